@@ -1,0 +1,1 @@
+//! The XPilot client, without a window.

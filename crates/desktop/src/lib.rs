@@ -1,0 +1,1 @@
+//! XPilot's window.

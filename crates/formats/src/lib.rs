@@ -1,0 +1,15 @@
+//! XPilot's ships, maps and options, from bytes to resolved values and back to text.
+//!
+//! Readers forgive what the formats allow and say so: anything doubtful comes back as a
+//! [`Diagnostic`] that points into its [`Source`]. Nothing here opens a file or knows a game rule.
+
+mod diagnostic;
+mod source;
+
+pub mod map;
+pub mod ship;
+
+pub use diagnostic::{Diagnostic, Severity, printable};
+pub use map::Map;
+pub use ship::Ship;
+pub use source::{MAX_FILE_BYTES, Place, Source};

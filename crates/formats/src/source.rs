@@ -1,0 +1,250 @@
+//! Text as people save it, and places in that text.
+
+use std::fmt;
+use std::io::Read;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use flate2::read::MultiGzDecoder;
+
+use crate::{Diagnostic, printable};
+
+/// The most that a file may hold, after gunzip. A 900 x 900 map takes under 1 MiB.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// A named text. Cloning is cheap.
+#[derive(Clone)]
+pub struct Source(Arc<Text>);
+
+struct Text {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
+        Self(Arc::new(Text {
+            name: printable(name.as_ref()),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+        }))
+    }
+
+    /// Reads gzip, UTF-16, UTF-8 and Latin-1, told apart by content. A byte order mark is dropped.
+    ///
+    /// # Errors
+    /// The bytes are damaged gzip or UTF-16, or more than [`MAX_FILE_BYTES`].
+    pub fn decode(name: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let name = name.as_ref();
+        let refuse = |code, why: String| Diagnostic::error(code, format!("{name}: {why}"));
+
+        let mut unpacked = Vec::new();
+        let bytes = if bytes.starts_with(&[0x1f, 0x8b]) {
+            MultiGzDecoder::new(bytes)
+                .take(MAX_FILE_BYTES as u64 + 1)
+                .read_to_end(&mut unpacked)
+                .map_err(|cause| refuse("bad-gzip", format!("damaged gzip data: {cause}")))?;
+            &unpacked
+        } else {
+            bytes
+        };
+        if bytes.len() > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 20;
+            return Err(refuse(
+                "too-large",
+                format!("larger than the limit of {limit} MiB"),
+            ));
+        }
+
+        let text = match bytes {
+            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            // Without a mark, UTF-16 shows by the zero half of its first two characters.
+            [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
+            [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
+            _ => Ok(utf8_or_latin1(
+                bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes),
+            )),
+        };
+        text.map(|text| Self::new(name, text))
+            .map_err(|why| refuse("bad-encoding", format!("damaged UTF-16 text: {why}")))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// Each line's first byte offset and its text, without the LF, CRLF or CR that ends it.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        let text = self.text();
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+            let length = rest
+                .bytes()
+                .position(|b| b == b'\n' || b == b'\r')
+                .unwrap_or(rest.len());
+            let line = (start, &rest[..length]);
+            // CR CR LF is a CRLF file that was converted once too often.
+            start += length
+                + match &rest.as_bytes()[length..] {
+                    [b'\r', b'\r', b'\n', ..] => 3,
+                    [b'\r', b'\n', ..] => 2,
+                    _ => 1,
+                };
+            Some(line)
+        })
+    }
+
+    /// The place of a range of bytes, widened to whole characters and cut to the text.
+    pub fn place(&self, span: Range<usize>) -> Place {
+        let start = self.text().floor_char_boundary(span.start);
+        let end = self.text().ceil_char_boundary(span.end).max(start);
+        Place {
+            source: self.clone(),
+            span: start..end,
+        }
+    }
+
+    /// The number, from 1, and the first byte of the line that holds `offset`.
+    fn line_at(&self, offset: usize) -> (usize, usize) {
+        let starts = self
+            .0
+            .line_starts
+            .get_or_init(|| self.lines().map(|(start, _)| start).collect());
+        match starts.partition_point(|&start| start <= offset) {
+            0 => (1, 0),
+            line => (line, starts[line - 1]),
+        }
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.name(), self.text()) == (other.name(), other.text())
+    }
+}
+
+impl Eq for Source {}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.name()).finish()
+    }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, []) = bytes.as_chunks::<2>() else {
+        return Err("it ends in the middle of a character".into());
+    };
+    char::decode_utf16(pairs.iter().copied().map(unit))
+        .enumerate()
+        .map(|(n, c)| c.map_err(|_| format!("character {} is half of a pair", n + 1)))
+        .collect()
+}
+
+fn utf8_or_latin1(bytes: &[u8]) -> String {
+    match std::str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        Err(_) => bytes.iter().copied().map(char::from).collect(),
+    }
+}
+
+/// A stretch of a [`Source`]. It prints as `file:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    source: Source,
+    span: Range<usize>,
+}
+
+impl Place {
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Byte offsets into [`Source::text`].
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// Counted from 1.
+    pub fn line(&self) -> usize {
+        self.source.line_at(self.span.start).0
+    }
+
+    /// Counted in characters, from 1.
+    pub fn column(&self) -> usize {
+        let (_, start) = self.source.line_at(self.span.start);
+        self.source.text()[start..self.span.start].chars().count() + 1
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}:{}:{}",
+            self.source.name(),
+            self.line(),
+            self.column()
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use flate2::{Compression, write::GzEncoder};
+
+    use super::*;
+
+    const TEXT: &str = "mapAuthor: Bjørn\nx\n";
+
+    fn gzip(bytes: &[u8]) -> Vec<u8> {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(bytes).unwrap();
+        encoder.finish().unwrap()
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let marked = format!("\u{feff}{TEXT}");
+        let mut files = vec![
+            TEXT.as_bytes().to_vec(),
+            marked.as_bytes().to_vec(),
+            TEXT.chars().map(|c| c as u8).collect(),
+        ];
+        for text in [TEXT, &marked] {
+            files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+            files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        for file in files {
+            assert_eq!(Source::decode("f", &file).unwrap().text(), TEXT);
+            assert_eq!(Source::decode("f", &gzip(&file)).unwrap().text(), TEXT);
+        }
+    }
+
+    #[test]
+    fn damage_and_excess_are_refused() {
+        let code = |bytes: &[u8]| Source::decode("f", bytes).unwrap_err().code;
+        assert_eq!(code(&gzip(TEXT.as_bytes())[..20]), "bad-gzip");
+        assert_eq!(code(&gzip(&vec![b'x'; MAX_FILE_BYTES + 1])), "too-large");
+        assert_eq!(code(b"\xff\xfea\0b"), "bad-encoding");
+        assert_eq!(code(b"\xff\xfe\x00\xd8a\0"), "bad-encoding");
+    }
+
+    #[test]
+    fn lines_end_in_any_system_s_way() {
+        let source = Source::new("f", "a\nb\r\nc\r\rd\r\r\nø e");
+        let lines: Vec<_> = source.lines().map(|(_, line)| line).collect();
+        assert_eq!(lines, ["a", "b", "c", "", "d", "ø e"]);
+        let e = source.text().find('e').unwrap();
+        assert_eq!(source.place(e..e + 1).to_string(), "f:6:3");
+    }
+}

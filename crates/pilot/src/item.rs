@@ -1,0 +1,89 @@
+//! What a ship can carry.
+
+use std::ops::{Index, IndexMut};
+
+/// The discriminant is the item's number on the wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Item {
+    Fuel,
+    WideAngle,
+    RearShot,
+    Afterburner,
+    Cloak,
+    Sensor,
+    Transporter,
+    Tank,
+    Mine,
+    Missile,
+    Ecm,
+    Laser,
+    EmergencyThrust,
+    TractorBeam,
+    Autopilot,
+    EmergencyShield,
+    Deflector,
+    Hyperjump,
+    Phasing,
+    Mirror,
+    Armor,
+}
+
+impl Item {
+    pub const ALL: [Self; 21] = [
+        Self::Fuel,
+        Self::WideAngle,
+        Self::RearShot,
+        Self::Afterburner,
+        Self::Cloak,
+        Self::Sensor,
+        Self::Transporter,
+        Self::Tank,
+        Self::Mine,
+        Self::Missile,
+        Self::Ecm,
+        Self::Laser,
+        Self::EmergencyThrust,
+        Self::TractorBeam,
+        Self::Autopilot,
+        Self::EmergencyShield,
+        Self::Deflector,
+        Self::Hyperjump,
+        Self::Phasing,
+        Self::Mirror,
+        Self::Armor,
+    ];
+
+    pub fn from_number(number: u8) -> Option<Self> {
+        Self::ALL.get(usize::from(number)).copied()
+    }
+}
+
+/// How many of each item a ship holds. Fuel is measured apart, so its count stays 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Inventory([u8; Item::ALL.len()]);
+
+impl Inventory {
+    /// The items of which there is at least one, in wire order.
+    pub fn held(&self) -> impl Iterator<Item = (Item, u8)> {
+        Item::ALL
+            .into_iter()
+            .zip(self.0)
+            .filter(|&(_, count)| count > 0)
+    }
+}
+
+impl Index<Item> for Inventory {
+    type Output = u8;
+
+    #[inline]
+    fn index(&self, item: Item) -> &u8 {
+        &self.0[item as usize]
+    }
+}
+
+impl IndexMut<Item> for Inventory {
+    #[inline]
+    fn index_mut(&mut self, item: Item) -> &mut u8 {
+        &mut self.0[item as usize]
+    }
+}

@@ -1,0 +1,19 @@
+//! What an XPilot pilot sees and presses.
+//!
+//! A human at a window and a robot are given the same [`View`] and answer with the same [`Input`].
+//! Positions are in pixels, x to the right and y up from the map's lower left corner. Velocities are
+//! in pixels per tick.
+
+mod heading;
+mod hud;
+mod input;
+mod item;
+mod player;
+pub mod view;
+
+pub use heading::Heading;
+pub use hud::{Countdown, Hud, Lock, Meter};
+pub use input::{Control, Handling, HandlingSet, Input, Key, Keys};
+pub use item::{Inventory, Item};
+pub use player::{Award, Message, PilotId, Player, Standing, Status};
+pub use view::{View, Viewport};

@@ -1,0 +1,1 @@
+//! XPilot's picture as a vector display list.

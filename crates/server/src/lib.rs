@@ -1,0 +1,1 @@
+//! The XPilot server: admission, connections and chat.

@@ -1,0 +1,1 @@
+//! XPilot's network protocol, without sockets.

@@ -1,0 +1,2 @@
+//! What the programs in `src/bin` share. This is no library for others: use the `xpilot-*` crates.
+#![doc(hidden)]
