@@ -4,12 +4,15 @@
 //! [`Diagnostic`] that points into its [`Source`]. Nothing here opens a file or knows a game rule.
 
 mod diagnostic;
+mod excerpt;
 mod source;
 
 pub mod map;
+pub mod resources;
 pub mod ship;
 
 pub use diagnostic::{Diagnostic, Severity, printable};
+pub use excerpt::Excerpt;
 pub use map::Map;
 pub use ship::Ship;
 pub use source::{MAX_FILE_BYTES, Place, Source};

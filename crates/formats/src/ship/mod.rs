@@ -1,6 +1,47 @@
 //! Ship shapes: an outline and the guns, lights, racks and engine attached to it.
 
+mod collection;
+mod draft;
+mod findings;
+mod hull;
+mod part;
+mod read;
+mod read_old;
+mod rules;
+mod syntax;
+mod write;
+
 use glam::IVec2;
+
+use crate::{Diagnostic, Excerpt};
+pub use collection::{Collection, Entry, MAX_SHIPS};
+use findings::Findings;
+pub use part::Part;
+
+/// No point of a [`Ship`] is farther than this from either axis.
+pub const REACH: i32 = 15;
+
+/// The most text that one ship may take. The fullest ship needs under 1 KiB.
+pub const MAX_SHIP_BYTES: usize = 64 << 10;
+
+/// The most points that XPilot 3.1 takes.
+const OLD_POINTS: usize = 16;
+
+/// What diagnostics call a text that comes from no file.
+const LOOSE_TEXT: &str = "shipShape";
+
+/// A ship and its warnings, or why it is refused: every error, and then the warnings.
+pub type Verdict = Result<(Ship, Vec<Diagnostic>), Vec<Diagnostic>>;
+
+/// What becomes of a ship that the format allows and an original program refuses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strictness {
+    /// It flies, with a warning.
+    #[default]
+    Lenient,
+    /// `old-over-16`, `rule-6`, `size-38`, `width-12` and `engine-outside` are errors.
+    Strict,
+}
 
 /// A ship with nothing left to resolve: every default is filled in.
 ///
@@ -23,6 +64,38 @@ pub struct Ship {
 }
 
 impl Ship {
+    /// Reads either format and applies every rule.
+    pub fn parse(text: &str) -> Verdict {
+        Self::parse_excerpt(&Excerpt::new(LOOSE_TEXT, text), Strictness::Lenient)
+    }
+
+    /// Like [`parse`](Self::parse), but [strict](Strictness::Strict).
+    pub fn parse_strict(text: &str) -> Verdict {
+        Self::parse_excerpt(&Excerpt::new(LOOSE_TEXT, text), Strictness::Strict)
+    }
+
+    /// Reads a part of a file, so that diagnostics point into that file. For a span of a source,
+    /// pass `&source.place(span).into()`.
+    pub fn parse_excerpt(excerpt: &Excerpt, strictness: Strictness) -> Verdict {
+        let mut findings = Findings::new(excerpt, strictness);
+        let ship = read::draft(&mut findings).and_then(|draft| {
+            let ship = draft.resolve();
+            rules::check(&draft, ship.as_ref(), &mut findings);
+            ship
+        });
+        match ship {
+            Some(ship) if !findings.has_error() => Ok((ship, findings.finish())),
+            _ => Err(findings.finish()),
+        }
+    }
+
+    /// Reads a ship that a server has passed. Any three points will do; those beyond [`REACH`] are
+    /// pulled in.
+    pub fn parse_unchecked(text: &str) -> Option<Self> {
+        let excerpt = Excerpt::new(LOOSE_TEXT, text);
+        read::draft(&mut Findings::new(&excerpt, Strictness::Lenient))?.resolve()
+    }
+
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
@@ -74,6 +147,21 @@ impl Ship {
     pub fn missile_racks(&self) -> &[IVec2] {
         &self.missile_racks
     }
+
+    pub fn points(&self, part: Part) -> &[IVec2] {
+        match part {
+            Part::Outline => &self.outline,
+            Part::Engine => std::slice::from_ref(&self.engine),
+            Part::MainGun => std::slice::from_ref(&self.main_gun),
+            Part::LeftGun => &self.left_guns,
+            Part::RightGun => &self.right_guns,
+            Part::LeftRearGun => &self.left_rear_guns,
+            Part::RightRearGun => &self.right_rear_guns,
+            Part::LeftLight => &self.left_lights,
+            Part::RightLight => &self.right_lights,
+            Part::MissileRack => &self.missile_racks,
+        }
+    }
 }
 
 /// The triangle that flies in place of a missing or refused shape.
@@ -95,4 +183,17 @@ impl Default for Ship {
             missile_racks: vec![nose],
         }
     }
+}
+
+/// The candidate most like `word`, whatever the case, and its likeness from 0 to 1.
+fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<(&'a str, f64)> {
+    // The cost is the product of the lengths, and no real name is as long as this.
+    let folded = |text: &str| text[..text.floor_char_boundary(64)].to_lowercase();
+    let word = folded(word);
+    candidates
+        .map(|name| {
+            let likeness = strsim::normalized_damerau_levenshtein(&word, &folded(name));
+            (name, likeness)
+        })
+        .min_by(|a, b| b.1.total_cmp(&a.1))
 }

@@ -1,0 +1,252 @@
+//! `.xpilotrc`, which is an X resource file.
+
+use crate::{Diagnostic, Excerpt, Source};
+
+/// More warnings than this mean that the file is of another kind.
+const MAX_WARNINGS: usize = 20;
+
+/// The settings that a resource file has for XPilot.
+#[derive(Clone, Debug, Default)]
+pub struct Resources {
+    settings: Vec<Setting>,
+}
+
+#[derive(Clone, Debug)]
+struct Setting {
+    /// How the specifier names the program; `None` if it skips it with `*`.
+    program: Option<(Match, Binding)>,
+    option: String,
+    binding: Binding,
+    value: Excerpt,
+}
+
+/// Weakest first, as is [`Binding`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Match {
+    Any,
+    Class,
+    Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Loose,
+    Tight,
+}
+
+impl Resources {
+    /// Reads what it can, and warns of the rest. Other programs' settings are passed over.
+    pub fn parse(source: &Source) -> (Self, Vec<Diagnostic>) {
+        let mut reader = Reader {
+            source,
+            settings: Vec::new(),
+            warnings: Vec::new(),
+            shape_is_open: None,
+        };
+        let mut lines = source.lines();
+        while let Some((offset, line)) = lines.next() {
+            reader.read(offset, line, &mut lines);
+        }
+        let settings = reader.settings;
+        (Self { settings }, reader.warnings)
+    }
+
+    /// The value of an option, such as `shipShape`, by X's rules: case counts, the most specific
+    /// line wins, and of equal ones the last. Blanks at the value's end are kept.
+    pub fn get(&self, option: &str) -> Option<&Excerpt> {
+        let (first, rest) = option.split_at_checked(1)?;
+        let class = first.to_ascii_uppercase() + rest;
+        self.settings
+            .iter()
+            .filter_map(|setting| {
+                let found = Match::of(&setting.option, option, &class)?;
+                Some(((setting.program, found, setting.binding), &setting.value))
+            })
+            .max_by_key(|&(rank, _)| rank)
+            .map(|(_, value)| value)
+    }
+
+    /// The option that each setting names, as it is spelt, in the file's order.
+    pub fn options(&self) -> impl Iterator<Item = &str> {
+        self.settings.iter().map(|setting| &*setting.option)
+    }
+}
+
+impl Match {
+    fn of(component: &str, name: &str, class: &str) -> Option<Self> {
+        [(name, Self::Name), (class, Self::Class), ("?", Self::Any)]
+            .into_iter()
+            .find_map(|(word, found)| (word == component).then_some(found))
+    }
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    settings: Vec<Setting>,
+    warnings: Vec<Diagnostic>,
+    /// Set while the last setting is a ship shape: whether it stops inside parentheses.
+    shape_is_open: Option<bool>,
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self, offset: usize, line: &'a str, more: &mut impl Lines<'a>) {
+        let (offset, line) = unindented(offset, line);
+        if line.starts_with("#include") {
+            let warning = Diagnostic::warning("include", "`#include` is not followed")
+                .with_help("copy that file's settings into this one");
+            return self.warn(offset, line, warning);
+        }
+        if line.trim().is_empty() || line.starts_with(['!', '#']) {
+            return;
+        }
+        let specifier = line
+            .split_once(':')
+            .map(|(specifier, _)| specifier)
+            .filter(|specifier| is_specifier(specifier.trim_end()));
+        let continues_shape = self
+            .shape_is_open
+            .is_some_and(|open| open || line.starts_with('('));
+        match (specifier, self.settings.last_mut()) {
+            (Some(specifier), _) if specifier.contains(['.', '*']) => {
+                self.read_setting(specifier, offset, line, more);
+            }
+            (_, Some(shape)) if continues_shape => {
+                let known = shape.value.text().len();
+                shape.value.push("\n", offset..offset);
+                unescape(&mut shape.value, offset, line, more);
+                let added = &shape.value.text()[known..];
+                self.shape_is_open = ends_open(added).or(self.shape_is_open);
+            }
+            _ => {
+                let warning = Diagnostic::warning("not-a-setting", "this line is skipped")
+                    .with_help(
+                        "a setting looks like `xpilot.name: Ace`; a comment starts with `!`",
+                    );
+                self.warn(offset, line, warning);
+                self.shape_is_open = None;
+            }
+        }
+    }
+
+    fn read_setting(
+        &mut self,
+        specifier: &str,
+        offset: usize,
+        line: &'a str,
+        more: &mut impl Lines<'a>,
+    ) {
+        let after_colon = specifier.len() + 1;
+        let (mut offset, mut text) = unindented(offset + after_colon, &line[after_colon..]);
+        while text == "\\"
+            && let Some((next_offset, next)) = more.next()
+        {
+            (offset, text) = unindented(next_offset, next);
+        }
+        let mut value = Excerpt::from(self.source.place(offset..offset));
+        unescape(&mut value, offset, text, more);
+
+        self.shape_is_open = None;
+        let (program, (binding, option)) = match components(specifier.trim_end())[..] {
+            [option @ (Binding::Loose, _)] => (None, option),
+            [(binding, program), option] => match Match::of(program, "xpilot", "XPilot") {
+                Some(found) => (Some((found, binding)), option),
+                None => return,
+            },
+            _ => return,
+        };
+        let is_ship_name = !value.text().is_empty() && !value.text().contains('(');
+        if option.eq_ignore_ascii_case("shipShape") && !is_ship_name {
+            self.shape_is_open = Some(ends_open(value.text()) == Some(true));
+        }
+        self.settings.push(Setting {
+            program,
+            option: option.to_owned(),
+            binding,
+            value,
+        });
+    }
+
+    fn warn(&mut self, offset: usize, line: &str, warning: Diagnostic) {
+        let warning = match self.warnings.len() {
+            ..MAX_WARNINGS => warning,
+            MAX_WARNINGS => Diagnostic::warning(
+                "too-many-warnings",
+                "more is skipped from here on, without further warnings",
+            ),
+            _ => return,
+        };
+        let place = self.source.place(offset..offset + line.len());
+        self.warnings.push(warning.at(place));
+    }
+}
+
+/// What [`Source::lines`] has yet to give.
+trait Lines<'a>: Iterator<Item = (usize, &'a str)> {}
+
+impl<'a, T: Iterator<Item = (usize, &'a str)>> Lines<'a> for T {}
+
+fn unindented(offset: usize, line: &str) -> (usize, &str) {
+    let text = line.trim_start();
+    (offset + line.len() - text.len(), text)
+}
+
+/// Whether the last parenthesis, if there is any, is an opening one.
+pub(crate) fn ends_open(text: &str) -> Option<bool> {
+    let last = text.rfind(['(', ')'])?;
+    Some(text[last..].starts_with('('))
+}
+
+fn is_specifier(text: &str) -> bool {
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-.*?".contains(c))
+}
+
+/// Each word of a specifier, and how it is bound to what comes before it.
+fn components(specifier: &str) -> Vec<(Binding, &str)> {
+    let mut components = Vec::new();
+    let mut binding = Binding::Tight;
+    for piece in specifier.split_inclusive(['.', '*']) {
+        let word = piece.trim_end_matches(['.', '*']);
+        if !word.is_empty() {
+            components.push((binding, word));
+            binding = Binding::Tight;
+        }
+        if piece.ends_with('*') {
+            binding = Binding::Loose;
+        }
+    }
+    components
+}
+
+/// Appends `text`, which starts at `offset`, and the lines that backslashes join to it.
+fn unescape<'a>(
+    value: &mut Excerpt,
+    mut offset: usize,
+    mut text: &'a str,
+    more: &mut impl Lines<'a>,
+) {
+    while let Some((plain, escape)) = text.split_once('\\') {
+        let backslash = offset + plain.len();
+        value.push(plain, offset..backslash);
+        let (meant, length) = match *escape.as_bytes() {
+            [] => {
+                (offset, text) = more.next().unwrap_or((backslash, ""));
+                continue;
+            }
+            [a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', ..] => {
+                (Some(char::from((a & 7) << 6 | (b & 7) << 3 | c & 7)), 3)
+            }
+            [b'n', ..] => (Some('\n'), 1),
+            [b'\\', ..] => (Some('\\'), 1),
+            // Any other character stands for itself.
+            _ => (None, 0),
+        };
+        (offset, text) = (backslash + 1 + length, &escape[length..]);
+        if let Some(meant) = meant {
+            value.push(meant.encode_utf8(&mut [0; 4]), backslash..offset);
+        }
+    }
+    value.push(text, offset..offset + text.len());
+}

@@ -1,0 +1,282 @@
+//! Files of ships, as they were passed around: in mail, among prose, as settings or as robots.
+
+use super::part::{Keyword, Part};
+use super::syntax::{Group, groups, tidy};
+use super::{MAX_SHIP_BYTES, Ship, Strictness, Verdict};
+use crate::resources::ends_open;
+use crate::{Diagnostic, Excerpt, Source};
+
+/// The most ships that a file may hold. The largest known collection has about 300.
+pub const MAX_SHIPS: usize = 100_000;
+
+/// The ships of a file, found but not yet checked.
+#[derive(Clone, Debug)]
+pub struct Collection {
+    source: Source,
+    entries: Vec<Entry>,
+}
+
+/// One ship of a [`Collection`].
+#[derive(Clone, Debug)]
+pub struct Entry {
+    name: Option<String>,
+    shape: Excerpt,
+}
+
+impl Entry {
+    /// The name in the shape, or else the one that the file lists it under.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Checks the ship, and gives it this entry's name.
+    pub fn parse(&self, strictness: Strictness) -> Verdict {
+        let (mut ship, warnings) = Ship::parse_excerpt(&self.shape, strictness)?;
+        ship.name.clone_from(&self.name);
+        Ok((ship, warnings))
+    }
+}
+
+/// A shape that stands alone.
+impl From<Excerpt> for Entry {
+    fn from(shape: Excerpt) -> Self {
+        let name = groups(shape.text())
+            .filter(|group| group.keyword == Some(Keyword::Name))
+            .map(|group| tidy(group.body().text()))
+            .find(|name| !name.is_empty());
+        Self { name, shape }
+    }
+}
+
+impl Collection {
+    /// Finds the ships, each of which starts on a line of its own and may run over several.
+    ///
+    /// # Errors
+    /// There are more than [`MAX_SHIPS`].
+    pub fn read(source: &Source) -> Result<Self, Diagnostic> {
+        let mut reader = Reader::default();
+        for (offset, text) in source.lines() {
+            reader.read(source, &Line::new(offset, text));
+            if reader.entries.len() > MAX_SHIPS {
+                break;
+            }
+        }
+        reader.end_ship();
+        reader.end_record();
+        if reader.entries.len() > MAX_SHIPS {
+            let message = format!(
+                "{}: more than the limit of {MAX_SHIPS} ships",
+                source.name()
+            );
+            return Err(Diagnostic::error("too-large", message));
+        }
+        Ok(Self {
+            source: source.clone(),
+            entries: reader.entries,
+        })
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The first ship of exactly that name, white space apart.
+    ///
+    /// # Errors
+    /// There is none. The help gives the nearest name.
+    pub fn find(&self, name: &str) -> Result<&Entry, Diagnostic> {
+        let wanted = tidy(name);
+        let named = self
+            .entries
+            .iter()
+            .filter_map(|entry| Some((entry.name()?, entry)));
+        // The originals cut a name at its first `)`, so old settings may hold it that way.
+        let is_cut = |name: &str| name.split(')').next() == Some(&wanted);
+        let exact = named.clone().find(|&(name, _)| name == wanted);
+        if let Some((_, entry)) = exact.or_else(|| named.clone().find(|&(name, _)| is_cut(name))) {
+            return Ok(entry);
+        }
+        let message = format!("no ship is named `{wanted}` in {}", self.source.name());
+        let help = match super::nearest(&wanted, named.map(|(name, _)| name)) {
+            Some((nearest, _)) => format!("the nearest name is `{nearest}`"),
+            None => "it has no named ships; a ship is named with (name: ...)".to_owned(),
+        };
+        Err(Diagnostic::error("unknown-ship", message).with_help(help))
+    }
+}
+
+/// One line of a file, and what it has of a ship.
+struct Line<'a> {
+    offset: usize,
+    text: &'a str,
+    /// What stands before the ship, if the line has any part of one.
+    prefix: Option<&'a str>,
+    has_name: bool,
+    has_outline: bool,
+}
+
+impl<'a> Line<'a> {
+    fn new(offset: usize, text: &'a str) -> Self {
+        let has = |keyword| groups(text).any(|group| group.keyword == Some(keyword));
+        let prefix = groups(text).find(|group| is_of_a_ship(group, text));
+        let prefix = prefix.map(|group| &text[..group.span.start]).map(|before| {
+            // In `Name (old) = (3,1,2)...` the parentheses belong to the name.
+            match before.find('(') {
+                Some(open) if !before.trim_end().ends_with(['=', ':']) => &before[..open],
+                _ => before,
+            }
+        });
+        Self {
+            offset,
+            text,
+            prefix,
+            has_name: has(Keyword::Name),
+            has_outline: has(Keyword::Points(Part::Outline)) || groups(text).any(|g| g.is_header()),
+        }
+    }
+
+    /// The originals have no comments here, so a named ship counts even behind `#` or `!`.
+    fn is_comment(&self) -> bool {
+        self.text.trim_start().starts_with(['#', '!']) && !(self.has_name && self.has_outline)
+    }
+
+    fn label(&self) -> Option<&'a str> {
+        self.prefix.map(str::trim).filter(|label| !label.is_empty())
+    }
+
+    fn indent(&self) -> usize {
+        self.text.len() - self.text.trim_start().len()
+    }
+}
+
+/// Tells a ship, even a damaged one, from a remark in parentheses.
+fn is_of_a_ship(group: &Group, line: &str) -> bool {
+    let is_followed = line[group.span.end..].trim_start().starts_with('(');
+    let has_point = || group.body().point().is_some();
+    group.keyword.is_some()
+        || group.is_header()
+        || ((group.word.is_some() || is_followed) && has_point())
+}
+
+/// The ship whose lines are being gathered.
+struct Pending {
+    shape: Excerpt,
+    label: Option<String>,
+    indent: usize,
+    has_name: bool,
+    has_outline: bool,
+    /// It stops inside parentheses.
+    is_open: bool,
+    after_gap: bool,
+}
+
+impl Pending {
+    fn is_continued_by(&self, line: &Line) -> bool {
+        let text = line.text.trim();
+        if line.has_name && (self.has_name || (self.after_gap && self.has_outline)) {
+            false
+        } else if line.has_outline && self.has_outline {
+            !line.has_name && line.label().is_none() && self.has_more_outline_in(line)
+        } else if self.is_open {
+            !text.starts_with("name:") && (!self.after_gap || line.prefix.is_none())
+        } else {
+            let is_prose = line.prefix.is_none() && !text.ends_with([')', '\\']);
+            text.starts_with('(') && (!is_prose || ends_open(text) == Some(true))
+        }
+    }
+
+    /// `shape:` may be repeated within a ship, so a second one starts another ship only if nothing
+    /// shows that they belong together.
+    fn has_more_outline_in(&self, line: &Line) -> bool {
+        let known = self.shape.text();
+        // Any ship in need of more outline is short, and this bounds the work for each line.
+        if known.len() + line.text.len() > MAX_SHIP_BYTES / 16
+            || groups(line.text).any(|group| group.is_header())
+        {
+            return false;
+        }
+        let is_whole = |text: &str| Ship::parse(text).is_ok();
+        let is_indented = line.indent() > self.indent && !self.after_gap;
+        known.ends_with('\\')
+            || (!is_whole(line.text)
+                && (is_indented || !is_whole(known))
+                && is_whole(&format!("{known}\n{}", line.text)))
+    }
+
+    fn take_in(&mut self, line: &Line) {
+        self.has_name |= line.has_name;
+        self.has_outline |= line.has_outline;
+        self.is_open = ends_open(line.text).unwrap_or(self.is_open);
+        self.after_gap = false;
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    entries: Vec<Entry>,
+    pending: Option<Pending>,
+    /// A robots file has records between empty lines, with `ship:` and `name:` in either order.
+    robot_ship: Option<usize>,
+    robot_name: Option<String>,
+}
+
+impl Reader {
+    fn read(&mut self, source: &Source, line: &Line) {
+        if line.is_comment() {
+            return;
+        }
+        if line.text.trim().is_empty() {
+            if let Some(pending) = &mut self.pending {
+                pending.after_gap = true;
+            }
+            return self.end_record();
+        }
+        if let Some(pending) = &mut self.pending
+            && pending.is_continued_by(line)
+        {
+            pending.shape.push_line(line.offset, line.text);
+            return pending.take_in(line);
+        }
+        self.end_ship();
+        if let Some(prefix) = line.prefix {
+            self.start_ship(source, line, prefix);
+        } else if let Some(name) = line.text.strip_prefix("name:") {
+            self.robot_name = Some(tidy(name));
+        }
+    }
+
+    fn start_ship(&mut self, source: &Source, line: &Line, prefix: &str) {
+        if line.label() == Some("ship:") {
+            self.robot_ship = Some(self.entries.len());
+        }
+        let span = line.offset + prefix.len()..line.offset + line.text.len();
+        let label = line.label().and_then(|label| label.strip_suffix('='));
+        let pending = self.pending.insert(Pending {
+            shape: source.place(span).into(),
+            label: label.map(tidy),
+            indent: line.indent(),
+            has_name: false,
+            has_outline: false,
+            is_open: false,
+            after_gap: false,
+        });
+        pending.take_in(line);
+    }
+
+    fn end_ship(&mut self) {
+        if let Some(Pending { shape, label, .. }) = self.pending.take() {
+            let mut entry = Entry::from(shape);
+            entry.name = entry.name.or(label.filter(|label| !label.is_empty()));
+            self.entries.push(entry);
+        }
+    }
+
+    fn end_record(&mut self) {
+        let name = self.robot_name.take().filter(|name| !name.is_empty());
+        if let Some(index) = self.robot_ship.take() {
+            self.end_ship();
+            let entry = &mut self.entries[index];
+            entry.name = entry.name.take().or(name);
+        }
+    }
+}

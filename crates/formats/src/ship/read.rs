@@ -1,0 +1,211 @@
+//! From text to a draft: telling the formats apart, and the keyword format.
+
+use std::ops::Range;
+
+use super::draft::Draft;
+use super::findings::Findings;
+use super::part::{Keyword, Part};
+use super::syntax::{Group, Point, groups, skip_space, tidy};
+use super::{MAX_SHIP_BYTES, read_old};
+use crate::Diagnostic;
+
+/// `None` if the text is too damaged for the size rules to be worth applying.
+pub(super) fn draft(findings: &mut Findings) -> Option<Draft> {
+    let text = findings.text();
+    if text.len() > MAX_SHIP_BYTES {
+        let message = format!("a ship is limited to {} KiB of text", MAX_SHIP_BYTES >> 10);
+        findings.add(0..1, Diagnostic::error("too-large", message));
+        return None;
+    }
+    warn_of_stray_text(findings);
+    let is_outline = |group: &Group| group.keyword == Some(Keyword::Points(Part::Outline));
+    match groups(text).find(|group| is_outline(group) || group.is_header()) {
+        Some(header) if header.is_header() => read_old::draft(&header, findings),
+        Some(_) => Some(keywords(findings)),
+        None => {
+            refuse_without_outline(findings);
+            None
+        }
+    }
+}
+
+fn refuse_without_outline(findings: &mut Findings) {
+    let text = findings.text();
+    match groups(text).next() {
+        Some(first) if first.word.is_none() && first.body().numbers::<1>().is_some() => {
+            let message = "an old-format ship starts with three numbers: \
+                           how many points follow, and which two carry the lights";
+            let error = Diagnostic::error("bad-header", message)
+                .with_help("the default ship is (3,1,2)(15,0)(-9,8)(-9,-8)");
+            findings.add(first.span, error);
+        }
+        _ => {
+            keywords(findings);
+            let error = Diagnostic::error("no-outline", "the ship has no outline")
+                .with_help("list its corners, as in (shape: 15,0 -9,8 -9,-8)");
+            findings.add(0..text.len(), error);
+        }
+    }
+}
+
+fn warn_of_stray_text(findings: &mut Findings) {
+    let text = findings.text();
+    let mut from = 0;
+    let spans = groups(text).map(|group| group.span);
+    for next in spans.chain(std::iter::once(text.len()..text.len())) {
+        let gap = skip_space(&text[from..next.start]);
+        let start = next.start - gap.len();
+        let gap = gap.trim_end_matches(|c: char| c.is_whitespace() || c == '\\');
+        // Ships are passed around with `xpilot.shipShape:` or `Name =` in front.
+        let is_label = from == 0 && gap.ends_with([':', '=']);
+        if !gap.is_empty() && !is_label {
+            let span = start..start + gap.len();
+            let message = format!(
+                "{} is outside the parentheses, and is skipped",
+                findings.quote(&span)
+            );
+            findings.slip(span, Diagnostic::warning("stray-text", message));
+        }
+        from = next.end;
+    }
+}
+
+fn keywords(findings: &mut Findings) -> Draft {
+    let mut draft = Draft::default();
+    for group in groups(findings.text()) {
+        match group.keyword {
+            Some(Keyword::Points(part)) => store(&mut draft, part, &group, findings),
+            _ => describe(&mut draft, &group, findings),
+        }
+        warn_if_unclosed(&group, findings);
+    }
+    draft
+}
+
+pub(super) fn warn_if_unclosed(group: &Group, findings: &mut Findings) {
+    if !group.is_closed() {
+        let warning = Diagnostic::warning("unclosed", "this `(` has no `)`");
+        findings.slip(group.span.start..group.span.start + 1, warning);
+    }
+}
+
+/// Reads a group that holds no geometry: a name, an author, a comment or an unknown keyword.
+pub(super) fn describe(draft: &mut Draft, group: &Group, findings: &mut Findings) {
+    let body = group.body().text();
+    let (slot, what) = match (group.keyword, group.word) {
+        (Some(Keyword::Name), _) => (&mut draft.name, "a name"),
+        (Some(Keyword::Author), _) => (&mut draft.author, "an author"),
+        (_, Some(word)) => return warn_of_unknown(word, group, findings),
+        (_, None) => return warn_if_not_a_comment(group, findings),
+    };
+    if slot.is_some() {
+        let message = format!("the ship already has {what}, so this one is skipped");
+        findings.slip(group.span.clone(), Diagnostic::warning("repeated", message));
+    } else {
+        *slot = Some(tidy(body)).filter(|text| !text.is_empty());
+    }
+}
+
+fn warn_of_unknown(word: &str, group: &Group, findings: &mut Findings) {
+    let message = format!(
+        "{} has an unknown keyword, and is skipped",
+        findings.quote(&group.span)
+    );
+    let mut warning = Diagnostic::warning("unknown-keyword", message);
+    let spellings = Keyword::spellings().map(|(spelling, _)| spelling);
+    if let Some((nearest, likeness)) = super::nearest(word, spellings)
+        && likeness > 0.55
+    {
+        warning = warning.with_help(format!("did you mean `{nearest}:`?"));
+    }
+    findings.slip(group.span.clone(), warning);
+}
+
+/// A comment with coordinates in it is more likely a keyword that lost its colon.
+fn warn_if_not_a_comment(group: &Group, findings: &mut Findings) {
+    let body = group.body().text();
+    if body.contains(',') && body.contains(|c: char| c.is_ascii_digit()) {
+        let message = format!(
+            "{} has no keyword and colon, so it is taken for a comment",
+            findings.quote(&group.span)
+        );
+        findings.slip(group.span.clone(), Diagnostic::warning("no-colon", message));
+    }
+}
+
+fn store(draft: &mut Draft, part: Part, group: &Group, findings: &mut Findings) {
+    if part == Part::Outline {
+        let span = draft.outline_span.get_or_insert(group.span.clone());
+        span.end = group.span.end;
+    }
+    let mut points = point_list(group, findings);
+    let stored = draft.points_mut(part);
+    if !points.is_empty() && part == Part::Engine {
+        if let Some(earlier) = stored.pop() {
+            let warning = Diagnostic::warning("repeated", "a later engine replaces this one")
+                .with_help("original clients use the first engine; keep only one");
+            findings.slip(earlier.span, warning);
+        }
+    } else if let ([first, ..], Part::MainGun, [_]) = (&points[..], part, &stored[..]) {
+        let message = "the ship already has a main gun, so this one is skipped";
+        findings.slip(first.span.clone(), Diagnostic::warning("repeated", message));
+        return;
+    }
+    let room = (part.capacity() - stored.len()).min(points.len());
+    if let Some(span) = span_of(&points.split_off(room)) {
+        let (dropped, noun) = (findings.quote(&span), part.noun());
+        let message = match part.capacity() {
+            1 => format!("a ship has one {noun}, so {dropped} is dropped"),
+            most => format!("a ship has at most {most} {noun}s, so {dropped} is dropped"),
+        };
+        findings.slip(span, Diagnostic::warning("too-many-points", message));
+    }
+    stored.append(&mut points);
+}
+
+fn span_of(points: &[Point]) -> Option<Range<usize>> {
+    Some(points.first()?.span.start..points.last()?.span.end)
+}
+
+/// Damage is passed over as the originals pass over it, since real ships owe their looks to that.
+fn point_list(group: &Group, findings: &mut Findings) -> Vec<Point> {
+    let mut body = group.body();
+    let mut points = Vec::new();
+    while let Some(point) = body.point() {
+        if let Some(junk) = body.junk() {
+            warn_of_junk(&point.span, junk, findings);
+        }
+        points.push(point);
+    }
+    if let Some(rest) = body.remainder() {
+        let message = format!(
+            "{} does not start with a point, so the list ends here",
+            findings.quote(&rest)
+        );
+        let help = if findings.text()[rest.clone()].starts_with('(') {
+            "close the list with `)` before the next keyword"
+        } else {
+            "a point is two whole numbers and a comma, such as -9,8"
+        };
+        let warning = Diagnostic::warning("bad-point", message).with_help(help);
+        findings.slip(rest, warning);
+    } else if points.is_empty() {
+        let message = format!("{} lists no point", findings.quote(&group.span));
+        findings.slip(
+            group.span.clone(),
+            Diagnostic::warning("no-points", message),
+        );
+    }
+    points
+}
+
+pub(super) fn warn_of_junk(numbers: &Range<usize>, junk: Range<usize>, findings: &mut Findings) {
+    let message = format!(
+        "{} after {} is skipped",
+        findings.quote(&junk),
+        findings.quote(numbers)
+    );
+    let warning = Diagnostic::warning("stray-text", message)
+        .with_help("points are whole numbers, with white space between one point and the next");
+    findings.slip(junk, warning);
+}
