@@ -1,2 +1,5 @@
 //! What the programs in `src/bin` share. This is no library for others: use the `xpilot-*` crates.
 #![doc(hidden)]
+
+pub mod files;
+pub mod report;
