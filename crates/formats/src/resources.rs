@@ -1,5 +1,6 @@
 //! `.xpilotrc`, which is an X resource file.
 
+use crate::ship::{ends_open, starts_another};
 use crate::{Diagnostic, Excerpt, Source};
 
 /// More warnings than this mean that the file is of another kind.
@@ -89,8 +90,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn read(&mut self, offset: usize, line: &'a str, more: &mut impl Lines<'a>) {
-        let (offset, line) = unindented(offset, line);
+    fn read(&mut self, offset: usize, whole_line: &'a str, more: &mut impl Lines<'a>) {
+        let (offset, line) = unindented(offset, whole_line);
         if line.starts_with("#include") {
             let warning = Diagnostic::warning("include", "`#include` is not followed")
                 .with_help("copy that file's settings into this one");
@@ -110,7 +111,10 @@ impl<'a> Reader<'a> {
             (Some(specifier), _) if specifier.contains(['.', '*']) => {
                 self.read_setting(specifier, offset, line, more);
             }
-            (_, Some(shape)) if continues_shape => {
+            // People keep spare ships below the one in use.
+            (_, Some(shape))
+                if continues_shape && !starts_another(shape.value.text(), whole_line) =>
+            {
                 let known = shape.value.text().len();
                 shape.value.push("\n", offset..offset);
                 unescape(&mut shape.value, offset, line, more);
@@ -188,12 +192,6 @@ impl<'a, T: Iterator<Item = (usize, &'a str)>> Lines<'a> for T {}
 fn unindented(offset: usize, line: &str) -> (usize, &str) {
     let text = line.trim_start();
     (offset + line.len() - text.len(), text)
-}
-
-/// Whether the last parenthesis, if there is any, is an opening one.
-pub(crate) fn ends_open(text: &str) -> Option<bool> {
-    let last = text.rfind(['(', ')'])?;
-    Some(text[last..].starts_with('('))
 }
 
 fn is_specifier(text: &str) -> bool {

@@ -1,10 +1,9 @@
 //! Files of ships, as they were passed around: in mail, among prose, as settings or as robots.
 
 use super::part::{Keyword, Part};
-use super::syntax::{Group, groups, tidy};
+use super::syntax::{Group, ends_open, groups, tidy};
 use super::{MAX_SHIP_BYTES, Ship, Strictness, Verdict};
-use crate::resources::ends_open;
-use crate::{Diagnostic, Excerpt, Source};
+use crate::{Diagnostic, Excerpt, Place, Source};
 
 /// The most ships that a file may hold. The largest known collection has about 300.
 pub const MAX_SHIPS: usize = 100_000;
@@ -12,7 +11,6 @@ pub const MAX_SHIPS: usize = 100_000;
 /// The ships of a file, found but not yet checked.
 #[derive(Clone, Debug)]
 pub struct Collection {
-    source: Source,
     entries: Vec<Entry>,
 }
 
@@ -27,6 +25,11 @@ impl Entry {
     /// The name in the shape, or else the one that the file lists it under.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// Where the ship is written.
+    pub fn place(&self) -> Place {
+        self.shape.place()
     }
 
     /// Checks the ship, and gives it this entry's name.
@@ -71,7 +74,6 @@ impl Collection {
             return Err(Diagnostic::error("too-large", message));
         }
         Ok(Self {
-            source: source.clone(),
             entries: reader.entries,
         })
     }
@@ -81,27 +83,15 @@ impl Collection {
     }
 
     /// The first ship of exactly that name, white space apart.
-    ///
-    /// # Errors
-    /// There is none. The help gives the nearest name.
-    pub fn find(&self, name: &str) -> Result<&Entry, Diagnostic> {
+    pub fn find(&self, name: &str) -> Option<&Entry> {
         let wanted = tidy(name);
-        let named = self
-            .entries
-            .iter()
-            .filter_map(|entry| Some((entry.name()?, entry)));
-        // The originals cut a name at its first `)`, so old settings may hold it that way.
-        let is_cut = |name: &str| name.split(')').next() == Some(&wanted);
-        let exact = named.clone().find(|&(name, _)| name == wanted);
-        if let Some((_, entry)) = exact.or_else(|| named.clone().find(|&(name, _)| is_cut(name))) {
-            return Ok(entry);
-        }
-        let message = format!("no ship is named `{wanted}` in {}", self.source.name());
-        let help = match super::nearest(&wanted, named.map(|(name, _)| name)) {
-            Some((nearest, _)) => format!("the nearest name is `{nearest}`"),
-            None => "it has no named ships; a ship is named with (name: ...)".to_owned(),
+        let first = |is_it: &dyn Fn(&str) -> bool| {
+            let mut entries = self.entries.iter();
+            entries.find(|entry| entry.name().is_some_and(is_it))
         };
-        Err(Diagnostic::error("unknown-ship", message).with_help(help))
+        // The originals cut a name at its first `)`, so old settings may hold it that way.
+        first(&|name| name == wanted)
+            .or_else(|| first(&|name| name.split(')').next() == Some(&wanted)))
     }
 }
 
@@ -144,9 +134,35 @@ impl<'a> Line<'a> {
         self.prefix.map(str::trim).filter(|label| !label.is_empty())
     }
 
+    /// `shape:` may be repeated within a ship, so a second one starts another ship unless something
+    /// shows that it belongs with the `known` text.
+    fn adds_to_outline(&self, known: &str, is_indented: bool) -> bool {
+        // Any ship in need of more outline is short, and this bounds the work for each line.
+        if known.len() + self.text.len() > MAX_SHIP_BYTES / 16
+            || self.has_name
+            || self.label().is_some()
+            || groups(self.text).any(|group| group.is_header())
+        {
+            return false;
+        }
+        let is_whole = |text: &str| Ship::parse(text).is_ok();
+        known.ends_with('\\')
+            || (!is_whole(self.text)
+                && (is_indented || !is_whole(known))
+                && is_whole(&format!("{known}\n{}", self.text)))
+    }
+
     fn indent(&self) -> usize {
         self.text.len() - self.text.trim_start().len()
     }
+}
+
+/// Whether `line` holds a ship of its own, and not more of the `known` one.
+pub(crate) fn starts_another(known: &str, line: &str) -> bool {
+    let line = Line::new(0, line);
+    line.has_outline
+        && Line::new(0, known).has_outline
+        && !line.adds_to_outline(known, line.indent() > 0)
 }
 
 /// Tells a ship, even a damaged one, from a remark in parentheses.
@@ -176,31 +192,14 @@ impl Pending {
         if line.has_name && (self.has_name || (self.after_gap && self.has_outline)) {
             false
         } else if line.has_outline && self.has_outline {
-            !line.has_name && line.label().is_none() && self.has_more_outline_in(line)
+            let is_indented = line.indent() > self.indent && !self.after_gap;
+            line.adds_to_outline(self.shape.text(), is_indented)
         } else if self.is_open {
             !text.starts_with("name:") && (!self.after_gap || line.prefix.is_none())
         } else {
             let is_prose = line.prefix.is_none() && !text.ends_with([')', '\\']);
             text.starts_with('(') && (!is_prose || ends_open(text) == Some(true))
         }
-    }
-
-    /// `shape:` may be repeated within a ship, so a second one starts another ship only if nothing
-    /// shows that they belong together.
-    fn has_more_outline_in(&self, line: &Line) -> bool {
-        let known = self.shape.text();
-        // Any ship in need of more outline is short, and this bounds the work for each line.
-        if known.len() + line.text.len() > MAX_SHIP_BYTES / 16
-            || groups(line.text).any(|group| group.is_header())
-        {
-            return false;
-        }
-        let is_whole = |text: &str| Ship::parse(text).is_ok();
-        let is_indented = line.indent() > self.indent && !self.after_gap;
-        known.ends_with('\\')
-            || (!is_whole(line.text)
-                && (is_indented || !is_whole(known))
-                && is_whole(&format!("{known}\n{}", line.text)))
     }
 
     fn take_in(&mut self, line: &Line) {

@@ -17,6 +17,7 @@ use crate::{Diagnostic, Excerpt};
 pub use collection::{Collection, Entry, MAX_SHIPS};
 use findings::Findings;
 pub use part::Part;
+pub(crate) use {collection::starts_another, syntax::ends_open};
 
 /// No point of a [`Ship`] is farther than this from either axis.
 pub const REACH: i32 = 15;
@@ -185,15 +186,17 @@ impl Default for Ship {
     }
 }
 
-/// The candidate most like `word`, whatever the case, and its likeness from 0 to 1.
-fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<(&'a str, f64)> {
+/// The name that is most like `word`, for a "did you mean".
+pub fn nearest_name<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    names
+        .map(|name| (name, likeness(word, name)))
+        .min_by(|a, b| b.1.total_cmp(&a.1))
+        .map(|(name, _)| name)
+}
+
+/// From 0 to 1, whatever the case.
+fn likeness(a: &str, b: &str) -> f64 {
     // The cost is the product of the lengths, and no real name is as long as this.
     let folded = |text: &str| text[..text.floor_char_boundary(64)].to_lowercase();
-    let word = folded(word);
-    candidates
-        .map(|name| {
-            let likeness = strsim::normalized_damerau_levenshtein(&word, &folded(name));
-            (name, likeness)
-        })
-        .min_by(|a, b| b.1.total_cmp(&a.1))
+    strsim::normalized_damerau_levenshtein(&folded(a), &folded(b))
 }

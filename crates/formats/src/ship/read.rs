@@ -6,7 +6,7 @@ use super::draft::Draft;
 use super::findings::Findings;
 use super::part::{Keyword, Part};
 use super::syntax::{Group, Point, groups, skip_space, tidy};
-use super::{MAX_SHIP_BYTES, read_old};
+use super::{MAX_SHIP_BYTES, likeness, nearest_name, read_old};
 use crate::Diagnostic;
 
 /// `None` if the text is too damaged for the size rules to be worth applying.
@@ -113,8 +113,8 @@ fn warn_of_unknown(word: &str, group: &Group, findings: &mut Findings) {
     );
     let mut warning = Diagnostic::warning("unknown-keyword", message);
     let spellings = Keyword::spellings().map(|(spelling, _)| spelling);
-    if let Some((nearest, likeness)) = super::nearest(word, spellings)
-        && likeness > 0.55
+    if let Some(nearest) = nearest_name(word, spellings)
+        && likeness(word, nearest) > 0.55
     {
         warning = warning.with_help(format!("did you mean `{nearest}:`?"));
     }

@@ -86,6 +86,12 @@ pub(super) fn free_text_length(text: &str) -> usize {
     end
 }
 
+/// Whether the last parenthesis, if there is any, is an opening one.
+pub(crate) fn ends_open(text: &str) -> Option<bool> {
+    let last = text.rfind(['(', ')'])?;
+    Some(text[last..].starts_with('('))
+}
+
 /// A name on one line, with single spaces.
 pub(super) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
