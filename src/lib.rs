@@ -3,3 +3,5 @@
 
 pub mod files;
 pub mod report;
+pub mod ship_tool;
+pub mod ships;
