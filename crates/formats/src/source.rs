@@ -81,8 +81,12 @@ impl Source {
 
     /// Each line's first byte offset and its text, without the LF, CRLF or CR that ends it.
     pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
-        let text = self.text();
-        let mut start = 0;
+        self.lines_in(0..self.text().len())
+    }
+
+    fn lines_in(&self, span: Range<usize>) -> impl Iterator<Item = (usize, &str)> + Clone {
+        let text = &self.text()[..span.end];
+        let mut start = span.start;
         std::iter::from_fn(move || {
             let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
             let length = rest
@@ -109,6 +113,12 @@ impl Source {
             source: self.clone(),
             span: start..end,
         }
+    }
+
+    /// The place of a slice of this source's own text.
+    pub(crate) fn place_of(&self, part: &str) -> Place {
+        let start = part.as_ptr().addr() - self.text().as_ptr().addr();
+        self.place(start..start + part.len())
     }
 
     /// The number, from 1, and the first byte of the line that holds `offset`.
@@ -170,6 +180,15 @@ impl Place {
     /// Byte offsets into [`Source::text`].
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text()[self.span()]
+    }
+
+    /// As [`Source::lines`], for this stretch alone.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        self.source.lines_in(self.span())
     }
 
     /// Counted from 1.

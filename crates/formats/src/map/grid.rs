@@ -78,6 +78,21 @@ impl Grid {
             })
     }
 
+    /// In column order.
+    pub(super) fn blocks_mut(&mut self) -> &mut [Block] {
+        &mut self.blocks
+    }
+
+    /// Between two cells on the grid, the short way round where the world wraps.
+    pub(super) fn distance_squared(&self, a: IVec2, b: IVec2) -> i32 {
+        let direct = (a - b).abs();
+        if self.wraps {
+            direct.min(self.size - direct).length_squared()
+        } else {
+            direct.length_squared()
+        }
+    }
+
     /// The offset between two pixel positions, the short way round where the world wraps.
     #[inline]
     pub fn offset(&self, from: Vec2, to: Vec2) -> Vec2 {

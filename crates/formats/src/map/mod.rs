@@ -3,12 +3,21 @@
 mod block;
 mod gravity;
 mod grid;
+mod load;
+mod nearest;
+mod old;
+mod rows;
+mod symbol;
+mod world;
 
 use glam::{IVec2, Vec2};
 
 pub use block::{Block, Corner, Facing, Gravity, Team, Wormhole};
 pub use gravity::GravityField;
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
+pub use load::{Loaded, load};
+pub use old::OldMap;
+pub use world::MAX_THINGS;
 
 /// How a map is played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -147,5 +156,16 @@ impl Map {
     /// The course from `A` on; empty outside a race.
     pub fn checkpoints(&self) -> &[IVec2] {
         &self.checkpoints
+    }
+
+    /// Indices into [`bases`](Self::bases), nearest to the first checkpoint first; empty outside
+    /// a race.
+    pub fn starting_grid(&self) -> Vec<usize> {
+        let Some(&start) = self.checkpoints.first() else {
+            return Vec::new();
+        };
+        let mut order: Vec<_> = (0..self.bases.len()).collect();
+        order.sort_by_key(|&base| self.grid.distance_squared(self.bases[base].cell, start));
+        order
     }
 }

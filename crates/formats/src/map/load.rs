@@ -1,0 +1,96 @@
+//! From a map file and the host's layers to a world and its rules.
+
+use super::rows::Rows;
+use super::{Map, OldMap, old, world};
+use crate::findings::Findings;
+use crate::options::{Host, Layers, MAP_DATA, Resolved, Rules, Setter};
+use crate::{Diagnostic, Source};
+
+/// All that a map file comes to.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// There whenever there is a grid to show. It is fit to play unless there are errors.
+    pub map: Option<Map>,
+    /// They agree with the map on its size, its credits and its mode; `max_robots` is not -1.
+    pub rules: Rules,
+    pub host: Host,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Loaded {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// A file that could not even be read.
+impl From<Diagnostic> for Loaded {
+    fn from(error: Diagnostic) -> Self {
+        Self {
+            diagnostics: vec![error],
+            ..Self::default()
+        }
+    }
+}
+
+/// Reads a map, of today or of XPilot 1.x, between the host's layers of options.
+///
+/// ```
+/// use xpilot_formats::{Source, map, options::Layers};
+///
+/// let text = "gravity: 0\nmapData: \\multiline: End\nx_x\nxxx\nEnd\n";
+/// let loaded = map::load(&Source::new("nest.xp", text), &Layers::stock());
+/// assert_eq!(loaded.rules.gravity, 0.0);
+/// assert_eq!(loaded.map.expect("it has a grid").bases().len(), 1);
+/// ```
+pub fn load(source: &Source, layers: &Layers) -> Loaded {
+    let old = OldMap::parse(source);
+    let mut options = layers.resolve(|resolver| match &old {
+        Some(old) => old.read_into(resolver),
+        None => resolver.read_file(source, Setter::Map),
+    });
+    let map = match options.text(MAP_DATA).cloned() {
+        Some(data) => Rows::new(&data, &mut options).map(|rows| {
+            let is_old = old.is_some() && data.place.source() == source;
+            let translate = if is_old { old::translate } else { |c| c };
+            let drawing = rows.draw(translate, &mut options);
+            world::build(drawing, &rows, &mut options)
+        }),
+        None => {
+            report_no_grid(source, &mut options);
+            None
+        }
+    };
+    let findings = options.findings.finish().into_iter();
+    Loaded {
+        map,
+        rules: options.rules,
+        host: options.host,
+        diagnostics: findings.map(|found| layers.hide_secrets(found)).collect(),
+    }
+}
+
+fn report_no_grid(source: &Source, options: &mut Resolved) {
+    const HOW: &str =
+        r"a map has its rows between a line `mapData: \multiline: End` and a line `End`";
+    let text = source.text();
+    let is_polygon_map = text.trim_start().starts_with('<') && text.contains("<XPilotMap");
+    // Complaints about each line of something that is no option file would bury the cause.
+    let is_option_file = options.has_options_from(Setter::Map) && !is_polygon_map;
+    if !is_option_file {
+        options.findings = Findings::default();
+    }
+    let is_binary = |c: char| c.is_control() && !c.is_whitespace();
+    let error = if is_polygon_map {
+        Diagnostic::error("polygon-map", "this is a polygon map for XPilot NG (.xp2)")
+            .with_help("only block maps (.xp, .map) can be played")
+    } else if text.trim().is_empty() {
+        Diagnostic::error("no-grid", "the file is empty").with_help(HOW)
+    } else if !is_option_file && text.contains(is_binary) {
+        Diagnostic::error("no-grid", "this is a binary file, not a map")
+    } else {
+        Diagnostic::error("no-grid", "there is no mapData, so this is not a map").with_help(HOW)
+    };
+    options.findings.push(error.at(source.place(0..0)));
+}

@@ -1,0 +1,225 @@
+//! From the text of `mapData` to a rectangle of symbols.
+
+use glam::IVec2;
+
+use super::symbol::{BASE_TURNER, LATER_SYMBOLS};
+use super::{Block, Grid, MAX_SIDE};
+use crate::findings::{Findings, counted, listing, quoted};
+use crate::options::{self, Resolved, Text};
+use crate::{Diagnostic, Place, Source};
+
+/// The rows of a map as its file has them, top first.
+pub(super) struct Rows<'a> {
+    source: &'a Source,
+    start: Place,
+    /// Those within the map's height.
+    rows: Vec<&'a str>,
+    /// Without the extra border.
+    size: IVec2,
+    border: i32,
+}
+
+/// The blocks as they are drawn, before the rules have their say.
+pub(super) struct Drawing {
+    pub(super) grid: Grid,
+    /// Where the `$` are, by [`Grid::index_of`].
+    pub(super) base_turners: Vec<bool>,
+}
+
+impl<'a> Rows<'a> {
+    /// Settles the map's size, also in `options`, and reports rows that do not fit it.
+    pub(super) fn new(data: &'a Text, options: &mut Resolved) -> Option<Self> {
+        let lines = data.place.lines().map(|(_, line)| line);
+        let (mut longest, mut count, mut filled) = (0, 0, 0);
+        for line in lines.clone() {
+            count += 1;
+            longest = longest.max(line.chars().count());
+            if !is_blank(line) {
+                filled = count;
+            }
+        }
+        let count = if data.is_closed { count } else { filled };
+        let start = data.place.span().start;
+        let start = data.place.source().place(start..start);
+        let width = side("mapWidth", longest, &start, options);
+        let height = side("mapHeight", count, &start, options);
+        let size = IVec2::new(width?, height?);
+        (options.rules.map_width, options.rules.map_height) = size.into();
+
+        let rows = Self {
+            source: data.place.source(),
+            start,
+            rows: lines.clone().take(size.y as usize).collect(),
+            size,
+            border: options.rules.extra_border.into(),
+        };
+        rows.report_ragged(&mut options.findings);
+        if rows.rows.len() < size.y as usize {
+            let (rows, height) = (counted(rows.rows.len(), "row"), size.y);
+            let message =
+                format!("mapHeight is {height}, but the grid has {rows}; the rest is empty");
+            let warning = Diagnostic::warning("missing-rows", message);
+            options
+                .findings
+                .push(warning.at(options.place("mapHeight")));
+        } else if data.is_closed
+            && let Some(first) = lines.skip(size.y as usize).find(|line| !is_blank(line))
+        {
+            let (surplus, height) = (counted(filled - size.y as usize, "row"), size.y);
+            let message = format!("mapHeight is {height}, which cuts off {surplus}");
+            let warning = Diagnostic::warning("surplus-rows", message);
+            options
+                .findings
+                .push(warning.at(rows.source.place_of(first)));
+        }
+        Some(rows)
+    }
+
+    fn report_ragged(&self, findings: &mut Findings) {
+        let width = self.size.x as usize;
+        let (mut short, mut long, mut tabs) = (Vec::new(), Vec::new(), Vec::new());
+        for &row in &self.rows {
+            let end = row
+                .char_indices()
+                .nth(width)
+                .map_or(row.len(), |(at, _)| at);
+            let (kept, cut) = row.split_at(end);
+            if let Some(at) = kept.find('\t') {
+                tabs.push(&kept[at..=at]);
+            } else if kept.chars().count() < width {
+                short.push(cut);
+            }
+            if !is_blank(cut) {
+                long.push(cut);
+            }
+        }
+        if let Some(first) = tabs.first() {
+            let rows = counted(tabs.len(), "row");
+            let message = format!("a tab is one empty block, however wide it looks ({rows})");
+            let warning = Diagnostic::warning("tab-in-row", message).with_help("use spaces");
+            findings.push(warning.at(self.source.place_of(first)));
+        }
+        if let Some(first) = long.first().or(short.first()) {
+            let faults: Vec<_> = [
+                (long.len(), "longer row", "cut off"),
+                (short.len(), "shorter row", "filled up with empty blocks"),
+            ]
+            .into_iter()
+            .filter(|&(count, ..)| count > 0)
+            .map(|(count, rows, fate)| format!("{} {fate}", counted(count, rows)))
+            .collect();
+            let message = format!("the map is {width} blocks wide: {}", faults.join(", "));
+            let warning = Diagnostic::warning("ragged-rows", message);
+            findings.push(warning.at(self.source.place_of(first)));
+        }
+    }
+
+    /// `translate` gives today's symbol for each of the file's.
+    pub(super) fn draw(&self, translate: fn(char) -> char, options: &mut Resolved) -> Drawing {
+        let size = self.size + 2 * self.border;
+        let mut grid = Grid::new(size, options.rules.edge_wrap).expect("the size is in range");
+        if self.border > 0 {
+            for x in 0..size.x {
+                let column = &mut grid.blocks_mut()[(x * size.y) as usize..][..size.y as usize];
+                if x == 0 || x == size.x - 1 {
+                    column.fill(Block::Wall);
+                }
+                (column[0], column[column.len() - 1]) = (Block::Wall, Block::Wall);
+            }
+        }
+        let mut base_turners = vec![false; size.element_product() as usize];
+        let mut strays = Strays::default();
+        let is_classic = options.rules.classic_symbols;
+        let blocks = grid.blocks_mut();
+        for (y, row) in (self.border..self.border + self.size.y)
+            .rev()
+            .zip(&self.rows)
+        {
+            for (x, symbol) in (self.border..self.border + self.size.x).zip(row.chars()) {
+                let (symbol, index) = (translate(symbol), (x * size.y + y) as usize);
+                base_turners[index] = symbol == BASE_TURNER;
+                match Block::from_symbol(symbol) {
+                    Some(block) if !(is_classic && LATER_SYMBOLS.contains(symbol)) => {
+                        blocks[index] = block;
+                    }
+                    _ if symbol == '\t' => {}
+                    _ => strays.add(symbol, IVec2::new(x, y)),
+                }
+            }
+        }
+        strays.report(self, &mut options.findings);
+        Drawing { grid, base_turners }
+    }
+
+    pub(super) fn start(&self) -> Place {
+        self.start.clone()
+    }
+
+    /// Where the file has the symbol for a cell.
+    pub(super) fn place(&self, cell: IVec2) -> Option<Place> {
+        let cell = cell - self.border;
+        let row = (self.rows).get(usize::try_from(self.size.y - 1 - cell.y).ok()?)?;
+        let (at, symbol) = row.char_indices().nth(usize::try_from(cell.x).ok()?)?;
+        Some(self.source.place_of(&row[at..at + symbol.len_utf8()]))
+    }
+}
+
+fn is_blank(text: &str) -> bool {
+    text.trim().is_empty()
+}
+
+/// One side of the map: as its option gives it, or else as long as the grid's.
+fn side(name: &str, measured: usize, grid: &Place, options: &mut Resolved) -> Option<i32> {
+    let fitting = i32::try_from(measured).ok();
+    let fitting = fitting.filter(|blocks| (1..=MAX_SIDE).contains(blocks));
+    let Some(text) = options.text(name) else {
+        if fitting.is_none() {
+            let message = format!(
+                "{name} is not given and the grid makes it {measured}, \
+                 but it must be from 1 to {MAX_SIDE}"
+            );
+            let error = Diagnostic::error("bad-size", message);
+            options.findings.push(error.at(grid.clone()));
+        }
+        return fitting;
+    };
+    match options::find(name)?.parse_leniently(text.as_str()) {
+        (_, Some(doubt)) if doubt.code != "doubtful-number" => {
+            let given = quoted(text.as_str().trim());
+            let message = format!("{name} must be a number from 1 to {MAX_SIDE}, not {given}");
+            let error = Diagnostic::error("bad-size", message)
+                .with_help(format!("by the grid it would be {measured}"))
+                .at(text.place.clone());
+            options.findings.push(error);
+            fitting
+        }
+        (setting, _) => match setting.value() {
+            options::Value::Int(blocks) => Some(*blocks),
+            _ => None,
+        },
+    }
+}
+
+/// Characters that are no symbol.
+#[derive(Default)]
+struct Strays {
+    kinds: std::collections::BTreeSet<char>,
+    count: usize,
+    first: Option<IVec2>,
+}
+
+impl Strays {
+    fn add(&mut self, symbol: char, cell: IVec2) {
+        self.kinds.insert(symbol);
+        self.count += 1;
+        self.first.get_or_insert(cell);
+    }
+
+    fn report(self, rows: &Rows, findings: &mut Findings) {
+        let Some(first) = self.first else { return };
+        let kinds: Vec<_> = self.kinds.iter().map(|c| format!("`{c}`")).collect();
+        let (kinds, blocks) = (listing(&kinds), counted(self.count, "block"));
+        let message = format!("read as empty space, having no meaning: {kinds} ({blocks})");
+        findings.push(Diagnostic::note("unknown-symbol", message).at(rows.place(first)));
+    }
+}

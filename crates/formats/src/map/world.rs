@@ -1,0 +1,297 @@
+//! From blocks as drawn to a world: modes, the course, wormholes, directions and owners.
+
+use glam::{IVec2, Vec2};
+
+use super::nearest::Bases;
+use super::rows::{Drawing, Rows};
+use super::{Block, Facing, GravityField, Grid, Map, Mode, Post, Team, Wormhole};
+use crate::Diagnostic;
+use crate::findings::{counted, listing};
+use crate::options::Resolved;
+
+/// The most bases, fuel stations, cannons, treasures or targets on a map, of each. The protocol
+/// numbers them with 16 bits, which original clients read with a sign.
+pub const MAX_THINGS: usize = i16::MAX as usize;
+
+/// The longest title and author that the protocol carries.
+const MAX_CREDIT: usize = 79;
+
+/// Where the things are that need more thought, in column order.
+#[derive(Default)]
+struct Census {
+    bases: Vec<IVec2>,
+    fuel_stations: Vec<IVec2>,
+    cannons: Vec<IVec2>,
+    treasures: Vec<IVec2>,
+    targets: Vec<IVec2>,
+    wormholes: Vec<(IVec2, Wormhole)>,
+    letters: Vec<(IVec2, u8)>,
+}
+
+impl Census {
+    fn of(grid: &Grid) -> Self {
+        let mut census = Self::default();
+        grid.cells().for_each(|(cell, block)| match block {
+            Block::Base { .. } => census.bases.push(cell),
+            Block::Fuel { .. } => census.fuel_stations.push(cell),
+            Block::Cannon { .. } => census.cannons.push(cell),
+            Block::Treasure { .. } => census.treasures.push(cell),
+            Block::Target { .. } => census.targets.push(cell),
+            Block::Wormhole(kind) => census.wormholes.push((cell, kind)),
+            Block::Checkpoint(letter) => census.letters.push((cell, letter)),
+            _ => {}
+        });
+        census
+    }
+}
+
+struct Builder<'a> {
+    grid: Grid,
+    rows: &'a Rows<'a>,
+    options: &'a mut Resolved,
+}
+
+/// Also brings the rules in `options` into line with the map.
+pub(super) fn build<'a>(drawing: Drawing, rows: &'a Rows, options: &'a mut Resolved) -> Map {
+    let census = Census::of(&drawing.grid);
+    let mut builder = Builder {
+        grid: drawing.grid,
+        rows,
+        options,
+    };
+    let mode = builder.settle_mode(&census);
+    builder.lay_course(&census.letters, mode);
+    builder.check_wormholes(&census.wormholes);
+    let gravity = GravityField::new(&builder.grid, &builder.options.rules);
+    let bases = builder.settle_bases(&census.bases, &gravity, &drawing.base_turners);
+    builder.check_seats(&bases);
+    if builder.check_limits(&census) {
+        builder.assign_owners(&census, &bases);
+    }
+    let (name, author) = builder.credits();
+    let rules = &mut builder.options.rules;
+    if rules.max_robots < 0 {
+        rules.max_robots = bases.len() as i32;
+    }
+    Map::new(name, author, mode, builder.grid, gravity)
+}
+
+impl Builder<'_> {
+    fn report_at_option(&mut self, finding: Diagnostic, name: &str) {
+        let place = self.options.place(name);
+        self.options.findings.push(finding.at(place));
+    }
+
+    fn report_at_cell(&mut self, finding: Diagnostic, cell: IVec2) {
+        self.options
+            .findings
+            .push(finding.at(self.rows.place(cell)));
+    }
+
+    fn settle_mode(&mut self, census: &Census) -> Mode {
+        if self.options.rules.timing && self.options.rules.team_play {
+            self.options.rules.team_play = false;
+            let message = "teamPlay is turned off, since timing is on and a race has no teams";
+            self.report_at_option(Diagnostic::warning("team-play-off", message), "teamPlay");
+        }
+        if self.options.rules.timing && census.letters.is_empty() {
+            self.options.rules.timing = false;
+            let message = "timing is turned off, since there is no checkpoint to race to";
+            let warning = Diagnostic::warning("race-off", message)
+                .with_help("mark the course with `A`, `B`, `C` and so on");
+            self.report_at_option(warning, "timing");
+        }
+        match (self.options.rules.timing, self.options.rules.team_play) {
+            (true, _) => Mode::Race,
+            (_, true) => Mode::Teams,
+            _ => Mode::FreeForAll,
+        }
+    }
+
+    /// Numbers the checkpoints from 0 without gaps, or clears them outside a race.
+    fn lay_course(&mut self, letters: &[(IVec2, u8)], mode: Mode) {
+        if mode != Mode::Race {
+            return (letters.iter()).for_each(|&(cell, _)| self.grid[cell] = Block::Empty);
+        }
+        let name = |letter: u8| format!("`{}`", Block::Checkpoint(letter).symbol());
+        let (mut place, mut missing, mut after_gap) = (0, Vec::new(), None);
+        let last = letters.iter().map(|&(_, letter)| letter).max();
+        for letter in 0..=last.unwrap_or(0) {
+            let cells: Vec<_> = (letters.iter().filter(|found| found.1 == letter))
+                .map(|&(cell, _)| cell)
+                .collect();
+            let Some(&first) = cells.first() else {
+                missing.push(name(letter));
+                continue;
+            };
+            if !missing.is_empty() {
+                after_gap.get_or_insert(first);
+            }
+            if let Some(&second) = cells.get(1) {
+                let mut message =
+                    format!("checkpoint {} is used {} times", name(letter), cells.len());
+                if let Some(other) = self.rows.place(first) {
+                    message += &format!(": also at {}:{}", other.line(), other.column());
+                }
+                self.report_at_cell(Diagnostic::error("repeated-checkpoint", message), second);
+            }
+            (cells.into_iter()).for_each(|cell| self.grid[cell] = Block::Checkpoint(place));
+            place += 1;
+        }
+        if let Some(cell) = after_gap {
+            let missing = listing(&missing);
+            let message = format!("the course skips {missing}; the other letters count in order");
+            self.report_at_cell(Diagnostic::warning("checkpoint-gap", message), cell);
+        }
+    }
+
+    fn check_wormholes(&mut self, wormholes: &[(IVec2, Wormhole)]) {
+        let Some(&(first, _)) = wormholes.first() else {
+            return;
+        };
+        let kinds = || wormholes.iter().map(|&(_, kind)| kind);
+        let exits = kinds().filter(|kind| kind.is_exit()).count();
+        let fault = if !kinds().any(Wormhole::is_entrance) {
+            "none is an entrance (`(` or `@`)"
+        } else if exits == 0 {
+            "none is an exit (`)` or `@`)"
+        } else if exits == 1 && kinds().any(|kind| kind == Wormhole::BothWays) {
+            "the `@` needs another exit (`)` or `@`) to lead to"
+        } else {
+            return;
+        };
+        (wormholes.iter()).for_each(|&(cell, _)| self.grid[cell] = Block::Empty);
+        let message = format!("{} removed: {fault}", counted(wormholes.len(), "wormhole"));
+        self.report_at_cell(Diagnostic::warning("wormholes-removed", message), first);
+    }
+
+    fn settle_bases(
+        &mut self,
+        cells: &[IVec2],
+        gravity: &GravityField,
+        turners: &[bool],
+    ) -> Vec<Post> {
+        let mut bases = Vec::with_capacity(cells.len());
+        for &cell in cells {
+            let pull = self.grid.index_of(cell).map(|index| gravity.at(index));
+            let upright = against(pull.unwrap_or_default());
+            let facing = [
+                upright,
+                Facing::Up,
+                Facing::Down,
+                Facing::Right,
+                Facing::Left,
+            ]
+            .into_iter()
+            .find(|side| (self.grid.index_of(cell + side.unit())).is_some_and(|at| turners[at]))
+            .unwrap_or(upright);
+            let team = match self.grid[cell] {
+                Block::Base { team, .. } if self.options.rules.team_play => {
+                    team.or(Some(Team::ZERO))
+                }
+                _ => None,
+            };
+            self.grid[cell] = Block::Base { facing, team };
+            bases.push(Post { cell, facing, team });
+        }
+        bases
+    }
+
+    fn check_seats(&mut self, bases: &[Post]) {
+        let rules = &self.options.rules;
+        let robot_team = Team::new(rules.robot_team);
+        if bases.is_empty() {
+            let error = Diagnostic::error("no-base", "the map has no base, so nobody can join")
+                .with_help("put a `_` in the grid, or a digit for a team's base");
+            self.options.findings.push(error.at(self.rows.start()));
+        } else if rules.team_play
+            && rules.reserve_robot_team
+            && bases.iter().all(|base| base.team == robot_team)
+        {
+            let message = format!(
+                "nobody can join: in team play every base here belongs to team {}, \
+                 which is reserved for robots",
+                rules.robot_team
+            );
+            let error = Diagnostic::error("no-team-to-join", message).with_help(
+                "give some bases another digit, or turn off teamPlay or reserveRobotTeam \
+                 (on the command line: `+teamPlay`, `+reserveRobotTeam`)",
+            );
+            self.report_at_option(error, "teamPlay");
+        }
+    }
+
+    fn check_limits(&mut self, census: &Census) -> bool {
+        let mut fits = true;
+        for (cells, things) in [
+            (&census.bases, "bases"),
+            (&census.fuel_stations, "fuel stations"),
+            (&census.cannons, "cannons"),
+            (&census.treasures, "treasures"),
+            (&census.targets, "targets"),
+        ] {
+            if let Some(&surplus) = cells.get(MAX_THINGS) {
+                let message = format!("{} {things}; the limit is {MAX_THINGS}", cells.len());
+                self.report_at_cell(Diagnostic::error("too-many-things", message), surplus);
+                fits = false;
+            }
+        }
+        fits
+    }
+
+    fn assign_owners(&mut self, census: &Census, bases: &[Post]) {
+        let rules = &self.options.rules;
+        let bases = Bases::new(bases);
+        let mut owned = vec![&census.treasures, &census.targets];
+        if rules.team_play {
+            owned.push(&census.fuel_stations);
+            owned.extend(rules.team_cannons.then_some(&census.cannons));
+        }
+        for &cell in owned.into_iter().flatten() {
+            let owner = if rules.team_play {
+                bases.team_nearest(&self.grid, cell)
+            } else {
+                Some(Team::ZERO)
+            };
+            if let Block::Treasure { team, .. }
+            | Block::Target { team }
+            | Block::Fuel { team }
+            | Block::Cannon { team, .. } = &mut self.grid[cell]
+            {
+                *team = owner;
+            }
+        }
+    }
+
+    /// The title and the author, each on one line and short enough to send.
+    fn credits(&mut self) -> (String, String) {
+        let name = self.credit("mapName", &self.options.rules.map_name.clone());
+        let author = self.credit("mapAuthor", &self.options.rules.map_author.clone());
+        self.options.rules.map_name.clone_from(&name);
+        self.options.rules.map_author.clone_from(&author);
+        (name, author)
+    }
+
+    fn credit(&mut self, option: &str, text: &str) -> String {
+        let lines: Vec<_> = text
+            .split(['\r', '\n'])
+            .filter(|line| !line.is_empty())
+            .collect();
+        let line = lines.join(" ");
+        if line.chars().count() > MAX_CREDIT {
+            let message = format!("{option} is cut to {MAX_CREDIT} characters");
+            self.report_at_option(Diagnostic::note("long-credit", message), option);
+        }
+        line.chars().take(MAX_CREDIT).collect()
+    }
+}
+
+/// The quarter turn that points most nearly against a pull; up if there is none.
+fn against(pull: Vec2) -> Facing {
+    if pull == Vec2::ZERO {
+        return Facing::Up;
+    }
+    let turns = libm::atan2(-f64::from(pull.y), -f64::from(pull.x)) / std::f64::consts::TAU;
+    let steps = (turns.rem_euclid(1.0) * 128.0) as usize;
+    Facing::ALL[(steps + 16) / 32 % 4]
+}

@@ -1,0 +1,92 @@
+//! Finding an option by what someone typed.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::{Spec, table};
+
+/// No name is near anything longer.
+const LONGEST_TYPO: usize = 64;
+
+/// Names in real maps that XPilot 4.5.5 ignores too: those of earlier versions and of other
+/// servers, and slips that map editors have spread.
+const FOREIGN: &str = "allowimplosionmodifiers allowminimodifiers allowplayerbounce \
+    allowpowermodifiers allowspreadmodifiers allowvelocitymodifiers analyticalcollisiondetection \
+    asteroidscoring ballradius baselesspausing cannondeadticks cannoninitialtractorbeams \
+    crashwithpayer crashwithplayer distinguishmissles dropitemonkill emcsreprogrammines \
+    fullframerate fullzeroframerate initailecms itemfuelprob itempprobmult kineticenergyfueldrain \
+    losemass maxnuke missleswallbounce nuclearclusterdamage numberofrounds numrounds oldthrust \
+    oneplayeronly pausedfps playerkillings playerminimumstartfuel playershielding \
+    playerstartssheilded pulsespeed robotsfilename robotsleavelife rogueheatseaker \
+    roguemissileprob teamcup teamzeropausing treatballaspoint waitingfps wreckage";
+
+/// Every option, by topic.
+pub fn all() -> &'static [Spec] {
+    static ROWS: LazyLock<Vec<Spec>> = LazyLock::new(table::rows);
+    &ROWS
+}
+
+/// The option with this name or alias, in any case.
+pub fn find(name: &str) -> Option<&'static Spec> {
+    static INDEX: LazyLock<BTreeMap<String, &Spec>> = LazyLock::new(|| {
+        all()
+            .iter()
+            .flat_map(|spec| {
+                let keys = spec.names.iter().map(|name| name.to_ascii_lowercase());
+                keys.map(move |key| (key, spec))
+            })
+            .collect()
+    });
+    INDEX.get(&name.to_ascii_lowercase()).copied()
+}
+
+/// The name or alias, of an option or among `others`, that `typo` was most likely meant to be.
+pub fn nearest<'a>(typo: &str, others: &[&'a str]) -> Option<&'a str> {
+    if typo.len() > LONGEST_TYPO {
+        return None;
+    }
+    let typo = typo.to_ascii_lowercase().replace(['-', '_'], "");
+    let mut names = others.to_vec();
+    names.extend(all().iter().flat_map(|spec| spec.names));
+    names
+        .into_iter()
+        .filter_map(|name| {
+            let key = name.to_ascii_lowercase();
+            let slips = strsim::osa_distance(&typo, &key);
+            let is_close = slips <= typo.len().div_ceil(3) && slips < typo.len();
+            let is_part = typo.len() >= 4 && key.contains(&typo);
+            (is_close || is_part).then_some((slips, name))
+        })
+        .min_by_key(|&(slips, _)| slips)
+        .map(|(_, name)| name)
+}
+
+pub(super) fn is_foreign(key: &str) -> bool {
+    FOREIGN.split(' ').any(|name| name == key)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_name_and_alias_leads_to_its_own_option() {
+        for spec in all() {
+            for name in spec.names {
+                assert_eq!(find(&name.to_uppercase()), Some(spec));
+                assert!(!is_foreign(&name.to_lowercase()));
+            }
+        }
+    }
+
+    #[test]
+    fn slips_find_their_name_and_nonsense_finds_none() {
+        assert_eq!(nearest("gravty", &[]), Some("gravity"));
+        assert_eq!(nearest("edge-wrap", &[]), Some("edgeWrap"));
+        assert_eq!(nearest("mpa", &[]), Some("map"));
+        assert_eq!(nearest("author", &[]), Some("mapAuthor"));
+        assert_eq!(nearest("shipshap", &["shipShape"]), Some("shipShape"));
+        assert_eq!(nearest("qqqqqq", &[]), None);
+        assert_eq!(nearest("", &[]), None);
+    }
+}

@@ -1,0 +1,340 @@
+//! Decides which of the files and flags that name an option gets its way.
+
+use std::collections::BTreeMap;
+
+use super::names::is_foreign;
+use super::syntax::{Statement, Text, parser, squeezed};
+use super::{Host, Rules, Setter, Spec, find, nearest};
+use crate::findings::{Findings, listing, quoted};
+use crate::{Diagnostic, MAX_FILE_BYTES, Place, Source};
+
+mod mail;
+
+/// The two names beside the table's: their values end up in neither `Rules` nor `Host`.
+pub(crate) const MAP_DATA: &str = "mapData";
+pub(super) const EXPAND: &str = "expand";
+
+/// With macros expanded, and not counting blank lines, comments or rows. Real maps have up to 300.
+const MAX_STATEMENTS: usize = 100_000;
+const MAX_MACRO_DEPTH: usize = 16;
+
+/// The value that a name has so far.
+struct Entry {
+    name: Place,
+    value: Text,
+    setter: Setter,
+    overrides: bool,
+    /// Defined or expanded as a macro, so that its name is no mistake.
+    is_macro: bool,
+    is_from_macro: bool,
+}
+
+impl Entry {
+    fn rank(&self) -> u8 {
+        match (self.setter, self.overrides) {
+            (Setter::Defaults, false) => 0,
+            (Setter::Map, _) => 1,
+            (Setter::Defaults, true) => 2,
+            (Setter::PasswordFile, _) => 3,
+            (Setter::CommandLine, _) => 4,
+        }
+    }
+
+    /// Within one file the last value wins, but the first `\override:` stands.
+    fn yields_to(&self, later: &Self) -> bool {
+        if self.setter == later.setter {
+            !self.overrides
+        } else {
+            self.rank() < later.rank()
+        }
+    }
+}
+
+/// Takes files and flags, in any order.
+#[derive(Default)]
+pub(crate) struct Resolver {
+    /// By lower-case name. Options and macros share it.
+    entries: BTreeMap<String, Entry>,
+    /// Options named in files that may not set them.
+    refused: Vec<(Setter, &'static Spec, Place)>,
+    expanding: Vec<String>,
+    statements: usize,
+    expanded_bytes: usize,
+    gave_up: bool,
+    pub(crate) findings: Findings,
+}
+
+pub(crate) struct Resolved {
+    pub(crate) rules: Rules,
+    pub(crate) host: Host,
+    pub(crate) findings: Findings,
+    given: BTreeMap<String, Entry>,
+}
+
+impl Resolved {
+    /// The text that set an option, if any did.
+    pub(crate) fn text(&self, name: &str) -> Option<&Text> {
+        self.given.get(&key_of(name)).map(|entry| &entry.value)
+    }
+
+    pub(crate) fn place(&self, name: &str) -> Option<Place> {
+        self.text(name).map(|text| text.place.clone())
+    }
+
+    pub(crate) fn has_options_from(&self, setter: Setter) -> bool {
+        (self.given.iter()).any(|(key, entry)| entry.setter == setter && find(key).is_some())
+    }
+}
+
+fn key_of(name: &str) -> String {
+    let name = squeezed(name);
+    find(&name)
+        .map_or(name.as_str(), |spec| spec.name())
+        .to_ascii_lowercase()
+}
+
+fn is_known(key: &str) -> bool {
+    find(key).is_some() || key.eq_ignore_ascii_case(MAP_DATA)
+}
+
+impl Resolver {
+    pub(crate) fn read_file(&mut self, source: &Source, setter: Setter) {
+        let text = source.text();
+        let end = text.find('\0').unwrap_or(text.len());
+        if !text[end..].trim_start_matches('\0').trim().is_empty() {
+            let message = "a NUL byte ends the file here; the rest is ignored";
+            let warning = Diagnostic::warning("nul-byte", message);
+            self.findings.push(warning.at(source.place(end..end + 1)));
+        }
+        self.read(&source.place(0..end), setter);
+    }
+
+    fn read(&mut self, text: &Place, setter: Setter) {
+        let mut parser = parser(text);
+        let mut mail = mail::Filter::default();
+        while !self.gave_up
+            && let Some(statement) = parser.next(&mut self.findings)
+        {
+            if mail.takes(&statement, &mut self.findings) {
+                continue;
+            }
+            match statement {
+                Statement::Blank => continue,
+                Statement::Garbled(line, why) => {
+                    let message = format!("this line is ignored: {why}");
+                    let warning = Diagnostic::warning("bad-line", message);
+                    self.findings.push(warning.at(line));
+                }
+                Statement::Expand(names) => self.expand_all(&names),
+                Statement::Set {
+                    name,
+                    value,
+                    overrides,
+                    is_macro,
+                } => self.enter(Entry {
+                    name,
+                    value,
+                    setter,
+                    overrides,
+                    is_macro,
+                    is_from_macro: !self.expanding.is_empty(),
+                }),
+            }
+            self.count_statement(text);
+        }
+    }
+
+    fn count_statement(&mut self, within: &Place) {
+        self.statements += 1;
+        if self.statements > MAX_STATEMENTS {
+            let message = format!("more than {MAX_STATEMENTS} lines of options, macros included");
+            let start = within.span().start;
+            self.give_up(message, within.source().place(start..start));
+        }
+    }
+
+    fn give_up(&mut self, message: String, place: Place) {
+        if !std::mem::replace(&mut self.gave_up, true) {
+            let error = Diagnostic::error("too-many-options", message);
+            self.findings.push(error.at(place));
+        }
+    }
+
+    /// Sets an option that does not come from a line of an option file.
+    pub(crate) fn set(&mut self, name: &str, value: Place, setter: Setter) {
+        let entry = Entry {
+            name: value.clone(),
+            value: Text::new(value),
+            setter,
+            overrides: false,
+            is_macro: false,
+            is_from_macro: false,
+        };
+        self.enter_as(key_of(name), entry);
+    }
+
+    fn enter(&mut self, entry: Entry) {
+        let key = key_of(entry.name.text());
+        match find(&key) {
+            Some(spec) if !spec.may_be_set_by(entry.setter) => {
+                self.refused.push((entry.setter, spec, entry.name));
+            }
+            None if entry.setter == Setter::PasswordFile && is_known(&key) => {}
+            _ => self.enter_as(key, entry),
+        }
+    }
+
+    fn enter_as(&mut self, key: String, entry: Entry) {
+        if let Some(earlier) = self.entries.get(&key) {
+            if is_known(&key) && contradicts(&key, earlier, &entry) {
+                self.findings
+                    .push_with("repeated-option", || repeated_option(&key, earlier, &entry));
+            }
+            if !earlier.yields_to(&entry) {
+                return;
+            }
+        }
+        self.entries.insert(key, entry);
+    }
+
+    /// Expands each macro of a list with commas.
+    pub(super) fn expand_all(&mut self, names: &Place) {
+        for name in names.text().split(',').map(str::trim) {
+            if !name.is_empty() && !self.gave_up {
+                self.count_statement(names);
+                self.expand(names.source().place_of(name));
+            }
+        }
+    }
+
+    fn expand(&mut self, name: Place) {
+        let key = key_of(name.text());
+        let Some(entry) = self.entries.get_mut(&key) else {
+            let message = format!("no macro {} is defined by now", quoted(name.text()));
+            let warning = Diagnostic::warning("undefined-macro", message);
+            return self.findings.push(warning.at(name));
+        };
+        // Otherwise a map could have the password, or any other setting, quoted in a warning.
+        if is_known(&key) {
+            let message = format!("{} is an option, not a macro", quoted(name.text()));
+            let warning = Diagnostic::warning("undefined-macro", message);
+            return self.findings.push(warning.at(name));
+        }
+        entry.is_macro = true;
+        let (body, setter) = (entry.value.place.clone(), entry.setter);
+        self.expanded_bytes += body.span().len();
+        if self.expanding.contains(&key) {
+            let message = format!("macro {} expands itself", quoted(name.text()));
+            let error = Diagnostic::error("macro-loop", message);
+            self.findings.push(error.at(name));
+        } else if self.expanding.len() == MAX_MACRO_DEPTH {
+            self.give_up(format!("macros nest over {MAX_MACRO_DEPTH} deep"), name);
+        } else if self.expanded_bytes > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 20;
+            self.give_up(format!("macros expand to more than {limit} MiB"), name);
+        } else {
+            self.expanding.push(key);
+            self.read(&body, setter);
+            self.expanding.pop();
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Resolved {
+        self.report_refused();
+        self.report_unknown();
+        let (mut rules, mut host) = (Rules::default(), Host::default());
+        for (key, entry) in &self.entries {
+            let Some(spec) = find(key) else { continue };
+            let (setting, doubt) = spec.parse_leniently(entry.value.as_str());
+            rules.apply(&setting);
+            host.apply(&setting);
+            // A size that is of no use is an error, which the map's loader reports.
+            let is_size = matches!(spec.name(), "mapWidth" | "mapHeight");
+            if let Some(doubt) = doubt.filter(|doubt| !is_size || doubt.code == "doubtful-number") {
+                self.findings.push(doubt.at(entry.value.place.clone()));
+            }
+        }
+        Resolved {
+            rules,
+            host,
+            findings: self.findings,
+            given: self.entries,
+        }
+    }
+
+    fn report_refused(&mut self) {
+        for (setter, who) in [
+            (Setter::Map, "a map"),
+            (Setter::Defaults, "a defaults file"),
+            (Setter::PasswordFile, "a password file"),
+        ] {
+            let mut refused = self.refused.iter().filter(|r| r.0 == setter).peekable();
+            let Some((_, _, first)) = refused.peek().copied() else {
+                continue;
+            };
+            let mut names: Vec<_> = refused.map(|(_, spec, _)| spec.name().to_owned()).collect();
+            names.sort();
+            names.dedup();
+            let message = format!("ignored, since {who} has no say in it: {}", listing(&names));
+            let warning = Diagnostic::warning("option-not-allowed", message);
+            self.findings.push(warning.at(first.clone()));
+        }
+    }
+
+    fn report_unknown(&mut self) {
+        let mut unknown: Vec<_> = (self.entries.iter())
+            .filter(|(key, entry)| !is_known(key) && !entry.is_macro)
+            .collect();
+        unknown.sort_by_key(|(_, entry)| (entry.rank(), entry.name.span().start));
+        let (foreign, unknown): (Vec<_>, Vec<_>) =
+            unknown.into_iter().partition(|(key, _)| is_foreign(key));
+        for (_, entry) in unknown {
+            self.findings
+                .push_with("unknown-option", || unknown_option(&entry.name));
+        }
+        if let Some((_, first)) = foreign.first() {
+            let names: Vec<_> = (foreign.iter())
+                .map(|(_, entry)| squeezed(entry.name.text()))
+                .collect();
+            let message = format!("ignored, as in XPilot 4.5.5: {}", listing(&names));
+            let note = Diagnostic::note("obsolete-option", message);
+            self.findings.push(note.at(first.name.clone()));
+        }
+    }
+}
+
+/// Whether one file says two things. A macro's values are there to be changed.
+fn contradicts(key: &str, earlier: &Entry, later: &Entry) -> bool {
+    let (first, second) = (earlier.value.as_str(), later.value.as_str());
+    let same_value = |spec: &'static Spec| {
+        // Reading a long value again for each repeat would take quadratic time.
+        first.len() < 100 && spec.parse_leniently(first).0 == spec.parse_leniently(second).0
+    };
+    earlier.setter == later.setter
+        && later.setter != Setter::CommandLine
+        && !earlier.is_from_macro
+        && !later.is_from_macro
+        && first != second
+        && !find(key).is_some_and(same_value)
+}
+
+fn repeated_option(key: &str, earlier: &Entry, later: &Entry) -> Diagnostic {
+    let name = find(key).map_or(MAP_DATA, Spec::name);
+    let outcome = if earlier.overrides {
+        r"that one counts, since it has `\override:`"
+    } else {
+        "this one counts"
+    };
+    let line = earlier.name.line();
+    let message = format!("{name} has another value on line {line}; {outcome}");
+    Diagnostic::warning("repeated-option", message).at(later.name.clone())
+}
+
+fn unknown_option(name: &Place) -> Diagnostic {
+    let typo = squeezed(name.text());
+    let mut message = format!("unknown option {} is ignored", quoted(&typo));
+    if let Some(name) = nearest(&typo, &[MAP_DATA, EXPAND, "define"]) {
+        message += &format!("; did you mean `{name}`?");
+    }
+    Diagnostic::warning("unknown-option", message).at(name.clone())
+}

@@ -1,0 +1,279 @@
+//! What the table knows about one option.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::value::{self, Doubt, Field, Kind, Value};
+use super::{Host, Rules};
+use crate::Diagnostic;
+use crate::findings::quoted;
+
+/// Who sets an option. Each may set all that the one before may, except that a password file sets
+/// only the password.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setter {
+    Map,
+    PasswordFile,
+    Defaults,
+    CommandLine,
+}
+
+/// Where an option's value is kept.
+pub(super) enum Slot {
+    Rules(fn(&Rules) -> &dyn Field, fn(&mut Rules) -> &mut dyn Field),
+    Host(fn(&Host) -> &dyn Field, fn(&mut Host) -> &mut dyn Field),
+}
+
+/// One row of the option table.
+pub struct Spec {
+    /// The name, then its aliases.
+    pub(super) names: &'static [&'static str],
+    pub(super) topic: &'static str,
+    pub(super) help: &'static str,
+    pub(super) kind: Kind,
+    pub(super) range: Option<(f64, f64)>,
+    pub(super) setter: Setter,
+    pub(super) tunable: bool,
+    pub(super) listed: bool,
+    pub(super) slot: Slot,
+}
+
+/// Declares each struct of options with its defaults, and `rows()` for all of them.
+macro_rules! declare_options {
+    ($(
+        $(#[$about:meta])*
+        $group:ident {$(
+            $topic:literal {$(
+                $(#[doc = $help:literal])+
+                $($name:literal)|+ => $field:ident: $type:ty = $default:expr $(, in $range:expr)?;
+                $setter:ident $($flag:ident)*;
+            )+}
+        )+}
+    )+) => {
+        $(
+            $(#[$about])*
+            #[derive(Clone, Debug, PartialEq)]
+            #[non_exhaustive]
+            pub struct $group {
+                $($($(#[doc = $help])+ pub $field: $type,)+)+
+            }
+
+            impl Default for $group {
+                /// The built-in defaults, without the stock layer.
+                fn default() -> Self {
+                    Self { $($($field: $default,)+)+ }
+                }
+            }
+        )+
+
+        pub(super) fn rows() -> Vec<Spec> {
+            vec![$($($(
+                Spec {
+                    $($flag: true,)*
+                    ..Spec::new(
+                        &[$($name),+],
+                        $topic,
+                        concat!($($help),+),
+                        <$type>::kind(),
+                        Setter::$setter,
+                        Slot::$group(|all| &all.$field, |all| &mut all.$field),
+                    )
+                }$(.within($range))?,
+            )+)+)+]
+        }
+    };
+}
+pub(super) use declare_options;
+
+impl Spec {
+    pub(super) fn new(
+        names: &'static [&'static str],
+        topic: &'static str,
+        help: &'static str,
+        kind: Kind,
+        setter: Setter,
+        slot: Slot,
+    ) -> Self {
+        Self {
+            names,
+            topic,
+            help: help.trim_start(),
+            kind,
+            range: None,
+            setter,
+            tunable: false,
+            listed: false,
+            slot,
+        }
+    }
+
+    pub(super) fn within<T: Into<f64>>(mut self, range: RangeInclusive<T>) -> Self {
+        let (least, most) = range.into_inner();
+        self.range = Some((least.into(), most.into()));
+        self
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
+    pub fn aliases(&self) -> &'static [&'static str] {
+        &self.names[1..]
+    }
+
+    /// The heading that it stands under in help texts.
+    pub fn topic(&self) -> &'static str {
+        self.topic
+    }
+
+    pub fn help(&self) -> &'static str {
+        self.help
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The least and the greatest value of a number.
+    pub fn range(&self) -> Option<(Value, Value)> {
+        let bound = |bound: f64| match self.kind {
+            Kind::Int => Value::Int(bound as i32),
+            _ => Value::Real(bound as f32),
+        };
+        self.range.map(|(least, most)| (bound(least), bound(most)))
+    }
+
+    pub fn may_be_set_by(&self, setter: Setter) -> bool {
+        match setter {
+            Setter::CommandLine => true,
+            Setter::Defaults => self.setter != Setter::CommandLine,
+            Setter::Map | Setter::PasswordFile => self.setter == setter,
+        }
+    }
+
+    /// Whether it may change while a game runs.
+    pub fn is_tunable(&self) -> bool {
+        self.tunable
+    }
+
+    /// Whether anyone who asks may see its value.
+    pub fn is_listed(&self) -> bool {
+        self.listed
+    }
+
+    /// Whether it belongs to [`Rules`], and not to [`Host`].
+    pub fn is_rule(&self) -> bool {
+        matches!(self.slot, Slot::Rules(..))
+    }
+
+    pub fn get(&self, rules: &Rules, host: &Host) -> Value {
+        match self.slot {
+            Slot::Rules(field, _) => field(rules).value(),
+            Slot::Host(field, _) => field(host).value(),
+        }
+    }
+
+    /// The built-in default.
+    pub fn default_value(&self) -> Value {
+        self.get(&Rules::default(), &Host::default())
+    }
+
+    /// Reads a value for this option, for someone who can be asked to try again.
+    ///
+    /// # Errors
+    /// The text is unreadable or out of range, or holds more than the value.
+    pub fn parse(&'static self, text: &str) -> Result<Setting, Diagnostic> {
+        let code = match self.read(text) {
+            Some((setting, None)) => return Ok(setting),
+            Some((_, Some(Doubt::OutOfRange))) => "out-of-range",
+            _ => "bad-value",
+        };
+        Err(Diagnostic::error(code, self.complaint(text)))
+    }
+
+    /// Reads a value from a file: a number is held to its range, and nonsense gives the default.
+    pub(crate) fn parse_leniently(&'static self, text: &str) -> (Setting, Option<Diagnostic>) {
+        let (setting, code) = match self.read(text) {
+            Some((setting, None)) => return (setting, None),
+            Some((setting, Some(Doubt::OutOfRange))) => (setting, "out-of-range"),
+            Some((setting, Some(_))) => (setting, "doubtful-number"),
+            None => (self.setting(self.default_value()), "bad-value"),
+        };
+        let message = format!("{}; using {}", self.complaint(text), setting.value);
+        (setting, Some(Diagnostic::warning(code, message)))
+    }
+
+    fn setting(&'static self, value: Value) -> Setting {
+        Setting { spec: self, value }
+    }
+
+    fn read(&'static self, text: &str) -> Option<(Setting, Option<Doubt>)> {
+        value::read(self.kind, text, self.range.unwrap_or_default())
+            .map(|(value, doubt)| (self.setting(value), doubt))
+    }
+
+    fn complaint(&'static self, text: &str) -> String {
+        let (name, wanted, given) = (self.name(), self.kind.wanted(), quoted(text.trim()));
+        match (self.read(text), self.range()) {
+            (Some((_, Some(Doubt::OutOfRange))), Some((least, most))) => {
+                format!("{name} must be from {least} to {most}, not {given}")
+            }
+            (Some((_, Some(Doubt::OutOfRange))), None) => {
+                format!("{name} {given} is far beyond any map")
+            }
+            (Some((_, Some(Doubt::Comma))), _) => {
+                format!("the comma in {name} {given} may stand for a point or for thousands")
+            }
+            _ if text.trim().is_empty() => format!("{name} takes {wanted}, but has no value"),
+            _ => format!("{name} takes {wanted}, not {given}"),
+        }
+    }
+}
+
+impl PartialEq for Spec {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl fmt::Debug for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// An option with a value that suits it. See [`Spec::parse`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    spec: &'static Spec,
+    value: Value,
+}
+
+impl Setting {
+    pub fn spec(&self) -> &'static Spec {
+        self.spec
+    }
+
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+}
+
+impl Rules {
+    /// Takes the setting, if it [is a rule](Spec::is_rule).
+    pub fn apply(&mut self, setting: &Setting) {
+        if let Slot::Rules(_, field) = setting.spec.slot {
+            field(self).assign(&setting.value);
+        }
+    }
+}
+
+impl Host {
+    /// Takes the setting, unless it [is a rule](Spec::is_rule).
+    pub fn apply(&mut self, setting: &Setting) {
+        if let Slot::Host(_, field) = setting.spec.slot {
+            field(self).assign(&setting.value);
+        }
+    }
+}
