@@ -1,1 +1,26 @@
 //! XPilot's picture as a vector display list.
+//!
+//! A [`Scene`] turns each tick's [`Situation`] into a [`Frame`]: instances of [`Shape`]s, and text.
+//! A shape is defined once, when it first comes into sight, and never changes. A back end knows no
+//! game: it draws the layers in order, each thing at `position + velocity * t`, where `t` is the
+//! fraction of a tick that has passed.
+//!
+//! Everywhere x is to the right and y is **up**, and angles are radians anticlockwise.
+
+mod art;
+mod colour;
+mod frame;
+mod hud;
+mod layout;
+mod pen;
+mod rect;
+mod scene;
+mod shape;
+mod tiles;
+mod world;
+
+pub use colour::Colour;
+pub use frame::{Frame, Instance, Layer, Text};
+pub use layout::Layout;
+pub use scene::{Guide, Scene, Situation};
+pub use shape::{Figure, Path, Shape, ShapeId};

@@ -1,0 +1,163 @@
+//! Every drawing that does not depend on the map, and the catalogue that defines each once.
+
+mod hull;
+mod items;
+pub(crate) mod symbols;
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+use glam::{IVec2, Vec2, vec2};
+use xpilot_pilot::Item;
+
+pub(crate) use hull::Hull;
+
+use crate::rect::Rect;
+use crate::shape::{Sketch, circle, polygon};
+use crate::{Colour, Shape, ShapeId};
+
+/// A white drawing about its own zero, which points to the right where it has a direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Art {
+    /// A filled unit square with hard edges.
+    Slab,
+    /// A filled unit square with soft edges, for what moves.
+    Speck,
+    /// The outline of a unit square.
+    Border,
+    /// From zero, one unit long.
+    Line,
+    /// Like a line, but thick and glowing.
+    Ray,
+    /// Of this radius, as are the next three.
+    Ring(u8),
+    Disc(u8),
+    DashedRing(u8),
+    Cross(u8),
+    /// With this many corners, at radius 1.
+    Polygon(u8),
+    Shot,
+    Light,
+    Ball,
+    Mine,
+    /// Wreckage or an asteroid at about radius 1, in one of a few forms.
+    Shard(u8),
+    Rock(u8),
+    /// The triangle in which an item floats.
+    Crate,
+    Icon(Item),
+    Cannon,
+    Base,
+    Treasure,
+    Target,
+    Checkpoint,
+    Wormhole,
+    /// One of the HUD's two dashed lines.
+    HudLine,
+}
+
+impl Art {
+    fn sketch(self) -> Sketch {
+        let sketch = Sketch::new();
+        let unit = Rect::around(Vec2::ZERO, Vec2::ONE).corners();
+        let along = [Vec2::ZERO, Vec2::X];
+        match self {
+            Self::Slab => sketch.tiles([unit]),
+            Self::Speck => sketch.convex(unit),
+            Self::Border => sketch.width(1.0).outline(unit),
+            Self::Line => sketch.line(along),
+            Self::Ray => {
+                let glow = sketch.opacity(0.2).width(7.0).line(along);
+                glow.opacity(1.0).width(3.0).line(along)
+            }
+            Self::Ring(radius) => sketch.ring(Vec2::ZERO, radius.into()),
+            Self::Disc(radius) => sketch.dots([Vec2::ZERO], radius.into()),
+            Self::DashedRing(radius) => sketch.dashed_ring(radius.into(), 9),
+            Self::Cross(radius) => {
+                let arm = i32::from(radius);
+                sketch
+                    .line([(-arm, 0), (arm, 0)])
+                    .line([(0, -arm), (0, arm)])
+            }
+            Self::Polygon(corners) => sketch.outline(polygon(corners.into(), 1.0)),
+            Self::Shot => glowing(2.0),
+            Self::Light => glowing(3.0).with(Self::Cross(7).sketch(), |point| point),
+            Self::Ball => sketch.width(1.6).pane(circle(Vec2::ZERO, 10.0)),
+            Self::Mine => sketch
+                .pane([(-8, 0), (-4, -3), (4, -3), (8, 0), (4, 3), (-4, 3)])
+                .line([(0, 3), (0, 6)]),
+            Self::Shard(form) => sketch.outline(lump(form, 7, 0.6)),
+            Self::Rock(form) => sketch.width(1.6).outline(lump(form, 12, 0.25)),
+            Self::Crate => sketch.pane([(-16, 11), (0, -17), (16, 11)]),
+            Self::Icon(item) => items::icon(item),
+            Self::Cannon => symbols::cannon(),
+            Self::Base => symbols::base(),
+            Self::Treasure => symbols::treasure(),
+            Self::Target => symbols::target(),
+            Self::Checkpoint => sketch.pane(polygon(4, symbols::HALF)),
+            Self::Wormhole => symbols::wormhole(),
+            Self::HudLine => sketch
+                .width(1.0)
+                .dashes(vec2(-88.0, 0.0), vec2(88.0, 0.0), 8.0, 4.0),
+        }
+    }
+}
+
+fn glowing(radius: f32) -> Sketch {
+    Sketch::new()
+        .opacity(0.18)
+        .dots([Vec2::ZERO], 2.2 * radius)
+        .colour(Colour::WHITE)
+        .dots([Vec2::ZERO], radius)
+}
+
+/// A number from 0 up to 1 that looks unrelated to its neighbours'.
+pub(crate) fn scatter(seed: u32) -> f32 {
+    let mixed = seed.wrapping_add(1).wrapping_mul(0x9e37_79b1);
+    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b);
+    (mixed >> 16) as f32 / 65536.0
+}
+
+fn lump(form: u8, corners: u8, roughness: f32) -> impl Iterator<Item = Vec2> {
+    (0..corners).map(move |n| {
+        let dent = scatter(u32::from(form) << 8 | u32::from(n)) - 0.5;
+        Vec2::from_angle(TAU * f32::from(n) / f32::from(corners)) * (1.0 + 1.4 * roughness * dent)
+    })
+}
+
+/// The shapes defined so far.
+#[derive(Default)]
+pub(crate) struct Catalogue {
+    shapes: Vec<Shape>,
+    art: HashMap<Art, ShapeId>,
+    hulls: HashMap<Vec<IVec2>, Hull>,
+}
+
+impl Catalogue {
+    pub(crate) fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    pub(crate) fn define(&mut self, sketch: Sketch) -> ShapeId {
+        self.shapes.push(sketch.finish());
+        ShapeId(self.shapes.len() - 1)
+    }
+
+    pub(crate) fn art(&mut self, art: Art) -> ShapeId {
+        if let Some(&shape) = self.art.get(&art) {
+            return shape;
+        }
+        let shape = self.define(art.sketch());
+        self.art.insert(art, shape);
+        shape
+    }
+
+    pub(crate) fn hull(&mut self, outline: &[IVec2]) -> Hull {
+        if let Some(&hull) = self.hulls.get(outline) {
+            return hull;
+        }
+        let hull = Hull::define(outline, self);
+        self.hulls.insert(outline.to_vec(), hull);
+        hull
+    }
+}

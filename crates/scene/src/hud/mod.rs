@@ -1,0 +1,100 @@
+//! The HUD layer: instruments round the ship, messages at the view's edges, and the side panel.
+
+mod gauges;
+mod meters;
+mod notices;
+mod radar;
+mod scores;
+
+use glam::{Vec2, vec2};
+use xpilot_formats::Map;
+use xpilot_pilot::Award;
+
+use crate::pen::Pen;
+use crate::rect::Rect;
+use crate::{Colour, Layout, Situation, Text};
+use meters::Changes;
+use radar::Radar;
+
+/// How long an award shows.
+pub(crate) const AWARD_TICKS: u32 = 70;
+/// Between the view's or the panel's edge and what is written there.
+const MARGIN: f32 = 12.0;
+
+pub(crate) fn award_colour(award: &Award) -> Colour {
+    if award.points < 0.0 {
+        Colour::AMBER
+    } else {
+        Colour::GREEN
+    }
+}
+
+/// The opacity of something that fades in the last second of its life.
+pub(crate) fn fade_out(age: u32, life: u32) -> f32 {
+    (life.saturating_sub(age) as f32 / 14.0).min(1.0)
+}
+
+/// What the HUD remembers from tick to tick.
+#[derive(Default)]
+pub(crate) struct Instruments {
+    radar: Radar,
+    changes: Changes,
+}
+
+impl Instruments {
+    /// Gives the places that the world's labels must keep clear of.
+    pub(crate) fn draw(
+        &mut self,
+        pen: Pen,
+        map: &Map,
+        situation: &Situation,
+        layout: &Layout,
+    ) -> Vec<Rect> {
+        self.changes.watch(situation.view);
+        let mut hud = Hud {
+            pen,
+            map,
+            situation,
+            view: layout.view,
+            centre: layout.view.centre().floor(),
+            taken: Vec::new(),
+        };
+        hud.blindness();
+        if hud.sign() {
+            hud.lock_name();
+        } else {
+            hud.gauges(&self.changes);
+        }
+        hud.meters(&self.changes);
+        hud.notices();
+        let written = hud.pen.layer.texts.iter();
+        hud.taken
+            .extend(written.map(|text| text.bounds().grown(Vec2::splat(2.0))));
+
+        let panel = layout.panel;
+        hud.pen.fill(panel, Colour::PANEL);
+        let rule = Rect::new(vec2(panel.max.x - 1.0, 0.0), panel.size().with_x(1.0));
+        hud.pen.fill(rule, Colour::RULE);
+        let mut room = panel.grown(Vec2::splat(-MARGIN));
+        room.max.y = self.radar.draw(&mut hud, room);
+        hud.scores(room);
+        hud.taken
+    }
+}
+
+struct Hud<'a> {
+    pen: Pen<'a>,
+    map: &'a Map,
+    situation: &'a Situation<'a>,
+    view: Rect,
+    /// Where the ship is.
+    centre: Vec2,
+    taken: Vec<Rect>,
+}
+
+impl Hud<'_> {
+    /// A text placed from the ship.
+    fn text(&self, text: &str, x: f32, y: f32, colour: Colour) -> Text {
+        Text::new(text, self.centre + vec2(x, y), 13.0, colour)
+    }
+}

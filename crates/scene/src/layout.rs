@@ -1,0 +1,51 @@
+//! How a canvas is shared between the side panel and the view.
+
+use glam::{IVec2, Vec2};
+
+use crate::rect::Rect;
+
+/// The arrangement of a canvas of some size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    /// Canvas units to one of the HUD's, in which the rectangles are measured.
+    pub(crate) scale: f32,
+    pub(crate) panel: Rect,
+    pub(crate) view: Rect,
+}
+
+impl Layout {
+    /// A smaller canvas shrinks everything, and one beyond [`Self::ROOMY`] enlarges it.
+    const CRAMPED: Vec2 = Vec2::new(640.0, 480.0);
+    const ROOMY: Vec2 = Vec2::new(1600.0, 900.0);
+
+    pub fn new(canvas: Vec2) -> Self {
+        let canvas = canvas.max(Vec2::ONE);
+        let scale = (canvas / Self::CRAMPED).min_element().min(1.0)
+            * (canvas / Self::ROOMY).min_element().max(1.0);
+        let size = canvas / scale;
+        let panel = if size.x < 1000.0 { 208.0 } else { 256.0 };
+        Self {
+            scale,
+            panel: Rect::new(Vec2::ZERO, size.with_x(panel)),
+            view: Rect::new(Vec2::X * panel, size.with_x(size.x - panel)),
+        }
+    }
+
+    /// How much of the world to ask a server for, in its pixels.
+    pub fn view_size(&self) -> IVec2 {
+        self.view.size().ceil().as_ivec2()
+    }
+
+    /// Where the view begins, in canvas units from the left.
+    pub fn view_left(&self) -> f32 {
+        self.view.min.x * self.scale
+    }
+
+    /// How much larger than the HUD the world must be drawn, for what a server gives to fill the view.
+    pub(crate) fn magnification(&self, given: IVec2) -> f32 {
+        if given.min_element() <= 0 {
+            return 1.0;
+        }
+        (self.view.size() / given.as_vec2()).max_element().max(1.0)
+    }
+}

@@ -1,0 +1,143 @@
+//! From one tick of a game to its picture.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use xpilot_formats::Map;
+use xpilot_formats::map::Team;
+use xpilot_pilot::{Award, Message, PilotId, Player, View};
+
+use crate::art::Catalogue;
+use crate::hud::Instruments;
+use crate::pen::Pen;
+use crate::world::{Sight, Terrain, World};
+use crate::{Frame, Layout, Shape};
+
+/// All that a pilot knows at one tick.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Situation<'a> {
+    pub view: &'a View,
+    pub me: PilotId,
+    pub players: &'a [Player],
+    pub team_scores: &'a [(Team, f32)],
+    pub limited_lives: bool,
+    /// Ticks in a second.
+    pub fps: u32,
+    /// Oldest first, as are the awards.
+    pub messages: &'a [Message],
+    pub awards: &'a [Award],
+    pub guide: Guide<'a>,
+}
+
+impl<'a> Situation<'a> {
+    pub fn new(view: &'a View, me: PilotId, players: &'a [Player]) -> Self {
+        Self {
+            view,
+            me,
+            players,
+            team_scores: &[],
+            limited_lives: false,
+            fps: 14,
+            messages: &[],
+            awards: &[],
+            guide: Guide::default(),
+        }
+    }
+
+    pub(crate) fn player(&self, id: PilotId) -> Option<&'a Player> {
+        self.players.iter().find(|player| player.id == id)
+    }
+
+    pub(crate) fn is_my_team(&self, team: Option<Team>) -> bool {
+        team.is_some() && self.player(self.me).is_some_and(|me| me.team == team)
+    }
+
+    /// Ticks since something arrived.
+    pub(crate) fn age(&self, tick: u32) -> u32 {
+        self.view.tick.saturating_sub(tick)
+    }
+}
+
+/// What the program, rather than the game, has to tell its pilot.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Guide<'a> {
+    /// Keys and what they do, for the line at the foot of the view.
+    pub keys: &'a [(String, &'static str)],
+    /// What to do now, shown under the HUD.
+    pub advice: Option<&'a str>,
+    /// Shown at the top of the view.
+    pub warnings: &'a [String],
+}
+
+/// The picture of a game on one map.
+pub struct Scene {
+    map: Arc<Map>,
+    catalogue: Catalogue,
+    terrain: Terrain,
+    instruments: Instruments,
+    frame: Frame,
+}
+
+impl Scene {
+    /// This is cheap: nothing is drawn until it is seen.
+    pub fn new(map: Arc<Map>) -> Self {
+        Self {
+            map,
+            catalogue: Catalogue::default(),
+            terrain: Terrain::default(),
+            instruments: Instruments::default(),
+            frame: Frame::default(),
+        }
+    }
+
+    pub fn map(&self) -> &Arc<Map> {
+        &self.map
+    }
+
+    /// The list only grows, so a remote back end needs just the shapes beyond those that it has.
+    pub fn shapes(&self) -> &[Shape] {
+        self.catalogue.shapes()
+    }
+
+    /// What was last drawn.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Replaces the frame.
+    pub fn draw(&mut self, situation: &Situation, layout: &Layout) {
+        let Frame { world, hud } = &mut self.frame;
+        let view = situation.view;
+
+        hud.restart(Vec2::ZERO, Vec2::ZERO, layout.scale);
+        let pen = Pen {
+            catalogue: &mut self.catalogue,
+            layer: hud,
+        };
+        let taken = self.instruments.draw(pen, &self.map, situation, layout);
+
+        let magnification = layout.magnification(view.size);
+        let zoom = layout.scale * magnification;
+        let middle = layout.view.centre();
+        let origin = middle * layout.scale - view.centre * zoom;
+        world.restart(origin, -view.velocity * zoom, zoom);
+        let mut world = World {
+            pen: Pen {
+                catalogue: &mut self.catalogue,
+                layer: world,
+            },
+            map: &self.map,
+            situation,
+            sight: Sight::new(self.map.grid(), view, layout.view.size() / magnification),
+            labels: Default::default(),
+        };
+        for mut rect in taken {
+            rect.min = view.centre + (rect.min - middle) / magnification;
+            rect.max = view.centre + (rect.max - middle) / magnification;
+            world.labels.keep_clear(rect);
+        }
+        world.draw(&mut self.terrain);
+    }
+}

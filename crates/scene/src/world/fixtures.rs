@@ -1,0 +1,187 @@
+//! The map's symbols that move, or that change with the game.
+
+use std::f32::consts::FRAC_PI_4;
+
+use glam::{IVec2, Vec2, vec2};
+use xpilot_formats::map::{Block, Facing, Mode, Team, Wormhole};
+use xpilot_pilot::view::{Station, Target};
+
+use super::World;
+use super::labels::Rank;
+use crate::art::Art;
+use crate::art::symbols::{HALF, SIDE};
+use crate::pen::{STEP, radians, turned_by};
+use crate::rect::Rect;
+use crate::{Colour, Text};
+
+/// Whether [`World::fixture`] draws it.
+pub(super) fn changes(block: Block) -> bool {
+    matches!(
+        block,
+        Block::Fuel { .. }
+            | Block::Cannon { .. }
+            | Block::Base { .. }
+            | Block::Treasure { .. }
+            | Block::Target { .. }
+            | Block::Wormhole(Wormhole::BothWays | Wormhole::Entrance)
+            | Block::Checkpoint(_)
+            | Block::ItemConcentrator
+            | Block::AsteroidConcentrator
+    )
+}
+
+/// The number of the thing on a cell, in one of the map's lists.
+fn number<T>(list: &[T], cell: IVec2, cell_of: impl Fn(&T) -> IVec2) -> Option<u16> {
+    let found = list.binary_search_by_key(&cell.to_array(), |thing| cell_of(thing).to_array());
+    found.ok()?.try_into().ok()
+}
+
+impl World<'_> {
+    pub(super) fn fixture(&mut self, cell: IVec2, at: Vec2) {
+        match self.map.grid()[cell] {
+            Block::Fuel { .. } => self.fuel_station(cell, at),
+            Block::Cannon { facing, team } => self.cannon(cell, at, facing, team),
+            Block::Base { facing, team } => self.base(cell, at, facing, team),
+            Block::Treasure { team, .. } => {
+                self.pen.put(Art::Treasure, at, self.side(team));
+                self.team_digit(team, at + vec2(0.0, 11.0), 10.0);
+            }
+            Block::Target { team } => self.target(cell, at, team),
+            Block::Wormhole(_) => self.wormhole(at),
+            Block::Checkpoint(place) => self.checkpoint(place, at),
+            Block::ItemConcentrator => self.concentrator(at, 3, [14.0, 11.0, 7.0]),
+            Block::AsteroidConcentrator => self.concentrator(at, 4, [16.0, 12.0, 8.0]),
+            _ => {}
+        }
+    }
+
+    fn side(&self, team: Option<Team>) -> Colour {
+        if self.situation.is_my_team(team) {
+            Colour::FRIEND
+        } else {
+            Colour::RED
+        }
+    }
+
+    fn team_digit(&mut self, team: Option<Team>, at: Vec2, size: f32) {
+        if let (Some(digit), Mode::Teams) = (team, self.map.mode()) {
+            let text = Text::new(&digit.to_string(), at, size, self.side(team));
+            self.pen.write(text.centred());
+        }
+    }
+
+    fn fuel_station(&mut self, cell: IVec2, at: Vec2) {
+        let index = number(self.map.fuel_stations(), cell, |site| site.cell);
+        let mut stations = self.situation.view.stations.iter();
+        let fuel = stations
+            .find(|station| Some(station.index) == index)
+            .map_or(Station::FULL, |station| station.fuel.min(Station::FULL));
+        let tank = Rect::around(at, Vec2::splat(SIDE - 8.0));
+        let level = tank.size() * vec2(1.0, f32::from(fuel) / f32::from(Station::FULL));
+        self.pen
+            .fill(Rect::new(tank.min, level), Colour::RED.faded(0.55));
+        self.pen.border(tank, Colour::RED);
+        self.pen
+            .write(Text::new("F", at, 16.0, Colour::WHITE.faded(0.85)).centred());
+    }
+
+    fn cannon(&mut self, cell: IVec2, at: Vec2, facing: Facing, team: Option<Team>) {
+        let index = number(self.map.cannons(), cell, |post| post.cell);
+        let mut cannons = self.situation.view.cannons.iter();
+        if cannons.any(|cannon| Some(cannon.index) == index && !cannon.standing) {
+            return;
+        }
+        let colour = if self.situation.is_my_team(team) {
+            Colour::FRIEND
+        } else {
+            Colour::WHITE
+        };
+        self.pen
+            .put(Art::Cannon, at, colour)
+            .turned(radians(facing.into()));
+    }
+
+    fn base(&mut self, cell: IVec2, at: Vec2, facing: Facing, team: Option<Team>) {
+        let index = number(self.map.bases(), cell, |post| post.cell);
+        let mut players = self.situation.players.iter();
+        let owner = players.find(|player| index.is_some() && player.standing.base == index);
+        let colour = owner.map_or(Colour::SILVER, |_| Colour::WHITE);
+        self.pen
+            .put(Art::Base, at, colour)
+            .turned(radians(facing.into()));
+
+        let name = match (team, owner) {
+            (Some(team), Some(owner)) => format!("{team} {}", owner.nick),
+            (Some(team), None) => team.to_string(),
+            (None, Some(owner)) => owner.nick.clone(),
+            (None, None) => return,
+        };
+        let behind = at - facing.unit().as_vec2() * (HALF + 11.0);
+        let text = Text::new(&name, behind, 12.0, Colour::SLATE);
+        let text = match facing {
+            Facing::Up | Facing::Down => text.centred(),
+            Facing::Right => text.right_aligned(),
+            Facing::Left => text,
+        };
+        self.labels.offer(Rank::Base, text, None);
+    }
+
+    fn target(&mut self, cell: IVec2, at: Vec2, team: Option<Team>) {
+        let index = number(self.map.targets(), cell, |site| site.cell);
+        let mut targets = self.situation.view.targets.iter();
+        let state = targets.find(|target| Some(target.index) == index);
+        if state.is_some_and(|target| !target.standing) {
+            return;
+        }
+        self.pen.put(Art::Target, at, self.side(team));
+        self.team_digit(team, at, 13.0);
+        if let Some(target) = state.filter(|target| target.strength < Target::INTACT) {
+            let damage = 1.0 - f32::from(target.strength) / f32::from(Target::INTACT);
+            self.pen
+                .put(Art::Cross(24), at, Colour::RED)
+                .turned(FRAC_PI_4)
+                .scaled(damage);
+        }
+    }
+
+    /// Two rings roll round inside a third.
+    pub(super) fn wormhole(&mut self, at: Vec2) {
+        const STEPS: i32 = -8;
+        let angle = turned_by(self.situation.view.tick, STEPS);
+        self.pen
+            .put(Art::Wormhole, at, Colour::RED)
+            .turned(angle)
+            .spinning(STEPS as f32 * STEP);
+    }
+
+    fn checkpoint(&mut self, place: u8, at: Vec2) {
+        let next = place == self.situation.view.hud.next_checkpoint;
+        let colour = if next { Colour::WHITE } else { Colour::BLUE };
+        if next {
+            self.pen
+                .put(Art::Speck, at, Colour::BLUE)
+                .turned(FRAC_PI_4)
+                .scaled(SIDE * FRAC_PI_4.cos());
+        }
+        self.pen.put(Art::Checkpoint, at, colour);
+        let letter = char::from(b'A'.saturating_add(place)).to_string();
+        self.pen
+            .write(Text::new(&letter, at, 14.0, colour).centred());
+    }
+
+    /// Three polygons circle the block's centre, each spinning at its own speed.
+    fn concentrator(&mut self, at: Vec2, corners: u8, radii: [f32; 3]) {
+        const ORBITS: [(f32, f32); 3] = [(3.0, 0.0), (5.0, 3.0), (8.0, 5.0)];
+        let tick = self.situation.view.tick;
+        for ((speed, radius), (orbit, phase)) in (1..).zip(radii).zip(ORBITS) {
+            let [now, next] = [tick, tick.wrapping_add(1)]
+                .map(|tick| at + orbit * Vec2::from_angle(turned_by(tick, -5) - phase * STEP));
+            self.pen
+                .put(Art::Polygon(corners), now, Colour::RED)
+                .moving(next - now)
+                .turned(turned_by(tick, -speed))
+                .spinning(-speed as f32 * STEP)
+                .scaled(radius);
+        }
+    }
+}

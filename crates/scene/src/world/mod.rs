@@ -1,0 +1,55 @@
+//! The world layer: the map, and all that flies over it.
+
+mod fixtures;
+mod labels;
+mod objects;
+mod ships;
+mod sight;
+mod terrain;
+
+use glam::Vec2;
+use xpilot_formats::Map;
+use xpilot_formats::map::centre_of;
+
+pub(crate) use sight::Sight;
+pub(crate) use terrain::Terrain;
+
+use crate::hud::{AWARD_TICKS, award_colour, fade_out};
+use crate::pen::Pen;
+use crate::{Situation, Text};
+use labels::{Labels, Rank};
+
+pub(crate) struct World<'a> {
+    pub(crate) pen: Pen<'a>,
+    pub(crate) map: &'a Map,
+    pub(crate) situation: &'a Situation<'a>,
+    pub(crate) sight: Sight,
+    pub(crate) labels: Labels,
+}
+
+impl World<'_> {
+    pub(crate) fn draw(mut self, terrain: &mut Terrain) {
+        terrain.draw(&mut self);
+        self.objects();
+        self.ships();
+        self.awards();
+        self.labels.write(&mut self.pen);
+    }
+
+    /// Points drift up from where they were won.
+    fn awards(&mut self) {
+        const RISE: Vec2 = Vec2::new(0.0, 0.4);
+        for award in self.situation.awards {
+            let age = self.situation.age(award.tick);
+            if age >= AWARD_TICKS {
+                continue;
+            }
+            let colour = award_colour(award).faded(fade_out(age, AWARD_TICKS));
+            for at in self.sight.copies(centre_of(award.cell) + RISE * age as f32) {
+                let text = Text::new(&format!("{:+.1}", award.points), at, 14.0, colour);
+                self.labels
+                    .offer(Rank::Award, text.centred().moving(RISE), Some(20.0));
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Ships, with their shields, lights and names.
+
+use glam::{Vec2, vec2};
+use xpilot_pilot::view::{Paused, Ship};
+use xpilot_pilot::{Meter, Player};
+
+use super::World;
+use super::labels::Rank;
+use crate::art::Art;
+use crate::pen::{STEP, radians, turned_by};
+use crate::rect::Rect;
+use crate::{Colour, Text};
+
+/// Ticks from one flash of a marking light to its next.
+const LIGHT_PERIOD: u32 = 16;
+
+impl World<'_> {
+    pub(super) fn ships(&mut self) {
+        let view = self.situation.view;
+        for paused in &view.paused {
+            for at in self.sight.copies(paused.position) {
+                self.paused(paused, at);
+            }
+        }
+        // A ship can be seen a moment before its pilot is announced.
+        let stranger = xpilot_formats::Ship::default();
+        for ship in &view.ships {
+            let player = self.situation.player(ship.pilot);
+            let shape = player.map_or(&stranger, |player| &player.ship);
+            for at in self.sight.copies(ship.position) {
+                let radius = self.hull(ship, shape, at);
+                self.shields(ship, radius, at);
+                self.lights(ship, shape, at);
+                self.labels.keep_clear(Rect::around(at, Vec2::splat(28.0)));
+                if let Some(player) = player.filter(|player| player.id != self.situation.me) {
+                    self.name(ship, player, radius, at);
+                }
+            }
+        }
+    }
+
+    fn colour_of(&self, ship: &Ship) -> Colour {
+        let mut countdowns = self.situation.view.hud.countdowns.iter();
+        if ship.friend {
+            Colour::FRIEND
+        } else if countdowns.any(|countdown| countdown.meter == Meter::RoundDelay) {
+            Colour::RED
+        } else {
+            Colour::WHITE
+        }
+    }
+
+    /// Gives the radius of its shield.
+    fn hull(&mut self, ship: &Ship, shape: &xpilot_formats::Ship, at: Vec2) -> u8 {
+        let hull = self.pen.catalogue.hull(shape.outline());
+        let lock = self.situation.view.hud.lock;
+        let look = if ship.devices.cloak || ship.devices.phasing {
+            hull.dashed
+        } else if lock.is_some_and(|lock| lock.pilot == ship.pilot) {
+            hull.filled
+        } else {
+            hull.plain
+        };
+        self.pen
+            .place(look, at, self.colour_of(ship))
+            .moving(ship.velocity)
+            .turned(radians(ship.heading));
+        hull.shield_radius
+    }
+
+    fn shields(&mut self, ship: &Ship, radius: u8, at: Vec2) {
+        let tick = self.situation.view.tick;
+        let devices = ship.devices;
+        let colour = self.colour_of(ship).faded(0.8);
+        let pulse = [Colour::RED, Colour::BLUE][(tick / 4 % 2) as usize];
+        let rings = [
+            devices.shield.then_some(colour),
+            (devices.shield && devices.emergency_shield).then_some(colour),
+            devices.deflector.then_some(pulse),
+        ];
+        for ((extra, steps), ring) in [(0, 1), (3, -1), (6, 2)].into_iter().zip(rings) {
+            if let Some(colour) = ring {
+                self.pen
+                    .put(Art::DashedRing(radius + extra), at, colour)
+                    .moving(ship.velocity)
+                    .turned(turned_by(tick, steps))
+                    .spinning(steps as f32 * STEP);
+            }
+        }
+    }
+
+    /// Red on the left, then blue on the right. Each glows on for a tick, so that it is not missed.
+    fn lights(&mut self, ship: &Ship, shape: &xpilot_formats::Ship, at: Vec2) {
+        let phase = self.situation.view.tick.wrapping_add(ship.pilot.0.into()) % LIGHT_PERIOD;
+        let (lights, colour) = match phase {
+            0 | 1 => (shape.left_lights(), Colour::RED),
+            2 | 3 => (shape.right_lights(), Colour::BLUE),
+            _ => return,
+        };
+        let size = [1.0, 0.6][phase as usize % 2];
+        for &light in lights {
+            self.pen
+                .put(Art::Light, at + ship.heading.rotate(light), colour)
+                .moving(ship.velocity)
+                .scaled(size);
+        }
+    }
+
+    fn name(&mut self, ship: &Ship, player: &Player, radius: u8, at: Vec2) {
+        let colour = if ship.friend {
+            Colour::FRIEND
+        } else {
+            Colour::SILVER
+        };
+        let drop = f32::from(radius) + 11.0;
+        let text = Text::new(&player.nick, at - vec2(0.0, drop), 13.0, colour);
+        let text = text.centred().moving(ship.velocity);
+        self.labels.offer(Rank::Ship, text, Some(2.0 * drop));
+    }
+
+    /// Dim until its pilot may come back.
+    fn paused(&mut self, paused: &Paused, at: Vec2) {
+        let square = Rect::around(at, Vec2::splat(29.0));
+        let colour = match paused.ticks_left {
+            0 => Colour::WHITE,
+            _ => Colour::SLATE,
+        };
+        self.pen.fill(square, Colour::BLUE.faded(0.45));
+        self.pen.border(square, colour);
+        self.pen.write(Text::new("P", at, 18.0, colour).centred());
+    }
+}
