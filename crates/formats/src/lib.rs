@@ -5,15 +5,12 @@
 
 mod diagnostic;
 mod excerpt;
-mod source;
-
 mod findings;
-pub mod map;
-pub mod resources;
 mod source;
 
 pub mod map;
 pub mod options;
+pub mod resources;
 pub mod ship;
 
 pub use diagnostic::{Diagnostic, Severity, printable};
