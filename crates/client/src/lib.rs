@@ -1,1 +1,3 @@
 //! The XPilot client, without a window.
+
+pub mod controls;

@@ -1,0 +1,144 @@
+//! From a pilot's fingers to the game's [`Input`], for any kind of window.
+
+mod action;
+mod bindings;
+mod keysym;
+#[cfg(test)]
+mod tests;
+
+use xpilot_pilot::{Input, Key, Keys};
+
+pub use action::Action;
+pub use bindings::Bindings;
+pub use keysym::Keysym;
+
+/// A ship cannot use these behind its shield.
+const WEAPONS: [Key; 7] = [
+    Key::FireShot,
+    Key::FireLaser,
+    Key::FireMissile,
+    Key::FireTorpedo,
+    Key::FireHeat,
+    Key::DropMine,
+    Key::DetachMine,
+];
+
+/// How a pilot likes the controls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Preferences {
+    pub bindings: Bindings,
+    /// The shield drops while a weapon's key is held.
+    pub auto_shield: bool,
+    /// The shield key switches, and need not be held.
+    pub toggle_shield: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            bindings: Bindings::default(),
+            auto_shield: true,
+            toggle_shield: false,
+        }
+    }
+}
+
+/// Follows the keys, and gives an [`Input`] to send whenever the game should hear of a change.
+#[derive(Clone, Debug)]
+pub struct Controls {
+    preferences: Preferences,
+    held: Vec<Keysym>,
+    shield_wanted: bool,
+    knows_shield: bool,
+    flying: bool,
+    sent: Keys,
+}
+
+impl Controls {
+    pub fn new(preferences: Preferences) -> Self {
+        Self {
+            preferences,
+            held: Vec::new(),
+            shield_wanted: true,
+            knows_shield: false,
+            flying: false,
+            sent: Keys::NONE,
+        }
+    }
+
+    pub fn bindings(&self) -> &Bindings {
+        &self.preferences.bindings
+    }
+
+    /// Whether the pilot has yet to use the shield key, and so may not know why the shield is up.
+    pub fn shield_is_untouched(&self) -> bool {
+        !self.knows_shield
+    }
+
+    /// A key that is already down changes nothing.
+    pub fn press(&mut self, key: Keysym) -> Option<Input> {
+        if self.held.contains(&key) {
+            return None;
+        }
+        self.held.push(key);
+        if self.is_shield(key) {
+            self.shield_wanted = !(self.preferences.toggle_shield && self.shield_wanted);
+            self.knows_shield = true;
+        }
+        self.change()
+    }
+
+    pub fn release(&mut self, key: Keysym) -> Option<Input> {
+        self.let_go(|held| held == key)
+    }
+
+    /// For when the keys go elsewhere: to another window, a menu or the chat line.
+    /// A shield that no finger holds stays up.
+    pub fn release_all(&mut self) -> Option<Input> {
+        self.let_go(|_| true)
+    }
+
+    /// To be told with each view. Every life begins with the shield key counting as held, as the
+    /// server begins it with the shield up.
+    pub fn set_flying(&mut self, flying: bool) -> Option<Input> {
+        self.shield_wanted |= self.flying != flying;
+        self.flying = flying;
+        self.change()
+    }
+
+    /// The mouse has moved so many pixels to the right.
+    pub fn steer(&self, pointer: i16) -> Input {
+        let keys = self.sent;
+        Input { keys, pointer }
+    }
+
+    fn let_go(&mut self, released: impl Fn(Keysym) -> bool) -> Option<Input> {
+        let holds_shield = |this: &Self| this.held.iter().any(|&key| this.is_shield(key));
+        let held_shield = holds_shield(self);
+        self.held.retain(|&key| !released(key));
+        if held_shield && !holds_shield(self) && !self.preferences.toggle_shield {
+            self.shield_wanted = false;
+        }
+        self.change()
+    }
+
+    fn is_shield(&self, key: Keysym) -> bool {
+        let mut actions = self.bindings().actions(key);
+        actions.any(|action| action == Action::Game(Key::Shield))
+    }
+
+    fn change(&mut self) -> Option<Input> {
+        let mut keys: Keys = (self.held.iter())
+            .flat_map(|&key| self.bindings().actions(key))
+            .filter_map(|action| match action {
+                Action::Game(key) => Some(key),
+                _ => None,
+            })
+            .collect();
+        let firing = WEAPONS.into_iter().any(|weapon| keys.contains(weapon));
+        let lowered = self.preferences.auto_shield && firing;
+        keys.set(Key::Shield, self.shield_wanted && !lowered);
+        (std::mem::replace(&mut self.sent, keys) != keys).then(|| keys.into())
+    }
+}

@@ -1,0 +1,148 @@
+use xpilot_pilot::Key::*;
+use xpilot_pilot::{Control, Handling};
+
+use super::*;
+
+fn key(name: &str) -> Keysym {
+    Keysym::from_name(name).unwrap()
+}
+
+fn held<const N: usize>(keys: [Key; N]) -> Option<Input> {
+    Some(Keys::from_iter(keys).into())
+}
+
+fn joined(change: impl FnOnce(&mut Preferences)) -> Controls {
+    let mut preferences = Preferences::default();
+    change(&mut preferences);
+    let mut controls = Controls::new(preferences);
+    assert_eq!(controls.set_flying(true), held([Shield]));
+    controls
+}
+
+fn unshielded() -> Controls {
+    let mut controls = joined(|_| ());
+    assert_eq!(controls.press(key("space")), None);
+    assert_eq!(controls.release(key("space")), held([]));
+    controls
+}
+
+fn actions(bindings: &Bindings, name: &str) -> Vec<Action> {
+    bindings.actions(key(name)).collect()
+}
+
+#[test]
+fn every_key_of_the_game_can_be_pressed() {
+    for (_, _, classic, added) in action::TABLE {
+        for name in classic.split_whitespace().chain(added.split_whitespace()) {
+            assert!(Keysym::from_name(name).is_some(), "{name}");
+        }
+    }
+    let bindings = Bindings::default();
+    let unbound = |&&key: &&Key| bindings.keys(Action::Game(key)).next().is_none();
+    let unbound: Vec<_> = Key::ALL.iter().filter(unbound).copied().collect();
+    let the_client_s_own = [
+        IncreasePower,
+        DecreasePower,
+        IncreaseTurnSpeed,
+        DecreaseTurnSpeed,
+        Talk,
+    ];
+    assert_eq!(unbound, the_client_s_own);
+}
+
+#[test]
+fn the_arrows_fly_and_what_they_did_has_moved() {
+    let bindings = Bindings::default();
+    for (name, expected) in [
+        ("Left", TurnLeft),
+        ("Right", TurnRight),
+        ("Up", Thrust),
+        ("Down", Shield),
+        ("y", LockClose),
+        ("Insert", LockNextClose),
+        ("0", SwapSettings),
+    ] {
+        assert_eq!(actions(&bindings, name), [Action::Game(expected)]);
+    }
+    assert_eq!(actions(&bindings, "Escape"), [Action::Menu]);
+}
+
+#[test]
+fn an_action_lasts_until_its_last_key_is_up() {
+    let mut controls = unshielded();
+    assert_eq!(controls.press(key("Up")), held([Thrust]));
+    assert_eq!(controls.press(key("Shift_L")), None);
+    assert_eq!(controls.release(key("Up")), None);
+    assert_eq!(controls.release(key("Shift_L")), held([]));
+    assert_eq!(controls.press(key("Control_L")), held([Refuel, Connector]));
+}
+
+#[test]
+fn a_newcomer_can_simply_fire() {
+    let mut controls = joined(|_| ());
+    assert_eq!(controls.press(key("Return")), held([FireShot]));
+    assert_eq!(controls.release(key("Return")), held([Shield]));
+    assert!(controls.shield_is_untouched());
+    assert!(!unshielded().shield_is_untouched());
+}
+
+#[test]
+fn without_auto_shield_firing_leaves_the_shield_up() {
+    let mut controls = joined(|preferences| preferences.auto_shield = false);
+    assert_eq!(controls.press(key("Return")), held([Shield, FireShot]));
+}
+
+#[test]
+fn each_life_begins_shielded_whatever_was_pressed_while_dead() {
+    let mut controls = unshielded();
+    assert_eq!(controls.set_flying(true), None);
+    assert_eq!(controls.set_flying(false), held([Shield]));
+    controls.press(key("Down"));
+    assert_eq!(controls.release(key("Down")), held([]));
+    assert_eq!(controls.set_flying(true), held([Shield]));
+}
+
+#[test]
+fn a_toggled_shield_flips_at_each_press() {
+    let mut controls = joined(|preferences| preferences.toggle_shield = true);
+    for expected in [held([]), held([Shield])] {
+        assert_eq!(controls.press(key("space")), expected);
+        assert_eq!(controls.press(key("space")), None);
+        assert_eq!(controls.release(key("space")), None);
+    }
+}
+
+#[test]
+fn losing_the_focus_lifts_every_finger() {
+    assert_eq!(joined(|_| ()).release_all(), None);
+    let mut controls = unshielded();
+    for name in ["Up", "a", "space"] {
+        controls.press(key(name));
+    }
+    assert_eq!(controls.release_all(), held([]));
+    assert_eq!(controls.release(key("Up")), None);
+}
+
+#[test]
+fn a_binding_replaces_the_default_and_skips_unknown_names() {
+    let mut bindings = Bindings::default();
+    let thrust = Action::Game(Thrust);
+    assert_eq!(bindings.bind(thrust, " f\tShift Right f"), ["Shift"]);
+    assert!(bindings.keys(thrust).eq([key("f"), key("Right")]));
+    assert_eq!(actions(&bindings, "Shift_L"), []);
+    assert_eq!(actions(&bindings, "Pointer_Button2"), [thrust]);
+    // A classic key keeps its other work; one of our additions gives way.
+    let both = [Action::Game(Refuel), Action::Game(Repair), thrust];
+    assert_eq!(actions(&bindings, "f"), both);
+    assert_eq!(actions(&bindings, "Right"), [thrust]);
+}
+
+#[test]
+fn tuning_stays_in_range() {
+    let mut handling = Handling::default();
+    let more = Action::Increase(Control::Power);
+    assert_eq!(more.tuning(handling), Some((Control::Power, 49.5)));
+    handling.power = 54.0;
+    assert_eq!(more.tuning(handling), Some((Control::Power, 55.0)));
+    assert_eq!(Action::Talk.tuning(handling), None);
+}
