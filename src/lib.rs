@@ -2,6 +2,9 @@
 #![doc(hidden)]
 
 pub mod files;
+pub mod flags;
+pub mod map_tool;
+pub mod maps;
 pub mod report;
 pub mod ship_tool;
 pub mod ships;

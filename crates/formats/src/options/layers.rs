@@ -1,7 +1,7 @@
 //! What a host says about the options, above and below the map.
 
 use super::resolver::{EXPAND, MAP_DATA};
-use super::{Flag, Host, Kind, Resolved, Resolver, Setter, Value, find};
+use super::{Flag, Host, Kind, Resolved, Resolver, Rules, Setter, Value, find};
 use crate::findings::quoted;
 use crate::{Diagnostic, Place, Source};
 
@@ -114,6 +114,11 @@ impl Layers {
     /// The host's settings so far, which name the files that are still to be read.
     pub fn host(&self) -> Host {
         self.resolve(|_| {}).host
+    }
+
+    /// The rules for a map that sets none.
+    pub fn rules(&self) -> Rules {
+        self.resolve(|_| {}).rules
     }
 
     /// Whether the layers hold a grid themselves, so that no map file is needed.

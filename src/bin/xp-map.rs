@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    xpilot::map_tool::main()
+}

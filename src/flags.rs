@@ -1,0 +1,230 @@
+//! The server's command line, and the texts that describe it.
+
+use xpilot_formats::Diagnostic;
+use xpilot_formats::options::{self, Flag, Kind, Layers, Setter, Spec};
+
+use crate::maps;
+
+const COLUMNS: usize = 80;
+
+/// The flags that [`answer`] knows.
+pub const QUESTIONS: [&str; 3] = ["help", "version", "dump"];
+
+/// What a server's command line asks for.
+#[derive(Debug)]
+pub enum Request {
+    /// Serve with these layers, which [`maps::load`] takes.
+    Serve(Layers),
+    /// Print this and exit with 0.
+    Print(String),
+}
+
+/// The program's arguments, without its own name.
+///
+/// # Errors
+/// One is not Unicode.
+pub fn words() -> Result<Vec<String>, Diagnostic> {
+    let words = std::env::args_os().skip(1).map(|word| word.into_string());
+    words.collect::<Result<_, _>>().map_err(|word| {
+        let message = format!("the argument `{}` is not valid UTF-8", word.display());
+        Diagnostic::error("bad-argument", message)
+    })
+}
+
+/// Reads the command line of `xpilots`.
+///
+/// # Errors
+/// Wrong usage: an unknown flag, a word that is no flag, or a missing or unreadable value.
+pub fn parse(words: impl IntoIterator<Item = String>) -> Result<Request, Diagnostic> {
+    let mut layers = Layers::stock();
+    let mut words = words.into_iter();
+    while let Some(word) = words.next() {
+        let flag = Flag::parse(&word).ok_or_else(|| stray(&word))?;
+        if let Some(text) = answer(flag, "xpilots", &usage()) {
+            return Ok(Request::Print(text));
+        }
+        if !flag.is_server_option() {
+            return Err(flag.unknown(&QUESTIONS));
+        }
+        layers.take_flag(flag, &mut words)?;
+    }
+    Ok(Request::Serve(layers))
+}
+
+/// What to print for `-help`, `-version` or `-dump`. The help is `usage`, then every option.
+pub fn answer(flag: Flag, program: &str, usage: &str) -> Option<String> {
+    if flag.is("help") || flag.is("h") {
+        Some(format!("{usage}\n{}", describe_all(help_entry, "")))
+    } else if flag.is("version") || flag.is("v") {
+        Some(format!("{program} {}", env!("CARGO_PKG_VERSION")))
+    } else {
+        flag.is("dump").then(dump)
+    }
+}
+
+fn stray(word: &str) -> Diagnostic {
+    let is_switch_value = ["yes", "no", "on", "off", "true", "false", "0", "1"]
+        .iter()
+        .any(|value| value.eq_ignore_ascii_case(word));
+    let help = if is_switch_value {
+        "a switch takes no value: `-name` turns it on and `+name` off".into()
+    } else {
+        format!("to play a map, write `-map {word}`; a value with spaces needs quotes")
+    };
+    Diagnostic::error("stray-word", format!("`{word}` is not a flag")).with_help(help)
+}
+
+fn usage() -> String {
+    let maps = maps::built_in().collect::<Vec<_>>().join(", ");
+    format!(
+        "\
+Runs an XPilot server.
+
+Usage: xpilots [-map MAP] [-port PORT] [OPTION]...
+
+  -name VALUE      Set an option. So do --name VALUE and --name=VALUE.
+  -name, +name     Turn a switch on, or off.
+  -expand A,B      Apply macros that the defaults file or the map defines.
+  -mapData ROWS    Give the grid itself, without a map file.
+  -dump            Print the defaults as a defaults file.
+  -help, -version
+
+Names may be in any case. A flag wins over the map, and the map over the
+defaults, which are shown in brackets. Built-in maps: {maps}."
+    )
+}
+
+/// An entry for each option, with its stock value, under the headings of the table.
+fn describe_all(entry: fn(&Spec, &str) -> String, heading_mark: &str) -> String {
+    let stock = Layers::stock();
+    let (rules, host) = (stock.rules(), stock.host());
+    let mut lines = Vec::new();
+    for topic in options::all().chunk_by(|a, b| a.topic() == b.topic()) {
+        lines.push(format!("\n{heading_mark}{}", topic[0].topic()));
+        for spec in topic {
+            lines.push(entry(spec, &spec.get(&rules, &host).to_string()));
+        }
+    }
+    lines.join("\n")
+}
+
+fn help_entry(spec: &Spec, default: &str) -> String {
+    let (sign, value) = match spec.kind() {
+        Kind::Bool => ("-/+", String::new()),
+        kind => ("-", format!(" {}", kind.to_string().to_uppercase())),
+    };
+    let names = std::iter::once(spec.name()).chain(spec.aliases().iter().copied());
+    let names: Vec<_> = names.map(|name| format!("{sign}{name}")).collect();
+    let mut help = spec.help().to_owned();
+    if !default.is_empty() {
+        help += &format!(" [{default}]");
+    }
+    format!(
+        "  {}{value}\n{}",
+        names.join(", "),
+        wrapped(&help, "      ")
+    )
+}
+
+fn dump() -> String {
+    let entry = |spec: &Spec, default: &str| {
+        // A size among the defaults would keep maps from taking theirs from the grid.
+        let is_size = matches!(spec.name(), "mapWidth" | "mapHeight");
+        let is_set = spec.may_be_set_by(Setter::Defaults) && !default.is_empty() && !is_size;
+        let setting = format!(
+            "{}{}: {default}",
+            if is_set { "" } else { "#" },
+            spec.name()
+        );
+        format!("\n{}\n{}", wrapped(spec.help(), "# "), setting.trim_end())
+    };
+    let options = describe_all(entry, "\n### ");
+    format!("# The stock defaults. Use a copy with `xpilots -defaults FILE`.{options}")
+}
+
+fn wrapped(text: &str, margin: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= COLUMNS => *line += &format!(" {word}"),
+            _ => lines.push(format!("{margin}{word}")),
+        }
+    }
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use xpilot_formats::{Source, map};
+
+    use super::*;
+
+    fn request(line: &str) -> Result<Request, Diagnostic> {
+        parse(line.split(' ').map(String::from))
+    }
+
+    fn printed(line: &str) -> String {
+        match request(line) {
+            Ok(Request::Print(text)) => text,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn every_form_of_flag_sets_its_option() {
+        let line = "-gravity -1 --FPS 20 --shipMass=7 +lives 3 -TEAMS +noQuit --edgeWrap \
+                    --edgeBounce=no -port 1 -port 2 -password -help --mapName=a=b -seed 9";
+        let Ok(Request::Serve(layers)) = request(line) else {
+            panic!("not served")
+        };
+        let (rules, host) = (layers.rules(), layers.host());
+        assert_eq!((rules.gravity, rules.ship_mass), (-1.0, 7.0));
+        assert_eq!((rules.frames_per_second, rules.world_lives), (20, 3));
+        assert!(rules.team_play && rules.edge_wrap && !rules.edge_bounce && !host.no_quit);
+        assert_eq!((host.contact_port, host.seed), (2, Some(9)));
+        assert_eq!((&*host.password, &*rules.map_name), ("-help", "a=b"));
+        assert!(rules.allow_modifiers, "the stock layer is in force");
+    }
+
+    #[test]
+    fn wrong_usage_is_explained() {
+        for (line, explanation) in [
+            ("-gravty 1", "did you mean `-gravity`?"),
+            ("--verison", "did you mean `--version`?"),
+            ("-port", "`-port` needs a value"),
+            ("-port 70000", "from 0 to 65535"),
+            ("-gravity -teams", "takes a number, not `-teams`"),
+            ("-FPS 2O", "takes a whole number"),
+            ("--teams=maybe", "takes yes or no"),
+            ("-teams yes", "a switch takes no value"),
+            ("cave.xp", "`-map cave.xp`"),
+            ("--", "is not a flag"),
+        ] {
+            let said = crate::report::render(&request(line).unwrap_err());
+            assert!(said.contains(explanation), "{said}");
+        }
+    }
+
+    #[test]
+    fn help_names_every_option_and_fits_a_terminal() {
+        let help = printed("--help");
+        for spec in options::all() {
+            assert!(help.contains(spec.name()), "{spec:?}");
+        }
+        assert!(help.lines().all(|line| line.len() <= COLUMNS));
+        assert!(printed("-v").starts_with("xpilots 0."));
+    }
+
+    #[test]
+    fn the_dump_is_a_defaults_file_that_changes_nothing() {
+        let mut layers = Layers::default();
+        layers.set_defaults(Source::new("dump", printed("-dump")));
+        let nest = Source::new("nest", "mapData: x_x");
+        let (dumped, stock) = (
+            map::load(&nest, &layers),
+            map::load(&nest, &Layers::stock()),
+        );
+        assert_eq!(dumped.diagnostics, []);
+        assert_eq!((dumped.rules, dumped.host), (stock.rules, stock.host));
+    }
+}

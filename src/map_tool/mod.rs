@@ -1,0 +1,133 @@
+//! `xp-map`, the map author's tool.
+
+mod check;
+mod info;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use xpilot_formats::Diagnostic;
+use xpilot_formats::map::{self, Loaded};
+use xpilot_formats::options::Layers;
+
+use crate::{files, maps, report};
+
+/// Works with XPilot maps.
+#[derive(Parser)]
+#[command(name = "xp-map", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Says whether maps can be played, and what to mend.
+    #[command(after_help = "Exits with 0 if every map passes, 1 if not, and 2 for wrong usage.")]
+    Check {
+        /// Print one line of JSON for each map.
+        #[arg(long)]
+        json: bool,
+        /// Fail on warnings too.
+        #[arg(long)]
+        strict: bool,
+        #[command(flatten)]
+        defaults: Defaults,
+        /// A file, the name of a built-in map, or - for standard input.
+        #[arg(value_name = "MAP", required = true)]
+        maps: Vec<PathBuf>,
+    },
+    /// Describes a map: its size, its mode, what stands on it and the options it sets.
+    #[command(after_help = "Exits with 0, with 1 if the map has an error, and 2 for wrong usage.")]
+    Info {
+        /// Print one line of JSON, which includes the grid.
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        defaults: Defaults,
+        /// A file, the name of a built-in map, or - for standard input.
+        map: PathBuf,
+    },
+}
+
+#[derive(Args)]
+struct Defaults {
+    /// Use this file of options in place of the stock defaults, as a server would.
+    #[arg(long = "defaults", value_name = "FILE")]
+    file: Option<PathBuf>,
+}
+
+impl Defaults {
+    fn layers(&self) -> Result<Layers, Diagnostic> {
+        let mut layers = Layers::stock();
+        if let Some(path) = &self.file {
+            layers.set_defaults(files::read(path)?);
+        }
+        Ok(layers)
+    }
+}
+
+pub fn main() -> ExitCode {
+    match run(Arguments::parse().command) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            report::eprint(&[error]);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Tells whether the input was sound.
+fn run(command: Command) -> Result<bool, Diagnostic> {
+    match command {
+        Command::Check {
+            json,
+            strict,
+            defaults,
+            maps,
+        } => {
+            let layers = defaults.layers()?;
+            check::run(maps.iter().map(|name| open(name, &layers)), json, strict)
+        }
+        Command::Info {
+            json,
+            defaults,
+            map,
+        } => {
+            let layers = defaults.layers()?;
+            info::run(&open(&map, &layers), &layers, json)
+        }
+    }
+}
+
+struct Opened {
+    /// The file that was found, or else the name that was asked for. Safe to print.
+    file: String,
+    loaded: Loaded,
+}
+
+impl Opened {
+    fn diagnostics_as_json(&self) -> Vec<report::Json> {
+        self.loaded.diagnostics.iter().map(Into::into).collect()
+    }
+}
+
+fn open(name: &Path, layers: &Layers) -> Opened {
+    match maps::find(name) {
+        Ok(source) => Opened {
+            file: source.name().to_owned(),
+            loaded: map::load(&source, layers),
+        },
+        Err(error) => Opened {
+            file: xpilot_formats::printable(&name.to_string_lossy()),
+            loaded: error.into(),
+        },
+    }
+}
+
+/// `1 base`, `2 bases`; `None` for none.
+fn counted(count: usize, noun: impl std::fmt::Display) -> Option<String> {
+    (count > 0).then(|| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+}

@@ -1,0 +1,196 @@
+//! Finding and loading the map that the options name.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use xpilot_formats::map::{self, Loaded};
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Diagnostic, Source};
+
+use crate::files;
+
+/// By name. The first is played unless another map is asked for.
+const BUILT_IN: &[(&str, &str)] = &[("citadel", include_str!("../assets/maps/citadel.xp"))];
+
+/// Tried in this order after a map's name.
+const ENDINGS: [&str; 6] = ["", ".gz", ".xp", ".xp.gz", ".map", ".map.gz"];
+
+/// The names of the built-in maps, the default first.
+pub fn built_in() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|&(name, _)| name)
+}
+
+/// Reads the defaults file, the password file and the map that the command line's layers lead to.
+/// A file that cannot be read is an error among the diagnostics.
+pub fn load(layers: &Layers) -> Loaded {
+    let read = with_files(layers).and_then(|layers| Ok((map_of(&layers)?, layers)));
+    read.map_or_else(Loaded::from, |(source, layers)| map::load(&source, &layers))
+}
+
+fn with_files(layers: &Layers) -> Result<Layers, Diagnostic> {
+    let mut layers = layers.clone();
+    if layers.has_flag("defaultsFileName") {
+        layers.set_defaults(files::read(layers.host().defaults_file_name.as_ref())?);
+    }
+    let password_file = layers.host().password_file_name;
+    if !password_file.is_empty() || layers.has_flag("passwordFileName") {
+        layers.set_password_file(files::read(password_file.as_ref())?);
+    }
+    Ok(layers)
+}
+
+fn map_of(layers: &Layers) -> Result<Source, Diagnostic> {
+    let name = layers.host().map_file_name;
+    if layers.has_flag("mapFileName") {
+        find(name.as_ref())
+    } else if layers.has_map_data() {
+        Ok(Source::new("mapData", ""))
+    } else if name.is_empty() {
+        Ok(built_in_source(&BUILT_IN[0]))
+    } else {
+        find(name.as_ref())
+    }
+}
+
+/// The file of that name, with or without the usual endings, or else the built-in map.
+/// `-` is standard input.
+///
+/// # Errors
+/// There is none, or the first file found cannot be read.
+pub fn find(name: &Path) -> Result<Source, Diagnostic> {
+    if name == Path::new("-") {
+        return files::read(name);
+    }
+    let candidates = candidates(name);
+    if let Some(path) = candidates.iter().find(|path| may_be_file(path)) {
+        return files::read(path);
+    }
+    let is_named = |map: &str| {
+        let name = name.as_os_str();
+        name.eq_ignore_ascii_case(map) || name.eq_ignore_ascii_case(format!("{map}.xp"))
+    };
+    match BUILT_IN.iter().find(|(map, _)| is_named(map)) {
+        Some(map) => Ok(built_in_source(map)),
+        None => Err(not_found(name, &candidates)),
+    }
+}
+
+fn candidates(name: &Path) -> Vec<PathBuf> {
+    let endings = match name.extension() {
+        _ if name.as_os_str().is_empty() => &[],
+        Some(ending) if ending == "gz" => &ENDINGS[..1],
+        _ => &ENDINGS[..],
+    };
+    let with = |ending| {
+        let mut path = name.as_os_str().to_owned();
+        path.push(ending);
+        PathBuf::from(path)
+    };
+    endings.iter().map(with).collect()
+}
+
+/// A file that is there but out of reach must be reported, and not passed over for another.
+fn may_be_file(path: &Path) -> bool {
+    match path.metadata() {
+        Ok(found) => !found.is_dir(),
+        Err(cause) => !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
+    }
+}
+
+fn built_in_source((name, text): &(&str, &str)) -> Source {
+    Source::new(format!("{name} (built in)"), *text)
+}
+
+fn not_found(name: &Path, tried: &[PathBuf]) -> Diagnostic {
+    let message = if tried.is_empty() {
+        "the map's name is empty".into()
+    } else if name.is_dir() {
+        format!("`{}` is a folder, not a map", name.display())
+    } else {
+        let tried: Vec<_> = tried.iter().map(|path| path.to_string_lossy()).collect();
+        let (name, tried) = (name.display(), tried.join(", "));
+        format!("map `{name}` is not found; tried {tried}")
+    };
+    let built_in = built_in().collect::<Vec<_>>().join(", ");
+    Diagnostic::error("map-not-found", message).with_help(format!("built-in maps: {built_in}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn layers(flags: &[(&str, &Path)]) -> Layers {
+        let mut layers = Layers::stock();
+        for (name, value) in flags {
+            layers.set(name, value.to_str().unwrap()).unwrap();
+        }
+        layers
+    }
+
+    fn titled(title: &str) -> String {
+        format!("mapName: {title}\nmapData: x_x\n")
+    }
+
+    #[test]
+    fn built_in_maps_load_without_a_remark() {
+        for name in built_in() {
+            let loaded = load(&layers(&[("map", name.to_uppercase().as_ref())]));
+            assert_eq!(loaded.diagnostics, [], "{name}");
+        }
+        assert_eq!(load(&Layers::stock()).map.unwrap().name(), "Citadel");
+    }
+
+    #[test]
+    fn endings_are_tried_in_order_and_folders_passed_over() {
+        let folder = tempfile::tempdir().unwrap();
+        let cave = folder.path().join("cave");
+        fs::create_dir(&cave).unwrap();
+        for ending in ["map.gz", "map", "xp.gz", "xp", "gz"] {
+            fs::write(cave.with_extension(ending), titled(ending)).unwrap();
+            assert_eq!(load(&layers(&[("map", &cave)])).rules.map_name, ending);
+        }
+    }
+
+    #[test]
+    fn nothing_stands_in_for_a_missing_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let absent = folder.path().join("citadel");
+        for option in ["map", "defaults", "passwordFileName"] {
+            for name in [&absent, Path::new("")] {
+                let loaded = load(&layers(&[(option, name)]));
+                assert!(loaded.has_errors() && loaded.map.is_none(), "{option}");
+            }
+        }
+        let error = find(&absent).unwrap_err();
+        assert!(error.message.contains("citadel.map.gz"), "{error}");
+        assert!(error.help.unwrap().contains("citadel"));
+    }
+
+    #[test]
+    fn a_defaults_file_replaces_the_stock_and_names_the_other_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let [defaults, secret, cave] =
+            ["defaults", "secret", "cave"].map(|f| folder.path().join(f));
+        let names = format!(
+            "map: {}\npasswordFileName: {}",
+            cave.display(),
+            secret.display()
+        );
+        fs::write(&defaults, names).unwrap();
+        fs::write(&secret, "password: swordfish\n").unwrap();
+        fs::write(&cave, titled("Cave")).unwrap();
+        let loaded = load(&layers(&[("defaults", &defaults)]));
+        assert_eq!(loaded.diagnostics, []);
+        assert_eq!(loaded.rules.map_name, "Cave");
+        assert_eq!(loaded.rules.gravity, -0.14);
+        assert_eq!(loaded.host.password, "swordfish");
+    }
+
+    #[test]
+    fn a_grid_among_the_options_needs_no_map_file() {
+        let loaded = load(&layers(&[("mapData", "_x_".as_ref())]));
+        assert_eq!(loaded.map.unwrap().bases().len(), 2);
+    }
+}
