@@ -1,1 +1,38 @@
 //! XPilot's network protocol, without sockets.
+//!
+//! Versions 0x3103 to 0x4501 are spoken in both directions, and every difference between them is
+//! settled here by a [`Dialect`]. A connection goes through these layers:
+//!
+//! | Layer | Up, to the server | Down, to the client |
+//! |---|---|---|
+//! | Before login | [`contact::Request`] | [`contact::Reply`] |
+//! | Datagrams | [`ClientPacket`] | [`FrameWriter`], read as a [`Downlink`] |
+//! | Reliable stream | | [`StreamPacket`], from a [`StreamSender`] to a [`StreamReceiver`] |
+//!
+//! No input makes a decoder panic, and none holds more than one map's worth of bytes.
+
+mod client_packet;
+mod code;
+mod codec;
+mod dialect;
+mod frame;
+mod reliable;
+mod setup;
+mod ship_text;
+mod stream;
+
+pub mod contact;
+pub mod names;
+pub mod talk;
+
+pub use client_packet::{ClientPacket, Fixture};
+pub use codec::Malformed;
+pub use dialect::{Dialect, Extensions, Version};
+pub use frame::{Downlink, Frame, FrameWriter, write_quit};
+pub use reliable::{Segment, StreamReceiver, StreamSender};
+pub use setup::Setup;
+pub use ship_text::ShipText;
+pub use stream::{LoginStep, StreamPacket};
+
+/// The largest datagram that a client takes, in bytes.
+pub const MAX_DATAGRAM: usize = 4096;

@@ -1,0 +1,247 @@
+//! What a client sends to the game port. A datagram is a run of these.
+
+use bytes::{Buf, BufMut};
+use glam::IVec2;
+use xpilot_pilot::{Control, HandlingSet, Keys, Viewport};
+
+use crate::codec::{Charset::Latin1, Get, Malformed, Put, Result, SHORT};
+use crate::dialect::since;
+use crate::{Dialect, ShipText, code};
+
+/// A part of the map whose state the server repeats until the client has seen it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fixture {
+    Cannon,
+    Station,
+    Target,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClientPacket {
+    /// `s user, s nick, s display`: claims the place that the contact port gave.
+    Verify {
+        user: String,
+        nick: String,
+        display: String,
+    },
+    /// Counts only before `Play`.
+    Shape(ShipText),
+    Play,
+    Quit,
+    /// `i32 offset, i32 stamp`: the next stream byte wanted, and the stamp of the last segment.
+    Ack {
+        offset: u32,
+        stamp: u32,
+    },
+    /// `i32 sequence`, then 8 or 9 bytes with key 0 in the lowest bit of the first. An original
+    /// server drops a client that puts two in one datagram.
+    Keyboard {
+        sequence: u32,
+        keys: Keys,
+    },
+    /// `i16 pixels`
+    Pointer(i16),
+    /// `i16 value x 256`
+    Tune(HandlingSet, Control, f32),
+    /// `i32 frame, u16 index`
+    Seen {
+        fixture: Fixture,
+        frame: u32,
+        index: u16,
+    },
+    /// `i32 sequence, s text`
+    Talk {
+        sequence: u32,
+        text: String,
+    },
+    /// `i16 width, i16 height, u8 spark colours, u8 sparks`
+    Display {
+        viewport: Viewport,
+        spark_colours: u8,
+    },
+    /// `i32 offset, i32 length`
+    Motd {
+        offset: u32,
+        length: u32,
+    },
+    /// `u8 bank, s modifiers`
+    ModifierBank {
+        bank: u8,
+        modifiers: String,
+    },
+    /// `u8 on`
+    Audio(bool),
+    /// `u8 frames a second`
+    FrameRate(u8),
+}
+
+impl ClientPacket {
+    /// Appends the packet, unless the dialect lacks it.
+    pub fn write(&self, out: &mut Vec<u8>, dialect: Dialect) {
+        if !is_spoken(self.code(), dialect) {
+            return;
+        }
+        out.put_u8(self.code());
+        match self {
+            Self::Verify {
+                user,
+                nick,
+                display,
+            } => {
+                for text in [user, nick, display] {
+                    out.put_text(text, SHORT, Latin1);
+                }
+            }
+            Self::Shape(ship) => ship.write(out, dialect),
+            Self::Play | Self::Quit => {}
+            Self::Ack {
+                offset,
+                stamp: second,
+            }
+            | Self::Motd {
+                offset,
+                length: second,
+            } => {
+                out.put_u32(*offset);
+                out.put_u32(*second);
+            }
+            Self::Keyboard { sequence, keys } => {
+                out.put_u32(*sequence);
+                out.put_slice(&keys.bits().to_le_bytes()[..key_bytes(dialect)]);
+            }
+            Self::Pointer(pixels) => out.put_i16(*pixels),
+            Self::Tune(_, _, value) => out.put_i16((value * 256.0).round() as i16),
+            Self::Seen { frame, index, .. } => {
+                out.put_u32(*frame);
+                out.put_u16(*index);
+            }
+            Self::Talk { sequence, text } => {
+                out.put_u32(*sequence);
+                out.put_text(text, SHORT, dialect.charset());
+            }
+            Self::Display {
+                viewport,
+                spark_colours,
+            } => {
+                let Viewport { size, sparks } = dialect.fit(*viewport);
+                out.put_i16(size.x as i16);
+                out.put_i16(size.y as i16);
+                out.put_slice(&[*spark_colours, sparks]);
+            }
+            Self::ModifierBank { bank, modifiers } => {
+                out.put_u8(*bank);
+                out.put_text(modifiers, SHORT, Latin1);
+            }
+            Self::Audio(on) => out.put_u8((*on).into()),
+            Self::FrameRate(rate) => out.put_u8(*rate),
+        }
+    }
+
+    /// Takes one packet off the front of a datagram. After an error the rest is unreadable.
+    pub fn read(input: &mut &[u8], dialect: Dialect) -> Result<Self> {
+        Ok(match input.try_get_u8()? {
+            code if !is_spoken(code, dialect) => return Err(Malformed::UnknownPacket(code)),
+            code::VERIFY => Self::Verify {
+                user: input.get_text(SHORT, Latin1)?,
+                nick: input.get_text(SHORT, Latin1)?,
+                display: input.get_text(SHORT, Latin1)?,
+            },
+            code::SHAPE => Self::Shape(ShipText::read(input, dialect)?),
+            code::PLAY => Self::Play,
+            code::QUIT => Self::Quit,
+            code::ACK => Self::Ack {
+                offset: input.try_get_u32()?,
+                stamp: input.try_get_u32()?,
+            },
+            code::KEYBOARD => Self::Keyboard {
+                sequence: input.try_get_u32()?,
+                keys: read_keys(input.get_slice(key_bytes(dialect))?),
+            },
+            code::POINTER_MOVE => Self::Pointer(input.try_get_i16()?),
+            code @ code::FIRST_TUNE..=code::LAST_TUNE => {
+                let number = usize::from(code - code::FIRST_TUNE);
+                let set = [HandlingSet::Active, HandlingSet::Spare][number % 2];
+                let value = f32::from(input.try_get_i16()?) / 256.0;
+                Self::Tune(set, Control::ALL[number / 2], value)
+            }
+            code::ACK_CANNON => Self::read_seen(Fixture::Cannon, input)?,
+            code::ACK_FUEL => Self::read_seen(Fixture::Station, input)?,
+            code::ACK_TARGET => Self::read_seen(Fixture::Target, input)?,
+            code::TALK => Self::Talk {
+                sequence: input.try_get_u32()?,
+                text: input.get_text(SHORT, dialect.charset())?,
+            },
+            code::DISPLAY => {
+                let size = IVec2::new(input.try_get_i16()?.into(), input.try_get_i16()?.into());
+                let (spark_colours, sparks) = (input.try_get_u8()?, input.try_get_u8()?);
+                let viewport = dialect.fit(Viewport { size, sparks });
+                Self::Display {
+                    viewport,
+                    spark_colours,
+                }
+            }
+            code::MOTD => Self::Motd {
+                offset: input.try_get_u32()?,
+                length: input.try_get_u32()?,
+            },
+            code::MODIFIERBANK => Self::ModifierBank {
+                bank: input.try_get_u8()?,
+                modifiers: input.get_text(SHORT, Latin1)?,
+            },
+            code::REQUEST_AUDIO => Self::Audio(input.get_flag()?),
+            code::ASYNC_FPS => Self::FrameRate(input.try_get_u8()?),
+            code => return Err(Malformed::UnknownPacket(code)),
+        })
+    }
+
+    fn read_seen(fixture: Fixture, input: &mut &[u8]) -> Result<Self> {
+        Ok(Self::Seen {
+            fixture,
+            frame: input.try_get_u32()?,
+            index: input.try_get_u16()?,
+        })
+    }
+
+    fn code(&self) -> u8 {
+        match self {
+            Self::Verify { .. } => code::VERIFY,
+            Self::Shape(_) => code::SHAPE,
+            Self::Play => code::PLAY,
+            Self::Quit => code::QUIT,
+            Self::Ack { .. } => code::ACK,
+            Self::Keyboard { .. } => code::KEYBOARD,
+            Self::Pointer(_) => code::POINTER_MOVE,
+            Self::Tune(set, control, _) => code::FIRST_TUNE + 2 * *control as u8 + *set as u8,
+            Self::Seen { fixture, .. } => code::ACK_CANNON + *fixture as u8,
+            Self::Talk { .. } => code::TALK,
+            Self::Display { .. } => code::DISPLAY,
+            Self::Motd { .. } => code::MOTD,
+            Self::ModifierBank { .. } => code::MODIFIERBANK,
+            Self::Audio(_) => code::REQUEST_AUDIO,
+            Self::FrameRate(_) => code::ASYNC_FPS,
+        }
+    }
+}
+
+fn is_spoken(code: u8, dialect: Dialect) -> bool {
+    match code {
+        code::POINTER_MOVE => dialect.has(since::POINTER_MOVE),
+        code::REQUEST_AUDIO => dialect.has(since::REQUEST_AUDIO),
+        code::ASYNC_FPS => dialect.has(since::ASYNC_FPS),
+        _ => true,
+    }
+}
+
+fn key_bytes(dialect: Dialect) -> usize {
+    if dialect.has(since::NINTH_KEY_BYTE) {
+        9
+    } else {
+        8
+    }
+}
+
+fn read_keys(bitmap: &[u8]) -> Keys {
+    let mut bits = [0; 16];
+    bits[..bitmap.len()].copy_from_slice(bitmap);
+    Keys::from_bits(u128::from_le_bytes(bits))
+}

@@ -1,0 +1,172 @@
+//! What two ends have agreed to speak.
+
+use std::fmt;
+
+use glam::IVec2;
+use xpilot_pilot::{Item, Viewport};
+
+use crate::codec::Charset;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(pub u16);
+
+impl Version {
+    /// XPilot 3.1.3.
+    pub const OLDEST: Self = Self(0x3103);
+    /// XPilot 4.5.5.
+    pub const NEWEST: Self = Self(0x4501);
+
+    pub fn is_supported(self) -> bool {
+        (Self::OLDEST..=Self::NEWEST).contains(&self)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#06x}", self.0)
+    }
+}
+
+/// The version that brought each change.
+pub(crate) mod since {
+    use super::Version;
+
+    pub(crate) const KEYWORD_SHIPS: Version = Version(0x3200);
+    pub(crate) const EMERGENCY_SHIELD: Version = Version(0x3200);
+    pub(crate) const SECOND_SHIP_STRING: Version = Version(0x3201);
+    pub(crate) const POINTER_MOVE: Version = Version(0x3202);
+    pub(crate) const REQUEST_AUDIO: Version = Version(0x3250);
+    pub(crate) const TIMING: Version = Version(0x3261);
+    pub(crate) const ASYNC_FPS: Version = Version(0x3280);
+    pub(crate) const OWNER_KEY: Version = Version(0x3310);
+    pub(crate) const LOSE_ITEM: Version = Version(0x3400);
+    pub(crate) const QUEUE: Version = Version(0x3430);
+    pub(crate) const NINTH_KEY_BYTE: Version = Version(0x3800);
+    pub(crate) const PHASING: Version = Version(0x3800);
+    pub(crate) const ROUND_DELAY: Version = Version(0x3800);
+    pub(crate) const WRECKAGE: Version = Version(0x3800);
+    pub(crate) const MIRROR: Version = Version(0x4100);
+    pub(crate) const ARMOR: Version = Version(0x4201);
+    pub(crate) const DEADLY_WRECKAGE: Version = Version(0x4202);
+    pub(crate) const SELF_ITEMS: Version = Version(0x4203);
+    pub(crate) const RADAR_FRIENDS: Version = Version(0x4210);
+    pub(crate) const PHASED_WITHOUT_CLOAK: Version = Version(0x4300);
+    pub(crate) const ASTEROIDS: Version = Version(0x4400);
+    pub(crate) const FAST_RADAR: Version = Version(0x4401);
+    pub(crate) const FINE_SCORES: Version = Version(0x4500);
+    pub(crate) const TEAM_SCORES: Version = Version(0x4500);
+    pub(crate) const WORMHOLES: Version = Version(0x4501);
+}
+
+bitflags::bitflags! {
+    /// What our own client and server add to 0x4501. `docs/protocol.md` has the layouts.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Extensions: u32 {
+        /// Text after the contact exchange is UTF-8, and its limits count characters.
+        const UTF8 = 1;
+        /// Frames carry velocities and fractions of a pixel.
+        const MOTION = 1 << 1;
+        /// A view may be [`Dialect::WIDE_SIDE`] pixels a side. Needs `MOTION`, since the classic
+        /// particle packets cannot reach that far.
+        const WIDE_VIEW = 1 << 2;
+    }
+}
+
+/// A version, and the extensions in force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    version: Version,
+    extensions: Option<Extensions>,
+}
+
+impl Dialect {
+    pub const WIDE_SIDE: i32 = 2048;
+
+    /// `greeting` is what the peer offered, if it is one of ours. Only what can work is kept.
+    pub fn new(version: Version, greeting: Option<Extensions>) -> Self {
+        let extensions = greeting.filter(|_| version == Version::NEWEST);
+        let extensions = extensions.map(|offered| {
+            let mut agreed = offered & Extensions::all();
+            if !agreed.contains(Extensions::MOTION) {
+                agreed.remove(Extensions::WIDE_VIEW);
+            }
+            agreed
+        });
+        Self {
+            version,
+            extensions,
+        }
+    }
+
+    pub fn version(self) -> Version {
+        self.version
+    }
+
+    /// `None` when the peer is not one of ours.
+    pub fn extensions(self) -> Option<Extensions> {
+        self.extensions
+    }
+
+    /// The nearest viewport that can be served.
+    pub fn fit(self, viewport: Viewport) -> Viewport {
+        let size = viewport.size.max(IVec2::splat(Viewport::MIN_SIDE));
+        Viewport {
+            size: size.min(IVec2::splat(self.max_side())),
+            sparks: viewport.sparks.min(Viewport::ALL_SPARKS),
+        }
+    }
+
+    pub(crate) fn max_side(self) -> i32 {
+        if self.uses(Extensions::WIDE_VIEW) {
+            Self::WIDE_SIDE
+        } else {
+            Viewport::MAX_SIDE
+        }
+    }
+
+    pub(crate) fn has(self, change: Version) -> bool {
+        self.version >= change
+    }
+
+    pub(crate) fn uses(self, extension: Extensions) -> bool {
+        self.extensions.is_some_and(|all| all.contains(extension))
+    }
+
+    pub(crate) fn charset(self) -> Charset {
+        if self.uses(Extensions::UTF8) {
+            Charset::Utf8
+        } else {
+            Charset::Latin1
+        }
+    }
+
+    pub(crate) fn knows(self, item: Item) -> bool {
+        match item {
+            Item::EmergencyShield => self.has(since::EMERGENCY_SHIELD),
+            Item::Deflector | Item::Hyperjump | Item::Phasing => self.has(since::PHASING),
+            Item::Mirror => self.has(since::MIRROR),
+            Item::Armor => self.has(since::ARMOR),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn has_radar_friends(self) -> bool {
+        // One release had the bit before it came for good.
+        self.has(since::RADAR_FRIENDS) || self.version == Version(0x4101)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_extensions_that_can_work_are_agreed() {
+        let agreed = |version, bits| {
+            Dialect::new(Version(version), Some(Extensions::from_bits_retain(bits))).extensions()
+        };
+        assert_eq!(agreed(0x4501, u32::MAX), Some(Extensions::all()));
+        assert_eq!(agreed(0x4501, 0b101), Some(Extensions::UTF8));
+        assert_eq!(agreed(0x4500, u32::MAX), None);
+    }
+}

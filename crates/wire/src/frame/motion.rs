@@ -1,0 +1,75 @@
+//! Positions, and the packet of ours that refines the one before it.
+//!
+//! ```text
+//! position: i16 x, i16 y, in whole pixels
+//! MOTION:   u8 (two signed nibbles: x and y sixteenths to add), i16 vx, i16 vy (64ths of a pixel)
+//! ```
+
+use bytes::{Buf, BufMut};
+use glam::{IVec2, Vec2};
+use xpilot_formats::map::Grid;
+
+use crate::code;
+use crate::codec::Result;
+
+const POSITION_STEPS: f32 = 16.0;
+const VELOCITY_STEPS: f32 = 64.0;
+
+/// The nearest pixel, and the sixteenths from there, -8 to 7.
+fn split(position: Vec2) -> (IVec2, IVec2) {
+    let position = position.clamp(Vec2::splat(-32_000.0), Vec2::splat(32_000.0));
+    let fine = (position * POSITION_STEPS).round().as_ivec2();
+    let whole = (fine + 8) >> 4;
+    (whole, fine - whole * 16)
+}
+
+/// The pixel that a position is sent as.
+pub(super) fn pixel(position: Vec2) -> Vec2 {
+    split(position).0.as_vec2()
+}
+
+/// The same place, named by its position on the map.
+pub(super) fn on_map(position: Vec2, grid: &Grid) -> Vec2 {
+    let size = grid.size_in_pixels().as_vec2();
+    if grid.wraps() {
+        position.rem_euclid(size)
+    } else {
+        position.clamp(Vec2::ZERO, size)
+    }
+}
+
+pub(super) fn put_pair(out: &mut Vec<u8>, pair: Vec2) {
+    out.put_i16(pair.x as i16);
+    out.put_i16(pair.y as i16);
+}
+
+pub(super) fn get_pair(input: &mut &[u8]) -> Result<Vec2> {
+    Ok(Vec2::new(
+        input.try_get_i16()?.into(),
+        input.try_get_i16()?.into(),
+    ))
+}
+
+pub(super) fn put_position(out: &mut Vec<u8>, position: Vec2) {
+    put_pair(out, pixel(position));
+}
+
+/// Writes nothing for something at rest on a whole pixel.
+pub(super) fn write(out: &mut Vec<u8>, position: Vec2, velocity: Vec2) {
+    let (_, fraction) = split(position);
+    if fraction != IVec2::ZERO || velocity != Vec2::ZERO {
+        out.put_slice(&[code::MOTION, (fraction.x << 4 | fraction.y & 15) as u8]);
+        put_pair(out, (velocity * VELOCITY_STEPS).round());
+    }
+}
+
+/// If a MOTION packet is next, takes it and refines `position`; returns the velocity it gives.
+pub(super) fn read(input: &mut &[u8], position: &mut Vec2) -> Result<Option<Vec2>> {
+    if input.first() != Some(&code::MOTION) {
+        return Ok(None);
+    }
+    input.advance(1);
+    let nibbles = input.try_get_i8()?;
+    *position += Vec2::new((nibbles >> 4).into(), (nibbles << 4 >> 4).into()) / POSITION_STEPS;
+    Ok(Some(get_pair(input)? / VELOCITY_STEPS))
+}

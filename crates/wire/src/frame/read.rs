@@ -1,0 +1,138 @@
+//! From a datagram to a view.
+
+use bytes::Buf;
+use glam::Vec2;
+use xpilot_formats::map::Grid;
+use xpilot_pilot::View;
+
+use super::particles::{self, Window};
+use super::{bodies, fixtures, hud, motion, radar};
+use crate::codec::{Get, Malformed, Result, SHORT};
+use crate::{Dialect, Extensions, Segment, code};
+
+/// A datagram from the game port.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Downlink<'a> {
+    /// The connection has ended, for this reason.
+    Quit(String),
+    Stream(Segment<'a>),
+    Frame(Box<Frame>, Option<Segment<'a>>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// The last [`ClientPacket::Keyboard`](crate::ClientPacket::Keyboard) that has taken effect.
+    pub key_sequence: u32,
+    /// Only what this datagram says: stations, cannons and targets are those that have changed,
+    /// no ship is marked as a friend, and a blinded view has neither a centre nor instruments.
+    pub view: View,
+}
+
+impl<'a> Downlink<'a> {
+    /// Reads the whole datagram. `grid` is the map's, once that is known; frames need it.
+    pub fn read(mut datagram: &'a [u8], dialect: Dialect, grid: Option<&Grid>) -> Result<Self> {
+        let input = &mut datagram;
+        let downlink = match (input.try_get_u8()?, grid) {
+            (code::QUIT, _) => Self::Quit(input.get_text(SHORT, dialect.charset())?),
+            (code::RELIABLE, _) => Self::Stream(Segment::read(input)?),
+            (code::START, Some(grid)) => {
+                let frame = Box::new(read_frame(input, dialect, grid)?);
+                match input.try_get_u8() {
+                    Ok(code::RELIABLE) => Self::Frame(frame, Some(Segment::read(input)?)),
+                    Ok(code) => return Err(Malformed::UnknownPacket(code)),
+                    Err(_) => Self::Frame(frame, None),
+                }
+            }
+            (code, _) => return Err(Malformed::UnknownPacket(code)),
+        };
+        if !input.is_empty() {
+            return Err(Malformed::Invalid("end of a datagram"));
+        }
+        Ok(downlink)
+    }
+}
+
+fn read_frame(input: &mut &[u8], dialect: Dialect, grid: &Grid) -> Result<Frame> {
+    let mut view = View::default();
+    view.tick = input.try_get_u32()?;
+    view.has_velocities = dialect.uses(Extensions::MOTION);
+    let key_sequence = input.try_get_u32()?;
+    let mut scan = Scan {
+        input,
+        dialect,
+        grid,
+        view,
+        window: None,
+    };
+    loop {
+        match scan.input.try_get_u8()? {
+            code::END => break,
+            code => scan.packet(code)?,
+        }
+    }
+    if scan.input.try_get_u32()? != scan.view.tick {
+        return Err(Malformed::Invalid("end of a frame"));
+    }
+    Ok(Frame {
+        key_sequence,
+        view: scan.view,
+    })
+}
+
+/// A frame that is being read.
+pub(super) struct Scan<'a, 'b> {
+    pub(super) input: &'a mut &'b [u8],
+    pub(super) dialect: Dialect,
+    pub(super) grid: &'a Grid,
+    pub(super) view: View,
+    /// Known from the SELF packet on.
+    pub(super) window: Option<Window>,
+}
+
+impl Scan<'_, '_> {
+    fn packet(&mut self, code: u8) -> Result<()> {
+        let moving = self.view.has_velocities;
+        match code {
+            code::SELF => hud::read_self(self)?,
+            code::SELF_ITEMS => hud::read_items(self)?,
+            code::MODIFIERS => hud::read_modifiers(self)?,
+            code::LOSEITEM => hud::read_selected_item(self)?,
+            code::TIME_LEFT => self.view.hud.time_left = self.input.try_get_i32()?.try_into().ok(),
+            code::DAMAGED => self.view.blinded = self.input.try_get_u8()?.max(1),
+            code::FUEL => self.view.stations.push(fixtures::read_station(self.input)?),
+            code::CANNON => self.view.cannons.push(fixtures::read_cannon(self.input)?),
+            code::TARGET => self.view.targets.push(fixtures::read_target(self.input)?),
+            code::SHIP => bodies::read_ship(self)?,
+            code::PAUSED => bodies::read_paused(self)?,
+            code::BALL => bodies::read_ball(self)?,
+            code::REFUEL | code::CONNECTOR | code::TRANS => bodies::read_beam(self, code)?,
+            code::RADAR => radar::read_blip(self)?,
+            code::FASTRADAR => radar::read_blips(self)?,
+            code::FASTSHOT => particles::read_shot_bucket(self)?,
+            code::DEBRIS.. => particles::read_spark_bucket(self, code - code::DEBRIS)?,
+            code::MOVING_SHOTS | code::MOVING_SPARKS if moving => {
+                particles::read_moving(self, code)?
+            }
+            // A view has no place for a sound, nor for whose eyes it is seen through.
+            code::AUDIO | code::EYES => drop(self.input.get_slice(2)?),
+            _ => match hud::meter_of(code) {
+                Some(meter) => hud::read_meter(self, meter)?,
+                None => bodies::read_object(self, code)?,
+            },
+        }
+        Ok(())
+    }
+
+    pub(super) fn position(&mut self) -> Result<Vec2> {
+        Ok(motion::on_map(motion::get_pair(self.input)?, self.grid))
+    }
+
+    /// Ends a packet that may be refined: returns the exact position, and the velocity if known.
+    pub(super) fn motion(&mut self, mut position: Vec2) -> Result<(Vec2, Option<Vec2>)> {
+        if !self.view.has_velocities {
+            return Ok((position, None));
+        }
+        let velocity = motion::read(self.input, &mut position)?;
+        Ok((motion::on_map(position, self.grid), velocity))
+    }
+}

@@ -1,0 +1,146 @@
+//! From a view to a datagram.
+
+use bytes::BufMut;
+use glam::Vec2;
+use xpilot_formats::Map;
+use xpilot_formats::map::Grid;
+use xpilot_pilot::{Meter, View};
+
+use super::fixtures::Ledger;
+use super::particles::{MAX_SPARK_COLOURS, Particles};
+use super::{bodies, hud, motion, radar};
+use crate::codec::{Put, Result, SHORT};
+use crate::{Dialect, Extensions, Fixture, MAX_DATAGRAM, Segment, code};
+
+const END_SIZE: usize = 5;
+/// Clients keep the last round delay that they saw, so its end is sent in this many frames.
+const ROUND_DELAY_ECHOES: u8 = 16;
+
+/// Writes one connection's frames, and remembers which map state its client has yet to confirm.
+#[derive(Debug)]
+pub struct FrameWriter {
+    dialect: Dialect,
+    spark_colours: u8,
+    ledger: Ledger,
+    particles: Particles,
+    round_delay_echoes: u8,
+}
+
+impl FrameWriter {
+    pub fn new(dialect: Dialect, map: &Map) -> Self {
+        Self {
+            dialect,
+            spark_colours: 0,
+            ledger: Ledger::new(map),
+            particles: Particles::default(),
+            round_delay_echoes: 0,
+        }
+    }
+
+    /// From [`ClientPacket::Display`](crate::ClientPacket::Display).
+    pub fn set_spark_colours(&mut self, colours: u8) {
+        self.spark_colours = colours.min(MAX_SPARK_COLOURS);
+    }
+
+    /// From [`ClientPacket::Seen`](crate::ClientPacket::Seen).
+    pub fn confirm(&mut self, fixture: Fixture, index: u16, frame: u32) -> Result<()> {
+        self.ledger.confirm(fixture, index, frame)
+    }
+
+    /// Appends one datagram. The segment always gets its room; of the view, what matters least to
+    /// a pilot is written last and so is the first to be left out.
+    pub fn write(
+        &mut self,
+        out: &mut Vec<u8>,
+        view: &View,
+        grid: &Grid,
+        key_sequence: u32,
+        segment: Option<Segment<'_>>,
+    ) {
+        let room = MAX_DATAGRAM.saturating_sub(END_SIZE + segment.map_or(0, |tail| tail.size()));
+        let mut page = Page {
+            end: out.len() + room,
+            out,
+            dialect: self.dialect,
+            grid,
+            tick: view.tick,
+        };
+        page.out.put_u8(code::START);
+        page.out.put_u32(view.tick);
+        page.out.put_u32(key_sequence);
+        hud::write_time_left(&mut page, &view.hud);
+        if view.blinded > 0 {
+            page.out.put_slice(&[code::DAMAGED, view.blinded]);
+        } else {
+            self.write_sight(&mut page, view);
+        }
+        out.put_u8(code::END);
+        out.put_u32(view.tick);
+        if let Some(segment) = segment {
+            segment.write(out);
+        }
+    }
+
+    fn write_sight(&mut self, page: &mut Page<'_>, view: &View) {
+        hud::write(page, view, self.spark_colours);
+        if view
+            .hud
+            .countdowns
+            .iter()
+            .any(|countdown| countdown.meter == Meter::RoundDelay)
+        {
+            self.round_delay_echoes = ROUND_DELAY_ECHOES;
+        } else if self.round_delay_echoes > 0 {
+            self.round_delay_echoes -= 1;
+            hud::write_meter(page, Meter::RoundDelay, 0, 1);
+        }
+        self.ledger.write(page, view);
+        bodies::write(page, view);
+        radar::write(page, &view.radar);
+        self.particles.write(page, view, self.spark_colours);
+    }
+}
+
+/// Appends the datagram that ends a connection: `4, s reason`.
+pub fn write_quit(out: &mut Vec<u8>, reason: &str, dialect: Dialect) {
+    out.put_u8(code::QUIT);
+    out.put_text(reason, SHORT, dialect.charset());
+}
+
+/// A frame that is being written.
+pub(super) struct Page<'a> {
+    pub(super) out: &'a mut Vec<u8>,
+    pub(super) dialect: Dialect,
+    pub(super) grid: &'a Grid,
+    pub(super) tick: u32,
+    /// The length that `out` may reach.
+    end: usize,
+}
+
+impl Page<'_> {
+    pub(super) fn room(&self) -> usize {
+        self.end.saturating_sub(self.out.len())
+    }
+
+    /// Keeps what `write` appends only if all of it fits.
+    pub(super) fn fit(&mut self, write: impl FnOnce(&mut Self)) {
+        let before = self.out.len();
+        write(self);
+        if self.out.len() > self.end {
+            self.out.truncate(before);
+        }
+    }
+
+    /// Starts a packet whose first field is a position.
+    pub(super) fn begin(&mut self, code: u8, position: Vec2) {
+        self.out.put_u8(code);
+        motion::put_position(self.out, position);
+    }
+
+    /// Refines the packet just written, for a client that understands it.
+    pub(super) fn motion(&mut self, position: Vec2, velocity: Vec2) {
+        if self.dialect.uses(Extensions::MOTION) {
+            motion::write(self.out, position, velocity);
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! The packets of the reliable stream.
+
+use std::sync::Arc;
+
+use bytes::{Buf, BufMut};
+use glam::IVec2;
+use xpilot_formats::Ship;
+use xpilot_formats::map::Team;
+use xpilot_pilot::{PilotId, Player, Status};
+
+use crate::codec::{Get, LONG, Malformed, Put, Result, SHORT};
+use crate::dialect::since;
+use crate::{Dialect, Setup, ShipText, code};
+
+const SUCCESS: u8 = 102;
+const FAILURE: u8 = 101;
+const NO_TEAM: u8 = 255;
+const ALLIED: u8 = b'+';
+
+/// The two client packets that get a [`StreamPacket::Reply`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum LoginStep {
+    Verify = code::VERIFY,
+    Play = code::PLAY,
+}
+
+/// *Points* are an `i16`, and from 0x4500 an `i32` in hundredths.
+#[derive(Clone, Debug, PartialEq)]
+pub enum StreamPacket {
+    /// `u8 step, u8 result`
+    Reply { step: LoginStep, accepted: bool },
+    /// `u32`, which nobody uses. The setup follows it.
+    Magic(u32),
+    /// Has no type byte.
+    Setup(Setup),
+    /// `S text`
+    Message(String),
+    /// `id, u8 team, u8 mark, s nick, s user, s host`, ship. Of the standing only the mark travels.
+    Player(Player),
+    /// `id, points, i16 lives, u8 mark`, and from 0x4500 `u8 alliance`
+    Score {
+        pilot: PilotId,
+        score: f32,
+        lives: i16,
+        status: Status,
+        allied: bool,
+    },
+    /// `i16 team, points`
+    TeamScore(Team, f32),
+    /// `id, u16 base`
+    Base(PilotId, u16),
+    /// `id`
+    Leave(PilotId),
+    /// `id, id`; no enemy ends the war.
+    War {
+        robot: PilotId,
+        enemy: Option<PilotId>,
+    },
+    /// `id, id, id`
+    Seek {
+        programmer: PilotId,
+        robot: PilotId,
+        sought: PilotId,
+    },
+    /// `points, u16 x, u16 y, s label`
+    Award {
+        points: f32,
+        cell: IVec2,
+        label: String,
+    },
+    /// `id, u16 lap x 26 + checkpoint`
+    Timing(PilotId, u16),
+    /// `i32 sequence`
+    TalkAck(u32),
+    /// `i32 offset, i16 length, i32 total, bytes`; no bytes end the message of the day.
+    Motd {
+        offset: u32,
+        total: u32,
+        bytes: Vec<u8>,
+    },
+    /// `u8, u16, u16`, which has no meaning.
+    Reserved,
+}
+
+impl StreamPacket {
+    /// Appends the packet, unless the dialect lacks it.
+    pub fn write(&self, out: &mut Vec<u8>, dialect: Dialect) {
+        match self.code() {
+            Some(code) if !is_spoken(code, dialect) => return,
+            code => out.extend(code),
+        }
+        match self {
+            Self::Reply { step, accepted } => {
+                out.put_slice(&[*step as u8, if *accepted { SUCCESS } else { FAILURE }]);
+            }
+            Self::Magic(number) | Self::TalkAck(number) => out.put_u32(*number),
+            Self::Setup(setup) => setup.write(out, dialect),
+            // The original clients index a message's last byte.
+            Self::Message(text) if text.is_empty() => out.put_slice(b" \0"),
+            Self::Message(text) => out.put_text(text, LONG, dialect.charset()),
+            Self::Player(player) => write_player(out, player, dialect),
+            Self::Score {
+                pilot,
+                score,
+                lives,
+                status,
+                allied,
+            } => {
+                out.put_pilot(*pilot);
+                write_points(out, *score, dialect);
+                out.put_i16(*lives);
+                out.put_u8(status.mark() as u8);
+                if dialect.has(since::FINE_SCORES) {
+                    out.put_u8(if *allied { ALLIED } else { b' ' });
+                }
+            }
+            Self::TeamScore(team, score) => {
+                out.put_i16(team.number().into());
+                write_points(out, *score, dialect);
+            }
+            Self::Base(pilot, number) | Self::Timing(pilot, number) => {
+                out.put_pilot(*pilot);
+                out.put_u16(*number);
+            }
+            Self::Leave(pilot) => out.put_pilot(*pilot),
+            Self::War { robot, enemy } => {
+                out.put_pilot(*robot);
+                out.put_pilot(*enemy);
+            }
+            Self::Seek {
+                programmer,
+                robot,
+                sought,
+            } => {
+                for pilot in [programmer, robot, sought] {
+                    out.put_pilot(*pilot);
+                }
+            }
+            Self::Award {
+                points,
+                cell,
+                label,
+            } => {
+                write_points(out, *points, dialect);
+                out.put_u16(cell.x.max(0) as u16);
+                out.put_u16(cell.y.max(0) as u16);
+                out.put_text(label, SHORT, dialect.charset());
+            }
+            Self::Motd {
+                offset,
+                total,
+                bytes,
+            } => {
+                out.put_u32(*offset);
+                out.put_u16(bytes.len() as u16);
+                out.put_u32(*total);
+                out.put_slice(bytes);
+            }
+            Self::Reserved => out.put_bytes(0, 5),
+        }
+    }
+
+    /// Any packet but the setup, which only its place in the stream gives away.
+    pub(crate) fn read(input: &mut &[u8], dialect: Dialect) -> Result<Self> {
+        Ok(match input.try_get_u8()? {
+            code if !is_spoken(code, dialect) => return Err(Malformed::UnknownPacket(code)),
+            code::REPLY => Self::Reply {
+                step: match input.try_get_u8()? {
+                    code::VERIFY => LoginStep::Verify,
+                    code::PLAY => LoginStep::Play,
+                    _ => return Err(Malformed::Invalid("reply")),
+                },
+                accepted: input.try_get_u8()? == SUCCESS,
+            },
+            code::MAGIC => Self::Magic(input.try_get_u32()?),
+            code::MESSAGE => Self::Message(input.get_text(LONG, dialect.charset())?),
+            code::PLAYER => Self::Player(read_player(input, dialect)?),
+            code::SCORE => Self::Score {
+                pilot: input.get_pilot()?,
+                score: read_points(input, dialect)?,
+                lives: input.try_get_i16()?,
+                status: read_status(input)?,
+                allied: dialect.has(since::FINE_SCORES) && input.try_get_u8()? == ALLIED,
+            },
+            code::TEAM_SCORE => Self::TeamScore(
+                Team::new(input.try_get_i16()?).ok_or(Malformed::Invalid("team"))?,
+                read_points(input, dialect)?,
+            ),
+            code::BASE => Self::Base(input.get_pilot()?, input.try_get_u16()?),
+            code::LEAVE => Self::Leave(input.get_pilot()?),
+            code::WAR => Self::War {
+                robot: input.get_pilot()?,
+                enemy: input.get_pilot_or_nobody()?,
+            },
+            code::SEEK => Self::Seek {
+                programmer: input.get_pilot()?,
+                robot: input.get_pilot()?,
+                sought: input.get_pilot()?,
+            },
+            code::SCORE_OBJECT => Self::Award {
+                points: read_points(input, dialect)?,
+                cell: IVec2::new(input.try_get_u16()?.into(), input.try_get_u16()?.into()),
+                label: input.get_text(SHORT, dialect.charset())?,
+            },
+            code::TIMING => Self::Timing(input.get_pilot()?, input.try_get_u16()?),
+            code::TALK_ACK => Self::TalkAck(input.try_get_u32()?),
+            code::MOTD => {
+                let (offset, length) = (input.try_get_u32()?, input.try_get_u16()?);
+                let total = input.try_get_u32()?;
+                Self::Motd {
+                    offset,
+                    total,
+                    bytes: input.get_slice(length.into())?.to_vec(),
+                }
+            }
+            code::STRING => input.get_slice(5).map(|_| Self::Reserved)?,
+            code => return Err(Malformed::UnknownPacket(code)),
+        })
+    }
+
+    fn code(&self) -> Option<u8> {
+        Some(match self {
+            Self::Reply { .. } => code::REPLY,
+            Self::Magic(_) => code::MAGIC,
+            Self::Setup(_) => return None,
+            Self::Message(_) => code::MESSAGE,
+            Self::Player(_) => code::PLAYER,
+            Self::Score { .. } => code::SCORE,
+            Self::TeamScore(..) => code::TEAM_SCORE,
+            Self::Base(..) => code::BASE,
+            Self::Leave(_) => code::LEAVE,
+            Self::War { .. } => code::WAR,
+            Self::Seek { .. } => code::SEEK,
+            Self::Award { .. } => code::SCORE_OBJECT,
+            Self::Timing(..) => code::TIMING,
+            Self::TalkAck(_) => code::TALK_ACK,
+            Self::Motd { .. } => code::MOTD,
+            Self::Reserved => code::STRING,
+        })
+    }
+}
+
+fn is_spoken(code: u8, dialect: Dialect) -> bool {
+    match code {
+        code::TIMING => dialect.has(since::TIMING),
+        code::TEAM_SCORE => dialect.has(since::TEAM_SCORES),
+        _ => true,
+    }
+}
+
+fn write_points(out: &mut Vec<u8>, points: f32, dialect: Dialect) {
+    if dialect.has(since::FINE_SCORES) {
+        out.put_i32((f64::from(points) * 100.0).round() as i32);
+    } else {
+        out.put_i16(points.round() as i16);
+    }
+}
+
+fn read_points(input: &mut &[u8], dialect: Dialect) -> Result<f32> {
+    Ok(if dialect.has(since::FINE_SCORES) {
+        (f64::from(input.try_get_i32()?) / 100.0) as f32
+    } else {
+        input.try_get_i16()?.into()
+    })
+}
+
+fn read_status(input: &mut &[u8]) -> Result<Status> {
+    Ok(Status::from_mark(input.try_get_u8()?.into()).unwrap_or_default())
+}
+
+fn write_player(out: &mut Vec<u8>, player: &Player, dialect: Dialect) {
+    out.put_pilot(player.id);
+    out.put_u8(player.team.map_or(NO_TEAM, Team::number));
+    out.put_u8(player.standing.status.mark() as u8);
+    for name in [&player.nick, &player.user, &player.host] {
+        out.put_text(name, SHORT, dialect.charset());
+    }
+    ShipText::new(&player.ship, dialect).write(out, dialect);
+}
+
+fn read_player(input: &mut &[u8], dialect: Dialect) -> Result<Player> {
+    let (id, team) = (input.get_pilot()?, Team::new(input.try_get_u8()?));
+    let status = read_status(input)?;
+    let mut name = || input.get_text(SHORT, dialect.charset());
+    let (nick, user, host) = (name()?, name()?, name()?);
+    // The server has judged the ship, so whatever can be drawn is.
+    let ship = Ship::parse_unchecked(&ShipText::read(input, dialect)?.joined()).unwrap_or_default();
+    let mut player = Player::new(id, nick, team, Arc::new(ship));
+    (player.user, player.host, player.standing.status) = (user, host, status);
+    Ok(player)
+}
