@@ -1,3 +1,24 @@
 //! The XPilot client, without a window.
+//!
+//! [`Connection`] is all that a program needs: it plays on a thread of its own, takes a pilot's
+//! input and gives the latest [`Game`]. Inside it is a [`Client`], which has no socket or clock.
+
+mod client;
+mod connection;
+mod disconnect;
+mod game;
+mod hands;
+mod login;
+mod map_state;
+mod outbox;
+mod session;
 
 pub mod controls;
+
+pub use client::{Client, State};
+pub use connection::Connection;
+pub use disconnect::Disconnect;
+pub use game::Game;
+pub use login::Login;
+pub use outbox::Transmit;
+pub use xpilot_wire::contact::DEFAULT_PORT;

@@ -1,0 +1,260 @@
+//! The client as a state machine.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use xpilot_formats::printable;
+use xpilot_pilot::{Control, HandlingSet, Input, Viewport};
+use xpilot_wire::contact::{Answer, Application, Query, Refusal, Reply, Request};
+use xpilot_wire::{ClientPacket, Dialect, Extensions, Version, names};
+
+use crate::hands::Hands;
+use crate::outbox::{Outbox, Transmit};
+use crate::session::{Cockpit, DISPLAY, Session};
+use crate::{Disconnect, Game, Login};
+
+/// How often a login step, or in play a sign of life, is sent.
+const NUDGE: Duration = Duration::from_millis(500);
+const CONTACT_PATIENCE: Duration = Duration::from_secs(6);
+/// How long a server that has answered may then say nothing.
+const PATIENCE: Duration = Duration::from_secs(15);
+/// A goodbye is not acknowledged, so it is said this many times.
+const GOODBYES: usize = 3;
+/// The host name that we claim. A 4.5.5 server freezes on any that it would have to look up.
+const HOST: &str = "127.0.0.1";
+
+#[derive(Clone, Debug)]
+pub enum State {
+    Connecting,
+    Playing(Arc<Game>),
+    Closed(Disconnect),
+}
+
+#[derive(Debug)]
+enum Phase {
+    Contacting,
+    Entering(Dialect),
+    Connected(Box<Session>),
+    Closed(Disconnect),
+}
+
+/// One connection, with no socket and no clock.
+///
+/// Pass it each datagram that arrives, and call [`handle_timeout`](Self::handle_timeout) once the
+/// time that [`poll_timeout`](Self::poll_timeout) names has come. After any call, send everything
+/// that [`poll_transmit`](Self::poll_transmit) gives, all from one socket.
+#[derive(Debug)]
+pub struct Client {
+    phase: Phase,
+    cockpit: Cockpit,
+    local_port: u16,
+    last_heard: Instant,
+    next_nudge: Instant,
+}
+
+impl Client {
+    /// `local_port` is that of our own socket, which the oldest servers need to be told.
+    pub fn new(now: Instant, server: SocketAddr, local_port: u16, mut login: Login) -> Self {
+        (login.nick, login.user) = (names::nick(&login.nick), names::user(&login.user));
+        let (hands, outbox) = (Hands::new(login.viewport), Outbox::new(server));
+        let mut client = Self {
+            phase: Phase::Contacting,
+            cockpit: Cockpit {
+                login,
+                hands,
+                outbox,
+            },
+            local_port,
+            last_heard: now,
+            next_nudge: now,
+        };
+        client.nudge(now);
+        client
+    }
+
+    pub fn state(&self) -> State {
+        match &self.phase {
+            Phase::Closed(why) => State::Closed(why.clone()),
+            Phase::Connected(session) => session
+                .game()
+                .cloned()
+                .map_or(State::Connecting, State::Playing),
+            Phase::Contacting | Phase::Entering(_) => State::Connecting,
+        }
+    }
+
+    pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
+        let server = self.cockpit.outbox.server;
+        if (from.ip(), from.port()) != (server.ip(), server.port()) {
+            return;
+        }
+        let understood = match &mut self.phase {
+            Phase::Closed(_) => return,
+            Phase::Connected(session) => session.receive(now, datagram, &mut self.cockpit),
+            Phase::Contacting | Phase::Entering(_) => match Reply::read(datagram) {
+                Ok(reply) => self.on_reply(now, reply).map(|()| true),
+                Err(_) => Ok(false),
+            },
+        };
+        match understood {
+            Ok(true) => self.last_heard = now,
+            Ok(false) => {}
+            Err(why) => self.close(why),
+        }
+    }
+
+    pub fn handle_timeout(&mut self, now: Instant) {
+        let silence = now.saturating_duration_since(self.last_heard);
+        match self.phase {
+            Phase::Closed(_) => {}
+            Phase::Contacting if silence >= CONTACT_PATIENCE => {
+                self.close(Disconnect::NoAnswer(self.cockpit.outbox.server));
+            }
+            _ if silence >= PATIENCE => self.close(Disconnect::Silent),
+            _ if now >= self.next_nudge => self.nudge(now),
+            _ => {}
+        }
+    }
+
+    /// `None` once the connection has closed.
+    pub fn poll_timeout(&self) -> Option<Instant> {
+        (!matches!(self.phase, Phase::Closed(_))).then_some(self.next_nudge)
+    }
+
+    pub fn poll_transmit(&mut self) -> Option<Transmit> {
+        self.cockpit.outbox.pop()
+    }
+
+    /// Every change of keys goes out in a datagram of its own, so that no tap is merged away.
+    pub fn input(&mut self, input: Input) {
+        let Cockpit { hands, outbox, .. } = &mut self.cockpit;
+        let keyboard = hands.hold(input.keys).then(|| hands.keyboard());
+        let pointer = (input.pointer != 0).then_some(ClientPacket::Pointer(input.pointer));
+        if let Phase::Connected(session) = &self.phase
+            && session.is_playing()
+        {
+            outbox.send(
+                &Vec::from_iter(keyboard.into_iter().chain(pointer)),
+                session.dialect(),
+            );
+        }
+    }
+
+    /// `nick:` or `team:` in front addresses a line. A long one is sent in pieces.
+    pub fn talk(&mut self, text: &str) {
+        self.cockpit.hands.say(text);
+    }
+
+    /// The server serves the nearest size that it can.
+    pub fn set_viewport(&mut self, viewport: Viewport) {
+        self.cockpit.hands.look(viewport);
+    }
+
+    pub fn tune(&mut self, set: HandlingSet, control: Control, value: f32) {
+        let Cockpit { login, outbox, .. } = &mut self.cockpit;
+        let handling = match set {
+            HandlingSet::Active => &mut login.handling,
+            HandlingSet::Spare => &mut login.spare_handling,
+        };
+        handling.set(control, value);
+        if let Phase::Connected(session) = &self.phase
+            && session.has_asked_to_play()
+        {
+            outbox.send(
+                &[ClientPacket::Tune(set, control, handling.get(control))],
+                session.dialect(),
+            );
+        }
+    }
+
+    /// Says goodbye, if there is anyone to say it to. Does nothing once closed.
+    pub fn close(&mut self, why: Disconnect) {
+        match &self.phase {
+            Phase::Closed(_) => return,
+            Phase::Connected(session) if !matches!(why, Disconnect::Ended(_)) => {
+                for _ in 0..GOODBYES {
+                    self.cockpit
+                        .outbox
+                        .send(&[ClientPacket::Quit], session.dialect());
+                }
+            }
+            _ => {}
+        }
+        self.phase = Phase::Closed(why);
+    }
+
+    fn nudge(&mut self, now: Instant) {
+        self.next_nudge = now + NUDGE;
+        let login = &self.cockpit.login;
+        let (version, greeting, query) = match &self.phase {
+            Phase::Closed(_) => return,
+            Phase::Connected(session) => return session.nudge(&mut self.cockpit),
+            Phase::Contacting => (Version::NEWEST, Some(Extensions::all()), Query::Contact),
+            Phase::Entering(dialect) => {
+                let (display, host) = (DISPLAY.to_owned(), HOST.to_owned());
+                let application = Application {
+                    nick: login.nick.clone(),
+                    display,
+                    host,
+                    team: login.team,
+                };
+                (
+                    dialect.version(),
+                    dialect.extensions(),
+                    Query::Enter(application),
+                )
+            }
+        };
+        let (user, port) = (login.user.clone(), self.local_port);
+        self.cockpit.outbox.ask(&Request {
+            version,
+            user,
+            port,
+            query,
+            greeting,
+        });
+    }
+
+    fn on_reply(
+        &mut self,
+        now: Instant,
+        Reply { version, answer }: Reply,
+    ) -> Result<(), Disconnect> {
+        self.phase = match (&self.phase, answer) {
+            (Phase::Contacting, _) if !version.is_supported() => {
+                return Err(Disconnect::Incompatible(version));
+            }
+            (Phase::Contacting, Answer::Contact(greeting)) => {
+                Phase::Entering(Dialect::new(version, greeting))
+            }
+            // An old server may balk at our version, and still tell us its own.
+            (Phase::Contacting, _) => Phase::Entering(Dialect::new(version, None)),
+            (&Phase::Entering(dialect), Answer::Admitted { port }) => {
+                // Ours plays on its contact port, which a router may know by another number.
+                if dialect.extensions().is_none() {
+                    self.cockpit.outbox.server.set_port(port);
+                }
+                Phase::Connected(Box::new(Session::new(
+                    dialect,
+                    self.cockpit.login.nick.clone(),
+                )))
+            }
+            (_, answer) => return self.check_refusal(&answer),
+        };
+        self.nudge(now);
+        Ok(())
+    }
+
+    fn check_refusal(&self, answer: &Answer) -> Result<(), Disconnect> {
+        Err(match answer.entry_refusal() {
+            None => return Ok(()),
+            Some((Refusal::GAME_FULL, _)) => Disconnect::GameFull,
+            Some((Refusal::NAME_IN_USE, _)) => {
+                Disconnect::NameInUse(self.cockpit.login.nick.clone())
+            }
+            Some((_, Some(detail))) => Disconnect::Refused(printable(detail)),
+            Some((refusal, None)) => Disconnect::Refused(refusal.to_string()),
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! Why there is no game.
+
+use std::net::SocketAddr;
+
+use xpilot_wire::{Malformed, Version};
+
+/// Prints as a reason that a player can read. Any text from the server has been made printable.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Disconnect {
+    #[error("no answer from {0}: is a server running there, with its UDP port open?")]
+    NoAnswer(SocketAddr),
+    #[error("the game is full")]
+    GameFull,
+    #[error("the name {0} is in use on that server: choose another with -name")]
+    NameInUse(String),
+    #[error("the server will not let you in: {0}")]
+    Refused(String),
+    #[error("the server speaks protocol {0}, and we speak {old} to {new}", old = Version::OLDEST, new = Version::NEWEST)]
+    Incompatible(Version),
+    /// With the server's own reason.
+    #[error("the server ended the connection: {0}")]
+    Ended(String),
+    #[error("the server fell silent")]
+    Silent,
+    #[error("the server sent something that makes no sense: {0}")]
+    Garbled(#[from] Malformed),
+    #[error("the network failed: {0}")]
+    Network(String),
+    #[error("you left the game")]
+    Left,
+}

@@ -1,0 +1,238 @@
+//! What a client knows of the game.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use xpilot_formats::map::Team;
+use xpilot_formats::{Map, printable};
+use xpilot_pilot::{Award, Message, PilotId, Player, View};
+use xpilot_wire::{Setup, StreamPacket};
+
+/// How many messages, and how many awards, are kept.
+const RECENT: usize = 48;
+/// Far more than any server seats; it bounds what a bad one can make us hold.
+const MAX_PLAYERS: usize = 4096;
+
+/// The game as of the latest frame.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Game {
+    /// As the server shows it: without a gravity field, or the blocks that it hides.
+    pub map: Arc<Map>,
+    /// Ticks a second.
+    pub fps: u16,
+    pub limited_lives: bool,
+    pub me: PilotId,
+    /// In order of arrival. It is the same allocation until something in it changes.
+    pub players: Arc<Vec<Player>>,
+    /// By team number.
+    pub team_scores: Vec<(Team, f32)>,
+    pub view: View,
+    pub view_arrived: Instant,
+    /// The most recent, oldest first.
+    pub messages: Vec<Message>,
+    /// The most recent, oldest first.
+    pub awards: Vec<Award>,
+}
+
+impl Game {
+    pub fn player(&self, id: PilotId) -> Option<&Player> {
+        self.players.iter().find(|player| player.id == id)
+    }
+}
+
+/// What the reliable stream has told so far.
+#[derive(Debug)]
+pub(crate) struct Record {
+    nick: String,
+    me: Option<PilotId>,
+    players: Arc<Vec<Player>>,
+    allies: Vec<PilotId>,
+    team_scores: Vec<(Team, f32)>,
+    messages: Vec<Message>,
+    awards: Vec<Award>,
+    /// Of the latest frame; 0 before the first.
+    tick: u32,
+}
+
+impl Record {
+    pub(crate) fn new(nick: String) -> Self {
+        Self {
+            nick,
+            me: None,
+            players: Arc::default(),
+            allies: Vec::new(),
+            team_scores: Vec::new(),
+            messages: Vec::new(),
+            awards: Vec::new(),
+            tick: 0,
+        }
+    }
+
+    pub(crate) fn set_tick(&mut self, tick: u32) {
+        if self.tick == 0 {
+            // The welcome comes before any frame, and must not look as old as the server.
+            self.messages
+                .iter_mut()
+                .for_each(|message| message.tick = tick);
+        }
+        self.tick = tick;
+    }
+
+    pub(crate) fn note(&mut self, packet: StreamPacket, map: &Map) {
+        match packet {
+            StreamPacket::Message(text) => self.say(printable(&text)),
+            StreamPacket::Player(player) => self.add(player),
+            StreamPacket::Leave(pilot) => self.remove(pilot),
+            StreamPacket::Score {
+                pilot,
+                score,
+                lives,
+                status,
+                allied,
+            } => {
+                self.allies.retain(|&ally| ally != pilot);
+                if let Some(player) = self.player_mut(pilot) {
+                    let standing = &mut player.standing;
+                    (standing.score, standing.lives, standing.status) = (score, lives, status);
+                    self.allies.extend(allied.then_some(pilot));
+                }
+            }
+            StreamPacket::Base(pilot, base) if usize::from(base) < map.bases().len() => {
+                if let Some(player) = self.player_mut(pilot) {
+                    player.standing.base = Some(base);
+                }
+            }
+            StreamPacket::TeamScore(team, score) => {
+                self.team_scores.retain(|&(other, _)| other != team);
+                self.team_scores.push((team, score));
+                self.team_scores.sort_by_key(|&(team, _)| team);
+            }
+            StreamPacket::Award {
+                points,
+                cell,
+                label,
+            } => {
+                let (label, tick) = (printable(&label), self.tick);
+                keep_recent(
+                    &mut self.awards,
+                    Award {
+                        points,
+                        cell,
+                        label,
+                        tick,
+                    },
+                );
+            }
+            StreamPacket::War {
+                robot,
+                enemy: Some(enemy),
+            } => {
+                if let [Some(robot), Some(enemy)] = [robot, enemy].map(|id| self.nick_of(id)) {
+                    self.say(format!("{robot} declares war on {enemy}."));
+                }
+            }
+            StreamPacket::Seek {
+                programmer,
+                robot,
+                sought,
+            } => {
+                let nicks = [programmer, robot, sought].map(|id| self.nick_of(id));
+                if let [Some(programmer), Some(robot), Some(sought)] = nicks {
+                    self.say(format!(
+                        "{programmer} has programmed {robot} to seek {sought}."
+                    ));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// `None` until the server has said who we are.
+    pub(crate) fn game(
+        &self,
+        setup: &Setup,
+        mut view: View,
+        view_arrived: Instant,
+    ) -> Option<Game> {
+        let me = self.me?;
+        let team_of = |id| self.player(id).and_then(|player| player.team);
+        let my_team = team_of(me);
+        for ship in view.ships.iter_mut().filter(|ship| ship.pilot != me) {
+            let mate = my_team.is_some() && team_of(ship.pilot) == my_team;
+            ship.friend = mate || self.allies.contains(&ship.pilot);
+        }
+        let manned = |team| self.players.iter().any(|player| player.team == Some(team));
+        Some(Game {
+            map: Arc::clone(&setup.map),
+            fps: setup.fps,
+            limited_lives: setup.lives.is_some(),
+            me,
+            players: Arc::clone(&self.players),
+            team_scores: self
+                .team_scores
+                .iter()
+                .copied()
+                .filter(|&(team, _)| manned(team))
+                .collect(),
+            view,
+            view_arrived,
+            messages: self.messages.clone(),
+            awards: self.awards.clone(),
+        })
+    }
+
+    fn add(&mut self, mut player: Player) {
+        // Servers introduce the newcomer first; the nick settles it for one that does not.
+        if self.me.is_none() || player.nick == self.nick {
+            self.me = Some(player.id);
+        }
+        for name in [&mut player.nick, &mut player.user, &mut player.host] {
+            *name = printable(name);
+        }
+        if let Some(known) = self.player_mut(player.id) {
+            *known = player;
+        } else if self.players.len() < MAX_PLAYERS {
+            Arc::make_mut(&mut self.players).push(player);
+        }
+    }
+
+    fn remove(&mut self, pilot: PilotId) {
+        if let Some(nick) = self.nick_of(pilot) {
+            self.say(format!("{nick} left this world."));
+            Arc::make_mut(&mut self.players).retain(|player| player.id != pilot);
+            self.allies.retain(|&ally| ally != pilot);
+        }
+    }
+
+    fn say(&mut self, text: String) {
+        keep_recent(
+            &mut self.messages,
+            Message {
+                text,
+                tick: self.tick,
+            },
+        );
+    }
+
+    fn player(&self, id: PilotId) -> Option<&Player> {
+        self.players.iter().find(|player| player.id == id)
+    }
+
+    fn player_mut(&mut self, id: PilotId) -> Option<&mut Player> {
+        Arc::make_mut(&mut self.players)
+            .iter_mut()
+            .find(|player| player.id == id)
+    }
+
+    fn nick_of(&self, id: PilotId) -> Option<&str> {
+        self.player(id).map(|player| player.nick.as_str())
+    }
+}
+
+fn keep_recent<T>(list: &mut Vec<T>, newest: T) {
+    if list.len() == RECENT {
+        list.remove(0);
+    }
+    list.push(newest);
+}

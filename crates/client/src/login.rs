@@ -1,0 +1,34 @@
+//! What a pilot brings to a server.
+
+use xpilot_formats::Ship;
+use xpilot_formats::map::Team;
+use xpilot_pilot::{Handling, Viewport};
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Login {
+    /// Repaired to what servers take: up to 15 ASCII characters, the first a capital.
+    pub nick: String,
+    pub user: String,
+    /// `None` leaves the choice to the server.
+    pub team: Option<Team>,
+    /// The default ship is not sent, so that the server's own default applies.
+    pub ship: Ship,
+    pub handling: Handling,
+    pub spare_handling: Handling,
+    pub viewport: Viewport,
+}
+
+impl Login {
+    pub fn new(nick: impl Into<String>) -> Self {
+        Self {
+            nick: nick.into(),
+            user: "pilot".to_owned(),
+            team: None,
+            ship: Ship::default(),
+            handling: Handling::default(),
+            spare_handling: Handling::SPARE,
+            viewport: Viewport::default(),
+        }
+    }
+}

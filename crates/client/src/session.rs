@@ -1,0 +1,225 @@
+//! A connection to a game port, from VERIFY on.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use xpilot_formats::{Ship, printable};
+use xpilot_pilot::{Control, HandlingSet, View};
+use xpilot_wire::{
+    ClientPacket, Dialect, Downlink, Frame, LoginStep, Segment, Setup, ShipText, StreamPacket,
+    StreamReceiver,
+};
+
+use crate::game::Record;
+use crate::hands::Hands;
+use crate::map_state::MapState;
+use crate::outbox::Outbox;
+use crate::{Disconnect, Game, Login};
+
+/// The X display that a player sits at, which servers insist on being told and then ignore.
+pub(crate) const DISPLAY: &str = ":0";
+
+/// The pilot's side of a connection.
+#[derive(Debug)]
+pub(crate) struct Cockpit {
+    pub(crate) login: Login,
+    pub(crate) hands: Hands,
+    pub(crate) outbox: Outbox,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    Verifying,
+    Downloading,
+    AskingToPlay,
+    AwaitingFrames,
+    Playing,
+}
+
+#[derive(Debug)]
+pub(crate) struct Session {
+    dialect: Dialect,
+    stage: Stage,
+    stream: StreamReceiver,
+    last_ack: Option<ClientPacket>,
+    arena: Option<(Setup, MapState)>,
+    record: Record,
+    /// The latest, and when it arrived.
+    view: Option<(View, Instant)>,
+    game: Option<Arc<Game>>,
+}
+
+impl Session {
+    pub(crate) fn new(dialect: Dialect, nick: String) -> Self {
+        Self {
+            dialect,
+            stage: Stage::Verifying,
+            stream: StreamReceiver::new(dialect),
+            last_ack: None,
+            arena: None,
+            record: Record::new(nick),
+            view: None,
+            game: None,
+        }
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    pub(crate) fn game(&self) -> Option<&Arc<Game>> {
+        self.game.as_ref()
+    }
+
+    /// Until then an original server drops a client that sends keys.
+    pub(crate) fn is_playing(&self) -> bool {
+        self.stage == Stage::Playing
+    }
+
+    /// Whether the server may already have the handling that the login names.
+    pub(crate) fn has_asked_to_play(&self) -> bool {
+        !matches!(self.stage, Stage::Verifying | Stage::Downloading)
+    }
+
+    /// Repeats the current step of the login; in play, shows that we are alive.
+    pub(crate) fn nudge(&self, cockpit: &mut Cockpit) {
+        let login = &cockpit.login;
+        let packets = match self.stage {
+            Stage::Verifying => vec![ClientPacket::Verify {
+                user: login.user.clone(),
+                nick: login.nick.clone(),
+                display: DISPLAY.to_owned(),
+            }],
+            Stage::Downloading | Stage::AwaitingFrames => Vec::from_iter(self.last_ack.clone()),
+            Stage::AskingToPlay => self.request_to_play(cockpit),
+            Stage::Playing => vec![cockpit.hands.keyboard()],
+        };
+        cockpit.outbox.send(&packets, self.dialect);
+    }
+
+    /// The order is the one that original servers depend on.
+    fn request_to_play(&self, cockpit: &Cockpit) -> Vec<ClientPacket> {
+        let Login {
+            ship,
+            handling,
+            spare_handling,
+            ..
+        } = &cockpit.login;
+        let mut packets = Vec::new();
+        if *ship != Ship::default() {
+            packets.push(ClientPacket::Shape(match self.dialect.extensions() {
+                Some(_) => ShipText::new(ship, self.dialect),
+                None => ShipText::new(&ship.for_original_server(), self.dialect),
+            }));
+        }
+        packets.push(ClientPacket::Play);
+        for (set, handling) in [
+            (HandlingSet::Active, handling),
+            (HandlingSet::Spare, spare_handling),
+        ] {
+            packets.extend(
+                Control::ALL.map(|control| ClientPacket::Tune(set, control, handling.get(control))),
+            );
+        }
+        packets.push(cockpit.hands.display());
+        packets
+    }
+
+    /// Returns whether the datagram could be read.
+    pub(crate) fn receive(
+        &mut self,
+        now: Instant,
+        datagram: &[u8],
+        cockpit: &mut Cockpit,
+    ) -> Result<bool, Disconnect> {
+        let grid = self.arena.as_ref().map(|(setup, _)| setup.map.grid());
+        let (frame, segment) = match Downlink::read(datagram, self.dialect, grid) {
+            Ok(Downlink::Quit(reason)) => return Err(Disconnect::Ended(printable(&reason))),
+            Ok(Downlink::Stream(segment)) => (None, Some(segment)),
+            Ok(Downlink::Frame(frame, segment)) => (Some(frame), segment),
+            Err(fault) => {
+                tracing::debug!(%fault, "dropped a datagram");
+                return Ok(false);
+            }
+        };
+        let latest = self.view.as_ref().map_or(0, |(view, _)| view.tick);
+        let frame = frame.filter(|frame| frame.view.tick > latest);
+        if let Some(frame) = &frame {
+            self.record.set_tick(frame.view.tick);
+        }
+        if let Some(segment) = segment {
+            self.on_segment(segment, cockpit)?;
+        }
+        if let Some(frame) = frame {
+            self.on_frame(now, *frame, cockpit);
+        } else if segment.is_none() {
+            return Ok(true);
+        }
+        if let (Some((setup, _)), Some((view, arrived))) = (&self.arena, &self.view) {
+            self.game = self
+                .record
+                .game(setup, view.clone(), *arrived)
+                .map(Arc::new);
+        }
+        Ok(true)
+    }
+
+    fn on_segment(
+        &mut self,
+        segment: Segment<'_>,
+        cockpit: &mut Cockpit,
+    ) -> Result<(), Disconnect> {
+        let ack = self.last_ack.insert(self.stream.accept(segment));
+        cockpit.outbox.send(std::slice::from_ref(ack), self.dialect);
+        while let Some(packet) = self.stream.next_packet()? {
+            match packet {
+                StreamPacket::Reply {
+                    accepted: false, ..
+                } => {
+                    return Err(Disconnect::Refused("it turned down the login".to_owned()));
+                }
+                StreamPacket::Reply { step, .. } => {
+                    self.stage = match (step, self.stage) {
+                        (LoginStep::Verify, Stage::Verifying) => Stage::Downloading,
+                        (LoginStep::Play, Stage::AskingToPlay) => Stage::AwaitingFrames,
+                        (_, stage) => stage,
+                    };
+                }
+                StreamPacket::Setup(setup) if self.arena.is_none() => {
+                    let state = MapState::new(&setup.map);
+                    (self.arena, self.stage) = (Some((setup, state)), Stage::AskingToPlay);
+                    self.nudge(cockpit);
+                }
+                StreamPacket::TalkAck(sequence) => cockpit.hands.heard(sequence),
+                news => {
+                    if let Some((setup, _)) = &self.arena {
+                        self.record.note(news, &setup.map);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn on_frame(&mut self, now: Instant, frame: Frame, cockpit: &mut Cockpit) {
+        let Some((setup, map_state)) = &mut self.arena else {
+            return;
+        };
+        self.stage = Stage::Playing;
+        let mut answer = map_state.learn(&frame.view);
+        cockpit.hands.repeat(&frame, self.dialect, &mut answer);
+        cockpit.outbox.send(&answer, self.dialect);
+
+        let mut view = frame.view;
+        if let Some((last, _)) = self.view.take() {
+            // A game clock is sent once a second, and a blinded pilot is sent no instruments.
+            let time_left = view.hud.time_left.or(last.hud.time_left);
+            if view.blinded > 0 {
+                (view.centre, view.size, view.hud) = (last.centre, last.size, last.hud);
+            }
+            view.hud.time_left = time_left;
+        }
+        map_state.fill_in(&mut view, &setup.map);
+        self.view = Some((view, now));
+    }
+}
