@@ -174,6 +174,11 @@ fn is_of_a_ship(group: &Group, line: &str) -> bool {
         || ((group.word.is_some() || is_followed) && has_point())
 }
 
+fn has_pair(text: &str) -> bool {
+    let mut triples = text.as_bytes().windows(3);
+    triples.any(|bytes| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9' | b'-']))
+}
+
 /// The ship whose lines are being gathered.
 struct Pending {
     shape: Excerpt,
@@ -196,9 +201,11 @@ impl Pending {
             line.adds_to_outline(self.shape.text(), is_indented)
         } else if self.is_open {
             !text.starts_with("name:") && (!self.after_gap || line.prefix.is_none())
+        } else if text.starts_with('(') {
+            line.prefix.is_some() || text.ends_with([')', '\\']) || ends_open(text) == Some(true)
         } else {
-            let is_prose = line.prefix.is_none() && !text.ends_with([')', '\\']);
-            text.starts_with('(') && (!is_prose || ends_open(text) == Some(true))
+            // Points that lost their parentheses are kept with the ship, which will warn of them.
+            line.prefix.is_none() && !self.after_gap && has_pair(text)
         }
     }
 
