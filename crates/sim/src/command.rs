@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
-use xpilot_pilot::{Control, HandlingSet, Input, PilotId};
+use xpilot_pilot::{Control, HandlingSet, Heading, Input, PilotId};
 
 /// Commands take effect in the order given, so a tap between two ticks is not lost. One for a pilot
 /// who is not in the game is ignored.
@@ -17,6 +18,19 @@ pub enum Command {
     Input(PilotId, Input),
     /// Changes one handling setting.
     Tune(PilotId, HandlingSet, Control, f32),
+    /// Gives the pilot a fresh ship in this state, for scenarios and training. A raised shield counts
+    /// as held.
+    Place(PilotId, Placement),
+}
+
+/// The state of a ship, in pixels and displayed units of fuel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub heading: Heading,
+    pub fuel: f32,
+    pub shield: bool,
 }
 
 /// A pilot who asks for a base.

@@ -1,0 +1,196 @@
+//! Balls, and the springy connector that tows them.
+
+use glam::{IVec2, Vec2};
+use xpilot_formats::map::{BLOCK, Block, Site};
+use xpilot_formats::options::Rules;
+use xpilot_pilot::PilotId;
+
+use super::{Burst, Nature};
+use crate::arena::Arena;
+use crate::body::Body;
+use crate::pilot::Seat;
+use crate::{World, clicks};
+
+/// In pixels.
+pub(crate) const BALL_RADIUS: f32 = 10.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ball {
+    pub(crate) body: Body,
+    pub(crate) treasure: Site,
+    pub(crate) towed_by: Option<PilotId>,
+    /// Who towed it last.
+    pub(crate) owner: Option<PilotId>,
+    /// It is weightless until it has been picked up.
+    loose: bool,
+    /// It goes home at the end of this tick.
+    pub(crate) destroyed: bool,
+}
+
+impl Ball {
+    fn at_home(treasure: Site, rules: &Rules) -> Self {
+        let rest = (treasure.cell * BLOCK).as_vec2() + Vec2::new(BLOCK as f32 / 2.0, BALL_RADIUS);
+        let body = Body::new(clicks::from_pixels(rest), Vec2::ZERO, rules.ball_mass);
+        Self {
+            body,
+            treasure,
+            towed_by: None,
+            owner: None,
+            loose: false,
+            destroyed: false,
+        }
+    }
+
+    pub(crate) fn all_at_home(arena: &Arena) -> Vec<Self> {
+        let filled = |site: &&Site| {
+            matches!(
+                arena.grid()[site.cell],
+                Block::Treasure { has_ball: true, .. }
+            )
+        };
+        arena
+            .map()
+            .treasures()
+            .iter()
+            .filter(filled)
+            .map(|&site| Self::at_home(site, &arena.rules))
+            .collect()
+    }
+
+    /// Pulls or pushes both ends, or snaps.
+    fn spring(&mut self, ship: &mut Body, arena: &Arena) {
+        let rules = &arena.rules;
+        let offset = self.body.offset_to(ship, arena.grid());
+        let slack = (rules.ball_connector_length - offset.length()) / rules.ball_connector_length;
+        if rules.connector_is_string && slack > 0.0 {
+            return;
+        }
+        if slack.abs() > rules.max_ball_connector_ratio || slack.is_nan() {
+            self.towed_by = None;
+            return;
+        }
+        let towards_ship = offset.normalize_or_zero();
+        let parting = (ship.velocity - self.body.velocity).dot(towards_ship);
+        let force = towards_ship
+            * (rules.ball_connector_spring_constant * slack
+                - rules.ball_connector_damping * parting);
+        ship.velocity += force / ship.mass;
+        self.body.velocity -= force / self.body.mass;
+    }
+}
+
+impl World {
+    pub(crate) fn move_balls(&mut self) {
+        for ball in &mut self.balls {
+            if let Some(seat) = ball.towed_by.and_then(|id| self.pilots.find(id)) {
+                ball.spring(&mut self.pilots[seat].ship.body, &self.arena);
+            }
+            if ball.loose {
+                ball.body.velocity += self.arena.gravity_on(&ball.body);
+            }
+            // Its own treasure stops it only when a defender brings it back.
+            let team = ball.owner.and_then(|id| self.pilots.by_id(id)?.team);
+            let home =
+                Some(ball.treasure.cell).filter(|_| team.is_none() || team != ball.treasure.team);
+            let nature = Nature {
+                bounces: self.arena.rules.balls_wall_bounce,
+                ends_on_targets: true,
+                team,
+                home,
+                ..Nature::default()
+            };
+            let ended_on = nature
+                .fly(
+                    &mut ball.body,
+                    None,
+                    &self.arena,
+                    self.tick,
+                    &mut self.trails,
+                )
+                .ended_on;
+            if ended_on == Some(ball.treasure.cell) {
+                *ball = Ball::at_home(ball.treasure, &self.arena.rules);
+            } else {
+                ball.destroyed |= ended_on.is_some();
+            }
+        }
+    }
+
+    /// While its key is held, the connector finds a ball, and takes hold once it is drawn taut.
+    pub(crate) fn work_connector(&mut self, seat: Seat) {
+        let pilot = &mut self.pilots[seat];
+        if !pilot.ship.connecting {
+            return;
+        }
+        let (ship, length) = (pilot.ship.body, self.arena.rules.ball_connector_length);
+        let distance = |ball: &Ball| ship.offset_to(&ball.body, self.arena.grid()).length();
+        let free = |ball: &Ball| {
+            let guarded = pilot.team.is_some() && pilot.team == ball.treasure.team && !ball.loose;
+            ball.towed_by.is_none() && !ball.destroyed && !guarded
+        };
+        pilot.ship.ball_in_reach = match pilot
+            .ship
+            .ball_in_reach
+            .map(|index| (index, &mut self.balls[index]))
+        {
+            None => {
+                let near = self
+                    .balls
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, ball)| free(ball) && distance(ball) < length);
+                near.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
+                    .map(|(index, _)| index)
+            }
+            Some((_, ball)) if !free(ball) => None,
+            Some((index, ball)) if distance(ball) < length => Some(index),
+            Some((_, ball)) => {
+                (ball.towed_by, ball.owner, ball.loose) = (Some(pilot.id), Some(pilot.id), true);
+                None
+            }
+        };
+    }
+
+    pub(crate) fn drop_balls(&mut self, seat: Seat) {
+        let pilot = &mut self.pilots[seat];
+        pilot.ship.ball_in_reach = None;
+        for ball in self
+            .balls
+            .iter_mut()
+            .filter(|ball| ball.towed_by == Some(pilot.id))
+        {
+            ball.towed_by = None;
+        }
+    }
+
+    /// Takes a pilot's balls along through a wormhole.
+    pub(crate) fn carry_balls(&mut self, pilot: PilotId, shift: IVec2) {
+        let grid = self.arena.grid();
+        for ball in self
+            .balls
+            .iter_mut()
+            .filter(|ball| ball.towed_by == Some(pilot))
+        {
+            let place = ball.body.position + shift;
+            ball.destroyed |= !grid.wraps() && !clicks::on_map(grid, place);
+            ball.body.position = clicks::confine(grid, place);
+            ball.body.rest();
+        }
+    }
+
+    pub(crate) fn return_destroyed_balls(&mut self) {
+        for index in 0..self.balls.len() {
+            let ball = self.balls[index];
+            if ball.destroyed {
+                self.scatter(Burst::ball(&ball.body, self.arena.ticks(1)));
+                self.balls[index] = Ball::at_home(ball.treasure, &self.arena.rules);
+                for pilot in self.pilots.iter_mut() {
+                    pilot
+                        .ship
+                        .ball_in_reach
+                        .take_if(|&mut wanted| wanted == index);
+                }
+            }
+        }
+    }
+}

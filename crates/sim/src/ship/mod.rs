@@ -1,0 +1,211 @@
+//! A ship for the length of one life, and how it flies.
+
+mod autopilot;
+mod controls;
+mod flight;
+mod gun;
+mod hull;
+mod items;
+mod refuel;
+
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+use xpilot_formats::Ship as Shape;
+use xpilot_formats::options::Rules;
+use xpilot_pilot::{Handling, Heading, Inventory, Item};
+
+use crate::body::Body;
+use crate::fuel::{self, Fuel, UNIT};
+pub(crate) use items::{CHARGE_SECONDS, Charge, initial_fuel};
+
+/// To everything but walls, a ship is a circle of this radius in pixels.
+pub(crate) const HIT_RADIUS: f32 = 16.0;
+
+const MAIN_TANK: Fuel = 2600 * UNIT;
+const SPARE_TANK: Fuel = MAIN_TANK / 3;
+const MASS_PER_FUEL_UNIT: f32 = 0.005;
+const MOST_AFTERBURNERS: u8 = 15;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ship {
+    pub(crate) shape: Arc<Shape>,
+    /// Clicks from the centre to the farthest point of the outline, rounded up.
+    reach: i32,
+    pub(crate) body: Body,
+    /// The pixel that its last move began in.
+    came_from: Vec2,
+
+    pub(crate) heading: Heading,
+    /// In steps, with the fraction that `heading` lacks.
+    pub(crate) fine_heading: f32,
+    pub(crate) turn_rate: f32,
+    turn_input: f32,
+    /// It bounced, or a turn was blocked, in the last tick.
+    touched_wall: bool,
+
+    pub(crate) fuel: Fuel,
+    pub(crate) items: Inventory,
+
+    pub(crate) thrusting: bool,
+    pub(crate) shield: bool,
+    /// Where shields are not allowed, what is left of the one it appeared with.
+    spawn_shield_ticks: i32,
+    pub(crate) emergency_thrust: Charge,
+    pub(crate) emergency_shield: Charge,
+    /// The autopilot's own settings, while it flies.
+    pub(crate) autopilot: Option<Handling>,
+    /// While hovering, the ticks until the pilot may resume.
+    hover: Option<i32>,
+    pub(crate) self_destruct: Option<u16>,
+    pub(crate) compass: bool,
+
+    firing: bool,
+    /// The tick from which the gun can fire again.
+    gun_ready: u32,
+    /// The station that it draws from.
+    pub(crate) refuelling: Option<usize>,
+    /// The connector key is down.
+    pub(crate) connecting: bool,
+    /// The ball that will attach once the connector is taut.
+    pub(crate) ball_in_reach: Option<usize>,
+
+    /// The entrance that has caught it, until the next tick sends it on.
+    caught_by: Option<IVec2>,
+    /// The exit that it is still in, which does not catch it again.
+    delivered_to: Option<IVec2>,
+}
+
+impl Ship {
+    /// A fresh ship at rest, with the items that the rules give.
+    pub(crate) fn new(
+        shape: Arc<Shape>,
+        position: IVec2,
+        heading: Heading,
+        fuel: Fuel,
+        rules: &Rules,
+    ) -> Self {
+        let radius = shape
+            .outline()
+            .iter()
+            .map(|point| point.as_vec2().length())
+            .fold(0.0, f32::max);
+        let body = Body::new(position, Vec2::ZERO, rules.ship_mass);
+        let mut ship = Self {
+            shape,
+            reach: crate::clicks::from_pixels(Vec2::splat(radius)).x + 2,
+            came_from: body.pixel(),
+            body,
+            heading,
+            fine_heading: heading.steps().into(),
+            turn_rate: 0.0,
+            turn_input: 0.0,
+            touched_wall: false,
+            fuel: 0,
+            items: items::initial(rules),
+            thrusting: false,
+            shield: rules.player_starts_shielded,
+            spawn_shield_ticks: if rules.allow_shields {
+                0
+            } else {
+                2 * rules.frames_per_second
+            },
+            emergency_thrust: Charge::default(),
+            emergency_shield: Charge::default(),
+            autopilot: None,
+            hover: None,
+            self_destruct: None,
+            compass: true,
+            firing: false,
+            gun_ready: 0,
+            refuelling: None,
+            connecting: false,
+            ball_in_reach: None,
+            caught_by: None,
+            delivered_to: None,
+        };
+        ship.add_fuel(fuel);
+        ship.weigh(rules);
+        ship
+    }
+
+    /// In pixels.
+    pub(crate) fn radius(&self) -> f32 {
+        self.reach as f32 / crate::clicks::PIXEL as f32
+    }
+
+    pub(crate) fn fuel_capacity(&self) -> Fuel {
+        MAIN_TANK + SPARE_TANK * Fuel::from(self.items[Item::Tank])
+    }
+
+    pub(crate) fn add_fuel(&mut self, amount: Fuel) {
+        self.fuel = self
+            .fuel
+            .saturating_add(amount)
+            .clamp(0, self.fuel_capacity());
+    }
+
+    pub(crate) fn burn(&mut self, amount: Fuel) {
+        self.add_fuel(amount.saturating_neg());
+    }
+
+    /// Pays for a blow, unless nothing can hurt it.
+    pub(crate) fn suffer(&mut self, damage: Fuel) {
+        if !self.is_invulnerable() {
+            self.burn(damage);
+        }
+    }
+
+    pub(crate) fn is_invulnerable(&self) -> bool {
+        self.shield && self.emergency_shield.on
+    }
+
+    /// Whether the shield, or else a piece of armor, stops a lethal hit.
+    pub(crate) fn withstands_hit(&mut self) -> bool {
+        self.shield || self.spend(Item::Armor)
+    }
+
+    /// Uses up one item, if there is one.
+    fn spend(&mut self, item: Item) -> bool {
+        let held = self.items[item];
+        self.items[item] = held.saturating_sub(1);
+        held > 0
+    }
+
+    fn afterburners(&self) -> u8 {
+        if self.emergency_thrust.on {
+            MOST_AFTERBURNERS
+        } else {
+            self.items[Item::Afterburner]
+        }
+    }
+
+    /// What afterburners multiply the engine's power by.
+    fn boost(&self) -> f32 {
+        1.0 + 0.2 * f32::from(self.afterburners())
+    }
+
+    fn dry_mass(&self, rules: &Rules) -> f32 {
+        rules.ship_mass * (1.0 + f32::from(self.items[Item::Tank]) / 10.0)
+    }
+
+    /// The mass is worked out once a tick, and everything until the next uses that value.
+    pub(crate) fn weigh(&mut self, rules: &Rules) {
+        let armor = f32::from(self.items[Item::Armor]) * rules.ship_mass / 14.0;
+        let cargo: u16 = self
+            .items
+            .held()
+            .filter(|(item, _)| !matches!(item, Item::Tank | Item::Armor))
+            .map(|(_, count)| u16::from(count))
+            .sum();
+        self.body.mass = self.dry_mass(rules)
+            + MASS_PER_FUEL_UNIT * fuel::in_units(self.fuel)
+            + armor
+            + rules.min_item_mass * f32::from(cargo);
+    }
+
+    pub(crate) fn face(&mut self, heading: Heading) {
+        self.heading = heading;
+        self.fine_heading = heading.steps().into();
+    }
+}
