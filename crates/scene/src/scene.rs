@@ -28,6 +28,10 @@ pub struct Situation<'a> {
     pub messages: &'a [Message],
     pub awards: &'a [Award],
     pub guide: Guide<'a>,
+    /// Whether the HUD lists the items on board.
+    pub show_items: bool,
+    /// Whether the score list gives `nick=user@host` in place of the figures.
+    pub show_logins: bool,
 }
 
 impl<'a> Situation<'a> {
@@ -42,6 +46,8 @@ impl<'a> Situation<'a> {
             messages: &[],
             awards: &[],
             guide: Guide::default(),
+            show_items: true,
+            show_logins: false,
         }
     }
 

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, ivec2, vec2};
-use xpilot_formats::Map;
 use xpilot_formats::map::{
     Block, Corner, Facing, Gravity, GravityField, Grid, Mode, Team, Wormhole, centre_of,
 };
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Map, Source};
 use xpilot_pilot::view::{Cannon, Devices, Object, ObjectKind, Ship};
 use xpilot_pilot::{Heading, Item, Message, PilotId, Player, View};
 use xpilot_scene::{Colour, Figure, Instance, Layout, Path, Scene, Situation, Text};
@@ -134,6 +135,19 @@ fn every_symbol_has_a_drawing_of_its_own_and_space_has_none() {
     ] {
         assert_eq!(drawing(block), drawing(twin));
     }
+}
+
+#[test]
+fn a_dollar_sign_turns_its_base_and_is_not_drawn() {
+    let text = "mapData: \\multiline: END\n     \n _$  \n     \nEND\n";
+    let loaded = xpilot_formats::map::load(&Source::new("test", text), &Layers::default());
+    let mut scene = Scene::new(Arc::new(loaded.map.unwrap()));
+    let mut view = view();
+    view.centre = Vec2::ZERO;
+    draw(&mut scene, &view);
+    let left_side = [vec2(35.0, 35.0), vec2(35.0, 70.0)];
+    assert_eq!(ink_near(&scene, centre_of(ivec2(1, 1))), left_side);
+    assert_eq!(ink_near(&scene, centre_of(ivec2(2, 1))), []);
 }
 
 #[test]

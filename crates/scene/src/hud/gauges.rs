@@ -29,7 +29,9 @@ impl<'a> Hud<'a> {
         }
         self.lock();
         self.fuel(changes.fuel_is_news());
-        self.items();
+        if self.situation.show_items {
+            self.items();
+        }
 
         let hud = &self.situation.view.hud;
         if !hud.modifiers.is_empty() {
@@ -71,8 +73,8 @@ impl<'a> Hud<'a> {
 
         let lives = player.standing.lives;
         let figure = match (self.situation.limited_lives, lock.bearing) {
-            (true, _) if lives == 0 => Some(("♥0".to_owned(), Colour::RED)),
-            (true, _) => Some((format!("♥{lives}"), GREEN)),
+            (true, _) if lives == 0 => Some(("×0".to_owned(), Colour::RED)),
+            (true, _) => Some((format!("×{lives}"), GREEN)),
             (false, Some((_, distance))) => {
                 Some((format!("{:03}", i32::from(distance) / BLOCK), GREEN))
             }
@@ -103,7 +105,7 @@ impl<'a> Hud<'a> {
             ..FUEL_CRITICAL => Colour::RED.faded([1.0, 0.6][(view.tick / 4 % 2) as usize]),
             FUEL_CRITICAL..FUEL_WARNING => Colour::AMBER,
             fuel if is_news || fuel < FUEL_NOTICE => GREEN,
-            _ => GREEN.faded(0.65),
+            _ => GREEN.faded(0.8),
         };
         let gauge = Rect::new(self.centre + vec2(80.0, -63.0), vec2(8.0, 127.0));
         let share = (f32::from(hud.fuel) / f32::from(hud.fuel_capacity.max(1))).min(1.0);

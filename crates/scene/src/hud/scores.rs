@@ -36,7 +36,7 @@ impl Hud<'_> {
         let heading = Row {
             name: "PILOT",
             team: "TM".to_owned(),
-            lives: "♥".to_owned(),
+            lives: "LIFE".to_owned(),
             score: "SCORE".to_owned(),
             ..Row::default()
         };
@@ -104,6 +104,12 @@ impl Hud<'_> {
             _ if self.situation.is_my_team(player.team) => Colour::FRIEND,
             _ => Colour::SILVER,
         };
+        if self.situation.show_logins {
+            let login = format!("{}={}@{}", player.nick, player.user, player.host);
+            let text = Text::new(&login, vec2(row.min.x, row.centre().y), 11.0, colour);
+            self.pen.write(text.within(row.size().x));
+            return step(row, ROW);
+        }
         let cells = Row {
             mark: standing.status.mark().to_string(),
             name: &player.nick,
@@ -118,8 +124,8 @@ impl Hud<'_> {
         let y = row.centre().y;
         let mut right = row.max.x;
         let columns = [
-            (&cells.score, 7.0, true),
-            (&cells.lives, 3.0, self.situation.limited_lives),
+            (&cells.score, 6.5, true),
+            (&cells.lives, 4.0, self.situation.limited_lives),
             (&cells.team, 2.0, self.map.mode() == Mode::Teams),
         ];
         for (cell, width, _) in columns.into_iter().filter(|&(.., shown)| shown) {

@@ -1,0 +1,156 @@
+//! One repaint: the scene, and any dialog over it.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eframe::CreationContext;
+use eframe::egui::{Context, CursorGrab, CursorIcon, Rect, Ui, ViewportCommand};
+use glam::Vec2;
+use xpilot_client::{Game, State};
+use xpilot_scene::{Layout, Scene, Situation};
+
+use crate::cockpit::{Cockpit, Dialog};
+use crate::{Launch, dialogs, guide, paint};
+
+/// How long the warnings stay over the game.
+const WARNING_TIME: Duration = Duration::from_secs(20);
+
+pub(crate) struct App {
+    server: SocketAddr,
+    warnings: Vec<String>,
+    invitation: Option<String>,
+    key_line: Vec<(String, &'static str)>,
+    /// The time between two of the fastest display's frames.
+    refresh: Duration,
+    picture: Option<Picture>,
+    grabbed: bool,
+}
+
+struct Picture {
+    scene: Scene,
+    since: Instant,
+    /// What the scene's frame was drawn from.
+    drawn: Option<(Arc<Game>, Layout)>,
+}
+
+impl App {
+    pub(crate) fn new(launch: &Launch, creation: &CreationContext) -> Self {
+        dialogs::set_style(&creation.egui_ctx);
+        let window = creation.winit_window().into_iter();
+        let millihertz = window
+            .flat_map(|window| window.available_monitors())
+            .filter_map(|monitor| monitor.refresh_rate_millihertz())
+            .fold(60_000, u32::max);
+        Self {
+            server: launch.server,
+            warnings: launch.warnings.clone(),
+            invitation: launch.invitation.clone(),
+            key_line: guide::key_line(&launch.preferences.bindings),
+            refresh: Duration::from_secs(1000) / millihertz,
+            picture: None,
+            grabbed: false,
+        }
+    }
+
+    pub(crate) fn show(&mut self, ui: &Ui, cockpit: &mut Cockpit) {
+        let context = ui.ctx();
+        let canvas = context.content_rect();
+        let layout = Layout::new(Vec2::new(canvas.width(), canvas.height()));
+        cockpit.set_view_size(layout.view_size());
+        match cockpit.state.clone() {
+            State::Connecting => dialogs::connecting(context, self.server),
+            State::Playing(game) => {
+                self.game(ui, canvas, layout, &game, cockpit);
+                self.dialog(context, canvas.with_min_x(layout.view_left()), cockpit);
+            }
+            State::Closed(why) => {
+                cockpit.dialog = None;
+                if let Some(picture) = &self.picture {
+                    paint::scene(ui.painter(), canvas, &picture.scene, 0.0);
+                }
+                dialogs::closed(context, self.picture.is_some(), &why.to_string());
+            }
+        }
+        self.grab(context, cockpit.is_steering());
+    }
+
+    fn game(&mut self, ui: &Ui, canvas: Rect, layout: Layout, game: &Arc<Game>, cockpit: &Cockpit) {
+        let began = Instant::now();
+        self.picture
+            .take_if(|picture| !Arc::ptr_eq(picture.scene.map(), &game.map));
+        let picture = self.picture.get_or_insert_with(|| Picture {
+            scene: Scene::new(game.map.clone()),
+            since: began,
+            drawn: None,
+        });
+        let last = picture.drawn.replace((game.clone(), layout));
+        if !last.is_some_and(|last| Arc::ptr_eq(&last.0, game) && last.1 == layout) {
+            let advice = guide::advice(game, &cockpit.controls);
+            let mut situation = situation(game, cockpit);
+            situation.guide.keys = &self.key_line;
+            situation.guide.advice = advice.as_deref();
+            if picture.since.elapsed() < WARNING_TIME {
+                situation.guide.warnings = &self.warnings;
+            }
+            picture.scene.draw(&situation, &layout);
+        }
+
+        // A window in the background is repainted only as views arrive.
+        let smooth = game.view.has_velocities && cockpit.is_focused();
+        let ticks = game.view_arrived.elapsed().as_secs_f32() * f32::from(game.fps);
+        let t = if smooth { ticks.min(1.0) } else { 0.0 };
+        paint::scene(ui.painter(), canvas, &picture.scene, t);
+        if smooth && t < 1.0 {
+            // The display sets the pace. This delay, a little under its period, only keeps a driver
+            // that does not wait for it from taking a whole core. egui takes its own guess off.
+            let guess = Duration::from_secs_f32(ui.input(|input| input.predicted_dt));
+            let rest = (self.refresh * 3 / 4).saturating_sub(began.elapsed());
+            ui.ctx().request_repaint_after(guess + rest);
+        }
+    }
+
+    fn dialog(&self, context: &Context, view: Rect, cockpit: &mut Cockpit) {
+        let done = match &mut cockpit.dialog {
+            None => false,
+            Some(Dialog::Menu) => {
+                let keys = guide::key_list(cockpit.controls.bindings());
+                dialogs::menu(context, &keys, self.invitation.as_deref(), &self.warnings)
+            }
+            Some(Dialog::Talk(text)) => dialogs::talk(context, view, text),
+        };
+        if let Some(Dialog::Talk(text)) = cockpit.dialog.take_if(|_| done)
+            && !text.trim().is_empty()
+        {
+            cockpit.talk(&text);
+        }
+    }
+
+    fn grab(&mut self, context: &Context, steering: bool) {
+        if steering {
+            context.set_cursor_icon(CursorIcon::None);
+        }
+        if std::mem::replace(&mut self.grabbed, steering) != steering {
+            // X11 can only confine the pointer, and macOS can only lock it.
+            context.send_viewport_cmd(ViewportCommand::CursorGrab(match steering {
+                false => CursorGrab::None,
+                true if cfg!(target_os = "macos") => CursorGrab::Locked,
+                true => CursorGrab::Confined,
+            }));
+        }
+    }
+}
+
+fn situation<'a>(game: &'a Game, cockpit: &Cockpit) -> Situation<'a> {
+    let mut situation = Situation::new(&game.view, game.me, &game.players);
+    situation.team_scores = &game.team_scores;
+    situation.limited_lives = game.limited_lives;
+    situation.fps = game.fps.into();
+    situation.awards = &game.awards;
+    if cockpit.shown.messages {
+        situation.messages = &game.messages;
+    }
+    situation.show_items = cockpit.shown.items;
+    situation.show_logins = cockpit.shown.logins;
+    situation
+}

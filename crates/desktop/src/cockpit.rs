@@ -1,0 +1,189 @@
+//! The pilot's end of the connection, and where the keys go.
+
+use std::io::{self, Write};
+
+use eframe::egui::Context;
+use glam::IVec2;
+use xpilot_client::controls::{Action, Controls, Keysym};
+use xpilot_client::{Connection, State};
+use xpilot_formats::printable;
+use xpilot_pilot::{HandlingSet, Input, Viewport};
+use xpilot_scene::Layout;
+
+use crate::{Error, Launch};
+
+/// What takes the keys in place of the ship.
+pub(crate) enum Dialog {
+    Menu,
+    Talk(String),
+}
+
+/// The parts of the picture that keys switch.
+pub(crate) struct Shown {
+    pub(crate) items: bool,
+    pub(crate) messages: bool,
+    pub(crate) logins: bool,
+}
+
+pub(crate) struct Cockpit {
+    connection: Connection,
+    viewport: Viewport,
+    context: Context,
+    focused: bool,
+    mouse_steers: bool,
+    /// Pixels that the mouse has moved and the server has yet to hear of.
+    pointer: f64,
+    pub(crate) state: State,
+    pub(crate) controls: Controls,
+    pub(crate) dialog: Option<Dialog>,
+    pub(crate) shown: Shown,
+}
+
+impl Cockpit {
+    pub(crate) fn join(launch: &Launch, context: &Context) -> io::Result<Self> {
+        let mut login = launch.login.clone();
+        login.viewport.size = Layout::new(launch.size.as_vec2()).view_size();
+        let waker = context.clone();
+        Ok(Self {
+            viewport: login.viewport,
+            connection: Connection::open(launch.server, login, move || waker.request_repaint())?,
+            context: context.clone(),
+            focused: true,
+            mouse_steers: false,
+            pointer: 0.0,
+            state: State::Connecting,
+            controls: Controls::new(launch.preferences.clone()),
+            dialog: None,
+            shown: Shown {
+                items: true,
+                messages: true,
+                logins: false,
+            },
+        })
+    }
+
+    pub(crate) fn leave(self) -> Result<(), Error> {
+        match self.state {
+            State::Closed(why) => Err(Error::Disconnected(why)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes the connection's latest news.
+    pub(crate) fn follow_game(&mut self) {
+        self.state = self.connection.state();
+        if let State::Playing(game) = &self.state {
+            let input = self.controls.set_flying(game.view.hud.flying);
+            self.send(input);
+        }
+        // The server turns at least a little for each report, so motion is gathered into few.
+        let pixels = self.pointer as i16;
+        if pixels != 0 {
+            self.pointer = self.pointer.fract();
+            self.connection.input(self.controls.steer(pixels));
+        }
+    }
+
+    pub(crate) fn set_view_size(&mut self, size: IVec2) {
+        if self.viewport.size != size {
+            self.viewport.size = size;
+            self.connection.set_viewport(self.viewport);
+        }
+    }
+
+    pub(crate) fn talk(&self, text: &str) {
+        self.connection.talk(text);
+    }
+
+    pub(crate) fn has_the_keys(&self) -> bool {
+        self.dialog.is_none() && matches!(self.state, State::Playing(_))
+    }
+
+    pub(crate) fn is_focused(&self) -> bool {
+        self.focused
+    }
+
+    pub(crate) fn is_steering(&self) -> bool {
+        self.mouse_steers && self.focused && self.has_the_keys()
+    }
+
+    pub(crate) fn set_focused(&mut self, focused: bool) {
+        self.focused = focused;
+        if !focused {
+            self.let_go();
+        }
+    }
+
+    pub(crate) fn move_pointer(&mut self, pixels: f64) {
+        if self.is_steering() {
+            self.pointer += pixels;
+        }
+    }
+
+    /// Whether the key was taken. One that was not is a dialog's.
+    pub(crate) fn press(&mut self, key: Keysym) -> bool {
+        let actions: Vec<_> = self.controls.bindings().actions(key).collect();
+        if self.has_the_keys() {
+            let input = self.controls.press(key);
+            self.send(input);
+            actions.into_iter().for_each(|action| self.act(action));
+            return true;
+        }
+        let closes = match self.dialog {
+            Some(_) if Keysym::from_name("Escape") == Some(key) => true,
+            Some(Dialog::Menu) => actions.contains(&Action::Menu),
+            _ => false,
+        };
+        if closes {
+            self.dialog = None;
+            self.context.request_repaint();
+        }
+        closes
+    }
+
+    pub(crate) fn release(&mut self, key: Keysym) {
+        let input = self.controls.release(key);
+        self.send(input);
+    }
+
+    fn let_go(&mut self) {
+        let input = self.controls.release_all();
+        self.send(input);
+    }
+
+    fn send(&self, input: Option<Input>) {
+        if let Some(input) = input {
+            self.connection.input(input);
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        let State::Playing(game) = &self.state else {
+            return;
+        };
+        if let Some((control, value)) = action.tuning(game.view.hud.handling) {
+            self.connection.tune(HandlingSet::Active, control, value);
+        }
+        match action {
+            Action::Menu => self.open(Dialog::Menu),
+            Action::Talk => self.open(Dialog::Talk(String::new())),
+            Action::PointerControl => self.mouse_steers ^= true,
+            Action::IdMode => self.shown.logins ^= true,
+            Action::ToggleOwnedItems => self.shown.items ^= true,
+            Action::ToggleMessages => self.shown.messages ^= true,
+            Action::PrintMessages => {
+                let mut lines = game.messages.iter().map(|message| printable(&message.text));
+                if let Err(cause) = lines.try_for_each(|line| writeln!(io::stdout(), "{line}")) {
+                    tracing::warn!("cannot print the messages: {cause}");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn open(&mut self, dialog: Dialog) {
+        self.let_go();
+        self.dialog = Some(dialog);
+        self.context.request_repaint();
+    }
+}

@@ -1,0 +1,124 @@
+//! Telling the pilot about the keys, from the bindings in force.
+
+use xpilot_client::Game;
+use xpilot_client::controls::{Action, Bindings, Controls};
+use xpilot_pilot::{Control, Key};
+
+use Action::Game as Press;
+
+/// Actions that are told together, and what they do.
+type Entry = (&'static [Action], &'static str);
+
+/// The most needed first, since a narrow window drops the last.
+const BASICS: [Entry; 7] = [
+    (&[Press(Key::TurnLeft), Press(Key::TurnRight)], "turn"),
+    (&[Press(Key::Thrust)], "thrust"),
+    (&[Press(Key::FireShot)], "fire"),
+    (&[Press(Key::Shield)], "shield"),
+    (&[Action::Menu], "menu"),
+    (&[Press(Key::Refuel)], "refuel"),
+    (&[Action::Talk], "chat"),
+];
+
+/// What the menu lists: the actions that do something in a game of ours.
+const LISTED: [Entry; 21] = [
+    (&[Press(Key::TurnLeft)], "Turn left"),
+    (&[Press(Key::TurnRight)], "Turn right"),
+    (&[Press(Key::Thrust)], "Thrust"),
+    (&[Press(Key::FireShot)], "Fire"),
+    (&[Press(Key::Shield)], "Shield"),
+    (&[Press(Key::Refuel)], "Refuel, near a station"),
+    (&[Press(Key::Connector)], "Pick up a ball"),
+    (&[Press(Key::DropBall)], "Drop the ball"),
+    (&[Press(Key::LockClose)], "Lock on the nearest ship"),
+    (&[Press(Key::LockNextClose)], "Lock on the next nearest"),
+    (
+        &[Press(Key::LockPrev), Press(Key::LockNext)],
+        "Lock on another ship",
+    ),
+    (&[Press(Key::ChangeHome)], "Make this base home"),
+    (&[Press(Key::Pause)], "Pause"),
+    (&[Press(Key::SelfDestruct)], "Self-destruct"),
+    (
+        &[
+            Action::Increase(Control::Power),
+            Action::Decrease(Control::Power),
+        ],
+        "More or less power",
+    ),
+    (
+        &[
+            Action::Increase(Control::TurnSpeed),
+            Action::Decrease(Control::TurnSpeed),
+        ],
+        "Faster or slower turns",
+    ),
+    (&[Press(Key::SwapSettings)], "Swap to the spare handling"),
+    (&[Action::PointerControl], "Steer with the mouse"),
+    (&[Action::Talk], "Chat"),
+    (&[Action::IdMode], "Who is who"),
+    (&[Action::Menu], "Menu"),
+];
+
+/// Up to `most` keys for each action of each entry. What has no key is left out.
+fn describe(
+    entries: &[Entry],
+    bindings: &Bindings,
+    most: usize,
+    between: &str,
+) -> Vec<(String, &'static str)> {
+    let keys = |&action: &Action| {
+        let names = bindings.keys(action).take(most).map(|key| key.to_string());
+        Some(names.collect::<Vec<_>>().join(" ")).filter(|names| !names.is_empty())
+    };
+    let entry = |&(actions, does): &Entry| {
+        let keys: Vec<_> = actions.iter().filter_map(keys).collect();
+        (!keys.is_empty()).then(|| (keys.join(between), does))
+    };
+    entries.iter().filter_map(entry).collect()
+}
+
+pub(crate) fn key_line(bindings: &Bindings) -> Vec<(String, &'static str)> {
+    describe(&BASICS, bindings, 1, "/")
+}
+
+pub(crate) fn key_list(bindings: &Bindings) -> Vec<(String, &'static str)> {
+    describe(&LISTED, bindings, 3, ", ")
+}
+
+/// The key that gets a pilot out of a state that may be puzzling.
+pub(crate) fn advice(game: &Game, controls: &Controls) -> Option<String> {
+    let key = |key| controls.bindings().keys(Press(key)).next();
+    let mut ships = game.view.ships.iter();
+    let shielded = ships.any(|ship| ship.pilot == game.me && ship.devices.shield);
+    if game.view.hud.paused {
+        Some(format!("Press {} to fly again", key(Key::Pause)?))
+    } else if shielded && controls.shield_is_untouched() {
+        let key = key(Key::Shield)?;
+        Some(format!("The shield uses fuel: tap {key} to lower it"))
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_key_line_follows_the_bindings() {
+        let line = |bindings: &Bindings| {
+            let each = key_line(bindings).into_iter();
+            let each: Vec<_> = each.map(|(key, does)| format!("{key} {does}")).collect();
+            each.join(", ")
+        };
+        let mut bindings = Bindings::default();
+        assert_eq!(
+            line(&bindings),
+            "Left/Right turn, Up thrust, Enter fire, Down shield, Esc menu, F refuel, M chat"
+        );
+        assert!(bindings.bind(Press(Key::Thrust), "w Up").is_empty());
+        assert!(bindings.bind(Press(Key::FireShot), "").is_empty());
+        assert!(line(&bindings).contains("turn, W thrust, Down shield"));
+    }
+}

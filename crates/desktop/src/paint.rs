@@ -1,0 +1,67 @@
+//! The scene's back end for egui. It knows nothing of the game.
+
+use eframe::egui::{self, Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, pos2};
+use glam::{Affine2, Vec2};
+use xpilot_scene::{Colour, Figure, Layer, Scene, Shape};
+
+pub(crate) fn colour(Colour([red, green, blue, alpha]): Colour) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+/// Paints the scene's frame as it is `t` ticks later.
+pub(crate) fn scene(painter: &Painter, canvas: Rect, scene: &Scene, t: f32) {
+    for layer in [&scene.frame().world, &scene.frame().hud] {
+        instances(painter, canvas, layer, scene.shapes(), t);
+        for text in &layer.texts {
+            painter.text(
+                on_screen(canvas, layer.locate(text.position, text.velocity, t)),
+                Align2::LEFT_CENTER,
+                &text.text,
+                FontId::monospace(text.size * layer.zoom),
+                colour(text.colour),
+            );
+        }
+    }
+}
+
+fn on_screen(canvas: Rect, point: Vec2) -> Pos2 {
+    pos2(canvas.left() + point.x, canvas.bottom() - point.y)
+}
+
+fn instances(painter: &Painter, canvas: Rect, layer: &Layer, shapes: &[Shape], t: f32) {
+    let mut painted = Vec::new();
+    for instance in &layer.instances {
+        let transform = Affine2::from_scale_angle_translation(
+            instance.scale * layer.zoom,
+            instance.angle + instance.spin * t,
+            layer.locate(instance.position, instance.velocity, t),
+        );
+        painted.extend(shapes[instance.shape.0].paths.iter().map(|path| {
+            let place = |&point| on_screen(canvas, transform.transform_point2(point));
+            let points = path.points.iter().map(place).collect();
+            let colour = colour(path.colour.tinted(instance.colour));
+            match path.figure {
+                Figure::Line { width, closed } => {
+                    let line = [egui::Shape::line, egui::Shape::closed_line][usize::from(closed)];
+                    line(points, (width * layer.zoom, colour))
+                }
+                Figure::Convex => egui::Shape::convex_polygon(points, colour, egui::Stroke::NONE),
+                Figure::Tiles => tiles(&points, colour),
+            }
+        }));
+    }
+    painter.extend(painted);
+}
+
+/// A bare mesh has no soft edge, which would show between the tiles.
+fn tiles(points: &[Pos2], colour: Color32) -> egui::Shape {
+    let mut mesh = Mesh::default();
+    for &point in points {
+        mesh.colored_vertex(point, colour);
+    }
+    for first in (0..points.len() as u32).step_by(4) {
+        mesh.add_triangle(first, first + 1, first + 2);
+        mesh.add_triangle(first, first + 2, first + 3);
+    }
+    egui::Shape::mesh(mesh)
+}
