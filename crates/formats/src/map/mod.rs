@@ -1,6 +1,7 @@
 //! Block maps.
 
 mod block;
+mod clearance;
 mod gravity;
 mod grid;
 mod load;
@@ -13,6 +14,7 @@ mod world;
 use glam::{IVec2, Vec2};
 
 pub use block::{Block, Corner, Facing, Gravity, Team, Wormhole};
+pub use clearance::Clearance;
 pub use gravity::GravityField;
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
 pub use load::{Loaded, load};
