@@ -76,6 +76,9 @@ fn report_no_grid(source: &Source, options: &mut Resolved) {
         r"a map has its rows between a line `mapData: \multiline: End` and a line `End`";
     let text = source.text();
     let is_polygon_map = text.trim_start().starts_with('<') && text.contains("<XPilotMap");
+    if options.gave_up && !is_polygon_map {
+        return;
+    }
     // Complaints about each line of something that is no option file would bury the cause.
     let is_option_file = options.has_options_from(Setter::Map) && !is_polygon_map;
     if !is_option_file {
@@ -89,6 +92,7 @@ fn report_no_grid(source: &Source, options: &mut Resolved) {
         Diagnostic::error("no-grid", "the file is empty").with_help(HOW)
     } else if !is_option_file && text.contains(is_binary) {
         Diagnostic::error("no-grid", "this is a binary file, not a map")
+            .with_help("if it is an archive, unpack it; only gzip is read as it is")
     } else {
         Diagnostic::error("no-grid", "there is no mapData, so this is not a map").with_help(HOW)
     };

@@ -1,7 +1,5 @@
 //! The maps of XPilot 1.x: four lines of heading, then rows in an older alphabet.
 
-use std::fmt::Write;
-
 use super::MAX_SIDE;
 use crate::findings::{Findings, quoted};
 use crate::options::{MAP_DATA, Resolver, Setter};
@@ -116,7 +114,7 @@ impl OldMap {
         let values = self.rule().unwrap_or(&RULES[0]);
         let mut text = String::from("teamPlay: no\n");
         for (name, value) in RULE_OPTIONS.iter().zip(values) {
-            let _ = writeln!(text, "{name}: {value}");
+            text += &format!("{name}: {value}\n");
         }
         text
     }

@@ -101,8 +101,8 @@ impl<'a> Rows<'a> {
         }
         if let Some(first) = long.first().or(short.first()) {
             let faults: Vec<_> = [
-                (long.len(), "longer row", "cut off"),
-                (short.len(), "shorter row", "filled up with empty blocks"),
+                (long.len(), "longer row", "cut to fit"),
+                (short.len(), "shorter row", "padded with empty blocks"),
             ]
             .into_iter()
             .filter(|&(count, ..)| count > 0)

@@ -60,7 +60,11 @@ pub(super) fn build<'a>(drawing: Drawing, rows: &'a Rows, options: &'a mut Resol
         options,
     };
     let mode = builder.settle_mode(&census);
-    builder.lay_course(&census.letters, mode);
+    if mode == Mode::Race {
+        builder.lay_course(&census.letters);
+    } else {
+        builder.clear_letters(&census.letters);
+    }
     builder.check_wormholes(&census.wormholes);
     let gravity = GravityField::new(&builder.grid, &builder.options.rules);
     let bases = builder.settle_bases(&census.bases, &gravity, &drawing.base_turners);
@@ -108,11 +112,26 @@ impl Builder<'_> {
         }
     }
 
-    /// Numbers the checkpoints from 0 without gaps, or clears them outside a race.
-    fn lay_course(&mut self, letters: &[(IVec2, u8)], mode: Mode) {
-        if mode != Mode::Race {
-            return (letters.iter()).for_each(|&(cell, _)| self.grid[cell] = Block::Empty);
+    /// Authors also write notes in capitals, so only what looks like a course is remarked on.
+    fn clear_letters(&mut self, letters: &[(IVec2, u8)]) {
+        for &(cell, _) in letters {
+            self.grid[cell] = Block::Empty;
         }
+        let mut course = letters.to_vec();
+        course.sort_by_key(|&(_, letter)| letter);
+        let is_course = (course.iter().enumerate()).all(|(n, found)| usize::from(found.1) == n);
+        if let [(start, _), _, ..] = course[..]
+            && is_course
+            && self.options.text("timing").is_none()
+        {
+            let note = Diagnostic::note("no-race", "checkpoints are empty space outside a race")
+                .with_help("`timing: yes` makes it one");
+            self.report_at_cell(note, start);
+        }
+    }
+
+    /// Numbers the checkpoints from 0 without gaps.
+    fn lay_course(&mut self, letters: &[(IVec2, u8)]) {
         let name = |letter: u8| format!("`{}`", Block::Checkpoint(letter).symbol());
         let (mut place, mut missing, mut after_gap) = (0, Vec::new(), None);
         let last = letters.iter().map(|&(_, letter)| letter).max();
@@ -135,7 +154,9 @@ impl Builder<'_> {
                 }
                 self.report_at_cell(Diagnostic::error("repeated-checkpoint", message), second);
             }
-            (cells.into_iter()).for_each(|cell| self.grid[cell] = Block::Checkpoint(place));
+            for cell in cells {
+                self.grid[cell] = Block::Checkpoint(place);
+            }
             place += 1;
         }
         if let Some(cell) = after_gap {
@@ -160,7 +181,9 @@ impl Builder<'_> {
         } else {
             return;
         };
-        (wormholes.iter()).for_each(|&(cell, _)| self.grid[cell] = Block::Empty);
+        for &(cell, _) in wormholes {
+            self.grid[cell] = Block::Empty;
+        }
         let message = format!("{} removed: {fault}", counted(wormholes.len(), "wormhole"));
         self.report_at_cell(Diagnostic::warning("wormholes-removed", message), first);
     }

@@ -58,6 +58,14 @@ mod tests {
     }
 
     #[test]
+    fn the_default_shapes_fly_on_any_server() {
+        let rules = Rules::default();
+        for shape in [rules.default_ship_shape, rules.tank_ship_shape] {
+            assert_eq!(crate::Ship::parse_strict(&shape).unwrap().1, []);
+        }
+    }
+
+    #[test]
     fn every_number_has_a_range() {
         for spec in all() {
             let is_number = matches!(spec.kind(), Kind::Int | Kind::Real | Kind::Seconds);

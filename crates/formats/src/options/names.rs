@@ -8,17 +8,33 @@ use super::{Spec, table};
 /// No name is near anything longer.
 const LONGEST_TYPO: usize = 64;
 
-/// Names in real maps that XPilot 4.5.5 ignores too: those of earlier versions and of other
-/// servers, and slips that map editors have spread.
-const FOREIGN: &str = "allowimplosionmodifiers allowminimodifiers allowplayerbounce \
-    allowpowermodifiers allowspreadmodifiers allowvelocitymodifiers analyticalcollisiondetection \
-    asteroidscoring ballradius baselesspausing cannondeadticks cannoninitialtractorbeams \
-    crashwithpayer crashwithplayer distinguishmissles dropitemonkill emcsreprogrammines \
-    fullframerate fullzeroframerate initailecms itemfuelprob itempprobmult kineticenergyfueldrain \
-    losemass maxnuke missleswallbounce nuclearclusterdamage numberofrounds numrounds oldthrust \
-    oneplayeronly pausedfps playerkillings playerminimumstartfuel playershielding \
-    playerstartssheilded pulsespeed robotsfilename robotsleavelife rogueheatseaker \
-    roguemissileprob teamcup teamzeropausing treatballaspoint waitingfps wreckage";
+/// Names in real maps that XPilot 4.5.5 ignores too: those of earlier versions and other servers.
+const FOREIGN: &str = "\
+    allowimplosionmodifiers allowminimodifiers allowpowermodifiers allowspreadmodifiers \
+    allowvelocitymodifiers analyticalcollisiondetection asteroidscoring ballradius \
+    baselesspausing cannondeadticks cannoninitialtractorbeams fullframerate fullzeroframerate \
+    itemfuelprob kineticenergyfueldrain losemass maxnuke numberofrounds numrounds oldthrust \
+    oneplayeronly pausedfps playerminimumstartfuel pulsespeed robotsfilename rogueheatseaker \
+    roguemissileprob teamcup teamzeropausing treatballaspoint waitingfps";
+
+/// More of the kind, and slips that map editors have spread, with the option that was meant.
+const RENAMED: [(&str, &str); 15] = [
+    ("allowplayerbounce", "allowPlayerBounces"),
+    ("crashwithpayer", "allowPlayerCrashes"),
+    ("crashwithplayer", "allowPlayerCrashes"),
+    ("distinguishmissles", "distinguishMissiles"),
+    ("dropitemonkill", "dropItemOnKillProb"),
+    ("emcsreprogrammines", "ecmsReprogramMines"),
+    ("initailecms", "initialECMs"),
+    ("itempprobmult", "itemProbMult"),
+    ("missleswallbounce", "missilesWallBounce"),
+    ("nuclearclusterdamage", "nukeClusterDamage"),
+    ("playerkillings", "allowPlayerKilling"),
+    ("playershielding", "allowShields"),
+    ("playerstartssheilded", "playerStartsShielded"),
+    ("robotsleavelife", "robotLeaveLife"),
+    ("wreckage", "useWreckage"),
+];
 
 /// Every option, by topic.
 pub fn all() -> &'static [Spec] {
@@ -62,7 +78,12 @@ pub fn nearest<'a>(typo: &str, others: &[&'a str]) -> Option<&'a str> {
 }
 
 pub(super) fn is_foreign(key: &str) -> bool {
-    FOREIGN.split(' ').any(|name| name == key)
+    FOREIGN.split(' ').any(|name| name == key) || successor(key).is_some()
+}
+
+pub(super) fn successor(key: &str) -> Option<&'static str> {
+    let renamed = RENAMED.iter().find(|&&(old, _)| old == key);
+    renamed.map(|&(_, today)| today)
 }
 
 #[cfg(test)]
@@ -77,6 +98,11 @@ mod tests {
                 assert!(!is_foreign(&name.to_lowercase()));
             }
         }
+    }
+
+    #[test]
+    fn successors_exist() {
+        assert!(RENAMED.iter().all(|(_, today)| find(today).is_some()));
     }
 
     #[test]

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::names::is_foreign;
 use super::syntax::{Statement, Text, parser, squeezed};
-use super::{Host, Rules, Setter, Spec, find, nearest};
-use crate::findings::{Findings, listing, quoted};
+use super::{Host, Rules, Setter, Spec, find};
+use crate::findings::{Findings, quoted};
 use crate::{Diagnostic, MAX_FILE_BYTES, Place, Source};
 
 mod mail;
+mod remarks;
 
 /// The two names beside the table's: their values end up in neither `Rules` nor `Host`.
 pub(crate) const MAP_DATA: &str = "mapData";
@@ -68,6 +68,8 @@ pub(crate) struct Resolved {
     pub(crate) rules: Rules,
     pub(crate) host: Host,
     pub(crate) findings: Findings,
+    /// Reading stopped at a limit, with an error.
+    pub(crate) gave_up: bool,
     given: BTreeMap<String, Entry>,
 }
 
@@ -186,10 +188,7 @@ impl Resolver {
 
     fn enter_as(&mut self, key: String, entry: Entry) {
         if let Some(earlier) = self.entries.get(&key) {
-            if is_known(&key) && contradicts(&key, earlier, &entry) {
-                self.findings
-                    .push_with("repeated-option", || repeated_option(&key, earlier, &entry));
-            }
+            remarks::repeated(&key, earlier, &entry, &mut self.findings);
             if !earlier.yields_to(&entry) {
                 return;
             }
@@ -240,8 +239,8 @@ impl Resolver {
     }
 
     pub(crate) fn finish(mut self) -> Resolved {
-        self.report_refused();
-        self.report_unknown();
+        remarks::refused(&self.refused, &mut self.findings);
+        remarks::unknown(&self.entries, &mut self.findings);
         let (mut rules, mut host) = (Rules::default(), Host::default());
         for (key, entry) in &self.entries {
             let Some(spec) = find(key) else { continue };
@@ -258,83 +257,8 @@ impl Resolver {
             rules,
             host,
             findings: self.findings,
+            gave_up: self.gave_up,
             given: self.entries,
         }
     }
-
-    fn report_refused(&mut self) {
-        for (setter, who) in [
-            (Setter::Map, "a map"),
-            (Setter::Defaults, "a defaults file"),
-            (Setter::PasswordFile, "a password file"),
-        ] {
-            let mut refused = self.refused.iter().filter(|r| r.0 == setter).peekable();
-            let Some((_, _, first)) = refused.peek().copied() else {
-                continue;
-            };
-            let mut names: Vec<_> = refused.map(|(_, spec, _)| spec.name().to_owned()).collect();
-            names.sort();
-            names.dedup();
-            let message = format!("ignored, since {who} has no say in it: {}", listing(&names));
-            let warning = Diagnostic::warning("option-not-allowed", message);
-            self.findings.push(warning.at(first.clone()));
-        }
-    }
-
-    fn report_unknown(&mut self) {
-        let mut unknown: Vec<_> = (self.entries.iter())
-            .filter(|(key, entry)| !is_known(key) && !entry.is_macro)
-            .collect();
-        unknown.sort_by_key(|(_, entry)| (entry.rank(), entry.name.span().start));
-        let (foreign, unknown): (Vec<_>, Vec<_>) =
-            unknown.into_iter().partition(|(key, _)| is_foreign(key));
-        for (_, entry) in unknown {
-            self.findings
-                .push_with("unknown-option", || unknown_option(&entry.name));
-        }
-        if let Some((_, first)) = foreign.first() {
-            let names: Vec<_> = (foreign.iter())
-                .map(|(_, entry)| squeezed(entry.name.text()))
-                .collect();
-            let message = format!("ignored, as in XPilot 4.5.5: {}", listing(&names));
-            let note = Diagnostic::note("obsolete-option", message);
-            self.findings.push(note.at(first.name.clone()));
-        }
-    }
-}
-
-/// Whether one file says two things. A macro's values are there to be changed.
-fn contradicts(key: &str, earlier: &Entry, later: &Entry) -> bool {
-    let (first, second) = (earlier.value.as_str(), later.value.as_str());
-    let same_value = |spec: &'static Spec| {
-        // Reading a long value again for each repeat would take quadratic time.
-        first.len() < 100 && spec.parse_leniently(first).0 == spec.parse_leniently(second).0
-    };
-    earlier.setter == later.setter
-        && later.setter != Setter::CommandLine
-        && !earlier.is_from_macro
-        && !later.is_from_macro
-        && first != second
-        && !find(key).is_some_and(same_value)
-}
-
-fn repeated_option(key: &str, earlier: &Entry, later: &Entry) -> Diagnostic {
-    let name = find(key).map_or(MAP_DATA, Spec::name);
-    let outcome = if earlier.overrides {
-        r"that one counts, since it has `\override:`"
-    } else {
-        "this one counts"
-    };
-    let line = earlier.name.line();
-    let message = format!("{name} has another value on line {line}; {outcome}");
-    Diagnostic::warning("repeated-option", message).at(later.name.clone())
-}
-
-fn unknown_option(name: &Place) -> Diagnostic {
-    let typo = squeezed(name.text());
-    let mut message = format!("unknown option {} is ignored", quoted(&typo));
-    if let Some(name) = nearest(&typo, &[MAP_DATA, EXPAND, "define"]) {
-        message += &format!("; did you mean `{name}`?");
-    }
-    Diagnostic::warning("unknown-option", message).at(name.clone())
 }

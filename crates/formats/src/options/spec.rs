@@ -8,8 +8,7 @@ use super::{Host, Rules};
 use crate::Diagnostic;
 use crate::findings::quoted;
 
-/// Who sets an option. Each may set all that the one before may, except that a password file sets
-/// only the password.
+/// Who sets an option. See [`Spec::may_be_set_by`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Setter {

@@ -1,7 +1,5 @@
 //! The lines of an option file: `name: value`, with `\override:`, `\multiline:` and macros.
 
-use std::ops::Range;
-
 use super::find;
 use crate::findings::{Findings, counted, quoted};
 use crate::{Diagnostic, Place, Source};
@@ -148,7 +146,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)> + Clone> Parser<'a, L> {
         if closing.is_none() {
             findings.push(self.never_closed(delimiter, body));
         }
-        let span: Range<usize> = start..closing.map_or(self.end, |(end, _)| end);
+        let span = start..closing.map_or(self.end, |(end, _)| end);
         Text {
             place: self.source.place(span),
             is_closed: closing.is_some(),

@@ -109,7 +109,7 @@ declare_options! {
             /// Pilots fly ships of their own design.
             "allowShipShapes" | "ShipShapes" => allow_ship_shapes: bool = true; Map listed;
             /// The ship of pilots who bring none, or may not use theirs.
-            "defaultShipShape" => default_ship_shape: String = "(NM:Default)(SH: 15,0 -9,8 -9,-8)(MG: 15,0)(EN: -9,0)".into(); Map listed;
+            "defaultShipShape" => default_ship_shape: String = "(NM:Default)(SH: 15,0 -9,8 -9,-8)(MG: 15,0)(EN: -9,0)(LG: 15,0)(RG: 15,0)(LR: -9,8)(RR: -9,-8)".into(); Map listed;
             /// What a dropped fuel tank looks like.
             "tankShipShape" => tank_ship_shape: String = "(NM:Tank)(SH: 15,0 12,7 6,9 -11,9 -14,5 -14,-5 -11,-9 6,-9 12,-7)(MG: 15,0)(EN: -14,0)".into(); Map listed;
         }

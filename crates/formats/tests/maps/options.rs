@@ -1,0 +1,224 @@
+//! The syntax of option files, and which layer wins.
+
+use xpilot_formats::Source;
+use xpilot_formats::map::Loaded;
+use xpilot_formats::options::Layers;
+
+use crate::{findings, load, load_with, map_text};
+
+fn with(options: &str) -> Loaded {
+    load(&map_text(options, &["_"]))
+}
+
+fn layers(defaults: &str, flags: &[(&str, &str)]) -> Layers {
+    let mut layers = Layers::default();
+    layers.set_defaults(Source::new("defaults", defaults));
+    for (name, value) in flags {
+        layers.set(name, value).expect("a sound flag");
+    }
+    layers
+}
+
+#[test]
+fn names_ignore_case_and_blanks_and_values_end_at_a_comment() {
+    let loaded = with("# hello\n  MAP name : A: b  # comment\nshots:7\nmapAuthor: #1 fan");
+    assert_eq!(findings(&loaded), [""; 0]);
+    assert_eq!(loaded.rules.map_name, "A: b");
+    assert_eq!(loaded.rules.map_author, "#1 fan");
+    assert_eq!(loaded.rules.max_player_shots, 7);
+}
+
+#[test]
+fn an_empty_value_leaves_the_next_line_alone() {
+    let loaded = with("mapAuthor:\nshipMass: 5");
+    assert_eq!(
+        (&*loaded.rules.map_author, loaded.rules.ship_mass),
+        ("", 5.0)
+    );
+}
+
+#[test]
+fn each_doubt_has_its_place() {
+    for (options, finding, words) in [
+        ("9lives: 1", "bad-line 1:1", "start with a name"),
+        ("\n  gravity 3", "bad-line 2:3", "no `:`"),
+        ("gravity: \\override:", "bad-line 1:1", "nothing follows"),
+        ("mapName: \\Override: A", "bad-prefix 1:10", "as it stands"),
+        ("mapName: Lap #1", "cut-value 1:10", "cuts mapName short"),
+        ("shotSpeed: fast", "bad-value 1:12", "using 21"),
+        ("shotSpeed: NaN", "bad-value 1:12", "using 21"),
+        ("shotSpeed:", "bad-value 1:11", "no value"),
+        ("shotLife: 2O", "doubtful-number 1:11", "using 2"),
+        ("shipMass: 0", "out-of-range 1:11", "using 0.01"),
+        ("FPS: inf", "out-of-range 1:6", "using 255"),
+        ("shotSped: 1", "unknown-option 1:1", "`shotSpeed`"),
+        ("losemass: 1\nteamcup: no", "obsolete-option 1:1", "teamcup"),
+        (
+            "port: 1\npassword: x",
+            "option-not-allowed 1:1",
+            "contactPort",
+        ),
+        ("lives: 1\nworldLives: 2", "repeated-option 2:1", "line 1"),
+        ("expand: Nothing", "undefined-macro 1:9", "`Nothing`"),
+        (
+            "define: A expand: A\nexpand: A",
+            "macro-loop 1:19",
+            "itself",
+        ),
+        ("Content-Type: text/plain", "mail 1:1", "ignored"),
+    ] {
+        let loaded = with(options);
+        assert_eq!(findings(&loaded), [finding], "{options}");
+        let message = &loaded.diagnostics[0].message;
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn the_last_value_wins_unless_an_earlier_one_overrides() {
+    let loaded = with("shipMass: 1\nshipMass: 2\nlives: \\override: 3\nlives: \\override: 4");
+    assert_eq!((loaded.rules.ship_mass, loaded.rules.world_lives), (2.0, 3));
+    assert_eq!(findings(&with("teams: no\nteamPlay: OFF")), [""; 0]);
+}
+
+#[test]
+fn flags_beat_overriding_defaults_which_beat_the_map_which_beats_defaults() {
+    let defaults = "maxMines: 1\nmaxTanks: 1\nmaxECMs: \\override: 1\nmaxArmor: \\override: 1";
+    let map = map_text("maxTanks: 2\nmaxECMs: \\override: 2\nmaxArmor: 2", &["_"]);
+    let rules = load_with(&map, &layers(defaults, &[("maxArmor", "3")])).rules;
+    let found = [
+        rules.max_mines,
+        rules.max_tanks,
+        rules.max_ecms,
+        rules.max_armor,
+    ];
+    assert_eq!(found, [1, 2, 1, 3]);
+}
+
+#[test]
+fn an_unreadable_value_takes_the_built_in_default() {
+    let gravity = |options| {
+        load_with(&map_text(options, &["_"]), &Layers::stock())
+            .rules
+            .gravity
+    };
+    assert_eq!((gravity(""), gravity("gravity: no")), (-0.25, -0.14));
+}
+
+#[test]
+fn a_macro_ranks_with_the_file_that_defines_it() {
+    let defaults = "define: Heavy \\multiline: End\nshipMass: 7\nballMass: 7\nEnd\n\
+                    define: Hard shotMass: \\override: 8";
+    let map = map_text("shipMass: 2\nshotMass: 2\nexpand: heavy", &["_"]);
+    let loaded = load_with(&map, &layers(defaults, &[("expand", "Hard,,")]));
+    assert_eq!(findings(&loaded), [""; 0]);
+    let rules = loaded.rules;
+    assert_eq!(
+        [rules.ship_mass, rules.ball_mass, rules.shot_mass],
+        [2.0, 7.0, 8.0]
+    );
+}
+
+#[test]
+fn a_map_cannot_reach_the_host_s_settings_through_a_macro() {
+    let map = map_text("define: Net port: 1\nexpand: Net\nexpand: password", &["_"]);
+    let loaded = load_with(&map, &layers("password: swordfish", &[]));
+    assert_eq!(loaded.host.contact_port, 15345);
+    assert_eq!(
+        findings(&loaded),
+        ["option-not-allowed 1:13", "undefined-macro 3:9"]
+    );
+}
+
+#[test]
+fn a_password_file_sets_the_password_alone_and_is_never_quoted() {
+    let mut layers = layers("password: \\override: weak", &[]);
+    let file = "password: swordfish\nswordfish\nsword: fish\ngravity: 1";
+    layers.set_password_file(Source::new("secret", file));
+    let loaded = load_with("mapData: _", &layers);
+    assert_eq!(
+        (&*loaded.host.password, loaded.rules.gravity),
+        ("swordfish", -0.14)
+    );
+    assert_eq!(
+        findings(&loaded),
+        ["bad-line", "unknown-option", "option-not-allowed"]
+    );
+    assert!(loaded.diagnostics.iter().all(|found| {
+        found.message.starts_with("secret:") && !found.message.contains("`sword")
+    }));
+}
+
+#[test]
+fn runaway_macros_are_stopped() {
+    let tower = |height: usize, calls: usize| {
+        let mut text = String::from("define: M0 gravity: 1\n");
+        for level in 1..=height {
+            let below = format!("M{},", level - 1).repeat(calls);
+            text += &format!("define: M{level} expand: {below}\n");
+        }
+        text + &format!("expand: M{height}")
+    };
+    let comment = "#".repeat(1 << 20);
+    let wide = format!(
+        "define: A \\multiline: E\n{comment}\nE\nexpand: {}",
+        "A,".repeat(20)
+    );
+    for options in [tower(12, 10), tower(100, 1), wide] {
+        let codes: Vec<_> = with(&options).diagnostics.iter().map(|d| d.code).collect();
+        assert_eq!(codes, ["too-many-options"]);
+    }
+    assert_eq!(with(&tower(10, 2)).rules.gravity, 1.0);
+}
+
+#[test]
+fn a_flood_is_summed_up() {
+    let options: String = (0..1000).map(|n| format!("thing{n}: 1\n?\n")).collect();
+    let diagnostics = with(&options).diagnostics;
+    assert_eq!(diagnostics.len(), 12);
+    assert!(
+        diagnostics[11]
+            .message
+            .ends_with("(and 994 more like this)")
+    );
+}
+
+#[test]
+fn a_misspelt_closing_line_is_pointed_out_with_what_it_costs() {
+    let text = "mapWidth: 1\nmapHeight: 1\nmapData: \\multiline: EndOfMapdata\n_\n\
+                EndOfMapData\ngravity: 1\nteams: yes\n";
+    let loaded = load(text);
+    assert_eq!(findings(&loaded), ["unclosed-value 5:1"]);
+    assert!(
+        loaded.diagnostics[0]
+            .message
+            .contains("2 options, from gravity on")
+    );
+}
+
+#[test]
+fn a_nul_ends_the_file() {
+    let loaded = load("mapData: _\n\0gravity: 1\n");
+    assert_eq!(findings(&loaded), ["nul-byte 2:1"]);
+    assert_eq!(loaded.rules.gravity, -0.14);
+    assert_eq!(findings(&load("mapData: _\n\0\0\0")), [""; 0]);
+}
+
+#[test]
+fn what_is_no_map_gets_one_error_that_says_what_it_is() {
+    for (text, words) in [
+        ("", "empty"),
+        ("\u{7f}ELF\u{2}\u{1}\0\0junk", "binary"),
+        ("Dear pilot,\nhere it is.\n", "no mapData"),
+        ("gravity: 1\n", "no mapData"),
+        (
+            "<?xml version=\"1.0\"?>\n<XPilotMap version=\"1.1\">\n",
+            "polygon map",
+        ),
+    ] {
+        let loaded = load(text);
+        assert!(loaded.has_errors() && loaded.map.is_none());
+        assert_eq!(loaded.diagnostics.len(), 1, "{text}");
+        assert!(loaded.diagnostics[0].message.contains(words), "{text}");
+    }
+}

@@ -1,0 +1,147 @@
+//! `xp-map`, as its users run it.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+const CAVE: &str = "\
+mapName: Cave \u{1b}[2J
+teamPlay: yes
+shotSpeed: 30
+mapData: \\multiline: End
+x1*.!2$x
+xxxx#xxx
+End
+";
+
+struct Run {
+    status: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    fn json(&self) -> Vec<Value> {
+        let parse = |line| serde_json::from_str(line).expect("a line of JSON");
+        self.out.lines().map(parse).collect()
+    }
+}
+
+/// Runs in a folder that holds a few maps.
+fn xp_map_reading(arguments: &str, input: &str) -> std::io::Result<Run> {
+    let folder = tempfile::tempdir()?;
+    for (name, text) in [
+        ("cave.xp", CAVE),
+        ("typo.xp", "gravty: 1\nmapData: _\n"),
+        ("solid.xp", "mapData: x\n"),
+        ("upward", "gravity: 1\n"),
+    ] {
+        fs::write(folder.path().join(name), text)?;
+    }
+    let mut child = Command::new(env!("CARGO_BIN_EXE_xp-map"))
+        .args(arguments.split_whitespace())
+        .current_dir(folder.path())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
+    (child.stdin.take().expect("it is piped")).write_all(input.as_bytes())?;
+    let output = child.wait_with_output()?;
+    Ok(Run {
+        status: output.status.code(),
+        out: String::from_utf8_lossy(&output.stdout).into(),
+        err: String::from_utf8_lossy(&output.stderr).into(),
+    })
+}
+
+fn xp_map(arguments: &str) -> Run {
+    xp_map_reading(arguments, "").expect("xp-map runs")
+}
+
+#[test]
+fn the_exit_status_tells_faulty_input_from_faulty_usage() {
+    for (arguments, status) in [
+        ("check cave typo.xp citadel", 0),
+        ("check --strict cave", 0),
+        ("check --strict typo", 1),
+        ("check solid cave", 1),
+        ("check absent", 1),
+        ("check --defaults absent cave", 1),
+        ("info typo", 0),
+        ("info solid", 1),
+        ("--help", 0),
+        ("", 2),
+        ("check", 2),
+        ("info cave typo", 2),
+        ("check --stric cave", 2),
+    ] {
+        assert_eq!(xp_map(arguments).status, Some(status), "{arguments}");
+    }
+}
+
+#[test]
+fn check_points_at_the_fault_and_goes_on_to_the_next_map() {
+    let run = xp_map("check absent typo cave");
+    assert!(run.err.contains("absent.map.gz") && run.err.contains("typo.xp:1:1"));
+    assert!(run.err.contains("did you mean `gravity`?"), "{}", run.err);
+    assert_eq!(
+        run.out,
+        "absent: refused, 1 error\ntypo.xp: accepted, 1 warning\ncave.xp: accepted\n\
+         2 accepted, 1 refused\n"
+    );
+}
+
+#[test]
+fn check_prints_one_line_of_json_for_each_map() {
+    let run = xp_map("check --json cave solid absent");
+    let lines = run.json();
+    assert_eq!(
+        lines[0],
+        json!({"file": "cave.xp", "accepted": true, "diagnostics": []})
+    );
+    assert_eq!(lines[1]["accepted"], false);
+    assert_eq!(lines[1]["diagnostics"][0]["column"], 10);
+    assert_eq!(lines[2]["diagnostics"][0]["code"], "map-not-found");
+    assert_eq!(run.err, "");
+}
+
+#[test]
+fn info_describes_a_map_without_obeying_its_control_characters() {
+    let expected = r"Name      Cave \u{1b}[2J
+Author    anonymous
+Size      8 x 2 blocks
+Mode      teams
+Contents  2 bases
+          1 fuel station
+          1 treasure
+          1 target
+Teams     1: 1 base, 1 treasure
+          2: 1 base, 1 target
+Options   shotSpeed: 30
+";
+    assert_eq!(xp_map("info cave").out, expected);
+}
+
+#[test]
+fn info_gives_the_world_as_json() {
+    let run = xp_map_reading("info --json --defaults upward -", CAVE).unwrap();
+    let expected = json!({
+        "file": "<stdin>", "width": 8, "height": 2, "name": "Cave \u{1b}[2J", "author": "anonymous",
+        "wrap": false, "team_play": true, "race": false,
+        "grid": ["x_* !_ x", "xxxx#xxx"],
+        "bases": [[1, 1, 1, 96], [5, 1, 2, 0]],
+        "treasures": [[2, 1, 1]], "targets": [[4, 1, 2]], "checkpoints": [],
+        "options": {"shotSpeed": "30"}, "diagnostics": [],
+    });
+    assert_eq!(run.json(), [expected]);
+}
+
+#[test]
+fn info_shows_what_there_is_of_a_faulty_map() {
+    assert_eq!(xp_map("info --json solid").json()[0]["grid"], json!(["x"]));
+    let no_map = &xp_map("info --json upward").json()[0];
+    assert_eq!(no_map["diagnostics"][0]["code"], "no-grid");
+    assert!(no_map.get("grid").is_none());
+}
