@@ -14,6 +14,8 @@ const TURN_RATE: i32 = 14;
 const THRUST_CONE: i32 = 12;
 /// Ticks played forward.
 const HORIZON: usize = 24;
+/// Pixels a tick. Some maps' rules would drive a forecast far beyond it, and out of range.
+const HOPELESS: f32 = 500.0;
 
 /// A robot's idea of its own ship.
 #[derive(Clone, Copy, Debug)]
@@ -102,6 +104,7 @@ impl Craft {
         };
         self.velocity =
             (self.velocity + thrust + chart.gravity(self.position)) * (1.0 - chart.rules.friction);
+        self.velocity = self.velocity.clamp_length_max(HOPELESS);
         self.position += self.velocity;
         self
     }

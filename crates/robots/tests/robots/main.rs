@@ -1,0 +1,5 @@
+//! Robots flying in the real simulation.
+
+mod arena;
+mod corpus;
+mod skills;
