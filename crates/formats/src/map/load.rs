@@ -91,8 +91,10 @@ fn report_no_grid(source: &Source, options: &mut Resolved) {
     } else if text.trim().is_empty() {
         Diagnostic::error("no-grid", "the file is empty").with_help(HOW)
     } else if !is_option_file && text.contains(is_binary) {
-        Diagnostic::error("no-grid", "this is a binary file, not a map")
-            .with_help("if it is an archive, unpack it; only gzip is read as it is")
+        // Its first line is not worth showing.
+        let message = format!("{}: this is a binary file, not a map", source.name());
+        let help = "if it is an archive, unpack it; only gzip is read as it is";
+        return (options.findings).push(Diagnostic::error("no-grid", message).with_help(help));
     } else {
         Diagnostic::error("no-grid", "there is no mapData, so this is not a map").with_help(HOW)
     };

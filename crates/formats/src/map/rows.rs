@@ -54,6 +54,9 @@ impl<'a> Rows<'a> {
             border: options.rules.extra_border.into(),
         };
         rows.report_ragged(&mut options.findings);
+        if options.text("mapWidth").is_none() {
+            rows.report_blank_edge(&mut options.findings);
+        }
         if rows.rows.len() < size.y as usize {
             let (rows, height) = (counted(rows.rows.len(), "row"), size.y);
             let message =
@@ -73,6 +76,21 @@ impl<'a> Rows<'a> {
                 .push(warning.at(rows.source.place_of(first)));
         }
         Some(rows)
+    }
+
+    /// Editors add and trim blanks at the end of a line unasked, so a width should not rest on them.
+    fn report_blank_edge(&self, findings: &mut Findings) {
+        let width = self.size.x as usize;
+        let mut widest = (self.rows.iter()).filter(|row| row.chars().count() == width);
+        let Some(row) = widest.clone().next() else {
+            return;
+        };
+        if widest.all(|row| row.ends_with([' ', '\t'])) {
+            let message = format!("blanks at the end of a row make the map {width} blocks wide");
+            let warning = Diagnostic::warning("blank-edge", message)
+                .with_help("set mapWidth, or write `.` for empty blocks at the right edge");
+            findings.push(warning.at(self.source.place_of(&row[row.trim_end().len()..])));
+        }
     }
 
     fn report_ragged(&self, findings: &mut Findings) {

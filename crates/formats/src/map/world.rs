@@ -150,7 +150,11 @@ impl Builder<'_> {
                 let mut message =
                     format!("checkpoint {} is used {} times", name(letter), cells.len());
                 if let Some(other) = self.rows.place(first) {
-                    message += &format!(": also at {}:{}", other.line(), other.column());
+                    message += &format!(
+                        "; another is on line {}, column {}",
+                        other.line(),
+                        other.column()
+                    );
                 }
                 self.report_at_cell(Diagnostic::error("repeated-checkpoint", message), second);
             }

@@ -47,6 +47,15 @@ fn rows_that_do_not_fit_are_made_to() {
 }
 
 #[test]
+fn a_width_that_rests_on_trailing_blanks_is_doubted() {
+    let (map, found) = world("", &["_x ", "x  "]);
+    assert_eq!(map.grid().size(), IVec2::new(3, 2));
+    assert_eq!(found, ["blank-edge 3:3"]);
+    assert_eq!(world("", &["_x ", "x.."]).1, [""; 0]);
+    assert_eq!(world("mapWidth: 3", &["_x "]).1, [""; 0]);
+}
+
+#[test]
 fn a_bad_size_is_an_error_and_the_grid_is_still_shown() {
     for size in ["0", "-3", "901", "wide", ""] {
         let (map, found) = world(&format!("mapWidth:{size}"), &["_x"]);
