@@ -3,6 +3,7 @@
 
 pub mod files;
 pub mod flags;
+pub mod host;
 pub mod map_tool;
 pub mod maps;
 pub mod report;

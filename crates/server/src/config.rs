@@ -1,0 +1,60 @@
+//! What a server is started with.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use xpilot_formats::options::{Host, Rules};
+use xpilot_formats::{Map, Ship};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    pub map: Arc<Map>,
+    pub rules: Rules,
+    /// Its address, port and seed are not read here: they are for whoever starts the server.
+    pub host: Host,
+    pub seed: u64,
+    /// Robots take these in turn. Without any they fly the default ship.
+    pub robot_ships: Vec<Arc<Ship>>,
+    /// Makes it a solo game, which overrides the robot options: there are opponents on every map,
+    /// people may join any team, and the teams are balanced.
+    pub opponents: Option<Opponents>,
+}
+
+impl Config {
+    pub fn new(map: Arc<Map>, rules: Rules, host: Host, seed: u64) -> Self {
+        Self {
+            map,
+            rules,
+            host,
+            seed,
+            robot_ships: Vec::new(),
+            opponents: None,
+        }
+    }
+}
+
+/// How many robots a solo game has. They arrive with the first pilot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opponents {
+    /// The map's own number, but at least three if it has the bases, and always one.
+    AsTheMapSuggests,
+    /// However few bases there are, up to the server's limit of ships.
+    Exactly(usize),
+}
+
+/// Why a server could not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    #[error("UDP port {} is in use, perhaps by another server", .0.port())]
+    PortTaken(SocketAddr),
+    #[error("cannot listen on {address}: {cause}")]
+    Listen {
+        address: SocketAddr,
+        cause: io::Error,
+    },
+    #[error("`{0}` in denyHosts is not an IP address, with or without a mask")]
+    DenyHosts(String),
+}

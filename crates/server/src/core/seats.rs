@@ -1,0 +1,103 @@
+//! Robots coming and going to suit the people in the game.
+
+use std::sync::Arc;
+
+use xpilot_formats::map::Team;
+use xpilot_pilot::{PilotId, Status};
+use xpilot_sim::{Command, Entrant};
+use xpilot_wire::names;
+
+use super::Core;
+use crate::roster::Identity;
+use crate::seating::{RobotChange, Sitter};
+
+impl Core {
+    pub(super) fn sitters(&self) -> Vec<Sitter> {
+        let sitter = |team, pilot: Option<PilotId>, robot| {
+            let standing = pilot
+                .and_then(|id| self.world.standing(id))
+                .unwrap_or_default();
+            Sitter {
+                team,
+                robot,
+                score: standing.score,
+                paused: standing.status == Status::Paused,
+            }
+        };
+        let awaited = self
+            .tickets
+            .iter()
+            .map(|ticket| sitter(ticket.guest.identity.team, None, None));
+        let connected = self
+            .peers
+            .values()
+            .map(|peer| sitter(peer.guest.identity.team, peer.pilot(), None));
+        let robots = self
+            .robots
+            .ids()
+            .filter_map(|id| Some(sitter(self.roster.get(id)?.team, Some(id), Some(id))));
+        awaited.chain(connected).chain(robots).collect()
+    }
+
+    /// Call it whenever the people change. A robot's leaving then comes before the joining of
+    /// whoever needs its base.
+    pub(super) fn seat_robots(&mut self) {
+        while let Some(change) = self.seating.next_change(&self.sitters()) {
+            match change {
+                RobotChange::Add(team) => self.add_robot(team),
+                RobotChange::Remove(id) => self.remove_robot(id),
+            }
+        }
+    }
+
+    /// A robot gives up its name as readily as its base.
+    pub(super) fn free_name(&mut self, nick: &str) {
+        if let Some(id) = self.robot_called(nick) {
+            self.remove_robot(id);
+        }
+    }
+
+    fn robot_called(&self, nick: &str) -> Option<PilotId> {
+        self.robots
+            .ids()
+            .find(|&id| self.roster.nick(id).eq_ignore_ascii_case(nick))
+    }
+
+    fn add_robot(&mut self, team: Option<Team>) {
+        let robots = self.robots.ids().map(|id| self.roster.nick(id));
+        let people = self.guests().map(|(_, guest)| guest.identity.nick.as_str());
+        let taken: Vec<_> = robots.chain(people).collect();
+        let nick = self
+            .robots
+            .next_name(|name| taken.iter().any(|nick| nick.eq_ignore_ascii_case(name)));
+        if self.host.log_robots {
+            tracing::info!(nick, team = team.map(Team::number), "robot joined");
+        }
+        let rules = self.world.rules();
+        let (user, host) = (
+            names::user(&rules.robot_real_name),
+            names::host(&rules.robot_host_name),
+        );
+        let ship = self.hangar.issue_to_robot(self.robots.next_ship());
+        let id = self.roster.enrol(
+            Identity {
+                nick,
+                user,
+                host,
+                team,
+            },
+            Arc::clone(&ship),
+        );
+        self.commands
+            .push(Command::Join(id, Entrant::robot(ship, team)));
+        self.robots.recruit(id, &self.world, &mut self.commands);
+    }
+
+    fn remove_robot(&mut self, id: PilotId) {
+        if self.host.log_robots {
+            tracing::info!(nick = self.roster.nick(id), "robot left");
+        }
+        self.robots.retire(id);
+        self.commands.push(Command::Leave(id));
+    }
+}

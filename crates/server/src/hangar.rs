@@ -1,0 +1,73 @@
+//! Which ship a pilot flies.
+
+use std::sync::Arc;
+
+use xpilot_formats::options::{Host, Rules};
+use xpilot_formats::{Diagnostic, Ship};
+
+#[derive(Debug)]
+pub(crate) struct Hangar {
+    default: Arc<Ship>,
+    allows_shapes: bool,
+    strict: bool,
+}
+
+impl Hangar {
+    pub(crate) fn new(rules: &Rules, host: &Host) -> Self {
+        let default = match Ship::parse(&rules.default_ship_shape) {
+            Ok((ship, _)) => ship,
+            Err(errors) => {
+                tracing::warn!(
+                    "defaultShipShape is refused, so the triangle flies: {}",
+                    reason(&errors)
+                );
+                Ship::default()
+            }
+        };
+        Self {
+            default: Arc::new(default),
+            allows_shapes: rules.allow_ship_shapes,
+            strict: host.strict_ship_shapes,
+        }
+    }
+
+    /// The ship for a pilot who sent `shape`; and if it is not that one, a sentence on why.
+    pub(crate) fn issue(&self, shape: Option<&str>) -> (Arc<Ship>, Option<String>) {
+        let default = Arc::clone(&self.default);
+        let Some(shape) = shape.filter(|shape| !shape.trim().is_empty()) else {
+            return (default, None);
+        };
+        if !self.allows_shapes {
+            // The original clients send the triangle for a pilot who has chosen nothing.
+            let chosen = Ship::parse_unchecked(shape)
+                .is_some_and(|ship| ship.outline() != Ship::default().outline());
+            let why = "This server has ship shapes turned off, so you fly its default ship.";
+            return (default, chosen.then(|| why.to_owned()));
+        }
+        let parse = if self.strict {
+            Ship::parse_strict
+        } else {
+            Ship::parse
+        };
+        match parse(shape) {
+            Ok((ship, _)) => (Arc::new(ship), None),
+            Err(errors) => {
+                let why = format!(
+                    "You fly the default ship, since the server refused yours: {}.",
+                    reason(&errors)
+                );
+                (default, Some(why))
+            }
+        }
+    }
+
+    pub(crate) fn issue_to_robot(&self, own: Option<&Arc<Ship>>) -> Arc<Ship> {
+        Arc::clone(own.filter(|_| self.allows_shapes).unwrap_or(&self.default))
+    }
+}
+
+fn reason(errors: &[Diagnostic]) -> &str {
+    errors
+        .first()
+        .map_or("it is no ship", |error| &error.message)
+}

@@ -1,0 +1,28 @@
+//! Datagrams on their way out, in one buffer that is used again each tick.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::ops::Range;
+
+#[derive(Debug, Default)]
+pub(crate) struct Outbox {
+    bytes: Vec<u8>,
+    datagrams: VecDeque<(SocketAddr, Range<usize>)>,
+}
+
+impl Outbox {
+    /// What `write` appends is one datagram.
+    pub(crate) fn send(&mut self, to: SocketAddr, write: impl FnOnce(&mut Vec<u8>)) {
+        if self.datagrams.is_empty() {
+            self.bytes.clear();
+        }
+        let start = self.bytes.len();
+        write(&mut self.bytes);
+        self.datagrams.push_back((to, start..self.bytes.len()));
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<(SocketAddr, &[u8])> {
+        let (to, range) = self.datagrams.pop_front()?;
+        Some((to, &self.bytes[range]))
+    }
+}

@@ -1,0 +1,288 @@
+//! One client's connection, from VERIFY on.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use xpilot_formats::map::Grid;
+use xpilot_pilot::{Input, Keys, PilotId, View, Viewport};
+use xpilot_sim::Command;
+use xpilot_wire::{
+    ClientPacket, Dialect, FrameWriter, LoginStep, Malformed, Setup, StreamPacket, StreamSender,
+};
+
+use crate::outbox::Outbox;
+use crate::roster::Identity;
+
+/// How long a login may stand still.
+const LOGIN_PATIENCE: Duration = Duration::from_secs(40);
+/// How long a pilot may send nothing.
+const PLAY_PATIENCE: Duration = Duration::from_secs(30);
+/// Room for the largest map, or for the arrival of every ship at once.
+const MAX_BACKLOG: usize = 1 << 20;
+/// Beyond this a tick takes no more of a pilot's keys, pointer moves and settings.
+const MAX_COMMANDS_PER_TICK: usize = 256;
+/// The frame rate that old clients ask for whether or not their pilot wants it.
+const UNASKED_RATE: u8 = 20;
+
+/// Someone whom the contact port has let in.
+#[derive(Clone, Debug)]
+pub(crate) struct Guest {
+    pub(crate) identity: Identity,
+    pub(crate) dialect: Dialect,
+    /// What to tell them once they can be told.
+    pub(crate) notices: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    /// The setup waits for an acknowledgement, so that its head starts a segment.
+    Verified,
+    Downloading,
+    AwaitingPlay,
+    /// The ship enters the world at the next tick.
+    Boarding(PilotId),
+    /// Frames wait until the client has seen the answer to PLAY.
+    Welcomed(PilotId),
+    Playing(PilotId),
+}
+
+/// What a packet asks of the game.
+#[derive(Debug)]
+pub(crate) enum Wish {
+    Play { shape: Option<String> },
+    Command(Command),
+    Say(PilotId, String),
+    Quit,
+}
+
+#[derive(Debug)]
+pub(crate) struct Peer {
+    pub(crate) guest: Guest,
+    pub(crate) viewport: Viewport,
+    stage: Stage,
+    last_progress: Instant,
+    stream: StreamSender,
+    frames: FrameWriter,
+    shape: Option<String>,
+    keys: Keys,
+    key_sequence: u32,
+    talk_sequence: u32,
+    frame_rate: u8,
+    wants_motd: bool,
+    commands_this_tick: usize,
+    talked_this_tick: bool,
+}
+
+impl Peer {
+    pub(crate) fn new(now: Instant, guest: Guest, setup: &Setup) -> Self {
+        let mut stream = StreamSender::new(guest.dialect, setup.fps);
+        stream.queue(&StreamPacket::Reply {
+            step: LoginStep::Verify,
+            accepted: true,
+        });
+        stream.queue(&StreamPacket::Magic(0));
+        Self {
+            frames: FrameWriter::new(guest.dialect, &setup.map),
+            guest,
+            viewport: Viewport::default(),
+            stage: Stage::Verified,
+            last_progress: now,
+            stream,
+            shape: None,
+            keys: Keys::NONE,
+            key_sequence: 0,
+            talk_sequence: 0,
+            frame_rate: 0,
+            wants_motd: false,
+            commands_this_tick: 0,
+            talked_this_tick: false,
+        }
+    }
+
+    pub(crate) fn pilot(&self) -> Option<PilotId> {
+        match self.stage {
+            Stage::Boarding(id) | Stage::Welcomed(id) | Stage::Playing(id) => Some(id),
+            Stage::Verified | Stage::Downloading | Stage::AwaitingPlay => None,
+        }
+    }
+
+    /// The pilot, once the stream may carry the game's news.
+    pub(crate) fn listener(&self) -> Option<PilotId> {
+        self.pilot().filter(|&id| self.stage != Stage::Boarding(id))
+    }
+
+    pub(crate) fn board(&mut self, now: Instant, id: PilotId) {
+        (self.stage, self.last_progress) = (Stage::Boarding(id), now);
+    }
+
+    /// Answers PLAY.
+    pub(crate) fn welcome(&mut self, id: PilotId) {
+        self.stage = Stage::Welcomed(id);
+        self.tell(&StreamPacket::Reply {
+            step: LoginStep::Play,
+            accepted: true,
+        });
+    }
+
+    pub(crate) fn tell(&mut self, packet: &StreamPacket) {
+        self.stream.queue(packet);
+    }
+
+    /// Why the connection should end, if it should.
+    pub(crate) fn fault(&self, now: Instant) -> Option<&'static str> {
+        let idle = now.saturating_duration_since(self.last_progress);
+        match self.stage {
+            _ if self.stream.backlog() > MAX_BACKLOG => {
+                Some("your client has fallen too far behind")
+            }
+            Stage::Playing(_) => (idle >= PLAY_PATIENCE).then_some("timeout"),
+            _ => (idle >= LOGIN_PATIENCE).then_some("the login took too long"),
+        }
+    }
+
+    /// A packet that does not belong to this stage is a late or early copy, and is ignored.
+    pub(crate) fn receive(
+        &mut self,
+        now: Instant,
+        tick: u32,
+        packet: ClientPacket,
+        setup: &Setup,
+    ) -> Result<Option<Wish>, Malformed> {
+        if let Stage::Playing(_) = self.stage {
+            self.last_progress = now;
+        }
+        let awaiting_play = self.stage == Stage::AwaitingPlay;
+        match packet {
+            ClientPacket::Quit => return Ok(Some(Wish::Quit)),
+            ClientPacket::Ack { offset, stamp } => {
+                if self.stream.acknowledge(offset, stamp, tick)? > 0 {
+                    self.last_progress = now;
+                    self.advance(setup);
+                }
+            }
+            ClientPacket::Shape(text) if awaiting_play => self.shape = Some(text.joined()),
+            ClientPacket::Play if awaiting_play => {
+                return Ok(Some(Wish::Play {
+                    shape: self.shape.take(),
+                }));
+            }
+            ClientPacket::Seen {
+                fixture,
+                frame,
+                index,
+            } => self.frames.confirm(fixture, index, frame)?,
+            ClientPacket::Display {
+                viewport,
+                spark_colours,
+            } => {
+                self.viewport = viewport;
+                self.frames.set_spark_colours(spark_colours);
+            }
+            ClientPacket::FrameRate(rate) => self.frame_rate = rate,
+            ClientPacket::Motd { .. } => self.wants_motd = true,
+            ClientPacket::Talk { sequence, text } => return Ok(self.hear(sequence, text)),
+            control => return Ok(self.obey(&control).map(Wish::Command)),
+        }
+        Ok(None)
+    }
+
+    /// After the client has acknowledged something new.
+    fn advance(&mut self, setup: &Setup) {
+        let drained = self.stream.backlog() == 0;
+        self.stage = match self.stage {
+            Stage::Verified if drained => {
+                self.tell(&StreamPacket::Setup(setup.clone()));
+                Stage::Downloading
+            }
+            Stage::Downloading if drained => Stage::AwaitingPlay,
+            Stage::Welcomed(id) => Stage::Playing(id),
+            stage => stage,
+        };
+    }
+
+    /// One line a tick; the client repeats any other until it is answered.
+    fn hear(&mut self, sequence: u32, text: String) -> Option<Wish> {
+        let id = self
+            .listener()
+            .filter(|_| sequence > self.talk_sequence && !self.talked_this_tick)?;
+        (self.talk_sequence, self.talked_this_tick) = (sequence, true);
+        self.tell(&StreamPacket::TalkAck(sequence));
+        (!text.trim().is_empty()).then_some(Wish::Say(id, text))
+    }
+
+    fn obey(&mut self, packet: &ClientPacket) -> Option<Command> {
+        let id = self
+            .pilot()
+            .filter(|_| self.commands_this_tick < MAX_COMMANDS_PER_TICK)?;
+        let command = match *packet {
+            ClientPacket::Keyboard { sequence, keys } if sequence > self.key_sequence => {
+                (self.key_sequence, self.keys) = (sequence, keys);
+                Command::Input(id, keys.into())
+            }
+            ClientPacket::Pointer(pointer) => Command::Input(
+                id,
+                Input {
+                    keys: self.keys,
+                    pointer,
+                },
+            ),
+            ClientPacket::Tune(set, control, value) => Command::Tune(id, set, control, value),
+            _ => return None,
+        };
+        self.commands_this_tick += 1;
+        Some(command)
+    }
+
+    pub(crate) fn begin_tick(&mut self) {
+        (self.commands_this_tick, self.talked_this_tick) = (0, false);
+        if self.listener().is_some() && std::mem::take(&mut self.wants_motd) {
+            self.tell(&StreamPacket::Motd {
+                offset: 0,
+                total: 0,
+                bytes: Vec::new(),
+            });
+        }
+    }
+
+    /// Until frames can carry it, the stream goes out as fast as it is acknowledged.
+    pub(crate) fn send_login_segments(
+        &mut self,
+        address: SocketAddr,
+        tick: u32,
+        outbox: &mut Outbox,
+    ) {
+        if !matches!(self.stage, Stage::Playing(_)) {
+            while let Some(segment) = self.stream.poll_segment(tick) {
+                outbox.send(address, |out| segment.write(out));
+            }
+        }
+    }
+
+    /// The pilot, if this tick's frame is to be sent. A slow client may ask to miss up to half.
+    pub(crate) fn due_a_frame(
+        &self,
+        tick: u32,
+        fps: u16,
+        ignore_unasked_rate: bool,
+    ) -> Option<PilotId> {
+        let Stage::Playing(id) = self.stage else {
+            return None;
+        };
+        let rate = u16::from(self.frame_rate);
+        if rate == 0 || rate >= fps || ignore_unasked_rate && self.frame_rate == UNASKED_RATE {
+            return Some(id);
+        }
+        let period = (fps / (fps - rate)).max(2);
+        (!tick.is_multiple_of(period.into())).then_some(id)
+    }
+
+    pub(crate) fn write_frame(&mut self, out: &mut Vec<u8>, view: &View, grid: &Grid, tick: u32) {
+        self.frames.write(
+            out,
+            view,
+            grid,
+            self.key_sequence,
+            self.stream.poll_segment(tick),
+        );
+    }
+}

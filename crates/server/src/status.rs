@@ -1,0 +1,53 @@
+//! The status report, laid out as the original's, since scripts read it.
+
+use xpilot_formats::{Map, printable};
+use xpilot_pilot::{Player, Status};
+
+use crate::roster::Roster;
+
+pub(crate) fn report(map: &Map, fps: u16, seats: usize, roster: &Roster) -> String {
+    let mut players: Vec<_> = roster.players().collect();
+    players.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
+    let size = map.grid().size();
+    let mut lines = vec![
+        format!("SERVER VERSION...: {}", env!("CARGO_PKG_VERSION")),
+        "STATUS...........: ok".to_owned(),
+        format!("MAX SPEED........: {fps} fps"),
+        format!(
+            "WORLD ({:3}x{:3})..: {:.79}",
+            size.x,
+            size.y,
+            printable(map.name())
+        ),
+        format!("      AUTHOR.....: {:.79}", printable(map.author())),
+        format!("PLAYERS ({:2}/{seats:2})..:", players.len()),
+    ];
+    if !players.is_empty() {
+        lines.push("\nNO:  TM: NAME:             LIFE:   SC:    PLAYER:".to_owned());
+        lines.push("-".repeat(49));
+        lines.extend((1..).zip(players).map(|(rank, player)| row(rank, player)));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn row(rank: usize, player: &Player) -> String {
+    let Player {
+        nick,
+        user,
+        host,
+        team,
+        standing,
+        ..
+    } = player;
+    let mark = match standing.status {
+        Status::Playing if rank == 1 => '*',
+        status => status.mark(),
+    };
+    let team = team.map_or(" ".to_owned(), |team| team.to_string());
+    let cell = format!(
+        "{mark}{team} {nick:19}{:03}{:6}",
+        standing.lives,
+        standing.score.round() as i32
+    );
+    format!("{rank:2}... {cell:36}{user}@{host}")
+}
