@@ -30,35 +30,15 @@ pub enum Error {
     Disconnected(Disconnect),
 }
 
-/// What winit loads as it starts, with the Debian package of each. A library comes before those
-/// that need it, since their failure names both.
-const LIBRARIES: [(&str, &str); 12] = [
-    ("libXau.so.6", "libxau6"),
-    ("libXdmcp.so.6", "libxdmcp6"),
-    ("libxcb.so.1", "libxcb1"),
-    ("libXrender.so.1", "libxrender1"),
-    ("libXfixes.so.3", "libxfixes3"),
-    ("libXext.so.6", "libxext6"),
-    ("libX11.so.6", "libx11-6"),
-    ("libX11-xcb.so.1", "libx11-xcb1"),
-    ("libXcursor.so.1", "libxcursor1"),
-    ("libXi.so.6", "libxi6"),
-    ("libwayland-client.so.0", "libwayland-client0"),
-    ("libwayland-cursor.so.0", "libwayland-cursor0"),
-];
-
 impl Error {
     /// From what winit says when it cannot start.
     pub(crate) fn from_start(cause: &str) -> Self {
-        let named = |(library, _): &(&str, _)| cause.contains(library);
-        if let Some((library, package)) = LIBRARIES.into_iter().find(named) {
-            return Self::Library { library, package };
-        }
         // It begins with a place in its own source.
         let cause = cause.split_once(".rs:").map_or(cause, |(_, rest)| rest);
         let cause = cause.split_once(": ").map_or(cause, |(_, rest)| rest);
+        let display = wayland_display().or_else(|| variable("DISPLAY"));
         Self::Display {
-            display: xpilot_formats::printable(&display().unwrap_or_default()),
+            display: xpilot_formats::printable(&display.unwrap_or_default()),
             cause: cause.to_owned(),
         }
     }
@@ -69,26 +49,57 @@ fn variable(name: &str) -> Option<String> {
     Some(value.to_string_lossy().into_owned())
 }
 
+/// If there is one, winit prefers it.
 fn wayland_display() -> Option<String> {
     variable("WAYLAND_DISPLAY").or_else(|| variable("WAYLAND_SOCKET"))
 }
 
-/// The one that winit will choose.
-fn display() -> Option<String> {
-    wayland_display().or_else(|| variable("DISPLAY"))
-}
-
-/// Looks for what winit would panic without.
+/// Loads what winit needs before it does, since it would panic or not say which is missing.
 #[cfg(target_os = "linux")]
 pub(crate) fn check_system() -> Result<(), Error> {
-    let missing = |library, package| Err(Error::Library { library, package });
-    if display().is_none() {
-        Err(Error::NoDisplay)
-    } else if xkbcommon_dl::xkbcommon_option().is_none() {
-        missing("libxkbcommon.so.0", "libxkbcommon0")
-    } else if wayland_display().is_none() && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
-        missing("libxkbcommon-x11.so.0", "libxkbcommon-x11-0")
-    } else {
-        Ok(())
+    let need = |present: bool, library, package| {
+        present
+            .then_some(())
+            .ok_or(Error::Library { library, package })
+    };
+    let x11 = wayland_display().is_none();
+    if x11 && variable("DISPLAY").is_none() {
+        return Err(Error::NoDisplay);
+    }
+    let xkb = xkbcommon_dl::xkbcommon_option();
+    need(xkb.is_some(), "libxkbcommon.so.0", "libxkbcommon0")?;
+    if x11 {
+        open_xlib().map_err(|cause| missing_from_xlib(cause.detail()))?;
+        let xkb = xkbcommon_dl::x11::xkbcommon_x11_option();
+        need(xkb.is_some(), "libxkbcommon-x11.so.0", "libxkbcommon-x11-0")?;
+    }
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+fn open_xlib() -> Result<(), x11_dl::error::OpenError> {
+    x11_dl::xlib::Xlib::open()?;
+    x11_dl::xlib_xcb::Xlib_xcb::open()?;
+    x11_dl::xcursor::Xcursor::open()?;
+    x11_dl::xinput2::XInput2::open()?;
+    Ok(())
+}
+
+/// From the loader's complaint, which may be about a library that one of those needs.
+#[cfg(target_os = "linux")]
+fn missing_from_xlib(complaint: &str) -> Error {
+    const PACKAGES: [(&str, &str); 8] = [
+        ("libxcb.so", "libxcb1"),
+        ("libXrender.so", "libxrender1"),
+        ("libXfixes.so", "libxfixes3"),
+        ("libXext.so", "libxext6"),
+        ("libX11.so", "libx11-6"),
+        ("libX11-xcb.so", "libx11-xcb1"),
+        ("libXcursor.so", "libxcursor1"),
+        ("libXi.so", "libxi6"),
+    ];
+    match PACKAGES.iter().find(|(name, _)| complaint.contains(name)) {
+        Some(&(library, package)) => Error::Library { library, package },
+        None => Error::Window(complaint.to_owned()),
     }
 }

@@ -1,0 +1,73 @@
+//! Where a server is, and how friends find one's own.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::path::Path;
+
+use xpilot_client::DEFAULT_PORT;
+use xpilot_formats::Diagnostic;
+
+/// Splits `HOST[:PORT]`. An IPv6 address needs brackets only before a port.
+///
+/// # Errors
+/// The port is no port, or the word is plainly a map.
+pub(super) fn split(word: &str) -> Result<(&str, Option<u16>), Diagnostic> {
+    let is_map = word.contains('/') || word.ends_with(".xp") || word.ends_with(".gz");
+    if is_map || word.contains('.') && Path::new(word).is_file() {
+        let error = Diagnostic::error("bad-host", format!("`{word}` is not a host"));
+        return Err(error.with_help(format!("to play a map, write `-map {word}`")));
+    }
+    let is_bare = word.ends_with(']') || word.parse::<Ipv6Addr>().is_ok();
+    let (host, port) = match word.rsplit_once(':').filter(|_| !is_bare) {
+        None => (word, None),
+        Some((host, port)) => {
+            let number = port.parse().ok().filter(|&port| port > 0).ok_or_else(|| {
+                let message = format!("`{port}` in `{word}` is not a port from 1 to 65535");
+                Diagnostic::error("bad-host", message)
+            })?;
+            (host, Some(number))
+        }
+    };
+    match host.trim_matches(['[', ']']) {
+        "" => Err(Diagnostic::error("bad-host", "the host's name is empty")),
+        host => Ok((host, port)),
+    }
+}
+
+/// IPv4 is preferred, since the original servers know no other.
+pub(super) fn look_up(host: &str, port: u16) -> Result<SocketAddr, Diagnostic> {
+    let unknown = |cause: &dyn std::fmt::Display| {
+        Diagnostic::error("unknown-host", format!("cannot find `{host}`: {cause}"))
+    };
+    let addresses = (host, port).to_socket_addrs();
+    (addresses.map_err(|cause| unknown(&cause))?)
+        .min_by_key(SocketAddr::is_ipv6)
+        .ok_or_else(|| unknown(&"it has no address"))
+}
+
+/// Where this machine reaches a server that it runs itself.
+pub(super) fn from_here(listening: SocketAddr) -> SocketAddr {
+    let ip = match listening.ip() {
+        IpAddr::V4(ip) if ip.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
+        IpAddr::V6(ip) if ip.is_unspecified() => Ipv6Addr::LOCALHOST.into(),
+        ip => ip,
+    };
+    SocketAddr::new(ip, listening.port())
+}
+
+pub(super) fn invitation(listening: SocketAddr) -> String {
+    let (ip, port) = (listening.ip(), listening.port());
+    let target = match (ip.is_unspecified(), port) {
+        (true, DEFAULT_PORT) => "HOST".to_owned(),
+        (true, _) => format!("HOST:{port}"),
+        (false, DEFAULT_PORT) => ip.to_string(),
+        (false, _) => listening.to_string(),
+    };
+    let note = if ip.is_unspecified() {
+        format!(", where HOST is this machine's name or address (UDP port {port} must be open)")
+    } else if ip.is_loopback() {
+        ", on this machine only".to_owned()
+    } else {
+        String::new()
+    };
+    format!("Friends join with `xpilot {target}`{note}.")
+}

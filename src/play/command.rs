@@ -1,0 +1,177 @@
+//! The command line of `xpilot`.
+
+use std::iter::Peekable;
+
+use xpilot_formats::options::{self, Flag, Kind, Layers};
+use xpilot_formats::{Diagnostic, Excerpt};
+
+use super::address;
+use super::settings::{self, Flags};
+use crate::{flags, maps, ships};
+
+#[derive(Debug)]
+pub(super) enum Request {
+    Play(Game, Flags),
+    /// Print this and exit with 0.
+    Print(String),
+}
+
+#[derive(Debug)]
+pub(super) enum Game {
+    /// One that this program serves itself.
+    Own(Layers),
+    /// Someone else's, with the port if that came with the host.
+    At(String, Option<u16>),
+}
+
+/// # Errors
+/// Wrong usage. The values of the pilot's own settings are checked later.
+pub(super) fn parse(words: impl IntoIterator<Item = String>) -> Result<Request, Diagnostic> {
+    let mut words = words.into_iter().peekable();
+    let mut line = Line::default();
+    let mut layers = Layers::stock();
+    let usage = usage();
+    while let Some(word) = words.next() {
+        let Some(flag) = Flag::parse(&word) else {
+            line.take_host(word)?;
+            continue;
+        };
+        if let Some(answer) = flags::answer(flag, "xpilot", &usage) {
+            return Ok(Request::Print(answer));
+        }
+        line.take_flag(flag, &mut words, &mut layers)?;
+    }
+    line.finish(layers)
+}
+
+#[derive(Default)]
+struct Line {
+    host: Option<String>,
+    join: bool,
+    settings: Flags,
+    /// The first one, as it was typed.
+    game_option: Option<String>,
+}
+
+impl Line {
+    fn take_host(&mut self, word: String) -> Result<(), Diagnostic> {
+        if let Some(first) = &self.host {
+            let message = format!("`{first}` and `{word}` are not flags, and only one is the host");
+            let help = "a value with spaces needs quotes";
+            return Err(Diagnostic::error("stray-word", message).with_help(help));
+        }
+        self.host = Some(word);
+        Ok(())
+    }
+
+    fn take_flag(
+        &mut self,
+        flag: Flag,
+        words: &mut Peekable<impl Iterator<Item = String>>,
+        layers: &mut Layers,
+    ) -> Result<(), Diagnostic> {
+        let game_option = options::find(flag.name());
+        if flag.is("join") {
+            self.join = flag.switch()?;
+        } else if let Some(name) = settings::names().find(|name| flag.is(name)) {
+            let value = if settings::SWITCHES.contains(&name) {
+                switch(flag, words)?
+            } else {
+                flag.value(words)?
+            };
+            let value = Excerpt::new(&format!("-{name}"), &value);
+            self.settings.insert(name, value);
+        } else if flag.is_server_option() {
+            if game_option.is_some_and(|spec| spec.kind() == Kind::Bool) {
+                layers.set(flag.name(), &switch(flag, words)?)?;
+            } else {
+                layers.take_flag(flag, words)?;
+            }
+            self.game_option.get_or_insert(flag.name().to_owned());
+        } else {
+            let known = settings::names().chain(flags::QUESTIONS).chain(["join"]);
+            return Err(flag.unknown(&known.collect::<Vec<_>>()));
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, mut layers: Layers) -> Result<Request, Diagnostic> {
+        let game = match (self.host, self.game_option) {
+            (Some(host), Some(option)) => {
+                let message = format!(
+                    "`-{option}` sets up a game of your own, but `{host}` names a server to join"
+                );
+                let help = "a server chooses its own map and rules: leave out one or the other";
+                return Err(Diagnostic::error("option-with-host", message).with_help(help));
+            }
+            (Some(word), None) => {
+                let (host, port) = address::split(&word)?;
+                if port.is_some() && self.settings.contains_key("port") {
+                    let message = format!("`{word}` and `-port` give two ports");
+                    return Err(Diagnostic::error("bad-host", message));
+                }
+                Game::At(host.to_owned(), port)
+            }
+            (None, _) if self.join => {
+                return Err(Diagnostic::error("no-host", "`-join` needs a host")
+                    .with_help("write `xpilot HOST`, or plain `xpilot` to play against robots"));
+            }
+            (None, _) => {
+                if let Some(port) = self.settings.remove("port") {
+                    layers.set("port", port.text())?;
+                }
+                Game::Own(layers)
+            }
+        };
+        Ok(Request::Play(game, self.settings))
+    }
+}
+
+/// Takes both the old client's `-name no` and the server's `+name`.
+fn switch(
+    flag: Flag,
+    words: &mut Peekable<impl Iterator<Item = String>>,
+) -> Result<String, Diagnostic> {
+    let on = flag.switch()?;
+    let word = words.next_if(|word| on && settings::switch(word).is_some());
+    Ok(word.unwrap_or_else(|| on.to_string()))
+}
+
+fn usage() -> String {
+    let maps = maps::built_in().collect::<Vec<_>>().join(", ");
+    let ships = ships::built_in();
+    let ships: Vec<_> = ships.iter().filter_map(|ship| ship.name()).collect();
+    let ships: Vec<_> = ships.chunks(6).map(|row| row.join(", ")).collect();
+    let ships = ships.join(",\n                          ");
+    format!(
+        "\
+Plays XPilot in a window. In the game, Escape lists the keys.
+
+Usage: xpilot [-map MAP] [-robots N] [OPTION]...   play against robots
+       xpilot -serverHost 0.0.0.0 [OPTION]...      the same, and friends may join
+       xpilot HOST[:PORT] [SETTING]...             join a server
+
+Settings, which are also read from $XPILOTRC or ~/.xpilotrc:
+  -name NICK              What others call you. [your login name]
+  -user NAME              Shown to others beside the nick. [your login name]
+  -team 0..9              The team to ask for. [the server chooses]
+  -port PORT              The server's UDP port. [15345]
+  -shipShape SHAPE        A shape, a name in shipShapeFile, or one of
+                          {ships}.
+  -shipShapeFile FILE     A collection of ships.
+  -power 5..55            The engine's power. [45]
+  -turnSpeed 4..64        How hard the ship turns. [35]
+  -turnResistance 0..1    How much of a turn carries on to the next tick. [0.12]
+  -altPower, -altTurnSpeed, -altTurnResistance
+                          The spare set, which a key swaps in. [35, 25, 0.12]
+  -autoShield yes|no      Firing lowers the shield. [yes]
+  -toggleShield yes|no    The shield key switches, and need not be held. [no]
+  -geometry WxH[+X+Y]     The window's size and place. [1280x768]
+  -keyThrust 'Up w'       An action's keys, by their X keysym names. So also
+                          keyTurnLeft, keyFireShot, keyShield and the rest.
+  -help, -version
+
+Names may be in any case, and --name VALUE and --name=VALUE work too.
+The options below set up a game of your own. Built-in maps: {maps}."
+    )
+}

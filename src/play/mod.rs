@@ -1,0 +1,133 @@
+//! `xpilot`, the game.
+
+mod address;
+mod command;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::net::SocketAddr;
+use std::process::ExitCode;
+
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+use xpilot_desktop::Launch;
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Diagnostic, Severity};
+use xpilot_server::Opponents;
+
+use crate::{flags, host, maps, report};
+use command::{Game, Request};
+use settings::Settings;
+
+/// Why the program stops, and with which status.
+struct Failure(u8, Diagnostic);
+
+impl Failure {
+    fn usage(error: Diagnostic) -> Self {
+        Self(2, error)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Self(1, error)
+    }
+}
+
+pub fn main() -> ExitCode {
+    // The libraries' errors include why OpenGL would not start. Their warnings are of no use here.
+    let filter = Targets::new()
+        .with_default(Level::ERROR)
+        .with_target("xpilot", Level::WARN);
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr);
+    let log = log.with_ansi(false).without_time().finish();
+    log.with(filter).init();
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure(status, error)) => {
+            report::eprint(&[error]);
+            ExitCode::from(status)
+        }
+    }
+}
+
+fn run() -> Result<(), Failure> {
+    let request = flags::words().and_then(command::parse);
+    let (game, flags) = match request.map_err(Failure::usage)? {
+        Request::Print(text) => return Ok(report::println(text)?),
+        Request::Play(game, flags) => (game, flags),
+    };
+    let (file, file_warnings) = settings::read_file();
+    let settings = settings::resolve(&flags, &file).map_err(Failure::usage)?;
+    for findings in [&file_warnings, &settings.warnings, &settings.ship_findings] {
+        report::eprint(findings);
+    }
+    match game {
+        Game::Own(layers) => Ok(host_and_play(layers, settings)?),
+        Game::At(host, port) => {
+            let server = address::look_up(&host, port.unwrap_or(settings.port))?;
+            Ok(play(launch(server, settings))?)
+        }
+    }
+}
+
+fn host_and_play(mut layers: Layers, settings: Settings) -> Result<(), Diagnostic> {
+    let for_friends = layers.has_flag("serverHost");
+    let has_address = for_friends || layers.has_flag("port");
+    if has_address && !for_friends {
+        layers.set("serverHost", "127.0.0.1")?;
+    }
+    let loaded = maps::load(&layers);
+    report::eprint(&loaded.diagnostics);
+    let server = if has_address {
+        host::public(loaded)?
+    } else {
+        host::solo(loaded, opponents(&layers))?
+    };
+    let server = server.spawn().map_err(|cause| {
+        Diagnostic::error("cannot-serve", format!("cannot start the server: {cause}"))
+    })?;
+
+    let mut launch = launch(address::from_here(server.local_addr()), settings);
+    if has_address {
+        let invitation = address::invitation(server.local_addr());
+        report::println(&invitation)?;
+        launch.invitation = Some(invitation);
+    }
+    play(launch)
+}
+
+fn opponents(layers: &Layers) -> Opponents {
+    let asked = usize::try_from(layers.rules().max_robots).ok();
+    let asked = asked.filter(|_| layers.has_flag("robots"));
+    asked.map_or(Opponents::AsTheMapSuggests, Opponents::Exactly)
+}
+
+fn launch(server: SocketAddr, settings: Settings) -> Launch {
+    let mut launch = Launch::new(server, settings.login);
+    launch.preferences = settings.preferences;
+    launch.size = settings.size.unwrap_or(launch.size);
+    launch.position = settings.position;
+
+    let findings = settings.ship_findings;
+    if findings.iter().any(Diagnostic::is_error) {
+        let refusal = "Your ship cannot fly, so you have the default one.";
+        launch.warnings.push(refusal.to_owned());
+    }
+    let told = findings.iter().filter(|it| it.severity > Severity::Note);
+    let told = told.map(|finding| format!("Your ship: {}", finding.message));
+    launch.warnings.extend(told);
+    launch
+}
+
+fn play(launch: Launch) -> Result<(), Diagnostic> {
+    xpilot_desktop::run(launch).map_err(|error| {
+        let code = match error {
+            xpilot_desktop::Error::Disconnected(_) | xpilot_desktop::Error::Socket(_) => "no-game",
+            _ => "no-window",
+        };
+        Diagnostic::error(code, error.to_string())
+    })
+}

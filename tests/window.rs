@@ -1,0 +1,242 @@
+//! The program `xpilot`: its command line, and its real window under a display of the test's own.
+#![cfg(test)]
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+use xpilot_client::{Connection, Game, Login, State};
+use xpilot_pilot::view::Ship;
+
+/// With no display and no settings file.
+fn xpilot(home: &TempDir, words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_xpilot"));
+    command.args(words.split_whitespace()).current_dir(home);
+    command.env("HOME", home.path());
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XPILOTRC"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// The exit status, and all that was printed.
+fn outcome(command: &mut Command) -> (i32, String) {
+    let output = command.output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat());
+    (output.status.code().unwrap(), printed.unwrap())
+}
+
+#[test]
+fn the_command_line_is_answered_without_a_display() {
+    let home = TempDir::new().unwrap();
+    for (words, status, said) in [
+        ("-help", 0, "xpilot HOST[:PORT]"),
+        ("--version", 0, env!("CARGO_PKG_VERSION")),
+        ("-shipshap x", 2, "did you mean `-shipShape`?"),
+        ("--robbots=3", 2, "did you mean `--robots`?"),
+        ("-name", 2, "needs a value"),
+        ("-power 99", 2, "from 5 to 55"),
+        ("-keyThrust Shift", 2, "`Shift`, which is no key"),
+        ("-robots 3 127.0.0.1", 2, "`-robots` sets up a game of your"),
+        ("127.0.0.1:x", 2, "not a port"),
+        ("127.0.0.1:5 -port 6", 2, "two ports"),
+        ("-join", 2, "needs a host"),
+        ("cave.xp", 2, "-map cave.xp"),
+        ("-map nowhere", 1, "`nowhere` is not found"),
+    ] {
+        let (code, printed) = outcome(&mut xpilot(&home, words));
+        assert!(
+            code == status && printed.contains(said),
+            "{words}: {code}: {printed}"
+        );
+    }
+}
+
+#[test]
+fn a_missing_display_is_named() {
+    let (status, printed) = outcome(&mut xpilot(&TempDir::new().unwrap(), ""));
+    assert_eq!(status, 1);
+    assert!(
+        printed.contains("no display") && printed.contains("DISPLAY"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_doubtful_setting_or_ship_is_reported_with_its_place() {
+    let home = TempDir::new().unwrap();
+    let settings =
+        "xpilot.gameFont: fixed\nxpilot.power: lots\nxpilot*shipShape: (SH: 1,0 0,1 0,0)\n";
+    fs::write(home.path().join(".xpilotrc"), settings).unwrap();
+    let (_, printed) = outcome(&mut xpilot(&home, ""));
+    for said in [".xpilotrc:2:15", ".xpilotrc:3:", "no display"] {
+        assert!(printed.contains(said), "{said}: {printed}");
+    }
+    assert!(!printed.contains("gameFont"), "{printed}");
+}
+
+/// Ends its process when the test ends, however that happens.
+struct Running(Child);
+
+impl Running {
+    /// With the first line that it prints.
+    fn start(command: &mut Command) -> (Self, String) {
+        let child = command.stdout(Stdio::piped()).spawn();
+        let mut running = Self(child.unwrap_or_else(|cause| panic!("{command:?}: {cause}")));
+        let mut line = String::new();
+        let mut output = BufReader::new(running.0.stdout.as_mut().unwrap());
+        output.read_line(&mut line).unwrap();
+        (running, line.trim().to_owned())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn wait_for<T>(what: &str, mut condition: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    loop {
+        if let Some(found) = condition() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        sleep(Duration::from_millis(20));
+    }
+}
+
+struct Screen {
+    display: String,
+    folder: TempDir,
+    _server: Running,
+}
+
+impl Screen {
+    fn start() -> Self {
+        let folder = TempDir::new().unwrap();
+        let words = "-displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 -fbdir";
+        let mut xvfb = Command::new("Xvfb");
+        let (_server, number) = Running::start(xvfb.args(words.split(' ')).arg(folder.path()));
+        Self {
+            display: format!(":{number}"),
+            folder,
+            _server,
+        }
+    }
+
+    fn try_xdotool(&self, words: &str) -> bool {
+        let mut xdotool = Command::new("xdotool");
+        outcome(xdotool.args(words.split(' ')).env("DISPLAY", &self.display)).0 == 0
+    }
+
+    fn xdotool(&self, words: &str) {
+        assert!(self.try_xdotool(words), "xdotool {words}");
+    }
+
+    /// The highest row in which a long blue line crosses the view, to the right of the HUD.
+    fn floor(&self) -> Option<usize> {
+        // An XWD file: a header of big-endian words, a colour table, and pixels as B, G, R, 0.
+        let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let word = |n: usize| u32::from_be_bytes(file.as_chunks().0[n]) as usize;
+        let mut rows = file[word(0) + 12 * word(19)..].chunks(word(12));
+        let is_blue = |&[blue, _, red, _]: &[u8; 4]| blue > 150 && red < 100;
+        rows.position(|row| row.as_chunks().0[700..780].iter().all(is_blue))
+    }
+}
+
+/// A second pilot, without a window.
+struct Witness(Connection);
+
+impl Witness {
+    fn sees<T>(&self, what: &str, find: impl Fn(&Arc<Game>) -> Option<T>) -> T {
+        wait_for(what, || match self.0.state() {
+            State::Playing(game) => find(&game),
+            State::Connecting => None,
+            State::Closed(why) => panic!("{why}"),
+        })
+    }
+
+    fn sees_ship(&self, what: &str, test: impl Fn(&Ship) -> bool) -> Ship {
+        self.sees(what, |game| {
+            let pilot = game.players.iter().find(|player| player.nick == "Ace")?.id;
+            let ship = game.view.ships.iter().find(|ship| ship.pilot == pilot)?;
+            test(ship).then_some(*ship)
+        })
+    }
+}
+
+/// Two bases on a floor, under open and weightless space.
+fn hangar() -> String {
+    let sky = format!("{}\n", " ".repeat(30)).repeat(12);
+    let bases = format!("{:^30}", "_  _");
+    let floor = "x".repeat(30);
+    format!("gravity: 0\nmapData: \\multiline: END\n{sky}{bases}\n{floor}\nEND\n")
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn keys_pressed_in_the_window_fly_the_ship() {
+    let screen = Screen::start();
+    let home = TempDir::new().unwrap();
+    fs::write(home.path().join("hangar.xp"), hangar()).unwrap();
+    // Friction stops the ship within the witness's sight, and it cannot crash on the way.
+    let words = "-map hangar -robots 0 -friction 0.3 -edgeBounce -serverHost 127.0.0.1 -port 0 \
+                 -name ace -power 20 -geometry 800x600+0+0";
+    let (mut program, invitation) =
+        Running::start(xpilot(&home, words).env("DISPLAY", &screen.display));
+    let address = invitation
+        .split(['`', ' '])
+        .find_map(|word| word.parse().ok());
+    let address: SocketAddr = address.expect("the invitation gives the address");
+
+    let floor = wait_for("the floor to be drawn", || screen.floor());
+    let focus = "search --onlyvisible --name XPilot windowfocus --sync";
+    wait_for("the focus", || screen.try_xdotool(focus).then_some(()));
+    let mut login = Login::new("Witness");
+    login.viewport.size = glam::IVec2::splat(1024);
+    let witness = Witness(Connection::open(address, login, || ()).unwrap());
+    let start = witness.sees_ship("a shielded ship", |ship| ship.devices.shield);
+
+    screen.xdotool("keydown Up");
+    witness.sees_ship("a climb", |ship| ship.position.y > start.position.y + 30.0);
+    screen.xdotool("keyup Up");
+    wait_for("the floor to sink on the screen", || {
+        screen.floor().filter(|&now| now > floor + 25)
+    });
+
+    screen.xdotool("keydown Return");
+    witness.sees("a shot", |game| game.view.shots.first().copied());
+    screen.xdotool("keyup Return");
+    witness.sees_ship("the shield to return", |ship| ship.devices.shield);
+    screen.xdotool("key Down");
+    witness.sees_ship("the shield to drop", |ship| !ship.devices.shield);
+
+    screen.xdotool("keydown Left");
+    witness.sees_ship("a turn", |ship| ship.heading != start.heading);
+    screen.xdotool("keyup Left");
+
+    screen.xdotool("key m h i Return");
+    witness.sees("the chat", |game| {
+        let mut messages = game.messages.iter();
+        messages
+            .any(|message| message.text == "hi [Ace]")
+            .then_some(())
+    });
+
+    // From Resume, the focus moves right to Quit.
+    let status = wait_for("the menu to quit", || {
+        screen.try_xdotool("key --delay 300 Escape Right Return");
+        program.0.try_wait().unwrap()
+    });
+    assert!(status.success());
+}
