@@ -86,14 +86,19 @@ impl Client {
 
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
         let server = self.cockpit.outbox.server;
-        if (from.ip(), from.port()) != (server.ip(), server.port()) {
+        // A server with several addresses may answer from another than the one we called.
+        let first_word = matches!(self.phase, Phase::Contacting);
+        if from.port() != server.port() || from.ip() != server.ip() && !first_word {
             return;
         }
         let understood = match &mut self.phase {
             Phase::Closed(_) => return,
             Phase::Connected(session) => session.receive(now, datagram, &mut self.cockpit),
             Phase::Contacting | Phase::Entering(_) => match Reply::read(datagram) {
-                Ok(reply) => self.on_reply(now, reply).map(|()| true),
+                Ok(reply) => {
+                    self.cockpit.outbox.server = from;
+                    self.on_reply(now, reply).map(|()| true)
+                }
                 Err(_) => Ok(false),
             },
         };
