@@ -1,0 +1,68 @@
+//! Talking.
+
+use crate::link::{Net, room};
+use crate::login::BAD_LINK;
+use crate::seats::join_team;
+
+/// What Ace and Alf of team 1, and Bob of team 2, hear when Ace says `line`.
+fn heard(line: &str) -> [String; 3] {
+    let mut net = Net::new(room("1  1  2", &[("teamPlay", "yes")]));
+    let pilots =
+        [("Ace", 1), ("Alf", 1), ("Bob", 2)].map(|(nick, team)| join_team(&mut net, nick, team));
+    let before = pilots.map(|pilot| net.messages(pilot).len());
+    net.clients[0].talk(line);
+    net.run(1.0);
+    pilots.map(|pilot| net.messages(pilot)[before[pilot]..].join("|"))
+}
+
+#[test]
+fn a_line_reaches_whom_it_names() {
+    assert_eq!(heard("hej på 星 :-)"), ["hej på 星 :-) [Ace]"; 3]);
+    assert_eq!(heard("1: go"), [" go [Ace]:[1]", " go [Ace]:[1]", ""]);
+    assert_eq!(heard("2: boo"), [" boo [Ace]:[2]", "", " boo [Ace]:[2]"]);
+    assert_eq!(
+        heard("b:psst"),
+        ["psst [Ace]:[Bob]", "", "psst [Ace]:[Bob]"]
+    );
+}
+
+#[test]
+fn only_the_sender_hears_of_a_line_that_goes_nowhere() {
+    for (line, reply) in [
+        ("7: hi", "Message not sent, nobody in team 7!"),
+        ("a: hi", "Message not sent, a matches more than one player!"),
+        (
+            "zed: hi",
+            "Message not sent, zed does not match any player!",
+        ),
+        (
+            "/password secret",
+            "This server has no chat commands. [*Server reply*]",
+        ),
+    ] {
+        assert_eq!(heard(line), [reply, "", ""]);
+    }
+}
+
+#[test]
+fn control_characters_stay_text_and_cannot_push_out_the_senders_name() {
+    let [.., bob] = heard(&"\u{1b}".repeat(79));
+    assert!(
+        bob.starts_with(r"\u{1b}") && bob.ends_with(" [Ace]"),
+        "{bob}"
+    );
+}
+
+#[test]
+fn every_line_arrives_once_and_in_order_over_a_bad_link() {
+    for seed in 0..5 {
+        let mut net = Net::over(BAD_LINK, seed, room("_  _", &[]));
+        let [ace, bob] = ["Ace", "Bob"].map(|nick| net.join(nick));
+        for n in 0..20 {
+            net.clients[ace].talk(&format!("line {n}"));
+        }
+        net.run(60.0);
+        let expected: Vec<_> = (0..20).map(|n| format!("line {n} [Ace]")).collect();
+        assert_eq!(net.messages(bob)[1..], expected);
+    }
+}

@@ -1,0 +1,234 @@
+//! The fake network, and the maps that are played on it.
+
+use std::collections::BTreeMap;
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use xpilot_client::{Client, Disconnect, Game, Login, State};
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Source, map};
+use xpilot_pilot::{Input, Key, Keys};
+use xpilot_server::{Config, Core};
+
+pub(crate) const SERVER: SocketAddr =
+    SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::new(192, 0, 2, 1), 15345));
+/// Client n has this port plus n.
+const FIRST_PORT: u16 = 40_000;
+
+/// A closed room with `bases` along its floor, no gravity, and no robots unless `options` ask.
+pub(crate) fn room(bases: &str, options: &[(&str, &str)]) -> Config {
+    let (wall, air) = ("x".repeat(22), format!("x{:20}x\n", ""));
+    config(
+        &format!("{wall}\n{}x{bases:20}x\n{wall}", air.repeat(8)),
+        options,
+    )
+}
+
+pub(crate) fn config(grid: &str, options: &[(&str, &str)]) -> Config {
+    let text = format!(
+        "mapName: Øya 星\nmapAuthor: nobody\ngravity: 0\nmaxRobots: 0\nmapData: \\multiline: End\n{grid}\nEnd\n"
+    );
+    let mut layers = Layers::default();
+    for (name, value) in options {
+        layers.set(name, value).unwrap();
+    }
+    let loaded = map::load(&Source::new("test.xp", text), &layers);
+    Config::new(Arc::new(loaded.map.unwrap()), loaded.rules, loaded.host, 1)
+}
+
+/// What happens to each datagram, in either direction. Chances are in per cent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Link {
+    pub(crate) loss: u32,
+    pub(crate) duplication: u32,
+    /// The chance of one byte being changed.
+    pub(crate) damage: u32,
+    pub(crate) delay_ms: u32,
+    /// Up to this much more delay, which reorders.
+    pub(crate) jitter_ms: u32,
+}
+
+struct Datagram {
+    from: SocketAddr,
+    to: SocketAddr,
+    bytes: Vec<u8>,
+}
+
+pub(crate) struct Net {
+    pub(crate) now: Instant,
+    pub(crate) link: Link,
+    pub(crate) server: Core,
+    pub(crate) clients: Vec<Client>,
+    /// Every datagram that the server has sent to an address that is no client's.
+    pub(crate) strays: Vec<Vec<u8>>,
+    /// By arrival, and then by the order of sending.
+    in_flight: BTreeMap<(Instant, u64), Datagram>,
+    sent: u64,
+    dice: Pcg32,
+}
+
+impl Net {
+    pub(crate) fn new(config: Config) -> Self {
+        Self::over(Link::default(), 0, config)
+    }
+
+    pub(crate) fn over(link: Link, seed: u64, config: Config) -> Self {
+        let now = Instant::now();
+        Self {
+            now,
+            link,
+            server: Core::new(now, SERVER.port(), config).unwrap(),
+            clients: Vec::new(),
+            strays: Vec::new(),
+            in_flight: BTreeMap::new(),
+            sent: 0,
+            dice: Pcg32::new(seed, 0),
+        }
+    }
+
+    /// All clients are on one machine.
+    pub(crate) fn address(client: usize) -> SocketAddr {
+        ([192, 0, 2, 2], FIRST_PORT + client as u16).into()
+    }
+
+    /// Starts a client, and returns its number.
+    pub(crate) fn start(&mut self, login: Login) -> usize {
+        let number = self.clients.len();
+        self.clients.push(Client::new(
+            self.now,
+            SERVER,
+            Self::address(number).port(),
+            login,
+        ));
+        number
+    }
+
+    /// Runs until the new client is playing or has given up, and a moment more.
+    pub(crate) fn join_as(&mut self, login: Login) -> usize {
+        let client = self.start(login);
+        for _ in 0..600 {
+            if matches!(self.clients[client].state(), State::Connecting) {
+                self.run(0.2);
+            }
+        }
+        self.run(0.3);
+        client
+    }
+
+    pub(crate) fn join(&mut self, nick: &str) -> usize {
+        self.join_as(Login::new(nick))
+    }
+
+    pub(crate) fn game(&self, client: usize) -> Arc<Game> {
+        match self.clients[client].state() {
+            State::Playing(game) => game,
+            other => panic!("client {client} is not playing: {other:?}"),
+        }
+    }
+
+    pub(crate) fn farewell(&self, client: usize) -> Disconnect {
+        match self.clients[client].state() {
+            State::Closed(why) => why,
+            _ => panic!("client {client} is still connected"),
+        }
+    }
+
+    pub(crate) fn messages(&self, client: usize) -> Vec<String> {
+        self.game(client)
+            .messages
+            .iter()
+            .map(|message| message.text.clone())
+            .collect()
+    }
+
+    pub(crate) fn has_heard(&self, client: usize, text: &str) -> bool {
+        self.messages(client)
+            .iter()
+            .any(|message| message.contains(text))
+    }
+
+    pub(crate) fn hold(&mut self, client: usize, keys: &[Key]) {
+        self.clients[client].input(Input::from(keys.iter().copied().collect::<Keys>()));
+    }
+
+    pub(crate) fn run(&mut self, seconds: f32) {
+        let end = self.now + Duration::from_secs_f32(seconds);
+        loop {
+            self.collect();
+            let timers = self
+                .clients
+                .iter()
+                .filter_map(Client::poll_timeout)
+                .chain(self.server.poll_timeout());
+            let next = timers
+                .chain(self.in_flight.keys().next().map(|&(at, _)| at))
+                .min();
+            let Some(next) = next.filter(|&next| next <= end) else {
+                break;
+            };
+            self.now = self.now.max(next);
+            if let Some(arrival) = self
+                .in_flight
+                .first_entry()
+                .filter(|entry| entry.key().0 <= self.now)
+            {
+                let datagram = arrival.remove();
+                self.deliver(datagram);
+            }
+            self.server.handle_timeout(self.now);
+            self.clients
+                .iter_mut()
+                .for_each(|client| client.handle_timeout(self.now));
+        }
+        self.now = end;
+    }
+
+    fn deliver(&mut self, Datagram { from, to, bytes }: Datagram) {
+        if to == SERVER {
+            return self.server.handle_datagram(self.now, from, &bytes);
+        }
+        match (0..self.clients.len()).find(|&client| Self::address(client) == to) {
+            Some(client) => self.clients[client].handle_datagram(self.now, from, &bytes),
+            None => self.strays.push(bytes),
+        }
+    }
+
+    fn collect(&mut self) {
+        while let Some((to, bytes)) = self
+            .server
+            .poll_transmit()
+            .map(|(to, bytes)| (to, bytes.to_vec()))
+        {
+            assert!(bytes.len() <= xpilot_wire::MAX_DATAGRAM);
+            self.post(SERVER, to, &bytes);
+        }
+        for client in 0..self.clients.len() {
+            while let Some(transmit) = self.clients[client].poll_transmit() {
+                self.post(Self::address(client), transmit.to, &transmit.datagram);
+            }
+        }
+    }
+
+    fn post(&mut self, from: SocketAddr, to: SocketAddr, bytes: &[u8]) {
+        let (link, mut roll) = (self.link, |sides: u32| self.dice.next_u32() % sides);
+        let copies = if roll(100) < link.loss {
+            0
+        } else {
+            1 + u32::from(roll(100) < link.duplication)
+        };
+        for _ in 0..copies {
+            let mut bytes = bytes.to_vec();
+            if roll(100) < link.damage {
+                let at = roll(bytes.len() as u32) as usize;
+                bytes[at] = roll(256) as u8;
+            }
+            let delay = Duration::from_millis((link.delay_ms + roll(link.jitter_ms + 1)).into());
+            self.sent += 1;
+            self.in_flight
+                .insert((self.now + delay, self.sent), Datagram { from, to, bytes });
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! Getting in, being kept out, and losing touch.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use xpilot_client::{Client, Disconnect, Login};
+use xpilot_pilot::PilotId;
+use xpilot_wire::contact::{Answer, Application, Order, Query, Refusal, Reply, Request};
+use xpilot_wire::{ClientPacket, Dialect, Downlink, Version};
+
+use crate::link::{Link, Net, SERVER, config, room};
+
+pub(crate) const BAD_LINK: Link = Link {
+    loss: 30,
+    duplication: 10,
+    damage: 0,
+    delay_ms: 250,
+    jitter_ms: 100,
+};
+
+fn stranger(port: u16) -> SocketAddr {
+    ([192, 0, 2, 9], port).into()
+}
+
+/// Asks as an original client does: without a greeting.
+fn ask(net: &mut Net, version: u16, query: Query) -> Reply {
+    let mut datagram = Vec::new();
+    Request {
+        version: Version(version),
+        user: "old".into(),
+        port: 1,
+        query,
+        greeting: None,
+    }
+    .write(&mut datagram);
+    net.server.handle_datagram(net.now, stranger(1), &datagram);
+    net.run(0.0);
+    Reply::read(&net.strays.pop().unwrap()).unwrap()
+}
+
+fn enter(net: &mut Net, nick: &str) -> Answer {
+    let application = Application {
+        nick: nick.into(),
+        display: String::new(),
+        host: "far".into(),
+        team: None,
+    };
+    ask(net, 0x3103, Query::Enter(application)).answer
+}
+
+#[test]
+fn a_pilot_gets_the_map_and_a_ship() {
+    let mut net = Net::new(room("_  #  _", &[]));
+    let ace = net.join("ace");
+    let game = net.game(ace);
+    assert_eq!(
+        (game.map.name(), game.map.bases().len(), game.fps),
+        ("Øya 星", 2, 14)
+    );
+    assert_eq!(
+        (game.me, game.players[0].nick.as_str(), game.limited_lives),
+        (PilotId(1), "Ace", false)
+    );
+    assert_eq!(game.view.ships[0].pilot, game.me);
+    assert!(game.players[0].standing.base.is_some());
+    assert_eq!(
+        net.messages(ace),
+        ["Welcome to \"Øya 星\", made by nobody."]
+    );
+}
+
+#[test]
+fn others_hear_of_an_arrival_and_a_departure() {
+    let mut net = Net::new(room("_  _", &[]));
+    let [ace, bob] = ["Ace", "Bob"].map(|nick| net.join(nick));
+    net.clients[bob].close(Disconnect::Left);
+    net.run(1.0);
+    let news = [
+        "Bob (pilot) has entered \"Øya 星\", made by nobody.",
+        "Bob left this world.",
+    ];
+    assert_eq!(net.messages(ace)[1..], news);
+    assert_eq!(net.game(ace).players.len(), 1);
+    let cat = net.join("Cat");
+    assert_eq!(net.game(cat).me, PilotId(2));
+}
+
+#[test]
+fn a_map_of_many_segments_arrives_over_a_bad_link() {
+    let grid = format!(
+        "_{}",
+        format!("{}\n{}\n", "x ".repeat(50), " x".repeat(50)).repeat(50)
+    );
+    for seed in 0..5 {
+        let config = config(grid.trim_end(), &[]);
+        let sent = config.map.grid().clone();
+        let mut net = Net::over(BAD_LINK, seed, config);
+        let ace = net.join("Ace");
+        assert_eq!(*net.game(ace).map.grid(), sent);
+    }
+}
+
+#[test]
+fn refusals_say_why() {
+    let mut net = Net::new(room("_  _", &[]));
+    let [_, twin, _, late] = ["Ace", "aCE", "Bob", "Cat"].map(|nick| net.join(nick));
+    assert_eq!(net.farewell(twin), Disconnect::NameInUse("ACE".into()));
+    assert_eq!(net.farewell(late), Disconnect::GameFull);
+
+    let mut net = Net::new(room("_  _", &[("maxClientsPerIP", "1")]));
+    let [_, second] = ["Ace", "Bob"].map(|nick| net.join(nick));
+    assert!(
+        net.farewell(second)
+            .to_string()
+            .contains("no more than 1 from one address")
+    );
+}
+
+#[test]
+fn a_denied_address_gets_no_answer() {
+    let mut net = Net::new(room("_", &[("denyHosts", "192.0.2.0/24")]));
+    let ace = net.join("Ace");
+    assert_eq!(net.farewell(ace), Disconnect::NoAnswer(SERVER));
+}
+
+#[test]
+fn a_place_is_held_for_a_login_and_then_given_up() {
+    let mut net = Net::new(room("_", &[]));
+    for _ in 0..2 {
+        assert_eq!(
+            enter(&mut net, "Ghost"),
+            Answer::Admitted {
+                port: SERVER.port()
+            }
+        );
+    }
+    let early = net.join("Ace");
+    assert_eq!(net.farewell(early), Disconnect::GameFull);
+    net.run(15.0);
+    let later = net.join("Ace");
+    assert_eq!(net.game(later).players.len(), 1);
+}
+
+#[test]
+fn a_login_from_a_fresh_socket_is_taken_and_ended_if_it_stalls() {
+    let (mut net, dialect) = (
+        Net::new(room("_", &[])),
+        Dialect::new(Version::OLDEST, None),
+    );
+    enter(&mut net, "Ghost");
+    let mut datagram = Vec::new();
+    ClientPacket::Verify {
+        user: "old".into(),
+        nick: "Ghost".into(),
+        display: String::new(),
+    }
+    .write(&mut datagram, dialect);
+    net.server.handle_datagram(net.now, stranger(2), &datagram);
+    net.run(41.0);
+    let read = |datagram| Downlink::read(datagram, dialect, None).unwrap();
+    assert!(matches!(read(&net.strays[0]), Downlink::Stream(segment) if segment.data.len() == 8));
+    assert_eq!(
+        read(net.strays.last().unwrap()),
+        Downlink::Quit("the login took too long".into())
+    );
+}
+
+#[test]
+fn each_end_gives_up_on_a_silent_other() {
+    let mut net = Net::new(room("_", &[]));
+    let ace = net.join("Ace");
+    net.run(60.0);
+    net.link.loss = 100;
+    net.run(14.0);
+    assert_eq!(net.game(ace).players.len(), 1);
+    net.run(2.0);
+    assert_eq!(net.farewell(ace), Disconnect::Silent);
+
+    net.link.loss = 0;
+    assert!(matches!(
+        enter(&mut net, "Bob"),
+        Answer::Refused {
+            refusal: Refusal::GAME_FULL,
+            ..
+        }
+    ));
+    net.run(15.0);
+    assert!(matches!(enter(&mut net, "Bob"), Answer::Admitted { .. }));
+}
+
+#[test]
+fn a_server_may_answer_from_another_of_its_addresses() {
+    let mut net = Net::new(room("_", &[]));
+    let mut client = Client::new(
+        net.now,
+        stranger(SERVER.port()),
+        Net::address(0).port(),
+        Login::new("Ace"),
+    );
+    net.server.handle_datagram(
+        net.now,
+        Net::address(0),
+        &client.poll_transmit().unwrap().datagram,
+    );
+    net.clients.push(client);
+    net.run(1.0);
+    assert_eq!(net.game(0).me, PilotId(1));
+}
+
+#[test]
+fn the_server_stays_up_unless_no_quit_is_off() {
+    for (no_quit, stays) in [("yes", true), ("no", false)] {
+        let mut net = Net::new(room("_", &[("noQuit", no_quit)]));
+        let ace = net.join("Ace");
+        net.clients[ace].close(Disconnect::Left);
+        net.run(1.0);
+        assert_eq!(net.server.poll_timeout().is_some(), stays);
+    }
+}
+
+#[test]
+fn missed_ticks_are_not_made_up() {
+    let mut net = Net::new(room("_", &[("FPS", "10")]));
+    let after_a_stall = net.now + Duration::from_secs(5);
+    net.server.handle_timeout(after_a_stall);
+    assert_eq!(
+        net.server.poll_timeout(),
+        Some(after_a_stall + Duration::from_millis(100))
+    );
+    net.server
+        .handle_timeout(after_a_stall + Duration::from_millis(130));
+    assert_eq!(
+        net.server.poll_timeout(),
+        Some(after_a_stall + Duration::from_millis(200))
+    );
+}
+
+#[test]
+fn the_contact_port_answers_in_the_clients_version() {
+    let mut net = Net::new(room("_  _", &[("maxRobots", "1"), ("password", "secret")]));
+    let refusal = |reply: Reply| match reply.answer {
+        Answer::Refused { refusal, .. } => Some(refusal),
+        _ => None,
+    };
+    for (claimed, answered) in [(0x3103, 0x3103), (0x4501, 0x4501), (0x4F15, 0x4501)] {
+        let plain = Reply {
+            version: Version(answered),
+            answer: Answer::Contact(None),
+        };
+        assert_eq!(ask(&mut net, claimed, Query::Contact), plain);
+    }
+    assert_eq!(
+        refusal(ask(&mut net, 0x3102, Query::Contact)),
+        Some(Refusal::VERSION)
+    );
+    assert_eq!(
+        refusal(ask(&mut net, 0x4F15, Query::Status)),
+        Some(Refusal::VERSION)
+    );
+    let order = Query::Owner {
+        key: 0,
+        order: Order::ToggleLock,
+    };
+    assert_eq!(
+        refusal(ask(&mut net, 0x4501, order)),
+        Some(Refusal::NOT_OWNER)
+    );
+
+    let Answer::Status(status) = ask(&mut net, 0x3280, Query::Status).answer else {
+        panic!("no status")
+    };
+    assert!(
+        status.contains("WORLD ( 22x 11)..: Øya ?\n") && status.contains("PLAYERS ( 1/ 2)..:"),
+        "{status}"
+    );
+    ask(&mut net, 0x4501, Query::Options);
+    let first_page = String::from_utf8_lossy(&net.strays[0]).into_owned();
+    assert!(first_page.contains("\0mapWidth:22\0"), "{first_page}");
+}

@@ -1,0 +1,215 @@
+//! The server program, as a host and an independent client meet it.
+
+use std::io::{BufRead, BufReader, Read};
+use std::net::UdpSocket;
+use std::process::{Child, Command, Output, Stdio};
+
+use serde_json::Value;
+
+const PROBE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/tools/probe.py");
+
+fn xpilots(flags: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+    command
+        .args(["-serverHost", "127.0.0.1", "-port", "0"])
+        .args(flags)
+        .env_remove("RUST_LOG");
+    command
+}
+
+fn failure(flags: &[&str]) -> (Option<i32>, String) {
+    let Output { status, stderr, .. } = xpilots(flags).output().expect("xpilots runs");
+    (status.code(), String::from_utf8_lossy(&stderr).into_owned())
+}
+
+struct Running {
+    child: Child,
+    invitation: String,
+}
+
+impl Running {
+    fn start(flags: &[&str]) -> Self {
+        let mut child = xpilots(flags)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .expect("xpilots runs");
+        let mut invitation = String::new();
+        BufReader::new(child.stdout.as_mut().expect("piped"))
+            .read_line(&mut invitation)
+            .expect("a line");
+        Self { child, invitation }
+    }
+
+    fn port(&self) -> &str {
+        self.invitation
+            .split([' ', ':'])
+            .nth(3)
+            .expect("the line names the address")
+    }
+
+    /// The probe's records; it fails on any byte that it does not expect.
+    fn probe(&self, args: &[&str]) -> Vec<Value> {
+        let mut probe = Command::new("python3");
+        let output = probe
+            .args(["-B", PROBE])
+            .args(args)
+            .args(["--port", self.port()])
+            .output()
+            .expect("python3 runs");
+        let text = String::from_utf8_lossy(&output.stdout);
+        assert!(
+            output.status.success(),
+            "{text}{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        text.lines()
+            .map(|line| serde_json::from_str(line).expect("JSON"))
+            .collect()
+    }
+
+    fn log(mut self) -> String {
+        self.child.kill().expect("it can be stopped");
+        let mut log = String::new();
+        self.child
+            .stderr
+            .as_mut()
+            .expect("piped")
+            .read_to_string(&mut log)
+            .expect("text");
+        log
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[test]
+fn the_host_is_told_how_to_join_and_the_seed() {
+    let server = Running::start(&["-seed", "77"]);
+    assert!(
+        server
+            .invitation
+            .contains(&format!("`xpilot 127.0.0.1:{}`", server.port())),
+        "{}",
+        server.invitation
+    );
+    assert!(server.log().contains("seed=77"));
+}
+
+#[test]
+fn what_keeps_it_from_starting_is_named() {
+    let squatter = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let taken = squatter.local_addr().unwrap().port().to_string();
+    for (flags, code, cause) in [
+        (["-port", taken.as_str()], 1, "is in use"),
+        (["-map", "no such map"], 1, "is not found"),
+        (["-mapData", "xxx"], 1, "no base"),
+        (["-denyHosts", "10.0.0/8"], 1, "10.0.0/8"),
+        (["-gravty", "1"], 2, "-gravity"),
+    ] {
+        let (status, said) = failure(&flags);
+        assert!(
+            status == Some(code) && said.contains(cause),
+            "{flags:?}: {status:?} {said}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_probe_reads_the_status_and_the_options() {
+    let records = Running::start(&["-FPS", "20", "-robots", "2"]).probe(&["status", "--options"]);
+    assert!(
+        records[0]["text"]
+            .as_str()
+            .unwrap()
+            .contains("PLAYERS ( 2/")
+    );
+    assert_eq!(records[0]["options"]["framesPerSecond"], "20");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_probe_plays_in_old_and_new_versions() {
+    let server = Running::start(&["-FPS", "50", "-seed", "1"]);
+    for (version, ship) in [
+        ("0x3103", "(4,1,3)(15,0)(-2,12)"),
+        ("0x3280", "(SH: 15,0 -2,12"),
+        ("0x4501", "(SH: 15,0 -2,12"),
+    ] {
+        let (name, kite) = (format!("P{version}"), "(4,1,3)(15,0)(-2,12)(-12,0)(-2,-12)");
+        let script = [
+            "--keys",
+            "2:THRUST+,3:FIRE_SHOT+",
+            "--talk",
+            "3:hello",
+            "--motd",
+            "--frames",
+            "60",
+        ];
+        let records = server.probe(
+            &[
+                &[
+                    "play",
+                    "--version",
+                    version,
+                    "--name",
+                    &name,
+                    "--ship",
+                    kite,
+                ],
+                &script[..],
+            ]
+            .concat(),
+        );
+        let of_type = |kind| records.iter().filter(move |record| record["type"] == kind);
+        assert_eq!(records[0]["version"], version);
+        assert!(
+            of_type("player").next().unwrap()["ship"]
+                .as_str()
+                .unwrap()
+                .starts_with(ship)
+        );
+        assert!(of_type("message").any(|message| message["text"] == format!("hello [{name}]")));
+        assert_eq!(of_type("motd").next().unwrap()["length"], 0);
+        let heights: Vec<_> = of_type("frame")
+            .map(|frame| frame["packets"][0]["y"].as_i64().unwrap())
+            .collect();
+        assert!(
+            heights.iter().any(|&y| y != heights[0]),
+            "the ship never moved"
+        );
+        assert_eq!(of_type("frame").next_back().unwrap()["key_ack"], 2);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_probe_fills_every_base() {
+    let server = Running::start(&[
+        "-mapData",
+        &"_  ".repeat(30),
+        "-edgeWrap",
+        "-mapHeight",
+        "20",
+    ]);
+    let report = &server.probe(&["load", "--clients", "30", "--seconds", "2"])[0];
+    assert!(
+        report["frames_per_client"][0].as_u64().unwrap() > 0,
+        "{report}"
+    );
+    assert_eq!(server.log().matches("INFO joined").count(), 30);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn without_no_quit_it_exits_when_the_probe_has_left() {
+    let mut server = Running::start(&["+noQuit"]);
+    server.probe(&["play", "--frames", "2"]);
+    assert!(server.child.wait().unwrap().success());
+}
