@@ -216,8 +216,11 @@ fn keys_pressed_in_the_window_fly_the_ship() {
 
     screen.xdotool("keydown Return");
     witness.sees("a shot", |game| game.view.shots.first().copied());
-    screen.xdotool("keyup Return");
+    // Giving the focus to the root window lets go of the key.
+    screen.xdotool("search --maxdepth 0 --name ^$ windowfocus --sync");
     witness.sees_ship("the shield to return", |ship| ship.devices.shield);
+    screen.xdotool("keyup Return");
+    screen.xdotool(focus);
     screen.xdotool("key Down");
     witness.sees_ship("the shield to drop", |ship| !ship.devices.shield);
 

@@ -74,7 +74,7 @@ fn quit_button(ui: &mut Ui, is_default: bool) {
 pub(crate) fn connecting(context: &Context, server: SocketAddr) {
     modal(context, "Connecting", |ui| {
         ui.label(format!("Waiting for the server at {server}"));
-        quit_button(ui, false);
+        ui.horizontal(|ui| quit_button(ui, false));
     });
 }
 
@@ -87,7 +87,7 @@ pub(crate) fn closed(context: &Context, had_joined: bool, why: &str) {
     };
     modal(context, title, |ui| {
         ui.label(RichText::new(printable(why)).color(colour(Colour::AMBER)));
-        quit_button(ui, !had_joined);
+        ui.horizontal(|ui| quit_button(ui, !had_joined));
     });
     if context.input(|input| input.key_pressed(Key::Escape)) {
         context.send_viewport_cmd(ViewportCommand::Close);
@@ -146,6 +146,9 @@ pub(crate) fn talk(context: &Context, view: Rect, text: &mut String) -> bool {
     Area::new(id.with("area"))
         .pivot(Align2::CENTER_CENTER)
         .fixed_pos(egui::pos2(view.center().x, view.height() * 0.75))
-        .show(context, |ui| frame(8).show(ui, |ui| ui.add(line)));
+        .show(context, |ui| {
+            let frame = frame(8).stroke((1.0, colour(Colour::AMBER)));
+            frame.show(ui, |ui| ui.add(line))
+        });
     context.input(|input| input.key_pressed(Key::Enter))
 }

@@ -10,13 +10,14 @@ use Action::Game as Press;
 type Entry = (&'static [Action], &'static str);
 
 /// The most needed first, since a narrow window drops the last.
-const BASICS: [Entry; 7] = [
+const BASICS: [Entry; 8] = [
     (&[Press(Key::TurnLeft), Press(Key::TurnRight)], "turn"),
     (&[Press(Key::Thrust)], "thrust"),
     (&[Press(Key::FireShot)], "fire"),
     (&[Press(Key::Shield)], "shield"),
     (&[Action::Menu], "menu"),
     (&[Press(Key::Refuel)], "refuel"),
+    (&[Press(Key::LockClose)], "lock"),
     (&[Action::Talk], "chat"),
 ];
 
@@ -69,7 +70,7 @@ fn describe(
 ) -> Vec<(String, &'static str)> {
     let keys = |&action: &Action| {
         let names = bindings.keys(action).take(most).map(|key| key.to_string());
-        Some(names.collect::<Vec<_>>().join(" ")).filter(|names| !names.is_empty())
+        Some(names.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
     };
     let entry = |&(actions, does): &Entry| {
         let keys: Vec<_> = actions.iter().filter_map(keys).collect();
@@ -83,7 +84,7 @@ pub(crate) fn key_line(bindings: &Bindings) -> Vec<(String, &'static str)> {
 }
 
 pub(crate) fn key_list(bindings: &Bindings) -> Vec<(String, &'static str)> {
-    describe(&LISTED, bindings, 3, ", ")
+    describe(&LISTED, bindings, 3, " | ")
 }
 
 /// The key that gets a pilot out of a state that may be puzzling.
@@ -115,7 +116,8 @@ mod tests {
         let mut bindings = Bindings::default();
         assert_eq!(
             line(&bindings),
-            "Left/Right turn, Up thrust, Enter fire, Down shield, Esc menu, F refuel, M chat"
+            "Left/Right turn, Up thrust, Enter fire, Down shield, Esc menu, F refuel, \
+             Y lock, M chat"
         );
         assert!(bindings.bind(Press(Key::Thrust), "w Up").is_empty());
         assert!(bindings.bind(Press(Key::FireShot), "").is_empty());

@@ -306,17 +306,23 @@ fn a_wall_of_one_block_fills_a_pixel_of_a_large_map_s_radar() {
 }
 
 #[test]
-fn names_keep_clear_of_each_other_and_of_the_hud() {
-    let mut scene = scene_of(40, true, &[]);
+fn names_keep_clear_of_all_other_text() {
+    let mut scene = scene_of(40, true, &[(ivec2(16, 22), Block::Fuel { team: None })]);
     let mut view = view();
-    let offsets = [(200.0, 0.0), (210.0, 4.0), (205.0, -3.0), (45.0, -54.0)];
+    let offsets = [
+        (200.0, 0.0),
+        (210.0, 4.0),
+        (205.0, -3.0),
+        (45.0, -54.0),
+        (-140.0, 98.0),
+    ];
     let ships = (2..).zip(offsets.map(Vec2::from));
     view.ships = ships.map(|(n, at)| ship(n, view.centre + at)).collect();
     draw(&mut scene, &view);
 
     let frame = scene.frame();
-    // Three ships in a heap have room for a name above and one below.
-    assert_eq!(frame.world.texts.len(), 3);
+    // The station's F, and every name but one: three ships in a heap have room for two.
+    assert_eq!(frame.world.texts.len(), 5);
     let mut boxes = Vec::new();
     for layer in [&frame.world, &frame.hud] {
         for text in &layer.texts {

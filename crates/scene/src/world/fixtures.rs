@@ -66,7 +66,9 @@ impl World<'_> {
     fn team_digit(&mut self, team: Option<Team>, at: Vec2, size: f32) {
         if let (Some(digit), Mode::Teams) = (team, self.map.mode()) {
             let text = Text::new(&digit.to_string(), at, size, self.side(team));
-            self.pen.write(text.centred());
+            let text = text.centred();
+            self.labels.keep_clear(text.bounds());
+            self.pen.write(text);
         }
     }
 
@@ -78,9 +80,11 @@ impl World<'_> {
             .map_or(Station::FULL, |station| station.fuel.min(Station::FULL));
         let tank = Rect::around(at, Vec2::splat(SIDE - 8.0));
         let level = tank.size() * vec2(1.0, f32::from(fuel) / f32::from(Station::FULL));
+        self.pen.fill(tank, Colour::RED.faded(0.15));
         self.pen
             .fill(Rect::new(tank.min, level), Colour::RED.faded(0.55));
         self.pen.border(tank, Colour::RED);
+        self.labels.keep_clear(tank);
         self.pen
             .write(Text::new("F", at, 16.0, Colour::WHITE.faded(0.85)).centred());
     }
@@ -123,7 +127,9 @@ impl World<'_> {
             Facing::Right => text.right_aligned(),
             Facing::Left => text,
         };
-        self.labels.offer(Rank::Base, text, None);
+        // A fuel station is often right behind a base.
+        let further = -facing.unit().as_vec2() * SIDE;
+        self.labels.offer(Rank::Base, text, Some(further));
     }
 
     fn target(&mut self, cell: IVec2, at: Vec2, team: Option<Team>) {

@@ -18,7 +18,7 @@ pub(super) enum Rank {
 #[derive(Default)]
 pub(crate) struct Labels {
     taken: Vec<Rect>,
-    offers: Vec<(Rank, Text, Option<f32>)>,
+    offers: Vec<(Rank, Text, Option<Vec2>)>,
 }
 
 impl Labels {
@@ -26,16 +26,16 @@ impl Labels {
         self.taken.push(rect);
     }
 
-    /// If its place is taken, the label tries one higher by `otherwise`, and then stays away.
-    pub(super) fn offer(&mut self, rank: Rank, text: Text, otherwise: Option<f32>) {
-        self.offers.push((rank, text, otherwise));
+    /// If its place is taken, the label tries another `away` from it, and then stays away.
+    pub(super) fn offer(&mut self, rank: Rank, text: Text, away: Option<Vec2>) {
+        self.offers.push((rank, text, away));
     }
 
     pub(super) fn write(mut self, pen: &mut Pen) {
         self.offers.sort_by_key(|&(rank, ..)| rank);
-        for (_, mut text, otherwise) in self.offers {
-            for lift in [0.0].into_iter().chain(otherwise) {
-                text.position.y += lift;
+        for (_, mut text, away) in self.offers {
+            for shift in [Vec2::ZERO].into_iter().chain(away) {
+                text.position += shift;
                 let bounds = text.bounds();
                 if !self.taken.iter().any(|taken| taken.overlaps(bounds)) {
                     self.taken.push(bounds.grown(Vec2::new(4.0, 1.0)));

@@ -47,8 +47,11 @@ impl World<'_> {
             let colour = award_colour(award).faded(fade_out(age, AWARD_TICKS));
             for at in self.sight.copies(centre_of(award.cell) + RISE * age as f32) {
                 let text = Text::new(&format!("{:+.1}", award.points), at, 14.0, colour);
-                self.labels
-                    .offer(Rank::Award, text.centred().moving(RISE), Some(20.0));
+                self.labels.offer(
+                    Rank::Award,
+                    text.centred().moving(RISE),
+                    Some(Vec2::Y * 20.0),
+                );
             }
         }
     }

@@ -115,7 +115,8 @@ impl World<'_> {
         let drop = f32::from(radius) + 11.0;
         let text = Text::new(&player.nick, at - vec2(0.0, drop), 13.0, colour);
         let text = text.centred().moving(ship.velocity);
-        self.labels.offer(Rank::Ship, text, Some(2.0 * drop));
+        self.labels
+            .offer(Rank::Ship, text, Some(vec2(0.0, 2.0 * drop)));
     }
 
     /// Dim until its pilot may come back.
