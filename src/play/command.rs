@@ -148,7 +148,7 @@ fn usage() -> String {
 Plays XPilot in a window. In the game, Escape lists the keys.
 
 Usage: xpilot [-map MAP] [-robots N] [OPTION]...   play against robots
-       xpilot -serverHost 0.0.0.0 [OPTION]...      the same, and friends may join
+       xpilot -serverHost 0.0.0.0 [OPTION]...      play, and let friends join
        xpilot HOST[:PORT] [SETTING]...             join a server
 
 Settings, which are also read from $XPILOTRC or ~/.xpilotrc:

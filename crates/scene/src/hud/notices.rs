@@ -76,7 +76,7 @@ impl Hud<'_> {
         self.under_the_hud();
 
         // Each stack stops short of the instruments round the ship.
-        let lines = |room: f32| ((room - 160.0) / LINE).clamp(2.0, 8.0) as usize;
+        let lines = |room: f32| ((room - 160.0) / LINE).clamp(2.0, 6.0) as usize;
         let width = self.view.size().x - 2.0 * MARGIN;
         let left = self.view.min.x + MARGIN;
         let talk = self.stack(true, width - meters::WIDTH, lines(top - self.centre.y));
