@@ -131,19 +131,25 @@ impl Client {
         self.cockpit.outbox.pop()
     }
 
-    /// Every change of keys goes out in a datagram of its own, so that no tap is merged away.
+    /// Every change of keys goes out at once, so that no tap is merged away.
     pub fn input(&mut self, input: Input) {
+        let changed = self.cockpit.hands.hold(input.keys);
+        self.send_controls(changed, input.pointer);
+    }
+
+    fn send_controls(&mut self, changed: bool, pointer: i16) {
         let Cockpit { hands, outbox, .. } = &mut self.cockpit;
-        let keyboard = hands.hold(input.keys).then(|| hands.keyboard());
-        let pointer = (input.pointer != 0).then_some(ClientPacket::Pointer(input.pointer));
-        if let Phase::Connected(session) = &self.phase
-            && session.is_playing()
-        {
-            outbox.send(
-                &Vec::from_iter(keyboard.into_iter().chain(pointer)),
-                session.dialect(),
-            );
-        }
+        let dialect = match &self.phase {
+            Phase::Connected(session) if session.is_playing() => session.dialect(),
+            _ => return hands.forget_earlier_keys(),
+        };
+        let mut packets = if changed {
+            hands.controls(dialect)
+        } else {
+            Vec::new()
+        };
+        packets.extend((pointer != 0).then_some(ClientPacket::Pointer(pointer)));
+        outbox.send(&packets, dialect);
     }
 
     /// `nick:` or `team:` in front addresses a line. A long one is sent in pieces.
@@ -156,21 +162,16 @@ impl Client {
         self.cockpit.hands.look(viewport);
     }
 
+    /// Repeated until the server has it.
     pub fn tune(&mut self, set: HandlingSet, control: Control, value: f32) {
-        let Cockpit { login, outbox, .. } = &mut self.cockpit;
+        let Cockpit { login, hands, .. } = &mut self.cockpit;
         let handling = match set {
             HandlingSet::Active => &mut login.handling,
             HandlingSet::Spare => &mut login.spare_handling,
         };
         handling.set(control, value);
-        if let Phase::Connected(session) = &self.phase
-            && session.has_asked_to_play()
-        {
-            outbox.send(
-                &[ClientPacket::Tune(set, control, handling.get(control))],
-                session.dialect(),
-            );
-        }
+        hands.tune(set, control, handling.get(control));
+        self.send_controls(true, 0);
     }
 
     /// Says goodbye, if there is anyone to say it to. Does nothing once closed.

@@ -76,11 +76,6 @@ impl Session {
         self.stage == Stage::Playing
     }
 
-    /// Whether the server may already have the handling that the login names.
-    pub(crate) fn has_asked_to_play(&self) -> bool {
-        !matches!(self.stage, Stage::Verifying | Stage::Downloading)
-    }
-
     /// Repeats the current step of the login; in play, shows that we are alive.
     pub(crate) fn nudge(&self, cockpit: &mut Cockpit) {
         let login = &cockpit.login;
@@ -92,7 +87,7 @@ impl Session {
             }],
             Stage::Downloading | Stage::AwaitingFrames => Vec::from_iter(self.last_ack.clone()),
             Stage::AskingToPlay => self.request_to_play(cockpit),
-            Stage::Playing => vec![cockpit.hands.keyboard()],
+            Stage::Playing => cockpit.hands.controls(self.dialect),
         };
         cockpit.outbox.send(&packets, self.dialect);
     }

@@ -1,7 +1,7 @@
 //! Flying and fighting, as clients see it.
 
 use glam::IVec2;
-use xpilot_pilot::{Control, HandlingSet, Heading, Input, Key, Keys, Viewport};
+use xpilot_pilot::{Control, Handling, HandlingSet, Heading, Input, Key, Keys, Viewport};
 
 use crate::link::{Net, config, room};
 
@@ -125,4 +125,48 @@ fn the_fuel_in_a_station_follows_the_servers() {
         "{at_first}, {filled}, {}",
         fuel(&net)
     );
+}
+
+#[test]
+fn a_tap_fires_once_though_its_press_or_all_of_it_is_lost() {
+    for loss_of_release in [0, 100] {
+        let mut net = Net::new(room("   _", &[("playerStartsShielded", "no")]));
+        let ace = net.join("Ace");
+        for (loss, keys) in [(100, &[Key::FireShot][..]), (loss_of_release, &[])] {
+            net.link.loss = loss;
+            net.hold(ace, keys);
+            net.run(0.0);
+        }
+        net.link.loss = 0;
+        net.run(0.4);
+        assert_eq!(net.game(ace).view.shots.len(), 1);
+    }
+}
+
+#[test]
+fn a_lost_setting_is_sent_again() {
+    let mut net = Net::new(room("   _", &[]));
+    let ace = net.join("Ace");
+    net.link.loss = 100;
+    net.clients[ace].tune(HandlingSet::Active, Control::Power, 20.0);
+    net.clients[ace].tune(HandlingSet::Spare, Control::Power, 30.0);
+    net.run(1.0);
+    net.link.loss = 0;
+    net.run(0.3);
+    assert_eq!(net.game(ace).view.hud.handling.power, 20.0);
+    net.hold(ace, &[Key::SwapSettings]);
+    net.run(0.3);
+    assert_eq!(net.game(ace).view.hud.handling.power, 30.0);
+}
+
+#[test]
+fn a_repeated_setting_does_not_undo_a_swap() {
+    let mut net = Net::new(room("   _", &[]));
+    let ace = net.join("Ace");
+    net.link.delay_ms = 300;
+    net.clients[ace].tune(HandlingSet::Active, Control::Power, 20.0);
+    net.hold(ace, &[Key::SwapSettings]);
+    net.hold(ace, &[]);
+    net.run(2.0);
+    assert_eq!(net.game(ace).view.hud.handling.power, Handling::SPARE.power);
 }
