@@ -1,7 +1,7 @@
 //! What happens, in words. XPilot NG counts kills by matching these texts, so their form is fixed.
 
-use xpilot_formats::Map;
 use xpilot_formats::map::Mode;
+use xpilot_formats::{Map, printable};
 use xpilot_pilot::{PilotId, Player};
 use xpilot_sim::{Cause, Crash, Event, Obstacle, Reason};
 
@@ -40,9 +40,10 @@ pub(crate) fn arrival(player: &Player, map: &Map) -> String {
 }
 
 fn credit(map: &Map) -> String {
+    let name = printable(map.name());
     match map.author().trim() {
-        "" => format!("\"{}\"", map.name()),
-        author => format!("\"{}\", made by {author}", map.name()),
+        "" => format!("\"{name}\""),
+        author => format!("\"{name}\", made by {}", printable(author)),
     }
 }
 
@@ -151,20 +152,11 @@ pub(crate) fn label(reason: Reason, roster: &Roster) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::roster::Identity;
 
     #[test]
     fn deaths_have_the_forms_that_other_clients_match() {
         let mut roster = Roster::default();
-        let [a, b, c, d] = ["A", "B", "C", "D"].map(|nick| {
-            let identity = Identity {
-                nick: nick.into(),
-                user: String::new(),
-                host: String::new(),
-                team: None,
-            };
-            roster.enrol(identity, Default::default())
-        });
+        let [a, b, c, d] = ["A", "B", "C", "D"].map(|nick| roster.enrol_nick(nick));
         let crash = |obstacle, how, head_first, pushers| Cause::Crash {
             obstacle,
             how,

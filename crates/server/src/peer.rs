@@ -10,6 +10,7 @@ use xpilot_wire::{
     ClientPacket, Dialect, FrameWriter, LoginStep, Malformed, Setup, StreamPacket, StreamSender,
 };
 
+use crate::chat::Audience;
 use crate::outbox::Outbox;
 use crate::roster::Identity;
 
@@ -19,6 +20,11 @@ const LOGIN_PATIENCE: Duration = Duration::from_secs(40);
 const PLAY_PATIENCE: Duration = Duration::from_secs(30);
 /// Room for the largest map, or for the arrival of every ship at once.
 const MAX_BACKLOG: usize = 1 << 20;
+/// A client that is this far behind misses chat, so that others' talk cannot end its connection.
+const MAX_BACKLOG_FOR_CHAT: usize = 16 << 10;
+/// A pilot may say a line this often, once the burst is spent.
+const TALK_PACE: Duration = Duration::from_millis(500);
+const TALK_BURST: u32 = 8;
 /// Beyond this a tick takes no more of a pilot's keys, pointer moves and settings.
 const MAX_COMMANDS_PER_TICK: usize = 256;
 /// The frame rate that old clients ask for whether or not their pilot wants it.
@@ -70,7 +76,8 @@ pub(crate) struct Peer {
     frame_rate: u8,
     wants_motd: bool,
     commands_this_tick: usize,
-    talked_this_tick: bool,
+    /// When the lines said so far would have been said at the steady pace.
+    talked_until: Instant,
 }
 
 impl Peer {
@@ -95,7 +102,7 @@ impl Peer {
             frame_rate: 0,
             wants_motd: false,
             commands_this_tick: 0,
-            talked_this_tick: false,
+            talked_until: now,
         }
     }
 
@@ -107,8 +114,13 @@ impl Peer {
     }
 
     /// The pilot, once the stream may carry the game's news.
-    pub(crate) fn listener(&self) -> Option<PilotId> {
+    fn listener(&self) -> Option<PilotId> {
         self.pilot().filter(|&id| self.stage != Stage::Boarding(id))
+    }
+
+    pub(crate) fn is_among(&self, audience: Audience) -> bool {
+        self.listener()
+            .is_some_and(|id| audience.includes(id, self.guest.identity.team))
     }
 
     pub(crate) fn board(&mut self, now: Instant, id: PilotId) {
@@ -126,6 +138,10 @@ impl Peer {
 
     pub(crate) fn tell(&mut self, packet: &StreamPacket) {
         self.stream.queue(packet);
+    }
+
+    pub(crate) fn has_room_for_chat(&self) -> bool {
+        self.stream.backlog() <= MAX_BACKLOG_FOR_CHAT
     }
 
     /// Why the connection should end, if it should.
@@ -180,7 +196,7 @@ impl Peer {
             }
             ClientPacket::FrameRate(rate) => self.frame_rate = rate,
             ClientPacket::Motd { .. } => self.wants_motd = true,
-            ClientPacket::Talk { sequence, text } => return Ok(self.hear(sequence, text)),
+            ClientPacket::Talk { sequence, text } => return Ok(self.hear(now, sequence, text)),
             control => return Ok(self.obey(&control).map(Wish::Command)),
         }
         Ok(None)
@@ -200,12 +216,14 @@ impl Peer {
         };
     }
 
-    /// One line a tick; the client repeats any other until it is answered.
-    fn hear(&mut self, sequence: u32, text: String) -> Option<Wish> {
+    /// A line that comes too soon is not lost: the client repeats it until it is answered.
+    fn hear(&mut self, now: Instant, sequence: u32, text: String) -> Option<Wish> {
+        let may_talk = self.talked_until < now + TALK_PACE * TALK_BURST;
         let id = self
             .listener()
-            .filter(|_| sequence > self.talk_sequence && !self.talked_this_tick)?;
-        (self.talk_sequence, self.talked_this_tick) = (sequence, true);
+            .filter(|_| sequence > self.talk_sequence && may_talk)?;
+        self.talk_sequence = sequence;
+        self.talked_until = self.talked_until.max(now) + TALK_PACE;
         self.tell(&StreamPacket::TalkAck(sequence));
         (!text.trim().is_empty()).then_some(Wish::Say(id, text))
     }
@@ -234,7 +252,7 @@ impl Peer {
     }
 
     pub(crate) fn begin_tick(&mut self) {
-        (self.commands_this_tick, self.talked_this_tick) = (0, false);
+        self.commands_this_tick = 0;
         if self.listener().is_some() && std::mem::take(&mut self.wants_motd) {
             self.tell(&StreamPacket::Motd {
                 offset: 0,

@@ -1,6 +1,6 @@
 //! Everyone who has a ship, as clients have been told of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use xpilot_formats::Ship;
@@ -23,24 +23,39 @@ struct Member {
     arrived: bool,
 }
 
-/// A pilot who leaves stays on it until the world has reported that, which keeps their id from being
-/// given out again within the tick.
+/// The original servers give no higher id, so ours are used again before they pass it.
+const CLASSIC_IDS: u16 = 256;
+/// How many others must leave before a pilot's id is given out again.
+const RESTING_IDS: usize = 16;
+
+/// A pilot who leaves stays on it until the world has reported that.
 #[derive(Debug, Default)]
-pub(crate) struct Roster(BTreeMap<PilotId, Member>);
+pub(crate) struct Roster {
+    members: BTreeMap<PilotId, Member>,
+    highest_id: u16,
+    /// Longest free first.
+    free_ids: VecDeque<PilotId>,
+}
 
 impl Roster {
-    /// Gives the lowest free id.
+    /// Frames overtake the reliable stream, so a client would show a ship whose id had just changed
+    /// hands under the name of the pilot who left.
+    fn unused_id(&mut self) -> PilotId {
+        if self.highest_id >= CLASSIC_IDS
+            && self.free_ids.len() > RESTING_IDS
+            && let Some(id) = self.free_ids.pop_front()
+        {
+            return id;
+        }
+        self.highest_id += 1;
+        PilotId(self.highest_id)
+    }
+
     pub(crate) fn enrol(&mut self, identity: Identity, ship: Arc<Ship>) -> PilotId {
-        let taken = self
-            .0
-            .keys()
-            .zip(1..)
-            .take_while(|&(id, number)| id.0 == number)
-            .count();
-        let id = PilotId(taken as u16 + 1);
+        let id = self.unused_id();
         let mut player = Player::new(id, identity.nick, identity.team, ship);
         (player.user, player.host) = (identity.user, identity.host);
-        self.0.insert(
+        self.members.insert(
             id,
             Member {
                 player,
@@ -51,17 +66,17 @@ impl Roster {
     }
 
     pub(crate) fn arrive(&mut self, id: PilotId) -> Option<&mut Player> {
-        let member = self.0.get_mut(&id)?;
+        let member = self.members.get_mut(&id)?;
         member.arrived = true;
         Some(&mut member.player)
     }
 
     pub(crate) fn remove(&mut self, id: PilotId) {
-        self.0.remove(&id);
+        self.free_ids.extend(self.members.remove(&id).map(|_| id));
     }
 
     pub(crate) fn get(&self, id: PilotId) -> Option<&Player> {
-        self.0.get(&id).map(|member| &member.player)
+        self.members.get(&id).map(|member| &member.player)
     }
 
     pub(crate) fn nick(&self, id: PilotId) -> &str {
@@ -70,16 +85,51 @@ impl Roster {
 
     /// Those who have arrived, by id.
     pub(crate) fn players(&self) -> impl Iterator<Item = &Player> + Clone {
-        self.0
+        self.members
             .values()
             .filter(|member| member.arrived)
             .map(|member| &member.player)
     }
 
     pub(crate) fn players_mut(&mut self) -> impl Iterator<Item = &mut Player> {
-        self.0
+        self.members
             .values_mut()
             .filter(|member| member.arrived)
             .map(|member| &mut member.player)
+    }
+}
+
+#[cfg(test)]
+impl Roster {
+    pub(crate) fn enrol_nick(&mut self, nick: &str) -> PilotId {
+        let identity = Identity {
+            nick: nick.into(),
+            user: String::new(),
+            host: String::new(),
+            team: None,
+        };
+        self.enrol(identity, Arc::default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_rest_and_stay_within_the_classic_range() {
+        let mut roster = Roster::default();
+        let stayer = roster.enrol_nick("Stayer");
+        let mut visit = |_| {
+            let id = roster.enrol_nick("Visitor");
+            roster.remove(id);
+            id
+        };
+        let ids: Vec<_> = (0..1000).map(&mut visit).collect();
+        assert!(ids.iter().all(|&id| id != stayer && id.0 <= CLASSIC_IDS));
+        assert!(
+            ids.windows(RESTING_IDS)
+                .all(|run| !run[1..].contains(&run[0]))
+        );
     }
 }

@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use bytes::{Buf, BufMut};
 use glam::IVec2;
-use xpilot_formats::Map;
 use xpilot_formats::map::{
     Block, Corner, Facing, Gravity, GravityField, Grid, MAX_SIDE, Mode, Team, Wormhole,
 };
 use xpilot_formats::options::Rules;
+use xpilot_formats::{Map, printable};
 
 use crate::Dialect;
 use crate::codec::{Get, Malformed, Put, Result, SHORT};
@@ -115,8 +115,10 @@ impl Setup {
         out.put_i16(grid.size().y as i16);
         out.put_amount(self.fps);
         out.put_i16(RUN_LENGTH_ORDER);
-        out.put_text(self.map.name(), SHORT, dialect.charset());
-        out.put_text(self.map.author(), SHORT, dialect.charset());
+        // The original clients print these to a terminal.
+        for text in [self.map.name(), self.map.author()] {
+            out.put_text(&printable(text), SHORT, dialect.charset());
+        }
         out.put_slice(&packed);
     }
 
@@ -143,10 +145,7 @@ impl Setup {
         for (index, code) in (0..).zip(codes) {
             grid[IVec2::new(index / size.y, index % size.y)] = block_of(code, mode);
         }
-        let (name, author) = (
-            xpilot_formats::printable(&name),
-            xpilot_formats::printable(&author),
-        );
+        let (name, author) = (printable(&name), printable(&author));
         Ok(Self {
             map: Arc::new(Map::new(name, author, mode, grid, GravityField::default())),
             fps: fps.max(1),

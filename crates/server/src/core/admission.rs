@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use xpilot_formats::options;
+use xpilot_formats::{options, printable};
 use xpilot_wire::contact::{Answer, Application, Query, Refusal, Reply, Request};
 use xpilot_wire::{ClientPacket, Dialect, Version, names};
 
@@ -104,7 +104,8 @@ impl Core {
             )),
             Query::Options => {
                 let listed = options::listed(self.world.rules(), &self.host).into_iter();
-                return Answer::option_pages(listed.map(|(name, value)| format!("{name}:{value}")));
+                let entries = listed.map(|(name, value)| printable(&format!("{name}:{value}")));
+                return Answer::option_pages(entries);
             }
             Query::Enter(application) => {
                 match self.admit(now, from.ip(), &request.user, application, dialect) {

@@ -204,18 +204,17 @@ impl Core {
         };
         let (text, audience) = chat::route(line, sender, &self.roster);
         let message = StreamPacket::Message(text);
-        self.tell(audience, &message);
-        if !audience.includes(pilot, self.world.team(pilot)) {
-            self.tell(Audience::Pilot(pilot), &message);
+        for peer in self.peers.values_mut() {
+            let hears = peer.is_among(audience) || peer.is_among(Audience::Pilot(pilot));
+            if hears && peer.has_room_for_chat() {
+                peer.tell(&message);
+            }
         }
     }
 
     fn tell(&mut self, audience: Audience, packet: &StreamPacket) {
         for peer in self.peers.values_mut() {
-            if peer
-                .listener()
-                .is_some_and(|id| audience.includes(id, peer.guest.identity.team))
-            {
+            if peer.is_among(audience) {
                 peer.tell(packet);
             }
         }

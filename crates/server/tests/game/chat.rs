@@ -1,6 +1,8 @@
 //! Talking.
 
-use crate::link::{Net, room};
+use xpilot_client::{Disconnect, Login};
+
+use crate::link::{Net, config, room};
 use crate::login::BAD_LINK;
 use crate::seats::join_team;
 
@@ -65,4 +67,32 @@ fn every_line_arrives_once_and_in_order_over_a_bad_link() {
         let expected: Vec<_> = (0..20).map(|n| format!("line {n} [Ace]")).collect();
         assert_eq!(net.messages(bob)[1..], expected);
     }
+}
+
+#[test]
+fn a_flood_of_chat_is_slowed_and_none_is_lost() {
+    let mut net = Net::new(room("_  _", &[]));
+    let [ace, bob] = ["Ace", "Bob"].map(|nick| net.join(nick));
+    for n in 0..40 {
+        net.clients[ace].talk(&format!("line {n}"));
+    }
+    net.run(3.0);
+    assert!(net.has_heard(bob, "line 10 ") && !net.has_heard(bob, "line 16 "));
+    net.run(15.0);
+    assert_eq!(net.messages(bob).len(), 1 + 40);
+}
+
+#[test]
+fn a_crowd_that_talks_faster_than_the_stream_does_not_bury_the_news() {
+    let mut net = Net::new(config(&"_ ".repeat(32), &[]));
+    let crowd: Vec<_> = (0..32)
+        .map(|n| net.start(Login::new(format!("P{n}"))))
+        .collect();
+    for &pilot in &crowd {
+        net.clients[pilot].talk(&"🚀".repeat(79 * 60));
+    }
+    net.run(15.0);
+    net.clients[31].close(Disconnect::Left);
+    net.run(2.0);
+    assert_eq!(net.game(0).players.len(), 31);
 }

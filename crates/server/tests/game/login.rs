@@ -82,7 +82,7 @@ fn others_hear_of_an_arrival_and_a_departure() {
     assert_eq!(net.messages(ace)[1..], news);
     assert_eq!(net.game(ace).players.len(), 1);
     let cat = net.join("Cat");
-    assert_eq!(net.game(cat).me, PilotId(2));
+    assert_eq!(net.game(cat).me, PilotId(3), "Bob's id rests");
 }
 
 #[test]
@@ -276,4 +276,20 @@ fn the_contact_port_answers_in_the_clients_version() {
     ask(&mut net, 0x4501, Query::Options);
     let first_page = String::from_utf8_lossy(&net.strays[0]).into_owned();
     assert!(first_page.contains("\0mapWidth:22\0"), "{first_page}");
+}
+
+#[test]
+fn a_maps_control_characters_reach_no_terminal() {
+    let mut net = Net::new(room(
+        "_",
+        &[("mapName", "a\u{1b}b"), ("mapAuthor", "c\u{7}d")],
+    ));
+    for query in [Query::Status, Query::Options] {
+        let mut datagram = Vec::new();
+        ask(&mut net, 0x4501, query).write(&mut datagram);
+        net.strays.push(datagram);
+    }
+    let texts = net.strays.concat();
+    let has = |text: &[u8]| texts.windows(text.len()).any(|window| window == text);
+    assert!(has(br"mapName:a\u{1b}b") && !has(b"a\x1bb") && !has(b"c\x07d"));
 }

@@ -62,10 +62,7 @@ fn a_robot_gives_way_to_a_person_and_comes_back() {
     net.clients[bob].close(Disconnect::Left);
     net.run(1.0);
     assert_eq!(line_up(&net, ace), "P R");
-    assert!(
-        net.game(ace).player(bobs_id).is_none(),
-        "an id rests for a tick"
-    );
+    assert!(net.game(ace).player(bobs_id).is_none(), "an id rests");
 }
 
 #[test]
