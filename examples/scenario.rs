@@ -45,7 +45,7 @@ struct Start {
     vx: f32,
     vy: f32,
     heading: i32,
-    fuel: f32,
+    fuel: f64,
     shield: bool,
 }
 
@@ -109,7 +109,8 @@ fn join(
         position: Vec2::new(start.x, start.y),
         velocity: Vec2::new(start.vx, start.vy),
         heading: Heading::new(start.heading),
-        fuel: start.fuel,
+        // Fuel is counted in 256ths, and narrowing first could round it up to the next.
+        fuel: (start.fuel * 256.0).trunc() as f32 / 256.0,
         shield: start.shield,
     };
     let tune = |control, value| Command::Tune(PILOT, HandlingSet::Active, control, value);

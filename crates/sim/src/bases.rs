@@ -188,14 +188,8 @@ impl World {
     pub(crate) fn respawn(&mut self, seat: Seat) {
         self.drop_balls(seat);
         let pilot = &mut self.pilots[seat];
-        let (shape, home) = (Arc::clone(&pilot.ship.shape), pilot.home);
-        pilot.ship = Ship::new(
-            shape,
-            clicks::centre_of(home.cell),
-            home.facing.into(),
-            pilot.ship.fuel,
-            &self.arena.rules,
-        );
+        let (position, heading) = (clicks::centre_of(pilot.home.cell), pilot.home.facing.into());
+        pilot.ship = pilot.ship.relaunched(position, heading, &self.arena.rules);
         pilot.keys = pilot.keys.iter().filter(|&key| key == Key::Pause).collect();
         pilot.state = State::Flying;
     }

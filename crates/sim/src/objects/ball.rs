@@ -1,6 +1,6 @@
 //! Balls, and the springy connector that tows them.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use xpilot_formats::map::{BLOCK, Block, Site};
 use xpilot_formats::options::Rules;
 use xpilot_pilot::PilotId;
@@ -151,8 +151,10 @@ impl World {
         };
     }
 
+    /// The connector needs a new key press, or it would pick them straight up again.
     pub(crate) fn drop_balls(&mut self, seat: Seat) {
         let pilot = &mut self.pilots[seat];
+        pilot.ship.connecting = false;
         pilot.ship.ball_in_reach = None;
         for ball in self
             .balls
@@ -163,15 +165,15 @@ impl World {
         }
     }
 
-    /// Takes a pilot's balls along through a wormhole.
-    pub(crate) fn carry_balls(&mut self, pilot: PilotId, shift: IVec2) {
+    /// Takes a pilot's balls along through a wormhole, by `shift` from the pixels they are in.
+    pub(crate) fn carry_balls(&mut self, pilot: PilotId, shift: Vec2) {
         let grid = self.arena.grid();
         for ball in self
             .balls
             .iter_mut()
             .filter(|ball| ball.towed_by == Some(pilot))
         {
-            let place = ball.body.position + shift;
+            let place = clicks::from_pixels(ball.body.pixel() + shift);
             ball.destroyed |= !grid.wraps() && !clicks::on_map(grid, place);
             ball.body.position = clicks::confine(grid, place);
             ball.body.rest();

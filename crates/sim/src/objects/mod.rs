@@ -111,7 +111,7 @@ impl Nature {
             if flight.ended_on.is_some() {
                 break;
             }
-            let contact = walls(exit).first_contact(body.position, POINT, travel);
+            let contact = walls(exit).next_contact(body, POINT, travel);
             let step = contact.map_or(travel, |contact| {
                 walls(exit).approach(body.position, POINT, travel, &contact)
             });

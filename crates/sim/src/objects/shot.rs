@@ -73,6 +73,7 @@ impl World {
                 team: shot.team,
                 home: None,
             };
+            let life = shot.life;
             shot.ends_on = nature
                 .fly(
                     &mut shot.body,
@@ -82,6 +83,8 @@ impl World {
                     &mut self.trails,
                 )
                 .ended_on;
+            // A bounce ages it, so one that comes straight back is live.
+            shot.fuse = (shot.fuse - (life - shot.life).max(0)).max(0);
             // Its way up to the wall still counts for hits.
             shot.life = shot.life.max(1);
         }

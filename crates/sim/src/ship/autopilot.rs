@@ -48,8 +48,7 @@ impl Ship {
         }
 
         let gravity = arena.gravity_on(&self.body);
-        let speed = self.body.velocity.length();
-        if speed < STANDSTILL {
+        if self.body.velocity.length() < STANDSTILL {
             self.body.velocity = Vec2::ZERO;
             let back = arena
                 .grid()
@@ -83,6 +82,7 @@ impl Ship {
             self.turn_input = side * settings.turn_speed;
         }
 
+        let speed = self.body.velocity.length();
         let wanted_power = (gravity.length() + speed) * self.body.mass / self.boost();
         settings.power = ease(settings.power, wanted_power, Control::Power);
         self.thrusting = settings.power <= wanted_power

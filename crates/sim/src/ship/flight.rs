@@ -58,18 +58,18 @@ impl World {
 
     fn turn(&mut self, seat: Seat, handling: Handling) {
         let ship = &mut self.pilots[seat].ship;
-        let before = ship.turn_rate;
         let kept = if handling.turn_resistance > 0.0 {
             handling.turn_resistance
         } else {
             1.0
         };
-        ship.turn_rate = (before + ship.turn_input) * kept;
+        ship.turn_rate = (ship.turn_rate + ship.turn_input) * kept;
         if self.arena.rules.turn_thrust {
-            self.pay_for_turn(seat, before);
+            self.pay_for_turn(seat);
         }
 
         let ship = &mut self.pilots[seat].ship;
+        ship.last_turn_rate = ship.turn_rate;
         ship.fine_heading = (ship.fine_heading + ship.turn_rate).rem_euclid(Heading::STEPS as f32);
         if handling.turn_resistance == 0.0 {
             ship.turn_rate = 0.0;
@@ -79,9 +79,10 @@ impl World {
     }
 
     /// Under `turnThrust`, jets at the nose do the turning.
-    fn pay_for_turn(&mut self, seat: Seat, rate_before: f32) {
+    fn pay_for_turn(&mut self, seat: Seat) {
         let pilot = &mut self.pilots[seat];
         let ship = &mut pilot.ship;
+        let rate_before = ship.last_turn_rate;
         let cost = (1.28 * (rate_before - ship.turn_rate).trunc().abs()) as Fuel;
         if ship.fuel <= cost {
             (ship.turn_rate, ship.turn_input) = (rate_before, 0.0);
@@ -131,7 +132,9 @@ impl World {
         let before = ship.body.pixel();
         ship.body.position = clicks::centre_of(exit);
         ship.delivered_to = Some(exit);
-        let (id, shift) = (pilot.id, clicks::from_pixels(ship.body.pixel() - before));
+        ship.ball_in_reach = None;
+        ship.turn_to_fit(&self.arena, pilot.team);
+        let (id, shift) = (pilot.id, clicks::to_pixels(ship.body.position) - before);
         self.carry_balls(id, shift);
     }
 

@@ -88,6 +88,24 @@ impl Ship {
         }
     }
 
+    /// A wide ship that a wormhole lets out beside a wall turns just enough to be clear of it. Every
+    /// ship fits in its block when it faces along an axis.
+    pub(super) fn turn_to_fit(&mut self, arena: &Arena, team: Option<Team>) {
+        let (walls, centre) = (walls(arena, team, None), self.body.position);
+        let fits = |&heading: &Heading| {
+            sides(&self.hull(heading)).all(|(a, b)| {
+                walls.between(centre, centre + a).is_none()
+                    && walls.between(centre + a, centre + b).is_none()
+            })
+        };
+        let nearest = (0..=Heading::STEPS / 8)
+            .flat_map(|steps| [self.heading + steps, self.heading - steps])
+            .find(fits);
+        if let Some(heading) = nearest.filter(|&heading| heading != self.heading) {
+            self.face(heading);
+        }
+    }
+
     /// Turns by one step, or tells what is in the way. The world's edge pushes the ship inwards.
     fn turn_one_step(
         &mut self,
@@ -248,7 +266,7 @@ impl World {
                 walls(&self.arena, team, mouth),
                 &mut self.pilots[seat].ship.body,
             );
-            let contact = walls.first_contact(body.position, &hull, travel);
+            let contact = walls.next_contact(body, &hull, travel);
             let step = contact.map_or(travel, |contact| {
                 walls.approach(body.position, &hull, travel, &contact)
             });

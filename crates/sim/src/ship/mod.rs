@@ -40,6 +40,8 @@ pub(crate) struct Ship {
     /// In steps, with the fraction that `heading` lacks.
     pub(crate) fine_heading: f32,
     pub(crate) turn_rate: f32,
+    /// The rate that it turned at in the last tick. Under `turnThrust` it pays for any change.
+    last_turn_rate: f32,
     turn_input: f32,
     /// It bounced, or a turn was blocked, in the last tick.
     touched_wall: bool,
@@ -99,6 +101,7 @@ impl Ship {
             heading,
             fine_heading: heading.steps().into(),
             turn_rate: 0.0,
+            last_turn_rate: 0.0,
             turn_input: 0.0,
             touched_wall: false,
             fuel: 0,
@@ -125,6 +128,16 @@ impl Ship {
             delivered_to: None,
         };
         ship.add_fuel(fuel);
+        ship.weigh(rules);
+        ship
+    }
+
+    /// The same ship and cargo at rest somewhere else, with its devices off. A pause is no refit.
+    pub(crate) fn relaunched(&self, position: IVec2, heading: Heading, rules: &Rules) -> Self {
+        let mut ship = Self::new(Arc::clone(&self.shape), position, heading, 0, rules);
+        (ship.items, ship.fuel) = (self.items, self.fuel);
+        ship.emergency_thrust.ticks_left = self.emergency_thrust.ticks_left;
+        ship.emergency_shield.ticks_left = self.emergency_shield.ticks_left;
         ship.weigh(rules);
         ship
     }

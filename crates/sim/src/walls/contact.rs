@@ -17,6 +17,10 @@ impl Share {
         (0..whole).contains(&done).then_some(Self { done, whole })
     }
 
+    pub(super) fn is_start(self) -> bool {
+        self.done == 0
+    }
+
     pub(super) fn compare(self, other: Self) -> Ordering {
         (i128::from(self.done) * i128::from(other.whole))
             .cmp(&(i128::from(other.done) * i128::from(self.whole)))

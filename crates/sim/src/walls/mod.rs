@@ -15,6 +15,7 @@ use contact::{Crossing, Share};
 pub(crate) use solid::{Solid, sides};
 pub(crate) use terrain::Terrain;
 
+use crate::body::Body;
 use crate::clicks::{self, BLOCK_CLICKS};
 
 /// The outline of a shot, a spark or a ball.
@@ -71,6 +72,26 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
             from = to;
         }
         first
+    }
+
+    /// What `body` meets first on the rest of its move. That includes a surface that it lies on and
+    /// presses into too gently to move a click.
+    pub(crate) fn next_contact(
+        &self,
+        body: &Body,
+        outline: &[IVec2],
+        travel: IVec2,
+    ) -> Option<Contact> {
+        let too_slow = clicks::from_pixels(body.velocity).cmpeq(IVec2::ZERO);
+        let sign = body
+            .velocity
+            .map(|v| if v == 0.0 { 0.0 } else { v.signum() });
+        let creep = IVec2::select(too_slow, sign.as_ivec2(), IVec2::ZERO);
+        let pressed = (creep != IVec2::ZERO)
+            .then(|| self.first_contact(body.position, outline, creep))
+            .flatten()
+            .filter(|contact| contact.when.is_start() && contact.opposes(body.velocity));
+        pressed.or_else(|| self.first_contact(body.position, outline, travel))
     }
 
     /// The part of `travel` up to `contact`, rounded to clicks on the open side.
