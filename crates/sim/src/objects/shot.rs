@@ -49,13 +49,12 @@ impl Shot {
 
     /// What it takes from something that moves at `velocity`.
     pub(crate) fn damage(&self, velocity: Vec2, rules: &Rules) -> Fuel {
-        let usual = rules.shot_mass.abs() * rules.shot_speed * rules.shot_speed;
+        let usual = rules.shot_mass.abs() * (rules.shot_speed * rules.shot_speed);
         if !rules.shot_hit_fuel_drain_uses_kinetic_energy || usual == 0.0 {
             return fuel::units(DAMAGE);
         }
-        fuel::units(
-            DAMAGE * self.body.mass.abs() * self.body.velocity.distance_squared(velocity) / usual,
-        )
+        let energy = self.body.mass.abs() * self.body.velocity.distance_squared(velocity);
+        fuel::units(DAMAGE * (energy / usual))
     }
 }
 

@@ -16,10 +16,13 @@ pub(crate) use solid::{Solid, sides};
 pub(crate) use terrain::Terrain;
 
 use crate::body::Body;
-use crate::clicks::{self, BLOCK_CLICKS};
+use crate::clicks::{self, BLOCK_CLICKS, PIXEL};
 
 /// The outline of a shot, a spark or a ball.
 pub(crate) const POINT: &[IVec2] = &[IVec2::ZERO];
+
+/// Pixels per tick. Gravity that points straight down still has a trace of a sideways part.
+const ROUNDING_NOISE: f32 = 1e-6;
 
 /// The walls as one mover meets them: `solid` tells what a block at a wrapped cell is to it.
 pub(crate) struct Walls<'a, F> {
@@ -82,11 +85,11 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
         outline: &[IVec2],
         travel: IVec2,
     ) -> Option<Contact> {
-        let too_slow = clicks::from_pixels(body.velocity).cmpeq(IVec2::ZERO);
-        let sign = body
+        let creeping = |v: f32| (ROUNDING_NOISE..1.0 / PIXEL as f32).contains(&v.abs());
+        let creep = body
             .velocity
-            .map(|v| if v == 0.0 { 0.0 } else { v.signum() });
-        let creep = IVec2::select(too_slow, sign.as_ivec2(), IVec2::ZERO);
+            .map(|v| if creeping(v) { v.signum() } else { 0.0 })
+            .as_ivec2();
         let pressed = (creep != IVec2::ZERO)
             .then(|| self.first_contact(body.position, outline, creep))
             .flatten()
