@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 
+use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 use xpilot_formats::options::Host;
@@ -12,11 +13,12 @@ use xpilot_server::{Config, Opponents, Server, StartError};
 use crate::ships;
 
 /// A server for others to join, at the address and port that the options give.
+/// Without `opponents`, the robot options decide.
 ///
 /// # Errors
 /// The map has an error, or the server cannot listen there.
-pub fn public(loaded: Loaded) -> Result<Server, Diagnostic> {
-    bind(address(&loaded.host)?, loaded, None)
+pub fn public(loaded: Loaded, opponents: Option<Opponents>) -> Result<Server, Diagnostic> {
+    bind(address(&loaded.host)?, loaded, opponents)
 }
 
 /// A server for a solo game, on a free port that only this machine can reach.
@@ -25,6 +27,30 @@ pub fn public(loaded: Loaded) -> Result<Server, Diagnostic> {
 /// As for [`public`].
 pub fn solo(loaded: Loaded, opponents: Opponents) -> Result<Server, Diagnostic> {
     bind((Ipv4Addr::LOCALHOST, 0).into(), loaded, Some(opponents))
+}
+
+/// Where a server listens, and the command that joins it.
+pub fn invitation(listening: SocketAddr) -> String {
+    let ip = listening.ip();
+    let target = match (ip.is_unspecified(), listening.port()) {
+        (true, DEFAULT_PORT) => "HOST".to_owned(),
+        (true, port) => format!("HOST:{port}"),
+        (false, DEFAULT_PORT) => ip.to_string(),
+        (false, _) => listening.to_string(),
+    };
+    let how = if ip.is_unspecified() {
+        format!(
+            "Friends join with `xpilot {target}`, where HOST is this machine's name or address."
+        )
+    } else if ip.is_loopback() {
+        format!(
+            "Only this machine can join, with `xpilot {target}`; \
+             `-serverHost 0.0.0.0` lets others in."
+        )
+    } else {
+        format!("Friends join with `xpilot {target}`.")
+    };
+    format!("Listening on {listening} (UDP). {how}")
 }
 
 fn bind(
@@ -74,4 +100,22 @@ fn address(host: &Host) -> Result<SocketAddr, Diagnostic> {
             format!("cannot listen on `{name}`: {cause}"),
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::invitation;
+
+    #[test]
+    fn the_invitation_gives_the_command_to_join_with() {
+        for (listening, how) in [
+            ("0.0.0.0:15345", "Friends join with `xpilot HOST`, where"),
+            ("0.0.0.0:7", "Friends join with `xpilot HOST:7`, where"),
+            ("192.0.2.1:15345", "Friends join with `xpilot 192.0.2.1`."),
+            ("[::1]:7", "this machine can join, with `xpilot [::1]:7`"),
+        ] {
+            let said = invitation(listening.parse().unwrap());
+            assert!(said.contains(listening) && said.contains(how), "{said}");
+        }
+    }
 }

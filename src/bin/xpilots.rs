@@ -1,13 +1,11 @@
 //! The XPilot server.
 
 use std::io::{self, IsTerminal};
-use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use tracing::Level;
 use xpilot::flags::{self, Request};
 use xpilot::{host, maps, report};
-use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 
@@ -40,8 +38,8 @@ fn main() -> ExitCode {
 
 fn serve(loaded: Loaded) -> Result<(), Diagnostic> {
     start_log();
-    let server = host::public(loaded)?;
-    report::println(invitation(server.local_addr()))?;
+    let server = host::public(loaded, None)?;
+    report::println(host::invitation(server.local_addr()))?;
     server
         .run()
         .map_err(|cause| Diagnostic::error("network", format!("the network failed: {cause}")))
@@ -65,19 +63,4 @@ fn start_log() {
         log.with_ansi(false)
     }
     .init();
-}
-
-fn invitation(address: SocketAddr) -> String {
-    let port = match address.port() {
-        DEFAULT_PORT => String::new(),
-        port => format!(":{port}"),
-    };
-    let how = match address.ip() {
-        ip if ip.is_unspecified() => format!(
-            "Friends join with `xpilot HOST{port}`, where HOST is this machine's name or address."
-        ),
-        ip if ip.is_loopback() => format!("Only this machine can join, with `xpilot {address}`."),
-        _ => format!("Friends join with `xpilot {address}`."),
-    };
-    format!("Listening on {address} (UDP). {how}")
 }

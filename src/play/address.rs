@@ -1,9 +1,8 @@
-//! Where a server is, and how friends find one's own.
+//! Where a server is.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::Path;
 
-use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::Diagnostic;
 
 /// Splits `HOST[:PORT]`. An IPv6 address needs brackets only before a port.
@@ -52,22 +51,4 @@ pub(super) fn from_here(listening: SocketAddr) -> SocketAddr {
         ip => ip,
     };
     SocketAddr::new(ip, listening.port())
-}
-
-pub(super) fn invitation(listening: SocketAddr) -> String {
-    let (ip, port) = (listening.ip(), listening.port());
-    let target = match (ip.is_unspecified(), port) {
-        (true, DEFAULT_PORT) => "HOST".to_owned(),
-        (true, _) => format!("HOST:{port}"),
-        (false, DEFAULT_PORT) => ip.to_string(),
-        (false, _) => listening.to_string(),
-    };
-    let note = if ip.is_unspecified() {
-        format!(", where HOST is this machine's name or address (UDP port {port} must be open)")
-    } else if ip.is_loopback() {
-        ", on this machine only".to_owned()
-    } else {
-        String::new()
-    };
-    format!("Friends join with `xpilot {target}`{note}.")
 }

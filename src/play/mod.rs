@@ -15,7 +15,7 @@ use tracing_subscriber::prelude::*;
 use xpilot_desktop::Launch;
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Severity};
-use xpilot_server::Opponents;
+use xpilot_server::{Opponents, Server};
 
 use crate::{flags, host, maps, report};
 use command::{Game, Request};
@@ -73,30 +73,39 @@ fn run() -> Result<(), Failure> {
     }
 }
 
-fn host_and_play(mut layers: Layers, settings: Settings) -> Result<(), Diagnostic> {
-    let for_friends = layers.has_flag("serverHost");
-    let has_address = for_friends || layers.has_flag("port");
-    if has_address && !for_friends {
-        layers.set("serverHost", "127.0.0.1")?;
-    }
-    let loaded = maps::load(&layers);
-    report::eprint(&loaded.diagnostics);
-    let server = if has_address {
-        host::public(loaded)?
-    } else {
-        host::solo(loaded, opponents(&layers))?
-    };
-    let server = server.spawn().map_err(|cause| {
+fn host_and_play(layers: Layers, settings: Settings) -> Result<(), Diagnostic> {
+    let has_address = has_address(&layers);
+    let server = own_server(layers)?.spawn().map_err(|cause| {
         Diagnostic::error("cannot-serve", format!("cannot start the server: {cause}"))
     })?;
-
     let mut launch = launch(address::from_here(server.local_addr()), settings);
     if has_address {
-        let invitation = address::invitation(server.local_addr());
+        let invitation = host::invitation(server.local_addr());
         report::println(&invitation)?;
         launch.invitation = Some(invitation);
     }
     play(launch)
+}
+
+fn has_address(layers: &Layers) -> bool {
+    layers.has_flag("serverHost") || layers.has_flag("port")
+}
+
+fn own_server(mut layers: Layers) -> Result<Server, Diagnostic> {
+    let has_address = has_address(&layers);
+    // Only `-serverHost` opens the game to the network.
+    if !layers.has_flag("serverHost") {
+        layers.set("serverHost", "127.0.0.1")?;
+    }
+    // Here no team is kept for the robots, so a map whose bases are all theirs must load too.
+    layers.set("reserveRobotTeam", "no")?;
+    let loaded = maps::load(&layers);
+    report::eprint(&loaded.diagnostics);
+    if has_address {
+        host::public(loaded, Some(opponents(&layers)))
+    } else {
+        host::solo(loaded, opponents(&layers))
+    }
 }
 
 fn opponents(layers: &Layers) -> Opponents {

@@ -1,5 +1,8 @@
+use std::sync::mpsc;
+
 use glam::IVec2;
 use xpilot_client::controls::{Action, Keysym};
+use xpilot_client::{Connection, Login, State};
 use xpilot_formats::map::Team;
 use xpilot_formats::resources::Resources;
 use xpilot_formats::{Diagnostic, Ship, Source};
@@ -122,15 +125,32 @@ fn a_host_may_bring_its_port() {
 }
 
 #[test]
-fn the_invitation_gives_the_command_to_join_with() {
-    for (listening, command) in [
-        ("0.0.0.0:15345", "`xpilot HOST`"),
-        ("0.0.0.0:7", "`xpilot HOST:7`"),
-        ("127.0.0.1:7", "`xpilot 127.0.0.1:7`, on this machine only"),
-    ] {
-        let listening = listening.parse().unwrap();
-        assert!(address::invitation(listening).contains(command));
-        assert!(address::from_here(listening).ip().is_loopback());
+fn one_s_own_server_is_joined_by_loopback() {
+    for listening in ["0.0.0.0:7", "[::]:7", "127.0.0.1:7"] {
+        let reached = address::from_here(listening.parse().unwrap());
+        assert!(reached.ip().is_loopback() && reached.port() == 7);
+    }
+}
+
+#[test]
+fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
+    for hosting in ["", "-port 0", "-serverHost 127.0.0.1 -port 0"] {
+        for (map, robots) in [
+            ("-mapData _", 1),
+            ("-mapData _._._._ -teamPlay", 3),
+            ("-mapData 2.2.4.4 -teamPlay -robots 2", 2),
+        ] {
+            let (Game::Own(layers), _) = read(&format!("{map} {hosting}"), "").unwrap() else {
+                panic!("`{map}` names no host");
+            };
+            let server = super::own_server(layers).unwrap().spawn().unwrap();
+            assert!(server.local_addr().ip().is_loopback());
+            let (wake, woken) = mpsc::channel();
+            let wake = move || _ = wake.send(());
+            let pilot = Connection::open(server.local_addr(), Login::new("Ace"), wake).unwrap();
+            let all_seated = |()| matches!(pilot.state(), State::Playing(game) if game.players.len() == robots + 1);
+            assert!(woken.iter().take(200).any(all_seated), "{map} {hosting}");
+        }
     }
 }
 
