@@ -2,12 +2,15 @@
 //!
 //! `XPILOT_BENCH_MAP` names a file, or a folder of them. Without it, a large map is generated.
 
-use std::path::PathBuf;
-use std::{env, fs};
+mod subject;
+
+use std::fs;
 
 use divan::Bencher;
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
+
+use subject::{chosen, generated};
 
 const GENERATED: &str = "generated";
 
@@ -30,10 +33,6 @@ fn load(bencher: Bencher, name: &str) {
     });
 }
 
-fn chosen() -> Option<PathBuf> {
-    env::var_os("XPILOT_BENCH_MAP").map(PathBuf::from)
-}
-
 fn maps() -> Vec<String> {
     let Some(path) = chosen() else {
         return vec![GENERATED.into()];
@@ -44,24 +43,4 @@ fn maps() -> Vec<String> {
             .collect(),
         Err(_) => vec![path.display().to_string()],
     }
-}
-
-/// 600 x 450 blocks of team play around a point source, one in twenty a gravity symbol.
-fn generated() -> String {
-    let mut text = String::from(
-        "teamPlay: yes\nedgeWrap: yes\ngravityPointSource: yes\nmapData: \\multiline: End\n",
-    );
-    for block in 0..600 * 450_usize {
-        text.push(match block {
-            _ if block % 4999 == 0 => char::from(b"1234"[block % 4]),
-            _ if block % 499 == 0 => char::from(b"#*!r"[block % 4]),
-            _ if block % 19 == 0 => char::from(b"+-><imjk"[block % 8]),
-            _ if block % 7 < 2 => 'x',
-            _ => ' ',
-        });
-        if block % 600 == 599 {
-            text.push('\n');
-        }
-    }
-    text + "End\n"
 }
