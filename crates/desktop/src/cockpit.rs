@@ -73,8 +73,8 @@ impl Cockpit {
     pub(crate) fn follow_game(&mut self) {
         self.state = self.connection.state();
         if let State::Playing(game) = &self.state {
-            let input = self.controls.set_flying(game.view.hud.flying);
-            self.send(input);
+            let inputs = self.controls.set_flying(game.view.hud.flying);
+            self.send(inputs);
         }
         // The server turns at least a little for each report, so motion is gathered into few.
         let pixels = self.pointer as i16;
@@ -151,8 +151,8 @@ impl Cockpit {
         self.send(input);
     }
 
-    fn send(&self, input: Option<Input>) {
-        if let Some(input) = input {
+    fn send(&self, inputs: impl IntoIterator<Item = Input>) {
+        for input in inputs {
             self.connection.input(input);
         }
     }

@@ -95,8 +95,11 @@ pub(crate) fn advice(game: &Game, controls: &Controls) -> Option<String> {
     if game.view.hud.paused {
         Some(format!("Press {} to fly again", key(Key::Pause)?))
     } else if shielded && controls.shield_is_untouched() {
-        let key = key(Key::Shield)?;
-        Some(format!("The shield uses fuel: tap {key} to lower it"))
+        // The gun needs a moment once the shield is down, so a mere tap would fire nothing.
+        let (fire, shield) = (key(Key::FireShot)?, key(Key::Shield)?);
+        Some(format!(
+            "Hold {fire} to fire. Tap {shield} to lower the shield and save fuel"
+        ))
     } else {
         None
     }

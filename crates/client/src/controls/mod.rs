@@ -99,12 +99,22 @@ impl Controls {
         self.let_go(|_| true)
     }
 
-    /// To be told with each view. Every life begins with the shield key counting as held, as the
-    /// server begins it with the shield up.
-    pub fn set_flying(&mut self, flying: bool) -> Option<Input> {
-        self.shield_wanted |= self.flying != flying;
-        self.flying = flying;
-        self.change()
+    /// To be told with each view; send what it gives in order.
+    ///
+    /// The server begins every life with the shield up and all keys counted as released. So the
+    /// shield key is pressed anew, which brings the other held keys with it, and only then may a
+    /// held weapon lower it.
+    #[must_use = "the game must hear of these"]
+    pub fn set_flying(&mut self, flying: bool) -> Vec<Input> {
+        let was_flying = std::mem::replace(&mut self.flying, flying);
+        let mut inputs = Vec::new();
+        if flying && !was_flying {
+            self.shield_wanted = true;
+            let unarmed = self.keys().iter().filter(|key| !WEAPONS.contains(key));
+            inputs.extend(self.send(unarmed.chain([Key::Shield]).collect()));
+        }
+        inputs.extend(self.change());
+        inputs
     }
 
     /// The mouse has moved so many pixels to the right.
@@ -129,6 +139,10 @@ impl Controls {
     }
 
     fn change(&mut self) -> Option<Input> {
+        self.send(self.keys())
+    }
+
+    fn keys(&self) -> Keys {
         let mut keys: Keys = (self.held.iter())
             .flat_map(|&key| self.bindings().actions(key))
             .filter_map(|action| match action {
@@ -138,7 +152,11 @@ impl Controls {
             .collect();
         let firing = WEAPONS.into_iter().any(|weapon| keys.contains(weapon));
         let lowered = self.preferences.auto_shield && firing;
-        keys.set(Key::Shield, self.shield_wanted && !lowered);
+        keys.set(Key::Shield, self.flying && self.shield_wanted && !lowered);
+        keys
+    }
+
+    fn send(&mut self, keys: Keys) -> Option<Input> {
         (std::mem::replace(&mut self.sent, keys) != keys).then(|| keys.into())
     }
 }

@@ -15,7 +15,7 @@ fn joined(change: impl FnOnce(&mut Preferences)) -> Controls {
     let mut preferences = Preferences::default();
     change(&mut preferences);
     let mut controls = Controls::new(preferences);
-    assert_eq!(controls.set_flying(true), held([Shield]));
+    assert_eq!(controls.set_flying(true), held([Shield]).as_slice());
     controls
 }
 
@@ -95,11 +95,11 @@ fn without_auto_shield_firing_leaves_the_shield_up() {
 #[test]
 fn each_life_begins_shielded_whatever_was_pressed_while_dead() {
     let mut controls = unshielded();
-    assert_eq!(controls.set_flying(true), None);
-    assert_eq!(controls.set_flying(false), held([Shield]));
-    controls.press(key("Down"));
-    assert_eq!(controls.release(key("Down")), held([]));
-    assert_eq!(controls.set_flying(true), held([Shield]));
+    assert_eq!(controls.set_flying(true), []);
+    assert_eq!(controls.set_flying(false), []);
+    assert_eq!(controls.press(key("Down")), None);
+    assert_eq!(controls.release(key("Down")), None);
+    assert_eq!(controls.set_flying(true), held([Shield]).as_slice());
 }
 
 #[test]
