@@ -66,7 +66,7 @@ bitflags::bitflags! {
         const UTF8 = 1;
         /// Frames carry velocities and fractions of a pixel.
         const MOTION = 1 << 1;
-        /// A view may be [`Dialect::WIDE_SIDE`] pixels a side. Needs `MOTION`, since the classic
+        /// A view may be 2048 pixels a side. Needs `MOTION`, since the classic
         /// particle packets cannot reach that far.
         const WIDE_VIEW = 1 << 2;
     }
@@ -80,7 +80,7 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    pub const WIDE_SIDE: i32 = 2048;
+    const WIDE_SIDE: i32 = 2048;
 
     /// `greeting` is what the peer offered, if it is one of ours. Only what can work is kept.
     pub fn new(version: Version, greeting: Option<Extensions>) -> Self {
