@@ -92,7 +92,8 @@ impl std::error::Error for Diagnostic {}
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() {
+        let reorders_text = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders_text {
             out.extend(c.escape_default());
         } else {
             out.push(c);
@@ -105,6 +106,11 @@ pub fn printable(text: &str) -> String {
 mod tests {
     use super::*;
     use crate::Source;
+
+    #[test]
+    fn text_cannot_reverse_or_break_its_line() {
+        assert_eq!(printable("ø\u{202e}星\u{2028}"), r"ø\u{202e}星\u{2028}");
+    }
 
     #[test]
     fn a_diagnostic_prints_its_place_and_no_control_characters() {

@@ -7,6 +7,7 @@ mod diagnostic;
 mod excerpt;
 mod findings;
 mod source;
+mod spelling;
 
 pub mod map;
 pub mod options;

@@ -1,10 +1,8 @@
 //! `.xpilotrc`, which is an X resource file.
 
+use crate::findings::Findings;
 use crate::ship::{ends_open, starts_another};
 use crate::{Diagnostic, Excerpt, Source};
-
-/// More warnings than this mean that the file is of another kind.
-const MAX_WARNINGS: usize = 20;
 
 /// The settings that a resource file has for XPilot.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +39,7 @@ impl Resources {
         let mut reader = Reader {
             source,
             settings: Vec::new(),
-            warnings: Vec::new(),
+            warnings: Findings::default(),
             shape_is_open: None,
         };
         let mut lines = source.lines();
@@ -49,7 +47,7 @@ impl Resources {
             reader.read(offset, line, &mut lines);
         }
         let settings = reader.settings;
-        (Self { settings }, reader.warnings)
+        (Self { settings }, reader.warnings.finish())
     }
 
     /// The value of an option, such as `shipShape`, by X's rules: case counts, the most specific
@@ -84,7 +82,7 @@ impl Match {
 struct Reader<'a> {
     source: &'a Source,
     settings: Vec<Setting>,
-    warnings: Vec<Diagnostic>,
+    warnings: Findings,
     /// Set while the last setting is a ship shape: whether it stops inside parentheses.
     shape_is_open: Option<bool>,
 }
@@ -171,14 +169,6 @@ impl<'a> Reader<'a> {
     }
 
     fn warn(&mut self, offset: usize, line: &str, warning: Diagnostic) {
-        let warning = match self.warnings.len() {
-            ..MAX_WARNINGS => warning,
-            MAX_WARNINGS => Diagnostic::warning(
-                "too-many-warnings",
-                "more is skipped from here on, without further warnings",
-            ),
-            _ => return,
-        };
         let place = self.source.place(offset..offset + line.len());
         self.warnings.push(warning.at(place));
     }

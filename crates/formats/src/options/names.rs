@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::{Spec, table};
-
-/// No name is near anything longer.
-const LONGEST_TYPO: usize = 64;
+use crate::spelling;
 
 /// Names in real maps that XPilot 4.5.5 ignores too: those of earlier versions and other servers.
 const FOREIGN: &str = "\
@@ -58,23 +56,9 @@ pub fn find(name: &str) -> Option<&'static Spec> {
 
 /// The name or alias, of an option or among `others`, that `typo` was most likely meant to be.
 pub fn nearest<'a>(typo: &str, others: &[&'a str]) -> Option<&'a str> {
-    if typo.len() > LONGEST_TYPO {
-        return None;
-    }
-    let typo = typo.to_ascii_lowercase().replace(['-', '_'], "");
     let mut names = others.to_vec();
     names.extend(all().iter().flat_map(|spec| spec.names));
-    names
-        .into_iter()
-        .filter_map(|name| {
-            let key = name.to_ascii_lowercase();
-            let slips = strsim::osa_distance(&typo, &key);
-            let is_close = slips <= typo.len().div_ceil(3) && slips < typo.len();
-            let is_part = typo.len() >= 4 && key.contains(&typo);
-            (is_close || is_part).then_some((slips, name))
-        })
-        .min_by_key(|&(slips, _)| slips)
-        .map(|(_, name)| name)
+    spelling::meant(typo, names.into_iter())
 }
 
 pub(super) fn is_foreign(key: &str) -> bool {
@@ -112,6 +96,8 @@ mod tests {
         assert_eq!(nearest("mpa", &[]), Some("map"));
         assert_eq!(nearest("author", &[]), Some("mapAuthor"));
         assert_eq!(nearest("shipshap", &["shipShape"]), Some("shipShape"));
+        assert_eq!(nearest("robbots", &[]), Some("robots"));
+        assert_eq!(nearest("verison", &["version"]), Some("version"));
         assert_eq!(nearest("qqqqqq", &[]), None);
         assert_eq!(nearest("", &[]), None);
     }

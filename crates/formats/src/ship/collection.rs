@@ -160,8 +160,11 @@ impl<'a> Line<'a> {
 /// Whether `line` holds a ship of its own, and not more of the `known` one.
 pub(crate) fn starts_another(known: &str, line: &str) -> bool {
     let line = Line::new(0, line);
+    // Line by line first: an unclosed group hides every outline after it from the whole text, which
+    // would then grow, and be searched again, for each line.
+    let has_outline = |text| Line::new(0, text).has_outline;
     line.has_outline
-        && Line::new(0, known).has_outline
+        && (known.lines().any(has_outline) || has_outline(known))
         && !line.adds_to_outline(known, line.indent() > 0)
 }
 

@@ -5,16 +5,14 @@ use std::ops::Range;
 use glam::IVec2;
 
 use super::Strictness;
+use crate::findings::{self, quoted};
 use crate::{Diagnostic, Excerpt, Severity};
-
-/// More remarks on syntax than this mean that the text is no ship, and would bury the verdict.
-const MAX_SLIPS: usize = 50;
 
 pub(super) struct Findings<'a> {
     excerpt: &'a Excerpt,
     strictness: Strictness,
     list: Vec<Diagnostic>,
-    slips: usize,
+    slips: findings::Findings,
 }
 
 impl<'a> Findings<'a> {
@@ -23,7 +21,7 @@ impl<'a> Findings<'a> {
             excerpt,
             strictness,
             list: Vec::new(),
-            slips: 0,
+            slips: findings::Findings::default(),
         }
     }
 
@@ -33,25 +31,16 @@ impl<'a> Findings<'a> {
 
     /// The start of what was written at `span`, for a message.
     pub(super) fn quote(&self, span: &Range<usize>) -> String {
-        let text = &self.text()[span.clone()];
-        let cut = text.floor_char_boundary(32);
-        let more = if cut < text.len() { "..." } else { "" };
-        format!("`{}{more}`", super::syntax::tidy(&text[..cut]))
+        quoted(&super::syntax::tidy(&self.text()[span.clone()]))
     }
 
     pub(super) fn add(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
         self.list.push(diagnostic.at(self.excerpt.place_of(span)));
     }
 
-    /// Something in the text that is passed over.
+    /// Something in the text that is passed over. Only the first few of a kind are kept.
     pub(super) fn slip(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
-        self.slips += 1;
-        if self.slips <= MAX_SLIPS {
-            self.add(span, diagnostic);
-        } else if self.slips == MAX_SLIPS + 1 {
-            let message = "more is skipped from here on, without further warnings";
-            self.add(span, Diagnostic::warning("too-many-warnings", message));
-        }
+        self.slips.push(diagnostic.at(self.excerpt.place_of(span)));
     }
 
     /// Something that original programs refuse, and that we refuse when strict.
@@ -67,9 +56,11 @@ impl<'a> Findings<'a> {
     }
 
     /// Errors first, so that whoever shows only one shows why the ship was refused.
-    pub(super) fn finish(mut self) -> Vec<Diagnostic> {
-        self.list.sort_by_key(|found| !found.is_error());
-        self.list
+    pub(super) fn finish(self) -> Vec<Diagnostic> {
+        let mut all = self.slips.finish();
+        all.extend(self.list);
+        all.sort_by_key(|found| !found.is_error());
+        all
     }
 }
 

@@ -13,6 +13,7 @@ mod write;
 
 use glam::IVec2;
 
+pub use crate::spelling::nearest_name;
 use crate::{Diagnostic, Excerpt};
 pub use collection::{Collection, Entry, MAX_SHIPS};
 use findings::Findings;
@@ -184,19 +185,4 @@ impl Default for Ship {
             missile_racks: vec![nose],
         }
     }
-}
-
-/// The name that is most like `word`, for a "did you mean".
-pub fn nearest_name<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    names
-        .map(|name| (name, likeness(word, name)))
-        .min_by(|a, b| b.1.total_cmp(&a.1))
-        .map(|(name, _)| name)
-}
-
-/// From 0 to 1, whatever the case.
-fn likeness(a: &str, b: &str) -> f64 {
-    // The cost is the product of the lengths, and no real name is as long as this.
-    let folded = |text: &str| text[..text.floor_char_boundary(64)].to_lowercase();
-    strsim::normalized_damerau_levenshtein(&folded(a), &folded(b))
 }

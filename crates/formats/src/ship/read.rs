@@ -6,8 +6,8 @@ use super::draft::Draft;
 use super::findings::Findings;
 use super::part::{Keyword, Part};
 use super::syntax::{Group, Point, groups, skip_space, tidy};
-use super::{MAX_SHIP_BYTES, likeness, nearest_name, read_old};
-use crate::Diagnostic;
+use super::{MAX_SHIP_BYTES, read_old};
+use crate::{Diagnostic, spelling};
 
 /// `None` if the text is too damaged for the size rules to be worth applying.
 pub(super) fn draft(findings: &mut Findings) -> Option<Draft> {
@@ -113,9 +113,7 @@ fn warn_of_unknown(word: &str, group: &Group, findings: &mut Findings) {
     );
     let mut warning = Diagnostic::warning("unknown-keyword", message);
     let spellings = Keyword::spellings().map(|(spelling, _)| spelling);
-    if let Some(nearest) = nearest_name(word, spellings)
-        && likeness(word, nearest) > 0.55
-    {
+    if let Some(nearest) = spelling::meant(word, spellings) {
         warning = warning.with_help(format!("did you mean `{nearest}:`?"));
     }
     findings.slip(group.span.clone(), warning);

@@ -129,10 +129,8 @@ fn a_received_ship_needs_only_three_points_and_stays_within_reach() {
 #[test]
 fn text_and_warnings_are_limited() {
     let (_, warnings) = Ship::parse(&format!("{TRIANGLE}{}", "(x:)".repeat(999))).unwrap();
-    assert_eq!(
-        (warnings.len(), warnings[50].code),
-        (51, "too-many-warnings")
-    );
+    assert_eq!(warnings.len(), 6);
+    assert!(warnings[5].message.ends_with("more like this)"));
     let long = format!("{TRIANGLE}{}", " ".repeat(MAX_SHIP_BYTES));
     assert_eq!(Ship::parse(&long).unwrap_err()[0].code, "too-large");
 }

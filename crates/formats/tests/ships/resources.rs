@@ -106,6 +106,20 @@ fn what_is_not_read_is_reported() {
         Resources::parse(&Source::new("rc", "x\n".repeat(99)))
             .1
             .len(),
-        21
+        6
+    );
+}
+
+#[test]
+fn an_unclosed_group_does_not_gather_every_later_outline() {
+    let text = format!("xpilot.shipShape: (a:\n{}", "(SH: 1,1\n".repeat(1000));
+    let (resources, warnings) = Resources::parse(&Source::new("rc", text));
+    assert_eq!(resources.get("shipShape").unwrap().text(), "(a:\n(SH: 1,1");
+    assert!(
+        warnings
+            .last()
+            .unwrap()
+            .message
+            .ends_with("(and 993 more like this)")
     );
 }
