@@ -44,6 +44,11 @@ impl Heading {
         Self::new(Self::angle_of(vector) as i32)
     }
 
+    /// The direction of a vector, to the nearest step.
+    pub fn nearest(vector: Vec2) -> Self {
+        Self::new((Self::angle_of(vector) + 0.5) as i32)
+    }
+
     /// From 0 to 127.
     #[inline]
     pub fn steps(self) -> u8 {

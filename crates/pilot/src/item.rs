@@ -64,7 +64,7 @@ pub struct Inventory([u8; Item::ALL.len()]);
 
 impl Inventory {
     /// The items of which there is at least one, in wire order.
-    pub fn held(&self) -> impl Iterator<Item = (Item, u8)> {
+    pub fn held(self) -> impl Iterator<Item = (Item, u8)> {
         Item::ALL
             .into_iter()
             .zip(self.0)

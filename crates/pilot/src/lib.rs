@@ -8,6 +8,7 @@ mod heading;
 mod hud;
 mod input;
 mod item;
+mod modifiers;
 mod player;
 pub mod view;
 
@@ -15,5 +16,6 @@ pub use heading::Heading;
 pub use hud::{Countdown, Hud, Lock, Meter};
 pub use input::{Control, Handling, HandlingSet, Input, Key, Keys};
 pub use item::{Inventory, Item};
+pub use modifiers::{LaserMode, Modifiers, Nuclear};
 pub use player::{Award, Message, PilotId, Player, Standing, Status};
 pub use view::{View, Viewport};

@@ -68,6 +68,12 @@ pub struct Standing {
     pub lives: i16,
     /// An index into the map's bases.
     pub base: Option<u16>,
+    /// From 0 to 9.
+    pub alliance: Option<u8>,
+    /// In a race, from 1 once the start has been passed.
+    pub lap: u16,
+    /// In a race, the last one passed, as an index into the map's checkpoints.
+    pub checkpoint: u8,
 }
 
 /// A row of the score list.

@@ -91,8 +91,7 @@ impl Craft {
         if direction == Vec2::ZERO {
             return 0;
         }
-        self.heading
-            .turn_to(Heading::new((Heading::angle_of(direction) + 0.5) as i32))
+        self.heading.turn_to(Heading::nearest(direction))
     }
 
     fn after(mut self, action: Action, chart: &Chart) -> Self {

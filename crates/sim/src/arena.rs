@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Grid, Team};
 use xpilot_formats::options::Rules;
+use xpilot_formats::{Map, Ship};
 
 use crate::body::Body;
 use crate::fixtures::Fixtures;
+use crate::items::Supplies;
 use crate::random::Random;
 use crate::walls::{Contact, Solid, Terrain};
 use crate::wormholes::Wormholes;
@@ -17,6 +18,8 @@ use crate::wormholes::Wormholes;
 pub(crate) struct Arena {
     pub(crate) terrain: Arc<Terrain>,
     pub(crate) rules: Arc<Rules>,
+    pub(crate) supplies: Supplies,
+    pub(crate) tank_shape: Arc<Ship>,
     pub(crate) fixtures: Fixtures,
     pub(crate) wormholes: Wormholes,
     /// Where everyone must join the same team and can be hurt, it is each against all.
@@ -26,6 +29,12 @@ pub(crate) struct Arena {
 impl Arena {
     pub(crate) fn new(map: Arc<Map>, rules: Rules, random: &mut Random) -> Self {
         Self {
+            supplies: Supplies::new(&rules),
+            tank_shape: Arc::new(
+                Ship::parse(&rules.tank_ship_shape)
+                    .map(|(shape, _)| shape)
+                    .unwrap_or_default(),
+            ),
             fixtures: Fixtures::new(&map),
             wormholes: Wormholes::new(&map, &rules, random),
             lone_team: map
@@ -62,8 +71,13 @@ impl Arena {
         self.map().gravity_at(body.cell())
     }
 
+    /// Whether being on a team means anything.
+    pub(crate) fn has_sides(&self) -> bool {
+        self.rules.team_immunity || !self.lone_team
+    }
+
     pub(crate) fn are_friends(&self, a: Option<Team>, b: Option<Team>) -> bool {
-        a.is_some() && a == b && (self.rules.team_immunity || !self.lone_team)
+        a.is_some() && a == b && self.has_sides()
     }
 
     pub(crate) fn are_immune(&self, a: Option<Team>, b: Option<Team>) -> bool {
@@ -81,7 +95,10 @@ impl Arena {
                 facing,
                 team: owner,
             } => {
-                let standing = self.fixtures.cannon_at(self.map(), cell).is_some();
+                let standing = self
+                    .fixtures
+                    .cannon_at(self.map(), cell)
+                    .is_some_and(|index| self.fixtures.cannon_is_solid(index));
                 (standing && !self.are_immune(team, owner)).then_some(Solid::Cannon(facing))
             }
             Block::Target { team: owner } => {

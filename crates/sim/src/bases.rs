@@ -1,19 +1,13 @@
-//! Joining, leaving, dying and coming back.
+//! Who gets which base.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{Block, Facing, Mode, Team, centre_of};
-use xpilot_pilot::{Handling, Key, Keys, PilotId};
+use xpilot_formats::map::{Block, Facing, Team, centre_of};
 
-use crate::objects::Burst;
-use crate::pilot::{Pilot, Seat, State};
-use crate::score::Shoves;
-use crate::ship::{Ship, initial_fuel};
-use crate::{Entrant, Event, Placement, World, clicks, fuel};
+use crate::pilot::{Pilot, Seat};
+use crate::{Event, World, clicks};
 
-const RETURN_SECONDS: i32 = 3;
 /// How many blocks around a base are searched for a guest's home.
 const NEIGHBOURHOOD: usize = 1500;
 
@@ -21,90 +15,18 @@ const NEIGHBOURHOOD: usize = 1500;
 #[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct Home {
     pub(crate) cell: IVec2,
-    facing: Facing,
-    /// `None` for a guest, who appears in open space near somebody's base.
+    pub(crate) facing: Facing,
+    /// `None` for a tank, and for a guest, who appears in open space near somebody's base.
     pub(crate) base: Option<u16>,
 }
 
+impl Home {
+    pub(crate) fn without_base(self) -> Self {
+        Self { base: None, ..self }
+    }
+}
+
 impl World {
-    pub(crate) fn join(&mut self, id: PilotId, entrant: &Entrant) {
-        let wanted = entrant
-            .team
-            .filter(|_| self.arena.map().mode() == Mode::Teams);
-        let home = self
-            .pilots
-            .find(id)
-            .is_none()
-            .then(|| self.free_base(wanted).or_else(|| self.guest_home(wanted)));
-        let Some((home, team)) = home.flatten() else {
-            return self.events.push(Event::Refused(id));
-        };
-        let (shape, rules) = (Arc::clone(&entrant.ship), &self.arena.rules);
-        self.pilots.add(Pilot {
-            id,
-            robot: entrant.robot,
-            team,
-            home,
-            state: State::Flying,
-            ship: Ship::new(
-                shape,
-                clicks::centre_of(home.cell),
-                home.facing.into(),
-                initial_fuel(rules),
-                rules,
-            ),
-            keys: Keys::NONE,
-            handling: Handling::default(),
-            spare_handling: Handling::SPARE,
-            lock: None,
-            shots_in_flight: 0,
-            shoves: Shoves::default(),
-            score: 0.0,
-            deaths: 0,
-        });
-        self.events.push(Event::Joined(id));
-    }
-
-    /// Nothing keeps the id, since the next pilot may be given it.
-    pub(crate) fn leave(&mut self, seat: Seat) {
-        let id = self.pilots[seat].id;
-        let is_theirs = |owner: &mut PilotId| *owner == id;
-        let keep_shots = self.arena.rules.keep_shots;
-        self.shots
-            .retain_mut(|shot| shot.owner.take_if(is_theirs).is_none() || keep_shots);
-        for spark in &mut self.sparks {
-            spark.owner.take_if(is_theirs);
-        }
-        for ball in &mut self.balls {
-            ball.destroyed |= ball.towed_by.take_if(is_theirs).is_some();
-            ball.owner.take_if(is_theirs);
-        }
-        self.pilots.remove(seat);
-        for pilot in self.pilots.iter_mut() {
-            pilot.lock.take_if(is_theirs);
-            pilot.shoves.forget(id);
-        }
-        self.events.push(Event::Left(id));
-    }
-
-    pub(crate) fn place(&mut self, seat: Seat, placement: &Placement) {
-        self.respawn(seat);
-        let pilot = &mut self.pilots[seat];
-        let position = clicks::confine(self.arena.grid(), clicks::from_pixels(placement.position));
-        let shape = Arc::clone(&pilot.ship.shape);
-        pilot.ship = Ship::new(
-            shape,
-            position,
-            placement.heading,
-            fuel::units(placement.fuel),
-            &self.arena.rules,
-        );
-        pilot.ship.body.velocity = placement.velocity;
-        pilot.ship.body.limit_speed();
-        pilot.ship.shield = placement.shield;
-        pilot.keys.set(Key::Shield, placement.shield);
-    }
-
     /// Takes the base that the ship is over, from its owner if need be.
     pub(crate) fn change_home(&mut self, seat: Seat) {
         let Pilot {
@@ -123,14 +45,14 @@ impl World {
         let Some(base) = base.filter(|_| cell != old.cell) else {
             return;
         };
-        let owner = self.pilots.iter().position(|pilot| pilot.home.cell == cell);
-        self.pilots[seat].home = self.home_at(base).0;
+        let owner = self
+            .pilots
+            .iter()
+            .position(|pilot| pilot.home.base == Some(base as u16));
+        self.move_home(seat, self.home_at(base).0);
         if let Some(owner) = owner {
-            self.pilots[owner].home = self.free_base(team).map_or(old, |(home, _)| home);
-            if self.pilots[owner].is_paused() {
-                self.pilots[owner].ship.body.position =
-                    clicks::centre_of(self.pilots[owner].home.cell);
-            }
+            let home = self.free_base(team).map_or(old, |(home, _)| home);
+            self.move_home(owner, home);
         }
         self.events.push(Event::ChangedHome {
             pilot: id,
@@ -138,63 +60,15 @@ impl World {
         });
     }
 
-    pub(crate) fn explode_the_killed(&mut self) {
-        for seat in 0..self.pilots.len() {
-            if self.pilots[seat].state == State::Killed {
-                self.scatter(Burst::ship(&self.pilots[seat]));
-                self.drop_balls(seat);
-                let (pilot, rules) = (&mut self.pilots[seat], &self.arena.rules);
-                let allowance = initial_fuel(rules) as f32 * self.random.between(1.0..1.2);
-                let fuel = (0.9 * f64::from(pilot.ship.fuel)).max(allowance.into()) as fuel::Fuel;
-                pilot.ship = Ship::new(
-                    Arc::clone(&pilot.ship.shape),
-                    pilot.ship.body.position,
-                    pilot.ship.heading,
-                    fuel,
-                    rules,
-                );
-                pilot.state = State::Returning {
-                    ticks_left: self.arena.ticks(RETURN_SECONDS),
-                };
-                pilot.shoves = Shoves::default();
-                pilot.deaths = pilot.deaths.saturating_add(1);
-            }
+    pub(crate) fn move_home(&mut self, seat: Seat, home: Home) {
+        let pilot = &mut self.pilots[seat];
+        pilot.home = home;
+        if pilot.is_paused() {
+            pilot.ship.body.position = clicks::centre_of(home.cell);
         }
     }
 
-    /// The view speeds up for the first half of the way home and slows for the second.
-    pub(crate) fn glide_home(&mut self, seat: Seat) {
-        let pilot = &mut self.pilots[seat];
-        let State::Returning { ticks_left } = &mut pilot.state else {
-            return;
-        };
-        *ticks_left -= 1;
-        let (whole, left) = (
-            self.arena.ticks(RETURN_SECONDS) as f32,
-            *ticks_left as f32 + 0.5,
-        );
-        let gone = whole - left;
-        let pace = if left <= gone {
-            2.0 / left
-        } else {
-            4.0 * gone / (whole * whole - 2.0 * gone * gone)
-        };
-        let (body, grid) = (&mut pilot.ship.body, self.arena.grid());
-        body.velocity = grid.offset(body.pixel(), centre_of(pilot.home.cell)) * pace.min(1.0);
-        body.position = clicks::confine(grid, body.position + clicks::from_pixels(body.velocity));
-    }
-
-    /// At rest at home, with every key counted as up.
-    pub(crate) fn respawn(&mut self, seat: Seat) {
-        self.drop_balls(seat);
-        let pilot = &mut self.pilots[seat];
-        let (position, heading) = (clicks::centre_of(pilot.home.cell), pilot.home.facing.into());
-        pilot.ship = pilot.ship.relaunched(position, heading, &self.arena.rules);
-        pilot.keys = pilot.keys.iter().filter(|&key| key == Key::Pause).collect();
-        pilot.state = State::Flying;
-    }
-
-    fn home_at(&self, base: usize) -> (Home, Option<Team>) {
+    pub(crate) fn home_at(&self, base: usize) -> (Home, Option<Team>) {
         let post = self.arena.map().bases()[base];
         (
             Home {
@@ -214,7 +88,7 @@ impl World {
     }
 
     /// Any that is free; in a race, the nearest to the start.
-    fn free_base(&mut self, team: Option<Team>) -> Option<(Home, Option<Team>)> {
+    pub(crate) fn free_base(&mut self, team: Option<Team>) -> Option<(Home, Option<Team>)> {
         let taken: BTreeSet<_> = self
             .pilots
             .iter()
@@ -238,7 +112,7 @@ impl World {
     }
 
     /// An empty block some way from a base, which can be reached from it and has room around it.
-    fn guest_home(&mut self, team: Option<Team>) -> Option<(Home, Option<Team>)> {
+    pub(crate) fn guest_home(&mut self, team: Option<Team>) -> Option<(Home, Option<Team>)> {
         if !self.shares_bases {
             return None;
         }

@@ -5,7 +5,8 @@ use xpilot_formats::map::Grid;
 use xpilot_pilot::Heading;
 
 use crate::clicks;
-use crate::trail::Trail;
+use crate::fuel::Fuel;
+use crate::trail::{Trail, Trails};
 
 /// Pixels per tick on each axis. The rules have no limit; this one keeps extreme options from
 /// overflowing a position or stalling a tick. A nuclear blast reaches about 1,200.
@@ -43,6 +44,27 @@ impl Body {
     #[inline]
     pub(crate) fn cell(&self) -> IVec2 {
         clicks::cell(self.position)
+    }
+
+    /// In pixels, with the fraction.
+    #[inline]
+    pub(crate) fn exact(&self) -> Vec2 {
+        clicks::to_pixels(self.position)
+    }
+
+    /// Where this tick found it. What it leaves behind starts there, clear of the wall that it hit.
+    pub(crate) fn start_of_move(&self, trails: &Trails, grid: &Grid) -> IVec2 {
+        trails
+            .legs(&self.trail)
+            .first()
+            .map_or(self.position, |leg| {
+                clicks::confine(grid, clicks::from_pixels(leg.from + 0.5))
+            })
+    }
+
+    /// What being hit by it costs, if it is debris or an asteroid.
+    pub(crate) fn impact(&self) -> Fuel {
+        (2.0 * self.mass.abs() * self.velocity.length()) as Fuel
     }
 
     pub(crate) fn offset_to(&self, other: &Self, grid: &Grid) -> Vec2 {

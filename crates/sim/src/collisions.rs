@@ -1,12 +1,9 @@
 //! Ships meeting each other, shots, sparks and balls. A ship's shape plays no part here.
 
-use xpilot_formats::map::Team;
-use xpilot_pilot::PilotId;
-
 use crate::body::Body;
 use crate::fuel::{Fuel, UNIT};
 use crate::neighbours::Neighbours;
-use crate::objects::{BALL_RADIUS, SparkKind};
+use crate::objects::{BALL_RADIUS, ShotKind, SparkKind};
 use crate::pilot::{Pilot, Seat};
 use crate::ship::HIT_RADIUS;
 use crate::{Cause, World};
@@ -15,179 +12,204 @@ use crate::{Cause, World};
 const SHIPS_TOUCH: f32 = 26.0;
 const SHIP_BOUNCE_COST: Fuel = 100 * UNIT;
 const BALL_BOUNCE_COST: Fuel = 50 * UNIT;
+/// Ticks for which a bounce shows a cloaked ship.
+const BOUNCE_EXPOSURE: i32 = 20;
 
 impl World {
     pub(crate) fn collide(&mut self) {
-        let mut neighbours = std::mem::take(&mut self.neighbours);
-        neighbours.survey(&self.pilots, &self.trails);
+        let mut ships = std::mem::take(&mut self.neighbours);
+        let solid = self
+            .pilots
+            .iter()
+            .enumerate()
+            .filter(|(_, pilot)| self.can_be_hit(pilot));
+        ships.survey(
+            solid.map(|(seat, pilot)| (seat, &pilot.ship.body.trail)),
+            &self.trails,
+        );
+
+        self.batter_balls();
+        self.shoot_mines();
         for seat in 0..self.pilots.len() {
-            self.collide_ships(seat, &neighbours);
-            if self.pilots[seat].is_flying() {
+            self.collide_ships(seat, &ships);
+            if self.can_be_hit(&self.pilots[seat]) {
                 self.work_connector(seat);
             }
         }
-        for shot in 0..self.shots.len() {
-            self.collide_shot(shot, &neighbours);
-        }
-        for spark in 0..self.sparks.len() {
-            self.collide_spark(spark, &neighbours);
-        }
-        for ball in 0..self.balls.len() {
-            self.collide_ball(ball, &neighbours);
-        }
-        self.neighbours = neighbours;
+        (0..self.shots.len()).for_each(|shot| self.collide_shot(shot, &ships));
+        (0..self.warheads.len()).for_each(|warhead| self.collide_warhead(warhead, &ships));
+        (0..self.sparks.len()).for_each(|spark| self.collide_spark(spark, &ships));
+        (0..self.packs.len()).for_each(|pack| self.collide_pack(pack, &ships));
+        (0..self.balls.len()).for_each(|ball| self.collide_ball(ball, &ships));
+        self.move_pulses();
+        self.collide_asteroids(&ships);
+        self.neighbours = ships;
     }
 
-    /// Whether something that belongs to `owner` and `team` passes through `pilot`'s ship.
-    pub(crate) fn spares(&self, pilot: &Pilot, owner: Option<PilotId>, team: Option<Team>) -> bool {
-        if owner == Some(pilot.id) {
-            return self.arena.rules.self_immunity;
-        }
-        self.arena.are_immune(pilot.team, team)
-            || owner
-                .and_then(|id| self.pilots.by_id(id))
-                .is_some_and(Pilot::is_paused)
+    /// Nothing touches a ship before the round has begun.
+    #[inline]
+    pub(crate) fn can_be_hit(&self, pilot: &Pilot) -> bool {
+        pilot.is_solid() && !self.round.is_delayed()
     }
 
     /// The first ship that `body` came within `reach` of, among those that it `can_hit`.
     #[inline]
-    fn ship_met(
+    pub(crate) fn ship_met(
         &self,
         body: &Body,
         reach: f32,
-        neighbours: &Neighbours,
+        ships: &Neighbours,
         can_hit: impl Fn(&Pilot) -> bool,
     ) -> Option<Seat> {
-        neighbours
+        ships
             .near(&body.trail, reach)
             .iter()
             .copied()
             .find(|&seat| {
                 let pilot = &self.pilots[seat];
                 pilot.is_flying()
-                    && can_hit(pilot)
                     && self.trails.meet(
                         &pilot.ship.body.trail,
                         &body.trail,
                         reach,
                         self.arena.grid(),
                     )
+                    && can_hit(pilot)
             })
     }
 
-    fn collide_ships(&mut self, seat: Seat, neighbours: &Neighbours) {
-        if !self.pilots[seat].is_flying() {
+    fn collide_ships(&mut self, seat: Seat, ships: &Neighbours) {
+        let trail = self.pilots[seat].ship.body.trail;
+        if !self.can_be_hit(&self.pilots[seat]) {
             return;
         }
-        let trail = self.pilots[seat].ship.body.trail;
-        for &other in neighbours
+        for &other in ships
             .near(&trail, SHIPS_TOUCH)
             .iter()
             .filter(|&&other| other > seat)
         {
             let (a, b) = (&self.pilots[seat], &self.pilots[other]);
-            let solid = a.is_flying() && b.is_flying() && !self.arena.are_immune(a.team, b.team);
-            if solid
+            let touch = a.is_flying()
+                && b.is_flying()
                 && self
                     .trails
-                    .meet(&trail, &b.ship.body.trail, SHIPS_TOUCH, self.arena.grid())
-            {
+                    .meet(&trail, &b.ship.body.trail, SHIPS_TOUCH, self.arena.grid());
+            if touch && a.master() != b.master() && !self.spares(a, b.as_owner()) {
                 self.ships_touch(seat, other);
             }
         }
     }
 
     fn ships_touch(&mut self, first: Seat, second: Seat) {
-        let Ok([a, b]) = self.pilots.get_disjoint_mut([first, second]) else {
+        let ids = [first, second].map(|seat| self.pilots[seat].id);
+        if self.arena.rules.allow_player_bounces {
+            for (seat, other) in [(first, ids[1]), (second, ids[0])] {
+                let pilot = &mut self.pilots[seat];
+                pilot.ship.suffer(SHIP_BOUNCE_COST);
+                pilot.ship.exposed = pilot.ship.exposed.max(BOUNCE_EXPOSURE);
+                pilot.shoves.record(other, self.tick);
+                if !pilot.ship.is_invulnerable() {
+                    self.break_items(seat, self.arena.rules.destroy_item_in_collision_prob);
+                }
+            }
+            if let Ok([a, b]) = self.pilots.get_disjoint_mut([first, second]) {
+                a.ship
+                    .body
+                    .repel(&mut b.ship.body, 2.0 * HIT_RADIUS, self.arena.grid());
+            }
+        }
+        if !self.arena.rules.allow_player_crashes {
             return;
+        }
+        let survives = |seat: Seat| {
+            let ship = &mut self.pilots[seat].ship;
+            ship.fuel > 0 && ship.withstands_hit()
         };
-        let rules = &self.arena.rules;
-        if rules.allow_player_bounces {
-            a.ship.suffer(SHIP_BOUNCE_COST);
-            b.ship.suffer(SHIP_BOUNCE_COST);
-            a.ship
-                .body
-                .repel(&mut b.ship.body, 2.0 * HIT_RADIUS, self.arena.grid());
-            a.shoves.record(b.id, self.tick);
-            b.shoves.record(a.id, self.tick);
-        }
-        if !rules.allow_player_crashes {
-            return;
-        }
-        let (first_id, second_id) = (a.id, b.id);
-        match [a, b].map(|pilot| pilot.ship.fuel > 0 && pilot.ship.withstands_hit()) {
+        match [first, second].map(survives) {
             [true, true] => {}
-            [true, false] => self.kill(second, Cause::RunOver { by: first_id }),
-            [false, true] => self.kill(first, Cause::RunOver { by: second_id }),
+            [true, false] => self.kill(second, Cause::RunOver { by: ids[0] }),
+            [false, true] => self.kill(first, Cause::RunOver { by: ids[1] }),
             [false, false] => self.kill_both(first, second),
         }
     }
 
-    fn collide_shot(&mut self, index: usize, neighbours: &Neighbours) {
+    fn collide_shot(&mut self, index: usize, ships: &Neighbours) {
         let shot = &self.shots[index];
         let can_hit = |pilot: &Pilot| {
-            (shot.fuse == 0 || shot.owner != Some(pilot.id))
-                && !self.spares(pilot, shot.owner, shot.team)
+            shot.life > 0
+                && (shot.fuse == 0 || shot.owner.pilot != Some(pilot.id))
+                && !self.spares(pilot, shot.owner)
         };
-        let Some(seat) = self.ship_met(&shot.body, HIT_RADIUS, neighbours, can_hit) else {
+        let Some(seat) = self.ship_met(&shot.body, HIT_RADIUS + shot.reach(), ships, can_hit)
+        else {
             return;
         };
         let (shot, ship) = (&mut self.shots[index], &mut self.pilots[seat].ship);
-        let (by, damage) = (
+        let (weapon, owner, damage) = (
+            shot.weapon(),
             shot.owner,
             shot.damage(ship.body.velocity, &self.arena.rules),
         );
-        shot.life = 0;
         ship.body.absorb(&shot.body);
-        if !self.arena.rules.allow_player_killing {
-            return;
+        shot.life = 0;
+        if let ShotKind::Cannon { bursts } = &mut shot.kind {
+            *bursts &= !self.arena.rules.cannon_flak;
         }
-        if ship.withstands_hit() {
-            ship.suffer(damage);
-            ship.shield &= ship.fuel > 0;
-        } else {
-            self.kill(seat, Cause::Shot { by });
+        if self.arena.rules.allow_player_killing && self.hit(seat, weapon, owner, damage, false) {
+            self.pilots[seat].ship.exposed += 1;
         }
     }
 
-    fn collide_spark(&mut self, index: usize, neighbours: &Neighbours) {
+    fn collide_spark(&mut self, index: usize, ships: &Neighbours) {
         let spark = &self.sparks[index];
-        let shuns_owner = matches!(
-            spark.kind,
-            SparkKind::Exhaust { bounced: false, .. } | SparkKind::Scrape
-        );
         let can_hit = |pilot: &Pilot| {
-            !(shuns_owner && spark.owner == Some(pilot.id)
-                || self.spares(pilot, spark.owner, spark.team))
+            spark.life > 0
+                && !(spark.shuns_owner() && spark.owner.pilot == Some(pilot.id)
+                    || self.spares(pilot, spark.owner))
         };
         let Some(seat) = self.ship_met(
             &spark.body,
             HIT_RADIUS + f32::from(spark.reach),
-            neighbours,
+            ships,
             can_hit,
         ) else {
             return;
         };
-        let (spark, ship) = (&mut self.sparks[index], &mut self.pilots[seat].ship);
+        let (spark, pilot, rules) = (
+            &mut self.sparks[index],
+            &mut self.pilots[seat],
+            &self.arena.rules,
+        );
+        let (ship, by) = (&mut pilot.ship, spark.owner.pilot);
         spark.life = 0;
         ship.body.absorb(&spark.body);
-        if spark.kind == SparkKind::Debris && self.arena.rules.allow_player_killing {
-            ship.suffer((2.0 * spark.body.mass.abs() * spark.body.velocity.length()) as Fuel);
-            if ship.fuel == 0 {
-                let by = spark.owner;
+        let deadly = match spark.kind {
+            SparkKind::Exhaust { .. } | SparkKind::Scrape => return,
+            SparkKind::Debris { shoves } => {
+                if let Some(pusher) = by.filter(|&id| shoves && id != pilot.id) {
+                    pilot.shoves.record(pusher, self.tick);
+                }
+                false
+            }
+            SparkKind::Wreckage { .. } => rules.wreckage_collision_may_kill,
+        };
+        if rules.allow_player_killing {
+            ship.suffer(spark.body.impact());
+            if ship.fuel == 0 || (deadly && !ship.withstands_hit()) {
                 self.kill(seat, Cause::Explosion { by });
             }
         }
     }
 
-    fn collide_ball(&mut self, index: usize, neighbours: &Neighbours) {
+    fn collide_ball(&mut self, index: usize, ships: &Neighbours) {
         const REACH: f32 = HIT_RADIUS + BALL_RADIUS;
         let ball = &self.balls[index];
         let tower = ball.towed_by.and_then(|id| self.pilots.by_id(id));
         let can_hit = |pilot: &Pilot| {
-            !tower.is_some_and(|tower| self.spares(pilot, Some(tower.id), tower.team))
+            !tower
+                .is_some_and(|tower| tower.ship.phasing.on || self.spares(pilot, tower.as_owner()))
         };
-        let Some(seat) = self.ship_met(&ball.body, REACH, neighbours, can_hit) else {
+        let Some(seat) = self.ship_met(&ball.body, REACH, ships, can_hit) else {
             return;
         };
         let (ball, pilot, rules) = (

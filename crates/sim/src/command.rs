@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
-use xpilot_pilot::{Control, HandlingSet, Heading, Input, PilotId};
+use xpilot_pilot::{Control, HandlingSet, Heading, Input, Item, Modifiers, PilotId};
 
 /// Commands take effect in the order given, so a tap between two ticks is not lost. One for a pilot
 /// who is not in the game is ignored.
@@ -18,9 +18,22 @@ pub enum Command {
     Input(PilotId, Input),
     /// Changes one handling setting.
     Tune(PilotId, HandlingSet, Control, f32),
+    /// Fills one of the [`Modifiers::BANKS`], counted from 0.
+    Bank(PilotId, u8, Modifiers),
+    Ally(PilotId, Diplomacy),
+    /// Starts a new round with no winner, even after the game is over.
+    NewRound,
+    /// The same, with every score and the count of rounds back at 0.
+    NewGame,
     /// Gives the pilot a fresh ship in this state, for scenarios and training. A raised shield counts
     /// as held.
     Place(PilotId, Placement),
+    /// Puts something in the world, for scenarios and training.
+    Spawn {
+        thing: Thing,
+        position: Vec2,
+        velocity: Vec2,
+    },
 }
 
 /// The state of a ship, in pixels and displayed units of fuel.
@@ -33,6 +46,26 @@ pub struct Placement {
     pub shield: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Thing {
+    /// It feels gravity only if it is moving, and `maxItemDensity` does not hold it back.
+    Pack { item: Item, count: u8 },
+    /// `size` is from 1 to 4.
+    Asteroid { size: u8 },
+}
+
+/// A pilot has one invitation out at a time, and inviting back counts as accepting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Diplomacy {
+    Invite(PilotId),
+    Cancel,
+    Accept(PilotId),
+    Refuse(PilotId),
+    Leave,
+}
+
 /// A pilot who asks for a base.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -40,7 +73,7 @@ pub struct Entrant {
     pub ship: Arc<Ship>,
     /// In team play, `None` takes any free base and joins its team. Ignored otherwise.
     pub team: Option<Team>,
-    /// Shows in the score list, and earns no favours.
+    /// A robot flies by the same rules, but some rounds end once no human is left in them.
     pub robot: bool,
 }
 

@@ -65,6 +65,7 @@ impl World {
             &self.arena.wormholes,
         )
             .hash(&mut digest);
+        (&self.cannons, &self.round).hash(&mut digest);
         digest.reals(self.team_scores);
         for pilot in self.pilots.iter() {
             let ship = &pilot.ship;
@@ -76,7 +77,7 @@ impl World {
                 pilot.keys,
                 pilot.lock,
                 pilot.shoves,
-                pilot.deaths,
+                pilot.lives,
             )
                 .hash(&mut digest);
             (
@@ -90,6 +91,16 @@ impl World {
             )
                 .hash(&mut digest);
             digest.reals([pilot.score, ship.fine_heading, ship.turn_rate]);
+            (
+                pilot.bench,
+                pilot.alliance,
+                pilot.modifiers,
+                pilot.progress,
+                ship.cloak,
+                ship.phasing,
+                ship.blinded,
+            )
+                .hash(&mut digest);
             digest.body(&ship.body);
         }
         for shot in &self.shots {
@@ -103,6 +114,28 @@ impl World {
         for ball in &self.balls {
             (ball.towed_by, ball.owner).hash(&mut digest);
             digest.body(&ball.body);
+        }
+        for warhead in &self.warheads {
+            (
+                warhead.life,
+                warhead.owner,
+                warhead.weapon,
+                warhead.heading,
+                warhead.guidance,
+            )
+                .hash(&mut digest);
+            digest.body(&warhead.body);
+        }
+        for pack in &self.packs {
+            (pack.life, pack.item, pack.count).hash(&mut digest);
+            digest.body(&pack.body);
+        }
+        for asteroid in &self.asteroids {
+            (asteroid.life, asteroid.size).hash(&mut digest);
+            digest.body(&asteroid.body);
+        }
+        for pulse in &self.pulses {
+            (pulse.tail, pulse.heading, pulse.life, pulse.owner).hash(&mut digest);
         }
         digest.finish()
     }

@@ -1,15 +1,33 @@
 //! What a tick reports.
 
 use glam::IVec2;
-use xpilot_pilot::PilotId;
+use xpilot_formats::map::Team;
+use xpilot_pilot::{Item, Modifiers, PilotId};
 
+/// A `by` of `None` is a cannon, or nobody who is still in the game. Times are in ticks.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     Joined(PilotId),
     /// No base was free, or the id was taken.
     Refused(PilotId),
+    /// A pilot has left, or a released tank is gone.
     Left(PilotId),
+    /// The tank is in the game like a pilot, under one of the [`TANK_IDS`](crate::TANK_IDS).
+    TankReleased {
+        tank: PilotId,
+        by: PilotId,
+    },
+    /// `from` is the pilot who had that base, and has been given another.
+    ChangedHome {
+        pilot: PilotId,
+        from: Option<PilotId>,
+    },
+    PausedForIdling(PilotId),
+    /// It has touched no key for `maxPauseTime`, and should be sent away.
+    PausedTooLong(PilotId),
+    Alliance(AllianceNews),
+
     Killed {
         victim: PilotId,
         cause: Cause,
@@ -21,32 +39,151 @@ pub enum Event {
         cell: IVec2,
         reason: Reason,
     },
-    /// `from` is the pilot who had that base, and has been given another.
-    ChangedHome {
+    PickedUp {
         pilot: PilotId,
-        from: Option<PilotId>,
+        item: Item,
     },
+    /// A key could not do what it does. Only the pilot need be told.
+    Denied {
+        pilot: PilotId,
+        denial: Denial,
+    },
+    NukeLaunched {
+        pilot: PilotId,
+        weapon: Weapon,
+    },
+    /// A ship has lived through a missile.
+    Absorbed {
+        pilot: PilotId,
+        weapon: Weapon,
+        by: Option<PilotId>,
+    },
+    MineTripped {
+        pilot: PilotId,
+        weapon: Weapon,
+        laid_by: Option<PilotId>,
+        controlled_by: Option<PilotId>,
+    },
+    Stunned {
+        pilot: PilotId,
+        by: Option<PilotId>,
+    },
+    /// `amount` is a count, or units of fuel.
+    Robbed {
+        victim: PilotId,
+        by: Option<PilotId>,
+        item: Item,
+        amount: i32,
+    },
+    /// An ECM has turned a robot's lock on `quarry`.
+    Reprogrammed {
+        robot: PilotId,
+        by: PilotId,
+        quarry: PilotId,
+    },
+
     TargetDestroyed {
         index: u16,
         by: PilotId,
     },
+    BallReplaced {
+        pilot: PilotId,
+        team: Team,
+    },
+    BallCashed {
+        pilot: PilotId,
+        team: Team,
+        loser: Team,
+        ticks_loose: u32,
+    },
+
+    /// The pilot has passed the first checkpoint for the first time.
+    RaceStarted(PilotId),
+    LapCompleted {
+        pilot: PilotId,
+        lap: u16,
+        ticks: u32,
+        best: u32,
+    },
+    /// Positions count from 1.
+    Finished {
+        pilot: PilotId,
+        position: u16,
+        ticks: u32,
+        points: f32,
+    },
+    FastestLap {
+        pilots: Vec<PilotId>,
+        ticks: u32,
+    },
+
+    RoundDelayed {
+        seconds: i32,
+    },
+    /// The delay is over.
+    RoundStarted,
+    TimeUp,
+    /// `played` counts the team rounds or races so far.
+    RoundEnded {
+        outcome: Outcome,
+        deadliest: Option<Deadliest>,
+        played: i32,
+    },
+    /// By `gameDuration` if `time_up`, and otherwise by `roundsToPlay`. Nobody flies until a
+    /// [`Command::NewRound`](crate::Command::NewRound) or `NewGame`.
+    GameOver {
+        time_up: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Weapon {
+    pub kind: WeaponKind,
+    pub modifiers: Modifiers,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WeaponKind {
+    Shot,
+    /// What a cluster weapon bursts into.
+    Fragment,
+    Mine,
+    /// A thrown mine.
+    Bomb,
+    Torpedo,
+    HeatSeeker,
+    SmartMissile,
+    Laser,
 }
 
 /// How a ship died. A `by` may be the victim; `None` is nobody who is still in the game.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Cause {
+    /// From the plain gun.
     Shot {
         by: Option<PilotId>,
     },
-    /// Debris took the last of its fuel.
+    /// A missile, a cluster fragment or a laser.
+    Weapon {
+        weapon: Weapon,
+        by: Option<PilotId>,
+    },
+    /// `team` is the cannon's.
+    CannonFire {
+        weapon: Weapon,
+        team: Option<Team>,
+    },
+    /// Wreckage, or debris that took the last of its fuel.
     Explosion {
         by: Option<PilotId>,
     },
     Ball {
         by: Option<PilotId>,
     },
-    /// The other ship survived.
+    Asteroid,
+    /// The other ship, which may be a tank, survived.
     RunOver {
         by: PilotId,
     },
@@ -63,6 +200,8 @@ pub enum Cause {
         pushers: Vec<PilotId>,
     },
     SelfDestruct,
+    /// Its team lost its treasure or its last target.
+    TeamBeaten,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,9 +238,108 @@ pub enum Reason {
     Shove,
     Explosion,
     Ball,
-    /// A shot whose owner has left.
+    /// A weapon that is nobody's.
     StrayShot,
+    CannonFire,
+    /// Breaking one, or being killed by one.
+    Asteroid,
     SelfDestruct,
     CannonDestroyed,
     TargetDestroyed,
+    /// A ball cashed, lost or replaced.
+    Treasure,
+    /// The round's best ratio of kills to deaths.
+    Deadliest,
+    /// The same, shared.
+    Deadly,
+    Winner,
+    Position(u16),
+    FastestLap {
+        shared: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Denial {
+    /// For a nuke.
+    TooFew {
+        item: Item,
+        needed: i32,
+    },
+    TooLittleFuel {
+        needed: i32,
+    },
+    BaseMining,
+    /// Under `captureTheFlag`, the team's own ball must be at home.
+    TreasureNotSafe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    Pilot(PilotId),
+    Robots,
+    Team(Team, Victory),
+    RaceOver,
+    EveryoneDied,
+    Draw,
+    /// A draw, so that a human who has just joined can take part.
+    Restarted,
+}
+
+/// Why a team won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Victory {
+    StayedAlive,
+    StayedInTheGame,
+    CashedMost,
+    /// It had the most balls left.
+    KeptMost,
+    ScoredMost,
+}
+
+/// Those with the round's best ratio of kills to deaths, and the first one's figures.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deadliest {
+    pub pilots: Vec<PilotId>,
+    pub kills: u16,
+    pub deaths: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AllianceNews {
+    Invited {
+        host: PilotId,
+        guest: PilotId,
+    },
+    Cancelled {
+        host: PilotId,
+        guest: PilotId,
+    },
+    Refused {
+        host: PilotId,
+        guest: PilotId,
+    },
+    /// With everyone whom either was allied with.
+    Allied {
+        host: PilotId,
+        guest: PilotId,
+        alliance: u8,
+    },
+    /// All ten alliances are in use.
+    TooMany {
+        host: PilotId,
+        guest: PilotId,
+    },
+    Left {
+        pilot: PilotId,
+        alliance: u8,
+    },
+    Dissolved {
+        last: PilotId,
+        alliance: u8,
+    },
 }

@@ -2,11 +2,12 @@
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::Map;
-use xpilot_formats::map::{BLOCK, Block, centre_of};
+use xpilot_formats::map::{BLOCK, Block, Team, centre_of};
 use xpilot_pilot::{PilotId, view};
 
 use crate::fuel::{Fuel, UNIT};
 use crate::objects::Burst;
+use crate::owner::Owner;
 use crate::ship::Ship;
 use crate::{Event, World, clicks};
 
@@ -17,6 +18,7 @@ const STATION_GAIN: f32 = 0.06 * UNIT as f32;
 const TARGET_INTACT: Fuel = view::Target::INTACT as Fuel;
 /// From nothing to full strength.
 const TARGET_HEALING_SECONDS: i32 = 600;
+const TARGET_REPAIR_SECONDS: i32 = 10;
 
 #[derive(Clone, Copy, Debug, Hash)]
 struct Station {
@@ -33,6 +35,10 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    pub(crate) fn needs_repair(&self) -> bool {
+        self.down_until.is_none() && self.strength < TARGET_INTACT
+    }
+
     const INTACT: Self = Self {
         strength: TARGET_INTACT,
         down_until: None,
@@ -45,8 +51,8 @@ pub(crate) struct Fixtures {
     stations: Vec<Station>,
     /// What every station has been given so far, so that a tick need not visit them.
     supplied: i64,
-    /// The tick from which each cannon stands.
-    cannons: Vec<u32>,
+    /// The ticks from which each cannon stands, and from which it is not phased.
+    cannons: Vec<(u32, u32)>,
     pub(crate) targets: Vec<Target>,
     tick: u32,
 }
@@ -62,7 +68,7 @@ impl Fixtures {
                 map.fuel_stations().len()
             ],
             supplied: 0,
-            cannons: vec![0; map.cannons().len()],
+            cannons: vec![(0, 0); map.cannons().len()],
             targets: vec![Target::INTACT; map.targets().len()],
             tick: 0,
         }
@@ -85,7 +91,19 @@ impl Fixtures {
     }
 
     pub(crate) fn cannon_stands(&self, index: usize) -> bool {
-        self.cannons[index] <= self.tick
+        self.cannons[index].0 <= self.tick
+    }
+
+    pub(crate) fn cannon_is_solid(&self, index: usize) -> bool {
+        self.cannon_stands(index) && self.cannons[index].1 <= self.tick
+    }
+
+    pub(crate) fn fell_cannon(&mut self, index: usize, until: u32) {
+        self.cannons[index].0 = until;
+    }
+
+    pub(crate) fn phase_cannon(&mut self, index: usize, until: u32) {
+        self.cannons[index].1 = until;
     }
 
     /// The cannon that stands in a cell.
@@ -107,6 +125,10 @@ impl Fixtures {
     }
 }
 
+fn team_slot(team: Option<Team>) -> usize {
+    team.map_or(0, |team| team.number().into())
+}
+
 impl World {
     pub(crate) fn tend_fixtures(&mut self) {
         let healing = TARGET_INTACT / self.arena.ticks(TARGET_HEALING_SECONDS);
@@ -115,6 +137,7 @@ impl World {
         fixtures.supplied += (STATION_GAIN * self.pilots.len() as f32) as i64;
 
         let map = &self.arena.terrain.map;
+        let mut returned = [false; Team::COUNT];
         for (target, site) in fixtures.targets.iter_mut().zip(map.targets()) {
             let in_the_way = |ship: &Ship| {
                 let gap = map
@@ -131,25 +154,45 @@ impl World {
                     if due <= self.tick
                         && !self.pilots.flying().any(|pilot| in_the_way(&pilot.ship)) =>
                 {
-                    *target = Target::INTACT
+                    *target = Target::INTACT;
+                    returned[team_slot(site.team)] |= due > 0;
                 }
                 Some(_) => {}
             }
         }
+        if self.arena.rules.target_sync && returned.contains(&true) {
+            self.recall_targets(|team| returned[team_slot(team)]);
+        }
     }
 
-    /// Destroys the cannon in `cell`, if one stands there.
-    pub(crate) fn destroy_cannon(&mut self, cell: IVec2, by: Option<PilotId>) {
-        let Some(index) = self.arena.fixtures.cannon_at(self.arena.map(), cell) else {
-            return;
-        };
-        let (cannon, rules) = (self.arena.map().cannons()[index], &self.arena.rules);
-        let dead_time = rules.cannon_dead_time.ticks(rules.frames_per_second).max(1);
-        self.arena.fixtures.cannons[index] = self.tick.saturating_add_signed(dead_time);
-        self.scatter(Burst::cannon(cannon));
-        if let Some(pilot) = by.and_then(|id| self.pilots.find(id)) {
-            self.score_cannon(pilot, cannon);
+    /// Restores the targets of the teams that are `meant`. Destroyed ones return as soon as they can.
+    pub(crate) fn recall_targets(&mut self, meant: impl Fn(Option<Team>) -> bool) {
+        let targets = self
+            .arena
+            .fixtures
+            .targets
+            .iter_mut()
+            .zip(self.arena.terrain.map.targets());
+        for (target, _) in targets.filter(|(_, site)| meant(site.team)) {
+            match &mut target.down_until {
+                Some(due) => *due = 0,
+                None => *target = Target::INTACT,
+            }
         }
+    }
+
+    /// Adds to a standing target's strength, and tells whether it can use more.
+    pub(crate) fn mend_target(&mut self, index: usize, tanks: Fuel) -> bool {
+        let each = TARGET_INTACT / self.arena.ticks(TARGET_REPAIR_SECONDS);
+        let target = &mut self.arena.fixtures.targets[index];
+        target.strength = TARGET_INTACT.min(target.strength + each * tanks);
+        target.strength < TARGET_INTACT
+    }
+
+    /// A weapon has ended on the block in `cell`.
+    pub(crate) fn strike(&mut self, cell: IVec2, damage: Fuel, by: Owner) {
+        self.hit_cannon(cell, by);
+        self.damage_target(cell, damage, by.pilot);
     }
 
     /// Only a pilot of another team can harm the target in `cell`.

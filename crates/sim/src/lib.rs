@@ -1,12 +1,14 @@
-//! XPilot's world: flight, combat and scores, repeatable from a seed.
+//! XPilot's world: flight, weapons, items, rounds and scores, repeatable from a seed.
 //!
 //! [`World::step`] takes one tick's [`Command`]s and gives typed [`Event`]s; [`World::view`] tells
 //! what one pilot sees. There is no clock, no I/O and no platform maths in here, so a seed, a map,
 //! its rules and the commands give the same game on every machine.
 
 mod arena;
+mod arms;
 mod bases;
 mod body;
+mod cannons;
 mod clicks;
 mod collisions;
 mod command;
@@ -14,9 +16,13 @@ mod digest;
 mod event;
 mod fixtures;
 mod fuel;
+mod items;
+mod life;
 mod lock;
+mod modes;
 mod neighbours;
 mod objects;
+mod owner;
 mod pilot;
 mod random;
 mod score;
@@ -27,6 +33,10 @@ mod walls;
 mod world;
 mod wormholes;
 
-pub use command::{Command, Entrant, Placement};
-pub use event::{Cause, Crash, Event, Obstacle, Reason};
+pub use command::{Command, Diplomacy, Entrant, Placement, Thing};
+pub use event::{
+    AllianceNews, Cause, Crash, Deadliest, Denial, Event, Obstacle, Outcome, Reason, Victory,
+    Weapon, WeaponKind,
+};
+pub use ship::TANK_IDS;
 pub use world::World;

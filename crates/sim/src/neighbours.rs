@@ -1,25 +1,24 @@
-//! Which ships an object might have met, without asking every ship.
+//! Which ships or asteroids an object might have met, without asking them all.
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::Grid;
 
-use crate::pilot::{Pilots, Seat};
 use crate::trail::{Trail, Trails};
 
 /// The least side of a district, in pixels.
 const DISTRICT: i32 = 256;
-/// A ship is listed in every district within this many pixels of its way.
+/// Each is listed in every district within this many pixels of its way.
 const MARGIN: f32 = 96.0;
 
-/// A coarse grid of the flying ships, built anew each tick.
+/// A coarse grid of numbered things, built anew each tick.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Neighbours {
     /// Districts on each axis. They divide the map evenly, so that they wrap as it does.
     count: IVec2,
     per_pixel: Vec2,
-    districts: Vec<Vec<Seat>>,
+    districts: Vec<Vec<usize>>,
     occupied: Vec<usize>,
-    everyone: Vec<Seat>,
+    everyone: Vec<usize>,
 }
 
 impl Neighbours {
@@ -34,27 +33,27 @@ impl Neighbours {
         }
     }
 
-    pub(crate) fn survey(&mut self, pilots: &Pilots, trails: &Trails) {
+    pub(crate) fn survey<'a>(
+        &mut self,
+        things: impl Iterator<Item = (usize, &'a Trail)>,
+        trails: &Trails,
+    ) {
         for district in self.occupied.drain(..) {
             self.districts[district].clear();
         }
         self.everyone.clear();
-        for (seat, pilot) in pilots
-            .iter()
-            .enumerate()
-            .filter(|(_, pilot)| pilot.is_flying())
-        {
-            self.everyone.push(seat);
-            for leg in trails.legs(&pilot.ship.body.trail) {
+        for (thing, trail) in things {
+            self.everyone.push(thing);
+            for leg in trails.legs(trail) {
                 let to = leg.from + leg.travel;
-                self.list(seat, leg.from.min(to) - MARGIN, leg.from.max(to) + MARGIN);
+                self.list(thing, leg.from.min(to) - MARGIN, leg.from.max(to) + MARGIN);
             }
         }
     }
 
-    /// In seat order, every ship that may have come within `reach` of `trail`.
+    /// In order, everything that may have come within `reach` of `trail`.
     #[inline]
-    pub(crate) fn near(&self, trail: &Trail, reach: f32) -> &[Seat] {
+    pub(crate) fn near(&self, trail: &Trail, reach: f32) -> &[usize] {
         match trail {
             Trail::Straight(leg) if leg.travel.abs().max_element() / 2.0 + reach < MARGIN => {
                 &self.districts[self.index(self.district(leg.from + leg.travel / 2.0))]
@@ -63,7 +62,7 @@ impl Neighbours {
         }
     }
 
-    fn list(&mut self, seat: Seat, low: Vec2, high: Vec2) {
+    fn list(&mut self, thing: usize, low: Vec2, high: Vec2) {
         let low = self.district(low);
         let high = self.district(high).min(low + self.count - 1);
         for x in low.x..=high.x {
@@ -73,8 +72,8 @@ impl Neighbours {
                 if listed.is_empty() {
                     self.occupied.push(index);
                 }
-                if listed.last() != Some(&seat) {
-                    listed.push(seat);
+                if listed.last() != Some(&thing) {
+                    listed.push(thing);
                 }
             }
         }

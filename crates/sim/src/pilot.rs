@@ -3,18 +3,29 @@
 use std::ops::{Deref, DerefMut};
 
 use xpilot_formats::map::Team;
-use xpilot_pilot::{Handling, Keys, PilotId, Standing, Status};
+use xpilot_pilot::{Handling, Item, Keys, Modifiers, PilotId, Standing, Status};
 
 use crate::bases::Home;
+use crate::modes::Progress;
 use crate::score::Shoves;
 use crate::ship::Ship;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Human,
+    Robot,
+    /// A released fuel tank, which flies with nobody in it.
+    Tank {
+        master: PilotId,
+    },
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum State {
     Flying,
     /// Died in this tick, and explodes at its end.
     Killed,
-    /// Gliding home after a death.
+    /// Gliding home after a death. One who is benched stays there.
     Returning {
         ticks_left: i32,
     },
@@ -23,33 +34,106 @@ pub(crate) enum State {
     },
 }
 
+/// Why a pilot is out until the next round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Bench {
+    /// Out of lives, or past the finish.
+    Dead,
+    /// Came too late.
+    Waiting,
+}
+
 /// What outlasts a life.
 #[derive(Clone, Debug)]
 pub(crate) struct Pilot {
     pub(crate) id: PilotId,
-    pub(crate) robot: bool,
+    pub(crate) kind: Kind,
     pub(crate) team: Option<Team>,
+    pub(crate) alliance: Option<u8>,
+    pub(crate) invited: Option<PilotId>,
     pub(crate) home: Home,
     pub(crate) state: State,
+    pub(crate) bench: Option<Bench>,
     pub(crate) ship: Ship,
+
+    /// The keys in force.
     pub(crate) keys: Keys,
+    /// Those of them that were pressed in this tick, and those already let go again.
+    pub(crate) just_pressed: Keys,
+    pub(crate) tapped: Keys,
+    /// The last tick in which a key other than the shield changed.
+    pub(crate) last_active: u32,
     pub(crate) handling: Handling,
     pub(crate) spare_handling: Handling,
+    pub(crate) modifiers: Modifiers,
+    pub(crate) banks: [Modifiers; Modifiers::BANKS],
     pub(crate) lock: Option<PilotId>,
+    pub(crate) stored_locks: [Option<PilotId>; 4],
+    pub(crate) selected_item: Option<Item>,
+    pub(crate) selection_shows_until: u32,
+
+    /// From the plain gun.
     pub(crate) shots_in_flight: i32,
     pub(crate) shoves: Shoves,
     pub(crate) score: f32,
-    pub(crate) deaths: i16,
+    /// Counts down where lives are limited, and otherwise up.
+    pub(crate) lives: i16,
+    pub(crate) round_kills: u16,
+    pub(crate) round_deaths: u16,
+    pub(crate) progress: Progress,
 }
 
 impl Pilot {
+    pub(crate) fn new(id: PilotId, kind: Kind, team: Option<Team>, home: Home, ship: Ship) -> Self {
+        Self {
+            id,
+            kind,
+            team,
+            alliance: None,
+            invited: None,
+            home,
+            state: State::Flying,
+            bench: None,
+            ship,
+            keys: Keys::NONE,
+            just_pressed: Keys::NONE,
+            tapped: Keys::NONE,
+            last_active: 0,
+            handling: Handling::default(),
+            spare_handling: Handling::SPARE,
+            modifiers: Modifiers::default(),
+            banks: Default::default(),
+            lock: None,
+            stored_locks: Default::default(),
+            selected_item: None,
+            selection_shows_until: 0,
+            shots_in_flight: 0,
+            shoves: Shoves::default(),
+            score: 0.0,
+            lives: 0,
+            round_kills: 0,
+            round_deaths: 0,
+            progress: Progress::default(),
+        }
+    }
+
     #[inline]
     pub(crate) fn is_flying(&self) -> bool {
         self.state == State::Flying
     }
 
+    /// Flying, and not phased out of the world.
+    #[inline]
+    pub(crate) fn is_solid(&self) -> bool {
+        self.is_flying() && !self.ship.phasing.on
+    }
+
     pub(crate) fn is_paused(&self) -> bool {
         matches!(self.state, State::Paused { .. })
+    }
+
+    pub(crate) fn is_tank(&self) -> bool {
+        matches!(self.kind, Kind::Tank { .. })
     }
 
     /// The autopilot's settings while it flies, and otherwise the pilot's.
@@ -57,16 +141,28 @@ impl Pilot {
         self.ship.autopilot.unwrap_or(self.handling)
     }
 
-    pub(crate) fn standing(&self) -> Standing {
+    pub(crate) fn standing(&self, checkpoints: usize) -> Standing {
         let mut standing = Standing::default();
-        standing.status = match self.state {
-            State::Paused { .. } => Status::Paused,
-            _ if self.robot => Status::Robot,
-            _ => Status::Playing,
+        standing.status = match (self.bench, self.kind) {
+            _ if self.is_paused() => Status::Paused,
+            (Some(Bench::Dead), _) => Status::Dead,
+            (Some(Bench::Waiting), _) => Status::Waiting,
+            (None, Kind::Human) => Status::Playing,
+            (None, Kind::Robot) => Status::Robot,
+            (None, Kind::Tank { .. }) => Status::Tank,
         };
         standing.score = self.score;
-        standing.lives = self.deaths;
+        standing.lives = self.lives;
         standing.base = self.home.base;
+        standing.alliance = self.alliance;
+        if self.progress.lap > 0 {
+            standing.lap = self.progress.lap;
+            standing.checkpoint = self
+                .progress
+                .next
+                .checked_sub(1)
+                .unwrap_or(checkpoints as u8 - 1);
+        }
         standing
     }
 }

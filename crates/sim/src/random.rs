@@ -1,9 +1,11 @@
 //! The game's dice.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
+use glam::Vec2;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
+use xpilot_pilot::Heading;
 
 /// Ranges and fractions are made here, so that no library upgrade can change a recorded game.
 #[derive(Clone, Debug)]
@@ -30,6 +32,21 @@ impl Random {
     /// From 0 up to `count`; 0 if that is 0.
     pub(crate) fn below(&mut self, count: usize) -> usize {
         ((u64::from(self.bits()) * count as u64) >> 32) as usize
+    }
+
+    /// The first, if the range is empty.
+    pub(crate) fn int(&mut self, range: RangeInclusive<i32>) -> i32 {
+        let (first, last) = range.into_inner();
+        first + self.below((last - first + 1).max(1) as usize) as i32
+    }
+
+    pub(crate) fn heading(&mut self) -> Heading {
+        Heading::new(self.int(0..=Heading::STEPS - 1))
+    }
+
+    /// In any direction, and of any length up to `longest`.
+    pub(crate) fn vector(&mut self, longest: f32) -> Vec2 {
+        self.heading().unit() * self.between(0.0..longest)
     }
 
     pub(crate) fn chance(&mut self, probability: f32) -> bool {

@@ -3,18 +3,22 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use xpilot_formats::Map;
 use xpilot_formats::map::Team;
 use xpilot_formats::options::Rules;
-use xpilot_pilot::{HandlingSet, PilotId, Standing};
+use xpilot_formats::{Map, Ship};
+use xpilot_pilot::{HandlingSet, Modifiers, PilotId, Standing};
 
 use crate::arena::Arena;
+use crate::arms::{Pulse, Ring, Theft, Warhead};
+use crate::cannons::Cannon;
+use crate::items::Pack;
+use crate::modes::Round;
 use crate::neighbours::Neighbours;
-use crate::objects::{Ball, Shot, Spark};
+use crate::objects::{Asteroid, Ball, Shot, Spark};
 use crate::pilot::Pilots;
 use crate::random::Random;
 use crate::trail::Trails;
-use crate::{Command, Event, Placement, clicks, fuel};
+use crate::{Command, Event, Placement, Thing, clicks, fuel};
 
 /// One game. It has no clock: time passes only in [`step`](Self::step).
 #[derive(Clone, Debug)]
@@ -28,9 +32,19 @@ pub struct World {
     pub(crate) shots: Vec<Shot>,
     pub(crate) sparks: Vec<Spark>,
     pub(crate) balls: Vec<Ball>,
+    pub(crate) warheads: Vec<Warhead>,
+    pub(crate) pulses: Vec<Pulse>,
+    pub(crate) rings: Vec<Ring>,
+    pub(crate) thefts: Vec<Theft>,
+    pub(crate) packs: Vec<Pack>,
+    pub(crate) asteroids: Vec<Asteroid>,
+    /// In the order of the map's own.
+    pub(crate) cannons: Vec<Cannon>,
+    pub(crate) round: Round,
     pub(crate) events: Vec<Event>,
     pub(crate) trails: Trails,
     pub(crate) neighbours: Neighbours,
+    pub(crate) asteroid_neighbours: Neighbours,
 }
 
 impl World {
@@ -44,6 +58,12 @@ impl World {
         let arena = Arena::new(map, rules, &mut random);
         Self {
             tick: 0,
+            cannons: arena
+                .map()
+                .cannons()
+                .iter()
+                .map(|_| Cannon::new(&arena, &mut random))
+                .collect(),
             random,
             shares_bases: false,
             pilots: Pilots::default(),
@@ -51,9 +71,17 @@ impl World {
             shots: Vec::new(),
             sparks: Vec::new(),
             balls: Ball::all_at_home(&arena),
+            warheads: Vec::new(),
+            pulses: Vec::new(),
+            rings: Vec::new(),
+            thefts: Vec::new(),
+            packs: Vec::new(),
+            asteroids: Vec::new(),
+            round: Round::default(),
             events: Vec::new(),
             trails: Trails::default(),
             neighbours: Neighbours::new(arena.grid()),
+            asteroid_neighbours: Neighbours::new(arena.grid()),
             arena,
         }
     }
@@ -69,44 +97,90 @@ impl World {
         self.tick = self.tick.saturating_add(1);
         self.events.clear();
         self.trails.clear();
+        self.end_taps();
         for command in commands {
             self.carry_out(command);
         }
 
+        self.drive_tanks();
         self.repeat_fire();
+        self.spawn_packs();
         self.tend_fixtures();
         self.move_balls();
         self.move_shots();
+        self.move_warheads();
         self.move_sparks();
-        for seat in 0..self.pilots.len() {
-            self.fly_ship(seat);
-        }
+        self.move_packs();
+        self.tend_asteroids();
+        self.work_cannons();
+        self.shrink_rings();
+        self.fade_thefts();
+        (0..self.pilots.len()).for_each(|seat| self.fly_ship(seat));
+        (0..self.pilots.len()).for_each(|seat| self.work_tractor(seat));
         self.collide();
-        self.explode_the_killed();
+        self.run_race();
+
+        // In this order, so that what one of them sets off is dealt with in the same tick.
+        self.age_packs();
+        self.age_warheads();
         self.age_shots();
+        self.age_asteroids();
+        self.explode_the_killed();
         self.return_destroyed_balls();
         self.age_sparks();
+        self.referee();
         &self.events
     }
 
     fn carry_out(&mut self, command: &Command) {
-        let (Command::Join(id, ..)
-        | Command::Leave(id)
-        | Command::Input(id, ..)
-        | Command::Tune(id, ..)
-        | Command::Place(id, ..)) = *command;
-        match (command, self.pilots.find(id)) {
-            (Command::Join(_, entrant), _) => self.join(id, entrant),
-            (_, None) => {}
-            (Command::Leave(_), Some(seat)) => self.leave(seat),
-            (&Command::Input(_, input), Some(seat)) => self.obey(seat, input),
-            (&Command::Tune(_, HandlingSet::Active, control, value), Some(seat)) => {
-                self.pilots[seat].handling.set(control, value)
+        let id = match *command {
+            Command::Join(id, ref entrant) => return self.join(id, entrant),
+            Command::Leave(id) => return self.leave(id),
+            Command::NewRound => return self.restart(false),
+            Command::NewGame => return self.restart(true),
+            Command::Spawn {
+                thing,
+                position,
+                velocity,
+            } => return self.spawn(thing, position, velocity),
+            Command::Input(id, ..)
+            | Command::Tune(id, ..)
+            | Command::Bank(id, ..)
+            | Command::Ally(id, ..)
+            | Command::Place(id, ..) => id,
+        };
+        let Some(seat) = self
+            .pilots
+            .find(id)
+            .filter(|&seat| !self.pilots[seat].is_tank())
+        else {
+            return;
+        };
+        let pilot = &mut self.pilots[seat];
+        match *command {
+            Command::Input(_, input) => self.obey(seat, input),
+            Command::Tune(_, HandlingSet::Active, control, value) => {
+                pilot.handling.set(control, value)
             }
-            (&Command::Tune(_, HandlingSet::Spare, control, value), Some(seat)) => {
-                self.pilots[seat].spare_handling.set(control, value)
+            Command::Tune(_, HandlingSet::Spare, control, value) => {
+                pilot.spare_handling.set(control, value)
             }
-            (Command::Place(_, placement), Some(seat)) => self.place(seat, placement),
+            Command::Bank(_, bank, modifiers) if usize::from(bank) < Modifiers::BANKS => {
+                pilot.banks[usize::from(bank)] = modifiers
+            }
+            Command::Ally(_, request) => self.negotiate(seat, request),
+            Command::Place(_, ref placement) => self.place(seat, placement),
+            _ => {}
+        }
+    }
+
+    fn spawn(&mut self, thing: Thing, position: Vec2, velocity: Vec2) {
+        let spot = clicks::confine(self.arena.grid(), clicks::from_pixels(position));
+        match thing {
+            Thing::Pack { item, count } => {
+                self.add_pack(item, count, spot, velocity).falls = velocity != Vec2::ZERO
+            }
+            Thing::Asteroid { size } => self.add_asteroid(spot, velocity, size),
         }
     }
 
@@ -128,8 +202,31 @@ impl World {
         &self.arena.rules
     }
 
+    /// Everyone in the game, released tanks too, in the order they joined.
+    pub fn pilots(&self) -> impl Iterator<Item = PilotId> {
+        self.pilots.iter().map(|pilot| pilot.id)
+    }
+
+    /// The shape that a ship has.
+    pub fn shape(&self, pilot: PilotId) -> Option<&Arc<Ship>> {
+        self.pilots.by_id(pilot).map(|pilot| &pilot.ship.shape)
+    }
+
+    /// How many things other than ships are in flight.
+    pub fn object_count(&self) -> usize {
+        self.shots.len()
+            + self.sparks.len()
+            + self.balls.len()
+            + self.warheads.len()
+            + self.pulses.len()
+            + self.packs.len()
+            + self.asteroids.len()
+    }
+
     pub fn standing(&self, pilot: PilotId) -> Option<Standing> {
-        self.pilots.by_id(pilot).map(|pilot| pilot.standing())
+        self.pilots
+            .by_id(pilot)
+            .map(|pilot| pilot.standing(self.arena.map().checkpoints().len()))
     }
 
     pub fn team(&self, pilot: PilotId) -> Option<Team> {

@@ -18,8 +18,16 @@ struct Route {
     kept_until: u32,
 }
 
+/// A one-way wormhole that a hyperjump has left behind.
+#[derive(Clone, Copy, Debug, Hash)]
+struct Rift {
+    entrance: IVec2,
+    route: Route,
+}
+
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct Wormholes {
+    rifts: Vec<Rift>,
     /// In the order of [`Map::wormholes`].
     routes: Vec<Option<Route>>,
     exits: Vec<IVec2>,
@@ -31,6 +39,7 @@ impl Wormholes {
     pub(crate) fn new(map: &Map, rules: &Rules, random: &mut Random) -> Self {
         let exits = map.wormholes().iter().filter(|(_, kind)| kind.is_exit());
         let mut wormholes = Self {
+            rifts: Vec::new(),
             routes: Vec::new(),
             exits: exits.map(|&(cell, _)| cell).collect(),
             lifetime: rules.worm_time.ticks(rules.frames_per_second).max(0) as u32,
@@ -44,6 +53,36 @@ impl Wormholes {
             }));
         }
         wormholes
+    }
+
+    /// It stays open for `wormTime`, and so not at all by default.
+    pub(crate) fn open_rift(&mut self, entrance: IVec2, exit: IVec2, tick: u32) {
+        self.rifts
+            .retain(|rift| tick <= rift.route.kept_until && rift.entrance != entrance);
+        if self.lifetime > 0 && entrance != exit {
+            self.rifts.push(Rift {
+                entrance,
+                route: Route {
+                    exit,
+                    kept_until: tick.saturating_add(self.lifetime - 1),
+                },
+            });
+        }
+    }
+
+    pub(crate) fn rift_entrances(&self, tick: u32) -> impl Iterator<Item = IVec2> {
+        self.rifts
+            .iter()
+            .filter(move |rift| tick <= rift.route.kept_until)
+            .map(|rift| rift.entrance)
+    }
+
+    #[inline]
+    pub(crate) fn rift_exit(&self, entrance: IVec2, tick: u32) -> Option<IVec2> {
+        self.rifts
+            .iter()
+            .find(|rift| rift.entrance == entrance && tick <= rift.route.kept_until)
+            .map(|rift| rift.route.exit)
     }
 
     /// Objects choose nothing: they follow the last ship.
@@ -60,7 +99,9 @@ impl Wormholes {
         tick: u32,
         random: &mut Random,
     ) -> Option<IVec2> {
-        let index = index_of(map, entrance)?;
+        let Some(index) = index_of(map, entrance) else {
+            return self.rift_exit(entrance, tick - 1);
+        };
         let exit = match self.routes[index] {
             Some(route) if tick <= route.kept_until => route.exit,
             _ if random.chance(STRAY_CHANCE) => self.any_exit(entrance, random)?,

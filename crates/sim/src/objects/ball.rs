@@ -1,13 +1,14 @@
 //! Balls, and the springy connector that tows them.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use xpilot_formats::map::{BLOCK, Block, Site};
 use xpilot_formats::options::Rules;
 use xpilot_pilot::PilotId;
 
-use super::{Burst, Nature};
+use super::{Burst, Nature, SparkKind};
 use crate::arena::Arena;
 use crate::body::Body;
+use crate::owner::Owner;
 use crate::pilot::Seat;
 use crate::{World, clicks};
 
@@ -21,14 +22,14 @@ pub(crate) struct Ball {
     pub(crate) towed_by: Option<PilotId>,
     /// Who towed it last.
     pub(crate) owner: Option<PilotId>,
-    /// It is weightless until it has been picked up.
-    loose: bool,
+    /// The tick in which it was first picked up. It is weightless until then.
+    loose_since: Option<u32>,
     /// It goes home at the end of this tick.
     pub(crate) destroyed: bool,
 }
 
 impl Ball {
-    fn at_home(treasure: Site, rules: &Rules) -> Self {
+    pub(crate) fn at_home(treasure: Site, rules: &Rules) -> Self {
         let rest = (treasure.cell * BLOCK).as_vec2() + Vec2::new(BLOCK as f32 / 2.0, BALL_RADIUS);
         let body = Body::new(clicks::from_pixels(rest), Vec2::ZERO, rules.ball_mass);
         Self {
@@ -36,7 +37,7 @@ impl Ball {
             treasure,
             towed_by: None,
             owner: None,
-            loose: false,
+            loose_since: None,
             destroyed: false,
         }
     }
@@ -55,6 +56,14 @@ impl Ball {
             .filter(filled)
             .map(|&site| Self::at_home(site, &arena.rules))
             .collect()
+    }
+
+    pub(crate) fn is_loose(&self) -> bool {
+        self.loose_since.is_some()
+    }
+
+    pub(crate) fn ticks_loose(&self, tick: u32) -> u32 {
+        self.loose_since.map_or(0, |since| tick - since)
     }
 
     /// Pulls or pushes both ends, or snaps.
@@ -81,37 +90,109 @@ impl Ball {
 
 impl World {
     pub(crate) fn move_balls(&mut self) {
-        for ball in &mut self.balls {
-            if let Some(seat) = ball.towed_by.and_then(|id| self.pilots.find(id)) {
-                ball.spring(&mut self.pilots[seat].ship.body, &self.arena);
-            }
-            if ball.loose {
-                ball.body.velocity += self.arena.gravity_on(&ball.body);
-            }
-            // Its own treasure stops it only when a defender brings it back.
-            let team = ball.owner.and_then(|id| self.pilots.by_id(id)?.team);
-            let home =
-                Some(ball.treasure.cell).filter(|_| team.is_none() || team != ball.treasure.team);
-            let nature = Nature {
-                bounces: self.arena.rules.balls_wall_bounce,
-                ends_on_targets: true,
-                team,
-                home,
-                ..Nature::default()
-            };
-            let ended_on = nature
-                .fly(
-                    &mut ball.body,
-                    None,
-                    &self.arena,
-                    self.tick,
-                    &mut self.trails,
-                )
-                .ended_on;
-            if ended_on == Some(ball.treasure.cell) {
-                *ball = Ball::at_home(ball.treasure, &self.arena.rules);
+        let mut index = 0;
+        while index < self.balls.len() {
+            if self
+                .move_ball(index)
+                .is_some_and(|cell| self.land_ball(index, cell))
+            {
+                self.balls.remove(index);
+                self.pilots
+                    .iter_mut()
+                    .for_each(|pilot| pilot.ship.ball_in_reach = None);
             } else {
-                ball.destroyed |= ended_on.is_some();
+                index += 1;
+            }
+        }
+    }
+
+    /// Gives the block that it ended on.
+    fn move_ball(&mut self, index: usize) -> Option<IVec2> {
+        let ball = &mut self.balls[index];
+        let tower = ball.towed_by.and_then(|id| self.pilots.find(id));
+        if let Some(seat) = tower {
+            ball.spring(&mut self.pilots[seat].ship.body, &self.arena);
+        }
+        if ball.is_loose() {
+            ball.body.velocity += self.arena.gravity_on(&ball.body);
+        }
+        // Its own treasure stops it only when a defender brings it back.
+        let team = ball.owner.and_then(|id| self.pilots.by_id(id)?.team);
+        let nature = Nature {
+            bounces: self.arena.rules.balls_wall_bounce,
+            ends_on_targets: true,
+            owner: Owner {
+                team,
+                ..Owner::default()
+            },
+            home: Some(ball.treasure.cell).filter(|_| team.is_none() || team != ball.treasure.team),
+            phased: tower.is_some_and(|seat| self.pilots[seat].ship.phasing.on),
+            ..Nature::default()
+        };
+        nature
+            .fly(
+                &mut ball.body,
+                None,
+                &self.arena,
+                self.tick,
+                &mut self.trails,
+            )
+            .ended_on
+    }
+
+    /// Under `ballCollisions`, a ball out of its treasure swallows what hits it, and meets other balls.
+    pub(crate) fn batter_balls(&mut self) {
+        let (rules, grid) = (&self.arena.rules, self.arena.grid());
+        let is_out = |ball: &Ball| {
+            rules.ball_collisions && ball.is_loose() && ball.body.cell() != ball.treasure.cell
+        };
+        for index in 0..self.balls.len() {
+            let Some((ball, others)) = self.balls[index..]
+                .split_first_mut()
+                .filter(|(ball, _)| is_out(ball))
+            else {
+                continue;
+            };
+            let shots = self
+                .shots
+                .iter_mut()
+                .map(|shot| (shot.reach(), &shot.body, &mut shot.life));
+            let missiles = self
+                .warheads
+                .iter_mut()
+                .filter(|warhead| !warhead.is_mine())
+                .map(|missile| (missile.reach(), &missile.body, &mut missile.life));
+            let sparks = self.sparks.iter_mut().filter(|spark| {
+                rules.ball_spark_collisions
+                    || !matches!(spark.kind, SparkKind::Exhaust { .. } | SparkKind::Scrape)
+            });
+            for (reach, body, life) in shots
+                .chain(missiles)
+                .chain(sparks.map(|spark| (spark.reach.into(), &spark.body, &mut spark.life)))
+            {
+                if *life > 0
+                    && self
+                        .trails
+                        .meet(&ball.body.trail, &body.trail, BALL_RADIUS + reach, grid)
+                {
+                    ball.body.absorb(body);
+                    *life = 0;
+                }
+            }
+            for other in others.iter_mut().filter(|other| is_out(other)) {
+                if !self
+                    .trails
+                    .meet(&ball.body.trail, &other.body.trail, 2.0 * BALL_RADIUS, grid)
+                {
+                    continue;
+                }
+                if ball.body.velocity.distance(other.body.velocity)
+                    > rules.max_object_wall_bounce_speed
+                {
+                    (ball.destroyed, other.destroyed) = (true, true);
+                } else {
+                    ball.body.repel(&mut other.body, 2.0 * BALL_RADIUS, grid);
+                }
             }
         }
     }
@@ -125,7 +206,8 @@ impl World {
         let (ship, length) = (pilot.ship.body, self.arena.rules.ball_connector_length);
         let distance = |ball: &Ball| ship.offset_to(&ball.body, self.arena.grid()).length();
         let free = |ball: &Ball| {
-            let guarded = pilot.team.is_some() && pilot.team == ball.treasure.team && !ball.loose;
+            let guarded =
+                pilot.team.is_some() && pilot.team == ball.treasure.team && !ball.is_loose();
             ball.towed_by.is_none() && !ball.destroyed && !guarded
         };
         pilot.ship.ball_in_reach = match pilot
@@ -145,7 +227,8 @@ impl World {
             Some((_, ball)) if !free(ball) => None,
             Some((index, ball)) if distance(ball) < length => Some(index),
             Some((_, ball)) => {
-                (ball.towed_by, ball.owner, ball.loose) = (Some(pilot.id), Some(pilot.id), true);
+                (ball.towed_by, ball.owner) = (Some(pilot.id), Some(pilot.id));
+                ball.loose_since.get_or_insert(self.tick);
                 None
             }
         };

@@ -1,55 +1,98 @@
 //! Things in flight other than ships. To a wall, each is a single point.
 
+mod asteroid;
 mod ball;
+mod burst;
 mod shot;
 mod spark;
 
 use glam::IVec2;
-use xpilot_formats::map::{Block, Team};
+use xpilot_formats::map::Block;
 
+pub(crate) use asteroid::Asteroid;
 pub(crate) use ball::{BALL_RADIUS, Ball};
-pub(crate) use shot::{MAX_SHOTS, Shot};
-pub(crate) use spark::{Burst, Spark, SparkKind};
+pub(crate) use burst::{Burst, Spray};
+pub(crate) use shot::{MAX_SHOTS, Shot, ShotKind};
+pub(crate) use spark::{Spark, SparkKind};
 
 use crate::arena::Arena;
 use crate::body::{self, Body, MAX_BOUNCES};
 use crate::clicks::{self, BLOCK_CLICKS};
+use crate::owner::Owner;
 use crate::trail::Trails;
 use crate::walls::{POINT, Solid, Walls};
 
 /// How one kind of object treats the map.
 #[derive(Clone, Copy, Default)]
-struct Nature {
+pub(crate) struct Nature {
     /// Otherwise a wall is its end.
-    bounces: bool,
+    pub(crate) bounces: bool,
     /// Otherwise it passes through them.
-    ends_on_cannons: bool,
+    pub(crate) ends_on_cannons: bool,
     /// Otherwise they are walls to it.
-    ends_on_targets: bool,
-    team: Option<Team>,
+    pub(crate) ends_on_targets: bool,
+    pub(crate) owner: Owner,
     /// A treasure that it moves freely in.
-    home: Option<IVec2>,
+    pub(crate) home: Option<IVec2>,
+    /// It passes through every block.
+    pub(crate) phased: bool,
+    /// Wormholes let it by.
+    pub(crate) massless: bool,
 }
 
 /// What happened on an object's way through one tick.
 #[derive(Clone, Copy, Default)]
-struct Flight {
-    bounced: bool,
+pub(crate) struct Flight {
+    /// The normal of the last wall that it bounced off.
+    pub(crate) bounced_off: Option<IVec2>,
     /// The block that it ended on.
-    ended_on: Option<IVec2>,
+    pub(crate) ended_on: Option<IVec2>,
 }
 
 impl Nature {
+    pub(crate) fn weapon(bounces: bool, owner: Owner) -> Self {
+        Self {
+            bounces,
+            ends_on_cannons: true,
+            ends_on_targets: true,
+            owner,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn laser(owner: Owner) -> Self {
+        Self {
+            massless: true,
+            ..Self::weapon(false, owner)
+        }
+    }
+
+    pub(crate) fn walls(
+        self,
+        arena: &Arena,
+        tick: u32,
+    ) -> Walls<'_, impl Fn(IVec2, Block) -> Option<Solid>> {
+        Walls {
+            grid: arena.grid(),
+            solid: move |cell, block| self.solid(arena, cell, block, tick),
+        }
+    }
+
     fn solid(self, arena: &Arena, cell: IVec2, block: Block, tick: u32) -> Option<Solid> {
         match block {
-            Block::Wormhole(_) => arena
+            _ if self.phased => None,
+            Block::Wormhole(_) if !self.massless => arena
                 .wormholes
                 .exit_for_object(arena.map(), cell, tick)
                 .map(|_| Solid::Mouth),
-            Block::Cannon { .. } if !self.ends_on_cannons => None,
+            Block::Cannon { team, .. }
+                if !self.ends_on_cannons || (self.owner.cannon && team == self.owner.team) =>
+            {
+                None
+            }
             Block::Treasure { .. } if self.home == Some(cell) => None,
-            Block::Treasure { .. } if !self.bounces => Some(Solid::Block),
-            _ => arena.solid(cell, block, self.team),
+            Block::Treasure { .. } if !self.bounces && !self.massless => Some(Solid::Block),
+            _ => arena.solid(cell, block, self.owner.team),
         }
     }
 
@@ -63,7 +106,7 @@ impl Nature {
 
     /// Moves `body` for one tick. Each bounce shortens its `life`, if it has one.
     #[inline]
-    fn fly(
+    pub(crate) fn fly(
         self,
         body: &mut Body,
         life: Option<&mut i32>,
@@ -71,6 +114,13 @@ impl Nature {
         tick: u32,
         trails: &mut Trails,
     ) -> Flight {
+        if let Some(exit) = arena
+            .wormholes
+            .rift_exit(body.cell(), tick)
+            .filter(|_| !self.phased)
+        {
+            body.position += (exit - body.cell()) * BLOCK_CLICKS;
+        }
         let travel = body.travel();
         if arena
             .terrain
@@ -102,7 +152,7 @@ impl Nature {
         };
         let mut exit = None;
         let mut flight = Flight {
-            bounced: false,
+            bounced_off: None,
             ended_on: walls(exit).embedded(body.position),
         };
         let mut tracer = trails.begin();
@@ -150,7 +200,7 @@ impl Nature {
                 body.velocity *= rules.object_wall_bounce_brake_factor;
                 body.limit_speed();
                 travel = body::scaled(travel, rules.object_wall_bounce_brake_factor);
-                flight.bounced = true;
+                flight.bounced_off = Some(contact.normal);
             } else {
                 flight.ended_on = Some(cell);
             }

@@ -1,14 +1,14 @@
-//! Bullets.
+//! Bullets: from guns, from cannons, and out of cluster weapons.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::Team;
 use xpilot_formats::options::Rules;
-use xpilot_pilot::PilotId;
+use xpilot_pilot::Modifiers;
 
 use super::Nature;
-use crate::World;
 use crate::body::Body;
 use crate::fuel::{self, Fuel};
+use crate::owner::Owner;
+use crate::{Weapon, WeaponKind, World};
 
 /// In the whole world; no more are fired.
 pub(crate) const MAX_SHOTS: usize = 16_384;
@@ -16,45 +16,77 @@ pub(crate) const MAX_SHOTS: usize = 16_384;
 /// Units of fuel or of a target's strength, for a shot at the speed it leaves the gun with.
 const DAMAGE: f32 = 25.0;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ShotKind {
+    Gun,
+    /// It bursts at its end, unless it is flak and has hit a ship.
+    Cannon {
+        bursts: bool,
+    },
+    /// Of a cluster weapon with these modifiers.
+    Fragment(Modifiers),
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shot {
     pub(crate) body: Body,
+    pub(crate) kind: ShotKind,
     /// Ticks left; 0 once something has swallowed it.
     pub(crate) life: i32,
     /// Ticks left in which it cannot hit its owner.
     pub(crate) fuse: i32,
-    pub(crate) owner: Option<PilotId>,
-    pub(crate) team: Option<Team>,
+    pub(crate) owner: Owner,
     /// The block that ends it this tick, unless it meets a ship on the way there.
     ends_on: Option<IVec2>,
 }
 
 impl Shot {
-    pub(crate) fn new(
-        body: Body,
-        life: i32,
-        fuse: i32,
-        owner: PilotId,
-        team: Option<Team>,
-    ) -> Self {
+    pub(crate) fn new(kind: ShotKind, body: Body, life: i32, fuse: i32, owner: Owner) -> Self {
         Self {
             body,
+            kind,
             life,
             fuse,
-            owner: Some(owner),
-            team,
+            owner,
             ends_on: None,
+        }
+    }
+
+    /// Pixels added to a ship's radius.
+    pub(crate) fn reach(&self) -> f32 {
+        if matches!(self.kind, ShotKind::Fragment(_)) {
+            6.0
+        } else {
+            0.0
+        }
+    }
+
+    pub(crate) fn weapon(&self) -> Weapon {
+        match self.kind {
+            ShotKind::Fragment(modifiers) => Weapon {
+                kind: WeaponKind::Fragment,
+                modifiers,
+            },
+            ShotKind::Gun | ShotKind::Cannon { .. } => Weapon {
+                kind: WeaponKind::Shot,
+                modifiers: Modifiers::default(),
+            },
         }
     }
 
     /// What it takes from something that moves at `velocity`.
     pub(crate) fn damage(&self, velocity: Vec2, rules: &Rules) -> Fuel {
+        let strength = if self.weapon().modifiers.is_nuclear() {
+            DAMAGE * rules.nuke_cluster_damage
+        } else {
+            DAMAGE
+        };
         let usual = rules.shot_mass.abs() * (rules.shot_speed * rules.shot_speed);
         if !rules.shot_hit_fuel_drain_uses_kinetic_energy || usual == 0.0 {
-            return fuel::units(DAMAGE);
+            return fuel::units(strength);
         }
         let energy = self.body.mass.abs() * self.body.velocity.distance_squared(velocity);
-        fuel::units(DAMAGE * (energy / usual))
+        fuel::units(strength * (energy / usual))
     }
 }
 
@@ -65,14 +97,10 @@ impl World {
             if rules.shots_gravity {
                 shot.body.velocity += self.arena.gravity_on(&shot.body);
             }
-            let nature = Nature {
-                bounces: rules.shots_wall_bounce,
-                ends_on_cannons: true,
-                ends_on_targets: true,
-                team: shot.team,
-                home: None,
-            };
-            let life = shot.life;
+            let (nature, life) = (
+                Nature::weapon(rules.shots_wall_bounce, shot.owner),
+                shot.life,
+            );
             shot.ends_on = nature
                 .fly(
                     &mut shot.body,
@@ -94,19 +122,48 @@ impl World {
         let mut shots = std::mem::take(&mut self.shots);
         shots.retain_mut(|shot| {
             if let Some(cell) = shot.ends_on.filter(|_| shot.life > 0) {
-                self.destroy_cannon(cell, shot.owner);
-                self.damage_target(cell, shot.damage(Vec2::ZERO, &self.arena.rules), shot.owner);
+                self.strike(cell, shot.damage(Vec2::ZERO, &self.arena.rules), shot.owner);
                 shot.life = 0;
             }
             shot.life -= 1;
             shot.fuse = (shot.fuse - 1).max(0);
-            if shot.life <= 0
-                && let Some(owner) = shot.owner.and_then(|id| self.pilots.find(id))
-            {
-                self.pilots[owner].shots_in_flight -= 1;
+            if shot.life <= 0 {
+                self.retire(shot);
             }
             shot.life > 0
         });
+        // Flak has put its fragments in the empty list.
+        shots.extend(
+            self.shots
+                .drain(..)
+                .take(MAX_SHOTS.saturating_sub(shots.len())),
+        );
         self.shots = shots;
+    }
+
+    fn retire(&mut self, shot: &Shot) {
+        match shot.kind {
+            ShotKind::Gun => {
+                if let Some(seat) = shot.owner.pilot.and_then(|id| self.pilots.find(id)) {
+                    self.pilots[seat].shots_in_flight -= 1;
+                }
+            }
+            ShotKind::Cannon { bursts: true } => {
+                let modifiers = Modifiers {
+                    cluster: self.arena.rules.cannon_flak,
+                    ..Modifiers::default()
+                };
+                self.blast(
+                    &shot.body,
+                    Weapon {
+                        kind: WeaponKind::Shot,
+                        modifiers,
+                    },
+                    1,
+                    shot.owner,
+                );
+            }
+            ShotKind::Cannon { .. } | ShotKind::Fragment(_) => {}
+        }
     }
 }

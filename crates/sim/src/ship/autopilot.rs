@@ -1,12 +1,12 @@
-//! The autopilot, which brakes a ship and holds it against gravity, and the pause key that calls on it.
+//! The autopilot, which brakes a ship and holds it against gravity, also while its pilot is away.
 
 use glam::Vec2;
 use xpilot_pilot::{Control, Handling, Heading, Item};
 
 use super::Ship;
 use crate::arena::Arena;
-use crate::pilot::{Seat, State};
-use crate::{World, clicks};
+
+use crate::clicks;
 
 const SETTINGS: Handling = Handling {
     power: 30.0,
@@ -15,7 +15,7 @@ const SETTINGS: Handling = Handling {
 };
 /// Below this speed it simply stops the ship.
 const STANDSTILL: f32 = 0.5;
-const PAUSE_SECONDS: i32 = 10;
+
 const HOVER_SECONDS: i32 = 5;
 
 impl Ship {
@@ -26,7 +26,7 @@ impl Ship {
         }
     }
 
-    pub(super) fn stop_autopilot(&mut self) {
+    pub(crate) fn stop_autopilot(&mut self) {
         if self.autopilot.take().is_some() {
             self.turn_input = 0.0;
             self.thrusting = false;
@@ -89,43 +89,30 @@ impl Ship {
             && (settings.turn_speed == wanted_turn.abs() || error.abs() <= 4);
         self.autopilot = Some(settings);
     }
-}
 
-impl World {
-    /// Slow and at home, the key pauses. Slow and well away from home, it hovers.
-    pub(super) fn toggle_pause(&mut self, seat: Seat) {
-        let pilot = &mut self.pilots[seat];
-        let ship = &mut pilot.ship;
-        let blocks_from_home = (ship.body.cell() - pilot.home.cell).abs().max_element();
-        let excess_speed = ship.body.velocity.length() - self.arena.gravity_on(&ship.body).length();
-        match (pilot.state, ship.hover) {
-            (State::Paused { ticks_left: 0 }, _) => self.respawn(seat),
-            (State::Flying, Some(0)) => {
-                ship.hover = None;
-                ship.stop_autopilot();
-            }
-            (State::Flying | State::Returning { .. }, None)
-                if blocks_from_home == 0 && excess_speed <= 3.0 =>
-            {
-                pilot.state = State::Paused {
-                    ticks_left: self.arena.ticks(PAUSE_SECONDS),
-                };
-                ship.body.position = clicks::centre_of(pilot.home.cell);
-                ship.body.velocity = Vec2::ZERO;
-                self.drop_balls(seat);
-            }
-            (State::Flying, None) if blocks_from_home > 2 && excess_speed <= 5.0 => {
-                ship.hover = Some(self.arena.ticks(HOVER_SECONDS));
-                ship.start_autopilot();
-                ship.shield |= self.arena.rules.allow_shields;
-                ship.firing = false;
-                ship.connecting = false;
-                ship.refuelling = None;
-                ship.self_destruct = None;
-                ship.emergency_thrust.on = false;
-                ship.emergency_shield.on = false;
-            }
-            _ => {}
+    pub(crate) fn is_hovering(&self) -> bool {
+        self.hover.is_some()
+    }
+
+    /// The autopilot flies, with no item needed, and the pilot's keys do nothing.
+    pub(crate) fn begin_hover(&mut self, arena: &Arena) {
+        self.hover = Some(arena.ticks(HOVER_SECONDS));
+        self.start_autopilot();
+        self.shield |= arena.rules.allow_shields;
+        (self.firing, self.lasing, self.connecting, self.cloak) = (false, false, false, false);
+        (
+            self.refuelling,
+            self.repairing,
+            self.tractor,
+            self.self_destruct,
+        ) = (None, None, None, None);
+        (self.emergency_thrust.on, self.emergency_shield.on) = (false, false);
+    }
+
+    /// Only once it has lasted long enough.
+    pub(crate) fn end_hover(&mut self) {
+        if self.hover.take_if(|&mut ticks| ticks == 0).is_some() {
+            self.stop_autopilot();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One tick of one ship: devices, turning, fuel, thrust and gravity.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use xpilot_formats::map::Block;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Handling, Heading, Item};
@@ -14,17 +14,27 @@ use crate::{Cause, World, clicks};
 
 /// Each tick.
 const SHIELD_COST: Fuel = 51;
+const CLOAK_COST: Fuel = 17;
+const DEFLECTOR_COST: Fuel = 38;
+const PHASING_COST: Fuel = 102;
+/// Ticks for which a wormhole or a hyperjump shows a cloaked ship.
+const WARP_EXPOSURE: i32 = 15;
 /// Units a tick for each unit of power.
 const THRUST_COST: f32 = 0.0008;
 
 impl World {
     pub(crate) fn fly_ship(&mut self, seat: Seat) {
-        match &mut self.pilots[seat].state {
+        match self.pilots[seat].state {
             State::Flying => {}
-            State::Returning { ticks_left: 0 } => self.respawn(seat),
+            State::Returning { ticks_left: 0 } if self.pilots[seat].bench.is_none() => {
+                self.respawn(seat)
+            }
             State::Returning { .. } => return self.glide_home(seat),
-            State::Paused { ticks_left } => return *ticks_left = (*ticks_left - 1).max(0),
+            State::Paused { .. } => return self.sit_out(seat),
             State::Killed => return,
+        }
+        if self.round.is_delayed() {
+            return self.pilots[seat].ship.body.rest();
         }
 
         let pilot = &mut self.pilots[seat];
@@ -33,6 +43,9 @@ impl World {
         if pilot.ship.self_destruct == Some(0) {
             return self.kill(seat, Cause::SelfDestruct);
         }
+        self.work_laser(seat);
+        self.work_deflector(seat);
+        let pilot = &mut self.pilots[seat];
         pilot.ship.run_autopilot(&self.arena, pilot.team);
         pilot.ship.touched_wall = false;
 
@@ -43,15 +56,22 @@ impl World {
         }
 
         self.pay_upkeep(seat);
+        self.test_cloak(seat);
         let thrust = self.pilots[seat]
             .ship
             .thrust(handling.power, &self.arena.rules);
         self.pass_through_wormhole(seat);
+        if std::mem::take(&mut self.pilots[seat].ship.jumping) {
+            self.hyperjump(seat);
+        }
         self.pilots[seat].ship.accelerate(thrust, &self.arena);
         self.move_ship(seat);
 
         let pilot = &self.pilots[seat];
-        if pilot.is_flying() && pilot.ship.thrusting {
+        if pilot.is_solid()
+            && pilot.ship.thrusting
+            && (!pilot.ship.cloak || self.arena.rules.cloaked_exhaust)
+        {
             self.blow_exhaust(seat, handling.power);
         }
     }
@@ -104,15 +124,26 @@ impl World {
 
     fn pay_upkeep(&mut self, seat: Seat) {
         let ship = &mut self.pilots[seat].ship;
-        if ship.shield {
-            ship.burn(SHIELD_COST);
-        }
+        let running = [
+            (ship.shield, SHIELD_COST),
+            (ship.cloak, CLOAK_COST),
+            (ship.deflector, DEFLECTOR_COST),
+            (ship.phasing.on, PHASING_COST),
+        ];
+        ship.burn(
+            running
+                .into_iter()
+                .map(|(on, cost)| Fuel::from(on) * cost)
+                .sum(),
+        );
         self.refuel(seat);
+        self.repair(seat);
         let ship = &mut self.pilots[seat].ship;
         if ship.fuel == 0 {
-            ship.shield = false;
-            ship.thrusting = false;
+            (ship.shield, ship.cloak, ship.deflector, ship.thrusting) =
+                (false, false, false, false);
         }
+        ship.pump_fuel();
     }
 
     fn pass_through_wormhole(&mut self, seat: Seat) {
@@ -128,7 +159,14 @@ impl World {
             self.tick,
             &mut self.random,
         );
-        let exit = exit.unwrap_or(entrance);
+        self.warp(seat, exit.unwrap_or(entrance));
+    }
+
+    /// To the centre of a block, with any ball in tow.
+    pub(super) fn warp(&mut self, seat: Seat, exit: IVec2) {
+        let pilot = &mut self.pilots[seat];
+        let ship = &mut pilot.ship;
+        ship.exposed += WARP_EXPOSURE;
         let before = ship.body.pixel();
         ship.body.position = clicks::centre_of(exit);
         ship.delivered_to = Some(exit);
@@ -163,6 +201,11 @@ impl Ship {
         let charge = arena.ticks(CHARGE_SECONDS);
         self.self_destruct = self.self_destruct.map(|ticks| ticks.saturating_sub(1));
         self.hover = self.hover.map(|ticks| (ticks - 1).max(0));
+        for ticks in [&mut self.exposed, &mut self.blinded, &mut self.stunned] {
+            *ticks = (*ticks - 1).max(0);
+        }
+        self.phasing
+            .run_down(&mut self.items[Item::Phasing], charge);
         if self.fuel > 0 && self.thrusting {
             self.emergency_thrust
                 .run_down(&mut self.items[Item::EmergencyThrust], charge);
@@ -197,11 +240,16 @@ impl Ship {
     fn accelerate(&mut self, thrust: Vec2, arena: &Arena) {
         let rules = &arena.rules;
         let friction = match arena.grid()[self.body.cell()] {
-            Block::Friction => rules.block_friction,
+            Block::Friction if !self.phasing.on => rules.block_friction,
             _ => rules.friction,
         };
         let coriolis = Heading::new(-(rules.coriolis % 360) * Heading::STEPS / 360);
-        let velocity = self.body.velocity + (thrust + arena.gravity_on(&self.body));
+        self.acceleration = if self.phasing.on {
+            thrust
+        } else {
+            thrust + arena.gravity_on(&self.body)
+        };
+        let velocity = self.body.velocity + self.acceleration;
         self.body.velocity = coriolis.unit().rotate(velocity) * (1.0 - friction);
     }
 }

@@ -9,12 +9,12 @@ use xpilot_pilot::Item;
 use super::{HIT_RADIUS, Ship};
 use crate::body::Body;
 use crate::fuel::Fuel;
-use crate::objects::{MAX_SHOTS, Shot};
+use crate::objects::{MAX_SHOTS, Shot, ShotKind};
 use crate::pilot::Seat;
 use crate::{World, clicks};
 
 const SHOT_COST: Fuel = 51;
-/// Steps between neighbouring shots of a volley.
+/// Steps between neighbouring shots of a volley, before the spread modifier.
 const SPREAD: i32 = 3;
 
 impl Ship {
@@ -42,11 +42,13 @@ impl World {
 
     pub(super) fn fire_volley(&mut self, seat: Seat) {
         let ship = &mut self.pilots[seat].ship;
-        if self.tick < ship.gun_ready {
+        if self.tick < ship.gun_ready || self.round.is_delayed() {
             return;
         }
         ship.reload(self.tick, &self.arena.rules);
         let (shape, items) = (Arc::clone(&ship.shape), ship.items);
+
+        let spread = SPREAD - i32::from(self.pilots[seat].modifiers.spread);
 
         self.fire_shot(seat, shape.main_gun(), 0);
 
@@ -55,7 +57,7 @@ impl World {
             for (guns, side) in [(shape.left_guns(), 1), (shape.right_guns(), -1)] {
                 let turn = pair as usize % (guns.len() + main_gun_too).max(1);
                 let gun = guns.get(turn).copied().unwrap_or(shape.main_gun());
-                self.fire_shot(seat, gun, side * (pair + 1) * SPREAD);
+                self.fire_shot(seat, gun, side * (pair + 1) * spread);
             }
         }
 
@@ -67,16 +69,16 @@ impl World {
                 0 => None,
                 _ => in_turn(shape.left_rear_guns(), shot - (rear + 1) / 2),
             };
-            self.fire_shot(seat, gun.unwrap_or(IVec2::ZERO), 64 + fan * SPREAD / 2);
+            self.fire_shot(seat, gun.unwrap_or(IVec2::ZERO), 64 + fan * spread / 2);
         }
     }
 
     /// One shot from a point of the shape, `steps` to the left of the heading.
     fn fire_shot(&mut self, seat: Seat, gun: IVec2, steps: i32) {
         let (pilot, rules) = (&mut self.pilots[seat], &self.arena.rules);
-        let ship = &mut pilot.ship;
+        let (owner, ship) = (pilot.as_owner(), &mut pilot.ship);
         let room = pilot.shots_in_flight < rules.max_player_shots && self.shots.len() < MAX_SHOTS;
-        if ship.shield || ship.fuel <= SHOT_COST || !room {
+        if ship.shield || ship.phasing.on || ship.fuel <= SHOT_COST || !room {
             return;
         }
         let Some(muzzle) = clicks::beside(
@@ -91,7 +93,7 @@ impl World {
         // Long enough to cross its own ship.
         let fuse = (2.0 * HIT_RADIUS / rules.shot_speed.abs() + 1.0) as i32;
         self.shots
-            .push(Shot::new(body, rules.shot_life, fuse, pilot.id, pilot.team));
+            .push(Shot::new(ShotKind::Gun, body, rules.shot_life, fuse, owner));
         ship.body.velocity -= launch * (rules.shot_mass / ship.body.mass);
         ship.burn(SHOT_COST);
         pilot.shots_in_flight += 1;

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 use xpilot_formats::map::{Block, Team};
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Heading, Item};
@@ -37,17 +37,24 @@ impl Deref for Hull {
     }
 }
 
-/// The walls as a ship of `team` meets them. `mouth` is the wormhole that can catch it.
+/// Who is asking the way: a team passes some things, and a phased ship passes all.
+#[derive(Clone, Copy)]
+struct Pass {
+    team: Option<Team>,
+    phased: bool,
+}
+
+/// The walls as a ship meets them. `mouth` is the wormhole that can catch it.
 fn walls(
     arena: &Arena,
-    team: Option<Team>,
+    pass: Pass,
     mouth: Option<IVec2>,
 ) -> Walls<'_, impl Fn(IVec2, Block) -> Option<Solid>> {
     let solid = move |cell, block| {
         if Some(cell) == mouth {
             Some(Solid::Mouth)
         } else {
-            arena.solid(cell, block, team)
+            arena.solid(cell, block, pass.team).filter(|_| !pass.phased)
         }
     };
     Walls {
@@ -66,6 +73,13 @@ fn obstacle(block: Block) -> Obstacle {
 }
 
 impl Ship {
+    fn pass(&self, team: Option<Team>) -> Pass {
+        Pass {
+            team,
+            phased: self.phasing.on,
+        }
+    }
+
     fn hull(&self, heading: Heading) -> Hull {
         let outline = self.shape.outline();
         let mut points = [IVec2::ZERO; MOST_POINTS];
@@ -80,7 +94,7 @@ impl Ship {
 
     /// Shifts the ship a little, unless something is in the way.
     pub(super) fn nudge(&mut self, shift: IVec2, arena: &Arena, team: Option<Team>) {
-        if walls(arena, team, None)
+        if walls(arena, self.pass(team), None)
             .first_contact(self.body.position, &self.hull(self.heading), shift)
             .is_none()
         {
@@ -90,8 +104,8 @@ impl Ship {
 
     /// A wide ship that a wormhole lets out beside a wall turns just enough to be clear of it. Every
     /// ship fits in its block when it faces along an axis.
-    pub(super) fn turn_to_fit(&mut self, arena: &Arena, team: Option<Team>) {
-        let (walls, centre) = (walls(arena, team, None), self.body.position);
+    pub(crate) fn turn_to_fit(&mut self, arena: &Arena, team: Option<Team>) {
+        let (walls, centre) = (walls(arena, self.pass(team), None), self.body.position);
         let fits = |&heading: &Heading| {
             sides(&self.hull(heading)).all(|(a, b)| {
                 walls.between(centre, centre + a).is_none()
@@ -122,7 +136,7 @@ impl Ship {
                 .max(-low)
                 .min(arena.grid().size() * BLOCK_CLICKS - 1 - high);
         }
-        let walls = walls(arena, team, None);
+        let walls = walls(arena, self.pass(team), None);
         let swept = old
             .iter()
             .zip(new.iter())
@@ -150,11 +164,12 @@ impl Ship {
     }
 
     /// The wormhole entrance that the ship's centre is in, unless it has just come out there.
-    fn wormhole_underneath(&mut self, arena: &Arena) -> Option<IVec2> {
+    fn wormhole_underneath(&mut self, arena: &Arena, tick: u32) -> Option<IVec2> {
         let cell = self.body.cell();
         self.delivered_to = self.delivered_to.filter(|&exit| exit == cell);
         let entrance = matches!(arena.grid()[cell], Block::Wormhole(kind) if kind.is_entrance());
-        (entrance && self.delivered_to.is_none()).then_some(cell)
+        let entrance = entrance || arena.wormholes.rift_exit(cell, tick).is_some();
+        (entrance && self.delivered_to.is_none() && !self.phasing.on).then_some(cell)
     }
 
     /// The speed and the steps from tail first that a bounce may have. Armor can buy the shielded ones.
@@ -233,13 +248,14 @@ impl World {
 
     pub(super) fn move_ship(&mut self, seat: Seat) {
         let (team, ship) = (self.pilots[seat].team, &mut self.pilots[seat].ship);
-        let mut travel = ship.body.travel();
-        let mouth = ship.wormhole_underneath(&self.arena);
+        let (pass, mut travel) = (ship.pass(team), ship.body.travel());
+        let mouth = ship.wormhole_underneath(&self.arena, self.tick);
         ship.came_from = ship.body.pixel();
-        if self
-            .arena
-            .terrain
-            .is_clear(ship.body.position, ship.reach + travel.abs().max_element())
+        if mouth.is_none()
+            && self
+                .arena
+                .terrain
+                .is_clear(ship.body.position, ship.reach + travel.abs().max_element())
         {
             return ship.body.glide(travel);
         }
@@ -254,7 +270,7 @@ impl World {
         }
         let embedded = hull
             .iter()
-            .find_map(|&point| walls(&self.arena, team, None).embedded(centre + point));
+            .find_map(|&point| walls(&self.arena, pass, None).embedded(centre + point));
         if embedded.is_some_and(|cell| !self.ram(seat, cell, Crash::Embedded, Part::Point)) {
             return;
         }
@@ -263,7 +279,7 @@ impl World {
         let mut tracer = trails.begin();
         for _ in 0..MAX_BOUNCES {
             let (walls, body) = (
-                walls(&self.arena, team, mouth),
+                walls(&self.arena, pass, mouth),
                 &mut self.pilots[seat].ship.body,
             );
             let contact = walls.next_contact(body, &hull, travel);
@@ -321,7 +337,7 @@ impl World {
         ship.body.limit_speed();
         *rest = crate::body::scaled(*rest, rules.player_wall_bounce_brake_factor);
 
-        let normal = nearest_heading(contact.normal.as_vec2());
+        let normal = Heading::nearest(contact.normal.as_vec2());
         match ship.survive_bounce(incoming.length(), normal, rules) {
             Ok(cost) => {
                 let drain = rules.wall_bounce_fuel_drain_mult;
@@ -330,6 +346,9 @@ impl World {
                     Burst::scrape(pilot, incoming, normal, (cost as f32 * drain.sqrt()) as i32),
                 );
                 self.scatter(burst);
+                if !self.pilots[seat].ship.is_invulnerable() {
+                    self.break_items(seat, self.arena.rules.wall_bounce_destroy_item_prob);
+                }
                 self.damage_target(
                     cell,
                     fuel::units(cost as f32 * drain / 4.0).min(TARGET_RAMMING),
@@ -361,8 +380,4 @@ impl World {
         self.damage_target(cell, TARGET_RAMMING, id);
         survives
     }
-}
-
-fn nearest_heading(direction: Vec2) -> Heading {
-    Heading::new((Heading::angle_of(direction) + 0.5) as i32)
 }

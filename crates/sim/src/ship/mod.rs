@@ -1,12 +1,14 @@
 //! A ship for the length of one life, and how it flies.
 
 mod autopilot;
+mod charge;
 mod controls;
+mod devices;
 mod flight;
 mod gun;
 mod hull;
-mod items;
 mod refuel;
+mod tanks;
 
 use std::sync::Arc;
 
@@ -15,17 +17,23 @@ use xpilot_formats::Ship as Shape;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Handling, Heading, Inventory, Item};
 
+pub(crate) use charge::{CHARGE_SECONDS, Charge};
+use devices::Glimpse;
+pub use tanks::TANK_IDS;
+use tanks::Tanks;
+
+use crate::arena::Arena;
+use crate::arms::Pull;
 use crate::body::Body;
 use crate::fuel::{self, Fuel, UNIT};
-pub(crate) use items::{CHARGE_SECONDS, Charge, initial_fuel};
+use crate::items::MOST_AFTERBURNERS;
 
 /// To everything but walls, a ship is a circle of this radius in pixels.
 pub(crate) const HIT_RADIUS: f32 = 16.0;
 
 const MAIN_TANK: Fuel = 2600 * UNIT;
-const SPARE_TANK: Fuel = MAIN_TANK / 3;
+pub(crate) const SPARE_TANK: Fuel = MAIN_TANK / 3;
 const MASS_PER_FUEL_UNIT: f32 = 0.005;
-const MOST_AFTERBURNERS: u8 = 15;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ship {
@@ -35,6 +43,8 @@ pub(crate) struct Ship {
     pub(crate) body: Body,
     /// The pixel that its last move began in.
     came_from: Vec2,
+    /// From thrust and gravity in the last tick.
+    pub(crate) acceleration: Vec2,
 
     pub(crate) heading: Heading,
     /// In steps, with the fraction that `heading` lacks.
@@ -48,6 +58,7 @@ pub(crate) struct Ship {
 
     pub(crate) fuel: Fuel,
     pub(crate) items: Inventory,
+    pub(crate) tanks: Tanks,
 
     pub(crate) thrusting: bool,
     pub(crate) shield: bool,
@@ -55,6 +66,16 @@ pub(crate) struct Ship {
     spawn_shield_ticks: i32,
     pub(crate) emergency_thrust: Charge,
     pub(crate) emergency_shield: Charge,
+    pub(crate) phasing: Charge,
+    pub(crate) deflector: bool,
+    pub(crate) cloak: bool,
+    /// By the observer's seat.
+    glimpses: Vec<Glimpse>,
+    /// Ticks for which everyone sees through its cloak.
+    pub(crate) exposed: i32,
+    pub(crate) blinded: i32,
+    /// Ticks for which its shield, guns and engine stay off.
+    stunned: i32,
     /// The autopilot's own settings, while it flies.
     pub(crate) autopilot: Option<Handling>,
     /// While hovering, the ticks until the pilot may resume.
@@ -63,10 +84,16 @@ pub(crate) struct Ship {
     pub(crate) compass: bool,
 
     firing: bool,
+    pub(crate) lasing: bool,
+    pub(crate) tractor: Option<Pull>,
+    /// The missile rack that the next salvo starts from.
+    pub(crate) next_rack: usize,
     /// The tick from which the gun can fire again.
     gun_ready: u32,
     /// The station that it draws from.
     pub(crate) refuelling: Option<usize>,
+    /// The target that it mends.
+    pub(crate) repairing: Option<usize>,
     /// The connector key is down.
     pub(crate) connecting: bool,
     /// The ball that will attach once the connector is taut.
@@ -76,6 +103,8 @@ pub(crate) struct Ship {
     caught_by: Option<IVec2>,
     /// The exit that it is still in, which does not catch it again.
     delivered_to: Option<IVec2>,
+    /// A hyperjump is paid for, and happens in this tick.
+    jumping: bool,
 }
 
 impl Ship {
@@ -85,8 +114,9 @@ impl Ship {
         position: IVec2,
         heading: Heading,
         fuel: Fuel,
-        rules: &Rules,
+        arena: &Arena,
     ) -> Self {
+        let (rules, items) = (&arena.rules, arena.supplies.initial());
         let radius = shape
             .outline()
             .iter()
@@ -97,6 +127,7 @@ impl Ship {
             shape,
             reach: crate::clicks::from_pixels(Vec2::splat(radius)).x + 2,
             came_from: body.pixel(),
+            acceleration: Vec2::ZERO,
             body,
             heading,
             fine_heading: heading.steps().into(),
@@ -105,7 +136,8 @@ impl Ship {
             turn_input: 0.0,
             touched_wall: false,
             fuel: 0,
-            items: items::initial(rules),
+            items,
+            tanks: Tanks::default(),
             thrusting: false,
             shield: rules.player_starts_shielded,
             spawn_shield_ticks: if rules.allow_shields {
@@ -115,17 +147,29 @@ impl Ship {
             },
             emergency_thrust: Charge::default(),
             emergency_shield: Charge::default(),
+            phasing: Charge::default(),
+            deflector: rules.player_starts_shielded && items[Item::Deflector] > 0,
+            cloak: false,
+            glimpses: Vec::new(),
+            exposed: 0,
+            blinded: 0,
+            stunned: 0,
             autopilot: None,
             hover: None,
             self_destruct: None,
             compass: true,
             firing: false,
+            lasing: false,
+            tractor: None,
+            next_rack: 0,
             gun_ready: 0,
             refuelling: None,
+            repairing: None,
             connecting: false,
             ball_in_reach: None,
             caught_by: None,
             delivered_to: None,
+            jumping: false,
         };
         ship.add_fuel(fuel);
         ship.weigh(rules);
@@ -133,12 +177,14 @@ impl Ship {
     }
 
     /// The same ship and cargo at rest somewhere else, with its devices off. A pause is no refit.
-    pub(crate) fn relaunched(&self, position: IVec2, heading: Heading, rules: &Rules) -> Self {
-        let mut ship = Self::new(Arc::clone(&self.shape), position, heading, 0, rules);
-        (ship.items, ship.fuel) = (self.items, self.fuel);
+    pub(crate) fn relaunched(&self, position: IVec2, heading: Heading, arena: &Arena) -> Self {
+        let mut ship = Self::new(Arc::clone(&self.shape), position, heading, 0, arena);
+        (ship.items, ship.fuel, ship.tanks) = (self.items, self.fuel, self.tanks);
+        ship.deflector = arena.rules.player_starts_shielded && ship.items[Item::Deflector] > 0;
+        ship.phasing.ticks_left = self.phasing.ticks_left;
         ship.emergency_thrust.ticks_left = self.emergency_thrust.ticks_left;
         ship.emergency_shield.ticks_left = self.emergency_shield.ticks_left;
-        ship.weigh(rules);
+        ship.weigh(&arena.rules);
         ship
     }
 
@@ -179,7 +225,7 @@ impl Ship {
     }
 
     /// Uses up one item, if there is one.
-    fn spend(&mut self, item: Item) -> bool {
+    pub(crate) fn spend(&mut self, item: Item) -> bool {
         let held = self.items[item];
         self.items[item] = held.saturating_sub(1);
         held > 0

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 use xpilot_formats::Map;
-use xpilot_formats::map::{Clearance, Grid};
+use xpilot_formats::map::{Block, Clearance, Grid};
 
 use crate::clicks::{self, BLOCK_CLICKS};
 
@@ -12,12 +12,23 @@ use crate::clicks::{self, BLOCK_CLICKS};
 pub(crate) struct Terrain {
     pub(crate) map: Arc<Map>,
     clearance: Clearance,
+    pub(crate) item_concentrators: Vec<IVec2>,
+    pub(crate) asteroid_concentrators: Vec<IVec2>,
 }
 
 impl Terrain {
     pub(crate) fn new(map: Arc<Map>) -> Self {
+        let cells_of = |kind| {
+            map.grid()
+                .cells()
+                .filter(|&(_, block)| block == kind)
+                .map(|(cell, _)| cell)
+                .collect()
+        };
         Self {
             clearance: Clearance::new(map.grid()),
+            item_concentrators: cells_of(Block::ItemConcentrator),
+            asteroid_concentrators: cells_of(Block::AsteroidConcentrator),
             map,
         }
     }

@@ -1,0 +1,220 @@
+//! The clock of a round and of the game, and starting afresh.
+
+use xpilot_formats::map::{Mode, Team};
+
+use super::Progress;
+use crate::objects::{Ball, SparkKind};
+use crate::pilot::{Bench, Kind, Pilot, Seat};
+use crate::{Event, Outcome, World};
+
+#[derive(Clone, Debug, Default, Hash)]
+pub(crate) struct Round {
+    /// Ticks until ships can move.
+    pub(crate) delay: i32,
+    /// Under `maxRoundTime`.
+    pub(crate) ticks_left: Option<i32>,
+    /// Under `gameDuration`, from the first human's arrival.
+    pub(crate) game_ticks_left: Option<u32>,
+    /// Team rounds and races.
+    played: i32,
+    /// Balls, by team.
+    pub(super) cashed: [u16; Team::COUNT],
+    game_over: bool,
+}
+
+impl Round {
+    pub(crate) fn is_delayed(&self) -> bool {
+        self.delay > 0
+    }
+
+    pub(super) fn is_out_of_time(&self) -> bool {
+        self.ticks_left == Some(0)
+    }
+}
+
+impl World {
+    /// Brings a pilot who has just joined into the round, or benches it until the next.
+    pub(crate) fn admit(&mut self, seat: Seat) {
+        let rules = self.arena.rules.clone();
+        let humans = self
+            .pilots
+            .iter()
+            .filter(|pilot| pilot.kind == Kind::Human)
+            .count();
+        let (is_human, is_first) = (
+            self.pilots[seat].kind == Kind::Human,
+            self.contenders().count() == 1,
+        );
+        self.pilots[seat].lives = self.full_lives();
+        if is_human && rules.game_duration > 0.0 {
+            self.round
+                .game_ticks_left
+                .get_or_insert((rules.game_duration * self.arena.ticks(60) as f32) as u32);
+        }
+        if self.round.game_over || self.is_under_way(|_| true) {
+            self.bench(seat, Bench::Waiting);
+        }
+        if self.round.game_over {
+            return;
+        }
+        if is_first || self.round.is_delayed() {
+            self.start_clock();
+        } else if is_human && humans as i32 <= rules.reset_on_human {
+            self.end_round(Outcome::Restarted);
+        }
+    }
+
+    /// Whether lives are limited and one of those who `count` has lost one.
+    pub(super) fn is_under_way(&self, counts: impl Fn(&Pilot) -> bool) -> bool {
+        self.arena.rules.limited_lives
+            && self
+                .contenders()
+                .any(|pilot| counts(pilot) && pilot.round_deaths > 0)
+    }
+
+    pub(super) fn full_lives(&self) -> i16 {
+        self.arena.rules.world_lives.min(i16::MAX.into()) as i16
+    }
+
+    /// Those who count towards the round's end, in or out of it.
+    pub(super) fn contenders(&self) -> impl Iterator<Item = &Pilot> + Clone {
+        self.pilots
+            .iter()
+            .filter(|pilot| !pilot.is_tank() && !pilot.is_paused())
+    }
+
+    /// Takes a pilot out of play until the next round.
+    pub(crate) fn bench(&mut self, seat: Seat, why: Bench) {
+        if self.pilots[seat].is_flying() {
+            self.send_home(seat);
+        }
+        self.pilots[seat].bench = Some(why);
+        if self.pilots[seat].lock.is_none() || why == Bench::Dead {
+            self.lock_closest(seat);
+        }
+    }
+
+    fn start_clock(&mut self) {
+        let rules = &self.arena.rules;
+        let was_delayed = self.round.is_delayed();
+        self.round.delay = self.arena.ticks(rules.round_delay).min(i16::MAX.into());
+        self.round.ticks_left =
+            (rules.max_round_time > 0).then(|| self.arena.ticks(rules.max_round_time));
+        if self.round.is_delayed() && !was_delayed {
+            self.events.push(Event::RoundDelayed {
+                seconds: rules.round_delay,
+            });
+        }
+    }
+
+    /// The last thing in a tick: runs the clocks and sees whether anyone has won.
+    pub(crate) fn referee(&mut self) {
+        if let Some(ticks @ 1..) = &mut self.round.game_ticks_left {
+            *ticks -= 1;
+            if *ticks == 0 {
+                self.end_game(true);
+            }
+        }
+        if self.round.game_over {
+            return;
+        }
+        if self.round.is_delayed() {
+            self.round.delay -= 1;
+            self.events
+                .extend((self.round.delay == 0).then_some(Event::RoundStarted));
+        } else if let Some(ticks @ 1..) = &mut self.round.ticks_left {
+            *ticks -= 1;
+            self.events.extend((*ticks == 0).then_some(Event::TimeUp));
+        }
+        if let Some(outcome) = self.outcome() {
+            self.end_round(outcome);
+        }
+    }
+
+    fn end_round(&mut self, outcome: Outcome) {
+        let mode = self.arena.map().mode();
+        let deadliest = match mode {
+            Mode::Race => None,
+            _ => self.award_bonuses(&outcome),
+        };
+        if mode == Mode::Race {
+            self.close_race();
+        }
+        self.round.played += i32::from(mode != Mode::FreeForAll && outcome != Outcome::Restarted);
+        self.events.push(Event::RoundEnded {
+            outcome,
+            deadliest,
+            played: self.round.played,
+        });
+        self.reset_round();
+        if (1..=self.round.played).contains(&self.arena.rules.rounds_to_play) {
+            self.end_game(false);
+        }
+    }
+
+    fn end_game(&mut self, time_up: bool) {
+        self.round.game_over = true;
+        self.dismiss_tanks(|_| true);
+        for seat in 0..self.pilots.len() {
+            if !self.pilots[seat].is_paused() {
+                self.bench(seat, Bench::Dead);
+            }
+        }
+        self.events.push(Event::GameOver { time_up });
+    }
+
+    /// A new round with no winner. With `everything`, a new game.
+    pub(crate) fn restart(&mut self, everything: bool) {
+        if everything {
+            self.team_scores = [0.0; Team::COUNT];
+            self.pilots.iter_mut().for_each(|pilot| pilot.score = 0.0);
+        }
+        if everything || self.round.game_over {
+            self.round = Round::default();
+        }
+        self.reset_round();
+    }
+
+    pub(super) fn is_game_over(&self) -> bool {
+        self.round.game_over
+    }
+
+    fn reset_round(&mut self) {
+        let (clears, in_teams) = (
+            self.arena.rules.reset,
+            self.arena.map().mode() == Mode::Teams,
+        );
+        if clears {
+            self.dismiss_tanks(|_| true);
+            self.shots.clear();
+            self.warheads.clear();
+            self.pulses.clear();
+            self.packs.clear();
+            self.sparks
+                .retain(|spark| matches!(spark.kind, SparkKind::Wreckage { .. }));
+        }
+        let lives = self.full_lives();
+        for seat in 0..self.pilots.len() {
+            let pilot = &mut self.pilots[seat];
+            (pilot.round_kills, pilot.round_deaths, pilot.progress) = (0, 0, Progress::default());
+            pilot.ship.ball_in_reach = None;
+            if clears {
+                pilot.shots_in_flight = 0;
+            }
+            if !pilot.is_paused() && !pilot.is_tank() {
+                (pilot.lives, pilot.bench) = (lives, None);
+                if clears {
+                    self.send_home(seat);
+                }
+            }
+        }
+        if in_teams {
+            self.balls = Ball::all_at_home(&self.arena);
+            if clears {
+                self.recall_targets(|_| true);
+            }
+        }
+        self.round.cashed = [0; Team::COUNT];
+        self.start_clock();
+    }
+}

@@ -1,0 +1,137 @@
+//! The HUD and the radar.
+
+use std::fmt::Write;
+
+use xpilot_pilot::view::Blip;
+use xpilot_pilot::{Countdown, Heading, Hud, Lock, Meter};
+
+use super::Sight;
+use crate::body::Body;
+use crate::fuel::UNIT;
+use crate::pilot::Pilot;
+use crate::ship::CHARGE_SECONDS;
+
+impl Sight<'_> {
+    /// The status is the `viewer`'s own, even when watching another.
+    pub(super) fn show_hud(&self, viewer: &Pilot, hud: &mut Hud) {
+        let (world, pilot, ship) = (self.world, self.eyes, &self.eyes.ship);
+        hud.flying = viewer.is_flying();
+        hud.paused = viewer.is_paused();
+        hud.game_over = viewer.bench.is_some() && !hud.paused;
+        hud.thrusting = hud.flying && ship.thrusting;
+
+        hud.heading = ship.heading;
+        hud.handling = pilot.handling_in_force();
+        hud.fuel = (ship.fuel / UNIT) as u16;
+        hud.fuel_capacity = (ship.fuel_capacity() / UNIT) as u16;
+        hud.selected_tank = ship.tanks.selected;
+        hud.items = ship.items;
+        hud.selected_item = pilot
+            .selected_item
+            .filter(|_| world.tick <= pilot.selection_shows_until && pilot.is_flying());
+        hud.modifiers.clear();
+        write!(hud.modifiers, "{}", pilot.modifiers).expect("a String takes any text");
+        hud.next_checkpoint = pilot.progress.next;
+        hud.autopilot_lamp = pilot.is_flying() && ship.autopilot.is_some() && world.tick % 8 < 4;
+        let bearing = world.shown_lock(self.seat).map(|other| {
+            let offset = ship
+                .body
+                .offset_to(&world.pilots[other].ship.body, self.grid);
+            (Heading::towards(offset), offset.length() as u16)
+        });
+        hud.lock = pilot
+            .lock
+            .filter(|_| ship.compass)
+            .map(|pilot| Lock { pilot, bearing });
+
+        let (round, second) = (&world.round, world.arena.ticks(1) as u32);
+        hud.time_left = round
+            .ticks_left
+            .map(|ticks| ticks as u32)
+            .into_iter()
+            .chain(round.game_ticks_left)
+            .min()
+            .map(|ticks| ticks.div_ceil(second));
+        let mut count = |meter, ticks_left: Option<i32>, full: i32| {
+            hud.countdowns.extend(ticks_left.map(|ticks| Countdown {
+                meter,
+                ticks_left: ticks as u16,
+                full: full.min(i16::MAX.into()) as u16,
+            }));
+        };
+        count(
+            Meter::RoundDelay,
+            round.is_delayed().then_some(round.delay),
+            world.arena.ticks(world.arena.rules.round_delay),
+        );
+        if pilot.is_flying() {
+            for (meter, charge) in [
+                (Meter::EmergencyThrust, ship.emergency_thrust),
+                (Meter::EmergencyShield, ship.emergency_shield),
+                (Meter::Phasing, ship.phasing),
+            ] {
+                count(
+                    meter,
+                    charge.on.then_some(charge.ticks_left),
+                    world.arena.ticks(CHARGE_SECONDS),
+                );
+            }
+            count(
+                Meter::SelfDestruct,
+                ship.self_destruct.map(i32::from),
+                Meter::SELF_DESTRUCT_TICKS.into(),
+            );
+        }
+    }
+
+    /// Blips blink by being left out.
+    pub(super) fn show_radar(&self, radar: &mut Vec<Blip>) {
+        let (world, eyes) = (self.world, self.eyes);
+        let (rules, tick, range) = (&world.arena.rules, world.tick, world.sensor_range(eyes));
+        let blinked_off = eyes.lock.filter(|_| eyes.ship.compass && tick % 5 >= 3);
+        for pilot in world
+            .pilots
+            .flying()
+            .filter(|pilot| pilot.id != eyes.id && Some(pilot.id) != blinked_off)
+        {
+            let friend = world.are_friends(eyes, pilot);
+            let shown = friend || (rules.players_on_radar && world.sees(eyes, pilot));
+            if shown && (!rules.limited_visibility || self.distance_to(&pilot.ship.body) <= range) {
+                radar.push(Blip {
+                    position: pilot.ship.body.pixel(),
+                    size: Blip::SHIP,
+                    friend,
+                });
+            }
+        }
+
+        let mut show = |body: &Body, size, friend| {
+            radar.extend((self.distance_to(body) <= range).then(|| Blip {
+                position: body.pixel(),
+                size,
+                friend,
+            }))
+        };
+        for ball in world.balls.iter().filter(|_| rules.treasures_on_radar) {
+            show(&ball.body, Blip::BALL, false);
+        }
+        for warhead in &world.warheads {
+            let nuke = rules.nukes_on_radar && warhead.weapon.modifiers.is_nuclear();
+            let (listed, lit) = if warhead.is_mine() {
+                (rules.mines_on_radar, tick % 8 < 6)
+            } else {
+                (rules.missiles_on_radar, tick.is_multiple_of(2))
+            };
+            if (listed || nuke) && lit {
+                show(
+                    &warhead.body,
+                    if nuke && tick & 2 != 0 { Blip::SHIP } else { 0 },
+                    false,
+                );
+            }
+        }
+        for asteroid in world.asteroids.iter().filter(|_| rules.asteroids_on_radar) {
+            show(&asteroid.body, asteroid.size + 1, true);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What one pilot sees. Looking changes nothing, and draws no random numbers.
+
+mod instruments;
+mod things;
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec2};
+use xpilot_formats::map::{BLOCK, Grid, centre_of};
+use xpilot_pilot::{PilotId, View, Viewport};
+
+use crate::World;
+use crate::body::Body;
+use crate::pilot::{Pilot, Seat};
+
+/// The rectangle around the pilot through whose eyes the world is seen.
+struct Sight<'a> {
+    world: &'a World,
+    grid: &'a Grid,
+    seat: Seat,
+    eyes: &'a Pilot,
+    centre: Vec2,
+    half: Vec2,
+}
+
+impl Sight<'_> {
+    #[inline]
+    fn holds(&self, position: Vec2) -> bool {
+        self.grid
+            .offset(self.centre, position)
+            .abs()
+            .cmplt(self.half)
+            .all()
+    }
+
+    #[inline]
+    fn shows(&self, body: &Body) -> bool {
+        self.holds(body.exact())
+    }
+
+    fn distance_to(&self, body: &Body) -> f32 {
+        self.eyes.ship.body.offset_to(body, self.grid).length()
+    }
+
+    /// A number from 0 up to 1 that changes with each tick and each `thing`, for what flickers.
+    fn flicker(&self, thing: usize) -> f32 {
+        let mixed =
+            (self.world.tick ^ (thing as u32).wrapping_mul(0x85eb_ca6b)).wrapping_mul(0x9e37_79b9);
+        ((mixed ^ mixed >> 15).wrapping_mul(0xc2b2_ae35) >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// The indices of the things that show, of a list in column order.
+    fn blocks<'a, T>(
+        &'a self,
+        list: &'a [T],
+        cell: fn(&T) -> IVec2,
+    ) -> impl Iterator<Item = usize> {
+        let half = self.half + BLOCK as f32;
+        let columns = |shift: f32| -> Range<usize> {
+            let first_beyond =
+                |x: f32| list.partition_point(|thing| centre_of(cell(thing)).x < x + shift);
+            first_beyond(self.centre.x - half.x)..first_beyond(self.centre.x + half.x)
+        };
+        let width = self.grid.size_in_pixels().x as f32;
+        let ranges = match self.grid.wraps() {
+            false => [columns(0.0), 0..0, 0..0],
+            true if 2.0 * half.x >= width => [0..list.len(), 0..0, 0..0],
+            true => [-width, 0.0, width].map(columns),
+        };
+        ranges.into_iter().flatten().filter(move |&index| {
+            self.grid
+                .offset(self.centre, centre_of(cell(&list[index])))
+                .y
+                .abs()
+                < half.y
+        })
+    }
+}
+
+impl World {
+    /// What a pilot sees now; `None` for one who is not in the game. One who is out of play sees what
+    /// its locked ship sees, where the rules allow that.
+    pub fn view(&self, pilot: PilotId, viewport: Viewport) -> Option<View> {
+        let mut view = View::default();
+        self.view_into(pilot, viewport, &mut view).then_some(view)
+    }
+
+    /// As [`view`](Self::view), but reuses the memory of an earlier one. Tells whether there is such a pilot.
+    pub fn view_into(&self, pilot: PilotId, viewport: Viewport, view: &mut View) -> bool {
+        let Some(own) = self.pilots.find(pilot) else {
+            return false;
+        };
+        let seat = self.watched_by(own).unwrap_or(own);
+        let eyes = &self.pilots[seat];
+        let body = &eyes.ship.body;
+        let sight = Sight {
+            world: self,
+            grid: self.arena.grid(),
+            seat,
+            eyes,
+            centre: body.exact(),
+            half: viewport.size.as_vec2() / 2.0,
+        };
+        view.clear();
+        view.tick = self.tick;
+        view.centre = sight.centre;
+        view.velocity = body.velocity;
+        view.size = viewport.size;
+        view.has_velocities = true;
+        view.blinded = eyes.ship.blinded as u8;
+        sight.show_hud(&self.pilots[own], &mut view.hud);
+        if view.blinded == 0 {
+            sight.show_fixtures(view);
+            sight.show_ships(view);
+            sight.show_beams(view);
+            sight.show_objects(viewport.sparks, view);
+            sight.show_radar(&mut view.radar);
+        }
+        true
+    }
+
+    fn watched_by(&self, seat: Seat) -> Option<Seat> {
+        let pilot = &self.pilots[seat];
+        self.locked(seat).filter(|&other| match pilot.is_paused() {
+            true => {
+                self.arena.rules.allow_viewing
+                    || self.arena.are_friends(pilot.team, self.pilots[other].team)
+            }
+            false => pilot.bench.is_some() && self.may_lock(seat, other),
+        })
+    }
+}
