@@ -3,14 +3,14 @@
 use glam::{IVec2, Vec2};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use xpilot_formats::map::{Facing, cell_at, centre_of};
+use xpilot_formats::map::{Facing, Team, cell_at, centre_of};
 use xpilot_pilot::view::{Blip, Ship};
 use xpilot_pilot::{Handling, Input, Key, Keys, PilotId, View, Viewport};
 
-use crate::Chart;
 use crate::combat::{Aim, Pass};
 use crate::helm::{Action, Craft};
 use crate::navigator::Navigator;
+use crate::{Character, Chart};
 
 /// Pixels a tick.
 const CRUISE: f32 = 11.0;
@@ -51,6 +51,9 @@ struct Mood {
 #[derive(Debug)]
 pub struct Robot {
     id: PilotId,
+    team: Option<Team>,
+    character: Character,
+    quarry: Option<PilotId>,
     dice: Pcg32,
     navigator: Navigator,
     errand: Option<Errand>,
@@ -63,20 +66,31 @@ pub struct Robot {
 
 impl Robot {
     /// What a robot's ship must be tuned to: it steers by pointer, a step to the pixel.
-    pub const HANDLING: Handling = Handling {
-        power: 50.0,
-        turn_speed: 64.0,
-        turn_resistance: 0.0,
-    };
+    pub fn handling(&self) -> Handling {
+        Handling {
+            power: 46.0 + f32::from(self.character.skill.clamp(1, 9)),
+            turn_speed: 64.0,
+            turn_resistance: 0.0,
+        }
+    }
+
+    /// Makes one pilot its first choice of foe, as after a declaration of war or an ECM's order.
+    pub fn hunt(&mut self, quarry: Option<PilotId>) {
+        self.quarry = quarry;
+    }
+
     /// What it must be shown.
     pub const VIEWPORT: Viewport = Viewport {
         size: IVec2::splat(Viewport::MAX_SIDE),
         sparks: 0,
     };
 
-    pub fn new(id: PilotId, seed: u64) -> Self {
+    pub fn new(id: PilotId, team: Option<Team>, character: Character, seed: u64) -> Self {
         Self {
             id,
+            team,
+            character,
+            quarry: None,
             dice: Pcg32::new(seed, id.0.into()),
             navigator: Navigator::default(),
             errand: None,
@@ -162,6 +176,11 @@ impl Robot {
         let appeal = |foe: &Ship| {
             chart.offset(craft.position, foe.position).length()
                 + if foe.devices.shield { 400.0 } else { 0.0 }
+                - if self.quarry == Some(foe.pilot) {
+                    400.0
+                } else {
+                    0.0
+                }
         };
         foes.filter_map(|foe| Some((foe, Aim::at(foe, craft, view, chart)?)))
             .min_by(|a, b| appeal(a.0).total_cmp(&appeal(b.0)))
@@ -302,12 +321,13 @@ impl Robot {
                 .iter()
                 .any(|station| usize::from(station.index) == index && station.fuel < 50)
         };
+        let team = self.team;
         let stations = chart
             .map
             .fuel_stations()
             .iter()
             .enumerate()
-            .filter(|&(index, _)| !dry(index));
+            .filter(|&(index, site)| !dry(index) && (!chart.rules.team_fuel || site.team == team));
         let berths = stations.flat_map(|(index, site)| {
             Facing::ALL.map(|side| (index, site.cell + side.unit(), site.cell + 2 * side.unit()))
         });

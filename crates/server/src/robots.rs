@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use xpilot_formats::Ship;
+use xpilot_formats::map::Team;
 use xpilot_pilot::{Control, HandlingSet, PilotId, View};
-use xpilot_robots::{Chart, Robot};
+use xpilot_robots::{Character, Chart, Robot};
 use xpilot_sim::{Command, World};
 
 const NAMES: [&str; 32] = [
@@ -56,19 +57,20 @@ impl Robots {
     }
 
     /// Puts a robot in the ship that `commands` has just asked for.
-    pub(crate) fn recruit(&mut self, id: PilotId, world: &World, commands: &mut Vec<Command>) {
+    pub(crate) fn recruit(
+        &mut self,
+        id: PilotId,
+        team: Option<Team>,
+        world: &World,
+        commands: &mut Vec<Command>,
+    ) {
         self.chart
             .get_or_insert_with(|| Chart::new(Arc::clone(world.map()), world.rules()));
-        self.flying.insert(id, Robot::new(id, self.serial));
+        let robot = Robot::new(id, team, Character::default(), self.serial);
+        let handling = robot.handling();
+        self.flying.insert(id, robot);
         self.serial = self.serial.wrapping_add(1);
-        let tune = |control| {
-            Command::Tune(
-                id,
-                HandlingSet::Active,
-                control,
-                Robot::HANDLING.get(control),
-            )
-        };
+        let tune = |control| Command::Tune(id, HandlingSet::Active, control, handling.get(control));
         commands.extend(Control::ALL.map(tune));
     }
 

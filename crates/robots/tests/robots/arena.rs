@@ -57,16 +57,17 @@ impl Arena {
 
     pub(crate) fn add_robot(&mut self, entrant: Entrant) -> PilotId {
         let id = PilotId(self.robots.len() as u16 + 1);
+        let robot = Robot::new(id, entrant.team, Default::default(), self.seed);
         self.command(Command::Join(id, entrant));
         for control in Control::ALL {
             self.command(Command::Tune(
                 id,
                 HandlingSet::Active,
                 control,
-                Robot::HANDLING.get(control),
+                robot.handling().get(control),
             ));
         }
-        self.robots.push((id, Robot::new(id, self.seed)));
+        self.robots.push((id, robot));
         id
     }
 

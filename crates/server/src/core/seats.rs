@@ -90,7 +90,8 @@ impl Core {
         );
         self.commands
             .push(Command::Join(id, Entrant::robot(ship, team)));
-        self.robots.recruit(id, &self.world, &mut self.commands);
+        self.robots
+            .recruit(id, team, &self.world, &mut self.commands);
     }
 
     fn remove_robot(&mut self, id: PilotId) {
