@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use xpilot_formats::map::Team;
 use xpilot_formats::{Map, printable};
-use xpilot_pilot::{Award, Message, PilotId, Player, View};
-use xpilot_wire::{Setup, StreamPacket};
+use xpilot_pilot::{Award, Message, PilotId, Player, Status, View};
+use xpilot_wire::{AllianceMark, Setup, StreamPacket};
 
 /// How many messages, and how many awards, are kept.
 const RECENT: usize = 48;
@@ -47,7 +47,7 @@ pub(crate) struct Record {
     nick: String,
     me: Option<PilotId>,
     players: Arc<Vec<Player>>,
-    allies: Vec<PilotId>,
+
     team_scores: Vec<(Team, f32)>,
     messages: Vec<Message>,
     awards: Vec<Award>,
@@ -61,7 +61,7 @@ impl Record {
             nick,
             me: None,
             players: Arc::default(),
-            allies: Vec::new(),
+
             team_scores: Vec::new(),
             messages: Vec::new(),
             awards: Vec::new(),
@@ -89,13 +89,21 @@ impl Record {
                 score,
                 lives,
                 status,
-                allied,
+                alliance,
             } => {
-                self.allies.retain(|&ally| ally != pilot);
                 if let Some(player) = self.player_mut(pilot) {
                     let standing = &mut player.standing;
                     (standing.score, standing.lives, standing.status) = (score, lives, status);
-                    self.allies.extend(allied.then_some(pilot));
+                    self.mark(pilot, alliance);
+                }
+            }
+            StreamPacket::Timing {
+                pilot,
+                lap,
+                checkpoint,
+            } => {
+                if let Some(player) = self.player_mut(pilot) {
+                    (player.standing.lap, player.standing.checkpoint) = (lap, checkpoint);
                 }
             }
             StreamPacket::Base(pilot, base) if usize::from(base) < map.bases().len() => {
@@ -160,7 +168,10 @@ impl Record {
         let my_team = team_of(me);
         for ship in view.ships.iter_mut().filter(|ship| ship.pilot != me) {
             let mate = my_team.is_some() && team_of(ship.pilot) == my_team;
-            ship.friend = mate || self.allies.contains(&ship.pilot);
+            ship.friend = mate
+                || self
+                    .player(ship.pilot)
+                    .is_some_and(|player| player.standing.allied);
         }
         let manned = |team| self.players.iter().any(|player| player.team == Some(team));
         Some(Game {
@@ -197,11 +208,29 @@ impl Record {
         }
     }
 
+    /// A change in our own number changes who our allies are.
+    fn mark(&mut self, pilot: PilotId, mark: AllianceMark) {
+        if let Some(Player { standing, .. }) = self.player_mut(pilot) {
+            (standing.alliance, standing.allied) = match mark {
+                AllianceMark::Blank => (None, false),
+                AllianceMark::Yours => (None, true),
+                AllianceMark::Announced(number) => (Some(number), false),
+            };
+        }
+        let ours = self.me.and_then(|me| self.player(me)?.standing.alliance);
+        for Player { standing, .. } in Arc::make_mut(&mut self.players) {
+            if standing.alliance.is_some() {
+                standing.allied = standing.alliance == ours;
+            }
+        }
+    }
+
     fn remove(&mut self, pilot: PilotId) {
-        if let Some(nick) = self.nick_of(pilot) {
-            self.say(format!("{nick} left this world."));
+        if let Some(player) = self.player(pilot) {
+            if player.standing.status != Status::Tank {
+                self.say(format!("{} left this world.", player.nick));
+            }
             Arc::make_mut(&mut self.players).retain(|player| player.id != pilot);
-            self.allies.retain(|&ally| ally != pilot);
         }
     }
 

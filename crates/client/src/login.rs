@@ -2,7 +2,7 @@
 
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
-use xpilot_pilot::{Handling, Viewport};
+use xpilot_pilot::{Handling, Modifiers, Viewport};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -16,6 +16,8 @@ pub struct Login {
     pub ship: Ship,
     pub handling: Handling,
     pub spare_handling: Handling,
+    /// What the four load keys select.
+    pub modifier_banks: [Modifiers; Modifiers::BANKS],
     pub viewport: Viewport,
 }
 
@@ -28,6 +30,7 @@ impl Login {
             ship: Ship::default(),
             handling: Handling::default(),
             spare_handling: Handling::SPARE,
+            modifier_banks: Default::default(),
             viewport: Viewport::default(),
         }
     }

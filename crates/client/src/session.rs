@@ -98,6 +98,7 @@ impl Session {
             ship,
             handling,
             spare_handling,
+            modifier_banks,
             ..
         } = &cockpit.login;
         let mut packets = Vec::new();
@@ -117,6 +118,12 @@ impl Session {
             );
         }
         packets.push(cockpit.hands.display());
+        packets.extend((0..).zip(modifier_banks).map(|(bank, modifiers)| {
+            ClientPacket::ModifierBank {
+                bank,
+                modifiers: modifiers.to_string(),
+            }
+        }));
         packets
     }
 

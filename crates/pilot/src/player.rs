@@ -68,8 +68,10 @@ pub struct Standing {
     pub lives: i16,
     /// An index into the map's bases.
     pub base: Option<u16>,
-    /// From 0 to 9.
+    /// From 0 to 9. A client learns it only where alliances are announced.
     pub alliance: Option<u8>,
+    /// In the same alliance as the client that holds this, announced or not; its own row too.
+    pub allied: bool,
     /// In a race, from 1 once the start has been passed.
     pub lap: u16,
     /// In a race, the last one passed, as an index into the map's checkpoints.

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use xpilot_formats::map::Grid;
-use xpilot_pilot::{Input, Keys, PilotId, View, Viewport};
+use xpilot_pilot::{Input, Keys, Modifiers, PilotId, View, Viewport};
 use xpilot_sim::Command;
 use xpilot_wire::{
     ClientPacket, Dialect, FrameWriter, LoginStep, Malformed, Setup, StreamPacket, StreamSender,
@@ -245,6 +245,10 @@ impl Peer {
                 },
             ),
             ClientPacket::Tune(set, control, value) => Command::Tune(id, set, control, value),
+            ClientPacket::ModifierBank {
+                bank,
+                ref modifiers,
+            } => Command::Bank(id, bank, Modifiers::parse(modifiers)),
             _ => return None,
         };
         self.commands_this_tick += 1;

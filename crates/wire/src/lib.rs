@@ -32,7 +32,7 @@ pub use frame::{Downlink, Frame, FrameWriter, write_quit};
 pub use reliable::{Segment, StreamReceiver, StreamSender};
 pub use setup::Setup;
 pub use ship_text::ShipText;
-pub use stream::{LoginStep, StreamPacket};
+pub use stream::{AllianceMark, LoginStep, StreamPacket};
 
 /// The largest datagram that a client takes, in bytes.
 pub const MAX_DATAGRAM: usize = 4096;

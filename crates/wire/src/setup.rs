@@ -51,7 +51,7 @@ pub struct Setup {
     pub fps: u16,
     /// Set where lives are limited.
     pub lives: Option<u16>,
-    /// Mode bits that report rules, which no client acts on.
+    /// Mode bits that report rules, which our client does not act on.
     rule_bits: u32,
     hidden: Hidden,
 }
@@ -67,7 +67,6 @@ struct Hidden {
 }
 
 impl Setup {
-    /// With unlimited lives.
     pub fn new(map: Arc<Map>, rules: &Rules) -> Self {
         let rule_bits = [
             (0, rules.allow_player_crashes),
@@ -79,11 +78,14 @@ impl Setup {
             (11, rules.allow_clusters),
             (12, rules.allow_modifiers),
             (13, rules.allow_laser_modifiers),
+            (14, rules.allow_alliances && map.mode() != Mode::Teams),
         ];
         Self {
             map,
             fps: rules.frames_per_second.clamp(1, i16::MAX.into()) as u16,
-            lives: None,
+            lives: rules
+                .limited_lives
+                .then(|| rules.world_lives.clamp(0, i16::MAX.into()) as u16),
             rule_bits: rule_bits
                 .iter()
                 .map(|&(bit, on)| u32::from(on) << bit)

@@ -15,7 +15,40 @@ use crate::{Dialect, Setup, ShipText, code};
 const SUCCESS: u8 = 102;
 const FAILURE: u8 = 101;
 const NO_TEAM: u8 = 255;
-const ALLIED: u8 = b'+';
+/// What a lap counts for in a timing, however many checkpoints the course has.
+const LAP: u16 = 26;
+
+/// What a score list tells its reader of a pilot's alliance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AllianceMark {
+    /// In none, or in a secret one.
+    Blank,
+    /// In the reader's own, which is secret.
+    Yours,
+    /// From 0 to 9.
+    Announced(u8),
+}
+
+impl AllianceMark {
+    fn byte(self) -> u8 {
+        match self {
+            Self::Blank => b' ',
+            Self::Yours => b'+',
+            Self::Announced(number) => b'0' + number.min(9),
+        }
+    }
+
+    fn read(input: &mut &[u8], dialect: Dialect) -> Result<Self> {
+        if !dialect.has(since::FINE_SCORES) {
+            return Ok(Self::Blank);
+        }
+        Ok(match input.try_get_u8()? {
+            b'+' => Self::Yours,
+            digit @ b'0'..=b'9' => Self::Announced(digit - b'0'),
+            _ => Self::Blank,
+        })
+    }
+}
 
 /// The two client packets that get a [`StreamPacket::Reply`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +77,7 @@ pub enum StreamPacket {
         score: f32,
         lives: i16,
         status: Status,
-        allied: bool,
+        alliance: AllianceMark,
     },
     /// `i16 team, points`
     TeamScore(Team, f32),
@@ -70,7 +103,11 @@ pub enum StreamPacket {
         label: String,
     },
     /// `id, u16 lap x 26 + checkpoint`
-    Timing(PilotId, u16),
+    Timing {
+        pilot: PilotId,
+        lap: u16,
+        checkpoint: u8,
+    },
     /// `i32 sequence`
     TalkAck(u32),
     /// `i32 offset, i16 length, i32 total, bytes`; no bytes end the message of the day.
@@ -105,21 +142,29 @@ impl StreamPacket {
                 score,
                 lives,
                 status,
-                allied,
+                alliance,
             } => {
                 out.put_pilot(*pilot);
                 write_points(out, *score, dialect);
                 out.put_i16(*lives);
                 out.put_u8(status.mark() as u8);
                 if dialect.has(since::FINE_SCORES) {
-                    out.put_u8(if *allied { ALLIED } else { b' ' });
+                    out.put_u8(alliance.byte());
                 }
             }
             Self::TeamScore(team, score) => {
                 out.put_i16(team.number().into());
                 write_points(out, *score, dialect);
             }
-            Self::Base(pilot, number) | Self::Timing(pilot, number) => {
+            Self::Timing {
+                pilot,
+                lap,
+                checkpoint,
+            } => {
+                out.put_pilot(*pilot);
+                out.put_u16(lap.saturating_mul(LAP).saturating_add((*checkpoint).into()));
+            }
+            Self::Base(pilot, number) => {
                 out.put_pilot(*pilot);
                 out.put_u16(*number);
             }
@@ -181,7 +226,7 @@ impl StreamPacket {
                 score: read_points(input, dialect)?,
                 lives: input.try_get_i16()?,
                 status: read_status(input)?,
-                allied: dialect.has(since::FINE_SCORES) && input.try_get_u8()? == ALLIED,
+                alliance: AllianceMark::read(input, dialect)?,
             },
             code::TEAM_SCORE => Self::TeamScore(
                 Team::new(input.try_get_i16()?).ok_or(Malformed::Invalid("team"))?,
@@ -203,7 +248,14 @@ impl StreamPacket {
                 cell: IVec2::new(input.try_get_u16()?.into(), input.try_get_u16()?.into()),
                 label: input.get_text(SHORT, dialect.charset())?,
             },
-            code::TIMING => Self::Timing(input.get_pilot()?, input.try_get_u16()?),
+            code::TIMING => {
+                let (pilot, progress) = (input.get_pilot()?, input.try_get_u16()?);
+                Self::Timing {
+                    pilot,
+                    lap: progress / LAP,
+                    checkpoint: (progress % LAP) as u8,
+                }
+            }
             code::TALK_ACK => Self::TalkAck(input.try_get_u32()?),
             code::MOTD => {
                 let (offset, length) = (input.try_get_u32()?, input.try_get_u16()?);
@@ -233,7 +285,7 @@ impl StreamPacket {
             Self::War { .. } => code::WAR,
             Self::Seek { .. } => code::SEEK,
             Self::Award { .. } => code::SCORE_OBJECT,
-            Self::Timing(..) => code::TIMING,
+            Self::Timing { .. } => code::TIMING,
             Self::TalkAck(_) => code::TALK_ACK,
             Self::Motd { .. } => code::MOTD,
             Self::Reserved => code::STRING,

@@ -154,7 +154,7 @@ fn stream_name(packet: &StreamPacket) -> &'static str {
         StreamPacket::War { .. } => "war",
         StreamPacket::Seek { .. } => "seek",
         StreamPacket::Award { .. } => "score_object",
-        StreamPacket::Timing(..) => "timing",
+        StreamPacket::Timing { .. } => "timing",
         StreamPacket::TalkAck(_) => "talk_ack",
         StreamPacket::Motd { .. } => "motd",
         StreamPacket::Reserved => "string",

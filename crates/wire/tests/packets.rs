@@ -154,7 +154,7 @@ fn scores_are_rounded_for_old_clients() {
         score: -2.5,
         lives: 1,
         status: Status::Robot,
-        allied: false,
+        alliance: xpilot_wire::AllianceMark::Blank,
     };
     // SCORE, id, points, lives, mark, and then the alliance
     assert_eq!(

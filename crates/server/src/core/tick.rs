@@ -199,7 +199,7 @@ fn score(player: &Player) -> StreamPacket {
         score: standing.score,
         lives: standing.lives,
         status: standing.status,
-        allied: false,
+        alliance: xpilot_wire::AllianceMark::Blank,
     }
 }
 
