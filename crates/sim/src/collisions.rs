@@ -43,6 +43,8 @@ impl World {
         (0..self.balls.len()).for_each(|ball| self.collide_ball(ball, &ships));
         self.move_pulses();
         self.collide_asteroids(&ships);
+        (0..self.warheads.len()).for_each(|warhead| self.land_warhead(warhead));
+        (0..self.shots.len()).for_each(|shot| self.land_shot(shot));
         self.neighbours = ships;
     }
 

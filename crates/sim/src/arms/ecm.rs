@@ -156,7 +156,9 @@ impl World {
         for index in 0..self.cannons.len() {
             let post = self.arena.map().cannons()[index];
             let closeness = self.closeness(centre, centre_of(post.cell));
-            if closeness > 0.0 && !user.cannon && !self.arena.are_friends(user.team, post.team) {
+            let friendly =
+                user == Owner::cannon(post.team) || self.arena.are_friends(user.team, post.team);
+            if closeness > 0.0 && !friendly {
                 let cannon = &mut self.cannons[index];
                 cannon.items[Item::Laser] = lasers_left(cannon.items[Item::Laser], closeness);
                 cannon.jammed_until =

@@ -170,7 +170,7 @@ impl World {
                 grid.offset(clicks::pixel(pulse.tail), centre),
                 radius,
             )
-            .filter(|&distance| distance <= LENGTH)
+            .filter(|&distance| distance < LENGTH)
         };
         let ships = self.pilots.iter().enumerate().filter_map(|(seat, pilot)| {
             let distance = reaches(pilot.ship.body.pixel(), HIT_RADIUS)?;

@@ -17,8 +17,6 @@ const COST: f32 = 60.0;
 const THROW: f32 = 1.3;
 const MINI_KICK: f32 = 8.0;
 const MINI_KICK_TICKS: u8 = 18;
-/// Pixels added for a missile to `mineShotDetonateDistance`.
-const MISSILE_LENGTH: f32 = 15.0;
 
 impl World {
     /// `kind` is a mine, which stays, or a bomb, which is thrown.
@@ -152,15 +150,15 @@ impl World {
             let shots = self
                 .shots
                 .iter_mut()
-                .map(|shot| (&shot.body, &mut shot.life, reach));
+                .map(|shot| (reach, &shot.body, &mut shot.life));
             let missiles = self
                 .warheads
                 .iter_mut()
                 .filter(|other| !other.is_mine())
-                .map(|missile| (&missile.body, &mut missile.life, reach + MISSILE_LENGTH));
-            if let Some((_, life, _)) = shots
+                .map(|missile| (reach + missile.radius(), &missile.body, &mut missile.life));
+            if let Some((_, _, life)) = shots
                 .chain(missiles)
-                .find(|(body, life, reach)| **life > 0 && passes(body, *reach))
+                .find(|(reach, body, life)| **life > 0 && passes(body, *reach))
             {
                 *life = 0;
                 self.warheads[index].life = 0;

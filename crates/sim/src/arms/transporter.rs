@@ -111,7 +111,7 @@ impl World {
             ship.remove_tank(1 + self.random.below(ship.items[Item::Tank].into()))
         } else {
             ship.burn(fuel);
-            ship.lose(item, count);
+            ship.lose_to_thief(item, count);
             fuel
         };
 

@@ -117,6 +117,11 @@ impl Warhead {
         (whole / self.weapon.modifiers.pieces()) as f32
     }
 
+    /// Pixels. Only a ship sets it off from afar; anything else must touch it.
+    pub(crate) fn radius(&self) -> f32 {
+        if self.is_mine() { 8.0 } else { 15.0 }
+    }
+
     /// What a shield or an asteroid takes from a missile.
     pub(crate) fn damage(&self) -> Fuel {
         let modifiers = self.weapon.modifiers;
@@ -279,13 +284,19 @@ impl World {
             || self.spares(pilot, warhead.owner)
     }
 
+    /// One that has met nothing on its way strikes the block that it reached.
+    pub(crate) fn land_warhead(&mut self, index: usize) {
+        let warhead = &mut self.warheads[index];
+        if let Some(cell) = warhead.ends_on.filter(|_| warhead.life > 0) {
+            warhead.life = 0;
+            let (damage, owner) = (warhead.damage_to_target(), warhead.owner);
+            self.strike(cell, damage, owner);
+        }
+    }
+
     pub(crate) fn age_warheads(&mut self) {
         let mut warheads = std::mem::take(&mut self.warheads);
         warheads.retain_mut(|warhead| {
-            if let Some(cell) = warhead.ends_on.filter(|_| warhead.life > 0) {
-                self.strike(cell, warhead.damage_to_target(), warhead.owner);
-                warhead.life = 0;
-            }
             warhead.life -= 1;
             warhead.fuse = (warhead.fuse - 1).max(0);
             if warhead.life <= 0 {

@@ -221,12 +221,17 @@ impl World {
 
     /// A weapon has hit the cannon in `cell`, if one stands there.
     pub(crate) fn hit_cannon(&mut self, cell: IVec2, by: Owner) {
-        if let Some(index) = self.arena.fixtures.cannon_at(self.arena.map(), cell) {
-            let cannon = &mut self.cannons[index];
-            if cannon.shielded_until <= self.tick && !cannon.spend(Item::Armor) {
-                self.destroy_cannon(cell, by.pilot);
-            }
+        if let Some(index) = self.arena.fixtures.cannon_at(self.arena.map(), cell)
+            && !self.cannon_is_shielded(cell)
+            && !self.cannons[index].spend(Item::Armor)
+        {
+            self.destroy_cannon(cell, by.pilot);
         }
+    }
+
+    pub(crate) fn cannon_is_shielded(&self, cell: IVec2) -> bool {
+        let standing = self.arena.fixtures.cannon_at(self.arena.map(), cell);
+        standing.is_some_and(|index| self.tick < self.cannons[index].shielded_until)
     }
 
     /// Destroys the cannon in `cell`, if one stands there.

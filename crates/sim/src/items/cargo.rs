@@ -1,7 +1,7 @@
 //! How a ship comes by items, and how it loses them.
 
 use glam::Vec2;
-use xpilot_pilot::Item;
+use xpilot_pilot::{Item, Key};
 
 use super::is_cargo;
 use crate::arena::Arena;
@@ -64,6 +64,16 @@ impl Ship {
             (Item::Cloak, 0) => self.cloak = false,
             (Item::Deflector, 0) => self.deflector = false,
             (Item::Autopilot, 0) if !self.is_hovering() => self.stop_autopilot(),
+            _ => {}
+        }
+    }
+
+    /// Taking the last spare of a charged device switches that off too.
+    pub(crate) fn lose_to_thief(&mut self, item: Item, count: u8) {
+        self.lose(item, count);
+        match (item, self.items[item]) {
+            (Item::EmergencyThrust, 0) => self.emergency_thrust.on = false,
+            (Item::EmergencyShield, 0) => self.emergency_shield.on = false,
             _ => {}
         }
     }
@@ -213,11 +223,14 @@ impl World {
             .skip(first)
             .take(Item::ALL.len());
         pilot.selected_item = onward.find(|&item| is_cargo(item) && pilot.ship.items[item] > 0);
-        pilot.selection_shows_until = u32::MAX;
+        pilot.selection_shows_until = self.tick + SELECTION_TICKS;
     }
 
-    pub(crate) fn end_selecting(&mut self, seat: Seat) {
-        self.pilots[seat].selection_shows_until = self.tick + SELECTION_TICKS;
+    pub(crate) fn keep_selection(&mut self, seat: Seat) {
+        let pilot = &mut self.pilots[seat];
+        if pilot.keys.contains(Key::SelectItem) {
+            pilot.selection_shows_until = self.tick + SELECTION_TICKS;
+        }
     }
 
     /// Leaves a pack of the selected item behind the ship.

@@ -1,7 +1,7 @@
 //! Asteroids: they drift, batter ships, wear away and break in two.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{BLOCK, Block};
+use xpilot_formats::map::{BLOCK, Block, Grid};
 use xpilot_pilot::Heading;
 
 use super::{BALL_RADIUS, Burst, Nature, SparkKind};
@@ -48,14 +48,16 @@ impl Asteroid {
     }
 }
 
-/// Bounces two bodies off each other with no loss, unless they are already parting.
-fn rebound(a: &mut Body, b: &mut Body, gap: Vec2) -> bool {
-    let closing = (a.velocity - b.velocity).dot(gap) > 0.0;
-    if closing {
+/// Bounces two bodies that have met off each other with no loss, and tells whether that was a blow.
+/// It is none if they were parting all through the tick.
+fn rebound(a: &mut Body, b: &mut Body, grid: &Grid) -> bool {
+    let (gap, closing) = (a.offset_to(b, grid), a.velocity - b.velocity);
+    // Two that are already past each other go on, or they would meet again on the way back.
+    if closing.dot(gap) > 0.0 {
         let common = (a.velocity * a.mass + b.velocity * b.mass) / (a.mass + b.mass);
         (a.velocity, b.velocity) = (2.0 * common - a.velocity, 2.0 * common - b.velocity);
     }
-    closing
+    closing.dot(gap + closing) > 0.0
 }
 
 impl World {
@@ -206,8 +208,7 @@ impl World {
         };
         let (pilot, rock) = (&mut self.pilots[seat], &mut self.asteroids[index].body);
         let (ship, blow) = (&mut pilot.ship, rock.impact());
-        let gap = ship.body.offset_to(rock, self.arena.grid());
-        if !rebound(&mut ship.body, rock, gap) {
+        if !rebound(&mut ship.body, rock, self.arena.grid()) {
             return;
         }
         ship.suffer(blow);
@@ -231,11 +232,8 @@ impl World {
         let Ok([a, b]) = self.asteroids.get_disjoint_mut([index, other]) else {
             return;
         };
-        let (blows, gap) = (
-            [b.body.impact(), a.body.impact()],
-            a.body.offset_to(&b.body, self.arena.grid()),
-        );
-        if rebound(&mut a.body, &mut b.body, gap) {
+        let blows = [b.body.impact(), a.body.impact()];
+        if rebound(&mut a.body, &mut b.body, self.arena.grid()) {
             self.damage_asteroid(index, blows[0], Owner::default());
             self.damage_asteroid(other, blows[1], Owner::default());
         }
@@ -265,7 +263,7 @@ impl World {
                 warhead.damage()
             };
             if warhead.life > 0
-                && swallow(self, warhead.body, warhead.reach(), damage, warhead.owner)
+                && swallow(self, warhead.body, warhead.radius(), damage, warhead.owner)
             {
                 self.warheads[index].life = 0;
             }
@@ -302,17 +300,12 @@ impl World {
     }
 
     pub(crate) fn age_asteroids(&mut self) {
-        self.asteroids
-            .iter_mut()
-            .for_each(|asteroid| asteroid.life = asteroid.life.saturating_sub(1));
-        while let Some(index) = self
-            .asteroids
-            .iter()
-            .position(|asteroid| asteroid.life <= 0)
-        {
-            let broken = self.asteroids.remove(index);
-            self.crumble(&broken);
-        }
+        let spent = |asteroid: &mut Asteroid| {
+            asteroid.life = asteroid.life.saturating_sub(1);
+            asteroid.life <= 0
+        };
+        let broken: Vec<_> = self.asteroids.extract_if(.., spent).collect();
+        broken.iter().for_each(|asteroid| self.crumble(asteroid));
     }
 
     fn crumble(&mut self, asteroid: &Asteroid) {

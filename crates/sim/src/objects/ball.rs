@@ -161,7 +161,7 @@ impl World {
                 .warheads
                 .iter_mut()
                 .filter(|warhead| !warhead.is_mine())
-                .map(|missile| (missile.reach(), &missile.body, &mut missile.life));
+                .map(|missile| (missile.radius(), &missile.body, &mut missile.life));
             let sparks = self.sparks.iter_mut().filter(|spark| {
                 rules.ball_spark_collisions
                     || !matches!(spark.kind, SparkKind::Exhaust { .. } | SparkKind::Scrape)

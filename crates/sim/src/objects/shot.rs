@@ -117,14 +117,19 @@ impl World {
         }
     }
 
-    /// Lands the shots that reached a block, and removes the spent ones.
+    /// One that has met nothing on its way strikes the block that it reached.
+    pub(crate) fn land_shot(&mut self, index: usize) {
+        let shot = &mut self.shots[index];
+        if let Some(cell) = shot.ends_on.filter(|_| shot.life > 0) {
+            shot.life = 0;
+            let (damage, owner) = (shot.damage(Vec2::ZERO, &self.arena.rules), shot.owner);
+            self.strike(cell, damage, owner);
+        }
+    }
+
     pub(crate) fn age_shots(&mut self) {
         let mut shots = std::mem::take(&mut self.shots);
         shots.retain_mut(|shot| {
-            if let Some(cell) = shot.ends_on.filter(|_| shot.life > 0) {
-                self.strike(cell, shot.damage(Vec2::ZERO, &self.arena.rules), shot.owner);
-                shot.life = 0;
-            }
             shot.life -= 1;
             shot.fuse = (shot.fuse - 1).max(0);
             if shot.life <= 0 {

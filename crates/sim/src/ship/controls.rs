@@ -179,7 +179,6 @@ impl World {
             Key::TractorBeam | Key::PressorBeam => ship.tractor = None,
             Key::Refuel => ship.refuelling = None,
             Key::Repair => ship.repairing = None,
-            Key::SelectItem => self.end_selecting(seat),
             Key::Connector => {
                 ship.connecting = false;
                 ship.ball_in_reach = None;

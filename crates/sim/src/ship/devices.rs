@@ -127,7 +127,7 @@ impl World {
         let range = BLOCK as f32 * (1.0 + strength / 2.0);
         self.push_objects(|world, body: &Body, owner: Owner, armed: bool| {
             let outwards = world.arena.grid().offset(centre, body.pixel());
-            if outwards.abs().max_element() > range + HIT_RADIUS {
+            if outwards.abs().max_element() > range + HIT_RADIUS || body.velocity == Vec2::ZERO {
                 return None;
             }
             let nearness = 1.0 - (outwards.length() - HIT_RADIUS) / range;

@@ -24,6 +24,8 @@ const THRUST_COST: f32 = 0.0008;
 
 impl World {
     pub(crate) fn fly_ship(&mut self, seat: Seat) {
+        // Even a ship that does not get to move must not keep the last tick's trail.
+        self.pilots[seat].ship.body.rest();
         match self.pilots[seat].state {
             State::Flying => {}
             State::Returning { ticks_left: 0 } if self.pilots[seat].bench.is_none() => {
@@ -34,14 +36,17 @@ impl World {
             State::Killed => return,
         }
         if self.round.is_delayed() {
-            return self.pilots[seat].ship.body.rest();
+            return;
         }
 
+        self.keep_selection(seat);
         let pilot = &mut self.pilots[seat];
-        pilot.ship.body.rest();
         pilot.ship.run_timers(&self.arena);
         if pilot.ship.self_destruct == Some(0) {
             return self.kill(seat, Cause::SelfDestruct);
+        }
+        if !self.materialise(seat) {
+            return;
         }
         self.work_laser(seat);
         self.work_deflector(seat);

@@ -221,6 +221,25 @@ impl Ship {
 }
 
 impl World {
+    /// A ship that turns solid with any of its outline in a wall dies. Tells whether it lives.
+    pub(super) fn materialise(&mut self, seat: Seat) -> bool {
+        let (team, ship) = (self.pilots[seat].team, &mut self.pilots[seat].ship);
+        if !std::mem::replace(&mut ship.unplaced, ship.phasing.on) || ship.phasing.on {
+            return true;
+        }
+        let (walls, centre) = (
+            walls(&self.arena, ship.pass(team), None),
+            ship.body.position,
+        );
+        let inside = sides(&ship.hull(ship.heading)).find_map(|(a, b)| {
+            // The ends of a side may both lie on the seams between blocks.
+            (walls.embedded(centre + (a + b) / 2))
+                .or_else(|| walls.between(centre + a, centre + b)?.cell)
+        });
+        drop(walls);
+        inside.is_none_or(|cell| self.ram(seat, cell, Crash::Embedded, Part::Side))
+    }
+
     /// Turns towards `wanted` until a wall is in the way.
     pub(super) fn turn_ship(&mut self, seat: Seat, wanted: Heading) {
         let pilot = &mut self.pilots[seat];
@@ -313,7 +332,8 @@ impl World {
             return true;
         };
         match self.arena.grid()[cell] {
-            Block::Wormhole(_) => {
+            // An empty block is met only where a hyperjump has opened a wormhole in it.
+            Block::Wormhole(_) | Block::Empty => {
                 ship.caught_by = Some(cell);
                 false
             }
@@ -376,7 +396,9 @@ impl World {
             };
             self.crash(seat, obstacle, how, part == Part::Head);
         }
-        self.destroy_cannon(cell, id.filter(|_| survives));
+        if survives || !self.cannon_is_shielded(cell) {
+            self.destroy_cannon(cell, id.filter(|_| survives));
+        }
         self.damage_target(cell, TARGET_RAMMING, id);
         survives
     }

@@ -67,6 +67,8 @@ pub(crate) struct Ship {
     pub(crate) emergency_thrust: Charge,
     pub(crate) emergency_shield: Charge,
     pub(crate) phasing: Charge,
+    /// It has not been tested against the walls where it is: it was phased, or is a new tank.
+    unplaced: bool,
     pub(crate) deflector: bool,
     pub(crate) cloak: bool,
     /// By the observer's seat.
@@ -148,6 +150,7 @@ impl Ship {
             emergency_thrust: Charge::default(),
             emergency_shield: Charge::default(),
             phasing: Charge::default(),
+            unplaced: false,
             deflector: rules.player_starts_shielded && items[Item::Deflector] > 0,
             cloak: false,
             glimpses: Vec::new(),

@@ -127,6 +127,7 @@ impl World {
         (ship.body.velocity, ship.turn_rate, ship.turn_input) =
             (old.body.velocity, old.turn_rate, old.turn_input);
         (ship.shield, ship.thrusting, ship.deflector) = (true, true, false);
+        ship.unplaced = true;
         ship.spawn_shield_ticks = self.arena.ticks(TANK_SHIELD_SECONDS);
 
         let mut tank = Pilot::new(
