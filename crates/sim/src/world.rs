@@ -120,14 +120,15 @@ impl World {
         self.collide();
         self.run_race();
 
-        // In this order, so that what one of them sets off is dealt with in the same tick.
-        self.age_packs();
-        self.age_warheads();
-        self.age_shots();
-        self.age_asteroids();
         self.explode_the_killed();
-        self.return_destroyed_balls();
+
+        // In this order, so that what an expiring thing bursts into starts with its whole life.
         self.age_sparks();
+        self.age_shots();
+        self.age_warheads();
+        self.age_packs();
+        self.age_asteroids();
+        self.return_destroyed_balls();
         self.referee();
         &self.events
     }
