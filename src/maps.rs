@@ -10,7 +10,12 @@ use xpilot_formats::{Diagnostic, Source};
 use crate::files;
 
 /// By name. The first is played unless another map is asked for.
-const BUILT_IN: &[(&str, &str)] = &[("citadel", include_str!("../assets/maps/citadel.xp"))];
+const BUILT_IN: &[(&str, &str)] = &[
+    ("citadel", include_str!("../assets/maps/citadel.xp")),
+    ("harbours", include_str!("../assets/maps/harbours.xp")),
+    ("serpent", include_str!("../assets/maps/serpent.xp")),
+    ("tour", include_str!("../assets/maps/tour.xp")),
+];
 
 /// Tried in this order after a map's name.
 const ENDINGS: [&str; 6] = ["", ".gz", ".xp", ".xp.gz", ".map", ".map.gz"];
@@ -140,6 +145,20 @@ mod tests {
             assert_eq!(loaded.diagnostics, [], "{name}");
         }
         assert_eq!(load(&Layers::stock()).map.unwrap().name(), "Citadel");
+    }
+
+    #[test]
+    fn the_tour_has_every_symbol_of_xpilot_3_3() {
+        let tour = find("tour".as_ref()).unwrap();
+        let (_, grid) = tour.text().split_once("EndOfMapdata").unwrap();
+        let grid = grid.trim_end().trim_end_matches("EndOfMapdata");
+        for symbol in "xswqa#rdfc_*!+-><@()$%"
+            .chars()
+            .chain('0'..='9')
+            .chain('A'..='Z')
+        {
+            assert!(grid.contains(symbol), "{symbol}");
+        }
     }
 
     #[test]
