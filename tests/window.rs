@@ -75,7 +75,12 @@ fn a_doubtful_setting_or_ship_is_reported_with_its_place() {
         "xpilot.gameFont: fixed\nxpilot.power: lots\nxpilot*shipShape: (SH: 1,0 0,1 0,0)\n";
     fs::write(home.path().join(".xpilotrc"), settings).unwrap();
     let (_, printed) = outcome(&mut xpilot(&home, ""));
-    for said in [".xpilotrc:2:15", ".xpilotrc:3:", "no display"] {
+    for said in [
+        ".xpilotrc:2:15",
+        ".xpilotrc:3:",
+        "default one",
+        "no display",
+    ] {
         assert!(printed.contains(said), "{said}: {printed}");
     }
     assert!(!printed.contains("gameFont"), "{printed}");

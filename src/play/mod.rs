@@ -21,6 +21,8 @@ use crate::{flags, host, maps, report};
 use command::{Game, Request};
 use settings::Settings;
 
+const SHIP_REFUSED: &str = "Your ship cannot fly, so you have the default one.";
+
 /// Why the program stops, and with which status.
 struct Failure(u8, Diagnostic);
 
@@ -63,6 +65,9 @@ fn run() -> Result<(), Failure> {
     let settings = settings::resolve(&flags, &file).map_err(Failure::usage)?;
     for findings in [&file_warnings, &settings.warnings, &settings.ship_findings] {
         report::eprint(findings);
+    }
+    if settings.ship_is_refused() {
+        report::eprint(&[Diagnostic::note("default-ship", SHIP_REFUSED)]);
     }
     match game {
         Game::Own(layers) => Ok(host_and_play(layers, settings)?),
@@ -115,19 +120,16 @@ fn opponents(layers: &Layers) -> Opponents {
 }
 
 fn launch(server: SocketAddr, settings: Settings) -> Launch {
+    let refusal = settings.ship_is_refused().then(|| SHIP_REFUSED.to_owned());
     let mut launch = Launch::new(server, settings.login);
     launch.preferences = settings.preferences;
     launch.size = settings.size.unwrap_or(launch.size);
     launch.position = settings.position;
 
     let findings = settings.ship_findings;
-    if findings.iter().any(Diagnostic::is_error) {
-        let refusal = "Your ship cannot fly, so you have the default one.";
-        launch.warnings.push(refusal.to_owned());
-    }
     let told = findings.iter().filter(|it| it.severity > Severity::Note);
     let told = told.map(|finding| format!("Your ship: {}", finding.message));
-    launch.warnings.extend(told);
+    launch.warnings = refusal.into_iter().chain(told).collect();
     launch
 }
 

@@ -54,6 +54,12 @@ pub(super) struct Settings {
     pub(super) warnings: Vec<Diagnostic>,
 }
 
+impl Settings {
+    pub(super) fn ship_is_refused(&self) -> bool {
+        self.ship_findings.iter().any(Diagnostic::is_error)
+    }
+}
+
 /// `$XPILOTRC` or `~/.xpilotrc`. It is no error to have none, and no more than a warning to have a
 /// bad one.
 pub(super) fn read_file() -> (Resources, Vec<Diagnostic>) {

@@ -15,6 +15,8 @@ use crate::{Launch, dialogs, guide, paint};
 
 /// How long the warnings stay over the game.
 const WARNING_TIME: Duration = Duration::from_secs(20);
+/// How long the server may be silent before the pilot is told.
+const LONG_SILENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct App {
     server: SocketAddr,
@@ -62,7 +64,14 @@ impl App {
             State::Connecting => dialogs::connecting(context, self.server),
             State::Playing(game) => {
                 self.game(ui, canvas, layout, &game, cockpit);
-                self.dialog(context, canvas.with_min_x(layout.view_left()), cockpit);
+                let view = canvas.with_min_x(layout.view_left());
+                self.dialog(context, view, cockpit);
+                let silence = game.view_arrived.elapsed();
+                if silence >= LONG_SILENCE {
+                    dialogs::silence(context, view, silence);
+                }
+                // A silent server wakes nobody.
+                context.request_repaint_after(Duration::from_secs(1));
             }
             State::Closed(why) => {
                 cockpit.dialog = None;
@@ -86,7 +95,7 @@ impl App {
         });
         let last = picture.drawn.replace((game.clone(), layout));
         if !last.is_some_and(|last| Arc::ptr_eq(&last.0, game) && last.1 == layout) {
-            let advice = guide::advice(game, &cockpit.controls);
+            let advice = guide::advice(&game.view, game.me, &cockpit.controls);
             let mut situation = situation(game, cockpit);
             situation.guide.keys = &self.key_line;
             situation.guide.advice = advice.as_deref();

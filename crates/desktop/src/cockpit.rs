@@ -7,7 +7,7 @@ use glam::IVec2;
 use xpilot_client::controls::{Action, Controls, Keysym};
 use xpilot_client::{Connection, State};
 use xpilot_formats::printable;
-use xpilot_pilot::{HandlingSet, Input, Viewport};
+use xpilot_pilot::{HandlingSet, Input, Message, Viewport};
 use xpilot_scene::Layout;
 
 use crate::{Error, Launch};
@@ -33,6 +33,8 @@ pub(crate) struct Cockpit {
     mouse_steers: bool,
     /// Pixels that the mouse has moved and the server has yet to hear of.
     pointer: f64,
+    /// The latest of the server's notices that the terminal has had.
+    last_notice: Option<Message>,
     pub(crate) state: State,
     pub(crate) controls: Controls,
     pub(crate) dialog: Option<Dialog>,
@@ -51,6 +53,7 @@ impl Cockpit {
             focused: true,
             mouse_steers: false,
             pointer: 0.0,
+            last_notice: None,
             state: State::Connecting,
             controls: Controls::new(launch.preferences.clone()),
             dialog: None,
@@ -75,6 +78,10 @@ impl Cockpit {
         if let State::Playing(game) = &self.state {
             let inputs = self.controls.set_flying(game.view.hud.flying);
             self.send(inputs);
+            for notice in new_notices(&game.messages, &mut self.last_notice) {
+                // The window shows it too, so a closed terminal loses nothing.
+                let _ = writeln!(io::stderr(), "{}", printable(&notice.text));
+            }
         }
         // The server turns at least a little for each report, so motion is gathered into few.
         let pixels = self.pointer as i16;
@@ -185,5 +192,36 @@ impl Cockpit {
         self.let_go();
         self.dialog = Some(dialog);
         self.context.request_repaint();
+    }
+}
+
+/// What the server has said in its own name since `last`, such as why it refuses the pilot's ship.
+fn new_notices<'a>(messages: &'a [Message], last: &mut Option<Message>) -> Vec<&'a Message> {
+    let mut new: Vec<_> = (messages.iter().rev())
+        .take_while(|&message| Some(message) != last.as_ref())
+        .filter(|message| message.text.ends_with("[*Server notice*]"))
+        .collect();
+    new.reverse();
+    if let Some(&latest) = new.last() {
+        *last = Some(latest.clone());
+    }
+    new
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_notice_is_given_once_and_chat_never() {
+        let messages = ["a [*Server notice*]", "hi [Ace]", "b [*Server notice*]"];
+        let messages = messages.map(|text| Message {
+            text: text.to_owned(),
+            tick: 1,
+        });
+        let mut last = None;
+        assert_eq!(new_notices(&messages[..2], &mut last), [&messages[0]]);
+        assert_eq!(new_notices(&messages, &mut last), [&messages[2]]);
+        assert!(new_notices(&messages, &mut last).is_empty());
     }
 }

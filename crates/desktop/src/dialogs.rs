@@ -1,9 +1,10 @@
 //! The menu, the chat line, and what is shown before and after a game.
 
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use eframe::egui::{
-    self, Align2, Area, Button, Color32, Context, FontId, Frame, Grid, Id, Key, Modal, Rect,
+    self, Align2, Area, Button, Color32, Context, FontId, Frame, Grid, Id, Key, Label, Modal, Rect,
     RichText, ScrollArea, TextEdit, TextStyle, Theme, Ui, ViewportCommand, vec2,
 };
 use xpilot_formats::printable;
@@ -76,6 +77,19 @@ pub(crate) fn connecting(context: &Context, server: SocketAddr) {
         ui.label(format!("Waiting for the server at {server}"));
         ui.horizontal(|ui| quit_button(ui, false));
     });
+}
+
+/// Says why the picture stands still. It takes no keys, since the game may yet go on.
+pub(crate) fn silence(context: &Context, view: Rect, silence: Duration) {
+    let text = format!("No word from the server for {} s", silence.as_secs());
+    Area::new(Id::unique("silence"))
+        .pivot(Align2::CENTER_CENTER)
+        .fixed_pos(egui::pos2(view.center().x, view.height() * 0.25))
+        .interactable(false)
+        .show(context, |ui| {
+            let text = RichText::new(text).color(colour(Colour::AMBER));
+            frame(12).show(ui, |ui| ui.add(Label::new(text).extend()))
+        });
 }
 
 /// Quit is not the default here: a pilot who is firing would press it before reading why.

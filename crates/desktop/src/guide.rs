@@ -1,10 +1,12 @@
 //! Telling the pilot about the keys, from the bindings in force.
 
-use xpilot_client::Game;
 use xpilot_client::controls::{Action, Bindings, Controls};
-use xpilot_pilot::{Control, Key};
+use xpilot_pilot::{Control, Key, Meter, PilotId, View};
 
 use Action::Game as Press;
+
+/// Where the gauge turns red.
+const LOW_FUEL: u16 = 100;
 
 /// Actions that are told together, and what they do.
 type Entry = (&'static [Action], &'static str);
@@ -88,26 +90,61 @@ pub(crate) fn key_list(bindings: &Bindings) -> Vec<(String, &'static str)> {
 }
 
 /// The key that gets a pilot out of a state that may be puzzling.
-pub(crate) fn advice(game: &Game, controls: &Controls) -> Option<String> {
+pub(crate) fn advice(view: &View, me: PilotId, controls: &Controls) -> Option<String> {
     let key = |key| controls.bindings().keys(Press(key)).next();
-    let mut ships = game.view.ships.iter();
-    let shielded = ships.any(|ship| ship.pilot == game.me && ship.devices.shield);
-    if game.view.hud.paused {
-        Some(format!("Press {} to fly again", key(Key::Pause)?))
-    } else if shielded && controls.shield_is_untouched() {
+    if view.hud.paused {
+        return Some(format!("Press {} to fly again", key(Key::Pause)?));
+    }
+    let ship = view.ships.iter().find(|ship| ship.pilot == me)?;
+    match view.hud.fuel {
+        // Once begun, the countdown speaks for itself, and a second press would stop it.
+        _ if (view.hud.countdowns.iter()).any(|it| it.meter == Meter::SelfDestruct) => None,
+        0 => Some(format!(
+            "No fuel: hold {} near a station, or {} to self-destruct",
+            key(Key::Refuel)?,
+            key(Key::SelfDestruct)?
+        )),
+        1..LOW_FUEL => Some(format!(
+            "Low on fuel: hold {} near a red station",
+            key(Key::Refuel)?
+        )),
         // The gun needs a moment once the shield is down, so a mere tap would fire nothing.
-        let (fire, shield) = (key(Key::FireShot)?, key(Key::Shield)?);
-        Some(format!(
-            "Hold {fire} to fire. Tap {shield} to lower the shield and save fuel"
-        ))
-    } else {
-        None
+        _ if ship.devices.shield && controls.shield_is_untouched() => Some(format!(
+            "Hold {} to fire. Tap {} to lower the shield and save fuel",
+            key(Key::FireShot)?,
+            key(Key::Shield)?
+        )),
+        _ => None,
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec2;
+    use xpilot_client::controls::Preferences;
+    use xpilot_pilot::{Heading, view};
+
     use super::*;
+
+    #[test]
+    fn the_advice_names_the_key_that_is_needed_most() {
+        let (me, controls) = (PilotId(1), Controls::new(Preferences::default()));
+        let mut view = View::default();
+        assert_eq!(advice(&view, me, &controls), None, "there is no ship");
+        view.ships.push(view::Ship {
+            pilot: me,
+            position: Vec2::ZERO,
+            velocity: Vec2::ZERO,
+            heading: Heading::UP,
+            friend: false,
+            devices: view::Devices::default(),
+        });
+        view.ships[0].devices.shield = true;
+        for (fuel, keys) in [(900, "Hold Enter"), (99, "hold F"), (0, "or End")] {
+            view.hud.fuel = fuel;
+            assert!(advice(&view, me, &controls).unwrap().contains(keys));
+        }
+    }
 
     #[test]
     fn the_key_line_follows_the_bindings() {
