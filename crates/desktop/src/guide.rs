@@ -23,8 +23,8 @@ const BASICS: [Entry; 8] = [
     (&[Action::Talk], "chat"),
 ];
 
-/// What the menu lists: the actions that do something in a game of ours.
-const LISTED: [Entry; 21] = [
+/// What the menu lists: first what every ship can do, then what needs an item.
+const LISTED: &[Entry] = &[
     (&[Press(Key::TurnLeft)], "Turn left"),
     (&[Press(Key::TurnRight)], "Turn right"),
     (&[Press(Key::Thrust)], "Thrust"),
@@ -61,6 +61,33 @@ const LISTED: [Entry; 21] = [
     (&[Action::Talk], "Chat"),
     (&[Action::IdMode], "Who is who"),
     (&[Action::Menu], "Menu"),
+    (&[Press(Key::FireMissile)], "Smart missile"),
+    (&[Press(Key::FireHeat)], "Heat seeker"),
+    (&[Press(Key::FireTorpedo)], "Torpedo"),
+    (&[Press(Key::FireLaser)], "Laser"),
+    (
+        &[Press(Key::DropMine), Press(Key::DetachMine)],
+        "Drop or throw a mine",
+    ),
+    (&[Press(Key::DetonateMines)], "Set off a mine"),
+    (&[Press(Key::Ecm)], "ECM"),
+    (&[Press(Key::Transporter)], "Transporter"),
+    (
+        &[Press(Key::TractorBeam), Press(Key::PressorBeam)],
+        "Tractor or pressor beam",
+    ),
+    (&[Press(Key::Cloak)], "Cloak"),
+    (&[Press(Key::Deflector)], "Deflector"),
+    (&[Press(Key::Phasing)], "Phasing"),
+    (&[Press(Key::Hyperjump)], "Hyperjump"),
+    (&[Press(Key::EmergencyThrust)], "Emergency thrust"),
+    (&[Press(Key::EmergencyShield)], "Emergency shield"),
+    (&[Press(Key::ToggleAutopilot)], "Autopilot"),
+    (
+        &[Press(Key::TankPrev), Press(Key::TankNext)],
+        "Choose a tank",
+    ),
+    (&[Press(Key::TankDetach)], "Drop the tank"),
 ];
 
 /// Up to `most` keys for each action of each entry. What has no key is left out.
@@ -86,7 +113,7 @@ pub(crate) fn key_line(bindings: &Bindings) -> Vec<(String, &'static str)> {
 }
 
 pub(crate) fn key_list(bindings: &Bindings) -> Vec<(String, &'static str)> {
-    describe(&LISTED, bindings, 3, " | ")
+    describe(LISTED, bindings, 3, " | ")
 }
 
 /// The key that gets a pilot out of a state that may be puzzling.
