@@ -90,7 +90,8 @@ Usage: xpilots [-map MAP] [-port PORT] [OPTION]...
   -help, -version
 
 Names may be in any case. A flag wins over the map, and the map over the
-defaults, which are shown in brackets. Built-in maps: {maps}."
+defaults, which are shown in brackets.
+Built-in maps: {maps}."
     )
 }
 

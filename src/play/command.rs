@@ -172,6 +172,7 @@ Settings, which are also read from $XPILOTRC or ~/.xpilotrc:
   -help, -version
 
 Names may be in any case, and --name VALUE and --name=VALUE work too.
-The options below set up a game of your own. Built-in maps: {maps}."
+The options below set up a game of your own.
+Built-in maps: {maps}."
     )
 }
