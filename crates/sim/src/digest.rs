@@ -96,6 +96,8 @@ impl World {
                 pilot.alliance,
                 pilot.modifiers,
                 pilot.progress,
+                (pilot.round_kills, pilot.round_deaths, pilot.last_active),
+                (pilot.invited, pilot.stored_locks),
                 ship.cloak,
                 ship.phasing,
                 ship.blinded,

@@ -203,7 +203,7 @@ impl World {
             return;
         };
         let (by, team) = (self.pilots[attacker].id, self.pilots[attacker].team);
-        if self.arena.grid()[cell] == (Block::Target { team }) {
+        if team.is_some() && self.arena.grid()[cell] == (Block::Target { team }) {
             return;
         }
         let target = &mut self.arena.fixtures.targets[index];

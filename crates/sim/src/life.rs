@@ -22,6 +22,7 @@ impl Pilot {
     fn start(&self) -> (IVec2, Heading) {
         self.progress
             .last_passed
+            .filter(|_| self.bench.is_none())
             .unwrap_or((self.home.cell, self.home.facing.into()))
     }
 }

@@ -253,9 +253,12 @@ impl World {
             .recent(self.tick)
             .filter_map(|id| self.pilots.find(id))
             .collect();
-        let mut pushers = shoves.clone();
-        pushers.sort_unstable();
-        pushers.dedup();
+        let mut pushers = Vec::new();
+        for &seat in &shoves {
+            if !pushers.contains(&seat) {
+                pushers.push(seat);
+            }
+        }
         self.die(
             victim,
             Cause::Crash {
@@ -273,7 +276,7 @@ impl World {
         {
             self.move_home(victim, home);
         }
-        let Some(&last) = shoves.last() else {
+        let Some(&last) = pushers.last() else {
             return self.award(
                 victim,
                 -rating(WALL_SCORE, score),
@@ -284,11 +287,11 @@ impl World {
 
         self.count_kill(last);
         let factor = self.arena.rules.shove_kill_score_mult;
-        let mean = pushers
+        let mean = shoves
             .iter()
             .map(|&seat| self.pilots[seat].score)
             .sum::<f32>()
-            / pushers.len() as f32;
+            / shoves.len() as f32;
         for pusher in pushers {
             let share =
                 shoves.iter().filter(|&&seat| seat == pusher).count() as f32 / shoves.len() as f32;

@@ -9,7 +9,11 @@ use crate::{Deadliest, Outcome, Reason, Victory, World};
 impl World {
     /// `None` while the round goes on.
     pub(super) fn outcome(&self) -> Option<Outcome> {
-        self.contenders().next()?;
+        if self.contenders().next().is_none() {
+            // Or the next to come would be handed what others have left undecided.
+            let begun = self.round.cashed != [0; Team::COUNT] || self.round.finishers > 0;
+            return begun.then_some(Outcome::Draw);
+        }
         match self.arena.map().mode() {
             Mode::FreeForAll => self.free_for_all_outcome(),
             Mode::Teams if self.arena.has_sides() => self.team_outcome(),
@@ -21,11 +25,10 @@ impl World {
     fn free_for_all_outcome(&self) -> Option<Outcome> {
         let alive = self.contenders().filter(|pilot| pilot.bench.is_none());
         let out = self.contenders().filter(|pilot| pilot.bench.is_some());
-        let is_human = |pilot: &Pilot| pilot.kind == Kind::Human;
         match (alive.clone().next(), alive.clone().nth(1)) {
             (None, _) => Some(Outcome::EveryoneDied),
             (Some(last), None) if out.clone().next().is_some() => Some(Outcome::Pilot(last.id)),
-            _ if !alive.clone().any(is_human) && out.clone().any(is_human) => Some(Outcome::Robots),
+            _ if self.are_humans_out() => Some(Outcome::Robots),
             _ => self.round.is_out_of_time().then_some(Outcome::Draw),
         }
     }

@@ -50,22 +50,22 @@ impl World {
         };
         pilot.ship.body.position = clicks::centre_of(pilot.home.cell);
         pilot.ship.body.velocity = Vec2::ZERO;
+        // Its timers stand still now.
+        pilot.ship.blinded = 0;
     }
 
-    /// Pausing is no way to new lives in the middle of a round.
+    /// Pausing is no way back into a round that the pilot is out of.
     fn resume(&mut self, seat: Seat) {
-        let Pilot {
-            team, round_deaths, ..
-        } = self.pilots[seat];
-        let lost_lives = self.arena.rules.limited_lives
-            && round_deaths > 0
-            && self.contenders().next().is_some();
+        let Pilot { team, bench, .. } = self.pilots[seat];
         let waits = self.is_game_over()
-            || lost_lives
+            || bench.is_some()
             || self.is_under_way(|other| !self.arena.are_friends(other.team, team));
         let lives = self.full_lives();
         let pilot = &mut self.pilots[seat];
-        (pilot.lives, pilot.progress, pilot.bench) = (lives, Progress::default(), None);
+        (pilot.progress, pilot.bench) = (Progress::default(), None);
+        if self.arena.rules.limited_lives {
+            pilot.lives = lives;
+        }
         self.respawn(seat);
         if waits {
             self.bench(seat, Bench::Waiting);
@@ -75,7 +75,8 @@ impl World {
     pub(crate) fn sit_out(&mut self, seat: Seat) {
         let (pilot, rules) = (&mut self.pilots[seat], &self.arena.rules);
         let longest = rules.max_pause_time.ticks(rules.frames_per_second);
-        if longest > 0 && self.tick - pilot.last_active == longest as u32 {
+        if longest > 0 && self.tick - pilot.last_active >= longest as u32 {
+            pilot.last_active = self.tick;
             self.events.push(Event::PausedTooLong(pilot.id));
         }
         match &mut pilot.state {
@@ -91,14 +92,7 @@ impl World {
         let pilot = &self.pilots[seat];
         let idle = pilot.kind == Kind::Human
             && self.tick - pilot.last_active > self.arena.ticks(IDLE_SECONDS) as u32;
-        if idle
-            && self
-                .pilots
-                .iter()
-                .filter(|other| other.kind == Kind::Human)
-                .count()
-                > 1
-        {
+        if idle && self.humans() > 1 {
             self.events.push(Event::PausedForIdling(pilot.id));
             self.pause(seat);
         }

@@ -16,16 +16,21 @@ pub(crate) struct Progress {
     pub(crate) next: u8,
     /// The last checkpoint passed and the heading there, where a new ship appears.
     pub(crate) last_passed: Option<(IVec2, Heading)>,
+    /// It has been out of the start's reach in this lap. Without that, a course that lies within one
+    /// circle would be run standing still, race after race.
+    left_start: bool,
     clock: u32,
     lap_began: u32,
     best_lap: Option<u32>,
-    /// The tick of the world in which it finished.
-    finished_at: Option<u32>,
 }
 
 impl Pilot {
     fn is_racing(&self) -> bool {
         !self.is_tank() && !self.is_paused() && self.bench != Some(Bench::Waiting)
+    }
+
+    fn best_lap(&self) -> Option<u32> {
+        self.progress.best_lap.filter(|_| self.is_racing())
     }
 }
 
@@ -34,25 +39,33 @@ impl World {
         if self.arena.map().checkpoints().is_empty() {
             return;
         }
+        let mut finishers = Vec::new();
         for seat in 0..self.pilots.len() {
             let pilot = &self.pilots[seat];
-            if self.can_be_hit(pilot) && !pilot.is_tank() {
-                let reached = self.has_reached_checkpoint(pilot);
-                let progress = &mut self.pilots[seat].progress;
-                progress.clock += u32::from(progress.lap > 0);
-                if reached {
-                    self.pass_checkpoint(seat);
-                }
+            if !self.can_be_hit(pilot) || pilot.is_tank() {
+                continue;
+            }
+            let [at_start, at_next] =
+                [0, pilot.progress.next].map(|index| self.is_at_checkpoint(pilot, index));
+            let progress = &mut self.pilots[seat].progress;
+            progress.clock += u32::from(progress.lap > 0);
+            progress.left_start |= !at_start;
+            if at_next && (progress.next > 0 || progress.lap == 0 || progress.left_start) {
+                self.pass_checkpoint(seat);
+            }
+            if i32::from(self.pilots[seat].progress.lap) > self.arena.rules.race_laps.max(1) {
+                finishers.push(seat);
             }
         }
-        self.place_finishers();
+        if !finishers.is_empty() {
+            self.place_finishers(&finishers);
+        }
     }
 
     /// Measured from the block's lower left corner, and through walls.
-    fn has_reached_checkpoint(&self, pilot: &Pilot) -> bool {
+    fn is_at_checkpoint(&self, pilot: &Pilot, index: u8) -> bool {
         let rules = &self.arena.rules;
-        let corner =
-            (self.arena.map().checkpoints()[usize::from(pilot.progress.next)] * BLOCK).as_vec2();
+        let corner = (self.arena.map().checkpoints()[usize::from(index)] * BLOCK).as_vec2();
         let is_near = |position: Vec2| {
             self.arena.grid().offset(position, corner).length()
                 < rules.checkpoint_radius * BLOCK as f32
@@ -60,7 +73,10 @@ impl World {
         if !rules.ballrace {
             return is_near(pilot.ship.body.pixel());
         }
-        self.balls.iter().any(|ball| if rules.ballrace_connected { ball.towed_by } else { ball.owner } == Some(pilot.id) && is_near(ball.body.pixel()))
+        self.balls.iter().any(|ball| {
+            let attached = ball.towed_by.is_some() || !rules.ballrace_connected;
+            ball.owner == Some(pilot.id) && attached && is_near(ball.body.pixel())
+        })
     }
 
     fn pass_checkpoint(&mut self, seat: Seat) {
@@ -87,31 +103,19 @@ impl World {
             });
         }
         progress.lap = progress.lap.saturating_add(1);
-        if i32::from(progress.lap) > self.arena.rules.race_laps.max(1) {
-            progress.finished_at = Some(self.tick);
-        }
+        progress.left_start = false;
     }
 
     /// Those who finish in the same tick share their places' points.
-    fn place_finishers(&mut self) {
-        let finishers: Vec<Seat> = (0..self.pilots.len())
-            .filter(|&seat| self.pilots[seat].progress.finished_at == Some(self.tick))
-            .collect();
-        if finishers.is_empty() {
-            return;
-        }
+    fn place_finishers(&mut self, finishers: &[Seat]) {
         let field = self.pilots.iter().filter(|pilot| pilot.is_racing()).count();
-        let ahead = self
-            .pilots
-            .iter()
-            .filter(|pilot| pilot.progress.finished_at.is_some())
-            .count()
-            - finishers.len();
+        let ahead = usize::from(self.round.finishers);
+        self.round.finishers = self.round.finishers.saturating_add(finishers.len() as u16);
         let purse: usize = (ahead..ahead + finishers.len())
             .map(|place| (10 + 2 * field).checked_shr(place as u32).unwrap_or(0))
             .sum();
-        let (points, position) = ((purse / finishers.len()) as f32, ahead as u16 + 1);
-        for seat in finishers {
+        let (points, position) = ((purse / finishers.len()) as f32, (ahead + 1) as u16);
+        for &seat in finishers {
             let pilot = &self.pilots[seat];
             self.events.push(Event::Finished {
                 pilot: pilot.id,
@@ -125,15 +129,12 @@ impl World {
                 pilot.ship.body.cell(),
                 Reason::Position(position),
             );
-            self.pilots[seat].progress.last_passed = None;
             self.bench(seat, Bench::Dead);
         }
     }
 
     pub(super) fn is_race_over(&self) -> bool {
-        let someone_finished = self
-            .contenders()
-            .any(|pilot| pilot.progress.finished_at.is_some());
+        let someone_finished = self.round.finishers > 0;
         let mut left = self.contenders().filter(|pilot| pilot.bench.is_none());
         let decided = match (left.next(), left.next()) {
             (None, _) => true,
@@ -148,17 +149,12 @@ impl World {
         let mut order: Vec<Seat> = (0..self.pilots.len())
             .filter(|&seat| self.pilots[seat].home.base.is_some())
             .collect();
-        order.sort_by_key(|&seat| self.pilots[seat].progress.best_lap.unwrap_or(u32::MAX));
+        order.sort_by_key(|&seat| self.pilots[seat].best_lap().unwrap_or(u32::MAX));
 
-        if let Some(ticks) = self
-            .pilots
-            .iter()
-            .filter_map(|pilot| pilot.progress.best_lap)
-            .min()
-        {
+        if let Some(ticks) = self.pilots.iter().filter_map(Pilot::best_lap).min() {
             let field = self.pilots.iter().filter(|pilot| pilot.is_racing()).count();
             let holders: Vec<Seat> = (0..self.pilots.len())
-                .filter(|&seat| self.pilots[seat].progress.best_lap == Some(ticks))
+                .filter(|&seat| self.pilots[seat].best_lap() == Some(ticks))
                 .collect();
             let reason = Reason::FastestLap {
                 shared: holders.len() > 1,

@@ -7,18 +7,25 @@ use crate::objects::{Ball, SparkKind};
 use crate::pilot::{Bench, Kind, Pilot, Seat};
 use crate::{Event, Outcome, World};
 
+/// How long robots may play on once every human is out, since they may never settle it.
+const OVERTIME_SECONDS: i32 = 60;
+
 #[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Round {
     /// Ticks until ships can move.
     pub(crate) delay: i32,
     /// Under `maxRoundTime`.
-    pub(crate) ticks_left: Option<i32>,
+    ticks_left: Option<u32>,
+    /// While every human is out.
+    overtime: Option<u32>,
     /// Under `gameDuration`, from the first human's arrival.
-    pub(crate) game_ticks_left: Option<u32>,
+    game_ticks_left: Option<u32>,
     /// Team rounds and races.
     played: i32,
     /// Balls, by team.
     pub(super) cashed: [u16; Team::COUNT],
+    /// How many have finished this race, even if they have left since.
+    pub(super) finishers: u16,
     game_over: bool,
 }
 
@@ -28,40 +35,42 @@ impl Round {
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
-        self.ticks_left == Some(0)
+        [self.ticks_left, self.overtime].contains(&Some(0))
+    }
+
+    /// In ticks, by whichever clock will run out first.
+    pub(crate) fn time_left(&self) -> Option<u32> {
+        let clocks = [self.ticks_left, self.overtime, self.game_ticks_left];
+        clocks.into_iter().flatten().min()
     }
 }
 
 impl World {
     /// Brings a pilot who has just joined into the round, or benches it until the next.
     pub(crate) fn admit(&mut self, seat: Seat) {
-        let rules = self.arena.rules.clone();
-        let humans = self
-            .pilots
-            .iter()
-            .filter(|pilot| pilot.kind == Kind::Human)
-            .count();
-        let (is_human, is_first) = (
-            self.pilots[seat].kind == Kind::Human,
-            self.contenders().count() == 1,
-        );
+        let rules = &self.arena.rules;
+        let has_rounds = rules.limited_lives || self.arena.map().mode() != Mode::FreeForAll;
+        let restarts = has_rounds
+            && self.pilots[seat].kind == Kind::Human
+            && self.humans() as i32 <= rules.reset_on_human;
         self.pilots[seat].lives = self.full_lives();
-        if is_human && rules.game_duration > 0.0 {
-            self.round
-                .game_ticks_left
-                .get_or_insert((rules.game_duration * self.arena.ticks(60) as f32) as u32);
-        }
+        self.start_game_clock();
         if self.round.game_over || self.is_under_way(|_| true) {
             self.bench(seat, Bench::Waiting);
         }
         if self.round.game_over {
             return;
         }
-        if is_first || self.round.is_delayed() {
+        if self.contenders().count() == 1 || self.round.is_delayed() {
             self.start_clock();
-        } else if is_human && humans as i32 <= rules.reset_on_human {
+        } else if restarts {
             self.end_round(Outcome::Restarted);
         }
+    }
+
+    pub(super) fn humans(&self) -> usize {
+        let is_human = |pilot: &&Pilot| pilot.kind == Kind::Human;
+        self.pilots.iter().filter(is_human).count()
     }
 
     /// Whether lives are limited and one of those who `count` has lost one.
@@ -89,8 +98,19 @@ impl World {
             self.send_home(seat);
         }
         self.pilots[seat].bench = Some(why);
+        if why == Bench::Waiting && self.arena.rules.limited_lives {
+            self.pilots[seat].lives = 0;
+        }
         if self.pilots[seat].lock.is_none() || why == Bench::Dead {
             self.lock_closest(seat);
+        }
+    }
+
+    fn start_game_clock(&mut self) {
+        let minutes = self.arena.rules.game_duration;
+        if minutes > 0.0 && self.humans() > 0 {
+            let ticks = (minutes * self.arena.ticks(60) as f32) as u32;
+            self.round.game_ticks_left.get_or_insert(ticks.max(1));
         }
     }
 
@@ -99,7 +119,7 @@ impl World {
         let was_delayed = self.round.is_delayed();
         self.round.delay = self.arena.ticks(rules.round_delay).min(i16::MAX.into());
         self.round.ticks_left =
-            (rules.max_round_time > 0).then(|| self.arena.ticks(rules.max_round_time));
+            (rules.max_round_time > 0).then(|| self.arena.ticks(rules.max_round_time) as u32);
         if self.round.is_delayed() && !was_delayed {
             self.events.push(Event::RoundDelayed {
                 seconds: rules.round_delay,
@@ -122,13 +142,32 @@ impl World {
             self.round.delay -= 1;
             self.events
                 .extend((self.round.delay == 0).then_some(Event::RoundStarted));
-        } else if let Some(ticks @ 1..) = &mut self.round.ticks_left {
-            *ticks -= 1;
-            self.events.extend((*ticks == 0).then_some(Event::TimeUp));
+        } else {
+            self.run_clocks();
         }
         if let Some(outcome) = self.outcome() {
             self.end_round(outcome);
         }
+    }
+
+    fn run_clocks(&mut self) {
+        let (in_time, humans_are_out) = (!self.round.is_out_of_time(), self.are_humans_out());
+        let (round, overtime) = (&mut self.round, self.arena.ticks(OVERTIME_SECONDS) as u32);
+        round.ticks_left = round.ticks_left.map(|ticks| ticks.saturating_sub(1));
+        round.overtime = humans_are_out.then(|| {
+            round
+                .overtime
+                .map_or(overtime, |ticks| ticks.saturating_sub(1))
+        });
+        if in_time && round.is_out_of_time() {
+            self.events.push(Event::TimeUp);
+        }
+    }
+
+    /// Whether some human is out of the round, and none is left in it.
+    pub(super) fn are_humans_out(&self) -> bool {
+        let mut humans = self.contenders().filter(|pilot| pilot.kind == Kind::Human);
+        humans.clone().next().is_some() && humans.all(|pilot| pilot.bench.is_some())
     }
 
     fn end_round(&mut self, outcome: Outcome) {
@@ -149,11 +188,17 @@ impl World {
         self.reset_round();
         if (1..=self.round.played).contains(&self.arena.rules.rounds_to_play) {
             self.end_game(false);
+        } else {
+            self.start_clock();
         }
     }
 
     fn end_game(&mut self, time_up: bool) {
-        self.round.game_over = true;
+        self.round = Round {
+            game_over: true,
+            game_ticks_left: self.round.game_ticks_left,
+            ..Round::default()
+        };
         self.dismiss_tanks(|_| true);
         for seat in 0..self.pilots.len() {
             if !self.pilots[seat].is_paused() {
@@ -168,11 +213,13 @@ impl World {
         if everything {
             self.team_scores = [0.0; Team::COUNT];
             self.pilots.iter_mut().for_each(|pilot| pilot.score = 0.0);
+            self.round.played = 0;
         }
-        if everything || self.round.game_over {
-            self.round = Round::default();
-        }
+        self.round.game_over = false;
+        self.round.game_ticks_left.take_if(|&mut ticks| ticks == 0);
+        self.start_game_clock();
         self.reset_round();
+        self.start_clock();
     }
 
     pub(super) fn is_game_over(&self) -> bool {
@@ -180,12 +227,13 @@ impl World {
     }
 
     fn reset_round(&mut self) {
-        let (clears, in_teams) = (
-            self.arena.rules.reset,
-            self.arena.map().mode() == Mode::Teams,
-        );
-        if clears {
+        let (clears, mode) = (self.arena.rules.reset, self.arena.map().mode());
+        // A race can only start from the grid.
+        let regroups = clears || mode == Mode::Race;
+        if regroups {
             self.dismiss_tanks(|_| true);
+        }
+        if clears {
             self.shots.clear();
             self.warheads.clear();
             self.pulses.clear();
@@ -197,24 +245,25 @@ impl World {
         for seat in 0..self.pilots.len() {
             let pilot = &mut self.pilots[seat];
             (pilot.round_kills, pilot.round_deaths, pilot.progress) = (0, 0, Progress::default());
-            pilot.ship.ball_in_reach = None;
+            (pilot.bench, pilot.ship.ball_in_reach) = (None, None);
             if clears {
                 pilot.shots_in_flight = 0;
             }
             if !pilot.is_paused() && !pilot.is_tank() {
-                (pilot.lives, pilot.bench) = (lives, None);
-                if clears {
+                // Waiting for the round was not idling.
+                (pilot.lives, pilot.last_active) = (lives, self.tick);
+                if regroups {
                     self.send_home(seat);
                 }
             }
         }
-        if in_teams {
+        if mode != Mode::FreeForAll {
             self.balls = Ball::all_at_home(&self.arena);
-            if clears {
-                self.recall_targets(|_| true);
-            }
         }
-        self.round.cashed = [0; Team::COUNT];
-        self.start_clock();
+        if mode == Mode::Teams && clears {
+            self.recall_targets(|_| true);
+        }
+        let round = &mut self.round;
+        (round.cashed, round.finishers, round.overtime) = ([0; Team::COUNT], 0, None);
     }
 }

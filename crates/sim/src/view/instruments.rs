@@ -45,13 +45,7 @@ impl Sight<'_> {
             .map(|pilot| Lock { pilot, bearing });
 
         let (round, second) = (&world.round, world.arena.ticks(1) as u32);
-        hud.time_left = round
-            .ticks_left
-            .map(|ticks| ticks as u32)
-            .into_iter()
-            .chain(round.game_ticks_left)
-            .min()
-            .map(|ticks| ticks.div_ceil(second));
+        hud.time_left = round.time_left().map(|ticks| ticks.div_ceil(second));
         let mut count = |meter, ticks_left: Option<i32>, full: i32| {
             hud.countdowns.extend(ticks_left.map(|ticks| Countdown {
                 meter,

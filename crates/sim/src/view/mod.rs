@@ -11,7 +11,7 @@ use xpilot_pilot::{PilotId, View, Viewport};
 
 use crate::World;
 use crate::body::Body;
-use crate::pilot::{Pilot, Seat};
+use crate::pilot::{Bench, Pilot, Seat, State};
 
 /// The rectangle around the pilot through whose eyes the world is seen.
 struct Sight<'a> {
@@ -121,12 +121,15 @@ impl World {
 
     fn watched_by(&self, seat: Seat) -> Option<Seat> {
         let pilot = &self.pilots[seat];
-        self.locked(seat).filter(|&other| match pilot.is_paused() {
-            true => {
-                self.arena.rules.allow_viewing
-                    || self.arena.are_friends(pilot.team, self.pilots[other].team)
-            }
-            false => pilot.bench.is_some() && self.may_lock(seat, other),
-        })
+        self.locked(seat)
+            .filter(|&other| match (pilot.state, pilot.bench) {
+                (State::Paused { .. }, _) => {
+                    self.arena.rules.allow_viewing
+                        || self.arena.are_friends(pilot.team, self.pilots[other].team)
+                }
+                // A pilot sees its own last ship go.
+                (_, None) | (State::Returning { ticks_left: 1.. }, Some(Bench::Dead)) => false,
+                _ => self.may_lock(seat, other),
+            })
     }
 }
