@@ -1,5 +1,6 @@
 //! The world through its public face. Positions are pixels, and a game's first tick is tick 1.
 
+mod alliances;
 mod autopilot;
 mod ball;
 mod combat;
@@ -8,8 +9,16 @@ mod determinism;
 mod flying;
 mod game;
 mod gun;
+mod pausing;
 mod pilots;
 mod properties;
+mod races;
+mod rounds;
+mod scoring;
+mod targets;
+mod treasures;
 mod views;
 mod walls;
+mod watching;
 mod wormholes;
+mod yard;
