@@ -1,0 +1,268 @@
+//! Robots, and a pilot who hits keys at random, play on real maps while the world is checked each tick.
+//!
+//! `XPILOT_SOAK=all` takes every map instead of a share, and `XPILOT_SOAK=NAME.xp` takes one.
+
+use std::collections::BTreeSet;
+use std::panic::catch_unwind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+use glam::{DVec2, Vec2, dvec2};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use xpilot_formats::Source;
+use xpilot_formats::map::{self, BLOCK, Block, Corner, Grid};
+use xpilot_formats::options::Layers;
+use xpilot_pilot::{Control, HandlingSet, Item, Key, Keys, PilotId, View, Viewport};
+use xpilot_robots::{Character, Chart, Robot};
+use xpilot_sim::{Command, Entrant, Event, TANK_IDS, Thing, World};
+
+const MAPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus/maps");
+const SHARE: usize = 6;
+const SEED: u64 = 1;
+const TICKS: u32 = 5000;
+const ROBOTS: u16 = 4;
+const MONKEY: PilotId = PilotId(ROBOTS);
+/// The sum of the world's limits on each kind, rounded up.
+const MOST_OBJECTS: usize = 48_000;
+/// A round cannot be shorter than a ship's way home.
+const SHORTEST_ROUND_SECONDS: u32 = 3;
+
+struct Soak {
+    world: World,
+    chart: Chart,
+    robots: Vec<Robot>,
+    commands: Vec<Command>,
+    monkey_s_keys: Keys,
+    dice: Pcg32,
+    view: View,
+    tally: Tally,
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    deaths: u32,
+    rounds: u32,
+    most_objects: usize,
+}
+
+impl Soak {
+    /// `None` for a map with errors.
+    fn load(path: &Path) -> Option<Self> {
+        let source = Source::decode("map", &fs::read(path).expect("a readable map")).ok()?;
+        let loaded = Some(map::load(&source, &Layers::stock())).filter(|map| !map.has_errors())?;
+        let map = Arc::new(loaded.map?);
+        let mut soak = Self {
+            chart: Chart::new(Arc::clone(&map), &loaded.rules),
+            world: World::new(map, loaded.rules, SEED),
+            robots: Vec::new(),
+            commands: Vec::new(),
+            monkey_s_keys: Keys::NONE,
+            dice: Pcg32::new(SEED, 0),
+            view: View::default(),
+            tally: Tally::default(),
+        };
+        soak.seat_pilots();
+        Some(soak)
+    }
+
+    fn seat_pilots(&mut self) {
+        self.world.share_bases();
+        let teams: BTreeSet<_> = self
+            .world
+            .map()
+            .bases()
+            .iter()
+            .map(|base| base.team)
+            .collect();
+        for (id, &team) in (0..ROBOTS).map(PilotId).zip(teams.iter().cycle()) {
+            let robot = Robot::new(id, team, Character::default(), SEED);
+            self.commands
+                .push(Command::Join(id, Entrant::robot(Arc::default(), team)));
+            self.commands.extend(Control::ALL.map(|control| {
+                Command::Tune(
+                    id,
+                    HandlingSet::Active,
+                    control,
+                    robot.handling().get(control),
+                )
+            }));
+            self.robots.push(robot);
+        }
+        self.commands
+            .push(Command::Join(MONKEY, Entrant::default()));
+    }
+
+    /// It is showered with items, so that those a map never gives are used there too.
+    fn play_monkey(&mut self) {
+        let key = Key::ALL[self.dice.next_u32() as usize % Key::ALL.len()];
+        self.monkey_s_keys
+            .set(key, !self.monkey_s_keys.contains(key) && key != Key::Pause);
+        self.commands
+            .push(Command::Input(MONKEY, self.monkey_s_keys.into()));
+        if let Some(ship) = self
+            .world
+            .placement(MONKEY)
+            .filter(|_| self.world.tick().is_multiple_of(8))
+        {
+            let item = Item::ALL[self.dice.next_u32() as usize % Item::ALL.len()];
+            self.commands.push(Command::Spawn {
+                thing: Thing::Pack { item, count: 1 },
+                position: ship.position,
+                velocity: Vec2::ZERO,
+            });
+        }
+    }
+
+    fn step(&mut self) {
+        self.play_monkey();
+        for event in self.world.step(&std::mem::take(&mut self.commands)) {
+            match event {
+                Event::Killed { .. } => self.tally.deaths += 1,
+                Event::RoundEnded { .. } => self.tally.rounds += 1,
+                Event::GameOver { .. } => self.commands.push(Command::NewGame),
+                Event::Refused(pilot) => panic!("{pilot:?} was refused"),
+                _ => {}
+            }
+        }
+        self.tally.most_objects = self.tally.most_objects.max(self.world.object_count());
+        assert!(self.tally.most_objects <= MOST_OBJECTS, "{:?}", self.tally);
+        assert!(self.world.pilots().count() <= usize::from(ROBOTS) + 1 + TANK_IDS.len());
+
+        for pilot in self.world.pilots() {
+            let robot = self.robots.get_mut(usize::from(pilot.0));
+            let sparks = if pilot == MONKEY {
+                Viewport::ALL_SPARKS
+            } else {
+                0
+            };
+            assert!(self.world.view_into(
+                pilot,
+                Viewport {
+                    sparks,
+                    ..Robot::VIEWPORT
+                },
+                &mut self.view
+            ));
+            check_numbers(&self.world, pilot, &self.view);
+            check_walls(&self.world, pilot, &self.view);
+            if let Some(robot) = robot {
+                self.commands
+                    .push(Command::Input(pilot, robot.fly(&self.chart, &self.view)));
+            }
+        }
+    }
+
+    fn run(mut self) -> Tally {
+        (0..TICKS).for_each(|_| self.step());
+        let shortest = SHORTEST_ROUND_SECONDS * self.world.rules().frames_per_second as u32;
+        assert!(self.tally.rounds <= TICKS / shortest, "{:?}", self.tally);
+        self.tally
+    }
+}
+
+fn check_numbers(world: &World, pilot: PilotId, view: &View) {
+    let (tick, size) = (world.tick(), world.map().grid().size_in_pixels().as_vec2());
+    let things = (view.shots.iter().map(|it| (it.position, it.velocity)))
+        .chain(view.sparks.iter().map(|it| (it.position, it.velocity)))
+        .chain(view.balls.iter().map(|it| (it.position, it.velocity)))
+        .chain(view.objects.iter().map(|it| (it.position, it.velocity)))
+        .chain([(view.centre, view.velocity)]);
+    for (position, velocity) in things {
+        let on_map = position.cmpge(Vec2::ZERO).all() && position.cmple(size).all();
+        assert!(
+            on_map && velocity.is_finite(),
+            "tick {tick}: something at {position} moves by {velocity}"
+        );
+    }
+    let score = world.standing(pilot).expect("a pilot").score;
+    assert!(
+        score.is_finite(),
+        "tick {tick}: {pilot:?} has {score} points"
+    );
+}
+
+/// Tests the corners of the outline and the middles of its sides.
+fn check_walls(world: &World, pilot: PilotId, view: &View) {
+    // A blinded pilot's view does not tell whether its ship is phased.
+    let own = view.ships.iter().find(|ship| ship.pilot == pilot);
+    let Some(place) = world
+        .placement(pilot)
+        .filter(|_| own.is_some_and(|ship| !ship.devices.phasing))
+    else {
+        return;
+    };
+    let outline = world.shape(pilot).expect("a pilot").outline().iter();
+    let corners =
+        outline.map(|&point| place.position.as_dvec2() + place.heading.rotate(point).as_dvec2());
+    for (a, b) in corners.clone().zip(corners.cycle().skip(1)) {
+        for point in [a, a.midpoint(b)] {
+            assert!(
+                !is_buried(world.map().grid(), point),
+                "tick {}: {pilot:?} is in a wall at {point}: {place:?}",
+                world.tick()
+            );
+        }
+    }
+}
+
+/// With rock in all eight wedges that walls can make around it. The world rounds to a 64th of a pixel,
+/// so a point that rests on a wall, or in a corner, may be that far in.
+fn is_buried(grid: &Grid, point: DVec2) -> bool {
+    [dvec2(2.0, 1.0), dvec2(1.0, 2.0)]
+        .into_iter()
+        .flat_map(|probe| [probe, probe.perp(), -probe, -probe.perp()])
+        .all(|probe| is_rock(grid, point + probe / 16.0))
+}
+
+fn is_rock(grid: &Grid, point: DVec2) -> bool {
+    let blocks = point / f64::from(BLOCK);
+    let DVec2 { x, y } = blocks - blocks.floor();
+    match grid.get(blocks.floor().as_ivec2()) {
+        Some(Block::Wall | Block::Fuel { .. }) => true,
+        Some(Block::HalfWall(Corner::LowerLeft)) => x + y < 1.0,
+        Some(Block::HalfWall(Corner::UpperRight)) => x + y > 1.0,
+        Some(Block::HalfWall(Corner::LowerRight)) => x > y,
+        Some(Block::HalfWall(Corner::UpperLeft)) => x < y,
+        _ => false,
+    }
+}
+
+fn chosen_maps() -> Vec<PathBuf> {
+    let folder = fs::read_dir(MAPS).expect("../shared has the maps");
+    let mut maps: Vec<_> = folder.map(|entry| entry.expect("a file").path()).collect();
+    maps.sort();
+    match env::var("XPILOT_SOAK").as_deref() {
+        Ok("all") => maps,
+        Ok(name) => vec![Path::new(MAPS).join(name)],
+        Err(_) => {
+            let mut dice = Pcg32::new(SEED, 1);
+            (0..SHARE)
+                .map(|_| maps.swap_remove(dice.next_u32() as usize % maps.len()))
+                .collect()
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_maps_survive_five_thousand_ticks() {
+    let (mut played, mut failed) = (0, Vec::new());
+    for path in chosen_maps() {
+        let name = path.file_name().unwrap().to_owned();
+        match catch_unwind(|| Soak::load(&path).map(Soak::run)) {
+            Ok(Some(tally)) => {
+                println!("{name:?}: {tally:?}");
+                played += 1;
+            }
+            Ok(None) => println!("{name:?} has errors"),
+            Err(_) => {
+                println!("{name:?} FAILED");
+                failed.push(name);
+            }
+        }
+    }
+    println!("{played} maps passed");
+    assert!(failed.is_empty() && played > 0, "failed: {failed:?}");
+}
