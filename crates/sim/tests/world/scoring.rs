@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use xpilot_pilot::{Key, PilotId};
-use xpilot_sim::{Cause, Command, Diplomacy, Event, Reason, TANK_IDS, Thing};
+use xpilot_sim::{Cause, Command, Diplomacy, Event, Reason, TANK_IDS, Thing, WeaponKind};
 
 use crate::game::*;
 use crate::yard::*;
@@ -318,4 +318,33 @@ fn so_are_an_ally_s_awards() {
     game.send(Command::Ally(A, Diplomacy::Invite(B)))
         .send(Command::Ally(B, Diplomacy::Accept(A)));
     assert_scores(game.slay(A, C), &[5.0, 5.0, -10.0]);
+}
+
+#[test]
+fn a_cannon_s_laser_has_no_multiplier() {
+    let options = "cannonsUseItems=yes cannonSmartness=3 initialLasers=5 laserKillScoreMult=0 shotKillScoreMult=0 explosionKillScoreMult=0";
+    let mut game = yard(options).put('r', 20, 1).seat(&[A]);
+    let is_roasted = |event: &Event| matches!(event, Event::Killed { cause: Cause::CannonFire { weapon, .. }, .. } if weapon.kind == WeaponKind::Laser);
+    assert!((0..5000).any(|_| {
+        game.place(A, at(717.0, 130.0))
+            .run(1)
+            .world
+            .events()
+            .iter()
+            .any(is_roasted)
+    }));
+    assert_near(game.won(A, Reason::CannonFire), -3.959);
+}
+
+#[test]
+fn blinding_is_a_shove_until_twenty_ticks_after_it_ends() {
+    let mut game = yard("initialECMs=1").wall(30).seat(&[A, B]);
+    game.place(A, at(100.0, 160.0))
+        .place(B, at(100.0, 120.0).moving(25.0, 0.0))
+        .tap(A, Key::Ecm)
+        .run(1);
+    let sight_returns = 2 + u32::from(game.view(B).blinded);
+    let crash = game.run_until(|game| !game.is_flying(B));
+    assert!((23..sight_returns + 20).contains(&crash));
+    assert_scores(&game, &[5.0, -5.0]);
 }
