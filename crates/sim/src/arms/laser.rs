@@ -66,7 +66,7 @@ enum Struck {
 fn entry(direction: Vec2, gap: Vec2, radius: f32) -> Option<f32> {
     let (along, aside) = (direction.dot(gap), direction.perp_dot(gap));
     let half_chord = (radius * radius - aside * aside).sqrt();
-    (along + half_chord > 0.0).then(|| (along - half_chord).max(0.0))
+    (half_chord > 0.0 && along + half_chord > 0.0).then(|| (along - half_chord).max(0.0))
 }
 
 impl World {

@@ -332,8 +332,7 @@ impl World {
             return true;
         };
         match self.arena.grid()[cell] {
-            // An empty block is met only where a hyperjump has opened a wormhole in it.
-            Block::Wormhole(_) | Block::Empty => {
+            Block::Wormhole(_) => {
                 ship.caught_by = Some(cell);
                 false
             }

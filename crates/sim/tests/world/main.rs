@@ -1,6 +1,7 @@
 //! The world through its public face. Positions are pixels, and a game's first tick is tick 1.
 
 mod alliances;
+mod arsenal;
 mod autopilot;
 mod ball;
 mod combat;
@@ -10,6 +11,7 @@ mod flying;
 mod game;
 mod gun;
 mod pausing;
+mod measured;
 mod pilots;
 mod properties;
 mod races;

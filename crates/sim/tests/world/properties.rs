@@ -19,7 +19,7 @@ const FINE: i64 = 16;
 const BLOCK: i64 = 35 * 64 * FINE;
 
 #[derive(Clone, Debug)]
-struct Cave {
+pub(crate) struct Cave {
     width: usize,
     /// Row by row from the bottom.
     blocks: Vec<char>,
@@ -27,7 +27,7 @@ struct Cave {
 }
 
 impl Cave {
-    fn start(&self, options: &str, ships: &[Ship]) -> Game {
+    pub(crate) fn start(&self, options: &str, ships: &[Ship]) -> Game {
         let empty = space(self.width, self.blocks.len() / self.width);
         let blocks = self.blocks.iter().enumerate();
         let plan = blocks.fold(empty, |plan, (n, &block)| {
@@ -79,7 +79,7 @@ impl Cave {
     }
 
     /// A point of the outline, or of a side, that is in a wall; or a wall's corner that is in the outline.
-    fn overlap(&self, ship: &Ship, place: Placement) -> Option<I64Vec2> {
+    pub(crate) fn overlap(&self, ship: &Ship, place: Placement) -> Option<I64Vec2> {
         let fine = |pixels: Vec2| (pixels * 64.0).as_i64vec2() * FINE;
         let centre = fine(place.position);
         let points = ship
@@ -113,7 +113,7 @@ fn encloses(sides: &[(I64Vec2, I64Vec2)], point: I64Vec2) -> bool {
     !touches && crossed.count() % 2 == 1
 }
 
-fn cave(sides: &'static [usize], symbols: &'static str) -> impl Strategy<Value = Cave> {
+pub(crate) fn cave(sides: &'static [usize], symbols: &'static str) -> impl Strategy<Value = Cave> {
     (select(sides), select(sides), any::<bool>()).prop_flat_map(move |(width, height, wraps)| {
         let blocks = vec(select(symbols.chars().collect::<Vec<_>>()), width * height);
         (blocks, 0..width * height).prop_map(move |(mut blocks, base)| {
@@ -128,7 +128,7 @@ fn cave(sides: &'static [usize], symbols: &'static str) -> impl Strategy<Value =
 }
 
 /// The outline may be concave, and may cross itself.
-fn ship() -> impl Strategy<Value = Ship> {
+pub(crate) fn ship() -> impl Strategy<Value = Ship> {
     vec((-15..=15, -15..=15), 4..12).prop_filter_map(
         "an illegal ship",
         |points: Vec<(i32, i32)>| {
@@ -144,7 +144,10 @@ fn ship() -> impl Strategy<Value = Ship> {
 }
 
 /// Inputs, each with the ticks until the next.
-fn script(keys: &'static [Key], length: usize) -> impl Strategy<Value = Vec<(Input, u32)>> {
+pub(crate) fn script(
+    keys: &'static [Key],
+    length: usize,
+) -> impl Strategy<Value = Vec<(Input, u32)>> {
     let held = vec(select(keys), 0..5).prop_map(Keys::from_iter);
     let pointer = prop_oneof![6 => Just(0), 1 => any::<i16>()];
     vec(
@@ -157,7 +160,12 @@ fn script(keys: &'static [Key], length: usize) -> impl Strategy<Value = Vec<(Inp
 }
 
 /// The pilots take the inputs in turn. `check` sees every tick.
-fn fly(game: &mut Game, pilots: usize, script: &[(Input, u32)], mut check: impl FnMut(&Game)) {
+pub(crate) fn fly(
+    game: &mut Game,
+    pilots: usize,
+    script: &[(Input, u32)],
+    mut check: impl FnMut(&Game),
+) {
     for (n, &(input, ticks)) in script.iter().enumerate() {
         game.send(Command::Input(PilotId((n % pilots) as u16), input));
         (0..ticks).for_each(|_| check(game.run(1)));
@@ -190,13 +198,15 @@ fn assert_clear_of_walls(game: &Game, cave: &Cave, ships: &[Ship]) {
     }
 }
 
-fn assert_finite(game: &Game, pilots: usize) {
+pub(crate) fn assert_finite(game: &Game, pilots: usize) {
     let size = game.world.map().grid().size_in_pixels().as_vec2();
     for pilot in (0..pilots as u16).map(PilotId) {
         let view = game.view(pilot);
         let velocities = (view.shots.iter().map(|shot| shot.velocity))
             .chain(view.sparks.iter().map(|spark| spark.velocity))
             .chain(view.balls.iter().map(|ball| ball.velocity))
+            .chain(view.objects.iter().map(|object| object.velocity))
+            .chain(view.ships.iter().map(|ship| ship.velocity))
             .chain([view.velocity]);
         for velocity in velocities {
             assert!(velocity.is_finite(), "tick {}", game.world.tick());
@@ -205,6 +215,7 @@ fn assert_finite(game: &Game, pilots: usize) {
             .world
             .shots()
             .chain(game.world.balls())
+            .chain(view.objects.iter().map(|object| object.position))
             .chain([view.centre])
         {
             assert!(
@@ -226,7 +237,7 @@ fn extremes(spec: &Spec) -> Option<[String; 2]> {
 }
 
 /// About half of all rules at one end or the other, but for those that decide what the map is.
-fn extreme_options() -> impl Strategy<Value = String> {
+pub(crate) fn extreme_options() -> impl Strategy<Value = String> {
     const FIXED: [&str; 6] = [
         "mapWidth",
         "mapHeight",
@@ -248,7 +259,7 @@ fn extreme_options() -> impl Strategy<Value = String> {
 }
 
 const ROCKS: &str = "             xxqwas#@-";
-const EVERYTHING: &str = "                xxqwas#@@()-+<>zrcfd*!";
+pub(crate) const EVERYTHING: &str = "                xxqwas#@@()-+<>zrcfd*!";
 const CLIMATES: &[&str] = &[
     "gravity=-0.3",
     "edgeBounce=no",
@@ -274,7 +285,7 @@ const BUSY_KEYS: &[Key] = &[
     Key::EmergencyThrust,
 ];
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
