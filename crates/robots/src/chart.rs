@@ -1,31 +1,51 @@
 //! What every robot knows of the map.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::Map;
-use xpilot_formats::map::{BLOCK, Block, Clearance, Grid, cell_at, centre_of};
+use xpilot_formats::map::{Block, Grid, cell_at};
 use xpilot_formats::options::Rules;
 
-use crate::route::{Route, Search};
+use crate::route::Search;
 
-const HALF_BLOCK: f32 = BLOCK as f32 / 2.0;
+/// Clearance is not measured beyond this many blocks.
+const WIDE_OPEN: u8 = 9;
+
+/// From a block to its neighbours, the four straight ones first.
+pub(crate) const STEPS: [IVec2; 8] = [
+    IVec2::X,
+    IVec2::Y,
+    IVec2::NEG_X,
+    IVec2::NEG_Y,
+    IVec2::new(1, 1),
+    IVec2::new(-1, 1),
+    IVec2::new(-1, -1),
+    IVec2::new(1, -1),
+];
 
 /// The map and its rules, made ready for finding ways. One serves all the robots of a game.
 #[derive(Debug)]
 pub struct Chart {
     pub(crate) map: Arc<Map>,
     pub(crate) rules: Rules,
-    clearance: Clearance,
+    /// It has wormholes or sources of gravity, so an open line may still be a bad one.
+    pub(crate) has_traps: bool,
+    clearance: Vec<u8>,
     /// Room to work in, as large as the map and so shared.
     search: Mutex<Search>,
 }
 
 impl Chart {
     pub fn new(map: Arc<Map>, rules: &Rules) -> Self {
+        let grid = map.grid();
+        let has_traps = grid
+            .cells()
+            .any(|(_, block)| matches!(block, Block::Wormhole(_) | Block::Gravity(_)));
         Self {
-            clearance: Clearance::new(map.grid()),
-            search: Mutex::new(Search::new(map.grid())),
+            has_traps,
+            clearance: measure_clearance(grid),
+            search: Mutex::new(Search::new(grid)),
             rules: rules.clone(),
             map,
         }
@@ -39,68 +59,68 @@ impl Chart {
         self.grid().offset(from, to)
     }
 
+    pub(crate) fn distance(&self, from: Vec2, to: Vec2) -> f32 {
+        self.offset(from, to).length()
+    }
+
+    pub(crate) fn block_at(&self, position: Vec2) -> Block {
+        self.grid().get(cell_at(position)).unwrap_or(Block::Wall)
+    }
+
     pub(crate) fn gravity(&self, position: Vec2) -> Vec2 {
         self.map.gravity_at(cell_at(position))
     }
 
-    /// In blocks; see [`Clearance`].
+    pub(crate) fn friction(&self, position: Vec2) -> f32 {
+        let rules = &self.rules;
+        if rules.block_friction != rules.friction && self.block_at(position) == Block::Friction {
+            rules.block_friction
+        } else {
+            rules.friction
+        }
+    }
+
+    /// A king's moves to the nearest block that may be solid.
     pub(crate) fn clearance(&self, cell: IVec2) -> u8 {
-        self.clearance.at(self.grid(), cell)
+        self.grid()
+            .index_of(cell)
+            .map_or(0, |index| self.clearance[index])
     }
 
-    pub(crate) fn is_open(&self, cell: IVec2) -> bool {
-        self.grid().get(cell).is_some_and(|block| !block.is_solid())
+    pub(crate) fn ticks(&self, seconds: u32) -> u32 {
+        seconds * self.rules.frames_per_second as u32
     }
 
-    /// Pixels to the nearest wall or edge: exact up to a block, and never too high beyond that.
-    pub(crate) fn room(&self, position: Vec2) -> f32 {
-        let cell = cell_at(position);
-        let within = position - centre_of(cell);
-        let to_border = HALF_BLOCK - within.abs().max_element();
-        let clearance = self.clearance(cell);
-        let mut room = to_border + f32::from(clearance.max(2) - 1) * BLOCK as f32;
-        if clearance < 2 {
-            for step in (0..9).map(|n| IVec2::new(n / 3 - 1, n % 3 - 1)) {
-                let block = self.grid().get(cell + step).unwrap_or(Block::Wall);
-                if block.is_solid() {
-                    room = room.min(distance_to(block, within - (step * BLOCK).as_vec2()));
-                }
-            }
-        }
-        room
-    }
-
-    /// Whether something of this `radius` can go straight from `from` along `way`.
-    pub(crate) fn is_clear(&self, from: Vec2, way: Vec2, radius: f32) -> bool {
-        const LEAST_STRIDE: f32 = 8.0;
-        let (direction, length) = way.normalize_and_length();
-        let mut gone = 0.0;
-        while gone < length {
-            let spare = self.room(from + direction * gone) - radius;
-            if spare < 0.0 {
-                return false;
-            }
-            gone += spare.max(LEAST_STRIDE);
-        }
-        true
-    }
-
-    /// A way between two cells for a ship of this `thrust`, unless walls part them.
-    pub(crate) fn route(&self, from: IVec2, to: IVec2, thrust: f32) -> Option<Route> {
-        self.search
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .find(self, from, to, thrust)
+    pub(crate) fn search(&self) -> MutexGuard<'_, Search> {
+        self.search.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// From a point, given from the block's centre. Cannons and treasures are kept as wide of as walls.
-fn distance_to(block: Block, point: Vec2) -> f32 {
-    let to_square = (point.abs() - HALF_BLOCK).max(Vec2::ZERO).length();
-    match block {
-        Block::HalfWall(corner) => {
-            to_square.max(-point.dot(corner.diagonal().as_vec2()) * std::f32::consts::FRAC_1_SQRT_2)
-        }
-        _ => to_square,
+/// Unlike the map's own measure this one sees across the seam, where a ship need not slow down.
+fn measure_clearance(grid: &Grid) -> Vec<u8> {
+    let mut clearance = Vec::with_capacity(grid.size().element_product() as usize);
+    let mut ring = Vec::new();
+    for (cell, block) in grid.cells() {
+        clearance.push(if block.is_solid() { 0 } else { WIDE_OPEN });
+        ring.extend(block.is_solid().then_some(cell));
     }
+    if !grid.wraps() {
+        let size = grid.size();
+        ring.extend((0..size.x).flat_map(|x| [IVec2::new(x, -1), IVec2::new(x, size.y)]));
+        ring.extend((0..size.y).flat_map(|y| [IVec2::new(-1, y), IVec2::new(size.x, y)]));
+    }
+    for moves in 1..WIDE_OPEN {
+        for cell in std::mem::take(&mut ring) {
+            for next in STEPS.map(|step| cell + step) {
+                if let Some(index) = grid
+                    .index_of(next)
+                    .filter(|&index| clearance[index] > moves)
+                {
+                    clearance[index] = moves;
+                    ring.push(next);
+                }
+            }
+        }
+    }
+    clearance
 }

@@ -1,185 +1,127 @@
-//! Turning a wish into a heading and a thrust, without ever giving up the way out.
+//! Never giving up the way out.
 //!
 //! Before each action the helm plays it forward, followed by a full stop. If that would come too
 //! near a wall, it takes the safest way out instead.
 
 use glam::Vec2;
-use xpilot_pilot::{Heading, Item, View};
 
-use crate::Chart;
+use crate::craft::{Action, Craft};
+use crate::terrain::Terrain;
 
-/// Steps a tick: brisk for a hand on a mouse, but no faster than one.
-const TURN_RATE: i32 = 14;
-/// The engine is lit within this many steps of the wanted heading.
-const THRUST_CONE: i32 = 12;
-/// Ticks played forward.
-const HORIZON: usize = 24;
-/// Pixels a tick. Some maps' rules would drive a forecast far beyond it, and out of range.
-const HOPELESS: f32 = 500.0;
+/// Ticks played forward, at most.
+const HORIZON: usize = 48;
+/// A swinging ball never quite stops, and is soon past foretelling.
+const TOWING_HORIZON: usize = 14;
+/// On a base there is less room than one would like, and that is no emergency.
+const TOLERANCE: f32 = 7.0;
+const HULL: f32 = 14.0;
 
-/// A robot's idea of its own ship.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Craft {
-    pub(crate) position: Vec2,
-    pub(crate) velocity: Vec2,
-    pub(crate) heading: Heading,
-    /// The speed that one tick of the engine adds.
-    pub(crate) thrust: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Action {
-    /// Steps to the left.
-    pub(crate) turn: i32,
-    pub(crate) thrust: bool,
-}
-
-/// An action, and whether a wall will be hit in spite of it.
+/// An action, and what will come in spite of it.
 pub(crate) struct Verdict {
     pub(crate) action: Action,
+    /// A wall is a tick or two away.
     pub(crate) brace: bool,
+    /// The engine is too weak to stop short of a wall.
+    pub(crate) doomed: bool,
 }
 
-impl Craft {
-    pub(crate) fn seen_in(view: &View, chart: &Chart) -> Self {
-        let (hud, rules) = (&view.hud, &chart.rules);
-        // A tank or a piece of armor weighs a little more than this, which does not show in flight.
-        let cargo: f32 = hud.items.held().map(|(_, count)| f32::from(count)).sum();
-        let mass = rules.ship_mass + 0.005 * f32::from(hud.fuel) + rules.min_item_mass * cargo;
-        let boost = 1.0 + 0.2 * f32::from(hud.items[Item::Afterburner]);
-        Self {
-            position: view.centre,
-            velocity: view.velocity,
-            heading: hud.heading,
-            thrust: (hud.handling.power * boost / mass).max(0.01),
-        }
+struct Helm<'a> {
+    terrain: &'a Terrain<'a>,
+    /// The pixels to keep from walls: at rest, for each unit of speed, and at most.
+    margin: (f32, f32, f32),
+}
+
+/// `wish` if it leaves a way to stop, and otherwise the safest thing to do.
+pub(crate) fn vet(wish: Action, craft: &Craft, terrain: &Terrain) -> Verdict {
+    let safe = Verdict {
+        action: wish,
+        brace: false,
+        doomed: false,
+    };
+    let (room, speed) = (terrain.room(craft.position), craft.velocity.length());
+    let stopping = speed * speed / craft.thrust
+        + (4.0 + 64.0 / craft.turn_rate as f32) * (speed + craft.thrust);
+    if room > stopping + 40.0 && craft.ball.is_none() {
+        return safe;
+    }
+    let helm = Helm::new(terrain, wish.tight);
+    let risk = helm.danger(*craft, 1, |_| wish);
+    if risk <= helm.intrusion(room, speed).min(TOLERANCE) {
+        return safe;
     }
 
-    /// Turns towards a direction, with the engine off.
-    pub(crate) fn point(&self, direction: Vec2) -> Action {
-        Action {
-            turn: self.steps_to(direction).clamp(-TURN_RATE, TURN_RATE),
-            thrust: false,
-        }
+    let (risk, action) = helm.way_out(craft, (risk - 1.0, wish));
+    let nearest = [1.0, 2.0].map(|ticks| terrain.room(craft.position + ticks * craft.velocity));
+    Verdict {
+        action,
+        brace: nearest[0].min(nearest[1]) < HULL + speed && risk > TOLERANCE,
+        doomed: risk > helm.margin.2 && speed > 10.0,
     }
+}
 
-    /// Turns towards a direction, and thrusts once it is near enough.
-    pub(crate) fn push(&self, direction: Vec2) -> Action {
-        let steps = self.steps_to(direction);
-        Action {
-            turn: steps.clamp(-TURN_RATE, TURN_RATE),
-            thrust: steps.abs() <= TURN_RATE + THRUST_CONE,
-        }
-    }
-
-    /// The change of velocity that it takes to be moving at `wanted` in a moment.
-    pub(crate) fn shortfall(&self, wanted: Vec2, chart: &Chart) -> Vec2 {
-        wanted - self.velocity * (1.0 - chart.rules.friction) - 3.0 * chart.gravity(self.position)
-    }
-
-    /// Works towards a velocity. A pulse of the engine that would overshoot is left out.
-    pub(crate) fn make_good(&self, wanted: Vec2, chart: &Chart) -> Action {
-        let shortfall = self.shortfall(wanted, chart);
-        match shortfall.length() / self.thrust {
-            0.6.. => self.push(shortfall),
-            0.3.. => self.point(shortfall),
-            _ => self.point(wanted.normalize_or_zero() * 0.1 - chart.gravity(self.position)),
-        }
-    }
-
-    fn steps_to(&self, direction: Vec2) -> i32 {
-        if direction == Vec2::ZERO {
-            return 0;
-        }
-        self.heading.turn_to(Heading::nearest(direction))
-    }
-
-    fn after(mut self, action: Action, chart: &Chart) -> Self {
-        self.heading = self.heading + action.turn;
-        let thrust = if action.thrust {
-            self.heading.unit() * self.thrust
-        } else {
-            Vec2::ZERO
+impl<'a> Helm<'a> {
+    fn new(terrain: &'a Terrain<'a>, tight: bool) -> Self {
+        let forgiving = terrain.chart.rules.max_unshielded_player_wall_bounce_angle >= 180.0;
+        let margin = match (tight, forgiving) {
+            (true, true) => (7.0, 0.8, 30.0),
+            (true, false) => (13.0, 0.5, 30.0),
+            (false, _) => (20.0, 1.2, 30.0),
         };
-        self.velocity =
-            (self.velocity + thrust + chart.gravity(self.position)) * (1.0 - chart.rules.friction);
-        self.velocity = self.velocity.clamp_length_max(HOPELESS);
-        self.position += self.velocity;
-        self
+        Self { terrain, margin }
     }
 
-    /// Pixels by which it is nearer to a wall than it should be at its speed.
-    fn intrusion(&self, chart: &Chart) -> f32 {
-        let margin = (14.0 + 3.0 * self.velocity.length()).clamp(21.0, 30.0);
-        (margin - chart.room(self.position)).max(0.0)
+    /// The plan with the least risk, if any beats `best`, and its first action.
+    fn way_out(&self, craft: &Craft, mut best: (f32, Action)) -> (f32, Action) {
+        let mut consider = |ticks: usize, plan: &dyn Fn(&Craft) -> Action| {
+            if best.0 > 0.0 {
+                let risk = self.danger(*craft, ticks, plan);
+                if risk < best.0 {
+                    best = (risk, plan(craft));
+                }
+            }
+        };
+        consider(1, &|craft| craft.make_good(Vec2::ZERO, self.terrain.chart));
+        for ticks in [2, 7] {
+            for eighth in [0, 1, -1, 2, -2, 3, -3, 4] {
+                let direction = (craft.heading + 16 * eighth).unit();
+                consider(ticks, &|craft| craft.push(direction));
+            }
+        }
+        best
+    }
+
+    /// Pixels by which a ship is nearer to a wall than it should be at its speed.
+    fn intrusion(&self, room: f32, speed: f32) -> f32 {
+        let (at_rest, per_speed, most) = self.margin;
+        ((at_rest + per_speed * speed).min(most) - room).max(0.0)
     }
 
     /// The worst intrusion on the way to a stop, if the first ticks go as `plan` says.
-    fn danger(mut self, chart: &Chart, ticks: usize, plan: impl Fn(&Self) -> Action) -> f32 {
+    fn danger(&self, mut craft: Craft, ticks: usize, plan: impl Fn(&Craft) -> Action) -> f32 {
+        let chart = self.terrain.chart;
+        let horizon = if craft.ball.is_some() {
+            TOWING_HORIZON
+        } else {
+            HORIZON
+        };
         let mut worst = 0.0_f32;
-        for tick in 0..HORIZON {
+        for tick in 0..horizon {
             let action = if tick < ticks {
-                plan(&self)
+                plan(&craft)
             } else {
-                self.make_good(Vec2::ZERO, chart)
+                craft.make_good(Vec2::ZERO, chart)
             };
-            self = self.after(action, chart);
-            let intrusion = self.intrusion(chart);
-            worst = worst.max(intrusion);
-            if chart.room(self.position) <= 0.0 {
+            craft = craft.after(action, chart);
+            let (room, speed) = (self.terrain.room(craft.position), craft.velocity.length());
+            worst = worst.max(self.intrusion(room, speed));
+            if room <= 0.0 {
                 // Of the ways that end in the wall, the slowest and latest is best.
-                return worst + self.velocity.length() + (HORIZON - tick) as f32;
+                return self.margin.2 + 2.0 * speed + 0.5 * (horizon - tick) as f32;
             }
-            if tick + 1 >= ticks && self.velocity.length() < 0.7 * self.thrust {
+            if tick + 1 >= ticks && speed < 0.7 * craft.thrust && craft.ball.is_none() {
                 break;
             }
         }
         worst
-    }
-
-    /// `wish` if it leaves a way to stop, and otherwise the safest thing to do.
-    pub(crate) fn vet(&self, wish: Action, chart: &Chart) -> Verdict {
-        // On a base or in a tunnel there is less room than one would like, and that is no emergency.
-        const TOLERANCE: f32 = 7.0;
-        const HULL: f32 = 14.0;
-        let stopping = self.velocity.length_squared() / self.thrust
-            + 12.0 * (self.velocity.length() + self.thrust);
-        let safe = Verdict {
-            action: wish,
-            brace: false,
-        };
-        if chart.room(self.position) > stopping + 40.0 {
-            return safe;
-        }
-        let risk = self.danger(chart, 1, |_| wish);
-        if risk <= self.intrusion(chart).min(TOLERANCE) {
-            return safe;
-        }
-
-        let mut best = (risk - 1.0, wish);
-        let mut consider = |ticks: usize, plan: &dyn Fn(&Self) -> Action| {
-            if best.0 > 0.0 {
-                let risk = self.danger(chart, ticks, plan);
-                if risk < best.0 {
-                    best = (risk, plan(self));
-                }
-            }
-        };
-        consider(1, &|craft| craft.make_good(Vec2::ZERO, chart));
-        for ticks in [2, 6] {
-            for eighth in [0, 1, -1, 2, -2, 3, -3, 4] {
-                let direction = (self.heading + 16 * eighth).unit();
-                consider(ticks, &|craft| craft.push(direction));
-            }
-        }
-        let soon = self.position + 2.0 * self.velocity;
-        Verdict {
-            action: best.1,
-            brace: chart
-                .room(soon)
-                .min(chart.room(self.position + self.velocity))
-                < HULL + self.velocity.length()
-                && best.0 > TOLERANCE,
-        }
     }
 }

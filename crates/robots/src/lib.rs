@@ -3,13 +3,26 @@
 //! A [`Robot`] knows the map and its rules, through a [`Chart`]. Beyond that it has what any pilot
 //! has: it sees a [`View`](xpilot_pilot::View) and answers with an [`Input`](xpilot_pilot::Input).
 
+mod aim;
 mod character;
 mod chart;
-mod combat;
+mod cockpit;
+mod craft;
+mod duel;
+mod errands;
+mod gear;
+mod hands;
 mod helm;
+mod mood;
 mod navigator;
+mod race;
 mod robot;
 mod route;
+mod senses;
+mod squad;
+mod terrain;
+mod threats;
+mod towing;
 
 pub use character::Character;
 pub use chart::Chart;

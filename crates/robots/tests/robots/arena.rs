@@ -1,26 +1,40 @@
-//! A game of robots, and a tally of how they die.
+//! A game of robots, and a record of what happens in it. The benchmark uses it too.
 
+use std::fs;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use xpilot_formats::map::Team;
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
-use xpilot_pilot::{Control, HandlingSet, PilotId, View};
-use xpilot_robots::{Chart, Robot};
+use xpilot_pilot::{Control, HandlingSet, Keys, PilotId, View};
+use xpilot_robots::{Character, Chart, Robot};
 use xpilot_sim::{Cause, Command, Entrant, Event, World};
 
-#[derive(Debug, Default)]
-pub(crate) struct Tally {
-    pub(crate) shot: u32,
-    pub(crate) crashed: u32,
-    pub(crate) rammed: u32,
-    pub(crate) gave_up: u32,
+const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/corpus/maps");
+
+/// Every map of the corpus, by name.
+pub(crate) fn corpus() -> Vec<(String, Source)> {
+    let entries = fs::read_dir(CORPUS).expect("../shared/corpus/maps can be read");
+    let read = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let source = Source::decode(&name, &fs::read(entry.path()).ok()?).ok()?;
+        Some((name, source))
+    };
+    let mut maps: Vec<_> = entries.flatten().filter_map(read).collect();
+    maps.sort_by(|a, b| a.0.cmp(&b.0));
+    maps
 }
 
 pub(crate) struct Arena {
     pub(crate) world: World,
-    pub(crate) tally: Tally,
+    pub(crate) events: Vec<Event>,
+    pub(crate) robots: Vec<(PilotId, Robot)>,
+    /// Every key that any robot has pressed.
+    pub(crate) pressed: Keys,
+    /// Spent inside [`Robot::fly`], and in how many calls.
+    pub(crate) thinking: (Duration, u32),
     chart: Chart,
-    robots: Vec<(PilotId, Robot)>,
     commands: Vec<Command>,
     view: View,
     seed: u64,
@@ -34,31 +48,26 @@ impl Arena {
         Some(Self {
             chart: Chart::new(Arc::clone(&map), &loaded.rules),
             world: World::new(map, loaded.rules, seed),
-            tally: Tally::default(),
+            events: Vec::new(),
             robots: Vec::new(),
+            pressed: Keys::NONE,
+            thinking: Default::default(),
             commands: Vec::new(),
             view: View::default(),
             seed,
         })
     }
 
-    /// With the built-in rules, under which walls are deadly.
-    pub(crate) fn new(options: &str, rows: &[&str], seed: u64) -> Self {
-        let text = format!(
-            "{options}\nmapData: \\multiline: End\n{}\nEnd\n",
-            rows.join("\n")
-        );
-        Self::load(&Source::new("test", text), &Layers::default(), seed).expect("the map is sound")
-    }
-
     pub(crate) fn command(&mut self, command: Command) {
         self.commands.push(command);
     }
 
-    pub(crate) fn add_robot(&mut self, entrant: Entrant) -> PilotId {
+    pub(crate) fn add_robot(&mut self, skill: u8, team: Option<Team>) -> PilotId {
         let id = PilotId(self.robots.len() as u16 + 1);
-        let robot = Robot::new(id, entrant.team, Default::default(), self.seed);
-        self.command(Command::Join(id, entrant));
+        let mut character = Character::default();
+        character.skill = skill;
+        let robot = Robot::new(id, team, character, self.seed);
+        self.command(Command::Join(id, Entrant::robot(Default::default(), team)));
         for control in Control::ALL {
             self.command(Command::Tune(
                 id,
@@ -71,36 +80,71 @@ impl Arena {
         id
     }
 
-    pub(crate) fn step(&mut self) {
-        for (id, robot) in &mut self.robots {
-            if self.world.view_into(*id, Robot::VIEWPORT, &mut self.view) {
-                self.commands
-                    .push(Command::Input(*id, robot.fly(&self.chart, &self.view)));
-            }
-        }
-        for event in self.world.step(&std::mem::take(&mut self.commands)) {
-            let Event::Killed { victim, cause } = event else {
-                continue;
-            };
-            match cause {
-                Cause::Shot { by } if *by != Some(*victim) => self.tally.shot += 1,
-                Cause::Crash { .. } => self.tally.crashed += 1,
-                Cause::RunOver { .. } | Cause::Collision { .. } => self.tally.rammed += 1,
-                Cause::SelfDestruct => self.tally.gave_up += 1,
-                _ => {}
-            }
+    /// Deals robots out to the map's teams in turn, however few bases there are.
+    pub(crate) fn fill(&mut self, robots: usize, skill: u8) {
+        let bases = self.world.map().bases();
+        let teams: Vec<_> = Team::all()
+            .filter(|&team| bases.iter().any(|base| base.team == Some(team)))
+            .collect();
+        self.world.share_bases();
+        for seat in 0..robots {
+            self.add_robot(skill, teams.get(seat % teams.len().max(1)).copied());
         }
     }
 
+    fn step(&mut self) {
+        for (id, robot) in &mut self.robots {
+            if self.world.view_into(*id, Robot::VIEWPORT, &mut self.view) {
+                let start = Instant::now();
+                let input = robot.fly(&self.chart, &self.view);
+                self.thinking = (self.thinking.0 + start.elapsed(), self.thinking.1 + 1);
+                self.pressed = Keys::from_bits(self.pressed.bits() | input.keys.bits());
+                self.commands.push(Command::Input(*id, input));
+            }
+        }
+        let events = self.world.step(&std::mem::take(&mut self.commands));
+        self.events.extend_from_slice(events);
+    }
+
     /// Tells whether `done` came true within this many ticks.
-    pub(crate) fn run_until(&mut self, ticks: u32, done: impl Fn(&Self) -> bool) -> bool {
+    pub(crate) fn run_until(&mut self, ticks: u32, mut done: impl FnMut(&Self) -> bool) -> bool {
         (0..ticks).any(|_| {
             self.step();
             done(self)
         })
     }
 
+    /// Tells whether such an event came within this many ticks.
+    pub(crate) fn run_to(&mut self, ticks: u32, wanted: impl Fn(&Event) -> bool) -> bool {
+        self.run_until(ticks, |arena| arena.world.events().iter().any(&wanted))
+    }
+
     pub(crate) fn run(&mut self, ticks: u32) {
         self.run_until(ticks, |_| false);
+    }
+
+    pub(crate) fn deaths(&self) -> impl Iterator<Item = (PilotId, &Cause)> {
+        self.events.iter().filter_map(|event| match event {
+            Event::Killed { victim, cause } => Some((*victim, cause)),
+            _ => None,
+        })
+    }
+
+    /// Robots that died against a wall, a cannon, a target or a treasure, shoved or not.
+    pub(crate) fn crashed(&self) -> impl Iterator<Item = PilotId> {
+        let is_robot = |pilot| self.robots.iter().any(|&(id, _)| id == pilot);
+        self.deaths()
+            .filter(move |&(victim, cause)| {
+                is_robot(victim) && matches!(cause, Cause::Crash { .. })
+            })
+            .map(|(victim, _)| victim)
+    }
+
+    /// The killer, each time that one pilot's weapon killed another.
+    pub(crate) fn killers(&self) -> impl Iterator<Item = PilotId> {
+        self.deaths().filter_map(|(victim, cause)| match cause {
+            Cause::Shot { by } | Cause::Weapon { by, .. } => by.filter(|&by| by != victim),
+            _ => None,
+        })
     }
 }

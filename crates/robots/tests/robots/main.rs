@@ -2,4 +2,9 @@
 
 mod arena;
 mod corpus;
-mod skills;
+mod fighting;
+mod flying;
+mod items;
+mod racing;
+mod stage;
+mod teams;

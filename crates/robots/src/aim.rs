@@ -1,0 +1,113 @@
+//! Where to point a gun.
+
+use glam::Vec2;
+use xpilot_pilot::view::Ship;
+
+use crate::craft::Craft;
+use crate::senses::Senses;
+
+/// Pixels from a ship's centre within which a shot hits.
+pub(crate) const SHIP_RADIUS: f32 = 16.0;
+/// Beyond this many ticks of flight a shot is too easily left behind.
+const LONGEST_SHOT: f32 = 26.0;
+
+/// Where to fire to meet something that keeps its course.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim {
+    pub(crate) direction: Vec2,
+    /// The same a tick from now, which is when a turn made now can be fired from.
+    pub(crate) next_direction: Vec2,
+    /// Pixels that the shot has to go.
+    range: f32,
+}
+
+impl Aim {
+    /// `None` if the shot cannot get there, or a wall or a friend is in its way.
+    pub(crate) fn at_ship(foe: &Ship, senses: &Senses) -> Option<Self> {
+        // A foe that holds itself up does not fall as the shot does; one that coasts falls with it.
+        let (aim, path) = Self::solve(
+            foe.position,
+            foe.velocity * senses.talent.lead,
+            0.35,
+            senses,
+        )?;
+        (senses.terrain.is_clear(senses.craft.position, path, 2.0)
+            && !endangers_friend(path, senses))
+        .then_some(aim)
+    }
+
+    /// The same for a cannon or a target.
+    pub(crate) fn at_fixture(spot: Vec2, senses: &Senses) -> Option<Self> {
+        let (aim, path) = Self::solve(spot, Vec2::ZERO, 0.5, senses)?;
+        (senses.terrain.is_in_sight(senses.craft.position, path) && !endangers_friend(path, senses))
+            .then_some(aim)
+    }
+
+    /// A laser's pulse flies straight, and takes nothing of the ship's own speed.
+    pub(crate) fn laser(foe: &Ship, senses: &Senses) -> Self {
+        const PULSE_SPEED: f32 = 90.0;
+        let gap = senses.way_to(foe.position) - senses.craft.velocity;
+        let meeting = gap + foe.velocity * senses.talent.lead * gap.length() / PULSE_SPEED;
+        let (direction, range) = meeting.normalize_and_length();
+        let next_direction = (meeting + foe.velocity - senses.craft.velocity).normalize_or_zero();
+        Self {
+            direction,
+            next_direction,
+            range,
+        }
+    }
+
+    /// Also gives the shot's path over the ground.
+    fn solve(position: Vec2, velocity: Vec2, fall: f32, senses: &Senses) -> Option<(Self, Vec2)> {
+        const MUZZLE: f32 = 15.0;
+        let (rules, craft) = (senses.rules, &senses.craft);
+        let (gap, drift) = (senses.way_to(position), velocity - craft.velocity);
+        let drop = if rules.shots_gravity {
+            senses.chart.gravity(craft.position) * fall
+        } else {
+            Vec2::ZERO
+        };
+        let meeting = |ticks: f32| gap + drift * ticks - drop * ticks * ticks;
+        let ticks = (0..5).fold(0.0, |ticks, _| {
+            (meeting(ticks).length() - MUZZLE).max(0.0) / rules.shot_speed
+        });
+        let (direction, range) = meeting(ticks).normalize_and_length();
+        let aim = Self {
+            direction,
+            next_direction: (meeting(ticks) + drift).normalize_or_zero(),
+            range,
+        };
+        (0.0..LONGEST_SHOT.min(rules.shot_life as f32))
+            .contains(&ticks)
+            .then_some((aim, gap + velocity * ticks))
+    }
+
+    /// The same, off by about this many radians.
+    pub(crate) fn skewed(self, radians: f32) -> Self {
+        let skew = |direction: Vec2| (direction + direction.perp() * radians).normalize_or_zero();
+        Self {
+            direction: skew(self.direction),
+            next_direction: skew(self.next_direction),
+            ..self
+        }
+    }
+
+    /// Whether a shot fired now would pass within `miss` pixels of the mark.
+    pub(crate) fn is_on(&self, craft: &Craft, miss: f32) -> bool {
+        let nose = craft.heading.unit();
+        nose.dot(self.direction) > 0.0 && nose.perp_dot(self.direction).abs() * self.range < miss
+    }
+}
+
+/// How near to the origin something comes that starts at `gap` and moves by `motion`.
+pub(crate) fn nearest_pass(gap: Vec2, motion: Vec2) -> f32 {
+    let share = (-gap.dot(motion) / motion.length_squared().max(1e-6)).clamp(0.0, 1.0);
+    (gap + motion * share).length()
+}
+
+fn endangers_friend(path: Vec2, senses: &Senses) -> bool {
+    let mut friends = senses.view.ships.iter().filter(|ship| ship.friend);
+    !senses.rules.team_immunity
+        && friends
+            .any(|friend| nearest_pass(-senses.way_to(friend.position), path) < 2.0 * SHIP_RADIUS)
+}

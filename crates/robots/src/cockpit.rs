@@ -1,0 +1,100 @@
+//! The manoeuvres that every kind of task is made of.
+
+use glam::Vec2;
+use xpilot_pilot::Key;
+
+use crate::aim::Aim;
+use crate::craft::Action;
+use crate::hands::Hands;
+use crate::mood::{Dice, Mood};
+use crate::navigator::Navigator;
+use crate::route::Goal;
+use crate::senses::Senses;
+
+/// Pixels from which it shoots at a cannon or a target.
+const SIEGE_RANGE: f32 = 260.0;
+
+#[derive(Debug)]
+pub(crate) struct Cockpit {
+    pub(crate) hands: Hands,
+    pub(crate) navigator: Navigator,
+    pub(crate) dice: Dice,
+    pub(crate) mood: Mood,
+}
+
+impl Cockpit {
+    pub(crate) fn new(dice: Dice) -> Self {
+        Self {
+            hands: Hands::default(),
+            navigator: Navigator::default(),
+            dice,
+            mood: Mood::default(),
+        }
+    }
+
+    /// Flies past the goals, and shoots its way through where it must. `None` if there is no way.
+    pub(crate) fn follow(
+        &mut self,
+        goals: &[Goal],
+        cruise: f32,
+        senses: &Senses,
+    ) -> Option<Action> {
+        let course = self
+            .navigator
+            .course(&senses.terrain, &senses.craft, goals, cruise)?;
+        let breach = course.blocker.and_then(|spot| self.bombard(spot, senses));
+        let action =
+            breach.unwrap_or_else(|| senses.craft.make_good(course.velocity, senses.chart));
+        Some(Action {
+            tight: course.tight,
+            ..action
+        })
+    }
+
+    pub(crate) fn travel(&mut self, goal: Goal, senses: &Senses) -> Option<Action> {
+        self.follow(&[goal], senses.talent.cruise, senses)
+    }
+
+    /// Hangs still and shoots at a cannon or a target, if that is in range and in sight.
+    pub(crate) fn bombard(&mut self, spot: Vec2, senses: &Senses) -> Option<Action> {
+        if senses.distance_to(spot) > SIEGE_RANGE {
+            return None;
+        }
+        let aim = Aim::at_fixture(spot, senses)?.skewed(0.3 * self.mood.wobble);
+        if aim.is_on(&senses.craft, 14.0) {
+            self.fire(senses);
+        }
+        Some(Self::aim_while_moving(&aim, Vec2::ZERO, 3.0, senses))
+    }
+
+    /// Keeps its nose on the mark for as long as its velocity is within `slack` of the `wanted`.
+    pub(crate) fn aim_while_moving(aim: &Aim, wanted: Vec2, slack: f32, senses: &Senses) -> Action {
+        let craft = &senses.craft;
+        let shortfall = craft.shortfall(wanted, senses.chart);
+        // Having turned away to thrust, it finishes the job before it turns back.
+        let busy = senses.view.hud.thrusting
+            && craft.heading.unit().dot(shortfall) > craft.thrust
+            && craft.heading.unit().dot(aim.direction) < 0.8;
+        if busy || shortfall.length() > slack.max(craft.thrust) {
+            return craft.push(shortfall);
+        }
+        let action = craft.point(aim.next_direction);
+        Action {
+            thrust: shortfall.dot((craft.heading + action.turn).unit()) > craft.thrust,
+            ..action
+        }
+    }
+
+    pub(crate) fn fire(&mut self, senses: &Senses) {
+        // The last of the fuel is for flying.
+        if senses.fuel() < 5.0 {
+            return;
+        }
+        if senses.rules.fire_repeat_rate > 0 {
+            self.hands
+                .insist(Key::FireShot, !senses.view.shots.is_empty());
+        } else {
+            self.hands.tap(Key::FireShot);
+        }
+    }
+}

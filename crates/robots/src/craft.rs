@@ -1,0 +1,167 @@
+//! A robot's idea of its own ship: how to steer it, and where that leads.
+
+use glam::Vec2;
+use xpilot_pilot::{Heading, Item, Meter, PilotId, View};
+
+use crate::Chart;
+
+/// The engine is lit within this many steps of the wanted heading.
+const THRUST_CONE: i32 = 12;
+/// Pixels a tick. Some maps' rules would drive a forecast far beyond it, and out of range.
+const HOPELESS: f32 = 500.0;
+/// The ticks in which a ship means to make up a difference in velocity.
+const RESPONSE: f32 = 3.0;
+/// Emergency thrust works like this many afterburners.
+const EMERGENCY_AFTERBURNERS: u8 = 15;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Craft {
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+    pub(crate) heading: Heading,
+    /// The speed that one tick of the engine adds.
+    pub(crate) thrust: f32,
+    /// The most steps that its pilot turns in a tick.
+    pub(crate) turn_rate: i32,
+    pub(crate) mass: f32,
+    pub(crate) ball: Option<Load>,
+}
+
+/// A ball in tow. Its position is beside the ship's, even across the seam.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Load {
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Action {
+    /// Steps to the left.
+    pub(crate) turn: i32,
+    pub(crate) thrust: bool,
+    /// It is meant to pass close by a wall.
+    pub(crate) tight: bool,
+}
+
+pub(crate) fn is_running(meter: Meter, view: &View) -> bool {
+    view.hud
+        .countdowns
+        .iter()
+        .any(|countdown| countdown.meter == meter)
+}
+
+impl Craft {
+    pub(crate) fn seen_in(view: &View, chart: &Chart, id: PilotId, turn_rate: i32) -> Self {
+        let (hud, rules) = (&view.hud, &chart.rules);
+        let weight = |(item, count)| {
+            f32::from(count)
+                * match item {
+                    Item::Tank => rules.ship_mass / 10.0,
+                    Item::Armor => rules.ship_mass / 14.0,
+                    _ => rules.min_item_mass,
+                }
+        };
+        let cargo: f32 = hud.items.held().map(weight).sum();
+        let mass = (rules.ship_mass + 0.005 * f32::from(hud.fuel) + cargo).max(0.01);
+        let afterburners = if is_running(Meter::EmergencyThrust, view) {
+            EMERGENCY_AFTERBURNERS
+        } else {
+            hud.items[Item::Afterburner]
+        };
+        let ball = view.balls.iter().find(|ball| ball.towed_by == Some(id));
+        Self {
+            position: view.centre,
+            velocity: view.velocity,
+            heading: hud.heading,
+            thrust: (hud.handling.power * (1.0 + 0.2 * f32::from(afterburners)) / mass).max(0.01),
+            turn_rate,
+            mass,
+            ball: ball.map(|ball| Load {
+                position: view.centre + chart.offset(view.centre, ball.position),
+                velocity: ball.velocity,
+            }),
+        }
+    }
+
+    /// Turns towards a direction, with the engine off.
+    pub(crate) fn point(&self, direction: Vec2) -> Action {
+        Action {
+            thrust: false,
+            ..self.push(direction)
+        }
+    }
+
+    /// Turns towards a direction, and thrusts once it is near enough.
+    pub(crate) fn push(&self, direction: Vec2) -> Action {
+        let steps = self.steps_to(direction);
+        Action {
+            turn: steps.clamp(-self.turn_rate, self.turn_rate),
+            thrust: steps.abs() <= self.turn_rate + THRUST_CONE,
+            tight: false,
+        }
+    }
+
+    /// The change of velocity that it takes to be moving at `wanted` in a moment.
+    pub(crate) fn shortfall(&self, wanted: Vec2, chart: &Chart) -> Vec2 {
+        let mut change = wanted - self.velocity * (1.0 - chart.friction(self.position));
+        // Keeping to the line comes before gaining speed along it.
+        let line = wanted.normalize_or_zero();
+        change -= line * (change.dot(line) - RESPONSE * self.thrust).max(0.0);
+        change - RESPONSE * chart.gravity(self.position)
+    }
+
+    /// Works towards a velocity. A pulse of the engine that would overshoot is left out.
+    pub(crate) fn make_good(&self, wanted: Vec2, chart: &Chart) -> Action {
+        let shortfall = self.shortfall(wanted, chart);
+        match shortfall.length() / self.thrust {
+            0.6.. => self.push(shortfall),
+            0.3.. => self.point(shortfall),
+            _ => self.point(wanted.normalize_or_zero() * 0.1 - chart.gravity(self.position)),
+        }
+    }
+
+    fn steps_to(&self, direction: Vec2) -> i32 {
+        if direction == Vec2::ZERO {
+            return 0;
+        }
+        // Forecasts ask so often that the exact angle, in double precision, would be their main cost.
+        let turns = libm::atan2f(direction.y, direction.x) / std::f32::consts::TAU;
+        self.heading.turn_to(Heading::new(
+            ((turns + 1.0) * Heading::STEPS as f32 + 0.5) as i32,
+        ))
+    }
+
+    /// One tick later, if no wall is met.
+    pub(crate) fn after(mut self, action: Action, chart: &Chart) -> Self {
+        self.swing_ball(chart);
+        self.heading = self.heading + action.turn;
+        if action.thrust {
+            self.velocity += self.heading.unit() * self.thrust;
+        }
+        self.velocity =
+            (self.velocity + chart.gravity(self.position)) * (1.0 - chart.friction(self.position));
+        self.velocity = self.velocity.clamp_length_max(HOPELESS);
+        self.position += self.velocity;
+        self
+    }
+
+    fn swing_ball(&mut self, chart: &Chart) {
+        let (Some(ball), rules) = (&mut self.ball, &chart.rules) else {
+            return;
+        };
+        let (line, length) = (self.position - ball.position).normalize_and_length();
+        let slack = 1.0 - length / rules.ball_connector_length;
+        if slack.abs() <= rules.max_ball_connector_ratio
+            && !(rules.connector_is_string && slack > 0.0)
+        {
+            let parting = (self.velocity - ball.velocity).dot(line);
+            let force = line
+                * (rules.ball_connector_spring_constant * slack
+                    - rules.ball_connector_damping * parting);
+            self.velocity += force / self.mass;
+            ball.velocity -= force / rules.ball_mass.max(0.01);
+        }
+        ball.velocity = (ball.velocity + chart.gravity(ball.position)).clamp_length_max(HOPELESS);
+        ball.position += ball.velocity;
+    }
+}

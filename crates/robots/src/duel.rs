@@ -1,0 +1,110 @@
+//! Fighting one ship.
+
+use xpilot_pilot::view::Ship;
+use xpilot_pilot::{Item, Key, PilotId};
+
+use crate::aim::{Aim, SHIP_RADIUS};
+use crate::cockpit::Cockpit;
+use crate::craft::Action;
+use crate::senses::Senses;
+
+/// Pixels that one laser reaches, and the fuel that is worth spending on it.
+const LASER_RANGE: f32 = 370.0;
+const LASER_FUEL: f32 = 150.0;
+
+/// A foe that can be got at.
+pub(crate) struct Duel<'a> {
+    pub(crate) foe: &'a Ship,
+    pub(crate) distance: f32,
+    /// `None` where there are no guns, and the ship is the weapon.
+    pub(crate) aim: Option<Aim>,
+}
+
+impl<'a> Duel<'a> {
+    /// The most inviting foe: near, unshielded, a thief or the `quarry`.
+    pub(crate) fn choose(quarry: Option<PilotId>, senses: &Senses<'a>) -> Option<Self> {
+        let duels = senses
+            .foes()
+            .filter(|foe| !foe.devices.phasing)
+            .filter_map(|foe| {
+                let way = senses.way_to(foe.position);
+                let aim = if senses.is_armed() {
+                    Some(Aim::at_ship(foe, senses)?)
+                } else if senses.terrain.is_clear(senses.craft.position, way, 10.0) {
+                    None
+                } else {
+                    return None;
+                };
+                Some(Self {
+                    foe,
+                    distance: way.length(),
+                    aim,
+                })
+            });
+        duels.min_by_key(|duel| {
+            let foe = duel.foe;
+            let wanted = quarry == Some(foe.pilot)
+                || senses
+                    .view
+                    .balls
+                    .iter()
+                    .any(|ball| ball.towed_by == Some(foe.pilot));
+            duel.distance as i32 + 300 * i32::from(foe.devices.shield) - 500 * i32::from(wanted)
+        })
+    }
+
+    pub(crate) fn is_ramming(&self) -> bool {
+        self.aim.is_none()
+    }
+
+    fn laser(&self, senses: &Senses) -> Option<Aim> {
+        let usable =
+            senses.has(Item::Laser) && senses.fuel() > LASER_FUEL && self.distance < LASER_RANGE;
+        (usable && senses.rules.allow_player_killing).then(|| Aim::laser(self.foe, senses))
+    }
+
+    /// Fires whatever bears, without turning for it.
+    pub(crate) fn shoot(&self, cockpit: &mut Cockpit, senses: &Senses) {
+        let (craft, mood) = (&senses.craft, cockpit.mood);
+        let devices = self.foe.devices;
+        if devices.emergency_shield || (devices.shield && !mood.spiteful) {
+            return;
+        }
+        if self.aim.is_some_and(|aim| {
+            aim.skewed(mood.wobble)
+                .is_on(craft, SHIP_RADIUS + 0.08 * self.distance)
+        }) {
+            cockpit.fire(senses);
+        }
+        if self
+            .laser(senses)
+            .is_some_and(|aim| aim.skewed(mood.wobble).is_on(craft, SHIP_RADIUS))
+        {
+            cockpit.hands.insist(Key::FireLaser, false);
+        }
+    }
+
+    /// Keeps its distance and its nose on the foe, or runs it down.
+    pub(crate) fn manoeuvre(&self, cockpit: &mut Cockpit, senses: &Senses) -> Action {
+        let (foe, talent, mood) = (self.foe, senses.talent, cockpit.mood);
+        let towards = senses.way_to(foe.position).normalize_or_zero();
+        let Some(aim) = self.laser(senses).filter(|_| mood.cunning).or(self.aim) else {
+            let closing = senses.craft.velocity.distance(foe.velocity);
+            if self.distance < 40.0 + 3.0 * closing {
+                cockpit.hands.insist(Key::Shield, senses.devices().shield);
+            }
+            return senses.craft.make_good(
+                foe.velocity * talent.lead + towards * 0.7 * talent.cruise,
+                senses.chart,
+            );
+        };
+        let closing = ((self.distance - talent.stand_off) / 20.0).clamp(-6.0, 9.0);
+        let wanted = 0.6 * foe.velocity + towards * closing + towards.perp() * 5.0 * mood.circling;
+        Cockpit::aim_while_moving(
+            &aim.skewed(mood.wobble),
+            wanted.clamp_length_max(talent.cruise),
+            7.0,
+            senses,
+        )
+    }
+}

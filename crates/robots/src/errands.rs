@@ -1,0 +1,247 @@
+//! What a robot does for itself: finding fuel, items and foes.
+
+use glam::Vec2;
+use xpilot_formats::map::{Site, centre_of};
+use xpilot_pilot::view::{BeamKind, Object, ObjectKind};
+use xpilot_pilot::{Item, Key, PilotId};
+
+use crate::cockpit::Cockpit;
+use crate::craft::Action;
+use crate::route::Goal;
+use crate::senses::Senses;
+
+/// Pixels from a station's centre within which it asks for fuel.
+const REFUEL_RANGE: f32 = 88.0;
+/// Seconds after which a trip is given up.
+const PATIENCE: u32 = 40;
+/// Ticks that it spends on one item, and then goes without looking for another.
+const GRAB: u32 = 70;
+
+/// A place, and the tick at which it stops trying for it.
+#[derive(Clone, Copy, Debug)]
+struct Trip {
+    place: Vec2,
+    until: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Errands {
+    station: Option<Trip>,
+    stroll: Option<Trip>,
+    /// Ticks spent going for items, less those spent otherwise.
+    greed: u32,
+    sated: bool,
+}
+
+/// Draws from any station that it happens to pass.
+pub(crate) fn top_up(cockpit: &mut Cockpit, senses: &Senses) {
+    let hud = &senses.view.hud;
+    let mut near = stations_in_view(senses)
+        .filter(|&(place, fuel)| fuel > 0 && senses.distance_to(place) < REFUEL_RANGE);
+    if hud.fuel.saturating_add(50) < hud.fuel_capacity && near.next().is_some() {
+        cockpit
+            .hands
+            .insist(Key::Refuel, senses.links(BeamKind::Refuel).next().is_some());
+    }
+}
+
+fn stations_in_view(senses: &Senses) -> impl Iterator<Item = (Vec2, u16)> {
+    senses.view.stations.iter().filter_map(|station| {
+        let site = senses
+            .chart
+            .map
+            .fuel_stations()
+            .get(usize::from(station.index))?;
+        serves(site, senses).then(|| (centre_of(site.cell), station.fuel))
+    })
+}
+
+fn serves(station: &Site, senses: &Senses) -> bool {
+    !senses.rules.team_fuel || station.team == senses.terrain.team
+}
+
+impl Errands {
+    pub(crate) fn is_refuelling(&self) -> bool {
+        self.station.is_some()
+    }
+
+    /// Goes to a station once it has less fuel than `low`, and stays until it has plenty.
+    pub(crate) fn refuel(
+        &mut self,
+        low: f32,
+        cockpit: &mut Cockpit,
+        senses: &Senses,
+    ) -> Option<Action> {
+        let now = senses.view.tick;
+        if let Some(trip) = self.station {
+            let dry = stations_in_view(senses).any(|(place, fuel)| place == trip.place && fuel < 5);
+            if dry || now > trip.until {
+                cockpit.navigator.shun(trip.place, now);
+            }
+        } else if senses.fuel() < low {
+            let usable = senses
+                .chart
+                .map
+                .fuel_stations()
+                .iter()
+                .filter(|site| serves(site, senses));
+            let places = usable
+                .map(|site| centre_of(site.cell))
+                .filter(|&place| !cockpit.navigator.shuns(place, now));
+            self.station = senses.nearest(places).map(|place| Trip {
+                place,
+                until: now + senses.chart.ticks(PATIENCE),
+            });
+        }
+        let trip = self.station.take().filter(|_| senses.fuel() < 3.0 * low)?;
+        let action = cockpit.travel(
+            Goal {
+                place: trip.place,
+                radius: REFUEL_RANGE,
+            },
+            senses,
+        )?;
+        self.station = Some(trip);
+        Some(action)
+    }
+
+    /// Goes for an item in plain sight that is worth a detour of up to `reach` pixels.
+    pub(crate) fn collect(&mut self, reach: f32, senses: &Senses) -> Option<Action> {
+        let (craft, terrain) = (&senses.craft, &senses.terrain);
+        let detour = |object: &Object| match object.kind {
+            ObjectKind::Item(item) => senses.distance_to(object.position) / worth(item, senses),
+            _ => f32::INFINITY,
+        };
+        let within_reach = senses
+            .view
+            .objects
+            .iter()
+            .filter(|object| !self.sated && detour(object) < reach);
+        let pack = within_reach
+            .filter(|pack| {
+                let way = senses.way_to(pack.position);
+                terrain.is_clear(craft.position, way, 20.0)
+                    && terrain.is_calm(craft.position, way, craft.thrust)
+            })
+            .min_by_key(|pack| detour(pack) as u32);
+        self.greed = if pack.is_some() {
+            self.greed + 1
+        } else {
+            self.greed.saturating_sub(1)
+        };
+        self.sated = self.greed > if self.sated { 0 } else { GRAB };
+
+        let pack = pack?;
+        let (towards, distance) = senses.way_to(pack.position).normalize_and_length();
+        let speed = (3.0 + (craft.thrust * distance).sqrt() * 0.7).min(senses.talent.cruise);
+        Some(craft.make_good(pack.velocity + towards * speed, senses.chart))
+    }
+
+    /// Makes for its `quarry` if it can tell where that is, and otherwise for the nearest foe.
+    pub(crate) fn hunt(
+        quarry: Option<PilotId>,
+        cockpit: &mut Cockpit,
+        senses: &Senses,
+    ) -> Option<Action> {
+        let seen = senses
+            .foes()
+            .find(|foe| Some(foe.pilot) == quarry)
+            .map(|foe| foe.position);
+        let lock = senses.view.hud.lock;
+        let compass = lock
+            .and_then(|lock| lock.bearing)
+            .map(|(bearing, distance)| {
+                senses.craft.position + bearing.unit() * f32::from(distance)
+            });
+        let is_friend = |place| {
+            senses.blips(true).any(|friend| {
+                senses.chart.distance(friend, place) < 0.1 * senses.distance_to(place)
+            })
+        };
+        let open = |place: &Vec2| !cockpit.navigator.shuns(*place, senses.view.tick);
+        let quarry = seen.or(compass.filter(|_| lock.map(|lock| lock.pilot) == quarry));
+        // The locked ship blinks on the radar, and the compass fills the gaps.
+        let foes = senses
+            .foes()
+            .map(|foe| foe.position)
+            .chain(senses.blips(false))
+            .chain(compass.filter(|&place| !is_friend(place)));
+        let prey = quarry
+            .filter(open)
+            .or_else(|| senses.nearest(foes.filter(open)))?;
+        cockpit.travel(Goal::beside(prey), senses)
+    }
+
+    /// Shoots the nearest cannon that has it in its sights.
+    pub(crate) fn silence_cannon(cockpit: &mut Cockpit, senses: &Senses) -> Option<Action> {
+        let posts = senses
+            .view
+            .cannons
+            .iter()
+            .filter_map(|cannon| senses.chart.map.cannons().get(usize::from(cannon.index)));
+        let facing = posts.filter(|post| {
+            senses
+                .way_to(centre_of(post.cell))
+                .normalize_or_zero()
+                .dot(post.facing.unit().as_vec2())
+                < -0.5
+        });
+        let spot = senses.nearest(
+            facing
+                .filter(|post| !senses.terrain.is_ours(post.team))
+                .filter_map(|post| senses.terrain.weak_spot(post.cell)),
+        )?;
+        cockpit.bombard(spot, senses)
+    }
+
+    /// Wanders to bases and odd places, where foes and items may be found.
+    pub(crate) fn roam(&mut self, cockpit: &mut Cockpit, senses: &Senses) -> Option<Action> {
+        let now = senses.view.tick;
+        let under_way = self
+            .stroll
+            .take()
+            .filter(|trip| now < trip.until && senses.distance_to(trip.place) > 100.0);
+        let trip = under_way.or_else(|| {
+            let dice = &mut cockpit.dice;
+            let size = senses.chart.grid().size_in_pixels().as_vec2();
+            let nearby = (senses.craft.position + Vec2::new(dice.swing(), dice.swing()) * 700.0)
+                .rem_euclid(size);
+            let base = dice
+                .any_of(senses.chart.map.bases())
+                .filter(|_| dice.chance(0.5));
+            let place = base.map_or(nearby, |base| centre_of(base.cell));
+            (!senses.chart.block_at(place).is_solid()).then(|| Trip {
+                place,
+                until: now + senses.chart.ticks(PATIENCE / 2),
+            })
+        })?;
+        let action = cockpit.travel(Goal::beside(trip.place), senses)?;
+        self.stroll = Some(trip);
+        Some(action)
+    }
+}
+
+/// From 0 to 1. Every item weighs something, so more of the same is worth less.
+fn worth(item: Item, senses: &Senses) -> f32 {
+    let (first, enough) = match item {
+        Item::Fuel => {
+            return if senses.fuel() < 500.0 {
+                1.0
+            } else if senses.view.hud.fuel < senses.view.hud.fuel_capacity / 2 {
+                0.6
+            } else {
+                0.0
+            };
+        }
+        Item::Autopilot => return 0.0,
+        Item::Missile | Item::Armor | Item::EmergencyShield => (1.0, 8),
+        Item::WideAngle | Item::Laser | Item::Afterburner => (1.0, 4),
+        Item::Mine | Item::Ecm | Item::Hyperjump => (0.6, 4),
+        _ => (0.5, 2),
+    };
+    if senses.view.hud.items[item] < enough {
+        first
+    } else {
+        0.0
+    }
+}

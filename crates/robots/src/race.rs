@@ -1,0 +1,23 @@
+//! The checkpoints to make for.
+
+use xpilot_formats::map::{BLOCK, Mode};
+
+use crate::route::{Goal, MOST_GOALS};
+use crate::senses::Senses;
+use crate::terrain::BLOCK_SIDE;
+
+/// The next few, so that each is taken on the line to the one after. `None` outside a race.
+pub(crate) fn checkpoints_ahead(senses: &Senses) -> Option<[Goal; MOST_GOALS]> {
+    let (map, next) = (
+        &senses.chart.map,
+        usize::from(senses.view.hud.next_checkpoint),
+    );
+    let course = map.checkpoints();
+    (map.mode() == Mode::Race && !course.is_empty()).then(|| {
+        std::array::from_fn(|ahead| Goal {
+            // A checkpoint is measured from its block's lower left corner.
+            place: (course[(next + ahead) % course.len()] * BLOCK).as_vec2(),
+            radius: senses.rules.checkpoint_radius * BLOCK_SIDE,
+        })
+    })
+}

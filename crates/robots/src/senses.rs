@@ -1,0 +1,103 @@
+//! All that a robot has to go on in one tick.
+
+use glam::Vec2;
+use xpilot_formats::options::Rules;
+use xpilot_pilot::view::{BeamKind, Blip, Devices, Ship};
+use xpilot_pilot::{Item, PilotId, View};
+
+use crate::Chart;
+use crate::character::Talent;
+use crate::craft::Craft;
+use crate::terrain::Terrain;
+
+pub(crate) struct Senses<'a> {
+    pub(crate) id: PilotId,
+    pub(crate) talent: &'a Talent,
+    pub(crate) chart: &'a Chart,
+    pub(crate) rules: &'a Rules,
+    pub(crate) view: &'a View,
+    pub(crate) terrain: Terrain<'a>,
+    pub(crate) craft: Craft,
+}
+
+impl<'a> Senses<'a> {
+    pub(crate) fn new(id: PilotId, talent: &'a Talent, terrain: Terrain<'a>) -> Self {
+        let Terrain { chart, view, .. } = terrain;
+        let craft = Craft::seen_in(view, chart, id, talent.turn_rate);
+        Self {
+            id,
+            talent,
+            chart,
+            rules: &chart.rules,
+            view,
+            terrain,
+            craft,
+        }
+    }
+
+    pub(crate) fn way_to(&self, place: Vec2) -> Vec2 {
+        self.chart.offset(self.craft.position, place)
+    }
+
+    pub(crate) fn distance_to(&self, place: Vec2) -> f32 {
+        self.way_to(place).length()
+    }
+
+    pub(crate) fn nearest(&self, places: impl Iterator<Item = Vec2>) -> Option<Vec2> {
+        places.min_by_key(|&place| self.distance_to(place) as u32)
+    }
+
+    pub(crate) fn fuel(&self) -> f32 {
+        self.view.hud.fuel.into()
+    }
+
+    pub(crate) fn has(&self, item: Item) -> bool {
+        self.view.hud.items[item] > 0
+    }
+
+    /// Whether its gun can hurt a ship.
+    pub(crate) fn is_armed(&self) -> bool {
+        self.rules.max_player_shots > 0 && self.rules.allow_player_killing
+    }
+
+    pub(crate) fn devices(&self) -> Devices {
+        let own = self.view.ships.iter().find(|ship| ship.pilot == self.id);
+        own.map(|ship| ship.devices).unwrap_or_default()
+    }
+
+    /// The far ends of the beams of one kind that touch its ship.
+    pub(crate) fn links(&self, kind: BeamKind) -> impl Iterator<Item = Vec2> {
+        let beams = self.view.beams.iter().filter(move |beam| beam.kind == kind);
+        beams
+            .flat_map(|beam| [(beam.from, beam.to), (beam.to, beam.from)])
+            .filter(|&(near, _)| self.distance_to(near) < 4.0)
+            .map(|(_, far)| far)
+    }
+
+    /// Those in view.
+    pub(crate) fn foes(&self) -> impl Iterator<Item = &'a Ship> + use<'a> {
+        let id = self.id;
+        self.view
+            .ships
+            .iter()
+            .filter(move |ship| ship.pilot != id && !ship.friend)
+    }
+
+    /// Where friends or foes show on the radar.
+    pub(crate) fn blips(&self, friend: bool) -> impl Iterator<Item = Vec2> + use<'a> {
+        let ships = self
+            .view
+            .radar
+            .iter()
+            .filter(move |blip| blip.size == Blip::SHIP && blip.friend == friend);
+        ships.map(|blip| blip.position)
+    }
+
+    /// How many friends are nearer to a place than it is.
+    pub(crate) fn friends_nearer(&self, place: Vec2) -> usize {
+        let own = self.distance_to(place);
+        self.blips(true)
+            .filter(|&friend| self.chart.distance(friend, place) < own)
+            .count()
+    }
+}

@@ -1,0 +1,297 @@
+//! A robot's part in its team's game.
+//!
+//! Robots do not talk. Each takes the role that falls to it by where the radar shows its friends,
+//! so they share the work with people as well as with each other.
+
+use glam::Vec2;
+use xpilot_formats::map::{Block, Site, Team, centre_of};
+use xpilot_pilot::Key;
+use xpilot_pilot::view::{Ball, BeamKind, Target};
+
+use crate::cockpit::Cockpit;
+use crate::craft::{Action, Load};
+use crate::route::Goal;
+use crate::senses::Senses;
+use crate::terrain::BLOCK_SIDE;
+use crate::towing;
+
+/// Ticks between looks at who should do what.
+const HUDDLE: u32 = 16;
+/// Seconds for which it trusts what it saw of a ball.
+const MEMORY: u32 = 25;
+/// Pixels from its treasure or target within which a foe is an intruder.
+const HOME_GROUND: f32 = 700.0;
+/// Pixels within which a target can be repaired, and the fuel that a repair leaves.
+const REPAIR_RANGE: f32 = 85.0;
+const REPAIR_RESERVE: f32 = 300.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Role {
+    /// It hunts, as it would alone.
+    #[default]
+    Free,
+    /// It brings a ball home: another team's to cash, or its own to replace.
+    Fetch(Vec2),
+    Besiege(Vec2),
+    Repair(Vec2),
+    /// It makes for a foe.
+    Intercept(Vec2),
+    Guard(Vec2),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Squad {
+    role: Role,
+    /// In this life it would rather attack than defend.
+    bold: bool,
+    /// How often foes have shown on each team's bases, which tells who is playing.
+    sightings: [u16; Team::COUNT],
+    /// Treasures that were found empty, each until a tick.
+    emptied: Vec<(Vec2, u32)>,
+    /// Where a ball was last seen adrift, and until which tick that is worth a look.
+    stray: Option<(Vec2, u32)>,
+}
+
+impl Squad {
+    pub(crate) fn begin_life(&mut self, bold: bool) {
+        (self.role, self.bold, self.stray) = (Role::Free, bold, None);
+        self.emptied.clear();
+    }
+
+    /// Whether it has better things to do than chase every foe in sight.
+    pub(crate) fn is_on_a_mission(&self) -> bool {
+        matches!(self.role, Role::Fetch(_) | Role::Besiege(_))
+    }
+
+    pub(crate) fn is_guarding(&self) -> bool {
+        matches!(self.role, Role::Guard(_))
+    }
+
+    /// Where it takes balls: an empty treasure of its own first, since the ball may belong there.
+    pub(crate) fn home(&self, senses: &Senses) -> Option<Vec2> {
+        let ours = || {
+            sites(senses.chart.map.treasures(), |site| {
+                senses.terrain.is_ours(site.team)
+            })
+        };
+        senses
+            .nearest(
+                ours().filter(|&place| self.is_emptied(place) && !senses.rules.capture_the_flag),
+            )
+            .or_else(|| senses.nearest(ours()))
+    }
+
+    pub(crate) fn observe(&mut self, age: u32, cockpit: &Cockpit, senses: &Senses) {
+        for blip in senses.blips(false) {
+            if let Block::Base {
+                team: Some(team), ..
+            } = senses.chart.block_at(blip)
+            {
+                let count = &mut self.sightings[usize::from(team.number())];
+                *count = count.saturating_add(1);
+            }
+        }
+        let before = self.stray;
+        self.watch_balls(senses);
+        if age.is_multiple_of(HUDDLE) || self.stray != before {
+            self.role = self.choose_role(cockpit, senses).unwrap_or_default();
+        }
+    }
+
+    fn watch_balls(&mut self, senses: &Senses) {
+        let (view, now) = (senses.view, senses.view.tick);
+        let in_view = |place: Vec2| {
+            view.blinded == 0
+                && senses
+                    .way_to(place)
+                    .abs()
+                    .cmplt(view.size.as_vec2() / 2.0 - BLOCK_SIDE)
+                    .all()
+        };
+        let until = now + senses.chart.ticks(MEMORY);
+        self.emptied
+            .retain(|&(place, until)| until > now && !in_view(place));
+        for treasure in
+            sites(senses.chart.map.treasures(), |_| true).filter(|&place| in_view(place))
+        {
+            if !view.balls.iter().any(|ball| {
+                ball.towed_by.is_none()
+                    && senses.chart.distance(ball.position, treasure) < BLOCK_SIDE / 2.0
+            }) {
+                self.emptied.push((treasure, until));
+            }
+        }
+
+        let home = self.home(senses);
+        let is_adrift = |ball: &&Ball| {
+            let load = Load {
+                position: ball.position,
+                velocity: ball.velocity,
+            };
+            let at_rest = ball.velocity == Vec2::ZERO
+                && matches!(senses.chart.block_at(ball.position), Block::Treasure { .. });
+            ball.towed_by.is_none()
+                && !at_rest
+                && !home.is_some_and(|home| towing::lands_in(home, load, senses))
+        };
+        let seen = senses.nearest(
+            view.balls
+                .iter()
+                .filter(is_adrift)
+                .map(|ball| ball.position),
+        );
+        let remembered = self
+            .stray
+            .filter(|&(place, until)| until > now && !in_view(place));
+        self.stray = seen.map(|place| (place, until)).or(remembered);
+    }
+
+    fn is_emptied(&self, treasure: Vec2) -> bool {
+        self.emptied.iter().any(|&(place, _)| place == treasure)
+    }
+
+    /// Another team's, unless that team is known to be away while a third is playing.
+    fn is_rival(&self, team: Option<Team>, senses: &Senses) -> bool {
+        let rivals = Team::all().filter(|&team| !senses.terrain.is_ours(Some(team)));
+        let seen = |team: Team| self.sightings[usize::from(team.number())];
+        let most = rivals.map(seen).max().unwrap_or(0);
+        !senses.terrain.is_ours(team) && team.is_some_and(|team| seen(team) >= most.div_ceil(8))
+    }
+
+    fn choose_role(&self, cockpit: &Cockpit, senses: &Senses) -> Option<Role> {
+        let (map, home) = (&senses.chart.map, self.home(senses));
+        let open = |place: &Vec2| !cockpit.navigator.shuns(*place, senses.view.tick);
+        let can_cash = home.filter(open).is_some();
+        if let Some((ball, _)) = self
+            .stray
+            .filter(|(ball, _)| can_cash && open(ball) && senses.friends_nearer(*ball) == 0)
+        {
+            return Some(Role::Fetch(ball));
+        }
+        if let Some(thief) = senses.foes().find(|foe| {
+            senses
+                .view
+                .balls
+                .iter()
+                .any(|ball| ball.towed_by == Some(foe.pilot))
+        }) {
+            return Some(Role::Intercept(thief.position));
+        }
+
+        let filled = |site: &Site| {
+            self.is_rival(site.team, senses)
+                && matches!(
+                    map.grid()[site.cell],
+                    Block::Treasure { has_ball: true, .. }
+                )
+        };
+        let loot = senses.nearest(
+            sites(map.treasures(), filled)
+                .filter(|place| can_cash && open(place) && !self.is_emptied(*place)),
+        );
+        let mark = senses.nearest(
+            targets(senses, |site, _| self.is_rival(site.team, senses))
+                .filter(|place| open(place) && senses.rules.max_player_shots > 0),
+        );
+        let raid = loot.map(Role::Fetch).or(mark.map(Role::Besiege));
+        let place_in_line = loot
+            .or(mark)
+            .map_or(1, |prize| senses.friends_nearer(prize));
+        let repair = self.damaged_target(senses).filter(open).map(Role::Repair);
+        if place_in_line == 0 {
+            let handy = repair.filter(|role| matches!(role, Role::Repair(place) if senses.distance_to(*place) < HOME_GROUND));
+            return handy.or(raid.filter(|_| !cockpit.mood.merciful));
+        }
+
+        let keep = home.or_else(|| {
+            senses.nearest(targets(senses, |site, _| senses.terrain.is_ours(site.team)))
+        });
+        let keep = keep.filter(|&keep| senses.friends_nearer(keep) == 0);
+        let intruder = keep.and_then(|keep| {
+            senses.nearest(
+                senses
+                    .blips(false)
+                    .filter(|&foe| senses.chart.distance(foe, keep) < HOME_GROUND),
+            )
+        });
+        let post = match keep {
+            Some(keep) if !self.bold && senses.blips(true).next().is_some() => {
+                Some(Role::Guard(keep))
+            }
+            _ => mark
+                .filter(|_| self.bold && place_in_line % 2 == 1)
+                .map(Role::Besiege),
+        };
+        intruder.map(Role::Intercept).or(repair).or(post)
+    }
+
+    /// One of its team's that it is nearest to and can afford. A repair once begun is finished.
+    fn damaged_target(&self, senses: &Senses) -> Option<Vec2> {
+        let (sound, fuel) = match self.role {
+            Role::Repair(_) => (Target::INTACT - 500, REPAIR_RESERVE),
+            _ => (Target::INTACT / 4 * 3, 1.5 * REPAIR_RESERVE),
+        };
+        let damaged = targets(senses, |site, target| {
+            senses.terrain.is_ours(site.team) && target.strength < sound
+        });
+        senses
+            .nearest(damaged)
+            .filter(|&place| senses.fuel() > fuel && senses.friends_nearer(place) == 0)
+    }
+
+    /// `None` leaves it free to hunt.
+    pub(crate) fn play(&self, cockpit: &mut Cockpit, senses: &Senses) -> Option<Action> {
+        match self.role {
+            Role::Free => None,
+            Role::Fetch(ball) => {
+                towing::fetch(ball, &[Goal::beside(self.home(senses)?)], cockpit, senses)
+            }
+            Role::Besiege(target) => cockpit
+                .bombard(target, senses)
+                .or_else(|| cockpit.travel(Goal::beside(target), senses)),
+            Role::Repair(target) => {
+                if senses.distance_to(target) < REPAIR_RANGE {
+                    cockpit.hands.insist(
+                        Key::Repair,
+                        senses.links(BeamKind::Refuel).any(|end| end == target),
+                    );
+                }
+                cockpit.travel(
+                    Goal {
+                        place: target,
+                        radius: REPAIR_RANGE,
+                    },
+                    senses,
+                )
+            }
+            Role::Intercept(foe) => cockpit.travel(Goal::beside(foe), senses),
+            Role::Guard(keep)
+                if senses.distance_to(keep) < HOME_GROUND / 3.0
+                    && senses.terrain.room(senses.craft.position) > 40.0 =>
+            {
+                Some(senses.craft.make_good(Vec2::ZERO, senses.chart))
+            }
+            Role::Guard(keep) => cockpit.travel(Goal::beside(keep), senses),
+        }
+    }
+}
+
+fn sites(sites: &[Site], wanted: impl Fn(&Site) -> bool) -> impl Iterator<Item = Vec2> {
+    sites
+        .iter()
+        .filter(move |site| wanted(site))
+        .map(|site| centre_of(site.cell))
+}
+
+/// Those that stand.
+fn targets(senses: &Senses, wanted: impl Fn(&Site, &Target) -> bool) -> impl Iterator<Item = Vec2> {
+    senses
+        .view
+        .targets
+        .iter()
+        .filter(|target| target.standing)
+        .filter_map(move |target| {
+            let site = senses.chart.map.targets().get(usize::from(target.index))?;
+            wanted(site, target).then(|| centre_of(site.cell))
+        })
+}
