@@ -5,18 +5,19 @@ use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 
 use xpilot_client::DEFAULT_PORT;
-use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 use xpilot_formats::options::Host;
+use xpilot_formats::ship::Strictness;
+use xpilot_formats::{Diagnostic, robots};
 use xpilot_server::{Config, Opponents, Server, StartError};
 
-use crate::ships;
+use crate::{files, report, ships};
 
 /// A server for others to join, at the address and port that the options give.
 /// Without `opponents`, the robot options decide.
 ///
 /// # Errors
-/// The map has an error, or the server cannot listen there.
+/// The map has an error, a file that an option names cannot be read, or the server cannot listen there.
 pub fn public(loaded: Loaded, opponents: Option<Opponents>) -> Result<Server, Diagnostic> {
     bind(address(&loaded.host)?, loaded, opponents)
 }
@@ -70,6 +71,7 @@ fn bind(
     let mut config = Config::new(Arc::new(map), loaded.rules, loaded.host, seed);
     config.robot_ships = ships::built_in().into_iter().map(Arc::new).collect();
     config.opponents = opponents;
+    report::eprint(&read_files(&mut config)?);
     Server::bind(address, config).map_err(|error| {
         let failure = Diagnostic::error("cannot-serve", error.to_string());
         match error {
@@ -79,6 +81,33 @@ fn bind(
             _ => failure,
         }
     })
+}
+
+/// Takes in the robots file and the message of the day, and gives the warnings about them.
+fn read_files(config: &mut Config) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let (host, mut warnings) = (&config.host, Vec::new());
+    if !host.robot_file.is_empty() {
+        let strictness = if host.strict_ship_shapes {
+            Strictness::Strict
+        } else {
+            Strictness::Lenient
+        };
+        (config.robots, warnings) =
+            robots::read(&files::read(host.robot_file.as_ref())?, strictness);
+    }
+    if !host.motd_file_name.is_empty() {
+        let file = files::read(host.motd_file_name.as_ref())?;
+        if file.text().len() > Config::MAX_MOTD_BYTES {
+            let message = format!(
+                "clients get only the first {} bytes of {}",
+                Config::MAX_MOTD_BYTES,
+                file.name()
+            );
+            warnings.push(Diagnostic::warning("long-motd", message));
+        }
+        config.motd = file.text().to_owned();
+    }
+    Ok(warnings)
 }
 
 /// Where a name has both kinds of address, IPv4 wins, since the original clients have no other.

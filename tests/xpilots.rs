@@ -110,6 +110,9 @@ fn what_keeps_it_from_starting_is_named() {
         (["-map", "no such map"], 1, "is not found"),
         (["-mapData", "xxx"], 1, "no base"),
         (["-denyHosts", "10.0.0/8"], 1, "10.0.0/8"),
+        (["-robotFile", "no such robots"], 1, "no such robots"),
+        (["-motd", "no such greeting"], 1, "no such greeting"),
+        (["-adminMessage", "."], 1, "adminMessageFileName"),
         (["-gravty", "1"], 2, "-gravity"),
     ] {
         let (status, said) = failure(&flags);
@@ -118,6 +121,24 @@ fn what_keeps_it_from_starting_is_named() {
             "{flags:?}: {status:?} {said}"
         );
     }
+}
+
+#[test]
+fn the_robots_file_is_read_and_its_slips_are_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("robots");
+    std::fs::write(&file, "para: much\nname: Cogwheel\n").unwrap();
+    let flags = ["-robotFile", file.to_str().unwrap(), "-robots", "2"];
+    let log = Running::start(&flags).log();
+    assert!(
+        log.contains("robots:1:7") && log.contains("Cogwheel 2"),
+        "{log}"
+    );
+    assert!(
+        !Running::start(&[&flags[..], &["+logRobots"]].concat())
+            .log()
+            .contains("Cogwheel 2")
+    );
 }
 
 #[test]

@@ -6,12 +6,14 @@ use std::time::Instant;
 use xpilot_formats::map::Team;
 use xpilot_formats::{Map, printable};
 use xpilot_pilot::{Award, Message, PilotId, Player, Status, View};
-use xpilot_wire::{AllianceMark, Setup, StreamPacket};
+use xpilot_wire::{AllianceMark, Dialect, Setup, StreamPacket, motd};
 
 /// How many messages, and how many awards, are kept.
 const RECENT: usize = 48;
 /// Far more than any server seats; it bounds what a bad one can make us hold.
 const MAX_PLAYERS: usize = 4096;
+/// How many lines of the message of the day appear among the chat.
+const GREETING_LINES: usize = 4;
 
 /// The game as of the latest frame.
 #[derive(Clone, Debug)]
@@ -33,6 +35,8 @@ pub struct Game {
     pub messages: Vec<Message>,
     /// The most recent, oldest first.
     pub awards: Vec<Award>,
+    /// The message of the day, once all of it is here. Its first lines are among the messages too.
+    pub motd: Option<Arc<str>>,
 }
 
 impl Game {
@@ -51,6 +55,8 @@ pub(crate) struct Record {
     team_scores: Vec<(Team, f32)>,
     messages: Vec<Message>,
     awards: Vec<Award>,
+    motd_so_far: Vec<u8>,
+    motd: Option<Arc<str>>,
     /// Of the latest frame; 0 before the first.
     tick: u32,
 }
@@ -65,6 +71,8 @@ impl Record {
             team_scores: Vec::new(),
             messages: Vec::new(),
             awards: Vec::new(),
+            motd_so_far: Vec::new(),
+            motd: None,
             tick: 0,
         }
     }
@@ -156,6 +164,29 @@ impl Record {
         }
     }
 
+    /// A login that was repeated gets the message again, and those pieces are passed over.
+    pub(crate) fn note_motd(&mut self, offset: u32, bytes: &[u8], dialect: Dialect) {
+        let so_far = self.motd_so_far.len();
+        if self.motd.is_some()
+            || offset as usize != so_far
+            || so_far + bytes.len() > motd::MAX_BYTES
+        {
+            return;
+        }
+        self.motd_so_far.extend(bytes);
+        if bytes.is_empty() && so_far > 0 {
+            let text = motd::text(&std::mem::take(&mut self.motd_so_far), dialect);
+            let lines: Vec<_> = text.replace('\t', "    ").lines().map(printable).collect();
+            let worded = lines
+                .iter()
+                .filter(|line| line.contains(char::is_alphanumeric));
+            for line in worded.take(GREETING_LINES) {
+                self.say(format!("{:.160} [*Message of the day*]", line.trim()));
+            }
+            self.motd = Some(lines.join("\n").into());
+        }
+    }
+
     /// `None` until the server has said who we are.
     pub(crate) fn game(
         &self,
@@ -190,12 +221,13 @@ impl Record {
             view_arrived,
             messages: self.messages.clone(),
             awards: self.awards.clone(),
+            motd: self.motd.clone(),
         })
     }
 
     fn add(&mut self, mut player: Player) {
         // Servers introduce the newcomer first; the nick settles it for one that does not.
-        if self.me.is_none() || player.nick == self.nick {
+        if self.me.is_none() || player.nick == self.nick && player.standing.status != Status::Tank {
             self.me = Some(player.id);
         }
         for name in [&mut player.nick, &mut player.user, &mut player.host] {
@@ -227,7 +259,8 @@ impl Record {
 
     fn remove(&mut self, pilot: PilotId) {
         if let Some(player) = self.player(pilot) {
-            if player.standing.status != Status::Tank {
+            // Servers speak for robots themselves.
+            if !matches!(player.standing.status, Status::Tank | Status::Robot) {
                 self.say(format!("{} left this world.", player.nick));
             }
             Arc::make_mut(&mut self.players).retain(|player| player.id != pilot);

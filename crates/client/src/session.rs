@@ -7,7 +7,7 @@ use xpilot_formats::{Ship, printable};
 use xpilot_pilot::{Control, HandlingSet, View};
 use xpilot_wire::{
     ClientPacket, Dialect, Downlink, Frame, LoginStep, Segment, Setup, ShipText, StreamPacket,
-    StreamReceiver,
+    StreamReceiver, motd,
 };
 
 use crate::game::Record;
@@ -118,6 +118,7 @@ impl Session {
             );
         }
         packets.push(cockpit.hands.display());
+        packets.extend(motd::request(self.dialect));
         packets.extend((0..).zip(modifier_banks).map(|(bank, modifiers)| {
             ClientPacket::ModifierBank {
                 bank,
@@ -193,6 +194,9 @@ impl Session {
                     self.nudge(cockpit);
                 }
                 StreamPacket::TalkAck(sequence) => cockpit.hands.heard(sequence),
+                StreamPacket::Motd { offset, bytes, .. } => {
+                    self.record.note_motd(offset, &bytes, self.dialect)
+                }
                 news => {
                     if let Some((setup, _)) = &self.arena {
                         self.record.note(news, &setup.map);
@@ -214,8 +218,12 @@ impl Session {
 
         let mut view = frame.view;
         if let Some((last, _)) = self.view.take() {
-            // A game clock is sent once a second, and a blinded pilot is sent no instruments.
-            let time_left = view.hud.time_left.or(last.hud.time_left);
+            // An original sends the game's clock once a second, and a blinded pilot gets no instruments.
+            let earlier = last
+                .hud
+                .time_left
+                .filter(|_| self.dialect.extensions().is_none());
+            let time_left = view.hud.time_left.or(earlier);
             if view.blinded > 0 {
                 (view.centre, view.size, view.hud) = (last.centre, last.size, last.hud);
             }

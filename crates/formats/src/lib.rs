@@ -12,6 +12,7 @@ mod spelling;
 pub mod map;
 pub mod options;
 pub mod resources;
+pub mod robots;
 pub mod ship;
 
 pub use diagnostic::{Diagnostic, Severity, printable};

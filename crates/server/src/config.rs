@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use xpilot_formats::options::{Host, Rules};
+use xpilot_formats::robots::Record;
 use xpilot_formats::{Map, Ship};
 
 #[derive(Clone, Debug)]
@@ -12,17 +13,24 @@ use xpilot_formats::{Map, Ship};
 pub struct Config {
     pub map: Arc<Map>,
     pub rules: Rules,
-    /// Its address, port and seed are not read here: they are for whoever starts the server.
+    /// Its address, port, seed and the files to be read are for whoever starts the server.
     pub host: Host,
     pub seed: u64,
-    /// Robots take these in turn. Without any they fly the default ship.
+    /// The built-in robots take these in turn. Without any they fly the default ship.
     pub robot_ships: Vec<Arc<Ship>>,
+    /// From a robots file. If there are any, they stand in for the built-in robots.
+    pub robots: Vec<Record>,
+    /// The message of the day.
+    pub motd: String,
     /// Makes it a solo game, which overrides the robot options: there are opponents on every map,
     /// people may join any team, and the teams are balanced.
     pub opponents: Option<Opponents>,
 }
 
 impl Config {
+    /// Clients take no more of the message of the day.
+    pub const MAX_MOTD_BYTES: usize = xpilot_wire::motd::MAX_BYTES;
+
     pub fn new(map: Arc<Map>, rules: Rules, host: Host, seed: u64) -> Self {
         Self {
             map,
@@ -30,6 +38,8 @@ impl Config {
             host,
             seed,
             robot_ships: Vec::new(),
+            robots: Vec::new(),
+            motd: String::new(),
             opponents: None,
         }
     }
@@ -57,4 +67,6 @@ pub enum StartError {
     },
     #[error("`{0}` in denyHosts is not an IP address, with or without a mask")]
     DenyHosts(String),
+    #[error("cannot write to {path}, which adminMessageFileName names: {cause}")]
+    Notes { path: String, cause: io::Error },
 }

@@ -9,6 +9,7 @@ mod core;
 mod deny;
 mod hangar;
 mod news;
+mod notes;
 mod outbox;
 mod peer;
 mod robots;
@@ -19,4 +20,5 @@ mod status;
 
 pub use crate::core::Core;
 pub use config::{Config, Opponents, StartError};
+pub use notes::Note;
 pub use server::{Handle, Server};

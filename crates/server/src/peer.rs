@@ -8,6 +8,7 @@ use xpilot_pilot::{Input, Keys, Modifiers, PilotId, View, Viewport};
 use xpilot_sim::Command;
 use xpilot_wire::{
     ClientPacket, Dialect, FrameWriter, LoginStep, Malformed, Setup, StreamPacket, StreamSender,
+    motd,
 };
 
 use crate::chat::Audience;
@@ -22,6 +23,7 @@ const PLAY_PATIENCE: Duration = Duration::from_secs(30);
 const MAX_BACKLOG: usize = 1 << 20;
 /// A client that is this far behind misses chat, so that others' talk cannot end its connection.
 const MAX_BACKLOG_FOR_CHAT: usize = 16 << 10;
+const MAX_BACKLOG_FOR_MOTD: usize = 512;
 /// A pilot may say a line this often, once the burst is spent.
 const TALK_PACE: Duration = Duration::from_millis(500);
 const TALK_BURST: u32 = 8;
@@ -75,6 +77,8 @@ pub(crate) struct Peer {
     talk_sequence: u32,
     frame_rate: u8,
     wants_motd: bool,
+    /// The pieces that are still to be sent.
+    motd: std::vec::IntoIter<StreamPacket>,
     commands_this_tick: usize,
     /// When the lines said so far would have been said at the steady pace.
     talked_until: Instant,
@@ -101,6 +105,7 @@ impl Peer {
             talk_sequence: 0,
             frame_rate: 0,
             wants_motd: false,
+            motd: Default::default(),
             commands_this_tick: 0,
             talked_until: now,
         }
@@ -255,14 +260,19 @@ impl Peer {
         Some(command)
     }
 
-    pub(crate) fn begin_tick(&mut self) {
+    /// The message of the day goes a piece at a time, so that the game's news does not wait behind it.
+    pub(crate) fn begin_tick(&mut self, motd: &str) {
         self.commands_this_tick = 0;
-        if self.listener().is_some() && std::mem::take(&mut self.wants_motd) {
-            self.tell(&StreamPacket::Motd {
-                offset: 0,
-                total: 0,
-                bytes: Vec::new(),
-            });
+        if self.listener().is_none() {
+            return;
+        }
+        if std::mem::take(&mut self.wants_motd) && self.motd.len() == 0 {
+            self.motd = motd::pieces(motd, self.guest.dialect).into_iter();
+        }
+        if self.stream.backlog() < MAX_BACKLOG_FOR_MOTD
+            && let Some(piece) = self.motd.next()
+        {
+            self.tell(&piece);
         }
     }
 

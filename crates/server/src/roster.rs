@@ -16,9 +16,17 @@ pub(crate) struct Identity {
     pub(crate) team: Option<Team>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Person,
+    Robot,
+    Tank,
+}
+
 #[derive(Debug)]
 struct Member {
     player: Player,
+    role: Role,
     /// Whether the world has taken the pilot in. Until then no client has heard of them.
     arrived: bool,
 }
@@ -51,7 +59,7 @@ impl Roster {
         PilotId(self.highest_id)
     }
 
-    pub(crate) fn enrol(&mut self, identity: Identity, ship: Arc<Ship>) -> PilotId {
+    pub(crate) fn enrol(&mut self, identity: Identity, role: Role, ship: Arc<Ship>) -> PilotId {
         let id = self.unused_id();
         let mut player = Player::new(id, identity.nick, identity.team, ship);
         (player.user, player.host) = (identity.user, identity.host);
@@ -59,10 +67,23 @@ impl Roster {
             id,
             Member {
                 player,
+                role,
                 arrived: false,
             },
         );
         id
+    }
+
+    /// The world chooses a tank's id.
+    pub(crate) fn add_tank(&mut self, player: Player) {
+        self.members.insert(
+            player.id,
+            Member {
+                player,
+                role: Role::Tank,
+                arrived: true,
+            },
+        );
     }
 
     pub(crate) fn arrive(&mut self, id: PilotId) -> Option<&mut Player> {
@@ -72,7 +93,11 @@ impl Roster {
     }
 
     pub(crate) fn remove(&mut self, id: PilotId) {
-        self.free_ids.extend(self.members.remove(&id).map(|_| id));
+        let pilot = self
+            .members
+            .remove(&id)
+            .filter(|member| member.role != Role::Tank);
+        self.free_ids.extend(pilot.map(|_| id));
     }
 
     pub(crate) fn get(&self, id: PilotId) -> Option<&Player> {
@@ -83,11 +108,30 @@ impl Roster {
         self.get(id).map_or("someone", |player| &player.nick)
     }
 
-    /// Those who have arrived, by id.
-    pub(crate) fn players(&self) -> impl Iterator<Item = &Player> + Clone {
+    pub(crate) fn is_pilot(&self, id: PilotId) -> bool {
+        self.members
+            .get(&id)
+            .is_some_and(|member| member.role != Role::Tank)
+    }
+
+    /// All who have arrived, by id.
+    pub(crate) fn players(&self) -> impl Iterator<Item = &Player> {
+        self.arrived(|_| true)
+    }
+
+    /// The same, less the tanks.
+    pub(crate) fn pilots(&self) -> impl Iterator<Item = &Player> {
+        self.arrived(|role| role != Role::Tank)
+    }
+
+    pub(crate) fn people(&self) -> impl Iterator<Item = &Player> {
+        self.arrived(|role| role == Role::Person)
+    }
+
+    fn arrived(&self, wanted: fn(Role) -> bool) -> impl Iterator<Item = &Player> {
         self.members
             .values()
-            .filter(|member| member.arrived)
+            .filter(move |member| member.arrived && wanted(member.role))
             .map(|member| &member.player)
     }
 
@@ -108,7 +152,7 @@ impl Roster {
             host: String::new(),
             team: None,
         };
-        self.enrol(identity, Arc::default())
+        self.enrol(identity, Role::Person, Arc::default())
     }
 }
 

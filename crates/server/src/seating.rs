@@ -102,6 +102,10 @@ impl Seating {
         self.seats
     }
 
+    pub(crate) fn is_solo(&self) -> bool {
+        matches!(self.policy, Policy::Solo { .. })
+    }
+
     pub(crate) fn has_one_team(&self) -> bool {
         self.teams.len() == 1
     }

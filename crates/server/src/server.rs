@@ -11,11 +11,13 @@ use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token, Waker};
 use xpilot_wire::MAX_DATAGRAM;
 
+use crate::notes::Scribe;
 use crate::{Config, Core, StartError};
 
 /// A server that has its port, and is ready to [`run`](Self::run) or [`spawn`](Self::spawn).
 pub struct Server {
     core: Core,
+    scribe: Option<Scribe>,
     socket: UdpSocket,
     poll: Poll,
     address: SocketAddr,
@@ -28,9 +30,14 @@ impl Server {
             ErrorKind::AddrInUse => StartError::PortTaken(address),
             _ => StartError::Listen { address, cause },
         })?;
+        let scribe = Scribe::hire(&config.host).map_err(|cause| StartError::Notes {
+            path: config.host.admin_message_file_name.clone(),
+            cause,
+        })?;
         let core = Core::new(Instant::now(), address.port(), config)?;
         Ok(Self {
             core,
+            scribe,
             socket,
             poll,
             address,
@@ -41,8 +48,8 @@ impl Server {
         self.address
     }
 
-    /// Serves on this thread. It returns only if the last pilot leaves with `noQuit` off, or the
-    /// socket fails.
+    /// Serves on this thread. It returns only after `gameDuration`, if the last pilot leaves with
+    /// `noQuit` off, or if the socket fails.
     pub fn run(self) -> io::Result<()> {
         self.run_until(&AtomicBool::new(false))
     }
@@ -105,10 +112,23 @@ impl Server {
                     Err(error)
                 }
             })?;
+            self.file_notes();
             self.core.handle_timeout(Instant::now());
             self.flush();
         }
         Ok(())
+    }
+
+    fn file_notes(&mut self) {
+        let Some(scribe) = &self.scribe else { return };
+        while let Some(note) = self.core.poll_note() {
+            if let Some(refused) = scribe.take(note) {
+                self.core.handle_filed(refused, false);
+            }
+        }
+        for (note, filed) in scribe.finished() {
+            self.core.handle_filed(note, filed);
+        }
     }
 
     fn flush(&mut self) {

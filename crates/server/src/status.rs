@@ -6,7 +6,7 @@ use xpilot_pilot::{Player, Status};
 use crate::roster::Roster;
 
 pub(crate) fn report(map: &Map, fps: u16, seats: usize, roster: &Roster) -> String {
-    let mut players: Vec<_> = roster.players().collect();
+    let mut players: Vec<_> = roster.pilots().collect();
     players.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
     let size = map.grid().size();
     let mut lines = vec![

@@ -22,6 +22,7 @@ mod ship_text;
 mod stream;
 
 pub mod contact;
+pub mod motd;
 pub mod names;
 pub mod talk;
 

@@ -203,7 +203,7 @@ fn the_setup_block_runs_up_each_column() {
     let bytes = setup_bytes(TINY);
     #[rustfmt::skip]
     assert_eq!(bytes[5..], [
-        0, 0, 0, 6, 0, 0, 0x02, 0x47, // map bytes, mode
+        0, 0, 0, 6, 0, 0, 0x42, 0x47, // map bytes, mode
         0, 0, 0, 3, 0, 2, 0, 14, 0, 1, // lives, width, height, fps, order
         b'M', 0, b'A', 0,
         0x81, 2, 30, 10, 3, 0, // two walls; a base, a repeller; fuel, space

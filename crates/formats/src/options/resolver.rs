@@ -239,7 +239,11 @@ impl Resolver {
     }
 
     pub(crate) fn finish(mut self) -> Resolved {
-        remarks::refused(&self.refused, &mut self.findings);
+        let (mut idle, refused): (Vec<_>, Vec<_>) = self
+            .refused
+            .into_iter()
+            .partition(|(_, spec, _)| spec.why_no_effect().is_some());
+        remarks::refused(&refused, &mut self.findings);
         remarks::unknown(&self.entries, &mut self.findings);
         let (mut rules, mut host) = (Rules::default(), Host::default());
         for (key, entry) in &self.entries {
@@ -247,12 +251,16 @@ impl Resolver {
             let (setting, doubt) = spec.parse_leniently(entry.value.as_str());
             rules.apply(&setting);
             host.apply(&setting);
+            if spec.why_no_effect().is_some() && *setting.value() != spec.default_value() {
+                idle.push((entry.setter, spec, entry.name.clone()));
+            }
             // A size that is of no use is an error, which the map's loader reports.
             let is_size = matches!(spec.name(), "mapWidth" | "mapHeight");
             if let Some(doubt) = doubt.filter(|doubt| !is_size || doubt.code == "doubtful-number") {
                 self.findings.push(doubt.at(entry.value.place.clone()));
             }
         }
+        remarks::no_effect(&idle, &mut self.findings);
         Resolved {
             rules,
             host,

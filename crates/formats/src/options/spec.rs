@@ -35,6 +35,7 @@ pub struct Spec {
     pub(super) setter: Setter,
     pub(super) tunable: bool,
     pub(super) listed: bool,
+    pub(super) why_no_effect: Option<&'static str>,
     pub(super) slot: Slot,
 }
 
@@ -46,7 +47,7 @@ macro_rules! declare_options {
             $topic:literal {$(
                 $(#[doc = $help:literal])+
                 $($name:literal)|+ => $field:ident: $type:ty = $default:expr $(, in $range:expr)?;
-                $setter:ident $($flag:ident)*;
+                $setter:ident $($flag:ident)* $(, no effect: $reason:literal)?;
             )+}
         )+}
     )+) => {
@@ -70,10 +71,11 @@ macro_rules! declare_options {
             vec![$($($(
                 Spec {
                     $($flag: true,)*
+                    $(why_no_effect: Some($reason),)?
                     ..Spec::new(
                         &[$($name),+],
                         $topic,
-                        concat!($($help),+),
+                        concat!($($help),+ $(, " It has no effect: ", $reason, ".")?),
                         <$type>::kind(),
                         Setter::$setter,
                         Slot::$group(|all| &all.$field, |all| &mut all.$field),
@@ -103,6 +105,7 @@ impl Spec {
             setter,
             tunable: false,
             listed: false,
+            why_no_effect: None,
             slot,
         }
     }
@@ -159,6 +162,11 @@ impl Spec {
     /// Whether anyone who asks may see its value.
     pub fn is_listed(&self) -> bool {
         self.listed
+    }
+
+    /// For the few options that are accepted and do nothing. The help text says so too.
+    pub fn why_no_effect(&self) -> Option<&'static str> {
+        self.why_no_effect
     }
 
     /// Whether it belongs to [`Rules`], and not to [`Host`].

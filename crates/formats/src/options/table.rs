@@ -1,7 +1,8 @@
 //! Every option, declared once.
 //!
 //! A row reads `"name" | "alias" => field: type = default, in range; setter flags;` under its help
-//! text. The setter is the least trusted [`Setter`] that may set the option.
+//! text. The setter is the least trusted [`Setter`] that may set the option. An option that
+//! nothing reads must end its row with `, no effect: "reason"`.
 
 use std::ops::RangeInclusive;
 
@@ -299,7 +300,7 @@ declare_options! {
         "Teams" {
             /// Play in teams. A base's digit is its team, and `_` is team 0.
             "teamPlay" | "teams" => team_play: bool = false; Map listed;
-            /// Find a team for pilots who ask for none.
+            /// Find a team for pilots who ask for none, or for a full one. Otherwise they are refused.
             "teamAssign" => team_assign: bool = true; Map tunable listed;
             /// Pilots are safe from their team and their allies.
             "teamImmunity" => team_immunity: bool = true; Map tunable listed;
@@ -365,6 +366,8 @@ declare_options! {
             "maxRobots" | "robots" => max_robots: i32 = 4, in -1..=1_000_000; Map tunable listed;
             /// This many robots stay when people join, if there is room; -1 for maxRobots.
             "minRobots" => min_robots: i32 = -1, in -1..=1_000_000; Map tunable listed;
+            /// How well robots fly, from 1 for a gentle novice to 9 for an ace.
+            "robotSkill" => robot_skill: i32 = 4, in 1..=9; Map tunable listed;
             /// The robots' team.
             "robotTeam" => robot_team: i32 = 0, in 0..=9; Map tunable listed;
             /// Keep robots out of all other teams.
@@ -630,7 +633,7 @@ declare_options! {
             /// Listen on this address only.
             "serverHost" => server_host: String = String::new(); Defaults listed;
             /// Pilots who know it can become operators.
-            "password" => password: String = String::new(); PasswordFile tunable;
+            "password" => password: String = String::new(); PasswordFile tunable, no effect: "this server has no operator commands";
             /// Addresses that may not join, as `address` or `address/mask`.
             "denyHosts" => deny_hosts: String = String::new(); Defaults tunable listed;
             /// How many pilots may join from the same address.
@@ -648,23 +651,23 @@ declare_options! {
             /// Disregard a client's wish for 20 frames a second, which old clients send unasked.
             "ignore20MaxFPS" => ignore_20_max_fps: bool = true; Defaults tunable listed;
             /// List the game in public, on the server that metaServer names.
-            "reportToMetaServer" | "reportMeta" => report_to_meta_server: bool = false; Defaults listed;
+            "reportToMetaServer" | "reportMeta" => report_to_meta_server: bool = false; Defaults listed, no effect: "this server reports to no metaserver";
             /// Where to list the game.
-            "metaServer" => meta_server: String = String::new(); Defaults listed;
+            "metaServer" => meta_server: String = String::new(); Defaults listed, no effect: "this server reports to no metaserver";
         }
         "Kept for old scripts" {
-            /// Has no effect.
-            "searchDomainForXPilot" => search_domain_for_xpilot: bool = false; Defaults listed;
-            /// Has no effect.
-            "scoreTableFileName" | "scoretable" => score_table_file_name: String = String::new(); Defaults;
-            /// Has no effect.
-            "pLockServer" => p_lock_server: bool = false; Defaults tunable listed;
-            /// Has no effect.
-            "timerResolution" => timer_resolution: i32 = 0, in COUNT; Defaults listed;
-            /// Has no effect: all traffic uses contactPort.
-            "clientPortStart" => client_port_start: i32 = 0, in PORT; Defaults tunable listed;
-            /// Has no effect: all traffic uses contactPort.
-            "clientPortEnd" => client_port_end: i32 = 0, in PORT; Defaults tunable listed;
+            /// Look for a host called xpilot in the domain, to use as the name.
+            "searchDomainForXPilot" => search_domain_for_xpilot: bool = false; Defaults listed, no effect: "this server never looks for another name for itself";
+            /// A file for high scores.
+            "scoreTableFileName" | "scoretable" => score_table_file_name: String = String::new(); Defaults, no effect: "no scores are stored, as in XPilot 4.5.5";
+            /// Lock the server in memory.
+            "pLockServer" => p_lock_server: bool = false; Defaults tunable listed, no effect: "the server is small enough to stay in memory unasked";
+            /// How often a second to check the clock.
+            "timerResolution" => timer_resolution: i32 = 0, in COUNT; Defaults listed, no effect: "each tick is timed exactly";
+            /// The lowest port for pilots.
+            "clientPortStart" => client_port_start: i32 = 0, in PORT; Defaults tunable listed, no effect: "all traffic uses contactPort";
+            /// The highest port for pilots.
+            "clientPortEnd" => client_port_end: i32 = 0, in PORT; Defaults tunable listed, no effect: "all traffic uses contactPort";
         }
     }
 }

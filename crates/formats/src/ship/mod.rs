@@ -45,6 +45,16 @@ pub enum Strictness {
     Strict,
 }
 
+impl Strictness {
+    pub(crate) const CODES: [&str; 5] = [
+        "old-over-16",
+        "rule-6",
+        "size-38",
+        "width-12",
+        "engine-outside",
+    ];
+}
+
 /// A ship with nothing left to resolve: every default is filled in.
 ///
 /// Points are whole pixels from the ship's centre, with the nose towards +x and the left side

@@ -1,6 +1,7 @@
 //! Maps and options, through the crate's public face.
 
 mod cases;
+mod effect;
 mod old;
 mod options;
 mod properties;

@@ -54,7 +54,7 @@ fn each_doubt_has_its_place() {
         ("shotSped: 1", "unknown-option 1:1", "`shotSpeed`"),
         ("losemass: 1\nteamcup: no", "obsolete-option 1:1", "teamcup"),
         (
-            "port: 1\npassword: x",
+            "port: 1\nrobotFile: x",
             "option-not-allowed 1:1",
             "contactPort",
         ),
@@ -126,7 +126,11 @@ fn a_map_cannot_reach_the_host_s_settings_through_a_macro() {
     assert_eq!(loaded.host.contact_port, 15345);
     assert_eq!(
         findings(&loaded),
-        ["option-not-allowed 1:13", "undefined-macro 3:9"]
+        [
+            "no-effect",
+            "option-not-allowed 1:13",
+            "undefined-macro 3:9"
+        ]
     );
 }
 
@@ -142,10 +146,16 @@ fn a_password_file_sets_the_password_alone_and_is_never_quoted() {
     );
     assert_eq!(
         findings(&loaded),
-        ["bad-line", "unknown-option", "option-not-allowed"]
+        [
+            "no-effect",
+            "bad-line",
+            "unknown-option",
+            "option-not-allowed"
+        ]
     );
     assert!(loaded.diagnostics.iter().all(|found| {
-        found.message.starts_with("secret:") && !found.message.contains("`sword")
+        let is_placed = found.code == "no-effect" || found.message.starts_with("secret:");
+        is_placed && found.place.is_none() && !found.message.contains("`sword")
     }));
 }
 

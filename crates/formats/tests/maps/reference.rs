@@ -16,6 +16,8 @@ option takes no value: `-name` turns it on and `+name` off. Names may be in any 
   one, which applies when `-defaults FILE` replaces the stock defaults.
 - **Files** are those that may set the option: a map, the defaults file or the password file.
 - A **tick** is one step of the game. A **block** is 35 pixels wide. A chance of 1 or more is certain.
+- A few options are accepted and do nothing; they are [listed last](#without-effect) with
+  the reason, which a warning repeats if a map sets one or the host changes it.
 ";
 
 fn row(spec: &Spec, stock: &Value) -> String {
@@ -56,6 +58,14 @@ fn reference() -> String {
         text += "| Option | Value | Default | Files | Meaning |\n|---|---|---|---|---|\n";
         text.extend(topic.iter().map(|spec| row(spec, &spec.get(&rules, &host))));
     }
+    text += "\n## Without effect\n\n| Option | Reason |\n|---|---|\n";
+    text.extend(options::all().iter().filter_map(|spec| {
+        Some(format!(
+            "| `{}` | {} |\n",
+            spec.name(),
+            spec.why_no_effect()?
+        ))
+    }));
     text
 }
 

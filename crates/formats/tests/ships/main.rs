@@ -6,6 +6,7 @@ mod corpus;
 mod formats;
 mod properties;
 mod resources;
+mod robots;
 mod rules;
 
 use xpilot_formats::ship::{Part, Verdict};

@@ -163,6 +163,22 @@ impl Core {
             .seating
             .place_person(&self.sitters(), application.team)
             .map_err(|_| (Refusal::GAME_FULL, None))?;
+        if team.is_some()
+            && team != application.team
+            && !self.world.rules().team_assign
+            && !self.seating.is_solo()
+        {
+            return Err(match application.team {
+                None => (
+                    Refusal::TEAM_NOT_SET,
+                    Some("it assigns no teams, so choose one with -team".to_owned()),
+                ),
+                Some(asked) => (
+                    Refusal::TEAM_FULL,
+                    Some(format!("team {asked} has no base for you")),
+                ),
+            });
+        }
 
         let mut notices = Vec::new();
         if let (Some(asked), Some(given)) = (application.team, team)

@@ -1,30 +1,36 @@
 //! The server as a state machine.
 
 mod admission;
+mod ending;
+mod report;
+mod rivalry;
+mod scores;
 mod seats;
+mod talk;
 mod tick;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use xpilot_formats::map::Team;
 use xpilot_formats::options::Host;
-use xpilot_pilot::{PilotId, View};
+use xpilot_formats::printable;
+use xpilot_pilot::{Countdown, View};
 use xpilot_sim::{Command, Entrant, World};
 use xpilot_wire::{ClientPacket, Malformed, Setup, StreamPacket, contact};
 
 use self::admission::Ticket;
-use crate::chat::{self, Audience};
+use crate::chat::Audience;
 use crate::deny::DenyList;
 use crate::hangar::Hangar;
 use crate::outbox::Outbox;
 use crate::peer::{Peer, Wish};
 use crate::robots::Robots;
-use crate::roster::Roster;
+use crate::roster::{Role, Roster};
 use crate::seating::Seating;
-use crate::{Config, StartError};
+use crate::{Config, Note, StartError};
 
 /// A goodbye is not acknowledged, so it is said this many times.
 const GOODBYES: usize = 2;
@@ -41,6 +47,7 @@ pub struct Core {
     setup: Setup,
     seating: Seating,
     hangar: Hangar,
+    motd: String,
 
     world: World,
     /// For the world's next step, in the order that they arose.
@@ -51,10 +58,13 @@ pub struct Core {
     team_scores: [f32; Team::COUNT],
     /// Filled again for each pilot in turn.
     view: View,
+    /// From a game over until the server stops or a new game starts.
+    ending: Option<Countdown>,
 
     tickets: Vec<Ticket>,
     peers: BTreeMap<SocketAddr, Peer>,
     outbox: Outbox,
+    notes: VecDeque<Note>,
     /// Unlike the world's count, it goes on while the game waits for people.
     ticks: u32,
     /// `None` once the server has stopped.
@@ -70,6 +80,8 @@ impl Core {
             host,
             seed,
             robot_ships,
+            robots,
+            motd,
             opponents,
         } = config;
         let seating = Seating::new(&map, &rules, opponents);
@@ -90,15 +102,22 @@ impl Core {
             setup,
             seating,
             hangar,
+            motd: motd
+                .replace('\t', "    ")
+                .lines()
+                .map(|line| printable(line) + "\n")
+                .collect(),
             world,
             commands: Vec::new(),
             roster: Roster::default(),
-            robots: Robots::new(robot_ships, seed),
+            robots: Robots::new(robots, &robot_ships, seed),
             team_scores: [0.0; Team::COUNT],
             view: View::default(),
+            ending: None,
             tickets: Vec::new(),
             peers: BTreeMap::new(),
             outbox: Outbox::default(),
+            notes: VecDeque::new(),
             ticks: 0,
             next_tick: Some(now),
         };
@@ -143,9 +162,13 @@ impl Core {
 
     /// Says goodbye to everyone, and takes no more datagrams.
     pub fn stop(&mut self) {
+        self.stop_because("server exiting");
+    }
+
+    fn stop_because(&mut self, reason: &str) {
         self.next_tick = None;
         while let Some(&address) = self.peers.keys().next() {
-            self.dismiss(address, "server exiting");
+            self.dismiss(address, reason);
         }
     }
 
@@ -156,7 +179,7 @@ impl Core {
                 Ok(None) => {}
                 Ok(Some(Wish::Play { shape })) => self.board(now, from, shape.as_deref()),
                 Ok(Some(Wish::Command(command))) => self.commands.push(command),
-                Ok(Some(Wish::Say(pilot, line))) => self.relay(pilot, &line),
+                Ok(Some(Wish::Say(pilot, line))) => self.relay(pilot, from, &line),
                 Ok(Some(Wish::Quit)) => self.dismiss(from, "client quit"),
                 Err(Malformed::Truncated) => return,
                 Err(fault) => self.dismiss(from, &fault.to_string()),
@@ -175,7 +198,7 @@ impl Core {
             peer.guest.notices.push(excuse);
         }
         let entrant = Entrant::human(Arc::clone(&ship), identity.team);
-        let id = self.roster.enrol(identity, ship);
+        let id = self.roster.enrol(identity, Role::Person, ship);
         self.commands.push(Command::Join(id, entrant));
         peer.board(now, id);
     }
@@ -198,18 +221,11 @@ impl Core {
         self.seat_robots();
     }
 
-    fn relay(&mut self, pilot: PilotId, line: &str) {
-        let Some(sender) = self.roster.get(pilot) else {
-            return;
-        };
-        let (text, audience) = chat::route(line, sender, &self.roster);
-        let message = StreamPacket::Message(text);
-        for peer in self.peers.values_mut() {
-            let hears = peer.is_among(audience) || peer.is_among(Audience::Pilot(pilot));
-            if hears && peer.has_room_for_chat() {
-                peer.tell(&message);
-            }
+    fn say(&mut self, audience: Audience, text: String) {
+        if audience == Audience::Everyone {
+            tracing::debug!("{text}");
         }
+        self.tell(audience, &StreamPacket::Message(text));
     }
 
     fn tell(&mut self, audience: Audience, packet: &StreamPacket) {

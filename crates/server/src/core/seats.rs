@@ -1,5 +1,6 @@
 //! Robots coming and going to suit the people in the game.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use xpilot_formats::map::Team;
@@ -8,8 +9,11 @@ use xpilot_sim::{Command, Entrant};
 use xpilot_wire::names;
 
 use super::Core;
-use crate::roster::Identity;
+use crate::chat::Audience;
+use crate::roster::{Identity, Role};
 use crate::seating::{RobotChange, Sitter};
+
+const MAKES_ROOM: &str = "makes room for a person";
 
 impl Core {
     pub(super) fn sitters(&self) -> Vec<Sitter> {
@@ -45,15 +49,22 @@ impl Core {
         while let Some(change) = self.seating.next_change(&self.sitters()) {
             match change {
                 RobotChange::Add(team) => self.add_robot(team),
-                RobotChange::Remove(id) => self.remove_robot(id),
+                RobotChange::Remove(id) => self.remove_robot(id, MAKES_ROOM),
             }
         }
+    }
+
+    /// Another takes its place within the tick, so the sides stay as they are.
+    pub(super) fn replace_robot(&mut self, id: PilotId) {
+        let team = self.world.team(id);
+        self.remove_robot(id, "has had enough");
+        self.add_robot(team);
     }
 
     /// A robot gives up its name as readily as its base.
     pub(super) fn free_name(&mut self, nick: &str) {
         if let Some(id) = self.robot_called(nick) {
-            self.remove_robot(id);
+            self.remove_robot(id, MAKES_ROOM);
         }
     }
 
@@ -66,10 +77,11 @@ impl Core {
     fn add_robot(&mut self, team: Option<Team>) {
         let robots = self.robots.ids().map(|id| self.roster.nick(id));
         let people = self.guests().map(|(_, guest)| guest.identity.nick.as_str());
-        let taken: Vec<_> = robots.chain(people).collect();
-        let nick = self
+        let taken: BTreeSet<_> = robots.chain(people).map(str::to_ascii_lowercase).collect();
+        let record = self
             .robots
-            .next_name(|name| taken.iter().any(|nick| nick.eq_ignore_ascii_case(name)));
+            .next_record(|name| taken.contains(&name.to_ascii_lowercase()));
+        let nick = record.name.clone();
         if self.host.log_robots {
             tracing::info!(nick, team = team.map(Team::number), "robot joined");
         }
@@ -78,7 +90,7 @@ impl Core {
             names::user(&rules.robot_real_name),
             names::host(&rules.robot_host_name),
         );
-        let ship = self.hangar.issue_to_robot(self.robots.next_ship());
+        let ship = self.hangar.issue_to_robot(record.ship.as_ref());
         let id = self.roster.enrol(
             Identity {
                 nick,
@@ -86,17 +98,26 @@ impl Core {
                 host,
                 team,
             },
+            Role::Robot,
             Arc::clone(&ship),
         );
         self.commands
             .push(Command::Join(id, Entrant::robot(ship, team)));
         self.robots
-            .recruit(id, team, &self.world, &mut self.commands);
+            .recruit(id, team, &record, &self.world, &mut self.commands);
     }
 
-    fn remove_robot(&mut self, id: PilotId) {
+    fn remove_robot(&mut self, id: PilotId, why: &str) {
+        // Clients announce the leaving of anyone with another mark.
+        if let Some(robot) = self
+            .roster
+            .get(id)
+            .filter(|robot| robot.standing.status == Status::Robot)
+        {
+            self.say(Audience::Everyone, format!("{} {why}.", robot.nick));
+        }
         if self.host.log_robots {
-            tracing::info!(nick = self.roster.nick(id), "robot left");
+            tracing::info!(nick = self.roster.nick(id), why, "robot left");
         }
         self.robots.retire(id);
         self.commands.push(Command::Leave(id));

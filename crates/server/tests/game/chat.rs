@@ -39,7 +39,11 @@ fn only_the_sender_hears_of_a_line_that_goes_nowhere() {
         ),
         (
             "/password secret",
-            "This server has no chat commands. [*Server reply*]",
+            "This server has no command /password; /help lists those it has. [*Server reply*]",
+        ),
+        (
+            "God: hi",
+            "Message not sent, this server takes no messages for its host!",
         ),
     ] {
         assert_eq!(heard(line), [reply, "", ""]);

@@ -10,7 +10,7 @@ use rand_pcg::rand_core::Rng;
 use xpilot_client::{Client, Disconnect, Game, Login, State};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
-use xpilot_pilot::{Input, Key, Keys};
+use xpilot_pilot::{Input, Key, Keys, Player};
 use xpilot_server::{Config, Core};
 
 pub(crate) const SERVER: SocketAddr =
@@ -152,6 +152,43 @@ impl Net {
 
     pub(crate) fn hold(&mut self, client: usize, keys: &[Key]) {
         self.clients[client].input(Input::from(keys.iter().copied().collect::<Keys>()));
+    }
+
+    pub(crate) fn tap(&mut self, client: usize, key: Key) {
+        self.hold(client, &[key]);
+        self.hold(client, &[]);
+        self.run(0.3);
+    }
+
+    /// Says a line, and gives all that the speaker hears in the next second.
+    pub(crate) fn ask(&mut self, client: usize, line: &str) -> String {
+        let asked = self.game(client).view.tick;
+        self.clients[client].talk(line);
+        self.run(1.0);
+        let game = self.game(client);
+        let new = game.messages.iter().filter(|message| message.tick > asked);
+        new.map(|message| message.text.as_str())
+            .collect::<Vec<_>>()
+            .join("|")
+    }
+
+    /// A row of a client's score list.
+    pub(crate) fn row(&self, client: usize, nick: &str) -> Player {
+        let game = self.game(client);
+        let row = game.players.iter().find(|player| player.nick == nick);
+        row.unwrap_or_else(|| panic!("no {nick} in {:?}", game.players))
+            .clone()
+    }
+
+    /// Runs until the client has heard `text`, which must be within `seconds`.
+    pub(crate) fn run_until_heard(&mut self, client: usize, text: &str, seconds: u32) {
+        for _ in 0..seconds * 10 {
+            if self.has_heard(client, text) {
+                return;
+            }
+            self.run(0.1);
+        }
+        panic!("no {text:?} in {:#?}", self.messages(client));
     }
 
     pub(crate) fn run(&mut self, seconds: f32) {

@@ -4,11 +4,16 @@
     reason = "clippy does not see that the helpers here are tests too"
 )]
 
+mod alliances;
 mod chat;
+mod commands;
 mod link;
 mod login;
 mod noise;
 mod play;
+mod robots;
+mod rounds;
 mod seats;
 mod ships;
 mod sockets;
+mod views;

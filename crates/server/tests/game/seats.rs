@@ -16,7 +16,7 @@ pub(crate) fn join_team(net: &mut Net, nick: &str, team: u8) -> usize {
 }
 
 /// `P` for each person and `R` for each robot, with their teams, sorted.
-fn line_up(net: &Net, client: usize) -> String {
+pub(crate) fn line_up(net: &Net, client: usize) -> String {
     let game = net.game(client);
     let entries = game.players.iter().map(|player| {
         let kind = if player.standing.status == Status::Robot {
@@ -184,4 +184,26 @@ fn the_game_waits_for_people_unless_idle_run_is_on() {
         let ace = net.join("Ace");
         assert_eq!(net.game(ace).view.tick > 140, ran);
     }
+}
+
+#[test]
+fn without_team_assign_a_pilot_must_name_a_team_that_has_room() {
+    let mut net = Net::new(room("1   2", &[TEAMS, ("teamAssign", "no")]));
+    let (unsure, ace, bob) = (
+        net.join("Unsure"),
+        join_team(&mut net, "Ace", 2),
+        join_team(&mut net, "Bob", 2),
+    );
+    assert!(net.farewell(unsure).to_string().contains("-team"));
+    assert!(net.farewell(bob).to_string().contains("team 2 has no base"));
+    assert_eq!(line_up(&net, ace), "P2");
+}
+
+#[test]
+fn without_no_quit_it_waits_five_minutes_for_a_first_pilot() {
+    let mut net = Net::new(room("_", &[("noQuit", "no")]));
+    net.run(299.0);
+    assert!(net.server.poll_timeout().is_some());
+    net.run(2.0);
+    assert!(net.server.poll_timeout().is_none());
 }

@@ -68,3 +68,40 @@ fn a_port_that_is_taken_is_named() {
             .contains(&first.local_addr().port().to_string())
     );
 }
+
+#[test]
+fn notes_for_the_host_are_filed_up_to_the_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("notes");
+    let options = [
+        ("adminMessage", file.to_str().unwrap()),
+        ("adminMessageLimit", "100"),
+    ];
+    let server = Server::bind((Ipv4Addr::LOCALHOST, 0).into(), room("_", &options))
+        .unwrap()
+        .spawn()
+        .unwrap();
+    let (wake, woken) = mpsc::channel();
+    let connection = Connection::open(server.local_addr(), Login::new("Ace"), move || {
+        wake.send(()).unwrap_or(())
+    });
+    let ace = (connection.unwrap(), woken);
+    for (line, answer) in [
+        ("god: more \u{1b}maps", r" more \u{1b}maps [Ace]:[GOD]"),
+        (
+            "GOD: and more fuel",
+            "Message not sent, the host's file cannot take more!",
+        ),
+    ] {
+        ace.0.talk(line);
+        wait_for(
+            &ace,
+            |state| matches!(state, State::Playing(game) if game.messages.iter().any(|message| message.text == answer)),
+        );
+    }
+    let filed = std::fs::read_to_string(file).unwrap();
+    assert_eq!(
+        filed.split_once("Z ").unwrap().1,
+        "Ace (pilot@127.0.0.1): more \\u{1b}maps\n"
+    );
+}

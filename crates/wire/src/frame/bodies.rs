@@ -50,8 +50,34 @@ pub(super) fn write(page: &mut Page<'_>, view: &View) {
         page.fit(|page| write_beam(page, beam));
     }
     for object in &view.objects {
-        page.fit(|page| write_object(page, object));
+        let object = starting_in_sight(page, view, *object);
+        page.fit(|page| write_object(page, &object));
     }
+}
+
+/// The original clients draw no laser that starts out of sight, so they get it from its other end.
+fn starting_in_sight(page: &Page<'_>, view: &View, mut object: Object) -> Object {
+    let in_sight = |point| {
+        page.grid
+            .offset(view.centre, point)
+            .abs()
+            .cmplt(view.size.as_vec2() / 2.0)
+            .all()
+    };
+    if let ObjectKind::Laser {
+        heading, length, ..
+    } = &mut object.kind
+        && page.dialect.extensions().is_none()
+    {
+        let tip = motion::on_map(
+            object.position + heading.unit() * f32::from(*length),
+            page.grid,
+        );
+        if in_sight(tip) && !in_sight(object.position) {
+            (object.position, *heading) = (tip, Heading::towards(-heading.unit()));
+        }
+    }
+    object
 }
 
 fn write_ship(page: &mut Page<'_>, ship: &Ship) {

@@ -1,6 +1,6 @@
 //! What there is to say about names that have no effect.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{EXPAND, Entry, MAP_DATA, is_known};
 use crate::findings::{Findings, listing, quoted};
@@ -27,6 +27,30 @@ pub(super) fn refused(all: &[(Setter, &Spec, Place)], findings: &mut Findings) {
         let warning = Diagnostic::warning("option-not-allowed", message)
             .with_help("the host can set such options on the command line");
         findings.push(warning.at(first.clone()));
+    }
+}
+
+/// One warning for each file, and one for the flags.
+pub(super) fn no_effect(all: &[(Setter, &Spec, Place)], findings: &mut Findings) {
+    for setter in [
+        Setter::Map,
+        Setter::Defaults,
+        Setter::PasswordFile,
+        Setter::CommandLine,
+    ] {
+        let named = all.iter().filter(|(by, ..)| *by == setter);
+        let reasons: BTreeSet<_> = (named.clone())
+            .filter_map(|(_, spec, _)| Some(format!("{} ({})", spec.name(), spec.why_no_effect()?)))
+            .collect();
+        // Showing its line would show the host's password.
+        let mut showable = named.filter(|(_, spec, _)| {
+            setter == Setter::Map || !spec.may_be_set_by(Setter::PasswordFile)
+        });
+        if !reasons.is_empty() {
+            let message = format!("without effect: {}", listing(&Vec::from_iter(reasons)));
+            let place = showable.next().map(|(.., place)| place.clone());
+            findings.push(Diagnostic::warning("no-effect", message).at(place));
+        }
     }
 }
 

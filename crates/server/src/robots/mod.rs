@@ -1,0 +1,193 @@
+//! The robots in a game, and what they make of it.
+
+pub(crate) mod banter;
+mod cast;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use xpilot_formats::Ship;
+use xpilot_formats::map::Team;
+use xpilot_formats::options::Rules;
+use xpilot_formats::robots::Record;
+use xpilot_pilot::{Control, HandlingSet, PilotId, Standing, View};
+use xpilot_robots::{Character, Chart, Robot};
+use xpilot_sim::{Command, World};
+
+use self::cast::Cast;
+
+struct Member {
+    robot: Robot,
+    defence: u8,
+    /// Whom it is at war with, or has been programmed to seek.
+    quarry: Option<PilotId>,
+    /// It leaves when the round ends.
+    resigned: bool,
+}
+
+pub(crate) struct Robots {
+    /// Made for the first robot, so that a game without any does not pay for it.
+    chart: Option<Chart>,
+    flying: BTreeMap<PilotId, Member>,
+    cast: Cast,
+    dice: Pcg32,
+}
+
+impl Robots {
+    pub(crate) fn new(records: Vec<Record>, ships: &[Arc<Ship>], seed: u64) -> Self {
+        Self {
+            chart: None,
+            flying: BTreeMap::new(),
+            cast: Cast::new(records, ships, seed),
+            dice: Pcg32::new(seed, 0),
+        }
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = PilotId> {
+        self.flying.keys().copied()
+    }
+
+    pub(crate) fn contains(&self, id: PilotId) -> bool {
+        self.flying.contains_key(&id)
+    }
+
+    pub(crate) fn next_record(&mut self, is_taken: impl Fn(&str) -> bool) -> Record {
+        self.cast.next(is_taken)
+    }
+
+    /// Puts a robot in the ship that `commands` has just asked for.
+    pub(crate) fn recruit(
+        &mut self,
+        id: PilotId,
+        team: Option<Team>,
+        record: &Record,
+        world: &World,
+        commands: &mut Vec<Command>,
+    ) {
+        self.chart
+            .get_or_insert_with(|| Chart::new(Arc::clone(world.map()), world.rules()));
+        let attack = 25 + self.roll(51) as u8;
+        let mut character = Character::default();
+        character.skill = world.rules().robot_skill as u8;
+        (character.attack, character.defence) = record.temper.unwrap_or((attack, 100 - attack));
+        let robot = Robot::new(id, team, character, self.dice.next_u64());
+        let handling = robot.handling();
+        commands.extend(
+            Control::ALL.map(|control| {
+                Command::Tune(id, HandlingSet::Active, control, handling.get(control))
+            }),
+        );
+        self.flying.insert(
+            id,
+            Member {
+                robot,
+                defence: character.defence,
+                quarry: None,
+                resigned: false,
+            },
+        );
+    }
+
+    pub(crate) fn retire(&mut self, id: PilotId) {
+        self.flying.remove(&id);
+    }
+
+    /// Shows each robot its view, in the memory of `view`, and adds its answer to `commands`.
+    pub(crate) fn fly(&mut self, world: &World, view: &mut View, commands: &mut Vec<Command>) {
+        let Some(chart) = &self.chart else { return };
+        for (&id, member) in &mut self.flying {
+            if world.view_into(id, Robot::VIEWPORT, view) {
+                commands.push(Command::Input(id, member.robot.fly(chart, view)));
+            }
+        }
+    }
+
+    /// Returns whether that is a change.
+    pub(crate) fn hunt(&mut self, id: PilotId, quarry: Option<PilotId>) -> bool {
+        self.flying.get_mut(&id).is_some_and(|member| {
+            member.robot.hunt(quarry);
+            std::mem::replace(&mut member.quarry, quarry) != quarry
+        })
+    }
+
+    /// Each robot that has a quarry, with it.
+    pub(crate) fn hunts(&self) -> Vec<(PilotId, PilotId)> {
+        self.flying
+            .iter()
+            .filter_map(|(&id, member)| Some((id, member.quarry?)))
+            .collect()
+    }
+
+    pub(crate) fn resign(&mut self, id: PilotId) {
+        self.flying
+            .entry(id)
+            .and_modify(|member| member.resigned = true);
+    }
+
+    pub(crate) fn resigned(&self) -> Vec<PilotId> {
+        self.flying
+            .iter()
+            .filter_map(|(&id, member)| member.resigned.then_some(id))
+            .collect()
+    }
+
+    /// How far below its own a score may be before a robot thinks its owner no use as an ally.
+    pub(crate) fn tolerance(&self, id: PilotId, score: f32) -> f32 {
+        self.flying.get(&id).map_or(0.0, |member| {
+            f32::from(member.defence).max(score.abs() / 10.0)
+        })
+    }
+
+    /// From 0 up to `sides`.
+    pub(crate) fn roll(&mut self, sides: u32) -> u32 {
+        self.dice.next_u32() % sides
+    }
+}
+
+pub(crate) fn scores_too_little(score: f32, rules: &Rules) -> bool {
+    rules.robot_leave_score != 0 && score < rules.robot_leave_score as f32
+}
+
+/// Where lives are not limited, and so count deaths upward from `worldLives`.
+pub(crate) fn has_had_enough(Standing { score, lives, .. }: Standing, rules: &Rules) -> bool {
+    let deaths = i32::from(lives) - rules.world_lives;
+    let (most_deaths, least_ratio) = (rules.robot_leave_life, rules.robot_leave_ratio);
+    deaths > 0
+        && (most_deaths != 0 && deaths >= most_deaths
+            || scores_too_little(score, rules)
+            || least_ratio != 0 && score / ((deaths + 1) as f32) < least_ratio as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_test_for_leaving_has_its_threshold_and_is_off_at_0() {
+        for (deaths, score, limits, leaves) in [
+            (49, 0.0, (50, -90, -5), false),
+            (50, 0.0, (50, -90, -5), true),
+            (40, -90.0, (50, -90, -5), false),
+            (40, -91.0, (50, -90, -5), true),
+            (1, -10.0, (50, -90, -5), false),
+            (1, -11.0, (50, -90, -5), true),
+            (0, -99.0, (50, -90, -5), false),
+            (99, -999.0, (0, 0, 0), false),
+        ] {
+            let (mut rules, mut standing) = (Rules::default(), Standing::default());
+            (
+                rules.robot_leave_life,
+                rules.robot_leave_score,
+                rules.robot_leave_ratio,
+            ) = limits;
+            (rules.world_lives, standing.lives, standing.score) = (100, 100 + deaths, score);
+            assert_eq!(
+                has_had_enough(standing, &rules),
+                leaves,
+                "{deaths}, {score}"
+            );
+        }
+    }
+}
