@@ -166,6 +166,8 @@ Settings, which are also read from $XPILOTRC or ~/.xpilotrc:
                           The spare set, which a key swaps in. [35, 25, 0.12]
   -autoShield yes|no      Firing lowers the shield. [yes]
   -toggleShield yes|no    The shield key switches, and need not be held. [no]
+  -modifierBank1 'FN C'   The weapon modifiers that key 1 recalls. So also
+                          modifierBank2 to modifierBank4. [none]
   -geometry WxH[+X+Y]     The window's size and place. [1280x768]
   -keyThrust 'Up w'       An action's keys, by their X keysym names. So also
                           keyTurnLeft, keyFireShot, keyShield and the rest.

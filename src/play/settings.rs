@@ -11,7 +11,7 @@ use xpilot_client::{DEFAULT_PORT, Login};
 use xpilot_formats::map::Team;
 use xpilot_formats::resources::Resources;
 use xpilot_formats::{Diagnostic, Excerpt, Severity};
-use xpilot_pilot::Control;
+use xpilot_pilot::{Control, Modifiers};
 
 use crate::{files, ships};
 
@@ -30,12 +30,20 @@ const HANDLING: [(Control, [&str; 2]); 3] = [
     ),
 ];
 
+const BANKS: [&str; Modifiers::BANKS] = [
+    "modifierBank1",
+    "modifierBank2",
+    "modifierBank3",
+    "modifierBank4",
+];
+
 const WINDOW_SIDE: RangeInclusive<i32> = 240..=8192;
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     let plain = ["name", "user", "team", "port", "geometry"];
     (plain.into_iter().chain(["shipShape", "shipShapeFile"]))
         .chain(SWITCHES)
+        .chain(BANKS)
         .chain(HANDLING.into_iter().flat_map(|(_, names)| names))
         .chain(Action::options().map(|(name, _)| name))
 }
@@ -175,6 +183,20 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+
+        for (name, bank) in BANKS.into_iter().zip(&mut login.modifier_banks) {
+            let text = self.text(name).unwrap_or_default();
+            *bank = Modifiers::parse(text);
+            if let Some(word) = stray_modifier(text) {
+                let message = format!("{name} has `{word}`, which is no modifier");
+                let help =
+                    "there are N, FN, C, I, V1 to V3, X2 to X4, Z1 to Z3, B1 to B3, LS and LB";
+                self.object(
+                    name,
+                    Diagnostic::error("bad-value", message).with_help(help),
+                )?;
+            }
+        }
         Ok(login)
     }
 
@@ -208,6 +230,19 @@ pub(super) fn switch(text: &str) -> Option<bool> {
         "no" | "off" | "false" | "0" => Some(false),
         _ => None,
     }
+}
+
+/// The first word with something in it that [`Modifiers::parse`] would pass over.
+fn stray_modifier(text: &str) -> Option<&str> {
+    const KNOWN: &str = "FN N C I LS LB V0 V1 V2 V3 X1 X2 X3 X4 Z0 Z1 Z2 Z3 B0 B1 B2 B3";
+    text.split([' ', '\t', ',']).find(|word| {
+        let word = word.to_ascii_uppercase();
+        let mut rest = word.as_str();
+        while let Some(more) = KNOWN.split(' ').find_map(|known| rest.strip_prefix(known)) {
+            rest = more;
+        }
+        !rest.is_empty()
+    })
 }
 
 /// X's `WxH+X+Y`, in which either half may be missing. A place that is measured from the screen's

@@ -75,6 +75,8 @@ fn a_bad_value_stops_a_flag_but_only_warns_in_the_file() {
         ("geometry", "9x9"),
         ("geometry", "800x600+1"),
         ("keyThrust", "Shift"),
+        ("modifierBank1", "V4"),
+        ("modifierBank4", "nuke"),
     ] {
         assert!(read(&format!("--{name}={value}"), "").is_err(), "{name}");
         let warnings = settings("", &format!("xpilot.{name}: {value}")).warnings;
@@ -82,6 +84,16 @@ fn a_bad_value_stops_a_flag_but_only_warns_in_the_file() {
     }
     assert_eq!(settings("", "xpilot.team: 65535").warnings, []);
     assert!(read("-team 10", "").is_err());
+}
+
+#[test]
+fn modifier_banks_come_from_flags_and_the_file() {
+    let file = "xpilot.modifierBank1: z3\nxpilot.modifierBank2: v2, fnc\n\
+                xpilot.modifierBank3:\nxpilot.modifierBank4: X2 ?";
+    let settings = settings("-modifierBank1 LS", file);
+    let banks = settings.login.modifier_banks.map(|bank| bank.to_string());
+    assert_eq!(banks, ["LS", "FNC V2", "", "X2"]);
+    assert!(matches!(&settings.warnings[..], [only] if only.message.contains("`?`")));
 }
 
 #[test]

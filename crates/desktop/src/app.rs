@@ -10,6 +10,7 @@ use glam::Vec2;
 use xpilot_client::{Game, State};
 use xpilot_scene::{Layout, Scene, Situation};
 
+use crate::coach::Coach;
 use crate::cockpit::{Cockpit, Dialog};
 use crate::{Launch, dialogs, guide, paint};
 
@@ -22,7 +23,7 @@ pub(crate) struct App {
     server: SocketAddr,
     warnings: Vec<String>,
     invitation: Option<String>,
-    key_line: Vec<(String, &'static str)>,
+    coach: Coach,
     /// The time between two of the fastest display's frames.
     refresh: Duration,
     picture: Option<Picture>,
@@ -31,6 +32,7 @@ pub(crate) struct App {
 
 struct Picture {
     scene: Scene,
+    key_line: Vec<(String, &'static str)>,
     since: Instant,
     /// What the scene's frame was drawn from.
     drawn: Option<(Arc<Game>, Layout)>,
@@ -48,7 +50,7 @@ impl App {
             server: launch.server,
             warnings: launch.warnings.clone(),
             invitation: launch.invitation.clone(),
-            key_line: guide::key_line(&launch.preferences.bindings),
+            coach: Coach::default(),
             refresh: Duration::from_secs(1000) / millihertz,
             picture: None,
             grabbed: false,
@@ -90,14 +92,15 @@ impl App {
             .take_if(|picture| !Arc::ptr_eq(picture.scene.map(), &game.map));
         let picture = self.picture.get_or_insert_with(|| Picture {
             scene: Scene::new(game.map.clone()),
+            key_line: guide::key_line(cockpit.controls.bindings(), &game.map),
             since: began,
             drawn: None,
         });
         let last = picture.drawn.replace((game.clone(), layout));
         if !last.is_some_and(|last| Arc::ptr_eq(&last.0, game) && last.1 == layout) {
-            let advice = guide::advice(&game.view, game.me, &cockpit.controls);
             let mut situation = situation(game, cockpit);
-            situation.guide.keys = &self.key_line;
+            let advice = self.coach.advise(&situation, &game.map, &cockpit.controls);
+            situation.guide.keys = &picture.key_line;
             situation.guide.advice = advice.as_deref();
             if picture.since.elapsed() < WARNING_TIME {
                 situation.guide.warnings = &self.warnings;

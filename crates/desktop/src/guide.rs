@@ -1,29 +1,16 @@
 //! Telling the pilot about the keys, from the bindings in force.
 
-use xpilot_client::controls::{Action, Bindings, Controls};
-use xpilot_pilot::{Control, Key, Meter, PilotId, View};
+use xpilot_client::controls::{Action, Bindings};
+use xpilot_formats::Map;
+use xpilot_formats::map::Mode;
+use xpilot_pilot::{Control, Key};
 
 use Action::Game as Press;
-
-/// Where the gauge turns red.
-const LOW_FUEL: u16 = 100;
 
 /// Actions that are told together, and what they do.
 type Entry = (&'static [Action], &'static str);
 
-/// The most needed first, since a narrow window drops the last.
-const BASICS: [Entry; 8] = [
-    (&[Press(Key::TurnLeft), Press(Key::TurnRight)], "turn"),
-    (&[Press(Key::Thrust)], "thrust"),
-    (&[Press(Key::FireShot)], "fire"),
-    (&[Press(Key::Shield)], "shield"),
-    (&[Action::Menu], "menu"),
-    (&[Press(Key::Refuel)], "refuel"),
-    (&[Press(Key::LockClose)], "lock"),
-    (&[Action::Talk], "chat"),
-];
-
-/// What the menu lists: first what every ship can do, then what needs an item.
+/// What the menu lists: first what every ship can do, then what needs an item, then the rest.
 const LISTED: &[Entry] = &[
     (&[Press(Key::TurnLeft)], "Turn left"),
     (&[Press(Key::TurnRight)], "Turn right"),
@@ -31,13 +18,14 @@ const LISTED: &[Entry] = &[
     (&[Press(Key::FireShot)], "Fire"),
     (&[Press(Key::Shield)], "Shield"),
     (&[Press(Key::Refuel)], "Refuel, near a station"),
+    (&[Press(Key::Repair)], "Repair, near a target"),
     (&[Press(Key::Connector)], "Pick up a ball"),
     (&[Press(Key::DropBall)], "Drop the ball"),
     (&[Press(Key::LockClose)], "Lock on the nearest ship"),
     (&[Press(Key::LockNextClose)], "Lock on the next nearest"),
     (
         &[Press(Key::LockPrev), Press(Key::LockNext)],
-        "Lock on another ship",
+        "Lock on, or watch, another",
     ),
     (&[Press(Key::ChangeHome)], "Make this base home"),
     (&[Press(Key::Pause)], "Pause"),
@@ -88,6 +76,42 @@ const LISTED: &[Entry] = &[
         "Choose a tank",
     ),
     (&[Press(Key::TankDetach)], "Drop the tank"),
+    (
+        &[Press(Key::SelectItem), Press(Key::LoseItem)],
+        "Choose or drop an item",
+    ),
+    (&[Press(Key::ToggleNuclear)], "Nuclear (N, FN)"),
+    (&[Press(Key::ToggleCluster)], "Cluster (C)"),
+    (&[Press(Key::ToggleImplosion)], "Implosion (I)"),
+    (&[Press(Key::ToggleVelocity)], "Slower fragments (V)"),
+    (&[Press(Key::ToggleMini)], "Minis (X)"),
+    (&[Press(Key::ToggleSpread)], "Tighter spread (Z)"),
+    (&[Press(Key::TogglePower)], "Faster missiles (B)"),
+    (&[Press(Key::ToggleLaser)], "Stun or blind (LS, LB)"),
+    (&[Press(Key::ClearModifiers)], "Clear these modifiers"),
+    (
+        &[
+            Press(Key::LoadModifiers1),
+            Press(Key::LoadModifiers2),
+            Press(Key::LoadModifiers3),
+            Press(Key::LoadModifiers4),
+        ],
+        "Recall modifiers",
+    ),
+    (
+        &[
+            Press(Key::LoadLock1),
+            Press(Key::LoadLock2),
+            Press(Key::LoadLock3),
+            Press(Key::LoadLock4),
+        ],
+        "Recall a lock",
+    ),
+    (&[Press(Key::Reprogram)], "Hold to store instead"),
+    (&[Press(Key::ToggleCompass)], "Show or hide the lock"),
+    (&[Action::ToggleOwnedItems], "Show or hide the items"),
+    (&[Action::ToggleMessages], "Show or hide messages"),
+    (&[Action::PrintMessages], "Print the messages"),
 ];
 
 /// Up to `most` keys for each action of each entry. What has no key is left out.
@@ -108,78 +132,94 @@ fn describe(
     entries.iter().filter_map(entry).collect()
 }
 
-pub(crate) fn key_line(bindings: &Bindings) -> Vec<(String, &'static str)> {
-    describe(&BASICS, bindings, 1, "/")
+/// The keys that matter on a map. The most needed come first, since a narrow window drops the last.
+pub(crate) fn key_line(bindings: &Bindings, map: &Map) -> Vec<(String, &'static str)> {
+    let teams = map.mode() == Mode::Teams;
+    let balls = teams && !map.treasures().is_empty();
+    let (fuel, targets) = (
+        !map.fuel_stations().is_empty(),
+        teams && !map.targets().is_empty(),
+    );
+    let entries: [(bool, Entry); _] = [
+        (
+            true,
+            (&[Press(Key::TurnLeft), Press(Key::TurnRight)], "turn"),
+        ),
+        (true, (&[Press(Key::Thrust)], "thrust")),
+        (true, (&[Press(Key::FireShot)], "fire")),
+        (true, (&[Press(Key::Shield)], "shield")),
+        (true, (&[Action::Menu], "menu")),
+        (balls, (&[Press(Key::Connector)], "take ball")),
+        (balls, (&[Press(Key::DropBall)], "drop it")),
+        (fuel, (&[Press(Key::Refuel)], "refuel")),
+        (targets, (&[Press(Key::Repair)], "repair")),
+        (true, (&[Press(Key::LockClose)], "lock")),
+        (true, (&[Action::Talk], "chat")),
+    ];
+    let entries: Vec<_> = entries
+        .into_iter()
+        .filter_map(|(matters, entry)| matters.then_some(entry))
+        .collect();
+    describe(&entries, bindings, 1, "/")
 }
 
 pub(crate) fn key_list(bindings: &Bindings) -> Vec<(String, &'static str)> {
     describe(LISTED, bindings, 3, " | ")
 }
 
-/// The key that gets a pilot out of a state that may be puzzling.
-pub(crate) fn advice(view: &View, me: PilotId, controls: &Controls) -> Option<String> {
-    let key = |key| controls.bindings().keys(Press(key)).next();
-    if view.hud.paused {
-        return Some(format!("Press {} to fly again", key(Key::Pause)?));
-    }
-    let ship = view.ships.iter().find(|ship| ship.pilot == me)?;
-    match view.hud.fuel {
-        // Once begun, the countdown speaks for itself, and a second press would stop it.
-        _ if (view.hud.countdowns.iter()).any(|it| it.meter == Meter::SelfDestruct) => None,
-        0 => Some(format!(
-            "No fuel: hold {} near a station, or {} to self-destruct",
-            key(Key::Refuel)?,
-            key(Key::SelfDestruct)?
-        )),
-        1..LOW_FUEL => Some(format!(
-            "Low on fuel: hold {} near a red station",
-            key(Key::Refuel)?
-        )),
-        // The gun needs a moment once the shield is down, so a mere tap would fire nothing.
-        _ if ship.devices.shield && controls.shield_is_untouched() => Some(format!(
-            "Hold {} to fire. Tap {} to lower the shield and save fuel",
-            key(Key::FireShot)?,
-            key(Key::Shield)?
-        )),
-        _ => None,
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use glam::Vec2;
-    use xpilot_client::controls::Preferences;
-    use xpilot_pilot::{Heading, view};
+    use glam::{IVec2, ivec2};
+    use xpilot_formats::map::{Block, GravityField, Grid, Team};
 
     use super::*;
 
+    fn line(bindings: &Bindings, mode: Mode, blocks: &[Block]) -> String {
+        let mut grid = Grid::new(IVec2::splat(9), false).unwrap();
+        for (x, &block) in (0..).zip(blocks) {
+            grid[ivec2(x, 0)] = block;
+        }
+        let map = Map::new(
+            String::new(),
+            String::new(),
+            mode,
+            grid,
+            GravityField::default(),
+        );
+        let each = key_line(bindings, &map).into_iter();
+        let each: Vec<_> = each.map(|(key, does)| format!("{key} {does}")).collect();
+        each.join(", ")
+    }
+
     #[test]
-    fn the_advice_names_the_key_that_is_needed_most() {
-        let (me, controls) = (PilotId(1), Controls::new(Preferences::default()));
-        let mut view = View::default();
-        assert_eq!(advice(&view, me, &controls), None, "there is no ship");
-        view.ships.push(view::Ship {
-            pilot: me,
-            position: Vec2::ZERO,
-            velocity: Vec2::ZERO,
-            heading: Heading::UP,
-            friend: false,
-            devices: view::Devices::default(),
-        });
-        view.ships[0].devices.shield = true;
-        for (fuel, keys) in [(900, "Hold Enter"), (99, "hold F"), (0, "or End")] {
-            view.hud.fuel = fuel;
-            assert!(advice(&view, me, &controls).unwrap().contains(keys));
+    fn the_menu_lists_every_action() {
+        for (name, action) in Action::options() {
+            assert!(
+                LISTED.iter().any(|entry| entry.0.contains(&action)),
+                "{name}"
+            );
         }
     }
 
     #[test]
+    fn the_key_line_names_what_the_map_has_a_use_for() {
+        let (bindings, team) = (Bindings::default(), Some(Team::ZERO));
+        let blocks = [
+            Block::Treasure {
+                team,
+                has_ball: true,
+            },
+            Block::Target { team },
+        ];
+        let ending = "Esc menu, LeftCtrl take ball, D drop it, F repair, Y lock, M chat";
+        assert!(line(&bindings, Mode::Teams, &blocks).ends_with(ending));
+        assert!(line(&bindings, Mode::FreeForAll, &blocks).ends_with("Esc menu, Y lock, M chat"));
+    }
+
+    #[test]
     fn the_key_line_follows_the_bindings() {
-        let line = |bindings: &Bindings| {
-            let each = key_line(bindings).into_iter();
-            let each: Vec<_> = each.map(|(key, does)| format!("{key} {does}")).collect();
-            each.join(", ")
-        };
+        let line =
+            |bindings: &Bindings| line(bindings, Mode::FreeForAll, &[Block::Fuel { team: None }]);
         let mut bindings = Bindings::default();
         assert_eq!(
             line(&bindings),

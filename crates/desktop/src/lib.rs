@@ -4,6 +4,7 @@
 //! waits for a repaint. The picture is `xpilot-scene`'s; only the menu and the chat line are widgets.
 
 mod app;
+mod coach;
 mod cockpit;
 mod dialogs;
 mod error;

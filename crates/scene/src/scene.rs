@@ -5,13 +5,13 @@ use std::sync::Arc;
 use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_formats::map::Team;
-use xpilot_pilot::{Award, Message, PilotId, Player, View};
+use xpilot_pilot::{Award, Message, Meter, PilotId, Player, View};
 
 use crate::art::Catalogue;
 use crate::hud::Instruments;
 use crate::pen::Pen;
 use crate::world::{Sight, Terrain, World};
-use crate::{Frame, Layout, Shape};
+use crate::{Colour, Frame, Layout, Shape};
 
 /// All that a pilot knows at one tick.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +57,44 @@ impl<'a> Situation<'a> {
 
     pub(crate) fn is_my_team(&self, team: Option<Team>) -> bool {
         team.is_some() && self.player(self.me).is_some_and(|me| me.team == team)
+    }
+
+    /// The colour of what a team owns.
+    pub(crate) fn side(&self, team: Option<Team>) -> Colour {
+        if self.is_my_team(team) {
+            Colour::FRIEND
+        } else {
+            Colour::RED
+        }
+    }
+
+    /// A team mate or an ally.
+    pub(crate) fn is_friend(&self, player: &Player) -> bool {
+        player.standing.allied || self.is_my_team(player.team)
+    }
+
+    /// Whose view a pilot who is out of play has been given. That ship is at its very centre.
+    pub(crate) fn watched(&self) -> Option<&'a Player> {
+        let view = self.view;
+        let mut ships = view.ships.iter();
+        let ship = ships.find(|ship| ship.position.distance(view.centre) < 2.0)?;
+        self.player(ship.pilot)
+            .filter(|_| view.hud.game_over || view.hud.paused)
+    }
+
+    /// The ticks left, if it is running.
+    pub(crate) fn countdown(&self, meter: Meter) -> Option<u16> {
+        let mut countdowns = self.view.hud.countdowns.iter();
+        Some(
+            countdowns
+                .find(|it| it.meter == meter && it.ticks_left > 0)?
+                .ticks_left,
+        )
+    }
+
+    /// Rounded up.
+    pub(crate) fn seconds(&self, ticks: u16) -> u32 {
+        u32::from(ticks).div_ceil(self.fps.max(1))
     }
 
     /// Ticks since something arrived.

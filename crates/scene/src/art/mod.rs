@@ -40,6 +40,10 @@ pub(crate) enum Art {
     Light,
     Ball,
     Mine,
+    /// Of this length, with its nose at zero.
+    Missile(u8),
+    /// A small arrowhead.
+    Arrow,
     /// Wreckage or an asteroid at about radius 1, in one of a few forms.
     Shard(u8),
     Rock(u8),
@@ -86,6 +90,12 @@ impl Art {
             Self::Mine => sketch
                 .pane([(-8, 0), (-4, -3), (4, -3), (8, 0), (4, 3), (-4, 3)])
                 .line([(0, 3), (0, 6)]),
+            Self::Missile(length) => missile(length.into()),
+            Self::Arrow => {
+                sketch
+                    .convex([(7, 0), (-5, 6), (-2, 0)])
+                    .convex([(7, 0), (-2, 0), (-5, -6)])
+            }
             Self::Shard(form) => sketch.outline(lump(form, 7, 0.6)),
             Self::Rock(form) => sketch.width(1.6).outline(lump(form, 12, 0.25)),
             Self::Crate => sketch.pane([(-16, 11), (0, -17), (16, 11)]),
@@ -101,6 +111,16 @@ impl Art {
                 .dashes(vec2(-88.0, 0.0), vec2(88.0, 0.0), 8.0, 4.0),
         }
     }
+}
+
+fn missile(length: i32) -> Sketch {
+    let tail = -length.max(8);
+    Sketch::new()
+        .colour(Colour::AMBER)
+        .convex([(tail, 2), (tail - 8, 0), (tail, -2)])
+        .colour(Colour::WHITE)
+        .convex([(0, 0), (-4, 2), (tail, 2), (tail, -2), (-4, -2)])
+        .convex([(tail + 7, 0), (tail, 5), (tail, -5)])
 }
 
 fn glowing(radius: f32) -> Sketch {

@@ -12,6 +12,10 @@ use crate::shape::{Sketch, arc};
 pub(crate) const SIDE: f32 = BLOCK as f32;
 pub(crate) const HALF: f32 = SIDE / 2.0;
 
+pub(crate) fn checkpoint_letter(place: u8) -> char {
+    char::from(b'A'.saturating_add(place))
+}
+
 pub(super) fn cannon() -> Sketch {
     let tip = vec2(SIDE / 3.0 - HALF, 0.0);
     Sketch::new().pane([vec2(-HALF, -HALF), tip, vec2(-HALF, HALF)])

@@ -38,7 +38,7 @@ impl<'a> Hud<'a> {
             let text = self.text(&hud.modifiers, -56.0, -FRAME - 12.0, GREEN);
             self.pen.write(text.right_aligned());
         }
-        if hud.autopilot_lamp {
+        if changes.autopilot_is_on() {
             let text = self.text("Autopilot", 0.0, FRAME + 30.0, GREEN);
             self.pen.write(text.centred());
         }
@@ -46,14 +46,6 @@ impl<'a> Hud<'a> {
 
     fn locked(&self) -> Option<&'a Player> {
         self.situation.player(self.situation.view.hud.lock?.pilot)
-    }
-
-    /// For a pilot who is out of the round, and follows the locked ship.
-    pub(super) fn lock_name(&mut self) {
-        if let Some(player) = self.locked().filter(|_| self.situation.view.hud.game_over) {
-            let text = self.text(&player.nick, 0.0, FRAME + 12.0, GREEN);
-            self.pen.write(text.centred());
-        }
     }
 
     fn lock(&mut self) {
@@ -88,7 +80,7 @@ impl<'a> Hud<'a> {
         if let Some((heading, distance)) = lock.bearing {
             let diagonal = self.map.grid().size_in_pixels().as_vec2().length();
             let radius = (diagonal / f32::from(distance) / 2.0).clamp(2.0, 4.0) as u8;
-            let dot = if self.situation.is_my_team(player.team) {
+            let dot = if self.situation.is_friend(player) {
                 Art::Ring(radius)
             } else {
                 Art::Disc(radius)
@@ -134,13 +126,28 @@ impl<'a> Hud<'a> {
             let x = -80.0 - 44.0 * f32::from(n / ROWS);
             let y = 57.0 - 19.0 * f32::from(n % ROWS);
             let place = Rect::around(self.centre + vec2(x, y), Vec2::splat(20.0));
-            self.pen.put(Art::Icon(item), place.centre(), GREEN);
-            if hud.selected_item == Some(item) {
-                self.pen.border(place, Colour::WHITE);
+            let chosen = hud.selected_item == Some(item);
+            let colour = match chosen {
+                true => Colour::WHITE,
+                false if self.hides_a_ship(place) => GREEN.faded(0.3),
+                false => GREEN,
+            };
+            self.pen.put(Art::Icon(item), place.centre(), colour);
+            if chosen {
+                self.pen.border(place, colour);
             }
             self.taken.push(place);
-            let count = self.text(&count.to_string(), x - 12.0, y, GREEN);
+            let count = self.text(&count.to_string(), x - 12.0, y, colour);
             self.pen.write(count.right_aligned());
         }
+    }
+
+    fn hides_a_ship(&self, place: Rect) -> bool {
+        let view = self.situation.view;
+        view.ships.iter().any(|ship| {
+            let offset = self.map.grid().offset(view.centre, ship.position);
+            let at = self.centre + offset * self.magnification;
+            Rect::around(at, Vec2::splat(44.0)).overlaps(place)
+        })
     }
 }

@@ -18,26 +18,38 @@ pub(super) struct Changes {
     tick: u32,
     handling_until: u32,
     fuel_until: u32,
+    autopilot_until: u32,
 }
 
 impl Changes {
     const NEWS_TICKS: u32 = 50;
+    /// Longer than the autopilot's lamp stays dark between two blinks.
+    const LAMP_TICKS: u32 = 6;
 
     pub(super) fn watch(&mut self, view: &View) {
         let hud = &view.hud;
         let now = (hud.handling, hud.fuel, hud.selected_tank);
         self.tick = view.tick;
+        if hud.autopilot_lamp {
+            self.autopilot_until = view.tick.saturating_add(Self::LAMP_TICKS);
+            // It works the controls all the time, which is no news.
+            self.handling_until = 0;
+        }
         // The first second's changes are only the pilot's own settings arriving.
         let settled = self.first_tick.get_or_insert(view.tick).saturating_add(14) < view.tick;
         if let Some((handling, fuel, tank)) = self.last.replace(now).filter(|_| settled) {
             let until = view.tick.saturating_add(Self::NEWS_TICKS);
-            if handling != hud.handling {
+            if handling != hud.handling && hud.flying && !self.autopilot_is_on() {
                 self.handling_until = until;
             }
             if fuel < hud.fuel || tank != hud.selected_tank {
                 self.fuel_until = until;
             }
         }
+    }
+
+    pub(super) fn autopilot_is_on(&self) -> bool {
+        self.tick < self.autopilot_until
     }
 
     pub(super) fn fuel_is_news(&self) -> bool {
@@ -51,8 +63,15 @@ impl Hud<'_> {
         let mut corner = (self.view.max - MARGIN).floor();
         if let Some(seconds) = hud.time_left {
             let time = format!("{}:{:02}", seconds / 60, seconds % 60);
-            let text = Text::new(&time, corner - vec2(0.0, 9.0), 18.0, Colour::GREEN);
-            self.pen.write(text.right_aligned());
+            let colour = if seconds > 30 {
+                Colour::GREEN
+            } else {
+                Colour::AMBER
+            };
+            let name = Text::new("Time left", corner - vec2(WIDTH, 9.0), 12.0, Colour::SILVER);
+            self.message_line(name);
+            let text = Text::new(&time, corner - vec2(0.0, 9.0), 18.0, colour);
+            self.message_line(text.right_aligned());
             corner.y -= 28.0;
         }
         for countdown in &hud.countdowns {
@@ -60,11 +79,11 @@ impl Hud<'_> {
                 Meter::EmergencyThrust => ("Thrust left", Colour::GREEN),
                 Meter::EmergencyShield => ("Shield left", Colour::GREEN),
                 Meter::Phasing => ("Phasing left", Colour::GREEN),
-                Meter::SelfDestruct => ("Self-destruct", Colour::RED),
                 Meter::Shutdown => ("Shutdown", Colour::RED),
-                Meter::RoundDelay => ("Round starts", Colour::AMBER),
+                // These have a sign.
+                Meter::SelfDestruct | Meter::RoundDelay => continue,
             };
-            let seconds = u32::from(countdown.ticks_left).div_ceil(self.situation.fps.max(1));
+            let seconds = self.situation.seconds(countdown.ticks_left);
             let share = f32::from(countdown.ticks_left) / f32::from(countdown.full.max(1));
             self.meter(&mut corner, name, &format!("{seconds} s"), share, colour);
         }

@@ -3,18 +3,21 @@
 mod gauges;
 mod meters;
 mod notices;
+mod pointers;
 mod radar;
 mod scores;
+mod signs;
 
 use glam::{Vec2, vec2};
 use xpilot_formats::Map;
-use xpilot_pilot::Award;
+use xpilot_pilot::{Award, Player, Status};
 
 use crate::pen::Pen;
 use crate::rect::Rect;
 use crate::{Colour, Layout, Situation, Text};
 use meters::Changes;
 use radar::Radar;
+use scores::Ranking;
 
 /// How long an award shows.
 pub(crate) const AWARD_TICKS: u32 = 70;
@@ -34,11 +37,20 @@ pub(crate) fn fade_out(age: u32, life: u32) -> f32 {
     (life.saturating_sub(age) as f32 / 14.0).min(1.0)
 }
 
+/// Whether a row of the score list can win anything.
+fn competes(player: &Player) -> bool {
+    !matches!(
+        player.standing.status,
+        Status::Tank | Status::Paused | Status::Waiting
+    )
+}
+
 /// What the HUD remembers from tick to tick.
 #[derive(Default)]
 pub(crate) struct Instruments {
     radar: Radar,
     changes: Changes,
+    ranking: Ranking,
 }
 
 impl Instruments {
@@ -51,22 +63,27 @@ impl Instruments {
         layout: &Layout,
     ) -> Vec<Rect> {
         self.changes.watch(situation.view);
+        let order = self.ranking.sort(situation.players, map.mode());
         let mut hud = Hud {
             pen,
             map,
             situation,
             view: layout.view,
             centre: layout.view.centre().floor(),
+            magnification: layout.magnification(situation.view.size),
             taken: Vec::new(),
         };
         hud.blindness();
-        if hud.sign() {
-            hud.lock_name();
-        } else {
+        let follows_a_ship = situation.view.hud.flying || situation.watched().is_some();
+        if follows_a_ship {
             hud.gauges(&self.changes);
         }
         hud.meters(&self.changes);
+        hud.sign();
         hud.notices();
+        if follows_a_ship {
+            hud.pointers(&order);
+        }
         let written = hud.pen.layer.texts.iter();
         hud.taken
             .extend(written.map(|text| text.bounds().grown(Vec2::splat(2.0))));
@@ -77,7 +94,7 @@ impl Instruments {
         hud.pen.fill(rule, Colour::RULE);
         let mut room = panel.grown(Vec2::splat(-MARGIN));
         room.max.y = self.radar.draw(&mut hud, room);
-        hud.scores(room);
+        hud.scores(room, &order);
         hud.taken
     }
 }
@@ -89,6 +106,8 @@ struct Hud<'a> {
     view: Rect,
     /// Where the ship is.
     centre: Vec2,
+    /// The HUD's units to a pixel of the world.
+    magnification: f32,
     taken: Vec<Rect>,
 }
 

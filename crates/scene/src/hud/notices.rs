@@ -1,8 +1,8 @@
-//! Words over the view: messages, awards, advice, the key line, and the sign of a pilot not flying.
+//! Words over the view: messages, awards, advice and the key line.
 
 use glam::{Vec2, vec2};
 use xpilot_formats::printable;
-use xpilot_pilot::{Message, Status};
+use xpilot_pilot::Message;
 
 use super::{AWARD_TICKS, Hud, MARGIN, award_colour, fade_out, meters};
 use crate::art::{Art, scatter};
@@ -39,32 +39,7 @@ impl Hud<'_> {
         self.pen.write(text.centred());
     }
 
-    /// Says why the pilot is not flying, and returns whether that is so.
-    pub(super) fn sign(&mut self) -> bool {
-        let hud = &self.situation.view.hud;
-        let me = self.situation.player(self.situation.me);
-        let (title, detail, colour) = match me.map(|me| me.standing.status) {
-            status if hud.paused || status == Some(Status::Paused) => {
-                ("PAUSED", "The game goes on without you", Colour::FRIEND)
-            }
-            Some(Status::Waiting) => ("WAITING", "You fly in the next round", Colour::AMBER),
-            status if hud.game_over || status == Some(Status::Dead) => {
-                ("OUT", "You fly again in the next round", Colour::AMBER)
-            }
-            _ if hud.flying => return false,
-            _ => ("DESTROYED", "Returning to your base", Colour::RED),
-        };
-        let plate = Rect::around(self.centre + vec2(0.0, 132.0), vec2(280.0, 64.0));
-        self.plate(plate, colour.faded(0.6));
-        let title = Text::new(title, plate.centre() + vec2(0.0, 11.0), 22.0, colour);
-        self.pen.write(title.centred());
-        let at = plate.centre() - vec2(0.0, 15.0);
-        self.pen
-            .write(Text::new(detail, at, SIZE, Colour::SILVER).centred());
-        true
-    }
-
-    fn plate(&mut self, rect: Rect, border: Colour) {
+    pub(super) fn plate(&mut self, rect: Rect, border: Colour) {
         self.pen.fill(rect, Colour::PANEL.faded(0.9));
         self.pen.border(rect, border);
         self.taken.push(rect);
@@ -92,7 +67,7 @@ impl Hud<'_> {
     }
 
     /// On a shade, so that walls do not cross it out.
-    fn message_line(&mut self, text: Text) {
+    pub(super) fn message_line(&mut self, text: Text) {
         let shade = Colour([0, 0, 0, text.colour.0[3]]).faded(0.6);
         let margin = vec2(4.0, (LINE - SIZE) / 2.0);
         self.pen.fill(text.bounds().grown(margin), shade);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec2, vec2};
-use xpilot_formats::map::{Block, Grid, centre_of};
+use xpilot_formats::map::{Block, Grid, Mode, centre_of};
 use xpilot_pilot::view::Blip;
 
 use super::Hud;
@@ -74,18 +74,20 @@ impl Hud<'_> {
 
         for target in view.targets.iter().filter(|target| target.standing) {
             if let Some(site) = map.targets().get(usize::from(target.index)) {
-                let colour = if self.situation.is_my_team(site.team) {
-                    Colour::FRIEND
-                } else {
-                    Colour::RED
-                };
+                let colour = self.situation.side(site.team);
                 let at = place(centre_of(site.cell));
                 self.pen.put(Art::Border, at, colour).scaled(4.0);
             }
         }
+        for site in map.treasures().iter().filter(|_| map.mode() == Mode::Teams) {
+            let colour = self.situation.side(site.team);
+            self.pen
+                .put(Art::Treasure, place(centre_of(site.cell)), colour)
+                .scaled(0.22);
+        }
         if let Some(&cell) = map.checkpoints().get(usize::from(view.hud.next_checkpoint)) {
             self.pen
-                .put(Art::Polygon(4), place(centre_of(cell)), Colour::WHITE)
+                .put(Art::Polygon(4), place(centre_of(cell)), Colour::AMBER)
                 .scaled(5.0);
         }
         for blip in &view.radar {

@@ -1,10 +1,15 @@
 //! The map's name and the score list, under the radar.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use glam::vec2;
 use xpilot_formats::map::Mode;
-use xpilot_pilot::{Player, Status};
+use xpilot_pilot::{PilotId, Player, Status};
 
-use super::Hud;
+use super::{Hud, competes};
+use crate::art::Art;
+use crate::art::symbols::checkpoint_letter;
 use crate::rect::Rect;
 use crate::{Colour, Text};
 
@@ -12,18 +17,47 @@ const SIZE: f32 = 13.0;
 const ROW: f32 = 19.0;
 const ADVANCE: f32 = SIZE * Text::ADVANCE;
 
+/// Each pilot's place at the last tick.
+#[derive(Default)]
+pub(super) struct Ranking(HashMap<PilotId, usize>);
+
+impl Ranking {
+    /// Best first. Of racers who have come equally far, the one who got there first stays ahead.
+    pub(super) fn sort<'a>(&mut self, players: &'a [Player], mode: Mode) -> Vec<&'a Player> {
+        let mut order: Vec<_> = players.iter().collect();
+        order.sort_by(|one, other| other.standing.score.total_cmp(&one.standing.score));
+        if mode == Mode::Race {
+            order.sort_by_key(|player| {
+                let progress = (player.standing.lap > 0).then(|| {
+                    let before = self.0.get(&player.id).copied().unwrap_or(usize::MAX);
+                    (
+                        player.standing.lap,
+                        player.standing.checkpoint,
+                        Reverse(before),
+                    )
+                });
+                Reverse((competes(player), progress))
+            });
+            self.0 = order.iter().map(|player| player.id).zip(0..).collect();
+        }
+        order
+    }
+}
+
 /// The cells of one row; an empty one is left blank.
 #[derive(Default)]
 struct Row<'a> {
     mark: String,
     name: &'a str,
-    team: String,
+    /// The team, or else the alliance.
+    side: String,
+    lap: String,
     lives: String,
     score: String,
 }
 
 impl Hud<'_> {
-    pub(super) fn scores(&mut self, room: Rect) {
+    pub(super) fn scores(&mut self, room: Rect, order: &[&Player]) {
         let mut row = Rect::new(
             room.min.with_y(room.max.y - ROW - 9.0),
             room.size().with_y(ROW),
@@ -35,7 +69,13 @@ impl Hud<'_> {
 
         let heading = Row {
             name: "PILOT",
-            team: "TM".to_owned(),
+            side: if self.map.mode() == Mode::Teams {
+                "TM"
+            } else {
+                "AL"
+            }
+            .to_owned(),
+            lap: "LAP".to_owned(),
             lives: "LIFE".to_owned(),
             score: "SCORE".to_owned(),
             ..Row::default()
@@ -48,14 +88,18 @@ impl Hud<'_> {
         teams.sort_by(|(_, one), (_, other)| other.total_cmp(one));
         let rows = ((row.max.y - room.min.y) / ROW) as usize;
         teams.truncate(rows / 2);
-        self.pilots(&mut row, rows - teams.len());
+        self.pilots(&mut row, order, rows - teams.len());
         if !teams.is_empty() {
             self.rule(&mut row);
         }
         for (team, score) in teams {
+            let members = order
+                .iter()
+                .filter(|it| it.team == Some(team) && competes(it));
+            let lives: i32 = members.map(|it| i32::from(it.standing.lives)).sum();
             let cells = Row {
-                name: "Team",
-                team: team.to_string(),
+                name: &format!("Team {team}"),
+                lives: lives.to_string(),
                 score: points(score),
                 ..Row::default()
             };
@@ -65,10 +109,21 @@ impl Hud<'_> {
         }
     }
 
-    /// Best first. If they do not all fit, one's own row is among those that do.
-    fn pilots(&mut self, row: &mut Rect, rows: usize) {
-        let mut players: Vec<_> = self.situation.players.iter().collect();
-        players.sort_by(|one, other| other.standing.score.total_cmp(&one.standing.score));
+    /// The sole leader in points, which count per life where lives are unlimited.
+    fn best(&self) -> Option<PilotId> {
+        let merit = |player: &Player| match self.situation.limited_lives {
+            true => player.standing.score,
+            false => player.standing.score / (f32::from(player.standing.lives.max(0)) + 1.0),
+        };
+        let field = || self.situation.players.iter().filter(|it| competes(it));
+        let best = field().max_by(|one, other| merit(one).total_cmp(&merit(other)))?;
+        let alone = field().filter(|it| merit(it) == merit(best)).count() == 1;
+        (alone && merit(best) > 0.0).then_some(best.id)
+    }
+
+    /// If they do not all fit, one's own row is among those that do.
+    fn pilots(&mut self, row: &mut Rect, order: &[&Player], rows: usize) {
+        let mut players = order.to_vec();
         let all = players.len();
         if all > rows {
             let shown = rows.saturating_sub(1).max(1);
@@ -78,7 +133,12 @@ impl Hud<'_> {
             }
             players.truncate(shown);
         }
+        let best = self.best();
         for player in &players {
+            if Some(player.id) == best {
+                let at = vec2(row.min.x - 6.0, row.centre().y);
+                self.pen.put(Art::Arrow, at, Colour::AMBER).scaled(0.65);
+            }
             self.pilot(row, player);
         }
         if players.len() < all {
@@ -101,7 +161,7 @@ impl Hud<'_> {
         let colour = match standing.status {
             Status::Paused | Status::Dead | Status::Waiting => Colour::SLATE,
             _ if me => Colour::WHITE,
-            _ if self.situation.is_my_team(player.team) => Colour::FRIEND,
+            _ if self.situation.is_friend(player) => Colour::FRIEND,
             _ => Colour::SILVER,
         };
         if self.situation.show_logins {
@@ -113,7 +173,16 @@ impl Hud<'_> {
         let cells = Row {
             mark: standing.status.mark().to_string(),
             name: &player.nick,
-            team: player.team.map(|team| team.to_string()).unwrap_or_default(),
+            side: match (player.team, standing.alliance) {
+                (Some(team), _) if self.map.mode() == Mode::Teams => team.to_string(),
+                (_, Some(alliance)) => alliance.to_string(),
+                _ if standing.allied => "+".to_owned(),
+                _ => String::new(),
+            },
+            lap: match standing.lap {
+                0 => String::new(),
+                lap => format!("{lap}{}", checkpoint_letter(standing.checkpoint)),
+            },
             lives: standing.lives.to_string(),
             score: points(standing.score),
         };
@@ -123,10 +192,17 @@ impl Hud<'_> {
     fn row(&mut self, row: &mut Rect, cells: &Row, size: f32, colour: Colour) {
         let y = row.centre().y;
         let mut right = row.max.x;
+        let mut standings = self.situation.players.iter().map(|it| it.standing);
+        let has_sides = self.map.mode() == Mode::Teams
+            || standings.any(|it| it.allied || it.alliance.is_some());
+        let racing = self.map.mode() == Mode::Race;
+        // A narrow panel has room for a racer's name, or for the lives.
+        let has_lives = self.situation.limited_lives && !(racing && row.size().x < 200.0);
         let columns = [
             (&cells.score, 6.5, true),
-            (&cells.lives, 4.0, self.situation.limited_lives),
-            (&cells.team, 2.0, self.map.mode() == Mode::Teams),
+            (&cells.lives, 4.5, has_lives),
+            (&cells.lap, 3.5, racing),
+            (&cells.side, 2.5, has_sides),
         ];
         for (cell, width, _) in columns.into_iter().filter(|&(.., shown)| shown) {
             if !cell.is_empty() {

@@ -3,13 +3,14 @@
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{IVec2, Vec2, vec2};
-use xpilot_formats::map::{Block, Facing, Mode, Team, Wormhole};
+use xpilot_formats::map::{Block, Facing, Mode, Team, Wormhole, centre_of};
+use xpilot_pilot::Player;
 use xpilot_pilot::view::{Station, Target};
 
 use super::World;
 use super::labels::Rank;
 use crate::art::Art;
-use crate::art::symbols::{HALF, SIDE};
+use crate::art::symbols::{HALF, SIDE, checkpoint_letter};
 use crate::pen::{STEP, radians, turned_by};
 use crate::rect::Rect;
 use crate::{Colour, Text};
@@ -42,10 +43,7 @@ impl World<'_> {
             Block::Fuel { .. } => self.fuel_station(cell, at),
             Block::Cannon { facing, team } => self.cannon(cell, at, facing, team),
             Block::Base { facing, team } => self.base(cell, at, facing, team),
-            Block::Treasure { team, .. } => {
-                self.pen.put(Art::Treasure, at, self.side(team));
-                self.team_digit(team, at + vec2(0.0, 11.0), 10.0);
-            }
+            Block::Treasure { team, .. } => self.treasure(at, team),
             Block::Target { team } => self.target(cell, at, team),
             Block::Wormhole(_) => self.wormhole(at),
             Block::Checkpoint(place) => self.checkpoint(place, at),
@@ -55,17 +53,9 @@ impl World<'_> {
         }
     }
 
-    fn side(&self, team: Option<Team>) -> Colour {
-        if self.situation.is_my_team(team) {
-            Colour::FRIEND
-        } else {
-            Colour::RED
-        }
-    }
-
     fn team_digit(&mut self, team: Option<Team>, at: Vec2, size: f32) {
         if let (Some(digit), Mode::Teams) = (team, self.map.mode()) {
-            let text = Text::new(&digit.to_string(), at, size, self.side(team));
+            let text = Text::new(&digit.to_string(), at, size, self.situation.side(team));
             let text = text.centred();
             self.labels.keep_clear(text.bounds());
             self.pen.write(text);
@@ -114,7 +104,21 @@ impl World<'_> {
             .put(Art::Base, at, colour)
             .turned(radians(facing.into()));
 
-        let name = match (team, owner) {
+        // Another's ship on its base already bears the name.
+        let is_home = |owner: &&Player| {
+            let mut ships = self.situation.view.ships.iter();
+            owner.id != self.situation.me
+                && ships.any(|ship| {
+                    ship.pilot == owner.id
+                        && self
+                            .map
+                            .grid()
+                            .offset(ship.position, centre_of(cell))
+                            .length()
+                            < SIDE
+                })
+        };
+        let name = match (team, owner.filter(|owner| !is_home(owner))) {
             (Some(team), Some(owner)) => format!("{team} {}", owner.nick),
             (Some(team), None) => team.to_string(),
             (None, Some(owner)) => owner.nick.clone(),
@@ -132,6 +136,21 @@ impl World<'_> {
         self.labels.offer(Rank::Base, text, Some(further));
     }
 
+    fn treasure(&mut self, at: Vec2, team: Option<Team>) {
+        let colour = self.situation.side(team);
+        self.pen.put(Art::Treasure, at, colour);
+        self.team_digit(team, at + vec2(0.0, 11.0), 10.0);
+        if self.map.mode() == Mode::Teams {
+            let name = if self.situation.is_my_team(team) {
+                "Yours"
+            } else {
+                "Enemy"
+            };
+            let text = Text::new(name, at - Vec2::Y * (HALF + 11.0), 12.0, colour);
+            self.labels.offer(Rank::Base, text.centred(), None);
+        }
+    }
+
     fn target(&mut self, cell: IVec2, at: Vec2, team: Option<Team>) {
         let index = number(self.map.targets(), cell, |site| site.cell);
         let mut targets = self.situation.view.targets.iter();
@@ -139,7 +158,7 @@ impl World<'_> {
         if state.is_some_and(|target| !target.standing) {
             return;
         }
-        self.pen.put(Art::Target, at, self.side(team));
+        self.pen.put(Art::Target, at, self.situation.side(team));
         self.team_digit(team, at, 13.0);
         if let Some(target) = state.filter(|target| target.strength < Target::INTACT) {
             let damage = 1.0 - f32::from(target.strength) / f32::from(Target::INTACT);
@@ -162,15 +181,16 @@ impl World<'_> {
 
     fn checkpoint(&mut self, place: u8, at: Vec2) {
         let next = place == self.situation.view.hud.next_checkpoint;
-        let colour = if next { Colour::WHITE } else { Colour::BLUE };
+        let colour = if next { Colour::AMBER } else { Colour::BLUE };
         if next {
             self.pen
-                .put(Art::Speck, at, Colour::BLUE)
+                .put(Art::Speck, at, colour.faded(0.3))
                 .turned(FRAC_PI_4)
                 .scaled(SIDE * FRAC_PI_4.cos());
+            self.pen.put(Art::DashedRing(30), at, colour);
         }
         self.pen.put(Art::Checkpoint, at, colour);
-        let letter = char::from(b'A'.saturating_add(place)).to_string();
+        let letter = checkpoint_letter(place).to_string();
         self.pen
             .write(Text::new(&letter, at, 14.0, colour).centred());
     }

@@ -71,9 +71,10 @@ impl World<'_> {
     /// Dashes crawl along it, and each end keeps up with the ship or ball that it touches.
     fn beam(&mut self, beam: &Beam) {
         const PERIOD: f32 = 12.0;
-        let dash = match beam.kind {
-            BeamKind::Tractor => 3.0,
-            BeamKind::Refuel | BeamKind::Connector | BeamKind::Transporter => 8.0,
+        let (dash, colour) = match beam.kind {
+            BeamKind::Tractor => (3.0, Colour::FRIEND),
+            BeamKind::Transporter => (8.0, Colour::AMBER),
+            BeamKind::Refuel | BeamKind::Connector => (8.0, Colour::SILVER),
         };
         let span = self.map.grid().offset(beam.from, beam.to);
         let (direction, length) = span.normalize_and_length();
@@ -85,7 +86,7 @@ impl World<'_> {
                 let [from, to] = [start, start + dash].map(|along| along.clamp(0.0, length));
                 if from < to {
                     self.pen
-                        .line(at + direction * from, at + direction * to, Colour::SILVER)
+                        .line(at + direction * from, at + direction * to, colour)
                         .moving(tail.lerp(head, from / length) + direction);
                 }
             }
@@ -138,10 +139,8 @@ impl World<'_> {
                 self.mine_owner(owner, at, object.velocity);
             }
             ObjectKind::Missile { heading, length } => {
-                let tail = at - heading.unit() * f32::from(length);
-                pen.put(Art::Ray, tail, Colour::WHITE)
-                    .turned(radians(heading))
-                    .scaled(length.into());
+                pen.put(Art::Missile(length), at, Colour::WHITE)
+                    .turned(radians(heading));
             }
             ObjectKind::Laser {
                 heading,

@@ -40,10 +40,9 @@ impl World<'_> {
     }
 
     fn colour_of(&self, ship: &Ship) -> Colour {
-        let mut countdowns = self.situation.view.hud.countdowns.iter();
         if ship.friend {
             Colour::FRIEND
-        } else if countdowns.any(|countdown| countdown.meter == Meter::RoundDelay) {
+        } else if self.situation.countdown(Meter::RoundDelay).is_some() {
             Colour::RED
         } else {
             Colour::WHITE
@@ -61,6 +60,19 @@ impl World<'_> {
         } else {
             hull.plain
         };
+        if ship.devices.phasing {
+            // A double image tells it from a cloak.
+            for side in [-3.0, 3.0] {
+                self.pen
+                    .place(
+                        hull.plain,
+                        at + Vec2::X * side,
+                        self.colour_of(ship).faded(0.3),
+                    )
+                    .moving(ship.velocity)
+                    .turned(radians(ship.heading));
+            }
+        }
         self.pen
             .place(look, at, self.colour_of(ship))
             .moving(ship.velocity)

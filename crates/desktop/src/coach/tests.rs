@@ -1,0 +1,118 @@
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2, ivec2};
+use xpilot_client::controls::Preferences;
+use xpilot_formats::map::{Block, GravityField, Grid, Team, centre_of};
+use xpilot_pilot::view::{Beam, Devices};
+use xpilot_pilot::{Heading, PilotId, Player, View};
+
+use super::*;
+
+const ME: PilotId = PilotId(1);
+const OURS: IVec2 = ivec2(1, 1);
+const THEIRS: IVec2 = ivec2(3, 1);
+
+/// A ship between two treasures.
+struct Flight {
+    coach: Coach,
+    map: Map,
+    view: View,
+}
+
+impl Flight {
+    fn new() -> Self {
+        let mut grid = Grid::new(IVec2::splat(9), false).unwrap();
+        for (cell, team) in [(OURS, Team::new(2)), (THEIRS, Team::new(4))] {
+            grid[cell] = Block::Treasure {
+                team,
+                has_ball: true,
+            };
+        }
+        let map = Map::new(
+            String::new(),
+            String::new(),
+            Mode::Teams,
+            grid,
+            GravityField::default(),
+        );
+        let mut view = View::default();
+        (view.hud.flying, view.hud.fuel) = (true, 900);
+        view.ships.push(Ship {
+            pilot: ME,
+            position: centre_of(ivec2(2, 2)),
+            velocity: Vec2::ZERO,
+            heading: Heading::UP,
+            friend: false,
+            devices: Devices::default(),
+        });
+        let coach = Coach::default();
+        Self { coach, map, view }
+    }
+
+    /// The advice at the next tick.
+    fn advice(&mut self) -> String {
+        self.view.tick += 1;
+        let players = [Player::new(ME, "Ace", Team::new(2), Arc::default())];
+        let situation = Situation::new(&self.view, ME, &players);
+        let controls = Controls::new(Preferences::default());
+        let advice = self.coach.advise(&situation, &self.map, &controls);
+        advice.unwrap_or_default()
+    }
+}
+
+#[test]
+fn the_advice_names_the_key_that_is_needed_most() {
+    let mut flight = Flight::new();
+    flight.view.ships[0].devices.shield = true;
+    for (fuel, keys) in [(900, "Hold Enter"), (99, "hold F"), (0, "or End")] {
+        flight.view.hud.fuel = fuel;
+        assert!(flight.advice().contains(keys));
+    }
+    flight.view.ships.clear();
+    assert_eq!(flight.advice(), "");
+    flight.view.hud.game_over = true;
+    assert_eq!(flight.advice(), "PageUp and PageDown choose whom to watch");
+}
+
+#[test]
+fn an_item_is_explained_once_when_it_is_picked_up() {
+    let mut flight = Flight::new();
+    flight.view.hud.items[Item::Mine] = 1;
+    assert_eq!(flight.advice(), "", "the ship began with it");
+    flight.view.hud.items[Item::Laser] = 1;
+    for _ in 0..ITEM_LESSON * 14 {
+        assert_eq!(flight.advice(), "Laser: hold / to fire");
+    }
+    flight.view.hud.items[Item::Laser] = 2;
+    assert_eq!(flight.advice(), "");
+    flight.view.hud.selected_item = Some(Item::Mine);
+    assert_eq!(flight.advice(), "Mine: Pad. drops one");
+}
+
+#[test]
+fn every_item_s_tip_has_a_key_for_each_gap() {
+    for (words, keys) in Item::ALL.map(about) {
+        assert_eq!(words.matches("{}").count(), keys.len(), "{words}");
+    }
+}
+
+#[test]
+fn taking_a_ball_is_taught_step_by_step() {
+    let mut flight = Flight::new();
+    flight.view.balls.push(Ball {
+        position: centre_of(OURS),
+        velocity: Vec2::ZERO,
+        towed_by: None,
+    });
+    assert_eq!(flight.advice(), "", "one's own ball is safe where it is");
+    flight.view.balls[0].position = centre_of(THEIRS);
+    assert_eq!(flight.advice(), "Hold LeftCtrl to take the ball");
+    flight.view.beams.push(Beam {
+        kind: BeamKind::Connector,
+        from: centre_of(THEIRS),
+        to: flight.view.ships[0].position,
+    });
+    assert!(flight.advice().contains("fly away"));
+    flight.view.balls[0].towed_by = Some(ME);
+    assert!(flight.advice().contains("your own treasure"));
+}
