@@ -69,7 +69,8 @@ impl Gear {
         let key = close_up(Item::Transporter, 180.0, Key::Transporter)
             .or_else(|| close_up(Item::Ecm, 200.0, Key::Ecm))
             .or_else(|| missile(duel, locked, cockpit, senses).filter(|_| modifiers))
-            .or_else(|| is_by_own_mine(duel, senses).then_some(Key::DetonateMines)).or_else(|| mine(duel, senses));
+            .or_else(|| is_by_own_mine(duel, senses).then_some(Key::DetonateMines))
+            .or_else(|| mine(duel, senses));
         if let Some(key) = key {
             cockpit.hands.tap(key);
             self.armed_at = senses.view.tick + PAUSE;
@@ -264,8 +265,15 @@ fn set_modifiers(duel: &Duel, cockpit: &mut Cockpit, senses: &Senses) -> bool {
 
 /// Whether the mine that the detonator would set off, its nearest, is by the foe and far from itself.
 fn is_by_own_mine(duel: &Duel, senses: &Senses) -> bool {
-    let own = senses.view.objects.iter().filter(|object| matches!(object.kind, ObjectKind::Mine { harmless: true, .. }));
-    senses.nearest(own.map(|mine| mine.position)).is_some_and(|mine| {
-        senses.chart.distance(mine, duel.foe.position) < 0.6 * senses.distance_to(mine).min(300.0)
-    })
+    let own = senses
+        .view
+        .objects
+        .iter()
+        .filter(|object| matches!(object.kind, ObjectKind::Mine { harmless: true, .. }));
+    senses
+        .nearest(own.map(|mine| mine.position))
+        .is_some_and(|mine| {
+            senses.chart.distance(mine, duel.foe.position)
+                < 0.6 * senses.distance_to(mine).min(300.0)
+        })
 }

@@ -30,7 +30,11 @@ fn gets_to_the_dummy(options: &str, rows: &[&str]) -> Arena {
         let mut arena = Arena::hunt_dummy(options, rows, seed);
         assert!(arena.run_to(900, is_kill), "seed {seed}");
         assert_eq!(arena.killers().collect::<Vec<_>>(), [HERO], "seed {seed}");
-        assert_eq!(arena.deaths().find(|&(victim, _)| victim == HERO), None, "seed {seed}");
+        assert_eq!(
+            arena.deaths().find(|&(victim, _)| victim == HERO),
+            None,
+            "seed {seed}"
+        );
         arena
     };
     let [.., last] = [1, 2, 3].map(run);

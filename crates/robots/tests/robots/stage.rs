@@ -82,17 +82,28 @@ impl Arena {
         self.command(Command::Join(id, Entrant::human(Default::default(), team)));
     }
 
-    
-    pub(crate) fn place(&mut self, pilot: PilotId, position: Vec2, velocity: Vec2, fuel: f32) { self.place_facing(Heading::UP, pilot, position, velocity, fuel); }
+    pub(crate) fn place(&mut self, pilot: PilotId, position: Vec2, velocity: Vec2, fuel: f32) {
+        self.place_facing(Heading::UP, pilot, position, velocity, fuel);
+    }
 
-/// The dummy hangs still and holds its trigger, pointing left.
-pub(crate) fn open_fire_from(&mut self, position: Vec2) {
-self.place_facing(Heading::new(64), DUMMY, position, Vec2::ZERO, 1000.0);
-self.run(5);
-self.command(Command::Input(DUMMY, Keys::from_iter([Key::FireShot]).into()));
-}
+    /// The dummy hangs still and holds its trigger, pointing left.
+    pub(crate) fn open_fire_from(&mut self, position: Vec2) {
+        self.place_facing(Heading::new(64), DUMMY, position, Vec2::ZERO, 1000.0);
+        self.run(5);
+        self.command(Command::Input(
+            DUMMY,
+            Keys::from_iter([Key::FireShot]).into(),
+        ));
+    }
 
-fn place_facing(&mut self, heading: Heading, pilot: PilotId, position: Vec2, velocity: Vec2, fuel: f32) {
+    fn place_facing(
+        &mut self,
+        heading: Heading,
+        pilot: PilotId,
+        position: Vec2,
+        velocity: Vec2,
+        fuel: f32,
+    ) {
         let placement = Placement {
             position,
             velocity,

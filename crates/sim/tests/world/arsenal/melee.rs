@@ -63,10 +63,14 @@ fn brawl(cave: &Cave, ships: &[Ship], options: &str, banks: &[String], script: &
     for (id, bank) in (0..).zip(banks) {
         game.arm(PilotId(id), bank).tap(PilotId(id), Key::LockClose);
     }
-    let mut t=std::time::Instant::now(); let mut worst=(0.0,0,0,0);
+    let mut t = std::time::Instant::now();
+    let mut worst = (0.0, 0, 0, 0);
     fly(&mut game, ships.len(), script, |game| {
         let world = &game.world;
-        let e=t.elapsed().as_secs_f32(); if e>worst.0 {worst=(e,world.object_count(),game.shots().len(),world.tick());}
+        let e = t.elapsed().as_secs_f32();
+        if e > worst.0 {
+            worst = (e, world.object_count(), game.shots().len(), world.tick());
+        }
         assert_finite(game, ships.len());
         assert!(world.object_count() - world.balls().count() <= MOST_OBJECTS);
         assert!(world.pilots().count() <= ships.len() + TANK_IDS.len());
@@ -82,9 +86,25 @@ fn brawl(cave: &Cave, ships: &[Ship], options: &str, banks: &[String], script: &
                 );
             }
         }
-        t=std::time::Instant::now();
+        t = std::time::Instant::now();
     });
-    if worst.0>0.1 {eprintln!("SLOW {worst:?} {}x{:?} {}", game.world.map().grid().size(), game.world.map().grid().wraps(), options.split_whitespace().filter(|o|["ounce","shot","Mass","gravity=","Density","mineShot"].iter().any(|k|o.contains(k))&&!o.contains("Angle")).collect::<Vec<_>>().join(" "));}
+    if worst.0 > 0.1 {
+        eprintln!(
+            "SLOW {worst:?} {}x{:?} {}",
+            game.world.map().grid().size(),
+            game.world.map().grid().wraps(),
+            options
+                .split_whitespace()
+                .filter(
+                    |o| ["ounce", "shot", "Mass", "gravity=", "Density", "mineShot"]
+                        .iter()
+                        .any(|k| o.contains(k))
+                        && !o.contains("Angle")
+                )
+                .collect::<Vec<_>>()
+                .join(" ")
+        );
+    }
 }
 
 proptest! {

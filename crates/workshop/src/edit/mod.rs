@@ -1,0 +1,1 @@
+//! Changes to a ship or a map, which can be undone.

@@ -1,0 +1,3 @@
+//! What authors do to ships and maps: analysis, generation, and edits with undo.
+
+pub mod edit;
