@@ -11,7 +11,7 @@ use xpilot_wire::{ClientPacket, Dialect, Extensions, Version, names};
 
 use crate::hands::Hands;
 use crate::outbox::{Outbox, Transmit};
-use crate::session::{Cockpit, DISPLAY, Session};
+use crate::session::{Cockpit, DISPLAY, Heard, Session};
 use crate::{Disconnect, Game, Login};
 
 /// How often a login step, or in play a sign of life, is sent.
@@ -26,6 +26,7 @@ const HOST: &str = "127.0.0.1";
 
 #[derive(Clone, Debug)]
 pub enum State {
+    /// At first, and again when the server changes its map.
     Connecting,
     Playing(Arc<Game>),
     Closed(Disconnect),
@@ -51,6 +52,8 @@ pub struct Client {
     local_port: u16,
     last_heard: Instant,
     next_nudge: Instant,
+    /// The latest change of map that we have followed.
+    change: Option<u32>,
 }
 
 impl Client {
@@ -68,6 +71,7 @@ impl Client {
             local_port,
             last_heard: now,
             next_nudge: now,
+            change: None,
         };
         client.nudge(now);
         client
@@ -97,23 +101,30 @@ impl Client {
             Phase::Contacting | Phase::Entering(_) => match Reply::read(datagram) {
                 Ok(reply) => {
                     self.cockpit.outbox.server = from;
-                    self.on_reply(now, reply).map(|()| true)
+                    self.on_reply(now, reply).map(|()| Heard::News)
                 }
-                Err(_) => Ok(false),
+                Err(_) => Ok(Heard::Nothing),
             },
         };
         match understood {
-            Ok(true) => self.last_heard = now,
-            Ok(false) => {}
+            Ok(Heard::News) => self.last_heard = now,
+            Ok(Heard::Rejoin(change)) if self.change != Some(change) => self.rejoin(now, change),
+            Ok(Heard::Nothing | Heard::Rejoin(_)) => {}
             Err(why) => self.close(why),
         }
+    }
+
+    fn rejoin(&mut self, now: Instant, change: u32) {
+        (self.phase, self.change, self.last_heard) = (Phase::Contacting, Some(change), now);
+        self.cockpit.hands.start_again();
+        self.nudge(now);
     }
 
     pub fn handle_timeout(&mut self, now: Instant) {
         let silence = now.saturating_duration_since(self.last_heard);
         match self.phase {
             Phase::Closed(_) => {}
-            Phase::Contacting if silence >= CONTACT_PATIENCE => {
+            Phase::Contacting if self.change.is_none() && silence >= CONTACT_PATIENCE => {
                 self.close(Disconnect::NoAnswer(self.cockpit.outbox.server));
             }
             _ if silence >= PATIENCE => self.close(Disconnect::Silent),

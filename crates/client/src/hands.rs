@@ -56,6 +56,15 @@ impl Hands {
         }
     }
 
+    /// For a new connection, whose counters start afresh. Held keys stay held.
+    pub(crate) fn start_again(&mut self) {
+        let mut old = std::mem::replace(self, Self::new(self.viewport));
+        self.hold(old.keys);
+        // The line on its way may have been heard, and may be the very `/map` that caused this.
+        old.lines.pop_front();
+        self.lines = old.lines;
+    }
+
     /// Returns whether that changes anything.
     pub(crate) fn hold(&mut self, keys: Keys) -> bool {
         let changed = keys != self.keys;

@@ -36,6 +36,14 @@ enum Stage {
     Playing,
 }
 
+/// What a datagram from the game port came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heard {
+    Nothing,
+    News,
+    Rejoin(u32),
+}
+
 #[derive(Debug)]
 pub(crate) struct Session {
     dialect: Dialect,
@@ -128,21 +136,21 @@ impl Session {
         packets
     }
 
-    /// Returns whether the datagram could be read.
     pub(crate) fn receive(
         &mut self,
         now: Instant,
         datagram: &[u8],
         cockpit: &mut Cockpit,
-    ) -> Result<bool, Disconnect> {
+    ) -> Result<Heard, Disconnect> {
         let grid = self.arena.as_ref().map(|(setup, _)| setup.map.grid());
         let (frame, segment) = match Downlink::read(datagram, self.dialect, grid) {
             Ok(Downlink::Quit(reason)) => return Err(Disconnect::Ended(printable(&reason))),
+            Ok(Downlink::Rejoin(change)) => return Ok(Heard::Rejoin(change)),
             Ok(Downlink::Stream(segment)) => (None, Some(segment)),
             Ok(Downlink::Frame(frame, segment)) => (Some(frame), segment),
             Err(fault) => {
                 tracing::debug!(%fault, "dropped a datagram");
-                return Ok(false);
+                return Ok(Heard::Nothing);
             }
         };
         let latest = self.view.as_ref().map_or(0, |(view, _)| view.tick);
@@ -156,7 +164,7 @@ impl Session {
         if let Some(frame) = frame {
             self.on_frame(now, *frame, cockpit);
         } else if segment.is_none() {
-            return Ok(true);
+            return Ok(Heard::News);
         }
         if let (Some((setup, _)), Some((view, arrived))) = (&self.arena, &self.view) {
             self.game = self
@@ -164,7 +172,7 @@ impl Session {
                 .game(setup, view.clone(), *arrived)
                 .map(Arc::new);
         }
-        Ok(true)
+        Ok(Heard::News)
     }
 
     fn on_segment(

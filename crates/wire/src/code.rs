@@ -75,6 +75,8 @@ pub(crate) const WORMHOLE: u8 = 81;
 pub(crate) const MOTION: u8 = 112;
 pub(crate) const MOVING_SHOTS: u8 = 113;
 pub(crate) const MOVING_SPARKS: u8 = 114;
+/// Ours, sent only under `Extensions::REJOIN`.
+pub(crate) const REJOIN: u8 = 115;
 
 /// This and every type above it; the rest of the byte is the bucket.
 pub(crate) const DEBRIS: u8 = 128;

@@ -69,6 +69,8 @@ bitflags::bitflags! {
         /// A view may be 2048 pixels a side. Needs `MOTION`, since the classic
         /// particle packets cannot reach that far.
         const WIDE_VIEW = 1 << 2;
+        /// The server may end a connection by asking the client to log in again, for a new map.
+        const REJOIN = 1 << 3;
     }
 }
 
@@ -128,7 +130,7 @@ impl Dialect {
         self.version >= change
     }
 
-    pub(crate) fn uses(self, extension: Extensions) -> bool {
+    pub fn uses(self, extension: Extensions) -> bool {
         self.extensions.is_some_and(|all| all.contains(extension))
     }
 

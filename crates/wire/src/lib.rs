@@ -29,7 +29,7 @@ pub mod talk;
 pub use client_packet::{ClientPacket, Fixture};
 pub use codec::Malformed;
 pub use dialect::{Dialect, Extensions, Version};
-pub use frame::{Downlink, Frame, FrameWriter, write_quit};
+pub use frame::{Downlink, Frame, FrameWriter, write_quit, write_rejoin};
 pub use reliable::{Segment, StreamReceiver, StreamSender};
 pub use setup::Setup;
 pub use ship_text::ShipText;

@@ -87,7 +87,7 @@ impl Reader {
         let mut count = |name, more| *self.counts.entry(name).or_default() += more;
         let grid = connection.setup.as_ref().map(|setup| setup.map.grid());
         let segment = match Downlink::read(bytes, connection.dialect, grid)? {
-            Downlink::Quit(_) => None,
+            Downlink::Quit(_) | Downlink::Rejoin(_) => None,
             Downlink::Stream(segment) => Some(segment),
             Downlink::Frame(frame, segment) => {
                 count_frame(&frame.view, &mut count);

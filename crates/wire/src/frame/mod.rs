@@ -16,4 +16,4 @@ mod read;
 mod write;
 
 pub use read::{Downlink, Frame};
-pub use write::{FrameWriter, write_quit};
+pub use write::{FrameWriter, write_quit, write_rejoin};

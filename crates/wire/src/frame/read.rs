@@ -15,6 +15,8 @@ use crate::{Dialect, Extensions, Segment, code};
 pub enum Downlink<'a> {
     /// The connection has ended, for this reason.
     Quit(String),
+    /// The connection has ended, and the client is to log in again; see [`crate::write_rejoin`].
+    Rejoin(u32),
     Stream(Segment<'a>),
     Frame(Box<Frame>, Option<Segment<'a>>),
 }
@@ -34,6 +36,9 @@ impl<'a> Downlink<'a> {
         let input = &mut datagram;
         let downlink = match (input.try_get_u8()?, grid) {
             (code::QUIT, _) => Self::Quit(input.get_text(SHORT, dialect.charset())?),
+            (code::REJOIN, _) if dialect.uses(Extensions::REJOIN) => {
+                Self::Rejoin(input.try_get_u32()?)
+            }
             (code::RELIABLE, _) => Self::Stream(Segment::read(input)?),
             (code::START, Some(grid)) => {
                 let frame = Box::new(read_frame(input, dialect, grid)?);

@@ -144,3 +144,11 @@ impl Page<'_> {
         }
     }
 }
+
+/// `115, u32 change`: a datagram that ends a connection and asks the client to log in again. Only for
+/// clients with [`Extensions::REJOIN`](crate::Extensions::REJOIN). It may be repeated freely, since a
+/// client obeys each number once; so `change` must differ from that of the change before.
+pub fn write_rejoin(out: &mut Vec<u8>, change: u32) {
+    out.put_u8(code::REJOIN);
+    out.put_u32(change);
+}
