@@ -1,0 +1,26 @@
+//! A pilot's `.xpilotrc`, and a host's defaults file and robots file.
+#![no_main]
+
+use xpilot_formats::options::Layers;
+use xpilot_formats::resources::Resources;
+use xpilot_formats::ship::Strictness;
+use xpilot_formats::{Ship, Source, robots};
+use xpilot_fuzz::locate;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(source) = Source::decode("settings", bytes) else {
+        return;
+    };
+    let (resources, warnings) = Resources::parse(&source);
+    locate(&warnings);
+    for value in resources.options().filter_map(|name| resources.get(name)) {
+        let (Ok((_, findings)) | Err(findings)) = Ship::parse_excerpt(value, Strictness::Lenient);
+        locate(&findings);
+    }
+
+    locate(&robots::read(&source, Strictness::Lenient).1);
+
+    let mut layers = Layers::default();
+    layers.set_defaults(source);
+    layers.rules();
+});

@@ -1,0 +1,28 @@
+//! Ships and their collections: a ship that flies must come back the same from what we write.
+#![no_main]
+
+use xpilot_formats::ship::{Collection, Strictness};
+use xpilot_formats::{Ship, Source};
+use xpilot_fuzz::locate;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(source) = Source::decode("ships.shp", bytes) else {
+        return;
+    };
+    if let Some(ship) = Ship::parse_unchecked(source.text()) {
+        ship.for_original_server().to_old();
+    }
+    let collection = Collection::read(&source);
+    let entries = collection.iter().flat_map(Collection::entries);
+    let verdicts = entries.map(|entry| entry.parse(Strictness::Lenient));
+    for verdict in verdicts.chain([Ship::parse(source.text())]) {
+        match verdict {
+            Ok((ship, warnings)) => {
+                locate(&warnings);
+                let (again, _) = Ship::parse(&ship.to_long()).expect("what we write is a ship");
+                assert_eq!(again.to_wire(), ship.to_wire());
+            }
+            Err(errors) => locate(&errors),
+        }
+    }
+});

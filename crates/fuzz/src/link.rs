@@ -1,0 +1,161 @@
+//! A real client and a real server, with the fuzzer between them.
+
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use xpilot_client::{Client, Login};
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Source, map};
+use xpilot_server::{Config, Core};
+use xpilot_wire::contact::{Query, Request};
+use xpilot_wire::{Dialect, Extensions, MAX_DATAGRAM, Version};
+
+const SERVER: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 15345));
+/// On loopback, so that the owner's orders are within reach.
+const CLIENT: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 40000));
+const TICK: Duration = Duration::from_millis(72);
+const MAX_STEPS: usize = 24;
+
+const MAP: &str = r"
+mapName: Fuzz
+teamPlay: yes
+maxRobots: 0
+password: p
+initialMines: 4
+initialMissiles: 4
+initialLasers: 1
+initialECMs: 1
+initialTanks: 1
+mapData: \multiline: End
+xxxxxxxxxx
+x  c  @  x
+# *    * x
+x!  @   !x
+x 1 1 2 2x
+xxxxxxxxxx
+End
+";
+
+static GAME: LazyLock<Config> = LazyLock::new(|| {
+    let loaded = map::load(&Source::new("fuzz.xp", MAP), &Layers::stock());
+    let map = Arc::new(loaded.map.expect("the map has a grid"));
+    Config::new(map, loaded.rules, loaded.host, 1)
+});
+
+/// Our own, or that of a release of the original.
+pub fn dialect(choice: u8) -> Dialect {
+    const VERSIONS: [u16; 12] = [
+        0x3103, 0x3200, 0x3201, 0x3280, 0x3310, 0x3430, 0x3800, 0x4101, 0x4203, 0x4401, 0x4500,
+        0x4501,
+    ];
+    match VERSIONS.get(usize::from(choice % 16)) {
+        Some(&version) => Dialect::new(Version(version), None),
+        None => Dialect::new(Version::NEWEST, Some(Extensions::all())),
+    }
+}
+
+pub fn grid() -> &'static map::Grid {
+    GAME.map.grid()
+}
+
+/// The end that gets the fuzzer's bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Server,
+    Client,
+}
+
+/// Plays a script: a dialect, and then steps of a verb, a length and that many bytes. A step hands
+/// over its bytes as a datagram, or writes them into the next honest one, and lets up to 7 ticks pass.
+pub fn play(victim: End, script: &[u8]) {
+    let [choice, script @ ..] = script else {
+        return;
+    };
+    let mut link = Link::new(victim, dialect(*choice));
+    let mut script = script;
+    for _ in 0..MAX_STEPS {
+        let [verb, length, rest @ ..] = script else {
+            break;
+        };
+        let (bytes, rest) = rest.split_at(rest.len().min(usize::from(*length)));
+        script = rest;
+        match verb & 0x80 {
+            0 => link.deliver(victim, bytes),
+            _ => link.forgery = bytes,
+        }
+        for _ in 0..verb % 8 {
+            link.tick();
+        }
+    }
+}
+
+struct Link<'a> {
+    now: Instant,
+    server: Core,
+    client: Client,
+    dialect: Dialect,
+    victim: End,
+    /// An offset, and the bytes to put there.
+    forgery: &'a [u8],
+}
+
+impl Link<'_> {
+    fn new(victim: End, dialect: Dialect) -> Self {
+        let now = Instant::now();
+        Self {
+            now,
+            server: Core::new(now, SERVER.port(), GAME.clone()).expect("the game can start"),
+            client: Client::new(now, SERVER, CLIENT.port(), Login::new("Ace")),
+            dialect,
+            victim,
+            forgery: &[],
+        }
+    }
+
+    fn tick(&mut self) {
+        self.now += TICK;
+        self.server.handle_timeout(self.now);
+        self.client.handle_timeout(self.now);
+        while let Some(transmit) = self.client.poll_transmit() {
+            let datagram = self.backdate(transmit.datagram);
+            self.carry(End::Server, datagram);
+        }
+        while let Some((_, datagram)) = self.server.poll_transmit() {
+            assert!(datagram.len() <= MAX_DATAGRAM);
+            let datagram = datagram.to_vec();
+            self.carry(End::Client, datagram);
+        }
+    }
+
+    /// Both ends speak the version that the first contact names.
+    fn backdate(&self, mut datagram: Vec<u8>) -> Vec<u8> {
+        if let Ok(mut request) = Request::read(&datagram)
+            && request.query == Query::Contact
+        {
+            (request.version, request.greeting) =
+                (self.dialect.version(), self.dialect.extensions());
+            datagram.clear();
+            request.write(&mut datagram);
+        }
+        datagram
+    }
+
+    fn carry(&mut self, to: End, mut datagram: Vec<u8>) {
+        if to == self.victim
+            && let [offset, bytes @ ..] = std::mem::take(&mut self.forgery)
+        {
+            let start = datagram.len().min(usize::from(*offset));
+            let end = datagram.len().min(start + bytes.len());
+            datagram.splice(start..end, bytes.iter().copied());
+        }
+        self.deliver(to, &datagram);
+    }
+
+    fn deliver(&mut self, to: End, datagram: &[u8]) {
+        match to {
+            End::Server => self.server.handle_datagram(self.now, CLIENT, datagram),
+            End::Client => self.client.handle_datagram(self.now, SERVER, datagram),
+        }
+    }
+}
