@@ -62,7 +62,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// `a`, `a and b`, `a, b and c`; a long list ends in a count.
-pub(crate) fn listing(items: &[String]) -> String {
+pub fn listing(items: &[String]) -> String {
     const LISTED: usize = 10;
     match items {
         [] => String::new(),
@@ -78,7 +78,7 @@ pub(crate) fn listing(items: &[String]) -> String {
 }
 
 /// `1 row`, `2 rows`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

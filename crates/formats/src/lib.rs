@@ -17,6 +17,7 @@ pub mod ship;
 
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use excerpt::Excerpt;
+pub use findings::{counted, listing};
 pub use map::Map;
 pub use ship::Ship;
 pub use source::{MAX_FILE_BYTES, Place, Source};

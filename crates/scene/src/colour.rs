@@ -1,5 +1,8 @@
 //! The palette: XPilot's blue, red, green and white, and the quieter tones around them.
 
+use xpilot_formats::map::{Block, Team};
+use xpilot_formats::ship::Part;
+
 /// Red, green, blue and opacity, in sRGB and not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Colour(pub [u8; 4]);
@@ -22,6 +25,49 @@ impl Colour {
     /// Lighter than the walls, so that a team mate shows against them.
     pub(crate) const FRIEND: Self = Self::hex(0x6cb6ff);
     pub(crate) const OCHRE: Self = Self::hex(0xbb7700);
+
+    /// Tells teams apart where nobody is friend or foe. None is the walls' blue.
+    pub fn of_team(team: Team) -> Self {
+        const TEAMS: [u32; Team::COUNT] = [
+            0xc9d2e6, 0xffd93b, 0xff6b57, 0x4fe07a, 0x4fd8ff, 0xe48bff, 0xff9d2e, 0xc2f04a,
+            0xff8fb8, 0x3fd9b8,
+        ];
+        Self::hex(TEAMS[usize::from(team.number())])
+    }
+
+    /// Of the mark for a part of a ship.
+    pub fn of_part(part: Part) -> Self {
+        match part {
+            Part::Engine => Self::AMBER,
+            Part::MainGun => Self::hex(0xc2f04a),
+            Part::LeftGun | Part::LeftRearGun => Self::hex(0xff8fb8),
+            Part::RightGun | Part::RightRearGun => Self::hex(0x4fd8ff),
+            Part::LeftLight => Self::RED,
+            Part::RightLight => Self::BLUE,
+            Part::MissileRack => Self::hex(0xc08bff),
+            _ => Self::WHITE,
+        }
+    }
+
+    /// Of a block that is too small on the screen for its drawing.
+    pub fn of_block(block: Block) -> Self {
+        let owned = |team: Option<Team>, neutral| team.map_or(neutral, Self::of_team);
+        match block {
+            Block::Empty => Self::BLACK,
+            Block::Wall => Self::hex(0x2f4da6),
+            Block::HalfWall(_) => Self::hex(0x1f3370),
+            Block::Decor | Block::HalfDecor(_) => Self::hex(0x3d2a06),
+            Block::Friction => Self::hex(0x20242e),
+            Block::Fuel { .. } | Block::Wormhole(_) => Self::RED,
+            Block::Cannon { .. } => Self::SLATE,
+            Block::Base { team, .. } => owned(team, Self::WHITE),
+            Block::Treasure { team, .. } | Block::Target { team } => owned(team, Self::RED),
+            Block::Checkpoint(_) => Self::AMBER,
+            Block::Gravity(_) | Block::ItemConcentrator | Block::AsteroidConcentrator => {
+                Self::hex(0x801d14)
+            }
+        }
+    }
 
     pub(crate) const fn hex(rgb: u32) -> Self {
         Self((rgb << 8 | 0xff).to_be_bytes())

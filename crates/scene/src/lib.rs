@@ -5,14 +5,18 @@
 //! game: it draws the layers in order, each thing at `position + velocity * t`, where `t` is the
 //! fraction of a tick that has passed.
 //!
+//! A [`Picture`] draws maps and ships in the same way when no game is on.
+//!
 //! Everywhere x is to the right and y is **up**, and angles are radians anticlockwise.
 
 mod art;
 mod colour;
+mod fixtures;
 mod frame;
 mod hud;
 mod layout;
 mod pen;
+mod picture;
 mod rect;
 mod scene;
 mod shape;
@@ -22,5 +26,6 @@ mod world;
 pub use colour::Colour;
 pub use frame::{Frame, Instance, Layer, Text};
 pub use layout::Layout;
+pub use picture::{Camera, Picture, Symbols};
 pub use scene::{Guide, Scene, Situation};
 pub use shape::{Figure, Path, Shape, ShapeId};

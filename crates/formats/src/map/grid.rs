@@ -84,7 +84,7 @@ impl Grid {
     }
 
     /// Between two cells on the grid, the short way round where the world wraps.
-    pub(super) fn distance_squared(&self, a: IVec2, b: IVec2) -> i32 {
+    pub fn distance_squared(&self, a: IVec2, b: IVec2) -> i32 {
         let direct = (a - b).abs();
         if self.wraps {
             direct.min(self.size - direct).length_squared()

@@ -1,7 +1,7 @@
 //! From a map file and the host's layers to a world and its rules.
 
 use super::rows::Rows;
-use super::{Map, OldMap, old, world};
+use super::{Map, OldMap, Written, old, world};
 use crate::findings::Findings;
 use crate::options::{Host, Layers, MAP_DATA, Resolved, Rules, Setter};
 use crate::{Diagnostic, Source};
@@ -12,6 +12,8 @@ use crate::{Diagnostic, Source};
 pub struct Loaded {
     /// There whenever there is a grid to show. It is fit to play unless there are errors.
     pub map: Option<Map>,
+    /// There whenever the map is.
+    pub written: Option<Written>,
     /// They agree with the map on its size, its credits and its mode; `max_robots` is not -1.
     pub rules: Rules,
     pub host: Host,
@@ -50,12 +52,12 @@ pub fn load(source: &Source, layers: &Layers) -> Loaded {
         Some(old) => old.read_into(resolver),
         None => resolver.read_file(source, Setter::Map),
     });
-    let map = match options.text(MAP_DATA).cloned() {
-        Some(data) => Rows::new(&data, &mut options).map(|rows| {
+    let built = match options.text(MAP_DATA).cloned() {
+        Some(data) => Rows::new(&data, &mut options).map(|mut rows| {
             let is_old = old.is_some() && data.place.source() == source;
             let translate = if is_old { old::translate } else { |c| c };
             let drawing = rows.draw(translate, &mut options);
-            world::build(drawing, &rows, &mut options)
+            (world::build(drawing, &rows, &mut options), rows.written)
         }),
         None => {
             report_no_grid(source, &mut options);
@@ -63,8 +65,10 @@ pub fn load(source: &Source, layers: &Layers) -> Loaded {
         }
     };
     let findings = options.findings.finish().into_iter();
+    let (map, written) = built.unzip();
     Loaded {
         map,
+        written,
         rules: options.rules,
         host: options.host,
         diagnostics: findings.map(|found| layers.hide_secrets(found)).collect(),

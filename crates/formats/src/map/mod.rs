@@ -10,6 +10,7 @@ mod old;
 mod rows;
 mod symbol;
 mod world;
+mod written;
 
 use glam::{IVec2, Vec2};
 
@@ -19,7 +20,9 @@ pub use gravity::GravityField;
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
 pub use load::{Loaded, load};
 pub use old::OldMap;
+pub use symbol::BASE_TURNER;
 pub use world::MAX_THINGS;
+pub use written::Written;
 
 /// How a map is played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::symbol::{BASE_TURNER, LATER_SYMBOLS};
-use super::{Block, Grid, MAX_SIDE};
+use super::{Block, Grid, MAX_SIDE, Written};
 use crate::findings::{Findings, counted, listing, quoted};
 use crate::options::{self, Resolved, Text};
 use crate::{Diagnostic, Place, Source};
@@ -17,6 +17,7 @@ pub(super) struct Rows<'a> {
     /// Without the extra border.
     size: IVec2,
     border: i32,
+    pub(super) written: Written,
 }
 
 /// The blocks as they are drawn, before the rules have their say.
@@ -46,12 +47,22 @@ impl<'a> Rows<'a> {
         let size = IVec2::new(width?, height?);
         (options.rules.map_width, options.rules.map_height) = size.into();
 
-        let rows = Self {
-            source: data.place.source(),
-            start,
-            rows: lines.clone().take(size.y as usize).collect(),
+        let (source, border) = (data.place.source(), options.rules.extra_border.into());
+        let rows: Vec<_> = lines.clone().take(size.y as usize).collect();
+        let written = Written {
+            source: source.clone(),
+            rows: rows.iter().map(|row| source.place_of(row).span()).collect(),
             size,
-            border: options.rules.extra_border.into(),
+            border,
+            base_turners: Vec::new(),
+        };
+        let rows = Self {
+            source,
+            start,
+            rows,
+            size,
+            border,
+            written,
         };
         rows.report_ragged(&mut options.findings);
         if options.text("mapWidth").is_none() {
@@ -133,7 +144,7 @@ impl<'a> Rows<'a> {
     }
 
     /// `translate` gives today's symbol for each of the file's.
-    pub(super) fn draw(&self, translate: fn(char) -> char, options: &mut Resolved) -> Drawing {
+    pub(super) fn draw(&mut self, translate: fn(char) -> char, options: &mut Resolved) -> Drawing {
         let size = self.size + 2 * self.border;
         let mut grid = Grid::new(size, options.rules.edge_wrap).expect("the size is in range");
         if self.border > 0 {
@@ -155,7 +166,10 @@ impl<'a> Rows<'a> {
         {
             for (x, symbol) in (self.border..self.border + self.size.x).zip(row.chars()) {
                 let (symbol, index) = (translate(symbol), (x * size.y + y) as usize);
-                base_turners[index] = symbol == BASE_TURNER;
+                if symbol == BASE_TURNER {
+                    base_turners[index] = true;
+                    self.written.base_turners.push(IVec2::new(x, y));
+                }
                 match Block::from_symbol(symbol) {
                     Some(block) if !(is_classic && LATER_SYMBOLS.contains(symbol)) => {
                         blocks[index] = block;
@@ -171,14 +185,6 @@ impl<'a> Rows<'a> {
 
     pub(super) fn start(&self) -> Place {
         self.start.clone()
-    }
-
-    /// Where the file has the symbol for a cell.
-    pub(super) fn place(&self, cell: IVec2) -> Option<Place> {
-        let cell = cell - self.border;
-        let row = (self.rows).get(usize::try_from(self.size.y - 1 - cell.y).ok()?)?;
-        let (at, symbol) = row.char_indices().nth(usize::try_from(cell.x).ok()?)?;
-        Some(self.source.place_of(&row[at..at + symbol.len_utf8()]))
     }
 }
 
@@ -238,6 +244,6 @@ impl Strays {
         let kinds: Vec<_> = self.kinds.iter().map(|c| format!("`{c}`")).collect();
         let (kinds, blocks) = (listing(&kinds), counted(self.count, "block"));
         let message = format!("read as empty space, having no meaning: {kinds} ({blocks})");
-        findings.push(Diagnostic::note("unknown-symbol", message).at(rows.place(first)));
+        findings.push(Diagnostic::note("unknown-symbol", message).at(rows.written.place(first)));
     }
 }

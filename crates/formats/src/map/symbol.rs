@@ -3,14 +3,14 @@
 use super::{Block, Corner, Facing, Gravity, Team, Wormhole};
 
 /// Turns the bases beside it, and is itself empty.
-pub(super) const BASE_TURNER: char = '$';
+pub const BASE_TURNER: char = '$';
 
 /// The symbols that came after XPilot 3.3.
 pub(super) const LATER_SYMBOLS: &str = "bhytgimjk^&z";
 
 impl Block {
     /// The block that a symbol stands for, before owners and directions are worked out.
-    pub(super) fn from_symbol(symbol: char) -> Option<Self> {
+    pub fn from_symbol(symbol: char) -> Option<Self> {
         let cannon = |facing| Self::Cannon { facing, team: None };
         let current = |facing| Self::Gravity(Gravity::Current(facing));
         Some(match symbol {

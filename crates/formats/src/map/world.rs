@@ -89,7 +89,7 @@ impl Builder<'_> {
     fn report_at_cell(&mut self, finding: Diagnostic, cell: IVec2) {
         self.options
             .findings
-            .push(finding.at(self.rows.place(cell)));
+            .push(finding.at(self.rows.written.place(cell)));
     }
 
     fn settle_mode(&mut self, census: &Census) -> Mode {
@@ -149,7 +149,7 @@ impl Builder<'_> {
             if let Some(&second) = cells.get(1) {
                 let mut message =
                     format!("checkpoint {} is used {} times", name(letter), cells.len());
-                if let Some(other) = self.rows.place(first) {
+                if let Some(other) = self.rows.written.place(first) {
                     message += &format!(
                         "; another is on line {}, column {}",
                         other.line(),

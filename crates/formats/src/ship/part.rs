@@ -79,7 +79,7 @@ impl Part {
     }
 
     /// What a message calls one point of it.
-    pub(super) fn noun(self) -> &'static str {
+    pub fn noun(self) -> &'static str {
         self.row().noun
     }
 }

@@ -17,8 +17,7 @@ pub(crate) struct Hull {
 impl Hull {
     pub(super) fn define(outline: &[IVec2], catalogue: &mut Catalogue) -> Self {
         let points: Vec<_> = outline.iter().map(|point| point.as_vec2()).collect();
-        let next = points.iter().cycle().skip(1);
-        let sides: Vec<_> = points.iter().zip(next).map(|(&a, &b)| [a, b]).collect();
+        let sides = sides(&points);
         // Side by side, since shapes often retrace a line, and a join cannot turn right back.
         let drawn = |opacity| {
             let body = Sketch::new().opacity(opacity).tiles(inside(&sides));
@@ -41,9 +40,14 @@ impl Hull {
     }
 }
 
+pub(crate) fn sides(outline: &[Vec2]) -> Vec<[Vec2; 2]> {
+    let next = outline.iter().cycle().skip(1);
+    outline.iter().zip(next).map(|(&a, &b)| [a, b]).collect()
+}
+
 /// The inside of an outline that may cross itself, by the even-odd rule. It is cut into level
 /// strips at every corner and crossing, so that within a strip the sides keep their order.
-fn inside(sides: &[[Vec2; 2]]) -> Vec<[Vec2; 4]> {
+pub(crate) fn inside(sides: &[[Vec2; 2]]) -> Vec<[Vec2; 4]> {
     let mut levels: Vec<f32> = sides.iter().map(|side| side[0].y).collect();
     for (n, &side) in sides.iter().enumerate() {
         levels.extend(sides[..n].iter().filter_map(|&other| crossing(side, other)));

@@ -1,5 +1,6 @@
 //! Every drawing that does not depend on the map, and the catalogue that defines each once.
 
+pub(crate) mod ground;
 mod hull;
 mod items;
 pub(crate) mod symbols;
@@ -10,7 +11,7 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Vec2, vec2};
 use xpilot_pilot::Item;
 
-pub(crate) use hull::Hull;
+pub(crate) use hull::{Hull, inside, sides};
 
 use crate::rect::Rect;
 use crate::shape::{Sketch, circle, polygon};
@@ -161,6 +162,11 @@ impl Catalogue {
     pub(crate) fn define(&mut self, sketch: Sketch) -> ShapeId {
         self.shapes.push(sketch.finish());
         ShapeId(self.shapes.len() - 1)
+    }
+
+    /// Only for pictures: a game's shapes never change.
+    pub(crate) fn redefine(&mut self, shape: ShapeId, sketch: Sketch) {
+        self.shapes[shape.0] = sketch.finish();
     }
 
     pub(crate) fn art(&mut self, art: Art) -> ShapeId {

@@ -3,33 +3,16 @@
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{IVec2, Vec2, vec2};
-use xpilot_formats::map::{Block, Facing, Mode, Team, Wormhole, centre_of};
+use xpilot_formats::map::{Block, Facing, Mode, Team, centre_of};
 use xpilot_pilot::Player;
 use xpilot_pilot::view::{Station, Target};
 
 use super::World;
 use super::labels::Rank;
 use crate::art::Art;
-use crate::art::symbols::{HALF, SIDE, checkpoint_letter};
-use crate::pen::{STEP, radians, turned_by};
-use crate::rect::Rect;
+use crate::art::symbols::{HALF, SIDE};
+use crate::pen::radians;
 use crate::{Colour, Text};
-
-/// Whether [`World::fixture`] draws it.
-pub(super) fn changes(block: Block) -> bool {
-    matches!(
-        block,
-        Block::Fuel { .. }
-            | Block::Cannon { .. }
-            | Block::Base { .. }
-            | Block::Treasure { .. }
-            | Block::Target { .. }
-            | Block::Wormhole(Wormhole::BothWays | Wormhole::Entrance)
-            | Block::Checkpoint(_)
-            | Block::ItemConcentrator
-            | Block::AsteroidConcentrator
-    )
-}
 
 /// The number of the thing on a cell, in one of the map's lists.
 fn number<T>(list: &[T], cell: IVec2, cell_of: impl Fn(&T) -> IVec2) -> Option<u16> {
@@ -39,6 +22,7 @@ fn number<T>(list: &[T], cell: IVec2, cell_of: impl Fn(&T) -> IVec2) -> Option<u
 
 impl World<'_> {
     pub(super) fn fixture(&mut self, cell: IVec2, at: Vec2) {
+        let tick = self.situation.view.tick;
         match self.map.grid()[cell] {
             Block::Fuel { .. } => self.fuel_station(cell, at),
             Block::Cannon { facing, team } => self.cannon(cell, at, facing, team),
@@ -47,8 +31,8 @@ impl World<'_> {
             Block::Target { team } => self.target(cell, at, team),
             Block::Wormhole(_) => self.wormhole(at),
             Block::Checkpoint(place) => self.checkpoint(place, at),
-            Block::ItemConcentrator => self.concentrator(at, 3, [14.0, 11.0, 7.0]),
-            Block::AsteroidConcentrator => self.concentrator(at, 4, [16.0, 12.0, 8.0]),
+            Block::ItemConcentrator => self.pen.item_concentrator(at, tick),
+            Block::AsteroidConcentrator => self.pen.asteroid_concentrator(at, tick),
             _ => {}
         }
     }
@@ -68,15 +52,9 @@ impl World<'_> {
         let fuel = stations
             .find(|station| Some(station.index) == index)
             .map_or(Station::FULL, |station| station.fuel.min(Station::FULL));
-        let tank = Rect::around(at, Vec2::splat(SIDE - 8.0));
-        let level = tank.size() * vec2(1.0, f32::from(fuel) / f32::from(Station::FULL));
-        self.pen.fill(tank, Colour::RED.faded(0.15));
-        self.pen
-            .fill(Rect::new(tank.min, level), Colour::RED.faded(0.55));
-        self.pen.border(tank, Colour::RED);
+        let level = f32::from(fuel) / f32::from(Station::FULL);
+        let tank = self.pen.fuel_station(at, level);
         self.labels.keep_clear(tank);
-        self.pen
-            .write(Text::new("F", at, 16.0, Colour::WHITE.faded(0.85)).centred());
     }
 
     fn cannon(&mut self, cell: IVec2, at: Vec2, facing: Facing, team: Option<Team>) {
@@ -169,14 +147,8 @@ impl World<'_> {
         }
     }
 
-    /// Two rings roll round inside a third.
     pub(super) fn wormhole(&mut self, at: Vec2) {
-        const STEPS: i32 = -8;
-        let angle = turned_by(self.situation.view.tick, STEPS);
-        self.pen
-            .put(Art::Wormhole, at, Colour::RED)
-            .turned(angle)
-            .spinning(STEPS as f32 * STEP);
+        self.pen.wormhole(at, self.situation.view.tick);
     }
 
     fn checkpoint(&mut self, place: u8, at: Vec2) {
@@ -189,25 +161,6 @@ impl World<'_> {
                 .scaled(SIDE * FRAC_PI_4.cos());
             self.pen.put(Art::DashedRing(30), at, colour);
         }
-        self.pen.put(Art::Checkpoint, at, colour);
-        let letter = checkpoint_letter(place).to_string();
-        self.pen
-            .write(Text::new(&letter, at, 14.0, colour).centred());
-    }
-
-    /// Three polygons circle the block's centre, each spinning at its own speed.
-    fn concentrator(&mut self, at: Vec2, corners: u8, radii: [f32; 3]) {
-        const ORBITS: [(f32, f32); 3] = [(3.0, 0.0), (5.0, 3.0), (8.0, 5.0)];
-        let tick = self.situation.view.tick;
-        for ((speed, radius), (orbit, phase)) in (1..).zip(radii).zip(ORBITS) {
-            let [now, next] = [tick, tick.wrapping_add(1)]
-                .map(|tick| at + orbit * Vec2::from_angle(turned_by(tick, -5) - phase * STEP));
-            self.pen
-                .put(Art::Polygon(corners), now, Colour::RED)
-                .moving(next - now)
-                .turned(turned_by(tick, -speed))
-                .spinning(-speed as f32 * STEP)
-                .scaled(radius);
-        }
+        self.pen.checkpoint(place, at, colour);
     }
 }

@@ -3,20 +3,14 @@
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{Block, Grid, centre_of};
+use xpilot_formats::map::{Grid, centre_of};
 
 use super::World;
 use crate::art::Catalogue;
-use crate::art::symbols::{self, SIDE};
+use crate::art::ground::{self, CHUNK, WALL_FILL};
+use crate::art::symbols::SIDE;
 use crate::rect::Rect;
-use crate::shape::Sketch;
-use crate::tiles::{self, Cover};
-use crate::{Colour, ShapeId};
-
-/// A chunk's side, in blocks.
-const CHUNK: i32 = 16;
-/// Blocks between the dots by which a pilot judges speed in open space.
-const DOT_SPACING: i32 = 4;
+use crate::{Colour, ShapeId, tiles};
 
 #[derive(Default)]
 pub(crate) struct Terrain {
@@ -86,47 +80,14 @@ fn edge(world: &mut World) {
     }
 }
 
-const WALL_FILL: Colour = Colour::hex(0x0c1533);
-
 impl Chunk {
     fn define(grid: &Grid, corner: IVec2, catalogue: &mut Catalogue) -> Self {
         let size = (grid.size() - corner).min(IVec2::splat(CHUNK));
         let block = |cell| grid.get(corner + cell).unwrap_or_default();
-        let decor = ground(size, |cell| Cover::decor(block(cell)), DECOR);
-        let walls = ground(size, |cell| Cover::wall(block(cell)), WALL);
-        let mut sketch = Sketch::new()
-            .with(decor, |point| point * SIDE)
-            .with(walls, |point| point * SIDE)
-            .colour(Colour::BLUE.faded(0.55));
-        let mut fixtures = Vec::new();
-        for cell in tiles::cells(size) {
-            if super::fixtures::changes(block(cell)) {
-                fixtures.push(cell);
-            } else if let Some(symbol) = symbols::still(block(cell)) {
-                sketch = sketch.with(symbol, |point| point + centre_of(cell));
-            } else if block(cell) == Block::Empty && cell % DOT_SPACING == IVec2::ZERO {
-                sketch = sketch.dots([centre_of(cell)], 1.0);
-            }
-        }
+        let fixtures = tiles::cells(size).filter(|&cell| ground::is_fixture(block(cell)));
         Self {
-            shape: catalogue.define(sketch),
-            fixtures,
+            shape: catalogue.define(ground::chunk(size, block)),
+            fixtures: fixtures.collect(),
         }
     }
-}
-
-/// Fill and outline.
-const WALL: [Colour; 2] = [WALL_FILL, Colour::BLUE];
-const DECOR: [Colour; 2] = [Colour::hex(0x120c02), Colour::hex(0x8a5800)];
-
-fn ground(size: IVec2, cover: impl Fn(IVec2) -> Cover, [fill, line]: [Colour; 2]) -> Sketch {
-    let filled = Sketch::new().colour(fill).tiles(tiles::area(size, &cover));
-    let coasts = tiles::coasts(size, cover).into_iter();
-    coasts.fold(filled.colour(line).width(1.6), |sketch, coast| {
-        if coast.first() == coast.last() {
-            sketch.outline(coast.into_iter().skip(1))
-        } else {
-            sketch.line(coast)
-        }
-    })
 }

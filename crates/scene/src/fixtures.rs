@@ -1,0 +1,58 @@
+//! Map symbols of several pieces, which look the same in a game and in a picture.
+
+use glam::{Vec2, vec2};
+
+use crate::art::Art;
+use crate::art::symbols::{SIDE, checkpoint_letter};
+use crate::pen::{Pen, STEP, turned_by};
+use crate::rect::Rect;
+use crate::{Colour, Text};
+
+impl Pen<'_> {
+    /// `level` is from 0 to 1. Gives the room that it takes.
+    pub(crate) fn fuel_station(&mut self, at: Vec2, level: f32) -> Rect {
+        let tank = Rect::around(at, Vec2::splat(SIDE - 8.0));
+        let fuel = Rect::new(tank.min, tank.size() * vec2(1.0, level));
+        self.fill(tank, Colour::RED.faded(0.15));
+        self.fill(fuel, Colour::RED.faded(0.55));
+        self.border(tank, Colour::RED);
+        self.write(Text::new("F", at, 16.0, Colour::WHITE.faded(0.85)).centred());
+        tank
+    }
+
+    /// Two rings roll round inside a third.
+    pub(crate) fn wormhole(&mut self, at: Vec2, tick: u32) {
+        const STEPS: i32 = -8;
+        self.put(Art::Wormhole, at, Colour::RED)
+            .turned(turned_by(tick, STEPS))
+            .spinning(STEPS as f32 * STEP);
+    }
+
+    pub(crate) fn checkpoint(&mut self, place: u8, at: Vec2, colour: Colour) {
+        self.put(Art::Checkpoint, at, colour);
+        let letter = checkpoint_letter(place).to_string();
+        self.write(Text::new(&letter, at, 14.0, colour).centred());
+    }
+
+    pub(crate) fn item_concentrator(&mut self, at: Vec2, tick: u32) {
+        self.concentrator(at, tick, 3, [14.0, 11.0, 7.0]);
+    }
+
+    pub(crate) fn asteroid_concentrator(&mut self, at: Vec2, tick: u32) {
+        self.concentrator(at, tick, 4, [16.0, 12.0, 8.0]);
+    }
+
+    /// Three polygons circle the block's centre, each spinning at its own speed.
+    fn concentrator(&mut self, at: Vec2, tick: u32, corners: u8, radii: [f32; 3]) {
+        const ORBITS: [(f32, f32); 3] = [(3.0, 0.0), (5.0, 3.0), (8.0, 5.0)];
+        for ((speed, radius), (orbit, phase)) in (1..).zip(radii).zip(ORBITS) {
+            let [now, next] = [tick, tick.wrapping_add(1)]
+                .map(|tick| at + orbit * Vec2::from_angle(turned_by(tick, -5) - phase * STEP));
+            self.put(Art::Polygon(corners), now, Colour::RED)
+                .moving(next - now)
+                .turned(turned_by(tick, -speed))
+                .spinning(-speed as f32 * STEP)
+                .scaled(radius);
+        }
+    }
+}

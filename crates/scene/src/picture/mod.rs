@@ -1,0 +1,85 @@
+//! Maps and ships drawn with no game on, for authors.
+
+mod map;
+mod ship;
+mod symbols;
+
+use std::collections::HashMap;
+
+use glam::{IVec2, Vec2};
+
+pub use map::Camera;
+pub use symbols::Symbols;
+
+use crate::art::Catalogue;
+use crate::pen::Pen;
+use crate::shape::Sketch;
+use crate::{Frame, Shape, ShapeId};
+
+/// A canvas to draw maps and ships on. A map goes in the frame's world layer, and all else over it.
+///
+/// It may be [cleared](Self::clear) and drawn on again for every repaint: it remembers the parts of
+/// a map that have not changed. Unlike a [`Scene`](crate::Scene)'s, its shapes hold for one frame.
+#[derive(Default)]
+pub struct Picture {
+    size: Vec2,
+    catalogue: Catalogue,
+    frame: Frame,
+    /// By their lower left cells.
+    chunks: HashMap<IVec2, map::Chunk>,
+    /// Shapes that are defined anew in each frame, and how many of them this one has used.
+    scraps: Vec<ShapeId>,
+    scraps_used: usize,
+}
+
+impl Picture {
+    /// Black, with its zero at the lower left corner.
+    pub fn new(size: Vec2) -> Self {
+        let mut picture = Self::default();
+        picture.clear(size);
+        picture
+    }
+
+    pub fn clear(&mut self, size: Vec2) {
+        (self.size, self.scraps_used) = (size, 0);
+        for layer in [&mut self.frame.world, &mut self.frame.hud] {
+            layer.restart(Vec2::ZERO, Vec2::ZERO, 1.0);
+        }
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    pub fn shapes(&self) -> &[Shape] {
+        self.catalogue.shapes()
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    fn world(&mut self) -> Pen<'_> {
+        Pen {
+            catalogue: &mut self.catalogue,
+            layer: &mut self.frame.world,
+        }
+    }
+
+    /// In the canvas's own units.
+    fn overlay(&mut self) -> Pen<'_> {
+        Pen {
+            catalogue: &mut self.catalogue,
+            layer: &mut self.frame.hud,
+        }
+    }
+
+    fn scrap(&mut self, sketch: Sketch) -> ShapeId {
+        match self.scraps.get(self.scraps_used) {
+            Some(&shape) => self.catalogue.redefine(shape, sketch),
+            None => self.scraps.push(self.catalogue.define(sketch)),
+        }
+        self.scraps_used += 1;
+        self.scraps[self.scraps_used - 1]
+    }
+}
