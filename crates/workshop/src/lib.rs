@@ -1,3 +1,4 @@
 //! What authors do to ships and maps: analysis, generation, and edits with undo.
 
+pub mod analysis;
 pub mod edit;

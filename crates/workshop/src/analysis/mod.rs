@@ -1,0 +1,116 @@
+//! What spoils a game on a map that loads.
+
+mod reach;
+mod regions;
+mod teams;
+
+use glam::IVec2;
+use xpilot_formats::map::{Block, Facing, Loaded, Written};
+use xpilot_formats::options::Rules;
+use xpilot_formats::{Diagnostic, Map, counted};
+
+/// How many findings of one kind are given. The last of them counts the rest.
+const SHOWN: usize = 5;
+
+/// Something to tell a map's author.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its place in the file is that of the first cell, if there is one.
+    pub diagnostic: Diagnostic,
+    /// The blocks concerned, as the file has them: from its grid's lower left corner, not counting
+    /// `extraBorder`.
+    pub cells: Vec<IVec2>,
+}
+
+/// All that is wrong with a map: what its reader had to say, and what would spoil a game on it.
+/// They are in the file's order, with errors last. The time taken grows with the map's area.
+///
+/// ```
+/// use xpilot_formats::{Source, map, options::Layers};
+/// use xpilot_workshop::analysis;
+///
+/// let text = "mapData: \\multiline: End\n_._x_\nEnd\n";
+/// let findings = analysis::check(&map::load(&Source::new("split.xp", text), &Layers::stock()));
+/// assert_eq!(findings[0].diagnostic.code, "base-walled-off");
+/// assert_eq!(findings[0].cells, [glam::IVec2::new(4, 0)]);
+/// ```
+pub fn check(loaded: &Loaded) -> Vec<Finding> {
+    let written = loaded.written.as_ref();
+    let with_cell = |diagnostic: &Diagnostic| {
+        let cell = written
+            .zip(diagnostic.place.as_ref())
+            .and_then(|(written, place)| Some(written.cell(place)? - written.border()));
+        Finding {
+            diagnostic: diagnostic.clone(),
+            cells: Vec::from_iter(cell),
+        }
+    };
+    let mut findings: Vec<_> = loaded.diagnostics.iter().map(with_cell).collect();
+    if let Some((map, written)) = loaded.map.as_ref().zip(written) {
+        let mut survey = Survey {
+            map,
+            rules: &loaded.rules,
+            written,
+            findings: Vec::new(),
+        };
+        survey.check_reach();
+        survey.check_teams();
+        survey.check_base_turners();
+        findings.append(&mut survey.findings);
+    }
+    findings.sort_by_cached_key(|Finding { diagnostic, .. }| {
+        let place = diagnostic.place.as_ref();
+        let place = place.map(|place| (place.source().name().to_owned(), place.span().start));
+        (diagnostic.is_error(), place)
+    });
+    findings
+}
+
+struct Survey<'a> {
+    map: &'a Map,
+    rules: &'a Rules,
+    written: &'a Written,
+    findings: Vec<Finding>,
+}
+
+impl Survey<'_> {
+    /// Findings of one kind, each with its cells on the map.
+    fn report(&mut self, found: impl IntoIterator<Item = (Diagnostic, Vec<IVec2>)>) {
+        let mut found: Vec<_> = found.into_iter().collect();
+        let as_read = |cell: &IVec2| (-cell.y, cell.x);
+        for (_, cells) in &mut found {
+            cells.sort_by_key(as_read);
+        }
+        found.sort_by_key(|(_, cells)| cells.first().map(as_read));
+        let surplus = found.split_off(found.len().min(SHOWN));
+        if let Some((last, cells)) = found.last_mut().filter(|_| !surplus.is_empty()) {
+            last.message += &format!(" (and {} more like this)", surplus.len());
+            cells.extend(surplus.into_iter().flat_map(|(_, cells)| cells));
+        }
+        for (diagnostic, cells) in found {
+            let place = cells.first().and_then(|&cell| self.written.place(cell));
+            let border = self.written.border();
+            self.findings.push(Finding {
+                diagnostic: diagnostic.at(place),
+                cells: cells.into_iter().map(|cell| cell - border).collect(),
+            });
+        }
+    }
+
+    fn check_base_turners(&mut self) {
+        let grid = self.map.grid();
+        let is_base = |cell| matches!(grid.get(cell), Some(Block::Base { .. }));
+        let mut idle = self.written.base_turners().to_vec();
+        idle.retain(|&cell| !Facing::ALL.iter().any(|side| is_base(cell + side.unit())));
+        if idle.is_empty() {
+            return;
+        }
+        let blocks = counted(idle.len(), "block");
+        let message = format!("a `$` beside no base turns nothing ({blocks})");
+        let warning = Diagnostic::warning("stray-dollar", message).with_help(
+            "put it straight above, below, left or right of a base, and the base faces it",
+        );
+        self.report([(warning, idle)]);
+    }
+}

@@ -1,0 +1,75 @@
+//! What makes team play unfair.
+
+use std::collections::BTreeSet;
+
+use glam::IVec2;
+use xpilot_formats::map::{Block, Mode, Site, Team};
+use xpilot_formats::{Diagnostic, listing};
+
+use super::Survey;
+
+/// Ties are looked for only while treasures and targets times bases stay under this.
+const MOST_PAIRS: usize = 10_000_000;
+
+impl Survey<'_> {
+    pub(super) fn check_teams(&mut self) {
+        if self.map.mode() != Mode::Teams {
+            return;
+        }
+        self.check_ties("treasure-tie", "treasure", self.map.treasures());
+        self.check_ties("target-tie", "target", self.map.targets());
+        self.check_everyone_has_treasure();
+    }
+
+    fn check_ties(&mut self, code: &'static str, noun: &str, sites: &[Site]) {
+        if sites.len() * self.map.bases().len() > MOST_PAIRS {
+            return;
+        }
+        let found = sites.iter().filter_map(|site| {
+            let (owner, rivals) = (site.team?, self.teams_nearest(site.cell));
+            let names: Vec<_> = rivals.iter().map(Team::to_string).collect();
+            let message = format!(
+                "this {noun} is equally near teams {}; it falls to team {owner}",
+                listing(&names)
+            );
+            let warning = Diagnostic::warning(code, message)
+                .with_help("move it, or a base, so that its own team's base is the nearest");
+            (rivals.len() > 1).then(|| (warning, vec![site.cell]))
+        });
+        self.report(found.collect::<Vec<_>>());
+    }
+
+    fn teams_nearest(&self, cell: IVec2) -> BTreeSet<Team> {
+        let bases = self.map.bases().iter();
+        let distances = bases.map(|base| (self.map.grid().distance_squared(cell, base.cell), base));
+        let least = distances.clone().map(|(distance, _)| distance).min();
+        let nearest = distances.filter(|&(distance, _)| Some(distance) == least);
+        nearest.filter_map(|(_, base)| base.team).collect()
+    }
+
+    fn check_everyone_has_treasure(&mut self) {
+        let (map, rules) = (self.map, self.rules);
+        let has_ball = |site: &Site| {
+            matches!(
+                map.grid()[site.cell],
+                Block::Treasure { has_ball: true, .. }
+            )
+        };
+        if !map.treasures().iter().any(has_ball) {
+            return;
+        }
+        let robots = Team::new(rules.robot_team).filter(|_| rules.reserve_robot_team);
+        let poor = Team::all().filter(|&team| {
+            Some(team) != robots && !map.treasures().iter().any(|site| site.team == Some(team))
+        });
+        let found = poor.filter_map(|team| {
+            let bases = map.bases().iter().filter(|base| base.team == Some(team));
+            let cells: Vec<_> = bases.map(|base| base.cell).collect();
+            let message = format!("team {team} has no treasure, so it has nowhere to bring a ball");
+            let warning = Diagnostic::warning("team-without-treasure", message)
+                .with_help("put a `*` nearer to one of its bases than to any other team's");
+            (!cells.is_empty()).then_some((warning, cells))
+        });
+        self.report(found);
+    }
+}
