@@ -14,7 +14,9 @@ const HORIZON: usize = 48;
 const TOWING_HORIZON: usize = 14;
 /// On a base there is less room than one would like, and that is no emergency.
 const TOLERANCE: f32 = 7.0;
-const HULL: f32 = 14.0;
+/// Pixels from a ship's centre to the corners of its tail, and to its nose.
+const TAIL: f32 = 12.0;
+const NOSE: f32 = 15.0;
 
 /// An action, and what will come in spite of it.
 pub(crate) struct Verdict {
@@ -29,16 +31,19 @@ struct Helm<'a> {
     terrain: &'a Terrain<'a>,
     /// The pixels to keep from walls: at rest, for each unit of speed, and at most.
     margin: (f32, f32, f32),
+    /// Walls may be touched at any angle.
+    forgiving: bool,
 }
 
 /// `wish` if it leaves a way to stop, and otherwise the safest thing to do.
 pub(crate) fn vet(wish: Action, craft: &Craft, terrain: &Terrain) -> Verdict {
+    let (room, speed) = (hull_room(craft, terrain), craft.velocity.length());
+    let wish = fit(wish, craft, room, terrain);
     let safe = Verdict {
         action: wish,
         brace: false,
         doomed: false,
     };
-    let (room, speed) = (terrain.room(craft.position), craft.velocity.length());
     let stopping = speed * speed / craft.thrust
         + (4.0 + 64.0 / craft.turn_rate as f32) * (speed + craft.thrust);
     if room > stopping + 40.0 && craft.ball.is_none() {
@@ -53,9 +58,47 @@ pub(crate) fn vet(wish: Action, craft: &Craft, terrain: &Terrain) -> Verdict {
     let (risk, action) = helm.way_out(craft, (risk - 1.0, wish));
     let nearest = [1.0, 2.0].map(|ticks| terrain.room(craft.position + ticks * craft.velocity));
     Verdict {
-        action,
-        brace: nearest[0].min(nearest[1]) < HULL + speed && risk > TOLERANCE,
+        action: fit(action, craft, room, terrain),
+        brace: nearest[0].min(nearest[1]) < NOSE + speed && risk > TOLERANCE,
         doomed: risk > helm.margin.2 && speed > 10.0,
+    }
+}
+
+/// The room at a ship's centre, less what its nose takes of it beside a wall.
+fn hull_room(craft: &Craft, terrain: &Terrain) -> f32 {
+    let room = terrain.room(craft.position);
+    if room > NOSE + 5.0 {
+        return room;
+    }
+    room.min(TAIL + terrain.room(craft.position + NOSE * craft.heading.unit()))
+}
+
+/// A wall stops a turn, and the engine would then push the wrong way. So a ship with this little
+/// `room` turns the other way round, or as far as it can.
+fn fit(action: Action, craft: &Craft, room: f32, terrain: &Terrain) -> Action {
+    if room > NOSE + 1.0 {
+        return action;
+    }
+    let at_nose = |turn: i32| terrain.room(craft.position + NOSE * (craft.heading + turn).unit());
+    let least = at_nose(0).min(1.0);
+    let free = |turn: i32| {
+        let steps = (0..turn.abs())
+            .step_by(4)
+            .map(|gone| (gone + 4).min(turn.abs()) * turn.signum());
+        steps
+            .take_while(|&turn| at_nose(turn) >= least)
+            .last()
+            .unwrap_or(0)
+    };
+    let turn = free(action.turn);
+    if turn == action.turn {
+        return action;
+    }
+    let about = action.turn.abs() == craft.turn_rate && free(-action.turn) == -action.turn;
+    Action {
+        turn: if about { -action.turn } else { turn },
+        thrust: false,
+        ..action
     }
 }
 
@@ -67,7 +110,11 @@ impl<'a> Helm<'a> {
             (true, false) => (13.0, 0.5, 30.0),
             (false, _) => (20.0, 1.2, 30.0),
         };
-        Self { terrain, margin }
+        Self {
+            terrain,
+            margin,
+            forgiving,
+        }
     }
 
     /// The plan with the least risk, if any beats `best`, and its first action.
@@ -96,7 +143,18 @@ impl<'a> Helm<'a> {
         ((at_rest + per_speed * speed).min(most) - room).max(0.0)
     }
 
-    /// The worst intrusion on the way to a stop, if the first ticks go as `plan` says.
+    /// The same, with far more for a touch that would be fatal.
+    fn risk(&self, room: f32, speed: f32) -> f32 {
+        let graze = if self.forgiving {
+            0.0
+        } else {
+            (TAIL + 2.0 - room).clamp(0.0, 4.0)
+        };
+        (self.intrusion(room, speed) + 3.0 * graze).min(self.margin.2)
+    }
+
+    /// The intrusion on the way to a stop, if the first ticks go as `plan` says. Mostly the worst
+    /// counts, but so does the last, or a ship beside a wall would find it safest to stay there.
     fn danger(&self, mut craft: Craft, ticks: usize, plan: impl Fn(&Craft) -> Action) -> f32 {
         let chart = self.terrain.chart;
         let horizon = if craft.ball.is_some() {
@@ -104,24 +162,30 @@ impl<'a> Helm<'a> {
         } else {
             HORIZON
         };
-        let mut worst = 0.0_f32;
+        let (mut worst, mut last) = (0.0_f32, 0.0);
+        let mut room = hull_room(&craft, self.terrain);
         for tick in 0..horizon {
             let action = if tick < ticks {
                 plan(&craft)
             } else {
                 craft.make_good(Vec2::ZERO, chart)
             };
-            craft = craft.after(action, chart);
-            let (room, speed) = (self.terrain.room(craft.position), craft.velocity.length());
-            worst = worst.max(self.intrusion(room, speed));
+            craft = craft.after(fit(action, &craft, room, self.terrain), chart);
+            room = hull_room(&craft, self.terrain);
+            let speed = craft.velocity.length();
+            last = self.risk(room, speed);
+            worst = worst.max(last);
             if room <= 0.0 {
                 // Of the ways that end in the wall, the slowest and latest is best.
                 return self.margin.2 + 2.0 * speed + 0.5 * (horizon - tick) as f32;
             }
             if tick + 1 >= ticks && speed < 0.7 * craft.thrust && craft.ball.is_none() {
+                // What speed is left is too little for the engine to take away.
+                craft.position += 2.0 * craft.velocity;
+                last = self.risk(hull_room(&craft, self.terrain), speed);
                 break;
             }
         }
-        worst
+        worst + (last - worst) / 3.0
     }
 }

@@ -42,6 +42,8 @@ pub(crate) struct Navigator {
     by_wormhole: bool,
     /// The farthest waypoint in plain sight.
     next: usize,
+    /// The waypoint that the ship is passing.
+    abreast: usize,
     planned_at: u32,
     /// Places that are not worth trying for, each until a tick.
     shunned: Vec<(Vec2, u32)>,
@@ -89,10 +91,12 @@ impl Navigator {
             .iter()
             .take(5)
             .find_map(|waypoint| terrain.weak_spot(cell_at(waypoint.place)));
-        let narrow = around.iter().take(3).any(|waypoint| waypoint.room < TIGHT);
+        let mut near = self.waypoints[self.abreast.saturating_sub(1)..]
+            .iter()
+            .take(4);
         Some(Course {
             velocity: way.normalize_or_zero() * self.safe_speed(terrain, craft, way, cruise),
-            tight: narrow && way.length() < 4.0 * BLOCK_SIDE,
+            tight: near.any(|waypoint| waypoint.room < TIGHT),
             blocker,
         })
     }
@@ -152,7 +156,7 @@ impl Navigator {
         })?;
         self.adopt(terrain, &route, &goal);
         (self.bound_for, self.by_wormhole) = (goals[0].place, by_wormhole);
-        (self.next, self.planned_at) = (0, now);
+        (self.abreast, self.next, self.planned_at) = (0, 0, now);
         Some(())
     }
 
@@ -211,6 +215,10 @@ impl Navigator {
             next += 1;
         }
         self.next = next;
+        let gap = |index: usize| chart.distance(from, self.waypoints[index].place);
+        self.abreast = (self.abreast.min(next)..next)
+            .find(|&index| gap(index) < gap(index + 1))
+            .unwrap_or(next);
     }
 
     /// The most, up to `cruise`, at which every bend and narrows ahead can still be taken.

@@ -29,7 +29,12 @@ fn gets_to_the_dummy(options: &str, rows: &[&str]) -> Arena {
     let run = |seed| {
         let mut arena = Arena::hunt_dummy(options, rows, seed);
         assert!(arena.run_to(900, is_kill), "seed {seed}");
-        assert_eq!(arena.killers().collect::<Vec<_>>(), [HERO], "seed {seed}");
+        let deaths: Vec<_> = arena.deaths().collect();
+        assert_eq!(
+            arena.killers().collect::<Vec<_>>(),
+            [HERO],
+            "seed {seed}: {deaths:?}"
+        );
         assert_eq!(
             arena.deaths().find(|&(victim, _)| victim == HERO),
             None,
@@ -37,7 +42,7 @@ fn gets_to_the_dummy(options: &str, rows: &[&str]) -> Arena {
         );
         arena
     };
-    let [.., last] = [1, 2, 3].map(run);
+    let [.., last] = [1, 2, 3, 4, 5, 6, 7, 8].map(run);
     last
 }
 
