@@ -6,7 +6,6 @@ pub mod flags;
 pub mod host;
 pub mod map_tool;
 pub mod maps;
-#[cfg(feature = "window")]
 pub mod play;
 pub mod report;
 pub mod ship_tool;

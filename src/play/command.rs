@@ -12,9 +12,20 @@ use crate::{flags, maps, ships};
 #[derive(Debug)]
 pub(super) enum Request {
     Play(Game, Flags),
+    Errand(Errand, String, Option<u16>, Flags),
     /// Print this and exit with 0.
     Print(String),
 }
+
+/// What is done at a host and port with no window.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Errand {
+    List,
+    Bot { skill: u8 },
+}
+
+/// The flags that say what to do at a host.
+const VERBS: [&str; 3] = ["join", "list", "bot"];
 
 #[derive(Debug)]
 pub(super) enum Game {
@@ -47,10 +58,10 @@ pub(super) fn parse(words: impl IntoIterator<Item = String>) -> Result<Request, 
 #[derive(Default)]
 struct Line {
     host: Option<String>,
-    join: bool,
+    verb: Option<&'static str>,
     settings: Flags,
-    /// The first one, as it was typed.
-    game_option: Option<String>,
+    /// As they were typed.
+    game_options: Vec<String>,
 }
 
 impl Line {
@@ -64,6 +75,19 @@ impl Line {
         Ok(())
     }
 
+    /// `-join` goes with anything, as old scripts have it.
+    fn take_verb(&mut self, verb: &'static str) -> Result<(), Diagnostic> {
+        match self.verb {
+            None | Some("join") => self.verb = Some(verb),
+            Some(first) if verb == first || verb == "join" => {}
+            Some(first) => {
+                let message = format!("`-{first}` and `-{verb}` do not go together");
+                return Err(Diagnostic::error("two-tasks", message));
+            }
+        }
+        Ok(())
+    }
+
     fn take_flag(
         &mut self,
         flag: Flag,
@@ -71,8 +95,10 @@ impl Line {
         layers: &mut Layers,
     ) -> Result<(), Diagnostic> {
         let game_option = options::find(flag.name());
-        if flag.is("join") {
-            self.join = flag.switch()?;
+        if let Some(verb) = VERBS.into_iter().find(|verb| flag.is(verb)) {
+            if flag.switch()? {
+                self.take_verb(verb)?;
+            }
         } else if let Some(name) = settings::names().find(|name| flag.is(name)) {
             let value = if settings::SWITCHES.contains(&name) {
                 switch(flag, words)?
@@ -87,16 +113,26 @@ impl Line {
             } else {
                 layers.take_flag(flag, words)?;
             }
-            self.game_option.get_or_insert(flag.name().to_owned());
+            self.game_options.push(flag.name().to_owned());
         } else {
-            let known = settings::names().chain(flags::QUESTIONS).chain(["join"]);
+            let known = settings::names().chain(flags::QUESTIONS).chain(VERBS);
             return Err(flag.unknown(&known.collect::<Vec<_>>()));
         }
         Ok(())
     }
 
     fn finish(mut self, mut layers: Layers) -> Result<Request, Diagnostic> {
-        let game = match (self.host, self.game_option) {
+        let errand = match self.verb {
+            Some("list") => Some(Errand::List),
+            Some("bot") => {
+                self.game_options
+                    .retain(|name| !name.eq_ignore_ascii_case("robotSkill"));
+                let skill = layers.rules().robot_skill as u8;
+                Some(Errand::Bot { skill })
+            }
+            _ => None,
+        };
+        let game = match (self.host, self.game_options.first()) {
             (Some(host), Some(option)) => {
                 let message = format!(
                     "`-{option}` sets up a game of your own, but `{host}` names a server to join"
@@ -110,13 +146,26 @@ impl Line {
                     let message = format!("`{word}` and `-port` give two ports");
                     return Err(Diagnostic::error("bad-host", message));
                 }
+                if let Some(errand) = errand {
+                    return Ok(Request::Errand(
+                        errand,
+                        host.to_owned(),
+                        port,
+                        self.settings,
+                    ));
+                }
                 Game::At(host.to_owned(), port)
             }
-            (None, _) if self.join => {
-                return Err(Diagnostic::error("no-host", "`-join` needs a host")
-                    .with_help("write `xpilot HOST`, or plain `xpilot` to play against robots"));
-            }
             (None, _) => {
+                if let Some(verb) = self.verb {
+                    let help = format!(
+                        "write `xpilot -{verb} HOST`, or plain `xpilot` to play against robots"
+                    );
+                    return Err(
+                        Diagnostic::error("no-host", format!("`-{verb}` needs a host"))
+                            .with_help(help),
+                    );
+                }
                 if let Some(port) = self.settings.remove("port") {
                     layers.set("port", port.text())?;
                 }
@@ -150,6 +199,8 @@ Plays XPilot in a window. In the game, Escape lists the keys.
 Usage: xpilot [-map MAP] [-robots N] [OPTION]...   play against robots
        xpilot -serverHost 0.0.0.0 [OPTION]...      play, and let friends join
        xpilot HOST[:PORT] [SETTING]...             join a server
+       xpilot -list HOST[:PORT]                    print its map and players
+       xpilot -bot HOST[:PORT] [-robotSkill 1..9]  send a robot to play there
 
 Settings, which are also read from $XPILOTRC or ~/.xpilotrc:
   -name NICK              What others call you. [your login name]

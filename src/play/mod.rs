@@ -1,25 +1,30 @@
 //! `xpilot`, the game.
+// Without the window, what sets up a game for it is left over.
+#![cfg_attr(not(feature = "window"), allow(dead_code))]
 
 mod address;
+mod bot;
 mod command;
+mod errand;
 mod settings;
 #[cfg(test)]
 mod tests;
 
-use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
+#[cfg(feature = "window")]
 use xpilot_desktop::Launch;
+use xpilot_formats::Diagnostic;
 use xpilot_formats::options::Layers;
-use xpilot_formats::{Diagnostic, Severity};
+use xpilot_formats::resources::Resources;
 use xpilot_server::{Opponents, Server};
 
 use crate::{flags, host, maps, report};
 use command::{Game, Request};
-use settings::Settings;
+use settings::{Flags, Settings};
 
 const SHIP_REFUSED: &str = "Your ship cannot fly, so you have the default one.";
 
@@ -57,18 +62,36 @@ pub fn main() -> ExitCode {
 
 fn run() -> Result<(), Failure> {
     let request = flags::words().and_then(command::parse);
-    let (game, flags) = match request.map_err(Failure::usage)? {
-        Request::Print(text) => return Ok(report::println(text)?),
-        Request::Play(game, flags) => (game, flags),
-    };
-    let (file, file_warnings) = settings::read_file();
-    let settings = settings::resolve(&flags, &file).map_err(Failure::usage)?;
-    for findings in [&file_warnings, &settings.warnings, &settings.ship_findings] {
-        report::eprint(findings);
+    match request.map_err(Failure::usage)? {
+        Request::Print(text) => Ok(report::println(text)?),
+        Request::Errand(errand, host, port, flags) => errand::run(&errand, &host, port, &flags),
+        Request::Play(game, flags) => run_game(game, &flags),
     }
+}
+
+/// Also prints what is doubtful about them.
+fn resolve(flags: &Flags, file: &Resources) -> Result<Settings, Failure> {
+    let settings = settings::resolve(flags, file).map_err(Failure::usage)?;
+    report::eprint(&settings.warnings);
+    report::eprint(&settings.ship_findings);
     if settings.ship_is_refused() {
         report::eprint(&[Diagnostic::note("default-ship", SHIP_REFUSED)]);
     }
+    Ok(settings)
+}
+
+#[cfg(not(feature = "window"))]
+fn run_game(_: Game, _: &Flags) -> Result<(), Failure> {
+    let error = Diagnostic::error("no-window", "this xpilot was built without its window");
+    let help = "it has only `-list` and `-bot`; to play, build it without `--no-default-features`";
+    Err(error.with_help(help).into())
+}
+
+#[cfg(feature = "window")]
+fn run_game(game: Game, flags: &Flags) -> Result<(), Failure> {
+    let (file, file_warnings) = settings::read_file();
+    report::eprint(&file_warnings);
+    let settings = resolve(flags, &file)?;
     match game {
         Game::Own(layers) => Ok(host_and_play(layers, settings)?),
         Game::At(host, port) => {
@@ -78,6 +101,7 @@ fn run() -> Result<(), Failure> {
     }
 }
 
+#[cfg(feature = "window")]
 fn host_and_play(layers: Layers, settings: Settings) -> Result<(), Diagnostic> {
     let has_address = has_address(&layers);
     let server = own_server(layers)?.spawn().map_err(|cause| {
@@ -119,7 +143,8 @@ fn opponents(layers: &Layers) -> Opponents {
     asked.map_or(Opponents::AsTheMapSuggests, Opponents::Exactly)
 }
 
-fn launch(server: SocketAddr, settings: Settings) -> Launch {
+#[cfg(feature = "window")]
+fn launch(server: std::net::SocketAddr, settings: Settings) -> Launch {
     let refusal = settings.ship_is_refused().then(|| SHIP_REFUSED.to_owned());
     let mut launch = Launch::new(server, settings.login);
     launch.preferences = settings.preferences;
@@ -127,12 +152,15 @@ fn launch(server: SocketAddr, settings: Settings) -> Launch {
     launch.position = settings.position;
 
     let findings = settings.ship_findings;
-    let told = findings.iter().filter(|it| it.severity > Severity::Note);
+    let told = findings
+        .iter()
+        .filter(|it| it.severity > xpilot_formats::Severity::Note);
     let told = told.map(|finding| format!("Your ship: {}", finding.message));
     launch.warnings = refusal.into_iter().chain(told).collect();
     launch
 }
 
+#[cfg(feature = "window")]
 fn play(launch: Launch) -> Result<(), Diagnostic> {
     xpilot_desktop::run(launch).map_err(|error| {
         let code = match error {

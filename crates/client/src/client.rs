@@ -35,7 +35,8 @@ pub enum State {
 #[derive(Debug)]
 enum Phase {
     Contacting,
-    Entering(Dialect),
+    /// With our place in the queue, once the server has given one.
+    Entering(Dialect, Option<u16>),
     Connected(Box<Session>),
     Closed(Disconnect),
 }
@@ -84,7 +85,15 @@ impl Client {
                 .game()
                 .cloned()
                 .map_or(State::Connecting, State::Playing),
-            Phase::Contacting | Phase::Entering(_) => State::Connecting,
+            Phase::Contacting | Phase::Entering(..) => State::Connecting,
+        }
+    }
+
+    /// From 1, while we wait for a base on a full server. There is no limit to that wait.
+    pub fn queue_place(&self) -> Option<u16> {
+        match self.phase {
+            Phase::Entering(_, place) => place,
+            _ => None,
         }
     }
 
@@ -98,7 +107,7 @@ impl Client {
         let understood = match &mut self.phase {
             Phase::Closed(_) => return,
             Phase::Connected(session) => session.receive(now, datagram, &mut self.cockpit),
-            Phase::Contacting | Phase::Entering(_) => match Reply::read(datagram) {
+            Phase::Contacting | Phase::Entering(..) => match Reply::read(datagram) {
                 Ok(reply) => {
                     self.cockpit.outbox.server = from;
                     self.on_reply(now, reply).map(|()| Heard::News)
@@ -154,7 +163,10 @@ impl Client {
             Phase::Connected(session) if session.is_playing() => session.dialect(),
             _ => return hands.forget_earlier_keys(),
         };
-        let mut packets = if changed {
+        if pointer != 0 {
+            hands.steer(pointer);
+        }
+        let mut packets = if changed || pointer != 0 {
             hands.controls(dialect)
         } else {
             Vec::new()
@@ -208,7 +220,7 @@ impl Client {
             Phase::Closed(_) => return,
             Phase::Connected(session) => return session.nudge(&mut self.cockpit),
             Phase::Contacting => (Version::NEWEST, Some(Extensions::all()), Query::Contact),
-            Phase::Entering(dialect) => {
+            Phase::Entering(dialect, _) => {
                 let (display, host) = (DISPLAY.to_owned(), HOST.to_owned());
                 let application = Application {
                     nick: login.nick.clone(),
@@ -243,11 +255,11 @@ impl Client {
                 return Err(Disconnect::Incompatible(version));
             }
             (Phase::Contacting, Answer::Contact(greeting)) => {
-                Phase::Entering(Dialect::new(version, greeting))
+                Phase::Entering(Dialect::new(version, greeting), None)
             }
             // An old server may balk at our version, and still tell us its own.
-            (Phase::Contacting, _) => Phase::Entering(Dialect::new(version, None)),
-            (&Phase::Entering(dialect), Answer::Admitted { port }) => {
+            (Phase::Contacting, _) => Phase::Entering(Dialect::new(version, None), None),
+            (&Phase::Entering(dialect, _), Answer::Admitted { port }) => {
                 // Ours plays on its contact port, which a router may know by another number.
                 if dialect.extensions().is_none() {
                     self.cockpit.outbox.server.set_port(port);
@@ -256,6 +268,11 @@ impl Client {
                     dialect,
                     self.cockpit.login.nick.clone(),
                 )))
+            }
+            (&Phase::Entering(dialect, _), Answer::Queued(place)) => {
+                // Asking again at once would make the two ends chase each other.
+                self.phase = Phase::Entering(dialect, Some(place));
+                return Ok(());
             }
             (_, answer) => return self.check_refusal(&answer),
         };

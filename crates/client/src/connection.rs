@@ -45,7 +45,7 @@ impl Connection {
             .name("connection".to_owned())
             .spawn(move || {
                 if let Err(error) = shared.run(poll, &wake) {
-                    shared.with(|client| client.close(Disconnect::Network(error.to_string())));
+                    shared.with(|client| client.close(error.into()));
                 }
                 wake();
             })?;
@@ -58,6 +58,11 @@ impl Connection {
 
     pub fn state(&self) -> State {
         self.link.with(|client| client.state())
+    }
+
+    /// See [`Client::queue_place`].
+    pub fn queue_place(&self) -> Option<u16> {
+        self.link.with(|client| client.queue_place())
     }
 
     /// Sent at once; a quick tap is never merged away.
@@ -89,7 +94,7 @@ impl Drop for Connection {
 }
 
 /// A game on this machine opens no port to the network.
-fn local_address(server: IpAddr) -> IpAddr {
+pub(crate) fn local_address(server: IpAddr) -> IpAddr {
     match (server, server.is_loopback()) {
         (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
         (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),

@@ -1,5 +1,6 @@
 //! Why there is no game.
 
+use std::io;
 use std::net::SocketAddr;
 
 use xpilot_wire::{Malformed, Version};
@@ -18,6 +19,10 @@ pub enum Disconnect {
     Refused(String),
     #[error("the server speaks protocol {0}, and we speak {old} to {new}", old = Version::OLDEST, new = Version::NEWEST)]
     Incompatible(Version),
+    #[error(
+        "that server has a polygon map, which needs an XPilot NG client: we play only block maps"
+    )]
+    PolygonMap,
     /// With the server's own reason.
     #[error("the server ended the connection: {0}")]
     Ended(String),
@@ -29,4 +34,10 @@ pub enum Disconnect {
     Network(String),
     #[error("you left the game")]
     Left,
+}
+
+impl From<io::Error> for Disconnect {
+    fn from(error: io::Error) -> Self {
+        Self::Network(error.to_string())
+    }
 }

@@ -29,10 +29,18 @@ pub struct Game {
     pub players: Arc<Vec<Player>>,
     /// By team number.
     pub team_scores: Vec<(Team, f32)>,
+    /// An original server sends no velocities, so there they are estimates.
     pub view: View,
     pub view_arrived: Instant,
+    /// Pixels of the pointer that had been sent when the view arrived, and that it does not show yet.
+    pub pointer_in_flight: i32,
+    /// Whether a turn resistance of 0 makes the ship turn by just what the pointer says. On servers
+    /// before XPilot 4.2 it stops all turning.
+    pub exact_pointer: bool,
     /// The most recent, oldest first.
     pub messages: Vec<Message>,
+    /// How many there have been in all.
+    pub message_count: usize,
     /// The most recent, oldest first.
     pub awards: Vec<Award>,
     /// The message of the day, once all of it is here. Its first lines are among the messages too.
@@ -45,15 +53,23 @@ impl Game {
     }
 }
 
+/// What the latest frame has shown.
+#[derive(Debug)]
+pub(crate) struct Sight {
+    pub(crate) view: View,
+    pub(crate) arrived: Instant,
+    pub(crate) pointer_in_flight: i32,
+}
+
 /// What the reliable stream has told so far.
 #[derive(Debug)]
 pub(crate) struct Record {
     nick: String,
     me: Option<PilotId>,
     players: Arc<Vec<Player>>,
-
     team_scores: Vec<(Team, f32)>,
     messages: Vec<Message>,
+    message_count: usize,
     awards: Vec<Award>,
     motd_so_far: Vec<u8>,
     motd: Option<Arc<str>>,
@@ -67,9 +83,9 @@ impl Record {
             nick,
             me: None,
             players: Arc::default(),
-
             team_scores: Vec::new(),
             messages: Vec::new(),
+            message_count: 0,
             awards: Vec::new(),
             motd_so_far: Vec::new(),
             motd: None,
@@ -188,12 +204,8 @@ impl Record {
     }
 
     /// `None` until the server has said who we are.
-    pub(crate) fn game(
-        &self,
-        setup: &Setup,
-        mut view: View,
-        view_arrived: Instant,
-    ) -> Option<Game> {
+    pub(crate) fn game(&self, setup: &Setup, sight: &Sight, dialect: Dialect) -> Option<Game> {
+        let mut view = sight.view.clone();
         let me = self.me?;
         let team_of = |id| self.player(id).and_then(|player| player.team);
         let my_team = team_of(me);
@@ -218,8 +230,11 @@ impl Record {
                 .filter(|&(team, _)| manned(team))
                 .collect(),
             view,
-            view_arrived,
+            view_arrived: sight.arrived,
+            pointer_in_flight: sight.pointer_in_flight,
+            exact_pointer: dialect.has_exact_pointer(),
             messages: self.messages.clone(),
+            message_count: self.message_count,
             awards: self.awards.clone(),
             motd: self.motd.clone(),
         })
@@ -268,6 +283,7 @@ impl Record {
     }
 
     fn say(&mut self, text: String) {
+        self.message_count += 1;
         keep_recent(
             &mut self.messages,
             Message {

@@ -12,8 +12,10 @@ mod login;
 mod map_state;
 mod outbox;
 mod session;
+mod tracking;
 
 pub mod controls;
+pub mod inquiry;
 
 pub use client::{Client, State};
 pub use connection::Connection;

@@ -4,16 +4,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use xpilot_formats::{Ship, printable};
-use xpilot_pilot::{Control, HandlingSet, View};
+use xpilot_pilot::{Control, HandlingSet};
 use xpilot_wire::{
     ClientPacket, Dialect, Downlink, Frame, LoginStep, Segment, Setup, ShipText, StreamPacket,
     StreamReceiver, motd,
 };
 
-use crate::game::Record;
+use crate::game::{Record, Sight};
 use crate::hands::Hands;
 use crate::map_state::MapState;
 use crate::outbox::Outbox;
+use crate::tracking::Tracker;
 use crate::{Disconnect, Game, Login};
 
 /// The X display that a player sits at, which servers insist on being told and then ignore.
@@ -52,8 +53,8 @@ pub(crate) struct Session {
     last_ack: Option<ClientPacket>,
     arena: Option<(Setup, MapState)>,
     record: Record,
-    /// The latest, and when it arrived.
-    view: Option<(View, Instant)>,
+    tracker: Tracker,
+    sight: Option<Sight>,
     game: Option<Arc<Game>>,
 }
 
@@ -66,7 +67,8 @@ impl Session {
             last_ack: None,
             arena: None,
             record: Record::new(nick),
-            view: None,
+            tracker: Tracker::default(),
+            sight: None,
             game: None,
         }
     }
@@ -153,7 +155,7 @@ impl Session {
                 return Ok(Heard::Nothing);
             }
         };
-        let latest = self.view.as_ref().map_or(0, |(view, _)| view.tick);
+        let latest = self.sight.as_ref().map_or(0, |sight| sight.view.tick);
         let frame = frame.filter(|frame| frame.view.tick > latest);
         if let Some(frame) = &frame {
             self.record.set_tick(frame.view.tick);
@@ -166,11 +168,8 @@ impl Session {
         } else if segment.is_none() {
             return Ok(Heard::News);
         }
-        if let (Some((setup, _)), Some((view, arrived))) = (&self.arena, &self.view) {
-            self.game = self
-                .record
-                .game(setup, view.clone(), *arrived)
-                .map(Arc::new);
+        if let (Some((setup, _)), Some(sight)) = (&self.arena, &self.sight) {
+            self.game = self.record.game(setup, sight, self.dialect).map(Arc::new);
         }
         Ok(Heard::News)
     }
@@ -201,6 +200,9 @@ impl Session {
                     (self.arena, self.stage) = (Some((setup, state)), Stage::AskingToPlay);
                     self.nudge(cockpit);
                 }
+                StreamPacket::Message(text) if warns_of_polygons(&text) => {
+                    return Err(Disconnect::PolygonMap);
+                }
                 StreamPacket::TalkAck(sequence) => cockpit.hands.heard(sequence),
                 StreamPacket::Motd { offset, bytes, .. } => {
                     self.record.note_motd(offset, &bytes, self.dialect)
@@ -225,7 +227,10 @@ impl Session {
         cockpit.outbox.send(&answer, self.dialect);
 
         let mut view = frame.view;
-        if let Some((last, _)) = self.view.take() {
+        if !view.has_velocities {
+            self.tracker.follow(&mut view, setup.map.grid());
+        }
+        if let Some(Sight { view: last, .. }) = self.sight.take() {
             // An original sends the game's clock once a second, and a blinded pilot gets no instruments.
             let earlier = last
                 .hud
@@ -238,6 +243,17 @@ impl Session {
             view.hud.time_left = time_left;
         }
         map_state.fill_in(&mut view, &setup.map);
-        self.view = Some((view, now));
+        self.sight = Some(Sight {
+            view,
+            arrived: now,
+            pointer_in_flight: cockpit.hands.pointer_in_flight(),
+        });
     }
+}
+
+/// XPilot NG passes a polygon map off as blocks, which are not where the walls are. Only this notice
+/// tells.
+fn warns_of_polygons(message: &str) -> bool {
+    message.starts_with("Your client doesn't support polygon maps")
+        && message.ends_with("[*Server notice*]")
 }

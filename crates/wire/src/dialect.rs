@@ -46,6 +46,7 @@ pub(crate) mod since {
     pub(crate) const ROUND_DELAY: Version = Version(0x3800);
     pub(crate) const WRECKAGE: Version = Version(0x3800);
     pub(crate) const MIRROR: Version = Version(0x4100);
+    pub(crate) const EXACT_POINTER: Version = Version(0x4200);
     pub(crate) const ARMOR: Version = Version(0x4201);
     pub(crate) const DEADLY_WRECKAGE: Version = Version(0x4202);
     pub(crate) const SELF_ITEMS: Version = Version(0x4203);
@@ -116,6 +117,12 @@ impl Dialect {
             size: size.min(IVec2::splat(self.max_side())),
             sparks: viewport.sparks.min(Viewport::ALL_SPARKS),
         }
+    }
+
+    /// Whether a turn resistance of 0 makes a ship turn by just what the pointer says. Older servers
+    /// then do not turn it at all.
+    pub fn has_exact_pointer(self) -> bool {
+        self.has(since::EXACT_POINTER)
     }
 
     pub(crate) fn max_side(self) -> i32 {

@@ -1,0 +1,163 @@
+//! Questions to a server's contact port. Each call waits for its answer, a few seconds at most.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+use std::net::{SocketAddr, UdpSocket};
+use std::time::{Duration, Instant};
+
+use xpilot_formats::printable;
+use xpilot_wire::contact::{Answer, Query, Reply, Request};
+use xpilot_wire::{MAX_DATAGRAM, Version};
+
+use crate::Disconnect;
+use crate::connection::local_address;
+
+const TRIES: usize = 4;
+const PATIENCE: Duration = Duration::from_secs(1);
+/// The option list does not say where it ends, so its further pages are awaited this long.
+const PAGE_PATIENCE: Duration = Duration::from_millis(250);
+/// The originals send 2.
+const MAX_PAGES: usize = 16;
+
+/// How a server describes itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Status {
+    /// Printable lines for a font of fixed width: version, state, map and players.
+    pub text: String,
+    pub round_trip: Duration,
+}
+
+pub fn status(server: SocketAddr) -> Result<Status, Disconnect> {
+    let line = Line::open(server)?;
+    match line.ask(&Query::Status, |answer| matches!(answer, Answer::Status(_)))? {
+        (
+            Reply {
+                answer: Answer::Status(text),
+                ..
+            },
+            round_trip,
+        ) => {
+            let lines: Vec<_> = text.trim_end().lines().map(printable).collect();
+            Ok(Status {
+                text: lines.join("\n"),
+                round_trip,
+            })
+        }
+        (reply, _) => Err(refusal(&reply)),
+    }
+}
+
+/// The printable value of each option that a server shows, by name. A lost datagram leaves some out.
+pub fn options(server: SocketAddr) -> Result<BTreeMap<String, String>, Disconnect> {
+    let line = Line::open(server)?;
+    let is_page = |answer: &Answer| matches!(answer, Answer::Options(_));
+    let mut reply = line.ask(&Query::Options, is_page)?.0;
+    let mut options = BTreeMap::new();
+    for _ in 0..MAX_PAGES {
+        let Answer::Options(entries) = &reply.answer else {
+            return Err(refusal(&reply));
+        };
+        let pairs = entries.iter().filter_map(|entry| entry.split_once(':'));
+        options.extend(pairs.map(|(name, value)| (printable(name), printable(value))));
+        match line.listen(PAGE_PATIENCE, |reply| is_page(&reply.answer))? {
+            Some(next) => reply = next,
+            None => break,
+        }
+    }
+    Ok(options)
+}
+
+fn refusal(reply: &Reply) -> Disconnect {
+    match &reply.answer {
+        Answer::Refused { refusal, .. } if reply.version.is_supported() => {
+            Disconnect::Refused(refusal.to_string())
+        }
+        _ => Disconnect::Incompatible(reply.version),
+    }
+}
+
+struct Line {
+    socket: UdpSocket,
+    server: SocketAddr,
+    version: Version,
+}
+
+impl Line {
+    /// Makes contact, to learn which version the server speaks.
+    fn open(server: SocketAddr) -> Result<Self, Disconnect> {
+        let socket = UdpSocket::bind((local_address(server.ip()), 0))?;
+        let mut line = Self {
+            socket,
+            server,
+            version: Version::NEWEST,
+        };
+        line.version = line.ask(&Query::Contact, |_| true)?.0.version;
+        if !line.version.is_supported() {
+            return Err(Disconnect::Incompatible(line.version));
+        }
+        Ok(line)
+    }
+
+    /// Gives the wanted reply or the refusal, and how long it took.
+    fn ask(
+        &self,
+        query: &Query,
+        wanted: impl Fn(&Answer) -> bool,
+    ) -> Result<(Reply, Duration), Disconnect> {
+        let request = Request {
+            version: self.version,
+            user: "pilot".to_owned(),
+            port: self.socket.local_addr()?.port(),
+            query: query.clone(),
+            greeting: None,
+        };
+        let mut datagram = Vec::new();
+        request.write(&mut datagram);
+        let settles = |reply: &Reply| match reply.answer {
+            Answer::Refused { code, .. } => code == request.code(),
+            ref answer => wanted(answer),
+        };
+        for _ in 0..TRIES {
+            let asked = Instant::now();
+            self.socket.send_to(&datagram, self.server)?;
+            if let Some(reply) = self.listen(PATIENCE, settles)? {
+                return Ok((reply, asked.elapsed()));
+            }
+        }
+        Err(Disconnect::NoAnswer(self.server))
+    }
+
+    fn listen(
+        &self,
+        patience: Duration,
+        wanted: impl Fn(&Reply) -> bool,
+    ) -> io::Result<Option<Reply>> {
+        use ErrorKind::{ConnectionReset, Interrupted, TimedOut, WouldBlock};
+        let (began, mut buffer) = (Instant::now(), [0; MAX_DATAGRAM]);
+        loop {
+            let left = patience.saturating_sub(began.elapsed());
+            if left.is_zero() {
+                return Ok(None);
+            }
+            self.socket.set_read_timeout(Some(left))?;
+            match self.socket.recv_from(&mut buffer) {
+                // A server with several addresses may answer from another than the one we called.
+                Ok((length, from)) if from.port() == self.server.port() => {
+                    if let Some(reply) = Reply::read(&buffer[..length]).ok().filter(&wanted) {
+                        return Ok(Some(reply));
+                    }
+                }
+                Err(error)
+                    if !matches!(
+                        error.kind(),
+                        ConnectionReset | Interrupted | TimedOut | WouldBlock
+                    ) =>
+                {
+                    return Err(error);
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! `xpilot -bot`: one of our robots as an ordinary client.
+
+mod pilot;
+
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use xpilot_client::{Connection, Disconnect, Game, Login, State, inquiry};
+use xpilot_formats::Diagnostic;
+use xpilot_robots::{Character, Robot};
+
+use super::errand::no_game;
+use crate::report;
+use pilot::Pilot;
+
+/// The nick of a bot that was given none. A number is added while it is in use.
+pub(super) const NICK: &str = "Bot";
+const MAX_NAMESAKES: u32 = 99;
+/// How soon a signal is noticed while the server is silent.
+const WATCH: Duration = Duration::from_millis(200);
+
+/// Flies, and prints the game's messages, until a signal comes or the connection ends.
+pub(super) fn run(
+    server: SocketAddr,
+    mut login: Login,
+    character: Character,
+) -> Result<(), Diagnostic> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&stop)).map_err(|cause| {
+            Diagnostic::error("no-signals", format!("cannot catch signals: {cause}"))
+        })?;
+    }
+    login.viewport = Robot::VIEWPORT;
+    let last = if login.nick == NICK { MAX_NAMESAKES } else { 1 };
+    let mut number = 1;
+    loop {
+        match fly(server, login.clone(), character, &stop)? {
+            Disconnect::Left => return Ok(()),
+            Disconnect::NameInUse(_) if number < last => number += 1,
+            why => return Err(no_game(why)),
+        }
+        login.nick = format!("{NICK}{number}");
+    }
+}
+
+/// Gives the reason why the flight ended.
+fn fly(
+    server: SocketAddr,
+    login: Login,
+    character: Character,
+    stop: &AtomicBool,
+) -> Result<Disconnect, Diagnostic> {
+    let (wake, woken) = mpsc::sync_channel(1);
+    let connection = Connection::open(server, login, move || _ = wake.try_send(()))
+        .map_err(|cause| no_game(cause.into()))?;
+    let (mut pilot, mut printed, mut place) = (None::<Pilot>, 0, None);
+    while !stop.load(Ordering::Relaxed) {
+        match connection.state() {
+            State::Closed(why) => return Ok(why),
+            State::Playing(game) => {
+                if let Some(pilot) = pilot.as_mut().filter(|pilot| pilot.knows(&game)) {
+                    pilot.fly(&game, &connection);
+                    print_messages(&game, &mut printed)?;
+                } else {
+                    let options = inquiry::options(server).map_err(no_game)?;
+                    (pilot, printed) = (Some(Pilot::new(&game, &options, character)), 0);
+                }
+            }
+            State::Connecting => {
+                let before = std::mem::replace(&mut place, connection.queue_place());
+                if let Some(place) = place.filter(|_| place != before) {
+                    report::println(format_args!(
+                        "Waiting for a base: number {place} in the queue."
+                    ))?;
+                }
+            }
+        }
+        let _ = woken.recv_timeout(WATCH);
+    }
+    Ok(Disconnect::Left)
+}
+
+fn print_messages(game: &Game, printed: &mut usize) -> Result<(), Diagnostic> {
+    let new = game.message_count - std::mem::replace(printed, game.message_count);
+    let mut messages = game.messages[game.messages.len().saturating_sub(new)..].iter();
+    messages.try_for_each(|message| report::println(&message.text))
+}

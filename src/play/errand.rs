@@ -1,0 +1,38 @@
+//! What `xpilot` does without a window.
+
+use xpilot_client::{Disconnect, inquiry};
+use xpilot_formats::Diagnostic;
+use xpilot_formats::resources::Resources;
+use xpilot_robots::Character;
+
+use super::command::Errand;
+use super::settings::Flags;
+use super::{Failure, address, bot, resolve};
+use crate::report;
+
+/// The pilot's own file has no say here: a bot would take its owner's name.
+pub(super) fn run(
+    errand: &Errand,
+    host: &str,
+    port: Option<u16>,
+    flags: &Flags,
+) -> Result<(), Failure> {
+    let mut settings = resolve(flags, &Resources::default())?;
+    let server = address::look_up(host, port.unwrap_or(settings.port))?;
+    match *errand {
+        Errand::List => report::println(inquiry::status(server).map_err(no_game)?.text)?,
+        Errand::Bot { skill } => {
+            if !flags.contains_key("name") {
+                bot::NICK.clone_into(&mut settings.login.nick);
+            }
+            let mut character = Character::default();
+            character.skill = skill;
+            bot::run(server, settings.login, character)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn no_game(why: Disconnect) -> Diagnostic {
+    Diagnostic::error("no-game", why.to_string())
+}
