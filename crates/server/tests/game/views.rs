@@ -7,7 +7,8 @@ use glam::Vec2;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use xpilot_client::Login;
-use xpilot_formats::Ship;
+use xpilot_formats::map::{BLOCK, centre_of};
+use xpilot_formats::{Map, Ship};
 use xpilot_pilot::view::ObjectKind;
 use xpilot_pilot::{Control, Handling, HandlingSet, Key, Keys, PilotId, View, Viewport};
 use xpilot_server::Config;
@@ -139,7 +140,7 @@ fn assert_alike<T, K: PartialEq + std::fmt::Debug>(
     }
 }
 
-fn assert_survived(sent: &View, got: &View) {
+fn assert_survived(sent: &View, got: &View, map: &Map) {
     assert_eq!(
         (sent.tick, sent.blinded, sent.hud.time_left),
         (got.tick, got.blinded, got.hud.time_left)
@@ -191,10 +192,19 @@ fn assert_survived(sent: &View, got: &View) {
     assert_alike(&sent.radar, &got.radar, 2.0, |blip| {
         ((blip.size, blip.friend), [blip.position; 2])
     });
-    assert_eq!(
-        (&sent.stations, &sent.cannons, &sent.targets),
-        (&got.stations, &got.cannons, &got.targets)
-    );
+    // The client works out what is in sight from the centre, which travels in sixteenths of a pixel.
+    // So the two ends may differ on a block at the very limit, which is a block beyond the picture.
+    let is_at_the_limit = |cell| {
+        let beyond = (centre_of(cell) - sent.centre).abs() - (sent.size / 2 + BLOCK).as_vec2();
+        beyond.abs().min_element() <= 1.0 / 32.0
+    };
+    let fixtures = |view: &View| {
+        let (mut stations, mut cannons) = (view.stations.clone(), view.cannons.clone());
+        stations.retain(|it| !is_at_the_limit(map.fuel_stations()[usize::from(it.index)].cell));
+        cannons.retain(|it| !is_at_the_limit(map.cannons()[usize::from(it.index)].cell));
+        (stations, cannons, view.targets.clone())
+    };
+    assert_eq!(fixtures(sent), fixtures(got), "from {}", sent.centre);
 }
 
 /// A word for each kind of thing in a view.
@@ -249,7 +259,7 @@ fn every_kind_of_thing_survives_the_trip() {
             twins.step();
             for game in (0..3).map(|client| twins.net.game(client)) {
                 let sent = twins.world.view(game.me, Viewport::default()).unwrap();
-                assert_survived(&sent, &game.view);
+                assert_survived(&sent, &game.view, twins.world.map());
                 seen.extend(sights(&sent));
             }
         }
