@@ -19,7 +19,13 @@ fn xpilot(home: &TempDir, words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilot"));
     command.args(words.split_whitespace()).current_dir(home);
     command.env("HOME", home.path());
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XPILOTRC"] {
+    for name in [
+        "DISPLAY",
+        "WAYLAND_DISPLAY",
+        "WAYLAND_SOCKET",
+        "XPILOTRC",
+        "XDG_CONFIG_HOME",
+    ] {
         command.env_remove(name);
     }
     command

@@ -7,6 +7,9 @@ mod bot;
 mod command;
 mod errand;
 mod settings;
+#[cfg(feature = "window")]
+#[path = "../studio.rs"]
+pub mod studio;
 #[cfg(test)]
 mod tests;
 
@@ -16,7 +19,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 #[cfg(feature = "window")]
-use xpilot_desktop::Launch;
+use xpilot_desktop::{Launch, Opening};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::options::Layers;
 use xpilot_formats::resources::Resources;
@@ -89,16 +92,37 @@ fn run_game(_: Game, _: &Flags) -> Result<(), Failure> {
 
 #[cfg(feature = "window")]
 fn run_game(game: Game, flags: &Flags) -> Result<(), Failure> {
-    let (file, file_warnings) = settings::read_file();
-    report::eprint(&file_warnings);
-    let settings = resolve(flags, &file)?;
+    let settings = pilot_settings(flags.clone())?;
     match game {
         Game::Own(layers) => Ok(host_and_play(layers, settings)?),
         Game::At(host, port) => {
             let server = address::look_up(&host, port.unwrap_or(settings.port))?;
-            Ok(play(launch(server, settings))?)
+            Ok(play(Opening::Game(server), launch(settings))?)
         }
     }
+}
+
+/// Opens the window on what `opening` makes for the pilot's ship, with their usual settings.
+#[cfg(feature = "window")]
+pub(crate) fn open_window(
+    opening: impl FnOnce(&xpilot_formats::Ship) -> Result<Opening, Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let settings = pilot_settings(Flags::default()).map_err(|Failure(_, error)| error)?;
+    play(opening(&settings.login.ship)?, launch(settings))
+}
+
+/// The ship that an editor has kept ranks between the flags and `.xpilotrc`.
+#[cfg(feature = "window")]
+fn pilot_settings(mut flags: Flags) -> Result<Settings, Failure> {
+    let (file, mut file_warnings) = settings::read_file();
+    if !flags.contains_key("shipShape") && !flags.contains_key("shipShapeFile") {
+        match studio::kept_ship() {
+            Ok(shape) => flags.extend(shape.map(|shape| ("shipShape", shape))),
+            Err(error) => file_warnings.push(Diagnostic::warning(error.code, error.message)),
+        }
+    }
+    report::eprint(&file_warnings);
+    resolve(&flags, &file)
 }
 
 #[cfg(feature = "window")]
@@ -107,13 +131,16 @@ fn host_and_play(layers: Layers, settings: Settings) -> Result<(), Diagnostic> {
     let server = own_server(layers)?.spawn().map_err(|cause| {
         Diagnostic::error("cannot-serve", format!("cannot start the server: {cause}"))
     })?;
-    let mut launch = launch(address::from_here(server.local_addr()), settings);
+    let mut launch = launch(settings);
     if has_address {
         let invitation = host::invitation(server.local_addr());
         report::println(&invitation)?;
         launch.invitation = Some(invitation);
     }
-    play(launch)
+    play(
+        Opening::Game(address::from_here(server.local_addr())),
+        launch,
+    )
 }
 
 fn has_address(layers: &Layers) -> bool {
@@ -144,9 +171,9 @@ fn opponents(layers: &Layers) -> Opponents {
 }
 
 #[cfg(feature = "window")]
-fn launch(server: std::net::SocketAddr, settings: Settings) -> Launch {
+fn launch(settings: Settings) -> Launch {
     let refusal = settings.ship_is_refused().then(|| SHIP_REFUSED.to_owned());
-    let mut launch = Launch::new(server, settings.login);
+    let mut launch = Launch::new(settings.login);
     launch.preferences = settings.preferences;
     launch.size = settings.size.unwrap_or(launch.size);
     launch.position = settings.position;
@@ -161,8 +188,8 @@ fn launch(server: std::net::SocketAddr, settings: Settings) -> Launch {
 }
 
 #[cfg(feature = "window")]
-fn play(launch: Launch) -> Result<(), Diagnostic> {
-    xpilot_desktop::run(launch).map_err(|error| {
+fn play(opening: Opening, launch: Launch) -> Result<(), Diagnostic> {
+    xpilot_desktop::run(opening, launch, Box::new(studio::Program)).map_err(|error| {
         let code = match error {
             xpilot_desktop::Error::Disconnected(_) | xpilot_desktop::Error::Socket(_) => "no-game",
             _ => "no-window",

@@ -1,6 +1,7 @@
 //! The pilot's end of the connection, and where the keys go.
 
 use std::io::{self, Write};
+use std::net::SocketAddr;
 
 use eframe::egui::Context;
 use glam::IVec2;
@@ -42,13 +43,13 @@ pub(crate) struct Cockpit {
 }
 
 impl Cockpit {
-    pub(crate) fn join(launch: &Launch, context: &Context) -> io::Result<Self> {
+    pub(crate) fn join(server: SocketAddr, launch: &Launch, context: &Context) -> io::Result<Self> {
         let mut login = launch.login.clone();
         login.viewport.size = Layout::new(launch.size.as_vec2()).view_size();
         let waker = context.clone();
         Ok(Self {
             viewport: login.viewport,
-            connection: Connection::open(launch.server, login, move || waker.request_repaint())?,
+            connection: Connection::open(server, login, move || waker.request_repaint())?,
             context: context.clone(),
             focused: true,
             mouse_steers: false,
@@ -65,9 +66,9 @@ impl Cockpit {
         })
     }
 
-    pub(crate) fn leave(self) -> Result<(), Error> {
-        match self.state {
-            State::Closed(why) => Err(Error::Disconnected(why)),
+    pub(crate) fn outcome(&self) -> Result<(), Error> {
+        match &self.state {
+            State::Closed(why) => Err(Error::Disconnected(why.clone())),
             _ => Ok(()),
         }
     }
@@ -75,6 +76,10 @@ impl Cockpit {
     /// Takes the connection's latest news.
     pub(crate) fn follow_game(&mut self) {
         self.state = self.connection.state();
+        if matches!(self.state, State::Connecting) {
+            // A server that changes its map counts its ticks anew.
+            self.last_notice = None;
+        }
         if let State::Playing(game) = &self.state {
             let inputs = self.controls.set_flying(game.view.hud.flying);
             self.send(inputs);
@@ -96,6 +101,10 @@ impl Cockpit {
             self.viewport.size = size;
             self.connection.set_viewport(self.viewport);
         }
+    }
+
+    pub(crate) fn queue_place(&self) -> Option<u32> {
+        self.connection.queue_place().map(u32::from)
     }
 
     pub(crate) fn talk(&self, text: &str) {

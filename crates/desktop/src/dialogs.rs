@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use eframe::egui::{
     self, Align2, Area, Button, Color32, Context, FontId, Frame, Grid, Id, Key, Label, Modal, Rect,
-    RichText, ScrollArea, TextEdit, TextStyle, Theme, Ui, ViewportCommand, vec2,
+    RichText, ScrollArea, TextEdit, TextStyle, Theme, Ui, vec2,
 };
+use xpilot_editors::paint::colour;
 use xpilot_formats::printable;
 use xpilot_scene::Colour;
 
-use crate::paint::colour;
+use crate::game::{Exit, Purpose};
 
 /// In characters. The connection sends a long line as several messages.
 const TALK_LIMIT: usize = 400;
@@ -50,7 +51,7 @@ fn modal<T>(context: &Context, title: &str, content: impl FnOnce(&mut Ui) -> T) 
     let shown = Modal::new(Id::unique(title))
         .frame(frame(20))
         .show(context, |ui| {
-            ui.set_width(room.min(460.0));
+            ui.set_width(room.min(480.0));
             ui.heading(RichText::new(title).color(Color32::WHITE));
             content(ui)
         });
@@ -66,17 +67,31 @@ fn button(ui: &mut Ui, label: &str, is_default: bool) -> bool {
     response.clicked()
 }
 
-fn quit_button(ui: &mut Ui, is_default: bool) {
-    if button(ui, "Quit", is_default) {
-        ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+fn way_out(purpose: Purpose) -> (&'static str, Exit) {
+    match purpose {
+        Purpose::Play => ("Quit", Exit::Quit),
+        Purpose::TestFlight => ("Back to the editor", Exit::Back),
     }
 }
 
-pub(crate) fn connecting(context: &Context, server: SocketAddr) {
+fn exit_button(ui: &mut Ui, (label, exit): (&str, Exit), is_default: bool) -> Option<Exit> {
+    button(ui, label, is_default).then_some(exit)
+}
+
+pub(crate) fn connecting(
+    context: &Context,
+    server: SocketAddr,
+    queue_place: Option<u32>,
+    purpose: Purpose,
+) -> Option<Exit> {
     modal(context, "Connecting", |ui| {
-        ui.label(format!("Waiting for the server at {server}"));
-        ui.horizontal(|ui| quit_button(ui, false));
-    });
+        ui.label(match queue_place {
+            Some(place) => format!("The game is full. You are number {place} in the queue."),
+            None => format!("Waiting for the server at {server}"),
+        });
+        ui.horizontal(|ui| exit_button(ui, way_out(purpose), false))
+            .inner
+    })
 }
 
 /// Says why the picture stands still. It takes no keys, since the game may yet go on.
@@ -93,34 +108,44 @@ pub(crate) fn silence(context: &Context, view: Rect, silence: Duration) {
 }
 
 /// Quit is not the default here: a pilot who is firing would press it before reading why.
-pub(crate) fn closed(context: &Context, had_joined: bool, why: &str) {
+pub(crate) fn closed(
+    context: &Context,
+    had_joined: bool,
+    why: &str,
+    purpose: Purpose,
+) -> Option<Exit> {
     let title = if had_joined {
         "The game has ended"
     } else {
         "Could not join"
     };
-    modal(context, title, |ui| {
+    let exit = modal(context, title, |ui| {
         ui.label(RichText::new(printable(why)).color(colour(Colour::AMBER)));
-        ui.horizontal(|ui| quit_button(ui, !had_joined));
+        ui.horizontal(|ui| exit_button(ui, way_out(purpose), !had_joined))
+            .inner
     });
-    if context.input(|input| input.key_pressed(Key::Escape)) {
-        context.send_viewport_cmd(ViewportCommand::Close);
-    }
+    let escape = context.input(|input| input.key_pressed(Key::Escape));
+    exit.or(escape.then_some(way_out(purpose).1))
 }
 
-/// Whether the pilot chose to resume.
+/// Whether the pilot chose to resume, and where else they chose to go.
 pub(crate) fn menu(
     context: &Context,
     keys: &[(String, &str)],
     invitation: Option<&str>,
     warnings: &[String],
-) -> bool {
+    purpose: Purpose,
+) -> (bool, Option<Exit>) {
     let height = context.content_rect().height() - 190.0;
     modal(context, "XPilot", |ui| {
-        let buttons = ui.horizontal(|ui| {
+        let buttons = ui.horizontal_wrapped(|ui| {
             let resume = button(ui, "Resume", true);
-            quit_button(ui, false);
-            resume
+            let mut exit = exit_button(ui, way_out(purpose), false);
+            if purpose == Purpose::Play {
+                exit = exit.or(exit_button(ui, ("Ship editor", Exit::ShipEditor), false));
+                exit = exit.or(exit_button(ui, ("Map editor", Exit::MapEditor), false));
+            }
+            (resume, exit)
         });
         ui.separator();
         let list = ScrollArea::vertical().auto_shrink([false, true]);

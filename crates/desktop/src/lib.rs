@@ -1,16 +1,17 @@
 //! XPilot's window.
 //!
 //! Keys go from the event loop straight to the connection, which has its own thread, so neither
-//! waits for a repaint. The picture is `xpilot-scene`'s; only the menu and the chat line are widgets.
+//! waits for a repaint. The picture is `xpilot-scene`'s; the menu, the chat line and the editors are widgets.
 
-mod app;
 mod coach;
 mod cockpit;
 mod dialogs;
 mod error;
+mod game;
 mod guide;
 mod keyboard;
-mod paint;
+mod screens;
+mod studio;
 mod window;
 
 use std::net::SocketAddr;
@@ -20,13 +21,23 @@ use xpilot_client::Login;
 use xpilot_client::controls::Preferences;
 
 pub use error::Error;
+pub use studio::{Served, Studio};
 pub use window::run;
+pub use xpilot_editors as editors;
 
-/// The game to join, and the window to play it in.
+/// What the window shows first.
+#[non_exhaustive]
+pub enum Opening {
+    /// The game at this server.
+    Game(SocketAddr),
+    /// Closing it ends the program.
+    Editor(Box<dyn editors::Editor>),
+}
+
+/// The pilot, and their window.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Launch {
-    pub server: SocketAddr,
     /// Its viewport's size is replaced by the window's.
     pub login: Login,
     pub preferences: Preferences,
@@ -41,9 +52,8 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn new(server: SocketAddr, login: Login) -> Self {
+    pub fn new(login: Login) -> Self {
         Self {
-            server,
             login,
             preferences: Preferences::default(),
             size: IVec2::new(1280, 768),

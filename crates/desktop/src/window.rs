@@ -9,34 +9,33 @@ use eframe::{EframeWinitApplication, NativeOptions, UserEvent};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
-use crate::app::App;
-use crate::cockpit::Cockpit;
-use crate::{Error, Launch, keyboard};
+use crate::screens::Screens;
+use crate::{Error, Launch, Opening, Studio, keyboard};
 
 /// Filled once there is a window, so that no game is joined that nobody can see.
-type Seat = Rc<RefCell<Result<Cockpit, Error>>>;
+type Seat = Rc<RefCell<Option<Screens>>>;
 
-/// Opens the window, joins the game, and returns when the pilot quits. Call it on the main thread.
+/// Opens the window, and returns when the pilot quits. Call it on the main thread.
 ///
 /// # Errors
 /// No window could be opened, or the game ended by no wish of the pilot's.
-pub fn run(launch: Launch) -> Result<(), Error> {
+pub fn run(opening: Opening, launch: Launch, studio: Box<dyn Studio>) -> Result<(), Error> {
     #[cfg(target_os = "linux")]
     crate::error::check_system()?;
     let event_loop = EventLoop::<UserEvent>::with_user_event()
         .build()
         .map_err(|cause| Error::from_start(&cause.to_string()))?;
 
-    // eframe only logs its failure to start OpenGL, and then never asks for the app.
-    let seat: Seat = Rc::new(RefCell::new(Err(Error::OpenGl)));
+    let seat = Seat::default();
     let eframe = eframe::create_native(
         "XPilot",
         options(&launch),
         Box::new(|creation| {
-            *seat.borrow_mut() = Cockpit::join(&launch, &creation.egui_ctx).map_err(Error::Socket);
-            Ok(Box::new(Seated(seat.clone(), App::new(&launch, creation))))
+            seat.replace(Some(Screens::new(opening, launch, studio, creation)));
+            Ok(Box::new(Seated(seat.clone())))
         }),
         &event_loop,
     );
@@ -44,7 +43,8 @@ pub fn run(launch: Launch) -> Result<(), Error> {
     event_loop
         .run_app(&mut Events(eframe, seat_in_loop))
         .map_err(|cause| Error::Window(cause.to_string()))?;
-    seat.replace(Err(Error::OpenGl))?.leave()
+    // eframe only logs its failure to start OpenGL, and then never asks for the app.
+    seat.take().ok_or(Error::OpenGl)?.leave()
 }
 
 fn options(launch: &Launch) -> NativeOptions {
@@ -62,20 +62,19 @@ fn options(launch: &Launch) -> NativeOptions {
     }
 }
 
-struct Seated(Seat, App);
+struct Seated(Seat);
 
 impl eframe::App for Seated {
     /// This runs even while the window is hidden.
-    fn logic(&mut self, context: &eframe::egui::Context, _: &mut eframe::Frame) {
-        match &mut *self.0.borrow_mut() {
-            Ok(cockpit) => cockpit.follow_game(),
-            Err(_) => context.send_viewport_cmd(eframe::egui::ViewportCommand::Close),
+    fn logic(&mut self, _: &eframe::egui::Context, _: &mut eframe::Frame) {
+        if let Some(screens) = &mut *self.0.borrow_mut() {
+            screens.follow();
         }
     }
 
     fn ui(&mut self, ui: &mut eframe::egui::Ui, _: &mut eframe::Frame) {
-        if let Ok(cockpit) = &mut *self.0.borrow_mut() {
-            self.1.show(ui, cockpit);
+        if let Some(screens) = &mut *self.0.borrow_mut() {
+            screens.show(ui);
         }
     }
 
@@ -90,7 +89,22 @@ struct Events<'a>(EframeWinitApplication<'a>, Seat);
 impl Events<'_> {
     /// Whether the event is the cockpit's alone.
     fn offer(&self, event: &WindowEvent) -> bool {
-        let Ok(cockpit) = &mut *self.1.borrow_mut() else {
+        let Some(screens) = &mut *self.1.borrow_mut() else {
+            return false;
+        };
+        // The key that starts a test flight ends it, and must not do either again by being held.
+        if let WindowEvent::KeyboardInput {
+            event,
+            is_synthetic: false,
+            ..
+        } = event
+            && event.logical_key == Key::Named(NamedKey::F5)
+            && event.state.is_pressed()
+            && (event.repeat || screens.end_test_flight())
+        {
+            return true;
+        }
+        let Some(cockpit) = screens.cockpit() else {
             return false;
         };
         match event {
@@ -125,7 +139,7 @@ impl ApplicationHandler<UserEvent> for Events<'_> {
 
     fn device_event(&mut self, event_loop: &ActiveEventLoop, id: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, _) } = event
-            && let Ok(cockpit) = &mut *self.1.borrow_mut()
+            && let Some(cockpit) = self.1.borrow_mut().as_mut().and_then(Screens::cockpit)
         {
             cockpit.move_pointer(x);
         }

@@ -1,1 +1,54 @@
 //! The ship editor and the map editor, as egui widgets that need no window.
+//!
+//! An [`Editor`] reads and writes its own files. For all else, such as a test flight, it hands a
+//! [`Request`] to whoever shows it.
+
+pub mod disk;
+mod map;
+pub mod paint;
+mod ship;
+
+use xpilot_formats::{Diagnostic, Ship, Source};
+
+pub use map::MapEditor;
+pub use ship::ShipEditor;
+
+pub trait Editor {
+    /// Fills `ui`, and takes its input.
+    fn show(&mut self, ui: &mut egui::Ui) -> Option<Request>;
+
+    /// For the window's title bar.
+    fn title(&self) -> String;
+
+    fn has_unsaved_work(&self) -> bool;
+
+    /// Asks the author about unsaved work. Unless they cancel, a [`Request::Quit`] follows.
+    fn ask_to_quit(&mut self);
+
+    /// Tells the author what became of a request.
+    fn tell(&mut self, outcome: Result<String, Diagnostic>);
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    /// Start this game, and show the editor again when it ends.
+    TestFlight(Solo),
+    /// Fly this ship from now on, also after a restart.
+    UseShip(Box<Ship>),
+    /// The author is done with the editor, and no work will be lost.
+    Close,
+    /// Likewise, with the whole program.
+    Quit,
+}
+
+/// A game against robots.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Solo {
+    /// Without one, the default map.
+    pub map: Option<Source>,
+    /// Without one, the pilot's usual ship.
+    pub ship: Option<Box<Ship>>,
+    /// Without a number, as many as the map suggests.
+    pub robots: Option<usize>,
+}

@@ -1,25 +1,44 @@
-//! One repaint: the scene, and any dialog over it.
+//! The game's screen: the scene, and any dialog over it.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::CreationContext;
 use eframe::egui::{Context, CursorGrab, CursorIcon, Rect, Ui, ViewportCommand};
 use glam::Vec2;
 use xpilot_client::{Game, State};
+use xpilot_editors::paint;
 use xpilot_scene::{Layout, Scene, Situation};
 
 use crate::coach::Coach;
 use crate::cockpit::{Cockpit, Dialog};
-use crate::{Launch, dialogs, guide, paint};
+use crate::{Launch, dialogs, guide};
 
 /// How long the warnings stay over the game.
 const WARNING_TIME: Duration = Duration::from_secs(20);
 /// How long the server may be silent before the pilot is told.
 const LONG_SILENCE: Duration = Duration::from_secs(2);
 
-pub(crate) struct App {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Play,
+    TestFlight,
+}
+
+/// Where the pilot chooses to go from a game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exit {
+    ShipEditor,
+    MapEditor,
+    /// From a test flight to its editor.
+    Back,
+    Quit,
+}
+
+pub(crate) struct GameScreen {
+    pub(crate) cockpit: Cockpit,
+    context: Context,
+    purpose: Purpose,
     server: SocketAddr,
     warnings: Vec<String>,
     invitation: Option<String>,
@@ -38,55 +57,75 @@ struct Picture {
     drawn: Option<(Arc<Game>, Layout)>,
 }
 
-impl App {
-    pub(crate) fn new(launch: &Launch, creation: &CreationContext) -> Self {
-        dialogs::set_style(&creation.egui_ctx);
-        let window = creation.winit_window().into_iter();
-        let millihertz = window
-            .flat_map(|window| window.available_monitors())
-            .filter_map(|monitor| monitor.refresh_rate_millihertz())
-            .fold(60_000, u32::max);
+impl GameScreen {
+    pub(crate) fn new(
+        cockpit: Cockpit,
+        context: &Context,
+        server: SocketAddr,
+        launch: &Launch,
+        purpose: Purpose,
+        refresh: Duration,
+    ) -> Self {
         Self {
-            server: launch.server,
+            cockpit,
+            context: context.clone(),
+            purpose,
+            server,
             warnings: launch.warnings.clone(),
             invitation: launch.invitation.clone(),
             coach: Coach::default(),
-            refresh: Duration::from_secs(1000) / millihertz,
+            refresh,
             picture: None,
             grabbed: false,
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &Ui, cockpit: &mut Cockpit) {
+    pub(crate) fn show(&mut self, ui: &Ui) -> Option<Exit> {
         let context = ui.ctx();
         let canvas = context.content_rect();
         let layout = Layout::new(Vec2::new(canvas.width(), canvas.height()));
-        cockpit.set_view_size(layout.view_size());
-        match cockpit.state.clone() {
-            State::Connecting => dialogs::connecting(context, self.server),
+        self.cockpit.set_view_size(layout.view_size());
+        let exit = match self.cockpit.state.clone() {
+            State::Connecting => {
+                self.coach = Coach::default();
+                dialogs::connecting(
+                    context,
+                    self.server,
+                    self.cockpit.queue_place(),
+                    self.purpose,
+                )
+            }
             State::Playing(game) => {
-                self.game(ui, canvas, layout, &game, cockpit);
+                self.game(ui, canvas, layout, &game);
                 let view = canvas.with_min_x(layout.view_left());
-                self.dialog(context, view, cockpit);
+                let exit = self.dialog(context, view);
                 let silence = game.view_arrived.elapsed();
                 if silence >= LONG_SILENCE {
                     dialogs::silence(context, view, silence);
                 }
                 // A silent server wakes nobody.
                 context.request_repaint_after(Duration::from_secs(1));
+                exit
             }
             State::Closed(why) => {
-                cockpit.dialog = None;
+                self.cockpit.dialog = None;
                 if let Some(picture) = &self.picture {
                     paint::scene(ui.painter(), canvas, &picture.scene, 0.0);
                 }
-                dialogs::closed(context, self.picture.is_some(), &why.to_string());
+                dialogs::closed(
+                    context,
+                    self.picture.is_some(),
+                    &why.to_string(),
+                    self.purpose,
+                )
             }
-        }
-        self.grab(context, cockpit.is_steering());
+        };
+        self.grab(self.cockpit.is_steering());
+        exit
     }
 
-    fn game(&mut self, ui: &Ui, canvas: Rect, layout: Layout, game: &Arc<Game>, cockpit: &Cockpit) {
+    fn game(&mut self, ui: &Ui, canvas: Rect, layout: Layout, game: &Arc<Game>) {
+        let cockpit = &self.cockpit;
         let began = Instant::now();
         self.picture
             .take_if(|picture| !Arc::ptr_eq(picture.scene.map(), &game.map));
@@ -122,12 +161,18 @@ impl App {
         }
     }
 
-    fn dialog(&self, context: &Context, view: Rect, cockpit: &mut Cockpit) {
+    fn dialog(&mut self, context: &Context, view: Rect) -> Option<Exit> {
+        let cockpit = &mut self.cockpit;
+        let mut exit = None;
         let done = match &mut cockpit.dialog {
             None => false,
             Some(Dialog::Menu) => {
                 let keys = guide::key_list(cockpit.controls.bindings());
-                dialogs::menu(context, &keys, self.invitation.as_deref(), &self.warnings)
+                let invitation = self.invitation.as_deref();
+                let resume;
+                (resume, exit) =
+                    dialogs::menu(context, &keys, invitation, &self.warnings, self.purpose);
+                resume
             }
             Some(Dialog::Talk(text)) => dialogs::talk(context, view, text),
         };
@@ -136,9 +181,11 @@ impl App {
         {
             cockpit.talk(&text);
         }
+        exit
     }
 
-    fn grab(&mut self, context: &Context, steering: bool) {
+    fn grab(&mut self, steering: bool) {
+        let context = &self.context;
         if steering {
             context.set_cursor_icon(CursorIcon::None);
         }
@@ -150,6 +197,12 @@ impl App {
                 true => CursorGrab::Confined,
             }));
         }
+    }
+}
+
+impl Drop for GameScreen {
+    fn drop(&mut self) {
+        self.grab(false);
     }
 }
 

@@ -1,17 +1,22 @@
 //! The scene's back end for egui. It knows nothing of the game.
 
-use eframe::egui::{self, Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, pos2};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, pos2};
 use glam::{Affine2, Vec2};
-use xpilot_scene::{Colour, Figure, Layer, Scene, Shape};
+use xpilot_scene::{Colour, Figure, Frame, Layer, Scene, Shape};
 
-pub(crate) fn colour(Colour([red, green, blue, alpha]): Colour) -> Color32 {
+pub fn colour(Colour([red, green, blue, alpha]): Colour) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
 /// Paints the scene's frame as it is `t` ticks later.
-pub(crate) fn scene(painter: &Painter, canvas: Rect, scene: &Scene, t: f32) {
-    for layer in [&scene.frame().world, &scene.frame().hud] {
-        instances(painter, canvas, layer, scene.shapes(), t);
+pub fn scene(painter: &Painter, canvas: Rect, scene: &Scene, t: f32) {
+    frame(painter, canvas, scene.frame(), scene.shapes(), t);
+}
+
+/// Paints a frame as it is `t` ticks later.
+pub fn frame(painter: &Painter, canvas: Rect, frame: &Frame, shapes: &[Shape], t: f32) {
+    for layer in [&frame.world, &frame.hud] {
+        instances(painter, canvas, layer, shapes, t);
         for text in &layer.texts {
             painter.text(
                 on_screen(canvas, layer.locate(text.position, text.velocity, t)),
