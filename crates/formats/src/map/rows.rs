@@ -8,6 +8,8 @@ use crate::findings::{Findings, counted, listing, quoted};
 use crate::options::{self, Resolved, Text};
 use crate::{Diagnostic, Place, Source};
 
+const FIT_HEIGHT: &str = "make the number of rows and the height agree";
+
 /// The rows of a map as its file has them, top first.
 pub(super) struct Rows<'a> {
     source: &'a Source,
@@ -72,7 +74,7 @@ impl<'a> Rows<'a> {
             let (rows, height) = (counted(rows.rows.len(), "row"), size.y);
             let message =
                 format!("mapHeight is {height}, but the grid has {rows}; the rest is empty");
-            let warning = Diagnostic::warning("missing-rows", message);
+            let warning = Diagnostic::warning("missing-rows", message).with_help(FIT_HEIGHT);
             options
                 .findings
                 .push(warning.at(options.place("mapHeight")));
@@ -81,7 +83,7 @@ impl<'a> Rows<'a> {
         {
             let (surplus, height) = (counted(filled - size.y as usize, "row"), size.y);
             let message = format!("mapHeight is {height}, which cuts off {surplus}");
-            let warning = Diagnostic::warning("surplus-rows", message);
+            let warning = Diagnostic::warning("surplus-rows", message).with_help(FIT_HEIGHT);
             options
                 .findings
                 .push(warning.at(rows.source.place_of(first)));
@@ -138,7 +140,8 @@ impl<'a> Rows<'a> {
             .map(|(count, rows, fate)| format!("{} {fate}", counted(count, rows)))
             .collect();
             let message = format!("the map is {width} blocks wide: {}", faults.join(", "));
-            let warning = Diagnostic::warning("ragged-rows", message);
+            let warning = Diagnostic::warning("ragged-rows", message)
+                .with_help(format!("make every row {width} characters long"));
             findings.push(warning.at(self.source.place_of(first)));
         }
     }

@@ -96,7 +96,9 @@ impl Builder<'_> {
         if self.options.rules.timing && self.options.rules.team_play {
             self.options.rules.team_play = false;
             let message = "teamPlay is turned off, since timing is on and a race has no teams";
-            self.report_at_option(Diagnostic::warning("team-play-off", message), "teamPlay");
+            let warning = Diagnostic::warning("team-play-off", message)
+                .with_help("remove the one that you do not want");
+            self.report_at_option(warning, "teamPlay");
         }
         if self.options.rules.timing && census.letters.is_empty() {
             self.options.rules.timing = false;
@@ -156,7 +158,9 @@ impl Builder<'_> {
                         other.column()
                     );
                 }
-                self.report_at_cell(Diagnostic::error("repeated-checkpoint", message), second);
+                let error = Diagnostic::error("repeated-checkpoint", message)
+                    .with_help("give each checkpoint a letter of its own");
+                self.report_at_cell(error, second);
             }
             for cell in cells {
                 self.grid[cell] = Block::Checkpoint(place);
@@ -166,7 +170,10 @@ impl Builder<'_> {
         if let Some(cell) = after_gap {
             let missing = listing(&missing);
             let message = format!("the course skips {missing}; the other letters count in order");
-            self.report_at_cell(Diagnostic::warning("checkpoint-gap", message), cell);
+            let warning = Diagnostic::warning("checkpoint-gap", message).with_help(
+                "letter them from `A` on without a gap, or an original server will quit",
+            );
+            self.report_at_cell(warning, cell);
         }
     }
 
@@ -189,7 +196,9 @@ impl Builder<'_> {
             self.grid[cell] = Block::Empty;
         }
         let message = format!("{} removed: {fault}", counted(wormholes.len(), "wormhole"));
-        self.report_at_cell(Diagnostic::warning("wormholes-removed", message), first);
+        let warning = Diagnostic::warning("wormholes-removed", message)
+            .with_help("two `@` lead to each other, and a `(` leads to a `)`");
+        self.report_at_cell(warning, first);
     }
 
     fn settle_bases(

@@ -18,7 +18,7 @@ pub struct Collection {
 #[derive(Clone, Debug)]
 pub struct Entry {
     name: Option<String>,
-    shape: Excerpt,
+    pub(super) shape: Excerpt,
 }
 
 impl Entry {
@@ -30,6 +30,11 @@ impl Entry {
     /// Where the ship is written.
     pub fn place(&self) -> Place {
         self.shape.place()
+    }
+
+    /// What there is to draw of a ship that may be refused. See [`Ship::parse_unchecked`].
+    pub fn parse_unchecked(&self) -> Option<Ship> {
+        Ship::parse_unchecked(self.shape.text())
     }
 
     /// Checks the ship, and gives it this entry's name.

@@ -27,7 +27,7 @@ pub const REACH: i32 = 15;
 pub const MAX_SHIP_BYTES: usize = 64 << 10;
 
 /// The most points that XPilot 3.1 takes.
-const OLD_POINTS: usize = 16;
+pub const OLD_POINTS: usize = 16;
 
 /// What diagnostics call a text that comes from no file.
 const LOOSE_TEXT: &str = "shipShape";
@@ -194,5 +194,29 @@ impl Default for Ship {
             right_lights: vec![right],
             missile_racks: vec![nose],
         }
+    }
+}
+
+/// Where each group in parentheses is, and its long keyword. The old format's have `numbers`.
+#[allow(dead_code)]
+pub(crate) fn spans(text: &str) -> Vec<(std::ops::Range<usize>, Option<&'static str>)> {
+    let keyword = |group: &syntax::Group| match group.keyword {
+        Some(part::Keyword::Points(part)) => Some(part.keyword()),
+        Some(part::Keyword::Name) => Some("name"),
+        Some(part::Keyword::Author) => Some("author"),
+        None if group.word.is_none() => group.body().numbers::<1>().map(|_| "numbers"),
+        None => None,
+    };
+    let groups = syntax::groups(text);
+    groups.map(|it| (it.span.clone(), keyword(&it))).collect()
+}
+
+impl Entry {
+    /// The author, and the points of each of [`Part::all`], with no default and no rule applied.
+    #[allow(dead_code)]
+    pub(crate) fn as_written(&self) -> Option<(Option<String>, Vec<Vec<IVec2>>)> {
+        let draft = read::draft(&mut Findings::new(&self.shape, Strictness::Lenient))?;
+        let points = |part| draft.points(part).iter().map(|point| point.at).collect();
+        Some((draft.author.clone(), Part::all().map(points).collect()))
     }
 }

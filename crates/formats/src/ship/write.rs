@@ -33,12 +33,20 @@ impl Ship {
 
     /// Long keywords on one line, with name and author.
     pub fn to_long(&self) -> String {
-        [("name", self.name()), ("author", self.author())]
+        self.line(["name", "author"], Part::keyword).join(" ")
+    }
+
+    /// Short keywords on one line, with name and author.
+    pub fn to_short(&self) -> String {
+        self.line(["NM", "AU"], Part::alias).concat()
+    }
+
+    fn line(&self, [name, author]: [&str; 2], spell: fn(Part) -> &'static str) -> Vec<String> {
+        [(name, self.name()), (author, self.author())]
             .into_iter()
             .filter_map(|(keyword, text)| Some(free_text_group(keyword, text?)))
-            .chain(self.groups(Part::keyword))
-            .collect::<Vec<_>>()
-            .join(" ")
+            .chain(self.groups(spell))
+            .collect()
     }
 
     /// The same ship with its engine inside the hull, without which an original server refuses it.

@@ -118,6 +118,8 @@ pub(super) fn repeated(key: &str, earlier: &Entry, later: &Entry, findings: &mut
         };
         let line = earlier.name.line();
         let message = format!("{name} has another value on line {line}; {outcome}");
-        Diagnostic::warning("repeated-option", message).at(later.name.clone())
+        Diagnostic::warning("repeated-option", message)
+            .with_help("remove one of the two lines")
+            .at(later.name.clone())
     });
 }
