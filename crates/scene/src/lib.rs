@@ -26,6 +26,6 @@ mod world;
 pub use colour::Colour;
 pub use frame::{Frame, Instance, Layer, Text};
 pub use layout::Layout;
-pub use picture::{Camera, Picture, Symbols};
+pub use picture::{Camera, Exhibit, Picture, Poster, Symbols};
 pub use scene::{Guide, Scene, Situation};
 pub use shape::{Figure, Path, Shape, ShapeId};

@@ -1,6 +1,9 @@
 //! Maps and ships drawn with no game on, for authors.
 
+mod export;
 mod map;
+mod poster;
+mod sheet;
 mod ship;
 mod symbols;
 
@@ -9,6 +12,8 @@ use std::collections::HashMap;
 use glam::{IVec2, Vec2};
 
 pub use map::Camera;
+pub use poster::Poster;
+pub use sheet::Exhibit;
 pub use symbols::Symbols;
 
 use crate::art::Catalogue;

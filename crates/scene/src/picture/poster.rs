@@ -1,0 +1,187 @@
+//! Pictures of a whole map.
+
+use glam::{IVec2, Vec2, vec2};
+use xpilot_formats::map::{Block, Mode, cell_at, centre_of};
+use xpilot_formats::{Map, counted};
+
+use super::{Camera, Picture};
+use crate::art::Art;
+use crate::art::symbols::{SIDE, checkpoint_letter};
+use crate::rect::Rect;
+use crate::shape::Sketch;
+use crate::tiles::{self, Cover};
+use crate::{Colour, Text};
+
+const MARGIN: f32 = 12.0;
+const CAPTION: f32 = 30.0;
+
+/// How to draw a [whole map](Picture::of_map).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Poster {
+    /// The picture's longer side. By default that of the map in the game, up to 2400.
+    pub size: Option<f32>,
+    /// Whether arrows show the pull at each place.
+    pub gravity: bool,
+}
+
+impl Picture {
+    /// The whole map with every symbol, the course of a race, and a caption.
+    pub fn of_map(map: &Map, poster: Poster) -> Self {
+        const LEAST_WIDTH: f32 = 320.0;
+        let pixels = map.grid().size_in_pixels().as_vec2();
+        let frame = vec2(0.0, CAPTION) + 2.0 * MARGIN;
+        let side = (poster.size).unwrap_or_else(|| (pixels + frame).max_element().min(2400.0));
+        let zoom = ((side - frame).max(Vec2::ONE) / pixels).min_element();
+        let size = (pixels * zoom + frame).round();
+        let size = size.with_x(
+            size.x
+                .max(poster.size.map_or(LEAST_WIDTH, |it| it.min(LEAST_WIDTH))),
+        );
+
+        let mut picture = Self::new(size);
+        let centre = pixels / 2.0 - Vec2::Y * CAPTION / 2.0 / zoom;
+        picture.map(map, Camera { centre, zoom });
+        if poster.gravity {
+            picture.gravity(map, zoom);
+        }
+        picture.course(map, zoom);
+        picture.caption(
+            map,
+            Rect::around((size + Vec2::Y * CAPTION) / 2.0, pixels * zoom),
+        );
+        picture
+    }
+
+    /// A small picture in flat colours, as large as fits within a size.
+    pub fn thumbnail(map: &Map, within: Vec2) -> Self {
+        /// The least side of a thing that pilots look for.
+        const SPECK: f32 = 3.0;
+        let grid = map.grid();
+        let block = (within / grid.size().as_vec2()).min_element();
+        let mut picture = Self::new((grid.size().as_vec2() * block).round().max(Vec2::ONE));
+        let mut sketch = Sketch::new();
+        for (kind, cover) in [
+            (Block::Decor, Cover::decor as fn(_) -> _),
+            (Block::Wall, Cover::wall),
+        ] {
+            let area = tiles::area(grid.size(), |cell| cover(grid[cell]));
+            let area = area.into_iter().map(|tile| tile.map(|point| point * block));
+            // Soft edges, or a wall thinner than a pixel would come and go.
+            sketch = area.fold(sketch.colour(Colour::of_block(kind)), Sketch::convex);
+        }
+        for (cell, kind) in grid.cells() {
+            let side = match kind {
+                Block::Empty | Block::Wall | Block::HalfWall(_) => continue,
+                Block::Decor | Block::HalfDecor(_) => continue,
+                Block::Base { .. } | Block::Treasure { .. } | Block::Checkpoint(_) => SPECK,
+                _ => 0.0,
+            };
+            let speck = Rect::around((cell.as_vec2() + 0.5) * block, Vec2::splat(block.max(side)));
+            sketch = sketch
+                .colour(Colour::of_block(kind))
+                .convex(speck.corners());
+        }
+        let shape = picture.scrap(sketch);
+        picture.world().place(shape, Vec2::ZERO, Colour::WHITE);
+        picture
+    }
+
+    /// Longer and warmer for a stronger pull.
+    fn gravity(&mut self, map: &Map, zoom: f32) {
+        /// On the canvas.
+        const SPACING: f32 = 26.0;
+        let step = (SPACING / (SIDE * zoom)).ceil() as i32;
+        let grid = map.grid();
+        let cells = tiles::cells((grid.size() + step - 1) / step).map(|n| n * step + step / 2);
+        for cell in cells.filter(|&cell| cell.cmplt(grid.size()).all()) {
+            let (direction, pull) = map.gravity_at(cell).normalize_and_length();
+            if pull < 0.005 || grid[cell] != Block::Empty {
+                continue;
+            }
+            let (colour, opacity) = match pull {
+                ..0.3 => (Colour::GREEN, 0.55),
+                ..1.0 => (Colour::AMBER, 0.8),
+                _ => (Colour::RED, 1.0),
+            };
+            let length = step as f32 * SIDE * 0.9 * pull.sqrt().clamp(0.2, 1.0);
+            let (colour, tip) = (
+                colour.faded(opacity),
+                centre_of(cell) + direction * length / 2.0,
+            );
+            let mut pen = self.world();
+            pen.line(tip - direction * length, tip, colour);
+            pen.put(Art::Arrow, tip, colour)
+                .turned(direction.to_angle())
+                .scaled(0.4 / zoom);
+        }
+    }
+
+    /// A line from each checkpoint to the next, the short way round where the map wraps.
+    fn course(&mut self, map: &Map, zoom: f32) {
+        let (stops, colour) = (map.checkpoints(), Colour::AMBER.faded(0.55));
+        let legs = stops.iter().zip(stops.iter().cycle().skip(1));
+        for (&from, &to) in legs.take(26).filter(|(from, to)| from != to) {
+            let leg = map.grid().offset(centre_of(from), centre_of(to));
+            let mut starts = vec![centre_of(from)];
+            if cell_at(starts[0] + leg) != to {
+                starts.push(centre_of(to) - leg);
+            }
+            let clear = leg.normalize() * (SIDE * 0.7).min(leg.length() / 3.0);
+            for start in starts {
+                let (on, off) = (6.0 / zoom, 5.0 / zoom);
+                let dashes = Sketch::new().dashes(start + clear, start + leg - clear, on, off);
+                let shape = self.scrap(dashes);
+                let mut pen = self.world();
+                pen.place(shape, Vec2::ZERO, colour);
+                pen.put(Art::Arrow, start + leg / 2.0, colour)
+                    .turned(leg.to_angle())
+                    .scaled(0.8 / zoom);
+            }
+        }
+        // The letters in the checkpoints themselves are too small to read by now.
+        for &cell in stops.iter().take(26).filter(|_| zoom < 0.6) {
+            if let Block::Checkpoint(place) = map.grid()[cell] {
+                let letter = checkpoint_letter(place).to_string();
+                let at = centre_of(cell + IVec2::Y) + Vec2::Y * 5.0 / zoom;
+                let text = Text::new(&letter, at, 13.0 / zoom, Colour::AMBER);
+                self.world().write(text.centred());
+            }
+        }
+    }
+
+    /// Also a frame, which covers whatever runs off the map.
+    fn caption(&mut self, map: &Map, inside: Rect) {
+        let (size, Rect { min, max }) = (self.size, inside.grown(Vec2::ONE));
+        let mut pen = self.overlay();
+        for (min, max) in [
+            (Vec2::ZERO, size.with_y(min.y)),
+            (Vec2::ZERO, size.with_x(min.x)),
+            (vec2(0.0, max.y), size),
+            (vec2(max.x, 0.0), size),
+        ] {
+            pen.fill(Rect { min, max }, Colour::PANEL);
+        }
+        let (width, height) = map.grid().size().into();
+        let mut facts = format!("{width} x {height}, {}", counted(map.bases().len(), "base"));
+        facts += match map.mode() {
+            Mode::FreeForAll => "",
+            Mode::Teams => ", teams",
+            Mode::Race => ", race",
+        };
+        facts += if map.grid().wraps() { ", wraps" } else { "" };
+        let (y, mut room) = ((MARGIN + CAPTION) / 2.0, size.x - 2.0 * MARGIN);
+        let facts = Text::new(&facts, vec2(size.x - MARGIN, y), 12.0, Colour::SLATE);
+        if facts.width() < room * 0.55 {
+            room -= facts.width() + MARGIN;
+            pen.write(facts.right_aligned());
+        }
+        let title = Text::new(map.name(), vec2(MARGIN, y), 16.0, Colour::WHITE).within(room);
+        let gap = title.width() + MARGIN;
+        let author = Text::new(map.author(), vec2(MARGIN + gap, y), 12.0, Colour::SLATE);
+        pen.write(title);
+        if room - gap > 60.0 {
+            pen.write(author.within(room - gap));
+        }
+    }
+}
