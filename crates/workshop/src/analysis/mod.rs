@@ -1,7 +1,7 @@
 //! What spoils a game on a map that loads.
 
 mod reach;
-mod regions;
+pub(crate) mod regions;
 mod teams;
 
 use glam::IVec2;

@@ -71,15 +71,20 @@ impl Survey<'_> {
             };
             arenas.entry(arena).or_default().push(cell);
         }
+        if let Some(gallery) = self.gallery() {
+            let is_seat = |cell| matches!(self.map.grid()[cell], Block::Base { team, .. } if team == Some(gallery));
+            arenas.retain(|_, bases| !bases.iter().copied().all(is_seat));
+        }
         let Some(main) = arenas.keys().copied().max_by_key(|it| arenas[it].len()) else {
             return;
         };
-        let main = arenas.remove(&main).unwrap_or_default();
-        self.check_bases(arenas.into_values(), main.len());
+        let playing = arenas.values().map(Vec::len).sum();
+        arenas.remove(&main);
+        self.check_bases(arenas.into_values(), playing);
         self.check_checkpoints(&ways, &reached);
         self.check_treasures(&ways, &reached);
         if warps {
-            self.check_wormholes(&ways, &homes);
+            self.check_wormholes(&ways, &reached, &homes);
         }
     }
 
@@ -93,13 +98,16 @@ impl Survey<'_> {
         }
     }
 
-    fn check_bases(&mut self, apart: impl Iterator<Item = Vec<IVec2>>, others: usize) {
+    fn check_bases(&mut self, apart: impl Iterator<Item = Vec<IVec2>>, playing: usize) {
         let found = apart.map(|bases| {
             let these = match bases.len() {
                 1 => "this base is".to_owned(),
                 count => format!("this base and {} more are", count - 1),
             };
-            let message = format!("{these} walled off from {}", counted(others, "other"));
+            let message = format!(
+                "{these} walled off from {}",
+                counted(playing - bases.len(), "other base")
+            );
             let finding = self
                 .walled_off("base-walled-off", message)
                 .with_help("open a gap one block wide, or join the two parts with wormholes");
@@ -158,17 +166,19 @@ impl Survey<'_> {
         self.report(found.collect::<Vec<_>>());
     }
 
-    fn check_wormholes(&mut self, ways: &Ways, homes: &[(Region, IVec2)]) {
-        let mut has_base = vec![false; ways.regions.count()];
-        for &(region, _) in homes {
-            has_base[region] = true;
+    fn check_wormholes(&mut self, ways: &Ways, reached: &[bool], homes: &[(Region, IVec2)]) {
+        // Nobody needs a way out of where the game is played, even if all start elsewhere.
+        let mut is_played = vec![false; ways.regions.count()];
+        let largest = ways.regions.largest(|region| reached[region]);
+        for region in homes.iter().map(|&(region, _)| region).chain(largest) {
+            is_played[region] = true;
         }
         let mut traps = BTreeMap::<_, Vec<_>>::new();
         for &(cell, kind) in self.map.wormholes() {
             // One that is also an entrance is itself the way out.
             if let Some(region) = ways.regions.of(cell).filter(|_| kind.is_exit())
                 && !ways.has_entrance[region]
-                && !has_base[region]
+                && !is_played[region]
             {
                 traps.entry(region).or_default().push(cell);
             }

@@ -17,7 +17,8 @@ pub(crate) struct Regions<'a> {
     grid: &'a Grid,
     /// By [`Grid::index_of`].
     regions: Vec<u32>,
-    count: usize,
+    /// In blocks.
+    sizes: Vec<usize>,
 }
 
 /// Whether a ship can pass the side of a block that lies in a direction from its centre.
@@ -36,24 +37,26 @@ impl<'a> Regions<'a> {
         let mut all = Self {
             grid,
             regions: vec![SOLID; grid.size().element_product() as usize],
-            count: 0,
+            sizes: Vec::new(),
         };
         for (index, (cell, block)) in grid.cells().enumerate() {
             let has_room = || Facing::ALL.iter().any(|side| is_open(block, side.unit()));
             if all.regions[index] == SOLID && has_room() {
-                all.regions[index] = all.count as u32;
-                all.flood(cell);
-                all.count += 1;
+                all.regions[index] = all.count() as u32;
+                let size = all.flood(cell);
+                all.sizes.push(size);
             }
         }
         all
     }
 
-    fn flood(&mut self, start: IVec2) {
+    /// Gives the size of the new region.
+    fn flood(&mut self, start: IVec2) -> usize {
         let grid = self.grid;
-        let mut front = vec![start];
+        let (mut front, mut size) = (vec![start], 0);
         while let Some(cell) = front.pop() {
             let block = grid[cell];
+            size += 1;
             for side in Facing::ALL.map(Facing::unit) {
                 let next = cell + side;
                 if let Some(index) = grid.index_of(next)
@@ -61,15 +64,21 @@ impl<'a> Regions<'a> {
                     && is_open(block, side)
                     && is_open(grid[next], -side)
                 {
-                    self.regions[index] = self.count as u32;
+                    self.regions[index] = self.count() as u32;
                     front.push(next.rem_euclid(grid.size()));
                 }
             }
         }
+        size
     }
 
     pub(crate) fn count(&self) -> usize {
-        self.count
+        self.sizes.len()
+    }
+
+    pub(crate) fn largest(&self, among: impl Fn(Region) -> bool) -> Option<Region> {
+        let regions = (0..self.count()).filter(|&region| among(region));
+        regions.max_by_key(|&region| self.sizes[region])
     }
 
     /// `None` for a solid block.

@@ -21,6 +21,13 @@ impl Survey<'_> {
         self.check_everyone_has_treasure();
     }
 
+    /// Maps for matches between other teams give team 0 to those who only watch, and wall it in.
+    pub(super) fn gallery(&self) -> Option<Team> {
+        let teams = self.map.bases().iter().filter_map(|base| base.team);
+        let others: BTreeSet<_> = teams.filter(|&team| team != Team::ZERO).collect();
+        (others.len() >= 2).then_some(Team::ZERO)
+    }
+
     fn check_ties(&mut self, code: &'static str, noun: &str, sites: &[Site]) {
         if sites.len() * self.map.bases().len() > MOST_PAIRS {
             return;
@@ -59,8 +66,10 @@ impl Survey<'_> {
             return;
         }
         let robots = Team::new(rules.robot_team).filter(|_| rules.reserve_robot_team);
+        let idle = [robots, self.gallery()];
         let poor = Team::all().filter(|&team| {
-            Some(team) != robots && !map.treasures().iter().any(|site| site.team == Some(team))
+            !idle.contains(&Some(team))
+                && !map.treasures().iter().any(|site| site.team == Some(team))
         });
         let found = poor.filter_map(|team| {
             let bases = map.bases().iter().filter(|base| base.team == Some(team));
