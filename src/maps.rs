@@ -1,11 +1,13 @@
 //! Finding and loading the map that the options name.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use xpilot_formats::map::{self, Loaded};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Source};
+use xpilot_workshop::generate::{Kind, Plan};
 
 use crate::files;
 
@@ -16,6 +18,9 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("serpent", include_str!("../assets/maps/serpent.xp")),
     ("tour", include_str!("../assets/maps/tour.xp")),
 ];
+
+/// The name that stands for a new map.
+pub const WILD: &str = "wild";
 
 /// Tried in this order after a map's name.
 const ENDINGS: [&str; 6] = ["", ".gz", ".xp", ".xp.gz", ".map", ".map.gz"];
@@ -47,22 +52,26 @@ fn with_files(layers: &Layers) -> Result<Layers, Diagnostic> {
 fn map_of(layers: &Layers) -> Result<Source, Diagnostic> {
     let name = layers.host().map_file_name;
     if layers.has_flag("mapFileName") {
-        find(name.as_ref())
+        find_for(name.as_ref(), layers)
     } else if layers.has_map_data() {
         Ok(Source::new("mapData", ""))
     } else if name.is_empty() {
         Ok(built_in_source(&BUILT_IN[0]))
     } else {
-        find(name.as_ref())
+        find_for(name.as_ref(), layers)
     }
 }
 
 /// The file of that name, with or without the usual endings, or else the built-in map.
-/// `-` is standard input.
+/// `-` is standard input, and [`WILD`] a new cave.
 ///
 /// # Errors
 /// There is none, or the first file found cannot be read.
 pub fn find(name: &Path) -> Result<Source, Diagnostic> {
+    find_for(name, &Layers::stock())
+}
+
+fn find_for(name: &Path, layers: &Layers) -> Result<Source, Diagnostic> {
     if name == Path::new("-") {
         return files::read(name);
     }
@@ -76,8 +85,34 @@ pub fn find(name: &Path) -> Result<Source, Diagnostic> {
     };
     match BUILT_IN.iter().find(|(map, _)| is_named(map)) {
         Some(map) => Ok(built_in_source(map)),
+        None if is_named(WILD) => wild(layers),
         None => Err(not_found(name, &candidates)),
     }
+}
+
+/// A new map for the game, the size and the seed that the host asks for.
+fn wild(layers: &Layers) -> Result<Source, Diagnostic> {
+    let rules = layers.rules();
+    let kind = match (rules.timing, rules.team_play) {
+        (true, _) => Kind::Race,
+        (_, true) => Kind::Ball,
+        _ => Kind::Cave,
+    };
+    let mut plan = Plan::new(kind, layers.host().seed.unwrap_or_else(any_seed));
+    if layers.has_flag("mapWidth") {
+        plan.size.x = rules.map_width;
+    }
+    if layers.has_flag("mapHeight") {
+        plan.size.y = rules.map_height;
+    }
+    let text =
+        (plan.map_text()).map_err(|cause| Diagnostic::error("bad-size", cause.to_string()))?;
+    Ok(Source::new(format!("{WILD} (seed {})", plan.seed), text))
+}
+
+/// Short enough to remember, if the map turns out well.
+pub(crate) fn any_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
 }
 
 fn candidates(name: &Path) -> Vec<PathBuf> {
@@ -117,7 +152,8 @@ fn not_found(name: &Path, tried: &[PathBuf]) -> Diagnostic {
         format!("map `{name}` is not found; tried {tried}")
     };
     let built_in = built_in().collect::<Vec<_>>().join(", ");
-    Diagnostic::error("map-not-found", message).with_help(format!("built-in maps: {built_in}"))
+    let help = format!("built-in maps: {built_in}; `{WILD}` makes a new one");
+    Diagnostic::error("map-not-found", message).with_help(help)
 }
 
 #[cfg(test)]
@@ -145,6 +181,24 @@ mod tests {
             assert_eq!(loaded.diagnostics, [], "{name}");
         }
         assert_eq!(load(&Layers::stock()).map.unwrap().name(), "Citadel");
+    }
+
+    #[test]
+    fn a_wild_map_follows_the_seed_the_game_and_the_size() {
+        let wild = |flags: &[(&str, &str)]| {
+            let mut layers = layers(&[("map", WILD.as_ref())]);
+            for (name, value) in flags {
+                layers.set(name, value).unwrap();
+            }
+            let loaded = load(&layers);
+            assert_eq!(loaded.diagnostics, []);
+            loaded.map.unwrap()
+        };
+        assert_eq!(wild(&[("seed", "1")]), wild(&[("seed", "1")]));
+        assert_ne!(wild(&[("seed", "1")]).grid(), wild(&[("seed", "2")]).grid());
+        assert_eq!(wild(&[("teamPlay", "yes")]).treasures().len(), 2);
+        let race = wild(&[("timing", "yes"), ("mapWidth", "150")]);
+        assert_eq!((race.mode(), race.grid().size().x), (map::Mode::Race, 150));
     }
 
     #[test]

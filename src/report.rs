@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
+use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
@@ -50,10 +51,7 @@ pub fn render(diagnostic: &Diagnostic) -> String {
 /// Prints to standard error, in colour if that is a terminal and `NO_COLOR` is not set.
 pub fn eprint(diagnostics: &[Diagnostic]) {
     let mut stderr = io::stderr().lock();
-    let colour = stderr.is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
-    let renderer = if colour {
+    let renderer = if has_colour(&stderr) {
         Renderer::styled()
     } else {
         Renderer::plain()
@@ -66,12 +64,35 @@ pub fn eprint(diagnostics: &[Diagnostic]) {
     }
 }
 
+fn has_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+pub(crate) fn stdout_has_colour() -> bool {
+    has_colour(&io::stdout())
+}
+
+/// Ends a tool that tells whether its input was sound, or else what stopped it.
+pub(crate) fn exit(outcome: Result<bool, Diagnostic>) -> ExitCode {
+    match outcome.map_err(|error| eprint(&[error])) {
+        Ok(true) => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}
+
 /// Prints a line to standard output. A reader that has left, as `head` does, is no error.
 ///
 /// # Errors
 /// Any other failure to write, such as a full disk.
 pub fn println(line: impl Display) -> Result<(), Diagnostic> {
-    match writeln!(io::stdout().lock(), "{line}") {
+    print(format!("{line}\n").as_bytes())
+}
+
+pub(crate) fn print(bytes: &[u8]) -> Result<(), Diagnostic> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(cause)),
         _ => Ok(()),
     }
@@ -83,6 +104,12 @@ pub fn println(line: impl Display) -> Result<(), Diagnostic> {
 /// As for [`println`](fn@println).
 pub fn print_json(value: &impl Serialize) -> Result<(), Diagnostic> {
     println(serde_json::to_string(value).map_err(unwritable)?)
+}
+
+#[cfg(not(feature = "window"))]
+pub(crate) fn no_window() -> Diagnostic {
+    Diagnostic::error("no-window", "this program was built without the window")
+        .with_help("build it with the default features to edit")
 }
 
 fn unwritable(cause: impl Display) -> Diagnostic {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use xpilot_formats::{Diagnostic, Severity};
+use xpilot_workshop::analysis;
 
 use super::{Opened, counted};
 use crate::report;
@@ -25,7 +26,9 @@ pub(super) fn run(
         Severity::Error
     };
     let (mut total, mut refused) = (0, 0);
-    for map in maps {
+    for mut map in maps {
+        let findings = analysis::check(&map.loaded).into_iter();
+        map.loaded.diagnostics = findings.map(|finding| finding.diagnostic).collect();
         let diagnostics = &map.loaded.diagnostics;
         let accepted = diagnostics.iter().all(|found| found.severity < fault);
         total += 1;

@@ -2,6 +2,8 @@
 
 mod check;
 mod info;
+mod new;
+mod render;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -23,7 +25,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Says whether maps can be played, and what to mend.
+    /// Says whether maps can be played, what would spoil a game, and how to mend it.
     #[command(after_help = "Exits with 0 if every map passes, 1 if not, and 2 for wrong usage.")]
     Check {
         /// Print one line of JSON for each map.
@@ -49,6 +51,26 @@ enum Command {
         /// A file, the name of a built-in map, or - for standard input.
         map: PathBuf,
     },
+    /// Draws a map as SVG or PNG, with every symbol as the game draws it.
+    #[command(after_help = "Example:\n  xp-map render citadel --gravity -o citadel.png")]
+    Render {
+        #[command(flatten)]
+        render: render::Render,
+        #[command(flatten)]
+        defaults: Defaults,
+        /// A file, the name of a built-in map, or - for standard input.
+        map: PathBuf,
+    },
+    /// Makes a map that is ready to play, from a seed.
+    #[command(
+        after_help = "Example:\n  xp-map new race --seed 7 -o seven.xp && xpilot -map seven.xp"
+    )]
+    New(new::New),
+    /// Opens the map editor.
+    Edit {
+        /// The file to edit. If there is none of that name yet, saving makes it.
+        file: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -69,14 +91,7 @@ impl Defaults {
 }
 
 pub fn main() -> ExitCode {
-    match run(Arguments::parse().command) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            report::eprint(&[error]);
-            ExitCode::FAILURE
-        }
-    }
+    report::exit(run(Arguments::parse().command))
 }
 
 /// Tells whether the input was sound.
@@ -99,6 +114,16 @@ fn run(command: Command) -> Result<bool, Diagnostic> {
             let layers = defaults.layers()?;
             info::run(&open(&map, &layers), &layers, json)
         }
+        Command::Render {
+            render,
+            defaults,
+            map,
+        } => render.run(&open(&map, &defaults.layers()?).loaded),
+        Command::New(new) => new.run(),
+        #[cfg(feature = "window")]
+        Command::Edit { file } => crate::play::studio::edit_map(file.as_deref()).map(|()| true),
+        #[cfg(not(feature = "window"))]
+        Command::Edit { .. } => Err(report::no_window()),
     }
 }
 
@@ -129,5 +154,5 @@ fn open(name: &Path, layers: &Layers) -> Opened {
 
 /// `1 base`, `2 bases`; `None` for none.
 fn counted(count: usize, noun: impl std::fmt::Display) -> Option<String> {
-    (count > 0).then(|| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+    (count > 0).then(|| xpilot_formats::counted(count, &noun.to_string()))
 }

@@ -8,16 +8,16 @@ use super::input::Checked;
 use crate::report;
 
 /// Prints a verdict for each ship, and tells whether all were accepted.
-pub(super) fn run(ships: impl Iterator<Item = Checked>, json: bool) -> Result<bool, Diagnostic> {
+pub(super) fn run(ships: &[Checked], json: bool) -> Result<bool, Diagnostic> {
     let (mut total, mut refused) = (0, 0);
     for checked in ships {
         total += 1;
         refused += usize::from(checked.verdict.is_err());
         if json {
-            report::print_json(&Json::from(&checked))?;
+            report::print_json(&Json::from(checked))?;
         } else {
-            report::eprint(diagnostics(&checked));
-            report::println(summary(&checked))?;
+            report::eprint(checked.diagnostics());
+            report::println(summary(checked))?;
         }
     }
     if total > 1 && !json {
@@ -25,11 +25,6 @@ pub(super) fn run(ships: impl Iterator<Item = Checked>, json: bool) -> Result<bo
         report::println(format!("{accepted} accepted, {refused} refused"))?;
     }
     Ok(refused == 0)
-}
-
-fn diagnostics(checked: &Checked) -> &[Diagnostic] {
-    let (Ok((_, diagnostics)) | Err(diagnostics)) = &checked.verdict;
-    diagnostics
 }
 
 /// Such as `fleet.shp:3: Dart: accepted, 1 warning`.
@@ -46,7 +41,7 @@ fn summary(checked: &Checked) -> String {
         Err(_) => "refused",
     };
     for severity in [Severity::Error, Severity::Warning] {
-        let found = diagnostics(checked).iter();
+        let found = checked.diagnostics().iter();
         match found.filter(|found| found.severity == severity).count() {
             0 => {}
             1 => line += &format!(", 1 {severity}"),
@@ -78,7 +73,7 @@ impl<'a> From<&'a Checked> for Json<'a> {
         Self {
             name: checked.name.as_deref(),
             accepted: checked.verdict.is_ok(),
-            diagnostics: diagnostics(checked).iter().map(Into::into).collect(),
+            diagnostics: checked.diagnostics().iter().map(Into::into).collect(),
             ship: checked.verdict.as_ref().ok().map(|(ship, _)| Accepted {
                 geometry: ship,
                 wire: ship.to_wire(),

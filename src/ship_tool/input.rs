@@ -1,12 +1,12 @@
 //! From a SHIP argument to ships.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use xpilot_formats::resources::Resources;
-use xpilot_formats::ship::{Collection, Entry, Strictness, Verdict};
-use xpilot_formats::{Diagnostic, Excerpt, Place, Source};
+use xpilot_formats::ship::{Collection, Entry, Strictness, Verdict, nearest_name};
+use xpilot_formats::{Diagnostic, Excerpt, Place, Ship, Source, printable};
 
 use crate::{files, ships};
 
@@ -16,34 +16,98 @@ pub(super) struct Checked {
     /// Where it was written, if in a file.
     pub(super) place: Option<Place>,
     pub(super) verdict: Verdict,
+    pub(super) is_ship: bool,
+    /// What there is to draw, if it is refused.
+    wreck: Option<Ship>,
 }
 
 impl Checked {
     fn of(entry: &Entry, strictness: Strictness) -> Self {
+        let verdict = entry.parse(strictness);
         Self {
             name: entry.name().map(str::to_owned),
             place: Some(entry.place()),
-            verdict: entry.parse(strictness),
+            is_ship: true,
+            wreck: verdict.is_err().then(|| entry.parse_unchecked()).flatten(),
+            verdict,
+        }
+    }
+
+    fn loose(verdict: Verdict) -> Self {
+        let ship = verdict.as_ref().ok().map(|(ship, _)| ship);
+        Self {
+            name: ship.and_then(Ship::name).map(str::to_owned),
+            place: None,
+            is_ship: ship.is_some(),
+            wreck: None,
+            verdict,
+        }
+    }
+
+    pub(super) fn diagnostics(&self) -> &[Diagnostic] {
+        let (Ok((_, diagnostics)) | Err(diagnostics)) = &self.verdict;
+        diagnostics
+    }
+
+    pub(super) fn drawing(&self) -> Option<&Ship> {
+        let ship = self.verdict.as_ref().ok().map(|(ship, _)| ship);
+        ship.or(self.wreck.as_ref())
+    }
+
+    /// Its name, or else its line. Safe to print.
+    pub(super) fn label(&self) -> String {
+        match (&self.name, &self.place) {
+            (Some(name), _) => printable(name),
+            (None, Some(place)) => format!("(line {})", place.line()),
+            (None, None) => "(no name)".to_owned(),
         }
     }
 }
 
-/// Never empty: an argument that gives no ship gives a refusal.
-pub(super) fn read(argument: &OsStr, strictness: Strictness) -> Vec<Checked> {
-    let path = Path::new(argument);
-    let bytes = argument.as_encoded_bytes();
-    let checked = if bytes.contains(&b'(') && !path.exists() {
-        Source::decode("<argument>", bytes).map(|source| vec![in_argument(&source, strictness)])
-    } else {
-        files::read(path).and_then(|source| in_file(&source, strictness))
+pub(super) fn built_in() -> Vec<Checked> {
+    let ships = ships::built_in().into_iter();
+    ships
+        .map(|ship| Checked::loose(Ok((ship, Vec::new()))))
+        .collect()
+}
+
+/// An argument that gives no ship gives a refusal.
+pub(super) fn read_all(arguments: &[OsString], strictness: Strictness) -> Vec<Checked> {
+    let read = |argument: &OsString| {
+        read(argument, strictness).unwrap_or_else(|error| vec![Checked::loose(Err(vec![error]))])
     };
-    checked.unwrap_or_else(|error| {
-        vec![Checked {
-            name: None,
-            place: None,
-            verdict: Err(vec![error]),
-        }]
-    })
+    arguments.iter().flat_map(read).collect()
+}
+
+/// Files that gave no ship are kept too, since the ship may have been in one of them.
+pub(super) fn named(mut ships: Vec<Checked>, wanted: &str) -> Result<Vec<Checked>, Diagnostic> {
+    let names = ships.iter().filter_map(|it| it.name.as_deref());
+    let help = match nearest_name(wanted, names) {
+        Some(nearest) => format!("the nearest name is `{nearest}`"),
+        None => "`xp-ship list` names them".to_owned(),
+    };
+    ships.retain(|it| !it.is_ship || it.name.as_deref() == Some(wanted));
+    if ships.is_empty() {
+        let message = format!("no ship is named `{wanted}`");
+        return Err(Diagnostic::error("unknown-ship", message).with_help(help));
+    }
+    Ok(ships)
+}
+
+fn read(argument: &OsStr, strictness: Strictness) -> Result<Vec<Checked>, Diagnostic> {
+    let (path, bytes) = (Path::new(argument), argument.as_encoded_bytes());
+    if !path.exists() {
+        if bytes.contains(&b'(') {
+            let source = Source::decode("<argument>", bytes)?;
+            return Ok(vec![in_argument(&source, strictness)]);
+        }
+        let is_it =
+            |it: &Checked| (it.name.as_ref()).is_some_and(|it| argument.eq_ignore_ascii_case(it));
+        if let Some(ours) = built_in().into_iter().find(is_it) {
+            return Ok(vec![ours]);
+        }
+    }
+    in_file(&files::read(path)?, strictness)
 }
 
 fn in_argument(source: &Source, strictness: Strictness) -> Checked {
@@ -108,6 +172,8 @@ fn in_settings(
     Checked {
         name,
         place: Some(shape.map_or_else(|| source.place(0..0), Excerpt::place)),
+        is_ship: true,
+        wreck: shape.and_then(|shape| Ship::parse_unchecked(shape.text())),
         verdict,
     }
 }

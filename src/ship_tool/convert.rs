@@ -1,0 +1,79 @@
+//! `xp-ship convert`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use xpilot_formats::Diagnostic;
+use xpilot_workshop::convert::{Format, convert};
+
+use super::input::Checked;
+use crate::{files, report};
+
+#[derive(Args)]
+#[group(skip)]
+pub(super) struct Convert {
+    #[arg(long, value_name = "FORMAT")]
+    to: To,
+    /// The file to write, in place of standard output.
+    #[arg(
+        short,
+        long,
+        value_name = "FILE",
+        default_value = "-",
+        hide_default_value = true
+    )]
+    output: PathBuf,
+    /// Overwrite FILE if it exists.
+    #[arg(short, long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum To {
+    /// (shape: 15,0 ...)
+    Long,
+    /// (SH: 15,0 ...)
+    Short,
+    /// (3,1,2)(15,0)..., as XPilot 3.1 has it
+    Old,
+}
+
+impl Convert {
+    /// Writes a line for each ship that can be converted, and tells whether all could.
+    pub(super) fn run(&self, ships: &[Checked]) -> Result<bool, Diagnostic> {
+        let format = match self.to {
+            To::Long => Format::Long,
+            To::Short => Format::Short,
+            To::Old => Format::Old,
+        };
+        let (mut lines, mut left_out) = (String::new(), 0);
+        for checked in ships {
+            report::eprint(checked.diagnostics());
+            let converted = (checked.verdict.as_ref().ok()).map(|(ship, _)| convert(ship, format));
+            left_out += usize::from(!matches!(converted, Some(Ok(_))));
+            let mut losses = match converted {
+                Some(Ok((line, losses))) => {
+                    lines += &(line + "\n");
+                    losses
+                }
+                Some(Err(error)) => vec![error],
+                None => continue,
+            };
+            for loss in losses.iter_mut().filter(|_| ships.len() > 1) {
+                loss.message = format!("{}: {}", checked.label(), loss.message);
+            }
+            report::eprint(&losses);
+        }
+        // The file might be the only copy of the ships that are left out.
+        if left_out > 0 && self.output.as_os_str() != "-" {
+            let message = format!(
+                "{} is not written, since {left_out} of the ships cannot be converted",
+                self.output.display()
+            );
+            let help = "mend them, choose with --name, or take the rest from standard output";
+            return Err(Diagnostic::error("cannot-convert", message).with_help(help));
+        }
+        files::write(&self.output, lines.as_bytes(), self.force.into())?;
+        Ok(left_out == 0)
+    }
+}
