@@ -5,25 +5,30 @@
 
 #[path = "../tests/robots/arena.rs"]
 mod arena;
+#[path = "../tests/robots/link.rs"]
+mod link;
 
 use std::time::Duration;
 
 use xpilot_formats::Source;
 use xpilot_formats::map::{Mode, Team};
 use xpilot_formats::options::Layers;
-use xpilot_pilot::{Key, PilotId};
-use xpilot_sim::{Event, Outcome};
+use xpilot_pilot::{Key, Keys, PilotId};
+use xpilot_sim::{Cause, Command, Entrant, Event, Outcome};
 
 use arena::Arena;
+use link::Link;
 
 /// An hour at 14 ticks a second. It is the same number of ticks on a map with another rate.
 const HOUR: u32 = 50_400;
 const ACE: u8 = 9;
+/// The default of `robotSkill`.
+const USUAL: u8 = 4;
 
 type Corpus = [(String, Source)];
 
 fn main() {
-    let corpus = arena::corpus();
+    let corpus = arena::maps_in(arena::CORPUS);
     let filter = std::env::args()
         .skip(1)
         .find(|word| !word.starts_with('-'))
@@ -33,6 +38,9 @@ fn main() {
         ("ball game", ball_game),
         ("race maps", race_maps),
         ("ladder", ladder),
+        ("remote", remote),
+        ("built in", built_in),
+        ("crowd", crowd),
         ("all maps", all_maps),
     ];
     for (name, trial) in trials
@@ -65,7 +73,7 @@ fn count(arenas: &[Arena], wanted: impl Fn(&Event) -> bool) -> usize {
 /// Microseconds for one robot's tick.
 fn cost<'a>(arenas: impl IntoIterator<Item = &'a Arena>) -> f64 {
     let (time, calls) = arenas.into_iter().fold((Duration::ZERO, 0), |sum, arena| {
-        (sum.0 + arena.thinking.0, sum.1 + arena.thinking.1)
+        (sum.0 + arena.effort.thinking, sum.1 + arena.effort.ticks)
     });
     1e6 * time.as_secs_f64() / f64::from(calls)
 }
@@ -169,30 +177,90 @@ fn race_maps(corpus: &Corpus) {
     println!("  {finished} of {races} finished");
 }
 
-/// One against one for three hours.
+/// Each skill for an hour against the next below, and for an hour against a ship that does nothing.
 fn ladder(corpus: &Corpus) {
-    for skills in [[5, 1], [ACE, 5], [ACE, 1]] {
-        let run = |seed| {
-            let mut arena = open(corpus, "globe.xp", seed);
-            for skill in skills {
-                arena.add_robot(skill, None);
-            }
-            arena.run(HOUR);
-            arena
-        };
-        let arenas = [1, 2, 3].map(run);
-        let [won, lost] = [1, 2].map(|id| {
-            arenas
-                .iter()
-                .flat_map(Arena::killers)
-                .filter(|killer| killer.0 == id)
-                .count()
-        });
+    const DUCK: PilotId = PilotId(99);
+    for skill in 1..=ACE {
+        let mut duel = open(corpus, "globe.xp", 1);
+        let pair = [skill, (skill - 1).max(1)].map(|skill| duel.add_robot(skill, None));
+        duel.run(HOUR);
+        let [won, lost] = pair.map(|id| duel.killers().filter(|&killer| killer == id).count());
+
+        let mut hunt = open(corpus, "globe.xp", 1);
+        hunt.add_robot(skill, None);
+        hunt.command(Command::Join(
+            DUCK,
+            Entrant::human(Default::default(), None),
+        ));
+        for tick in 0..HOUR {
+            // A new ship's shield comes down once its key has been pressed.
+            let shielded = hunt.world.placement(DUCK).is_some_and(|ship| ship.shield);
+            let key = (shielded && tick.is_multiple_of(2)).then_some(Key::Shield);
+            hunt.command(Command::Input(DUCK, Keys::from_iter(key).into()));
+            hunt.run(1);
+        }
         println!(
-            "  skill {} against {}: {won} kills to {lost}, {:.1} µs",
-            skills[0],
-            skills[1],
-            cost(&arenas)
+            "  skill {skill}: {won} kills to {lost}, {:.1} µs; a sitting duck shot {} times",
+            cost([&duel]),
+            hunt.killers().count(),
+        );
+    }
+}
+
+/// An ace at the end of a link, against four robots of the usual skill for an hour.
+fn remote(corpus: &Corpus) {
+    for delay in [None, Some([0, 0]), Some([1, 1]), Some([1, 2]), Some([4, 4])] {
+        let mut arena = open(corpus, "globe.xp", 1);
+        let ace = arena.add_robot(ACE, None);
+        arena.fill(4, USUAL);
+        arena.link = delay.map(Link::new);
+        arena.run(HOUR);
+        println!(
+            "  delay {delay:?}: {} kills, {} deaths, of which {} crashes",
+            arena.killers().filter(|&killer| killer == ace).count(),
+            arena.deaths().filter(|&(victim, _)| victim == ace).count(),
+            arena.crashed().filter(|&victim| victim == ace).count(),
+        );
+    }
+}
+
+/// Four robots for half an hour on each of our own maps.
+fn built_in(_: &Corpus) {
+    for (name, source) in arena::maps_in(arena::BUILT_IN) {
+        for skill in [1, USUAL, ACE] {
+            let mut arena = Arena::load(&source, &Layers::stock(), 1).expect("our maps are sound");
+            arena.fill(4, skill);
+            arena.run(HOUR / 2);
+            let game = std::slice::from_ref(&arena);
+            println!(
+                "  {name:12} skill {skill}: {} kills, {} crashes, {} given up, {} balls cashed, {} laps, {} finishes, best lap {:.1} s, {:.1} µs",
+                arena.killers().count(),
+                arena.crashed().count(),
+                arena
+                    .deaths()
+                    .filter(|(_, cause)| matches!(cause, Cause::SelfDestruct))
+                    .count(),
+                count(game, |event| matches!(event, Event::BallCashed { .. })),
+                count(game, |event| matches!(event, Event::LapCompleted { .. })),
+                count(game, is_finish),
+                best_lap(&arena),
+                cost(game),
+            );
+        }
+    }
+}
+
+/// What a tick costs with many robots of the usual skill.
+fn crowd(corpus: &Corpus) {
+    for (name, robots) in [("globe.xp", 32), ("globe.xp", 256)] {
+        let mut arena = open(corpus, name, 1);
+        arena.fill(robots, USUAL);
+        arena.run(1_000_000 / robots as u32);
+        println!(
+            "  {robots} robots on {name}: {:.1} µs, a view in {}% of ticks, {} kills",
+            cost([&arena]),
+            100 * arena.effort.looks / arena.effort.ticks,
+            arena.killers().count(),
         );
     }
 }

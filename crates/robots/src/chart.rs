@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Grid, cell_at};
+use xpilot_formats::map::{BLOCK, Block, Grid};
 use xpilot_formats::options::Rules;
 
 use crate::route::Search;
@@ -24,6 +24,15 @@ pub(crate) const STEPS: [IVec2; 8] = [
     IVec2::new(1, -1),
 ];
 
+/// The cell that holds a position. Forecasts ask so often that a true `floor` would be their main
+/// cost, so this one may be out by a hundredth of a pixel.
+#[inline]
+pub(crate) fn cell_at(position: Vec2) -> IVec2 {
+    /// More blocks than a forecast strays beyond the map's lower edges.
+    const SHIFT: i32 = 1024;
+    (position * (1.0 / BLOCK as f32) + SHIFT as f32).as_ivec2() - SHIFT
+}
+
 /// The map and its rules, made ready for finding ways. One serves all the robots of a game.
 #[derive(Debug)]
 pub struct Chart {
@@ -31,6 +40,8 @@ pub struct Chart {
     pub(crate) rules: Rules,
     /// It has wormholes or sources of gravity, so an open line may still be a bad one.
     pub(crate) has_traps: bool,
+    /// The gravity, where it is the same all over.
+    even_gravity: Option<Vec2>,
     clearance: Vec<u8>,
     /// Room to work in, as large as the map and so shared.
     search: Mutex<Search>,
@@ -42,8 +53,13 @@ impl Chart {
         let has_traps = grid
             .cells()
             .any(|(_, block)| matches!(block, Block::Wormhole(_) | Block::Gravity(_)));
+        let gravity = map.gravity_at(IVec2::ZERO);
+        let is_even = grid
+            .cells()
+            .all(|(cell, _)| map.gravity_at(cell) == gravity);
         Self {
             has_traps,
+            even_gravity: is_even.then_some(gravity),
             clearance: measure_clearance(grid),
             search: Mutex::new(Search::new(grid)),
             rules: rules.clone(),
@@ -51,26 +67,33 @@ impl Chart {
         }
     }
 
+    #[inline]
     pub(crate) fn grid(&self) -> &Grid {
         self.map.grid()
     }
 
+    #[inline]
     pub(crate) fn offset(&self, from: Vec2, to: Vec2) -> Vec2 {
         self.grid().offset(from, to)
     }
 
+    #[inline]
     pub(crate) fn distance(&self, from: Vec2, to: Vec2) -> f32 {
         self.offset(from, to).length()
     }
 
+    #[inline]
     pub(crate) fn block_at(&self, position: Vec2) -> Block {
         self.grid().get(cell_at(position)).unwrap_or(Block::Wall)
     }
 
+    #[inline]
     pub(crate) fn gravity(&self, position: Vec2) -> Vec2 {
-        self.map.gravity_at(cell_at(position))
+        self.even_gravity
+            .unwrap_or_else(|| self.map.gravity_at(cell_at(position)))
     }
 
+    #[inline]
     pub(crate) fn friction(&self, position: Vec2) -> f32 {
         let rules = &self.rules;
         if rules.block_friction != rules.friction && self.block_at(position) == Block::Friction {
@@ -81,6 +104,7 @@ impl Chart {
     }
 
     /// A king's moves to the nearest block that may be solid.
+    #[inline]
     pub(crate) fn clearance(&self, cell: IVec2) -> u8 {
         self.grid()
             .index_of(cell)

@@ -20,6 +20,8 @@ pub(crate) struct Cockpit {
     pub(crate) navigator: Navigator,
     pub(crate) dice: Dice,
     pub(crate) mood: Mood,
+    /// The velocity wanted in this tick, if it is on a long, open leg of a route.
+    pub(crate) cruising: Option<Vec2>,
 }
 
 impl Cockpit {
@@ -29,6 +31,7 @@ impl Cockpit {
             navigator: Navigator::default(),
             dice,
             mood: Mood::default(),
+            cruising: None,
         }
     }
 
@@ -42,6 +45,7 @@ impl Cockpit {
         let course = self
             .navigator
             .course(&senses.terrain, &senses.craft, goals, cruise)?;
+        self.cruising = course.steady.then_some(course.velocity);
         let breach = course.blocker.and_then(|spot| self.bombard(spot, senses));
         let action =
             breach.unwrap_or_else(|| senses.craft.make_good(course.velocity, senses.chart));
@@ -94,7 +98,7 @@ impl Cockpit {
             self.hands
                 .insist(Key::FireShot, !senses.view.shots.is_empty());
         } else {
-            self.hands.tap(Key::FireShot);
+            self.hands.hammer(Key::FireShot);
         }
     }
 }

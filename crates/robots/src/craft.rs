@@ -50,6 +50,25 @@ pub(crate) fn is_running(meter: Meter, view: &View) -> bool {
         .any(|countdown| countdown.meter == meter)
 }
 
+/// Forecasts ask so often that the exact angle would be their main cost. This is within a twentieth
+/// of a step of it before rounding.
+fn nearest_heading(direction: Vec2) -> Heading {
+    let size = direction.abs();
+    let slope = size.min_element() / size.max_element();
+    let octant = slope * (16.0 + (1.0 - slope) * (4.985 + 1.351 * slope));
+    let quadrant = if size.y > size.x {
+        32.0 - octant
+    } else {
+        octant
+    };
+    let half = if direction.x < 0.0 {
+        64.0 - quadrant
+    } else {
+        quadrant
+    };
+    Heading::new((half.copysign(direction.y) + 128.5) as i32)
+}
+
 impl Craft {
     pub(crate) fn seen_in(view: &View, chart: &Chart, id: PilotId, turn_rate: i32) -> Self {
         let (hud, rules) = (&view.hud, &chart.rules);
@@ -124,16 +143,15 @@ impl Craft {
         if direction == Vec2::ZERO {
             return 0;
         }
-        // Forecasts ask so often that the exact angle, in double precision, would be their main cost.
-        let turns = libm::atan2f(direction.y, direction.x) / std::f32::consts::TAU;
-        self.heading.turn_to(Heading::new(
-            ((turns + 1.0) * Heading::STEPS as f32 + 0.5) as i32,
-        ))
+        self.heading.turn_to(nearest_heading(direction))
     }
 
     /// One tick later, if no wall is met.
+    #[inline]
     pub(crate) fn after(mut self, action: Action, chart: &Chart) -> Self {
-        self.swing_ball(chart);
+        if self.ball.is_some() {
+            self.swing_ball(chart);
+        }
         self.heading = self.heading + action.turn;
         if action.thrust {
             self.velocity += self.heading.unit() * self.thrust;
@@ -163,5 +181,21 @@ impl Craft {
         }
         ball.velocity = (ball.velocity + chart.gravity(ball.position)).clamp_length_max(HOPELESS);
         ball.position += ball.velocity;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_angle_rounds_as_the_exact_one() {
+        for heading in (0..Heading::STEPS).map(Heading::new) {
+            // Just under half a step to each side.
+            for skew in [-0.022, 0.0, 0.022] {
+                let direction = 7.0 * (heading.unit() + skew * heading.unit().perp());
+                assert_eq!(nearest_heading(direction), heading);
+            }
+        }
     }
 }

@@ -30,7 +30,9 @@ impl<'a> Duel<'a> {
                 let way = senses.way_to(foe.position);
                 let aim = if senses.is_armed() {
                     Some(Aim::at_ship(foe, senses)?)
-                } else if senses.terrain.is_clear(senses.craft.position, way, 10.0) {
+                } else if senses.rules.allow_player_crashes
+                    && senses.terrain.is_clear(senses.craft.position, way, 10.0)
+                {
                     None
                 } else {
                     return None;

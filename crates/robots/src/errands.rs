@@ -17,6 +17,9 @@ const PATIENCE: u32 = 40;
 /// Ticks that it spends on one item, and then goes without looking for another.
 const GRAB: u32 = 70;
 
+/// Pixels to its prey for each tick that it goes without a look at the radar.
+const GLANCE: f32 = 50.0;
+
 /// A place, and the tick at which it stops trying for it.
 #[derive(Clone, Copy, Debug)]
 struct Trip {
@@ -28,6 +31,7 @@ struct Trip {
 pub(crate) struct Errands {
     station: Option<Trip>,
     stroll: Option<Trip>,
+    prey: Option<Trip>,
     /// Ticks spent going for items, less those spent otherwise.
     greed: u32,
     sated: bool,
@@ -139,37 +143,28 @@ impl Errands {
 
     /// Makes for its `quarry` if it can tell where that is, and otherwise for the nearest foe.
     pub(crate) fn hunt(
+        &mut self,
         quarry: Option<PilotId>,
         cockpit: &mut Cockpit,
         senses: &Senses,
     ) -> Option<Action> {
-        let seen = senses
-            .foes()
-            .find(|foe| Some(foe.pilot) == quarry)
-            .map(|foe| foe.position);
-        let lock = senses.view.hud.lock;
-        let compass = lock
-            .and_then(|lock| lock.bearing)
-            .map(|(bearing, distance)| {
-                senses.craft.position + bearing.unit() * f32::from(distance)
+        let now = senses.view.tick;
+        if self.prey.is_none_or(|trip| now >= trip.until) {
+            let open = |place: &Vec2| !cockpit.navigator.shuns(*place, now);
+            let seen = senses.foes().find(|foe| Some(foe.pilot) == quarry);
+            let is_locked = senses.view.hud.lock.map(|lock| lock.pilot) == quarry;
+            let place = seen
+                .map(|foe| foe.position)
+                .or(senses.locked_place().filter(|_| is_locked))
+                .filter(open)
+                .or_else(|| senses.nearest(senses.foe_places().filter(open)));
+            // A far foe is flown towards the same way wherever it has got to.
+            self.prey = place.map(|place| Trip {
+                place,
+                until: now + (senses.distance_to(place) / GLANCE).min(40.0) as u32,
             });
-        let is_friend = |place| {
-            senses.blips(true).any(|friend| {
-                senses.chart.distance(friend, place) < 0.1 * senses.distance_to(place)
-            })
-        };
-        let open = |place: &Vec2| !cockpit.navigator.shuns(*place, senses.view.tick);
-        let quarry = seen.or(compass.filter(|_| lock.map(|lock| lock.pilot) == quarry));
-        // The locked ship blinks on the radar, and the compass fills the gaps.
-        let foes = senses
-            .foes()
-            .map(|foe| foe.position)
-            .chain(senses.blips(false))
-            .chain(compass.filter(|&place| !is_friend(place)));
-        let prey = quarry
-            .filter(open)
-            .or_else(|| senses.nearest(foes.filter(open)))?;
-        cockpit.travel(Goal::beside(prey), senses)
+        }
+        cockpit.travel(Goal::beside(self.prey?.place), senses)
     }
 
     /// Shoots the nearest cannon that has it in its sights.

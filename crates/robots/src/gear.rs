@@ -105,13 +105,15 @@ impl Gear {
                 cockpit.hands.tap(key);
             }
         };
-        let watched = senses.fuel() > 2.0 * RESERVE
-            && senses
-                .blips(false)
-                .any(|foe| senses.distance_to(foe) < 1200.0);
+        let watched = || {
+            senses.fuel() > 2.0 * RESERVE
+                && senses
+                    .foe_places()
+                    .any(|foe| senses.distance_to(foe) < 1200.0)
+        };
         let may_cloak =
             senses.has(Item::Cloak) && (senses.rules.cloaked_shield || !senses.rules.allow_shields);
-        switch(Key::Cloak, devices.cloak, may_cloak && watched);
+        switch(Key::Cloak, devices.cloak, may_cloak && watched());
         let in_a_fight =
             senses.fuel() > RESERVE && (senses.foes().next().is_some() || plight.struck);
         switch(

@@ -2,14 +2,18 @@
 
 use xpilot_pilot::{Key, Keys};
 
+use crate::lag;
+
 /// Ticks that a held key is given to take effect before it is pressed afresh.
-const PATIENCE: u32 = 6;
+const PATIENCE: usize = lag::MOST + 1;
 
 #[derive(Debug, Default)]
 pub(crate) struct Hands {
     down: Keys,
-    were_down: Keys,
-    ticks: u32,
+    /// In the last ticks, the latest first.
+    were_down: [Keys; PATIENCE],
+    /// Ticks by which the effect of a key shows late.
+    pub(crate) lag: usize,
 }
 
 impl Hands {
@@ -17,33 +21,42 @@ impl Hands {
         self.down.set(key, true);
     }
 
-    /// In the last tick.
+    /// So lately that the view may not show what came of letting go.
     pub(crate) fn held(&self, key: Key) -> bool {
-        self.were_down.contains(key)
+        self.were_down[..=self.lag]
+            .iter()
+            .any(|keys| keys.contains(key))
     }
 
     pub(crate) fn release(&mut self, key: Key) {
         self.down.set(key, false);
     }
 
-    /// For a key that acts as it goes down. Asked for in every tick, it acts in every other.
+    /// For a key that acts as it goes down. It is not pressed again before the effect can be seen.
     pub(crate) fn tap(&mut self, key: Key) {
-        self.down.set(key, !self.were_down.contains(key));
+        self.down.set(key, !self.held(key));
+    }
+
+    /// The same, as fast as can be: in every other tick.
+    pub(crate) fn hammer(&mut self, key: Key) {
+        self.down.set(key, !self.were_down[0].contains(key));
     }
 
     /// Holds a key whose effect a stun, an empty tank or a broken link can end.
     pub(crate) fn insist(&mut self, key: Key, is_working: bool) {
-        if is_working || !self.ticks.is_multiple_of(PATIENCE) {
-            self.hold(key);
-        } else {
-            self.tap(key);
-        }
+        let in_vain = !is_working && self.were_down.iter().all(|keys| keys.contains(key));
+        self.down.set(key, !in_vain);
+    }
+
+    /// Whether anything but the engine is being worked in this tick.
+    pub(crate) fn are_busy(&self) -> bool {
+        self.down.iter().any(|key| key != Key::Thrust)
     }
 
     /// Ends the tick, and gives the keys that are down in it.
     pub(crate) fn finish(&mut self) -> Keys {
-        self.ticks = self.ticks.wrapping_add(1);
-        self.were_down = std::mem::take(&mut self.down);
-        self.were_down
+        self.were_down.copy_within(..PATIENCE - 1, 1);
+        self.were_down[0] = std::mem::take(&mut self.down);
+        self.were_down[0]
     }
 }

@@ -8,6 +8,8 @@ use glam::Vec2;
 use crate::craft::{Action, Craft};
 use crate::terrain::Terrain;
 
+/// Ticks for which an open course is flown on one look.
+pub(crate) const STRETCH: usize = 4;
 /// Ticks played forward, at most.
 const HORIZON: usize = 48;
 /// A swinging ball never quite stops, and is soon past foretelling.
@@ -27,6 +29,16 @@ pub(crate) struct Verdict {
     pub(crate) doomed: bool,
 }
 
+impl Verdict {
+    pub(crate) fn safe(action: Action) -> Self {
+        Self {
+            action,
+            brace: false,
+            doomed: false,
+        }
+    }
+}
+
 struct Helm<'a> {
     terrain: &'a Terrain<'a>,
     /// The pixels to keep from walls: at rest, for each unit of speed, and at most.
@@ -39,20 +51,13 @@ struct Helm<'a> {
 pub(crate) fn vet(wish: Action, craft: &Craft, terrain: &Terrain) -> Verdict {
     let (room, speed) = (hull_room(craft, terrain), craft.velocity.length());
     let wish = fit(wish, craft, room, terrain);
-    let safe = Verdict {
-        action: wish,
-        brace: false,
-        doomed: false,
-    };
-    let stopping = speed * speed / craft.thrust
-        + (4.0 + 64.0 / craft.turn_rate as f32) * (speed + craft.thrust);
-    if room > stopping + 40.0 && craft.ball.is_none() {
-        return safe;
+    if is_far_from_walls(craft, room) {
+        return Verdict::safe(wish);
     }
     let helm = Helm::new(terrain, wish.tight);
     let risk = helm.danger(*craft, 1, |_| wish);
     if risk <= helm.intrusion(room, speed).min(TOLERANCE) {
-        return safe;
+        return Verdict::safe(wish);
     }
 
     let (risk, action) = helm.way_out(craft, (risk - 1.0, wish));
@@ -62,6 +67,30 @@ pub(crate) fn vet(wish: Action, craft: &Craft, terrain: &Terrain) -> Verdict {
         brace: nearest[0].min(nearest[1]) < NOSE + speed && risk > TOLERANCE,
         doomed: risk > helm.margin.2 && speed > 10.0,
     }
+}
+
+/// The next actions towards a velocity, the first one last, if all can be flown without a look.
+pub(crate) fn stretch(wanted: Vec2, craft: &Craft, terrain: &Terrain) -> Option<[Action; STRETCH]> {
+    let helm = Helm::new(terrain, false);
+    let (mut craft, mut actions) = (*craft, [Action::default(); STRETCH]);
+    for action in actions.iter_mut().rev() {
+        *action = craft.make_good(wanted, terrain.chart);
+        craft = craft.after(*action, terrain.chart);
+        if terrain.room(craft.position) < helm.margin.2 {
+            return None;
+        }
+    }
+    let is_safe = is_far_from_walls(&craft, terrain.room(craft.position))
+        || helm.danger(craft, 0, |_| Action::default()) == 0.0;
+    is_safe.then_some(actions)
+}
+
+/// Whether it could stop in the `room` that it has, whichever way it is going.
+fn is_far_from_walls(craft: &Craft, room: f32) -> bool {
+    let speed = craft.velocity.length();
+    let stopping = speed * speed / craft.thrust
+        + (4.0 + 64.0 / craft.turn_rate as f32) * (speed + craft.thrust);
+    room > stopping + 40.0 && craft.ball.is_none()
 }
 
 /// The room at a ship's centre, less what its nose takes of it beside a wall.
@@ -75,10 +104,16 @@ fn hull_room(craft: &Craft, terrain: &Terrain) -> f32 {
 
 /// A wall stops a turn, and the engine would then push the wrong way. So a ship with this little
 /// `room` turns the other way round, or as far as it can.
+#[inline]
 fn fit(action: Action, craft: &Craft, room: f32, terrain: &Terrain) -> Action {
     if room > NOSE + 1.0 {
-        return action;
+        action
+    } else {
+        squeeze(action, craft, terrain)
     }
+}
+
+fn squeeze(action: Action, craft: &Craft, terrain: &Terrain) -> Action {
     let at_nose = |turn: i32| terrain.room(craft.position + NOSE * (craft.heading + turn).unit());
     let least = at_nose(0).min(1.0);
     let free = |turn: i32| {

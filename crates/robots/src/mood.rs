@@ -10,6 +10,21 @@ const WHIM: u32 = 8;
 /// Ticks that a spell of mercy, or of none, lasts.
 const SPELL: u32 = 64;
 
+/// The time since a ship appeared.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Age {
+    pub(crate) ticks: u32,
+    /// How many of the last were flown without a thought.
+    pub(crate) idle: u32,
+}
+
+impl Age {
+    /// Whether it is time for what is done at first, and then every `period` ticks.
+    pub(crate) fn is_due(self, period: u32) -> bool {
+        self.ticks % period <= self.idle
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Dice(Pcg32);
 
@@ -54,16 +69,15 @@ pub(crate) struct Mood {
 }
 
 impl Mood {
-    /// `age` counts the ticks of this life, from 0.
-    pub(crate) fn drift(&mut self, age: u32, talent: &Talent, dice: &mut Dice) {
-        if age.is_multiple_of(WHIM) {
+    pub(crate) fn drift(&mut self, age: Age, talent: &Talent, dice: &mut Dice) {
+        if age.is_due(WHIM) {
             self.wobble = talent.wobble * dice.swing();
             self.circling = (0.8 * self.circling + 0.5 * dice.swing()).clamp(-1.0, 1.0);
             self.alert = dice.chance(talent.alertness);
             self.spiteful = dice.chance(0.3);
             self.cunning = dice.chance(talent.cunning);
         }
-        if age.is_multiple_of(SPELL) {
+        if age.is_due(SPELL) {
             self.merciful = dice.chance(talent.mercy);
         }
     }

@@ -1,10 +1,11 @@
 //! Following a route: where to point the ship's motion now, and how fast.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{cell_at, centre_of};
+use xpilot_formats::map::centre_of;
 
-use crate::chart::STEPS;
+use crate::chart::{STEPS, cell_at};
 use crate::craft::Craft;
+use crate::helm;
 use crate::route::{Goal, Route};
 use crate::terrain::{BLOCK_SIDE, HALF_BLOCK, Terrain};
 
@@ -28,6 +29,8 @@ pub(crate) struct Course {
     pub(crate) velocity: Vec2,
     /// The way is barely wider than the ship.
     pub(crate) tight: bool,
+    /// The same will do for the next few ticks.
+    pub(crate) steady: bool,
     /// Where to shoot a cannon or a target that is in the way.
     pub(crate) blocker: Option<Vec2>,
 }
@@ -94,9 +97,12 @@ impl Navigator {
         let mut near = self.waypoints[self.abreast.saturating_sub(1)..]
             .iter()
             .take(4);
+        let tight = near.any(|waypoint| waypoint.room < TIGHT);
+        let leeway = 2.0 * helm::STRETCH as f32 * craft.velocity.length().max(5.0);
         Some(Course {
             velocity: way.normalize_or_zero() * self.safe_speed(terrain, craft, way, cruise),
-            tight: near.any(|waypoint| waypoint.room < TIGHT),
+            tight,
+            steady: !tight && blocker.is_none() && way.length() > leeway,
             blocker,
         })
     }
@@ -122,9 +128,8 @@ impl Navigator {
         let (chart, now) = (terrain.chart, terrain.view.tick);
         let from = open_cell_near(terrain, craft.position)?;
         let mut search = chart.search();
-        let direct = search.find(terrain, from, goals, craft.thrust);
-        let by_wormhole = direct.is_none();
-        let (route, goal) = direct.map(|route| (route, goals[0])).or_else(|| {
+        let by_wormhole = !search.find(terrain, from, goals, craft.thrust);
+        let goal = (!by_wormhole).then_some(goals[0]).or_else(|| {
             // Where a wormhole lets out is partly luck, so any is worth a try, and not always the same.
             let entrances = chart
                 .map
@@ -149,12 +154,11 @@ impl Navigator {
                     luck * chart.distance(craft.position, entrance.place) as u32
                 })?
                 .1;
-            Some((
-                search.find(terrain, from, &[entrance], craft.thrust)?,
-                entrance,
-            ))
+            search
+                .find(terrain, from, &[entrance], craft.thrust)
+                .then_some(entrance)
         })?;
-        self.adopt(terrain, &route, &goal);
+        self.adopt(terrain, search.route(), &goal);
         (self.bound_for, self.by_wormhole) = (goals[0].place, by_wormhole);
         (self.abreast, self.next, self.planned_at) = (0, 0, now);
         Some(())

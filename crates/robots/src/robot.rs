@@ -1,29 +1,18 @@
-//! What a robot does first, tick by tick.
+//! A robot from outside: a view goes in, and an input comes out.
 
-use glam::{IVec2, Vec2};
-use xpilot_formats::map::{Mode, Team, centre_of};
-use xpilot_pilot::{Handling, Input, Key, Meter, PilotId, View, Viewport};
+use glam::IVec2;
+use xpilot_formats::map::{Mode, Team};
+use xpilot_pilot::{Handling, Input, Meter, PilotId, View, Viewport};
 
 use crate::character::Talent;
-use crate::cockpit::Cockpit;
-use crate::craft::{Action, is_running};
-use crate::duel::Duel;
-use crate::errands::{self, Errands};
-use crate::gear::{self, Gear, Plight};
-use crate::helm::{self, Verdict};
+use crate::craft::is_running;
+use crate::helm::STRETCH;
+use crate::lag::Lag;
+use crate::mind::Mind;
 use crate::mood::Dice;
-use crate::route::Goal;
 use crate::senses::Senses;
-use crate::squad::Squad;
 use crate::terrain::Terrain;
-use crate::threats::Threats;
-use crate::towing::{self, Towing};
-use crate::{Character, Chart, race};
-
-/// Seconds that a ship may go nowhere before it blows itself up.
-const STRANDED: u32 = 60;
-/// Pixels within which a foe is fought even by a robot with other things to do.
-const SELF_DEFENCE: f32 = 330.0;
+use crate::{Character, Chart};
 
 /// One robot pilot. The same seed and views give the same inputs.
 #[derive(Debug)]
@@ -31,25 +20,10 @@ pub struct Robot {
     id: PilotId,
     team: Option<Team>,
     talent: Talent,
-    quarry: Option<PilotId>,
-    cockpit: Cockpit,
-    squad: Squad,
-    threats: Threats,
-    life: Life,
-}
-
-/// What is forgotten with each ship.
-#[derive(Debug, Default)]
-struct Life {
-    /// Ticks since the ship appeared.
-    age: u32,
-    /// Ticks for which foes have been in range, up to its time of reaction and a little more.
-    contact: u32,
-    /// Where and at what age it was last seen to get anywhere.
-    landmark: (Vec2, u32),
-    errands: Errands,
-    towing: Towing,
-    gear: Gear,
+    mind: Mind,
+    lag: Lag,
+    /// Ticks for which it has no ship, and need not look whether it has one.
+    nap: usize,
 }
 
 impl Robot {
@@ -64,11 +38,9 @@ impl Robot {
             id,
             team,
             talent: character.into(),
-            quarry: None,
-            cockpit: Cockpit::new(Dice::new(seed, id.0.into())),
-            squad: Squad::default(),
-            threats: Threats::default(),
-            life: Life::default(),
+            mind: Mind::new(Dice::new(seed, id.0.into())),
+            lag: Lag::default(),
+            nap: 0,
         }
     }
 
@@ -83,213 +55,58 @@ impl Robot {
 
     /// Makes one pilot its first choice of foe, as after a declaration of war or an ECM's order.
     pub fn hunt(&mut self, quarry: Option<PilotId>) {
-        self.quarry = quarry;
+        self.mind.quarry = quarry;
     }
 
-    /// Call this once a tick.
+    /// Call this once a tick, unless [`coast`](Self::coast) has answered for the tick.
+    ///
+    /// The view may come over a network: up to six ticks late, with positions in whole pixels and
+    /// velocities estimated from them.
     pub fn fly(&mut self, chart: &Chart, view: &View) -> Input {
-        let mut turn = 0;
-        if view.hud.flying && !is_running(Meter::RoundDelay, view) {
-            let (talent, team) = (
-                self.talent,
-                self.team.filter(|_| chart.map.mode() == Mode::Teams),
-            );
-            turn = self.act(&Senses::new(
-                self.id,
-                &talent,
-                Terrain { chart, view, team },
-            ));
-        } else {
-            self.life = Life::default();
-            self.cockpit.navigator.forget();
+        if !view.hud.flying || is_running(Meter::RoundDelay, view) {
+            self.mind.forget();
+            // The start of a race is worth watching for, but a new ship can wait a moment.
+            self.nap = if view.hud.flying { 0 } else { STRETCH - 1 };
+            return self.answer(0);
         }
-        Input {
-            keys: self.cockpit.hands.finish(),
-            pointer: -turn as i16,
+        self.nap = 0;
+        self.lag.observe(self.id, chart, view);
+        if let Some(input) = self.coast() {
+            return input;
         }
+        self.mind.cockpit.hands.lag = self.lag.ticks();
+        let may_coast = self.lag.is_none();
+        let terrain = Terrain {
+            chart,
+            view: self.lag.foresee(self.id, chart, view),
+            team: self.team.filter(|_| chart.map.mode() == Mode::Teams),
+        };
+        let turn = self
+            .mind
+            .act(may_coast, &Senses::new(self.id, &self.talent, terrain));
+        self.answer(turn)
     }
 
-    /// Works the keys, and gives the steps to turn left by.
-    fn act(&mut self, senses: &Senses) -> i32 {
-        self.take_stock(senses);
-        let duel = self.pick_a_fight(senses);
-        let wish = self
-            .pursue(duel.as_ref(), senses)
-            .unwrap_or_else(|| senses.craft.make_good(Vec2::ZERO, senses.chart));
-        if let Some(duel) = &duel {
-            duel.shoot(&mut self.cockpit, senses);
-            if self.cockpit.mood.cunning {
-                self.life.gear.attack(duel, &mut self.cockpit, senses);
+    /// This tick's input, if the robot needs no view for it. That saves building one.
+    ///
+    /// While dead, or on an open course with nothing near, it looks only in every fourth tick.
+    pub fn coast(&mut self) -> Option<Input> {
+        let turn = match self.nap.checked_sub(1) {
+            Some(left) => {
+                self.nap = left;
+                0
             }
-        }
-        errands::top_up(&mut self.cockpit, senses);
-
-        if self.cockpit.mood.alert {
-            let prey = duel.filter(Duel::is_ramming).map(|duel| duel.foe.pilot);
-            self.threats.scan(prey, senses);
-        } else {
-            self.threats.clear();
-        }
-        let verdict = helm::vet(
-            self.threats.dodge(wish, senses),
-            &senses.craft,
-            &senses.terrain,
-        );
-        self.protect(&verdict, senses);
-        if verdict.action.thrust {
-            self.cockpit
-                .hands
-                .insist(Key::Thrust, senses.view.hud.thrusting);
-        }
-        if self.is_stranded(senses) != is_running(Meter::SelfDestruct, senses.view) {
-            self.cockpit.hands.tap(Key::SelfDestruct);
-        }
-        self.life.age += 1;
-        verdict.action.turn
-    }
-
-    fn take_stock(&mut self, senses: &Senses) {
-        let (age, cockpit) = (self.life.age, &mut self.cockpit);
-        cockpit.mood.drift(age, senses.talent, &mut cockpit.dice);
-        if age == 0 {
-            self.squad
-                .begin_life(cockpit.dice.chance(senses.talent.boldness));
-        }
-        if senses.terrain.team.is_some() {
-            self.squad.observe(age, cockpit, senses);
-        }
-    }
-
-    /// The foe to fight, once it has had time to react.
-    fn pick_a_fight<'a>(&mut self, senses: &Senses<'a>) -> Option<Duel<'a>> {
-        let duel = if self.cockpit.mood.merciful {
-            None
-        } else {
-            Duel::choose(self.quarry, senses)
+            None => self.mind.coast()?,
         };
-        if let Some(pilot) = duel.as_ref().map(|duel| duel.foe.pilot).or(self.quarry) {
-            let nearest = senses
-                .foes()
-                .min_by_key(|foe| senses.distance_to(foe.position) as u32);
-            gear::lock_on(
-                pilot,
-                nearest.is_some_and(|foe| foe.pilot == pilot),
-                &mut self.cockpit,
-                senses,
-            );
-        }
-        let (contact, reaction) = (&mut self.life.contact, senses.talent.reaction);
-        *contact = if duel.is_some() {
-            (*contact + 1).min(2 * reaction + 1)
-        } else {
-            contact.saturating_sub(1)
+        Some(self.answer(turn))
+    }
+
+    fn answer(&mut self, turn: i32) -> Input {
+        let input = Input {
+            keys: self.mind.cockpit.hands.finish(),
+            pointer: -turn as i16,
         };
-        duel.filter(|_| *contact > reaction)
-    }
-
-    /// The most pressing thing that can be done.
-    fn pursue(&mut self, duel: Option<&Duel>, senses: &Senses) -> Option<Action> {
-        if let Some(checkpoints) = race::checkpoints_ahead(senses) {
-            return self.race(&checkpoints, senses);
-        }
-        let (
-            cockpit,
-            Life {
-                errands,
-                towing,
-                gear,
-                ..
-            },
-        ) = (&mut self.cockpit, &mut self.life);
-        if let Some(ball) = senses.craft.ball {
-            return towing.deliver(ball, self.squad.home(senses)?, cockpit, senses);
-        }
-        let busy = self.squad.is_on_a_mission() || errands.is_refuelling();
-        if let Some(duel) =
-            duel.filter(|duel| !busy || (duel.distance < SELF_DEFENCE && !duel.foe.devices.shield))
-        {
-            return Some(duel.manoeuvre(cockpit, senses));
-        }
-        if self.squad.is_guarding() {
-            gear.fortify(cockpit, senses);
-        }
-        let low = senses.talent.reserve * (senses.rules.initial_fuel as f32).min(1000.0);
-        let detour = senses.talent.cunning.max(0.5) * if busy { 150.0 } else { 450.0 };
-        let merciful = cockpit.mood.merciful;
-        errands
-            .collect(detour, senses)
-            .or_else(|| errands.refuel(low, cockpit, senses))
-            .or_else(|| self.squad.play(cockpit, senses))
-            .or_else(|| Errands::silence_cannon(cockpit, senses))
-            .or_else(|| (!merciful).then(|| Errands::hunt(self.quarry, cockpit, senses))?)
-            .or_else(|| errands.roam(cockpit, senses))
-    }
-
-    fn race(&mut self, checkpoints: &[Goal], senses: &Senses) -> Option<Action> {
-        /// A pit stop costs the race, so it is put off until the fuel is nearly gone.
-        const PIT_STOP: f32 = 80.0;
-        let (cockpit, life) = (&mut self.cockpit, &mut self.life);
-        if let Some(ball) = senses.craft.ball {
-            return life.towing.haul(ball, checkpoints, cockpit, senses);
-        }
-        let free_balls = senses
-            .view
-            .balls
-            .iter()
-            .filter(|ball| ball.towed_by.is_none())
-            .map(|ball| ball.position);
-        let treasures = senses
-            .chart
-            .map
-            .treasures()
-            .iter()
-            .map(|site| centre_of(site.cell));
-        let ball = senses
-            .rules
-            .ballrace
-            .then(|| {
-                senses
-                    .nearest(free_balls)
-                    .or_else(|| senses.nearest(treasures))
-            })
-            .flatten();
-        life.errands
-            .refuel(
-                PIT_STOP.min(senses.rules.initial_fuel as f32 / 4.0),
-                cockpit,
-                senses,
-            )
-            .or_else(|| towing::fetch(ball?, checkpoints, cockpit, senses))
-            .or_else(|| cockpit.follow(checkpoints, senses.talent.race_pace, senses))
-            .or_else(|| life.errands.roam(cockpit, senses))
-    }
-
-    fn protect(&mut self, verdict: &Verdict, senses: &Senses) {
-        /// Pixels by which a forecast may be wrong.
-        const DOUBT: f32 = 6.0;
-        let struck = self.threats.is_imminent(verdict.action, DOUBT, senses);
-        let plight = Plight {
-            threats: &self.threats,
-            struck,
-            doomed: verdict.doomed,
-        };
-        self.life.gear.defend(&plight, &mut self.cockpit, senses);
-        let hands = &mut self.cockpit.hands;
-        // The shield that a ship appears with comes down only after its key has been pressed.
-        let left_up = senses.devices().shield && !hands.held(Key::Shield);
-        if left_up || ((struck || verdict.brace) && gear::can_shield(senses)) {
-            hands.insist(Key::Shield, senses.devices().shield);
-            hands.release(Key::FireShot);
-            hands.release(Key::FireLaser);
-        }
-    }
-
-    /// Out of fuel, or wedged somewhere. A new ship is the only way on.
-    fn is_stranded(&mut self, senses: &Senses) -> bool {
-        let life = &mut self.life;
-        if life.age == 0 || senses.distance_to(life.landmark.0) > 70.0 || self.squad.is_guarding() {
-            life.landmark = (senses.craft.position, life.age);
-        }
-        senses.view.hud.fuel == 0 || life.age - life.landmark.1 > senses.chart.ticks(STRANDED)
+        self.lag.note(input);
+        input
     }
 }

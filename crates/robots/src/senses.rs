@@ -44,7 +44,7 @@ impl<'a> Senses<'a> {
     }
 
     pub(crate) fn nearest(&self, places: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-        places.min_by_key(|&place| self.distance_to(place) as u32)
+        places.min_by_key(|&place| self.way_to(place).length_squared() as u32)
     }
 
     pub(crate) fn fuel(&self) -> f32 {
@@ -91,6 +91,26 @@ impl<'a> Senses<'a> {
             .iter()
             .filter(move |blip| blip.size == Blip::SHIP && blip.friend == friend);
         ships.map(|blip| blip.position)
+    }
+
+    /// Where the compass points.
+    pub(crate) fn locked_place(&self) -> Option<Vec2> {
+        let (bearing, distance) = self.view.hud.lock?.bearing?;
+        Some(self.craft.position + bearing.unit() * f32::from(distance))
+    }
+
+    /// Wherever a foe shows. The locked ship blinks on the radar, and the compass fills the gaps.
+    pub(crate) fn foe_places(&self) -> impl Iterator<Item = Vec2> + use<'a> {
+        let is_friend = |place| {
+            let doubt = 0.1 * self.distance_to(place);
+            self.blips(true)
+                .any(|friend| self.chart.distance(friend, place) < doubt)
+        };
+        let locked = self.locked_place().filter(|&place| !is_friend(place));
+        self.foes()
+            .map(|foe| foe.position)
+            .chain(self.blips(false))
+            .chain(locked)
     }
 
     /// How many friends are nearer to a place than it is.

@@ -10,6 +10,7 @@ use xpilot_pilot::view::{Ball, BeamKind, Target};
 
 use crate::cockpit::Cockpit;
 use crate::craft::{Action, Load};
+use crate::mood::Age;
 use crate::route::Goal;
 use crate::senses::Senses;
 use crate::terrain::BLOCK_SIDE;
@@ -81,7 +82,7 @@ impl Squad {
             .or_else(|| senses.nearest(ours()))
     }
 
-    pub(crate) fn observe(&mut self, age: u32, cockpit: &Cockpit, senses: &Senses) {
+    pub(crate) fn observe(&mut self, age: Age, cockpit: &Cockpit, senses: &Senses) {
         for blip in senses.blips(false) {
             if let Block::Base {
                 team: Some(team), ..
@@ -93,7 +94,7 @@ impl Squad {
         }
         let before = self.stray;
         self.watch_balls(senses);
-        if age.is_multiple_of(HUDDLE) || self.stray != before {
+        if age.is_due(HUDDLE) || self.stray != before {
             self.role = self.choose_role(cockpit, senses).unwrap_or_default();
         }
     }
@@ -210,7 +211,7 @@ impl Squad {
         let intruder = keep.and_then(|keep| {
             senses.nearest(
                 senses
-                    .blips(false)
+                    .foe_places()
                     .filter(|&foe| senses.chart.distance(foe, keep) < HOME_GROUND),
             )
         });

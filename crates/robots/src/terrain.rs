@@ -1,11 +1,11 @@
 //! The map as it stands for one ship in one tick.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{BLOCK, Block, Team, cell_at, centre_of};
+use xpilot_formats::map::{BLOCK, Block, Team, centre_of};
 use xpilot_pilot::View;
 
 use crate::Chart;
-use crate::chart::STEPS;
+use crate::chart::{STEPS, cell_at};
 
 pub(crate) const BLOCK_SIDE: f32 = BLOCK as f32;
 pub(crate) const HALF_BLOCK: f32 = BLOCK_SIDE / 2.0;
@@ -23,11 +23,21 @@ impl Terrain<'_> {
     }
 
     /// The block in a cell, if it would stop this ship now.
+    #[inline]
     pub(crate) fn obstacle(&self, cell: IVec2) -> Option<Block> {
+        match self.chart.grid().get(cell).unwrap_or(Block::Wall) {
+            block @ (Block::Target { .. } | Block::Cannon { .. }) => {
+                (!self.lets_pass(block, cell)).then_some(block)
+            }
+            block => block.is_solid().then_some(block),
+        }
+    }
+
+    /// Whether a target or a cannon is down, or friendly enough to fly through.
+    fn lets_pass(&self, block: Block, cell: IVec2) -> bool {
         let (map, rules) = (&self.chart.map, &self.chart.rules);
-        let block = map.grid().get(cell).unwrap_or(Block::Wall);
         let is_here = |place: IVec2| place == cell.rem_euclid(map.grid().size());
-        let passable = match block {
+        match block {
             Block::Target { team } => {
                 (self.is_ours(team) && !rules.target_team_collision)
                     || self.view.targets.iter().any(|target| {
@@ -48,9 +58,8 @@ impl Terrain<'_> {
                                 .is_some_and(|post| is_here(post.cell))
                     })
             }
-            _ => !block.is_solid(),
-        };
-        (!passable).then_some(block)
+            _ => false,
+        }
     }
 
     /// Where to shoot to remove what stands in a cell, if this ship can.
@@ -64,17 +73,27 @@ impl Terrain<'_> {
     }
 
     /// Pixels to the nearest wall or edge: exact up to a block, and never too high beyond that.
+    #[inline]
     pub(crate) fn room(&self, position: Vec2) -> f32 {
         let cell = cell_at(position);
         let within = position - centre_of(cell);
         let to_border = HALF_BLOCK - within.abs().max_element();
         let clearance = self.chart.clearance(cell);
-        let mut room = to_border + f32::from(clearance.max(2) - 1) * BLOCK_SIDE;
+        let room = to_border + f32::from(clearance.max(2) - 1) * BLOCK_SIDE;
         if clearance < 2 {
-            for step in STEPS.into_iter().chain([IVec2::ZERO]) {
-                if let Some(block) = self.obstacle(cell + step) {
-                    room = room.min(distance_to(block, within - (step * BLOCK).as_vec2()));
-                }
+            room.min(self.room_among_neighbours(cell, within))
+        } else {
+            room
+        }
+    }
+
+    fn room_among_neighbours(&self, cell: IVec2, within: Vec2) -> f32 {
+        let mut room = self
+            .obstacle(cell)
+            .map_or(f32::MAX, |block| distance_to(block, within));
+        for step in STEPS {
+            if let Some(block) = self.obstacle(cell + step) {
+                room = room.min(distance_to(block, within - (step * BLOCK).as_vec2()));
             }
         }
         room

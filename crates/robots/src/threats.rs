@@ -24,7 +24,8 @@ pub(crate) enum Menace {
     Projectile,
     SmartMissile,
     HeatSeeker,
-    Ship,
+    /// A ship or an asteroid, which is still there after it has hit.
+    Body,
     /// A mine or a ball, which a shield does not help against.
     Obstacle,
 }
@@ -46,6 +47,10 @@ pub(crate) struct Threats(Vec<Threat>);
 impl Threats {
     pub(crate) fn clear(&mut self) {
         self.0.clear();
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// `prey` is a ship that it means to run into.
@@ -73,7 +78,7 @@ impl Threats {
         });
         let all = shots
             .map(|shot| (Menace::Projectile, shot.position, shot.velocity, 0.0))
-            .chain(ships.map(|ship| (Menace::Ship, ship.position, ship.velocity, 20.0)))
+            .chain(ships.map(|ship| (Menace::Body, ship.position, ship.velocity, 20.0)))
             .chain(balls.map(|ball| (Menace::Obstacle, ball.position, ball.velocity, 10.0)))
             .chain(objects);
         self.clear();
@@ -88,12 +93,12 @@ impl Threats {
                 };
                 // What it has just fired is near, but leaving.
                 let leaving =
-                    gap.dot(drift) > 0.0 && !matches!(menace, Menace::Ship | Menace::Obstacle);
+                    gap.dot(drift) > 0.0 && !matches!(menace, Menace::Body | Menace::Obstacle);
                 (!leaving && nearest_pass(gap, drift * FORESIGHT as f32) < threat.reach + LEEWAY)
                     .then_some(threat)
             }));
         self.0
-            .sort_by_key(|threat| threat.gap.length_squared() as u32);
+            .sort_unstable_by_key(|threat| threat.gap.length_squared() as u32);
         self.0.truncate(MOST);
     }
 
@@ -186,7 +191,7 @@ fn menace_of(kind: ObjectKind) -> Option<(Menace, f32)> {
         ObjectKind::Laser {
             harmless: false, ..
         } => (Menace::Projectile, 4.0),
-        ObjectKind::Asteroid { size, .. } => (Menace::Projectile, 13.0 * f32::from(size)),
+        ObjectKind::Asteroid { size, .. } => (Menace::Body, 13.0 * f32::from(size)),
         ObjectKind::Wreckage { deadly: true, .. } => (Menace::Projectile, 12.0),
         ObjectKind::Mine {
             harmless: false, ..

@@ -11,11 +11,14 @@ use xpilot_pilot::{Control, HandlingSet, Keys, PilotId, View};
 use xpilot_robots::{Character, Chart, Robot};
 use xpilot_sim::{Cause, Command, Entrant, Event, World};
 
-const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/corpus/maps");
+use crate::link::Link;
 
-/// Every map of the corpus, by name.
-pub(crate) fn corpus() -> Vec<(String, Source)> {
-    let entries = fs::read_dir(CORPUS).expect("../shared/corpus/maps can be read");
+pub(crate) const BUILT_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/maps");
+pub(crate) const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/corpus/maps");
+
+/// Every map in a folder, by name.
+pub(crate) fn maps_in(folder: &str) -> Vec<(String, Source)> {
+    let entries = fs::read_dir(folder).unwrap_or_else(|error| panic!("{folder}: {error}"));
     let read = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
         let source = Source::decode(&name, &fs::read(entry.path()).ok()?).ok()?;
@@ -26,14 +29,25 @@ pub(crate) fn corpus() -> Vec<(String, Source)> {
     maps
 }
 
+/// Of all robots together.
+#[derive(Default)]
+pub(crate) struct Effort {
+    /// Spent inside [`Robot::fly`].
+    pub(crate) thinking: Duration,
+    pub(crate) ticks: u32,
+    /// The ticks that took a view.
+    pub(crate) looks: u32,
+}
+
 pub(crate) struct Arena {
     pub(crate) world: World,
     pub(crate) events: Vec<Event>,
     pub(crate) robots: Vec<(PilotId, Robot)>,
     /// Every key that any robot has pressed.
     pub(crate) pressed: Keys,
-    /// Spent inside [`Robot::fly`], and in how many calls.
-    pub(crate) thinking: (Duration, u32),
+    pub(crate) effort: Effort,
+    /// What the first robot flies over, if it is remote.
+    pub(crate) link: Option<Link>,
     chart: Chart,
     commands: Vec<Command>,
     view: View,
@@ -51,7 +65,8 @@ impl Arena {
             events: Vec::new(),
             robots: Vec::new(),
             pressed: Keys::NONE,
-            thinking: Default::default(),
+            effort: Effort::default(),
+            link: None,
             commands: Vec::new(),
             view: View::default(),
             seed,
@@ -93,13 +108,30 @@ impl Arena {
     }
 
     fn step(&mut self) {
-        for (id, robot) in &mut self.robots {
-            if self.world.view_into(*id, Robot::VIEWPORT, &mut self.view) {
+        for (seat, (id, robot)) in self.robots.iter_mut().enumerate() {
+            let link = self.link.as_mut().filter(|_| seat == 0);
+            let input = link.is_none().then(|| robot.coast()).flatten().or_else(|| {
+                self.world
+                    .view_into(*id, Robot::VIEWPORT, &mut self.view)
+                    .then_some(())?;
+                if link.is_some() {
+                    Link::coarsen(&mut self.view);
+                }
                 let start = Instant::now();
                 let input = robot.fly(&self.chart, &self.view);
-                self.thinking = (self.thinking.0 + start.elapsed(), self.thinking.1 + 1);
-                self.pressed = Keys::from_bits(self.pressed.bits() | input.keys.bits());
-                self.commands.push(Command::Input(*id, input));
+                self.effort.thinking += start.elapsed();
+                self.effort.looks += 1;
+                Some(input)
+            });
+            let Some(input) = input else { continue };
+            self.effort.ticks += 1;
+            self.pressed = Keys::from_bits(self.pressed.bits() | input.keys.bits());
+            let command = |input| Command::Input(*id, input);
+            match link {
+                Some(link) => self
+                    .commands
+                    .extend(link.carry(input, self.world.tick()).map(command)),
+                None => self.commands.push(command(input)),
             }
         }
         let events = self.world.step(&std::mem::take(&mut self.commands));

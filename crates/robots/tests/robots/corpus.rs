@@ -1,14 +1,42 @@
-//! Robots on real maps. `--nocapture` prints a line for each.
+//! Robots on our own maps, and on real ones.
 
 use xpilot_formats::options::Layers;
+use xpilot_robots::Character;
+use xpilot_sim::Event;
 
-use crate::arena::{Arena, corpus};
+use crate::arena::{Arena, BUILT_IN, CORPUS, maps_in};
+
+fn four_robots_on(name: &str) -> Arena {
+    let maps = maps_in(BUILT_IN);
+    let (_, source) = maps
+        .iter()
+        .find(|map| map.0 == name)
+        .expect("it is built in");
+    let mut arena = Arena::load(source, &Layers::stock(), 1).expect("it is sound");
+    arena.fill(4, Character::default().skill);
+    arena
+}
+
+#[test]
+fn robots_play_each_built_in_map_as_it_is_meant() {
+    assert!(
+        four_robots_on("serpent.xp").run_to(5000, |event| matches!(event, Event::Finished { .. }))
+    );
+    assert!(
+        four_robots_on("tour.xp").run_to(5000, |event| matches!(event, Event::LapCompleted { .. }))
+    );
+    assert!(
+        four_robots_on("harbours.xp")
+            .run_to(10_000, |event| matches!(event, Event::BallCashed { .. }))
+    );
+    assert!(four_robots_on("citadel.xp").run_until(5000, |arena| arena.killers().count() >= 10));
+}
 
 #[test]
 #[ignore = "needs ../shared"]
 fn on_real_maps_robots_shoot_each_other_far_more_than_they_crash() {
     let (mut maps, mut with_kills, mut shot, mut crashed) = (0, 0, 0, 0);
-    for (name, source) in corpus() {
+    for (name, source) in maps_in(CORPUS) {
         let Some(mut arena) = Arena::load(&source, &Layers::stock(), 1) else {
             continue;
         };
@@ -17,7 +45,7 @@ fn on_real_maps_robots_shoot_each_other_far_more_than_they_crash() {
         let (kills, crashes) = (arena.killers().count(), arena.crashed().count());
         println!(
             "{name:32} {kills} kills, {crashes} crashes, {:?}",
-            arena.thinking.0
+            arena.effort.thinking
         );
         maps += 1;
         with_kills += u32::from(kills > 0);

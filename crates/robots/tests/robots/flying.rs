@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::arena::Arena;
-use crate::stage::{ACE, CAVE, HERO, is_kill};
+use crate::stage::{ACE, CAVE, HALL, HERO, is_kill};
 use xpilot_sim::{Cause, Event};
 
 #[test]
@@ -133,6 +133,14 @@ fn a_robot_shoots_its_way_through_targets_and_cannons() {
             ],
         );
     }
+}
+
+#[test]
+fn a_robot_on_an_open_course_needs_few_views() {
+    let mut arena = Arena::new("gravity: 0", HALL, 1);
+    arena.add_robot(5, None);
+    arena.run(1000);
+    assert!(arena.effort.looks < arena.effort.ticks * 2 / 3);
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod corpus;
 mod fighting;
 mod flying;
 mod items;
+mod link;
 mod racing;
+mod remote;
 mod stage;
 mod teams;
