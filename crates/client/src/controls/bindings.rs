@@ -1,7 +1,7 @@
 //! Which keys do what.
 
-use super::action::{BUTTONS, TABLE};
-use super::{Action, Keysym};
+use super::preset::{BUTTONS, WINDOW_KEYS};
+use super::{Action, Keysym, Preset, table};
 
 /// An action may have several keys, and a key several actions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,19 +23,46 @@ enum Origin {
     Mouse,
 }
 
-/// The preset `default`: the classic keys, with the arrows for flying and Escape for the menu.
 impl Default for Bindings {
     fn default() -> Self {
+        Preset::default().into()
+    }
+}
+
+impl From<Preset> for Bindings {
+    fn from(preset: Preset) -> Self {
         let mut bindings = Self(Vec::new());
-        for &(_, action, classic, added) in TABLE {
-            bindings.add(action, added, Origin::Added);
-            bindings.add(action, classic, Origin::Firm);
+        for &(_, action, classic, _) in table::rows() {
+            keys_in(classic).for_each(|key| bindings.add(key, action, Origin::Firm));
         }
-        for (button, key) in BUTTONS {
-            bindings.add(Action::Game(key), button, Origin::Mouse);
+        for &(action, names) in WINDOW_KEYS {
+            keys_in(names).for_each(|key| bindings.add(key, action, Origin::Added));
+        }
+        for (action, names) in preset.moves() {
+            for key in keys_in(names) {
+                bindings
+                    .0
+                    .retain(|old| old.key != key || !old.action.competes_with(action));
+                let origin = Origin::Added;
+                bindings.0.insert(
+                    0,
+                    Binding {
+                        key,
+                        action,
+                        origin,
+                    },
+                );
+            }
+        }
+        for (button, key) in (1..).map_while(Keysym::from_button).zip(BUTTONS) {
+            bindings.add(button, Action::Game(key), Origin::Mouse);
         }
         bindings
     }
+}
+
+fn keys_in(names: &str) -> impl Iterator<Item = Keysym> {
+    names.split_whitespace().filter_map(Keysym::from_name)
 }
 
 impl Bindings {
@@ -43,28 +70,47 @@ impl Bindings {
     /// Gives the names that are no keys; the others are bound all the same.
     #[must_use = "the pilot should hear of names that are no keys"]
     pub fn bind<'a>(&mut self, action: Action, names: &'a str) -> Vec<&'a str> {
+        self.set_keys(action, keys_in(names));
         let words = names.split_whitespace();
-        let keys: Vec<_> = words.clone().filter_map(Keysym::from_name).collect();
-        self.0.retain(|old| match old.origin {
-            Origin::Firm => old.action != action,
-            Origin::Added => old.action != action && !keys.contains(&old.key),
-            Origin::Mouse => true,
-        });
-        self.add(action, names, Origin::Firm);
         words
             .filter(|name| Keysym::from_name(name).is_none())
             .collect()
     }
 
-    fn add(&mut self, action: Action, names: &str, origin: Origin) {
-        for key in names.split_whitespace().filter_map(Keysym::from_name) {
-            if !self.actions(key).any(|bound| bound == action) {
-                self.0.push(Binding {
-                    key,
-                    action,
-                    origin,
-                });
-            }
+    /// Replaces an action's keys. The mouse's buttons stay as they are.
+    pub fn set_keys(&mut self, action: Action, keys: impl IntoIterator<Item = Keysym>) {
+        self.0
+            .retain(|old| old.action != action || old.origin == Origin::Mouse);
+        for key in keys {
+            self.add(key, action, Origin::Firm);
+        }
+        self.make_room(action);
+    }
+
+    /// Replaces what a [button](Keysym::from_button) does while the mouse steers.
+    pub fn set_button(&mut self, button: Keysym, actions: impl IntoIterator<Item = Action>) {
+        self.0.retain(|old| old.key != button);
+        for action in actions {
+            self.add(button, action, Origin::Mouse);
+        }
+    }
+
+    /// Takes our additions off the keys of an action.
+    pub(super) fn make_room(&mut self, action: Action) {
+        let keys: Vec<_> = self.keys(action).collect();
+        self.0.retain(|old| {
+            let is_rival = old.action != action && old.action.competes_with(action);
+            !(old.origin == Origin::Added && is_rival && keys.contains(&old.key))
+        });
+    }
+
+    fn add(&mut self, key: Keysym, action: Action, origin: Origin) {
+        if !self.actions(key).any(|bound| bound == action) {
+            self.0.push(Binding {
+                key,
+                action,
+                origin,
+            });
         }
     }
 

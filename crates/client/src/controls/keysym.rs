@@ -40,7 +40,12 @@ static BY_NAME: LazyLock<HashMap<&str, Keysym>> = LazyLock::new(|| {
 
 impl Keysym {
     /// Such as `a`, `Shift_L` or `odiaeresis`. Case counts, but a capital letter means its key.
+    /// A key with no name goes by its number, such as `0x1001e9e`.
     pub fn from_name(name: &str) -> Option<Self> {
+        if let Some(digits) = name.strip_prefix("0x") {
+            let code = u32::from_str_radix(digits, 16).ok()?;
+            return Some(Self(xkeysym::Keysym::new(code)));
+        }
         let alias = ALIASES.iter().find(|(alias, _)| *alias == name);
         let key = *BY_NAME.get(alias.map_or(name, |(_, name)| name))?;
         let letter = key.0.key_char().filter(|c| c.is_uppercase());
@@ -51,6 +56,22 @@ impl Keysym {
     pub fn from_char(character: char) -> Self {
         let lower = character.to_lowercase().next().unwrap_or(character);
         Self(xkeysym::Keysym::from_char(lower))
+    }
+
+    /// A button of the mouse, from 1. As in X, 4 and 5 are the wheel's two ways.
+    pub fn from_button(number: u8) -> Option<Self> {
+        Self::from_name(&format!("Pointer_Button{number}"))
+    }
+
+    /// What [`from_name`](Self::from_name) takes.
+    pub fn spelling(self) -> String {
+        match self
+            .name()
+            .filter(|&name| Self::from_name(name) == Some(self))
+        {
+            Some(name) => name.to_owned(),
+            None => format!("0x{:x}", self.0.raw()),
+        }
     }
 
     fn name(self) -> Option<&'static str> {
@@ -106,6 +127,13 @@ mod tests {
         assert_eq!(key("A"), key("a"));
         assert_ne!(key("KP_7"), key("7"));
         assert_eq!(Keysym::from_name("shift_l"), None);
+    }
+
+    #[test]
+    fn any_key_can_be_written_down() {
+        for key in "a;ö€ж ẞ字".chars().map(Keysym::from_char) {
+            assert_eq!(Keysym::from_name(&key.spelling()), Some(key));
+        }
     }
 
     #[test]

@@ -3,14 +3,19 @@
 mod action;
 mod bindings;
 mod keysym;
+mod macros;
+mod preset;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use xpilot_pilot::{Input, Key, Keys};
 
-pub use action::Action;
+pub use action::{Action, Cursor};
 pub use bindings::Bindings;
 pub use keysym::Keysym;
+pub use macros::{Macro, MacroError};
+pub use preset::Preset;
 
 /// A ship cannot use these behind its shield.
 const WEAPONS: [Key; 7] = [
@@ -32,6 +37,21 @@ pub struct Preferences {
     pub auto_shield: bool,
     /// The shield key switches, and need not be held.
     pub toggle_shield: bool,
+    /// A game begins with the mouse steering.
+    pub pointer_control: bool,
+    /// How much of the mouse's motion counts, in percent.
+    pub pointer_speed: u16,
+    /// The texts that [`Action::Macro`] sends.
+    pub macros: [String; Macro::COUNT],
+}
+
+impl Preferences {
+    /// Our own use of a function key gives way to a macro that has a text.
+    pub fn make_room_for_macros(&mut self) {
+        for (number, _) in (0..).zip(&self.macros).filter(|(_, text)| !text.is_empty()) {
+            self.bindings.make_room(Action::Macro(number));
+        }
+    }
 }
 
 impl Default for Preferences {
@@ -40,6 +60,9 @@ impl Default for Preferences {
             bindings: Bindings::default(),
             auto_shield: true,
             toggle_shield: false,
+            pointer_control: false,
+            pointer_speed: 100,
+            macros: Default::default(),
         }
     }
 }
@@ -69,6 +92,17 @@ impl Controls {
 
     pub fn bindings(&self) -> &Bindings {
         &self.preferences.bindings
+    }
+
+    pub fn preferences(&self) -> &Preferences {
+        &self.preferences
+    }
+
+    /// Held keys are let go, since they may now mean something else.
+    pub fn set_preferences(&mut self, preferences: Preferences) -> Option<Input> {
+        let input = self.release_all();
+        self.preferences = preferences;
+        input
     }
 
     /// Whether the pilot has yet to use the shield key, and so may not know why the shield is up.

@@ -27,19 +27,17 @@ fn unshielded() -> Controls {
 }
 
 fn actions(bindings: &Bindings, name: &str) -> Vec<Action> {
-    bindings.actions(key(name)).collect()
+    let in_flight = |action: &Action| !matches!(action, Action::TalkCursor(_));
+    bindings.actions(key(name)).filter(in_flight).collect()
 }
 
 #[test]
 fn every_key_of_the_game_can_be_pressed() {
-    for (_, _, classic, added) in action::TABLE {
-        for name in classic.split_whitespace().chain(added.split_whitespace()) {
+    for (_, _, classic, _) in table::rows() {
+        for name in classic.split_whitespace() {
             assert!(Keysym::from_name(name).is_some(), "{name}");
         }
     }
-    let bindings = Bindings::default();
-    let unbound = |&&key: &&Key| bindings.keys(Action::Game(key)).next().is_none();
-    let unbound: Vec<_> = Key::ALL.iter().filter(unbound).copied().collect();
     let the_client_s_own = [
         IncreasePower,
         DecreasePower,
@@ -47,7 +45,51 @@ fn every_key_of_the_game_can_be_pressed() {
         DecreaseTurnSpeed,
         Talk,
     ];
-    assert_eq!(unbound, the_client_s_own);
+    for preset in Preset::ALL {
+        let bindings = Bindings::from(preset);
+        let unbound = |&&key: &&Key| bindings.keys(Action::Game(key)).next().is_none();
+        let unbound: Vec<_> = Key::ALL.iter().filter(unbound).copied().collect();
+        assert_eq!(unbound, the_client_s_own, "{preset:?}");
+    }
+}
+
+#[test]
+fn each_preset_gives_a_flying_key_one_job() {
+    for (preset, names) in [
+        (Preset::Classic, ["a", "s", "Shift_L", "space", "Return"]),
+        (Preset::Default, ["a", "s", "Shift_L", "space", "Return"]),
+        (Preset::Wasd, ["a", "d", "w", "s", "space"]),
+    ] {
+        let expected = [TurnLeft, TurnRight, Thrust, Shield, FireShot];
+        for (name, expected) in names.into_iter().zip(expected) {
+            assert_eq!(actions(&preset.into(), name), [Action::Game(expected)]);
+        }
+    }
+}
+
+#[test]
+fn the_classic_arrows_lock_and_escape_swaps() {
+    let bindings = Preset::Classic.into();
+    for (name, expected) in [
+        ("Left", LockPrev),
+        ("Right", LockNext),
+        ("Up", LockClose),
+        ("Down", LockNextClose),
+        ("Escape", SwapSettings),
+    ] {
+        assert_eq!(actions(&bindings, name), [Action::Game(expected)]);
+    }
+    assert_eq!(actions(&bindings, "y"), []);
+}
+
+#[test]
+fn help_gives_way_to_a_macro_with_a_text() {
+    let mut preferences = Preferences::default();
+    preferences.make_room_for_macros();
+    assert!(actions(&preferences.bindings, "F1").contains(&Action::Help));
+    preferences.macros[0] = "BALL".to_owned();
+    preferences.make_room_for_macros();
+    assert_eq!(actions(&preferences.bindings, "F1"), [Action::Macro(0)]);
 }
 
 #[test]

@@ -1,0 +1,131 @@
+//! Every action, with its option and the keys that the original client gives it.
+
+use xpilot_pilot::{Control, Key};
+
+use super::Action::{self, *};
+use super::Cursor;
+
+/// The option, the action, its classic keys and its label.
+pub(super) type Row = (&'static str, Action, &'static str, &'static str);
+
+pub(super) fn rows() -> impl Iterator<Item = &'static Row> {
+    GROUPS.iter().flat_map(|(_, rows)| *rows)
+}
+
+#[rustfmt::skip]
+pub(super) const GROUPS: &[(&str, &[Row])] = &[
+    ("Flying", &[
+        ("keyTurnLeft", Game(Key::TurnLeft), "a", "Turn left"),
+        ("keyTurnRight", Game(Key::TurnRight), "s", "Turn right"),
+        ("keyThrust", Game(Key::Thrust), "Shift_R Shift_L", "Thrust"),
+        ("keyFireShot", Game(Key::FireShot), "Return Linefeed", "Fire"),
+        ("keyShield", Game(Key::Shield), "space Caps_Lock", "Shield"),
+        ("keyRefuel", Game(Key::Refuel), "f Control_L Control_R", "Refuel"),
+        ("keyRepair", Game(Key::Repair), "f", "Repair a target"),
+        ("keyConnector", Game(Key::Connector), "Control_L", "Pick up a ball"),
+        ("keyDropBall", Game(Key::DropBall), "d", "Drop the ball"),
+        ("keyChangeHome", Game(Key::ChangeHome), "Home h", "Make this base home"),
+        ("keyPause", Game(Key::Pause), "Pause", "Pause"),
+        ("keySelfDestruct", Game(Key::SelfDestruct), "End", "Self-destruct"),
+    ]),
+    ("Weapons", &[
+        ("keyFireMissile", Game(Key::FireMissile), "backslash", "Smart missile"),
+        ("keyFireHeat", Game(Key::FireHeat), "semicolon", "Heat seeker"),
+        ("keyFireTorpedo", Game(Key::FireTorpedo), "apostrophe", "Torpedo"),
+        ("keyFireLaser", Game(Key::FireLaser), "slash", "Laser"),
+        ("keyDropMine", Game(Key::DropMine), "Tab", "Drop a mine"),
+        ("keyDetachMine", Game(Key::DetachMine), "bracketright", "Throw a mine"),
+        ("keyDetonateMines", Game(Key::DetonateMines), "equal", "Set off a mine"),
+        ("keyEcm", Game(Key::Ecm), "bracketleft", "ECM"),
+    ]),
+    ("Items", &[
+        ("keyCloak", Game(Key::Cloak), "Delete BackSpace", "Cloak"),
+        ("keyTransporter", Game(Key::Transporter), "t", "Transporter"),
+        ("keyTractorBeam", Game(Key::TractorBeam), "comma", "Tractor beam"),
+        ("keyPressorBeam", Game(Key::PressorBeam), "period", "Pressor beam"),
+        ("keyDeflector", Game(Key::Deflector), "o", "Deflector"),
+        ("keyPhasing", Game(Key::Phasing), "p", "Phasing"),
+        ("keyHyperJump", Game(Key::Hyperjump), "q", "Hyperjump"),
+        ("keyEmergencyThrust", Game(Key::EmergencyThrust), "j", "Emergency thrust"),
+        ("keyEmergencyShield", Game(Key::EmergencyShield), "g", "Emergency shield"),
+        ("keyToggleAutoPilot", Game(Key::ToggleAutopilot), "h", "Autopilot"),
+        ("keyTankPrev", Game(Key::TankPrev), "w", "Previous tank"),
+        ("keyTankNext", Game(Key::TankNext), "e", "Next tank"),
+        ("keyTankDetach", Game(Key::TankDetach), "r", "Drop the tank"),
+        ("keySelectItem", Game(Key::SelectItem), "KP_0", "Choose an item"),
+        ("keyLoseItem", Game(Key::LoseItem), "KP_Decimal", "Drop the item"),
+    ]),
+    ("Lock", &[
+        ("keyLockClose", Game(Key::LockClose), "Select Up", "Lock on the nearest"),
+        ("keyLockNextClose", Game(Key::LockNextClose), "Down", "Lock on the next nearest"),
+        ("keyLockPrev", Game(Key::LockPrev), "Prior Left", "Lock on the previous"),
+        ("keyLockNext", Game(Key::LockNext), "Next Right", "Lock on the next"),
+        ("keyLoadLock1", Game(Key::LoadLock1), "5", "Recall lock 1"),
+        ("keyLoadLock2", Game(Key::LoadLock2), "6", "Recall lock 2"),
+        ("keyLoadLock3", Game(Key::LoadLock3), "7", "Recall lock 3"),
+        ("keyLoadLock4", Game(Key::LoadLock4), "8", "Recall lock 4"),
+        ("keyToggleCompass", Game(Key::ToggleCompass), "KP_7", "Show the lock"),
+    ]),
+    ("Weapon modifiers", &[
+        ("keyToggleNuclear", Game(Key::ToggleNuclear), "n", "Nuclear"),
+        ("keyToggleCluster", Game(Key::ToggleCluster), "c", "Cluster"),
+        ("keyToggleImplosion", Game(Key::ToggleImplosion), "i", "Implosion"),
+        ("keyToggleVelocity", Game(Key::ToggleVelocity), "v", "Velocity"),
+        ("keyToggleMini", Game(Key::ToggleMini), "x", "Mini"),
+        ("keyToggleSpread", Game(Key::ToggleSpread), "z", "Spread"),
+        ("keyTogglePower", Game(Key::TogglePower), "b", "Missile power"),
+        ("keyToggleLaser", Game(Key::ToggleLaser), "l", "Stun or blind"),
+        ("keyClearModifiers", Game(Key::ClearModifiers), "k", "Clear the modifiers"),
+        ("keyLoadModifiers1", Game(Key::LoadModifiers1), "1", "Recall bank 1"),
+        ("keyLoadModifiers2", Game(Key::LoadModifiers2), "2", "Recall bank 2"),
+        ("keyLoadModifiers3", Game(Key::LoadModifiers3), "3", "Recall bank 3"),
+        ("keyLoadModifiers4", Game(Key::LoadModifiers4), "4", "Recall bank 4"),
+        ("keyReprogram", Game(Key::Reprogram), "grave", "Hold to store a bank or lock"),
+    ]),
+    ("Handling", &[
+        ("keyIncreasePower", Increase(Control::Power), "KP_Multiply", "More power"),
+        ("keyDecreasePower", Decrease(Control::Power), "KP_Divide", "Less power"),
+        ("keyIncreaseTurnspeed", Increase(Control::TurnSpeed), "KP_Add", "Faster turns"),
+        ("keyDecreaseTurnspeed", Decrease(Control::TurnSpeed), "KP_Subtract", "Slower turns"),
+        ("keySwapSettings", Game(Key::SwapSettings), "Escape", "Swap to the spare handling"),
+        ("keyPointerControl", PointerControl, "KP_Enter", "Steer with the mouse"),
+    ]),
+    ("Window", &[
+        ("keyMenu", Menu, "Menu", "Menu"),
+        ("keyHelp", Help, "", "Help"),
+        ("keyToggleFullScreen", FullScreen, "", "Full screen"),
+        ("keyToggleSound", Mute, "", "Mute"),
+        ("keySwapScaleFactor", SwapScale, "", "Swap the scale"),
+        ("keyIdMode", IdMode, "u", "Who is who"),
+        ("keyToggleOwnedItems", ToggleOwnedItems, "KP_8", "Show the items"),
+        ("keyToggleMessages", ToggleMessages, "KP_9", "Show the messages"),
+        ("keyPrintMessagesStdout", PrintMessages, "Print", "Print the messages"),
+    ]),
+    ("Chat", &[
+        ("keyTalk", Talk, "m", "Chat"),
+        ("keyTalkCursorLeft", TalkCursor(Cursor::Left), "Left", "Cursor left"),
+        ("keyTalkCursorRight", TalkCursor(Cursor::Right), "Right", "Cursor right"),
+        ("keyTalkCursorUp", TalkCursor(Cursor::Up), "Up", "Earlier line"),
+        ("keyTalkCursorDown", TalkCursor(Cursor::Down), "Down", "Later line"),
+        ("keySendMsg1", Macro(0), "F1", "Send macro 1"),
+        ("keySendMsg2", Macro(1), "F2", "Send macro 2"),
+        ("keySendMsg3", Macro(2), "F3", "Send macro 3"),
+        ("keySendMsg4", Macro(3), "F4", "Send macro 4"),
+        ("keySendMsg5", Macro(4), "F5", "Send macro 5"),
+        ("keySendMsg6", Macro(5), "F6", "Send macro 6"),
+        ("keySendMsg7", Macro(6), "F7", "Send macro 7"),
+        ("keySendMsg8", Macro(7), "F8", "Send macro 8"),
+        ("keySendMsg9", Macro(8), "F9", "Send macro 9"),
+        ("keySendMsg10", Macro(9), "F10", "Send macro 10"),
+        ("keySendMsg11", Macro(10), "F11", "Send macro 11"),
+        ("keySendMsg12", Macro(11), "F12", "Send macro 12"),
+        ("keySendMsg13", Macro(12), "", "Send macro 13"),
+        ("keySendMsg14", Macro(13), "", "Send macro 14"),
+        ("keySendMsg15", Macro(14), "", "Send macro 15"),
+        ("keySendMsg16", Macro(15), "", "Send macro 16"),
+        ("keySendMsg17", Macro(16), "", "Send macro 17"),
+        ("keySendMsg18", Macro(17), "", "Send macro 18"),
+        ("keySendMsg19", Macro(18), "", "Send macro 19"),
+        ("keySendMsg20", Macro(19), "", "Send macro 20"),
+    ]),
+];
