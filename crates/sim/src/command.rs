@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
+use xpilot_formats::options::Setting;
 use xpilot_pilot::{Control, HandlingSet, Heading, Input, Item, Modifiers, PilotId};
 
 /// Commands take effect in the order given, so a tap between two ticks is not lost. One for a pilot
@@ -21,6 +22,14 @@ pub enum Command {
     /// Fills one of the [`Modifiers::BANKS`], counted from 0.
     Bank(PilotId, u8, Modifiers),
     Ally(PilotId, Diplomacy),
+    /// Needs a free base there, and is answered by [`Event::ChangedTeam`](crate::Event::ChangedTeam).
+    /// Where lives are limited, the pilot sits out a round that has opponents in it.
+    ChangeTeam(PilotId, Team),
+    /// Takes the ship away, unscored, and pauses the pilot.
+    Pause(PilotId),
+    /// Changes a rule that [is tunable](xpilot_formats::options::Spec::is_tunable). A new number of
+    /// lives or laps starts a new round, and a new time limit starts its clock again.
+    Set(Setting),
     /// Starts a new round with no winner, even after the game is over.
     NewRound,
     /// The same, with every score and the count of rounds back at 0.

@@ -23,6 +23,9 @@ pub enum Event {
         pilot: PilotId,
         from: Option<PilotId>,
     },
+    ChangedTeam(PilotId),
+    /// [`World::rules`](crate::World::rules) has a new value, and the map may have new gravity.
+    RulesChanged,
     PausedForIdling(PilotId),
     /// It has touched no key for `maxPauseTime`, and should be sent away.
     PausedTooLong(PilotId),

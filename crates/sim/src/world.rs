@@ -137,6 +137,7 @@ impl World {
         let id = match *command {
             Command::Join(id, ref entrant) => return self.join(id, entrant),
             Command::Leave(id) => return self.leave(id),
+            Command::Set(ref setting) => return self.set_rule(setting),
             Command::NewRound => return self.restart(false),
             Command::NewGame => return self.restart(true),
             Command::Spawn {
@@ -148,6 +149,8 @@ impl World {
             | Command::Tune(id, ..)
             | Command::Bank(id, ..)
             | Command::Ally(id, ..)
+            | Command::ChangeTeam(id, ..)
+            | Command::Pause(id)
             | Command::Place(id, ..) => id,
         };
         let Some(seat) = self
@@ -170,6 +173,8 @@ impl World {
                 pilot.banks[usize::from(bank)] = modifiers
             }
             Command::Ally(_, request) => self.negotiate(seat, request),
+            Command::ChangeTeam(_, team) => self.change_team(seat, team),
+            Command::Pause(_) => self.force_pause(seat),
             Command::Place(_, ref placement) => self.place(seat, placement),
             _ => {}
         }

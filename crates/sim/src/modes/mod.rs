@@ -1,6 +1,7 @@
 //! The ways a game is won: rounds, races and treasures, and who is on whose side.
 
 mod alliance;
+mod orders;
 mod outcome;
 mod pause;
 mod race;

@@ -42,7 +42,7 @@ impl World {
         }
     }
 
-    fn pause(&mut self, seat: Seat) {
+    pub(super) fn pause(&mut self, seat: Seat) {
         self.drop_balls(seat);
         let pilot = &mut self.pilots[seat];
         pilot.state = State::Paused {

@@ -118,13 +118,22 @@ impl World {
         let rules = &self.arena.rules;
         let was_delayed = self.round.is_delayed();
         self.round.delay = self.arena.ticks(rules.round_delay).min(i16::MAX.into());
-        self.round.ticks_left =
-            (rules.max_round_time > 0).then(|| self.arena.ticks(rules.max_round_time) as u32);
         if self.round.is_delayed() && !was_delayed {
             self.events.push(Event::RoundDelayed {
                 seconds: rules.round_delay,
             });
         }
+        self.set_round_clock();
+    }
+
+    pub(super) fn set_round_clock(&mut self) {
+        let seconds = self.arena.rules.max_round_time;
+        self.round.ticks_left = (seconds > 0).then(|| self.arena.ticks(seconds) as u32);
+    }
+
+    pub(super) fn set_game_clock(&mut self) {
+        self.round.game_ticks_left = None;
+        self.start_game_clock();
     }
 
     /// The last thing in a tick: runs the clocks and sees whether anyone has won.
