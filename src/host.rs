@@ -1,33 +1,59 @@
 //! From a loaded map to a server that has its port.
 
+mod shelf;
+
 use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 
 use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::map::Loaded;
-use xpilot_formats::options::Host;
+use xpilot_formats::options::{Host, Layers};
 use xpilot_formats::ship::Strictness;
 use xpilot_formats::{Diagnostic, robots};
-use xpilot_server::{Config, Opponents, Server, StartError};
+use xpilot_server::{Config, Metaserver, Opponents, Server, StartError};
 
-use crate::{files, report, ships};
+use self::shelf::Shelf;
+use crate::{files, maps, report, ships};
 
-/// A server for others to join, at the address and port that the options give.
-/// Without `opponents`, the robot options decide.
-///
-/// # Errors
-/// The map has an error, a file that an option names cannot be read, or the server cannot listen there.
-pub fn public(loaded: Loaded, opponents: Option<Opponents>) -> Result<Server, Diagnostic> {
-    bind(address(&loaded.host)?, loaded, opponents)
+/// The map that a server starts with: the one named, or else the first of the rotation.
+pub fn load(layers: &Layers) -> Loaded {
+    let loaded = maps::load(layers);
+    let is_named = !loaded.host.map_file_name.is_empty() || layers.has_map_data();
+    let first = shelf::rotation(&loaded.host).next().filter(|_| !is_named);
+    let from_rotation = first.map(|name| Shelf::new(layers, &loaded.host).read(name));
+    from_rotation.unwrap_or(loaded)
 }
 
-/// A server for a solo game, on a free port that only this machine can reach.
+/// A server at the address and port that the options give. `loaded` has come from `layers`, which
+/// also apply to each later map. Without `opponents`, the robot options decide.
 ///
 /// # Errors
-/// As for [`public`].
+/// A map has an error, a file that an option names cannot be read, or the server cannot listen there.
+pub fn serve(
+    layers: &Layers,
+    loaded: Loaded,
+    opponents: Option<Opponents>,
+) -> Result<Server, Diagnostic> {
+    bind(address(&loaded.host)?, layers, loaded, opponents)
+}
+
+/// As [`serve`], but later maps get the stock options.
+///
+/// # Errors
+/// As for [`serve`].
+pub fn public(loaded: Loaded, opponents: Option<Opponents>) -> Result<Server, Diagnostic> {
+    serve(&Layers::stock(), loaded, opponents)
+}
+
+/// A server for a solo game, on a free port that only this machine can reach. Later maps get the
+/// stock options.
+///
+/// # Errors
+/// As for [`serve`].
 pub fn solo(loaded: Loaded, opponents: Opponents) -> Result<Server, Diagnostic> {
-    bind((Ipv4Addr::LOCALHOST, 0).into(), loaded, Some(opponents))
+    let address = (Ipv4Addr::LOCALHOST, 0).into();
+    bind(address, &Layers::stock(), loaded, Some(opponents))
 }
 
 /// Where a server listens, and the command that joins it.
@@ -56,6 +82,7 @@ pub fn invitation(listening: SocketAddr) -> String {
 
 fn bind(
     address: SocketAddr,
+    layers: &Layers,
     loaded: Loaded,
     opponents: Option<Opponents>,
 ) -> Result<Server, Diagnostic> {
@@ -71,7 +98,18 @@ fn bind(
     let mut config = Config::new(Arc::new(map), loaded.rules, loaded.host, seed);
     config.robot_ships = ships::built_in().into_iter().map(Arc::new).collect();
     config.opponents = opponents;
-    report::eprint(&read_files(&mut config)?);
+    config.metaserver = metaserver(&config.host, address)?;
+    let mut warnings = read_files(&mut config)?;
+    // A grid among the options would win over that of every other map.
+    if !layers.has_map_data() {
+        let shelf = Shelf::new(layers, &config.host);
+        config.rotation = shelf.check(&config.host, &mut warnings)?;
+        config.library = Some(Arc::new(shelf));
+    } else if !config.host.map_rotation.is_empty() {
+        let message = "mapRotation cannot be used with mapData among the options";
+        return Err(Diagnostic::error("cannot-serve", message));
+    }
+    report::eprint(&warnings);
     Server::bind(address, config).map_err(|error| {
         let failure = Diagnostic::error("cannot-serve", error.to_string());
         match error {
@@ -108,6 +146,39 @@ fn read_files(config: &mut Config) -> Result<Vec<Diagnostic>, Diagnostic> {
         config.motd = file.text().to_owned();
     }
     Ok(warnings)
+}
+
+/// It is looked up once, and only if the host has asked to be listed.
+fn metaserver(host: &Host, listening: SocketAddr) -> Result<Option<Metaserver>, Diagnostic> {
+    if !host.report_to_meta_server {
+        return Ok(None);
+    }
+    let error = |message: String| Diagnostic::error("bad-metaserver", message);
+    let name = host.meta_server.as_str();
+    let public_host = match host.public_host.as_str() {
+        _ if name.is_empty() => {
+            return Err(error("-reportMeta needs `-metaServer HOST`".into()));
+        }
+        "" if listening.ip().is_unspecified() => {
+            let need = "-reportMeta needs `-publicHost NAME`, by which players find this server";
+            return Err(error(need.into()));
+        }
+        "" => host.server_host.clone(),
+        given => given.to_owned(),
+    };
+    let found = (name.to_socket_addrs())
+        .or_else(|_| (name, Metaserver::USUAL_PORT).to_socket_addrs())
+        .map_err(|cause| error(format!("cannot find the metaserver `{name}`: {cause}")))?
+        .find(|address| address.is_ipv4() == listening.is_ipv4());
+    let unreachable = || {
+        error(format!(
+            "`{name}` has no address that {listening} can send to"
+        ))
+    };
+    Ok(Some(Metaserver {
+        address: found.ok_or_else(unreachable)?,
+        public_host,
+    }))
 }
 
 /// Where a name has both kinds of address, IPv4 wins, since the original clients have no other.

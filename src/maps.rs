@@ -255,8 +255,7 @@ mod tests {
         fs::write(&secret, "password: swordfish\n").unwrap();
         fs::write(&cave, titled("Cave")).unwrap();
         let loaded = load(&layers(&[("defaults", &defaults)]));
-        let codes: Vec<_> = loaded.diagnostics.iter().map(|found| found.code).collect();
-        assert_eq!(codes, ["no-effect"], "nothing asks for the password");
+        assert_eq!(loaded.diagnostics, []);
         assert_eq!(loaded.rules.map_name, "Cave");
         assert_eq!(loaded.rules.gravity, -0.14);
         assert_eq!(loaded.host.password, "swordfish");

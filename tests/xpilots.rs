@@ -3,8 +3,10 @@
 use std::io::{BufRead, BufReader, Read};
 use std::net::UdpSocket;
 use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use xpilot_client::{Connection, Disconnect, Login, State};
 
 const PROBE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/tools/probe.py");
 
@@ -68,6 +70,13 @@ impl Running {
             .collect()
     }
 
+    fn join(&self, nick: &str) -> Connection {
+        let address = format!("127.0.0.1:{}", self.port())
+            .parse()
+            .expect("an address");
+        Connection::open(address, Login::new(nick), || ()).expect("a socket")
+    }
+
     fn log(mut self) -> String {
         self.child.kill().expect("it can be stopped");
         let mut log = String::new();
@@ -86,6 +95,95 @@ impl Drop for Running {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+fn wait_for(pilot: &Connection, wanted: impl Fn(&State) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !wanted(&pilot.state()) {
+        assert!(Instant::now() < deadline, "stuck at {:?}", pilot.state());
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn wait_for_map(pilot: &Connection, title: &str) {
+    wait_for(
+        pilot,
+        |state| matches!(state, State::Playing(game) if game.map.name() == title),
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_signal_brings_a_goodbye_to_pilots_and_metaserver_and_status_0() {
+    for signal in ["-TERM", "-INT"] {
+        let metaserver = UdpSocket::bind("127.0.0.1:0").unwrap();
+        metaserver
+            .set_read_timeout(Some(Duration::from_secs(60)))
+            .unwrap();
+        let address = metaserver.local_addr().unwrap().to_string();
+        let mut server = Running::start(&["-reportMeta", "-metaServer", &address]);
+        let ace = server.join("Ace");
+        wait_for_map(&ace, "Citadel");
+        let kill = format!("kill {signal} {}", server.child.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert_eq!(server.child.wait().unwrap().code(), Some(0));
+        wait_for(
+            &ace,
+            |state| matches!(state, State::Closed(Disconnect::Ended(why)) if why == "server exiting"),
+        );
+
+        let mut buffer = [0; 4096];
+        let mut report = || {
+            let length = metaserver.recv(&mut buffer).unwrap();
+            String::from_utf8_lossy(&buffer[..length]).into_owned()
+        };
+        assert!(report().contains(&format!("add port {}\n", server.port())));
+        while report() != "server 127.0.0.1\nremove\0" {}
+    }
+}
+
+#[test]
+fn an_operator_changes_the_map_and_the_json_log_tells_all() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("pit.xp"), "mapName: Pit\nmapData: x_x\n").unwrap();
+    let path = folder.path().to_str().unwrap();
+    let flags = [
+        "-mapFolder",
+        path,
+        "-mapRotation",
+        "serpent,pit",
+        "-gameDuration",
+        "9",
+    ];
+    let server = Running::start(&[&flags[..], &["-password", "eel", "-logJson"]].concat());
+    let ace = server.join("Ace");
+    wait_for_map(&ace, "Serpent");
+    wait_for(&server.join("ace"), |state| {
+        matches!(state, State::Closed(_))
+    });
+    ace.talk("/password eel");
+    ace.talk("/map pit");
+    wait_for_map(&ace, "Pit");
+
+    let log = server.log();
+    let parse = |line| serde_json::from_str::<Value>(line).unwrap_or_else(|_| panic!("{line}"));
+    let entries: Vec<_> = log.lines().map(parse).collect();
+    for (message, field, value) in [
+        ("joined", "nick", "Ace"),
+        ("refused", "reason", "that name is in use"),
+        ("became an operator", "address", "127.0.0.1"),
+        ("changed the map", "map", "Pit"),
+    ] {
+        let is_it = |entry: &Value| entry["message"] == message && entry[field] == value;
+        assert!(entries.iter().any(is_it), "no {message} in {log}");
+    }
+    assert!(!log.contains("eel\""), "{log}");
 }
 
 #[test]
@@ -113,6 +211,9 @@ fn what_keeps_it_from_starting_is_named() {
         (["-robotFile", "no such robots"], 1, "no such robots"),
         (["-motd", "no such greeting"], 1, "no such greeting"),
         (["-adminMessage", "."], 1, "adminMessageFileName"),
+        (["-mapFolder", "no such folder"], 1, "no such folder"),
+        (["-mapRotation", "tour, moon"], 1, "no map `moon`"),
+        (["-reportMeta", "-idleRun"], 1, "-metaServer"),
         (["-gravty", "1"], 2, "-gravity"),
     ] {
         let (status, said) = failure(&flags);

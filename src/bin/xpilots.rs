@@ -3,11 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
+use signal_hook::consts::{SIGINT, SIGTERM};
 use tracing::Level;
 use xpilot::flags::{self, Request};
-use xpilot::{host, maps, report};
+use xpilot::{host, report};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
+use xpilot_formats::options::Layers;
 
 const WRONG_USAGE: u8 = 2;
 
@@ -15,12 +17,12 @@ fn main() -> ExitCode {
     let outcome = match flags::words().and_then(flags::parse) {
         Ok(Request::Print(text)) => report::println(text),
         Ok(Request::Serve(layers)) => {
-            let loaded = maps::load(&layers);
+            let loaded = host::load(&layers);
             report::eprint(&loaded.diagnostics);
             if loaded.has_errors() {
                 return ExitCode::FAILURE;
             }
-            serve(loaded)
+            serve(&layers, loaded)
         }
         Err(error) => {
             report::eprint(&[error]);
@@ -36,17 +38,19 @@ fn main() -> ExitCode {
     )
 }
 
-fn serve(loaded: Loaded) -> Result<(), Diagnostic> {
-    start_log();
-    let server = host::public(loaded, None)?;
+fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
+    start_log(loaded.host.log_json);
+    let server = host::serve(layers, loaded, None)?;
+    let failure = |cause| Diagnostic::error("cannot-serve", format!("the server failed: {cause}"));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, server.stop_flag()).map_err(failure)?;
+    }
     report::println(host::invitation(server.local_addr()))?;
-    server
-        .run()
-        .map_err(|cause| Diagnostic::error("network", format!("the network failed: {cause}")))
+    server.run().map_err(failure)
 }
 
 /// To standard error, at the level that `RUST_LOG` names.
-fn start_log() {
+fn start_log(as_json: bool) {
     let level = std::env::var("RUST_LOG")
         .ok()
         .and_then(|name| name.parse().ok());
@@ -57,10 +61,11 @@ fn start_log() {
     let log = log
         .log_internal_errors(false)
         .with_max_level(level.unwrap_or(Level::INFO));
-    if io::stderr().is_terminal() {
-        log
+    if as_json {
+        log.json().flatten_event(true).init();
+    } else if io::stderr().is_terminal() {
+        log.init();
     } else {
-        log.with_ansi(false)
+        log.with_ansi(false).init();
     }
-    .init();
 }

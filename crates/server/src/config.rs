@@ -1,5 +1,6 @@
 //! What a server is started with.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -7,6 +8,8 @@ use std::sync::Arc;
 use xpilot_formats::options::{Host, Rules};
 use xpilot_formats::robots::Record;
 use xpilot_formats::{Map, Ship};
+
+use crate::Library;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -24,7 +27,29 @@ pub struct Config {
     pub motd: String,
     /// Makes it a solo game, which overrides the robot options: there are opponents on every map,
     /// people may join any team, and the teams are balanced.
+    /// The first pilot to come from this machine is its operator.
     pub opponents: Option<Opponents>,
+    /// Without it the map cannot change.
+    pub library: Option<Arc<dyn Library>>,
+    /// Names in the library, played in turn after each game over, beginning with the first.
+    pub rotation: Vec<String>,
+    /// Without it nothing is reported.
+    pub metaserver: Option<Metaserver>,
+    /// What strangers must not guess, such as the owner's key, is made from this. It has no part in
+    /// the game, and is random unless a test fixes it.
+    pub secret: u64,
+}
+
+/// Where a game is listed in public.
+#[derive(Clone, Debug)]
+pub struct Metaserver {
+    pub address: SocketAddr,
+    /// The name under which players find this server.
+    pub public_host: String,
+}
+
+impl Metaserver {
+    pub const USUAL_PORT: u16 = xpilot_wire::contact::METASERVER_PORT;
 }
 
 impl Config {
@@ -41,6 +66,10 @@ impl Config {
             robots: Vec::new(),
             motd: String::new(),
             opponents: None,
+            library: None,
+            rotation: Vec::new(),
+            metaserver: None,
+            secret: RandomState::new().hash_one(()),
         }
     }
 }
@@ -65,6 +94,8 @@ pub enum StartError {
         address: SocketAddr,
         cause: io::Error,
     },
+    #[error("the game is open already, at {0}")]
+    AlreadyOpen(SocketAddr),
     #[error("`{0}` in denyHosts is not an IP address, with or without a mask")]
     DenyHosts(String),
     #[error("cannot write to {path}, which adminMessageFileName names: {cause}")]

@@ -11,14 +11,15 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
-    /// What `write` appends is one datagram.
-    pub(crate) fn send(&mut self, to: SocketAddr, write: impl FnOnce(&mut Vec<u8>)) {
+    /// What `write` appends is one datagram. Returns its size.
+    pub(crate) fn send(&mut self, to: SocketAddr, write: impl FnOnce(&mut Vec<u8>)) -> usize {
         if self.datagrams.is_empty() {
             self.bytes.clear();
         }
         let start = self.bytes.len();
         write(&mut self.bytes);
         self.datagrams.push_back((to, start..self.bytes.len()));
+        self.bytes.len() - start
     }
 
     pub(crate) fn pop(&mut self) -> Option<(SocketAddr, &[u8])> {

@@ -7,13 +7,13 @@ use xpilot_formats::map::Grid;
 use xpilot_pilot::{Input, Keys, Modifiers, PilotId, View, Viewport};
 use xpilot_sim::Command;
 use xpilot_wire::{
-    ClientPacket, Dialect, FrameWriter, LoginStep, Malformed, Setup, StreamPacket, StreamSender,
-    motd,
+    ClientPacket, FrameWriter, LoginStep, Malformed, Setup, StreamPacket, StreamSender, motd,
 };
 
 use crate::chat::Audience;
+use crate::guest::Guest;
+use crate::limits::{Allowance, Rate};
 use crate::outbox::Outbox;
-use crate::roster::Identity;
 
 /// How long a login may stand still.
 const LOGIN_PATIENCE: Duration = Duration::from_secs(40);
@@ -24,22 +24,11 @@ const MAX_BACKLOG: usize = 1 << 20;
 /// A client that is this far behind misses chat, so that others' talk cannot end its connection.
 const MAX_BACKLOG_FOR_CHAT: usize = 16 << 10;
 const MAX_BACKLOG_FOR_MOTD: usize = 512;
-/// A pilot may say a line this often, once the burst is spent.
-const TALK_PACE: Duration = Duration::from_millis(500);
-const TALK_BURST: u32 = 8;
+const TALK: Rate = Rate::new(8, Duration::from_millis(500));
 /// Beyond this a tick takes no more of a pilot's keys, pointer moves and settings.
 const MAX_COMMANDS_PER_TICK: usize = 256;
 /// The frame rate that old clients ask for whether or not their pilot wants it.
 const UNASKED_RATE: u8 = 20;
-
-/// Someone whom the contact port has let in.
-#[derive(Clone, Debug)]
-pub(crate) struct Guest {
-    pub(crate) identity: Identity,
-    pub(crate) dialect: Dialect,
-    /// What to tell them once they can be told.
-    pub(crate) notices: Vec<String>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -80,12 +69,21 @@ pub(crate) struct Peer {
     /// The pieces that are still to be sent.
     motd: std::vec::IntoIter<StreamPacket>,
     commands_this_tick: usize,
-    /// When the lines said so far would have been said at the steady pace.
-    talked_until: Instant,
+    talk: Allowance,
+    /// Segments are stamped with a count of ticks from a secret start, which acknowledgements echo.
+    /// So a forged source address gets no further than the first few bytes of a login.
+    first_stamp: u32,
+    first_tick: u32,
 }
 
 impl Peer {
-    pub(crate) fn new(now: Instant, guest: Guest, setup: &Setup) -> Self {
+    pub(crate) fn new(
+        now: Instant,
+        tick: u32,
+        first_stamp: u32,
+        guest: Guest,
+        setup: &Setup,
+    ) -> Self {
         let mut stream = StreamSender::new(guest.dialect, setup.fps);
         stream.queue(&StreamPacket::Reply {
             step: LoginStep::Verify,
@@ -107,8 +105,20 @@ impl Peer {
             wants_motd: false,
             motd: Default::default(),
             commands_this_tick: 0,
-            talked_until: now,
+            talk: Allowance::new(now, TALK),
+            first_stamp,
+            first_tick: tick,
         }
+    }
+
+    fn stamp(&self, tick: u32) -> u32 {
+        self.first_stamp
+            .wrapping_add(tick.wrapping_sub(self.first_tick))
+    }
+
+    /// Whether the client has shown that it gets what is sent to its address.
+    pub(crate) fn has_answered(&self) -> bool {
+        self.stage != Stage::Verified
     }
 
     pub(crate) fn pilot(&self) -> Option<PilotId> {
@@ -176,7 +186,9 @@ impl Peer {
         match packet {
             ClientPacket::Quit => return Ok(Some(Wish::Quit)),
             ClientPacket::Ack { offset, stamp } => {
-                if self.stream.acknowledge(offset, stamp, tick)? > 0 {
+                let is_echo =
+                    stamp.wrapping_sub(self.first_stamp) <= tick.wrapping_sub(self.first_tick);
+                if is_echo && self.stream.acknowledge(offset, stamp, self.stamp(tick))? > 0 {
                     self.last_progress = now;
                     self.advance(setup);
                 }
@@ -191,7 +203,9 @@ impl Peer {
                 fixture,
                 frame,
                 index,
-            } => self.frames.confirm(fixture, index, frame)?,
+            } if matches!(self.stage, Stage::Playing(_)) => {
+                self.frames.confirm(fixture, index, frame)?
+            }
             ClientPacket::Display {
                 viewport,
                 spark_colours,
@@ -223,12 +237,10 @@ impl Peer {
 
     /// A line that comes too soon is not lost: the client repeats it until it is answered.
     fn hear(&mut self, now: Instant, sequence: u32, text: String) -> Option<Wish> {
-        let may_talk = self.talked_until < now + TALK_PACE * TALK_BURST;
         let id = self
             .listener()
-            .filter(|_| sequence > self.talk_sequence && may_talk)?;
+            .filter(|_| sequence > self.talk_sequence && self.talk.take(now))?;
         self.talk_sequence = sequence;
-        self.talked_until = self.talked_until.max(now) + TALK_PACE;
         self.tell(&StreamPacket::TalkAck(sequence));
         (!text.trim().is_empty()).then_some(Wish::Say(id, text))
     }
@@ -260,9 +272,13 @@ impl Peer {
         Some(command)
     }
 
-    /// The message of the day goes a piece at a time, so that the game's news does not wait behind it.
-    pub(crate) fn begin_tick(&mut self, motd: &str) {
+    /// After the world has taken the commands so far.
+    pub(crate) fn allow_more_commands(&mut self) {
         self.commands_this_tick = 0;
+    }
+
+    /// The message of the day goes a piece at a time, so that the game's news does not wait behind it.
+    pub(crate) fn send_motd(&mut self, motd: &str) {
         if self.listener().is_none() {
             return;
         }
@@ -284,7 +300,7 @@ impl Peer {
         outbox: &mut Outbox,
     ) {
         if !matches!(self.stage, Stage::Playing(_)) {
-            while let Some(segment) = self.stream.poll_segment(tick) {
+            while let Some(segment) = self.stream.poll_segment(self.stamp(tick)) {
                 outbox.send(address, |out| segment.write(out));
             }
         }
@@ -314,7 +330,7 @@ impl Peer {
             view,
             grid,
             self.key_sequence,
-            self.stream.poll_segment(tick),
+            self.stream.poll_segment(self.stamp(tick)),
         );
     }
 }

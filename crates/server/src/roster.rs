@@ -100,6 +100,16 @@ impl Roster {
         self.free_ids.extend(pilot.map(|_| id));
     }
 
+    pub(crate) fn clear(&mut self) {
+        while let Some(&id) = self.members.keys().next() {
+            self.remove(id);
+        }
+    }
+
+    pub(crate) fn set_team(&mut self, id: PilotId, team: Option<Team>) {
+        (self.members.entry(id)).and_modify(|member| member.player.team = team);
+    }
+
     pub(crate) fn get(&self, id: PilotId) -> Option<&Player> {
         self.members.get(&id).map(|member| &member.player)
     }

@@ -172,19 +172,28 @@ impl Seating {
                     .iter()
                     .find(|&&(team, bases)| members(sitters, team).count() > bases);
                 if let Some(&(team, _)) = crowded {
-                    return weakest_robot(members(sitters, team));
+                    return weakest_robot(members(sitters, team)).map(RobotChange::Remove);
                 }
                 min_robots.max(max_ships.saturating_sub(people))
             }
         };
         match robots.cmp(&wanted.min(self.seats.saturating_sub(people))) {
             std::cmp::Ordering::Equal => None,
-            std::cmp::Ordering::Greater => weakest_robot(sitters.iter()),
+            std::cmp::Ordering::Greater => weakest_robot(sitters.iter()).map(RobotChange::Remove),
             std::cmp::Ordering::Less if self.teams.is_empty() => Some(RobotChange::Add(None)),
             std::cmp::Ordering::Less => self
                 .team_for_robot(sitters)
                 .map(|team| RobotChange::Add(Some(team))),
         }
+    }
+
+    /// Who makes way for a person who has just moved to `team`. In a solo game one always does, to
+    /// keep the sides even.
+    pub(crate) fn robot_in_the_way(&self, sitters: &[Sitter], team: Team) -> Option<PilotId> {
+        let is_crowded =
+            |&(it, bases): &(Team, usize)| it == team && members(sitters, team).count() > bases;
+        weakest_robot(members(sitters, team))
+            .filter(|_| self.is_solo() || self.teams.iter().any(is_crowded))
     }
 
     fn team_for_robot(&self, sitters: &[Sitter]) -> Option<Team> {
@@ -249,9 +258,7 @@ fn members(sitters: &[Sitter], team: Team) -> impl Iterator<Item = &Sitter> {
         .filter(move |sitter| sitter.team == Some(team))
 }
 
-fn weakest_robot<'a>(sitters: impl Iterator<Item = &'a Sitter>) -> Option<RobotChange> {
+fn weakest_robot<'a>(sitters: impl Iterator<Item = &'a Sitter>) -> Option<PilotId> {
     let robots = sitters.filter_map(|sitter| Some((sitter.robot?, sitter.score)));
-    robots
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .map(|(id, _)| RobotChange::Remove(id))
+    robots.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
 }

@@ -1,17 +1,31 @@
 //! The status report, laid out as the original's, since scripts read it.
 
-use xpilot_formats::{Map, printable};
+use xpilot_formats::printable;
 use xpilot_pilot::{Player, Status};
 
-use crate::roster::Roster;
+use crate::Snapshot;
 
-pub(crate) fn report(map: &Map, fps: u16, seats: usize, roster: &Roster) -> String {
-    let mut players: Vec<_> = roster.pilots().collect();
-    players.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
+pub(crate) fn state(snapshot: &Snapshot) -> &'static str {
+    match (snapshot.is_locked, snapshot.is_shutting_down) {
+        (false, false) => "ok",
+        (true, false) => "locked",
+        (false, true) => "shutting down",
+        (true, true) => "locked and shutting down",
+    }
+}
+
+pub(crate) fn report(snapshot: &Snapshot) -> String {
+    let Snapshot {
+        map,
+        fps,
+        seats,
+        players,
+        ..
+    } = snapshot;
     let size = map.grid().size();
     let mut lines = vec![
         format!("SERVER VERSION...: {}", env!("CARGO_PKG_VERSION")),
-        "STATUS...........: ok".to_owned(),
+        format!("STATUS...........: {}", state(snapshot)),
         format!("MAX SPEED........: {fps} fps"),
         format!(
             "WORLD ({:3}x{:3})..: {:.79}",

@@ -614,6 +614,11 @@ declare_options! {
         "Files" {
             /// The map to play: a file, or the name of a built-in map.
             "mapFileName" | "map" => map_file_name: String = String::new(); Defaults;
+            /// A folder of maps that `/map` and mapRotation can name, beside the built-in ones.
+            "mapFolder" => map_folder: String = String::new(); Defaults;
+            /// Maps to play in turn, with commas between them. Each lasts until its game is over,
+            /// as gameDuration or roundsToPlay decides.
+            "mapRotation" => map_rotation: String = String::new(); Defaults listed;
             /// A file of options that stands in for the stock defaults.
             "defaultsFileName" | "defaults" => defaults_file_name: String = String::new(); CommandLine;
             /// A file that sets `password`, to keep it off the command line.
@@ -633,7 +638,7 @@ declare_options! {
             /// Listen on this address only.
             "serverHost" => server_host: String = String::new(); Defaults listed;
             /// Pilots who know it can become operators.
-            "password" => password: String = String::new(); PasswordFile tunable, no effect: "this server has no operator commands";
+            "password" => password: String = String::new(); PasswordFile tunable;
             /// Addresses that may not join, as `address` or `address/mask`.
             "denyHosts" => deny_hosts: String = String::new(); Defaults tunable listed;
             /// How many pilots may join from the same address.
@@ -648,12 +653,16 @@ declare_options! {
             "noQuit" => no_quit: bool = true; Defaults tunable listed;
             /// Mention robots in the log when they come and go.
             "logRobots" => log_robots: bool = true; Defaults tunable listed;
+            /// Write the log as one JSON object on each line.
+            "logJson" => log_json: bool = false; Defaults;
             /// Disregard a client's wish for 20 frames a second, which old clients send unasked.
             "ignore20MaxFPS" => ignore_20_max_fps: bool = true; Defaults tunable listed;
             /// List the game in public, on the server that metaServer names.
-            "reportToMetaServer" | "reportMeta" => report_to_meta_server: bool = false; Defaults listed, no effect: "this server reports to no metaserver";
-            /// Where to list the game.
-            "metaServer" => meta_server: String = String::new(); Defaults listed, no effect: "this server reports to no metaserver";
+            "reportToMetaServer" | "reportMeta" => report_to_meta_server: bool = false; Defaults listed;
+            /// Where to list the game, as `host` or `host:port`.
+            "metaServer" => meta_server: String = String::new(); Defaults listed;
+            /// The name or address by which that list gives this server, if not serverHost.
+            "publicHost" => public_host: String = String::new(); Defaults listed;
         }
         "Kept for old scripts" {
             /// Look for a host called xpilot in the domain, to use as the name.

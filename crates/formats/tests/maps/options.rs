@@ -126,11 +126,7 @@ fn a_map_cannot_reach_the_host_s_settings_through_a_macro() {
     assert_eq!(loaded.host.contact_port, 15345);
     assert_eq!(
         findings(&loaded),
-        [
-            "no-effect",
-            "option-not-allowed 1:13",
-            "undefined-macro 3:9"
-        ]
+        ["option-not-allowed 1:13", "undefined-macro 3:9"]
     );
 }
 
@@ -146,15 +142,10 @@ fn a_password_file_sets_the_password_alone_and_is_never_quoted() {
     );
     assert_eq!(
         findings(&loaded),
-        [
-            "no-effect",
-            "bad-line",
-            "unknown-option",
-            "option-not-allowed"
-        ]
+        ["bad-line", "unknown-option", "option-not-allowed"]
     );
     assert!(loaded.diagnostics.iter().all(|found| {
-        let is_placed = found.code == "no-effect" || found.message.starts_with("secret:");
+        let is_placed = found.message.starts_with("secret:");
         is_placed && found.place.is_none() && !found.message.contains("`sword")
     }));
 }

@@ -37,15 +37,6 @@ impl Speaker<'_> {
         Ok(requests.into_iter().map(Effect::Negotiate).collect())
     }
 
-    /// By id, or as in chat.
-    fn pilot_called(&self, name: &str) -> Result<&Player, String> {
-        let id = name.parse().ok().map(PilotId);
-        match self.roster.pilots().find(|player| Some(player.id) == id) {
-            Some(player) => Ok(player),
-            None => self.find(name).map_err(|why| format!("{why}.")),
-        }
-    }
-
     fn invite(&self, name: &str) -> Result<Diplomacy, String> {
         let (guest, ours) = (self.pilot_called(name)?, self.player.standing.alliance);
         if guest.id == self.player.id {

@@ -1,39 +1,157 @@
 //! Lines that start with `/`.
 
-use xpilot_formats::{options, printable};
+use xpilot_formats::map::Team;
+use xpilot_formats::options::{self, Spec};
+use xpilot_formats::printable;
+use xpilot_pilot::{PilotId, Status};
 
 use super::{Effect, Speaker};
+
+/// A command that the server itself must carry out. The speaker has the right to it.
+#[derive(Debug)]
+pub(crate) enum Order {
+    Advance(String),
+    Kick(PilotId),
+    /// `None` asks.
+    Lock(Option<bool>),
+    /// No name asks for the list.
+    Map(String),
+    Password(String),
+    Pause(PilotId),
+    Queue,
+    Reset {
+        all: bool,
+    },
+    Set(&'static Spec, String),
+    Team(Team),
+}
+
+impl From<Order> for Vec<Effect> {
+    fn from(order: Order) -> Self {
+        vec![Effect::Order(order)]
+    }
+}
+
+type Outcome = Result<Vec<Effect>, String>;
 
 struct Command {
     name: &'static str,
     /// A word that starts with these letters means it.
     stem: &'static str,
+    for_operators: bool,
     help: &'static str,
-    run: fn(&Speaker<'_>, &str) -> Result<Vec<Effect>, String>,
+    run: fn(&Speaker<'_>, &str) -> Outcome,
 }
 
-const COMMANDS: [Command; 4] = [
+const COMMANDS: [Command; 14] = [
+    Command {
+        name: "advance",
+        stem: "ad",
+        for_operators: true,
+        help: "/advance NICK moves a pilot to the front of the queue.",
+        run: |_, nick| Ok(Order::Advance(needed(nick, "advance")?.to_owned()).into()),
+    },
     Command {
         name: "ally",
         stem: "al",
+        for_operators: false,
         help: super::ally::USAGE,
         run: |speaker, words| speaker.ally(words),
     },
     Command {
         name: "get",
         stem: "g",
+        for_operators: false,
         help: "/get OPTION gives the value of one of the server's options.",
         run: |speaker, name| Ok(vec![speaker.reply(&value_of(speaker, name)?)]),
     },
     Command {
         name: "help",
         stem: "h",
+        for_operators: false,
         help: "/help lists the commands, and /help COMMAND explains one.",
         run: |speaker, word| Ok(vec![speaker.reply(&help(word)?)]),
     },
     Command {
+        name: "kick",
+        stem: "k",
+        for_operators: true,
+        help: "/kick NICK removes a pilot or a robot.",
+        run: |speaker, nick| Ok(Order::Kick(speaker.pilot_called(needed(nick, "kick")?)?.id).into()),
+    },
+    Command {
+        name: "lock",
+        stem: "l",
+        for_operators: false,
+        help: "/lock tells whether newcomers are kept out. An operator says /lock 1 or /lock 0.",
+        run: lock,
+    },
+    Command {
+        name: "map",
+        stem: "map",
+        for_operators: true,
+        help: "/map lists the maps, and /map NAME moves everyone to one.",
+        run: |_, name| Ok(Order::Map(name.to_owned()).into()),
+    },
+    Command {
+        name: "password",
+        stem: "pas",
+        for_operators: false,
+        help: "/password TEXT makes you an operator, if it is the server's password.",
+        run: |_, guess| Ok(Order::Password(needed(guess, "password")?.to_owned()).into()),
+    },
+    Command {
+        name: "pause",
+        stem: "pau",
+        for_operators: true,
+        help: "/pause NICK takes a pilot's ship away and pauses them.",
+        run: pause,
+    },
+    Command {
+        name: "queue",
+        stem: "q",
+        for_operators: false,
+        help: "/queue lists those who wait for a base.",
+        run: |_, _| Ok(Order::Queue.into()),
+    },
+    Command {
+        name: "reset",
+        stem: "r",
+        for_operators: true,
+        help: "/reset starts a new round, and /reset all a new game with every score at 0.",
+        run: |_, word| match word.to_ascii_lowercase().as_str() {
+            "" | "all" => Ok(Order::Reset {
+                all: !word.is_empty(),
+            }
+            .into()),
+            _ => Err(help("reset")?),
+        },
+    },
+    Command {
+        name: "set",
+        stem: "s",
+        for_operators: true,
+        help: "/set OPTION VALUE changes one of the server's options. \"\" is an empty value.",
+        run: |_, words| {
+            let (name, value) = first_word(words);
+            let value = Some(needed(value, "set")?).filter(|&value| value != "\"\"");
+            Ok(Order::Set(option_called(name)?, value.unwrap_or_default().to_owned()).into())
+        },
+    },
+    Command {
+        name: "team",
+        stem: "t",
+        for_operators: false,
+        help: "/team N moves you to a team, from 0 to 9, that has a base for you.",
+        run: |_, number| match number.parse::<u8>().ok().and_then(Team::new) {
+            Some(team) => Ok(Order::Team(team).into()),
+            None => Err(help("team")?),
+        },
+    },
+    Command {
         name: "version",
         stem: "v",
+        for_operators: false,
         help: "/version gives the server's version.",
         run: |speaker, _| Ok(vec![speaker.reply(VERSION)]),
     },
@@ -48,14 +166,35 @@ const VERSION: &str = concat!(
 impl Speaker<'_> {
     pub(super) fn command(&self, line: &str) -> Vec<Effect> {
         let (word, rest) = first_word(line);
-        let outcome = command_called(word).and_then(|command| (command.run)(self, rest));
+        let outcome = command_called(word).and_then(|command| {
+            if command.for_operators {
+                self.check_rank()?;
+            }
+            (command.run)(self, rest)
+        });
         outcome.unwrap_or_else(|why| vec![self.reply(&why)])
+    }
+
+    fn check_rank(&self) -> Result<(), String> {
+        match (self.is_operator, self.host.password.is_empty()) {
+            (true, _) => Ok(()),
+            (false, true) => Err("Only an operator may do that.".to_owned()),
+            (false, false) => Err("Only an operator may do that; see /help password.".to_owned()),
+        }
     }
 }
 
 pub(super) fn first_word(line: &str) -> (&str, &str) {
     let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
     (word, rest.trim())
+}
+
+/// Without any words, the command's help is the error.
+fn needed<'a>(words: &'a str, command: &str) -> Result<&'a str, String> {
+    match words {
+        "" => Err(help(command)?),
+        _ => Ok(words),
+    }
 }
 
 fn command_called(word: &str) -> Result<&'static Command, String> {
@@ -72,23 +211,54 @@ fn help(word: &str) -> Result<String, String> {
             .help
             .to_owned());
     }
-    let names = COMMANDS
-        .map(|command| format!("/{}", command.name))
-        .join(", ");
-    Ok(format!("Commands: {names}. /help COMMAND explains one."))
+    let [common, special] = [false, true].map(|for_operators| {
+        let some = COMMANDS
+            .iter()
+            .filter(|it| it.for_operators == for_operators);
+        let names: Vec<_> = some.map(|command| format!("/{}", command.name)).collect();
+        names.join(" ")
+    });
+    Ok(format!(
+        "Commands: {common}. For operators: {special}. /help COMMAND explains one."
+    ))
+}
+
+fn lock(speaker: &Speaker<'_>, word: &str) -> Outcome {
+    let wanted = match word.to_ascii_lowercase().as_str() {
+        "" => return Ok(Order::Lock(None).into()),
+        "1" | "on" | "yes" => true,
+        "0" | "off" | "no" => false,
+        _ => return Err(help("lock")?),
+    };
+    speaker.check_rank()?;
+    Ok(Order::Lock(Some(wanted)).into())
+}
+
+fn pause(speaker: &Speaker<'_>, nick: &str) -> Outcome {
+    let victim = speaker.pilot_called(needed(nick, "pause")?)?;
+    if !speaker.roster.people().any(|person| person.id == victim.id) {
+        Err("A robot cannot be paused.".to_owned())
+    } else if victim.standing.status == Status::Paused {
+        Err(format!("{} is paused already.", victim.nick))
+    } else {
+        Ok(Order::Pause(victim.id).into())
+    }
+}
+
+fn option_called(name: &str) -> Result<&'static Spec, String> {
+    options::find(name).ok_or_else(|| match options::nearest(name, &[]) {
+        Some(meant) => format!("There is no option {name}; did you mean {meant}?"),
+        None => format!("There is no option {name}."),
+    })
 }
 
 /// Xpilot-AI reads this reply, and looks in it for the name as it was asked.
 fn value_of(speaker: &Speaker<'_>, name: &str) -> Result<String, String> {
     let secret = || format!("This server does not give out {name}.");
-    let Some(spec) = options::find(name) else {
-        return Err(match options::nearest(name, &[]) {
-            _ if name.is_empty() => help("get")?,
-            _ if name.eq_ignore_ascii_case("mapData") => secret(),
-            Some(meant) => format!("There is no option {name}; did you mean {meant}?"),
-            None => format!("There is no option {name}."),
-        });
-    };
+    if name.eq_ignore_ascii_case("mapData") {
+        return Err(secret());
+    }
+    let spec = option_called(needed(name, "get")?)?;
     let listed = options::listed(speaker.world.rules(), speaker.host);
     let (_, value) = listed
         .iter()

@@ -10,6 +10,7 @@ use xpilot_pilot::{PilotId, Player};
 use xpilot_sim::{Diplomacy, World};
 use xpilot_wire::talk;
 
+pub(crate) use self::commands::Order;
 use crate::news::clipped;
 use crate::roster::Roster;
 
@@ -38,6 +39,7 @@ pub(crate) enum Effect {
     /// The sender hears it too.
     Say(Audience, String),
     Negotiate(Diplomacy),
+    Order(Order),
     /// For the host's file.
     Note(String),
 }
@@ -45,6 +47,7 @@ pub(crate) enum Effect {
 /// A pilot who has said something, and the game around them.
 pub(crate) struct Speaker<'a> {
     pub(crate) player: &'a Player,
+    pub(crate) is_operator: bool,
     pub(crate) roster: &'a Roster,
     pub(crate) world: &'a World,
     pub(crate) host: &'a Host,
@@ -89,6 +92,15 @@ impl Speaker<'_> {
         ))
     }
 
+    /// By id, or as in chat.
+    fn pilot_called(&self, name: &str) -> Result<&Player, String> {
+        let id = name.parse().ok().map(PilotId);
+        match self.roster.pilots().find(|player| Some(player.id) == id) {
+            Some(player) => Ok(player),
+            None => self.find(name).map_err(|why| format!("{why}.")),
+        }
+    }
+
     /// The pilot with that nick, or else the only one whose nick or user name starts so.
     fn find(&self, name: &str) -> Result<&Player, String> {
         let starts_so = |whole: &str| {
@@ -112,11 +124,12 @@ impl Speaker<'_> {
     }
 
     fn reply(&self, text: &str) -> Effect {
-        Effect::Say(
-            Audience::Pilot(self.player.id),
-            format!("{} [*Server reply*]", clipped(text)),
-        )
+        Effect::Say(Audience::Pilot(self.player.id), reply(text))
     }
+}
+
+pub(crate) fn reply(text: &str) -> String {
+    signed(text, "*Server reply*")
 }
 
 pub(crate) fn signed(text: &str, nick: &str) -> String {

@@ -1,210 +1,196 @@
-//! The contact port, and the way from there to a connection.
+//! The way from a wish to play to a connection.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use xpilot_formats::{options, printable};
-use xpilot_wire::contact::{Answer, Application, Query, Refusal, Reply, Request};
+use xpilot_formats::map::Team;
+use xpilot_wire::contact::{Answer, Refusal};
 use xpilot_wire::{ClientPacket, Dialect, Version, names};
 
 use super::Core;
-use crate::peer::{Guest, Peer};
-use crate::roster::Identity;
-use crate::status;
+use crate::guest::Guest;
+use crate::origin::Origin;
+use crate::peer::Peer;
 
 /// How long a place is held for a client that has been let in.
 const TICKET_LIFE: Duration = Duration::from_secs(15);
+/// From one address. Each holds a base, and takes no more than a forged datagram.
+const MAX_PENDING_LOGINS: usize = 16;
+const TOO_MANY_LOGINS: &str = "too many logins have come from your address; try again in a minute";
 
 /// A place that is held until its VERIFY arrives. The original clients send that from a new socket,
 /// so the port cannot be known.
 #[derive(Debug)]
 pub(super) struct Ticket {
     pub(super) guest: Guest,
-    from: IpAddr,
     expires: Instant,
-}
-
-impl Ticket {
-    fn is_for(&self, from: IpAddr, nick: &str, user: &str) -> bool {
-        let identity = &self.guest.identity;
-        self.from == from
-            && identity.nick == names::nick(nick)
-            && identity.user == names::user(user)
-    }
+    /// Where to repeat the news, to one who has waited in the queue and so will not soon ask again.
+    pub(super) remind: Option<SocketAddr>,
 }
 
 /// A refusal, with the reason if its status does not give that.
-type Denial = (Refusal, Option<String>);
+pub(super) type Denial = (Refusal, Option<String>);
+
+fn denial<T>(refusal: Refusal, why: impl Into<String>) -> Result<T, Denial> {
+    Err((refusal, Some(why.into())))
+}
 
 impl Core {
-    pub(super) fn hear_stranger(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
-        if let Ok(request) = Request::read(datagram) {
-            let (version, servable) = Reply::version_for(&request);
-            let answers = if servable {
-                self.answer(now, from, &request, version)
-            } else {
-                tracing::info!(%from, version = %request.version, "refused: a protocol version that we do not speak");
-                vec![Answer::refuse(&request, Refusal::VERSION, None)]
-            };
-            for answer in answers {
-                self.outbox
-                    .send(from, |out| Reply { version, answer }.write(out));
-            }
-            return;
-        }
+    /// A datagram that is no contact request, from an address with no connection.
+    pub(super) fn hear_player_to_be(
+        &mut self,
+        now: Instant,
+        from: SocketAddr,
+        origin: Origin,
+        datagram: &[u8],
+    ) {
         // VERIFY is the same in every dialect.
         let packet = ClientPacket::read(&mut &*datagram, Dialect::new(Version::NEWEST, None));
-        if let Ok(ClientPacket::Verify { user, nick, .. }) = packet
-            && let Some(index) = self
-                .tickets
-                .iter()
-                .position(|ticket| ticket.is_for(from.ip(), &nick, &user))
-        {
-            let guest = self.tickets.remove(index).guest;
-            self.peers.insert(from, Peer::new(now, guest, &self.setup));
-        }
+        let Ok(ClientPacket::Verify { user, nick, .. }) = packet else {
+            return self.repeat_map_change(now, from, origin);
+        };
+        let (nick, user) = (names::nick(&nick), names::user(&user));
+        let is_theirs = |ticket: &Ticket| ticket.guest.is(origin, &nick, &user);
+        let Some(index) = self.tickets.iter().position(is_theirs) else {
+            return self.repeat_map_change(now, from, origin);
+        };
+        let guest = self.tickets.remove(index).guest;
+        let stamp = self.secret_number((from, self.ticks));
+        let peer = Peer::new(now, self.ticks, stamp, guest, &self.setup);
+        self.peers.insert(from, peer);
     }
 
     pub(super) fn expire_tickets(&mut self, now: Instant) {
         let expired = self.tickets.extract_if(.., |ticket| ticket.expires <= now);
-        let log = |ticket: &Ticket| tracing::info!(nick = ticket.guest.identity.nick, from = %ticket.from, "was let in, but never came");
+        let log = |Ticket { guest, .. }: &Ticket| tracing::info!(nick = guest.identity.nick, address = %guest.origin.ip, "was let in, but never came");
         if expired.inspect(log).count() > 0 {
             self.seat_robots();
         }
     }
 
     /// Everyone who has a ship or is on the way to one, robots aside.
-    pub(super) fn guests(&self) -> impl Iterator<Item = (IpAddr, &Guest)> {
-        let connected = self
-            .peers
-            .iter()
-            .map(|(address, peer)| (address.ip(), &peer.guest));
-        connected.chain(
-            self.tickets
-                .iter()
-                .map(|ticket| (ticket.from, &ticket.guest)),
-        )
+    pub(super) fn guests(&self) -> impl Iterator<Item = &Guest> {
+        let connected = self.peers.values().map(|peer| &peer.guest);
+        connected.chain(self.tickets.iter().map(|ticket| &ticket.guest))
     }
 
-    fn answer(
+    /// Lets a guest in, or into the queue.
+    pub(super) fn consider(
         &mut self,
         now: Instant,
         from: SocketAddr,
-        request: &Request,
-        version: Version,
-    ) -> Vec<Answer> {
-        let dialect = Dialect::new(version, request.greeting);
-        vec![match &request.query {
-            Query::Contact => Answer::Contact(dialect.extensions()),
-            Query::Status => Answer::Status(status::report(
-                &self.setup.map,
-                self.setup.fps,
-                self.seating.seats(),
-                &self.roster,
-            )),
-            Query::Options => {
-                let listed = options::listed(self.world.rules(), &self.host).into_iter();
-                let entries = listed.map(|(name, value)| printable(&format!("{name}:{value}")));
-                return Answer::option_pages(entries);
-            }
-            Query::Enter(application) => {
-                match self.admit(now, from.ip(), &request.user, application, dialect) {
-                    Ok(()) => Answer::Admitted { port: self.port },
-                    Err((refusal, detail)) => {
-                        let why = detail.clone().unwrap_or_else(|| refusal.to_string());
-                        tracing::info!(nick = names::nick(&application.nick), %from, "refused: {why}");
-                        Answer::refuse(request, refusal, detail)
-                    }
-                }
-            }
-            Query::Credentials | Query::Owner { .. } => {
-                Answer::refuse(request, Refusal::NOT_OWNER, None)
-            }
-            Query::Unknown(_) => Answer::refuse(request, Refusal::VERSION, None),
-        }]
-    }
-
-    fn admit(
-        &mut self,
-        now: Instant,
-        from: IpAddr,
-        user: &str,
-        application: &Application,
-        dialect: Dialect,
-    ) -> Result<(), Denial> {
+        mut guest: Guest,
+        takes_a_queue: bool,
+    ) -> Result<Answer, Denial> {
         // Our answer was lost, and the client is asking again.
-        if let Some(ticket) = self
-            .tickets
-            .iter_mut()
-            .find(|ticket| ticket.is_for(from, &application.nick, user))
-        {
-            (ticket.guest.dialect, ticket.expires) = (dialect, now + TICKET_LIFE);
-            return Ok(());
+        if let Some(ticket) = self.tickets.iter_mut().find(|it| it.guest.is_like(&guest)) {
+            (ticket.guest.dialect, ticket.expires) = (guest.dialect, now + TICKET_LIFE);
+            return Ok(Answer::Admitted { port: self.port });
         }
-        let nick = names::nick(&application.nick);
-        if self
-            .guests()
-            .any(|(_, guest)| guest.identity.nick.eq_ignore_ascii_case(&nick))
-        {
+        if let Some(place) = self.queue.refresh(now, from, &guest) {
+            return Ok(Answer::Queued(place));
+        }
+        let nick = &guest.identity.nick;
+        let is_namesake = |other: &Guest| other.identity.nick.eq_ignore_ascii_case(nick);
+        if self.guests().chain(self.queue.guests()).any(is_namesake) {
             return Err((Refusal::NAME_IN_USE, None));
         }
-        let limit = usize::try_from(self.host.max_clients_per_ip).unwrap_or(0);
-        if limit > 0
-            && self
-                .guests()
-                .filter(|&(address, _)| address == from)
-                .count()
-                >= limit
-        {
-            let why = format!("it takes no more than {limit} from one address (maxClientsPerIP)");
-            return Err((Refusal::LOCKED, Some(why)));
+        self.welcome_back(from, &mut guest);
+        guest.is_operator |= self.is_founder(&guest);
+        if !guest.is_back {
+            // It may be a class that joins all at once. Those who can wait ask again by themselves.
+            match self.has_too_many_pending(guest.origin) {
+                true if takes_a_queue => return Ok(Answer::Queued(1)),
+                true => return denial(Refusal::NO_CONNECTION, TOO_MANY_LOGINS),
+                false => {}
+            }
+            self.check_door(now, &guest)?;
         }
-        let team = self
-            .seating
-            .place_person(&self.sitters(), application.team)
-            .map_err(|_| (Refusal::GAME_FULL, None))?;
-        if team.is_some()
-            && team != application.team
-            && !self.world.rules().team_assign
-            && !self.seating.is_solo()
-        {
-            return Err(match application.team {
-                None => (
-                    Refusal::TEAM_NOT_SET,
-                    Some("it assigns no teams, so choose one with -team".to_owned()),
-                ),
-                Some(asked) => (
-                    Refusal::TEAM_FULL,
-                    Some(format!("team {asked} has no base for you")),
-                ),
-            });
+        let may_pass = self.queue.is_empty() || guest.is_back || guest.is_operator;
+        match self.team_for(&guest) {
+            Ok(team) if may_pass => {
+                self.issue_ticket(now, guest, team, None);
+                Ok(Answer::Admitted { port: self.port })
+            }
+            Ok(_) | Err((Refusal::GAME_FULL, _)) if takes_a_queue => {
+                self.queue.add(now, from, guest).map(Answer::Queued)
+            }
+            Ok(_) => Err((Refusal::GAME_FULL, None)),
+            Err(denial) => Err(denial),
         }
+    }
 
-        let mut notices = Vec::new();
-        if let (Some(asked), Some(given)) = (application.team, team)
+    /// The pilot who started a solo game is the first to come from this machine.
+    fn is_founder(&mut self, guest: &Guest) -> bool {
+        self.opponents.is_some()
+            && guest.origin.is_local
+            && (self.founder.get_or_insert_with(|| guest.clone())).is_like(guest)
+    }
+
+    fn check_door(&mut self, now: Instant, guest: &Guest) -> Result<(), Denial> {
+        if self.is_locked && !guest.is_operator {
+            return denial(Refusal::LOCKED, "the game is locked");
+        }
+        let is_neighbour = |other: &&Guest| other.origin.household() == guest.origin.household();
+        let everyone = self.guests().chain(self.queue.guests());
+        let limit = usize::try_from(self.host.max_clients_per_ip).unwrap_or(0);
+        if (1..=everyone.filter(is_neighbour).count()).contains(&limit) {
+            let why = format!("it takes no more than {limit} from one address (maxClientsPerIP)");
+            return denial(Refusal::LOCKED, why);
+        }
+        if !self.limits.may_log_in(now, guest.origin) {
+            return denial(Refusal::NO_CONNECTION, TOO_MANY_LOGINS);
+        }
+        Ok(())
+    }
+
+    fn has_too_many_pending(&self, origin: Origin) -> bool {
+        let unproven = self.peers.values().filter(|peer| !peer.has_answered());
+        let pending = (self.tickets.iter().map(|ticket| &ticket.guest))
+            .chain(unproven.map(|peer| &peer.guest))
+            .filter(|guest| guest.origin.household() == origin.household());
+        !origin.is_local && pending.count() >= MAX_PENDING_LOGINS
+    }
+
+    pub(super) fn team_for(&self, guest: &Guest) -> Result<Option<Team>, Denial> {
+        let asked = guest.identity.team;
+        let team = self.seating.place_person(&self.sitters(), asked);
+        let team = team.map_err(|_| (Refusal::GAME_FULL, None))?;
+        let may_assign = self.world.rules().team_assign || self.seating.is_solo() || guest.is_back;
+        match asked {
+            _ if team.is_none() || team == asked || may_assign => Ok(team),
+            None => denial(
+                Refusal::TEAM_NOT_SET,
+                "it assigns no teams, so choose one with -team",
+            ),
+            Some(asked) => denial(
+                Refusal::TEAM_FULL,
+                format!("team {asked} has no base for you"),
+            ),
+        }
+    }
+
+    pub(super) fn issue_ticket(
+        &mut self,
+        now: Instant,
+        mut guest: Guest,
+        team: Option<Team>,
+        remind: Option<SocketAddr>,
+    ) {
+        if let (Some(asked), Some(given)) = (guest.identity.team, team)
             && asked != given
         {
-            notices.push(format!(
+            guest.notices.push(format!(
                 "Team {asked} has no base for you, so you are on team {given}."
             ));
         }
-        self.free_name(&nick);
-        let identity = Identity {
-            nick,
-            user: names::user(user),
-            host: names::host(&application.host),
-            team,
-        };
+        guest.identity.team = team;
+        self.free_name(&guest.identity.nick);
         self.tickets.push(Ticket {
-            guest: Guest {
-                identity,
-                dialect,
-                notices,
-            },
-            from,
+            guest,
             expires: now + TICKET_LIFE,
+            remind,
         });
         self.seat_robots();
-        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! What follows a game over.
+//! What follows a game over, and the countdown to a shutdown.
 
 use xpilot_pilot::{Countdown, Meter};
 use xpilot_sim::Command;
@@ -7,52 +7,118 @@ use super::Core;
 use crate::chat::Audience;
 use crate::news;
 
-const SECONDS_TO_SHUTDOWN: u16 = 30;
-const SECONDS_TO_NEW_GAME: u16 = 15;
+const SECONDS_TO_SHUTDOWN: u32 = 30;
+const SECONDS_TO_NEW_GAME: u32 = 15;
 
-impl Core {
-    pub(super) fn begin_ending(&mut self, time_up: bool) {
-        let (meter, seconds, what) = if time_up && !self.seating.is_solo() {
-            (Meter::Shutdown, SECONDS_TO_SHUTDOWN, "The server stops")
-        } else {
-            (Meter::RoundDelay, SECONDS_TO_NEW_GAME, "A new game starts")
-        };
-        if self
-            .ending
-            .is_some_and(|running| running.meter == Meter::Shutdown)
-        {
-            return;
-        }
-        let full = seconds.saturating_mul(self.setup.fps);
-        self.ending = Some(Countdown {
-            meter,
+#[derive(Debug)]
+enum Sequel {
+    Stop(String),
+    /// On the rotation's next map, if there is one.
+    NextGame,
+}
+
+#[derive(Debug)]
+pub(super) struct Timer {
+    ticks_left: u32,
+    full: u32,
+    sequel: Sequel,
+}
+
+impl Timer {
+    fn new(seconds: u32, fps: u16, sequel: Sequel) -> Self {
+        let full = seconds.saturating_mul(fps.into());
+        Self {
             ticks_left: full,
             full,
-        });
-        tracing::info!("Game over. {what} in {seconds} s.");
-        self.say(
-            Audience::Everyone,
-            news::notice(&format!("{what} in {seconds} seconds.")),
-        );
+            sequel,
+        }
     }
 
-    /// It runs on while the game waits for people.
-    pub(super) fn count_down_ending(&mut self) {
-        let Some(countdown) = &mut self.ending else {
+    /// As frames show it, which is only once the ticks fit their field.
+    pub(super) fn countdown(&self) -> Option<Countdown> {
+        let fit = |ticks| i16::try_from(ticks).ok().map(i16::cast_unsigned);
+        Some(Countdown {
+            meter: match self.sequel {
+                Sequel::Stop(_) => Meter::Shutdown,
+                Sequel::NextGame => Meter::RoundDelay,
+            },
+            ticks_left: fit(self.ticks_left)?,
+            full: fit(self.full).unwrap_or(i16::MAX.cast_unsigned()),
+        })
+    }
+
+    fn run(timer: &mut Option<Self>) -> Option<Sequel> {
+        timer.as_mut()?.ticks_left -= 1;
+        Some(timer.take_if(|timer| timer.ticks_left == 0)?.sequel)
+    }
+}
+
+impl Core {
+    pub(super) fn is_shutting_down(&self) -> bool {
+        let mut timers = self.shutdown.iter().chain(&self.intermission);
+        timers.any(|timer| matches!(timer.sequel, Sequel::Stop(_)))
+    }
+
+    pub(super) fn begin_intermission(&mut self, time_up: bool) {
+        if self.is_shutting_down() {
             return;
-        };
-        countdown.ticks_left -= 1;
-        match self
-            .ending
-            .take_if(|countdown| countdown.ticks_left == 0)
-            .map(|over| over.meter)
-        {
-            None => {}
-            Some(Meter::Shutdown) => self.stop_because("the game is over"),
-            Some(_) => {
-                self.commands.push(Command::NewGame);
-                self.say(Audience::Everyone, news::NEW_GAME.to_owned());
-            }
         }
+        let (seconds, sequel, what) = match self.travel.next_in_rotation() {
+            None if time_up && !self.seating.is_solo() => (
+                SECONDS_TO_SHUTDOWN,
+                Sequel::Stop("the game is over".to_owned()),
+                "The server stops".to_owned(),
+            ),
+            next => (
+                SECONDS_TO_NEW_GAME,
+                Sequel::NextGame,
+                next.map_or("A new game starts".to_owned(), |map| {
+                    format!("The next map, {map}, starts")
+                }),
+            ),
+        };
+        self.intermission = Some(Timer::new(seconds, self.setup.fps, sequel));
+        tracing::info!("Game over. {what} in {seconds} s.");
+        self.announce(&format!("{what} in {seconds} seconds."));
+    }
+
+    /// No seconds call it off.
+    pub(super) fn plan_shutdown(&mut self, seconds: u32, reason: &str) {
+        tracing::info!(seconds, reason, "the owner has set the time to a shutdown");
+        if seconds == 0 {
+            if self.shutdown.take().is_some() {
+                self.announce("The shutdown is called off.");
+            }
+            return;
+        }
+        let reason = match reason.trim() {
+            "" => "the owner has shut the server down",
+            reason => reason,
+        };
+        self.announce(&format!("The server stops in {seconds} seconds: {reason}"));
+        let sequel = Sequel::Stop(reason.to_owned());
+        self.shutdown = Some(Timer::new(seconds, self.setup.fps, sequel));
+    }
+
+    /// They run on while the game waits for people.
+    pub(super) fn run_timers(&mut self) {
+        let mut sequel = Timer::run(&mut self.shutdown);
+        if sequel.is_none() && !self.is_frozen() {
+            sequel = Timer::run(&mut self.intermission);
+        }
+        match sequel {
+            None => {}
+            Some(Sequel::Stop(reason)) => self.stop_because(&reason),
+            Some(Sequel::NextGame) => self.rotate(),
+        }
+    }
+
+    pub(super) fn start_new_game(&mut self) {
+        self.commands.push(Command::NewGame);
+        self.say(Audience::Everyone, news::NEW_GAME.to_owned());
+    }
+
+    pub(super) fn announce(&mut self, text: &str) {
+        self.say(Audience::Everyone, news::notice(text));
     }
 }

@@ -1,36 +1,51 @@
 //! The server as a state machine.
 
 mod admission;
+mod contact;
 mod ending;
+mod listing;
+mod orders;
+mod queue;
 mod report;
 mod rivalry;
 mod scores;
 mod seats;
 mod talk;
 mod tick;
+mod travel;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::net::SocketAddr;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use xpilot_formats::map::Team;
 use xpilot_formats::options::Host;
 use xpilot_formats::printable;
-use xpilot_pilot::{Countdown, View};
+use xpilot_pilot::View;
 use xpilot_sim::{Command, Entrant, World};
-use xpilot_wire::{ClientPacket, Malformed, Setup, StreamPacket, contact};
+use xpilot_wire::contact::is_request;
+use xpilot_wire::{ClientPacket, Malformed, Setup, StreamPacket};
 
 use self::admission::Ticket;
+use self::ending::Timer;
+use self::listing::Lister;
+use self::queue::Queue;
+use self::travel::Travel;
 use crate::chat::Audience;
 use crate::deny::DenyList;
+use crate::guest::Guest;
 use crate::hangar::Hangar;
+use crate::library::new_world;
+use crate::limits::Limits;
+use crate::origin::Origins;
 use crate::outbox::Outbox;
 use crate::peer::{Peer, Wish};
 use crate::robots::Robots;
 use crate::roster::{Role, Roster};
 use crate::seating::Seating;
-use crate::{Config, Note, StartError};
+use crate::{Config, Counts, Note, Opponents, Snapshot, StartError, TickTimes};
 
 /// A goodbye is not acknowledged, so it is said this many times.
 const GOODBYES: usize = 2;
@@ -43,7 +58,9 @@ const GOODBYES: usize = 2;
 pub struct Core {
     host: Host,
     port: u16,
-    denied: DenyList,
+    secret: u64,
+    seed: u64,
+    opponents: Option<Opponents>,
     setup: Setup,
     seating: Seating,
     hangar: Hangar,
@@ -59,12 +76,24 @@ pub struct Core {
     /// Filled again for each pilot in turn.
     view: View,
     /// From a game over until the server stops or a new game starts.
-    ending: Option<Countdown>,
+    intermission: Option<Timer>,
+    shutdown: Option<Timer>,
+    is_paused: bool,
+    travel: Travel,
 
+    origins: Origins,
+    denied: DenyList,
+    limits: Limits,
+    is_locked: bool,
+    /// Who started this solo game.
+    founder: Option<Guest>,
+    queue: Queue,
     tickets: Vec<Ticket>,
     peers: BTreeMap<SocketAddr, Peer>,
     outbox: Outbox,
     notes: VecDeque<Note>,
+    lister: Option<Lister>,
+    counts: Counts,
     /// Unlike the world's count, it goes on while the game waits for people.
     ticks: u32,
     /// `None` once the server has stopped.
@@ -76,50 +105,47 @@ impl Core {
     pub fn new(now: Instant, port: u16, config: Config) -> Result<Self, StartError> {
         let Config {
             map,
-            mut rules,
             host,
             seed,
-            robot_ships,
-            robots,
-            motd,
             opponents,
+            ..
         } = config;
-        let seating = Seating::new(&map, &rules, opponents);
-        // Otherwise nobody could hurt anybody.
-        rules.team_immunity &= !(opponents.is_some() && seating.has_one_team());
-        let (setup, hangar) = (
-            Setup::new(Arc::clone(&map), &rules),
-            Hangar::new(&rules, &host),
-        );
-        let mut world = World::new(map, rules, seed);
-        if opponents.is_some() {
-            world.share_bases();
-        }
+        let world = new_world(Arc::clone(&map), config.rules, seed, opponents);
+        let motd = config.motd.replace('\t', "    ");
         let mut core = Self {
-            denied: DenyList::parse(&host.deny_hosts)?,
-            host,
             port,
-            setup,
-            seating,
-            hangar,
-            motd: motd
-                .replace('\t', "    ")
-                .lines()
-                .map(|line| printable(line) + "\n")
-                .collect(),
+            secret: config.secret,
+            seed,
+            opponents,
+            seating: Seating::new(&map, world.rules(), opponents),
+            setup: Setup::new(map, world.rules()),
+            hangar: Hangar::new(world.rules(), &host),
+            motd: motd.lines().map(|line| printable(line) + "\n").collect(),
             world,
             commands: Vec::new(),
             roster: Roster::default(),
-            robots: Robots::new(robots, &robot_ships, seed),
+            robots: Robots::new(config.robots, &config.robot_ships, seed),
             team_scores: [0.0; Team::COUNT],
             view: View::default(),
-            ending: None,
+            intermission: None,
+            shutdown: None,
+            is_paused: false,
+            travel: Travel::new(config.library, config.rotation),
+            origins: Origins::default(),
+            denied: DenyList::parse(&host.deny_hosts)?,
+            limits: Limits::new(now),
+            is_locked: false,
+            founder: None,
+            queue: Queue::new(now),
             tickets: Vec::new(),
             peers: BTreeMap::new(),
             outbox: Outbox::default(),
             notes: VecDeque::new(),
+            lister: config.metaserver.map(|it| Lister::new(now, it)),
+            counts: Counts::default(),
             ticks: 0,
             next_tick: Some(now),
+            host,
         };
         core.seat_robots();
         core.handle_timeout(now);
@@ -127,13 +153,15 @@ impl Core {
     }
 
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
-        if self.next_tick.is_none() || self.denied.contains(from.ip()) {
-            return;
+        let origin = self.origins.of(from);
+        self.counts.datagrams_in += 1;
+        if self.next_tick.is_none() || self.denied.contains(origin.ip) {
+            return self.counts.ignored += 1;
         }
-        if self.peers.contains_key(&from) && !contact::is_request(datagram) {
+        if self.peers.contains_key(&from) && !is_request(datagram) {
             self.hear_peer(now, from, datagram);
         } else {
-            self.hear_stranger(now, from, datagram);
+            self.hear_stranger(now, from, origin, datagram);
         }
         if let Some(peer) = self.peers.get_mut(&from) {
             peer.send_login_segments(from, self.ticks, &mut self.outbox);
@@ -157,7 +185,56 @@ impl Core {
 
     /// The next datagram to send, and where to.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, &[u8])> {
-        self.outbox.pop()
+        let (to, datagram) = self.outbox.pop()?;
+        self.counts.datagrams_out += 1;
+        self.counts.bytes_out += datagram.len() as u64;
+        Some((to, datagram))
+    }
+
+    /// Holds a solo game still for as long as no second person is in it. Connections and chat go on.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.is_paused = paused;
+    }
+
+    /// From now on datagrams from `source` count as coming from `remote`, for `denyHosts`, the limits
+    /// and the log, and never as the owner's. `None` ends that, after a few seconds.
+    pub fn set_stand_in(&mut self, now: Instant, source: SocketAddr, remote: Option<IpAddr>) {
+        self.origins.declare(now, source, remote);
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let mut players: Vec<_> = self.roster.pilots().cloned().collect();
+        players.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
+        Snapshot {
+            map: Arc::clone(&self.setup.map),
+            fps: self.setup.fps,
+            seats: self.seating.seats(),
+            players,
+            people: self.roster.people().count(),
+            waiting: self.queue.guests().len(),
+            is_locked: self.is_locked,
+            is_paused: self.is_frozen(),
+            is_shutting_down: self.is_shutting_down(),
+            counts: self.counts,
+            tick_times: TickTimes::default(),
+        }
+    }
+
+    /// Original clients are told to play on this port.
+    pub(crate) fn listen_at(&mut self, address: SocketAddr) {
+        self.port = address.port();
+        self.origins.own = Some(address.ip().to_canonical()).filter(|ip| !ip.is_unspecified());
+    }
+
+    fn digest(&self, of: impl Hash) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.secret, of).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// It has 30 bits, so that it stays positive in the originals' fields while it counts on.
+    fn secret_number(&self, purpose: impl Hash) -> u32 {
+        (self.digest(purpose) >> 34) as u32
     }
 
     /// Says goodbye to everyone, and takes no more datagrams.
@@ -166,7 +243,10 @@ impl Core {
     }
 
     fn stop_because(&mut self, reason: &str) {
-        self.next_tick = None;
+        if self.next_tick.take().is_some() {
+            tracing::info!(reason, "stopping");
+        }
+        self.unlist();
         while let Some(&address) = self.peers.keys().next() {
             self.dismiss(address, reason);
         }
@@ -179,7 +259,7 @@ impl Core {
                 Ok(None) => {}
                 Ok(Some(Wish::Play { shape })) => self.board(now, from, shape.as_deref()),
                 Ok(Some(Wish::Command(command))) => self.commands.push(command),
-                Ok(Some(Wish::Say(pilot, line))) => self.relay(pilot, from, &line),
+                Ok(Some(Wish::Say(pilot, line))) => self.relay(now, pilot, from, &line),
                 Ok(Some(Wish::Quit)) => self.dismiss(from, "client quit"),
                 Err(Malformed::Truncated) => return,
                 Err(fault) => self.dismiss(from, &fault.to_string()),
@@ -207,23 +287,29 @@ impl Core {
         let Some(peer) = self.peers.remove(&address) else {
             return;
         };
-        tracing::info!(nick = peer.guest.identity.nick, %address, reason, "left");
+        let Guest {
+            identity, origin, ..
+        } = &peer.guest;
+        tracing::info!(nick = identity.nick, address = %origin.ip, reason, "left");
         for _ in 0..GOODBYES {
             self.outbox.send(address, |out| {
                 xpilot_wire::write_quit(out, reason, peer.guest.dialect)
             });
         }
         self.commands.extend(peer.pilot().map(Command::Leave));
-        let was_last = peer.pilot().is_some() && self.peers.is_empty() && self.tickets.is_empty();
-        if was_last && !self.host.no_quit && self.next_tick.take().is_some() {
-            tracing::info!("stopping, since the last pilot has left and noQuit is off");
+        if peer.pilot().is_some() && self.is_deserted() && !self.host.no_quit {
+            return self.stop_because("the last pilot has left, and noQuit is off");
         }
         self.seat_robots();
     }
 
+    fn is_deserted(&self) -> bool {
+        self.guests().chain(self.queue.guests()).next().is_none() && !self.travel.expects_anyone()
+    }
+
     fn say(&mut self, audience: Audience, text: String) {
         if audience == Audience::Everyone {
-            tracing::debug!("{text}");
+            tracing::debug!(text, "told everyone");
         }
         self.tell(audience, &StreamPacket::Message(text));
     }

@@ -53,9 +53,26 @@ impl Core {
                     },
                 );
             }
-            Event::GameOver { time_up } => self.begin_ending(time_up),
+            Event::GameOver { time_up } => self.begin_intermission(time_up),
+            Event::ChangedTeam(id) => self.report_new_team(id),
+            Event::RulesChanged => {
+                self.follow_rules();
+                self.robots.follow_rules(&self.world, &mut self.commands);
+                self.seat_robots();
+            }
             _ => {}
         }
+    }
+
+    fn report_new_team(&mut self, id: PilotId) {
+        let Some(team) = self.world.team(id) else {
+            return;
+        };
+        self.roster.set_team(id, Some(team));
+        self.tell_particulars(Audience::Everyone, id);
+        self.tell_team_score(Audience::Everyone, team);
+        let text = format!("{} has moved to team {team}.", self.roster.nick(id));
+        self.say(Audience::Everyone, text);
     }
 
     fn introduce(&mut self, id: PilotId) {
@@ -112,7 +129,8 @@ impl Core {
             newcomer.team.map(Team::number),
             peer.guest.dialect.version(),
         );
-        tracing::info!(nick = newcomer.nick, %address, team, %protocol, "joined");
+        self.counts.joins += 1;
+        tracing::info!(nick = newcomer.nick, address = %peer.guest.origin.ip, team, %protocol, "joined");
 
         let audience = Audience::Pilot(newcomer.id);
         let others = self
@@ -141,7 +159,7 @@ impl Core {
             .for_each(|text| self.say(audience, news::notice(text)));
     }
 
-    fn send_away(&mut self, id: PilotId, reason: &str) {
+    pub(super) fn send_away(&mut self, id: PilotId, reason: &str) {
         if let Some(address) = self.address_of(id) {
             self.dismiss(address, reason);
         }

@@ -13,7 +13,7 @@ use crate::chat::Audience;
 use crate::roster::{Identity, Role};
 use crate::seating::{RobotChange, Sitter};
 
-const MAKES_ROOM: &str = "makes room for a person";
+pub(super) const MAKES_ROOM: &str = "makes room for a person";
 
 impl Core {
     pub(super) fn sitters(&self) -> Vec<Sitter> {
@@ -76,7 +76,7 @@ impl Core {
 
     fn add_robot(&mut self, team: Option<Team>) {
         let robots = self.robots.ids().map(|id| self.roster.nick(id));
-        let people = self.guests().map(|(_, guest)| guest.identity.nick.as_str());
+        let people = self.guests().map(|guest| guest.identity.nick.as_str());
         let taken: BTreeSet<_> = robots.chain(people).map(str::to_ascii_lowercase).collect();
         let record = self
             .robots
@@ -107,7 +107,7 @@ impl Core {
             .recruit(id, team, &record, &self.world, &mut self.commands);
     }
 
-    fn remove_robot(&mut self, id: PilotId, why: &str) {
+    pub(super) fn remove_robot(&mut self, id: PilotId, why: &str) {
         // Clients announce the leaving of anyone with another mark.
         if let Some(robot) = self
             .roster

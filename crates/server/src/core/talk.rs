@@ -1,7 +1,9 @@
 //! Passing on what pilots say.
 
 use std::net::SocketAddr;
+use std::time::Instant;
 
+use xpilot_formats::printable;
 use xpilot_pilot::PilotId;
 use xpilot_sim::Command;
 use xpilot_wire::StreamPacket;
@@ -9,6 +11,10 @@ use xpilot_wire::StreamPacket;
 use super::Core;
 use crate::Note;
 use crate::chat::{self, Audience, Effect, Speaker};
+
+/// Leaves room for a heading and a last name.
+const LIST_WIDTH: usize = 120;
+const MAX_LIST_LINES: usize = 12;
 
 impl Core {
     /// The next message for the host's file. Answer each with [`handle_filed`](Self::handle_filed).
@@ -26,13 +32,15 @@ impl Core {
         self.say(Audience::Pilot(note.pilot), text);
     }
 
-    pub(super) fn relay(&mut self, pilot: PilotId, from: SocketAddr, line: &str) {
-        let Some(player) = self.roster.get(pilot) else {
+    pub(super) fn relay(&mut self, now: Instant, pilot: PilotId, from: SocketAddr, line: &str) {
+        let (Some(player), Some(peer)) = (self.roster.get(pilot), self.peers.get(&from)) else {
             return;
         };
+        let (ip, is_operator) = (peer.guest.origin.ip, peer.guest.is_operator);
         let (nick, user) = (player.nick.clone(), player.user.clone());
         let speaker = Speaker {
             player,
+            is_operator,
             roster: &self.roster,
             world: &self.world,
             host: &self.host,
@@ -41,12 +49,37 @@ impl Core {
             match effect {
                 Effect::Say(audience, text) => self.pass_on(audience, pilot, text),
                 Effect::Negotiate(request) => self.commands.push(Command::Ally(pilot, request)),
+                Effect::Order(order) => {
+                    if let Err(why) = self.carry_out(now, (pilot, from), order) {
+                        self.reply(pilot, &why);
+                    }
+                }
                 Effect::Note(text) => self.notes.push_back(Note {
                     pilot,
                     echo: format!("{}:[GOD]", chat::signed(&text, &nick)),
-                    entry: format!("{nick} ({user}@{}): {}", from.ip(), text.trim()),
+                    entry: format!("{nick} ({user}@{ip}): {}", text.trim()),
                 }),
             }
+        }
+    }
+
+    pub(super) fn reply(&mut self, pilot: PilotId, text: &str) {
+        self.say(Audience::Pilot(pilot), chat::reply(text));
+    }
+
+    pub(super) fn reply_with_list(&mut self, pilot: PilotId, heading: &str, names: &[String]) {
+        let mut names = names.iter().map(|name| printable(name));
+        for _ in 0..MAX_LIST_LINES {
+            let Some(mut line) = names.next() else { return };
+            while line.len() < LIST_WIDTH
+                && let Some(name) = names.next()
+            {
+                line += &format!(", {name}");
+            }
+            self.reply(pilot, &format!("{heading}: {line}."));
+        }
+        if names.len() > 0 {
+            self.reply(pilot, &format!("There are {} more.", names.len()));
         }
     }
 

@@ -2,7 +2,10 @@
 
 use std::time::Instant;
 
+use xpilot_sim::Command;
+
 use super::Core;
+use super::ending::Timer;
 
 /// With `noQuit` off.
 const SECONDS_FOR_A_FIRST_PILOT: u32 = 300;
@@ -10,53 +13,90 @@ const SECONDS_FOR_A_FIRST_PILOT: u32 = 300;
 impl Core {
     pub(super) fn tick(&mut self, now: Instant) {
         self.ticks = self.ticks.wrapping_add(1);
-        self.expire_tickets(now);
-        while let Some((address, fault)) = self
-            .peers
-            .iter()
-            .find_map(|(&address, peer)| Some((address, peer.fault(now)?)))
-        {
-            self.dismiss(address, fault);
-        }
-
-        self.count_down_ending();
-        let is_deserted = self.peers.is_empty() && self.tickets.is_empty();
-        if is_deserted
+        self.counts.ticks += 1;
+        self.tend_connections(now);
+        self.run_timers();
+        if self.is_deserted()
             && !self.host.no_quit
             && self.ticks / u32::from(self.setup.fps) >= SECONDS_FOR_A_FIRST_PILOT
         {
-            tracing::info!("stopping, since nobody has come and noQuit is off");
-            return self.stop();
+            self.stop_because("nobody has come, and noQuit is off");
         }
+        if self.next_tick.is_some() {
+            self.play();
+            self.send_frames();
+            self.keep_listed(now);
+        }
+    }
 
-        let running = self.host.idle_run || self.peers.values().any(|peer| peer.pilot().is_some());
-        if running {
+    fn tend_connections(&mut self, now: Instant) {
+        self.origins.forget(now);
+        self.limits.forget(now);
+        self.travel.forget(now);
+        self.expire_tickets(now);
+        while let Some((address, fault)) = self.peers.iter().find_map(|(&address, peer)| {
+            let is_denied = self.denied.contains(peer.guest.origin.ip);
+            let denial = is_denied.then_some("your address is no longer welcome (denyHosts)");
+            Some((address, denial.or(peer.fault(now))?))
+        }) {
+            self.dismiss(address, fault);
+        }
+        self.tend_queue(now);
+    }
+
+    pub(super) fn is_frozen(&self) -> bool {
+        let people = self.peers.values().filter(|peer| peer.pilot().is_some());
+        self.is_paused && self.seating.is_solo() && people.count() <= 1
+    }
+
+    fn play(&mut self) {
+        let is_frozen = self.is_frozen();
+        let is_watched = self.peers.values().any(|peer| peer.pilot().is_some());
+        let is_running = (is_watched || self.host.idle_run) && !is_frozen;
+        if is_running {
             self.robots
                 .fly(&self.world, &mut self.view, &mut self.commands);
         }
-        // A game that waits for people still lets robots come and go.
-        if running || !self.commands.is_empty() {
-            let events = self.world.step(&self.commands).to_vec();
-            self.commands.clear();
-            self.report_scores();
-            for event in &events {
-                self.report(event);
-                self.let_robots_react(event);
-            }
+        // A game that stands still takes a step to let pilots come and go, or to carry out an order.
+        let can_wait = |it: &Command| {
+            matches!(
+                it,
+                Command::Input(..) | Command::Tune(..) | Command::Bank(..)
+            )
+        };
+        if is_running || !self.commands.iter().all(can_wait) {
+            self.step();
+        } else if is_frozen {
+            // What the pilot taps meanwhile must not go off when the game resumes.
+            let is_input = |command: &Command| matches!(command, Command::Input(..));
+            let last = self.commands.extract_if(.., |it| is_input(it)).last();
+            self.commands.extend(last);
         }
-        self.send_frames();
+    }
+
+    fn step(&mut self) {
+        let events = self.world.step(&self.commands).to_vec();
+        self.commands.clear();
+        (self.peers.values_mut()).for_each(|peer| peer.allow_more_commands());
+        self.report_scores();
+        for event in &events {
+            self.report(event);
+            self.let_robots_react(event);
+        }
     }
 
     fn send_frames(&mut self) {
         let grid = self.setup.map.grid();
+        let ending = self.shutdown.as_ref().or(self.intermission.as_ref());
+        let ending = ending.and_then(Timer::countdown);
         for (&address, peer) in &mut self.peers {
-            peer.begin_tick(&self.motd);
+            peer.send_motd(&self.motd);
             peer.send_login_segments(address, self.ticks, &mut self.outbox);
             if let Some(id) =
                 peer.due_a_frame(self.ticks, self.setup.fps, self.host.ignore_20_max_fps)
                 && self.world.view_into(id, peer.viewport, &mut self.view)
             {
-                if let Some(ending) = self.ending {
+                if let Some(ending) = ending {
                     self.view
                         .hud
                         .countdowns

@@ -65,7 +65,7 @@ fn credit(map: &Map) -> String {
 }
 
 /// A line that stays among the chat.
-fn headline(text: &str) -> String {
+pub(crate) fn headline(text: &str) -> String {
     format!(" < {text} >")
 }
 

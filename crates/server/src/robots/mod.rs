@@ -20,7 +20,8 @@ use self::cast::Cast;
 
 struct Member {
     robot: Robot,
-    defence: u8,
+    team: Option<Team>,
+    character: Character,
     /// Whom it is at war with, or has been programmed to seek.
     quarry: Option<PilotId>,
     /// It leaves when the round ends.
@@ -73,21 +74,36 @@ impl Robots {
         character.skill = world.rules().robot_skill as u8;
         (character.attack, character.defence) = record.temper.unwrap_or((attack, 100 - attack));
         let robot = Robot::new(id, team, character, self.dice.next_u64());
-        let handling = robot.handling();
-        commands.extend(
-            Control::ALL.map(|control| {
-                Command::Tune(id, HandlingSet::Active, control, handling.get(control))
-            }),
-        );
+        commands.extend(settings(id, &robot));
         self.flying.insert(
             id,
             Member {
                 robot,
-                defence: character.defence,
+                team,
+                character,
                 quarry: None,
                 resigned: false,
             },
         );
+    }
+
+    /// Those that are flying are forgotten.
+    pub(crate) fn move_to(&mut self, chart: Chart) {
+        self.flying.clear();
+        self.chart = Some(chart);
+    }
+
+    /// After a rule has changed. Each robot makes its plans anew.
+    pub(crate) fn follow_rules(&mut self, world: &World, commands: &mut Vec<Command>) {
+        if let Some(chart) = &mut self.chart {
+            *chart = Chart::new(Arc::clone(world.map()), world.rules());
+        }
+        for (&id, member) in &mut self.flying {
+            member.character.skill = world.rules().robot_skill as u8;
+            member.robot = Robot::new(id, member.team, member.character, self.dice.next_u64());
+            member.robot.hunt(member.quarry);
+            commands.extend(settings(id, &member.robot));
+        }
     }
 
     pub(crate) fn retire(&mut self, id: PilotId) {
@@ -136,7 +152,7 @@ impl Robots {
     /// How far below its own a score may be before a robot thinks its owner no use as an ally.
     pub(crate) fn tolerance(&self, id: PilotId, score: f32) -> f32 {
         self.flying.get(&id).map_or(0.0, |member| {
-            f32::from(member.defence).max(score.abs() / 10.0)
+            f32::from(member.character.defence).max(score.abs() / 10.0)
         })
     }
 
@@ -144,6 +160,13 @@ impl Robots {
     pub(crate) fn roll(&mut self, sides: u32) -> u32 {
         self.dice.next_u32() % sides
     }
+}
+
+fn settings(id: PilotId, robot: &Robot) -> impl Iterator<Item = Command> + use<> {
+    let handling = robot.handling();
+    let tune =
+        move |control| Command::Tune(id, HandlingSet::Active, control, handling.get(control));
+    Control::ALL.into_iter().map(tune)
 }
 
 pub(crate) fn scores_too_little(score: f32, rules: &Rules) -> bool {

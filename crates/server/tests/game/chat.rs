@@ -38,8 +38,8 @@ fn only_the_sender_hears_of_a_line_that_goes_nowhere() {
             "Message not sent, zed does not match any player!",
         ),
         (
-            "/password secret",
-            "This server has no command /password; /help lists those it has. [*Server reply*]",
+            "/pssword secret",
+            "This server has no command /pssword; /help lists those it has. [*Server reply*]",
         ),
         (
             "God: hi",

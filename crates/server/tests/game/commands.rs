@@ -27,7 +27,8 @@ fn commands_answer_their_sender_alone() {
         ),
         (
             "/help",
-            "Commands: /ally, /get, /help, /version. /help COMMAND explains one.",
+            "Commands: /ally /get /help /lock /password /queue /team /version. For operators: \
+             /advance /kick /map /pause /reset /set. /help COMMAND explains one.",
         ),
         ("/h /ver", "/version gives the server's version."),
         (

@@ -1,7 +1,7 @@
 //! The fake network, and the maps that are played on it.
 
 use std::collections::BTreeMap;
-use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -36,7 +36,9 @@ pub(crate) fn config(grid: &str, options: &[(&str, &str)]) -> Config {
         layers.set(name, value).unwrap();
     }
     let loaded = map::load(&Source::new("test.xp", text), &layers);
-    Config::new(Arc::new(loaded.map.unwrap()), loaded.rules, loaded.host, 1)
+    let mut config = Config::new(Arc::new(loaded.map.unwrap()), loaded.rules, loaded.host, 1);
+    config.secret = 1;
+    config
 }
 
 /// What happens to each datagram, in either direction. Chances are in per cent.
@@ -64,6 +66,10 @@ pub(crate) struct Net {
     pub(crate) clients: Vec<Client>,
     /// Every datagram that the server has sent to an address that is no client's.
     pub(crate) strays: Vec<Vec<u8>>,
+    /// Otherwise they wait, as on a slow disk.
+    pub(crate) runs_errands: bool,
+    /// The clients that are not on the usual machine.
+    elsewhere: BTreeMap<usize, IpAddr>,
     /// By arrival, and then by the order of sending.
     in_flight: BTreeMap<(Instant, u64), Datagram>,
     sent: u64,
@@ -83,15 +89,31 @@ impl Net {
             server: Core::new(now, SERVER.port(), config).unwrap(),
             clients: Vec::new(),
             strays: Vec::new(),
+            runs_errands: true,
+            elsewhere: BTreeMap::new(),
             in_flight: BTreeMap::new(),
             sent: 0,
             dice: Pcg32::new(seed, 0),
         }
     }
 
-    /// All clients are on one machine.
+    /// On the usual machine.
     pub(crate) fn address(client: usize) -> SocketAddr {
         ([192, 0, 2, 2], FIRST_PORT + client as u16).into()
+    }
+
+    fn source(&self, client: usize) -> SocketAddr {
+        let usual = Self::address(client);
+        (
+            *self.elsewhere.get(&client).unwrap_or(&usual.ip()),
+            usual.port(),
+        )
+            .into()
+    }
+
+    pub(crate) fn join_from(&mut self, ip: impl Into<Ipv4Addr>, login: Login) -> usize {
+        self.elsewhere.insert(self.clients.len(), ip.into().into());
+        self.join_as(login)
     }
 
     /// Starts a client, and returns its number.
@@ -106,11 +128,12 @@ impl Net {
         number
     }
 
-    /// Runs until the new client is playing or has given up, and a moment more.
+    /// Runs until the new client is playing, is in the queue or has given up, and a moment more.
     pub(crate) fn join_as(&mut self, login: Login) -> usize {
         let client = self.start(login);
         for _ in 0..600 {
-            if matches!(self.clients[client].state(), State::Connecting) {
+            let it = &self.clients[client];
+            if matches!(it.state(), State::Connecting) && it.queue_place().is_none() {
                 self.run(0.2);
             }
         }
@@ -227,13 +250,20 @@ impl Net {
         if to == SERVER {
             return self.server.handle_datagram(self.now, from, &bytes);
         }
-        match (0..self.clients.len()).find(|&client| Self::address(client) == to) {
+        match (0..self.clients.len()).find(|&client| self.source(client) == to) {
             Some(client) => self.clients[client].handle_datagram(self.now, from, &bytes),
             None => self.strays.push(bytes),
         }
     }
 
     fn collect(&mut self) {
+        if let Some(errand) = self
+            .runs_errands
+            .then(|| self.server.poll_errand())
+            .flatten()
+        {
+            self.server.handle_delivery(self.now, errand.run());
+        }
         while let Some((to, bytes)) = self
             .server
             .poll_transmit()
@@ -244,7 +274,7 @@ impl Net {
         }
         for client in 0..self.clients.len() {
             while let Some(transmit) = self.clients[client].poll_transmit() {
-                self.post(Self::address(client), transmit.to, &transmit.datagram);
+                self.post(self.source(client), transmit.to, &transmit.datagram);
             }
         }
     }

@@ -18,12 +18,12 @@ pub(crate) const BAD_LINK: Link = Link {
     jitter_ms: 100,
 };
 
-fn stranger(port: u16) -> SocketAddr {
+pub(crate) fn stranger(port: u16) -> SocketAddr {
     ([192, 0, 2, 9], port).into()
 }
 
 /// Asks as an original client does: without a greeting.
-fn ask(net: &mut Net, version: u16, query: Query) -> Reply {
+pub(crate) fn ask_from(net: &mut Net, from: SocketAddr, version: u16, query: Query) -> Vec<Reply> {
     let mut datagram = Vec::new();
     Request {
         version: Version(version),
@@ -33,19 +33,49 @@ fn ask(net: &mut Net, version: u16, query: Query) -> Reply {
         greeting: None,
     }
     .write(&mut datagram);
-    net.server.handle_datagram(net.now, stranger(1), &datagram);
+    let earlier = net.strays.len();
+    net.server.handle_datagram(net.now, from, &datagram);
     net.run(0.0);
-    Reply::read(&net.strays.pop().unwrap()).unwrap()
+    (net.strays.drain(earlier..))
+        .map(|datagram| Reply::read(&datagram).unwrap())
+        .collect()
 }
 
-fn enter(net: &mut Net, nick: &str) -> Answer {
-    let application = Application {
+fn ask(net: &mut Net, version: u16, query: Query) -> Reply {
+    ask_from(net, stranger(1), version, query).remove(0)
+}
+
+pub(crate) fn application(nick: &str) -> Query {
+    Query::Enter(Application {
         nick: nick.into(),
         display: String::new(),
         host: "far".into(),
         team: None,
-    };
-    ask(net, 0x3103, Query::Enter(application)).answer
+    })
+}
+
+pub(crate) fn enter(net: &mut Net, nick: &str) -> Answer {
+    ask(net, 0x3103, application(nick)).answer
+}
+
+/// From a fresh socket, as the original clients do.
+pub(crate) fn verify(net: &mut Net, nick: &str) {
+    let mut datagram = Vec::new();
+    ClientPacket::Verify {
+        user: "old".into(),
+        nick: nick.into(),
+        display: String::new(),
+    }
+    .write(&mut datagram, Dialect::new(Version::OLDEST, None));
+    net.server.handle_datagram(net.now, stranger(2), &datagram);
+    net.run(0.0);
+}
+
+pub(crate) fn refusal(answer: &Answer) -> Option<Refusal> {
+    match *answer {
+        Answer::Refused { refusal, .. } => Some(refusal),
+        _ => None,
+    }
 }
 
 #[test]
@@ -103,9 +133,9 @@ fn a_map_of_many_segments_arrives_over_a_bad_link() {
 #[test]
 fn refusals_say_why() {
     let mut net = Net::new(room("_  _", &[]));
-    let [_, twin, _, late] = ["Ace", "aCE", "Bob", "Cat"].map(|nick| net.join(nick));
+    let [_, twin, _] = ["Ace", "aCE", "Bob"].map(|nick| net.join(nick));
     assert_eq!(net.farewell(twin), Disconnect::NameInUse("ACE".into()));
-    assert_eq!(net.farewell(late), Disconnect::GameFull);
+    assert_eq!(refusal(&enter(&mut net, "Cat")), Some(Refusal::GAME_FULL));
 
     let mut net = Net::new(room("_  _", &[("maxClientsPerIP", "1")]));
     let [_, second] = ["Ace", "Bob"].map(|nick| net.join(nick));
@@ -134,11 +164,11 @@ fn a_place_is_held_for_a_login_and_then_given_up() {
             }
         );
     }
-    let early = net.join("Ace");
-    assert_eq!(net.farewell(early), Disconnect::GameFull);
-    net.run(15.0);
-    let later = net.join("Ace");
-    assert_eq!(net.game(later).players.len(), 1);
+    let ace = net.join("Ace");
+    net.run(14.0);
+    assert_eq!(net.clients[ace].queue_place(), Some(1));
+    net.run(1.0);
+    assert_eq!(net.game(ace).players.len(), 1);
 }
 
 #[test]
@@ -148,14 +178,7 @@ fn a_login_from_a_fresh_socket_is_taken_and_ended_if_it_stalls() {
         Dialect::new(Version::OLDEST, None),
     );
     enter(&mut net, "Ghost");
-    let mut datagram = Vec::new();
-    ClientPacket::Verify {
-        user: "old".into(),
-        nick: "Ghost".into(),
-        display: String::new(),
-    }
-    .write(&mut datagram, dialect);
-    net.server.handle_datagram(net.now, stranger(2), &datagram);
+    verify(&mut net, "Ghost");
     net.run(41.0);
     let read = |datagram| Downlink::read(datagram, dialect, None).unwrap();
     assert!(matches!(read(&net.strays[0]), Downlink::Stream(segment) if segment.data.len() == 8));
@@ -238,10 +261,7 @@ fn missed_ticks_are_not_made_up() {
 #[test]
 fn the_contact_port_answers_in_the_clients_version() {
     let mut net = Net::new(room("_  _", &[("maxRobots", "1"), ("password", "secret")]));
-    let refusal = |reply: Reply| match reply.answer {
-        Answer::Refused { refusal, .. } => Some(refusal),
-        _ => None,
-    };
+    let refusal = |reply: Reply| refusal(&reply.answer);
     for (claimed, answered) in [(0x3103, 0x3103), (0x4501, 0x4501), (0x4F15, 0x4501)] {
         let plain = Reply {
             version: Version(answered),
@@ -273,9 +293,8 @@ fn the_contact_port_answers_in_the_clients_version() {
         status.contains("WORLD ( 22x 11)..: Øya ?\n") && status.contains("PLAYERS ( 1/ 2)..:"),
         "{status}"
     );
-    ask(&mut net, 0x4501, Query::Options);
-    let first_page = String::from_utf8_lossy(&net.strays[0]).into_owned();
-    assert!(first_page.contains("\0mapWidth:22\0"), "{first_page}");
+    let first_page = ask(&mut net, 0x4501, Query::Options).answer;
+    assert!(matches!(first_page, Answer::Options(list) if list.contains(&"mapWidth:22".into())));
 }
 
 #[test]

@@ -7,9 +7,13 @@
 mod alliances;
 mod chat;
 mod commands;
+mod contact;
+mod limits;
 mod link;
 mod login;
+mod maps;
 mod noise;
+mod operators;
 mod play;
 mod robots;
 mod rounds;

@@ -103,8 +103,8 @@ fn a_team_that_cannot_be_had_is_replaced_with_a_word() {
     assert!(net.has_heard(bob, "Team 0 has no base for you, so you are on team 1."));
     let late = net.join("Cat");
     assert_eq!(
-        net.farewell(late),
-        Disconnect::GameFull,
+        net.clients[late].queue_place(),
+        Some(1),
         "the free base is the robots'"
     );
 }

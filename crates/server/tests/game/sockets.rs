@@ -1,14 +1,24 @@
 //! The threads around both ends, on loopback.
 
-use std::net::Ipv4Addr;
+use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use xpilot_client::{Connection, Disconnect, Login, State};
 use xpilot_pilot::{Key, Keys};
-use xpilot_server::{Server, StartError};
+use xpilot_server::{Opponents, Server, StartError};
+use xpilot_wire::Version;
+use xpilot_wire::contact::{Query, Refusal, Reply, Request};
 
 use crate::link::room;
+use crate::login::refusal;
+use crate::maps::with_rooms;
+
+fn connect(server: SocketAddr, nick: &str) -> (Connection, Receiver<()>) {
+    let (wake, woken) = mpsc::channel();
+    let connection = Connection::open(server, Login::new(nick), move || _ = wake.send(()));
+    (connection.unwrap(), woken)
+}
 
 /// Looks only when woken, as a window does.
 fn wait_for(pilot: &(Connection, Receiver<()>), wanted: impl Fn(&State) -> bool) {
@@ -25,13 +35,7 @@ fn two_pilots_play_and_every_goodbye_is_heard() {
         .unwrap()
         .spawn()
         .unwrap();
-    let [ace, bob] = ["Ace", "Bob"].map(|nick| {
-        let (wake, woken) = mpsc::channel();
-        let connection = Connection::open(server.local_addr(), Login::new(nick), move || {
-            wake.send(()).unwrap_or(())
-        });
-        (connection.unwrap(), woken)
-    });
+    let [ace, bob] = ["Ace", "Bob"].map(|nick| connect(server.local_addr(), nick));
     wait_for(
         &ace,
         |state| matches!(state, State::Playing(game) if game.players.len() == 2),
@@ -81,11 +85,7 @@ fn notes_for_the_host_are_filed_up_to_the_limit() {
         .unwrap()
         .spawn()
         .unwrap();
-    let (wake, woken) = mpsc::channel();
-    let connection = Connection::open(server.local_addr(), Login::new("Ace"), move || {
-        wake.send(()).unwrap_or(())
-    });
-    let ace = (connection.unwrap(), woken);
+    let ace = connect(server.local_addr(), "Ace");
     for (line, answer) in [
         ("god: more \u{1b}maps", r" more \u{1b}maps [Ace]:[GOD]"),
         (
@@ -104,4 +104,66 @@ fn notes_for_the_host_are_filed_up_to_the_limit() {
         filed.split_once("Z ").unwrap().1,
         "Ace (pilot@127.0.0.1): more \\u{1b}maps\n"
     );
+}
+
+#[test]
+fn a_solo_game_is_paused_opened_to_a_friend_and_moved_to_another_map() {
+    let (mut config, any_port) = (
+        with_rooms(room("_   _   _", &[])),
+        (Ipv4Addr::LOCALHOST, 0).into(),
+    );
+    config.opponents = Some(Opponents::Exactly(1));
+    let server = Server::bind(any_port, config).unwrap().spawn().unwrap();
+    let await_snapshot = |wanted: fn(&xpilot_server::Snapshot) -> bool| {
+        let deadline = Instant::now() + Duration::from_secs(20);
+        while !wanted(&server.snapshot()) {
+            assert!(Instant::now() < deadline, "{:?}", server.snapshot());
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    };
+    server.set_paused(true);
+    let ace = connect(server.local_addr(), "Ace");
+    wait_for(&ace, |state| matches!(state, State::Playing(_)));
+    await_snapshot(|it| it.is_paused && it.players.len() == 2);
+
+    let public = server.open(any_port).unwrap();
+    assert!(matches!(server.open(any_port), Err(StartError::AlreadyOpen(at)) if at == public));
+    let bob = connect(public, "Bob");
+    wait_for(&bob, |state| matches!(state, State::Playing(_)));
+    ace.0.talk("/map duel");
+    for pilot in [&ace, &bob] {
+        wait_for(
+            pilot,
+            |state| matches!(state, State::Playing(game) if game.map.name() == "duel"),
+        );
+    }
+    await_snapshot(|it| it.map.name() == "duel" && it.people == 2 && !it.is_paused);
+    let snapshot = server.snapshot();
+    assert!(snapshot.counts.joins == 4 && snapshot.tick_times.total > Duration::ZERO);
+}
+
+#[test]
+fn a_gateways_word_holds_from_its_very_first_datagram() {
+    let server = Server::bind((Ipv4Addr::LOCALHOST, 0).into(), room("_", &[]));
+    let server = server.unwrap().spawn().unwrap();
+    let (mut request, mut reply) = (Vec::new(), [0; 64]);
+    Request {
+        version: Version::NEWEST,
+        user: "web".into(),
+        port: 1,
+        query: Query::Credentials,
+        greeting: None,
+    }
+    .write(&mut request);
+    for _ in 0..20 {
+        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        socket
+            .set_read_timeout(Some(Duration::from_secs(20)))
+            .unwrap();
+        let _word = server.stand_in(socket.local_addr().unwrap(), [203, 0, 113, 1].into());
+        socket.send_to(&request, server.local_addr()).unwrap();
+        let length = socket.recv(&mut reply).unwrap();
+        let answer = Reply::read(&reply[..length]).unwrap().answer;
+        assert_eq!(refusal(&answer), Some(Refusal::NOT_OWNER));
+    }
 }

@@ -8,11 +8,13 @@
 //!
 //! The originals ignore what follows a CONTACT request, so that is where our client greets.
 
+mod listing;
 mod reply;
 mod request;
 
 use bytes::{Buf, BufMut};
 
+pub use listing::{Listing, METASERVER_PORT, write_unlisting};
 pub use reply::{Answer, Refusal, Reply};
 pub use request::{Application, Order, Query, Request};
 

@@ -73,12 +73,17 @@ impl Request {
             Query::Contact => CONTACT,
             Query::Status => REPORT_STATUS,
             Query::Options => OPTION_LIST,
-            Query::Enter(_) if self.version >= since::QUEUE => ENTER_QUEUE,
+            Query::Enter(_) if self.takes_a_queue() => ENTER_QUEUE,
             Query::Enter(_) => ENTER_GAME,
             Query::Credentials => CREDENTIALS,
             Query::Owner { order, .. } => first_order(self.version) + order.number(),
             Query::Unknown(code) => *code,
         }
+    }
+
+    /// Whether the client understands [`Answer::Queued`](super::Answer::Queued).
+    pub fn takes_a_queue(&self) -> bool {
+        self.version >= since::QUEUE
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {

@@ -1,0 +1,146 @@
+//! The contact port: questions from strangers, and orders from the owner.
+
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use xpilot_formats::{options, printable};
+use xpilot_wire::contact::{Answer, Order, Query, Refusal, Reply, Request};
+use xpilot_wire::{Dialect, Version, names};
+
+use super::Core;
+use crate::chat::Audience;
+use crate::guest::Guest;
+use crate::origin::Origin;
+use crate::status;
+
+const OWNER: &str = "the owner";
+
+impl Core {
+    pub(super) fn hear_stranger(
+        &mut self,
+        now: Instant,
+        from: SocketAddr,
+        origin: Origin,
+        datagram: &[u8],
+    ) {
+        let Ok(request) = Request::read(datagram) else {
+            return self.hear_player_to_be(now, from, origin, datagram);
+        };
+        let wants_report = matches!(request.query, Query::Status | Query::Options);
+        if !self.limits.may_ask(now, origin)
+            || wants_report && !self.limits.may_have_report(now, origin)
+        {
+            return self.counts.ignored += 1;
+        }
+        let (version, servable) = Reply::version_for(&request);
+        let answers = if servable {
+            self.answer(now, from, origin, &request)
+        } else {
+            let why = format!("it speaks protocol {}", request.version);
+            self.log_refusal(now, origin, &names::user(&request.user), &why);
+            vec![Answer::refuse(&request, Refusal::VERSION, None)]
+        };
+        let sizes = (answers.into_iter()).map(|answer| self.send_answer(from, version, answer));
+        let bytes = sizes.sum();
+        if wants_report {
+            self.limits.charge_report(now, origin, bytes);
+        }
+    }
+
+    /// Returns the datagram's size.
+    pub(super) fn send_answer(
+        &mut self,
+        to: SocketAddr,
+        version: Version,
+        answer: Answer,
+    ) -> usize {
+        let reply = Reply { version, answer };
+        self.outbox.send(to, |out| reply.write(out))
+    }
+
+    pub(super) fn log_refusal(&mut self, now: Instant, origin: Origin, name: &str, reason: &str) {
+        self.counts.refusals += 1;
+        if self.limits.may_log_refusal(now) {
+            tracing::info!(name, address = %origin.ip, reason, "refused");
+        }
+    }
+
+    fn answer(
+        &mut self,
+        now: Instant,
+        from: SocketAddr,
+        origin: Origin,
+        request: &Request,
+    ) -> Vec<Answer> {
+        let dialect = Dialect::new(Reply::version_for(request).0, request.greeting);
+        let refuse = |refusal| Answer::refuse(request, refusal, None);
+        // A 64-bit original garbles a key with its top bit set, and the oldest versions send 0.
+        let owner_key = self.secret_number("owner") + 1;
+        vec![match &request.query {
+            Query::Contact => Answer::Contact(dialect.extensions()),
+            Query::Status => Answer::Status(status::report(&self.snapshot())),
+            Query::Options => {
+                let listed = options::listed(self.world.rules(), &self.host).into_iter();
+                let entries = listed.map(|(name, value)| printable(&format!("{name}:{value}")));
+                return Answer::option_pages(entries);
+            }
+            Query::Enter(application) => {
+                let guest = Guest::new(origin, dialect, &request.user, application);
+                let nick = guest.identity.nick.clone();
+                let outcome = self.consider(now, from, guest, request.takes_a_queue());
+                outcome.unwrap_or_else(|(refusal, detail)| {
+                    let why = detail.clone().unwrap_or_else(|| refusal.to_string());
+                    self.log_refusal(now, origin, &nick, &why);
+                    Answer::refuse(request, refusal, detail)
+                })
+            }
+            Query::Credentials if origin.is_local => Answer::Key(owner_key),
+            Query::Owner { key, order } if origin.is_local && *key == owner_key => {
+                let code = request.code();
+                (self.obey_owner(order)).map_or_else(refuse, |()| Answer::Done { code })
+            }
+            Query::Credentials | Query::Owner { .. } => {
+                let why = Refusal::NOT_OWNER.to_string();
+                self.log_refusal(now, origin, &names::user(&request.user), &why);
+                refuse(Refusal::NOT_OWNER)
+            }
+            Query::Unknown(_) => refuse(Refusal::VERSION),
+        }]
+    }
+
+    fn obey_owner(&mut self, order: &Order) -> Result<(), Refusal> {
+        match order {
+            Order::ToggleLock => self.set_lock(!self.is_locked, OWNER),
+            Order::Message(text) => {
+                let text = crate::chat::signed(&printable(text), "*Server owner*");
+                self.say(Audience::Everyone, text);
+            }
+            Order::Shutdown { seconds, reason } => {
+                let seconds = u32::try_from(*seconds).map_err(|_| Refusal::INVALID)?;
+                self.plan_shutdown(seconds, &printable(reason));
+            }
+            Order::Kick(name) => {
+                let by_nick = self.roster.pilots().map(|player| (&player.nick, player.id));
+                let by_user = self.roster.people().map(|player| (&player.user, player.id));
+                let found = (by_nick.chain(by_user)).find(|(it, _)| it.eq_ignore_ascii_case(name));
+                self.kick(found.ok_or(Refusal::NO_SUCH_PLAYER)?.1, OWNER);
+            }
+            &Order::MaxRobots(count) => {
+                self.set_for_owner("maxRobots", &count.to_string())?;
+                if self.world.rules().min_robots > count {
+                    self.set_for_owner("minRobots", &count.to_string())?;
+                }
+            }
+            Order::SetOption(text) => {
+                let (name, value) = text.split_once(':').ok_or(Refusal::INVALID)?;
+                self.set_for_owner(name.trim(), value.trim())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set_for_owner(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
+        let spec = options::find(name).ok_or(Refusal::NO_SUCH_OPTION)?;
+        (self.set_option(spec, value, OWNER)).map_err(|(refusal, _)| refusal)
+    }
+}

@@ -1,0 +1,64 @@
+//! Who is really behind a datagram's source address.
+
+use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::time::{Duration, Instant};
+
+/// Covers a gateway's datagrams that were still on their way when it withdrew its word.
+const LINGER: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub(crate) ip: IpAddr,
+    /// A program on this machine that speaks for itself.
+    pub(crate) is_local: bool,
+}
+
+impl Origin {
+    /// What limits count by. An IPv6 customer has a whole /64 to choose from.
+    pub(crate) fn household(self) -> IpAddr {
+        match self.ip {
+            IpAddr::V4(_) => self.ip,
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() & u128::MAX << 64).into(),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Origins {
+    /// The server's own address, which is the source when this machine calls it.
+    pub(crate) own: Option<IpAddr>,
+    /// Whom each of a gateway's sockets stands for, and when that ends.
+    stand_ins: BTreeMap<SocketAddr, (IpAddr, Option<Instant>)>,
+}
+
+impl Origins {
+    pub(crate) fn of(&self, source: SocketAddr) -> Origin {
+        let stand_in = self.stand_ins.get(&canonical(source));
+        let ip = stand_in.map_or(source.ip(), |&(ip, _)| ip).to_canonical();
+        Origin {
+            ip,
+            is_local: stand_in.is_none() && (ip.is_loopback() || Some(ip) == self.own),
+        }
+    }
+
+    pub(crate) fn declare(&mut self, now: Instant, source: SocketAddr, remote: Option<IpAddr>) {
+        match remote {
+            Some(ip) => _ = self.stand_ins.insert(canonical(source), (ip, None)),
+            None => {
+                let known = self.stand_ins.entry(canonical(source));
+                known.and_modify(|(_, until)| *until = Some(now + LINGER));
+            }
+        }
+    }
+
+    pub(crate) fn forget(&mut self, now: Instant) {
+        self.stand_ins
+            .retain(|_, (_, until)| until.is_none_or(|until| now < until));
+    }
+}
+
+/// A socket that listens on `::` sees IPv4 addresses in disguise.
+fn canonical(address: SocketAddr) -> SocketAddr {
+    (address.ip().to_canonical(), address.port()).into()
+}

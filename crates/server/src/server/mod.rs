@@ -1,0 +1,170 @@
+//! A [`Core`] on a UDP port.
+
+mod handle;
+mod sockets;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use xpilot_wire::MAX_DATAGRAM;
+
+pub use self::handle::{Handle, StandIn};
+use self::handle::{Request, lock};
+use self::sockets::Sockets;
+use crate::notes::Scribe;
+use crate::{Config, Core, Delivery, Snapshot, StartError, TickTimes};
+
+const SNAPSHOT_PACE: Duration = Duration::from_millis(250);
+
+/// A server that has its port, and is ready to [`run`](Self::run) or [`spawn`](Self::spawn).
+pub struct Server {
+    core: Core,
+    scribe: Option<Scribe>,
+    /// The thread that is on an errand, and what to deliver if it fails.
+    runner: Option<(JoinHandle<Delivery>, Delivery)>,
+    sockets: Sockets,
+    address: SocketAddr,
+    stop: Arc<AtomicBool>,
+    requests: (Sender<Request>, Receiver<Request>),
+    snapshot: Arc<Mutex<Arc<Snapshot>>>,
+    next_snapshot: Instant,
+    tick_times: TickTimes,
+}
+
+impl Server {
+    /// Port 0 takes any free one.
+    pub fn bind(address: SocketAddr, config: Config) -> Result<Self, StartError> {
+        let (socket, address) = sockets::bind(address)?;
+        let sockets =
+            Sockets::new(socket).map_err(|cause| StartError::Listen { address, cause })?;
+        let scribe = Scribe::hire(&config.host).map_err(|cause| StartError::Notes {
+            path: config.host.admin_message_file_name.clone(),
+            cause,
+        })?;
+        let now = Instant::now();
+        let mut core = Core::new(now, address.port(), config)?;
+        core.listen_at(address);
+        Ok(Self {
+            snapshot: Arc::new(Mutex::new(Arc::new(core.snapshot()))),
+            core,
+            scribe,
+            runner: None,
+            sockets,
+            address,
+            stop: Arc::default(),
+            requests: mpsc::channel(),
+            next_snapshot: now,
+            tick_times: TickTimes::default(),
+        })
+    }
+
+    pub fn local_addr(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Once it is set, the server says goodbye and ends within a tick. A signal handler may set it.
+    pub fn stop_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.stop)
+    }
+
+    /// Serves on this thread until it is stopped, the game ends or the socket fails.
+    pub fn run(mut self) -> io::Result<()> {
+        let outcome = self.serve();
+        self.core.stop();
+        self.flush();
+        outcome
+    }
+
+    /// Serves on a thread of its own, until the handle is dropped.
+    pub fn spawn(self) -> io::Result<Handle> {
+        Handle::new(self)
+    }
+
+    /// The clock is read after every datagram, so that a flood cannot hold up a tick.
+    fn serve(&mut self) -> io::Result<()> {
+        let mut buffer = [0; MAX_DATAGRAM];
+        while let Some(deadline) = self.core.poll_timeout() {
+            if self.stop.load(Ordering::Acquire) {
+                break;
+            }
+            let patience = deadline.saturating_duration_since(Instant::now());
+            let arrival = self.sockets.receive(&mut buffer, patience)?;
+            // Here, so that a gateway's word is in force for any datagram that it sent afterwards.
+            self.take_requests()?;
+            if let Some((length, from)) = arrival {
+                (self.core).handle_datagram(Instant::now(), from, &buffer[..length]);
+            }
+            self.file_notes();
+            self.run_errands();
+            let now = Instant::now();
+            self.core.handle_timeout(now);
+            self.flush();
+            if now >= deadline {
+                self.note_tick(now);
+            }
+        }
+        Ok(())
+    }
+
+    fn take_requests(&mut self) -> io::Result<()> {
+        for request in self.requests.1.try_iter() {
+            match request {
+                Request::Pause(paused) => self.core.set_paused(paused),
+                Request::StandIn(source, remote) => {
+                    self.core.set_stand_in(Instant::now(), source, remote)
+                }
+                Request::Open(socket, address) => {
+                    self.sockets.add(socket)?;
+                    self.core.listen_at(address);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn note_tick(&mut self, began: Instant) {
+        self.tick_times.add(began.elapsed());
+        if began >= self.next_snapshot {
+            self.next_snapshot = began + SNAPSHOT_PACE;
+            let mut snapshot = self.core.snapshot();
+            snapshot.tick_times = self.tick_times;
+            *lock(&self.snapshot) = Arc::new(snapshot);
+        }
+    }
+
+    fn file_notes(&mut self) {
+        let Some(scribe) = &self.scribe else { return };
+        while let Some(note) = self.core.poll_note() {
+            if let Some(refused) = scribe.take(note) {
+                self.core.handle_filed(refused, false);
+            }
+        }
+        for (note, filed) in scribe.finished() {
+            self.core.handle_filed(note, filed);
+        }
+    }
+
+    fn run_errands(&mut self) {
+        if let Some((thread, apology)) = self.runner.take_if(|(thread, _)| thread.is_finished()) {
+            (self.core).handle_delivery(Instant::now(), thread.join().unwrap_or(apology));
+        }
+        if let Some(errand) = self.core.poll_errand() {
+            let (apology, builder) = (errand.apology(), thread::Builder::new());
+            match builder.name("maps".to_owned()).spawn(|| errand.run()) {
+                Ok(thread) => self.runner = Some((thread, apology)),
+                Err(_) => self.core.handle_delivery(Instant::now(), apology),
+            }
+        }
+    }
+
+    fn flush(&mut self) {
+        while let Some((to, datagram)) = self.core.poll_transmit() {
+            self.sockets.send(to, datagram);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! How a server is doing, for pages and metrics.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use xpilot_formats::Map;
+use xpilot_pilot::Player;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// Its name and author are as the map's file has them, control characters and all.
+    pub map: Arc<Map>,
+    pub fps: u16,
+    /// How many ships the game has room for.
+    pub seats: usize,
+    /// People and robots, by falling score.
+    pub players: Vec<Player>,
+    /// How many of those are people.
+    pub people: usize,
+    /// How many wait in the queue.
+    pub waiting: usize,
+    pub is_locked: bool,
+    /// Whether a solo game stands still.
+    pub is_paused: bool,
+    pub is_shutting_down: bool,
+    pub counts: Counts,
+    /// All 0 from a [`Core`](crate::Core), which has no clock.
+    pub tick_times: TickTimes,
+}
+
+/// Since the server started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Those in which the game stood still too.
+    pub ticks: u64,
+    pub datagrams_in: u64,
+    pub datagrams_out: u64,
+    pub bytes_out: u64,
+    /// Datagrams that got no answer, because of `denyHosts` or a limit.
+    pub ignored: u64,
+    pub joins: u64,
+    pub refusals: u64,
+}
+
+/// What ticks have taken, sending the frames included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TickTimes {
+    pub last: Duration,
+    pub longest: Duration,
+    pub total: Duration,
+}
+
+impl TickTimes {
+    pub(crate) fn add(&mut self, tick: Duration) {
+        *self = Self {
+            last: tick,
+            longest: self.longest.max(tick),
+            total: self.total + tick,
+        };
+    }
+}

@@ -1,0 +1,176 @@
+//! What one address can make the server do, and what it cannot do to the others.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use xpilot_client::{Disconnect, Login};
+use xpilot_server::Opponents;
+use xpilot_wire::contact::{Query, Refusal};
+use xpilot_wire::{ClientPacket, Dialect, Version};
+
+use crate::contact::console;
+use crate::link::{Net, SERVER, config, room};
+use crate::login::{ask_from, enter, refusal, stranger, verify};
+use crate::operators::{is_operator, ruled};
+
+fn hall() -> Net {
+    Net::new(config(&"_ ".repeat(40), &[("mapHeight", "10")]))
+}
+
+/// The bytes sent back in a minute in which each of `sources` asks ten times a second.
+fn harvest(net: &mut Net, sources: &[SocketAddr], query: &Query) -> u64 {
+    let before = net.server.snapshot().counts.bytes_out;
+    for _ in 0..600 {
+        for &from in sources {
+            ask_from(net, from, 0x4501, query.clone());
+        }
+        net.run(0.1);
+    }
+    net.server.snapshot().counts.bytes_out - before
+}
+
+#[test]
+fn the_server_is_no_use_as_an_amplifier() {
+    let mut net = Net::new(room("_", &[]));
+    let to_one = harvest(&mut net, &[stranger(1), stranger(2)], &Query::Options);
+    assert!((60_000..105_000).contains(&to_one), "{to_one}");
+    let crowd: Vec<_> = (0..100).map(|n| ([203, 0, 113, n], 1).into()).collect();
+    let to_all = harvest(&mut net, &crowd, &Query::Options);
+    assert!((1_500_000..1_720_000).contains(&to_all), "{to_all}");
+    assert!(!ask_from(&mut net, console(), 0x4501, Query::Options).is_empty());
+    let ace = net.join("Ace");
+    assert_eq!(net.game(ace).players.len(), 1);
+}
+
+#[test]
+fn requests_are_limited_for_each_household_but_not_for_loopback() {
+    let mut net = Net::new(room("_", &[]));
+    let mut answered = |source: fn(u16) -> String| {
+        let ask = |n| ask_from(&mut net, source(n).parse().unwrap(), 0x4501, Query::Contact).len();
+        (1..=300).map(ask).sum::<usize>()
+    };
+    assert_eq!(answered(|n| format!("203.0.113.1:{n}")), 200);
+    assert_eq!(answered(|n| format!("[2001:db8::{n}]:1")), 200);
+    assert_eq!(answered(|n| format!("[2001:db8:{n}::1]:1")), 300);
+    assert_eq!(answered(|n| format!("127.0.0.1:{n}")), 300);
+    assert_eq!(net.server.snapshot().counts.ignored, 200);
+}
+
+#[test]
+fn one_address_holds_only_so_many_places_that_it_does_not_take() {
+    let mut net = hall();
+    for n in 0..16 {
+        assert_eq!(refusal(&enter(&mut net, &format!("G{n}"))), None);
+    }
+    verify(&mut net, "G0");
+    assert_eq!(
+        refusal(&enter(&mut net, "More")),
+        Some(Refusal::NO_CONNECTION)
+    );
+    let ace = net.join("Ace");
+    assert_eq!(net.game(ace).players.len(), 1);
+    net.run(15.0);
+    assert_eq!(refusal(&enter(&mut net, "More")), None);
+}
+
+#[test]
+fn a_forged_login_cannot_turn_the_map_or_the_frames_on_a_victim() {
+    let mut net = hall();
+    enter(&mut net, "Ghost");
+    verify(&mut net, "Ghost");
+    for stamp in 0..500 {
+        let mut ack = Vec::new();
+        ClientPacket::Ack { offset: 8, stamp }.write(&mut ack, Dialect::new(Version::OLDEST, None));
+        net.server.handle_datagram(net.now, stranger(2), &ack);
+        net.run(0.1);
+    }
+    let bytes = net.strays.concat().len();
+    assert!(bytes < 1000, "{bytes}");
+}
+
+#[test]
+fn coming_and_going_is_limited_and_those_who_stay_play_on() {
+    let mut net = hall();
+    let ace = net.join_from([198, 51, 100, 7], Login::new("Ace"));
+    for n in 0..80 {
+        let visitor = net.start(Login::new(format!("V{n}")));
+        net.run(0.1);
+        net.clients[visitor].close(Disconnect::Left);
+    }
+    assert!((0..80).any(|n| net.farewell(1 + n).to_string().contains("too many logins")));
+    assert_eq!(net.server.snapshot().counts.joins, 1 + 64 + 4);
+    assert_eq!(
+        net.ask(ace, "hello").rsplit('|').next(),
+        Some("hello [Ace]")
+    );
+}
+
+#[test]
+fn guesses_at_the_password_are_limited_across_connections() {
+    let (mut net, _) = ruled(room("_  _", &[]));
+    let far = [198, 51, 100, 7];
+    let bob = net.join_from(far, Login::new("Bob"));
+    (0..6).for_each(|n| net.clients[bob].talk(&format!("/password {n}")));
+    net.run(3.0);
+    net.clients[bob].close(Disconnect::Left);
+    let cat = net.join_from(far, Login::new("Cat"));
+    assert!(
+        net.ask(cat, "/password sword fish")
+            .starts_with("Too many tries")
+    );
+    assert!(!is_operator(&mut net, cat));
+    net.run(10.0);
+    assert!(
+        net.ask(cat, "/password sword fish")
+            .contains("operator now")
+    );
+}
+
+#[test]
+fn a_client_that_takes_ten_seconds_at_each_step_gets_in() {
+    let mut net = Net::new(room("_", &[]));
+    let ace = net.start(Login::new("Ace"));
+    let mut asleep = net.clients.remove(ace);
+    for _ in 0..8 {
+        while let Some(transmit) = asleep.poll_transmit() {
+            net.server
+                .handle_datagram(net.now, Net::address(ace), &transmit.datagram);
+        }
+        net.run(10.0);
+        for datagram in net.strays.drain(..) {
+            asleep.handle_datagram(net.now, SERVER, &datagram);
+        }
+    }
+    net.clients.push(asleep);
+    assert_eq!(net.game(ace).players.len(), 1);
+}
+
+#[test]
+fn a_gateways_socket_counts_as_its_browser() {
+    let options = [("maxClientsPerIP", "1"), ("denyHosts", "203.0.113.66")];
+    let mut config = room("_  _  _  _", &options);
+    config.opponents = Some(Opponents::Exactly(0));
+    let mut net = Net::new(config);
+    let browser = |last| Some(IpAddr::from([203, 0, 113, last]));
+    let socket = |client| (Ipv4Addr::LOCALHOST, Net::address(client).port()).into();
+    let [first, same, other, denied] = [(0, 1), (1, 1), (2, 2), (3, 66)].map(|(client, last)| {
+        net.server
+            .set_stand_in(net.now, socket(client), browser(last));
+        net.join_from(Ipv4Addr::LOCALHOST, Login::new(format!("B{client}")))
+    });
+    assert!(!is_operator(&mut net, first));
+    assert!(net.farewell(same).to_string().contains("maxClientsPerIP"));
+    assert_eq!(net.game(other).players.len(), 2);
+    assert_eq!(net.farewell(denied), Disconnect::NoAnswer(SERVER));
+
+    let is_owner = |net: &mut Net| {
+        refusal(&ask_from(net, console(), 0x4501, Query::Credentials)[0].answer).is_none()
+    };
+    net.server
+        .set_stand_in(net.now, console(), Some(Ipv4Addr::LOCALHOST.into()));
+    assert!(!is_owner(&mut net));
+    net.server.set_stand_in(net.now, console(), None);
+    net.run(1.0);
+    assert!(!is_owner(&mut net), "its last datagrams may still come");
+    net.run(5.0);
+    assert!(is_owner(&mut net));
+}

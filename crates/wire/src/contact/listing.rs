@@ -1,0 +1,86 @@
+//! What a server tells a metaserver: one text of `add KEY VALUE` lines.
+
+use xpilot_formats::map::{Mode, Team};
+use xpilot_formats::{Map, printable};
+use xpilot_pilot::Player;
+
+use crate::MAX_DATAGRAM;
+use crate::codec::{Charset::Latin1, Put};
+
+/// Where metaservers take reports.
+pub const METASERVER_PORT: u16 = 5500;
+
+#[derive(Debug)]
+pub struct Listing<'a> {
+    pub host: &'a str,
+    pub port: u16,
+    pub version: &'a str,
+    pub map: &'a Map,
+    pub fps: u16,
+    /// As in the status text.
+    pub state: &'a str,
+    pub seconds_up: u64,
+    /// How many people are not paused.
+    pub active: usize,
+    pub waiting: usize,
+    /// The free bases of each team that has bases, or of no team.
+    pub free: &'a [(Option<Team>, usize)],
+    pub people: &'a [&'a Player],
+    pub status: &'a str,
+}
+
+impl Listing<'_> {
+    /// One datagram. What does not fit is cut from the end.
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let (map, size) = (self.map, self.map.grid().size());
+        let number = |team: Option<Team>| team.map(|team| team.to_string());
+        let free = self.free.iter();
+        let free =
+            free.map(|&(team, bases)| format!("{}={bases}", number(team).unwrap_or_default()));
+        let teams = self.free.iter().filter(|(team, _)| team.is_some());
+        let people = self.people.iter().map(|person| {
+            let names = [&person.nick, &person.user, &person.host];
+            let [nick, user, host] = names.map(|it| it.replace([',', '=', '@', '{', '}'], "_"));
+            let team = number(person.team).map(|team| format!("{{{team}}}"));
+            format!("{nick}={user}@{host}{}", team.unwrap_or_default())
+        });
+        let fields = [
+            ("server", self.host.to_owned()),
+            ("users", self.active.to_string()),
+            ("version", self.version.to_owned()),
+            ("map", format!("{:.79}", map.name())),
+            ("sizeMap", format!("{:3}x{:3}", size.x, size.y)),
+            ("author", format!("{:.79}", map.author())),
+            ("bases", map.bases().len().to_string()),
+            ("fps", self.fps.to_string()),
+            ("port", self.port.to_string()),
+            ("mode", self.state.to_owned()),
+            ("teams", teams.count().to_string()),
+            ("free", free.collect::<Vec<_>>().join(",")),
+            ("timing", u8::from(map.mode() == Mode::Race).to_string()),
+            ("stime", self.seconds_up.to_string()),
+            ("queue", self.waiting.to_string()),
+            ("sound", "no".to_owned()),
+            ("players", people.collect::<Vec<_>>().join(",")),
+        ];
+        let mut text = String::new();
+        for (key, value) in fields {
+            if key != "players" || !value.is_empty() {
+                text += &format!("add {key} {}\n", field(&value));
+            }
+        }
+        text += &format!("add status {}", self.status);
+        out.put_text(&text, MAX_DATAGRAM - 1, Latin1);
+    }
+}
+
+/// The datagram that takes a server off the list.
+pub fn write_unlisting(out: &mut Vec<u8>, host: &str) {
+    let text = format!("server {}\nremove", field(host));
+    out.put_text(&text, MAX_DATAGRAM - 1, Latin1);
+}
+
+/// The list that clients fetch has colons between its fields.
+fn field(value: &str) -> String {
+    printable(value).replace(':', "_")
+}
