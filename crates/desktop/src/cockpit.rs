@@ -8,7 +8,7 @@ use glam::IVec2;
 use xpilot_client::controls::{Action, Controls, Keysym};
 use xpilot_client::{Connection, State};
 use xpilot_formats::printable;
-use xpilot_pilot::{HandlingSet, Input, Message, Viewport};
+use xpilot_pilot::{Message, Viewport};
 use xpilot_scene::Layout;
 
 use crate::{Error, Launch};
@@ -19,33 +19,25 @@ pub(crate) enum Dialog {
     Talk(String),
 }
 
-/// The parts of the picture that keys switch.
-pub(crate) struct Shown {
-    pub(crate) items: bool,
-    pub(crate) messages: bool,
-    pub(crate) logins: bool,
-}
-
 pub(crate) struct Cockpit {
     connection: Connection,
     viewport: Viewport,
     context: Context,
     focused: bool,
     mouse_steers: bool,
-    /// Pixels that the mouse has moved and the server has yet to hear of.
-    pointer: f64,
     /// The latest of the server's notices that the terminal has had.
     last_notice: Option<Message>,
     pub(crate) state: State,
-    pub(crate) controls: Controls,
+    pub(crate) seat: xpilot_cockpit::Cockpit,
     pub(crate) dialog: Option<Dialog>,
-    pub(crate) shown: Shown,
 }
 
 impl Cockpit {
     pub(crate) fn join(server: SocketAddr, launch: &Launch, context: &Context) -> io::Result<Self> {
         let mut login = launch.login.clone();
         login.viewport.size = Layout::new(launch.size.as_vec2()).view_size();
+        let mut seat = xpilot_cockpit::Cockpit::new(Controls::new(launch.preferences.clone()));
+        seat.warnings.clone_from(&launch.warnings);
         let waker = context.clone();
         Ok(Self {
             viewport: login.viewport,
@@ -53,16 +45,10 @@ impl Cockpit {
             context: context.clone(),
             focused: true,
             mouse_steers: false,
-            pointer: 0.0,
             last_notice: None,
             state: State::Connecting,
-            controls: Controls::new(launch.preferences.clone()),
+            seat,
             dialog: None,
-            shown: Shown {
-                items: true,
-                messages: true,
-                logins: false,
-            },
         })
     }
 
@@ -81,18 +67,11 @@ impl Cockpit {
             self.last_notice = None;
         }
         if let State::Playing(game) = &self.state {
-            let inputs = self.controls.set_flying(game.view.hud.flying);
-            self.send(inputs);
+            self.seat.follow(game, &mut self.connection);
             for notice in new_notices(&game.messages, &mut self.last_notice) {
                 // The window shows it too, so a closed terminal loses nothing.
                 let _ = writeln!(io::stderr(), "{}", printable(&notice.text));
             }
-        }
-        // The server turns at least a little for each report, so motion is gathered into few.
-        let pixels = self.pointer as i16;
-        if pixels != 0 {
-            self.pointer = self.pointer.fract();
-            self.connection.input(self.controls.steer(pixels));
         }
     }
 
@@ -132,19 +111,19 @@ impl Cockpit {
 
     pub(crate) fn move_pointer(&mut self, pixels: f64) {
         if self.is_steering() {
-            self.pointer += pixels;
+            self.seat.move_pointer(pixels);
         }
     }
 
     /// Whether the key was taken. One that was not is a dialog's.
     pub(crate) fn press(&mut self, key: Keysym) -> bool {
-        let actions: Vec<_> = self.controls.bindings().actions(key).collect();
         if self.has_the_keys() {
-            let input = self.controls.press(key);
-            self.send(input);
-            actions.into_iter().for_each(|action| self.act(action));
+            for action in self.seat.press(key, &mut self.connection) {
+                self.act(action);
+            }
             return true;
         }
+        let actions: Vec<_> = self.seat.controls.bindings().actions(key).collect();
         let closes = match self.dialog {
             Some(_) if Keysym::from_name("Escape") == Some(key) => true,
             Some(Dialog::Menu) => actions.contains(&Action::Menu),
@@ -158,35 +137,21 @@ impl Cockpit {
     }
 
     pub(crate) fn release(&mut self, key: Keysym) {
-        let input = self.controls.release(key);
-        self.send(input);
+        self.seat.release(key, &mut self.connection);
     }
 
     fn let_go(&mut self) {
-        let input = self.controls.release_all();
-        self.send(input);
-    }
-
-    fn send(&self, inputs: impl IntoIterator<Item = Input>) {
-        for input in inputs {
-            self.connection.input(input);
-        }
+        self.seat.release_all(&mut self.connection);
     }
 
     fn act(&mut self, action: Action) {
         let State::Playing(game) = &self.state else {
             return;
         };
-        if let Some((control, value)) = action.tuning(game.view.hud.handling) {
-            self.connection.tune(HandlingSet::Active, control, value);
-        }
         match action {
             Action::Menu => self.open(Dialog::Menu),
             Action::Talk => self.open(Dialog::Talk(String::new())),
             Action::PointerControl => self.mouse_steers ^= true,
-            Action::IdMode => self.shown.logins ^= true,
-            Action::ToggleOwnedItems => self.shown.items ^= true,
-            Action::ToggleMessages => self.shown.messages ^= true,
             Action::PrintMessages => {
                 let mut lines = game.messages.iter().map(|message| printable(&message.text));
                 if let Err(cause) = lines.try_for_each(|line| writeln!(io::stdout(), "{line}")) {

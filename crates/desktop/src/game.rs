@@ -1,21 +1,17 @@
 //! The game's screen: the scene, and any dialog over it.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Context, CursorGrab, CursorIcon, Rect, Ui, ViewportCommand};
 use glam::Vec2;
-use xpilot_client::{Game, State};
+use xpilot_client::State;
 use xpilot_editors::paint;
-use xpilot_scene::{Layout, Scene, Situation};
+use xpilot_scene::Layout;
 
-use crate::coach::Coach;
 use crate::cockpit::{Cockpit, Dialog};
-use crate::{Launch, dialogs, guide};
+use crate::{Launch, dialogs};
 
-/// How long the warnings stay over the game.
-const WARNING_TIME: Duration = Duration::from_secs(20);
 /// How long the server may be silent before the pilot is told.
 const LONG_SILENCE: Duration = Duration::from_secs(2);
 
@@ -42,19 +38,9 @@ pub(crate) struct GameScreen {
     server: SocketAddr,
     warnings: Vec<String>,
     invitation: Option<String>,
-    coach: Coach,
     /// The time between two of the fastest display's frames.
     refresh: Duration,
-    picture: Option<Picture>,
     grabbed: bool,
-}
-
-struct Picture {
-    scene: Scene,
-    key_line: Vec<(String, &'static str)>,
-    since: Instant,
-    /// What the scene's frame was drawn from.
-    drawn: Option<(Arc<Game>, Layout)>,
 }
 
 impl GameScreen {
@@ -73,9 +59,7 @@ impl GameScreen {
             server,
             warnings: launch.warnings.clone(),
             invitation: launch.invitation.clone(),
-            coach: Coach::default(),
             refresh,
-            picture: None,
             grabbed: false,
         }
     }
@@ -86,17 +70,14 @@ impl GameScreen {
         let layout = Layout::new(Vec2::new(canvas.width(), canvas.height()));
         self.cockpit.set_view_size(layout.view_size());
         let exit = match self.cockpit.state.clone() {
-            State::Connecting => {
-                self.coach = Coach::default();
-                dialogs::connecting(
-                    context,
-                    self.server,
-                    self.cockpit.queue_place(),
-                    self.purpose,
-                )
-            }
+            State::Connecting => dialogs::connecting(
+                context,
+                self.server,
+                self.cockpit.queue_place(),
+                self.purpose,
+            ),
             State::Playing(game) => {
-                self.game(ui, canvas, layout, &game);
+                self.game(ui, canvas, layout);
                 let view = canvas.with_min_x(layout.view_left());
                 let exit = self.dialog(context, view);
                 let silence = game.view_arrived.elapsed();
@@ -109,12 +90,12 @@ impl GameScreen {
             }
             State::Closed(why) => {
                 self.cockpit.dialog = None;
-                if let Some(picture) = &self.picture {
-                    paint::scene(ui.painter(), canvas, &picture.scene, 0.0);
+                if let Some(scene) = self.cockpit.seat.scene() {
+                    paint::scene(ui.painter(), canvas, scene, 0.0);
                 }
                 dialogs::closed(
                     context,
-                    self.picture.is_some(),
+                    self.cockpit.seat.scene().is_some(),
                     &why.to_string(),
                     self.purpose,
                 )
@@ -124,35 +105,16 @@ impl GameScreen {
         exit
     }
 
-    fn game(&mut self, ui: &Ui, canvas: Rect, layout: Layout, game: &Arc<Game>) {
-        let cockpit = &self.cockpit;
+    fn game(&mut self, ui: &Ui, canvas: Rect, layout: Layout) {
         let began = Instant::now();
-        self.picture
-            .take_if(|picture| !Arc::ptr_eq(picture.scene.map(), &game.map));
-        let picture = self.picture.get_or_insert_with(|| Picture {
-            scene: Scene::new(game.map.clone()),
-            key_line: guide::key_line(cockpit.controls.bindings(), &game.map),
-            since: began,
-            drawn: None,
-        });
-        let last = picture.drawn.replace((game.clone(), layout));
-        if !last.is_some_and(|last| Arc::ptr_eq(&last.0, game) && last.1 == layout) {
-            let mut situation = situation(game, cockpit);
-            let advice = self.coach.advise(&situation, &game.map, &cockpit.controls);
-            situation.guide.keys = &picture.key_line;
-            situation.guide.advice = advice.as_deref();
-            if picture.since.elapsed() < WARNING_TIME {
-                situation.guide.warnings = &self.warnings;
-            }
-            picture.scene.draw(&situation, &layout);
-        }
-
+        self.cockpit.seat.draw(layout);
+        let seat = &self.cockpit.seat;
         // A window in the background is repainted only as views arrive.
-        let smooth = game.view.has_velocities && cockpit.is_focused();
-        let ticks = game.view_arrived.elapsed().as_secs_f32() * f32::from(game.fps);
-        let t = if smooth { ticks.min(1.0) } else { 0.0 };
-        paint::scene(ui.painter(), canvas, &picture.scene, t);
-        if smooth && t < 1.0 {
+        let t = seat.progress(began).filter(|_| self.cockpit.is_focused());
+        if let Some(scene) = seat.scene() {
+            paint::scene(ui.painter(), canvas, scene, t.unwrap_or(0.0));
+        }
+        if t.is_some_and(|t| t < 1.0) {
             // The display sets the pace. This delay, a little under its period, only keeps a driver
             // that does not wait for it from taking a whole core. egui takes its own guess off.
             let guess = Duration::from_secs_f32(ui.input(|input| input.predicted_dt));
@@ -167,7 +129,7 @@ impl GameScreen {
         let done = match &mut cockpit.dialog {
             None => false,
             Some(Dialog::Menu) => {
-                let keys = guide::key_list(cockpit.controls.bindings());
+                let keys = xpilot_cockpit::key_list(cockpit.seat.controls.bindings());
                 let invitation = self.invitation.as_deref();
                 let resume;
                 (resume, exit) =
@@ -204,18 +166,4 @@ impl Drop for GameScreen {
     fn drop(&mut self) {
         self.grab(false);
     }
-}
-
-fn situation<'a>(game: &'a Game, cockpit: &Cockpit) -> Situation<'a> {
-    let mut situation = Situation::new(&game.view, game.me, &game.players);
-    situation.team_scores = &game.team_scores;
-    situation.limited_lives = game.limited_lives;
-    situation.fps = game.fps.into();
-    situation.awards = &game.awards;
-    if cockpit.shown.messages {
-        situation.messages = &game.messages;
-    }
-    situation.show_items = cockpit.shown.items;
-    situation.show_logins = cockpit.shown.logins;
-    situation
 }

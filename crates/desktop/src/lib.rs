@@ -3,12 +3,10 @@
 //! Keys go from the event loop straight to the connection, which has its own thread, so neither
 //! waits for a repaint. The picture is `xpilot-scene`'s; the menu, the chat line and the editors are widgets.
 
-mod coach;
 mod cockpit;
 mod dialogs;
 mod error;
 mod game;
-mod guide;
 mod keyboard;
 mod screens;
 mod studio;

@@ -163,7 +163,8 @@ pub(crate) fn key_line(bindings: &Bindings, map: &Map) -> Vec<(String, &'static 
     describe(&entries, bindings, 1, "/")
 }
 
-pub(crate) fn key_list(bindings: &Bindings) -> Vec<(String, &'static str)> {
+/// Every action that has a key: the keys, and what they do.
+pub fn key_list(bindings: &Bindings) -> Vec<(String, &'static str)> {
     describe(LISTED, bindings, 3, " | ")
 }
 

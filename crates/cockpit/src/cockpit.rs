@@ -1,0 +1,189 @@
+//! From the game and the pilot's hands to input, picture and sound.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use xpilot_client::Game;
+use xpilot_client::controls::{Action, Controls, Keysym};
+use xpilot_pilot::{HandlingSet, Input};
+use xpilot_scene::{Layout, Scene, Situation};
+
+use crate::coach::Coach;
+use crate::sound::{Cue, Ears};
+use crate::{Link, Options, guide};
+
+/// How long the warnings stay over the game.
+const WARNING_TIME: Duration = Duration::from_secs(20);
+
+/// One pilot's seat. It lasts through changes of map.
+pub struct Cockpit {
+    pub controls: Controls,
+    pub options: Options,
+    /// Shown over the first seconds of each map.
+    pub warnings: Vec<String>,
+    game: Option<Arc<Game>>,
+    /// Pixels that the pointer has moved and the server has yet to hear of.
+    pointer: f64,
+    coach: Coach,
+    ears: Ears,
+    picture: Option<Picture>,
+}
+
+struct Picture {
+    scene: Scene,
+    since: Instant,
+    /// What the scene's frame was drawn from.
+    drawn: Option<(Arc<Game>, Layout, Options)>,
+}
+
+impl Cockpit {
+    pub fn new(controls: Controls) -> Self {
+        Self {
+            controls,
+            options: Options::default(),
+            warnings: Vec::new(),
+            game: None,
+            pointer: 0.0,
+            coach: Coach::default(),
+            ears: Ears::default(),
+            picture: None,
+        }
+    }
+
+    /// Takes the latest game, and sends the pointer's motion. Call it whenever there may be news,
+    /// and after the pointer has moved; the same game twice does no harm.
+    pub fn follow(&mut self, game: &Arc<Game>, link: &mut impl Link) {
+        let last = self.game.replace(game.clone());
+        let last = last.filter(|last| Arc::ptr_eq(&last.map, &game.map));
+        if last.is_none() {
+            self.coach = Coach::default();
+        }
+        if last.is_none_or(|last| last.view.tick != game.view.tick) {
+            self.ears.listen(game);
+        }
+        let inputs = self.controls.set_flying(game.view.hud.flying);
+        self.send(inputs, link);
+        // The server turns at least a little for each report, so motion is gathered into few.
+        let pixels = self.pointer as i16;
+        if pixels != 0 {
+            self.pointer = self.pointer.fract();
+            self.send([self.controls.steer(pixels)], link);
+        }
+    }
+
+    /// Gives the key's actions that are left to the caller, such as the menu and the chat line.
+    #[must_use = "the cockpit cannot do these"]
+    pub fn press(&mut self, key: Keysym, link: &mut impl Link) -> Vec<Action> {
+        let input = self.controls.press(key);
+        self.send(input, link);
+        let mut actions: Vec<_> = self.controls.bindings().actions(key).collect();
+        actions.retain(|&action| !self.act(action, link));
+        actions
+    }
+
+    pub fn release(&mut self, key: Keysym, link: &mut impl Link) {
+        let input = self.controls.release(key);
+        self.send(input, link);
+    }
+
+    /// For when the keys go elsewhere: to another window, a menu or the chat line.
+    pub fn release_all(&mut self, link: &mut impl Link) {
+        let input = self.controls.release_all();
+        self.send(input, link);
+    }
+
+    /// Steers by pixels to the right. The next [`follow`](Self::follow) sends them.
+    pub fn move_pointer(&mut self, pixels: f64) {
+        if pixels.is_finite() {
+            self.pointer += pixels;
+        }
+    }
+
+    /// Brings the [scene](Self::scene) up to date, and says whether its frame has changed.
+    ///
+    /// A new map gets a new scene, whose shapes count from 0 again: compare [`Scene::map`].
+    pub fn draw(&mut self, layout: Layout) -> bool {
+        let Some(game) = &self.game else {
+            return false;
+        };
+        self.picture
+            .take_if(|picture| !Arc::ptr_eq(picture.scene.map(), &game.map));
+        let picture = self.picture.get_or_insert_with(|| Picture {
+            scene: Scene::new(game.map.clone()),
+            since: game.view_arrived,
+            drawn: None,
+        });
+        let last = picture.drawn.replace((game.clone(), layout, self.options));
+        if last.is_some_and(|last| {
+            Arc::ptr_eq(&last.0, game) && (last.1, last.2) == (layout, self.options)
+        }) {
+            return false;
+        }
+        let mut situation = situation(game, self.options);
+        let advice = self.coach.advise(&situation, &game.map, &self.controls);
+        let keys = guide::key_line(self.controls.bindings(), &game.map);
+        if self.options.hints {
+            situation.guide.keys = &keys;
+            situation.guide.advice = advice.as_deref();
+        }
+        if game.view_arrived.duration_since(picture.since) < WARNING_TIME {
+            situation.guide.warnings = &self.warnings;
+        }
+        picture.scene.draw(&situation, &layout);
+        true
+    }
+
+    /// What was last drawn.
+    pub fn scene(&self) -> Option<&Scene> {
+        self.picture.as_ref().map(|picture| &picture.scene)
+    }
+
+    /// The `t` at which to paint the scene: the share of a tick since its view arrived, at most 1.
+    /// `None` if smooth motion is off; then paint at 0.
+    pub fn progress(&self, now: Instant) -> Option<f32> {
+        let (game, ..) = self.picture.as_ref()?.drawn.as_ref()?;
+        let seconds = now.duration_since(game.view_arrived).as_secs_f32();
+        (self.options.smooth).then_some((seconds * f32::from(game.fps)).min(1.0))
+    }
+
+    /// What the latest tick sounds like. Each tick's cues are given once.
+    pub fn take_cues(&mut self) -> Vec<Cue> {
+        self.ears.take_cues()
+    }
+
+    fn send(&mut self, inputs: impl IntoIterator<Item = Input>, link: &mut impl Link) {
+        inputs.into_iter().for_each(|input| link.input(input));
+    }
+
+    /// Whether it is done with.
+    fn act(&mut self, action: Action, link: &mut impl Link) -> bool {
+        match action {
+            Action::Game(_) => {}
+            Action::Increase(_) | Action::Decrease(_) => {
+                let handling = self.game.as_ref().map(|game| game.view.hud.handling);
+                if let Some((control, value)) = handling.and_then(|it| action.tuning(it)) {
+                    link.tune(HandlingSet::Active, control, value);
+                }
+            }
+            Action::IdMode => self.options.logins ^= true,
+            Action::ToggleOwnedItems => self.options.items ^= true,
+            Action::ToggleMessages => self.options.messages ^= true,
+            _ => return false,
+        }
+        true
+    }
+}
+
+fn situation(game: &Game, options: Options) -> Situation<'_> {
+    let mut situation = Situation::new(&game.view, game.me, &game.players);
+    situation.team_scores = &game.team_scores;
+    situation.limited_lives = game.limited_lives;
+    situation.fps = game.fps.into();
+    situation.awards = &game.awards;
+    if options.messages {
+        situation.messages = &game.messages;
+    }
+    situation.show_items = options.items;
+    situation.show_logins = options.logins;
+    situation
+}

@@ -1,0 +1,17 @@
+//! A pilot's seat, the same in a window and in a browser. It has no window, socket or device.
+//!
+//! A [`Cockpit`] takes each [`Game`](xpilot_client::Game), and the pilot's keys and pointer. It
+//! sends input down a [`Link`], and gives a scene to paint and [cues](sound::Cue) to play.
+
+mod coach;
+mod cockpit;
+mod guide;
+mod link;
+mod options;
+
+pub mod sound;
+
+pub use cockpit::Cockpit;
+pub use guide::key_list;
+pub use link::Link;
+pub use options::Options;

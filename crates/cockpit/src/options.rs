@@ -1,0 +1,28 @@
+//! What settings and keys switch.
+
+/// How the game is shown. A change takes effect at the next [draw](crate::Cockpit::draw).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Things move between the game's ticks.
+    pub smooth: bool,
+    /// Key hints and advice.
+    pub hints: bool,
+    /// The HUD's list of the items on board.
+    pub items: bool,
+    pub messages: bool,
+    /// The score list gives `nick=user@host` in place of the figures.
+    pub logins: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            smooth: true,
+            hints: true,
+            items: true,
+            messages: true,
+            logins: false,
+        }
+    }
+}
