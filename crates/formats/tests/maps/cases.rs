@@ -256,7 +256,7 @@ fn check_row(spec: &'static Spec, row: &[&str]) {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_table_is_the_original_s_and_eleven_options_more() {
+fn the_table_is_the_original_s_and_fourteen_options_more() {
     let mut known = 0;
     for (_, line) in read(&shared("spec/server-options.tsv")).lines().skip(1) {
         let row: Vec<_> = line.split('\t').collect();
@@ -272,5 +272,5 @@ fn the_table_is_the_original_s_and_eleven_options_more() {
             known += 1;
         }
     }
-    assert_eq!(options::all().len(), known + 11);
+    assert_eq!(options::all().len(), known + 14);
 }
