@@ -8,6 +8,7 @@ use crate::origin::Origin;
 
 const REQUESTS: Rate = Rate::new(200, Duration::from_millis(10));
 const LOGINS: Rate = Rate::new(64, Duration::from_secs(2));
+const ALL_LOGINS: Rate = Rate::new(256, Duration::from_millis(250));
 const GUESSES: Rate = Rate::new(5, Duration::from_secs(10));
 /// Status texts and option lists are far longer than the requests for them, whose source can be forged.
 const REPORT_BYTES: Rate = Rate::new(32_000, Duration::from_millis(1));
@@ -88,6 +89,7 @@ impl PerAddress {
 pub(crate) struct Limits {
     requests: PerAddress,
     logins: PerAddress,
+    all_logins: Allowance,
     guesses: PerAddress,
     report_bytes: PerAddress,
     all_report_bytes: Allowance,
@@ -99,6 +101,7 @@ impl Limits {
         Self {
             requests: PerAddress::new(now, REQUESTS),
             logins: PerAddress::new(now, LOGINS),
+            all_logins: Allowance::new(now, ALL_LOGINS),
             guesses: PerAddress::new(now, GUESSES),
             report_bytes: PerAddress::new(now, REPORT_BYTES),
             all_report_bytes: Allowance::new(now, ALL_REPORT_BYTES),
@@ -110,9 +113,9 @@ impl Limits {
         origin.is_local || self.requests.of(now, origin).take(now)
     }
 
-    /// Every arrival is news for everyone, so one address must not bring them faster than they can hear.
+    /// Every arrival is news for everyone, so they must not come faster than everyone can hear.
     pub(crate) fn may_log_in(&mut self, now: Instant, origin: Origin) -> bool {
-        origin.is_local || self.logins.of(now, origin).take(now)
+        origin.is_local || self.logins.of(now, origin).take(now) && self.all_logins.take(now)
     }
 
     pub(crate) fn may_guess(&mut self, now: Instant, origin: Origin) -> bool {

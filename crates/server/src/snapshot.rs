@@ -20,6 +20,8 @@ pub struct Snapshot {
     pub people: usize,
     /// How many wait in the queue.
     pub waiting: usize,
+    /// Whether pilots who are out of play may follow any ship.
+    pub allows_viewing: bool,
     pub is_locked: bool,
     /// Whether a solo game stands still.
     pub is_paused: bool,

@@ -16,7 +16,7 @@ use crate::peer::Peer;
 const TICKET_LIFE: Duration = Duration::from_secs(15);
 /// From one address. Each holds a base, and takes no more than a forged datagram.
 const MAX_PENDING_LOGINS: usize = 16;
-const TOO_MANY_LOGINS: &str = "too many logins have come from your address; try again in a minute";
+const TOO_MANY_LOGINS: &str = "too many logins have come at once; try again in a minute";
 
 /// A place that is held until its VERIFY arrives. The original clients send that from a new socket,
 /// so the port cannot be known.
@@ -106,7 +106,8 @@ impl Core {
             }
             self.check_door(now, &guest)?;
         }
-        let may_pass = self.queue.is_empty() || guest.is_back || guest.is_operator;
+        let could_enter = |waiter| self.team_for(waiter).is_ok();
+        let may_pass = guest.is_back || guest.is_operator || !self.queue.guests().any(could_enter);
         match self.team_for(&guest) {
             Ok(team) if may_pass => {
                 self.issue_ticket(now, guest, team, None);

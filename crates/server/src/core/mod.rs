@@ -212,6 +212,7 @@ impl Core {
             players,
             people: self.roster.people().count(),
             waiting: self.queue.guests().len(),
+            allows_viewing: self.world.rules().allow_viewing,
             is_locked: self.is_locked,
             is_paused: self.is_frozen(),
             is_shutting_down: self.is_shutting_down(),

@@ -110,11 +110,13 @@ impl Robots {
         self.flying.remove(&id);
     }
 
-    /// Shows each robot its view, in the memory of `view`, and adds its answer to `commands`.
+    /// Shows each robot that wants it its view, in the memory of `view`, and adds its answer to `commands`.
     pub(crate) fn fly(&mut self, world: &World, view: &mut View, commands: &mut Vec<Command>) {
         let Some(chart) = &self.chart else { return };
         for (&id, member) in &mut self.flying {
-            if world.view_into(id, Robot::VIEWPORT, view) {
+            if let Some(input) = member.robot.coast() {
+                commands.push(Command::Input(id, input));
+            } else if world.view_into(id, Robot::VIEWPORT, view) {
                 commands.push(Command::Input(id, member.robot.fly(chart, view)));
             }
         }

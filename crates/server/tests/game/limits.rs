@@ -9,7 +9,7 @@ use xpilot_wire::{ClientPacket, Dialect, Version};
 
 use crate::contact::console;
 use crate::link::{Net, SERVER, config, room};
-use crate::login::{ask_from, enter, refusal, stranger, verify};
+use crate::login::{application, ask_from, enter, refusal, stranger, verify};
 use crate::operators::{is_operator, ruled};
 
 fn hall() -> Net {
@@ -102,6 +102,35 @@ fn coming_and_going_is_limited_and_those_who_stay_play_on() {
         net.ask(ace, "hello").rsplit('|').next(),
         Some("hello [Ace]")
     );
+}
+
+#[test]
+fn logins_from_many_addresses_cannot_bury_a_pilot_in_news_of_robots() {
+    let mut net = Net::new(room("_  _", &[("maxRobots", "1")]));
+    let ace = net.join("Ace");
+    let mut admitted = 0;
+    for n in 0..20_000_u16 {
+        let [high, low] = n.to_be_bytes();
+        let (from, mut datagram) = (([198, 18, high, low], 1).into(), Vec::new());
+        let answers = ask_from(&mut net, from, 0x3103, application("Ghost"));
+        admitted += usize::from(refusal(&answers[0].answer).is_none());
+        let (user, nick, display) = ("old".into(), "Ghost".into(), String::new());
+        for packet in [
+            ClientPacket::Verify {
+                user,
+                nick,
+                display,
+            },
+            ClientPacket::Quit,
+        ] {
+            datagram.clear();
+            packet.write(&mut datagram, Dialect::new(Version::OLDEST, None));
+            net.server.handle_datagram(net.now, from, &datagram);
+        }
+        net.run(0.0005);
+    }
+    assert!((290..=300).contains(&admitted), "{admitted}");
+    assert!(net.ask(ace, "hello").contains("hello [Ace]"));
 }
 
 #[test]
