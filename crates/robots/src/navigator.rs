@@ -48,8 +48,34 @@ pub(crate) struct Navigator {
     /// The waypoint that the ship is passing.
     abreast: usize,
     planned_at: u32,
+    headway: Headway,
     /// Places that are not worth trying for, each until a tick.
     shunned: Vec<(Vec2, u32)>,
+}
+
+/// Notices a gap that is narrower than the waypoints on either side of it suggest.
+#[derive(Debug, Default)]
+struct Headway {
+    /// Where it last got anywhere, and at which tick.
+    mark: (Vec2, u32),
+    balked_until: u32,
+}
+
+impl Headway {
+    const PATIENCE: u32 = 24;
+
+    /// `way` is what it has still to go in a straight line.
+    fn watch(&mut self, position: Vec2, way: Vec2, now: u32) {
+        if way.length() < HALF_BLOCK || position.distance(self.mark.0) > BLOCK_SIDE {
+            self.mark = (position, now);
+        } else if now > self.mark.1 + Self::PATIENCE {
+            self.balked_until = now + Self::PATIENCE;
+        }
+    }
+
+    fn is_balked(&self, now: u32) -> bool {
+        now < self.balked_until
+    }
 }
 
 impl Navigator {
@@ -89,6 +115,7 @@ impl Navigator {
         let way = terrain
             .chart
             .offset(craft.position, self.waypoints[self.next].place);
+        self.headway.watch(craft.position, way, now);
         let around = &self.waypoints[self.next.saturating_sub(1)..];
         let blocker = around
             .iter()
@@ -97,7 +124,7 @@ impl Navigator {
         let mut near = self.waypoints[self.abreast.saturating_sub(1)..]
             .iter()
             .take(4);
-        let tight = near.any(|waypoint| waypoint.room < TIGHT);
+        let tight = near.any(|waypoint| waypoint.room < TIGHT) || self.headway.is_balked(now);
         let leeway = 2.0 * helm::STRETCH as f32 * craft.velocity.length().max(5.0);
         Some(Course {
             velocity: way.normalize_or_zero() * self.safe_speed(terrain, craft, way, cruise),

@@ -81,6 +81,23 @@ fn a_robot_threads_a_tunnel_one_block_wide() {
 }
 
 #[test]
+fn a_robot_squeezes_between_two_corners() {
+    gets_to_the_dummy(
+        "gravity: 0",
+        &[
+            "xxxxxxxxxxxxxxxxxxxxxx",
+            "x       x            x",
+            "x       x            x",
+            "x       x            x",
+            "x         x      x   x",
+            "x         x      x   x",
+            "x  _      x      x _ x",
+            "xxxxxxxxxxxxxxxxxxxxxx",
+        ],
+    );
+}
+
+#[test]
 fn a_robot_takes_a_wormhole_to_a_foe_that_is_walled_off() {
     gets_to_the_dummy(
         "",
