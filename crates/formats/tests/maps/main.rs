@@ -1,4 +1,5 @@
 //! Maps and options, through the crate's public face.
+#![cfg(test)]
 
 mod cases;
 mod effect;

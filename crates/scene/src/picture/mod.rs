@@ -6,6 +6,8 @@ mod poster;
 mod sheet;
 mod ship;
 mod symbols;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 

@@ -3,29 +3,24 @@
 use std::collections::BTreeMap;
 
 use glam::IVec2;
-use xpilot_formats::map::{BLOCK, Block};
-use xpilot_formats::{Diagnostic, Map, counted};
+use xpilot_formats::map::{BLOCK, Block, Grid};
+use xpilot_formats::{Diagnostic, Map};
 
 use super::Survey;
-use super::regions::{Region, Regions};
+use super::regions::{Region, Regions, for_wide_ships};
 
 /// The regions, and how wormholes join them. An entrance may lead to any exit.
 struct Ways<'a> {
     regions: Regions<'a>,
     has_entrance: Vec<bool>,
     has_exit: Vec<bool>,
-}
-
-/// Pilots who start in the same arena can meet.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Arena {
-    Alone(Region),
-    Wormholes,
+    /// Each base's region and cell.
+    homes: Vec<(Region, IVec2)>,
 }
 
 impl<'a> Ways<'a> {
-    fn new(map: &'a Map) -> Self {
-        let regions = Regions::new(map.grid());
+    fn new(map: &Map, grid: &'a Grid) -> Self {
+        let regions = Regions::new(grid);
         let mut has_entrance = vec![false; regions.count()];
         let mut has_exit = has_entrance.clone();
         for &(cell, kind) in map.wormholes() {
@@ -34,58 +29,73 @@ impl<'a> Ways<'a> {
                 has_exit[region] |= kind.is_exit();
             }
         }
+        let bases = map.bases().iter().map(|base| base.cell);
+        let homes = bases.filter_map(|cell| Some((regions.of(cell)?, cell)));
         Self {
+            homes: homes.collect(),
             regions,
             has_entrance,
             has_exit,
         }
     }
 
-    /// Which regions a pilot can get to from any of these.
-    fn reached_from(&self, starts: impl IntoIterator<Item = Region>) -> Vec<bool> {
-        let starts: Vec<_> = starts.into_iter().collect();
-        let warps = starts.iter().any(|&region| self.has_entrance[region]);
+    /// Whether any pilot can get into a wormhole.
+    fn warps(&self) -> bool {
+        self.homes.iter().any(|&(home, _)| self.has_entrance[home])
+    }
+
+    /// For each region, whether any pilot can get to it.
+    fn reached(&self) -> Vec<bool> {
+        let warps = self.warps();
         let mut reached: Vec<_> = self.has_exit.iter().map(|&exit| exit && warps).collect();
-        for region in starts {
-            reached[region] = true;
+        for &(home, _) in &self.homes {
+            reached[home] = true;
         }
         reached
+    }
+
+    /// The bases whose pilots can meet, in groups, the largest last.
+    fn arenas(&self) -> Vec<Vec<IVec2>> {
+        let (warps, mut arenas) = (self.warps(), BTreeMap::<_, Vec<_>>::new());
+        for &(home, cell) in &self.homes {
+            let by_wormhole = warps && (self.has_entrance[home] || self.has_exit[home]);
+            let alone = (!by_wormhole).then_some(home);
+            arenas.entry(alone).or_default().push(cell);
+        }
+        let mut arenas: Vec<_> = arenas.into_values().collect();
+        arenas.sort_by_key(Vec::len);
+        arenas
     }
 }
 
 impl Survey<'_> {
     pub(super) fn check_reach(&mut self) {
-        let ways = Ways::new(self.map);
-        let homes = self.map.bases().iter().map(|base| base.cell);
-        let homes: Vec<_> = homes
-            .filter_map(|cell| Some((ways.regions.of(cell)?, cell)))
-            .collect();
-        let reached = ways.reached_from(homes.iter().map(|&(region, _)| region));
-        let warps = homes.iter().any(|&(region, _)| ways.has_entrance[region]);
-
-        let mut arenas = BTreeMap::<_, Vec<_>>::new();
-        for &(region, cell) in &homes {
-            let arena = match warps && (ways.has_entrance[region] || ways.has_exit[region]) {
-                true => Arena::Wormholes,
-                false => Arena::Alone(region),
-            };
-            arenas.entry(arena).or_default().push(cell);
-        }
-        if let Some(gallery) = self.gallery() {
-            let is_seat = |cell| matches!(self.map.grid()[cell], Block::Base { team, .. } if team == Some(gallery));
-            arenas.retain(|_, bases| !bases.iter().copied().all(is_seat));
-        }
-        let Some(main) = arenas.keys().copied().max_by_key(|it| arenas[it].len()) else {
+        let ways = Ways::new(self.map, self.map.grid());
+        if ways.homes.is_empty() {
             return;
-        };
-        let playing = arenas.values().map(Vec::len).sum();
-        arenas.remove(&main);
-        self.check_bases(arenas.into_values(), playing);
+        }
+        let (reached, apart) = (ways.reached(), self.bases_apart(&ways));
+        if apart.is_empty() {
+            self.check_tight_gaps();
+        }
+        self.check_bases(apart);
         self.check_checkpoints(&ways, &reached);
         self.check_treasures(&ways, &reached);
-        if warps {
-            self.check_wormholes(&ways, &reached, &homes);
+        if ways.warps() {
+            self.check_wormholes(&ways, &reached);
         }
+    }
+
+    /// The groups of bases that are not in the main arena.
+    fn bases_apart(&self, ways: &Ways) -> Vec<Vec<IVec2>> {
+        let (mut arenas, gallery) = (ways.arenas(), self.gallery());
+        let is_seat = |&cell: &IVec2| match self.map.grid()[cell] {
+            Block::Base { team, .. } => team.is_some() && team == gallery,
+            _ => false,
+        };
+        arenas.retain(|bases| !bases.iter().all(is_seat));
+        arenas.pop();
+        arenas
     }
 
     /// Walls do not hold a pilot who starts with the means to pass them.
@@ -98,22 +108,29 @@ impl Survey<'_> {
         }
     }
 
-    fn check_bases(&mut self, apart: impl Iterator<Item = Vec<IVec2>>, playing: usize) {
-        let found = apart.map(|bases| {
-            let these = match bases.len() {
-                1 => "this base is".to_owned(),
-                count => format!("this base and {} more are", count - 1),
-            };
-            let message = format!(
-                "{these} walled off from {}",
-                counted(playing - bases.len(), "other base")
-            );
+    fn check_bases(&mut self, apart: Vec<Vec<IVec2>>) {
+        let found = apart.into_iter().map(|bases| {
+            let message = format!("{} walled off from the others", these_are(&bases));
             let finding = self
                 .walled_off("base-walled-off", message)
                 .with_help("open a gap one block wide, or join the two parts with wormholes");
             (finding, bases)
         });
         self.report(found.collect::<Vec<_>>());
+    }
+
+    fn check_tight_gaps(&mut self) {
+        let Some(grid) = for_wide_ships(self.map.grid()) else {
+            return;
+        };
+        let bases = self.bases_apart(&Ways::new(self.map, &grid)).concat();
+        if !bases.is_empty() {
+            let these = these_are(&bases);
+            let message = format!("{these} behind a gap of 24 pixels, too tight for a wide ship");
+            let note = Diagnostic::note("tight-gap", message)
+                .with_help("leave a whole empty block between a slope and what faces it");
+            self.report([(note, bases)]);
+        }
     }
 
     /// Whether a ship can come so many pixels near a cell.
@@ -166,11 +183,11 @@ impl Survey<'_> {
         self.report(found.collect::<Vec<_>>());
     }
 
-    fn check_wormholes(&mut self, ways: &Ways, reached: &[bool], homes: &[(Region, IVec2)]) {
+    fn check_wormholes(&mut self, ways: &Ways, reached: &[bool]) {
         // Nobody needs a way out of where the game is played, even if all start elsewhere.
         let mut is_played = vec![false; ways.regions.count()];
         let largest = ways.regions.largest(|region| reached[region]);
-        for region in homes.iter().map(|&(region, _)| region).chain(largest) {
+        for region in ways.homes.iter().map(|&(region, _)| region).chain(largest) {
             is_played[region] = true;
         }
         let mut traps = BTreeMap::<_, Vec<_>>::new();
@@ -191,5 +208,12 @@ impl Survey<'_> {
             (finding, exits)
         });
         self.report(found.collect::<Vec<_>>());
+    }
+}
+
+fn these_are(bases: &[IVec2]) -> String {
+    match bases.len() {
+        1 => "this base is".to_owned(),
+        count => format!("this base and {} more are", count - 1),
     }
 }

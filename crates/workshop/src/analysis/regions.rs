@@ -32,6 +32,27 @@ fn is_open(block: Block, side: IVec2) -> bool {
     }
 }
 
+/// The grid as a ship of 25 pixels or more finds it; `None` if that is no different.
+pub(super) fn for_wide_ships(grid: &Grid) -> Option<Grid> {
+    let mut narrowed = None;
+    for (cell, block) in grid.cells() {
+        let Block::HalfWall(corner) = block else {
+            continue;
+        };
+        // Whatever touches the block's open corner stands 24 pixels from its slope.
+        let out = -corner.diagonal();
+        let touches = |step: IVec2| match grid.get(cell + step) {
+            Some(Block::HalfWall(other)) => other.diagonal() != 2 * step - out,
+            Some(block) => matches!(block, Block::Wall | Block::Fuel { .. }),
+            None => true,
+        };
+        if [out, out.with_x(0), out.with_y(0)].into_iter().any(touches) {
+            narrowed.get_or_insert_with(|| grid.clone())[cell] = Block::Wall;
+        }
+    }
+    narrowed
+}
+
 impl<'a> Regions<'a> {
     pub(crate) fn new(grid: &'a Grid) -> Self {
         let mut all = Self {
