@@ -1,10 +1,8 @@
-//! `xp-map`, as its users run it.
+//! `xp-map check` and `xp-map info`.
 
-use std::fs;
-use std::io::Write;
-use std::process::{Command, Stdio};
+use serde_json::json;
 
-use serde_json::{Value, json};
+use crate::{Desk, Run};
 
 const CAVE: &str = "\
 mapName: Cave \u{1b}[2J
@@ -16,55 +14,26 @@ xxxx#xxx
 End
 ";
 
-struct Run {
-    status: Option<i32>,
-    out: String,
-    err: String,
-}
-
-impl Run {
-    fn json(&self) -> Vec<Value> {
-        let parse = |line| serde_json::from_str(line).expect("a line of JSON");
-        self.out.lines().map(parse).collect()
-    }
-}
-
-/// Runs in a folder that holds a few maps.
-fn xp_map_reading(arguments: &str, input: &str) -> std::io::Result<Run> {
-    let folder = tempfile::tempdir()?;
-    for (name, text) in [
+fn xp_map_reading(arguments: &str, input: &str) -> Run {
+    let desk = Desk::with(&[
         ("cave.xp", CAVE),
         ("typo.xp", "gravty: 1\nmapData: _\n"),
         ("solid.xp", "mapData: x\n"),
         ("upward", "gravity: 1\n"),
-    ] {
-        fs::write(folder.path().join(name), text)?;
-    }
-    let mut child = Command::new(env!("CARGO_BIN_EXE_xp-map"))
-        .args(arguments.split_whitespace())
-        .current_dir(folder.path())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()?;
-    (child.stdin.take().expect("it is piped")).write_all(input.as_bytes())?;
-    let output = child.wait_with_output()?;
-    Ok(Run {
-        status: output.status.code(),
-        out: String::from_utf8_lossy(&output.stdout).into(),
-        err: String::from_utf8_lossy(&output.stderr).into(),
-    })
+    ]);
+    desk.run_reading(&format!("xp-map {arguments}"), input)
 }
 
 fn xp_map(arguments: &str) -> Run {
-    xp_map_reading(arguments, "").expect("xp-map runs")
+    xp_map_reading(arguments, "")
 }
 
 #[test]
 fn the_exit_status_tells_faulty_input_from_faulty_usage() {
     for (arguments, status) in [
         ("check cave typo.xp citadel", 0),
-        ("check --strict cave", 0),
+        ("check --strict citadel harbours serpent tour", 0),
+        ("check --strict cave", 1),
         ("check --strict typo", 1),
         ("check solid cave", 1),
         ("check absent", 1),
@@ -77,29 +46,29 @@ fn the_exit_status_tells_faulty_input_from_faulty_usage() {
         ("info cave typo", 2),
         ("check --stric cave", 2),
     ] {
-        assert_eq!(xp_map(arguments).status, Some(status), "{arguments}");
+        assert_eq!(xp_map(arguments).status, status, "{arguments}");
     }
 }
 
 #[test]
 fn check_points_at_the_fault_and_goes_on_to_the_next_map() {
-    let run = xp_map("check absent typo cave");
+    let run = xp_map("check absent typo cave tour");
     assert!(run.err.contains("absent.map.gz") && run.err.contains("typo.xp:1:1"));
     assert!(run.err.contains("did you mean `gravity`?"), "{}", run.err);
     assert_eq!(
         run.out,
-        "absent: refused, 1 error\ntypo.xp: accepted, 1 warning\ncave.xp: accepted\n\
-         2 accepted, 1 refused\n"
+        "absent: refused, 1 error\ntypo.xp: accepted, 1 warning\ncave.xp: accepted, 2 warnings\n\
+         tour (built in): accepted\n3 accepted, 1 refused\n"
     );
 }
 
 #[test]
 fn check_prints_one_line_of_json_for_each_map() {
-    let run = xp_map("check --json cave solid absent");
+    let run = xp_map("check --json tour solid absent");
     let lines = run.json();
     assert_eq!(
         lines[0],
-        json!({"file": "cave.xp", "accepted": true, "diagnostics": []})
+        json!({"file": "tour (built in)", "accepted": true, "diagnostics": []})
     );
     assert_eq!(lines[1]["accepted"], false);
     assert_eq!(lines[1]["diagnostics"][0]["column"], 10);
@@ -126,7 +95,7 @@ Options   shotSpeed: 30
 
 #[test]
 fn info_gives_the_world_as_json() {
-    let run = xp_map_reading("info --json --defaults upward -", CAVE).unwrap();
+    let run = xp_map_reading("info --json --defaults upward -", CAVE);
     let expected = json!({
         "file": "<stdin>", "width": 8, "height": 2, "name": "Cave \u{1b}[2J", "author": "anonymous",
         "wrap": false, "team_play": true, "race": false,

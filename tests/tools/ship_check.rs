@@ -1,59 +1,25 @@
-//! `xp-ship`, run as its users run it.
-#![cfg(test)]
+//! `xp-ship check`.
 
-use std::io::Write;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 
 use serde_json::{Value, json};
+
+use crate::{Run, program};
 
 const DART: &str = "(NM: Dart)(SH: 15,0 -9,8 -9,-8)";
 const SMALL: &str = "(SH: 13,0 -8,8 -8,-8)";
 const BROKEN: &str = "(NM: Broken)(SH: 15,0 -9,8 -9,-8)(LG: 3,5)";
 
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Run {
-    fn field(&self, name: &str) -> Value {
-        let ships = self
-            .stdout
-            .lines()
-            .map(|line| line.parse::<Value>().unwrap());
-        ships.map(|ship| ship[name].clone()).collect()
-    }
-}
-
 fn start(arguments: &[&str]) -> Child {
-    Command::new(env!("CARGO_BIN_EXE_xp-ship"))
+    program("xp-ship")
         .arg("check")
         .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
         .spawn()
         .unwrap()
 }
 
-fn finish(mut child: Child, input: &str) -> Run {
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(input.as_bytes())
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
-    Run {
-        status: output.status.code().unwrap(),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
-}
-
 fn check(arguments: &[&str], input: &str) -> Run {
-    finish(start(arguments), input)
+    Run::of(start(arguments), input)
 }
 
 #[test]
@@ -73,7 +39,7 @@ fn the_exit_status_tells_the_verdict() {
 
 #[test]
 fn json_has_the_geometry_and_the_wire_forms() {
-    let ship: Value = check(&["--json", DART], "").stdout.parse().unwrap();
+    let ship: Value = check(&["--json", DART], "").out.parse().unwrap();
     let wire = "(SH: 15,0 -9,8 -9,-8)(EN: -9,0)(MG: 15,0)(LL: -9,8)(RL: -9,-8)(MR: 15,0)";
     let expected = json!({
         "name": "Dart", "accepted": true, "diagnostics": [],
@@ -93,14 +59,11 @@ fn people_get_a_line_for_each_ship_and_the_place_of_each_fault() {
         &format!("*shipShape: {DART}\r\n*shipShape: {BROKEN}\r\n"),
     );
     assert_eq!(
-        run.stdout,
+        run.out,
         "<stdin>:1: Dart: accepted\n<stdin>:2: Broken: refused, 1 error\n1 accepted, 1 refused\n"
     );
-    assert!(
-        run.stderr
-            .contains("the left gun at 3,5 is outside the hull")
-    );
-    assert!(run.stderr.contains("--> <stdin>:2:51"), "{}", run.stderr);
+    assert!(run.err.contains("the left gun at 3,5 is outside the hull"));
+    assert!(run.err.contains("--> <stdin>:2:51"), "{}", run.err);
 }
 
 #[test]
@@ -138,14 +101,14 @@ fn settings_give_the_one_ship_that_would_fly() {
 #[test]
 fn a_name_cannot_drive_the_terminal() {
     let run = check(&[&format!("(NM: \u{1b}[2J){SMALL}")], "");
-    assert!(run.stdout.starts_with(r"\u{1b}[2J: accepted"));
-    assert!(run.stderr.contains("size-38") && !run.stderr.contains('\u{1b}'));
+    assert!(run.out.starts_with(r"\u{1b}[2J: accepted"));
+    assert!(run.err.contains("size-38") && !run.err.contains('\u{1b}'));
 }
 
 #[test]
 fn a_closed_pipe_is_no_error() {
     let mut child = start(&["--json", "-"]);
     drop(child.stdout.take());
-    let run = finish(child, DART);
-    assert_eq!((run.status, &*run.stderr), (0, ""));
+    let run = Run::of(child, DART);
+    assert_eq!((run.status, &*run.err), (0, ""));
 }
