@@ -9,6 +9,7 @@ mod findings;
 mod source;
 mod spelling;
 
+pub mod document;
 pub mod map;
 pub mod options;
 pub mod resources;

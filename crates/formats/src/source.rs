@@ -36,11 +36,17 @@ impl Source {
     /// # Errors
     /// The bytes are damaged gzip or UTF-16, or more than [`MAX_FILE_BYTES`].
     pub fn decode(name: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let name = name.as_ref();
+        Self::decode_with_encoding(name.as_ref(), bytes).map(|(source, _)| source)
+    }
+
+    pub(crate) fn decode_with_encoding(
+        name: &str,
+        bytes: &[u8],
+    ) -> Result<(Self, Encoding), Diagnostic> {
         let refuse = |code, why: String| Diagnostic::error(code, format!("{name}: {why}"));
 
         let mut unpacked = Vec::new();
-        let bytes = if bytes.starts_with(&[0x1f, 0x8b]) {
+        let bytes = if is_gzip(bytes) {
             MultiGzDecoder::new(bytes)
                 .take(MAX_FILE_BYTES as u64 + 1)
                 .read_to_end(&mut unpacked)
@@ -57,17 +63,8 @@ impl Source {
             ));
         }
 
-        let text = match bytes {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            // Without a mark, UTF-16 shows by the zero half of its first two characters.
-            [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-            [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-            _ => Ok(utf8_or_latin1(
-                bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes),
-            )),
-        };
-        text.map(|text| Self::new(name, text))
+        let (encoding, text) = Encoding::decode(bytes);
+        text.map(|text| (Self::new(name, text), encoding))
             .map_err(|why| refuse("bad-encoding", format!("damaged UTF-16 text: {why}")))
     }
 
@@ -148,6 +145,69 @@ impl fmt::Debug for Source {
     }
 }
 
+pub(crate) fn is_gzip(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0x1f, 0x8b])
+}
+
+/// How a text was stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Encoding {
+    /// The byte order mark, or nothing.
+    mark: &'static [u8],
+    form: Form,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Utf8,
+    Latin1,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    fn decode(bytes: &[u8]) -> (Self, Result<String, String>) {
+        let (mark, form): (&[u8], _) = match bytes {
+            [0xff, 0xfe, ..] => (b"\xff\xfe", Form::Utf16Le),
+            [0xfe, 0xff, ..] => (b"\xfe\xff", Form::Utf16Be),
+            // Without a mark, UTF-16 shows by the zero half of its first two characters.
+            [1..=255, 0, 1..=255, 0, ..] => (b"", Form::Utf16Le),
+            [0, 1..=255, 0, 1..=255, ..] => (b"", Form::Utf16Be),
+            [0xef, 0xbb, 0xbf, ..] => (b"\xef\xbb\xbf", Form::Utf8),
+            _ => (b"", Form::Utf8),
+        };
+        let body = &bytes[mark.len()..];
+        let (form, text) = match form {
+            Form::Utf16Le => (form, utf16(body, u16::from_le_bytes)),
+            Form::Utf16Be => (form, utf16(body, u16::from_be_bytes)),
+            Form::Utf8 | Form::Latin1 => match std::str::from_utf8(body) {
+                Ok(text) => (Form::Utf8, Ok(text.to_owned())),
+                Err(_) => (
+                    Form::Latin1,
+                    Ok(body.iter().copied().map(char::from).collect()),
+                ),
+            },
+        };
+        (Self { mark, form }, text)
+    }
+
+    /// The error is a character that this encoding lacks.
+    pub(crate) fn encode(self, text: &str) -> Result<Vec<u8>, char> {
+        let mut bytes = self.mark.to_vec();
+        match self.form {
+            Form::Utf8 => bytes.extend(text.as_bytes()),
+            Form::Latin1 => {
+                for c in text.chars() {
+                    bytes.push(u8::try_from(c).map_err(|_| c)?);
+                }
+            }
+            Form::Utf16Le => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+            Form::Utf16Be => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+        }
+        Ok(bytes)
+    }
+}
+
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
     let (pairs, []) = bytes.as_chunks::<2>() else {
         return Err("it ends in the middle of a character".into());
@@ -156,13 +216,6 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
         .enumerate()
         .map(|(n, c)| c.map_err(|_| format!("character {} is half of a pair", n + 1)))
         .collect()
-}
-
-fn utf8_or_latin1(bytes: &[u8]) -> String {
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    }
 }
 
 /// A stretch of a [`Source`]. It prints as `file:line:column`.

@@ -198,7 +198,6 @@ impl Default for Ship {
 }
 
 /// Where each group in parentheses is, and its long keyword. The old format's have `numbers`.
-#[allow(dead_code)]
 pub(crate) fn spans(text: &str) -> Vec<(std::ops::Range<usize>, Option<&'static str>)> {
     let keyword = |group: &syntax::Group| match group.keyword {
         Some(part::Keyword::Points(part)) => Some(part.keyword()),
@@ -213,7 +212,6 @@ pub(crate) fn spans(text: &str) -> Vec<(std::ops::Range<usize>, Option<&'static 
 
 impl Entry {
     /// The author, and the points of each of [`Part::all`], with no default and no rule applied.
-    #[allow(dead_code)]
     pub(crate) fn as_written(&self) -> Option<(Option<String>, Vec<Vec<IVec2>>)> {
         let draft = read::draft(&mut Findings::new(&self.shape, Strictness::Lenient))?;
         let points = |part| draft.points(part).iter().map(|point| point.at).collect();

@@ -1,0 +1,216 @@
+//! A file of ships that is being edited.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::design::is_written;
+use super::original::{Original, finish_line, line_end, splice, start_of_line, whole_lines};
+use super::{Design, Document};
+use crate::ship::{self, Collection, Entry};
+use crate::{Diagnostic, Source};
+
+/// The text between the ships stays as it is, and so does each group of a ship that is not changed.
+#[derive(Clone, Debug)]
+pub struct ShipsDocument {
+    /// Those of the file in its order, and then the new ones.
+    ships: Vec<Slot>,
+    original: Original,
+    read: Arc<[(Range<usize>, Arc<Design>)]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Slot {
+    /// Which of the file's ships it began as.
+    origin: Option<usize>,
+    design: Arc<Design>,
+}
+
+impl ShipsDocument {
+    /// A file without a ship.
+    pub fn new() -> Self {
+        Self::read("ships", b"").expect("an empty file is a collection")
+    }
+
+    pub fn designs(&self) -> impl ExactSizeIterator<Item = &Design> + Clone {
+        self.ships.iter().map(|slot| &*slot.design)
+    }
+
+    pub fn get(&self, index: usize) -> Option<&Design> {
+        Some(&self.ships.get(index)?.design)
+    }
+
+    /// # Panics
+    /// There is no such ship, as for [`remove`](Self::remove).
+    pub fn set(&mut self, index: usize, design: Design) {
+        self.ships[index].design = Arc::new(design);
+    }
+
+    /// Adds a ship at the end of the file, and gives its index.
+    pub fn push(&mut self, design: Design) -> usize {
+        self.ships.push(Slot {
+            origin: None,
+            design: Arc::new(design),
+        });
+        self.ships.len() - 1
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        self.ships.remove(index);
+    }
+
+    fn text(&self) -> String {
+        let text = self.original.source.text();
+        let mut slots = self.ships.iter().peekable();
+        let mut edits = Vec::new();
+        for (index, (span, old)) in self.read.iter().enumerate() {
+            match slots.next_if(|slot| slot.origin == Some(index)) {
+                None => edits.push((whole_lines(text, span.clone()), String::new())),
+                Some(slot) if slot.design == *old => {}
+                Some(slot) => edits.push((
+                    span.clone(),
+                    rewrite(&text[span.clone()], old, &slot.design),
+                )),
+            }
+        }
+        let (line_end, mut text) = (line_end(text), splice(text, edits));
+        for slot in slots {
+            finish_line(&mut text, line_end);
+            // An empty line keeps a ship that is unfinished from being read as more of the last.
+            if !text.is_empty()
+                && (slot.design.name.trim().is_empty() || text.trim_end().ends_with('\\'))
+            {
+                text += line_end;
+            }
+            text += &format!("{}{line_end}", slot.design);
+        }
+        text
+    }
+}
+
+/// One ship's text with the groups that differ replaced. If it is too damaged for that, all of it is.
+fn rewrite(text: &str, old: &Design, new: &Design) -> String {
+    let is_comment = |at| {
+        let line = start_of_line(text, at);
+        line > 0 && text[line..].trim_start().starts_with(['#', '!'])
+    };
+    let mut groups = ship::spans(text);
+    groups.retain(|(span, _)| !is_comment(span.start));
+    let first_of = |wanted| {
+        groups
+            .iter()
+            .position(|(_, keyword)| *keyword == Some(wanted))
+    };
+    let is_old_format = first_of("numbers")
+        .is_some_and(|numbers| first_of("shape").is_none_or(|shape| numbers < shape));
+    // Not every change can be said in the old format.
+    let converts = is_old_format && !new.has_points_of(old);
+    let end = groups.last().map_or(0, |(span, _)| span.end);
+
+    let mut edits = Vec::new();
+    for ((keyword, body), (_, old_body)) in new.groups().zip(old.groups()) {
+        let is_credit = matches!(keyword, "name" | "author");
+        if body == old_body && (is_credit || !converts) {
+            continue;
+        }
+        let is_it = |found| {
+            found == Some(keyword) || converts && (keyword, found) == ("shape", Some("numbers"))
+        };
+        let mut spans = groups
+            .iter()
+            .filter(|(_, found)| is_it(*found))
+            .map(|(span, _)| span.clone());
+        if is_written(keyword, &body) {
+            edits.push(match spans.next() {
+                Some(span) => {
+                    let spelling = text[span.clone()]
+                        .split_once(':')
+                        .map(|(start, _)| start[1..].trim());
+                    (span, format!("({}: {body})", spelling.unwrap_or(keyword)))
+                }
+                None if is_credit && !is_old_format => (0..0, format!("({keyword}: {body}) ")),
+                None => (end..end, format!(" ({keyword}: {body})")),
+            });
+        }
+        edits.extend(spans.map(|span| {
+            (
+                text[..span.start].trim_end_matches(' ').len()..span.end,
+                String::new(),
+            )
+        }));
+    }
+    let edited = splice(text, edits);
+    match &read_ships(&Source::new("ship", &*edited)).unwrap_or_default()[..] {
+        [(_, again)] if again.has_points_of(new) => edited,
+        _ => new.to_string(),
+    }
+}
+
+type Found = Vec<(Range<usize>, Arc<Design>)>;
+
+/// A ship that is too damaged to make out has its name and no points.
+fn read_ships(source: &Source) -> Result<Found, Diagnostic> {
+    let read = |entry: &Entry| {
+        let mut design = Design::of_entry(entry).unwrap_or_default();
+        design.name = entry.name().unwrap_or_default().to_owned();
+        (entry.place().span(), Arc::new(design))
+    };
+    Ok(Collection::read(source)?
+        .entries()
+        .iter()
+        .map(read)
+        .collect())
+}
+
+impl Document for ShipsDocument {
+    fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let original = Original::read(name, bytes)?;
+        let read = read_ships(&original.source)?;
+        let slot = |(index, (_, design)): (usize, &(_, Arc<Design>))| Slot {
+            origin: Some(index),
+            design: design.clone(),
+        };
+        Ok(Self {
+            ships: read.iter().enumerate().map(slot).collect(),
+            original,
+            read: read.into(),
+        })
+    }
+
+    fn to_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = self.original.write(&self.text())?;
+        let again = Self::read(self.original.source.name(), &bytes)?;
+        let is_lost = |&n: &usize| {
+            !self
+                .get(n)
+                .zip(again.get(n))
+                .is_some_and(|(a, b)| a.has_points_of(b))
+        };
+        match (0..self.ships.len().max(again.ships.len())).find(is_lost) {
+            None => Ok(bytes),
+            Some(index) => {
+                let message = format!(
+                    "ship {} would not read back as it is now, so nothing is saved",
+                    index + 1
+                );
+                Err(Diagnostic::error("unwritable-ship", message)
+                    .with_help("give it and the ship after it a name and an outline"))
+            }
+        }
+    }
+
+    fn set_gzip(&mut self, gzip: bool) {
+        self.original.gzip = gzip;
+    }
+}
+
+impl Default for ShipsDocument {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl PartialEq for ShipsDocument {
+    fn eq(&self, other: &Self) -> bool {
+        self.ships == other.ships && self.original == other.original
+    }
+}

@@ -1,0 +1,115 @@
+use glam::{IVec2, ivec2};
+use proptest::prelude::*;
+use xpilot_formats::Ship;
+use xpilot_formats::document::{Design, Document, ShipsDocument};
+use xpilot_formats::ship::Part;
+
+use crate::{edited, seeded};
+
+const FLEET: &str = "\
+Our fleet, with remarks.\r
+(NM: Dart)(a remark)(SH: 15,0 -9,9)(SH: -9,-9)(colour: red)\r
+# (LG: 0,0)\r
+  (LG: 1,1)\r
+\r
+Old = (3,1,2)(15,0)(-9,8)(-9,-8)\r
+ship: (SH: 12,10 -12,10 -12,-10 12,-10)";
+
+fn changed(index: usize, change: impl FnOnce(&mut Design)) -> String {
+    edited(FLEET, |ships: &mut ShipsDocument| {
+        let mut design = ships.get(index).unwrap().clone();
+        change(&mut design);
+        ships.set(index, design);
+    })
+}
+
+#[test]
+fn only_the_groups_that_change_are_rewritten() {
+    let moved = |part| move |design: &mut Design| design.points_mut(part)[0].x = 14;
+    for (saved, from, to) in [
+        (changed(0, |_| ()), "", ""),
+        (
+            changed(0, |it| it.name = "Arrow :-)".into()),
+            "Dart",
+            "Arrow :-]",
+        ),
+        (changed(0, moved(Part::LeftGun)), "1,1)", "14,1)"),
+        (
+            changed(0, moved(Part::Outline)),
+            "15,0 -9,9)(SH:",
+            "14,0 -9,9",
+        ),
+        (
+            changed(0, |it| it.points_mut(Part::Engine).push(IVec2::ZERO)),
+            "1,1)",
+            "1,1) (engine: 0,0)",
+        ),
+        (
+            changed(2, |it| it.author = "Ace".into()),
+            "ship: ",
+            "ship: (author: Ace) ",
+        ),
+        (
+            changed(1, moved(Part::Outline)),
+            "(3,1,2)(15,0)(-9,8)(-9,-8)",
+            "(shape: 14,0 -9,8 -9,-8) (engine: -9,0) (mainGun: 15,0) (leftLight: -9,8) (rightLight: -9,-8)",
+        ),
+    ] {
+        assert_eq!(saved, FLEET.replace(from, to));
+    }
+}
+
+#[test]
+fn ships_come_and_go_by_whole_lines() {
+    let saved = edited(FLEET, |ships: &mut ShipsDocument| {
+        ships.remove(1);
+        ships.push(Design::parse("(name: New) (shape: 1,2)").unwrap());
+    });
+    let kept = FLEET.replace("Old = (3,1,2)(15,0)(-9,8)(-9,-8)\r\n", "");
+    assert_eq!(saved, kept + "\r\n(name: New) (shape: 1,2)\r\n");
+}
+
+#[test]
+fn a_design_leaves_its_defaults_unsaid() {
+    assert_eq!(
+        Design::from(&Ship::default()).to_string(),
+        "(shape: 15,0 -9,8 -9,-8)"
+    );
+}
+
+fn design() -> impl Strategy<Value = Design> {
+    let points = |part: Part| prop::collection::vec((-15..=15, -15..=15), 0..=part.capacity());
+    let parts: Vec<_> = Part::all().map(points).collect();
+    (parts, "([A-Z][a-zø:,]{0,5}( \\(2\\))?)?").prop_map(|(parts, name)| {
+        let mut design = Design::default();
+        design.name = name;
+        for (part, points) in Part::all().zip(parts) {
+            design
+                .points_mut(part)
+                .extend(points.into_iter().map(|(x, y)| ivec2(x, y)));
+        }
+        design
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn what_is_written_reads_as_what_was_drawn(first in design(), more in prop::collection::vec(design(), 0..3)) {
+        let mut ships = ShipsDocument::read("fleet", FLEET.as_bytes())?;
+        ships.set(0, first);
+        for design in more {
+            ships.push(design);
+        }
+        let again = ShipsDocument::read("fleet", &ships.to_bytes()?)?;
+        prop_assert_eq!(Vec::from_iter(again.designs()), Vec::from_iter(ships.designs()));
+    }
+
+    #[test]
+    fn a_ship_is_the_same_by_way_of_its_design(design in design()) {
+        if let Some(ship) = Ship::parse_unchecked(&design.to_string()) {
+            prop_assert_eq!(Ship::parse_unchecked(&Design::from(&ship).to_string()), Some(ship));
+        }
+    }
+}
