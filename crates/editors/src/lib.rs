@@ -3,10 +3,15 @@
 //! An [`Editor`] reads and writes its own files. For all else, such as a test flight, it hands a
 //! [`Request`] to whoever shows it.
 
+#[cfg(test)]
+mod author;
+mod desk;
 pub mod disk;
+mod input;
 mod map;
 pub mod paint;
 mod ship;
+mod theme;
 
 use xpilot_formats::{Diagnostic, Ship, Source};
 

@@ -2,7 +2,10 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, pos2};
 use glam::{Affine2, Vec2};
-use xpilot_scene::{Colour, Figure, Frame, Layer, Scene, Shape};
+use xpilot_scene::{Colour, Figure, Frame, Layer, Picture, Scene, Shape};
+
+/// A thinner line would fade away, as on a map that is seen from afar.
+const THINNEST: f32 = 1.0;
 
 pub fn colour(Colour([red, green, blue, alpha]): Colour) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
@@ -29,6 +32,10 @@ pub fn frame(painter: &Painter, canvas: Rect, frame: &Frame, shapes: &[Shape], t
     }
 }
 
+pub(crate) fn picture(painter: &Painter, canvas: Rect, picture: &Picture) {
+    frame(painter, canvas, picture.frame(), picture.shapes(), 0.0);
+}
+
 fn on_screen(canvas: Rect, point: Vec2) -> Pos2 {
     pos2(canvas.left() + point.x, canvas.bottom() - point.y)
 }
@@ -48,7 +55,7 @@ fn instances(painter: &Painter, canvas: Rect, layer: &Layer, shapes: &[Shape], t
             match path.figure {
                 Figure::Line { width, closed } => {
                     let line = [egui::Shape::line, egui::Shape::closed_line][usize::from(closed)];
-                    line(points, (width * layer.zoom, colour))
+                    line(points, ((width * layer.zoom).max(THINNEST), colour))
                 }
                 Figure::Convex => egui::Shape::convex_polygon(points, colour, egui::Stroke::NONE),
                 Figure::Tiles => tiles(&points, colour),

@@ -1,57 +1,259 @@
 //! The map editor.
 
+mod canvas;
+mod checker;
+mod form;
+mod hand;
+mod overview;
+mod palette;
+mod problems;
+mod resize;
+#[cfg(test)]
+mod tests;
+mod toolbar;
+mod view;
+
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
-use xpilot_formats::{Diagnostic, Source};
+use egui::{CentralPanel, Frame, Panel, Ui};
+use glam::IVec2;
+use xpilot_formats::document::{Document, MapDocument};
+use xpilot_formats::{Diagnostic, Source, printable};
+use xpilot_scene::Picture;
+use xpilot_workshop::edit::map::Area;
+use xpilot_workshop::generate::{Kind, Plan};
 
-use crate::{Editor, Request, Solo, disk};
+use crate::desk::{Desk, Event};
+use crate::{Editor, Request, Solo, theme};
+use checker::Checker;
+use form::Form;
+use hand::Hand;
+use overview::Overview;
+use palette::Palette;
+use problems::Jump;
+use resize::Resize;
+use view::View;
+
+const NEW_SIZE: IVec2 = IVec2::new(48, 36);
+/// Few enough that the seed in a random map's heading is easy to type.
+const SEEDS: u64 = 1_000_000;
 
 pub struct MapEditor {
-    map: Option<Source>,
-    news: String,
+    desk: Desk<MapDocument>,
+    examples: Vec<Source>,
+    hand: Hand,
+    view: View,
+    picture: Picture,
+    overview: Overview,
+    palette: Palette,
+    checker: Checker,
+    form: Form,
+    tab: Tab,
+    resize: Option<Resize>,
+    hovered: Option<IVec2>,
+    /// The block of the problem that was last jumped to.
+    spotlight: Option<IVec2>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Problems,
+    Options,
 }
 
 impl MapEditor {
-    /// It offers the `examples` to start from.
+    /// It begins with an empty map, and offers the `examples` to start from.
     pub fn new(examples: Vec<Source>) -> Self {
         Self {
-            map: examples.into_iter().next(),
-            news: String::new(),
+            desk: Desk::new(MapDocument::new(NEW_SIZE), "xp"),
+            examples,
+            hand: Hand::default(),
+            view: View::default(),
+            picture: Picture::default(),
+            overview: Overview::default(),
+            palette: Palette::default(),
+            checker: Checker::default(),
+            form: Form::default(),
+            tab: Tab::Problems,
+            resize: None,
+            hovered: None,
+            spotlight: None,
         }
     }
 
+    /// Opens a map, or names a new one.
+    ///
     /// # Errors
-    /// The file cannot be read.
+    /// The file is there, and cannot be read or is no map.
     pub fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        self.map = Some(Source::decode(path.to_string_lossy(), &disk::read(path)?)?);
-        Ok(())
+        self.desk.open_or_name(path)
+    }
+
+    fn begin(&mut self) {
+        self.hand.drop_all();
+        (self.view, self.picture, self.checker, self.spotlight) = Default::default();
+        if self.desk.document().is_old() {
+            self.desk.protect_file();
+            self.desk.tell(Ok(
+                "This map is of XPilot 1.x. Changes are saved in today's format.".into(),
+            ));
+        }
+    }
+
+    fn place(&self) -> String {
+        let symbols = &self.desk.document().symbols;
+        let selected = self
+            .hand
+            .selection
+            .map(|area| format!("{} x {} selected   ", area.size().x, area.size().y));
+        let hovered = self.hovered.and_then(|cell| {
+            Some(format!(
+                "{}  {},{}   ",
+                palette::name(symbols.get(cell)?),
+                cell.x,
+                cell.y
+            ))
+        });
+        let size = symbols.size();
+        format!(
+            "{}{}{} x {} blocks",
+            hovered.unwrap_or_default(),
+            selected.unwrap_or_default(),
+            size.x,
+            size.y
+        )
+    }
+
+    fn workbench(&mut self, ui: &mut Ui) {
+        let is_live = !self.desk.is_covered() && self.resize.is_none();
+        // An undo may have made the map smaller.
+        let whole = Area::of(&self.desk.document().symbols);
+        self.hand.selection = self.hand.selection.and_then(|area| area.within(whole));
+        if is_live && !ui.ctx().egui_wants_keyboard_input() {
+            self.take_keys(ui);
+        }
+        if self
+            .resize
+            .as_mut()
+            .is_some_and(|resize| resize.show(ui.ctx(), self.desk.history.edit()))
+        {
+            self.resize = None;
+        }
+        self.desk.status(ui, self.hand.hint(), &self.place());
+        Panel::top("tools")
+            .frame(theme::panel())
+            .show(ui, |ui| self.toolbar(ui));
+        let side = |panel: Panel, width| {
+            panel
+                .frame(theme::panel())
+                .resizable(false)
+                .exact_size(width)
+        };
+        side(Panel::left("palette"), palette::WIDTH + 20.0).show(ui, |ui| {
+            if let Some(symbol) = self.palette.show(ui, self.hand.symbol) {
+                self.hand.take_up(symbol);
+            }
+        });
+        side(Panel::right("inspector"), 290.0).show(ui, |ui| self.inspector(ui));
+        CentralPanel::default()
+            .frame(Frame::NONE)
+            .show(ui, |ui| self.canvas(ui, is_live));
+        self.checker
+            .follow(self.desk.document(), !self.hand.is_dragging(), ui.ctx());
+        self.desk.end_frame(ui);
+    }
+
+    fn inspector(&mut self, ui: &mut Ui) {
+        self.overview.minimap(ui, &mut self.view);
+        ui.horizontal(|ui| {
+            let problems = match self.checker.findings().len() {
+                0 => "Problems".to_owned(),
+                count => format!("Problems ({count})"),
+            };
+            ui.selectable_value(&mut self.tab, Tab::Problems, problems);
+            ui.selectable_value(&mut self.tab, Tab::Options, "Options");
+            if !self.checker.is_current(self.desk.document()) {
+                ui.weak("Checking");
+            }
+        });
+        ui.separator();
+        if self.tab == Tab::Options {
+            return self.form.show(ui, self.desk.history.edit());
+        }
+        match problems::show(ui, &self.checker, self.spotlight) {
+            Some(Jump::Cell(cell)) => {
+                self.spotlight = Some(cell);
+                self.view.look_at(cell);
+            }
+            Some(Jump::Option(name)) => {
+                self.tab = Tab::Options;
+                self.form.search = name.to_owned();
+            }
+            None => {}
+        }
+    }
+
+    fn test_flight(&self) -> Request {
+        let map = Some(self.desk.document().source());
+        Request::TestFlight(Solo {
+            map,
+            ship: None,
+            robots: Some(self.desk.robots),
+        })
     }
 }
 
+fn starts(ui: &mut Ui, examples: &[Source]) -> Option<MapDocument> {
+    let mut chosen = ui
+        .button("An empty map")
+        .clicked()
+        .then(|| MapDocument::new(NEW_SIZE));
+    let read = |text: &str| MapDocument::read("map", text.as_bytes()).ok();
+    theme::caption(ui, "Made at random");
+    for kind in Kind::ALL {
+        if ui.button(format!("A {} map", kind.name())).clicked() {
+            let plan = Plan::new(kind, RandomState::new().hash_one(()) % SEEDS);
+            chosen = plan.map_text().ok().and_then(|text| read(&text));
+        }
+    }
+    theme::caption(ui, "A copy of");
+    for example in examples {
+        if ui.button(printable(example.name())).clicked() {
+            chosen = read(example.text());
+        }
+    }
+    chosen
+}
+
 impl Editor for MapEditor {
-    fn show(&mut self, ui: &mut egui::Ui) -> Option<Request> {
-        let [fly, close] = ["Test flight", "Close"].map(|label| ui.button(label).clicked());
-        ui.label(&self.news);
-        let flight = fly.then(|| Solo {
-            map: self.map.clone(),
-            ..Solo::default()
-        });
-        flight
-            .map(Request::TestFlight)
-            .or(close.then_some(Request::Close))
+    fn show(&mut self, ui: &mut Ui) -> Option<Request> {
+        self.desk.show(ui, |ui| starts(ui, &self.examples));
+        let mut request = None;
+        match self.desk.take_event() {
+            None => {}
+            Some(Event::Began) => self.begin(),
+            Some(Event::TestFlight) => request = Some(self.test_flight()),
+            Some(Event::Leave(leave)) => request = Some(leave),
+        }
+        self.workbench(ui);
+        request
     }
 
     fn title(&self) -> String {
-        "Map editor".into()
+        format!("{} - Map editor", self.desk.title())
     }
 
     fn has_unsaved_work(&self) -> bool {
-        false
+        self.desk.has_unsaved_work()
     }
 
-    fn ask_to_quit(&mut self) {}
+    fn ask_to_quit(&mut self) {
+        self.resize = None;
+        self.desk.ask_to_quit();
+    }
 
     fn tell(&mut self, outcome: Result<String, Diagnostic>) {
-        self.news = outcome.unwrap_or_else(|error| error.message);
+        self.desk.tell(outcome);
     }
 }

@@ -1,63 +1,289 @@
 //! The ship editor.
 
+mod board;
+mod fleet;
+mod parts;
+mod preview;
+mod report;
+#[cfg(test)]
+mod tests;
+
 use std::path::Path;
 
-use xpilot_formats::{Diagnostic, Ship, Source};
+use egui::{
+    Align, Button, CentralPanel, Frame, Layout, Panel, ScrollArea, TextEdit, Ui, ViewportCommand,
+};
+use xpilot_formats::document::{Design, Document, ShipsDocument};
+use xpilot_formats::ship::Part;
+use xpilot_formats::{Diagnostic, Ship, counted};
+use xpilot_workshop::edit::ship::rules;
 
-use crate::{Editor, Request, Solo, disk};
+use crate::desk::{Desk, Event};
+use crate::{Editor, Request, Solo, input, theme};
+use board::Board;
+use preview::Preview;
+
+/// In characters, for what is typed.
+const CREDIT_LIMIT: usize = 60;
 
 pub struct ShipEditor {
-    text: String,
-    news: String,
+    desk: Desk<ShipsDocument>,
+    examples: Vec<Ship>,
+    /// Which of the file's ships is being drawn.
+    current: usize,
+    board: Board,
+    preview: Preview,
+    /// The shape as it is being typed, which may make no sense yet.
+    typed: Option<String>,
 }
 
 impl ShipEditor {
     /// It begins with `mine`, and offers the `examples` to start from.
-    pub fn new(mine: &Ship, _examples: Vec<Ship>) -> Self {
-        Self {
-            text: mine.to_long(),
-            news: String::new(),
+    pub fn new(mine: &Ship, examples: Vec<Ship>) -> Self {
+        let mut editor = Self {
+            desk: Desk::new(file_of(mine.into()), "shp"),
+            examples,
+            current: 0,
+            board: Board::default(),
+            preview: Preview::default(),
+            typed: None,
+        };
+        editor.choose(0);
+        editor
+    }
+
+    /// Opens a file of ships, or names a new one.
+    ///
+    /// # Errors
+    /// The file is there and cannot be read.
+    pub fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        self.desk.open_or_name(path)
+    }
+
+    /// A file without a ship shows an empty one, which is added once it is drawn on.
+    fn design(&self) -> Design {
+        self.desk
+            .document()
+            .get(self.current)
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn store(&mut self, design: Design) {
+        let ships = self.desk.history.edit();
+        match ships.get(self.current) {
+            Some(_) => ships.set(self.current, design),
+            None => self.current = ships.push(design),
         }
     }
 
-    /// # Errors
-    /// The file cannot be read.
-    pub fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        self.text = Source::decode(path.to_string_lossy(), &disk::read(path)?)?
-            .text()
-            .to_owned();
-        Ok(())
+    fn choose(&mut self, index: usize) {
+        (self.current, self.typed) = (index, None);
+        self.board.begin(&self.design());
+    }
+
+    /// After an undo, the ship that it changed is the one to show.
+    fn follow_history(&mut self, before: &ShipsDocument) {
+        let ships = self.desk.document();
+        if ships != before {
+            let count = ships.designs().len();
+            let changed = (0..count).find(|&n| ships.get(n) != before.get(n));
+            self.choose(changed.unwrap_or(count.saturating_sub(1)));
+        }
+    }
+
+    /// Pasted ships join the file, so that nothing is lost. Only an empty one gives way.
+    fn paste(&mut self, text: &str) {
+        let found = ShipsDocument::read("clipboard", text.as_bytes()).unwrap_or_default();
+        let found: Vec<_> = found
+            .designs()
+            .filter(|it| !it.points(Part::Outline).is_empty())
+            .collect();
+        if found.is_empty() {
+            return self
+                .desk
+                .refuse("The clipboard holds no ship, such as (shape: 15,0 -9,8 -9,-8)");
+        }
+        for &design in &found {
+            if !self.design().points(Part::Outline).is_empty() {
+                self.current = self.desk.document().designs().len();
+            }
+            self.store(design.clone());
+        }
+        self.choose(self.current);
+        self.desk
+            .tell(Ok(format!("Pasted {}.", counted(found.len(), "ship"))));
+    }
+
+    fn copy(&mut self, ui: &Ui) {
+        ui.ctx().copy_text(self.design().to_string());
+        self.desk.tell(Ok("Copied the shape.".into()));
+    }
+
+    /// The ship, or else the author is told why it cannot fly.
+    fn flyable(&mut self) -> Option<Box<Ship>> {
+        let verdict = self.design().check().map_err(|mut found| {
+            let mut error = found.swap_remove(0);
+            error.message.insert_str(0, "The ship cannot fly: ");
+            self.desk.tell(Err(error));
+        });
+        verdict.ok().map(|(ship, _)| Box::new(ship))
+    }
+
+    fn shape_bar(&mut self, ui: &mut Ui, design: &mut Design) {
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            if ui.button("Paste").on_hover_text("Ctrl+V").clicked() {
+                ui.memory_mut(|memory| memory.stop_text_input());
+                ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
+            }
+            if ui.button("Copy").on_hover_text("Ctrl+C").clicked() {
+                self.copy(ui);
+            }
+            let mut text = self.typed.take().unwrap_or_else(|| design.to_string());
+            let field = TextEdit::multiline(&mut text)
+                .desired_rows(3)
+                .desired_width(f32::INFINITY);
+            let response = ScrollArea::vertical()
+                .show(ui, |ui| ui.add(field).accessible_name("Shape"))
+                .inner;
+            if response.changed()
+                && let Some(parsed) = Design::parse(&text)
+            {
+                *design = parsed;
+            }
+            self.typed = response.has_focus().then_some(text);
+        });
+    }
+}
+
+fn file_of(design: Design) -> ShipsDocument {
+    let mut ships = ShipsDocument::new();
+    ships.push(design);
+    ships
+}
+
+fn starts(ui: &mut Ui, examples: &[Ship]) -> Option<ShipsDocument> {
+    let mut chosen = ui.button("An empty grid").clicked().then(Design::default);
+    theme::caption(ui, "A copy of");
+    for ship in [&Ship::default()].into_iter().chain(examples) {
+        if ui
+            .button(ship.name().unwrap_or("The default ship"))
+            .clicked()
+        {
+            chosen = Some(ship.into());
+        }
+    }
+    chosen.map(file_of)
+}
+
+fn credits(ui: &mut Ui, design: &mut Design) {
+    for (label, text) in [("Name", &mut design.name), ("Author", &mut design.author)] {
+        ui.horizontal(|ui| {
+            ui.weak(format!("{label:6}"));
+            let limit = CREDIT_LIMIT.max(text.chars().count());
+            ui.add(
+                TextEdit::singleline(text)
+                    .char_limit(limit)
+                    .desired_width(f32::INFINITY),
+            )
+            .accessible_name(label);
+        });
     }
 }
 
 impl Editor for ShipEditor {
-    fn show(&mut self, ui: &mut egui::Ui) -> Option<Request> {
-        let [fly, keep, close] =
-            ["Test flight", "Use as my ship", "Close"].map(|label| ui.button(label).clicked());
-        ui.label(&self.news);
-        ui.text_edit_multiline(&mut self.text);
-        let ship = Ship::parse(&self.text).ok().map(|(ship, _)| Box::new(ship));
-        match ship {
-            ship if fly => Some(Request::TestFlight(Solo {
-                ship,
-                ..Solo::default()
-            })),
-            Some(ship) if keep => Some(Request::UseShip(ship)),
-            _ => close.then_some(Request::Close),
+    fn show(&mut self, ui: &mut Ui) -> Option<Request> {
+        let before = self.desk.document().clone();
+        self.desk.show(ui, |ui| starts(ui, &self.examples));
+        let mut request = None;
+        match self.desk.take_event() {
+            None => self.follow_history(&before),
+            Some(Event::Began) => self.choose(0),
+            Some(Event::Leave(request)) => return Some(request),
+            Some(Event::TestFlight) => {
+                let robots = Some(self.desk.robots);
+                request = self.flyable().map(|ship| {
+                    Request::TestFlight(Solo {
+                        ship: Some(ship),
+                        robots,
+                        map: None,
+                    })
+                });
+            }
         }
+        let has_keys = !self.desk.is_covered() && !ui.ctx().egui_wants_keyboard_input();
+        for event in input::events(ui).into_iter().filter(|_| has_keys) {
+            match event {
+                egui::Event::Copy => self.copy(ui),
+                egui::Event::Paste(text) => self.paste(&text),
+                _ => {}
+            }
+        }
+        self.desk.status(ui, self.board.hint(), &self.board.place());
+
+        let side = |panel: Panel, width| {
+            panel
+                .frame(theme::panel())
+                .resizable(false)
+                .exact_size(width)
+        };
+        side(Panel::left("parts"), 236.0).show(ui, |ui| {
+            parts::show(ui, &self.design(), &mut self.board.tool);
+            ui.separator();
+            if let Some(index) = fleet::show(ui, self.desk.history.edit(), self.current) {
+                self.choose(index);
+            }
+        });
+        let mut design = self.design();
+        let rules = rules(&design);
+        side(Panel::right("report"), 290.0).show(ui, |ui| {
+            credits(ui, &mut design);
+            self.preview.show(ui, &design);
+            if ui
+                .add_sized([ui.available_width(), 26.0], Button::new("Use as my ship"))
+                .clicked()
+            {
+                request = self.flyable().map(Request::UseShip);
+            }
+            ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| report::show(ui, &rules));
+        });
+        side(Panel::bottom("shape"), 72.0).show(ui, |ui| self.shape_bar(ui, &mut design));
+        CentralPanel::default()
+            .frame(Frame::new().fill(egui::Color32::BLACK))
+            .show(ui, |ui| {
+                if has_keys {
+                    self.board.take_keys(ui, &mut design);
+                }
+                if let Err(full) = self
+                    .board
+                    .show(ui, &mut design, &rules, !self.desk.is_covered())
+                {
+                    self.desk.refuse(full);
+                }
+            });
+        if design != self.design() {
+            self.store(design);
+            ui.ctx().request_repaint();
+        }
+        self.desk.end_frame(ui);
+        request
     }
 
     fn title(&self) -> String {
-        "Ship editor".into()
+        format!("{} - Ship editor", self.desk.title())
     }
 
     fn has_unsaved_work(&self) -> bool {
-        false
+        self.desk.has_unsaved_work()
     }
 
-    fn ask_to_quit(&mut self) {}
+    fn ask_to_quit(&mut self) {
+        self.desk.ask_to_quit();
+    }
 
     fn tell(&mut self, outcome: Result<String, Diagnostic>) {
-        self.news = outcome.unwrap_or_else(|error| error.message);
+        self.desk.tell(outcome);
     }
 }

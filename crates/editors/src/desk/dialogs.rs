@@ -1,0 +1,113 @@
+//! The questions that stand between an author and lost work.
+
+use egui::{Button, Context, vec2};
+use xpilot_formats::document::Document;
+use xpilot_formats::printable;
+
+use super::chooser::Answer;
+use super::{Desk, Dialog};
+use crate::theme;
+
+const CANCEL: &str = "Cancel";
+
+impl<D: Document> Desk<D> {
+    pub(super) fn show_dialog(&mut self, context: &Context) {
+        let Some(dialog) = self.dialog.take() else {
+            return;
+        };
+        match dialog {
+            Dialog::Unsaved(then) => {
+                let text = format!("{} has changes that are not saved.", self.file_name());
+                match ask(
+                    context,
+                    "Unsaved work",
+                    &text,
+                    &["Save them", "Discard them", CANCEL],
+                ) {
+                    None => self.dialog = Some(Dialog::Unsaved(then)),
+                    Some(0) => self.save(then),
+                    Some(1) => self.proceed(then),
+                    Some(_) => {}
+                }
+            }
+            Dialog::Open(mut chooser) => match chooser.show(context, "Open a file", "Open it") {
+                Answer::Waiting => self.dialog = Some(Dialog::Open(chooser)),
+                Answer::Cancelled => {}
+                Answer::Chosen(path) => {
+                    if let Err(error) = self.open(&path) {
+                        chooser.trouble = Some(theme::sentence(&error));
+                        self.dialog = Some(Dialog::Open(chooser));
+                    }
+                }
+            },
+            Dialog::SaveAs(mut chooser, then) => {
+                match chooser.show(context, "Save a file", "Save it") {
+                    Answer::Waiting => self.dialog = Some(Dialog::SaveAs(chooser, then)),
+                    Answer::Cancelled => {}
+                    Answer::Chosen(mut path) => {
+                        if path.extension().is_none() && !path.exists() {
+                            path.set_extension(self.ending);
+                        }
+                        self.save_to(path, then);
+                    }
+                }
+            }
+            Dialog::Replace(path, then) => {
+                let has_changed = self.is_own(&path)
+                    && self.file.as_ref().is_some_and(|file| file.bytes.is_some());
+                let why = if has_changed {
+                    "was changed by another program"
+                } else {
+                    "exists already"
+                };
+                let text = format!("{} {why}.", printable(&path.to_string_lossy()));
+                match ask(
+                    context,
+                    "Replace the file?",
+                    &text,
+                    &["Choose another name", "Replace it", CANCEL],
+                ) {
+                    None => self.dialog = Some(Dialog::Replace(path, then)),
+                    Some(0) => self.save_as(then),
+                    Some(1) => self.write(path, then),
+                    Some(_) => {}
+                }
+            }
+            Dialog::NotSaved(error, then) => {
+                match ask(
+                    context,
+                    "Not saved",
+                    &theme::sentence(&error),
+                    &["Choose another name", CANCEL],
+                ) {
+                    None => self.dialog = Some(Dialog::NotSaved(error, then)),
+                    Some(0) => self.save_as(then),
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+}
+
+/// Which answer was given, if any. Enter gives the first, which must lose nothing, and Escape the last.
+fn ask(context: &Context, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
+    let (given, dismissed) = theme::modal(context, title, |ui| {
+        ui.label(text);
+        let row = ui.horizontal(|ui| {
+            let buttons: Vec<_> = answers
+                .iter()
+                .map(|&answer| ui.add(Button::new(answer).min_size(vec2(90.0, 26.0))))
+                .collect();
+            if !buttons.iter().any(egui::Response::has_focus) {
+                buttons[0].request_focus();
+            }
+            buttons.iter().position(egui::Response::clicked)
+        });
+        row.inner
+    });
+    let given = given.or(dismissed.then_some(answers.len() - 1));
+    if given.is_some() {
+        context.request_repaint();
+    }
+    given
+}

@@ -1,0 +1,205 @@
+//! The map editor's commands, by button and by key.
+
+use egui::{Button, ComboBox, Event, Key, Modifiers, Ui, ViewportCommand, vec2};
+use xpilot_formats::map::{Block, MAX_SIDE};
+use xpilot_workshop::edit::map::{self, Area, Turn};
+
+use super::MapEditor;
+use super::hand::Tool;
+use super::resize::Resize;
+use super::view::ZOOM_STEP;
+use crate::{input, theme};
+
+/// Their keys are the letters that are no map symbol.
+const TOOLS: [(Tool, &str, char); 5] = [
+    (Tool::Pencil, "Pencil", 'p'),
+    (Tool::Line, "Line", 'l'),
+    (Tool::Rectangle, "Rectangle", 'o'),
+    (Tool::Fill, "Fill", 'u'),
+    (Tool::Select, "Select", 'v'),
+];
+
+const SYMMETRIES: [(Option<Turn>, &str); 4] = [
+    (None, "No symmetry"),
+    (Some(Turn::MirrorSideways), "Left and right"),
+    (Some(Turn::MirrorUpsideDown), "Top and bottom"),
+    (Some(Turn::Half), "Half a turn"),
+];
+
+/// Each with the key that does it together with Control.
+const TURNS: [(Turn, &str, Key); 3] = [
+    (Turn::Clockwise, "Rotate", Key::R),
+    (Turn::MirrorSideways, "Mirror", Key::M),
+    (Turn::MirrorUpsideDown, "Flip", Key::F),
+];
+
+/// How far an arrow key pans, in points.
+const PAN_STEP: f32 = 80.0;
+
+impl MapEditor {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            self.tools(ui);
+            ui.separator();
+            self.selection_commands(ui);
+            ui.separator();
+            if ui
+                .button("Smooth")
+                .on_hover_text(
+                    "Turns the corners of walls into slopes, in the selection or everywhere",
+                )
+                .clicked()
+            {
+                let symbols = &mut self.desk.history.edit().symbols;
+                map::smooth(symbols, self.hand.selection.unwrap_or(Area::of(symbols)));
+            }
+            if ui.button("Resize").clicked() {
+                self.resize = Some(Resize::new(self.desk.document().symbols.size()));
+            }
+            self.view.fits |= ui.button("Show all").on_hover_text("Home").clicked();
+        });
+    }
+
+    fn tools(&mut self, ui: &mut Ui) {
+        for (tool, name, key) in TOOLS {
+            let button = Button::new(name).selected(self.hand.tool == tool);
+            if ui.add(button).on_hover_text(format!("Key {key}")).clicked() {
+                self.hand.choose(tool);
+            }
+        }
+        ui.checkbox(&mut self.hand.solid, "Solid")
+            .on_hover_text("Rectangles are filled");
+        let chosen = SYMMETRIES
+            .iter()
+            .find(|(turn, _)| *turn == self.hand.symmetry);
+        let list = ComboBox::from_id_salt("symmetry")
+            .width(130.0)
+            .selected_text(chosen.map_or("", |(_, name)| name));
+        let list = list.popup_style(theme::apply.into()).show_ui(ui, |ui| {
+            for (turn, name) in SYMMETRIES {
+                ui.selectable_value(&mut self.hand.symmetry, turn, name);
+            }
+        });
+        list.response
+            .accessible_name("Symmetry")
+            .on_hover_text("What you draw also appears on the other half");
+    }
+
+    fn selection_commands(&mut self, ui: &mut Ui) {
+        for (name, key, cuts) in [("Cut", "Ctrl+X", true), ("Copy", "Ctrl+C", false)] {
+            if ui
+                .add_enabled(self.hand.selection.is_some(), Button::new(name))
+                .on_hover_text(key)
+                .clicked()
+            {
+                self.copy(ui, cuts);
+            }
+        }
+        if ui.button("Paste").on_hover_text("Ctrl+V").clicked() {
+            ui.memory_mut(|memory| memory.stop_text_input());
+            ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
+        }
+        for (turn, name, key) in TURNS {
+            let hint = format!(
+                "Ctrl+{}: the pasted piece, the selection, or else the symbol",
+                key.name()
+            );
+            if ui.button(name).on_hover_text(hint).clicked() {
+                self.turn(turn);
+            }
+        }
+    }
+
+    pub(super) fn take_keys(&mut self, ui: &Ui) {
+        for event in input::events(ui) {
+            match event {
+                Event::Key {
+                    key: Key::Escape,
+                    pressed: true,
+                    ..
+                } => {
+                    self.hand.cancel(&mut self.desk.history);
+                    self.spotlight = None;
+                }
+                _ if self.hand.is_dragging() => {}
+                Event::Copy => self.copy(ui, false),
+                Event::Cut => self.copy(ui, true),
+                Event::Paste(text) => self.paste(&text),
+                Event::Text(text) => text.chars().for_each(|typed| self.take_letter(typed)),
+                Event::Key {
+                    key,
+                    pressed: true,
+                    modifiers,
+                    ..
+                } => self.take_key(key, modifiers),
+                _ => {}
+            }
+        }
+    }
+
+    fn take_letter(&mut self, typed: char) {
+        match TOOLS.iter().find(|&&(.., key)| key == typed) {
+            Some(&(tool, ..)) => self.hand.choose(tool),
+            None if typed != ' ' && Block::from_symbol(typed).is_some() => self.hand.take_up(typed),
+            None => {}
+        }
+    }
+
+    fn take_key(&mut self, key: Key, modifiers: Modifiers) {
+        let middle = self.view.canvas.center();
+        match key {
+            Key::Delete | Key::Backspace => self.hand.erase_selection(self.desk.history.edit()),
+            Key::PageUp => self.view.zoom(ZOOM_STEP, middle),
+            Key::PageDown => self.view.zoom(ZOOM_STEP.recip(), middle),
+            Key::Home => self.view.fits = true,
+            Key::A if modifiers.command => {
+                self.hand.choose(Tool::Select);
+                self.hand.selection = Some(Area::of(&self.desk.document().symbols));
+            }
+            _ => {
+                if let Some(step) = input::arrow(key) {
+                    self.view
+                        .pan(vec2(-step.x as f32, step.y as f32) * PAN_STEP);
+                } else if let Some(&(turn, ..)) =
+                    TURNS.iter().find(|it| it.2 == key && modifiers.command)
+                {
+                    self.turn(turn);
+                }
+            }
+        }
+    }
+
+    fn turn(&mut self, turn: Turn) {
+        if let Err(why) = self.hand.turn(self.desk.history.edit(), turn) {
+            self.desk.refuse(why);
+        }
+    }
+
+    /// As the text that a map file has, so that it can go to and from any editor.
+    fn copy(&mut self, ui: &Ui, cuts: bool) {
+        let Some(area) = self.hand.selection else {
+            return self.desk.refuse("Nothing is selected");
+        };
+        ui.ctx()
+            .copy_text(map::copy(&self.desk.document().symbols, area, ' ').to_string());
+        if cuts {
+            self.hand.erase_selection(self.desk.history.edit());
+        }
+        self.desk.tell(Ok(format!(
+            "Copied {} x {} blocks.",
+            area.size().x,
+            area.size().y
+        )));
+    }
+
+    fn paste(&mut self, text: &str) {
+        self.hand.drop_all();
+        self.hand.piece = map::piece_from_text(text);
+        if self.hand.piece.is_none() {
+            self.desk.refuse(format!(
+                "The clipboard must hold rows of symbols, up to {MAX_SIDE} by {MAX_SIDE}"
+            ));
+        }
+    }
+}
