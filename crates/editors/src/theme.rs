@@ -29,6 +29,8 @@ pub(crate) fn apply(style: &mut Style) {
     visuals.override_text_color = Some(colour(Colour::SILVER));
     visuals.weak_text_color = Some(colour(Colour::SLATE));
     visuals.extreme_bg_color = Color32::BLACK;
+    visuals.window_fill = colour(Colour::PANEL);
+    visuals.window_stroke = stroke(1.0, Colour::RULE);
     visuals.selection.bg_fill = CHOSEN;
     visuals.widgets.noninteractive.bg_stroke.color = colour(Colour::RULE);
     let resting = Color32::from_rgb(0x1b, 0x25, 0x45);

@@ -53,8 +53,9 @@ impl Form {
                 ui.weak("No option matches.");
             }
             for (number, topic) in specs.chunk_by(|a, b| a.topic() == b.topic()).enumerate() {
-                let header = CollapsingHeader::new(topic[0].topic())
-                    .id_salt((topic[0].topic(), is_narrowed));
+                // A header cannot be cut to fit, and would widen the panel.
+                let title = topic[0].topic().split(',').next().unwrap_or_default();
+                let header = CollapsingHeader::new(title).id_salt((title, is_narrowed));
                 header
                     .default_open(number == 0 || is_narrowed)
                     .show_unindented(ui, |ui| {
