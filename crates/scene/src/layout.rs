@@ -11,6 +11,8 @@ pub struct Layout {
     pub(crate) scale: f32,
     pub(crate) panel: Rect,
     pub(crate) view: Rect,
+    /// Pixels of the world to one of the HUD's units, where the server gives enough.
+    factor: f32,
 }
 
 impl Layout {
@@ -28,12 +30,23 @@ impl Layout {
             scale,
             panel: Rect::new(Vec2::ZERO, size.with_x(panel)),
             view: Rect::new(Vec2::X * panel, size.with_x(size.x - panel)),
+            factor: 1.0,
         }
+    }
+
+    /// Shows more of the world, smaller, or less of it, larger: the setting `scaleFactor`, which is
+    /// held within 0.2 and 8.
+    #[must_use]
+    pub fn with_scale_factor(mut self, factor: f32) -> Self {
+        if !factor.is_nan() {
+            self.factor = factor.clamp(0.2, 8.0);
+        }
+        self
     }
 
     /// How much of the world to ask a server for, in its pixels.
     pub fn view_size(&self) -> IVec2 {
-        self.view.size().ceil().as_ivec2()
+        (self.view.size() * self.factor).ceil().as_ivec2()
     }
 
     /// Where the view begins, in canvas units from the left.
@@ -44,8 +57,9 @@ impl Layout {
     /// How much larger than the HUD the world must be drawn, for what a server gives to fill the view.
     pub(crate) fn magnification(&self, given: IVec2) -> f32 {
         if given.min_element() <= 0 {
-            return 1.0;
+            return self.factor.recip();
         }
-        (self.view.size() / given.as_vec2()).max_element().max(1.0)
+        let filling = (self.view.size() / given.as_vec2()).max_element();
+        filling.max(self.factor.recip())
     }
 }
