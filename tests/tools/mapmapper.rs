@@ -11,7 +11,7 @@ use crate::arena::Arena;
 fn old_map(rule: u8) -> String {
     let (wall, air) = ("x".repeat(24), format!("x{:22}x\n", "").repeat(5));
     let rows = format!("{wall}\n{air}x 0  *           *   1 x\n{air}{wall}\n");
-    format!("24x13\n{rule}\nHall #1\nAnn\n{rows}")
+    format!("24x13\n{rule}\nHall #1\nUs\n{rows}")
 }
 
 /// A few minutes of two robots.

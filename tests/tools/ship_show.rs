@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::Desk;
 
 const FLEET: &str = "\
-(NM: Dart)(AU: Ann)(SH: 15,0 -9,8 -9,-8)
+(NM: Dart)(AU: Us)(SH: 15,0 -9,8 -9,-8)
 (NM: Broken)(SH: 15,0 -9,8 -9,-8)(LG: 3,5)
 (SH: 12,10 -12,10 -12,-10 12,-10)
 ";
@@ -60,7 +60,7 @@ fn the_ending_chooses_the_format() {
 fn list_gives_names_authors_and_places() {
     assert_eq!(
         desk().run("xp-ship list fleet.shp").out,
-        "Dart      fleet.shp:1  by Ann\nBroken    fleet.shp:2  (refused)\n(line 3)  fleet.shp:3\n"
+        "Dart      fleet.shp:1  by Us\nBroken    fleet.shp:2  (refused)\n(line 3)  fleet.shp:3\n"
     );
     let run = desk().run("xp-ship list --json fleet.shp");
     assert_eq!(run.field("name"), json!(["Dart", "Broken", null]));
@@ -80,7 +80,7 @@ fn convert_never_costs_an_author_a_ship() {
     let run = desk.run("xp-ship convert --to old fleet.shp");
     assert_eq!(run.out.lines().count(), 2);
     assert!(
-        run.err.contains("Dart: the author `Ann` is lost"),
+        run.err.contains("Dart: the author `Us` is lost"),
         "{}",
         run.err
     );

@@ -67,8 +67,17 @@ impl OldMap {
     pub fn convert(&self) -> Result<String, Diagnostic> {
         let (width, height) = (side(&self.width)?, side(&self.height)?);
         let mut text = format!("mapWidth: {width}\nmapHeight: {height}\n");
-        text += &text_option("mapName", self.name.text());
-        text += &text_option("mapAuthor", self.author.text());
+        let mut trailer = String::new();
+        for (option, value) in [("mapName", &self.name), ("mapAuthor", &self.author)] {
+            let value = value.text();
+            // A plain value would end at a `#`, and on an original server an empty one swallows a
+            // line. Scripts take the first `\multiline:` for the grid, so these come after it.
+            if value.is_empty() || value.contains(['#', '\\']) {
+                trailer += &format!("{option}: \\multiline: EndOfText\n{value}\nEndOfText\n");
+            } else {
+                text += &format!("{option}: {value}\n");
+            }
+        }
         text += &self.rule_options();
         text += "mapData: \\multiline: EndOfMapdata\n";
         let rows = self.rows.lines().map(|(_, row)| row);
@@ -76,7 +85,7 @@ impl OldMap {
             let symbols = row.chars().map(translate).chain(std::iter::repeat(' '));
             text.extend(symbols.take(width).chain(['\n']));
         }
-        Ok(text + "EndOfMapdata\n")
+        Ok(text + "EndOfMapdata\n" + &trailer)
     }
 
     /// Gives the resolver the map's options, with their places in the old file.
@@ -128,15 +137,6 @@ fn side(number: &Place) -> Result<usize, Diagnostic> {
             let message = format!("a side must be from 1 to {MAX_SIDE} blocks, not {given}");
             Diagnostic::error("bad-size", message).at(number.clone())
         })
-}
-
-/// A plain value would end at a `#`, and on an original server an empty one swallows a line.
-fn text_option(name: &str, value: &str) -> String {
-    if value.is_empty() || value.contains(['#', '\\']) {
-        format!("{name}: \\multiline: EndOfText\n{value}\nEndOfText\n")
-    } else {
-        format!("{name}: {value}\n")
-    }
 }
 
 /// Today's symbol for one of 1.x.

@@ -32,6 +32,20 @@ fn its_conversion_is_a_clean_file_of_the_same_world() {
 }
 
 #[test]
+fn the_grid_is_the_first_value_of_several_lines() {
+    let text = OldMap::parse(&Source::new("old", RACE))
+        .unwrap()
+        .convert()
+        .unwrap();
+    assert!(
+        text.split_once(r"\multiline")
+            .unwrap()
+            .0
+            .ends_with("mapData: ")
+    );
+}
+
+#[test]
 fn a_faulty_heading_is_reported() {
     assert_eq!(
         findings(&load("1x1\n9\nA\nB\n*")),
