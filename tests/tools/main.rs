@@ -1,9 +1,7 @@
 //! The authors' tools, as their users run them.
 #![cfg(test)]
 
-#[allow(dead_code, reason = "the robots' own tests use the rest")]
-#[path = "../../crates/robots/tests/robots/arena.rs"]
-mod arena;
+mod game;
 mod manuals;
 mod map_check;
 mod map_new;

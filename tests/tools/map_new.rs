@@ -2,18 +2,16 @@
 
 use std::collections::HashSet;
 
-use xpilot_formats::Source;
-use xpilot_formats::options::Layers;
 use xpilot_sim::Event;
 
 use crate::Desk;
-use crate::arena::Arena;
+use crate::game::{Game, is_finish, killer};
 
-fn game(arguments: &str, robots: usize) -> Arena {
-    let text = Desk::with(&[]).run(&format!("xp-map new {arguments}")).out;
-    let mut arena = Arena::load(&Source::new("new", text), &Layers::stock(), 1).unwrap();
-    arena.fill(robots, 5);
-    arena
+fn game(arguments: &str, robots: u16) -> Game {
+    Game::new(
+        &Desk::with(&[]).run(&format!("xp-map new {arguments}")).out,
+        robots,
+    )
 }
 
 #[test]
@@ -49,23 +47,24 @@ fn robots_finish_the_races() {
         "--seed 3 --size 60x60",
         "--seed 4 --size 150x90",
     ] {
-        let mut arena = game(&format!("race {arguments}"), 2);
-        let is_finish = |event: &Event| matches!(event, Event::Finished { .. });
-        assert!(arena.run_to(8000, is_finish), "{arguments}");
+        assert!(
+            game(&format!("race {arguments}"), 2).sees(8000, is_finish),
+            "{arguments}"
+        );
     }
 }
 
 #[test]
 fn robots_bring_a_ball_home() {
-    let mut arena = game("ball --seed 1", 3);
-    assert!(arena.run_to(20_000, |event| matches!(event, Event::BallCashed { .. })));
+    let is_goal = |event: &Event| matches!(event, Event::BallCashed { .. });
+    assert!(game("ball --seed 1", 3).sees(20_000, is_goal));
 }
 
 #[test]
 fn robots_find_each_other_in_a_cave() {
-    let mut arena = game("cave --seed 1", 4);
-    assert!(arena.run_until(
-        20_000,
-        |arena| arena.killers().collect::<HashSet<_>>().len() >= 3
-    ));
+    let mut killers = HashSet::new();
+    assert!(game("cave --seed 1", 4).sees(20_000, |event| {
+        killers.extend(killer(event));
+        killers.len() >= 3
+    }));
 }

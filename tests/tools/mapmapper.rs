@@ -1,26 +1,14 @@
 //! `mapmapper`, and games on what it writes.
 
-use xpilot_formats::Source;
 use xpilot_formats::map::Mode;
-use xpilot_formats::options::Layers;
-use xpilot_sim::Event;
 
 use crate::Desk;
-use crate::arena::Arena;
+use crate::game::{Game, is_finish, killer};
 
 fn old_map(rule: u8) -> String {
     let (wall, air) = ("x".repeat(24), format!("x{:22}x\n", "").repeat(5));
     let rows = format!("{wall}\n{air}x 0  *           *   1 x\n{air}{wall}\n");
     format!("24x13\n{rule}\nHall #1\nUs\n{rows}")
-}
-
-/// A few minutes of two robots.
-fn played(rule: u8) -> Arena {
-    let text = Desk::with(&[]).run_reading("mapmapper", &old_map(rule)).out;
-    let mut arena = Arena::load(&Source::new("new", text), &Layers::stock(), 1).unwrap();
-    arena.fill(2, 5);
-    arena.run(2500);
-    arena
 }
 
 #[test]
@@ -33,17 +21,22 @@ fn converted_maps_play_under_the_rules_that_they_state() {
         (4, true, true, None, Mode::FreeForAll),
         (5, true, true, Some(3), Mode::FreeForAll),
     ] {
-        let arena = played(rule);
-        let (map, rules) = (arena.world.map(), arena.world.rules());
+        let text = Desk::with(&[]).run_reading("mapmapper", &old_map(rule)).out;
+        let mut game = Game::new(&text, 2);
+        let (map, rules) = (game.world.map(), game.world.rules());
         assert_eq!((map.name(), map.mode()), ("Hall #1", mode));
         assert_eq!(
             (rules.allow_shields, rules.allow_player_crashes),
             (shields, kills)
         );
         assert_eq!(rules.limited_lives.then_some(rules.world_lives), lives);
-        assert_eq!(arena.killers().next().is_some(), kills, "rule {rule}");
-        let finished = (arena.events.iter()).any(|event| matches!(event, Event::Finished { .. }));
-        assert_eq!(finished, mode == Mode::Race, "rule {rule}");
+        let killed = game.sees(2500, |event| killer(event).is_some());
+        assert_eq!(killed, kills, "rule {rule}");
+        assert_eq!(
+            Game::new(&text, 2).sees(2500, is_finish),
+            mode == Mode::Race,
+            "rule {rule}"
+        );
     }
 }
 
