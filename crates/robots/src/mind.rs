@@ -120,7 +120,8 @@ impl Mind {
                 .hands
                 .insist(Key::Thrust, senses.view.hud.thrusting);
         }
-        if self.is_stranded(senses) != is_running(Meter::SelfDestruct, senses.view) {
+        if self.is_stranded(duel.is_some(), senses) != is_running(Meter::SelfDestruct, senses.view)
+        {
             self.cockpit.hands.tap(Key::SelfDestruct);
         }
         if self.cockpit.hands.are_busy() {
@@ -197,6 +198,12 @@ impl Mind {
         if let Some(ball) = senses.craft.ball {
             return towing.deliver(ball, self.squad.home(senses)?, cockpit, senses);
         }
+        let low = senses.talent.reserve * (senses.rules.initial_fuel as f32).min(1000.0);
+        // A shield eats fuel, so a long fight has to be broken off.
+        let running_dry = senses.fuel() < low * if errands.is_refuelling() { 1.0 } else { 0.6 };
+        if running_dry && let Some(action) = errands.refuel(low, cockpit, senses) {
+            return Some(action);
+        }
         let busy = self.squad.is_on_a_mission() || errands.is_refuelling();
         if let Some(duel) =
             duel.filter(|duel| !busy || (duel.distance < SELF_DEFENCE && !duel.foe.devices.shield))
@@ -206,7 +213,6 @@ impl Mind {
         if self.squad.is_guarding() {
             gear.fortify(cockpit, senses);
         }
-        let low = senses.talent.reserve * (senses.rules.initial_fuel as f32).min(1000.0);
         let detour = senses.talent.cunning.max(0.5) * if busy { 150.0 } else { 450.0 };
         let merciful = cockpit.mood.merciful;
         errands
@@ -278,9 +284,10 @@ impl Mind {
     }
 
     /// Out of fuel, or wedged somewhere. A new ship is the only way on.
-    fn is_stranded(&mut self, senses: &Senses) -> bool {
+    fn is_stranded(&mut self, is_fighting: bool, senses: &Senses) -> bool {
         let life = &mut self.life;
         if life.age.ticks == 0
+            || is_fighting
             || senses.distance_to(life.landmark.0) > 70.0
             || self.squad.is_guarding()
         {

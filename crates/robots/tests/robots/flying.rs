@@ -3,8 +3,9 @@
 use glam::Vec2;
 
 use crate::arena::Arena;
-use crate::stage::{ACE, CAVE, HALL, HERO, is_kill};
-use xpilot_sim::{Cause, Event};
+use crate::stage::{ACE, CAVE, DUMMY, HALL, HERO, is_kill};
+use xpilot_pilot::{Key, Keys};
+use xpilot_sim::{Cause, Command, Event};
 
 #[test]
 fn a_robot_of_any_skill_roams_a_deadly_cave_without_crashing() {
@@ -178,6 +179,21 @@ fn a_robot_that_is_low_on_fuel_refuels() {
         arena.run_until(600, |arena| arena.world.placement(HERO).unwrap().fuel
             > 100.0)
     );
+}
+
+#[test]
+fn a_robot_breaks_off_a_fight_to_refuel() {
+    let mut arena = Arena::new("gravity: 0", CAVE, 1);
+    arena.add_robot(ACE, None);
+    arena.add_dummy(DUMMY, None);
+    arena.place(HERO, Vec2::new(800.0, 200.0), Vec2::ZERO, 120.0);
+    arena.place(DUMMY, Vec2::new(950.0, 100.0), Vec2::ZERO, 1000.0);
+    arena.command(Command::Input(DUMMY, Keys::from_iter([Key::Shield]).into()));
+    assert!(
+        arena.run_until(300, |arena| arena.world.placement(HERO).unwrap().fuel
+            > 200.0)
+    );
+    assert_eq!(arena.deaths().count(), 0);
 }
 
 #[test]
