@@ -85,6 +85,8 @@ pub struct Core {
     denied: DenyList,
     limits: Limits,
     is_locked: bool,
+    /// An operator's lock ends with the last pilot, since no operator could get in to open it.
+    lock_lapses: bool,
     /// Who started this solo game.
     founder: Option<Guest>,
     queue: Queue,
@@ -135,6 +137,7 @@ impl Core {
             denied: DenyList::parse(&host.deny_hosts)?,
             limits: Limits::new(now),
             is_locked: false,
+            lock_lapses: false,
             founder: None,
             queue: Queue::new(now),
             tickets: Vec::new(),

@@ -37,7 +37,10 @@ impl Core {
                 self.reply(pilot, &text);
             }
             Order::Kick(victim) => self.kick(victim, by),
-            Order::Lock(Some(locked)) if locked != self.is_locked => self.set_lock(locked, by),
+            Order::Lock(Some(locked)) if locked != self.is_locked => {
+                self.set_lock(locked, by);
+                self.lock_lapses = locked;
+            }
             Order::Lock(_) if self.is_locked => self.reply(pilot, "The game is locked."),
             Order::Lock(_) => self.reply(pilot, "The game is open."),
             Order::Map(name) => self.ask_for_map(&name, Some(pilot))?,
@@ -81,7 +84,7 @@ impl Core {
     }
 
     pub(super) fn set_lock(&mut self, locked: bool, by: &str) {
-        self.is_locked = locked;
+        (self.is_locked, self.lock_lapses) = (locked, false);
         let state = if locked { "locked" } else { "unlocked" };
         self.proclaim(&format!("The game was {state} by {by}."));
     }

@@ -41,6 +41,9 @@ impl Core {
         }) {
             self.dismiss(address, fault);
         }
+        if self.lock_lapses && self.guests().next().is_none() && !self.travel.expects_anyone() {
+            self.set_lock(false, "the server");
+        }
         self.tend_queue(now);
     }
 

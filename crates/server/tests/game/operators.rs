@@ -98,6 +98,16 @@ fn a_locked_game_turns_newcomers_away() {
 }
 
 #[test]
+fn an_operators_lock_ends_with_the_last_pilot() {
+    let (mut net, ace) = ruled(room("_", &[]));
+    net.ask(ace, "/lock 1");
+    net.clients[ace].close(Disconnect::Left);
+    net.run(0.2);
+    let ace = net.join("Ace");
+    assert!(net.ask(ace, "/lock").starts_with("The game is open."));
+}
+
+#[test]
 fn a_pilot_is_paused_in_flight_at_no_cost() {
     let (mut net, ace) = ruled(room("_     _", &[]));
     let bob = net.join("Bob");
