@@ -13,8 +13,7 @@ use xpilot_client::{Client, Disconnect, Login, State};
 use xpilot_pilot::{Key, Keys};
 
 const AT_ONCE: usize = 10;
-const FLAGS: &str = "-serverHost 127.0.0.1 -port 0 -seed 1 -FPS 100 -maxClientsPerIP 0 -edgeWrap \
-                     -mapHeight 60";
+const FLAGS: &str = "-serverHost 127.0.0.1 -port 0 -seed 1 -FPS 100 -maxClientsPerIP 0 -edgeWrap";
 /// The server gives a silent pilot 30 s.
 const TIME_OUT: Duration = Duration::from_secs(32);
 
@@ -25,7 +24,8 @@ fn main() -> Result<()> {
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilots"));
     command.args(FLAGS.split_whitespace());
-    command.args(["-mapData", &"_    ".repeat(30)]);
+    let sky = format!("\n{}", ".".repeat(150)).repeat(59);
+    command.args(["-mapData", &("_....".repeat(30) + &sky)]);
     let mut server = command
         .env("RUST_LOG", "warn")
         .stdout(Stdio::piped())
