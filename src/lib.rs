@@ -12,3 +12,4 @@ pub mod play;
 pub mod report;
 pub mod ship_tool;
 pub mod ships;
+pub mod web;

@@ -2,11 +2,12 @@
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tracing::Level;
 use xpilot::flags::{self, Request};
-use xpilot::{host, report};
+use xpilot::{host, report, web};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 use xpilot_formats::options::Layers;
@@ -40,13 +41,19 @@ fn main() -> ExitCode {
 
 fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
     start_log(loaded.host.log_json);
+    let settings = loaded.host.clone();
     let server = host::serve(layers, loaded, None)?;
     let failure = |cause| Diagnostic::error("cannot-serve", format!("the server failed: {cause}"));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, server.stop_flag()).map_err(failure)?;
     }
+    let server = Arc::new(server.spawn().map_err(failure)?);
+    let gateway = web::beside(&server, &settings)?;
     report::println(host::invitation(server.local_addr()))?;
-    server.run().map_err(failure)
+    if let Some(gateway) = &gateway {
+        report::println(web::invitation(gateway))?;
+    }
+    server.wait().map_err(failure)
 }
 
 /// To standard error, at the level that `RUST_LOG` names.

@@ -638,12 +638,12 @@ declare_options! {
             /// Listen on this address only.
             "serverHost" => server_host: String = String::new(); Defaults listed;
             /// Serve the game to browsers on this TCP port; 0 for any free one, and -1 for none.
-            "webPort" => web_port: i32 = -1, in -1..=65535; Defaults, no effect: "this server has no web gateway";
+            "webPort" => web_port: i32 = -1, in -1..=65535; Defaults;
             /// The address at which webPort listens, if not that of serverHost.
-            "webHost" => web_host: String = String::new(); Defaults, no effect: "this server has no web gateway";
+            "webHost" => web_host: String = String::new(); Defaults;
             /// Addresses or networks of the proxies whose X-Forwarded-For and X-Forwarded-Host count,
             /// with commas between them.
-            "trustedProxy" => trusted_proxy: String = String::new(); Defaults, no effect: "this server has no web gateway";
+            "trustedProxy" => trusted_proxy: String = String::new(); Defaults;
             /// Pilots who know it can become operators.
             "password" => password: String = String::new(); PasswordFile tunable;
             /// Addresses that may not join, as `address` or `address/mask`.

@@ -1,0 +1,192 @@
+// The game's screen: it paints what comes, and keeps the menu and the notices.
+
+/** @import { Duty, News, Pilot, Screen } from "./link.js" */
+
+import * as chat from "./chat.js";
+import { find, make, sentence } from "./dom.js";
+import * as gamepad from "./gamepad.js";
+import * as keyboard from "./keyboard.js";
+import { Link, send } from "./link.js";
+import * as mouse from "./mouse.js";
+import { paint } from "./paint.js";
+import * as sound from "./sound.js";
+import { Scene } from "./stream.js";
+import * as touch from "./touch.js";
+
+/** A phone's third pixel costs more than twice the paint, and nobody sees it. */
+const DENSEST = 2;
+/** In milliseconds: how long the picture may stand still before the pilot is told. */
+const LONG_SILENCE = 2000;
+
+const flight = find("flight");
+const canvas = find("canvas", HTMLCanvasElement);
+const menu = find("menu", HTMLDialogElement);
+const pen = canvas.getContext("2d", { alpha: false });
+
+/** @type {{ link: Link, scene: Scene, end: (why: string) => void } | undefined} */
+let game;
+/** When the latest tick's frame came. */
+let arrived = 0;
+/** The `t` that the canvas shows, or -1 if it is out of date. */
+let painted = -1;
+
+/**
+ * Plays until the pilot leaves, or the game ends it; then it gives the reason.
+ * @param {Pilot} pilot
+ * @returns {Promise<string>}
+ */
+export async function fly(pilot) {
+  if (!pen) return "this browser cannot draw on a canvas";
+  flight.hidden = false;
+  notify("Connecting…");
+  /** @type {string} */
+  const why = await new Promise((end) => {
+    const lost = (/** @type {string} */ why) => notify(`${sentence(why)} Joining again…`);
+    game = { link: new Link(pilot, { screen, news, frame, lost }), scene: new Scene(), end };
+    resize();
+    requestAnimationFrame(repaint);
+  });
+  game?.link.close();
+  game = undefined;
+  keyboard.setDuties({});
+  mouse.letGo();
+  chat.clear();
+  menu.close();
+  flight.hidden = true;
+  document.title = "XPilot";
+  return why;
+}
+
+/** @returns {Screen} */
+function screen() {
+  return { size: [canvas.clientWidth, canvas.clientHeight], touch: touch.isInUse() };
+}
+
+function density() {
+  return Math.min(devicePixelRatio, DENSEST);
+}
+
+function resize() {
+  if (!game) return;
+  [canvas.width, canvas.height] = screen().size.map((side) => Math.round(side * density()));
+  painted = -1;
+  send({ type: "screen", ...screen() });
+}
+
+/** @param {string} text Nothing takes the notice away. */
+function notify(text) {
+  if (find("notice-text").textContent === text) return;
+  find("notice").hidden = !text;
+  find("notice-text").textContent = text;
+}
+
+/** @param {News} news */
+function news(news) {
+  if (news.type === "welcome") {
+    keyboard.setDuties(news.duties);
+    sound.prepare(news.sounds);
+    const entries = news.keys.map(([keys, does]) =>
+      make("div", {}, make("dt", {}, does), make("dd", {}, keys)),
+    );
+    find("keys").replaceChildren(...entries);
+  } else if (news.type === "connecting") {
+    notify(
+      news.queue ? `The game is full. You are number ${news.queue} in the queue.` : "Connecting…",
+    );
+  } else if (news.type === "map") {
+    document.title = `${news.name} · XPilot`;
+    find("menu-title").textContent = news.name;
+  } else if (news.type === "lines") {
+    chat.hear(news.lines);
+  } else if (news.type === "cues") {
+    sound.play(news.cues);
+  } else if (news.type === "closed") {
+    game?.end(news.why);
+  }
+}
+
+/** @param {ArrayBuffer} message */
+function frame(message) {
+  if (game?.scene.read(message)) arrived = performance.now();
+  painted = -1;
+  notify("");
+}
+
+/** A hidden page is not repainted, and so is sent no more frames. */
+function repaint() {
+  if (!game || !pen) return;
+  requestAnimationFrame(repaint);
+  const { link, scene } = game;
+  gamepad.poll(hasTheKeys(), toggleMenu);
+  mouse.report();
+
+  const age = performance.now() - arrived;
+  if (age > LONG_SILENCE && painted >= 0 && find("notice").hidden)
+    notify("Waiting for the server…");
+  const t = Math.min((age * scene.rate) / 1000, 1);
+  if (t === painted) return;
+  if (painted < 0 && link.frames > 0) send({ type: "seen", frames: link.frames });
+  painted = t;
+  paint(pen, scene, density(), t);
+}
+
+function hasTheKeys() {
+  return game !== undefined && !menu.open && !chat.isOpen();
+}
+
+function rest() {
+  keyboard.forget();
+  touch.forget();
+  send({ type: "rest" });
+}
+
+function toggleMenu() {
+  rest();
+  mouse.letGo();
+  if (menu.open) menu.close();
+  else menu.showModal();
+}
+
+function fill() {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
+}
+
+function talk() {
+  rest();
+  chat.open();
+}
+
+/** @type {Record<Exclude<Duty, "send">, () => void>} */
+const duties = { menu: toggleMenu, talk, mouse: mouse.toggle, mute: sound.toggle, fill };
+keyboard.listen(hasTheKeys, (duty) => duties[duty]());
+mouse.listen(hasTheKeys);
+touch.listen(resize);
+new ResizeObserver(resize).observe(canvas);
+addEventListener("resize", resize);
+addEventListener("blur", rest);
+addEventListener("pagehide", () => game?.end(""));
+document.fonts.addEventListener("loadingdone", resize);
+
+find("full").hidden = !document.fullscreenEnabled;
+for (const [id, act] of Object.entries({
+  "open-menu": toggleMenu,
+  "open-chat": talk,
+  resume: toggleMenu,
+  leave: () => game?.end(""),
+  "give-up": () => game?.end(""),
+  steer: () => {
+    menu.close();
+    mouse.toggle();
+  },
+  full: () => {
+    menu.close();
+    fill();
+  },
+})) {
+  find(id).addEventListener("click", () => {
+    // With the focus, the button would take Enter and Space for its own.
+    find(id).blur();
+    act();
+  });
+}

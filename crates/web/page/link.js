@@ -1,0 +1,139 @@
+// The WebSocket to the gateway, which is opened again whenever it is lost.
+
+/**
+ * @typedef {{ name: string, ship: string, team: number | null, watch: boolean }} Pilot
+ * @typedef {{ size: [number, number], touch: boolean }} Screen
+ * @typedef {"send" | "talk" | "menu" | "mouse" | "mute" | "fill"} Duty What the page does about a key.
+ * @typedef {{ rate: number, hold: number, loops: boolean[] }} Sounds
+ * @typedef {[sound: number, volume: number, pan: number]} Cue The last two are in hundredths.
+ *
+ * @typedef {{ type: "join", ticket: string } & Pilot & Screen
+ *   | { type: "screen" } & Screen
+ *   | { type: "press" | "release", key: string }
+ *   | { type: "rest" }
+ *   | { type: "steer", by: number }
+ *   | { type: "talk", text: string }
+ *   | { type: "seen", frames: number }} Order
+ *
+ * @typedef {{ type: "welcome", duties: Record<string, Duty>, keys: [string, string][], sounds: Sounds }
+ *   | { type: "connecting", queue: number | null }
+ *   | { type: "map", name: string }
+ *   | { type: "lines", lines: string[] }
+ *   | { type: "cues", cues: Cue[] }
+ *   | { type: "pulse" }
+ *   | { type: "closed", why: string, passing: boolean }} News
+ *
+ * @typedef {object} Listener
+ * @property {() => Screen} screen
+ * @property {(news: News) => void} news
+ * @property {(frame: ArrayBuffer) => void} frame
+ * @property {(why: string) => void} lost Another try follows.
+ */
+
+/** The gateway says something every two seconds. */
+const PATIENCE = 8000;
+const [FIRST_DELAY, LONGEST_DELAY] = [250, 5000];
+
+/** @type {Link | undefined} */
+let current;
+
+/**
+ * With no connection the order is dropped.
+ * @param {Order} order
+ */
+export function send(order) {
+  if (current?.socket?.readyState === WebSocket.OPEN) current.socket.send(JSON.stringify(order));
+}
+
+export class Link {
+  /** @type {WebSocket | undefined} */
+  socket;
+  /** How many this socket has brought. */
+  frames = 0;
+  #ticket = Array.from(crypto.getRandomValues(new Uint8Array(16)), (it) =>
+    it.toString(16).padStart(2, "0"),
+  ).join("");
+  #delay = FIRST_DELAY;
+  #timer = 0;
+  #pilot;
+  #listener;
+  /**
+   * Those that fell silent. Closing one says goodbye, so that waits until another has the seat.
+   * @type {Set<WebSocket>}
+   */
+  #silent = new Set();
+
+  /**
+   * @param {Pilot} pilot
+   * @param {Listener} listener
+   */
+  constructor(pilot, listener) {
+    this.#pilot = pilot;
+    this.#listener = listener;
+    current = this;
+    this.#open();
+  }
+
+  close() {
+    this.#abandon();
+    this.#closeSilent();
+  }
+
+  #open() {
+    // It is relative, so that the page works under any path.
+    const address = new URL("play", location.href);
+    address.protocol = address.protocol.replace("http", "ws");
+    const socket = new WebSocket(address);
+    [this.socket, this.frames] = [socket, 0];
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () =>
+      send({ type: "join", ticket: this.#ticket, ...this.#pilot, ...this.#listener.screen() });
+    socket.onmessage = ({ data }) => this.#receive(data);
+    socket.onclose = () =>
+      this.#lose(this.frames ? "the connection was lost" : "the server is away or too busy");
+    this.#listen();
+  }
+
+  #listen() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#lose("the connection was lost"), PATIENCE);
+  }
+
+  /** @param {ArrayBuffer | string} data */
+  #receive(data) {
+    this.#listen();
+    this.#closeSilent();
+    if (typeof data !== "string") {
+      this.frames += 1;
+      this.#delay = FIRST_DELAY;
+      this.#listener.frame(data);
+      return;
+    }
+    /** @type {News} */
+    const news = JSON.parse(data);
+    if (news.type === "closed" && news.passing) this.#lose(news.why);
+    else this.#listener.news(news);
+  }
+
+  /** @param {string} why */
+  #lose(why) {
+    this.#abandon();
+    this.#timer = setTimeout(() => this.#open(), this.#delay);
+    this.#delay = Math.min(2 * this.#delay, LONGEST_DELAY);
+    this.#listener.lost(why);
+  }
+
+  #abandon() {
+    clearTimeout(this.#timer);
+    const socket = this.socket;
+    if (!socket) return;
+    [this.socket, socket.onopen, socket.onmessage, socket.onclose] = [undefined, null, null, null];
+    if (socket.readyState === WebSocket.OPEN) this.#silent.add(socket);
+    else socket.close();
+  }
+
+  #closeSilent() {
+    for (const socket of this.#silent) socket.close();
+    this.#silent.clear();
+  }
+}

@@ -1,0 +1,139 @@
+// Draws a scene on a canvas. It knows nothing of the game.
+
+/** @import { Colour, Path, Row, Scene } from "./stream.js" */
+
+/**
+ * @typedef {object} Stroke Neighbouring paths that are painted in one go.
+ * @property {Path} style
+ * @property {Path2D} outline
+ * @property {Colour} [tint] The last that it had, which `css` was made for.
+ * @property {string} css
+ */
+
+/** @type {WeakMap<Path[], Stroke[]>} */
+const prepared = new WeakMap();
+const WHITE = /** @type {Colour} */ ([255, 255, 255, 255]);
+
+/**
+ * Paints the frame as it is `t` ticks later.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Scene} scene
+ * @param {number} density The canvas's pixels to one of the scene's units.
+ * @param {number} t
+ */
+export function paint(pen, scene, density, t) {
+  pen.resetTransform();
+  pen.fillStyle = "#000";
+  pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+  pen.lineJoin = "round";
+  for (const layer of scene.layers) {
+    const zoom = layer.zoom * density;
+    // On whole pixels the walls stay sharp as they pass.
+    const left = Math.round((layer.x + layer.driftX * t) * density);
+    const foot = pen.canvas.height - Math.round((layer.y + layer.driftY * t) * density);
+    /** @param {Row} row */
+    const locate = (row) => [
+      left + (row.x + row.vx * t) * zoom,
+      foot - (row.y + row.vy * t) * zoom,
+    ];
+
+    const hasSeams = layer === scene.layers[0] && !Number.isInteger(zoom);
+    for (const row of layer.instances) {
+      const [x, y] = locate(row);
+      const angle = row.angle + row.spin * t;
+      const [cos, sin] = [Math.cos(angle) * zoom, Math.sin(angle) * zoom];
+      pen.setTransform(cos, -sin, -sin, -cos, x, y);
+      instance(
+        pen,
+        strokesOf(scene.shapes[row.thing]),
+        row,
+        scene.colours[row.colour],
+        hasSeams ? 1 / zoom : 0,
+      );
+    }
+
+    pen.resetTransform();
+    let size = 0;
+    for (const row of layer.texts) {
+      if (row.scaleX * zoom !== size) {
+        size = row.scaleX * zoom;
+        pen.font = `${size}px Hack, monospace`;
+      }
+      const [x, y] = locate(row);
+      pen.fillStyle = css(scene.colours[row.colour], WHITE);
+      // From the middle of a capital down to its baseline.
+      pen.fillText(scene.words[row.thing], x, Math.round(y + size * 0.36));
+    }
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Stroke[]} strokes
+ * @param {Row} row
+ * @param {Colour} tint
+ * @param {number} grout How wide a line hides the seam between two tiled areas.
+ */
+function instance(pen, strokes, { scaleX, scaleY }, tint, grout) {
+  // Lines keep their width, which the pen can arrange only if both scales are the same.
+  const isEven = scaleX === scaleY && scaleX > 0;
+  if (isEven) pen.scale(scaleX, scaleY);
+  for (const stroke of strokes) {
+    const { figure, width, colour } = stroke.style;
+    if (stroke.tint !== tint) [stroke.tint, stroke.css] = [tint, css(colour, tint)];
+    let outline = stroke.outline;
+    if (!isEven) {
+      outline = new Path2D();
+      outline.addPath(stroke.outline, { a: scaleX, d: scaleY });
+    }
+    if (figure === "convex" || figure === "tiles") {
+      pen.fillStyle = stroke.css;
+      pen.fill(outline);
+    }
+    const line = figure === "tiles" && colour[3] === 255 ? grout : width;
+    if (line > 0) {
+      pen.strokeStyle = stroke.css;
+      pen.lineWidth = isEven ? line / scaleX : line;
+      pen.stroke(outline);
+    }
+  }
+}
+
+/** @param {Path[]} shape */
+function strokesOf(shape) {
+  const known = prepared.get(shape);
+  if (known) return known;
+  /** @type {Stroke[]} */
+  const strokes = [];
+  for (const path of shape) {
+    const last = strokes.at(-1);
+    const outline = last && isAlike(last.style, path) ? last.outline : new Path2D();
+    if (outline !== last?.outline) strokes.push({ style: path, outline, css: "" });
+    const corners = path.figure === "tiles" ? 4 : path.points.length;
+    for (const [n, [x, y]] of path.points.entries()) {
+      if (n % corners === 0) outline.moveTo(x, y);
+      else outline.lineTo(x, y);
+      if (n % corners === corners - 1 && path.figure !== "line") outline.closePath();
+    }
+  }
+  prepared.set(shape, strokes);
+  return strokes;
+}
+
+/**
+ * Only lines are joined: two areas that wind in opposite ways would cancel.
+ * @param {Path} a
+ * @param {Path} b
+ */
+function isAlike(a, b) {
+  return a.width > 0 && a.width === b.width && a.colour.every((it, n) => it === b.colour[n]);
+}
+
+/**
+ * @param {Colour} colour
+ * @param {Colour} tint
+ */
+function css(colour, tint) {
+  const [red, green, blue, alpha] = colour.map((it, n) => Math.floor((it * tint[n]) / 255));
+  return `rgba(${red},${green},${blue},${alpha / 255})`;
+}

@@ -1,0 +1,137 @@
+//! The page's files, which are part of the program.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+
+use axum::body::Bytes;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tokio::sync::Mutex;
+use tokio::task::spawn_blocking;
+use xpilot_cockpit::sound::Sound;
+
+use crate::{Config, ships};
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_bytes!(concat!("../page/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &[u8])] = files![
+    "index.html",
+    "style.css",
+    "icon.svg",
+    "main.js",
+    "chat.js",
+    "dom.js",
+    "flight.js",
+    "gamepad.js",
+    "grip.js",
+    "hangar.js",
+    "keyboard.js",
+    "link.js",
+    "lobby.js",
+    "mouse.js",
+    "paint.js",
+    "sound.js",
+    "stream.js",
+    "touch.js",
+];
+
+/// Each is made and packed when it is first asked for.
+#[derive(Default)]
+pub(crate) struct Assets(Mutex<HashMap<String, Asset>>);
+
+impl Assets {
+    pub(crate) async fn find(&self, path: &str, config: &Config) -> Option<Asset> {
+        let name = match path.strip_prefix('/')? {
+            "" => "index.html",
+            name => name,
+        };
+        let mut made = self.0.lock().await;
+        if !made.contains_key(name) {
+            let (wanted, config) = (name.to_owned(), config.clone());
+            let asset = spawn_blocking(move || Some(Asset::new(&wanted, make(&wanted, &config)?)));
+            made.insert(name.to_owned(), asset.await.ok()??);
+        }
+        made.get(name).cloned()
+    }
+}
+
+fn make(name: &str, config: &Config) -> Option<Bytes> {
+    if let Some(&(_, content)) = FILES.iter().find(|file| file.0 == name) {
+        return Some(content.into());
+    }
+    match name {
+        "hack.ttf" => Some(epaint_default_fonts::HACK_REGULAR.into()),
+        "hangar.json" => Some(serde_json::to_vec(&ships::Hangar::of(config)).ok()?.into()),
+        _ => {
+            let mut sounds = Sound::ALL.iter();
+            let sound = sounds.find(|&&sound| name == format!("sounds/{}.pcm", sound as usize))?;
+            let samples = sound.samples().into_iter();
+            Some(Bytes::from_iter(samples.flat_map(|it| {
+                ((it * f32::from(i16::MAX)) as i16).to_le_bytes()
+            })))
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Asset {
+    kind: &'static str,
+    tag: String,
+    plain: Bytes,
+    /// Where that is smaller.
+    packed: Option<Bytes>,
+}
+
+impl Asset {
+    pub(crate) fn new(name: &str, plain: Bytes) -> Self {
+        let kind = match name.rsplit('.').next() {
+            Some("html") => "text/html; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("js") => "text/javascript; charset=utf-8",
+            Some("json") => "application/json",
+            Some("svg") => "image/svg+xml",
+            Some("png") => "image/png",
+            Some("ttf") => "font/ttf",
+            _ => "application/octet-stream",
+        };
+        let mut hasher = DefaultHasher::new();
+        plain.hash(&mut hasher);
+        let mut packer = GzEncoder::new(Vec::new(), Compression::best());
+        let packed = packer.write_all(&plain).and_then(|()| packer.finish());
+        let packed = packed.ok().filter(|packed| packed.len() < plain.len());
+        Self {
+            kind,
+            tag: format!("W/\"{:x}\"", hasher.finish()),
+            plain,
+            packed: packed.map(Bytes::from),
+        }
+    }
+
+    pub(crate) fn answer(self, asked: &HeaderMap) -> Response {
+        let mentions = |name, word: &str| {
+            let value = asked.get(name).and_then(|value| value.to_str().ok());
+            value.is_some_and(|value| value.contains(word))
+        };
+        let headers = [
+            (header::CONTENT_TYPE, self.kind),
+            (header::ETAG, &self.tag),
+            (header::VARY, "Accept-Encoding"),
+        ];
+        match self.packed {
+            _ if mentions(header::IF_NONE_MATCH, &self.tag) => {
+                (StatusCode::NOT_MODIFIED, headers).into_response()
+            }
+            Some(packed) if mentions(header::ACCEPT_ENCODING, "gzip") => {
+                (headers, [(header::CONTENT_ENCODING, "gzip")], packed).into_response()
+            }
+            _ => (headers, self.plain).into_response(),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The listener, and what its connections share.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use axum::{Extension, Router};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+use xpilot_client::Login;
+use xpilot_client::controls::Preferences;
+use xpilot_formats::Ship;
+
+use crate::assets::Assets;
+use crate::limits::{self, Census, Requests};
+use crate::lobby::Lobby;
+use crate::metrics::Counters;
+use crate::session::Tickets;
+use crate::visitor::Peer;
+use crate::{Proxies, Upstream, routes};
+
+/// How long the browsers get to hear that the gateway is stopping.
+const FAREWELL: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    pub upstream: Upstream,
+    pub proxies: Proxies,
+    /// The ships to choose from, by their names.
+    pub gallery: Vec<Ship>,
+    /// What a browser joins with, where it does not choose. An empty nick suggests none.
+    pub login: Login,
+    pub preferences: Preferences,
+}
+
+impl Config {
+    pub fn new(upstream: Upstream) -> Self {
+        Self {
+            upstream,
+            proxies: Proxies::default(),
+            gallery: Vec::new(),
+            login: Login::new(""),
+            preferences: Preferences::default(),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    #[error("TCP port {} is taken at {}", .0.port(), .0.ip())]
+    PortTaken(SocketAddr),
+    #[error("cannot serve the page at {0}: {1}")]
+    Listen(SocketAddr, io::Error),
+    #[error("the page for another's server is for this machine alone, with no proxy")]
+    NotPrivate,
+}
+
+/// Serves on a thread of its own. Dropping it stops it, and its pilots leave the game.
+#[derive(Debug)]
+#[must_use = "the gateway stops when it is dropped"]
+pub struct Gateway {
+    address: SocketAddr,
+    stop: watch::Sender<bool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+pub(crate) struct Shared {
+    pub(crate) config: Config,
+    /// Whether only this machine's browsers are meant to get here.
+    pub(crate) is_private: bool,
+    pub(crate) assets: Assets,
+    pub(crate) lobby: Lobby,
+    pub(crate) counters: Counters,
+    pub(crate) requests: Requests,
+    pub(crate) browsers: Census,
+    pub(crate) tickets: Tickets,
+    pub(crate) stop: watch::Receiver<bool>,
+}
+
+impl Gateway {
+    /// Port 0 takes any free one.
+    pub fn start(address: SocketAddr, config: Config) -> Result<Self, StartError> {
+        let is_private = address.ip().to_canonical().is_loopback() && config.proxies.is_empty();
+        if matches!(config.upstream, Upstream::Foreign(_)) && !is_private {
+            return Err(StartError::NotPrivate);
+        }
+        Self::listen(address, config, is_private).map_err(|cause| match cause.kind() {
+            io::ErrorKind::AddrInUse => StartError::PortTaken(address),
+            _ => StartError::Listen(address, cause),
+        })
+    }
+
+    pub fn local_addr(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// The page's address. Where it listens on all of this machine's, the link has the first one
+    /// that a neighbour could use.
+    pub fn link(&self) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+            let open = interfaces
+                .iter()
+                .filter(|it| !it.is_loopback() && !it.is_link_local());
+            let ip = open.map(if_addrs::Interface::ip).find(IpAddr::is_ipv4);
+            address.set_ip(ip.unwrap_or(Ipv4Addr::LOCALHOST.into()));
+        }
+        format!("http://{address}/")
+    }
+
+    fn listen(address: SocketAddr, config: Config, is_private: bool) -> io::Result<Self> {
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let runtime = runtime.enable_all().max_blocking_threads(4).build()?;
+        let listener = TcpListener::bind(address)?;
+        listener.set_nonblocking(true)?;
+        let address = listener.local_addr()?;
+        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+
+        let (stop, stopped) = watch::channel(false);
+        let shared = Arc::new(Shared {
+            config,
+            is_private,
+            assets: Assets::default(),
+            lobby: Lobby::new(Instant::now()),
+            counters: Counters::default(),
+            requests: Requests::default(),
+            browsers: Census::new(limits::BROWSERS, limits::BROWSERS_PER_ADDRESS),
+            tickets: Tickets::default(),
+            stop: stopped,
+        });
+        let thread = thread::Builder::new().name("gateway".to_owned());
+        let thread = thread.spawn(move || {
+            runtime.block_on(serve(listener, shared));
+            // A question to a silent server may still be waiting.
+            runtime.shutdown_background();
+        })?;
+        Ok(Self {
+            address,
+            stop,
+            thread: Some(thread),
+        })
+    }
+}
+
+impl Drop for Gateway {
+    fn drop(&mut self) {
+        self.stop.send_replace(true);
+        // A panic there has been printed.
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+async fn serve(listener: tokio::net::TcpListener, shared: Arc<Shared>) {
+    let router = routes::router(&shared);
+    let connections = Census::new(limits::CONNECTIONS, limits::CONNECTIONS_PER_ADDRESS);
+    let mut chores = tokio::time::interval(Duration::from_secs(1));
+    let mut stop = shared.stop.clone();
+    loop {
+        tokio::select! {
+            accepted = listener.accept() => match accepted {
+                Ok((stream, from)) => {
+                    // A proxy speaks for many, and must limit each of them itself.
+                    let ip = Some(from.ip()).filter(|&ip| !shared.config.proxies.trusts(ip));
+                    if let Some(place) = connections.admit(ip) {
+                        let router = router.clone().layer(Extension(Peer(from.ip())));
+                        tokio::spawn(async move {
+                            converse(stream, router).await;
+                            drop(place);
+                        });
+                    } else {
+                        shared.counters.refusals.add(1);
+                    }
+                }
+                Err(error) => {
+                    // Mostly a lack of file descriptors, which trying again at once would not mend.
+                    tracing::warn!(%error, "could not accept a browser");
+                    sleep(Duration::from_millis(100)).await;
+                }
+            },
+            _ = chores.tick() => {
+                shared.requests.forget(Instant::now());
+                shared.lobby.take_pulse(&shared.config.upstream, Instant::now());
+            }
+            _ = stop.changed() => break,
+        }
+    }
+    let farewells = async {
+        while shared.browsers.total() > 0 {
+            sleep(Duration::from_millis(5)).await;
+        }
+    };
+    let _ = timeout(FAREWELL, farewells).await;
+}
+
+/// Until the connection ends or becomes a WebSocket.
+async fn converse(stream: TcpStream, router: Router) {
+    // Without it the game is slower, but still plays.
+    let _ = stream.set_nodelay(true);
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(limits::HEAD_TIME)
+        .max_buf_size(limits::HEAD_BYTES)
+        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router));
+    let mut connection = std::pin::pin!(connection.with_upgrades());
+    if timeout(limits::CONNECTION_TIME, &mut connection)
+        .await
+        .is_err()
+    {
+        connection.as_mut().graceful_shutdown();
+        let _ = timeout(limits::CONNECTION_TIME, connection).await;
+    }
+}

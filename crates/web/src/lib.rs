@@ -1,0 +1,24 @@
+//! XPilot in a browser.
+//!
+//! A [`Gateway`] serves a page, and for each browser that joins runs the same client and cockpit as
+//! the window does. The page only draws the scene that it is streamed, plays sounds and sends keys.
+
+mod assets;
+mod gateway;
+mod keys;
+mod limits;
+mod lobby;
+mod messages;
+mod metrics;
+mod routes;
+mod seat;
+mod session;
+mod ships;
+mod socket;
+mod stream;
+mod upstream;
+mod visitor;
+
+pub use gateway::{Config, Gateway, StartError};
+pub use upstream::Upstream;
+pub use visitor::{BadProxy, Proxies};

@@ -1,0 +1,97 @@
+//! The JSON that goes over a WebSocket beside the scene stream. `page/link.js` has the same types.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::keys::Duty;
+
+/// From the page.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(crate) enum Order {
+    /// First, and once.
+    Join(Join),
+    Screen(Screen),
+    /// See [`keysym`](crate::keys::keysym).
+    Press {
+        key: String,
+    },
+    Release {
+        key: String,
+    },
+    /// Of all keys.
+    Rest,
+    /// In pixels to the right.
+    Steer {
+        by: f64,
+    },
+    Talk {
+        text: String,
+    },
+    /// How many frames the page has painted or passed over.
+    Seen {
+        frames: u64,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Join {
+    /// The page's secret, by which it gets its seat back after a lost connection.
+    pub(crate) ticket: String,
+    pub(crate) name: String,
+    #[serde(flatten)]
+    pub(crate) screen: Screen,
+    /// See [`choose`](crate::ships::choose).
+    #[serde(default)]
+    pub(crate) ship: String,
+    #[serde(default)]
+    pub(crate) team: Option<u8>,
+    #[serde(default)]
+    pub(crate) watch: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(crate) struct Screen {
+    /// Of the canvas, in CSS pixels.
+    pub(crate) size: [u16; 2],
+    /// Whether the pilot has no keyboard.
+    #[serde(default)]
+    pub(crate) touch: bool,
+}
+
+/// To the page.
+#[derive(Debug, Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(crate) enum News {
+    Welcome {
+        duties: BTreeMap<String, Duty>,
+        /// Keys and what they do, for the menu.
+        keys: Vec<(String, &'static str)>,
+        sounds: Sounds,
+    },
+    /// At first, and while the map changes. The next frame ends it.
+    Connecting { queue: Option<u16> },
+    /// Before the first frame of each map.
+    Map { name: String },
+    /// The scene shows these too, but not for long, and not to a screen reader.
+    Lines { lines: Vec<String> },
+    /// Each is a sound's number, its volume, and its place from left to right, in hundredths.
+    Cues { cues: Vec<(usize, u8, i8)> },
+    /// Tells a page that the connection lives, when nothing else does.
+    Pulse,
+    Closed {
+        why: String,
+        /// Whether joining again could help.
+        passing: bool,
+    },
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Sounds {
+    pub(crate) rate: u32,
+    /// Seconds for which a loop goes on without a cue.
+    pub(crate) hold: f32,
+    /// For each sound, whether it is one.
+    pub(crate) loops: Vec<bool>,
+}

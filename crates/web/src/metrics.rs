@@ -1,0 +1,76 @@
+//! Figures in Prometheus's text format.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::Upstream;
+use crate::gateway::Shared;
+
+#[derive(Default)]
+pub(crate) struct Counter(AtomicU64);
+
+impl Counter {
+    pub(crate) fn add(&self, count: usize) {
+        self.0.fetch_add(count as u64, Ordering::Relaxed);
+    }
+
+    fn get(&self) -> f64 {
+        self.0.load(Ordering::Relaxed) as f64
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Counters {
+    pub(crate) frames: Counter,
+    pub(crate) skipped_frames: Counter,
+    pub(crate) frame_bytes: Counter,
+    pub(crate) refusals: Counter,
+}
+
+/// The name, the value and what it means. A name that ends in `_total` is a counter's.
+type Metric = (&'static str, f64, &'static str);
+
+#[rustfmt::skip]
+fn metrics(shared: &Shared) -> Vec<Metric> {
+    let web = &shared.counters;
+    let mut metrics = vec![
+        ("web_browsers", shared.browsers.total() as f64, "Browsers that are connected."),
+        ("web_frames_total", web.frames.get(), "Frames sent to browsers."),
+        ("web_skipped_frames_total", web.skipped_frames.get(), "Frames that a slow or hidden page did without."),
+        ("web_frame_bytes_total", web.frame_bytes.get(), "Bytes of the frames sent to browsers."),
+        ("web_refusals_total", web.refusals.get(), "Connections and requests refused for a limit or their origin."),
+    ];
+    if let Upstream::Own(server) = &shared.config.upstream {
+        let game = server.snapshot();
+        let (counts, times) = (game.counts, game.tick_times);
+        metrics.extend([
+            ("people", game.people as f64, "People in the game."),
+            ("robots", game.players.len().saturating_sub(game.people) as f64, "Robots in the game."),
+            ("seats", game.seats as f64, "Ships that the game has room for."),
+            ("waiting", game.waiting as f64, "People in the queue."),
+            ("fps", game.fps.into(), "Ticks that a second should have."),
+            ("ticks_total", counts.ticks as f64, "Ticks."),
+            ("tick_seconds_total", times.total.as_secs_f64(), "Time spent on ticks."),
+            ("longest_tick_seconds", times.longest.as_secs_f64(), "The longest tick since the start."),
+            ("joins_total", counts.joins as f64, "Logins that got a seat."),
+            ("refusals_total", counts.refusals as f64, "Logins that were refused."),
+            ("received_datagrams_total", counts.datagrams_in as f64, "Datagrams received."),
+            ("ignored_datagrams_total", counts.ignored as f64, "Datagrams ignored for denyHosts or a limit."),
+            ("sent_datagrams_total", counts.datagrams_out as f64, "Datagrams sent."),
+            ("sent_bytes_total", counts.bytes_out as f64, "Bytes of the datagrams sent."),
+        ]);
+    }
+    metrics
+}
+
+pub(crate) fn page(shared: &Shared) -> String {
+    let lines = metrics(shared).into_iter().map(|(name, value, help)| {
+        let kind = if name.ends_with("_total") {
+            "counter"
+        } else {
+            "gauge"
+        };
+        let name = format!("xpilot_{name}");
+        format!("# HELP {name} {help}\n# TYPE {name} {kind}\n{name} {value}\n")
+    });
+    lines.collect()
+}

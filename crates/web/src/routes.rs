@@ -1,0 +1,145 @@
+//! What each path answers.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::extract::{DefaultBodyLimit, Request, State, WebSocketUpgrade};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Router};
+use serde::Serialize;
+
+use crate::gateway::Shared;
+use crate::socket::Socket;
+use crate::visitor::{self, Peer, Visitor};
+use crate::{limits, metrics, session, ships};
+
+/// Nothing but the page's own files runs or loads, and no text can become markup.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
+    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+type Gate = State<Arc<Shared>>;
+
+pub(crate) fn router(shared: &Arc<Shared>) -> Router {
+    Router::new()
+        .route("/status.json", get(status))
+        .route("/metrics", get(figures))
+        .route("/healthz", get(health))
+        .route("/map.png", get(map))
+        .route("/ship", post(ship))
+        .route("/play", get(play))
+        .fallback(get(asset))
+        .layer(DefaultBodyLimit::max(limits::SHIP_BYTES))
+        .layer(middleware::from_fn_with_state(Arc::clone(shared), guard))
+        .with_state(Arc::clone(shared))
+}
+
+async fn guard(
+    State(shared): Gate,
+    Extension(peer): Extension<Peer>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let visitor = shared.config.proxies.visitor(peer, request.headers());
+    let mut response = if let Some(refusal) = refusal(&shared, peer, visitor, request.headers()) {
+        shared.counters.refusals.add(1);
+        refusal.into_response()
+    } else {
+        request.extensions_mut().insert(visitor);
+        next.run(request).await
+    };
+    let headers = response.headers_mut();
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        // A new version of the program must never meet an old page.
+        (header::CACHE_CONTROL, "no-cache"),
+    ] {
+        headers.insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn refusal(
+    shared: &Shared,
+    peer: Peer,
+    Visitor(ip): Visitor,
+    headers: &HeaderMap,
+) -> Option<(StatusCode, &'static str)> {
+    Some(
+        if shared.is_private && !visitor::names_this_machine(headers) {
+            let why = "This page answers only to localhost. Behind a proxy, set -trustedProxy.\n";
+            (StatusCode::MISDIRECTED_REQUEST, why)
+        } else if !shared.config.proxies.is_same_origin(peer, headers) {
+            let why =
+                "The Origin is another site. A proxy must pass on the browser's Host header.\n";
+            (StatusCode::FORBIDDEN, why)
+        } else if !shared.requests.allows(ip, Instant::now()) {
+            let why = "Too many requests have come from your address.\n";
+            (StatusCode::TOO_MANY_REQUESTS, why)
+        } else {
+            return None;
+        },
+    )
+}
+
+fn json(value: &impl Serialize) -> Response {
+    let body = serde_json::to_string(value).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
+    ([(header::CONTENT_TYPE, "application/json")], body).into_response()
+}
+
+async fn asset(State(shared): Gate, uri: Uri, headers: HeaderMap) -> Response {
+    match shared.assets.find(uri.path(), &shared.config).await {
+        Some(asset) => asset.answer(&headers),
+        None => (StatusCode::NOT_FOUND, "There is no such page.\n").into_response(),
+    }
+}
+
+async fn status(State(shared): Gate) -> Response {
+    let upstream = &shared.config.upstream;
+    json(&shared.lobby.status(upstream, shared.browsers.total()).await)
+}
+
+async fn figures(State(shared): Gate) -> impl IntoResponse {
+    let kind = "text/plain; version=0.0.4; charset=utf-8";
+    ([(header::CONTENT_TYPE, kind)], metrics::page(&shared))
+}
+
+async fn health(State(shared): Gate) -> impl IntoResponse {
+    match shared.lobby.health(&shared.config.upstream).await {
+        Ok(()) => (StatusCode::OK, "ok\n".to_owned()),
+        Err(why) => (StatusCode::SERVICE_UNAVAILABLE, why + "\n"),
+    }
+}
+
+async fn map(State(shared): Gate, headers: HeaderMap) -> Response {
+    match shared.lobby.picture(&shared.config.upstream).await {
+        Some(picture) => picture.answer(&headers),
+        None => (StatusCode::NOT_FOUND, "Nobody has seen the map yet.\n").into_response(),
+    }
+}
+
+async fn ship(State(shared): Gate, text: String) -> Response {
+    json(&ships::Review::of(&text, &shared.config))
+}
+
+async fn play(
+    State(shared): Gate,
+    Extension(Visitor(ip)): Extension<Visitor>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let Some(place) = shared.browsers.admit(Some(ip)) else {
+        shared.counters.refusals.add(1);
+        let why = "Too many browsers are connected, in all or from your address.\n";
+        return (StatusCode::SERVICE_UNAVAILABLE, why).into_response();
+    };
+    upgrade
+        .read_buffer_size(4096)
+        .max_frame_size(limits::MESSAGE_BYTES)
+        .max_message_size(limits::MESSAGE_BYTES)
+        .on_upgrade(move |socket| session::run(shared, Socket::new(socket, place), ip))
+}

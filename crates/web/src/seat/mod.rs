@@ -1,0 +1,160 @@
+//! A browser's client and cockpit.
+
+mod viewer;
+mod watcher;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use xpilot_client::controls::Controls;
+use xpilot_client::{Client, Disconnect, Game, State};
+use xpilot_cockpit::Cockpit;
+use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
+use xpilot_formats::map::Team;
+use xpilot_formats::{Diagnostic, Severity, printable};
+
+use crate::gateway::Shared;
+use crate::messages::{Join, News, Order, Sounds};
+use crate::socket::Socket;
+use crate::{Config, Upstream, keys, ships};
+pub(crate) use viewer::Viewer;
+use watcher::Watcher;
+
+/// The account that every browser claims. An original server makes an owner of whoever comes from
+/// its own machine under the name of the account that runs it, and no account can have this name.
+const USER: &str = "(browser)";
+
+pub(crate) struct Seat {
+    pub(crate) client: Client,
+    cockpit: Cockpit,
+    watcher: Option<Watcher>,
+    game: Option<Arc<Game>>,
+}
+
+impl Seat {
+    /// The error is for the pilot to read.
+    pub(crate) fn new(
+        config: &Config,
+        join: &Join,
+        server: SocketAddr,
+        local_port: u16,
+    ) -> Result<Self, String> {
+        let (ship, findings) = ships::choose(&join.ship, config).map_err(|errors| {
+            let errors = errors.iter().filter(|it| it.is_error());
+            let errors: Vec<_> = errors.map(|it| printable(&it.message)).collect();
+            format!("your ship cannot fly: {}", errors.join("; "))
+        })?;
+        let team = |number| Team::new(number).ok_or(format!("there is no team {number}"));
+
+        let mut login = config.login.clone();
+        (login.nick, login.user, login.ship) = (join.name.trim().into(), USER.into(), ship);
+        login.team = join.team.map(team).transpose()?.or(login.team);
+        login.viewport.size = viewer::layout(join.screen.size).view_size();
+
+        let mut cockpit = Cockpit::new(Controls::new(config.preferences.clone()));
+        let doubts = findings.iter().filter(|it| it.severity > Severity::Note);
+        let doubt = |finding: &Diagnostic| format!("Your ship: {}", finding.message);
+        cockpit.warnings = doubts.map(doubt).collect();
+        if let Upstream::Own(server) = &config.upstream
+            && join.watch
+            && !server.snapshot().allows_viewing
+        {
+            let why = "This game lets you watch only your team mates (allowViewing is off).";
+            cockpit.warnings.push(why.to_owned());
+        }
+        Ok(Self {
+            client: Client::new(Instant::now(), server, local_port, login),
+            cockpit,
+            watcher: join.watch.then(Watcher::default),
+            game: None,
+        })
+    }
+
+    /// Takes on a page that knows nothing yet, and holds no keys.
+    pub(crate) fn welcome(&mut self, mut socket: Socket, join: &Join) -> Viewer {
+        let bindings = self.cockpit.controls.bindings();
+        socket.tell(&News::Welcome {
+            duties: keys::duties(self.cockpit.controls.preferences()),
+            keys: xpilot_cockpit::key_list(bindings),
+            sounds: Sounds {
+                rate: SAMPLE_RATE,
+                hold: LOOP_HOLD,
+                loops: Sound::ALL.iter().map(|sound| sound.is_loop()).collect(),
+            },
+        });
+        let mut viewer = Viewer::new(socket, join.screen.size, self.game.as_deref());
+        self.obey(Order::Rest, &mut viewer);
+        self.obey(Order::Screen(join.screen), &mut viewer);
+        viewer
+    }
+
+    pub(crate) fn obey(&mut self, order: Order, viewer: &mut Viewer) {
+        let Self {
+            client, cockpit, ..
+        } = self;
+        if !matches!(order, Order::Seen { .. }) {
+            viewer.stir();
+        }
+        match order {
+            Order::Join(_) => {}
+            Order::Screen(screen) => {
+                cockpit.options.hints = !screen.touch;
+                client.set_viewport(viewer.resize(screen.size));
+            }
+            Order::Press { key } => {
+                if let Some(key) = keys::keysym(&key, cockpit.controls.bindings()) {
+                    // The page opens its menu and chat line by itself.
+                    let _ = cockpit.press(key, client);
+                }
+            }
+            Order::Release { key } => {
+                if let Some(key) = keys::keysym(&key, cockpit.controls.bindings()) {
+                    cockpit.release(key, client);
+                }
+            }
+            Order::Rest => cockpit.release_all(client),
+            Order::Steer { by } => cockpit.move_pointer(by.clamp(-4096.0, 4096.0)),
+            Order::Talk { text } => client.talk(&text),
+            Order::Seen { frames } => viewer.has_seen(frames),
+        }
+    }
+
+    /// To be called after anything has happened.
+    pub(crate) fn follow(&mut self, viewer: Option<&mut Viewer>, shared: &Shared) {
+        let state = self.client.state();
+        if let State::Playing(game) = &state {
+            let last = self.game.replace(Arc::clone(game));
+            if !last.is_some_and(|last| Arc::ptr_eq(&last.map, &game.map)) {
+                shared.lobby.saw(&game.map);
+                // One who was watching the last map watches this one too.
+                self.watcher = self.watcher.take().map(|_| Watcher::default());
+            }
+            self.cockpit.follow(game, &mut self.client);
+            let held = self.cockpit.controls.steer(0);
+            self.watcher
+                .take_if(|watcher| !watcher.follow(game, held, &mut self.client));
+        }
+        let Some(viewer) = viewer else { return };
+        match state {
+            State::Connecting => viewer.wait(self.client.queue_place()),
+            State::Playing(game) => viewer.show(&game, &mut self.cockpit, &shared.counters),
+            State::Closed(why) => viewer.socket.tell(&farewell(&why)),
+        }
+    }
+}
+
+fn farewell(why: &Disconnect) -> News {
+    use Disconnect::{NameInUse, Network, NoAnswer, Silent};
+    News::Closed {
+        passing: matches!(why, NoAnswer(_) | Silent | Network(_)),
+        why: match why {
+            NameInUse(name) => {
+                format!("somebody in the game is called {name}: choose another name")
+            }
+            // The server's address is the operator's affair.
+            NoAnswer(_) => "the server does not answer".to_owned(),
+            why => why.to_string(),
+        },
+    }
+}

@@ -1,0 +1,154 @@
+//! What one connection has been shown.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::extract::ws::Message;
+use glam::Vec2;
+use xpilot_client::Game;
+use xpilot_cockpit::Cockpit;
+use xpilot_formats::{Map, printable};
+use xpilot_pilot::Viewport;
+use xpilot_scene::Layout;
+
+use crate::messages::News;
+use crate::metrics::Counters;
+use crate::socket::Socket;
+use crate::stream::Encoder;
+
+const DRAWINGS_PER_TICK: u8 = 2;
+
+pub(super) fn layout(size: [u16; 2]) -> Layout {
+    let size = Vec2::from(size.map(f32::from));
+    Layout::new(size.clamp(Vec2::splat(200.0), Vec2::splat(8192.0)))
+}
+
+pub(crate) struct Viewer {
+    pub(crate) socket: Socket,
+    layout: Layout,
+    /// `None` while the page has been told to wait.
+    reel: Option<Reel>,
+    /// The place in the queue that the page was last told to wait at.
+    waiting: Option<Option<u16>>,
+    /// How many of this map's messages the pilot has had.
+    lines: usize,
+    /// Whether the pilot has done something since the last drawing.
+    is_stirred: bool,
+    sent: u64,
+    seen: u64,
+}
+
+/// The frames of one map.
+struct Reel {
+    map: Arc<Map>,
+    encoder: Encoder,
+    /// When the latest view arrived.
+    latest: Option<Instant>,
+    /// How many times that has been drawn.
+    drawings: u8,
+}
+
+impl Viewer {
+    /// A page that comes back to a game has its earlier messages.
+    pub(super) fn new(socket: Socket, size: [u16; 2], game: Option<&Game>) -> Self {
+        Self {
+            socket,
+            layout: layout(size),
+            reel: None,
+            waiting: None,
+            lines: game.map_or(0, |game| game.message_count),
+            is_stirred: false,
+            sent: 0,
+            seen: 0,
+        }
+    }
+
+    /// Gives what to ask the server for.
+    pub(super) fn resize(&mut self, size: [u16; 2]) -> Viewport {
+        self.layout = layout(size);
+        Viewport {
+            size: self.layout.view_size(),
+            ..Viewport::default()
+        }
+    }
+
+    /// A turn of one's own shows before the next tick does.
+    pub(super) fn stir(&mut self) {
+        self.is_stirred = true;
+    }
+
+    pub(super) fn has_seen(&mut self, frames: u64) {
+        self.seen = frames.min(self.sent);
+    }
+
+    pub(super) fn wait(&mut self, queue: Option<u16>) {
+        (self.reel, self.lines) = (None, 0);
+        if self.waiting.replace(queue) != Some(queue) {
+            self.socket.tell(&News::Connecting { queue });
+        }
+    }
+
+    /// Sends the game's view, unless the page has that or is behind with earlier ones.
+    pub(super) fn show(&mut self, game: &Game, cockpit: &mut Cockpit, counters: &Counters) {
+        self.waiting = None;
+        self.reel.take_if(|reel| !Arc::ptr_eq(&reel.map, &game.map));
+        let reel = self.reel.get_or_insert_with(|| {
+            let name = printable(game.map.name());
+            self.socket.tell(&News::Map { name });
+            Reel {
+                map: Arc::clone(&game.map),
+                encoder: Encoder::default(),
+                latest: None,
+                drawings: 0,
+            }
+        });
+        let is_first = reel.latest.is_none();
+        if reel.latest.replace(game.view_arrived) != Some(game.view_arrived) {
+            let was_skipped = !is_first && reel.drawings == 0;
+            counters.skipped_frames.add(was_skipped.into());
+            reel.drawings = 0;
+        }
+        let is_new_tick = reel.drawings == 0;
+        let is_due = is_new_tick || self.is_stirred && reel.drawings < DRAWINGS_PER_TICK;
+        // Half a second's frames may be on their way. More would only lie in a queue and grow old.
+        // Those between ticks get half of that room, so that they never cost a tick its own.
+        let room = u64::from(game.fps / 2).clamp(4, 60) >> u8::from(!is_new_tick);
+        if !is_due || self.sent - self.seen >= room {
+            return;
+        }
+        (reel.drawings, self.is_stirred) = (reel.drawings + 1, false);
+        if !cockpit.draw(self.layout) && !is_new_tick {
+            return;
+        }
+        let Some(scene) = cockpit.scene() else { return };
+        let rate = if cockpit.options.smooth { game.fps } else { 0 };
+        let frame = (reel.encoder).encode(scene.frame(), scene.shapes(), rate, is_new_tick);
+        self.sent += 1;
+        counters.frames.add(1);
+        counters.frame_bytes.add(frame.len());
+        self.socket.send(Message::binary(frame));
+        self.tell_lines(game);
+        self.tell_cues(cockpit);
+    }
+
+    fn tell_lines(&mut self, game: &Game) {
+        let new = game.message_count.saturating_sub(self.lines);
+        self.lines = game.message_count;
+        let new = &game.messages[game.messages.len().saturating_sub(new)..];
+        if !new.is_empty() {
+            let lines = new.iter().map(|message| message.text.clone()).collect();
+            self.socket.tell(&News::Lines { lines });
+        }
+    }
+
+    fn tell_cues(&mut self, cockpit: &mut Cockpit) {
+        let cues = cockpit.take_cues().into_iter().map(|cue| {
+            let [volume, pan] = [cue.volume, cue.pan].map(|it| (it * 100.0).round());
+            (cue.sound as usize, volume as u8, pan as i8)
+        });
+        let cues: Vec<_> = cues.collect();
+        if !cues.is_empty() {
+            self.socket.tell(&News::Cues { cues });
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The gallery, and what is said of a ship that a visitor brings.
+
+use glam::Vec2;
+use serde::Serialize;
+use xpilot_formats::ship::{Verdict, nearest_name};
+use xpilot_formats::{Diagnostic, Ship, printable};
+use xpilot_scene::Picture;
+
+use crate::{Config, limits};
+
+/// `text` is a shape, or a name in the gallery, or empty for the usual ship.
+pub(crate) fn choose(text: &str, config: &Config) -> Verdict {
+    let names = || config.gallery.iter().filter_map(Ship::name);
+    let is_named = |ship: &&Ship| {
+        ship.name()
+            .is_some_and(|it| it.eq_ignore_ascii_case(text.trim()))
+    };
+    if text.len() > limits::SHIP_BYTES {
+        let message = format!("a shape may be {} bytes long", limits::SHIP_BYTES);
+        Err(vec![Diagnostic::error("too-long", message)])
+    } else if text.trim().is_empty() {
+        Ok((config.login.ship.clone(), Vec::new()))
+    } else if let Some(ship) = config.gallery.iter().find(is_named) {
+        Ok((ship.clone(), Vec::new()))
+    } else if text.contains('(') {
+        Ship::parse(text)
+    } else {
+        let message = "this is neither a shape nor the name of a ship in the gallery";
+        let nearest = nearest_name(text.trim(), names());
+        let help = nearest.map_or(String::new(), |it| format!("the nearest name is `{it}`; "));
+        let help = help + "a shape looks like (shape: 15,0 -9,8 -9,-8)";
+        Err(vec![
+            Diagnostic::error("unknown-ship", message).with_help(help),
+        ])
+    }
+}
+
+/// An SVG document, which the page shows as an image.
+fn picture(zoom: f32, draw: impl FnOnce(&mut Picture, Vec2, f32)) -> String {
+    let size = Vec2::splat(38.0 * zoom);
+    let mut picture = Picture::new(size);
+    draw(&mut picture, size / 2.0, zoom);
+    picture.to_svg()
+}
+
+/// `/hangar.json`.
+#[derive(Serialize)]
+pub(crate) struct Hangar<'a> {
+    nick: &'a str,
+    ships: Vec<Exhibit<'a>>,
+}
+
+#[derive(Serialize)]
+struct Exhibit<'a> {
+    label: &'a str,
+    /// What to [`choose`] it by.
+    text: &'a str,
+    picture: String,
+}
+
+impl<'a> Hangar<'a> {
+    pub(crate) fn of(config: &'a Config) -> Self {
+        let usual = &config.login.ship;
+        let label = if *usual == Ship::default() {
+            "Classic"
+        } else {
+            "Yours"
+        };
+        let gallery = config.gallery.iter();
+        let gallery = gallery.filter_map(|ship| Some((ship.name()?, ship.name()?, ship)));
+        let ships = [(label, "", usual)].into_iter().chain(gallery);
+        let ships = ships.map(|(label, text, ship)| Exhibit {
+            label,
+            text,
+            picture: picture(1.5, |it, at, zoom| it.hull(ship.outline(), at, zoom)),
+        });
+        Self {
+            nick: &config.login.nick,
+            ships: ships.collect(),
+        }
+    }
+}
+
+/// The answer to `POST /ship`.
+#[derive(Serialize)]
+pub(crate) struct Review {
+    accepted: bool,
+    /// A refused ship has one too, if it has any points.
+    picture: Option<String>,
+    findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    severity: String,
+    message: String,
+    help: Option<String>,
+    /// In UTF-16 units, as the page's text box counts.
+    span: Option<[usize; 2]>,
+}
+
+impl Review {
+    pub(crate) fn of(text: &str, config: &Config) -> Self {
+        let (accepted, ship, findings) = match choose(text, config) {
+            Ok((ship, findings)) => (true, Some(ship), findings),
+            Err(findings) => (false, Ship::parse_unchecked(text), findings),
+        };
+        let units = |bytes: usize| Some(text.get(..bytes)?.encode_utf16().count());
+        let findings = findings.iter().map(|finding| Finding {
+            severity: finding.severity.to_string(),
+            message: printable(&finding.message),
+            help: finding.help.as_deref().map(printable),
+            span: (finding.place.as_ref())
+                .and_then(|place| Some([units(place.span().start)?, units(place.span().end)?])),
+        });
+        Self {
+            accepted,
+            picture: ship.map(|ship| picture(5.0, |it, at, zoom| it.ship(&ship, at, zoom))),
+            findings: findings.collect(),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A page's WebSocket. Sending never waits.
+
+use std::time::{Duration, Instant};
+
+use axum::extract::ws::{Message, WebSocket};
+use futures_util::stream::SplitStream;
+use futures_util::{SinkExt, StreamExt};
+use tokio::sync::mpsc;
+use tokio::time::{timeout, timeout_at};
+
+use crate::limits::{self, Place};
+use crate::messages::{News, Order};
+
+/// How long a page may say nothing, or take to accept one message.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Far more than a page that owns up to its frames honestly can have waiting.
+const BACKLOG: usize = 512;
+
+pub(crate) struct Socket {
+    incoming: SplitStream<WebSocket>,
+    outgoing: mpsc::Sender<Message>,
+    heard: Instant,
+    /// See [`limits::Rate::allows`].
+    paid: Instant,
+    is_choked: bool,
+}
+
+/// Why a socket has no more to say.
+pub(crate) enum End {
+    /// The page said goodbye.
+    Left,
+    /// The page may be back.
+    Lost,
+    /// The page broke a rule.
+    Fault(String),
+}
+
+impl Socket {
+    /// The place is held until the socket has closed.
+    pub(crate) fn new(socket: WebSocket, place: Place) -> Self {
+        let (mut sink, incoming) = socket.split();
+        let (outgoing, mut queue) = mpsc::channel(BACKLOG);
+        tokio::spawn(async move {
+            while let Some(message) = queue.recv().await {
+                if !matches!(timeout(PATIENCE, sink.send(message)).await, Ok(Ok(()))) {
+                    return;
+                }
+            }
+            // The other end may be gone already.
+            let _ = timeout(PATIENCE, sink.close()).await;
+            drop(place);
+        });
+        Self {
+            incoming,
+            outgoing,
+            heard: Instant::now(),
+            paid: Instant::now(),
+            is_choked: false,
+        }
+    }
+
+    pub(crate) fn tell(&mut self, news: &News) {
+        if let Ok(json) = serde_json::to_string(news) {
+            self.send(Message::text(json));
+        }
+    }
+
+    /// A browser answers a ping even while its page is asleep.
+    pub(crate) fn ping(&mut self) {
+        self.send(Message::Ping(Default::default()));
+        self.tell(&News::Pulse);
+    }
+
+    pub(crate) fn send(&mut self, message: Message) {
+        // The stream cannot be read past a gap, so one lost message is the end.
+        self.is_choked = self.is_choked || self.outgoing.try_send(message).is_err();
+    }
+
+    /// Nothing is lost if this is cancelled.
+    pub(crate) async fn next(&mut self) -> Result<Order, End> {
+        while !self.is_choked {
+            let deadline = (self.heard + PATIENCE).into();
+            let Ok(Some(Ok(message))) = timeout_at(deadline, self.incoming.next()).await else {
+                break;
+            };
+            self.heard = Instant::now();
+            let units = message.to_text().map_or(0, str::len) / limits::MESSAGE_UNIT;
+            if !limits::MESSAGES.allows(1 + units as u32, &mut self.paid, self.heard) {
+                return Err(End::Fault("the page sent too much".to_owned()));
+            }
+            match message {
+                Message::Text(json) => {
+                    let fault = |error| format!("the page sent something unknown: {error}");
+                    return serde_json::from_str(&json).map_err(|it| End::Fault(fault(it)));
+                }
+                Message::Binary(_) => return Err(End::Fault("the page sent no text".to_owned())),
+                Message::Close(_) => return Err(End::Left),
+                Message::Ping(_) | Message::Pong(_) => {}
+            }
+        }
+        Err(End::Lost)
+    }
+}

@@ -1,0 +1,146 @@
+//! The scene stream: each frame as what it adds to the one before. `page/stream.js` reads it, and
+//! `docs/browser.md` has the layout.
+
+mod numbers;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use xpilot_scene::{Colour, Figure, Frame, Path, Shape};
+
+use numbers::Writer;
+use rows::{List, Row};
+
+/// The reader forgets its shapes.
+const NEW_SHAPES: u8 = 1;
+/// The reader forgets its colours, its words and the last frame.
+const NEW_TABLES: u8 = 2;
+/// The reader starts the clock that moves things between ticks.
+const NEW_TICK: u8 = 4;
+/// Changing figures would make the tables grow for ever, so they start again at this size.
+const FULL_TABLE: usize = 4096;
+
+/// Follows what one reader knows, so the reader must get every message, in order.
+#[derive(Default)]
+pub(crate) struct Encoder {
+    /// How many shapes the reader has. `None` before the first frame.
+    shapes: Option<usize>,
+    colours: Table<Colour>,
+    words: Table<String>,
+    /// The instances and the texts of each layer.
+    lists: [[List; 2]; 2],
+}
+
+impl Encoder {
+    /// `shapes` may only have grown since the last call. At a `rate` of 0 the picture stands still;
+    /// otherwise it is the ticks in a second.
+    pub(crate) fn encode(
+        &mut self,
+        frame: &Frame,
+        shapes: &[Shape],
+        rate: u16,
+        is_new_tick: bool,
+    ) -> Vec<u8> {
+        let mut flags = if is_new_tick { NEW_TICK } else { 0 };
+        if self.shapes.is_none() {
+            flags |= NEW_SHAPES | NEW_TABLES;
+        } else if self.words.known.len().max(self.colours.known.len()) >= FULL_TABLE {
+            (self.colours, self.words, self.lists) = Default::default();
+            flags |= NEW_TABLES;
+        }
+
+        let mut layers = Writer::default();
+        for (layer, [instances, texts]) in [&frame.world, &frame.hud].iter().zip(&mut self.lists) {
+            let (origin, drift) = (layer.origin, layer.drift);
+            for number in [origin.x, origin.y, drift.x, drift.y, layer.zoom] {
+                layers.bytes(&number.to_le_bytes());
+            }
+            let rows = layer.instances.iter();
+            let rows = rows.map(|it| Row::instance(it, self.colours.number(&it.colour)));
+            instances.write(rows.collect(), &mut layers);
+            let rows = layer.texts.iter().map(|it| {
+                let words = self.words.number(&it.text);
+                Row::text(it, words, self.colours.number(&it.colour))
+            });
+            texts.write(rows.collect(), &mut layers);
+        }
+
+        let mut out = Writer::default();
+        out.bytes(&[flags]);
+        out.count(rate.into());
+        let known = self.shapes.replace(shapes.len()).unwrap_or(0);
+        out.each(&shapes[known..], |out, shape| out.each(&shape.paths, path));
+        out.each(&self.colours.take_new(), |out, it| out.bytes(&it.0));
+        out.each(&self.words.take_new(), |out, words| {
+            out.count(words.len());
+            out.bytes(words.as_bytes());
+        });
+        out.bytes(&layers.finish());
+        out.finish()
+    }
+}
+
+fn path(out: &mut Writer, path: &Path) {
+    let (figure, width) = match path.figure {
+        Figure::Line { width, closed } => (u8::from(closed), width),
+        Figure::Convex => (2, 0.0),
+        Figure::Tiles => (3, 0.0),
+    };
+    let precision = precision(path);
+    out.bytes(&[precision << 2 | figure]);
+    out.count((width * 16.0).round() as usize);
+    out.bytes(&path.colour.0);
+    let mut last = [0; 2];
+    out.each(&path.points, |out, &point| {
+        let point = numbers::fixed(point, f32::from(1_u16 << precision));
+        out.pair([point[0] - last[0], point[1] - last[1]]);
+        last = point;
+    });
+}
+
+/// The binary places that a path's points get: as many as they have, but no more than shows.
+/// A small drawing may be one that is much enlarged.
+fn precision(path: &Path) -> u8 {
+    let coordinates = || path.points.iter().flat_map(|point| point.to_array());
+    let most = if coordinates().all(|it| it.abs() < 2.0) {
+        9
+    } else {
+        4
+    };
+    let is_exact =
+        |&places: &u8| coordinates().all(|it| (it * f32::from(1_u16 << places)).fract() == 0.0);
+    (0..most).find(is_exact).unwrap_or(most)
+}
+
+/// Numbers things in the order that they are first seen.
+struct Table<T> {
+    known: HashMap<T, usize>,
+    new: Vec<T>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self {
+            known: HashMap::new(),
+            new: Vec::new(),
+        }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Table<T> {
+    fn number(&mut self, thing: &T) -> usize {
+        self.known.get(thing).copied().unwrap_or_else(|| {
+            let number = self.known.len();
+            self.known.insert(thing.clone(), number);
+            self.new.push(thing.clone());
+            number
+        })
+    }
+
+    fn take_new(&mut self) -> Vec<T> {
+        std::mem::take(&mut self.new)
+    }
+}

@@ -1,0 +1,67 @@
+//! The one server that a gateway talks to.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+
+use tokio::net::UdpSocket;
+use xpilot_client::{Client, Transmit};
+use xpilot_server::{Handle, StandIn};
+
+#[derive(Clone, Debug)]
+pub enum Upstream {
+    /// A server in this program. It is told each browser's address, and grants none of them what it
+    /// grants to this machine.
+    Own(Arc<Handle>),
+    /// Any other. It would take every browser for this machine, so the page is on loopback only.
+    Foreign(SocketAddr),
+}
+
+/// One browser's socket towards the server.
+pub(crate) struct Line {
+    /// Declared first, since it must end before the socket closes.
+    _stand_in: Option<StandIn>,
+    pub(crate) socket: UdpSocket,
+    pub(crate) server: SocketAddr,
+}
+
+impl Upstream {
+    pub(crate) async fn dial(&self, browser: IpAddr) -> io::Result<Line> {
+        let (server, source) = match self {
+            Self::Own(handle) => {
+                let mut server = handle.local_addr();
+                server.set_ip(match server.ip() {
+                    IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+                    IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+                    ip => ip,
+                });
+                (server, server.ip())
+            }
+            &Self::Foreign(server) => match server.ip() {
+                ip if ip.is_loopback() => (server, ip),
+                IpAddr::V4(_) => (server, Ipv4Addr::UNSPECIFIED.into()),
+                IpAddr::V6(_) => (server, Ipv6Addr::UNSPECIFIED.into()),
+            },
+        };
+        let socket = UdpSocket::bind((source, 0)).await?;
+        socket.writable().await?;
+        let _stand_in = match self {
+            Self::Own(handle) => Some(handle.stand_in(socket.local_addr()?, browser)),
+            Self::Foreign(_) => None,
+        };
+        Ok(Line {
+            _stand_in,
+            socket,
+            server,
+        })
+    }
+}
+
+impl Line {
+    pub(crate) fn flush(&self, client: &mut Client) {
+        while let Some(Transmit { to, datagram }) = client.poll_transmit() {
+            // A failure is no worse than a datagram lost on the way.
+            let _ = self.socket.try_send_to(&datagram, to);
+        }
+    }
+}
