@@ -1,4 +1,4 @@
-//! How a canvas is shared between the side panel and the view.
+//! How a canvas is shared between the panel and the view.
 
 use glam::{IVec2, Vec2};
 
@@ -19,9 +19,14 @@ impl Layout {
     /// A smaller canvas shrinks everything, and one beyond [`Self::ROOMY`] enlarges it.
     const CRAMPED: Vec2 = Vec2::new(640.0, 480.0);
     const ROOMY: Vec2 = Vec2::new(1600.0, 900.0);
+    /// On a phone that is held upright, the panel is a strip of this size above the view.
+    const STRIP: Vec2 = Vec2::new(480.0, 156.0);
 
     pub fn new(canvas: Vec2) -> Self {
         let canvas = canvas.max(Vec2::ONE);
+        if canvas.x < Self::CRAMPED.x.min(canvas.y) {
+            return Self::upright(canvas);
+        }
         let scale = (canvas / Self::CRAMPED).min_element().min(1.0)
             * (canvas / Self::ROOMY).min_element().max(1.0);
         let size = canvas / scale;
@@ -32,6 +37,22 @@ impl Layout {
             view: Rect::new(Vec2::X * panel, size.with_x(size.x - panel)),
             factor: 1.0,
         }
+    }
+
+    fn upright(canvas: Vec2) -> Self {
+        let scale = (canvas.x / Self::STRIP.x).min(1.0);
+        let size = canvas / scale;
+        let view = Rect::new(Vec2::ZERO, size.with_y(size.y - Self::STRIP.y));
+        Self {
+            scale,
+            panel: Rect::new(view.max.with_x(0.0), size.with_y(Self::STRIP.y)),
+            view,
+            factor: 1.0,
+        }
+    }
+
+    pub(crate) fn is_upright(&self) -> bool {
+        self.view.min.x == 0.0
     }
 
     /// Shows more of the world, smaller, or less of it, larger: the setting `scaleFactor`, which is

@@ -90,10 +90,19 @@ impl Instruments {
 
         let panel = layout.panel;
         hud.pen.fill(panel, Colour::PANEL);
-        let rule = Rect::new(vec2(panel.max.x - 1.0, 0.0), panel.size().with_x(1.0));
-        hud.pen.fill(rule, Colour::RULE);
         let mut room = panel.grown(Vec2::splat(-MARGIN));
-        room.max.y = self.radar.draw(&mut hud, room);
+        let rule = if layout.is_upright() {
+            let square = Rect::new(room.min, Vec2::splat(room.size().y));
+            self.radar.draw(&mut hud, square);
+            // The list leaves its own space above and below.
+            room = room.grown(Vec2::Y * MARGIN);
+            room.min.x = square.max.x + 2.0 * MARGIN;
+            Rect::new(panel.min, panel.size().with_y(1.0))
+        } else {
+            room.max.y = self.radar.draw(&mut hud, room);
+            Rect::new(vec2(panel.max.x - 1.0, 0.0), panel.size().with_x(1.0))
+        };
+        hud.pen.fill(rule, Colour::RULE);
         hud.scores(room, &order);
         hud.taken
     }
