@@ -20,7 +20,13 @@ const DRAWINGS_PER_TICK: u8 = 2;
 
 pub(super) fn layout(size: [u16; 2]) -> Layout {
     let size = Vec2::from(size.map(f32::from));
-    Layout::new(size.clamp(Vec2::splat(200.0), Vec2::splat(8192.0)))
+    // A phone draws the world smaller, or its pilot would be shot by ships out of sight.
+    let factor = if size.min_element() < 500.0 {
+        1.25
+    } else {
+        1.0
+    };
+    Layout::new(size.clamp(Vec2::splat(200.0), Vec2::splat(8192.0))).with_scale_factor(factor)
 }
 
 pub(crate) struct Viewer {
