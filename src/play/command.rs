@@ -107,6 +107,12 @@ impl Line {
             };
             let value = Excerpt::new(&format!("-{name}"), &value);
             self.settings.insert(name, value);
+        } else if flag.is("robotSkill") {
+            // A rule is held to its range with a warning as the map loads, and a bot loads none.
+            let skill = flag.value(words)?;
+            game_option.map(|spec| spec.parse(&skill)).transpose()?;
+            layers.set(flag.name(), &skill)?;
+            self.game_options.push(flag.name().to_owned());
         } else if flag.is_server_option() {
             if game_option.is_some_and(|spec| spec.kind() == Kind::Bool) {
                 layers.set(flag.name(), &switch(flag, words)?)?;

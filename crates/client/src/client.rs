@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use xpilot_formats::map::Team;
 use xpilot_formats::printable;
 use xpilot_pilot::{Control, HandlingSet, Input, Viewport};
 use xpilot_wire::contact::{Answer, Application, Query, Refusal, Reply, Request};
@@ -19,6 +20,8 @@ const NUDGE: Duration = Duration::from_millis(500);
 const CONTACT_PATIENCE: Duration = Duration::from_secs(6);
 /// How long a server that has answered may then say nothing.
 const PATIENCE: Duration = Duration::from_secs(15);
+/// An original passes everyone through its queue, so a shorter wait than this says nothing.
+const FORMALITY: Duration = Duration::from_secs(2);
 /// A goodbye is not acknowledged, so it is said this many times.
 const GOODBYES: usize = 3;
 /// The host name that we claim. A 4.5.5 server freezes on any that it would have to look up.
@@ -35,10 +38,18 @@ pub enum State {
 #[derive(Debug)]
 enum Phase {
     Contacting,
-    /// With our place in the queue, once the server has given one.
-    Entering(Dialect, Option<u16>),
+    Entering(Entry),
     Connected(Box<Session>),
     Closed(Disconnect),
+}
+
+#[derive(Debug)]
+struct Entry {
+    dialect: Dialect,
+    /// The one that we ask for: the pilot's, or our guess for a server that will not choose.
+    team: Option<Team>,
+    /// Our place, and when we were first given one.
+    queued: Option<(u16, Instant)>,
 }
 
 /// One connection, with no socket and no clock.
@@ -91,10 +102,12 @@ impl Client {
 
     /// From 1, while we wait for a base on a full server. There is no limit to that wait.
     pub fn queue_place(&self) -> Option<u16> {
-        match self.phase {
-            Phase::Entering(_, place) => place,
-            _ => None,
-        }
+        let Phase::Entering(entry) = &self.phase else {
+            return None;
+        };
+        let (place, since) = entry.queued?;
+        (entry.dialect.extensions().is_some() || self.last_heard >= since + FORMALITY)
+            .then_some(place)
     }
 
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
@@ -163,10 +176,7 @@ impl Client {
             Phase::Connected(session) if session.is_playing() => session.dialect(),
             _ => return hands.forget_earlier_keys(),
         };
-        if pointer != 0 {
-            hands.steer(pointer);
-        }
-        let mut packets = if changed || pointer != 0 {
+        let mut packets = if changed {
             hands.controls(dialect)
         } else {
             Vec::new()
@@ -220,13 +230,13 @@ impl Client {
             Phase::Closed(_) => return,
             Phase::Connected(session) => return session.nudge(&mut self.cockpit),
             Phase::Contacting => (Version::NEWEST, Some(Extensions::all()), Query::Contact),
-            Phase::Entering(dialect, _) => {
+            &Phase::Entering(Entry { dialect, team, .. }) => {
                 let (display, host) = (DISPLAY.to_owned(), HOST.to_owned());
                 let application = Application {
                     nick: login.nick.clone(),
                     display,
                     host,
-                    team: login.team,
+                    team,
                 };
                 (
                     dialect.version(),
@@ -250,32 +260,46 @@ impl Client {
         now: Instant,
         Reply { version, answer }: Reply,
     ) -> Result<(), Disconnect> {
-        self.phase = match (&self.phase, answer) {
+        let login = &self.cockpit.login;
+        match (&mut self.phase, answer) {
             (Phase::Contacting, _) if !version.is_supported() => {
                 return Err(Disconnect::Incompatible(version));
             }
-            (Phase::Contacting, Answer::Contact(greeting)) => {
-                Phase::Entering(Dialect::new(version, greeting), None)
+            (Phase::Contacting, answer) => {
+                let greeting = match answer {
+                    Answer::Contact(greeting) => greeting,
+                    // An old server may balk at our version, and still tell us its own.
+                    _ => None,
+                };
+                self.phase = Phase::Entering(Entry {
+                    dialect: Dialect::new(version, greeting),
+                    team: login.team,
+                    queued: None,
+                });
             }
-            // An old server may balk at our version, and still tell us its own.
-            (Phase::Contacting, _) => Phase::Entering(Dialect::new(version, None), None),
-            (&Phase::Entering(dialect, _), Answer::Admitted { port }) => {
+            (&mut Phase::Entering(Entry { dialect, .. }), Answer::Admitted { port }) => {
                 // Ours plays on its contact port, which a router may know by another number.
                 if dialect.extensions().is_none() {
                     self.cockpit.outbox.server.set_port(port);
                 }
-                Phase::Connected(Box::new(Session::new(
-                    dialect,
-                    self.cockpit.login.nick.clone(),
-                )))
+                self.phase = Phase::Connected(Box::new(Session::new(dialect, login.nick.clone())));
             }
-            (&Phase::Entering(dialect, _), Answer::Queued(place)) => {
+            (Phase::Entering(entry), Answer::Queued(place)) => {
+                entry.queued = Some((place, entry.queued.map_or(now, |(_, since)| since)));
                 // Asking again at once would make the two ends chase each other.
-                self.phase = Phase::Entering(dialect, Some(place));
                 return Ok(());
             }
+            (Phase::Entering(entry), answer) if login.team.is_none() => {
+                let next = match (answer.entry_refusal(), entry.team) {
+                    (Some((Refusal::TEAM_NOT_SET, None)), None) => Some(Team::ZERO),
+                    (Some((Refusal::TEAM_NOT_SET, _)), Some(_)) => return Ok(()),
+                    (Some((Refusal::TEAM_FULL, _)), Some(full)) => Team::new(full.number() + 1),
+                    _ => return self.check_refusal(&answer),
+                };
+                entry.team = Some(next.ok_or(Disconnect::GameFull)?);
+            }
             (_, answer) => return self.check_refusal(&answer),
-        };
+        }
         self.nudge(now);
         Ok(())
     }

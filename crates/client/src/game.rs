@@ -32,8 +32,6 @@ pub struct Game {
     /// An original server sends no velocities, so there they are estimates.
     pub view: View,
     pub view_arrived: Instant,
-    /// Pixels of the pointer that had been sent when the view arrived, and that it does not show yet.
-    pub pointer_in_flight: i32,
     /// Whether a turn resistance of 0 makes the ship turn by just what the pointer says. On servers
     /// before XPilot 4.2 it stops all turning.
     pub exact_pointer: bool,
@@ -58,7 +56,6 @@ impl Game {
 pub(crate) struct Sight {
     pub(crate) view: View,
     pub(crate) arrived: Instant,
-    pub(crate) pointer_in_flight: i32,
 }
 
 /// What the reliable stream has told so far.
@@ -231,7 +228,6 @@ impl Record {
                 .collect(),
             view,
             view_arrived: sight.arrived,
-            pointer_in_flight: sight.pointer_in_flight,
             exact_pointer: dialect.has_exact_pointer(),
             messages: self.messages.clone(),
             message_count: self.message_count,

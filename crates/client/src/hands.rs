@@ -12,8 +12,6 @@ use xpilot_wire::{ClientPacket, Dialect, Frame};
 const MAX_UNSENT_LINES: usize = 256;
 /// How many unconfirmed key changes are repeated. Older ones are too stale to act on.
 const MAX_KEY_CHANGES: usize = 8;
-/// How many unconfirmed moves of the pointer are remembered.
-const MAX_MOVES: usize = 256;
 /// With these the server changes the handling, which a repeated setting would undo.
 const HANDLING_KEYS: [Key; 5] = [
     Key::SwapSettings,
@@ -31,10 +29,8 @@ const SPARK_COLOURS: u8 = 8;
 pub(crate) struct Hands {
     keys: Keys,
     key_sequence: u32,
-    /// The unconfirmed states before `keys`, oldest first, with their sequences.
-    earlier_keys: VecDeque<(u32, Keys)>,
-    /// The same for moves of the pointer, which are not repeated.
-    moves: VecDeque<(u32, i16)>,
+    /// The unconfirmed states before `keys`, oldest first.
+    earlier_keys: VecDeque<Keys>,
     /// Settings have no answer of their own, so they travel with the keys until those are confirmed.
     settings: Vec<(HandlingSet, Control, f32)>,
     /// The latest key sequence that a frame has confirmed.
@@ -51,7 +47,6 @@ impl Hands {
             keys: Keys::NONE,
             key_sequence: 0,
             earlier_keys: VecDeque::new(),
-            moves: VecDeque::new(),
             settings: Vec::new(),
             confirmed: 0,
             lines: VecDeque::new(),
@@ -90,38 +85,22 @@ impl Hands {
         self.earlier_keys.clear();
     }
 
-    /// A move has no answer of its own, so it takes a key sequence, which a frame will confirm.
-    pub(crate) fn steer(&mut self, pointer: i16) {
-        self.key_sequence += 1;
-        if self.moves.len() == MAX_MOVES {
-            self.moves.pop_front();
-        }
-        self.moves.push_back((self.key_sequence, pointer));
-    }
-
-    pub(crate) fn pointer_in_flight(&self) -> i32 {
-        self.moves
-            .iter()
-            .map(|&(_, pixels)| i32::from(pixels))
-            .sum()
-    }
-
     fn advance(&mut self, keys: Keys) {
         if self.key_sequence > self.confirmed {
             if self.earlier_keys.len() + 1 == MAX_KEY_CHANGES {
                 self.earlier_keys.pop_front();
             }
-            self.earlier_keys.push_back((self.key_sequence, self.keys));
+            self.earlier_keys.push_back(self.keys);
         }
         (self.keys, self.key_sequence) = (keys, self.key_sequence + 1);
     }
 
-    fn confirm(&mut self, confirmed: u32) {
-        self.confirmed = confirmed.min(self.key_sequence);
-        self.earlier_keys
-            .retain(|&(sequence, _)| sequence > confirmed);
-        self.moves.retain(|&(sequence, _)| sequence > confirmed);
-        if self.confirmed == self.key_sequence {
+    fn confirm(&mut self, sequence: u32) {
+        self.confirmed = sequence.min(self.key_sequence);
+        let waiting = (self.key_sequence - self.confirmed) as usize;
+        let done = (self.earlier_keys.len() + 1).saturating_sub(waiting.max(1));
+        self.earlier_keys.drain(..done);
+        if waiting == 0 {
             self.settings.clear();
         }
     }
@@ -154,12 +133,9 @@ impl Hands {
         if dialect.extensions().is_none() {
             self.forget_earlier_keys();
         }
-        let states = self
-            .earlier_keys
-            .iter()
-            .copied()
-            .chain([(self.key_sequence, self.keys)]);
-        packets.extend(states.map(|(sequence, keys)| ClientPacket::Keyboard { sequence, keys }));
+        let first = self.key_sequence - self.earlier_keys.len() as u32;
+        let states = (first..).zip(self.earlier_keys.iter().chain([&self.keys]));
+        packets.extend(states.map(|(sequence, &keys)| ClientPacket::Keyboard { sequence, keys }));
         packets
     }
 
@@ -269,18 +245,6 @@ mod tests {
             hands.controls(Dialect::new(Version::NEWEST, None)),
             [latest]
         );
-    }
-
-    #[test]
-    fn the_pointer_is_in_flight_until_a_frame_confirms_it() {
-        let mut hands = Hands::new(Viewport::default());
-        hands.steer(5);
-        hands.steer(-2);
-        assert_eq!(hands.pointer_in_flight(), 3);
-        hands.confirm(1);
-        assert_eq!(hands.pointer_in_flight(), -2);
-        hands.confirm(2);
-        assert_eq!(hands.pointer_in_flight(), 0);
     }
 
     #[test]

@@ -243,11 +243,7 @@ impl Session {
             view.hud.time_left = time_left;
         }
         map_state.fill_in(&mut view, &setup.map);
-        self.sight = Some(Sight {
-            view,
-            arrived: now,
-            pointer_in_flight: cockpit.hands.pointer_in_flight(),
-        });
+        self.sight = Some(Sight { view, arrived: now });
     }
 }
 

@@ -13,7 +13,7 @@ const WINDOW: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Segment<'a> {
     pub offset: u32,
-    /// The server's tick, which the acknowledgement echoes.
+    /// Counts the server's ticks, from any start. The acknowledgement echoes it.
     pub stamp: u32,
     pub data: &'a [u8],
 }

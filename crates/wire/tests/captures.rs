@@ -1,13 +1,17 @@
 //! Reads recordings of the original programs, to the last byte.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fs;
 
-use xpilot_pilot::View;
+use glam::Vec2;
+use xpilot_formats::map::Grid;
 use xpilot_pilot::view::{BeamKind, ObjectKind};
+use xpilot_pilot::{HandlingSet, Meter, View};
 use xpilot_wire::contact::{Answer, DEFAULT_PORT, Reply, Request};
-use xpilot_wire::{ClientPacket, Dialect, Downlink, Setup, StreamPacket, StreamReceiver};
+use xpilot_wire::{
+    ClientPacket, Dialect, Downlink, Fixture, Setup, StreamPacket, StreamReceiver, Version,
+};
 
 const CAPTURES: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
@@ -22,11 +26,20 @@ struct Connection {
     setup: Option<Setup>,
 }
 
-/// Packets are counted under the names that the recordings' README gives them.
+/// Packets are counted under the headings and names that the recordings' README gives them.
 #[derive(Default)]
 struct Reader {
     connections: BTreeMap<u16, Connection>,
-    counts: BTreeMap<&'static str, usize>,
+    counts: Counts,
+}
+
+#[derive(Default)]
+struct Counts(BTreeMap<(&'static str, String), usize>);
+
+impl Counts {
+    fn add(&mut self, heading: &'static str, name: &str, more: usize) {
+        *self.0.entry((heading, name.to_owned())).or_default() += more;
+    }
 }
 
 impl Reader {
@@ -41,7 +54,10 @@ impl Reader {
         match (port, record["from"] == "server") {
             (DEFAULT_PORT, false) => {
                 let mut again = Vec::new();
-                Request::read(&bytes)?.write(&mut again);
+                let request = Request::read(&bytes)?;
+                request.write(&mut again);
+                self.counts
+                    .add("Contact requests", contact_name(request.code()), 1);
                 assert_eq!(again, bytes);
                 Ok(())
             }
@@ -54,6 +70,8 @@ impl Reader {
     fn reply(&mut self, bytes: &[u8]) -> Outcome {
         let (reply, mut again) = (Reply::read(bytes)?, Vec::new());
         reply.write(&mut again);
+        self.counts
+            .add("Contact replies", contact_name(again[4]), 1);
         let (written, cut_entry) = bytes.split_at(again.len());
         assert_eq!(again, written);
         assert!(
@@ -76,7 +94,9 @@ impl Reader {
         let dialect = self.connections[&port].dialect;
         let (mut rest, mut again) = (bytes, Vec::new());
         while !rest.is_empty() {
-            ClientPacket::read(&mut rest, dialect)?.write(&mut again, dialect);
+            let packet = ClientPacket::read(&mut rest, dialect)?;
+            packet.write(&mut again, dialect);
+            self.counts.add("Client packets", &client_name(&packet), 1);
         }
         assert_eq!(again, bytes);
         Ok(())
@@ -84,13 +104,22 @@ impl Reader {
 
     fn downlink(&mut self, port: u16, bytes: &[u8]) -> Outcome {
         let connection = self.connections.get_mut(&port).ok_or("unknown port")?;
-        let mut count = |name, more| *self.counts.entry(name).or_default() += more;
+        let mut count = |name, more| self.counts.add("Server packets", name, more);
         let grid = connection.setup.as_ref().map(|setup| setup.map.grid());
         let segment = match Downlink::read(bytes, connection.dialect, grid)? {
-            Downlink::Quit(_) | Downlink::Rejoin(_) => None,
+            Downlink::Quit(_) => {
+                count("quit", 1);
+                None
+            }
+            Downlink::Rejoin(_) => return Err("a packet of ours".into()),
             Downlink::Stream(segment) => Some(segment),
             Downlink::Frame(frame, segment) => {
                 count_frame(&frame.view, &mut count);
+                count_hud(&frame.view, connection.dialect.version(), &mut count);
+                // A view leaves out the ROUNDDELAY that says "0 of 28 frames left".
+                let spent = bytes.windows(5).any(|packet| packet == [78, 0, 0, 0, 28]);
+                count("rounddelay", spent.into());
+                count_buckets(&frame.view, grid.ok_or("no map")?, &mut count);
                 segment
             }
         };
@@ -99,7 +128,7 @@ impl Reader {
             connection.stream.accept(segment);
         }
         while let Some(packet) = connection.stream.next_packet()? {
-            count(stream_name(&packet), 1);
+            self.counts.add("Stream packets", stream_name(&packet), 1);
             if let StreamPacket::Setup(setup) = packet {
                 connection.setup = Some(setup);
             }
@@ -110,7 +139,7 @@ impl Reader {
 
 fn count_frame(view: &View, count: &mut impl FnMut(&'static str, usize)) {
     count("start", 1);
-    count(if view.blinded > 0 { "damaged" } else { "self" }, 1);
+    count("end", 1);
     count("ship", view.ships.len());
     count("paused", view.paused.len());
     count("ball", view.balls.len());
@@ -140,6 +169,91 @@ fn count_frame(view: &View, count: &mut impl FnMut(&'static str, usize)) {
     }
 }
 
+fn count_hud(view: &View, version: Version, count: &mut impl FnMut(&'static str, usize)) {
+    let hud = &view.hud;
+    count("time_left", hud.time_left.is_some().into());
+    if view.blinded > 0 {
+        return count("damaged", 1);
+    }
+    count("self", 1);
+    count("modifiers", 1);
+    count(
+        "self_items",
+        (version.0 >= 0x4203 && hud.items.held().count() > 0).into(),
+    );
+    count("loseitem", hud.selected_item.is_some().into());
+    match version.0 {
+        0x4401.. => count("fastradar", view.radar.len().div_ceil(255)),
+        _ => count("radar", view.radar.len()),
+    }
+    for countdown in &hud.countdowns {
+        let name = match countdown.meter {
+            Meter::EmergencyThrust => "thrusttime",
+            Meter::EmergencyShield => "shieldtime",
+            Meter::Phasing => "phasingtime",
+            Meter::SelfDestruct => "destruct",
+            Meter::Shutdown => "shutdown",
+            Meter::RoundDelay => "rounddelay",
+        };
+        count(name, 1);
+    }
+}
+
+/// There is a packet for each colour in each tile of the view, so this checks where particles land.
+fn count_buckets(view: &View, grid: &Grid, count: &mut impl FnMut(&'static str, usize)) {
+    let tile = |position: Vec2| {
+        let offset = grid.offset(view.centre, position).as_ivec2() + view.size / 2;
+        (offset / 256).to_array()
+    };
+    let shots = view
+        .shots
+        .iter()
+        .map(|shot| (tile(shot.position), shot.kind as u8));
+    count("fastshot", shots.collect::<BTreeSet<_>>().len());
+    let sparks = view
+        .sparks
+        .iter()
+        .map(|spark| (tile(spark.position), spark.life, spark.blue));
+    count("debris", sparks.collect::<BTreeSet<_>>().len());
+}
+
+fn contact_name(code: u8) -> &'static str {
+    match code {
+        0x00 => "enter_game",
+        0x01 => "enter_queue",
+        0x21 => "status",
+        0x28 => "option_list",
+        0x31 => "contact",
+        0x62 => "lock",
+        0x63 => "message",
+        0x64 => "shutdown",
+        0x65 => "kick",
+        0x66 => "max_robots",
+        0x67 => "tune",
+        0x69 => "credentials",
+        _ => "unknown",
+    }
+}
+
+fn client_name(packet: &ClientPacket) -> String {
+    let name = match packet {
+        ClientPacket::Tune(HandlingSet::Active, control, _) => format!("{control:?}"),
+        ClientPacket::Tune(HandlingSet::Spare, control, _) => format!("{control:?}_s"),
+        ClientPacket::Seen {
+            fixture: Fixture::Station,
+            ..
+        } => "ack_fuel".to_owned(),
+        ClientPacket::Seen { fixture, .. } => format!("ack_{fixture:?}"),
+        ClientPacket::Pointer(_) => "pointer_move".to_owned(),
+        ClientPacket::FrameRate(_) => "async_fps".to_owned(),
+        _ => format!("{packet:?}")
+            .chars()
+            .take_while(char::is_ascii_alphabetic)
+            .collect(),
+    };
+    name.to_ascii_lowercase()
+}
+
 fn stream_name(packet: &StreamPacket) -> &'static str {
     match packet {
         StreamPacket::Reply { .. } => "reply",
@@ -165,23 +279,16 @@ fn stream_name(packet: &StreamPacket) -> &'static str {
 #[ignore = "needs ../shared"]
 fn every_byte_of_the_captures_is_read() -> Outcome {
     let readme = fs::read_to_string(format!("{CAPTURES}/README.md"))?;
-    let cells = |row: &str| {
-        row.split('|')
-            .skip(2)
-            .map(|cell| cell.trim().to_owned())
-            .collect()
-    };
-    // The last row of a name is that of the server's packet, where a client has one too.
-    let row = |name: &str| {
-        readme
-            .lines()
-            .rfind(|row| row.starts_with(&format!("| {name}|")))
-            .map(cells)
-    };
-    let files: Vec<String> = row("").ok_or("no table")?;
-    assert_eq!(files.len(), 10, "nine files and the row's end");
+    let table = readme.split("## Packet counts").nth(1).ok_or("no table")?;
+    let rows = table
+        .lines()
+        .filter_map(|row| row.strip_prefix('|')?.strip_suffix('|'));
+    let rows: Vec<Vec<_>> = rows
+        .map(|row| row.split('|').map(str::trim).collect())
+        .collect();
+    assert_eq!(rows[0].len(), 10, "the names, and nine files");
 
-    for (column, file) in files[..9].iter().enumerate() {
+    for (column, file) in rows[0].iter().enumerate().skip(1) {
         let mut reader = Reader::default();
         for (number, line) in
             (1..).zip(fs::read_to_string(format!("{CAPTURES}/{file}.jsonl"))?.lines())
@@ -196,13 +303,16 @@ fn every_byte_of_the_captures_is_read() -> Outcome {
                 .values()
                 .any(|connection| connection.stream.has_unread())
         );
-        assert_eq!(reader.counts.is_empty(), file.ends_with("contact"));
-        for (name, count) in reader.counts {
-            let listed = row(&format!("{name} ")).ok_or(name)?[column]
-                .parse()
-                .unwrap_or(0);
-            assert_eq!(count, listed, "{name} in {file}");
+        let (mut heading, mut listed) = (None, BTreeMap::new());
+        for row in &rows {
+            if row[0].starts_with("**") {
+                heading = Some(row[0].trim_matches('*'));
+            } else if let (Some(heading), Ok(count)) = (heading, row[column].parse()) {
+                listed.insert((heading, row[0].to_owned()), count);
+            }
         }
+        reader.counts.0.retain(|_, &mut count| count > 0);
+        assert_eq!(reader.counts.0, listed, "{file}");
     }
     Ok(())
 }

@@ -411,6 +411,25 @@ proptest! {
         prop_assert_eq!(carried(&view, dialect).ships.len(), 1);
     }
 
+    /// What a version lacks is lost on the first trip, and nothing more on a second.
+    #[test]
+    fn a_view_round_trips_in_every_dialect(
+        dialect in any_dialect(),
+        [x, y] in prop::array::uniform2(-380..380),
+        (steps, fuel, tick) in (0..128, 0..30_000_u16, 1..u32::MAX),
+    ) {
+        let position = (IVec2::new(100 + x, 200 + y)).rem_euclid(IVec2::splat(3500));
+        let mut view = full_view(position.as_vec2(), Vec2::ZERO);
+        // The classic packets blink a nuclear shot by this bit.
+        (view.tick, view.hud.fuel, view.hud.heading) = (tick | 2, fuel, Heading::new(steps));
+        view.ships[0].heading = Heading::new(127 - steps);
+        prop_assert_eq!(&carried(&view, plain(0x4501)), &view);
+        let once = carried(&view, dialect);
+        prop_assert_eq!((once.hud.fuel, once.ships[0].position), (fuel, position.as_vec2()));
+        prop_assert_eq!((&once.balls, &once.beams), (&view.balls, &view.beams));
+        prop_assert_eq!(carried(&once, dialect), once);
+    }
+
     #[test]
     fn a_damaged_frame_is_refused_or_stays_on_the_map(
         dialect in any_dialect(),

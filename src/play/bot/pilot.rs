@@ -73,8 +73,6 @@ impl Pilot {
         self.answered = Some(game.view.tick);
         let mut view = game.view.clone();
         scale_velocities(&mut view, self.frames_per_tick);
-        // Else it would ask again for each turn that is still on its way.
-        view.hud.heading = view.hud.heading + -game.pointer_in_flight;
         let input = self.robot.fly(&self.chart, &view);
         connection.input(if game.exact_pointer {
             input

@@ -11,6 +11,7 @@ mod contact;
 mod limits;
 mod link;
 mod login;
+mod lossy;
 mod maps;
 mod noise;
 mod operators;

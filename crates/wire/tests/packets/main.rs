@@ -1,5 +1,7 @@
 //! Contact, client and stream packets, as bytes and back.
 
+mod round_trips;
+
 use std::sync::Arc;
 
 use glam::IVec2;

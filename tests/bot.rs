@@ -1,0 +1,78 @@
+//! `xpilot -bot` and `xpilot -list`, which need no display.
+#![cfg(test)]
+
+mod rig;
+
+use std::fs;
+use std::net::{SocketAddr, UdpSocket};
+use std::process::{Command, Output};
+
+use rig::{Running, Witness, wait_for, xpilot};
+use tempfile::NamedTempFile;
+use xpilot_client::Login;
+
+fn serve(words: &str) -> (Running, SocketAddr) {
+    let map = NamedTempFile::new().unwrap();
+    fs::write(&map, rig::yard()).unwrap();
+    rig::xpilots(map.path(), words)
+}
+
+#[test]
+fn a_bot_hunts_a_pilot_down() {
+    let (_server, address) = serve("+allowShields +playerStartsShielded -FPS 50");
+    let witness = Witness::join(address, Login::new("Prey"));
+    let _bot = Running::start(&mut xpilot("-robotSkill 9 -name Hunter -bot", address));
+    witness.sees_ship("Hunter", "a flight", |ship| ship.velocity.length() > 1.0);
+    witness.hears("Prey was killed by a shot from Hunter.");
+}
+
+#[test]
+#[cfg(unix)]
+fn bots_number_themselves_and_say_goodbye() {
+    let (_server, address) = serve("");
+    let witness = Witness::join(address, Login::new("Bot"));
+    let mut bot = Running::start(&mut xpilot("-bot", address));
+    witness.hears("Bot2 (");
+    assert!(bot.first_line().contains("Yard"));
+    let kill = Command::new("kill").arg(bot.0.id().to_string()).status();
+    assert!(kill.unwrap().success());
+    assert!(wait_for("the bot's end", || bot.0.try_wait().unwrap()).success());
+    witness.hears("Bot2 left this world.");
+}
+
+#[test]
+fn list_prints_the_map_and_the_players() {
+    let (_server, address) = serve("");
+    let _witness = Witness::join(address, Login::new("Ace"));
+    let Output { status, stdout, .. } = xpilot("-list", address).output().unwrap();
+    let text = String::from_utf8(stdout).unwrap();
+    assert!(
+        status.success() && text.contains("Yard") && text.contains(" Ace "),
+        "{text}"
+    );
+}
+
+#[test]
+fn mistakes_and_silence_are_explained() {
+    let mute = UdpSocket::bind("127.0.0.1:0").unwrap();
+    for (words, code, said) in [
+        ("-list", 1, "no answer from 127.0.0.1"),
+        ("-list -bot", 2, "do not go together"),
+        (
+            "-bot -gravity 0",
+            2,
+            "`-gravity` sets up a game of your own",
+        ),
+        ("-list -robotSkill 3", 2, "`-robotSkill` sets up"),
+        ("-bot -robotSkill 10", 2, "from 1 to 9"),
+        ("-bot -name", 2, "`-bot` needs a host"),
+    ] {
+        let Output { status, stderr, .. } =
+            xpilot(words, mute.local_addr().unwrap()).output().unwrap();
+        let text = String::from_utf8(stderr).unwrap();
+        assert!(
+            status.code() == Some(code) && text.contains(said),
+            "{words}: {text}"
+        );
+    }
+}

@@ -1,0 +1,180 @@
+//! Our client on each original server, and each original client on ours. `docs/originals.md` says
+//! how to run these.
+#![cfg(test)]
+#![cfg(target_os = "linux")]
+
+mod rig;
+
+use std::net::{SocketAddr, UdpSocket};
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use rig::{Running, Witness, wait_for, xpilot};
+use tempfile::TempDir;
+use xpilot_client::{Login, inquiry};
+use xpilot_formats::Ship;
+use xpilot_pilot::{Key, Keys};
+
+/// 18 points, of which XPilot 3.1 has room for 16.
+const SHAPE: &str = "(SH: 15,0 10,3 0,3 -3,8 3,8 3,12 -13,12 -13,8 -10,3 -10,-3 -13,-8 -13,-12 \
+                     3,-12 3,-8 -3,-8 0,-3 10,-3 13,-2)(EN: -10,0)(MG: 15,0)";
+const OLD_SHAPE: &str = "(6,1,5)(15,0)(-5,12)(-13,8)(-5,0)(-13,-8)(-5,-12)";
+
+fn original(name: &str, home: &TempDir) -> Command {
+    let interfaces = fs::read_to_string("/proc/net/route").unwrap();
+    assert!(
+        interfaces.lines().count() <= 1,
+        "the originals call out to the internet: use `unshare -n`"
+    );
+    let folder = env::var_os("XPILOT_ORIGINALS").expect("XPILOT_ORIGINALS names their folder");
+    let mut command = Command::new(PathBuf::from(folder).join(name));
+    command.env("HOME", home.path()).current_dir(home);
+    command
+}
+
+fn home_with_map() -> (TempDir, PathBuf) {
+    let home = TempDir::new().unwrap();
+    let map = home.path().join("yard.xp");
+    fs::write(&map, rig::yard()).unwrap();
+    (home, map)
+}
+
+fn assert_flies(witness: &Witness, nick: &str, shape: &str, points: usize) {
+    let shown = witness.sees("the ship's shape", |game| {
+        let player = game.players.iter().find(|player| player.nick == nick)?;
+        Some(player.ship.outline().to_vec())
+    });
+    assert_eq!(shown, Ship::parse(shape).unwrap().0.outline()[..points]);
+}
+
+fn our_client_plays_on(version: &str, points: usize) {
+    let (home, map) = home_with_map();
+    let free = UdpSocket::bind("127.0.0.1:0").and_then(|socket| socket.local_addr());
+    let address: SocketAddr = free.unwrap();
+    let mut server = original(&format!("xpilots-{version}"), &home);
+    server.args([
+        "+reportMeta",
+        "-idleRun",
+        "-noQuit",
+        "-contactPort",
+        &address.port().to_string(),
+    ]);
+    if !version.starts_with('3') {
+        server.args(["-serverHost", "127.0.0.1"]);
+    }
+    let _server = Running::start(server.arg("-map").arg(map));
+    let status = wait_for("the server", || inquiry::status(address).ok());
+    assert!(status.text.contains("Yard"), "{}", status.text);
+    assert_eq!(
+        inquiry::options(address).unwrap()["gravity"].parse(),
+        Ok(0.0)
+    );
+
+    let mut login = Login::new("Ace");
+    login.ship = Ship::parse(SHAPE).unwrap().0;
+    let ace = Witness::join(address, login);
+    assert_flies(&ace, "Ace", SHAPE, points);
+    ace.0.talk("hello");
+    ace.hears("hello [Ace]");
+    let hold = |key| ace.0.input(Keys::from_iter([key]).into());
+    hold(Key::Thrust);
+    ace.sees_ship("Ace", "a climb", |ship| ship.velocity.y > 2.0);
+    hold(Key::Shield);
+    hold(Key::FireShot);
+    ace.sees("a shot in flight", |game| {
+        game.view
+            .shots
+            .iter()
+            .any(|shot| shot.velocity.y > 4.0)
+            .then_some(())
+    });
+
+    let _bot = Running::start(&mut xpilot("-bot", address));
+    let start = ace.sees_ship("Bot", "the bot", |_| true);
+    ace.sees_ship("Bot", "the bot to steer", |ship| {
+        ship.heading != start.heading && ship.velocity.length() > 0.5
+    });
+}
+
+fn our_server_hosts(version: &str, shape: &str, points: usize) {
+    let (home, map) = home_with_map();
+    let (_server, address) = rig::xpilots(&map, "");
+    let mut login = Login::new("Witness");
+    login.ship = Ship::parse(SHAPE).unwrap().0;
+    let witness = Witness::join(address, login);
+
+    let screen = if version.starts_with('3') {
+        "1100x850x8"
+    } else {
+        "1100x850x24"
+    };
+    let flags = [
+        "-displayfd",
+        "1",
+        "-nolisten",
+        "tcp",
+        "-screen",
+        "0",
+        screen,
+    ];
+    let mut xvfb = Running::start(Command::new("Xvfb").args(flags));
+    let display = format!(":{}", xvfb.first_line());
+    let xdotool = |words: &str| {
+        let mut command = Command::new("xdotool");
+        assert!(
+            command
+                .args(words.split(' '))
+                .env("DISPLAY", &display)
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    let mut client = original(&format!("xpilot-{version}"), &home);
+    client.args([
+        "-join",
+        "-name",
+        "Old",
+        "-shipShape",
+        shape,
+        "-port",
+        &address.port().to_string(),
+        "127.0.0.1",
+    ]);
+    let mut client = Running::start(client.env("DISPLAY", &display));
+
+    let start = witness.sees_ship("Old", "the old client", |_| true);
+    assert_flies(&witness, "Old", shape, points);
+    // With no window manager, the keys go to the window under the pointer.
+    xdotool("mousemove 600 500 keydown Shift_R");
+    witness.sees_ship("Old", "a climb", |ship| ship.velocity.y > 2.0);
+    xdotool("keyup Shift_R keydown a");
+    witness.sees_ship("Old", "a turn", |ship| ship.heading != start.heading);
+    xdotool("keyup a keydown Return");
+    witness.sees("a shot", |game| game.view.shots.first().copied());
+    xdotool("keyup Return key --delay 500 m h i Return");
+    witness.hears("hi [Old]");
+    assert_eq!(client.0.try_wait().unwrap(), None);
+}
+
+macro_rules! pairings {
+    ($($name:ident: $pairing:expr;)+) => {$(
+        #[test]
+        #[ignore = "needs the original programs"]
+        fn $name() {
+            $pairing;
+        }
+    )+};
+}
+
+pairings! {
+    original_program_3_1_3_serves_us: our_client_plays_on("313", 16);
+    original_program_3_3_0_serves_us: our_client_plays_on("330", 18);
+    original_program_4_5_5_serves_us: our_client_plays_on("455", 18);
+    original_program_ng_serves_us: our_client_plays_on("ng", 18);
+    original_program_3_1_3_joins_us: our_server_hosts("313", OLD_SHAPE, 6);
+    original_program_3_3_0_joins_us: our_server_hosts("330", SHAPE, 18);
+    original_program_4_5_5_joins_us: our_server_hosts("455", SHAPE, 18);
+    original_program_ng_joins_us: our_server_hosts("ng", SHAPE, 18);
+}
