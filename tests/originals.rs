@@ -151,7 +151,8 @@ fn our_server_hosts(version: &str, shape: &str, points: usize) {
     witness.sees_ship("Old", "a climb", |ship| ship.velocity.y > 2.0);
     xdotool("keyup Shift_R keydown a");
     witness.sees_ship("Old", "a turn", |ship| ship.heading != start.heading);
-    xdotool("keyup a keydown Return");
+    // A 3.x client keeps the first shield up until its key has been tapped.
+    xdotool("keyup a key --delay 500 space keydown Return");
     witness.sees("a shot", |game| game.view.shots.first().copied());
     xdotool("keyup Return key --delay 500 m h i Return");
     witness.hears("hi [Old]");

@@ -18,6 +18,13 @@ const CAPTURES: &str = concat!(
     "/../../../shared/cases/captures"
 );
 
+/// The packets in the recordings that say "no frames left". A view has no place for those.
+/// Each follows the NUL that ends MODIFIERS.
+const SPENT_METERS: [(&str, [u8; 6]); 2] = [
+    ("rounddelay", [0, 78, 0, 0, 0, 28]),
+    ("thrusttime", [0, 70, 0, 0, 0, 0]),
+];
+
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 struct Connection {
@@ -116,9 +123,9 @@ impl Reader {
             Downlink::Frame(frame, segment) => {
                 count_frame(&frame.view, &mut count);
                 count_hud(&frame.view, connection.dialect.version(), &mut count);
-                // A view leaves out the ROUNDDELAY that says "0 of 28 frames left".
-                let spent = bytes.windows(5).any(|packet| packet == [78, 0, 0, 0, 28]);
-                count("rounddelay", spent.into());
+                for (name, packet) in SPENT_METERS {
+                    count(name, bytes.windows(6).any(|bytes| bytes == packet).into());
+                }
                 count_buckets(&frame.view, grid.ok_or("no map")?, &mut count);
                 segment
             }
