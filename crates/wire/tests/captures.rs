@@ -18,13 +18,6 @@ const CAPTURES: &str = concat!(
     "/../../../shared/cases/captures"
 );
 
-/// The packets in the recordings that say "no frames left". A view has no place for those.
-/// Each follows the NUL that ends MODIFIERS.
-const SPENT_METERS: [(&str, [u8; 6]); 2] = [
-    ("rounddelay", [0, 78, 0, 0, 0, 28]),
-    ("thrusttime", [0, 70, 0, 0, 0, 0]),
-];
-
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 struct Connection {
@@ -123,9 +116,7 @@ impl Reader {
             Downlink::Frame(frame, segment) => {
                 count_frame(&frame.view, &mut count);
                 count_hud(&frame.view, connection.dialect.version(), &mut count);
-                for (name, packet) in SPENT_METERS {
-                    count(name, bytes.windows(6).any(|bytes| bytes == packet).into());
-                }
+                count_spent_meters(bytes, &frame.view, connection.dialect, grid, &mut count);
                 count_buckets(&frame.view, grid.ok_or("no map")?, &mut count);
                 segment
             }
@@ -203,6 +194,31 @@ fn count_hud(view: &View, version: Version, count: &mut impl FnMut(&'static str,
             Meter::RoundDelay => "rounddelay",
         };
         count(name, 1);
+    }
+}
+
+/// A view leaves out a meter that has no frames left, so this finds one by giving it a frame.
+fn count_spent_meters(
+    bytes: &[u8],
+    view: &View,
+    dialect: Dialect,
+    grid: Option<&Grid>,
+    count: &mut impl FnMut(&'static str, usize),
+) {
+    for (at, window) in bytes.windows(3).enumerate() {
+        let name = match window {
+            [70, 0, 0] => "thrusttime",
+            [78, 0, 0] => "rounddelay",
+            _ => continue,
+        };
+        let mut revived = bytes.to_vec();
+        revived[at + 2] = 1;
+        if let Ok(Downlink::Frame(frame, _)) = Downlink::read(&revived, dialect, grid) {
+            count(
+                name,
+                frame.view.hud.countdowns.len() - view.hud.countdowns.len(),
+            );
+        }
     }
 }
 
