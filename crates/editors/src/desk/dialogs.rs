@@ -34,7 +34,7 @@ impl<D: Document> Desk<D> {
                 Answer::Waiting => self.dialog = Some(Dialog::Open(chooser)),
                 Answer::Cancelled => {}
                 Answer::Chosen(path) => {
-                    if let Err(error) = self.open(&path) {
+                    if let Err(error) = self.open(&self.with_ending(path)) {
                         chooser.trouble = Some(theme::sentence(&error));
                         self.dialog = Some(Dialog::Open(chooser));
                     }
@@ -44,18 +44,11 @@ impl<D: Document> Desk<D> {
                 match chooser.show(context, "Save a file", "Save it") {
                     Answer::Waiting => self.dialog = Some(Dialog::SaveAs(chooser, then)),
                     Answer::Cancelled => {}
-                    Answer::Chosen(mut path) => {
-                        if path.extension().is_none() && !path.exists() {
-                            path.set_extension(self.ending);
-                        }
-                        self.save_to(path, then);
-                    }
+                    Answer::Chosen(path) => self.save_to(self.with_ending(path), then),
                 }
             }
             Dialog::Replace(path, then) => {
-                let has_changed = self.is_own(&path)
-                    && self.file.as_ref().is_some_and(|file| file.bytes.is_some());
-                let why = if has_changed {
+                let why = if self.known_bytes(&path).is_some() {
                     "was changed by another program"
                 } else {
                     "exists already"

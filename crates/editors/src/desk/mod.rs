@@ -125,17 +125,34 @@ impl<D: Document> Desk<D> {
         }
     }
 
-    /// A file that does not exist yet gets the document that is on the desk.
-    pub(crate) fn open_or_name(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        if matches!(path.try_exists(), Ok(false)) {
+    /// Opens the file, with or without its usual ending. If there is none, it takes the `example`
+    /// of that name, or else the name is for the document that is on the desk.
+    pub(crate) fn open_or_name(
+        &mut self,
+        path: &Path,
+        example: Option<D>,
+    ) -> Result<(), Diagnostic> {
+        let usual = self.with_ending(path.into());
+        if !matches!(usual.try_exists(), Ok(false)) {
+            return self.open(&usual);
+        }
+        if let Some(example) = example {
+            self.begin(example);
+        } else {
             self.file = Some(File {
-                path: path.into(),
+                path: usual,
                 bytes: None,
             });
             self.tell(Ok(format!("{} is a new file.", self.file_name())));
-            return Ok(());
         }
-        self.open(path)
+        Ok(())
+    }
+
+    fn with_ending(&self, mut path: PathBuf) -> PathBuf {
+        if path.extension().is_none() && !path.exists() {
+            path.set_extension(self.ending);
+        }
+        path
     }
 
     fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
@@ -189,20 +206,19 @@ impl<D: Document> Desk<D> {
         self.dialog = Some(Dialog::SaveAs(self.chooser(self.file_name()), then));
     }
 
-    fn is_own(&self, path: &Path) -> bool {
+    /// What the file held when we last read or wrote it, if it is the document's own.
+    fn known_bytes(&self, path: &Path) -> Option<&[u8]> {
         let whole = |path| std::path::absolute(path).ok();
-        self.file
+        let own = self
+            .file
             .as_ref()
-            .is_some_and(|file| whole(&*file.path) == whole(path))
+            .filter(|file| whole(&*file.path) == whole(path));
+        own?.bytes.as_deref()
     }
 
     fn save_to(&mut self, path: PathBuf, then: Then<D>) {
-        let known = self
-            .file
-            .as_ref()
-            .filter(|_| self.is_own(&path))
-            .and_then(|file| file.bytes.as_ref());
-        if !path.exists() || known.is_some_and(|known| disk::read(&path).as_ref() == Ok(known)) {
+        let is_unchanged = |known: &[u8]| disk::read(&path).is_ok_and(|bytes| bytes == known);
+        if !path.exists() || self.known_bytes(&path).is_some_and(is_unchanged) {
             self.write(path, then);
         } else {
             self.dialog = Some(Dialog::Replace(path, then));
@@ -213,11 +229,7 @@ impl<D: Document> Desk<D> {
         self.history.commit();
         let mut document = self.document().clone();
         // Original servers know gzip by the name alone. A file that was there keeps its own way.
-        let old = self
-            .file
-            .as_ref()
-            .filter(|_| self.is_own(&path))
-            .and_then(|file| file.bytes.as_ref());
+        let old = self.known_bytes(&path);
         let by_name = || path.extension().is_some_and(|ending| ending == "gz");
         document.set_gzip(old.map_or_else(by_name, |old| old.starts_with(&[0x1f, 0x8b])));
         match document

@@ -82,12 +82,18 @@ impl MapEditor {
         }
     }
 
-    /// Opens a map, or names a new one.
+    /// Opens a map or an example by the first word of its name, or names a new one.
     ///
     /// # Errors
     /// The file is there, and cannot be read or is no map.
     pub fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        self.desk.open_or_name(path)
+        let is_named = |name: &str| path.as_os_str().eq_ignore_ascii_case(name);
+        let example = self
+            .examples
+            .iter()
+            .find(|map| map.name().split(' ').next().is_some_and(is_named));
+        self.desk
+            .open_or_name(path, example.and_then(|map| read(map.text())))
     }
 
     fn begin(&mut self) {
@@ -130,6 +136,10 @@ impl MapEditor {
         // An undo may have made the map smaller.
         let whole = Area::of(&self.desk.document().symbols);
         self.hand.selection = self.hand.selection.and_then(|area| area.within(whole));
+        // A dialog would swallow the end of a drag.
+        if !is_live {
+            self.hand.release(&mut self.desk.history);
+        }
         if is_live && !ui.ctx().egui_wants_keyboard_input() {
             self.take_keys(ui);
         }
@@ -204,12 +214,15 @@ impl MapEditor {
     }
 }
 
+fn read(text: &str) -> Option<MapDocument> {
+    MapDocument::read("map", text.as_bytes()).ok()
+}
+
 fn starts(ui: &mut Ui, examples: &[Source]) -> Option<MapDocument> {
     let mut chosen = ui
         .button("An empty map")
         .clicked()
         .then(|| MapDocument::new(NEW_SIZE));
-    let read = |text: &str| MapDocument::read("map", text.as_bytes()).ok();
     theme::caption(ui, "Made at random");
     for kind in Kind::ALL {
         if ui.button(format!("A {} map", kind.name())).clicked() {

@@ -185,6 +185,30 @@ fn a_name_that_ends_in_gz_is_gzipped_and_an_old_map_is_not_replaced_unasked() {
 }
 
 #[test]
+fn a_name_is_a_file_with_or_without_its_ending_or_an_example_or_new() {
+    let (_, file) = Author::with_map("", "_x");
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(file, folder.path().join("cave.xp")).unwrap();
+    for (name, title, width) in [
+        (folder.path().join("cave"), "cave.xp", 2),
+        (folder.path().join("new"), "new.xp", NEW_SIZE.x),
+        ("Nest".into(), "untitled.xp", 3),
+    ] {
+        let mut editor = MapEditor::new(vec![Source::new("nest (built in)", "mapData: x_x")]);
+        editor.open(&name).unwrap();
+        assert_eq!(
+            (
+                &*editor.desk.title(),
+                editor.desk.document().symbols.size().x
+            ),
+            (title, width)
+        );
+    }
+    let refusal = MapEditor::new(Vec::new()).open(folder.path()).unwrap_err();
+    assert!(refusal.message.ends_with("it is a folder"), "{refusal}");
+}
+
+#[test]
 fn the_wheel_zooms_about_the_pointer_and_the_middle_button_pans() {
     let (mut author, _file) = Author::with_map("mapWidth: 300\nmapHeight: 200\n", "_");
     let pointer = author.rect("Map").center() + egui::vec2(90.0, 40.0);

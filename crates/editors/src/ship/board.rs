@@ -20,14 +20,12 @@ use crate::theme;
 pub(super) const EXTENT: f32 = 17.5;
 /// How far a ship must reach to each side.
 const LEAST_REACH: f32 = 8.0;
-/// How near to a side, in the ship's pixels, a click is on it.
-const ON_A_SIDE: f32 = 0.6;
 
 #[derive(Default)]
 pub(super) struct Board {
     pub(super) tool: Tool,
     selected: Option<Spot>,
-    /// The corner that was added last, from which the outline is drawn on.
+    /// While an outline is drawn from nothing: its latest corner, which the next one follows.
     pen: Option<usize>,
     /// The design as the drag found it, and where it began.
     drag: Option<(Design, IVec2)>,
@@ -65,7 +63,7 @@ impl Board {
     pub(super) fn hint(&self) -> &'static str {
         match self.tool.part {
             Part::Outline if self.pen.is_some() => {
-                "Click the next corner. Escape lifts the pen; then a click splits the nearest side."
+                "Click the next corner. After Escape, a click bends the nearest side instead."
             }
             Part::Outline => {
                 "Click adds a corner, drag moves, right click deletes. Arrows nudge; Shift+arrows move the ship."
@@ -136,6 +134,8 @@ impl Board {
             zoom: rect.width() / (2.0 * EXTENT),
         };
         let response = input::canvas(ui, rect, "Ship grid");
+        // A dialog would swallow the end of a drag.
+        self.drag.take_if(|_| !is_live);
         let mut outcome = Ok(());
         for (touch, at) in input::touches(ui, rect).into_iter().filter(|_| is_live) {
             outcome = outcome.and(self.touch(design, touch, sheet.point(at)));
@@ -186,12 +186,11 @@ impl Board {
         if part != Part::Outline {
             return Ok((ship::attach(design, part, at, mirror)?, false));
         }
-        let (side, distance) = ship::nearest_side(design, at).unwrap_or((0, f32::INFINITY));
-        let splits = self.pen.is_none() && distance < ON_A_SIDE;
-        Ok((
-            ship::add_corner(design, self.pen.unwrap_or(side), at, mirror)?,
-            !splits,
-        ))
+        let side = self.pen.or(ship::nearest_side(design, at)).unwrap_or(0);
+        let is_begun = design.points(part).len() >= 3;
+        // With the mirror, a point back on the centre line closes the outline.
+        let draws_on = !is_begun || self.pen.is_some() && !(mirror && at.y == 0);
+        Ok((ship::add_corner(design, side, at, mirror)?, draws_on))
     }
 
     fn touch(&mut self, design: &mut Design, touch: Touch, at: IVec2) -> Result<(), Full> {
@@ -347,11 +346,11 @@ fn draw(painter: &Painter, sheet: Sheet, design: &Design) {
             .iter()
             .for_each(|at| picture.mark(part, on_canvas(at), sheet.zoom));
     }
-    let mut dim = painter.clone();
-    dim.multiply_opacity(0.45);
-    paint::picture(&dim, sheet.rect, &defaults);
     for &at in &outline {
         painter.circle_filled(sheet.place(at), 4.0, Color32::WHITE);
     }
     paint::picture(painter, sheet.rect, &given);
+    let mut dim = painter.clone();
+    dim.multiply_opacity(0.55);
+    paint::picture(&dim, sheet.rect, &defaults);
 }

@@ -52,12 +52,18 @@ impl ShipEditor {
         editor
     }
 
-    /// Opens a file of ships, or names a new one.
+    /// Opens a file of ships or an example by its name, or names a new one.
     ///
     /// # Errors
     /// The file is there and cannot be read.
     pub fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        self.desk.open_or_name(path)
+        let is_named = |name: &str| path.as_os_str().eq_ignore_ascii_case(name);
+        let example = self
+            .examples
+            .iter()
+            .find(|ship| ship.name().is_some_and(is_named));
+        self.desk
+            .open_or_name(path, example.map(|ship| file_of(ship.into())))
     }
 
     /// A file without a ship shows an empty one, which is added once it is drawn on.
@@ -198,7 +204,13 @@ impl Editor for ShipEditor {
         let mut request = None;
         match self.desk.take_event() {
             None => self.follow_history(&before),
-            Some(Event::Began) => self.choose(0),
+            Some(Event::Began) => {
+                self.choose(0);
+                if self.desk.document().get(0).is_none() {
+                    self.desk
+                        .refuse("This file holds no ship. One that you draw is added at its end.");
+                }
+            }
             Some(Event::Leave(request)) => return Some(request),
             Some(Event::TestFlight) => {
                 let robots = Some(self.desk.robots);

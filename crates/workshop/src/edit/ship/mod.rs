@@ -88,21 +88,18 @@ pub fn is_symmetric(design: &Design) -> bool {
     (0..design.points(part).len()).all(|index| Spot { part, index }.twin(design).is_some())
 }
 
-/// The side of the outline that is nearest to a place, by the index of its first point, and how
-/// far away it is. Of two equally near, it is the one that a new point there would lengthen least.
-pub fn nearest_side(design: &Design, at: IVec2) -> Option<(usize, f32)> {
+/// The side of the outline that is nearest to a place, by the index of its first point. Of two
+/// equally near, it is the one that a new point there would lengthen least.
+pub fn nearest_side(design: &Design, at: IVec2) -> Option<usize> {
     let (outline, at) = (design.points(Part::Outline), at.as_vec2());
     let measure = |n: usize| {
         let [from, to] = [n, (n + 1) % outline.len()].map(|n| outline[n].as_vec2());
         let along = (at - from).dot(to - from) / from.distance_squared(to).max(1.0);
         let detour = at.distance(from) + at.distance(to) - from.distance(to);
-        (n, at.distance(from.lerp(to, along.clamp(0.0, 1.0))), detour)
+        let distance = at.distance(from.lerp(to, along.clamp(0.0, 1.0)));
+        [distance, detour].map(|length| (length * 100.0).round() as i64)
     };
-    let sides = (0..outline.len()).map(measure);
-    let nearest = sides.min_by_key(|&(_, distance, detour)| {
-        [distance, detour].map(|it| (it * 100.0).round() as i64)
-    });
-    nearest.map(|(n, distance, _)| (n, distance))
+    (0..outline.len()).min_by_key(|&n| measure(n))
 }
 
 /// Puts a corner in the outline, after the point of that index.
