@@ -40,7 +40,9 @@ End
 static GAME: LazyLock<Config> = LazyLock::new(|| {
     let loaded = map::load(&Source::new("fuzz.xp", MAP), &Layers::stock());
     let map = Arc::new(loaded.map.expect("the map has a grid"));
-    Config::new(map, loaded.rules, loaded.host, 1)
+    let mut config = Config::new(map, loaded.rules, loaded.host, 1);
+    config.secret = 1;
+    config
 });
 
 /// Our own, or that of a release of the original.

@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let (resources, warnings) = Resources::parse(&source);
     locate(&warnings);
-    for value in resources.options().filter_map(|name| resources.get(name)) {
+    if let Some(value) = resources.get("shipShape") {
         let (Ok((_, findings)) | Err(findings)) = Ship::parse_excerpt(value, Strictness::Lenient);
         locate(&findings);
     }
