@@ -1,0 +1,134 @@
+//! `xp-map edit` and `xp-ship edit` in a real window, with a witness who joins each test flight.
+#![cfg(test)]
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+#[expect(dead_code, reason = "other tests use the rest")]
+mod rig;
+
+use std::fs;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::process::Command;
+
+use rig::{Running, Witness, wait_for};
+use tempfile::TempDir;
+use xpilot_client::Login;
+
+struct Studio {
+    program: Running,
+    display: String,
+    _screen: Running,
+}
+
+impl Studio {
+    fn open(home: &TempDir, program: &str, file: Option<&str>) -> Self {
+        let words = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x768x24";
+        let mut screen = Running::start(Command::new("Xvfb").args(words.split(' ')));
+        let display = format!(":{}", screen.first_line());
+        let mut command = Command::new(program);
+        command.arg("edit").args(file).current_dir(home).env_clear();
+        command
+            .env("HOME", home.path())
+            .env("USER", "ace")
+            .env("DISPLAY", &display);
+        let studio = Self {
+            program: Running::start(&mut command),
+            display,
+            _screen: screen,
+        };
+        studio.xdotool("search --onlyvisible --name editor windowmove 0 0 windowfocus --sync");
+        studio
+    }
+
+    /// Tries until it works, so a search waits for its window.
+    fn xdotool(&self, words: &str) {
+        let mut xdotool = Command::new("xdotool");
+        xdotool.args(words.split(' ')).env("DISPLAY", &self.display);
+        wait_for(words, || {
+            xdotool.output().unwrap().status.success().then_some(())
+        });
+    }
+
+    fn wait_for_title(&self, pattern: &str) {
+        self.xdotool(&format!("search --name {pattern}"));
+    }
+
+    /// The one socket of the program's that listens on loopback.
+    fn server(&self) -> Option<SocketAddr> {
+        let process = format!("/proc/{}", self.program.0.id());
+        let files = fs::read_dir(format!("{process}/fd")).unwrap().flatten();
+        let files: Vec<_> = files
+            .filter_map(|file| fs::read_link(file.path()).ok())
+            .collect();
+        fs::read_to_string(format!("{process}/net/udp"))
+            .unwrap()
+            .lines()
+            .find_map(|line| {
+                let fields: Vec<_> = line.split_whitespace().collect();
+                let port = u16::from_str_radix(fields[1].strip_prefix("0100007F:")?, 16).ok()?;
+                let is_ours = files.contains(&format!("socket:[{}]", fields[9]).into());
+                (is_ours && fields[2].ends_with(":0000"))
+                    .then_some((Ipv4Addr::LOCALHOST, port).into())
+            })
+    }
+
+    /// There and back, and meanwhile the witness must come to see what is `expected`.
+    fn test_flight(&self, expected: impl Fn(&xpilot_client::Game) -> bool) {
+        self.xdotool("key F5");
+        let witness = Witness::join(
+            wait_for("a server", || self.server()),
+            Login::new("Witness"),
+        );
+        witness.sees("the author's work", |game| expected(game).then_some(()));
+        self.xdotool("key F5");
+        wait_for("the server to stop", || {
+            self.server().is_none().then_some(())
+        });
+        self.wait_for_title("editor");
+    }
+
+    fn wait_for_its_end(mut self) {
+        assert!(wait_for("the end", || self.program.0.try_wait().unwrap()).success());
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_map_is_drawn_flown_with_robots_and_saved() {
+    let home = TempDir::new().unwrap();
+    let studio = Studio::open(&home, env!("CARGO_BIN_EXE_xp-map"), Some("den.xp"));
+    studio.xdotool("key underscore mousemove 400 500 mousedown 1 mousemove 800 500 mouseup 1");
+    studio.wait_for_title(r"^\*den\.xp");
+    studio.test_flight(|game| game.map.bases().len() > 20 && game.players.len() == 4);
+
+    studio.xdotool("key ctrl+s");
+    studio.wait_for_title(r"^den\.xp");
+    assert!(
+        fs::read_to_string(home.path().join("den.xp"))
+            .unwrap()
+            .contains(&"_".repeat(20))
+    );
+    studio.xdotool("key ctrl+w");
+    studio.wait_for_its_end();
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_ship_is_drawn_flown_and_kept_for_the_next_start() {
+    let home = TempDir::new().unwrap();
+    let has_five_corners = |game: &xpilot_client::Game| {
+        let mut players = game.players.iter();
+        players.any(|player| player.nick == "Ace" && player.ship.outline().len() == 5)
+    };
+    let studio = Studio::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None);
+    studio.xdotool("mousemove 650 150 click 1");
+    studio.wait_for_title(r"^\*untitled");
+    studio.test_flight(has_five_corners);
+
+    // The button "Use as my ship".
+    studio.xdotool("mousemove 1130 277 click 1");
+    let kept = home.path().join(".config/xpilot/ship.shp");
+    wait_for("the ship to be kept", || kept.exists().then_some(()));
+    drop(studio);
+    Studio::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None).test_flight(has_five_corners);
+    assert!(!home.path().join(".xpilotrc").exists());
+}
