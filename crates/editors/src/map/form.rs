@@ -54,7 +54,7 @@ impl Form {
             }
             for (number, topic) in specs.chunk_by(|a, b| a.topic() == b.topic()).enumerate() {
                 // A header cannot be cut to fit, and would widen the panel.
-                let title = topic[0].topic().split(',').next().unwrap_or_default();
+                let title = topic[0].topic().split(", for ").next().unwrap_or_default();
                 let header = CollapsingHeader::new(title).id_salt((title, is_narrowed));
                 header
                     .default_open(number == 0 || is_narrowed)
