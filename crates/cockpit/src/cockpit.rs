@@ -55,11 +55,9 @@ impl Cockpit {
     pub fn follow(&mut self, game: &Arc<Game>, link: &mut impl Link) {
         let last = self.game.replace(game.clone());
         let last = last.filter(|last| Arc::ptr_eq(&last.map, &game.map));
-        if last.is_none() {
-            self.coach = Coach::default();
-        }
-        if last.is_none_or(|last| last.view.tick != game.view.tick) {
-            self.ears.listen(game);
+        match last {
+            Some(last) => self.ears.listen(&last, game),
+            None => self.coach = Coach::default(),
         }
         let inputs = self.controls.set_flying(game.view.hud.flying);
         self.send(inputs, link);

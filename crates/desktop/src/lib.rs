@@ -9,6 +9,8 @@ mod error;
 mod game;
 mod keyboard;
 mod screens;
+#[expect(dead_code, reason = "the settings do not reach it yet")]
+mod speaker;
 mod studio;
 mod window;
 

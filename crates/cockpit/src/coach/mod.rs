@@ -10,7 +10,7 @@ use xpilot_pilot::{Inventory, Item, Key, Meter};
 use xpilot_scene::Situation;
 
 /// Where the gauge turns red.
-const LOW_FUEL: u16 = 100;
+pub(crate) const LOW_FUEL: u16 = 100;
 /// In pixels: the connector's reach on most maps.
 const BALL_REACH: f32 = 120.0;
 /// In seconds: how long a new kind of item is explained, and each step of the ball game.

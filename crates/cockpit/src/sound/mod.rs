@@ -1,33 +1,70 @@
-//! Sound: what each tick sounds like, and the samples of each sound.
+//! Sound: what each tick sounds like, the samples of each sound, and a mixer for them.
 
-use std::f32::consts::TAU;
+mod ears;
+mod mixer;
+mod recipes;
+mod synth;
 
-use xpilot_client::Game;
+pub(crate) use ears::Ears;
+pub use mixer::Mixer;
 
 /// Samples in a second.
 pub const SAMPLE_RATE: u32 = 44_100;
 /// In seconds: a loop that gets no cue for this long fades out.
 pub const LOOP_HOLD: f32 = 0.3;
 
-/// `sound as usize` is its place in [`Sound::ALL`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Sound {
+macro_rules! sounds {
+    ($($(#[$doc:meta])* $sound:ident,)*) => {
+        /// `sound as usize` is its place in [`Sound::ALL`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Sound {
+            $($(#[$doc])* $sound,)*
+        }
+
+        impl Sound {
+            pub const ALL: &[Self] = &[$(Self::$sound,)*];
+        }
+    };
+}
+
+sounds! {
     Thrust,
+    Refuel,
+    Shot,
+    Missile,
+    Laser,
+    Mine,
+    Ecm,
+    /// A shot on a shield, or on armor.
+    Hit,
+    Bounce,
+    /// Of a ship.
+    Explosion,
+    /// Of anything else.
+    Blast,
+    /// An item or a ball.
+    Pickup,
+    Score,
+    Loss,
+    /// A new ship, a wormhole or a hyperjump.
+    Warp,
+    Checkpoint,
+    /// Each second of a countdown.
+    Count,
+    LowFuel,
+    Talk,
 }
 
 impl Sound {
-    pub const ALL: &[Self] = &[Self::Thrust];
-
     /// A loop has one voice, whose volume glides to that of its latest cue.
     pub fn is_loop(self) -> bool {
-        self == Self::Thrust
+        matches!(self, Self::Thrust | Self::Refuel)
     }
 
     /// Mono, from -1 to 1. They are made anew by each call.
     pub fn samples(self) -> Vec<f32> {
-        let hum = |at: u32| (TAU * 60.0 * at as f32 / SAMPLE_RATE as f32).sin() * 0.3;
-        (0..SAMPLE_RATE).map(hum).collect()
+        recipes::make(self)
     }
 }
 
@@ -42,27 +79,13 @@ pub struct Cue {
     pub pan: f32,
 }
 
-/// Finds the sounds in successive views.
-#[derive(Default)]
-pub(crate) struct Ears {
-    thrusting: bool,
-    cues: Vec<Cue>,
-}
-
-impl Ears {
-    pub(crate) fn listen(&mut self, game: &Game) {
-        let thrusting = game.view.hud.thrusting;
-        self.cues.clear();
-        if std::mem::replace(&mut self.thrusting, thrusting) || thrusting {
-            self.cues.push(Cue {
-                sound: Sound::Thrust,
-                volume: f32::from(u8::from(thrusting)),
-                pan: 0.0,
-            });
+/// At full volume, from straight ahead.
+impl From<Sound> for Cue {
+    fn from(sound: Sound) -> Self {
+        Self {
+            sound,
+            volume: 1.0,
+            pan: 0.0,
         }
-    }
-
-    pub(crate) fn take_cues(&mut self) -> Vec<Cue> {
-        std::mem::take(&mut self.cues)
     }
 }

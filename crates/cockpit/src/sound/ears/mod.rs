@@ -1,0 +1,151 @@
+//! Finding the sounds in successive views. The protocol need carry none, so any server will do.
+
+mod others;
+mod own;
+
+use glam::Vec2;
+use xpilot_client::Game;
+use xpilot_formats::Map;
+use xpilot_pilot::{Award, PilotId, View};
+
+use super::{Cue, Sound};
+
+/// Across a longer gap in the ticks, a difference could have any cause.
+const LONGEST_GAP: u32 = 4;
+/// In pixels: where a sound has half its volume, and where it is farthest to the side.
+const HALF_VOLUME: f32 = 220.0;
+const FULL_PAN: f32 = 450.0;
+/// More of one sound in a tick would be louder and say no more.
+const MOST_ALIKE: usize = 2;
+
+#[derive(Default)]
+pub(crate) struct Ears {
+    cues: Vec<Cue>,
+    /// The loops that the last tick had.
+    loops: Vec<Sound>,
+    award: Option<Award>,
+}
+
+impl Ears {
+    /// `last` is the game that came before, on the same map.
+    pub(crate) fn listen(&mut self, last: &Game, game: &Game) {
+        if last.view.tick != game.view.tick {
+            let change = Change::new(&last.view, &game.view, &game.map, game.me, game.fps);
+            self.cues = change.cues();
+            let loops = self
+                .cues
+                .iter()
+                .map(|cue| cue.sound)
+                .filter(|it| it.is_loop());
+            for sound in std::mem::replace(&mut self.loops, loops.collect()) {
+                if !self.loops.contains(&sound) {
+                    let volume = 0.0;
+                    self.cues.push(Cue {
+                        volume,
+                        ..sound.into()
+                    });
+                }
+            }
+        }
+        // These come on the reliable stream, also between ticks.
+        if let Some(award) = game
+            .awards
+            .last()
+            .filter(|&it| Some(it) != self.award.as_ref())
+        {
+            self.award = Some(award.clone());
+            if award.points != 0.0 {
+                let sound = if award.points > 0.0 {
+                    Sound::Score
+                } else {
+                    Sound::Loss
+                };
+                self.cues.push(sound.into());
+            }
+        }
+        let count = game.message_count.saturating_sub(last.message_count);
+        let mut new = game.messages.iter().rev().take(count);
+        // What a server says in its own name ends in `*]`.
+        if new.any(|message| message.is_talk() && !message.text.ends_with("*]")) {
+            self.cues.push(Sound::Talk.into());
+        }
+    }
+
+    pub(crate) fn take_cues(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.cues)
+    }
+}
+
+/// Two views, and what has been heard between them.
+struct Change<'a> {
+    before: &'a View,
+    now: &'a View,
+    map: &'a Map,
+    me: PilotId,
+    fps: u16,
+    ticks: f32,
+    cues: Vec<Cue>,
+}
+
+impl<'a> Change<'a> {
+    fn new(before: &'a View, now: &'a View, map: &'a Map, me: PilotId, fps: u16) -> Self {
+        Self {
+            before,
+            now,
+            map,
+            me,
+            fps: fps.max(1),
+            ticks: now.tick.wrapping_sub(before.tick) as f32,
+            cues: Vec::new(),
+        }
+    }
+
+    fn cues(mut self) -> Vec<Cue> {
+        self.engines();
+        if self.ticks <= LONGEST_GAP as f32 && self.before.blinded == 0 && self.now.blinded == 0 {
+            let jumped = self.distance(
+                self.later(self.before.centre, self.before.velocity),
+                self.now.centre,
+            ) > 150.0;
+            self.explosions();
+            if !jumped {
+                self.weapons();
+            }
+            self.own_ship(jumped);
+        }
+        self.cues
+    }
+
+    fn distance(&self, from: Vec2, to: Vec2) -> f32 {
+        self.map.grid().offset(from, to).length()
+    }
+
+    /// Where something that was seen before should be now.
+    fn later(&self, position: Vec2, velocity: Vec2) -> Vec2 {
+        position + velocity * self.ticks
+    }
+
+    fn has(&self, sound: Sound) -> bool {
+        self.cues.iter().any(|cue| cue.sound == sound)
+    }
+
+    fn hear(&mut self, sound: Sound) {
+        self.cues.push(sound.into());
+    }
+
+    /// Of one sound, the nearest are kept.
+    fn hear_at(&mut self, sound: Sound, places: impl IntoIterator<Item = Vec2>) {
+        let offset = |place| self.map.grid().offset(self.now.centre, place);
+        let mut offsets: Vec<_> = places.into_iter().map(offset).collect();
+        offsets.sort_by(|one, other| one.length().total_cmp(&other.length()));
+        self.cues
+            .extend(offsets.iter().take(MOST_ALIKE).map(|offset| Cue {
+                sound,
+                volume: HALF_VOLUME / (HALF_VOLUME + offset.length()),
+                pan: (offset.x / FULL_PAN).clamp(-0.9, 0.9),
+            }));
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,33 @@
+//! Sound on macOS and Windows, whose own mixers take `f32`.
+
+use std::sync::mpsc;
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+
+use super::{Failure, Feed};
+
+pub(super) fn play(feed: Feed) -> Result<(), Failure> {
+    let device = cpal::default_host().default_output_device();
+    let device = device.ok_or("no output device")?;
+    let config: cpal::StreamConfig = device.default_output_config()?.into();
+    let channels = usize::from(config.channels);
+    let mut mixer = feed.start(config.sample_rate);
+    let (done, ended) = mpsc::sync_channel(1);
+    let fill = move |samples: &mut [f32], _: &cpal::OutputCallbackInfo| {
+        if !feed.update(&mut mixer) {
+            let _ = done.try_send(());
+        }
+        samples.fill(0.0);
+        for frame in samples.chunks_mut(channels) {
+            match (frame, mixer.sample()) {
+                ([mono], [left, right]) => *mono = left.midpoint(right),
+                ([left, right, ..], sample) => [*left, *right] = sample,
+                ([], _) => {}
+            }
+        }
+    };
+    let complain = |cause: cpal::Error| tracing::debug!("sound: {cause}");
+    let stream = device.build_output_stream(config, fill, complain, None)?;
+    stream.play()?;
+    Ok(ended.recv()?)
+}
