@@ -5,14 +5,17 @@ use std::time::{Duration, Instant};
 
 use xpilot_client::Game;
 use xpilot_client::controls::{Action, Controls, Keysym};
-use xpilot_pilot::{HandlingSet, Input};
+use xpilot_pilot::{HandlingSet, Input, Key};
 use xpilot_scene::{Layout, Scene, Situation};
 
 use crate::coach::Coach;
+use crate::hints::Hints;
 use crate::sound::{Cue, Ears};
+use crate::turns::Turns;
 use crate::{Link, Options, guide};
 
-/// How long the warnings stay over the game.
+/// How long the goal and the warnings stay over the game.
+const GOAL_TIME: Duration = Duration::from_secs(15);
 const WARNING_TIME: Duration = Duration::from_secs(20);
 
 /// One pilot's seat. It lasts through changes of map.
@@ -25,6 +28,8 @@ pub struct Cockpit {
     /// Pixels that the pointer has moved and the server has yet to hear of.
     pointer: f64,
     coach: Coach,
+    hints: Hints,
+    turns: Turns,
     ears: Ears,
     picture: Option<Picture>,
 }
@@ -45,6 +50,8 @@ impl Cockpit {
             game: None,
             pointer: 0.0,
             coach: Coach::default(),
+            hints: Hints::default(),
+            turns: Turns::default(),
             ears: Ears::default(),
             picture: None,
         }
@@ -55,9 +62,15 @@ impl Cockpit {
     pub fn follow(&mut self, game: &Arc<Game>, link: &mut impl Link) {
         let last = self.game.replace(game.clone());
         let last = last.filter(|last| Arc::ptr_eq(&last.map, &game.map));
-        match last {
-            Some(last) => self.ears.listen(&last, game),
-            None => self.coach = Coach::default(),
+        match &last {
+            Some(last) => self.ears.listen(last, game),
+            None => self.coach.change_map(),
+        }
+        if last.is_none_or(|last| last.view.tick != game.view.tick) {
+            self.turns.follow(&game.view, game.me);
+            if game.view.hud.flying {
+                self.hints.fly(f32::from(game.fps.max(1)).recip());
+            }
         }
         let inputs = self.controls.set_flying(game.view.hud.flying);
         self.send(inputs, link);
@@ -65,6 +78,7 @@ impl Cockpit {
         let pixels = self.pointer as i16;
         if pixels != 0 {
             self.pointer = self.pointer.fract();
+            self.hints.notice(Action::Game(Key::TurnLeft));
             self.send([self.controls.steer(pixels)], link);
         }
     }
@@ -112,20 +126,41 @@ impl Cockpit {
             drawn: None,
         });
         let last = picture.drawn.replace((game.clone(), layout, self.options));
-        if last.is_some_and(|last| {
-            Arc::ptr_eq(&last.0, game) && (last.1, last.2) == (layout, self.options)
-        }) {
+        let steered =
+            self.options.smooth && self.turns.steer(&game.view, share(game, Instant::now()));
+        if !steered
+            && last.is_some_and(|last| {
+                Arc::ptr_eq(&last.0, game) && (last.1, last.2) == (layout, self.options)
+            })
+        {
             return false;
         }
-        let mut situation = situation(game, self.options);
-        let advice = self.coach.advise(&situation, &game.map, &self.controls);
-        let keys = guide::key_line(self.controls.bindings(), &game.map);
-        if self.options.hints {
-            situation.guide.keys = &keys;
-            situation.guide.advice = advice.as_deref();
+        let (options, bindings) = (self.options, self.controls.bindings());
+        let age = game.view_arrived.duration_since(picture.since);
+        let mut situation = situation(game, options);
+        let advice = (self.coach).advise(&situation, &game.map, &self.controls, options.touch);
+        let (keys, help, turns);
+        let guide = &mut situation.guide;
+        if let Some(advice) = advice.as_ref().filter(|_| options.hints) {
+            (guide.advice, guide.item) = (Some(advice.words.as_str()), advice.item);
         }
-        if game.view_arrived.duration_since(picture.since) < WARNING_TIME {
-            situation.guide.warnings = &self.warnings;
+        if options.hints && !options.touch {
+            keys = self.hints.current(bindings, &game.map);
+            guide.keys = &keys;
+        }
+        if options.help {
+            help = guide::help(bindings);
+            guide.help = &help;
+        }
+        if options.help || options.hints && age < GOAL_TIME {
+            guide.goal = Some(guide::goal(&game.map, game.limited_lives));
+        }
+        if age < WARNING_TIME {
+            guide.warnings = &self.warnings;
+        }
+        if options.smooth {
+            turns = self.turns.current();
+            situation.turns = &turns;
         }
         picture.scene.draw(&situation, &layout);
         true
@@ -140,8 +175,7 @@ impl Cockpit {
     /// `None` if smooth motion is off; then paint at 0.
     pub fn progress(&self, now: Instant) -> Option<f32> {
         let (game, ..) = self.picture.as_ref()?.drawn.as_ref()?;
-        let seconds = now.duration_since(game.view_arrived).as_secs_f32();
-        (self.options.smooth).then_some((seconds * f32::from(game.fps)).min(1.0))
+        self.options.smooth.then(|| share(game, now))
     }
 
     /// What the latest tick sounds like. Each tick's cues are given once.
@@ -150,13 +184,19 @@ impl Cockpit {
     }
 
     fn send(&mut self, inputs: impl IntoIterator<Item = Input>, link: &mut impl Link) {
-        inputs.into_iter().for_each(|input| link.input(input));
+        for input in inputs {
+            link.input(input);
+            self.turns.notice(input);
+        }
     }
 
     /// Whether it is done with.
     fn act(&mut self, action: Action, link: &mut impl Link) -> bool {
+        self.hints.notice(action);
         match action {
             Action::Game(_) => {}
+            Action::Help => self.options.help ^= true,
+            Action::Menu if self.options.help => self.options.help = false,
             Action::Increase(_) | Action::Decrease(_) => {
                 let handling = self.game.as_ref().map(|game| game.view.hud.handling);
                 if let Some((control, value)) = handling.and_then(|it| action.tuning(it)) {
@@ -170,6 +210,12 @@ impl Cockpit {
         }
         true
     }
+}
+
+/// Of a tick, since the view arrived.
+fn share(game: &Game, now: Instant) -> f32 {
+    let seconds = now.duration_since(game.view_arrived).as_secs_f32();
+    (seconds * f32::from(game.fps)).min(1.0)
 }
 
 fn situation(game: &Game, options: Options) -> Situation<'_> {

@@ -6,8 +6,10 @@
 mod coach;
 mod cockpit;
 mod guide;
+mod hints;
 mod link;
 mod options;
+mod turns;
 
 pub mod sound;
 

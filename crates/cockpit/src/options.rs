@@ -8,6 +8,10 @@ pub struct Options {
     pub smooth: bool,
     /// Key hints and advice.
     pub hints: bool,
+    /// The list of all keys, over the game.
+    pub help: bool,
+    /// There is no keyboard, so advice names a control by its purpose.
+    pub touch: bool,
     /// The HUD's list of the items on board.
     pub items: bool,
     pub messages: bool,
@@ -20,6 +24,8 @@ impl Default for Options {
         Self {
             smooth: true,
             hints: true,
+            help: false,
+            touch: false,
             items: true,
             messages: true,
             logins: false,

@@ -86,3 +86,40 @@ impl Colour {
         Self([red, green, blue, (f32::from(alpha) * opacity) as u8])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat3, Vec3};
+
+    use super::Colour;
+
+    /// Protanopia, deuteranopia and tritanopia in linear RGB, by rows (Machado, Oliveira and
+    /// Fernandes, 2009).
+    const DEFICIENCIES: [[f32; 9]; 3] = [
+        [
+            0.152, 1.053, -0.205, 0.115, 0.786, 0.099, -0.004, -0.048, 1.052,
+        ],
+        [
+            0.367, 0.861, -0.228, 0.280, 0.673, 0.047, -0.012, 0.043, 0.969,
+        ],
+        [
+            1.256, -0.077, -0.179, -0.078, 0.931, 0.148, 0.005, 0.691, 0.304,
+        ],
+    ];
+
+    fn seen(Colour([red, green, blue, _]): Colour, deficiency: &[f32; 9]) -> Vec3 {
+        let light = (Vec3::new(red.into(), green.into(), blue.into()) / 255.0).powf(2.2);
+        let light = Mat3::from_cols_array(deficiency).transpose() * light;
+        light.clamp(Vec3::ZERO, Vec3::ONE).powf(1.0 / 2.2)
+    }
+
+    #[test]
+    fn friend_and_foe_differ_for_the_colour_blind() {
+        for deficiency in &DEFICIENCIES {
+            for foe in [Colour::WHITE, Colour::RED, Colour::AMBER] {
+                let difference = seen(Colour::FRIEND, deficiency) - seen(foe, deficiency);
+                assert!(difference.length() > 0.4, "{foe:?}: {difference}");
+            }
+        }
+    }
+}

@@ -13,6 +13,7 @@ mod art;
 mod colour;
 mod fixtures;
 mod frame;
+mod guide;
 mod hud;
 mod layout;
 mod pen;
@@ -25,7 +26,8 @@ mod world;
 
 pub use colour::Colour;
 pub use frame::{Frame, Instance, Layer, Text};
+pub use guide::{Guide, KeyHint};
 pub use layout::Layout;
 pub use picture::{Camera, Exhibit, Picture, Poster, Symbols};
-pub use scene::{Guide, Scene, Situation};
+pub use scene::{Scene, Situation, Turn};
 pub use shape::{Figure, Path, Shape, ShapeId};

@@ -49,6 +49,14 @@ impl Pen<'_> {
             .stretched(rect.size());
     }
 
+    /// A layer's texts are painted last, so those that it should hide are taken away.
+    pub(crate) fn cover(&mut self, rect: Rect, colour: Colour) {
+        self.layer
+            .texts
+            .retain(|text| !text.bounds().overlaps(rect));
+        self.fill(rect, colour);
+    }
+
     /// A line just inside the rectangle.
     pub(crate) fn border(&mut self, rect: Rect, colour: Colour) {
         self.put(Art::Border, rect.centre(), colour)

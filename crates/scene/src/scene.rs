@@ -8,10 +8,10 @@ use xpilot_formats::map::Team;
 use xpilot_pilot::{Award, Message, Meter, PilotId, Player, View};
 
 use crate::art::Catalogue;
-use crate::hud::Instruments;
+use crate::hud::{Instruments, help};
 use crate::pen::Pen;
 use crate::world::{Sight, Terrain, World};
-use crate::{Colour, Frame, Layout, Shape};
+use crate::{Colour, Frame, Guide, Layout, Shape};
 
 /// All that a pilot knows at one tick.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,8 @@ pub struct Situation<'a> {
     pub messages: &'a [Message],
     pub awards: &'a [Award],
     pub guide: Guide<'a>,
+    /// A ship that has none keeps its heading through the tick.
+    pub turns: &'a [Turn],
     /// Whether the HUD lists the items on board.
     pub show_items: bool,
     /// Whether the score list gives `nick=user@host` in place of the figures.
@@ -46,6 +48,7 @@ impl<'a> Situation<'a> {
             messages: &[],
             awards: &[],
             guide: Guide::default(),
+            turns: &[],
             show_items: true,
             show_logins: false,
         }
@@ -97,22 +100,27 @@ impl<'a> Situation<'a> {
         u32::from(ticks).div_ceil(self.fps.max(1))
     }
 
+    /// The opacity of something that throbs once a second, whatever the game's rate.
+    pub(crate) fn throb(&self) -> f32 {
+        let fps = self.fps.max(1);
+        let share = (self.view.tick % fps) as f32 / fps as f32;
+        0.5 + (share - 0.5).abs()
+    }
+
     /// Ticks since something arrived.
     pub(crate) fn age(&self, tick: u32) -> u32 {
         self.view.tick.saturating_sub(tick)
     }
 }
 
-/// What the program, rather than the game, has to tell its pilot.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Guide<'a> {
-    /// Keys and what they do, for the line at the foot of the view.
-    pub keys: &'a [(String, &'static str)],
-    /// What to do now, shown under the HUD.
-    pub advice: Option<&'a str>,
-    /// Shown at the top of the view.
-    pub warnings: &'a [String],
+/// How a ship's heading is drawn between two ticks, in steps to the left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Turn {
+    pub pilot: PilotId,
+    /// From the view's heading, at the start of the tick.
+    pub offset: f32,
+    /// In a tick.
+    pub rate: f32,
 }
 
 /// The picture of a game on one map.
@@ -161,6 +169,11 @@ impl Scene {
             layer: hud,
         };
         let taken = self.instruments.draw(pen, &self.map, situation, layout);
+        let pen = Pen {
+            catalogue: &mut self.catalogue,
+            layer: hud,
+        };
+        help::draw(pen, &situation.guide, layout);
 
         let magnification = layout.magnification(view.size);
         let zoom = layout.scale * magnification;

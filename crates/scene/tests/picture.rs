@@ -11,8 +11,8 @@ use xpilot_formats::map::{
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Map, Source};
 use xpilot_pilot::view::{Cannon, Devices, Object, ObjectKind, Ship};
-use xpilot_pilot::{Heading, Item, Message, PilotId, Player, View};
-use xpilot_scene::{Colour, Figure, Instance, Layout, Path, Scene, Situation, Text};
+use xpilot_pilot::{Award, Heading, Item, Message, PilotId, Player, View};
+use xpilot_scene::{Colour, Figure, Instance, KeyHint, Layout, Path, Scene, Situation, Text};
 
 const CANVAS: Vec2 = vec2(1024.0, 768.0);
 const ME: PilotId = PilotId(1);
@@ -323,16 +323,7 @@ fn names_keep_clear_of_all_other_text() {
     let frame = scene.frame();
     // The station's F, and every name but one: three ships in a heap have room for two.
     assert_eq!(frame.world.texts.len(), 5);
-    let mut boxes = Vec::new();
-    for layer in [&frame.world, &frame.hud] {
-        for text in &layer.texts {
-            let min = layer.locate(text.position, Vec2::ZERO, 0.0) - vec2(0.0, text.size / 2.0);
-            let max = min + vec2(text.width(), text.size);
-            let clear = |&(low, high): &(Vec2, Vec2)| min.cmpge(high).any() || max.cmple(low).any();
-            assert!(boxes.iter().all(clear), "{} is overprinted", text.text);
-            boxes.push((min, max));
-        }
-    }
+    assert_nothing_is_overprinted(&scene, CANVAS);
 }
 
 #[test]
@@ -415,4 +406,71 @@ fn any_canvas_gives_finite_numbers() {
         assert!(scene.frame().world.origin.is_finite());
         assert!(ink(&scene).iter().all(|point| point.is_finite()));
     }
+}
+
+fn assert_nothing_is_overprinted(scene: &Scene, canvas: Vec2) {
+    let mut boxes = Vec::new();
+    for layer in [&scene.frame().world, &scene.frame().hud] {
+        for text in &layer.texts {
+            let size = vec2(text.width(), text.size) * layer.zoom;
+            let min = layer.locate(text.position, Vec2::ZERO, 0.0) - size.with_x(0.0) / 2.0;
+            let max = min + size;
+            let clear = |&(low, high): &(Vec2, Vec2)| min.cmpge(high).any() || max.cmple(low).any();
+            assert!(boxes.iter().all(clear), "{} is overprinted", text.text);
+            assert!(
+                min.min_element() >= 0.0 && max.cmple(canvas).all(),
+                "{} is cut",
+                text.text
+            );
+            boxes.push((min, max));
+        }
+    }
+}
+
+#[test]
+fn the_guide_and_the_messages_share_any_canvas() {
+    let long = "A line with so many words in it that a small window must break it in two";
+    let (mut scene, mut view, players) = (scene_of(40, true, &[]), view(), players(6));
+    let (tick, text) = (view.tick, |end| format!("{long}{end}"));
+    let messages = [".", " [Ace]"].repeat(5).into_iter().map(text);
+    let messages: Vec<_> = messages.map(|text| Message { text, tick }).collect();
+    let (label, points, cell) = (long.to_owned(), -12.5, IVec2::ZERO);
+    let awards = vec![
+        Award {
+            label,
+            points,
+            cell,
+            tick
+        };
+        4
+    ];
+    let keys = vec![KeyHint::new("LeftCtrl".to_owned(), "take the ball"); 12];
+    let (warnings, help) = ([long.to_owned()], vec![("Flying", keys.clone()); 8]);
+    for canvas in [vec2(640.0, 480.0), vec2(800.0, 600.0), vec2(3840.0, 2160.0)] {
+        for (flying, help) in [(true, &[][..]), (false, &[]), (true, &help)] {
+            view.hud.flying = flying;
+            let mut situation = Situation::new(&view, ME, &players);
+            (situation.messages, situation.awards) = (&messages, &awards);
+            let guide = &mut situation.guide;
+            (guide.advice, guide.goal) = (Some(long), Some(long));
+            (guide.keys, guide.warnings, guide.help) = (&keys, &warnings, help);
+            scene.draw(&situation, &Layout::new(canvas));
+            assert_nothing_is_overprinted(&scene, canvas);
+            assert_eq!(says(&scene, "FLYING"), !help.is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_friend_differs_from_a_foe_in_shape() {
+    let [foe, friend] = [false, true].map(|friend| {
+        let (mut scene, mut view) = (scene_of(40, true, &[]), view());
+        view.ships.push(Ship {
+            friend,
+            ..ship(2, centre_of(CELL))
+        });
+        draw(&mut scene, &view);
+        ink(&scene).len()
+    });
+    assert!(friend > foe);
 }

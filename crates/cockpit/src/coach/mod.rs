@@ -13,12 +13,19 @@ use xpilot_scene::Situation;
 pub(crate) const LOW_FUEL: u16 = 100;
 /// In pixels: the connector's reach on most maps.
 const BALL_REACH: f32 = 120.0;
-/// In seconds: how long a new kind of item is explained, and each step of the ball game.
+/// In seconds: how long an item is explained at first and later on, and each step of the ball game.
 const ITEM_LESSON: u32 = 6;
+const ITEM_REMINDER: u32 = 2;
 const BALL_LESSON: u32 = 20;
 
 /// Words in which each `{}` stands for the next key.
 type Tip = (&'static str, &'static [Key]);
+
+pub(crate) struct Advice {
+    pub(crate) words: String,
+    /// What it is about.
+    pub(crate) item: Option<Item>,
+}
 
 /// Remembers what has been taught, so that a veteran is soon left in peace.
 #[derive(Default)]
@@ -26,71 +33,91 @@ pub(crate) struct Coach {
     tick: u32,
     /// At the last tick, if the pilot was flying.
     items: Option<Inventory>,
-    /// Picked up and not yet explained, oldest first.
-    found: Vec<Item>,
+    /// Picked up and not yet explained, oldest first, each with the ticks that it is still due.
+    found: Vec<(Item, u32)>,
     /// The ticks for which each lesson has been shown.
     taught: HashMap<&'static str, u32>,
 }
 
 impl Coach {
+    /// With `touch`, controls are named by their purpose.
     pub(crate) fn advise(
         &mut self,
         situation: &Situation,
         map: &Map,
         controls: &Controls,
-    ) -> Option<String> {
+        touch: bool,
+    ) -> Option<Advice> {
         let hud = &situation.view.hud;
-        self.notice_items(hud.flying.then_some(hud.items));
-        if let Some(item) = hud.selected_item {
-            let name = about(item).0.split(':').next()?;
-            return Some(format!(
-                "{name}: {}",
-                spell(("{} drops one", &[Key::LoseItem]), controls)?
-            ));
-        }
-        let tip = (way_out(situation))
-            .or_else(|| self.lesson(situation, map))
-            .or_else(|| shield_tip(situation, controls));
+        let ticks = u32::from(self.tick != situation.view.tick);
         self.tick = situation.view.tick;
-        spell(tip?, controls)
+        self.notice_items(hud.flying.then_some(hud.items), situation.fps);
+        let advice = |tip, item| {
+            let words = spell(tip, controls, touch)?;
+            Some(Advice { words, item })
+        };
+        if let Some(item) = hud.selected_item {
+            let mut advice = advice((": {} drops one", &[Key::LoseItem]), Some(item))?;
+            advice.words.insert_str(0, name(item));
+            return Some(advice);
+        }
+        if let Some(tip) = way_out(situation) {
+            return advice(tip, None);
+        }
+        if let Some((item, due)) = self.found.first_mut() {
+            *due = due.saturating_sub(ticks);
+            let (words, item) = (name(*item).to_owned(), *item);
+            let keyless = Advice {
+                words,
+                item: Some(item),
+            };
+            return advice(about(item), Some(item)).or(Some(keyless));
+        }
+        let lesson = ball_tip(situation, map).filter(|(words, _)| {
+            let taught = self.taught.entry(words).or_default();
+            *taught += ticks;
+            *taught <= BALL_LESSON * situation.fps
+        });
+        advice(lesson.or_else(|| shield_tip(situation, controls))?, None)
     }
 
-    fn notice_items(&mut self, items: Option<Inventory>) {
+    fn notice_items(&mut self, items: Option<Inventory>, fps: u32) {
         let before = std::mem::replace(&mut self.items, items);
         let (Some(before), Some(now)) = (before, items) else {
             return self.found.clear();
         };
+        self.found.retain(|&(item, due)| now[item] > 0 && due > 0);
         for (item, count) in now.held() {
-            if count > before[item] && !self.found.contains(&item) {
-                self.found.push(item);
+            if count > before[item] && self.found.iter().all(|found| found.0 != item) {
+                let is_new = self.taught.insert(name(item), 0).is_none();
+                let seconds = if is_new { ITEM_LESSON } else { ITEM_REMINDER };
+                self.found.push((item, seconds * fps));
             }
         }
-        self.found.retain(|&item| now[item] > 0);
     }
 
-    fn lesson(&mut self, situation: &Situation, map: &Map) -> Option<Tip> {
-        let ball = ball_tip(situation, map).map(|tip| (tip, BALL_LESSON));
-        let items = self.found.iter().map(|&item| (about(item), ITEM_LESSON));
-        let (tip, _) = ball
-            .into_iter()
-            .chain(items)
-            .find(|((words, _), seconds)| {
-                self.taught.get(words).copied().unwrap_or(0) < seconds * situation.fps
-            })?;
-        *self.taught.entry(tip.0).or_default() += u32::from(situation.view.tick != self.tick);
-        Some(tip)
+    /// What a ship begins with on a new map was not picked up.
+    pub(crate) fn change_map(&mut self) {
+        self.items = None;
     }
 }
 
 /// `None` if one of its actions has no key.
-fn spell((words, keys): Tip, controls: &Controls) -> Option<String> {
+fn spell((words, keys): Tip, controls: &Controls, touch: bool) -> Option<String> {
     let mut pieces = words.split("{}");
     let mut line = pieces.next()?.to_owned();
     for (&key, piece) in keys.iter().zip(pieces) {
-        let key = controls.bindings().keys(Action::Game(key)).next()?;
-        line += &format!("{key}{piece}");
+        let action = Action::Game(key);
+        line += &match touch {
+            true => format!("\"{}\"{piece}", action.label()),
+            false => format!("{}{piece}", controls.bindings().keys(action).next()?),
+        };
     }
     Some(line)
+}
+
+fn name(item: Item) -> &'static str {
+    about(item).0.split(':').next().unwrap_or_default()
 }
 
 fn own_ship<'a>(situation: &Situation<'a>) -> Option<&'a Ship> {

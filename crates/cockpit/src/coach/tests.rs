@@ -55,8 +55,8 @@ impl Flight {
         let players = [Player::new(ME, "Ace", Team::new(2), Arc::default())];
         let situation = Situation::new(&self.view, ME, &players);
         let controls = Controls::new(Preferences::default());
-        let advice = self.coach.advise(&situation, &self.map, &controls);
-        advice.unwrap_or_default()
+        let advice = self.coach.advise(&situation, &self.map, &controls, false);
+        advice.map(|advice| advice.words).unwrap_or_default()
     }
 }
 
@@ -75,16 +75,17 @@ fn the_advice_names_the_key_that_is_needed_most() {
 }
 
 #[test]
-fn an_item_is_explained_once_when_it_is_picked_up() {
+fn an_item_is_explained_when_it_is_picked_up_and_later_more_briefly() {
     let mut flight = Flight::new();
     flight.view.hud.items[Item::Mine] = 1;
     assert_eq!(flight.advice(), "", "the ship began with it");
-    flight.view.hud.items[Item::Laser] = 1;
-    for _ in 0..ITEM_LESSON * 14 {
-        assert_eq!(flight.advice(), "Laser: hold / to fire");
+    for seconds in [ITEM_LESSON, ITEM_REMINDER] {
+        flight.view.hud.items[Item::Laser] += 1;
+        for _ in 0..seconds * 14 {
+            assert_eq!(flight.advice(), "Laser: hold / to fire");
+        }
+        assert_eq!(flight.advice(), "");
     }
-    flight.view.hud.items[Item::Laser] = 2;
-    assert_eq!(flight.advice(), "");
     flight.view.hud.selected_item = Some(Item::Mine);
     assert_eq!(flight.advice(), "Mine: Pad. drops one");
 }

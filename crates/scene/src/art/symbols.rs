@@ -49,7 +49,7 @@ pub(crate) fn still(block: Block) -> Option<Sketch> {
     let red = |opacity| Sketch::new().colour(Colour::RED.faded(opacity));
     Some(match block {
         Block::Gravity(kind) => gravity(red(0.8), kind),
-        Block::Wormhole(Wormhole::Exit) => red(0.45).dashed_ring(12.0, 8),
+        Block::Wormhole(Wormhole::Exit) => red(0.9).dashed_ring(14.0, 8).ring((0, 0), 5.0),
         Block::Friction => [-9, 0, 9].into_iter().fold(
             Sketch::new().colour(Colour::SLATE.faded(0.4)),
             |sketch, y| sketch.line([(-12, y - 2), (-4, y + 2), (4, y - 2), (12, y + 2)]),

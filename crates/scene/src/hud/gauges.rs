@@ -91,10 +91,9 @@ impl<'a> Hud<'a> {
     }
 
     fn fuel(&mut self, is_news: bool) {
-        let view = self.situation.view;
-        let hud = &view.hud;
+        let hud = &self.situation.view.hud;
         let colour = match hud.fuel {
-            ..FUEL_CRITICAL => Colour::RED.faded([1.0, 0.6][(view.tick / 4 % 2) as usize]),
+            ..FUEL_CRITICAL => Colour::RED.faded(self.situation.throb()),
             FUEL_CRITICAL..FUEL_WARNING => Colour::AMBER,
             fuel if is_news || fuel < FUEL_NOTICE => GREEN,
             _ => GREEN.faded(0.8),

@@ -1,6 +1,8 @@
 //! The HUD layer: instruments round the ship, messages at the view's edges, and the side panel.
 
 mod gauges;
+mod guide;
+pub(crate) mod help;
 mod meters;
 mod notices;
 mod pointers;
@@ -79,8 +81,8 @@ impl Instruments {
             hud.gauges(&self.changes);
         }
         hud.meters(&self.changes);
-        hud.sign();
         hud.notices();
+        hud.sign();
         if follows_a_ship {
             hud.pointers(&order);
         }

@@ -76,7 +76,9 @@ impl Hud<'_> {
             if let Some(site) = map.targets().get(usize::from(target.index)) {
                 let colour = self.situation.side(site.team);
                 let at = place(centre_of(site.cell));
-                self.pen.put(Art::Border, at, colour).scaled(4.0);
+                let mine = self.situation.is_my_team(site.team);
+                let art = if mine { Art::Border } else { Art::Slab };
+                self.pen.put(art, at, colour).scaled(4.0);
             }
         }
         for site in map.treasures().iter().filter(|_| map.mode() == Mode::Teams) {
@@ -84,6 +86,10 @@ impl Hud<'_> {
             self.pen
                 .put(Art::Treasure, place(centre_of(site.cell)), colour)
                 .scaled(0.22);
+            if !self.situation.is_my_team(site.team) {
+                self.pen
+                    .put(Art::Disc(2), place(centre_of(site.cell)), colour);
+            }
         }
         if let Some(&cell) = map.checkpoints().get(usize::from(view.hud.next_checkpoint)) {
             self.pen
@@ -92,9 +98,9 @@ impl Hud<'_> {
         }
         for blip in &view.radar {
             let (art, colour) = match (blip.size, blip.friend) {
-                (Blip::SHIP.., true) => (Art::Ring(2), Colour::GREEN),
+                (Blip::SHIP.., true) => (Art::Ring(3), Colour::FRIEND),
                 (Blip::SHIP.., false) => (Art::Disc(2), Colour::WHITE),
-                (Blip::BALL, _) => (Art::Ring(2), Colour::AMBER),
+                (Blip::BALL, _) => (Art::Cross(3), Colour::AMBER),
                 _ => (Art::Disc(1), Colour::SILVER),
             };
             self.pen.put(art, place(blip.position), colour);

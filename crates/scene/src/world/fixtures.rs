@@ -64,6 +64,7 @@ impl World<'_> {
             return;
         }
         let colour = if self.situation.is_my_team(team) {
+            self.friend_mark(at);
             Colour::FRIEND
         } else {
             Colour::WHITE
@@ -138,6 +139,9 @@ impl World<'_> {
         }
         self.pen.put(Art::Target, at, self.situation.side(team));
         self.team_digit(team, at, 13.0);
+        if self.situation.is_my_team(team) {
+            self.friend_mark(at + Vec2::Y * (HALF + 6.0));
+        }
         if let Some(target) = state.filter(|target| target.strength < Target::INTACT) {
             let damage = 1.0 - f32::from(target.strength) / f32::from(Target::INTACT);
             self.pen

@@ -14,9 +14,10 @@ use xpilot_formats::map::centre_of;
 pub(crate) use sight::Sight;
 pub(crate) use terrain::Terrain;
 
+use crate::art::Art;
 use crate::hud::{AWARD_TICKS, award_colour, fade_out};
 use crate::pen::Pen;
-use crate::{Situation, Text};
+use crate::{Colour, Instance, Situation, Text};
 use labels::{Labels, Rank};
 
 pub(crate) struct World<'a> {
@@ -34,6 +35,11 @@ impl World<'_> {
         self.ships();
         self.awards();
         self.labels.write(&mut self.pen);
+    }
+
+    /// A ring means a friend, here as on the radar, so that nobody has to go by colour.
+    fn friend_mark(&mut self, at: Vec2) -> &mut Instance {
+        self.pen.put(Art::Ring(3), at, Colour::FRIEND)
     }
 
     /// Points drift up from where they were won.

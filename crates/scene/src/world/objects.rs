@@ -147,7 +147,8 @@ impl World<'_> {
                 length,
                 harmless,
             } => {
-                pen.put(Art::Ray, at, either(harmless, Colour::BLUE, Colour::RED))
+                let art = if harmless { Art::Line } else { Art::Ray };
+                pen.put(art, at, either(harmless, Colour::FRIEND, Colour::RED))
                     .turned(radians(heading))
                     .scaled(length.into());
             }

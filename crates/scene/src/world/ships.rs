@@ -32,6 +32,12 @@ impl World<'_> {
                 self.shields(ship, radius, at);
                 self.lights(ship, shape, at);
                 self.labels.keep_clear(Rect::around(at, Vec2::splat(28.0)));
+                if ship.friend {
+                    let above = at + Vec2::Y * (f32::from(radius) + 7.0);
+                    self.friend_mark(above).moving(ship.velocity);
+                    self.labels
+                        .keep_clear(Rect::around(above, Vec2::splat(6.0)));
+                }
                 if let Some(player) = player.filter(|player| player.id != self.situation.me) {
                     self.name(ship, player, radius, at);
                 }
@@ -49,9 +55,21 @@ impl World<'_> {
         }
     }
 
+    /// Its angle at the start of the tick, and how much that grows.
+    fn bearing(&self, ship: &Ship) -> (f32, f32) {
+        let turn = self
+            .situation
+            .turns
+            .iter()
+            .find(|it| it.pilot == ship.pilot);
+        let (offset, rate) = turn.map_or((0.0, 0.0), |turn| (turn.offset, turn.rate));
+        (radians(ship.heading) + offset * STEP, rate * STEP)
+    }
+
     /// Gives the radius of its shield.
     fn hull(&mut self, ship: &Ship, shape: &xpilot_formats::Ship, at: Vec2) -> u8 {
         let hull = self.pen.catalogue.hull(shape.outline());
+        let (angle, spin) = self.bearing(ship);
         let lock = self.situation.view.hud.lock;
         let look = if ship.devices.cloak || ship.devices.phasing {
             hull.dashed
@@ -70,13 +88,15 @@ impl World<'_> {
                         self.colour_of(ship).faded(0.3),
                     )
                     .moving(ship.velocity)
-                    .turned(radians(ship.heading));
+                    .turned(angle)
+                    .spinning(spin);
             }
         }
         self.pen
             .place(look, at, self.colour_of(ship))
             .moving(ship.velocity)
-            .turned(radians(ship.heading));
+            .turned(angle)
+            .spinning(spin);
         hull.shield_radius
     }
 
@@ -84,7 +104,7 @@ impl World<'_> {
         let tick = self.situation.view.tick;
         let devices = ship.devices;
         let colour = self.colour_of(ship).faded(0.8);
-        let pulse = [Colour::RED, Colour::BLUE][(tick / 4 % 2) as usize];
+        let pulse = Colour::AMBER.faded(self.situation.throb());
         let rings = [
             devices.shield.then_some(colour),
             (devices.shield && devices.emergency_shield).then_some(colour),
@@ -110,10 +130,13 @@ impl World<'_> {
             _ => return,
         };
         let size = [1.0, 0.6][phase as usize % 2];
-        for &light in lights {
+        let (angle, spin) = self.bearing(ship);
+        for light in lights {
+            let [from, to] =
+                [angle, angle + spin].map(|angle| light.as_vec2().rotate(Vec2::from_angle(angle)));
             self.pen
-                .put(Art::Light, at + ship.heading.rotate(light), colour)
-                .moving(ship.velocity)
+                .put(Art::Light, at + from, colour)
+                .moving(ship.velocity + to - from)
                 .scaled(size);
         }
     }
@@ -140,6 +163,7 @@ impl World<'_> {
         };
         self.pen.fill(square, Colour::BLUE.faded(0.45));
         self.pen.border(square, colour);
+        self.labels.keep_clear(square);
         self.pen.write(Text::new("P", at, 18.0, colour).centred());
     }
 }
