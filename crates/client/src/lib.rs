@@ -23,4 +23,5 @@ pub use disconnect::Disconnect;
 pub use game::Game;
 pub use login::Login;
 pub use outbox::Transmit;
+pub use tracking::Tracker;
 pub use xpilot_wire::contact::DEFAULT_PORT;

@@ -1,9 +1,13 @@
 //! Velocities for servers that send none, found by following things from frame to frame.
 
+mod newcomers;
+
 use glam::Vec2;
 use xpilot_formats::map::Grid;
 use xpilot_pilot::view::{ObjectKind, ShotKind};
 use xpilot_pilot::{Item, PilotId, View};
+
+use newcomers::{Clues, MUZZLE_SPEED};
 
 /// Pixels a frame. Whatever goes farther has jumped, or is another thing.
 const TOP_SPEED: f32 = 100.0;
@@ -34,22 +38,29 @@ struct Track {
     position: Vec2,
     /// Unknown in its first frame.
     velocity: Option<Vec2>,
+    /// What is drawn until then.
+    guess: Vec2,
+    /// The velocity of the ship that has just fired it.
+    gunner: Option<Vec2>,
 }
 
+/// Estimates velocities. A [`Client`](crate::Client) uses one wherever a view has none.
 #[derive(Debug, Default)]
-pub(crate) struct Tracker {
+pub struct Tracker {
     tick: u32,
     /// The view's centre and its velocity.
     centre: Option<(Vec2, Vec2)>,
     /// Positive while the velocity in SELF is seen to be per frame. XPilot NG's is not.
     trust: i8,
     tracks: Vec<Track>,
+    /// How much faster shots have been seen to leave their guns than on most maps.
+    extra_speed: f32,
 }
 
 impl Tracker {
     /// Fills in the view's velocities, in pixels a frame. Sparks get none, as each frame shows
     /// another sample of them.
-    pub(crate) fn follow(&mut self, view: &mut View, grid: &Grid) {
+    pub fn follow(&mut self, view: &mut View, grid: &Grid) {
         let gap = view.tick.wrapping_sub(self.tick);
         if view.blinded > 0 || !(1..=MAX_GAP).contains(&gap) {
             self.centre = None;
@@ -63,18 +74,53 @@ impl Tracker {
         self.follow_centre(view, grid, frames);
 
         let mut tracks: Vec<_> = things(view).map(|(track, _)| track).collect();
-        recognise(&self.tracks, &mut tracks, grid, frames);
+        self.recognise(&mut tracks, grid, frames);
         for ((_, velocity), track) in things(view).zip(&tracks) {
             *velocity = track.velocity.unwrap_or_default();
         }
-        self.tracks = tracks;
         // The ship that the view follows must stand still in it.
         for ship in &mut view.ships {
             if ship.position == view.centre {
                 ship.velocity = view.velocity;
             }
         }
+        self.guess_at_new_shots(view, &mut tracks, grid);
+        self.tracks = tracks;
         view.has_velocities = true;
+    }
+
+    fn guess_at_new_shots(&self, view: &mut View, tracks: &mut [Track], grid: &Grid) {
+        let first = tracks.partition_point(|it| !matches!(it.sort, Sort::Shot { .. }));
+        for (shot, track) in (first..tracks.len()).enumerate() {
+            if tracks[track].velocity.is_none() {
+                let muzzle_speed = MUZZLE_SPEED + self.extra_speed;
+                let clues = Clues {
+                    view,
+                    grid,
+                    tracks,
+                    muzzle_speed,
+                };
+                (tracks[track].guess, tracks[track].gunner) = clues.guess(tracks[track].position);
+                view.shots[shot].velocity = tracks[track].guess;
+            }
+        }
+    }
+
+    fn recognise(&mut self, new: &mut [Track], grid: &Grid, frames: f32) {
+        let mut taken = vec![false; self.tracks.len()];
+        for (_, before, after, travelled) in pairs(&self.tracks, new, grid, frames) {
+            if taken[before] || new[after].velocity.is_some() {
+                continue;
+            }
+            let was = self.tracks[before];
+            taken[before] = true;
+            new[after].velocity = Some(settle(was.velocity, travelled));
+            if let Some(gunner) = was.gunner {
+                // In small steps, since some of these pairs are wrong.
+                let surprise = travelled.distance(gunner) - MUZZLE_SPEED - self.extra_speed;
+                self.extra_speed += surprise.clamp(-2.0, 2.0) / 2.0;
+            }
+        }
     }
 
     /// SELF gives a velocity that is cut to whole pixels; the way travelled gives the rest.
@@ -130,13 +176,16 @@ fn things(view: &mut View) -> impl Iterator<Item = (Track, &mut Vec2)> {
             sort,
             position,
             velocity: None,
+            guess: Vec2::ZERO,
+            gunner: None,
         };
         (track, velocity)
     })
 }
 
-/// Pairs off first what has held its course, and then what is left, the nearest first.
-fn recognise(old: &[Track], new: &mut [Track], grid: &Grid, frames: f32) {
+/// Each old and new track that may be one thing, with a rank and the way travelled. First comes what
+/// has held its course, and then what is nearest to where it was expected.
+fn pairs(old: &[Track], new: &[Track], grid: &Grid, frames: f32) -> Vec<(f32, usize, usize, Vec2)> {
     let mut pairs = Vec::new();
     for (before, was) in old.iter().enumerate() {
         for (after, is) in new.iter().enumerate().filter(|(_, is)| is.sort == was.sort) {
@@ -153,20 +202,14 @@ fn recognise(old: &[Track], new: &mut [Track], grid: &Grid, frames: f32) {
                 {
                     continue;
                 }
-                _ if speed <= TOP_SPEED => SLACK + speed,
+                _ if speed <= TOP_SPEED => SLACK + travelled.distance(was.guess),
                 _ => continue,
             };
             pairs.push((rank, before, after, travelled));
         }
     }
     pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let mut taken = vec![false; old.len()];
-    for (_, before, after, travelled) in pairs {
-        if !taken[before] && new[after].velocity.is_none() {
-            taken[before] = true;
-            new[after].velocity = Some(settle(old[before].velocity, travelled));
-        }
-    }
+    pairs
 }
 
 /// Positions are rounded, so a change that rounding can explain is only half believed.
@@ -177,92 +220,4 @@ fn settle(known: Option<Vec2>, travelled: Vec2) -> Vec2 {
 }
 
 #[cfg(test)]
-mod tests {
-    use glam::{IVec2, vec2};
-    use xpilot_pilot::view::Shot;
-
-    use super::*;
-
-    /// The last of the views at these ticks, on a wrapping map of 3500 pixels a side.
-    fn watch(ticks: impl IntoIterator<Item = u32>, draw: impl Fn(f32, &mut View)) -> View {
-        let grid = Grid::new(IVec2::splat(100), true).unwrap();
-        let mut tracker = Tracker::default();
-        let views = ticks.into_iter().map(|tick| {
-            let mut view = View::default();
-            (view.tick, view.hud.flying) = (tick, true);
-            draw(tick as f32, &mut view);
-            tracker.follow(&mut view, &grid);
-            view
-        });
-        views.fold(View::default(), |_, view| view)
-    }
-
-    fn shoot(view: &mut View, position: Vec2) {
-        view.shots.push(Shot {
-            position: position.round().rem_euclid(Vec2::splat(3500.0)),
-            velocity: Vec2::ZERO,
-            kind: ShotKind::Plain,
-        });
-    }
-
-    #[test]
-    fn crossing_streams_of_shots_are_told_apart_over_the_seam_and_lost_frames() {
-        let guns = [
-            (vec2(3400.0, 0.0), vec2(20.3, 1.6)),
-            (vec2(50.0, -120.0), vec2(-3.5, 17.2)),
-        ];
-        let view = watch((1..=20).filter(|&tick| tick != 17), |tick, view| {
-            for (muzzle, velocity) in guns {
-                for fired in (1..=13)
-                    .step_by(2)
-                    .map(|fired| fired as f32)
-                    .filter(|&fired| fired <= tick)
-                {
-                    shoot(view, muzzle + velocity * (tick - fired));
-                }
-            }
-        });
-        assert_eq!(view.shots.len(), 14);
-        for (shots, (_, velocity)) in view.shots.chunks(7).zip(guns) {
-            assert!(
-                shots
-                    .iter()
-                    .all(|shot| shot.velocity.distance(velocity) < 0.7),
-                "{shots:?}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_shot_is_followed_through_a_bounce() {
-        let view = watch(1..=7, |tick, view| {
-            shoot(view, vec2(20.0 * (tick - 5.0).abs(), 0.0))
-        });
-        assert_eq!(view.shots[0].velocity, vec2(20.0, 0.0));
-    }
-
-    #[test]
-    fn one_s_own_velocity_gets_its_fraction_and_survives_a_wormhole() {
-        let velocity = vec2(9.6, -0.7);
-        for last in [19, 20] {
-            let view = watch(1..=last, |tick, view| {
-                let jump = if tick < 20.0 { 500.0 } else { 1500.0 };
-                (view.centre, view.velocity) = ((velocity * tick + jump).round(), velocity.trunc());
-            });
-            let tolerance = if last < 20 { 0.4 } else { 1.0 };
-            assert!(
-                view.has_velocities && view.velocity.distance(velocity) < tolerance,
-                "{}",
-                view.velocity
-            );
-        }
-    }
-
-    #[test]
-    fn a_velocity_that_is_not_per_frame_is_disbelieved() {
-        let view = watch(1..=20, |tick, view| {
-            (view.centre, view.velocity) = (vec2(3.0 * tick, 0.0), vec2(12.0, 0.0));
-        });
-        assert!(view.velocity.distance(vec2(3.0, 0.0)) < 0.1);
-    }
-}
+mod tests;

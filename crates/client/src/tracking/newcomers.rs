@@ -1,0 +1,83 @@
+//! A first guess at the velocity of a shot, which one frame alone does not give.
+
+use glam::Vec2;
+use xpilot_formats::map::Grid;
+use xpilot_pilot::View;
+use xpilot_pilot::view::Blip;
+
+use super::{Sort, Track};
+
+/// Pixels a frame at which a shot leaves its gun, on most maps.
+pub(super) const MUZZLE_SPEED: f32 = 21.0;
+/// Pixels from a ship's centre to its farthest gun, and some for rounding.
+const GUN_REACH: f32 = 24.0;
+/// Pixels by which a shot may be beside the trail of the one before it.
+const TRAIL_WIDTH: f32 = 30.0;
+
+pub(super) struct Clues<'a> {
+    pub(super) view: &'a View,
+    pub(super) grid: &'a Grid,
+    /// All that is in this frame.
+    pub(super) tracks: &'a [Track],
+    pub(super) muzzle_speed: f32,
+}
+
+impl Clues<'_> {
+    /// The guess, and the velocity of the ship that fired if that is in sight.
+    pub(super) fn guess(&self, shot: Vec2) -> (Vec2, Option<Vec2>) {
+        match self.gunner(shot) {
+            Some((away, velocity)) => (velocity + away * self.muzzle_speed, Some(velocity)),
+            None => (
+                self.trail(shot)
+                    .or_else(|| self.sniper(shot))
+                    .unwrap_or_default(),
+                None,
+            ),
+        }
+    }
+
+    /// The way from the nearest ship that can have fired it, and that ship's velocity.
+    fn gunner(&self, shot: Vec2) -> Option<(Vec2, Vec2)> {
+        let ships = self.view.ships.iter();
+        let near = ships.map(|ship| (self.grid.offset(ship.position, shot), ship.velocity));
+        let (away, velocity) = least(near, |(away, _)| away.length())?;
+        (away.length() < GUN_REACH + self.muzzle_speed)
+            .then(|| (away.normalize_or_zero(), velocity))
+    }
+
+    /// Shots come in bursts, so it may be following one that is known.
+    fn trail(&self, shot: Vec2) -> Option<Vec2> {
+        let known = self
+            .tracks
+            .iter()
+            .filter(|it| matches!(it.sort, Sort::Shot { .. }));
+        let ahead = known.filter_map(|track| {
+            let (velocity, lead) = (track.velocity?, self.grid.offset(shot, track.position));
+            let frames = lead.dot(velocity) / velocity.length_squared();
+            let beside = lead.distance(velocity * frames);
+            ((0.0..8.0).contains(&frames) && beside < TRAIL_WIDTH + 3.0 * frames)
+                .then_some((beside + 3.0 * frames, velocity))
+        });
+        least(ahead, |&(doubt, _)| doubt).map(|(_, velocity)| velocity)
+    }
+
+    /// One that has just come over the view's edge is from the nearest ship out there.
+    fn sniper(&self, shot: Vec2) -> Option<Vec2> {
+        let half = self.view.size.as_vec2() / 2.0;
+        let beyond = |place| (self.grid.offset(self.view.centre, place).abs() - half).max_element();
+        if beyond(shot) < -2.0 * self.muzzle_speed - self.view.velocity.length() {
+            return None;
+        }
+        let hidden = (self.view.radar.iter())
+            .filter(|it| it.size >= Blip::SHIP && beyond(it.position) > 0.0);
+        let away = least(
+            hidden.map(|it| self.grid.offset(it.position, shot)),
+            |away| away.length(),
+        )?;
+        Some(away.normalize_or_zero() * self.muzzle_speed)
+    }
+}
+
+fn least<T>(things: impl Iterator<Item = T>, measure: impl Fn(&T) -> f32) -> Option<T> {
+    things.min_by(|one, other| measure(one).total_cmp(&measure(other)))
+}
