@@ -1,8 +1,10 @@
 //! `.xpilotrc`, which is an X resource file.
 
+use std::ops::Range;
+
 use crate::findings::Findings;
 use crate::ship::{ends_open, starts_another};
-use crate::{Diagnostic, Excerpt, Source};
+use crate::{Diagnostic, Excerpt, Place, Source};
 
 /// The settings that a resource file has for XPilot.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +18,8 @@ struct Setting {
     program: Option<(Match, Binding)>,
     option: String,
     binding: Binding,
+    /// All that stands before the colon.
+    specifier: Place,
     value: Excerpt,
 }
 
@@ -68,6 +72,60 @@ impl Resources {
     /// The option that each setting names, as it is spelt, in the file's order.
     pub fn options(&self) -> impl Iterator<Item = &str> {
         self.settings.iter().map(|setting| &*setting.option)
+    }
+
+    /// Likewise, with where each is named.
+    pub fn places(&self) -> impl Iterator<Item = (&str, &Place)> {
+        (self.settings.iter()).map(|setting| (&*setting.option, &setting.specifier))
+    }
+}
+
+/// A file's text with one option set, or with no value removed. Every other line stays as it is.
+pub fn edit(text: &str, option: &str, value: Option<&str>) -> String {
+    let (resources, _) = Resources::parse(&Source::new("", text));
+    let mut line = value.map(|value| format!("xpilot.{option}: {}\n", escape(value)));
+    let (mut edited, mut copied) = (String::new(), 0);
+    for setting in resources.settings.iter().filter(|it| it.option == option) {
+        let lines = setting.lines(text);
+        edited += &text[copied..lines.start];
+        edited.extend(line.take());
+        copied = lines.end;
+    }
+    edited += &text[copied..];
+    if let Some(line) = line {
+        if !edited.is_empty() && !edited.ends_with('\n') {
+            edited.push('\n');
+        }
+        // A last line that ends in a backslash would swallow the new one.
+        if edited.trim_end_matches(['\r', '\n']).ends_with('\\') {
+            edited.push('\n');
+        }
+        edited += &line;
+    }
+    edited
+}
+
+fn escape(value: &str) -> String {
+    let escaped = value
+        .replace('\\', "\\\\")
+        .replace('\n', "\\n")
+        .replace('\r', "\\015");
+    let guard = if value.starts_with(char::is_whitespace) && !escaped.starts_with('\\') {
+        "\\"
+    } else {
+        ""
+    };
+    format!("{guard}{escaped}")
+}
+
+impl Setting {
+    /// From its specifier to the start of the line after its value.
+    fn lines(&self, text: &str) -> Range<usize> {
+        let end = self.value.place().span().end;
+        let rest = text[end..].trim_start_matches(|c| c != '\r' && c != '\n');
+        let rest = rest.strip_prefix('\r').unwrap_or(rest);
+        let rest = rest.strip_prefix('\n').unwrap_or(rest);
+        self.specifier.span().start..text.len() - rest.len()
     }
 }
 
@@ -137,6 +195,7 @@ impl<'a> Reader<'a> {
         line: &'a str,
         more: &mut impl Lines<'a>,
     ) {
+        let named = self.source.place(offset..offset + specifier.len());
         let after_colon = specifier.len() + 1;
         let (mut offset, mut text) = unindented(offset + after_colon, &line[after_colon..]);
         while text == "\\"
@@ -164,6 +223,7 @@ impl<'a> Reader<'a> {
             program,
             option: option.to_owned(),
             binding,
+            specifier: named,
             value,
         });
     }
