@@ -38,24 +38,6 @@ pub fn serve(
     bind(address(&loaded.host)?, layers, loaded, opponents)
 }
 
-/// As [`serve`], but later maps get the stock options.
-///
-/// # Errors
-/// As for [`serve`].
-pub fn public(loaded: Loaded, opponents: Option<Opponents>) -> Result<Server, Diagnostic> {
-    serve(&Layers::stock(), loaded, opponents)
-}
-
-/// A server for a solo game, on a free port that only this machine can reach. Later maps get the
-/// stock options.
-///
-/// # Errors
-/// As for [`serve`].
-pub fn solo(loaded: Loaded, opponents: Opponents) -> Result<Server, Diagnostic> {
-    let address = (Ipv4Addr::LOCALHOST, 0).into();
-    bind(address, &Layers::stock(), loaded, Some(opponents))
-}
-
 /// Where a server listens, and the command that joins it.
 pub fn invitation(listening: SocketAddr) -> String {
     let ip = listening.ip();

@@ -4,7 +4,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::net::SocketAddr;
+use std::net::{SocketAddr, UdpSocket};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::thread::sleep;
@@ -64,14 +64,30 @@ fn the_command_line_is_answered_without_a_display() {
     }
 }
 
+/// The first line of its output, and what it has said on standard error by then.
+fn beginning(command: &mut Command) -> (String, String) {
+    let (mut program, line) = Running::start(command.stderr(Stdio::piped()));
+    let errors = program.0.stderr.take().unwrap();
+    drop(program);
+    (line, std::io::read_to_string(errors).unwrap())
+}
+
 #[test]
-fn a_missing_display_is_named() {
-    let (status, printed) = outcome(&mut xpilot(&TempDir::new().unwrap(), ""));
-    assert_eq!(status, 1);
-    assert!(
-        printed.contains("no display") && printed.contains("DISPLAY"),
-        "{printed}"
-    );
+fn the_game_goes_to_a_browser_when_asked_or_when_there_is_no_display() {
+    let home = TempDir::new().unwrap();
+    let server = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let foreign = format!("-browser {} -webPort 0", server.local_addr().unwrap());
+    for (words, is_excused) in [("", true), ("-browser", false), (&foreign, false)] {
+        let (line, printed) = beginning(&mut xpilot(&home, words));
+        assert!(
+            line.contains("http://127.0.0.1:"),
+            "{words}: {line}: {printed}"
+        );
+        assert_eq!(
+            printed.contains("no display") && printed.contains("DISPLAY"),
+            is_excused
+        );
+    }
 }
 
 #[test]
@@ -80,7 +96,7 @@ fn a_doubtful_setting_or_ship_is_reported_with_its_place() {
     let settings =
         "xpilot.gameFont: fixed\nxpilot.power: lots\nxpilot*shipShape: (SH: 1,0 0,1 0,0)\n";
     fs::write(home.path().join(".xpilotrc"), settings).unwrap();
-    let (_, printed) = outcome(&mut xpilot(&home, ""));
+    let (_, printed) = beginning(&mut xpilot(&home, ""));
     for said in [
         ".xpilotrc:2:15",
         ".xpilotrc:3:",
@@ -247,9 +263,9 @@ fn keys_pressed_in_the_window_fly_the_ship() {
             .then_some(())
     });
 
-    // From Resume, the focus moves right to Quit.
+    // From Resume, the focus moves right, past the editors, to Quit.
     let status = wait_for("the menu to quit", || {
-        screen.try_xdotool("key --delay 300 Escape Right Return");
+        screen.try_xdotool("key --delay 300 Escape Right Right Right Return");
         program.0.try_wait().unwrap()
     });
     assert!(status.success());

@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::Path;
 
+use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::Diagnostic;
 
 /// Splits `HOST[:PORT]`. An IPv6 address needs brackets only before a port.
@@ -29,6 +30,15 @@ pub(super) fn split(word: &str) -> Result<(&str, Option<u16>), Diagnostic> {
     match host.trim_matches(['[', ']']) {
         "" => Err(Diagnostic::error("bad-host", "the host's name is empty")),
         host => Ok((host, port)),
+    }
+}
+
+/// What [`split`] takes apart again.
+pub(super) fn name(host: &str, port: u16) -> String {
+    match port {
+        DEFAULT_PORT => host.to_owned(),
+        _ if host.contains(':') => format!("[{host}]:{port}"),
+        _ => format!("{host}:{port}"),
     }
 }
 

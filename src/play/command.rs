@@ -4,14 +4,16 @@ use std::iter::Peekable;
 
 use xpilot_formats::options::{self, Flag, Kind, Layers};
 use xpilot_formats::{Diagnostic, Excerpt};
+use xpilot_settings::{self as settings, Flags, Takes};
 
 use super::address;
-use super::settings::{self, Flags};
-use crate::{flags, maps, ships};
+use crate::{flags, maps, report, ships};
 
 #[derive(Debug)]
 pub(super) enum Request {
     Play(Game, Flags),
+    /// With the options that say where the page is served.
+    Browse(Game, Layers, Flags),
     Errand(Errand, String, Option<u16>, Flags),
     /// Print this and exit with 0.
     Print(String),
@@ -25,7 +27,9 @@ pub(super) enum Errand {
 }
 
 /// The flags that say what to do at a host.
-const VERBS: [&str; 3] = ["join", "list", "bot"];
+const VERBS: [&str; 4] = ["join", "list", "bot", "browser"];
+/// The server's options that `-browser` needs even for someone else's game.
+const PAGE_OPTIONS: [&str; 3] = ["webPort", "webHost", "trustedProxy"];
 
 #[derive(Debug)]
 pub(super) enum Game {
@@ -99,13 +103,8 @@ impl Line {
             if flag.switch()? {
                 self.take_verb(verb)?;
             }
-        } else if let Some(name) = settings::names().find(|name| flag.is(name)) {
-            let value = if settings::SWITCHES.contains(&name) {
-                switch(flag, words)?
-            } else {
-                flag.value(words)?
-            };
-            let value = Excerpt::new(&format!("-{name}"), &value);
+        } else if let Some((name, takes)) = settings::flags().find(|(name, _)| flag.is(name)) {
+            let value = Excerpt::new(&format!("-{name}"), &value(flag, takes, words)?);
             self.settings.insert(name, value);
         } else if flag.is("robotSkill") {
             // A rule is held to its range with a warning as the map loads, and a bot loads none.
@@ -120,8 +119,18 @@ impl Line {
                 layers.take_flag(flag, words)?;
             }
             self.game_options.push(flag.name().to_owned());
+        } else if let Some(takes) = settings::retired_flag(flag.name()) {
+            value(flag, takes, words)?;
+            let message = format!(
+                "`-{}` is the original client's, and has no effect here",
+                flag.name()
+            );
+            report::eprint(&[Diagnostic::note("no-effect", message)]);
         } else {
-            let known = settings::names().chain(flags::QUESTIONS).chain(VERBS);
+            let known = settings::flags()
+                .map(|(name, _)| name)
+                .chain(flags::QUESTIONS)
+                .chain(VERBS);
             return Err(flag.unknown(&known.collect::<Vec<_>>()));
         }
         Ok(())
@@ -138,6 +147,15 @@ impl Line {
             }
             _ => None,
         };
+        let page = self
+            .verb
+            .take_if(|verb| *verb == "browser")
+            .map(|_| layers.clone());
+        if page.is_some() {
+            let is_the_page_s =
+                |name: &String| PAGE_OPTIONS.iter().any(|it| it.eq_ignore_ascii_case(name));
+            self.game_options.retain(|name| !is_the_page_s(name));
+        }
         let game = match (self.host, self.game_options.first()) {
             (Some(host), Some(option)) => {
                 let message = format!(
@@ -178,7 +196,21 @@ impl Line {
                 Game::Own(layers)
             }
         };
-        Ok(Request::Play(game, self.settings))
+        Ok(match page {
+            Some(options) => Request::Browse(game, options, self.settings),
+            None => Request::Play(game, self.settings),
+        })
+    }
+}
+
+fn value(
+    flag: Flag,
+    takes: Takes,
+    words: &mut Peekable<impl Iterator<Item = String>>,
+) -> Result<String, Diagnostic> {
+    match takes {
+        Takes::Switch => switch(flag, words),
+        Takes::Value => flag.value(words),
     }
 }
 
@@ -200,15 +232,16 @@ fn usage() -> String {
     let ships = ships.join(",\n                          ");
     format!(
         "\
-Plays XPilot in a window. In the game, Escape lists the keys.
+Plays XPilot in a window. In the game, F1 lists the keys and Escape opens the menu.
 
 Usage: xpilot [-map MAP] [-robots N] [OPTION]...   play against robots
        xpilot -serverHost 0.0.0.0 [OPTION]...      play, and let friends join
        xpilot HOST[:PORT] [SETTING]...             join a server
+       xpilot -browser [HOST[:PORT]] [-webPort N]  play in a browser: prints a link
        xpilot -list HOST[:PORT]                    print its map and players
        xpilot -bot HOST[:PORT] [-robotSkill 1..9]  send a robot to play there
 
-Settings, which are also read from $XPILOTRC or ~/.xpilotrc:
+Settings. They win over the menu's choices, and those over ~/.xpilotrc:
   -name NICK              What others call you. [your login name]
   -user NAME              Shown to others beside the nick. [your login name]
   -team 0..9              The team to ask for. [the server chooses]
@@ -226,12 +259,21 @@ Settings, which are also read from $XPILOTRC or ~/.xpilotrc:
   -modifierBank1 'FN C'   The weapon modifiers that key 1 recalls. So also
                           modifierBank2 to modifierBank4. [none]
   -geometry WxH[+X+Y]     The window's size and place. [1280x768]
+  -fullScreen, -mute      Each a switch, as are these, which are on unless you
+                          write `no`: -smooth, -showHints, -showMessages.
+  -volume 0..100          [70]
+  -scaleFactor 0.2..8     Pixels of the world to one of the window. [1]
+  -pointerControl         Steer with the mouse; -pointerSpeed 10..400 is how
+                          fast, and -pointerButton1 to 5 name its actions.
+  -msg1 '#t:Cover me'     What F1 says. So also msg2 to msg20. [nothing]
+  -preset NAME            The keys: default, wasd, or classic, which is chosen
+                          by itself if you have an old .xpilotrc.
   -keyThrust 'Up w'       An action's keys, by their X keysym names. So also
                           keyTurnLeft, keyFireShot, keyShield and the rest.
   -help, -version
 
 Names may be in any case, and --name VALUE and --name=VALUE work too.
 The options below set up a game of your own.
-Built-in maps: {maps}."
+Built-in maps: {maps}. `wild` is a new one each time."
     )
 }

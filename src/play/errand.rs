@@ -2,12 +2,11 @@
 
 use xpilot_client::{Disconnect, inquiry};
 use xpilot_formats::Diagnostic;
-use xpilot_formats::resources::Resources;
 use xpilot_robots::Character;
 
 use super::command::Errand;
-use super::settings::Flags;
-use super::{Failure, address, bot, resolve};
+use super::settings::{Flags, Home};
+use super::{Failure, address, bot, pilot};
 use crate::report;
 
 /// The pilot's own file has no say here: a bot would take its owner's name.
@@ -17,7 +16,7 @@ pub(super) fn run(
     port: Option<u16>,
     flags: &Flags,
 ) -> Result<(), Failure> {
-    let mut settings = resolve(flags, &Resources::default())?;
+    let mut settings = pilot(&Home::default(), flags)?.settings;
     let server = address::look_up(host, port.unwrap_or(settings.port))?;
     match *errand {
         Errand::List => report::println(inquiry::status(server).map_err(no_game)?.text)?,
@@ -27,7 +26,7 @@ pub(super) fn run(
             }
             let mut character = Character::default();
             character.skill = skill;
-            bot::run(server, settings.login, character)?;
+            bot::run(server, settings.login(), character)?;
         }
     }
     Ok(())

@@ -1,96 +1,74 @@
-//! The menu, the chat line, and what is shown before and after a game.
+//! What is shown before and after a game, and the small things over it.
 
-use std::net::SocketAddr;
 use std::time::Duration;
 
 use eframe::egui::{
-    self, Align2, Area, Button, Color32, Context, FontId, Frame, Grid, Id, Key, Label, Modal, Rect,
-    RichText, ScrollArea, TextEdit, TextStyle, Theme, Ui, vec2,
+    Align2, Area, Context, Id, Label, Modal, Rect, RichText, Sense, Ui, pos2, vec2,
 };
-use xpilot_editors::paint::colour;
+use xpilot_client::controls::Keysym;
 use xpilot_formats::printable;
-use xpilot_scene::Colour;
 
-use crate::game::{Exit, Purpose};
+use crate::screens::Wish;
+use crate::widgets::{self, AMBER, SLATE, WHITE, focus};
 
-/// In characters. The connection sends a long line as several messages.
-const TALK_LIMIT: usize = 400;
-
-pub(crate) fn set_style(context: &Context) {
-    context.set_theme(Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.all_styles_mut(|style| {
-        for (text_style, font) in &mut style.text_styles {
-            *font = FontId::monospace(match text_style {
-                TextStyle::Heading => 22.0,
-                _ => 13.0,
-            });
-        }
-        style.spacing.item_spacing = vec2(12.0, 10.0);
-        style.interaction.selectable_labels = false;
-        let visuals = &mut style.visuals;
-        visuals.override_text_color = Some(colour(Colour::SILVER));
-        visuals.widgets.noninteractive.bg_stroke.color = colour(Colour::RULE);
-        visuals.widgets.inactive.weak_bg_fill = colour(Colour::RULE);
-        for widget in [&mut visuals.widgets.hovered, &mut visuals.widgets.active] {
-            widget.weak_bg_fill = Color32::from_rgb(0x2f, 0x4d, 0xb0);
-        }
-    });
-}
-
-fn frame(margin: i8) -> Frame {
-    Frame::new()
-        .fill(colour(Colour::PANEL))
-        .stroke((1.0, colour(Colour::RULE)))
-        .corner_radius(4)
-        .inner_margin(margin)
-}
-
-fn modal<T>(context: &Context, title: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
+fn modal(
+    context: &Context,
+    title: &str,
+    content: impl FnOnce(&mut Ui) -> Option<Wish>,
+) -> Option<Wish> {
     let room = context.content_rect().width() - 64.0;
     let shown = Modal::new(Id::unique(title))
-        .frame(frame(20))
+        .frame(widgets::frame(20))
         .show(context, |ui| {
             ui.set_width(room.min(480.0));
-            ui.heading(RichText::new(title).color(Color32::WHITE));
-            content(ui)
+            ui.heading(RichText::new(title).color(WHITE));
+            let wish = content(ui);
+            focus::follow_keys(context);
+            wish
         });
     shown.inner
 }
 
-/// The default one has the focus until the pilot moves it, so that Enter presses it.
-fn button(ui: &mut Ui, label: &str, is_default: bool) -> bool {
-    let response = ui.add(Button::new(label).min_size(vec2(110.0, 30.0)));
-    if is_default && ui.memory(|memory| memory.focused().is_none()) {
-        response.request_focus();
+fn ways_out(ui: &mut Ui, is_test: bool, can_retry: bool) -> Option<Wish> {
+    let mut ways = Vec::from_iter(can_retry.then_some(("Try again", Wish::Rejoin)));
+    if is_test {
+        ways.push(("Back to the editor", Wish::Back));
+    } else {
+        ways.extend([("Menu", Wish::Menu), ("Quit", Wish::Quit)]);
     }
-    response.clicked()
-}
-
-fn way_out(purpose: Purpose) -> (&'static str, Exit) {
-    match purpose {
-        Purpose::Play => ("Quit", Exit::Quit),
-        Purpose::TestFlight => ("Back to the editor", Exit::Back),
-    }
-}
-
-fn exit_button(ui: &mut Ui, (label, exit): (&str, Exit), is_default: bool) -> Option<Exit> {
-    button(ui, label, is_default).then_some(exit)
+    ui.horizontal(|ui| widgets::choices(ui, ways)).inner
 }
 
 pub(crate) fn connecting(
     context: &Context,
-    server: SocketAddr,
-    queue_place: Option<u32>,
-    purpose: Purpose,
-) -> Option<Exit> {
+    server: &str,
+    queue_place: Option<u16>,
+    is_test: bool,
+) -> Option<Wish> {
     modal(context, "Connecting", |ui| {
         ui.label(match queue_place {
             Some(place) => format!("The game is full. You are number {place} in the queue."),
             None => format!("Waiting for the server at {server}"),
         });
-        ui.horizontal(|ui| exit_button(ui, way_out(purpose), false))
-            .inner
+        ways_out(ui, is_test, false)
+    })
+}
+
+/// No button has the focus at first: a pilot who is firing would press it before reading why.
+pub(crate) fn closed(
+    context: &Context,
+    had_joined: bool,
+    why: &str,
+    is_test: bool,
+) -> Option<Wish> {
+    let title = if had_joined {
+        "The game has ended"
+    } else {
+        "Could not join"
+    };
+    modal(context, title, |ui| {
+        ui.colored_label(AMBER, printable(why));
+        ways_out(ui, is_test, true)
     })
 }
 
@@ -99,95 +77,25 @@ pub(crate) fn silence(context: &Context, view: Rect, silence: Duration) {
     let text = format!("No word from the server for {} s", silence.as_secs());
     Area::new(Id::unique("silence"))
         .pivot(Align2::CENTER_CENTER)
-        .fixed_pos(egui::pos2(view.center().x, view.height() * 0.25))
+        .fixed_pos(pos2(view.center().x, view.height() * 0.25))
         .interactable(false)
         .show(context, |ui| {
-            let text = RichText::new(text).color(colour(Colour::AMBER));
-            frame(12).show(ui, |ui| ui.add(Label::new(text).extend()))
+            let text = RichText::new(text).color(AMBER);
+            widgets::frame(12).show(ui, |ui| ui.add(Label::new(text).extend()))
         });
 }
 
-/// Quit is not the default here: a pilot who is firing would press it before reading why.
-pub(crate) fn closed(
-    context: &Context,
-    had_joined: bool,
-    why: &str,
-    purpose: Purpose,
-) -> Option<Exit> {
-    let title = if had_joined {
-        "The game has ended"
-    } else {
-        "Could not join"
-    };
-    let exit = modal(context, title, |ui| {
-        ui.label(RichText::new(printable(why)).color(colour(Colour::AMBER)));
-        ui.horizontal(|ui| exit_button(ui, way_out(purpose), !had_joined))
-            .inner
-    });
-    let escape = context.input(|input| input.key_pressed(Key::Escape));
-    exit.or(escape.then_some(way_out(purpose).1))
-}
-
-/// Whether the pilot chose to resume, and where else they chose to go.
-pub(crate) fn menu(
-    context: &Context,
-    keys: &[(String, &str)],
-    invitation: Option<&str>,
-    warnings: &[String],
-    purpose: Purpose,
-) -> (bool, Option<Exit>) {
-    let height = context.content_rect().height() - 190.0;
-    modal(context, "XPilot", |ui| {
-        let buttons = ui.horizontal_wrapped(|ui| {
-            let resume = button(ui, "Resume", true);
-            let mut exit = exit_button(ui, way_out(purpose), false);
-            if purpose == Purpose::Play {
-                exit = exit.or(exit_button(ui, ("Ship editor", Exit::ShipEditor), false));
-                exit = exit.or(exit_button(ui, ("Map editor", Exit::MapEditor), false));
-            }
-            (resume, exit)
-        });
-        ui.separator();
-        let list = ScrollArea::vertical().auto_shrink([false, true]);
-        list.max_height(height)
-            .min_scrolled_height(height)
-            .show(ui, |ui| {
-                if let Some(invitation) = invitation {
-                    ui.colored_label(colour(Colour::GREEN), invitation);
-                }
-                for warning in warnings {
-                    ui.colored_label(colour(Colour::AMBER), warning);
-                }
-                let grid = Grid::new("keys").spacing([24.0, 3.0]).min_row_height(15.0);
-                grid.show(ui, |ui| {
-                    for (keys, does) in keys {
-                        ui.colored_label(colour(Colour::SLATE), *does);
-                        ui.colored_label(Color32::WHITE, keys);
-                        ui.end_row();
-                    }
-                });
-            });
-        buttons.inner
-    })
-}
-
-/// Whether the line is finished.
-pub(crate) fn talk(context: &Context, view: Rect, text: &mut String) -> bool {
-    let id = Id::unique("talk");
-    // Before the widget is added, so that it gets what was typed since the key that opened it.
-    context.memory_mut(|memory| memory.request_focus(id));
-    let line = TextEdit::singleline(text)
-        .id(id)
-        .frame(Frame::NONE)
-        .char_limit(TALK_LIMIT)
-        .desired_width((view.width() - 100.0).min(640.0))
-        .hint_text("Enter sends, Esc cancels");
-    Area::new(id.with("area"))
-        .pivot(Align2::CENTER_CENTER)
-        .fixed_pos(egui::pos2(view.center().x, view.height() * 0.75))
-        .show(context, |ui| {
-            let frame = frame(8).stroke((1.0, colour(Colour::AMBER)));
-            frame.show(ui, |ui| ui.add(line))
-        });
-    context.input(|input| input.key_pressed(Key::Enter))
+/// With the classic keys, Escape does not open the menu. This never takes the focus.
+pub(crate) fn menu_button(ui: &Ui, key: Option<Keysym>) -> bool {
+    let corner = ui.ctx().content_rect().left_bottom();
+    let rect = Rect::from_min_size(corner + vec2(10.0, -34.0), vec2(104.0, 26.0));
+    let response = ui.interact(rect, Id::unique("menu button"), Sense::CLICK);
+    widgets::plate(ui, &response, "Open the menu", false);
+    widgets::write(ui, rect.shrink(10.0), Align2::LEFT_CENTER, "Menu", WHITE);
+    let key = key
+        .map(|key| key.to_string())
+        .filter(|key| key != "Menu")
+        .unwrap_or_default();
+    widgets::write(ui, rect.shrink(10.0), Align2::RIGHT_CENTER, &key, SLATE);
+    response.clicked()
 }

@@ -54,6 +54,18 @@ fn wayland_display() -> Option<String> {
     variable("WAYLAND_DISPLAY").or_else(|| variable("WAYLAND_SOCKET"))
 }
 
+/// # Errors
+/// There is plainly no desktop to open a window on.
+pub fn check_display() -> Result<(), Error> {
+    let is_absent =
+        cfg!(target_os = "linux") && wayland_display().or_else(|| variable("DISPLAY")).is_none();
+    if is_absent {
+        Err(Error::NoDisplay)
+    } else {
+        Ok(())
+    }
+}
+
 /// Loads what winit needs before it does, since it would panic or not say which is missing.
 #[cfg(target_os = "linux")]
 pub(crate) fn check_system() -> Result<(), Error> {
@@ -63,9 +75,7 @@ pub(crate) fn check_system() -> Result<(), Error> {
             .ok_or(Error::Library { library, package })
     };
     let x11 = wayland_display().is_none();
-    if x11 && variable("DISPLAY").is_none() {
-        return Err(Error::NoDisplay);
-    }
+    check_display()?;
     let xkb = xkbcommon_dl::xkbcommon_option();
     need(xkb.is_some(), "libxkbcommon.so.0", "libxkbcommon0")?;
     if x11 {

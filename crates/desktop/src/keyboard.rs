@@ -1,6 +1,6 @@
 //! From winit's keys and buttons to the keysyms that bindings name.
 
-use winit::event::{KeyEvent, MouseButton};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta};
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use xpilot_client::controls::Keysym;
@@ -11,12 +11,21 @@ pub(crate) fn keysym(event: &KeyEvent) -> Option<Keysym> {
 }
 
 pub(crate) fn button(button: MouseButton) -> Option<Keysym> {
-    Keysym::from_name(match button {
-        MouseButton::Left => "Pointer_Button1",
-        MouseButton::Middle => "Pointer_Button2",
-        MouseButton::Right => "Pointer_Button3",
+    Keysym::from_button(match button {
+        MouseButton::Left => 1,
+        MouseButton::Middle => 2,
+        MouseButton::Right => 3,
         _ => return None,
     })
+}
+
+/// A touchpad's smooth scrolling has no notches to count, and presses nothing.
+pub(crate) fn wheel(delta: MouseScrollDelta) -> Option<Keysym> {
+    match delta {
+        MouseScrollDelta::LineDelta(_, up) if up > 0.0 => Keysym::from_button(4),
+        MouseScrollDelta::LineDelta(_, up) if up < 0.0 => Keysym::from_button(5),
+        _ => None,
+    }
 }
 
 /// The keys that share their meaning with another: the modifiers and the keypad.

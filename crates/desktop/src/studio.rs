@@ -1,42 +1,61 @@
 //! What the window needs from the program around it.
 
-use std::any::Any;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
-use xpilot_editors::Solo;
-use xpilot_formats::{Diagnostic, Ship, Source};
+use xpilot_formats::{Diagnostic, Map, Ship, Source};
+use xpilot_settings::{Settings, Solo};
 
-/// The window knows no server and no built-in file, so the program lends it these.
-pub trait Studio {
-    /// Starts a server for the map and the robots. The ship comes with the pilot's login.
-    ///
-    /// # Errors
-    /// The map cannot be played, or the server cannot start.
-    fn serve(&self, solo: &Solo) -> Result<Served, Diagnostic>;
+/// The window knows no server and no file, so the program lends it these. Slow calls are made
+/// from other threads. Every error is shown to the pilot.
+pub trait Studio: Send + Sync {
+    /// Starts a game that the menu has set up.
+    fn start(&self, solo: &Solo) -> Result<Box<dyn Served>, Diagnostic>;
 
-    fn built_in_ships(&self) -> Vec<Ship>;
+    /// Starts an editor's test flight. The ship comes with the pilot's login.
+    fn serve(&self, solo: &xpilot_editors::Solo) -> Result<Box<dyn Served>, Diagnostic>;
+
+    /// The maps on offer, as [`Solo::map`] names them. The default one is first.
+    fn map_names(&self) -> Vec<String>;
+
+    fn map(&self, name: &str) -> Result<Map, Diagnostic>;
 
     /// The default one first.
     fn built_in_maps(&self) -> Vec<Source>;
 
+    fn built_in_ships(&self) -> Vec<Ship>;
+
+    /// The ship of the pilot's `.xpilotrc`, and those of their `shipShapeFile` that can fly.
+    fn own_ships(&self) -> Vec<Ship>;
+
     /// Stores the ship that the pilot flies from the next start on.
-    ///
-    /// # Errors
-    /// It cannot be stored.
     fn keep_ship(&self, ship: &Ship) -> Result<(), Diagnostic>;
+
+    /// Stores what differs between the two, but for the ship.
+    fn keep_settings(&self, before: &Settings, after: &Settings) -> Result<(), Diagnostic>;
+
+    /// Where the settings are kept, beside a folder `maps`.
+    fn folder(&self) -> Option<PathBuf>;
+
+    /// Finds `HOST[:PORT]`.
+    fn look_up(&self, server: &str, usual_port: u16) -> Result<SocketAddr, Diagnostic>;
+
+    /// Where a search of the local network calls.
+    fn neighbourhood(&self, port: u16) -> Vec<SocketAddr>;
 }
 
 /// A server, which runs until this is dropped.
-pub struct Served {
-    pub(crate) address: SocketAddr,
-    _handle: Box<dyn Any>,
-}
+pub trait Served {
+    /// Where this machine reaches it.
+    fn address(&self) -> SocketAddr;
 
-impl Served {
-    pub fn new(address: SocketAddr, handle: impl Any) -> Self {
-        Self {
-            address,
-            _handle: Box::new(handle),
-        }
-    }
+    /// It stands still only while nobody else is in it.
+    fn set_paused(&self, paused: bool);
+
+    fn is_paused(&self) -> bool;
+
+    fn open_to_friends(&mut self) -> Result<(), Diagnostic>;
+
+    /// Once it is open: its port, and words on how to join.
+    fn invitation(&self) -> Option<(u16, &str)>;
 }

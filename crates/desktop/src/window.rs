@@ -3,13 +3,14 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
 
 use eframe::egui::ViewportBuilder;
 use eframe::{EframeWinitApplication, NativeOptions, UserEvent};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
 use crate::screens::Screens;
@@ -22,7 +23,7 @@ type Seat = Rc<RefCell<Option<Screens>>>;
 ///
 /// # Errors
 /// No window could be opened, or the game ended by no wish of the pilot's.
-pub fn run(opening: Opening, launch: Launch, studio: Box<dyn Studio>) -> Result<(), Error> {
+pub fn run(opening: Opening, launch: Launch, studio: Arc<dyn Studio>) -> Result<(), Error> {
     #[cfg(target_os = "linux")]
     crate::error::check_system()?;
     let event_loop = EventLoop::<UserEvent>::with_user_event()
@@ -34,7 +35,9 @@ pub fn run(opening: Opening, launch: Launch, studio: Box<dyn Studio>) -> Result<
         "XPilot",
         options(&launch),
         Box::new(|creation| {
-            seat.replace(Some(Screens::new(opening, launch, studio, creation)));
+            let mut screens = Screens::new(opening, launch, studio, &creation.egui_ctx);
+            screens.refresh = refresh(creation);
+            seat.replace(Some(screens));
             Ok(Box::new(Seated(seat.clone())))
         }),
         &event_loop,
@@ -47,12 +50,25 @@ pub fn run(opening: Opening, launch: Launch, studio: Box<dyn Studio>) -> Result<
     seat.take().ok_or(Error::OpenGl)?.leave()
 }
 
+/// The time between two of the fastest display's frames.
+fn refresh(creation: &eframe::CreationContext) -> Duration {
+    let window = creation.winit_window().into_iter();
+    let millihertz = window
+        .flat_map(|window| window.available_monitors())
+        .filter_map(|monitor| monitor.refresh_rate_millihertz())
+        .fold(60_000, u32::max);
+    Duration::from_secs(1000) / millihertz
+}
+
 fn options(launch: &Launch) -> NativeOptions {
+    let display = launch.settings.display;
+    let size = display.geometry.size.map(|size| size.as_vec2().to_array());
     let mut viewport = ViewportBuilder::default()
         .with_app_id("xpilot")
-        .with_inner_size(launch.size.as_vec2().to_array())
+        .with_inner_size(size.unwrap_or([1280.0, 768.0]))
+        .with_fullscreen(display.full_screen)
         .with_min_inner_size([320.0, 240.0]);
-    if let Some(position) = launch.position {
+    if let Some(position) = display.geometry.position {
         viewport = viewport.with_position(position.as_vec2().to_array());
     }
     NativeOptions {
@@ -83,28 +99,13 @@ impl eframe::App for Seated {
     }
 }
 
-/// Gives the cockpit the first look at each event, and eframe the rest.
+/// Gives the screens the first look at each event, and eframe the rest.
 struct Events<'a>(EframeWinitApplication<'a>, Seat);
 
 impl Events<'_> {
-    /// Whether the event is the cockpit's alone.
+    /// Whether the widgets are to know nothing of it.
     fn offer(&self, event: &WindowEvent) -> bool {
         let Some(screens) = &mut *self.1.borrow_mut() else {
-            return false;
-        };
-        // The key that starts a test flight ends it, and must not do either again by being held.
-        if let WindowEvent::KeyboardInput {
-            event,
-            is_synthetic: false,
-            ..
-        } = event
-            && event.logical_key == Key::Named(NamedKey::F5)
-            && event.state.is_pressed()
-            && (event.repeat || screens.end_test_flight())
-        {
-            return true;
-        }
-        let Some(cockpit) = screens.cockpit() else {
             return false;
         };
         match event {
@@ -113,17 +114,23 @@ impl Events<'_> {
                 is_synthetic,
                 ..
             } => match keyboard::keysym(event) {
-                Some(key) if !event.state.is_pressed() => cockpit.release(key),
+                Some(key) if !event.state.is_pressed() => screens.release(key),
                 // A synthetic press is of a key that was down before the window had the focus.
-                Some(key) if !event.repeat && !is_synthetic => return cockpit.press(key),
-                _ => return event.state.is_pressed() && cockpit.has_the_keys(),
+                Some(key) if !event.repeat && !is_synthetic => return screens.press(key),
+                key => return event.state.is_pressed() && screens.swallows_repeat(key),
             },
             WindowEvent::MouseInput { state, button, .. } => match keyboard::button(*button) {
-                Some(button) if !state.is_pressed() => cockpit.release(button),
-                Some(button) if cockpit.is_steering() => return cockpit.press(button),
+                Some(button) if !state.is_pressed() => screens.release(button),
+                Some(button) if screens.is_steering() => return screens.press(button),
                 _ => {}
             },
-            WindowEvent::Focused(focused) => cockpit.set_focused(*focused),
+            WindowEvent::MouseWheel { delta, .. } if screens.is_steering() => {
+                if let Some(button) = keyboard::wheel(*delta) {
+                    screens.press(button);
+                    screens.release(button);
+                }
+            }
+            WindowEvent::Focused(focused) => screens.set_focused(*focused),
             _ => {}
         }
         false
@@ -139,9 +146,9 @@ impl ApplicationHandler<UserEvent> for Events<'_> {
 
     fn device_event(&mut self, event_loop: &ActiveEventLoop, id: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::MouseMotion { delta: (x, _) } = event
-            && let Some(cockpit) = self.1.borrow_mut().as_mut().and_then(Screens::cockpit)
+            && let Some(screens) = &mut *self.1.borrow_mut()
         {
-            cockpit.move_pointer(x);
+            screens.move_pointer(x);
         }
         self.0.device_event(event_loop, id, event);
     }

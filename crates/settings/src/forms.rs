@@ -12,11 +12,13 @@ use crate::{Geometry, Settings};
 
 const WINDOW_SIDE: RangeInclusive<i32> = 240..=8192;
 
+type Read<T> = dyn Fn(&str) -> Option<T> + Send + Sync;
+
 /// How one kind of value is written.
 pub(crate) struct Form<T> {
     /// What the error message says that the setting takes.
     pub(crate) wanted: String,
-    pub(crate) read: Box<dyn Fn(&str) -> Option<T> + Send + Sync>,
+    pub(crate) read: Box<Read<T>>,
     pub(crate) write: Box<dyn Fn(&T) -> String + Send + Sync>,
 }
 

@@ -1,28 +1,46 @@
+#[cfg(feature = "window")]
+mod menu;
+
+use std::fs;
 use std::sync::mpsc;
 
-use glam::IVec2;
+use tempfile::TempDir;
 use xpilot_client::controls::{Action, Keysym};
 use xpilot_client::{Connection, Login, State};
 use xpilot_formats::map::Team;
-use xpilot_formats::resources::Resources;
-use xpilot_formats::{Diagnostic, Ship, Source};
+use xpilot_formats::{Diagnostic, Severity, Ship};
 use xpilot_pilot::Key;
+use xpilot_settings::{Settings, Solo};
 
 use super::address;
 use super::command::{self, Game, Request};
-use super::settings::{self, Settings};
+use super::own::OwnGame;
+use super::settings::{Flags, Home, Pilot};
 
-fn read(words: &str, file: &str) -> Result<(Game, Settings), Diagnostic> {
+fn start(words: &str, home: &Home) -> Result<(Game, Pilot), Diagnostic> {
     let Request::Play(game, flags) = command::parse(words.split_whitespace().map(String::from))?
     else {
         panic!("`{words}` asks a question");
     };
-    let (file, _) = Resources::parse(&Source::new("rc", file));
-    Ok((game, settings::resolve(&flags, &file)?))
+    Ok((game, home.pilot(flags)?))
 }
 
-fn settings(words: &str, file: &str) -> Settings {
-    read(words, file).unwrap().1
+fn read(words: &str, xpilotrc: &str) -> Result<(Game, Settings), Diagnostic> {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("rc");
+    fs::write(&path, xpilotrc).unwrap();
+    let (game, pilot) = start(
+        words,
+        &Home {
+            folder: None,
+            xpilotrc: Some(path),
+        },
+    )?;
+    Ok((game, pilot.settings))
+}
+
+fn settings(words: &str, xpilotrc: &str) -> Settings {
+    read(words, xpilotrc).unwrap().1
 }
 
 #[test]
@@ -66,61 +84,6 @@ fn a_switch_may_have_a_value_and_never_swallows_the_host() {
 }
 
 #[test]
-fn a_bad_value_stops_a_flag_but_only_warns_in_the_file() {
-    for (name, value) in [
-        ("power", "NaN"),
-        ("turnResistance", "2"),
-        ("team", "red"),
-        ("autoShield", "maybe"),
-        ("geometry", "9x9"),
-        ("geometry", "800x600+1"),
-        ("keyThrust", "Shift"),
-        ("modifierBank1", "V4"),
-        ("modifierBank4", "nuke"),
-    ] {
-        assert!(read(&format!("--{name}={value}"), "").is_err(), "{name}");
-        let warnings = settings("", &format!("xpilot.{name}: {value}")).warnings;
-        assert!(matches!(&warnings[..], [only] if !only.is_error() && only.place.is_some()));
-    }
-    assert_eq!(settings("", "xpilot.team: 65535").warnings, []);
-    assert!(read("-team 10", "").is_err());
-}
-
-#[test]
-fn modifier_banks_come_from_flags_and_the_file() {
-    let file = "xpilot.modifierBank1: z3\nxpilot.modifierBank2: v2, fnc\n\
-                xpilot.modifierBank3:\nxpilot.modifierBank4: X2 ?";
-    let settings = settings("-modifierBank1 LS", file);
-    let banks = settings.login.modifier_banks.map(|bank| bank.to_string());
-    assert_eq!(banks, ["LS", "FNC V2", "", "X2"]);
-    assert!(matches!(&settings.warnings[..], [only] if only.message.contains("`?`")));
-}
-
-#[test]
-fn keys_are_rebound_or_unbound() {
-    let file = "xpilot.keyThrust: w Shift_R\nxpilot.keyShield:";
-    let bindings = settings("", file).preferences.bindings;
-    let keys = |key| bindings.keys(Action::Game(key)).collect::<Vec<_>>();
-    let expected = ["w", "Shift_R"].map(|name| Keysym::from_name(name).unwrap());
-    assert_eq!(keys(Key::Thrust), expected);
-    assert_eq!(keys(Key::Shield), []);
-}
-
-#[test]
-fn geometry_is_as_in_x() {
-    let (size, place) = (Some(IVec2::new(800, 600)), Some(IVec2::new(10, 0)));
-    for (text, expected) in [
-        ("800x600", (size, None)),
-        ("=800x600+10+0", (size, place)),
-        ("800x600-0+5", (size, None)),
-        ("+10+0", (None, place)),
-    ] {
-        let settings = settings(&format!("-geometry {text}"), "");
-        assert_eq!((settings.size, settings.position), expected);
-    }
-}
-
-#[test]
 fn a_host_may_bring_its_port() {
     for (word, expected) in [
         ("there", ("there", None)),
@@ -155,7 +118,9 @@ fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
             let (Game::Own(layers), _) = read(&format!("{map} {hosting}"), "").unwrap() else {
                 panic!("`{map}` names no host");
             };
-            let server = super::own_server(layers).unwrap().spawn().unwrap();
+            let server = OwnGame::first(&layers, &mut Solo::default())
+                .unwrap()
+                .handle;
             assert!(server.local_addr().ip().is_loopback());
             let (wake, woken) = mpsc::channel();
             let wake = move || _ = wake.send(());
@@ -167,15 +132,63 @@ fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
 }
 
 #[test]
+fn the_original_s_flags_for_its_looks_are_passed_over() {
+    let (game, _) = read("-showHUD no -noLocalMotd -gameFont fixed there", "").unwrap();
+    assert!(matches!(game, Game::At(host, None) if host == "there"));
+}
+
+#[test]
+fn the_last_game_is_played_again_unless_its_map_is_gone_or_another_is_named() {
+    for (words, last, played, robots) in [
+        ("", "serpent", "Serpent", Some(2)),
+        ("-robots 1", "gone.xp", "Citadel", Some(1)),
+        ("-map harbours", "serpent", "Harbours", None),
+    ] {
+        let (Game::Own(flags), mut settings) = read(words, "").unwrap() else {
+            panic!("`{words}` names no host");
+        };
+        (settings.solo.map, settings.solo.robots) = (Some(last.to_owned()), Some(2));
+        let game = OwnGame::first(&flags, &mut settings.solo).unwrap();
+        assert_eq!(
+            (game.handle.snapshot().map.name(), settings.solo.robots),
+            (played, robots)
+        );
+    }
+}
+
+#[test]
 #[ignore = "needs ../shared"]
-fn real_settings_files_load_without_a_warning() {
+fn real_settings_files_apply_without_a_warning() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus/rc");
-    let files: Vec<_> = std::fs::read_dir(folder).unwrap().collect();
-    assert!(!files.is_empty());
-    for file in files {
-        let source = crate::files::read(&file.unwrap().path()).unwrap();
-        let settings = settings("", source.text());
-        assert_eq!(settings.warnings, [], "{}", source.name());
-        assert_ne!(settings.preferences, Default::default());
+    for (name, turn_speed, has_ship, key, does) in [
+        ("GSV", 45.0, true, "Pointer_Button1", Key::Thrust),
+        ("Kirsty", 64.0, true, "Alt_R", Key::Cloak),
+        ("U", 64.0, false, "d", Key::Thrust),
+        ("Viper", 55.0, true, "Up", Key::LockClose),
+    ] {
+        let home = Home {
+            folder: None,
+            xpilotrc: Some(format!("{folder}/{name}.xpilotrc").into()),
+        };
+        let pilot = home.pilot(Flags::default()).unwrap();
+        assert!(
+            pilot
+                .findings
+                .iter()
+                .all(|it| it.severity == Severity::Note),
+            "{pilot:?}"
+        );
+        assert_eq!(pilot.warnings(), [""; 0]);
+        let Settings {
+            login, preferences, ..
+        } = pilot.settings;
+        assert_eq!(
+            (login.handling.turn_speed, login.ship != Ship::default()),
+            (turn_speed, has_ship)
+        );
+        let mut actions = preferences
+            .bindings
+            .actions(Keysym::from_name(key).unwrap());
+        assert!(actions.any(|action| action == Action::Game(does)), "{name}");
     }
 }

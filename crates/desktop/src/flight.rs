@@ -1,0 +1,255 @@
+//! One stay on one server: the connection, and the cockpit that it serves.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use eframe::egui::Context;
+use glam::Vec2;
+use xpilot_client::controls::{Action, Controls, Keysym, Macro};
+use xpilot_client::{Connection, Game, Login, State};
+use xpilot_cockpit::Cockpit;
+use xpilot_formats::printable;
+use xpilot_pilot::{Control, HandlingSet, Message, Viewport};
+use xpilot_scene::Layout;
+use xpilot_settings::Settings;
+
+use crate::Error;
+
+pub(crate) struct Flight {
+    pub(crate) server: SocketAddr,
+    pub(crate) state: State,
+    pub(crate) cockpit: Cockpit,
+    pub(crate) mouse_steers: bool,
+    /// When the game was last known to be paused, which is no silence of the server's.
+    pub(crate) last_paused: Instant,
+    /// A paused server's datagrams bring nothing to paint.
+    is_paused: Arc<AtomicBool>,
+    connection: Connection,
+    /// What the server was told at the start.
+    login: Login,
+    viewport: Viewport,
+    scale_factors: [f32; 2],
+    /// The latest of the server's notices that the terminal has had.
+    last_notice: Option<Message>,
+}
+
+impl Flight {
+    pub(crate) fn join(
+        server: SocketAddr,
+        settings: &Settings,
+        context: &Context,
+    ) -> Result<Self, Error> {
+        let (login, is_paused) = (settings.login(), Arc::new(AtomicBool::new(false)));
+        let (context, is_idle) = (context.clone(), Arc::clone(&is_paused));
+        let wake = move || {
+            if !is_idle.load(Ordering::Relaxed) {
+                // With no delay at all, egui would paint twice.
+                context.request_repaint_after(Duration::from_micros(1));
+            }
+        };
+        let connection = Connection::open(server, login.clone(), wake);
+        let mut flight = Self {
+            server,
+            state: State::Connecting,
+            cockpit: Cockpit::new(Controls::new(settings.preferences())),
+            mouse_steers: settings.preferences.pointer_control,
+            is_paused,
+            last_paused: Instant::now(),
+            connection: connection.map_err(Error::Socket)?,
+            viewport: login.viewport,
+            login,
+            scale_factors: settings.display.scale_factors,
+            last_notice: None,
+        };
+        flight.show_as(settings);
+        Ok(flight)
+    }
+
+    pub(crate) fn game(&self) -> Option<&Arc<Game>> {
+        match &self.state {
+            State::Playing(game) => Some(game),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn outcome(&self) -> Result<(), Error> {
+        match &self.state {
+            State::Closed(why) => Err(Error::Disconnected(why.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes the connection's latest news.
+    pub(crate) fn follow(&mut self, is_paused: bool) {
+        if self.is_paused.swap(is_paused, Ordering::Relaxed) || is_paused {
+            self.last_paused = Instant::now();
+        }
+        self.state = self.connection.state();
+        let State::Playing(game) = &self.state else {
+            // A server that changes its map counts its ticks anew.
+            self.last_notice = None;
+            return;
+        };
+        self.cockpit.follow(game, &mut self.connection);
+        for notice in new_notices(&game.messages, &mut self.last_notice) {
+            // The window shows it too, so a closed terminal loses nothing.
+            let _ = writeln!(io::stderr(), "{}", printable(&notice.text));
+        }
+    }
+
+    /// Carries out as much of a change of settings as can be in mid-flight.
+    pub(crate) fn adopt(&mut self, before: &Settings, after: &Settings) {
+        if before.preferences != after.preferences {
+            if let Some(input) = self.cockpit.controls.set_preferences(after.preferences()) {
+                self.connection.input(input);
+            }
+            if before.preferences.pointer_control != after.preferences.pointer_control {
+                self.mouse_steers = after.preferences.pointer_control;
+            }
+        }
+        let [old, new] = [&before.login, &after.login];
+        for (set, old, new) in [
+            (HandlingSet::Active, old.handling, new.handling),
+            (HandlingSet::Spare, old.spare_handling, new.spare_handling),
+        ] {
+            for control in Control::ALL
+                .into_iter()
+                .filter(|&it| old.get(it) != new.get(it))
+            {
+                self.connection.tune(set, control, new.get(control));
+            }
+        }
+        if before.display != after.display {
+            self.show_as(after);
+        }
+        self.look(Viewport {
+            sparks: new.viewport.sparks,
+            ..self.viewport
+        });
+    }
+
+    fn show_as(&mut self, settings: &Settings) {
+        let (options, display) = (&mut self.cockpit.options, settings.display);
+        options.smooth = display.smooth;
+        options.hints = display.hints;
+        options.messages = display.messages;
+        self.scale_factors = display.scale_factors;
+    }
+
+    /// Whether the settings hold something that a server hears only as a pilot joins.
+    pub(crate) fn is_outdated(&self, settings: &Settings) -> bool {
+        let (old, new) = (&self.login, settings.login());
+        (&old.nick, old.team, &old.ship, old.modifier_banks)
+            != (&new.nick, new.team, &new.ship, new.modifier_banks)
+    }
+
+    /// Also asks the server for a view that fills it.
+    pub(crate) fn layout(&mut self, canvas: Vec2) -> Layout {
+        let layout = Layout::new(canvas).with_scale_factor(self.scale_factors[0]);
+        let size = layout.view_size();
+        self.look(Viewport {
+            size,
+            ..self.viewport
+        });
+        layout
+    }
+
+    fn look(&mut self, viewport: Viewport) {
+        if std::mem::replace(&mut self.viewport, viewport) != viewport {
+            self.connection.set_viewport(viewport);
+        }
+    }
+
+    pub(crate) fn queue_place(&self) -> Option<u16> {
+        self.connection.queue_place()
+    }
+
+    pub(crate) fn talk(&self, text: &str) {
+        self.connection.talk(text);
+    }
+
+    pub(crate) fn move_pointer(&mut self, pixels: f64) {
+        let speed = f64::from(self.cockpit.controls.preferences().pointer_speed);
+        self.cockpit.move_pointer(pixels * speed / 100.0);
+    }
+
+    /// Gives the key's actions that are the window's affair.
+    pub(crate) fn press(&mut self, key: Keysym) -> Vec<Action> {
+        let mut actions = self.cockpit.press(key, &mut self.connection);
+        actions.retain(|&action| !self.act(action));
+        actions
+    }
+
+    pub(crate) fn release(&mut self, key: Keysym) {
+        self.cockpit.release(key, &mut self.connection);
+    }
+
+    pub(crate) fn release_all(&mut self) {
+        self.cockpit.release_all(&mut self.connection);
+    }
+
+    /// Whether it is done with.
+    fn act(&mut self, action: Action) -> bool {
+        match (action, self.game()) {
+            (Action::PointerControl, _) => self.mouse_steers ^= true,
+            (Action::SwapScale, _) => self.scale_factors.reverse(),
+            (Action::Macro(number), Some(game)) => self.send_macro(number.into(), game),
+            (Action::PrintMessages, Some(game)) => {
+                let mut lines = game.messages.iter().map(|message| printable(&message.text));
+                if let Err(cause) = lines.try_for_each(|line| writeln!(io::stdout(), "{line}")) {
+                    tracing::warn!("cannot print the messages: {cause}");
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// A faulty macro has had its warning, at the start or in the menu.
+    fn send_macro(&self, number: usize, game: &Game) {
+        let text = &self.cockpit.controls.preferences().macros[number];
+        let (Ok(text), Some(me)) = (text.parse::<Macro>(), game.player(game.me)) else {
+            return;
+        };
+        let locked = game.view.hud.lock.and_then(|lock| game.player(lock.pilot));
+        let mut choose = |count| RandomState::new().hash_one(()) as usize % count;
+        for line in text.expand(me, locked, &mut choose) {
+            self.talk(&line);
+        }
+    }
+}
+
+/// What the server has said in its own name since `last`, such as why it refuses the pilot's ship.
+fn new_notices<'a>(messages: &'a [Message], last: &mut Option<Message>) -> Vec<&'a Message> {
+    let mut new: Vec<_> = (messages.iter().rev())
+        .take_while(|&message| Some(message) != last.as_ref())
+        .filter(|message| message.text.ends_with("[*Server notice*]"))
+        .collect();
+    new.reverse();
+    if let Some(&latest) = new.last() {
+        *last = Some(latest.clone());
+    }
+    new
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_notice_is_given_once_and_chat_never() {
+        let messages = ["a [*Server notice*]", "hi [Ace]", "b [*Server notice*]"];
+        let messages = messages.map(|text| Message {
+            text: text.to_owned(),
+            tick: 1,
+        });
+        let mut last = None;
+        assert_eq!(new_notices(&messages[..2], &mut last), [&messages[0]]);
+        assert_eq!(new_notices(&messages, &mut last), [&messages[2]]);
+        assert!(new_notices(&messages, &mut last).is_empty());
+    }
+}

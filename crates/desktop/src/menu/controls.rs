@@ -1,0 +1,229 @@
+//! The page of keys, the mouse and the ship's handling.
+
+use eframe::egui::{Key, Ui};
+use xpilot_client::controls::{Action, Bindings, Keysym, Preset};
+use xpilot_pilot::{Control, Handling};
+use xpilot_settings::Settings;
+
+use crate::widgets::{self, AMBER};
+
+/// The most keys that an action gets here. More would not fit its line.
+const MOST_KEYS: usize = 4;
+const BUTTONS: [&str; 5] = [
+    "Left button",
+    "Middle button",
+    "Right button",
+    "Wheel up",
+    "Wheel down",
+];
+
+#[derive(Default)]
+pub(super) struct Rebinding {
+    /// The action that waits for a key, and which of its keys that is to be.
+    waiting: Option<(Action, usize)>,
+    taken: Option<Taken>,
+}
+
+/// The last key to be bound, and what it did before.
+struct Taken {
+    key: Keysym,
+    by: Action,
+    from: Vec<Action>,
+}
+
+impl Rebinding {
+    /// Whether a key was awaited.
+    pub(super) fn capture(&mut self, key: Keysym, settings: &mut Settings) -> bool {
+        let Some((action, slot)) = self.waiting.take() else {
+            return false;
+        };
+        if Keysym::from_name("Escape") == Some(key) {
+            return true;
+        }
+        let is_rival = |&other: &Action| other != action && other.competes_with(action);
+        let is_silent = |other: &Action| matches!(other, &Action::Macro(n) if settings.preferences.macros[usize::from(n)].is_empty());
+        let bound = settings.preferences.bindings.actions(key);
+        let from: Vec<_> = bound.filter(is_rival).filter(|it| !is_silent(it)).collect();
+        let bindings = &mut settings.preferences.bindings;
+        for &rival in &from {
+            change(bindings, rival, |keys| keys.retain(|&old| old != key));
+        }
+        change(bindings, action, |keys| match keys.get_mut(slot) {
+            Some(old) => *old = key,
+            None => keys.push(key),
+        });
+        self.taken = (!from.is_empty()).then_some(Taken {
+            key,
+            by: action,
+            from,
+        });
+        true
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.waiting = None;
+        }
+        widgets::heading(ui, "Preset");
+        if presets(ui, settings) {
+            self.taken = None;
+        }
+        widgets::note(
+            ui,
+            "Choose a key below to change it, or + to add one. Delete or a right click removes it.",
+        );
+        for (index, (heading, actions)) in Action::groups().enumerate() {
+            widgets::heading(ui, heading);
+            for action in actions {
+                ui.scope(|ui| self.line(ui, action, &mut settings.preferences.bindings));
+            }
+            // These matter more than the keys of the groups after the first.
+            if index == 0 {
+                feel(ui, settings);
+            }
+        }
+    }
+
+    fn line(&mut self, ui: &mut Ui, action: Action, bindings: &mut Bindings) {
+        let keys: Vec<_> = bindings.keys(action).collect();
+        ui.horizontal(|ui| {
+            widgets::label_cell(ui, action.label());
+            for slot in 0..keys.len() + usize::from(keys.len() < MOST_KEYS) {
+                let is_waiting = self.waiting == Some((action, slot));
+                let text = match keys.get(slot) {
+                    _ if is_waiting => "Press a key".to_owned(),
+                    Some(key) => key.to_string(),
+                    None => "+".to_owned(),
+                };
+                let chip = widgets::chip(
+                    ui,
+                    &text,
+                    &format!("{}: {text}", action.label()),
+                    is_waiting,
+                );
+                let is_deleted =
+                    chip.has_focus() && ui.input(|input| input.key_pressed(Key::Delete));
+                if chip.clicked() {
+                    self.waiting = Some((action, slot));
+                } else if let Some(key) = keys
+                    .get(slot)
+                    .filter(|_| is_deleted || chip.secondary_clicked())
+                {
+                    change(bindings, action, |keys| keys.retain(|old| old != key));
+                }
+            }
+        });
+        if let Some(Taken { key, from, .. }) = self.taken.as_ref().filter(|it| it.by == action) {
+            let lost: Vec<_> = from.iter().map(|action| action.label()).collect();
+            let shown = ui.horizontal_wrapped(|ui| {
+                widgets::label_cell(ui, "");
+                ui.colored_label(
+                    AMBER,
+                    format!("{key} was taken from {}.", lost.join(" and ")),
+                );
+                widgets::button(ui, "Keep both").clicked()
+            });
+            if shown.inner {
+                for &rival in from {
+                    change(bindings, rival, |keys| keys.push(*key));
+                }
+                self.taken = None;
+            }
+        }
+    }
+}
+
+fn change(bindings: &mut Bindings, action: Action, edit: impl FnOnce(&mut Vec<Keysym>)) {
+    let mut keys = bindings.keys(action).collect();
+    edit(&mut keys);
+    bindings.set_keys(action, keys);
+}
+
+/// Whether one was chosen.
+fn presets(ui: &mut Ui, settings: &mut Settings) -> bool {
+    let has_own = settings.inherited_keys.is_some();
+    let offered = [
+        (Some(Preset::Default), "Default: arrows"),
+        (Some(Preset::Wasd), "WASD"),
+        (Some(Preset::Classic), "Classic"),
+        (None, "Your .xpilotrc"),
+    ];
+    let current = settings.preset.or((!has_own).then_some(Preset::Default));
+    let mut is_chosen = false;
+    ui.horizontal(|ui| {
+        for (preset, label) in offered.into_iter().filter(|it| it.0.is_some() || has_own) {
+            if widgets::chip(ui, label, label, preset == current).clicked() {
+                settings.choose_preset(preset);
+                is_chosen = true;
+            }
+        }
+    });
+    is_chosen
+}
+
+/// How the ship answers, and the mouse.
+fn feel(ui: &mut Ui, settings: &mut Settings) {
+    let preferences = &mut settings.preferences;
+    widgets::heading(ui, "Feel");
+    handling(
+        ui,
+        ["Power", "Turn speed", "Turn resistance"],
+        &mut settings.login.handling,
+    );
+    handling(
+        ui,
+        ["Spare power", "Spare turn speed", "Spare turn resistance"],
+        &mut settings.login.spare_handling,
+    );
+    widgets::switch(ui, "Firing lowers the shield", &mut preferences.auto_shield);
+    widgets::switch(ui, "Shield key switches", &mut preferences.toggle_shield);
+
+    widgets::heading(ui, "Mouse");
+    widgets::switch(ui, "The mouse steers", &mut preferences.pointer_control);
+    widgets::slider(
+        ui,
+        "Mouse speed",
+        &mut preferences.pointer_speed,
+        (10..=400, 10.0),
+        |it| format!("{it}%"),
+    );
+    let in_flight = Action::options()
+        .map(|it| it.1)
+        .filter(|it| matches!(it, Action::Game(_)));
+    let offered: Vec<_> = [None].into_iter().chain(in_flight.map(Some)).collect();
+    for (button, label) in (1..).map_while(Keysym::from_button).zip(BUTTONS) {
+        let bound: Vec<_> = preferences.bindings.actions(button).collect();
+        let index = offered
+            .iter()
+            .position(|&it| it == bound.first().copied())
+            .unwrap_or(0);
+        let labels: Vec<_> = bound.iter().map(|action| action.label()).collect();
+        let text = if bound.is_empty() {
+            "Nothing".to_owned()
+        } else {
+            labels.join(", ")
+        };
+        if let Some(index) = widgets::stepper(ui, label, &text, index, offered.len()) {
+            preferences.bindings.set_button(button, offered[index]);
+        }
+    }
+    widgets::note(
+        ui,
+        "The mouse is most exact with no turn resistance and a turn speed near 16.",
+    );
+}
+
+fn handling(ui: &mut Ui, labels: [&str; 3], handling: &mut Handling) {
+    for (control, label) in Control::ALL.into_iter().zip(labels) {
+        let (step, decimals) = if control == Control::TurnResistance {
+            (0.01, 2)
+        } else {
+            (1.0, 0)
+        };
+        let mut value = handling.get(control);
+        widgets::slider(ui, label, &mut value, (control.range(), step), |it| {
+            format!("{it:.decimals$}")
+        });
+        handling.set(control, value);
+    }
+}

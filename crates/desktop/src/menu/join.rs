@@ -1,0 +1,175 @@
+//! The page that leads to other people's servers.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use eframe::egui::{Align2, Context, Ui};
+use xpilot_client::inquiry::{self, Status};
+use xpilot_formats::{Diagnostic, printable};
+
+use super::task::Task;
+use super::{Desk, search, sentence};
+use crate::Venue;
+use crate::screens::Wish;
+use crate::widgets::{self, AMBER, GREEN, SLATE, WHITE};
+
+/// A host's name has at most 253 characters.
+const LONGEST_ADDRESS: usize = 260;
+
+#[derive(Default)]
+pub(super) struct Join {
+    typed: String,
+    /// The server that the pilot has chosen, while its address is looked up.
+    finding: Option<(String, Task<SocketAddr>)>,
+    recent: Option<Vec<Listed>>,
+    search: Option<Task<Vec<SocketAddr>>>,
+    found: Option<Vec<Listed>>,
+}
+
+struct Listed {
+    name: String,
+    status: Task<Status>,
+}
+
+impl Join {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &Desk) -> Option<Wish> {
+        let (context, settings) = (ui.ctx().clone(), &desk.launch.settings);
+        let list = |name: &String| Listed::ask(name.clone(), desk, &context);
+
+        widgets::heading(ui, "Join by address");
+        let is_entered = widgets::field(
+            ui,
+            "Server",
+            &mut self.typed,
+            "HOST or HOST:PORT, then Enter",
+            LONGEST_ADDRESS,
+        );
+        let mut chosen =
+            Some(self.typed.trim().to_owned()).filter(|it| is_entered && !it.is_empty());
+        let wish = ui.scope(|ui| self.follow_finding(ui)).inner;
+
+        widgets::heading(ui, "Recent servers");
+        let recent = self
+            .recent
+            .get_or_insert_with(|| settings.recent.iter().map(list).collect());
+        chosen = servers(ui, recent, "Those that you join are listed here.").or(chosen);
+
+        widgets::heading(ui, "Local network");
+        if widgets::button(ui, "Search the local network").clicked() {
+            let targets = desk.studio.neighbourhood(settings.port);
+            (self.search, self.found) = (
+                Some(Task::start(&context, move || search::run(&targets))),
+                None,
+            );
+        }
+        match self.search.as_ref().map(Task::outcome) {
+            None => {}
+            Some(None) => widgets::note(ui, "Searching..."),
+            Some(Some(Err(error))) => _ = ui.colored_label(AMBER, sentence(error)),
+            Some(Some(Ok(found))) => {
+                let found = self
+                    .found
+                    .get_or_insert_with(|| found.iter().map(|it| list(&it.to_string())).collect());
+                let none = format!("No server answered on port {}.", settings.port);
+                chosen = servers(ui, found, &none).or(chosen);
+            }
+        }
+
+        let motd = desk.flight.game().and_then(|game| game.motd.as_deref());
+        if let (Some(Venue::Remote(name, _)), Some(motd)) =
+            (desk.venue, motd.filter(|it| !it.trim().is_empty()))
+        {
+            widgets::heading(ui, &format!("Message from {name}"));
+            let lines: Vec<_> = motd
+                .lines()
+                .map(|line| printable(&line.replace('\t', "    ")))
+                .collect();
+            ui.label(lines.join("\n"));
+        }
+
+        if let Some(name) = chosen {
+            let (studio, server, port) = (Arc::clone(desk.studio), name.clone(), settings.port);
+            self.finding = Some((
+                name,
+                Task::start(&context, move || studio.look_up(&server, port)),
+            ));
+        }
+        wish
+    }
+
+    fn follow_finding(&mut self, ui: &mut Ui) -> Option<Wish> {
+        let (name, task) = self.finding.as_ref()?;
+        match task.outcome() {
+            None => widgets::note(ui, format!("Looking for {name}...")),
+            Some(Err(error)) => _ = ui.colored_label(AMBER, sentence(error)),
+            Some(Ok(&address)) => return Some(Wish::Join(self.finding.take()?.0, address)),
+        }
+        None
+    }
+}
+
+impl Listed {
+    fn ask(name: String, desk: &Desk, context: &Context) -> Self {
+        let (studio, server, port) = (
+            Arc::clone(desk.studio),
+            name.clone(),
+            desk.launch.settings.port,
+        );
+        let status = Task::start(context, move || {
+            let status = inquiry::status(studio.look_up(&server, port)?);
+            status.map_err(|why| Diagnostic::error("no-game", why.to_string()))
+        });
+        Self { name, status }
+    }
+}
+
+/// Gives the name of the one that is pressed.
+fn servers(ui: &mut Ui, list: &[Listed], if_none: &str) -> Option<String> {
+    if list.is_empty() {
+        widgets::note(ui, if_none);
+    }
+    let mut chosen = None;
+    for Listed { name, status } in list {
+        let (response, room) = widgets::row(ui, name);
+        let (about, figures) = room.split_left_right_at_x(room.right() - 170.0);
+        match status.outcome() {
+            None => widgets::write(ui, room, Align2::LEFT_CENTER, "Asking...", SLATE),
+            Some(Err(error)) => {
+                widgets::write(ui, room, Align2::LEFT_CENTER, &error.message, SLATE)
+            }
+            Some(Ok(status)) => {
+                let (map, players) = summary(&status.text);
+                let text = format!("{players} pilots {:>3} ms", status.round_trip.as_millis());
+                widgets::write(ui, about, Align2::LEFT_CENTER, map, WHITE);
+                widgets::write(ui, figures, Align2::RIGHT_CENTER, &text, GREEN);
+            }
+        }
+        if response.clicked() {
+            chosen = Some(name.clone());
+        }
+    }
+    chosen
+}
+
+/// The map's name, and the players out of the seats.
+fn summary(status: &str) -> (&str, String) {
+    let line = |start| status.lines().find(|line| line.starts_with(start));
+    let map = line("WORLD").and_then(|line| Some(line.split_once(':')?.1.trim()));
+    let players = line("PLAYERS").and_then(|line| line.split(['(', ')']).nth(1));
+    (
+        map.unwrap_or_default(),
+        players.unwrap_or("?").replace(' ', ""),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::summary;
+
+    #[test]
+    fn a_status_is_summed_up() {
+        let status = "STATUS...........: ok\nWORLD (100x 80)..: Caves: II\nPLAYERS ( 2/16)..:";
+        assert_eq!(summary(status), ("Caves: II", "2/16".to_owned()));
+        assert_eq!(summary("hello"), ("", "?".to_owned()));
+    }
+}

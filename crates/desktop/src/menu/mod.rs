@@ -1,0 +1,263 @@
+//! The menu that Escape opens.
+
+mod controls;
+mod host;
+mod join;
+mod logo;
+mod macros;
+mod maps;
+mod options;
+mod search;
+mod ships;
+mod task;
+
+use std::sync::Arc;
+
+use eframe::egui::{
+    Align, Color32, Context, Id, Key, Layout, Modal, Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2,
+};
+use xpilot_client::controls::Keysym;
+use xpilot_formats::Diagnostic;
+use xpilot_settings::Settings;
+
+use crate::flight::Flight;
+use crate::screens::Wish;
+use crate::widgets::{self, AMBER, GAP, focus};
+use crate::{Launch, Studio, Venue};
+
+/// In a small window it takes all but a margin.
+const SIZE: Vec2 = vec2(900.0, 640.0);
+const MARGIN: f32 = 16.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Page {
+    #[default]
+    Play,
+    Ship,
+    Host,
+    Join,
+    Controls,
+    Macros,
+    Settings,
+}
+
+const PAGES: [(Page, &str); 7] = [
+    (Page::Play, "Play"),
+    (Page::Ship, "Ship"),
+    (Page::Host, "Host"),
+    (Page::Join, "Join"),
+    (Page::Controls, "Controls"),
+    (Page::Macros, "Macros"),
+    (Page::Settings, "Settings"),
+];
+/// A test flight has only those from here on.
+const FIRST_OF_ANY_FLIGHT: usize = 4;
+
+/// What the pages show and change.
+pub(crate) struct Desk<'a> {
+    pub(crate) studio: &'a Arc<dyn Studio>,
+    pub(crate) launch: &'a mut Launch,
+    pub(crate) flight: &'a Flight,
+    pub(crate) is_paused: bool,
+    /// A test flight has none.
+    pub(crate) venue: Option<&'a Venue>,
+}
+
+#[derive(Default)]
+pub(crate) struct Menu {
+    page: Page,
+    is_fresh: bool,
+    /// What went wrong, until it has been seen and the page is left.
+    complaint: Option<String>,
+    is_complaint_seen: bool,
+    pages: Pages,
+}
+
+/// What the pages hold while the menu is open.
+#[derive(Default)]
+struct Pages {
+    maps: maps::Maps,
+    ships: ships::Ships,
+    join: join::Join,
+    controls: controls::Rebinding,
+    macros: macros::Macros,
+}
+
+impl Menu {
+    pub(crate) fn open(&mut self) {
+        (self.is_fresh, self.pages) = (true, Pages::default());
+        self.complaint.take_if(|_| self.is_complaint_seen);
+    }
+
+    pub(crate) fn complain(&mut self, error: &Diagnostic) {
+        (self.complaint, self.is_complaint_seen) = (Some(sentence(error)), false);
+    }
+
+    /// Whether the menu was waiting for a key to bind.
+    pub(crate) fn capture(&mut self, key: Keysym, settings: &mut Settings) -> bool {
+        self.page == Page::Controls && self.pages.controls.capture(key, settings)
+    }
+
+    pub(crate) fn show(&mut self, context: &Context, mut desk: Desk) -> Option<Wish> {
+        let size = SIZE.min(context.content_rect().size() - Vec2::splat(3.0 * MARGIN));
+        let modal = Modal::new(Id::unique("menu")).frame(widgets::frame(MARGIN as i8));
+        let shown = modal
+            .backdrop_color(Color32::from_black_alpha(150))
+            .show(context, |ui| {
+                let (_, rect) = ui.allocate_space(size);
+                let mut ui = ui.new_child(
+                    UiBuilder::new()
+                        .max_rect(rect)
+                        .layout(Layout::top_down(Align::Min)),
+                );
+                ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+                let wish = self.header(&mut ui, &desk);
+                self.tabs(&mut ui, &desk);
+                ui.separator();
+                let wish = self.body(&mut ui, &mut desk).or(wish);
+                focus::follow_keys(context);
+                wish
+            });
+        shown
+            .inner
+            .or(shown.backdrop_response.clicked().then_some(Wish::Resume))
+    }
+
+    fn header(&mut self, ui: &mut Ui, desk: &Desk) -> Option<Wish> {
+        let ways = match desk.venue {
+            Some(_) => vec![
+                ("Ship editor", Wish::ShipEditor),
+                ("Map editor", Wish::MapEditor),
+                ("Quit", Wish::Quit),
+            ],
+            None => vec![("Back to the editor", Wish::Back)],
+        };
+        let shown = ui.horizontal(|ui| {
+            logo::show(ui);
+            let labels = ways.iter().map(|way| way.0).chain(["Resume"]);
+            let width: f32 = labels.map(|label| widgets::chip_width(label) + GAP).sum();
+            ui.add_space((ui.available_width() - width + GAP).max(0.0));
+            let resume = widgets::button(ui, "Resume");
+            // A modal's first pass only measures it, and gives no focus.
+            if self.is_fresh && !ui.is_sizing_pass() {
+                self.is_fresh = false;
+                resume.request_focus();
+            }
+            widgets::choices(ui, ways).or(resume.clicked().then_some(Wish::Resume))
+        });
+        ui.add_space(GAP);
+        shown.inner
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, desk: &Desk) {
+        let pages = &PAGES[if desk.venue.is_some() {
+            0
+        } else {
+            FIRST_OF_ANY_FLIGHT
+        }..];
+        let index = pages.iter().position(|it| it.0 == self.page).unwrap_or(0);
+        let presses = |key| ui.input(|input| input.num_presses(key)) as isize;
+        let turns = presses(Key::PageDown) - presses(Key::PageUp);
+        let mut page = pages[(index as isize + turns).rem_euclid(pages.len() as isize) as usize].0;
+        let current = page;
+        widgets::grid(
+            ui,
+            pages.len(),
+            (ui.available_width() / pages.len() as f32 - GAP).floor(),
+            |ui, index, width| {
+                let (this, label) = pages[index];
+                let tab = widgets::wide_chip(ui, width, label, label, this == current);
+                if turns != 0 {
+                    if this == current {
+                        tab.request_focus();
+                    }
+                } else if tab.clicked()
+                    || tab.has_focus() && !ui.input(|input| input.pointer.any_click())
+                {
+                    page = this;
+                }
+            },
+        );
+        if std::mem::replace(&mut self.page, page) != page {
+            self.complaint = None;
+            self.pages.controls = controls::Rebinding::default();
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn body(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Wish> {
+        let (colour, text) = match &self.complaint {
+            Some(complaint) => (AMBER, complaint.clone()),
+            None => (widgets::SLATE, self.footnote(desk)),
+        };
+        self.is_complaint_seen = true;
+        let room = ui.available_rect_before_wrap();
+        let font = eframe::egui::FontId::monospace(12.0);
+        let footer = ui.painter().layout(text, font, colour, room.width());
+        let top = room.bottom() - footer.size().y;
+        ui.painter()
+            .hline(room.x_range(), top - 1.5 * GAP, (1.0, widgets::RULE));
+        let place = Rect::from_min_size([room.left(), top].into(), footer.size());
+
+        let list = ScrollArea::vertical().id_salt(self.page).auto_shrink(false);
+        let shown = list
+            .max_height(top - room.top() - 2.5 * GAP)
+            .show(ui, |ui| {
+                // Clear of the scroll bar.
+                ui.set_max_width(ui.available_width() - 2.0 * GAP);
+                ui.push_id(self.page, |ui| self.page(ui, desk)).inner
+            });
+        ui.put(place, eframe::egui::Label::new(footer));
+        shown.inner
+    }
+
+    fn page(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Wish> {
+        let pages = &mut self.pages;
+        match self.page {
+            Page::Play => return pages.maps.show(ui, desk),
+            Page::Ship => return pages.ships.show(ui, desk),
+            Page::Host => return host::show(ui, desk),
+            Page::Join => return pages.join.show(ui, desk),
+            Page::Macros => return pages.macros.show(ui, desk),
+            Page::Controls => pages.controls.show(ui, &mut desk.launch.settings),
+            Page::Settings => options::show(ui, desk),
+        }
+        None
+    }
+
+    fn footnote(&self, desk: &Desk) -> String {
+        let state = match desk.flight.game() {
+            None => "",
+            Some(_) if desk.is_paused => "Paused.  ",
+            Some(_) => "The game goes on.  ",
+        };
+        format!("{state}Arrows move, Enter chooses, PgUp/PgDn turn, Esc resumes.")
+    }
+}
+
+/// An error as the window tells it.
+fn sentence(error: &Diagnostic) -> String {
+    let place = error.place.as_ref().map(|place| format!("{place}: "));
+    let help = error.help.as_ref().map(|help| format!(" ({help})"));
+    format!(
+        "{}{}{}",
+        place.unwrap_or_default(),
+        error.message,
+        help.unwrap_or_default()
+    )
+}
+
+/// For a page with settings that a server hears only as a pilot joins.
+fn offer_to_rejoin(ui: &mut Ui, desk: &Desk) -> Option<Wish> {
+    let is_alone = matches!(desk.venue?, Venue::Own(server) if server.invitation().is_none());
+    let is_due = !is_alone && desk.flight.is_outdated(&desk.launch.settings);
+    // In a scope even when it is empty, so that the widgets after it keep their ids and the focus.
+    let shown = ui.scope(|ui| {
+        let offer = |ui: &mut Ui| {
+            ui.colored_label(AMBER, "The server learns of this when you next join.");
+            widgets::choices(ui, [("Rejoin now", Wish::Rejoin)])
+        };
+        is_due.then(|| ui.horizontal(offer).inner)?
+    });
+    shown.inner
+}

@@ -1,0 +1,251 @@
+//! Which screen the window shows, and the ways from one to another.
+
+mod frame;
+mod keeper;
+mod keys;
+mod ways;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use eframe::egui::{Context, Ui, ViewportCommand};
+use xpilot_client::controls::{Action, Keysym};
+use xpilot_client::{Game, State};
+use xpilot_editors::Editor;
+use xpilot_settings::Settings;
+
+use crate::flight::Flight;
+use crate::menu::{self, Menu};
+use crate::talk::Talk;
+use crate::{Error, Launch, Opening, Served, Studio, Venue, dialogs, game, widgets};
+use frame::WindowFrame;
+use keeper::Keeper;
+pub(crate) use ways::Wish;
+
+enum Screen {
+    Game(Box<Flight>),
+    Editor(Box<dyn Editor>),
+    /// The flight comes first, so that it is left before its server stops.
+    TestFlight {
+        flight: Box<Flight>,
+        server: Box<dyn Served>,
+        editor: Box<dyn Editor>,
+    },
+    /// The window is closing.
+    Gone(Result<(), Error>),
+}
+
+impl Screen {
+    fn flight(&self) -> Option<&Flight> {
+        match self {
+            Self::Game(flight) | Self::TestFlight { flight, .. } => Some(flight),
+            Self::Editor(_) | Self::Gone(_) => None,
+        }
+    }
+
+    fn flight_mut(&mut self) -> Option<&mut Flight> {
+        match self {
+            Self::Game(flight) | Self::TestFlight { flight, .. } => Some(flight),
+            Self::Editor(_) | Self::Gone(_) => None,
+        }
+    }
+}
+
+/// What takes the keys in place of the ship.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Overlay {
+    Menu,
+    Talk,
+}
+
+/// All that is in the window, apart from the window itself, so that a test can drive it.
+pub struct Screens {
+    context: Context,
+    studio: Arc<dyn Studio>,
+    launch: Launch,
+    /// The settings as the flight and the window have them.
+    adopted: Settings,
+    keeper: Keeper,
+    screen: Screen,
+    /// The game that closing an editor leads back to. It is dropped after the flight.
+    venue: Option<Venue>,
+    overlay: Option<Overlay>,
+    menu: Menu,
+    talk: Talk,
+    frame: WindowFrame,
+    focused: bool,
+    /// Keys that are down, and whose press no widget has seen.
+    taken: Vec<Keysym>,
+    /// The time between two of the display's frames.
+    pub(crate) refresh: Duration,
+}
+
+impl Screens {
+    pub fn new(
+        opening: Opening,
+        launch: Launch,
+        studio: Arc<dyn Studio>,
+        context: &Context,
+    ) -> Self {
+        widgets::set_style(context);
+        let mut screens = Self {
+            context: context.clone(),
+            keeper: Keeper::new(&launch.settings),
+            adopted: launch.settings.clone(),
+            launch,
+            studio,
+            screen: Screen::Gone(Ok(())),
+            venue: None,
+            overlay: None,
+            menu: Menu::default(),
+            talk: Talk::default(),
+            frame: WindowFrame::default(),
+            focused: true,
+            taken: Vec::new(),
+            refresh: Duration::from_secs(1) / 60,
+        };
+        match opening {
+            Opening::Game(venue) => screens.move_to(venue),
+            Opening::Editor(editor) => screens.screen = Screen::Editor(editor),
+        }
+        screens
+    }
+
+    /// The game on the screen, once it has begun.
+    pub fn game(&self) -> Option<&Game> {
+        self.screen.flight()?.game().map(|game| &**game)
+    }
+
+    /// Stores what is yet to be, and says how the program ends.
+    ///
+    /// # Errors
+    /// The game ended by no wish of the pilot's.
+    pub fn leave(mut self) -> Result<(), Error> {
+        self.keep_settings(true);
+        match self.screen {
+            Screen::Game(flight) => flight.outcome(),
+            Screen::Gone(outcome) => outcome,
+            Screen::Editor(_) | Screen::TestFlight { .. } => Ok(()),
+        }
+    }
+
+    /// All that must go on while the window is hidden.
+    pub fn follow(&mut self) {
+        let is_paused = self.is_paused();
+        if let Some(flight) = self.screen.flight_mut() {
+            let had_begun = flight.game().is_some();
+            flight.follow(is_paused);
+            let has_begun = flight.game().is_some();
+            if let (Some(Venue::Remote(name, _)), Screen::Game(_)) = (&self.venue, &self.screen)
+                && has_begun
+                && !had_begun
+            {
+                self.launch.settings.remember_server(name);
+            }
+            self.overlay
+                .take_if(|overlay| *overlay == Overlay::Talk && !has_begun);
+        }
+        self.adopt_settings();
+        self.keep_settings(self.overlay != Some(Overlay::Menu));
+        if self
+            .context
+            .input(|input| input.viewport().close_requested())
+        {
+            self.end_test_flight();
+            if let Screen::Editor(editor) = &mut self.screen
+                && editor.has_unsaved_work()
+            {
+                editor.ask_to_quit();
+                self.context.send_viewport_cmd(ViewportCommand::CancelClose);
+                self.context
+                    .send_viewport_cmd(ViewportCommand::Minimized(false));
+            }
+        } else if matches!(self.screen, Screen::Gone(_)) {
+            self.context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        if let Screen::Editor(editor) = &mut self.screen {
+            if let Some(request) = editor.show(ui) {
+                self.grant(request);
+            }
+        } else if let Some(wish) = self.show_flight(ui) {
+            self.fulfil(wish);
+        }
+        let editor = match &self.screen {
+            Screen::Editor(editor) => Some(editor.title()),
+            _ => None,
+        };
+        let is_steering = self.is_steering();
+        self.frame.update(&self.context, editor, is_steering);
+    }
+
+    fn show_flight(&mut self, ui: &Ui) -> Option<Wish> {
+        let (context, is_steering) = (ui.ctx(), self.is_steering());
+        let is_test = matches!(self.screen, Screen::TestFlight { .. });
+        let is_paused = self.is_paused();
+        let flight = self.screen.flight_mut()?;
+        // A window in the background is repainted only as views arrive.
+        let is_smooth = self.focused && !is_paused;
+        let view = game::show(ui, flight, is_smooth.then_some(self.refresh));
+        match (self.overlay, &flight.state) {
+            (Some(Overlay::Menu), _) => {
+                let desk = menu::Desk {
+                    studio: &self.studio,
+                    launch: &mut self.launch,
+                    flight,
+                    is_paused,
+                    venue: self.venue.as_ref().filter(|_| !is_test),
+                };
+                self.menu.show(context, desk)
+            }
+            (Some(Overlay::Talk), _) => {
+                flight.talk(&self.talk.show(context, view)?);
+                Some(Wish::Resume)
+            }
+            (None, State::Playing(_)) => {
+                let key = flight.cockpit.controls.bindings().keys(Action::Menu).next();
+                (!is_steering && dialogs::menu_button(ui, key)).then_some(Wish::Menu)
+            }
+            (None, State::Connecting) => match &self.venue {
+                Some(Venue::Remote(name, _)) if !is_test => {
+                    dialogs::connecting(context, name, flight.queue_place(), false)
+                }
+                // One's own server answers at once, and a dialog would only flash.
+                _ => flight.queue_place().and_then(|place| {
+                    dialogs::connecting(context, &flight.server.to_string(), Some(place), is_test)
+                }),
+            },
+            (None, State::Closed(why)) => {
+                let had_joined = flight.cockpit.scene().is_some();
+                dialogs::closed(context, had_joined, &why.to_string(), is_test)
+            }
+        }
+    }
+
+    fn adopt_settings(&mut self) {
+        let (before, after) = (&self.adopted, &self.launch.settings);
+        if before == after {
+            return;
+        }
+        if let Some(flight) = self.screen.flight_mut() {
+            flight.adopt(before, after);
+        }
+        if before.display.full_screen != after.display.full_screen {
+            self.context
+                .send_viewport_cmd(ViewportCommand::Fullscreen(after.display.full_screen));
+        }
+        self.adopted = after.clone();
+    }
+
+    fn keep_settings(&mut self, at_once: bool) {
+        if let Err(error) = self
+            .keeper
+            .keep(&self.launch.settings, &*self.studio, at_once)
+        {
+            tracing::warn!("{}", error.message);
+            self.menu.complain(&error);
+        }
+    }
+}

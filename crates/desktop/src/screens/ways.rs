@@ -1,0 +1,232 @@
+//! From one game to another, and to the editors and back.
+
+use std::net::{SocketAddr, UdpSocket};
+
+use eframe::egui::ViewportCommand;
+use xpilot_editors::{Editor, MapEditor, Request, ShipEditor, Solo};
+use xpilot_formats::{Diagnostic, Ship};
+
+use super::{Overlay, Screen, Screens};
+use crate::flight::Flight;
+use crate::{Served, Venue};
+
+/// What the pilot asks for in the menu or a dialog.
+pub(crate) enum Wish {
+    Menu,
+    Resume,
+    /// Leave the server and join it again.
+    Rejoin,
+    /// A game of one's own on this map, with the robots of the settings.
+    Play(String),
+    Fly(Box<Ship>),
+    Host,
+    Join(String, SocketAddr),
+    ShipEditor,
+    MapEditor,
+    /// From a test flight to its editor.
+    Back,
+    Quit,
+}
+
+impl Screens {
+    pub(super) fn fulfil(&mut self, wish: Wish) {
+        if let Err(error) = self.try_to_fulfil(wish) {
+            self.menu.complain(&error);
+        }
+        self.context.request_repaint();
+    }
+
+    fn try_to_fulfil(&mut self, wish: Wish) -> Result<(), Diagnostic> {
+        match wish {
+            Wish::Menu => {
+                self.let_go();
+                self.menu.open();
+                self.set_overlay(Some(Overlay::Menu));
+            }
+            Wish::Resume if self.rejoins_by_itself() => self.go_home(),
+            Wish::Resume => self.set_overlay(None),
+            Wish::Rejoin if matches!(self.screen, Screen::TestFlight { .. }) => {
+                _ = self.end_test_flight()
+            }
+            Wish::Rejoin => self.go_home(),
+            Wish::Play(map) => self.play(map)?,
+            Wish::Fly(ship) => self.adopt_ship(*ship)?,
+            Wish::Host => self.host()?,
+            Wish::Join(name, address) => {
+                if self.own_port() == Some(address.port()) && is_this_machine(address) {
+                    return Err(Diagnostic::error(
+                        "own-game",
+                        "that is the game that you are hosting",
+                    ));
+                }
+                self.move_to(Venue::Remote(name, address));
+            }
+            Wish::ShipEditor => {
+                let editor = ShipEditor::new(
+                    &self.launch.settings.login.ship,
+                    self.studio.built_in_ships(),
+                );
+                self.go(Screen::Editor(Box::new(editor)));
+            }
+            Wish::MapEditor => {
+                let editor = MapEditor::new(self.studio.built_in_maps());
+                self.go(Screen::Editor(Box::new(editor)));
+            }
+            Wish::Back => _ = self.end_test_flight(),
+            Wish::Quit => self.context.send_viewport_cmd(ViewportCommand::Close),
+        }
+        Ok(())
+    }
+
+    /// A new ship or name needs a new login. Where a score may matter, the pilot decides when.
+    fn rejoins_by_itself(&self) -> bool {
+        let is_alone = matches!(self.venue, Some(Venue::Own(_))) && self.own_port().is_none();
+        is_alone
+            && matches!(&self.screen, Screen::Game(it) if it.is_outdated(&self.launch.settings))
+    }
+
+    /// Of the game that is open to friends.
+    fn own_port(&self) -> Option<u16> {
+        match &self.venue {
+            Some(Venue::Own(server)) => Some(server.invitation()?.0),
+            _ => None,
+        }
+    }
+
+    /// That of the flight, if it is ours.
+    fn own_server(&self) -> Option<&dyn Served> {
+        match (&self.screen, &self.venue) {
+            (Screen::TestFlight { server, .. }, _) | (_, Some(Venue::Own(server))) => {
+                Some(&**server)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        // A server takes a moment to say so, and one that is closed to friends always pauses.
+        let stands = |server: &dyn Served| server.invitation().is_none() || server.is_paused();
+        self.overlay == Some(Overlay::Menu) && self.own_server().is_some_and(stands)
+    }
+
+    fn set_overlay(&mut self, overlay: Option<Overlay>) {
+        self.overlay = overlay;
+        if let Some(server) = self.own_server() {
+            server.set_paused(overlay == Some(Overlay::Menu));
+        }
+    }
+
+    /// Gives the screen that was shown before.
+    fn go(&mut self, screen: Screen) -> Screen {
+        self.set_overlay(None);
+        self.context.request_repaint();
+        std::mem::replace(&mut self.screen, screen)
+    }
+
+    /// Joins the game that the pilot is at, if any.
+    fn go_home(&mut self) {
+        // The old flight goes first, or the server would find its name taken.
+        self.go(Screen::Gone(Ok(())));
+        let server = match &self.venue {
+            Some(Venue::Own(server)) => server.address(),
+            Some(Venue::Remote(_, address)) => *address,
+            None => return,
+        };
+        self.screen = match Flight::join(server, &self.launch.settings, &self.context) {
+            Ok(mut flight) => {
+                flight.cockpit.warnings.clone_from(&self.launch.warnings);
+                Screen::Game(Box::new(flight))
+            }
+            Err(error) => Screen::Gone(Err(error)),
+        };
+    }
+
+    pub(super) fn move_to(&mut self, venue: Venue) {
+        self.go(Screen::Gone(Ok(())));
+        self.venue = Some(venue);
+        self.go_home();
+    }
+
+    /// The old game goes on if the new one cannot start. An open one's successor is open too.
+    fn play(&mut self, map: String) -> Result<(), Diagnostic> {
+        let mut solo = self.launch.settings.solo.clone();
+        solo.map = Some(map);
+        let server = self.studio.start(&solo)?;
+        self.launch.settings.solo = solo;
+        let was_open = self.own_port().is_some();
+        self.move_to(Venue::Own(server));
+        if was_open {
+            self.host().inspect_err(|_| self.fulfil(Wish::Menu))?;
+        }
+        Ok(())
+    }
+
+    fn host(&mut self) -> Result<(), Diagnostic> {
+        match &mut self.venue {
+            Some(Venue::Own(server)) => server.open_to_friends(),
+            _ => Ok(()),
+        }
+    }
+
+    /// It flies even if it cannot be kept.
+    fn adopt_ship(&mut self, ship: Ship) -> Result<(), Diagnostic> {
+        self.launch.warnings.clear();
+        self.launch.settings.login.ship = ship;
+        self.studio.keep_ship(&self.launch.settings.login.ship)
+    }
+
+    /// Whether there was one.
+    pub(super) fn end_test_flight(&mut self) -> bool {
+        let is_flying = matches!(self.screen, Screen::TestFlight { .. });
+        if is_flying && let Screen::TestFlight { editor, .. } = self.go(Screen::Gone(Ok(()))) {
+            self.go(Screen::Editor(editor));
+        }
+        is_flying
+    }
+
+    pub(super) fn grant(&mut self, request: Request) {
+        let Screen::Editor(editor) = self.go(Screen::Gone(Ok(()))) else {
+            return;
+        };
+        let back_to = |mut editor: Box<dyn Editor>, outcome| {
+            editor.tell(outcome);
+            Screen::Editor(editor)
+        };
+        self.screen = match request {
+            Request::TestFlight(solo) => match self.test_flight(solo) {
+                Ok((flight, server)) => Screen::TestFlight {
+                    flight,
+                    server,
+                    editor,
+                },
+                Err(error) => back_to(editor, Err(error)),
+            },
+            Request::UseShip(ship) => {
+                let kept = self.adopt_ship(*ship);
+                back_to(
+                    editor,
+                    kept.map(|()| "This is your ship from now on.".to_owned()),
+                )
+            }
+            Request::Close => return self.go_home(),
+            Request::Quit => Screen::Gone(Ok(())),
+        };
+    }
+
+    fn test_flight(&self, solo: Solo) -> Result<(Box<Flight>, Box<dyn Served>), Diagnostic> {
+        let server = self.studio.serve(&solo)?;
+        let mut settings = self.launch.settings.clone();
+        settings.login.ship = solo.ship.map_or(settings.login.ship, |ship| *ship);
+        // The pilot's usual team may have no base on this map.
+        settings.login.team = None;
+        let mut flight = Flight::join(server.address(), &settings, &self.context)
+            .map_err(|error| Diagnostic::error("no-game", error.to_string()))?;
+        flight.cockpit.warnings = vec!["Test flight. F5 goes back to the editor.".to_owned()];
+        Ok((Box::new(flight), server))
+    }
+}
+
+/// Only an address of this machine can be bound.
+fn is_this_machine(address: SocketAddr) -> bool {
+    UdpSocket::bind((address.ip(), 0)).is_ok()
+}

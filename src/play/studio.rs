@@ -1,0 +1,278 @@
+//! Opening the window, and what it borrows from the program: games, maps, ships and files.
+
+use std::fs;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use xpilot_desktop::editors::{self, MapEditor, ShipEditor, disk};
+use xpilot_desktop::{Error, Launch, Opening, Served, Studio, Venue};
+use xpilot_formats::options::Layers;
+use xpilot_formats::ship::{Collection, Strictness};
+use xpilot_formats::{Diagnostic, Map, Ship, Source};
+use xpilot_settings::{Settings, Solo};
+
+use super::address;
+use super::command::Game;
+use super::own::{self, OwnGame};
+use super::settings::{Flags, Home, Pilot, SETTINGS_FILE, SHIP_FILE};
+use crate::{files, maps, ships};
+
+const SHIP_HEADING: &str =
+    "# XPilot's \"Use as my ship\", version 1. It wins over .xpilotrc; delete it to undo that.";
+/// The most maps, and the most ships, that the menu shows of the pilot's own.
+const MOST_SHOWN: usize = 1000;
+
+/// `xp-ship edit`.
+///
+/// # Errors
+/// The file cannot be read, or there can be no window.
+pub fn edit_ship(file: Option<&Path>) -> Result<(), Diagnostic> {
+    edit(|program, mine| {
+        let mut editor = ShipEditor::new(mine, program.built_in_ships());
+        file.map_or(Ok(()), |file| editor.open(file))?;
+        Ok(Box::new(editor))
+    })
+}
+
+/// `xp-map edit`.
+///
+/// # Errors
+/// The file cannot be read or is no map, or there can be no window.
+pub fn edit_map(file: Option<&Path>) -> Result<(), Diagnostic> {
+    edit(|program, _| {
+        let mut editor = MapEditor::new(program.built_in_maps());
+        file.map_or(Ok(()), |file| editor.open(file))?;
+        Ok(Box::new(editor))
+    })
+}
+
+fn edit(
+    editor: impl FnOnce(&Program, &Ship) -> Result<Box<dyn editors::Editor>, Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let home = Home::of_user();
+    let pilot = home.pilot(Flags::default())?;
+    pilot.report();
+    let program = Program::new(home, &pilot, Layers::stock());
+    let opening = Opening::Editor(editor(&program, &pilot.settings.login.ship)?);
+    program.run(opening, &pilot).map_err(explain)
+}
+
+pub(super) fn explain(error: Error) -> Diagnostic {
+    let code = match error {
+        Error::Disconnected(_) | Error::Socket(_) => "no-game",
+        _ => "no-window",
+    };
+    Diagnostic::error(code, error.to_string())
+}
+
+pub(super) fn launch(pilot: &Pilot) -> Launch {
+    let mut launch = Launch::new(pilot.settings.clone());
+    launch.warnings = pilot.warnings();
+    launch.findings.clone_from(&pilot.findings);
+    launch
+}
+
+pub(super) struct Program {
+    home: Home,
+    collection: Option<PathBuf>,
+    /// The options of a game that the command line has given.
+    flags: Layers,
+    /// Where a game listens once it is open to friends.
+    pub(super) door: SocketAddr,
+    /// Whom a search of the local network calls, in turn.
+    pub(super) neighbours: Vec<Ipv4Addr>,
+}
+
+impl Program {
+    pub(super) fn new(home: Home, pilot: &Pilot, flags: Layers) -> Self {
+        Self {
+            home,
+            collection: pilot.collection.clone(),
+            flags,
+            door: own::USUAL_DOOR,
+            // A server on loopback hears no broadcast.
+            neighbours: vec![Ipv4Addr::BROADCAST, Ipv4Addr::LOCALHOST],
+        }
+    }
+
+    /// Also starts or finds the game that the command line asks for.
+    pub(super) fn with_game(
+        home: Home,
+        pilot: &mut Pilot,
+        game: Game,
+    ) -> Result<(Self, Venue), Diagnostic> {
+        match game {
+            Game::Own(flags) => {
+                let mut game = OwnGame::first(&flags, &mut pilot.settings.solo)?;
+                game.serve_page()?;
+                game.announce()?;
+                let program = Self {
+                    door: game.door,
+                    ..Self::new(home, pilot, flags)
+                };
+                Ok((program, Venue::Own(Box::new(game))))
+            }
+            Game::At(host, port) => {
+                let server = address::look_up(&host, port.unwrap_or(pilot.settings.port))?;
+                let venue = Venue::Remote(address::name(&host, server.port()), server);
+                Ok((Self::new(home, pilot, Layers::stock()), venue))
+            }
+        }
+    }
+
+    pub(super) fn run(self, opening: Opening, pilot: &Pilot) -> Result<(), Error> {
+        xpilot_desktop::run(opening, launch(pilot), Arc::new(self))
+    }
+
+    fn write(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        let fail = |why: String| {
+            Diagnostic::error("unwritable-file", format!("cannot save {name}: {why}"))
+        };
+        let folder = self
+            .home
+            .folder
+            .as_ref()
+            .ok_or_else(|| fail("there is no home folder".into()))?;
+        fs::create_dir_all(folder)
+            .map_err(|cause| fail(format!("{}: {cause}", folder.display())))?;
+        disk::replace(&folder.join(name), text.as_bytes())
+    }
+}
+
+impl Studio for Program {
+    fn start(&self, solo: &Solo) -> Result<Box<dyn Served>, Diagnostic> {
+        Ok(Box::new(OwnGame::next(&self.flags, solo, self.door)?))
+    }
+
+    fn serve(&self, solo: &editors::Solo) -> Result<Box<dyn Served>, Diagnostic> {
+        Ok(Box::new(OwnGame::test(solo.map.as_ref(), solo.robots)?))
+    }
+
+    fn map_names(&self) -> Vec<String> {
+        let folder = self.home.folder.as_ref().map(|folder| folder.join("maps"));
+        let entries = folder.and_then(|folder| fs::read_dir(folder).ok());
+        let mut own: Vec<_> = (entries.into_iter().flatten().flatten())
+            .filter(|entry| {
+                entry.path().is_file() && !entry.file_name().as_encoded_bytes().starts_with(b".")
+            })
+            .filter_map(|entry| entry.path().into_os_string().into_string().ok())
+            .collect();
+        own.sort_by_cached_key(|path| path.to_lowercase());
+        own.truncate(MOST_SHOWN);
+        maps::built_in()
+            .chain([maps::WILD])
+            .map(str::to_owned)
+            .chain(own)
+            .collect()
+    }
+
+    fn map(&self, name: &str) -> Result<Map, Diagnostic> {
+        let mut solo = Solo::default();
+        solo.map = Some(name.to_owned());
+        let loaded = maps::load(&own::layers_for(&Layers::stock(), &solo)?);
+        let error = loaded.diagnostics.into_iter().find(Diagnostic::is_error);
+        match (loaded.map, error) {
+            (Some(map), None) => Ok(map),
+            (_, error) => {
+                Err(error.unwrap_or_else(|| Diagnostic::error("unplayable-map", "it has no grid")))
+            }
+        }
+    }
+
+    fn built_in_maps(&self) -> Vec<Source> {
+        maps::built_in()
+            .filter_map(|name| maps::find(name.as_ref()).ok())
+            .collect()
+    }
+
+    fn built_in_ships(&self) -> Vec<Ship> {
+        ships::built_in()
+    }
+
+    fn own_ships(&self) -> Vec<Ship> {
+        let at_home = |path: &Path| Some(std::env::home_dir()?.join(path.strip_prefix("~").ok()?));
+        let path = self
+            .collection
+            .as_ref()
+            .map(|path| at_home(path).unwrap_or_else(|| path.clone()));
+        let file = path
+            .filter(|path| path.is_file())
+            .and_then(|path| files::read(&path).ok());
+        let collection = file.and_then(|file| Collection::read(&file).ok());
+        let entries = collection
+            .iter()
+            .flat_map(Collection::entries)
+            .take(MOST_SHOWN);
+        let listed = entries.filter_map(|entry| Some(entry.parse(Strictness::Lenient).ok()?.0));
+        // A kept ship hides this one, and the gallery is the way back to it.
+        let xpilotrc_alone = Home {
+            folder: None,
+            ..self.home.clone()
+        }
+        .pilot(Flags::default());
+        let inherited = xpilotrc_alone.ok().map(|pilot| pilot.settings.login.ship);
+        inherited.into_iter().chain(listed).collect()
+    }
+
+    fn keep_ship(&self, ship: &Ship) -> Result<(), Diagnostic> {
+        self.write(SHIP_FILE, &format!("{SHIP_HEADING}\n{}\n", ship.to_long()))
+    }
+
+    /// The file is read anew, since another window may have written it. One that cannot be read is
+    /// left alone.
+    fn keep_settings(&self, before: &Settings, after: &Settings) -> Result<(), Diagnostic> {
+        let file = self.home.read(SETTINGS_FILE).map_err(|cause| {
+            let error = Diagnostic::error(
+                cause.code,
+                format!("your choices are not saved: {}", cause.message),
+            );
+            error.with_help("mend or delete that file")
+        })?;
+        let old = file.as_ref().map_or("", Source::text);
+        match xpilot_settings::store(old, before, after) {
+            new if new == old => Ok(()),
+            new => self.write(SETTINGS_FILE, &new),
+        }
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
+        self.home.folder.clone()
+    }
+
+    fn look_up(&self, server: &str, usual_port: u16) -> Result<SocketAddr, Diagnostic> {
+        let (host, port) = address::split(server)?;
+        address::look_up(host, port.unwrap_or(usual_port))
+    }
+
+    fn neighbourhood(&self, port: u16) -> Vec<SocketAddr> {
+        self.neighbours
+            .iter()
+            .map(|&ip| (ip, port).into())
+            .collect()
+    }
+}
+
+impl Served for OwnGame {
+    fn address(&self) -> SocketAddr {
+        self.address()
+    }
+
+    fn set_paused(&self, paused: bool) {
+        self.handle.set_paused(paused);
+    }
+
+    fn is_paused(&self) -> bool {
+        self.handle.snapshot().is_paused
+    }
+
+    fn open_to_friends(&mut self) -> Result<(), Diagnostic> {
+        self.open()
+    }
+
+    fn invitation(&self) -> Option<(u16, &str)> {
+        self.invitation
+            .as_ref()
+            .map(|(port, words)| (*port, &**words))
+    }
+}

@@ -1,0 +1,290 @@
+//! The window's screens, with a real server and real files but no display.
+
+use std::fs;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+use xpilot_client::controls::Keysym;
+use xpilot_client::{Connection, Game, Login, State};
+use xpilot_desktop::{Opening, Screens, Venue};
+use xpilot_formats::options::Layers;
+use xpilot_settings::Solo;
+
+use crate::play::own::OwnGame;
+use crate::play::settings::Home;
+use crate::play::studio::{self, Program};
+
+struct Window(Harness<'static, Option<Screens>>);
+
+impl Window {
+    /// As `xpilot WORDS` would open it, but kept to loopback.
+    fn open(home: &TempDir, words: &str) -> Self {
+        let home = Home {
+            folder: Some(home.path().join("xpilot")),
+            xpilotrc: Some(home.path().join("rc")).filter(|path| path.exists()),
+        };
+        let (game, mut pilot) = super::start(words, &home).unwrap();
+        let (mut program, venue): (_, Venue) = Program::with_game(home, &mut pilot, game).unwrap();
+        (program.door, program.neighbours) =
+            ((Ipv4Addr::LOCALHOST, 0).into(), vec![Ipv4Addr::LOCALHOST]);
+        let show = |ui: &mut egui::Ui, screens: &mut Option<Screens>| {
+            if let Some(screens) = screens {
+                screens.follow();
+                screens.show(ui);
+            }
+        };
+        let builder = Harness::builder()
+            .with_size([800.0, 600.0])
+            .allow_missing_glyphs();
+        let mut harness = builder.build_ui_state(show, None);
+        let screens = Screens::new(
+            Opening::Game(venue),
+            studio::launch(&pilot),
+            Arc::new(program),
+            &harness.ctx,
+        );
+        *harness.state_mut() = Some(screens);
+        let mut window = Self(harness);
+        window.sees("a game", |_| true);
+        window
+    }
+
+    fn screens(&mut self) -> &mut Screens {
+        self.0.state_mut().as_mut().unwrap()
+    }
+
+    fn quit(self) {
+        self.0.into_state().unwrap().leave().unwrap();
+    }
+
+    fn wait(&mut self, what: &str, mut is_done: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        self.0.step();
+        while !is_done(self) {
+            assert!(Instant::now() < deadline, "gave up waiting for {what}");
+            std::thread::sleep(Duration::from_millis(20));
+            self.0.step();
+        }
+    }
+
+    fn sees(&mut self, what: &str, mut test: impl FnMut(&Game) -> bool) {
+        self.wait(what, |window| {
+            window.screens().game().is_some_and(&mut test)
+        });
+    }
+
+    fn reads(&mut self, text: &str) {
+        self.wait(text, |window| {
+            window.0.query_all_by_label_contains(text).next().is_some()
+        });
+    }
+
+    fn click(&mut self, label: &str) {
+        self.wait(label, |window| window.0.query_by_label(label).is_some());
+        self.0.run_steps(2);
+        self.0.get_by_label(label).click();
+        self.0.run_steps(2);
+    }
+
+    /// Each key goes where the event loop would send it.
+    fn tap(&mut self, names: &str) {
+        for name in names.split(' ') {
+            let key = Keysym::from_name(name).unwrap();
+            if !self.screens().press(key) {
+                self.0.key_press(egui::Key::from_name(name).unwrap());
+            }
+            self.screens().release(key);
+            self.0.run_steps(3);
+        }
+    }
+
+    fn paste(&mut self, text: &str) {
+        self.0.event(egui::Event::Paste(text.to_owned()));
+        self.0.step();
+    }
+
+    fn thrusts_with(&mut self, name: &str) {
+        let key = Keysym::from_name(name).unwrap();
+        self.sees("a ship at rest", |game| {
+            game.view.hud.flying && !game.view.hud.thrusting
+        });
+        self.screens().press(key);
+        self.sees("thrust", |game| game.view.hud.thrusting);
+        self.screens().release(key);
+    }
+}
+
+fn is_chosen_game(game: &Game) -> bool {
+    let has_my_ship = |me: &xpilot_pilot::Player| {
+        let manta = crate::ships::built_in()
+            .into_iter()
+            .find(|it| it.name() == Some("Manta"));
+        me.ship.outline() == manta.unwrap().outline()
+    };
+    game.map.name() == "Harbours"
+        && game.players.len() == 3
+        && game.player(game.me).is_some_and(has_my_ship)
+}
+
+#[test]
+fn a_map_a_ship_robots_and_a_key_are_chosen_and_last_over_a_restart() {
+    let home = TempDir::new().unwrap();
+    let mut window = Window::open(&home, "");
+    window.sees("the default game", |game| {
+        game.map.name() == "Citadel" && game.players.len() > 3
+    });
+    window.tap("Escape");
+    window.reads("Paused");
+    window.sees("a standstill", |game| {
+        game.view_arrived.elapsed().as_secs() >= 3
+    });
+    assert!(window.0.query_by_label_contains("No word").is_none());
+    window.click("Ship");
+    window.click("Manta");
+    window.click("Controls");
+    window.click("Thrust: Up");
+    window.tap("t");
+    window.reads("T was taken from Transporter");
+    window.click("Play");
+    window.tap("Down Right Right Right");
+    window.click("Harbours");
+    window.sees("the chosen game", is_chosen_game);
+    window.thrusts_with("t");
+    window.quit();
+
+    let mut window = Window::open(&home, "");
+    window.sees("the same game", is_chosen_game);
+    window.thrusts_with("t");
+    window.tap("Escape");
+    window.click("Controls");
+    window.reads("Thrust: T");
+    assert!(window.0.query_by_label("Transporter: T").is_none());
+}
+
+#[test]
+fn the_keyboard_alone_changes_the_name_and_the_ship() {
+    let home = TempDir::new().unwrap();
+    let mut window = Window::open(&home, "-name Bj -robots 0");
+    window.tap("Escape Down Right Down");
+    window.paste("örn");
+    window.tap("Down Down Right Return Escape");
+    let first = &crate::ships::built_in()[0];
+    window.sees("the new pilot", |game| {
+        game.player(game.me)
+            .is_some_and(|me| me.nick == "Bjorn" && me.ship.outline() == first.outline())
+    });
+}
+
+#[test]
+fn a_veteran_has_classic_keys_macros_and_a_button_for_the_menu() {
+    let (home, xpilotrc) = (
+        TempDir::new().unwrap(),
+        "xpilot.name: Vet\nxpilot.msg1: I am #sn\n",
+    );
+    fs::write(home.path().join("rc"), xpilotrc).unwrap();
+    let mut window = Window::open(&home, "-robots 0");
+    window.tap("Escape F1");
+    window.sees("the spare handling", |game| {
+        game.view.hud.handling.power == 35.0
+    });
+    window.sees("the macro", |game| {
+        game.messages.iter().any(|it| it.text == "I am Vet [Vet]")
+    });
+    window.click("Open the menu");
+    window.click("Controls");
+    window.click("WASD");
+    window.click("Resume");
+    window.thrusts_with("w");
+    window.quit();
+    assert_eq!(
+        fs::read_to_string(home.path().join("rc")).unwrap(),
+        xpilotrc
+    );
+}
+
+#[test]
+fn chat_takes_a_long_paste_and_recalls_it() {
+    let mut window = Window::open(&TempDir::new().unwrap(), "-robots 0");
+    let heard = |game: &Game| {
+        game.messages
+            .iter()
+            .map(|it| it.text.matches("wxyz").count())
+            .sum::<usize>()
+    };
+    window.tap("m");
+    window.paste(&"wxyz\n".repeat(100));
+    window.tap("Return");
+    window.sees("400 characters", |game| heard(game) == 80);
+    window.tap("m Up Return");
+    window.sees("them again", |game| heard(game) == 160);
+}
+
+#[test]
+fn a_server_is_found_joined_and_remembered() {
+    let server = OwnGame::first(&Layers::stock(), &mut Solo::default()).unwrap();
+    let (home, address) = (TempDir::new().unwrap(), server.address());
+    fs::write(
+        home.path().join("rc"),
+        format!("*port: {}\n*preset: default", address.port()),
+    )
+    .unwrap();
+    let mut window = Window::open(&home, "-map serpent -robots 0");
+    window.tap("Escape");
+    window.click("Join");
+    window.click("Search the local network");
+    window.click(&address.to_string());
+    window.sees("the other game", |game| game.map.name() == "Citadel");
+    window.quit();
+
+    let mut window = Window::open(&home, "-map serpent -robots 0");
+    window.tap("Escape");
+    window.click("Join");
+    window.reads(&address.to_string());
+    window.tap("Down");
+    window.paste("127.0.0.1:x");
+    window.tap("Return");
+    window.reads("is not a port");
+}
+
+#[test]
+fn a_friend_joins_a_game_that_is_opened_in_the_menu() {
+    let mut window = Window::open(&TempDir::new().unwrap(), "-robots 0");
+    window.tap("Escape");
+    window.click("Harbours");
+    window.tap("Escape");
+    window.click("Host");
+    window.click("Open this game to friends");
+    let invitation = window
+        .0
+        .get_by_label_contains("Listening on")
+        .value()
+        .unwrap();
+    let address: SocketAddr = invitation
+        .split(' ')
+        .find_map(|word| word.parse().ok())
+        .unwrap();
+    assert!(invitation.contains("http://127.0.0.1:"), "{invitation}");
+    let friend = Connection::open(address, Login::new("Friend"), || ()).unwrap();
+    window.reads("Friend");
+    window.reads("The game goes on");
+    assert!(!matches!(friend.state(), State::Closed(_)));
+}
+
+#[test]
+fn a_damaged_settings_file_is_reported_and_left_alone() {
+    let (home, damaged) = (TempDir::new().unwrap(), [0x1f, 0x8b, 1, 2, 3]);
+    let file = home.path().join("xpilot/settings");
+    fs::create_dir(home.path().join("xpilot")).unwrap();
+    fs::write(&file, damaged).unwrap();
+    let mut window = Window::open(&home, "-robots 0");
+    window.tap("Escape");
+    window.click("Settings");
+    window.click("Mute");
+    window.reads("your choices are not saved");
+    window.quit();
+    assert_eq!(fs::read(file).unwrap(), damaged);
+}
