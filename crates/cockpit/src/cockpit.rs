@@ -139,12 +139,13 @@ impl Cockpit {
         let age = game.view_arrived.duration_since(picture.since);
         let mut situation = situation(game, options);
         let advice = (self.coach).advise(&situation, &game.map, &self.controls, options.touch);
+        let hints = options.hints && !options.help;
         let (keys, help, turns);
         let guide = &mut situation.guide;
-        if let Some(advice) = advice.as_ref().filter(|_| options.hints) {
+        if let Some(advice) = advice.as_ref().filter(|_| hints) {
             (guide.advice, guide.item) = (Some(advice.words.as_str()), advice.item);
         }
-        if options.hints && !options.touch {
+        if hints && !options.touch {
             keys = self.hints.current(bindings, &game.map);
             guide.keys = &keys;
         }
@@ -152,7 +153,7 @@ impl Cockpit {
             help = guide::help(bindings);
             guide.help = &help;
         }
-        if options.help || options.hints && age < GOAL_TIME {
+        if options.help || hints && age < GOAL_TIME {
             guide.goal = Some(guide::goal(&game.map, game.limited_lives));
         }
         if age < WARNING_TIME {

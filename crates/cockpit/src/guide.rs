@@ -31,7 +31,7 @@ pub(crate) fn help(bindings: &Bindings) -> Vec<(&'static str, Vec<KeyHint>)> {
             .map(|key| key.to_string())
             .collect();
         let listed = !matches!(action, Action::Macro(_) | Action::TalkCursor(_));
-        (listed && !keys.is_empty()).then(|| KeyHint::new(keys.join(" "), action.label()))
+        (listed && !keys.is_empty()).then(|| KeyHint::new(keys.join(", "), action.label()))
     };
     let groups = Action::groups()
         .map(|(heading, actions)| (heading, Vec::from_iter(actions.filter_map(hint))));
@@ -78,7 +78,7 @@ mod tests {
         let (heading, hints) = &help(&bindings)[0];
         assert_eq!(
             (*heading, &*hints[0].keys, hints[1].does),
-            ("Flying", "J K", "Thrust")
+            ("Flying", "J, K", "Thrust")
         );
     }
 }

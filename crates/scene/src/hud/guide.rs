@@ -77,6 +77,7 @@ impl Hud<'_> {
         let columns = Text::columns(self.view.size().x - 5.0 * MARGIN - meters::WIDTH, SIZE);
         let goal = guide
             .goal
+            .filter(|_| guide.help.is_empty())
             .map(|goal| wrap(goal, columns))
             .unwrap_or_default();
         let warnings = guide.warnings.iter().flat_map(|it| wrap(it, columns));
