@@ -91,7 +91,7 @@ Usage: xpilots [-map MAP] [-port PORT] [OPTION]...
 
 Names may be in any case. A flag wins over the map, and the map over the
 defaults, which are shown in brackets.
-Built-in maps: {maps}."
+Built-in maps: {maps}. `wild` is a new one each time."
     )
 }
 
