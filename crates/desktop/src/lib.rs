@@ -10,7 +10,6 @@ mod game;
 mod keyboard;
 mod menu;
 mod screens;
-#[expect(dead_code, reason = "the settings do not reach it yet")]
 mod speaker;
 mod studio;
 mod talk;

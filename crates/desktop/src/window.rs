@@ -14,6 +14,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
 use crate::screens::Screens;
+use crate::speaker::Speaker;
 use crate::{Error, Launch, Opening, Studio, keyboard};
 
 /// Filled once there is a window, so that no game is joined that nobody can see.
@@ -37,6 +38,7 @@ pub fn run(opening: Opening, launch: Launch, studio: Arc<dyn Studio>) -> Result<
         Box::new(|creation| {
             let mut screens = Screens::new(opening, launch, studio, &creation.egui_ctx);
             screens.refresh = refresh(creation);
+            screens.speaker = Some(Speaker::open());
             seat.replace(Some(screens));
             Ok(Box::new(Seated(seat.clone())))
         }),

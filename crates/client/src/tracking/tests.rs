@@ -1,4 +1,3 @@
-
 use glam::{IVec2, vec2};
 use xpilot_pilot::Heading;
 use xpilot_pilot::view::{Devices, Ship, Shot};

@@ -16,6 +16,7 @@ use xpilot_settings::Settings;
 
 use crate::flight::Flight;
 use crate::menu::{self, Menu};
+use crate::speaker::Speaker;
 use crate::talk::Talk;
 use crate::{Error, Launch, Opening, Served, Studio, Venue, dialogs, game, widgets};
 use frame::WindowFrame;
@@ -78,6 +79,8 @@ pub struct Screens {
     taken: Vec<Keysym>,
     /// The time between two of the display's frames.
     pub(crate) refresh: Duration,
+    /// Only a real window makes a sound.
+    pub(crate) speaker: Option<Speaker>,
 }
 
 impl Screens {
@@ -103,6 +106,7 @@ impl Screens {
             focused: true,
             taken: Vec::new(),
             refresh: Duration::from_secs(1) / 60,
+            speaker: None,
         };
         match opening {
             Opening::Game(venue) => screens.move_to(venue),
@@ -135,6 +139,12 @@ impl Screens {
         if let Some(flight) = self.screen.flight_mut() {
             let had_begun = flight.game().is_some();
             flight.follow(is_paused);
+            let (cues, settings) = (flight.cockpit.take_cues(), &self.launch.settings);
+            if let Some(speaker) = &mut self.speaker {
+                speaker.set_muted(settings.mute);
+                speaker.set_volume(f32::from(settings.volume) / 100.0);
+                speaker.play(&cues);
+            }
             let has_begun = flight.game().is_some();
             if let (Some(Venue::Remote(name, _)), Screen::Game(_)) = (&self.venue, &self.screen)
                 && has_begun
