@@ -126,9 +126,8 @@ impl Program {
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
-        let fail = |why: String| {
-            Diagnostic::error("unwritable-file", format!("cannot save {name}: {why}"))
-        };
+        let fail =
+            |why: String| Diagnostic::error("unwritable", format!("cannot save {name}: {why}"));
         let folder = self
             .home
             .folder

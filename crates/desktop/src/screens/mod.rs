@@ -216,7 +216,8 @@ impl Screens {
             }
             (None, State::Playing(_)) => {
                 let key = flight.cockpit.controls.bindings().keys(Action::Menu).next();
-                (!is_steering && dialogs::menu_button(ui, key)).then_some(Wish::Menu)
+                let is_shown = !is_steering && !flight.cockpit.options.help;
+                (is_shown && dialogs::menu_button(ui, key)).then_some(Wish::Menu)
             }
             (None, State::Connecting) => match &self.venue {
                 Some(Venue::Remote(name, _)) if !is_test => {
