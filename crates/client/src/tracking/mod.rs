@@ -3,7 +3,7 @@
 mod newcomers;
 
 use glam::Vec2;
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::{Block, Grid, cell_at};
 use xpilot_pilot::view::{ObjectKind, ShotKind};
 use xpilot_pilot::{Item, PilotId, View};
 
@@ -195,10 +195,12 @@ fn pairs(old: &[Track], new: &[Track], grid: &Grid, frames: f32) -> Vec<(f32, us
                 Some(velocity) if velocity.distance(travelled) <= SLACK => {
                     velocity.distance(travelled)
                 }
-                // A shot gains no speed in a bounce, so this is a new one beside one that is gone.
+                // Only a wall turns a shot, and it gains no speed by that. So this is a new
+                // one beside one that is gone.
                 Some(velocity)
                     if matches!(was.sort, Sort::Shot { .. })
-                        && speed > velocity.length() + SLACK =>
+                        && (speed > velocity.length() + SLACK
+                            || !meets_a_wall(was.position, velocity * frames, grid)) =>
                 {
                     continue;
                 }
@@ -210,6 +212,18 @@ fn pairs(old: &[Track], new: &[Track], grid: &Grid, frames: f32) -> Vec<(f32, us
     }
     pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     pairs
+}
+
+fn meets_a_wall(from: Vec2, way: Vec2, grid: &Grid) -> bool {
+    [0.25, 0.5, 0.75, 1.1].into_iter().any(|share| {
+        let block = grid.get(cell_at(from + way * share));
+        matches!(
+            block,
+            None | Some(
+                Block::Wall | Block::HalfWall(_) | Block::Fuel { .. } | Block::Target { .. }
+            )
+        )
+    })
 }
 
 /// Positions are rounded, so a change that rounding can explain is only half believed.

@@ -12,7 +12,7 @@ pub(super) const MUZZLE_SPEED: f32 = 21.0;
 /// Pixels from a ship's centre to its farthest gun, and some for rounding.
 const GUN_REACH: f32 = 24.0;
 /// Pixels by which a shot may be beside the trail of the one before it.
-const TRAIL_WIDTH: f32 = 30.0;
+const TRAIL_WIDTH: f32 = 10.0;
 
 pub(super) struct Clues<'a> {
     pub(super) view: &'a View,
@@ -25,15 +25,31 @@ pub(super) struct Clues<'a> {
 impl Clues<'_> {
     /// The guess, and the velocity of the ship that fired if that is in sight.
     pub(super) fn guess(&self, shot: Vec2) -> (Vec2, Option<Vec2>) {
-        match self.gunner(shot) {
-            Some((away, velocity)) => (velocity + away * self.muzzle_speed, Some(velocity)),
-            None => (
-                self.trail(shot)
-                    .or_else(|| self.sniper(shot))
-                    .unwrap_or_default(),
-                None,
-            ),
+        if let Some((away, velocity)) = self.gunner(shot) {
+            return (velocity + away * self.muzzle_speed, Some(velocity));
         }
+        let Some(inwards) = self.way_in(shot) else {
+            return (self.trail(shot, Vec2::ZERO).unwrap_or_default(), None);
+        };
+        // Each clue can mislead, so they are averaged. A trail is the best, and counts twice.
+        let trail = self.trail(shot, inwards);
+        let guesses = [
+            trail,
+            trail,
+            self.sniper(shot, inwards),
+            Some(inwards * self.muzzle_speed),
+        ];
+        let guesses = guesses.iter().flatten();
+        (guesses.clone().sum::<Vec2>() / guesses.count() as f32, None)
+    }
+
+    /// Straight in from the view's edge, if it may have just come over that.
+    fn way_in(&self, shot: Vec2) -> Option<Vec2> {
+        let offset = self.grid.offset(self.view.centre, shot);
+        let depth = self.view.size.as_vec2() / 2.0 - offset.abs();
+        let axis = if depth.x < depth.y { Vec2::X } else { Vec2::Y };
+        let reach = 2.0 * self.muzzle_speed + self.view.velocity.length();
+        (depth.min_element() < reach).then(|| -axis * offset.signum())
     }
 
     /// The way from the nearest ship that can have fired it, and that ship's velocity.
@@ -46,7 +62,7 @@ impl Clues<'_> {
     }
 
     /// Shots come in bursts, so it may be following one that is known.
-    fn trail(&self, shot: Vec2) -> Option<Vec2> {
+    fn trail(&self, shot: Vec2, inwards: Vec2) -> Option<Vec2> {
         let known = self
             .tracks
             .iter()
@@ -55,25 +71,21 @@ impl Clues<'_> {
             let (velocity, lead) = (track.velocity?, self.grid.offset(shot, track.position));
             let frames = lead.dot(velocity) / velocity.length_squared();
             let beside = lead.distance(velocity * frames);
-            ((0.0..8.0).contains(&frames) && beside < TRAIL_WIDTH + 3.0 * frames)
+            (velocity.dot(inwards) >= 0.0
+                && (0.0..8.0).contains(&frames)
+                && beside < TRAIL_WIDTH + 3.0 * frames)
                 .then_some((beside + 3.0 * frames, velocity))
         });
         least(ahead, |&(doubt, _)| doubt).map(|(_, velocity)| velocity)
     }
 
-    /// One that has just come over the view's edge is from the nearest ship out there.
-    fn sniper(&self, shot: Vec2) -> Option<Vec2> {
-        let half = self.view.size.as_vec2() / 2.0;
-        let beyond = |place| (self.grid.offset(self.view.centre, place).abs() - half).max_element();
-        if beyond(shot) < -2.0 * self.muzzle_speed - self.view.velocity.length() {
-            return None;
-        }
-        let hidden = (self.view.radar.iter())
-            .filter(|it| it.size >= Blip::SHIP && beyond(it.position) > 0.0);
-        let away = least(
-            hidden.map(|it| self.grid.offset(it.position, shot)),
-            |away| away.length(),
-        )?;
+    /// From the nearest ship on the radar that is beyond that edge.
+    fn sniper(&self, shot: Vec2, inwards: Vec2) -> Option<Vec2> {
+        let ships = self.view.radar.iter().filter(|it| it.size >= Blip::SHIP);
+        let ways = ships.map(|it| self.grid.offset(it.position, shot));
+        let away = least(ways.filter(|away| away.dot(inwards) > 0.0), |away| {
+            away.length()
+        })?;
         Some(away.normalize_or_zero() * self.muzzle_speed)
     }
 }

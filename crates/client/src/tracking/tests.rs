@@ -4,9 +4,10 @@ use xpilot_pilot::view::{Devices, Ship, Shot};
 
 use super::*;
 
-/// The last of the views at these ticks, on a wrapping map of 3500 pixels a side.
+/// The last of the views at these ticks, on a wrapping map of 3500 pixels a side with one wall.
 fn watch(ticks: impl IntoIterator<Item = u32>, draw: impl Fn(f32, &mut View)) -> View {
-    let grid = Grid::new(IVec2::splat(100), true).unwrap();
+    let mut grid = Grid::new(IVec2::splat(100), true).unwrap();
+    grid[IVec2::new(9, 50)] = Block::Wall;
     let mut tracker = Tracker::default();
     let views = ticks.into_iter().map(|tick| {
         let mut view = View::default();
@@ -57,9 +58,18 @@ fn crossing_streams_of_shots_are_told_apart_over_the_seam_and_lost_frames() {
 #[test]
 fn a_shot_is_followed_through_a_bounce() {
     let view = watch(1..=7, |tick, view| {
-        shoot(view, vec2(20.0 * (tick - 5.0).abs(), 0.0))
+        shoot(view, vec2(351.0 + 20.0 * (tick - 5.0).abs(), 1760.0))
     });
     assert_eq!(view.shots[0].velocity, vec2(20.0, 0.0));
+}
+
+#[test]
+fn a_new_shot_is_not_taken_for_one_that_has_ended_in_open_space() {
+    let view = watch(1..=7, |tick, view| match tick {
+        ..=5.0 => shoot(view, vec2(20.0 * tick, 100.0)),
+        _ => shoot(view, vec2(100.0, 105.0 + 20.0 * (tick - 6.0))),
+    });
+    assert_eq!(view.shots[0].velocity, vec2(0.0, 20.0));
 }
 
 #[test]
