@@ -139,6 +139,13 @@ impl Hands {
         packets
     }
 
+    pub(crate) fn next_line(&self) -> Option<ClientPacket> {
+        Some(ClientPacket::Talk {
+            sequence: self.lines_heard + 1,
+            text: self.lines.front()?.clone(),
+        })
+    }
+
     pub(crate) fn display(&self) -> ClientPacket {
         ClientPacket::Display {
             viewport: self.viewport,
@@ -157,12 +164,7 @@ impl Hands {
         if self.confirmed < self.key_sequence {
             answer.extend(self.controls(dialect));
         }
-        if let Some(text) = self.lines.front() {
-            answer.push(ClientPacket::Talk {
-                sequence: self.lines_heard + 1,
-                text: text.clone(),
-            });
-        }
+        answer.extend(self.next_line());
         let wrong_size =
             frame.view.blinded == 0 && frame.view.size != dialect.fit(self.viewport).size;
         if wrong_size || self.display_repeats > 0 {

@@ -97,7 +97,12 @@ impl Session {
             }],
             Stage::Downloading | Stage::AwaitingFrames => Vec::from_iter(self.last_ack.clone()),
             Stage::AskingToPlay => self.request_to_play(cockpit),
-            Stage::Playing => cockpit.hands.controls(self.dialect),
+            Stage::Playing => {
+                let mut packets = cockpit.hands.controls(self.dialect);
+                // A paused game has no new frames to answer.
+                packets.extend(cockpit.hands.next_line());
+                packets
+            }
         };
         cockpit.outbox.send(&packets, self.dialect);
     }
