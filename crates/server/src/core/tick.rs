@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use xpilot_sim::Command;
+use xpilot_sim::{Command, World};
 
 use super::Core;
 use super::ending::Timer;
@@ -95,9 +95,13 @@ impl Core {
         for (&address, peer) in &mut self.peers {
             peer.send_motd(&self.motd);
             peer.send_login_segments(address, self.ticks, &mut self.outbox);
+            let view_into = match peer.guest.origin.is_local {
+                true => World::owners_view_into,
+                false => World::view_into,
+            };
             if let Some(id) =
                 peer.due_a_frame(self.ticks, self.setup.fps, self.host.ignore_20_max_fps)
-                && self.world.view_into(id, peer.viewport, &mut self.view)
+                && view_into(&self.world, id, peer.viewport, &mut self.view)
             {
                 if let Some(ending) = ending {
                     self.view

@@ -87,10 +87,19 @@ impl World {
 
     /// As [`view`](Self::view), but reuses the memory of an earlier one. Tells whether there is such a pilot.
     pub fn view_into(&self, pilot: PilotId, viewport: Viewport, view: &mut View) -> bool {
+        self.show(pilot, viewport, view, self.arena.rules.allow_viewing)
+    }
+
+    /// As [`view_into`](Self::view_into), for a server's owner, who needs no `allowViewing`.
+    pub fn owners_view_into(&self, pilot: PilotId, viewport: Viewport, view: &mut View) -> bool {
+        self.show(pilot, viewport, view, true)
+    }
+
+    fn show(&self, pilot: PilotId, viewport: Viewport, view: &mut View, may_spy: bool) -> bool {
         let Some(own) = self.pilots.find(pilot) else {
             return false;
         };
-        let seat = self.watched_by(own).unwrap_or(own);
+        let seat = self.watched_by(own, may_spy).unwrap_or(own);
         let eyes = &self.pilots[seat];
         let body = &eyes.ship.body;
         let sight = Sight {
@@ -119,13 +128,12 @@ impl World {
         true
     }
 
-    fn watched_by(&self, seat: Seat) -> Option<Seat> {
+    fn watched_by(&self, seat: Seat, may_spy: bool) -> Option<Seat> {
         let pilot = &self.pilots[seat];
         self.locked(seat)
             .filter(|&other| match (pilot.state, pilot.bench) {
                 (State::Paused { .. }, _) => {
-                    self.arena.rules.allow_viewing
-                        || self.arena.are_friends(pilot.team, self.pilots[other].team)
+                    may_spy || self.arena.are_friends(pilot.team, self.pilots[other].team)
                 }
                 // A pilot sees its own last ship go.
                 (_, None) | (State::Returning { ticks_left: 1.. }, Some(Bench::Dead)) => false,
