@@ -36,7 +36,7 @@ type Outcome = Result<Vec<Effect>, String>;
 
 struct Command {
     name: &'static str,
-    /// A word that starts with these letters means it.
+    /// The name can be cut to these letters.
     stem: &'static str,
     for_operators: bool,
     help: &'static str,
@@ -199,9 +199,10 @@ fn needed<'a>(words: &'a str, command: &str) -> Result<&'a str, String> {
 
 fn command_called(word: &str) -> Result<&'static Command, String> {
     let lower = word.to_ascii_lowercase();
-    let found = COMMANDS
-        .iter()
-        .find(|command| lower.starts_with(command.stem));
+    // The stem alone is not enough: `/rank` must not reset the game.
+    let found = COMMANDS.iter().find(|Command { name, stem, .. }| {
+        lower.starts_with(name) || lower.starts_with(stem) && name.starts_with(&lower)
+    });
     found.ok_or_else(|| format!("This server has no command /{word}; /help lists those it has."))
 }
 

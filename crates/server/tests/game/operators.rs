@@ -281,6 +281,39 @@ fn whoever_starts_a_solo_game_rules_it_and_friends_do_not() {
 }
 
 #[test]
+fn a_word_that_only_starts_like_a_command_does_nothing() {
+    let (mut net, ace) = solo("_  _", &[], 0);
+    for line in ["/rank", "/kill Ace", "/leave"] {
+        assert!(net.ask(ace, line).contains("has no command"), "{line}");
+    }
+    assert!(net.ask(ace, "/res").contains("Round reset"));
+    assert!(net.ask(ace, "/teams").contains("/team N"));
+}
+
+#[test]
+fn only_a_paused_pilot_on_the_servers_machine_watches_a_foe() {
+    for (ip, watches) in [([127, 0, 0, 1], true), ([198, 51, 100, 7], false)] {
+        let mut net = Net::new(room("_        _", &[]));
+        let (ace, bob) = (net.join_from(ip, Login::new("Ace")), net.join("Bob"));
+        net.tap(ace, Key::Pause);
+        net.tap(ace, Key::LockClose);
+        let [ace, bob] = [ace, bob].map(|client| net.game(client).view.centre);
+        assert_eq!(ace == bob, watches);
+    }
+}
+
+#[test]
+fn chat_and_commands_go_on_in_a_paused_solo_game() {
+    let (mut net, ace) = solo("_  _", &[], 0);
+    net.server.set_paused(true);
+    net.run(0.5);
+    net.clients[ace].talk("hello");
+    net.clients[ace].talk("/set shotSpeed 3");
+    net.run_until_heard(ace, "shotSpeed set to 3", 5);
+    assert!(net.has_heard(ace, "hello [Ace]") && net.server.snapshot().is_paused);
+}
+
+#[test]
 fn a_paused_solo_game_stands_still_until_a_friend_comes() {
     let (mut net, ace) = solo("_    _    _", &[], 1);
     net.server.set_paused(true);
