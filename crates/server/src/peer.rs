@@ -17,6 +17,10 @@ use crate::outbox::Outbox;
 
 /// How long a login may stand still.
 const LOGIN_PATIENCE: Duration = Duration::from_secs(40);
+/// However it moves. Until its end a login holds a base where no operator can see it.
+const LONGEST_LOGIN: Duration = Duration::from_secs(600);
+/// After so many no echo is believed, since one datagram can hold hundreds of guesses.
+const MAX_WRONG_ECHOES: u8 = 16;
 /// How long a pilot may send nothing.
 const PLAY_PATIENCE: Duration = Duration::from_secs(30);
 /// Room for the largest map, or for the arrival of every ship at once.
@@ -56,7 +60,10 @@ pub(crate) enum Wish {
 pub(crate) struct Peer {
     pub(crate) guest: Guest,
     pub(crate) viewport: Viewport,
+    /// Each login may have the option list once, outside the limits: a bot cannot fly without it.
+    pub(crate) is_owed_options: bool,
     stage: Stage,
+    verified: Instant,
     last_progress: Instant,
     stream: StreamSender,
     frames: FrameWriter,
@@ -74,6 +81,7 @@ pub(crate) struct Peer {
     /// So a forged source address gets no further than the first few bytes of a login.
     first_stamp: u32,
     first_tick: u32,
+    wrong_echoes: u8,
 }
 
 impl Peer {
@@ -94,7 +102,9 @@ impl Peer {
             frames: FrameWriter::new(guest.dialect, &setup.map),
             guest,
             viewport: Viewport::default(),
+            is_owed_options: true,
             stage: Stage::Verified,
+            verified: now,
             last_progress: now,
             stream,
             shape: None,
@@ -108,12 +118,23 @@ impl Peer {
             talk: Allowance::new(now, TALK),
             first_stamp,
             first_tick: tick,
+            wrong_echoes: 0,
         }
     }
 
     fn stamp(&self, tick: u32) -> u32 {
         self.first_stamp
             .wrapping_add(tick.wrapping_sub(self.first_tick))
+    }
+
+    /// The first echo proves the address, so only one number will do for it.
+    fn is_echo(&mut self, stamp: u32, tick: u32) -> bool {
+        if self.has_answered() {
+            return stamp.wrapping_sub(self.first_stamp) <= tick.wrapping_sub(self.first_tick);
+        }
+        let is_right = stamp == self.first_stamp && self.wrong_echoes < MAX_WRONG_ECHOES;
+        self.wrong_echoes = self.wrong_echoes.saturating_add((!is_right).into());
+        is_right
     }
 
     /// Whether the client has shown that it gets what is sent to its address.
@@ -167,7 +188,8 @@ impl Peer {
                 Some("your client has fallen too far behind")
             }
             Stage::Playing(_) => (idle >= PLAY_PATIENCE).then_some("timeout"),
-            _ => (idle >= LOGIN_PATIENCE).then_some("the login took too long"),
+            _ => (idle >= LOGIN_PATIENCE || now >= self.verified + LONGEST_LOGIN)
+                .then_some("the login took too long"),
         }
     }
 
@@ -186,9 +208,9 @@ impl Peer {
         match packet {
             ClientPacket::Quit => return Ok(Some(Wish::Quit)),
             ClientPacket::Ack { offset, stamp } => {
-                let is_echo =
-                    stamp.wrapping_sub(self.first_stamp) <= tick.wrapping_sub(self.first_tick);
-                if is_echo && self.stream.acknowledge(offset, stamp, self.stamp(tick))? > 0 {
+                if self.is_echo(stamp, tick)
+                    && self.stream.acknowledge(offset, stamp, self.stamp(tick))? > 0
+                {
                     self.last_progress = now;
                     self.advance(setup);
                 }
@@ -300,7 +322,9 @@ impl Peer {
         outbox: &mut Outbox,
     ) {
         if !matches!(self.stage, Stage::Playing(_)) {
-            while let Some(segment) = self.stream.poll_segment(self.stamp(tick)) {
+            let challenge = (!self.has_answered()).then_some(self.first_stamp);
+            while let Some(mut segment) = self.stream.poll_segment(self.stamp(tick)) {
+                segment.stamp = challenge.unwrap_or(segment.stamp);
                 outbox.send(address, |out| segment.write(out));
             }
         }

@@ -14,6 +14,8 @@ use crate::peer::Peer;
 
 /// How long a place is held for a client that has been let in.
 const TICKET_LIFE: Duration = Duration::from_secs(15);
+/// However often it asks again. The log then names it, for a host who wonders who holds the bases.
+const LONGEST_TICKET_LIFE: Duration = Duration::from_secs(60);
 /// From one address. Each holds a base, and takes no more than a forged datagram.
 const MAX_PENDING_LOGINS: usize = 16;
 const TOO_MANY_LOGINS: &str = "too many logins have come at once; try again in a minute";
@@ -23,6 +25,7 @@ const TOO_MANY_LOGINS: &str = "too many logins have come at once; try again in a
 #[derive(Debug)]
 pub(super) struct Ticket {
     pub(super) guest: Guest,
+    issued: Instant,
     expires: Instant,
     /// Where to repeat the news, to one who has waited in the queue and so will not soon ask again.
     pub(super) remind: Option<SocketAddr>,
@@ -61,9 +64,12 @@ impl Core {
     }
 
     pub(super) fn expire_tickets(&mut self, now: Instant) {
-        let expired = self.tickets.extract_if(.., |ticket| ticket.expires <= now);
-        let log = |Ticket { guest, .. }: &Ticket| tracing::info!(nick = guest.identity.nick, address = %guest.origin.ip, "was let in, but never came");
-        if expired.inspect(log).count() > 0 {
+        let held = self.tickets.len();
+        for Ticket { guest, .. } in self.tickets.extract_if(.., |it| it.expires <= now) {
+            let (nick, address) = (guest.identity.nick, guest.origin.ip);
+            tracing::info!(nick, %address, "was let in, but never came");
+        }
+        if self.tickets.len() < held {
             self.seat_robots();
         }
     }
@@ -84,7 +90,8 @@ impl Core {
     ) -> Result<Answer, Denial> {
         // Our answer was lost, and the client is asking again.
         if let Some(ticket) = self.tickets.iter_mut().find(|it| it.guest.is_like(&guest)) {
-            (ticket.guest.dialect, ticket.expires) = (guest.dialect, now + TICKET_LIFE);
+            ticket.guest.dialect = guest.dialect;
+            ticket.expires = (now + TICKET_LIFE).min(ticket.issued + LONGEST_TICKET_LIFE);
             return Ok(Answer::Admitted { port: self.port });
         }
         if let Some(place) = self.queue.refresh(now, from, &guest) {
@@ -134,8 +141,9 @@ impl Core {
         }
         let is_neighbour = |other: &&Guest| other.origin.household() == guest.origin.household();
         let everyone = self.guests().chain(self.queue.guests());
+        let neighbours = everyone.filter(is_neighbour).count();
         let limit = usize::try_from(self.host.max_clients_per_ip).unwrap_or(0);
-        if (1..=everyone.filter(is_neighbour).count()).contains(&limit) {
+        if limit > 0 && neighbours >= limit {
             let why = format!("it takes no more than {limit} from one address (maxClientsPerIP)");
             return denial(Refusal::LOCKED, why);
         }
@@ -189,6 +197,7 @@ impl Core {
         self.free_name(&guest.identity.nick);
         self.tickets.push(Ticket {
             guest,
+            issued: now,
             expires: now + TICKET_LIFE,
             remind,
         });

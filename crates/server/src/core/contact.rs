@@ -26,10 +26,15 @@ impl Core {
         let Ok(request) = Request::read(datagram) else {
             return self.hear_player_to_be(now, from, origin, datagram);
         };
-        let wants_report = matches!(request.query, Query::Status | Query::Options);
-        if !self.limits.may_ask(now, origin)
-            || wants_report && !self.limits.may_have_report(now, origin)
-        {
+        if !self.limits.may_ask(now, origin) {
+            return self.counts.ignored += 1;
+        }
+        let is_rationed = match request.query {
+            Query::Status => true,
+            Query::Options => !self.claim_options(origin),
+            _ => false,
+        };
+        if is_rationed && !self.limits.may_have_report(now, origin) {
             return self.counts.ignored += 1;
         }
         let (version, servable) = Reply::version_for(&request);
@@ -42,9 +47,16 @@ impl Core {
         };
         let sizes = (answers.into_iter()).map(|answer| self.send_answer(from, version, answer));
         let bytes = sizes.sum();
-        if wants_report {
+        if is_rationed {
             self.limits.charge_report(now, origin, bytes);
         }
+    }
+
+    /// Whether a pilot at this address was still owed the option list.
+    fn claim_options(&mut self, origin: Origin) -> bool {
+        (self.peers.values_mut())
+            .filter(|peer| peer.guest.origin == origin && peer.has_answered())
+            .any(|peer| std::mem::take(&mut peer.is_owed_options))
     }
 
     /// Returns the datagram's size.
@@ -112,6 +124,7 @@ impl Core {
         match order {
             Order::ToggleLock => self.set_lock(!self.is_locked, OWNER),
             Order::Message(text) => {
+                tracing::info!(text, "the owner has spoken");
                 let text = crate::chat::signed(&printable(text), "*Server owner*");
                 self.say(Audience::Everyone, text);
             }

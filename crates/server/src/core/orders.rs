@@ -33,6 +33,7 @@ impl Core {
             Order::Advance(nick) => {
                 let nick = self.queue.advance(&nick);
                 let nick = nick.ok_or("Nobody of that name is waiting; /queue lists them.")?;
+                log_deed(&format!("{nick} was put first in the queue by {by}."));
                 let text = format!("{nick} is next in the queue.");
                 self.reply(pilot, &text);
             }
@@ -43,7 +44,12 @@ impl Core {
             }
             Order::Lock(_) if self.is_locked => self.reply(pilot, "The game is locked."),
             Order::Lock(_) => self.reply(pilot, "The game is open."),
-            Order::Map(name) => self.ask_for_map(&name, Some(pilot))?,
+            Order::Map(name) => {
+                self.ask_for_map(&name, Some(pilot))?;
+                if !name.is_empty() {
+                    log_deed(&format!("The map {name} was asked for by {by}."));
+                }
+            }
             Order::Password(guess) => {
                 self.try_password(now, from, &guess)?;
                 self.reply(pilot, "You are an operator now.");
@@ -72,14 +78,14 @@ impl Core {
                     self.reply(pilot, &format!("{} is set.", spec.name()));
                 }
             }
-            Order::Team(team) => self.change_team(pilot, from, team)?,
+            Order::Team(team) => self.change_team(now, (pilot, from), team)?,
         }
         Ok(())
     }
 
     /// Tells everyone, and the log, what an operator has done.
     fn proclaim(&mut self, text: &str) {
-        tracing::info!(deed = text, "operator");
+        log_deed(text);
         self.say(Audience::Everyone, headline(crate::news::clipped(text)));
     }
 
@@ -91,7 +97,7 @@ impl Core {
 
     pub(super) fn kick(&mut self, victim: PilotId, by: &str) {
         let text = format!("{} was kicked out by {by}.", self.roster.nick(victim));
-        tracing::info!(deed = text, "operator");
+        log_deed(&text);
         self.announce(&text);
         if self.robots.contains(victim) {
             self.remove_robot(victim, "has to go");
@@ -152,7 +158,7 @@ impl Core {
             let value = printable(&setting.value().to_string());
             self.proclaim(&format!("Option {name} set to {value} by {by}."));
         } else {
-            tracing::info!(deed = format!("{name} set by {by}."), "operator");
+            log_deed(&format!("{name} set by {by}."));
         }
         if spec.is_rule() {
             self.commands.push(Command::Set(setting));
@@ -171,12 +177,18 @@ impl Core {
         self.hangar = Hangar::new(rules, &self.host);
     }
 
-    fn change_team(&mut self, pilot: PilotId, from: SocketAddr, team: Team) -> Result<(), String> {
+    fn change_team(
+        &mut self,
+        now: Instant,
+        (pilot, from): (PilotId, SocketAddr),
+        team: Team,
+    ) -> Result<(), String> {
         if self.setup.map.mode() != Mode::Teams {
             return Err("This game has no teams.".to_owned());
         }
         let (mut others, wanted) = (self.sitters(), Some(team));
-        let identity = &mut (self.peers.get_mut(&from).ok_or("You have left.")?.guest).identity;
+        let guest = &mut self.peers.get_mut(&from).ok_or("You have left.")?.guest;
+        let identity = &mut guest.identity;
         if identity.team == wanted {
             return Err(format!("You are on team {team} already."));
         }
@@ -187,6 +199,10 @@ impl Core {
         if self.seating.place_person(&others, wanted) != Ok(wanted) {
             return Err(format!("Team {team} has no base for you."));
         }
+        // Everyone is sent the pilot's ship again, as for an arrival.
+        if !self.limits.may_log_in(now, guest.origin) {
+            return Err("Too many have come or changed team just now. Try again soon.".to_owned());
+        }
         identity.team = wanted;
         // The robot's base is free by the time that the pilot needs it, and the pilot's for a new robot.
         if let Some(robot) = self.seating.robot_in_the_way(&self.sitters(), team) {
@@ -196,4 +212,8 @@ impl Core {
         self.seat_robots();
         Ok(())
     }
+}
+
+fn log_deed(deed: &str) {
+    tracing::info!(deed, "operator");
 }

@@ -5,12 +5,13 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use xpilot_client::{Disconnect, Login};
 use xpilot_server::Opponents;
 use xpilot_wire::contact::{Query, Refusal};
-use xpilot_wire::{ClientPacket, Dialect, Version};
+use xpilot_wire::{ClientPacket, Dialect, Downlink, Version};
 
 use crate::contact::console;
 use crate::link::{Net, SERVER, config, room};
 use crate::login::{application, ask_from, enter, refusal, stranger, verify};
 use crate::operators::{is_operator, ruled};
+use crate::seats::join_team;
 
 fn hall() -> Net {
     Net::new(config(&"_ ".repeat(40), &[("mapHeight", "10")]))
@@ -85,6 +86,76 @@ fn a_forged_login_cannot_turn_the_map_or_the_frames_on_a_victim() {
     }
     let bytes = net.strays.concat().len();
     assert!(bytes < 1000, "{bytes}");
+}
+
+/// The end and the stamp of the last segment that the ghost was sent.
+fn last_segment(net: &Net) -> Option<(u32, u32)> {
+    match Downlink::read(
+        net.strays.last()?,
+        Dialect::new(Version::OLDEST, None),
+        None,
+    ) {
+        Ok(Downlink::Stream(it)) => Some((it.offset + it.data.len() as u32, it.stamp)),
+        _ => None,
+    }
+}
+
+fn acknowledge(net: &mut Net, offset: u32, stamps: impl IntoIterator<Item = u32>) {
+    let (mut datagram, dialect) = (Vec::new(), Dialect::new(Version::OLDEST, None));
+    for stamp in stamps {
+        ClientPacket::Ack { offset, stamp }.write(&mut datagram, dialect);
+    }
+    net.server.handle_datagram(net.now, stranger(2), &datagram);
+    net.run(0.0);
+}
+
+#[test]
+fn a_logins_secret_cannot_be_found_by_trying() {
+    let gets_the_map = |offsets: &[u32]| {
+        let mut net = hall();
+        enter(&mut net, "Ghost");
+        verify(&mut net, "Ghost");
+        let (end, secret) = last_segment(&net).unwrap();
+        net.run(20.0);
+        assert_eq!(last_segment(&net), Some((end, secret)));
+        acknowledge(&mut net, end, offsets.iter().map(|by| secret + by));
+        last_segment(&net).unwrap().0 > end
+    };
+    assert!(gets_the_map(&[0]) && gets_the_map(&[9999, 0]));
+    assert!(!gets_the_map(&[100]));
+    assert!(!gets_the_map(&[&[9999; 16][..], &[0]].concat()));
+}
+
+#[test]
+fn a_login_that_creeps_does_not_hold_a_base_for_ever() {
+    let mut net = Net::new(room("_", &[]));
+    enter(&mut net, "Ghost");
+    verify(&mut net, "Ghost");
+    let (end, stamp) = last_segment(&net).unwrap();
+    for byte in 0..20 {
+        assert_eq!(refusal(&enter(&mut net, "Bob")), Some(Refusal::GAME_FULL));
+        acknowledge(&mut net, end + byte, [stamp]);
+        net.run(30.5);
+    }
+    assert_eq!(refusal(&enter(&mut net, "Bob")), None);
+}
+
+#[test]
+fn each_of_many_bots_at_one_address_gets_the_option_list() {
+    let mut net = hall();
+    let home = SocketAddr::new(Net::address(0).ip(), 1);
+    let is_answered = |net: &mut Net| !ask_from(net, home, 0x4501, Query::Options).is_empty();
+    (0..12).for_each(|n| _ = net.join(&format!("Bot{n}")));
+    assert!((0..12).all(|_| is_answered(&mut net)));
+    assert!(!(0..12).all(|_| is_answered(&mut net)));
+}
+
+#[test]
+fn changes_of_team_are_limited_as_arrivals_are() {
+    let mut net = Net::new(room("1  2", &[("teamPlay", "yes")]));
+    let ace = join_team(&mut net, "Ace", 1);
+    (0..200).for_each(|n| net.clients[ace].talk(&format!("/team {}", 2 - n % 2)));
+    net.run_until_heard(ace, "Too many have come or changed team", 100);
 }
 
 #[test]

@@ -82,6 +82,7 @@ impl Net {
     }
 
     pub(crate) fn over(link: Link, seed: u64, config: Config) -> Self {
+        crate::log::listen();
         let now = Instant::now();
         Self {
             now,

@@ -10,6 +10,7 @@ mod commands;
 mod contact;
 mod limits;
 mod link;
+mod log;
 mod login;
 mod lossy;
 mod maps;
