@@ -163,12 +163,16 @@ fn metaserver(host: &Host, listening: SocketAddr) -> Result<Option<Metaserver>, 
     }))
 }
 
-/// Where a name has both kinds of address, IPv4 wins, since the original clients have no other.
 fn address(host: &Host) -> Result<SocketAddr, Diagnostic> {
     let (name, port) = (host.server_host.as_str(), host.contact_port as u16);
     if name.is_empty() {
         return Ok((Ipv4Addr::UNSPECIFIED, port).into());
     }
+    look_up(name, port)
+}
+
+/// An address to listen at. Where a name has both kinds, IPv4 wins, since the original clients have no other.
+pub(crate) fn look_up(name: &str, port: u16) -> Result<SocketAddr, Diagnostic> {
     let found = (name, port)
         .to_socket_addrs()
         .map_err(|cause| cause.to_string());

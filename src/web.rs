@@ -1,6 +1,6 @@
 //! Puts the page in front of a server.
 
-use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -14,7 +14,7 @@ use xpilot_server::Handle;
 use xpilot_web::{Config, StartError};
 pub use xpilot_web::{Gateway, Upstream};
 
-use crate::{report, ships};
+use crate::{host, report, ships};
 
 /// The gateway that `webPort` asks for, if it does.
 ///
@@ -78,12 +78,7 @@ pub fn invitation(gateway: &Gateway) -> String {
 fn address(host: &Host, usual: impl Into<SocketAddr>) -> Result<SocketAddr, Diagnostic> {
     match host.web_host.as_str() {
         "" => Ok(usual.into()),
-        name => {
-            let found = (name, 0).to_socket_addrs().into_iter().flatten();
-            let unknown =
-                || Diagnostic::error("bad-web-host", format!("cannot listen on `{name}`"));
-            found.min_by_key(SocketAddr::is_ipv6).ok_or_else(unknown)
-        }
+        name => host::look_up(name, 0),
     }
 }
 

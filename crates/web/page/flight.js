@@ -27,6 +27,8 @@ const pen = canvas.getContext("2d", { alpha: false });
 let game;
 /** When the latest tick's frame came. */
 let arrived = 0;
+/** When the gateway was last told that a frame was painted, and so could send another. */
+let asked = 0;
 /** The `t` that the canvas shows, or -1 if it is out of date. */
 let painted = -1;
 
@@ -120,12 +122,14 @@ function repaint() {
   gamepad.poll(hasTheKeys(), toggleMenu);
   mouse.report();
 
-  const age = performance.now() - arrived;
-  if (age > LONG_SILENCE && painted >= 0 && find("notice").hidden)
-    notify("Waiting for the server…");
-  const t = Math.min((age * scene.rate) / 1000, 1);
+  const now = performance.now();
+  if (painted < 0 && link.frames > 0) {
+    send({ type: "seen", frames: link.frames });
+    asked = now;
+  }
+  if (now - asked > LONG_SILENCE && find("notice").hidden) notify("Waiting for the server…");
+  const t = Math.min(((now - arrived) * scene.rate) / 1000, 1);
   if (t === painted) return;
-  if (painted < 0 && link.frames > 0) send({ type: "seen", frames: link.frames });
   painted = t;
   paint(pen, scene, density(), t);
 }

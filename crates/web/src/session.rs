@@ -10,7 +10,7 @@ use tokio::time::{interval, sleep_until, timeout};
 use xpilot_client::Disconnect;
 
 use crate::gateway::Shared;
-use crate::limits::{self, lock};
+use crate::limits::{self, Place, lock};
 use crate::messages::{Join, News, Order};
 use crate::seat::{Seat, Viewer};
 use crate::socket::{End, Socket};
@@ -68,12 +68,14 @@ pub(crate) async fn run(shared: Arc<Shared>, mut socket: Socket, ip: IpAddr) {
     };
     match seated.await {
         Ok((mut seat, line)) => {
+            let _place = Arc::clone(&socket.place);
             let viewer = Some(seat.welcome(socket, &join));
             let session = Session {
                 shared: &shared,
                 line,
                 seat,
                 viewer,
+                _place,
                 lost: Instant::now(),
             };
             session.play(returns).await;
@@ -92,6 +94,8 @@ struct Session<'a> {
     line: Line,
     seat: Seat,
     viewer: Option<Viewer>,
+    /// A seat that waits for its page counts towards the limits too.
+    _place: Arc<Place>,
     /// When the last viewer went.
     lost: Instant,
 }
@@ -117,6 +121,7 @@ impl Session<'_> {
                 }
                 order = order => self.take(order),
                 Some((socket, join)) = returns.recv() => {
+                    self._place = Arc::clone(&socket.place);
                     self.viewer = Some(self.seat.welcome(socket, &join));
                 }
                 () = sleep_until(deadline.into()) => self.seat.client.handle_timeout(Instant::now()),

@@ -1,5 +1,7 @@
 //! A page's WebSocket. Sending never waits.
 
+use std::future::ready;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::extract::ws::{Message, WebSocket};
@@ -13,11 +15,15 @@ use crate::messages::{News, Order};
 
 /// How long a page may say nothing, or take to accept one message.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// How long a page has to answer our goodbye.
+const LINGER: Duration = Duration::from_secs(2);
 /// Far more than a page that owns up to its frames honestly can have waiting.
 const BACKLOG: usize = 512;
 
 pub(crate) struct Socket {
-    incoming: SplitStream<WebSocket>,
+    /// `None` only while it is dropped.
+    incoming: Option<SplitStream<WebSocket>>,
+    pub(crate) place: Arc<Place>,
     outgoing: mpsc::Sender<Message>,
     heard: Instant,
     /// See [`limits::Rate::allows`].
@@ -40,6 +46,8 @@ impl Socket {
     pub(crate) fn new(socket: WebSocket, place: Place) -> Self {
         let (mut sink, incoming) = socket.split();
         let (outgoing, mut queue) = mpsc::channel(BACKLOG);
+        let place = Arc::new(place);
+        let writers_place = Arc::clone(&place);
         tokio::spawn(async move {
             while let Some(message) = queue.recv().await {
                 if !matches!(timeout(PATIENCE, sink.send(message)).await, Ok(Ok(()))) {
@@ -48,10 +56,11 @@ impl Socket {
             }
             // The other end may be gone already.
             let _ = timeout(PATIENCE, sink.close()).await;
-            drop(place);
+            drop(writers_place);
         });
         Self {
-            incoming,
+            incoming: Some(incoming),
+            place,
             outgoing,
             heard: Instant::now(),
             paid: Instant::now(),
@@ -78,9 +87,9 @@ impl Socket {
 
     /// Nothing is lost if this is cancelled.
     pub(crate) async fn next(&mut self) -> Result<Order, End> {
-        while !self.is_choked {
+        while let Some(incoming) = self.incoming.as_mut().filter(|_| !self.is_choked) {
             let deadline = (self.heard + PATIENCE).into();
-            let Ok(Some(Ok(message))) = timeout_at(deadline, self.incoming.next()).await else {
+            let Ok(Some(Ok(message))) = timeout_at(deadline, incoming.next()).await else {
                 break;
             };
             self.heard = Instant::now();
@@ -99,5 +108,18 @@ impl Socket {
             }
         }
         Err(End::Lost)
+    }
+}
+
+/// Closing a connection with something unread resets it, and the page may then miss our last words.
+impl Drop for Socket {
+    fn drop(&mut self) {
+        let (incoming, place) = (self.incoming.take(), Arc::clone(&self.place));
+        let Some(incoming) = incoming else { return };
+        let rest = incoming.take(BACKLOG).take_while(|it| ready(it.is_ok()));
+        tokio::spawn(async move {
+            let _ = timeout(LINGER, rest.count()).await;
+            drop(place);
+        });
     }
 }

@@ -3,11 +3,12 @@
 mod viewer;
 mod watcher;
 
+use std::hash::{BuildHasher, RandomState};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use xpilot_client::controls::Controls;
+use xpilot_client::controls::{Action, Controls, Macro};
 use xpilot_client::{Client, Disconnect, Game, State};
 use xpilot_cockpit::Cockpit;
 use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
@@ -47,8 +48,9 @@ impl Seat {
         })?;
         let team = |number| Team::new(number).ok_or(format!("there is no team {number}"));
 
+        let nick = deunicode::deunicode_with_tofu(&join.name, "x");
         let mut login = config.login.clone();
-        (login.nick, login.user, login.ship) = (join.name.trim().into(), USER.into(), ship);
+        (login.nick, login.user, login.ship) = (nick.trim().into(), USER.into(), ship);
         login.team = join.team.map(team).transpose()?.or(login.team);
         login.viewport.size = viewer::layout(join.screen.size).view_size();
 
@@ -91,7 +93,10 @@ impl Seat {
 
     pub(crate) fn obey(&mut self, order: Order, viewer: &mut Viewer) {
         let Self {
-            client, cockpit, ..
+            client,
+            cockpit,
+            game,
+            ..
         } = self;
         if !matches!(order, Order::Seen { .. }) {
             viewer.stir();
@@ -105,7 +110,11 @@ impl Seat {
             Order::Press { key } => {
                 if let Some(key) = keys::keysym(&key, cockpit.controls.bindings()) {
                     // The page opens its menu and chat line by itself.
-                    let _ = cockpit.press(key, client);
+                    for action in cockpit.press(key, client) {
+                        if let (Action::Macro(number), Some(game)) = (action, game.as_deref()) {
+                            recite(&cockpit.controls, number, game, client);
+                        }
+                    }
                 }
             }
             Order::Release { key } => {
@@ -114,7 +123,10 @@ impl Seat {
                 }
             }
             Order::Rest => cockpit.release_all(client),
-            Order::Steer { by } => cockpit.move_pointer(by.clamp(-4096.0, 4096.0)),
+            Order::Steer { by } => {
+                let share = f64::from(cockpit.controls.preferences().pointer_speed) / 100.0;
+                cockpit.move_pointer(share * by.clamp(-4096.0, 4096.0));
+            }
             Order::Talk { text } => client.talk(&text),
             Order::Seen { frames } => viewer.has_seen(frames),
         }
@@ -141,6 +153,17 @@ impl Seat {
             State::Playing(game) => viewer.show(&game, &mut self.cockpit, &shared.counters),
             State::Closed(why) => viewer.socket.tell(&farewell(&why)),
         }
+    }
+}
+
+fn recite(controls: &Controls, number: u8, game: &Game, client: &mut Client) {
+    let text = controls.preferences().macros[usize::from(number)].parse::<Macro>();
+    if let (Ok(text), Some(me)) = (text, game.player(game.me)) {
+        let locked = game.view.hud.lock.and_then(|lock| game.player(lock.pilot));
+        let dice = &mut |sides| RandomState::new().hash_one(()) as usize % sides;
+        text.expand(me, locked, dice)
+            .iter()
+            .for_each(|line| client.talk(line));
     }
 }
 

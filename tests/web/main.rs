@@ -1,0 +1,236 @@
+//! The gateway, as visitors meet it. `tests/browser` tries the page.
+
+mod visitor;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use visitor::{PATIENCE, Site, Visitor, ask, get, metric, xpilots};
+use xpilot::host;
+use xpilot_formats::options::Layers;
+use xpilot_server::Opponents;
+use xpilot_web::{Config, Gateway, StartError, Upstream};
+
+const BEHIND_A_PROXY: [&str; 2] = ["-trustedProxy", "127.0.0.1"];
+
+fn wait_for(what: &str, mut is_so: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !is_so() {
+        assert!(Instant::now() < deadline, "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Keeps up with the frames until a message holds the words, and gives that one.
+fn hear(visitor: &mut Visitor, words: &str) -> String {
+    let (deadline, mut heard) = (Instant::now() + PATIENCE, Vec::new());
+    while let Some(news) = visitor.next().filter(|_| Instant::now() < deadline) {
+        visitor.own_up();
+        if news.to_string().contains(words) {
+            return news.to_string();
+        }
+        heard.extend(Some(news).filter(|news| !news.is_null()));
+    }
+    panic!("no {words} in {heard:?}");
+}
+
+fn pilot(site: SocketAddr, from: &str, name: &str) -> Visitor {
+    let mut visitor = Visitor::join(site, from, name, false);
+    hear(&mut visitor, r#""type":"map""#);
+    visitor
+}
+
+fn body(answer: &str) -> Value {
+    let (_, body) = answer.split_once("\r\n\r\n").expect("a body");
+    serde_json::from_str(body).expect("JSON")
+}
+
+/// The server's own report, which has each player's user.
+fn report(site: &Site) -> String {
+    xpilot_client::inquiry::status(site.game)
+        .expect("it answers")
+        .text
+}
+
+#[test]
+fn the_status_has_the_game_and_nobodys_address() {
+    let site = Site::start(&[&BEHIND_A_PROXY[..], &["-map", "harbours"]].concat());
+    let _web = pilot(site.address, "192.0.2.7", "Björn");
+    wait_for("the pilot", || metric(site.address, "people") == 1.0);
+    let answer = get(site.address, "/status.json");
+    let status = body(&answer);
+    assert_eq!(
+        (&status["state"], &status["browsers"]),
+        (&json!("ok"), &json!(1))
+    );
+    assert_eq!(status["map"]["teams"].as_array().unwrap().len(), 2);
+    let players = status["players"].as_array().unwrap();
+    assert!(players.iter().any(|it| it["name"] == "Bjorn"), "{status}");
+    assert!(!answer.contains("192.0.2.7"));
+
+    wait_for("health", || {
+        get(site.address, "/healthz").starts_with("HTTP/1.1 200")
+    });
+    assert!(get(site.address, "/map.png").contains("PNG"));
+}
+
+#[test]
+fn only_the_pages_files_are_served() {
+    let site = Site::start(&[]);
+    let page = get(site.address, "/?name=Web");
+    assert!(page.contains("content-security-policy: default-src 'none';"));
+    let tag = page.lines().find_map(|line| line.strip_prefix("etag: "));
+    let known = format!("If-None-Match: {}\r\n\r\n", tag.unwrap());
+    assert!(ask(site.address, "GET /", "localhost", &known).starts_with(b"HTTP/1.1 304"));
+    assert!(get(site.address, "/sounds/0.pcm").starts_with("HTTP/1.1 200"));
+    for path in ["/../Cargo.toml", "/sounds/999.pcm", "/sounds/00.pcm"] {
+        assert!(
+            get(site.address, path).starts_with("HTTP/1.1 404"),
+            "{path}"
+        );
+    }
+    let long = format!("Content-Length: 9000\r\n\r\n{:9000}", "");
+    assert!(ask(site.address, "POST /ship", "localhost", &long).starts_with(b"HTTP/1.1 413"));
+}
+
+#[test]
+fn other_sites_are_kept_out() {
+    let site = Site::start(&[]);
+    let from = |origin: &str| Visitor::open(site.address, "Origin", origin).map(drop);
+    assert_eq!(from(&format!("http://{}", site.address)), Ok(()));
+    assert!(from("http://other.test").unwrap_err().contains("403"));
+    let rebound = ask(site.address, "GET /status.json", "other.test", "\r\n");
+    assert!(rebound.starts_with(b"HTTP/1.1 421"));
+}
+
+#[test]
+fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
+    let site = Site::start(&["-trustedProxy", "192.0.2.99", "-maxClientsPerIP", "1"]);
+    let _first = pilot(site.address, "192.0.2.1", "First");
+    let mut second = Visitor::join(site.address, "192.0.2.2", "Second", false);
+    assert!(hear(&mut second, "closed").contains("maxClientsPerIP"));
+}
+
+#[test]
+fn the_servers_limit_is_on_each_browsers_own_address() {
+    let site = Site::start(&[&BEHIND_A_PROXY[..], &["-maxClientsPerIP", "1"]].concat());
+    let _first = pilot(site.address, "192.0.2.1", "First");
+    let _other = pilot(site.address, "192.0.2.2", "Other");
+    let mut second = Visitor::join(site.address, "192.0.2.1", "Second", false);
+    assert!(hear(&mut second, "closed").contains("maxClientsPerIP"));
+}
+
+#[test]
+fn one_address_cannot_take_every_socket() {
+    let site = Site::start(&BEHIND_A_PROXY);
+    let open = |from| Visitor::open(site.address, "X-Forwarded-For", from);
+    // On a slow machine the first may time out before the last is in.
+    let crowd = (0..200).map_while(|_| open("192.0.2.1").ok());
+    let crowd: Vec<_> = crowd.collect();
+    assert!((40..200).contains(&crowd.len()), "{}", crowd.len());
+    assert!(open("192.0.2.2").is_ok());
+}
+
+#[test]
+fn a_browser_on_this_machine_is_no_operator() {
+    let mut layers = Layers::stock();
+    layers.set("serverHost", "127.0.0.1").unwrap();
+    layers.set("port", "0").unwrap();
+    let server = host::serve(&layers, host::load(&layers), Some(Opponents::Exactly(0))).unwrap();
+    let server = Arc::new(server.spawn().unwrap());
+    let config = Config::new(Upstream::Own(server.clone()));
+    let gateway = Gateway::start((Ipv4Addr::LOCALHOST, 0).into(), config).unwrap();
+    // The first to come from this machine would be the one who started the game.
+    let mut web = pilot(gateway.local_addr(), "127.0.0.1", "Web");
+    web.send(json!({ "type": "talk", "text": "/lock 1" }));
+    assert!(hear(&mut web, "Server reply").contains("operator"));
+    assert!(!server.snapshot().is_locked);
+}
+
+#[test]
+fn anothers_server_is_played_from_this_machine_alone() {
+    let site = Site::start(&[]);
+    let mut config = Config::new(Upstream::Foreign(site.game));
+    config.login.user = "root".to_owned();
+    let start = |ip: Ipv4Addr, config: &Config| Gateway::start((ip, 0).into(), config.clone());
+    let open = start(Ipv4Addr::UNSPECIFIED, &config);
+    assert!(matches!(open, Err(StartError::NotPrivate)));
+
+    let gateway = start(Ipv4Addr::LOCALHOST, &config).unwrap();
+    let _web = pilot(gateway.local_addr(), "192.0.2.7", "Web");
+    let status = body(&get(gateway.local_addr(), "/status.json"));
+    assert_eq!(status["map"]["name"], "Citadel");
+    assert!(
+        status["report"]
+            .as_str()
+            .unwrap()
+            .contains("(browser)@127.0.0.1")
+    );
+    drop(gateway);
+    wait_for("the goodbye", || !report(&site).contains("(browser)"));
+
+    config.proxies = "127.0.0.1".parse().unwrap();
+    assert!(matches!(
+        start(Ipv4Addr::LOCALHOST, &config),
+        Err(StartError::NotPrivate)
+    ));
+}
+
+#[test]
+fn a_slow_page_misses_frames_and_holds_nobody_up() {
+    let site = Site::start(&[]);
+    let mut slow = Visitor::join(site.address, "", "Slow", false);
+    let mut quick = pilot(site.address, "", "Quick");
+    while metric(site.address, "web_skipped_frames_total") < 20.0 {
+        hear(&mut quick, "null");
+        slow.send(json!({ "type": "rest" }));
+    }
+    // What was sent to it is all here by the time that it hears the goodbye.
+    slow.send(json!("nonsense"));
+    while slow.next().is_some() {}
+    assert!((1..=7).contains(&slow.frames), "{}", slow.frames);
+}
+
+#[test]
+fn a_page_that_breaks_the_rules_loses_its_seat() {
+    let site = Site::start(&[]);
+    let mut web = pilot(site.address, "", "Web");
+    for order in [
+        json!({ "type": "press", "key": "no such key" }),
+        json!({ "type": "screen", "size": [0, 65535], "touch": true }),
+        json!({ "type": "steer", "by": 1e300 }),
+        json!({ "type": "seen", "frames": u64::MAX }),
+        json!({ "type": "talk", "text": "still\u{0} here" }),
+    ] {
+        web.send(order);
+    }
+    hear(&mut web, "here [Web]");
+    web.send(json!({ "type": "fly" }));
+    assert!(hear(&mut web, "closed").contains("something unknown"));
+
+    let mut flood = pilot(site.address, "", "Flood");
+    wait_for("a refusal", || {
+        flood.send(json!({ "type": "release", "key": "x".repeat(60_000) }));
+        metric(site.address, "web_refusals_total") == 2.0
+    });
+    wait_for("both to leave", || !report(&site).contains("(browser)"));
+}
+
+#[test]
+fn a_wrong_setting_is_named() {
+    let site = Site::start(&[]);
+    let taken = site.address.port().to_string();
+    for (flags, words) in [
+        (["-webPort", &taken], "is taken"),
+        (["-trustedProxy", "proxy.test"], "`proxy.test` is neither"),
+    ] {
+        let output = xpilots(&flags).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(1) && said.contains(words),
+            "{said}"
+        );
+    }
+}
