@@ -241,5 +241,5 @@ test("xpilot -browser HOST plays on another's server", async (t) => {
   await page.getByLabel("Your name").fill("Web");
   await page.keyboard.press("Enter");
   await page.draws("fuel");
-  await other.hears("Web ((browser)) has entered");
+  await other.hears("Web (web:browser) has entered");
 });

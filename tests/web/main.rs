@@ -166,10 +166,10 @@ fn anothers_server_is_played_from_this_machine_alone() {
         status["report"]
             .as_str()
             .unwrap()
-            .contains("(browser)@127.0.0.1")
+            .contains("web:browser@127.0.0.1")
     );
     drop(gateway);
-    wait_for("the goodbye", || !report(&site).contains("(browser)"));
+    wait_for("the goodbye", || !report(&site).contains("web:browser"));
 
     config.proxies = "127.0.0.1".parse().unwrap();
     assert!(matches!(
@@ -215,7 +215,7 @@ fn a_page_that_breaks_the_rules_loses_its_seat() {
         flood.send(json!({ "type": "release", "key": "x".repeat(60_000) }));
         metric(site.address, "web_refusals_total") == 2.0
     });
-    wait_for("both to leave", || !report(&site).contains("(browser)"));
+    wait_for("both to leave", || !report(&site).contains("web:browser"));
 }
 
 #[test]

@@ -23,8 +23,8 @@ pub(crate) use viewer::Viewer;
 use watcher::Watcher;
 
 /// The account that every browser claims. An original server makes an owner of whoever comes from
-/// its own machine under the name of the account that runs it, and no account can have this name.
-const USER: &str = "(browser)";
+/// its own machine under the name of the account that runs it, and no account has a colon in its name.
+const USER: &str = "web:browser";
 
 pub(crate) struct Seat {
     pub(crate) client: Client,
