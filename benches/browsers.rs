@@ -77,8 +77,7 @@ fn game(title: &str, flags: &[&str], flying: usize, watching: usize) {
         });
         let browsers: Vec<_> = browsers.collect();
         thread::sleep(WARM_UP);
-        assert_eq!(metric(address, "people"), browsers.len() as f64);
-        let robots = metric(address, "robots");
+        let [people, robots] = ["people", "robots"].map(|name| metric(address, name));
 
         let (before, began) = (cpu_seconds(&site), Instant::now());
         counting.store(true, Ordering::Relaxed);
@@ -88,6 +87,7 @@ fn game(title: &str, flags: &[&str], flying: usize, watching: usize) {
 
         let counts = browsers.into_iter().map(|it| it.join().expect("it plays"));
         let (bytes, frames): (Vec<_>, Vec<_>) = counts.unzip();
+        assert_eq!(people, bytes.len() as f64, "some had not joined in time");
         let mean = |all: &[f64]| all.iter().sum::<f64>() / all.len() as f64 / seconds;
         let most = bytes.iter().copied().fold(0.0, f64::max) / seconds;
         let [gateway, server] = [0, 1].map(|n| 100.0 * (after[n] - before[n]) / seconds);

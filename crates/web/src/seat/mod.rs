@@ -104,7 +104,7 @@ impl Seat {
         match order {
             Order::Join(_) => {}
             Order::Screen(screen) => {
-                cockpit.options.hints = !screen.touch;
+                cockpit.options.touch = screen.touch;
                 client.set_viewport(viewer.resize(screen.size));
             }
             Order::Press { key } => {
