@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tracing::Level;
@@ -11,8 +12,11 @@ use xpilot::{host, report, web};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 use xpilot_formats::options::Layers;
+use xpilot_server::Log;
 
 const WRONG_USAGE: u8 = 2;
+/// How long a server that has stopped waits for its log to be read.
+const LOG_PATIENCE: Duration = Duration::from_secs(2);
 
 fn main() -> ExitCode {
     let outcome = match flags::words().and_then(flags::parse) {
@@ -23,7 +27,11 @@ fn main() -> ExitCode {
             if loaded.has_errors() {
                 return ExitCode::FAILURE;
             }
-            serve(&layers, loaded)
+            start_log(loaded.host.log_json).and_then(|log| {
+                let outcome = serve(&layers, loaded);
+                log.drain(LOG_PATIENCE);
+                outcome
+            })
         }
         Err(error) => {
             report::eprint(&[error]);
@@ -40,10 +48,8 @@ fn main() -> ExitCode {
 }
 
 fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
-    start_log(loaded.host.log_json);
     let settings = loaded.host.clone();
     let server = host::serve(layers, loaded, None)?;
-    let failure = |cause| Diagnostic::error("cannot-serve", format!("the server failed: {cause}"));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, server.stop_flag()).map_err(failure)?;
     }
@@ -56,17 +62,19 @@ fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
     server.wait().map_err(failure)
 }
 
+fn failure(cause: io::Error) -> Diagnostic {
+    Diagnostic::error("cannot-serve", format!("the server failed: {cause}"))
+}
+
 /// To standard error, at the level that `RUST_LOG` names.
-fn start_log(as_json: bool) {
+fn start_log(as_json: bool) -> Result<Arc<Log>, Diagnostic> {
+    let writer = Arc::new(Log::to(io::stderr()).map_err(failure)?);
     let level = std::env::var("RUST_LOG")
         .ok()
         .and_then(|name| name.parse().ok());
     let log = tracing_subscriber::fmt()
-        .with_writer(io::stderr)
-        .with_target(false);
-    // A closed standard error must not stop the game.
-    let log = log
-        .log_internal_errors(false)
+        .with_writer(Arc::clone(&writer))
+        .with_target(false)
         .with_max_level(level.unwrap_or(Level::INFO));
     if as_json {
         log.json().flatten_event(true).init();
@@ -75,4 +83,5 @@ fn start_log(as_json: bool) {
     } else {
         log.with_ansi(false).init();
     }
+    Ok(writer)
 }
