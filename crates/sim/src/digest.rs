@@ -1,144 +1,143 @@
-//! A fingerprint of the world, the same on every machine.
+//! A fingerprint of the world, the same on every machine and in every release.
+//!
+//! Recordings hold digests, so what goes in, and its order, are part of the rules version. Nothing
+//! here uses `Hash`, whose output follows the layout of types and may change with the compiler.
+//! Only what a pilot could observe is taken, which leaves the world free to store it another way.
+//! Hidden state that has drifted shows there, or in the dice, as soon as it matters.
 
-use std::hash::{Hash, Hasher};
+use xpilot_pilot::{Item, PilotId};
 
 use crate::World;
 use crate::body::Body;
+use crate::owner::Owner;
+use crate::pilot::Pilot;
 
-/// Takes every integer as 64 bits, so that neither byte order nor the size of `usize` shows.
 struct Digest(u64);
 
-impl Hasher for Digest {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write_u64(&mut self, value: u64) {
-        self.0 = (self.0 ^ value)
+impl Digest {
+    fn add(&mut self, value: impl Into<i64>) {
+        self.0 = (self.0 ^ value.into() as u64)
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
             .rotate_left(29);
     }
 
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    fn optional(&mut self, value: Option<impl Into<i64>>) {
+        self.add(value.map_or(-1, Into::into));
     }
 
-    fn write_u16(&mut self, value: u16) {
-        self.write_u64(value.into());
+    fn id(&mut self, pilot: Option<PilotId>) {
+        self.optional(pilot.map(|id| id.0));
     }
 
-    fn write_u32(&mut self, value: u32) {
-        self.write_u64(value.into());
-    }
-
-    fn write_u128(&mut self, value: u128) {
-        self.write_u64(value as u64);
-        self.write_u64((value >> 64) as u64);
-    }
-
-    fn write_usize(&mut self, value: usize) {
-        self.write_u64(value as u64);
-    }
-}
-
-impl Digest {
-    fn reals(&mut self, values: impl IntoIterator<Item = f32>) {
-        values
-            .into_iter()
-            .for_each(|value| self.write_u32(value.to_bits()));
+    /// Processors differ in the bits of a NaN, and the sign of a zero can hardly be observed.
+    fn real(&mut self, value: f32) {
+        self.optional((!value.is_nan()).then_some((value + 0.0).to_bits()));
     }
 
     fn body(&mut self, body: &Body) {
-        (body.position.x, body.position.y).hash(self);
-        self.reals([body.velocity.x, body.velocity.y, body.mass]);
+        self.add(body.position.x);
+        self.add(body.position.y);
+        self.real(body.velocity.x);
+        self.real(body.velocity.y);
+        self.real(body.mass);
+    }
+
+    fn weapon(&mut self, body: &Body, life: i32, owner: Owner) {
+        self.body(body);
+        self.add(life);
+        self.id(owner.pilot);
+    }
+
+    fn list<T>(&mut self, things: impl IntoIterator<Item = T>, add: impl Fn(&mut Self, T)) {
+        let count = things.into_iter().fold(0_i64, |count, thing| {
+            add(self, thing);
+            count + 1
+        });
+        self.add(count);
+    }
+
+    fn pilot(&mut self, pilot: &Pilot, checkpoints: usize) {
+        let (standing, ship) = (pilot.standing(checkpoints), &pilot.ship);
+        self.add(pilot.id.0);
+        self.optional(pilot.team.map(|team| team.number()));
+        self.add(u32::from(standing.status.mark()));
+        self.real(standing.score);
+        self.add(standing.lives);
+        self.optional(standing.base);
+        self.optional(standing.alliance);
+        self.add(standing.lap);
+        self.add(standing.checkpoint);
+        self.id(pilot.lock);
+        self.add(pilot.is_flying());
+        self.list(pilot.keys.iter(), |digest, key| digest.add(key as u8));
+
+        self.body(&ship.body);
+        self.add(ship.heading.steps());
+        self.real(ship.fine_heading);
+        self.add(ship.fuel);
+        self.list(ship.items.held(), Self::items);
+        for device in [ship.shield, ship.thrusting, ship.cloak, ship.phasing.on] {
+            self.add(device);
+        }
+    }
+
+    /// Items and keys go by their numbers in the protocol, which cannot change.
+    fn items(&mut self, (item, count): (Item, u8)) {
+        self.add(item as u8);
+        self.add(count);
     }
 }
 
 impl World {
     /// Two worlds that have drifted apart give different digests, at once or within a few ticks.
+    /// For one [rules version](Self::rules_version) it is the same in every release.
     pub fn digest(&self) -> u64 {
+        let (map, fixtures) = (self.arena.map(), &self.arena.fixtures);
         let mut digest = Digest(0);
-        (
-            self.tick,
-            self.random.clone().bits(),
-            &self.arena.fixtures,
-            &self.arena.wormholes,
-        )
-            .hash(&mut digest);
-        (&self.cannons, &self.round).hash(&mut digest);
-        digest.reals(self.team_scores);
-        for pilot in self.pilots.iter() {
-            let ship = &pilot.ship;
-            (
-                pilot.id,
-                pilot.team,
-                pilot.home,
-                pilot.state,
-                pilot.keys,
-                pilot.lock,
-                pilot.shoves,
-                pilot.lives,
-            )
-                .hash(&mut digest);
-            (
-                ship.heading,
-                ship.fuel,
-                ship.items,
-                ship.shield,
-                ship.thrusting,
-                ship.emergency_thrust,
-                ship.emergency_shield,
-            )
-                .hash(&mut digest);
-            digest.reals([pilot.score, ship.fine_heading, ship.turn_rate]);
-            (
-                pilot.bench,
-                pilot.alliance,
-                pilot.modifiers,
-                pilot.progress,
-                (pilot.round_kills, pilot.round_deaths, pilot.last_active),
-                (pilot.invited, pilot.stored_locks),
-                ship.cloak,
-                ship.phasing,
-                ship.blinded,
-            )
-                .hash(&mut digest);
-            digest.body(&ship.body);
-        }
-        for shot in &self.shots {
-            (shot.life, shot.owner).hash(&mut digest);
-            digest.body(&shot.body);
-        }
-        for spark in &self.sparks {
-            (spark.life, spark.kind, spark.owner).hash(&mut digest);
-            digest.body(&spark.body);
-        }
-        for ball in &self.balls {
-            (ball.towed_by, ball.owner).hash(&mut digest);
+        digest.add(self.tick);
+        digest.add(self.random.clone().bits());
+        digest.list(self.team_scores, Digest::real);
+        digest.list(self.pilots.iter(), |digest, pilot| {
+            digest.pilot(pilot, map.checkpoints().len())
+        });
+
+        digest.list(0..map.fuel_stations().len(), |digest, station| {
+            digest.add(fixtures.station_fuel(station))
+        });
+        digest.list(0..map.cannons().len(), |digest, cannon| {
+            digest.add(fixtures.cannon_stands(cannon))
+        });
+        digest.list(&fixtures.targets, |digest, target| {
+            digest.add(target.strength);
+            digest.add(target.down_until.is_some());
+        });
+
+        digest.list(&self.shots, |digest, shot| {
+            digest.weapon(&shot.body, shot.life, shot.owner)
+        });
+        digest.list(&self.warheads, |digest, warhead| {
+            digest.weapon(&warhead.body, warhead.life, warhead.owner);
+            digest.add(warhead.heading.steps());
+        });
+        digest.list(&self.pulses, |digest, pulse| {
+            digest.add(pulse.tail.x);
+            digest.add(pulse.tail.y);
+            digest.add(pulse.heading.steps());
+        });
+        digest.list(&self.sparks, |digest, spark| digest.body(&spark.body));
+        digest.list(&self.balls, |digest, ball| {
             digest.body(&ball.body);
-        }
-        for warhead in &self.warheads {
-            (
-                warhead.life,
-                warhead.owner,
-                warhead.weapon,
-                warhead.heading,
-                warhead.guidance,
-            )
-                .hash(&mut digest);
-            digest.body(&warhead.body);
-        }
-        for pack in &self.packs {
-            (pack.life, pack.item, pack.count).hash(&mut digest);
+            digest.id(ball.towed_by);
+        });
+        digest.list(&self.packs, |digest, pack| {
             digest.body(&pack.body);
-        }
-        for asteroid in &self.asteroids {
-            (asteroid.life, asteroid.size).hash(&mut digest);
+            digest.items((pack.item, pack.count));
+        });
+        digest.list(&self.asteroids, |digest, asteroid| {
             digest.body(&asteroid.body);
-        }
-        for pulse in &self.pulses {
-            (pulse.tail, pulse.heading, pulse.life, pulse.owner).hash(&mut digest);
-        }
-        digest.finish()
+            digest.add(asteroid.size);
+            digest.add(asteroid.life);
+        });
+        digest.0
     }
 }

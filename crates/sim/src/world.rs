@@ -23,6 +23,8 @@ use crate::{Command, Event, Placement, Thing, clicks, fuel};
 /// One game. It has no clock: time passes only in [`step`](Self::step).
 #[derive(Clone, Debug)]
 pub struct World {
+    rules_version: u32,
+    seed: u64,
     pub(crate) tick: u32,
     pub(crate) random: Random,
     pub(crate) arena: Arena,
@@ -48,15 +50,35 @@ pub struct World {
 }
 
 impl World {
-    /// Rises with each release that would play the same commands differently.
+    /// Rises with each release that would play the same commands differently. The old behaviour
+    /// stays, chosen by [`rules_version`](Self::rules_version), so that recordings go on playing.
     pub const RULES_VERSION: u32 = 1;
 
     /// An empty world. The numbers in `rules` are trusted to be within their options' ranges, as they
     /// are after loading a map.
     pub fn new(map: Arc<Map>, rules: Rules, seed: u64) -> Self {
+        Self::create(Self::RULES_VERSION, map, rules, seed)
+    }
+
+    /// As [`new`](Self::new), but it plays as the releases with that
+    /// [`RULES_VERSION`](Self::RULES_VERSION) did. `None` for a version that this one does not know.
+    pub fn with_rules_version(
+        version: u32,
+        map: Arc<Map>,
+        rules: Rules,
+        seed: u64,
+    ) -> Option<Self> {
+        (1..=Self::RULES_VERSION)
+            .contains(&version)
+            .then(|| Self::create(version, map, rules, seed))
+    }
+
+    fn create(rules_version: u32, map: Arc<Map>, rules: Rules, seed: u64) -> Self {
         let mut random = Random::new(seed);
         let arena = Arena::new(map, rules, &mut random);
         Self {
+            rules_version,
+            seed,
             tick: 0,
             cannons: arena
                 .map()
@@ -90,6 +112,19 @@ impl World {
     /// this for its opponents on a map with a single base.
     pub fn share_bases(&mut self) {
         self.shares_bases = true;
+    }
+
+    pub fn shares_bases(&self) -> bool {
+        self.shares_bases
+    }
+
+    pub fn rules_version(&self) -> u32 {
+        self.rules_version
+    }
+
+    /// The one that it was made with.
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// Carries out `commands` in order, then runs one tick.
