@@ -631,6 +631,8 @@ declare_options! {
             "adminMessageFileName" | "adminMessage" => admin_message_file_name: String = String::new(); Defaults;
             /// How many bytes that file may grow to.
             "adminMessageFileSizeLimit" | "adminMessageLimit" => admin_message_file_size_limit: i32 = 20202, in 0..=i32::MAX; Defaults;
+            /// Record the game in this file, for `xp-replay`. It must not exist yet.
+            "recordFile" => record_file: String = String::new(); CommandLine;
         }
         "Hosting" {
             /// The server's UDP port; 0 for any free one.

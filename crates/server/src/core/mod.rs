@@ -6,6 +6,7 @@ mod ending;
 mod listing;
 mod orders;
 mod queue;
+mod recording;
 mod report;
 mod rivalry;
 mod scores;
@@ -32,6 +33,7 @@ use self::admission::Ticket;
 use self::ending::Timer;
 use self::listing::Lister;
 use self::queue::Queue;
+use self::recording::Tape;
 use self::travel::Travel;
 use crate::chat::Audience;
 use crate::deny::DenyList;
@@ -69,6 +71,8 @@ pub struct Core {
     world: World,
     /// For the world's next step, in the order that they arose.
     commands: Vec<Command>,
+    /// While the game is being recorded.
+    tape: Option<Tape>,
     roster: Roster,
     robots: Robots,
     /// As clients have been told them.
@@ -123,6 +127,7 @@ impl Core {
             setup: Setup::new(map, world.rules()),
             hangar: Hangar::new(world.rules(), &host),
             motd: motd.lines().map(|line| printable(line) + "\n").collect(),
+            tape: (!host.record_file.is_empty()).then(|| Tape::new(now, &world)),
             world,
             commands: Vec::new(),
             roster: Roster::default(),
@@ -254,6 +259,7 @@ impl Core {
         while let Some(&address) = self.peers.keys().next() {
             self.dismiss(address, reason);
         }
+        self.record(|recorder, world| recorder.cut(world));
     }
 
     fn hear_peer(&mut self, now: Instant, from: SocketAddr, mut datagram: &[u8]) {
@@ -312,6 +318,7 @@ impl Core {
     }
 
     fn say(&mut self, audience: Audience, text: String) {
+        self.record_line(audience, &text);
         if audience == Audience::Everyone {
             tracing::debug!(text, "told everyone");
         }

@@ -156,7 +156,10 @@ impl Core {
         }
         if spec.is_listed() {
             let value = printable(&setting.value().to_string());
+            // The host's own options, such as denyHosts, stay out of a recording.
+            let tape = self.tape.take_if(|_| !spec.is_rule());
             self.proclaim(&format!("Option {name} set to {value} by {by}."));
+            self.tape = self.tape.take().or(tape);
         } else {
             log_deed(&format!("{name} set by {by}."));
         }

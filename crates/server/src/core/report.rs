@@ -44,6 +44,7 @@ impl Core {
                 reason,
             } => {
                 let label = news::label(reason, &self.roster);
+                self.record(|recorder, _| recorder.award(pilot, points, cell, &label));
                 self.tell(
                     Audience::Pilot(pilot),
                     &StreamPacket::Award {
@@ -81,6 +82,7 @@ impl Core {
         };
         newcomer.standing = self.world.standing(id).unwrap_or_default();
         let newcomer = newcomer.clone();
+        self.record(|recorder, _| recorder.name(id, &newcomer.nick));
         self.tell_particulars(Audience::Everyone, id);
         self.say(
             Audience::Everyone,
@@ -111,6 +113,7 @@ impl Core {
         );
         tank.standing = self.world.standing(id).unwrap_or_default();
         tank.standing.status = Status::Tank;
+        self.record(|recorder, _| recorder.name(id, &tank.nick));
         self.roster.add_tank(tank);
         self.tell_particulars(Audience::Everyone, id);
     }

@@ -85,6 +85,7 @@ impl Core {
 
     /// To the sender too.
     pub(super) fn pass_on(&mut self, audience: Audience, sender: PilotId, text: String) {
+        self.record_line(audience, &text);
         let message = StreamPacket::Message(text);
         for peer in self.peers.values_mut() {
             let hears = peer.is_among(audience) || peer.is_among(Audience::Pilot(sender));

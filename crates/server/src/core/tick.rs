@@ -26,6 +26,7 @@ impl Core {
             self.play();
             self.send_frames();
             self.keep_listed(now);
+            self.tend_tape(now);
         }
     }
 
@@ -78,7 +79,11 @@ impl Core {
     }
 
     fn step(&mut self) {
-        let events = self.world.step(&self.commands).to_vec();
+        let events = match &mut self.tape {
+            Some(tape) => tape.recorder.step(&mut self.world, &self.commands),
+            None => self.world.step(&self.commands),
+        };
+        let events = events.to_vec();
         self.commands.clear();
         (self.peers.values_mut()).for_each(|peer| peer.allow_more_commands());
         self.report_scores();

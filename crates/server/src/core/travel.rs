@@ -126,6 +126,7 @@ impl Core {
         self.travel.changes += 1;
         let seed = self.seed.wrapping_add(self.travel.changes.into());
         tracing::info!(map = world.map().name(), seed, "changed the map");
+        self.record(|recorder, old| recorder.change_world(old, &world));
         self.world = world;
         self.follow_rules();
         self.robots.move_to(chart);

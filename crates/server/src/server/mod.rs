@@ -1,5 +1,6 @@
 //! A [`Core`] on a UDP port.
 
+mod archivist;
 mod handle;
 mod sockets;
 
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use xpilot_wire::MAX_DATAGRAM;
 
+use self::archivist::Archivist;
 pub use self::handle::{Handle, StandIn};
 use self::handle::{Request, lock};
 use self::sockets::Sockets;
@@ -25,6 +27,7 @@ const SNAPSHOT_PACE: Duration = Duration::from_millis(250);
 pub struct Server {
     core: Core,
     scribe: Option<Scribe>,
+    archivist: Option<Archivist>,
     /// The thread that is on an errand, and what to deliver if it fails.
     runner: Option<(JoinHandle<Delivery>, Delivery)>,
     sockets: Sockets,
@@ -46,6 +49,7 @@ impl Server {
             path: config.host.admin_message_file_name.clone(),
             cause,
         })?;
+        let record_file = config.host.record_file.clone();
         let now = Instant::now();
         let mut core = Core::new(now, address.port(), config)?;
         core.listen_at(address);
@@ -53,6 +57,8 @@ impl Server {
             snapshot: Arc::new(Mutex::new(Arc::new(core.snapshot()))),
             core,
             scribe,
+            // Last, so that a server that cannot start leaves no file in the way of the next try.
+            archivist: Archivist::hire(record_file)?,
             runner: None,
             sockets,
             address,
@@ -77,6 +83,7 @@ impl Server {
         let outcome = self.serve();
         self.core.stop();
         self.flush();
+        self.file_takes();
         outcome
     }
 
@@ -105,6 +112,7 @@ impl Server {
             self.core.handle_timeout(now);
             self.flush();
             if now >= deadline {
+                self.file_takes();
                 self.note_tick(now);
             }
         }
@@ -146,6 +154,12 @@ impl Server {
         }
         for (note, filed) in scribe.finished() {
             self.core.handle_filed(note, filed);
+        }
+    }
+
+    fn file_takes(&mut self) {
+        if let Some(archivist) = &mut self.archivist {
+            archivist.collect(&mut self.core);
         }
     }
 

@@ -17,6 +17,7 @@ mod maps;
 mod noise;
 mod operators;
 mod play;
+mod recording;
 mod robots;
 mod rounds;
 mod seats;

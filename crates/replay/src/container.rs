@@ -1,0 +1,250 @@
+//! The file's outer layer. Numbers are little-endian.
+//!
+//! ```text
+//! header   magic[8]  format:u32  rules:u32  release[16]  check:u32
+//! block    length:u32  ticks:u8  fps:u8  digest:u64  check:u32  entries[length]  check:u32
+//! end      a block of length 0
+//! ```
+//!
+//! Each `check` is the CRC-32 of the whole file before it, less the other checks, so blocks cannot
+//! be dropped or swapped. A block's length has a check to itself, which tells a damaged length from
+//! a file that is cut off. Each block's entries are deflated on their own.
+
+use std::io::{self, Read, Write};
+use std::time::Duration;
+
+use crc32fast::Hasher;
+use flate2::Compression;
+use flate2::bufread::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use xpilot_formats::printable;
+use xpilot_sim::World;
+
+use crate::{Error, Place};
+
+/// Rises when the bytes of a recording change their meaning, or gain a new one.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The largest recording that is written or read.
+pub const MAX_BYTES: usize = 1 << 30;
+
+/// Of one block, inflated. A map of the largest size with no two blocks alike takes under half.
+const MAX_ENTRY_BYTES: usize = 8 << 20;
+
+/// As in PNG, a transfer that mangles line ends or the eighth bit spoils it.
+const MAGIC: [u8; 8] = *b"\x89XPR\r\n\x1a\n";
+const RELEASE_BYTES: usize = 16;
+const CHECK_BYTES: usize = 4;
+const LABEL_BYTES: usize = 14;
+const BLOCK_OVERHEAD: usize = LABEL_BYTES + 2 * CHECK_BYTES;
+pub(crate) const HEADER_BYTES: usize = MAGIC.len() + 8 + RELEASE_BYTES + CHECK_BYTES;
+
+/// What made a recording. Every later format begins the same way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    pub format_version: u32,
+    pub rules_version: u32,
+    /// Such as `0.1.0`. It is for people; nothing depends on it.
+    pub release: String,
+}
+
+/// What a block says of itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Label {
+    pub(crate) ticks: u8,
+    pub(crate) fps: u8,
+    /// Of the world after the last of those ticks.
+    pub(crate) digest: u64,
+}
+
+impl Label {
+    /// Rounded up, so that `fps` ticks make a whole second.
+    pub(crate) fn period(self) -> Duration {
+        Duration::from_nanos(1_000_000_000_u64.div_ceil(self.fps.max(1).into()))
+    }
+}
+
+pub(crate) struct Block<'a> {
+    pub(crate) label: Label,
+    deflated: &'a [u8],
+}
+
+impl Block<'_> {
+    pub(crate) fn is_end(&self) -> bool {
+        self.deflated.is_empty()
+    }
+
+    /// In the file.
+    pub(crate) fn size(&self) -> usize {
+        BLOCK_OVERHEAD + self.deflated.len()
+    }
+
+    pub(crate) fn inflate(&self) -> Result<Vec<u8>, &'static str> {
+        let mut entries = Vec::new();
+        let mut reader = DeflateDecoder::new(self.deflated).take(MAX_ENTRY_BYTES as u64 + 1);
+        match reader.read_to_end(&mut entries) {
+            Ok(..=MAX_ENTRY_BYTES) => Ok(entries),
+            Ok(_) => Err("a block is too large"),
+            Err(_) => Err("a block cannot be unpacked"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    CutOff,
+    WrongCheck,
+}
+
+/// Takes a file apart.
+pub(crate) struct Source<'a> {
+    pub(crate) rest: &'a [u8],
+    /// `None` for bytes that have been checked before.
+    check: Option<Hasher>,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn open(file: &'a [u8]) -> Result<(Header, Self), Error> {
+        if !file.starts_with(&MAGIC) {
+            return Err(Error::NotARecording);
+        }
+        let mut source = Self {
+            rest: file,
+            check: Some(Hasher::new()),
+        };
+        let header = source.header().map_err(|flaw| match flaw {
+            Flaw::CutOff => Error::Empty,
+            Flaw::WrongCheck => Place::default().damaged("the header's checksum is wrong"),
+        })?;
+        for (what, version, known) in [
+            ("format", header.format_version, FORMAT_VERSION),
+            ("rules", header.rules_version, World::RULES_VERSION),
+        ] {
+            if version == 0 {
+                return Err(Place::default().damaged(format!("there is no {what} version 0")));
+            } else if version > known {
+                return Err(Error::TooNew {
+                    release: header.release,
+                    what,
+                    version,
+                    known,
+                });
+            }
+        }
+        Ok((header, source))
+    }
+
+    pub(crate) fn trusted(blocks: &'a [u8]) -> Self {
+        Self {
+            rest: blocks,
+            check: None,
+        }
+    }
+
+    fn header(&mut self) -> Result<Header, Flaw> {
+        self.take(MAGIC.len())?;
+        let header = Header {
+            format_version: u32::from_le_bytes(self.array()?),
+            rules_version: u32::from_le_bytes(self.array()?),
+            release: printable(
+                String::from_utf8_lossy(self.take(RELEASE_BYTES)?).trim_end_matches('\0'),
+            ),
+        };
+        self.check().map(|()| header)
+    }
+
+    pub(crate) fn block(&mut self) -> Result<Block<'a>, Flaw> {
+        let length = u32::from_le_bytes(self.array()?);
+        let [ticks, fps] = self.array()?;
+        let digest = u64::from_le_bytes(self.array()?);
+        self.check()?;
+        let deflated = self.take(length as usize)?;
+        self.check()?;
+        let label = Label { ticks, fps, digest };
+        Ok(Block { label, deflated })
+    }
+
+    fn take(&mut self, count: usize) -> Result<&'a [u8], Flaw> {
+        let taken = self.rest.split_off(..count).ok_or(Flaw::CutOff)?;
+        if let Some(check) = &mut self.check {
+            check.update(taken);
+        }
+        Ok(taken)
+    }
+
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], Flaw> {
+        self.take(N)?.try_into().map_err(|_| Flaw::CutOff)
+    }
+
+    fn check(&mut self) -> Result<(), Flaw> {
+        let written = self.rest.split_off(..CHECK_BYTES).ok_or(Flaw::CutOff)?;
+        match &self.check {
+            Some(check) if check.clone().finalize().to_le_bytes() != written => {
+                Err(Flaw::WrongCheck)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Puts a file together. Each block goes out whole, in one write.
+#[derive(Debug)]
+pub(crate) struct Sink<W> {
+    out: W,
+    check: Hasher,
+    written: usize,
+}
+
+impl<W: Write> Sink<W> {
+    pub(crate) fn new(out: W) -> io::Result<Self> {
+        let mut release = env!("CARGO_PKG_VERSION").as_bytes().to_vec();
+        release.resize(RELEASE_BYTES, 0);
+        let versions = [FORMAT_VERSION, World::RULES_VERSION].map(u32::to_le_bytes);
+        let mut sink = Self {
+            out,
+            check: Hasher::new(),
+            written: 0,
+        };
+        sink.write(&[&[&MAGIC, versions.as_flattened(), &release].concat()])?;
+        Ok(sink)
+    }
+
+    pub(crate) fn block(&mut self, label: Label, entries: &[u8]) -> io::Result<()> {
+        if entries.len() > MAX_ENTRY_BYTES {
+            return Err(io::Error::other("one take is too large to record"));
+        }
+        let mut deflater = DeflateEncoder::new(Vec::new(), Compression::default());
+        deflater.write_all(entries)?;
+        let deflated = deflater.finish()?;
+        if self.written + deflated.len() + 2 * BLOCK_OVERHEAD > MAX_BYTES {
+            let message = format!("a recording holds at most {} MiB", MAX_BYTES >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        }
+        self.labelled(label, &deflated)
+    }
+
+    pub(crate) fn finish(mut self) -> io::Result<W> {
+        self.labelled(Label::default(), &[]).map(|()| self.out)
+    }
+
+    fn labelled(&mut self, label: Label, deflated: &[u8]) -> io::Result<()> {
+        let mut bytes = (deflated.len() as u32).to_le_bytes().to_vec();
+        bytes.extend([label.ticks, label.fps]);
+        bytes.extend(label.digest.to_le_bytes());
+        self.write(&[&bytes, deflated])
+    }
+
+    /// Each part is followed by its check.
+    fn write(&mut self, parts: &[&[u8]]) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        for &part in parts {
+            self.check.update(part);
+            bytes.extend(part);
+            bytes.extend(self.check.clone().finalize().to_le_bytes());
+        }
+        self.written += bytes.len();
+        self.out.write_all(&bytes)?;
+        self.out.flush()
+    }
+}

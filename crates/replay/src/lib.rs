@@ -1,0 +1,52 @@
+//! Recordings of XPilot games.
+//!
+//! A recording holds no pictures, but the seed, the map, the rules and every command, from which a
+//! [`World`](xpilot_sim::World) plays the game again. A [`Recorder`] gathers them beside a game,
+//! and a [`Writer`] stores its [`Take`]s, on another thread if need be. A [`Playback`] steps and
+//! seeks through a [`Recording`], and checks a digest of the world after each take.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use xpilot_formats::{Source, map, options::Layers};
+//! use xpilot_pilot::PilotId;
+//! use xpilot_replay::{Playback, Recorder, Recording, Writer};
+//! use xpilot_sim::{Command, Entrant, World};
+//!
+//! let text = "mapData: \\multiline: End\nx_x\nxxx\nEnd\n";
+//! let loaded = map::load(&Source::new("nest.xp", text), &Layers::stock());
+//! let mut world = World::new(Arc::new(loaded.map.expect("a grid")), loaded.rules, 7);
+//!
+//! let mut recorder = Recorder::new(&world);
+//! recorder.step(&mut world, &[Command::Join(PilotId(1), Entrant::default())]);
+//! recorder.name(PilotId(1), "Ace");
+//! recorder.cut(&world);
+//!
+//! let mut writer = Writer::new(Vec::new())?;
+//! while let Some(take) = recorder.poll_take() {
+//!     writer.write(take)?;
+//! }
+//!
+//! let mut playback = Playback::new(Recording::new(writer.finish()?)?)?;
+//! while playback.step()? {}
+//! assert_eq!(playback.world().digest(), world.digest());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod container;
+mod error;
+#[doc(hidden)]
+pub mod forgery;
+mod game;
+mod playback;
+mod recorder;
+mod recording;
+mod reel;
+mod stored;
+mod writer;
+
+pub use container::{FORMAT_VERSION, Header, MAX_BYTES};
+pub use error::{Clock, Error, Place};
+pub use playback::Playback;
+pub use recorder::{Recorder, Take};
+pub use recording::{Ending, Recording};
+pub use writer::Writer;

@@ -1,0 +1,227 @@
+//! Playing a recording, forwards or to any moment.
+
+use std::time::Duration;
+
+use xpilot_pilot::{Award, Message, PilotId, Player};
+use xpilot_sim::World;
+
+use crate::game::Game;
+use crate::reel::Reel;
+use crate::{Ending, Error, Place, Recording};
+
+/// The least time between two bookmarks. It doubles whenever there are too many.
+const FIRST_SPACING: Duration = Duration::from_secs(10);
+/// Roughly the most memory that they may take together, and that one takes: for a sky full of
+/// sparks, and for each block of a map that no other shares.
+const BOOKMARK_BUDGET: usize = 256 << 20;
+const BYTES_FOR_OBJECTS: usize = 4 << 20;
+const BYTES_PER_BLOCK: usize = 40;
+
+#[derive(Clone, Debug)]
+struct Moment {
+    game: Game,
+    time: Duration,
+    /// How long the last tick took.
+    period: Duration,
+    /// Where the next block begins.
+    next_byte: usize,
+}
+
+impl Moment {
+    /// Whether the tick before this one had reached `time` already.
+    fn is_beyond(&self, time: Duration) -> bool {
+        !self.time.is_zero() && self.time - self.period >= time
+    }
+
+    fn bytes(&self) -> usize {
+        let blocks = self.game.world.map().grid().size().element_product() as usize;
+        BYTES_FOR_OBJECTS + BYTES_PER_BLOCK * blocks
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Progress {
+    Tick,
+    /// One that has no tick, as when the map changes.
+    Block,
+    Fault,
+    End,
+}
+
+/// A recorded game, played again by a [`World`].
+///
+/// A fault shortens the [recording](Self::recording) to the part before it, and the playback goes
+/// back to within that part.
+#[derive(Debug)]
+pub struct Playback {
+    recording: Recording,
+    now: Moment,
+    /// `None` between two blocks.
+    reel: Option<Reel>,
+    /// Moments between blocks to seek from, in order. The first is the start.
+    bookmarks: Vec<Moment>,
+    spacing: Duration,
+}
+
+impl Playback {
+    /// Stands before the first tick.
+    ///
+    /// # Errors
+    /// Not even the world that it begins with is sound.
+    pub fn new(recording: Recording) -> Result<Self, Error> {
+        let place = Recording::START;
+        let block = (recording.block_at(place.byte)).ok_or_else(|| match recording.ending() {
+            Ending::Fault(fault) => fault.clone(),
+            _ => Error::Empty,
+        })?;
+        let (_, game) = Reel::load(&block, place, recording.header().rules_version)?;
+        let now = Moment {
+            game: game.ok_or_else(|| place.damaged("it does not begin with a world"))?,
+            time: place.time,
+            period: block.label.period(),
+            next_byte: place.byte,
+        };
+        Ok(Self {
+            recording,
+            bookmarks: vec![now.clone()],
+            now,
+            reel: None,
+            spacing: FIRST_SPACING,
+        })
+    }
+
+    /// Plays one tick, or tells that there is none left.
+    ///
+    /// # Errors
+    /// The recording ends in a fault here, found now or before.
+    pub fn step(&mut self) -> Result<bool, Error> {
+        loop {
+            match (self.advance(), self.recording.ending()) {
+                (Progress::Tick, _) => return Ok(true),
+                (Progress::Block, _) => {}
+                (_, Ending::Fault(fault)) => return Err(fault.clone()),
+                _ => return Ok(false),
+            }
+        }
+    }
+
+    /// Goes to the first tick that ends at or after `time`, or else to the last that is sound.
+    pub fn seek(&mut self, time: Duration) {
+        while !self.approach(time) {}
+    }
+
+    /// Does a tick's worth of a [`seek`](Self::seek), for a caller that must not be held up. Tells
+    /// whether it is there.
+    pub fn approach(&mut self, time: Duration) -> bool {
+        let time = time.min(self.recording.duration());
+        let nearest = self.bookmarks.partition_point(|it| !it.is_beyond(time)) - 1;
+        if self.now.is_beyond(time) || self.bookmarks[nearest].time > self.now.time {
+            self.return_to(nearest);
+        } else if self.now.time < time {
+            // After a fault the recording is shorter, and the next call aims at its new end.
+            return self.advance() == Progress::End;
+        }
+        self.now.time >= time
+    }
+
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// Since the start, through every change of map.
+    pub fn time(&self) -> Duration {
+        self.now.time
+    }
+
+    pub fn world(&self) -> &World {
+        &self.now.game.world
+    }
+
+    /// The score list, in the order of arrival. Nobody is marked as an ally.
+    pub fn players(&self) -> Vec<Player> {
+        let Game { world, nicks, .. } = &self.now.game;
+        let player = |id| {
+            let nick = (nicks.get(&id).cloned()).unwrap_or_else(|| format!("Pilot {id}"));
+            let mut player = Player::new(id, nick, world.team(id), world.shape(id)?.clone());
+            player.standing = world.standing(id)?;
+            Some(player)
+        };
+        world.pilots().filter_map(player).collect()
+    }
+
+    /// The latest chat and news on this map, oldest first.
+    pub fn messages(&self) -> &[Message] {
+        &self.now.game.messages
+    }
+
+    /// The points that a pilot has lately won and lost, oldest first.
+    pub fn awards(&self, pilot: PilotId) -> impl Iterator<Item = &Award> {
+        let awards = self.now.game.awards.iter();
+        awards.filter_map(move |(to, award)| (*to == pilot).then_some(award))
+    }
+
+    fn advance(&mut self) -> Progress {
+        let next = Place {
+            byte: self.now.next_byte,
+            time: self.now.time,
+        };
+        let place = self.reel.as_ref().map_or(next, |reel| reel.place);
+        self.play(place).unwrap_or_else(|fault| {
+            self.recording.end_at(place, fault);
+            self.return_to(self.bookmarks.len() - 1);
+            Progress::Fault
+        })
+    }
+
+    fn play(&mut self, place: Place) -> Result<Progress, Error> {
+        let mut reel = match (self.reel.take(), self.recording.block_at(place.byte)) {
+            (Some(reel), _) => reel,
+            (None, Some(block)) => {
+                let version = self.recording.header().rules_version;
+                let (reel, game) = Reel::load(&block, place, version)?;
+                if let Some(game) = game {
+                    self.now.game = game;
+                }
+                self.now.next_byte += block.size();
+                reel
+            }
+            (None, None) => return Ok(Progress::End),
+        };
+        let is_tick = !reel.is_spent();
+        reel.play(&mut self.now.game)?;
+        if is_tick {
+            self.now.period = reel.label.period();
+            self.now.time += self.now.period;
+        }
+        if !reel.is_spent() {
+            self.reel = Some(reel);
+        } else if is_tick {
+            self.leave_bookmark();
+        }
+        Ok(if is_tick {
+            Progress::Tick
+        } else {
+            Progress::Block
+        })
+    }
+
+    fn return_to(&mut self, bookmark: usize) {
+        (self.now, self.reel) = (self.bookmarks[bookmark].clone(), None);
+    }
+
+    fn leave_bookmark(&mut self) {
+        let last = self.bookmarks.last().map_or(Duration::ZERO, |it| it.time);
+        if self.now.time < last + self.spacing {
+            return;
+        }
+        self.bookmarks.push(self.now.clone());
+        if self.bookmarks.iter().map(Moment::bytes).sum::<usize>() > BOOKMARK_BUDGET {
+            let mut kept = false;
+            self.bookmarks.retain(|_| {
+                kept = !kept;
+                kept
+            });
+            self.spacing *= 2;
+        }
+    }
+}

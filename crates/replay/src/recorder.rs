@@ -1,0 +1,112 @@
+//! Gathering what happens in a game. It only copies, so that a tick does not feel it.
+
+use std::collections::VecDeque;
+
+use glam::IVec2;
+use xpilot_pilot::PilotId;
+use xpilot_sim::{Command, Event, World};
+
+use crate::container::Label;
+use crate::stored::{Allowance, Entry, clipped};
+
+/// A flood of commands ends a take early, well before it outgrows a block.
+const CROWDED: usize = 1 << 16;
+
+#[derive(Debug)]
+pub(crate) enum Happening {
+    Begin(Box<World>),
+    /// Before a tick's commands, with what is left for them.
+    Tick(Allowance),
+    Command(Command),
+    Ready(Box<Entry>),
+    Step,
+}
+
+/// Up to a second of a game, for a [`Writer`](crate::Writer).
+#[derive(Debug, Default)]
+pub struct Take {
+    pub(crate) happenings: Vec<Happening>,
+    pub(crate) label: Label,
+}
+
+/// Follows one world at a time, from its making on. It does no I/O.
+#[derive(Debug)]
+pub struct Recorder {
+    current: Take,
+    finished: VecDeque<Take>,
+}
+
+impl Recorder {
+    /// `world` has taken no step yet, and takes each through [`step`](Self::step).
+    pub fn new(world: &World) -> Self {
+        let mut recorder = Self {
+            current: Take::default(),
+            finished: VecDeque::new(),
+        };
+        recorder.change_world(world, world);
+        recorder
+    }
+
+    /// Goes on with a world that has taken no step yet, as when the map changes.
+    pub fn change_world(&mut self, old: &World, new: &World) {
+        self.cut(old);
+        (self.current.happenings).push(Happening::Begin(Box::new(new.clone())));
+        self.cut(new);
+    }
+
+    /// Does [`World::step`], and notes it.
+    pub fn step<'a>(&mut self, world: &'a mut World, commands: &[Command]) -> &'a [Event] {
+        if self.current.label.ticks >= fps(world) || self.current.happenings.len() > CROWDED {
+            self.cut(world);
+        }
+        let happenings = &mut self.current.happenings;
+        happenings.push(Happening::Tick(Allowance::new(world)));
+        happenings.extend(commands.iter().cloned().map(Happening::Command));
+        happenings.push(Happening::Step);
+        self.current.label.ticks += 1;
+        world.step(commands)
+    }
+
+    /// Names a pilot or a tank, after the step in which it has arrived.
+    pub fn name(&mut self, PilotId(pilot): PilotId, nick: &str) {
+        let nick = clipped(nick);
+        self.note(Entry::Name { pilot, nick });
+    }
+
+    /// A line of chat or news, for all who watch.
+    pub fn say(&mut self, text: &str) {
+        self.note(Entry::Say(clipped(text)));
+    }
+
+    /// Points that float over a block in one pilot's view.
+    pub fn award(&mut self, PilotId(pilot): PilotId, points: f32, cell: IVec2, label: &str) {
+        self.note(Entry::Award {
+            pilot,
+            points,
+            cell: cell.into(),
+            label: clipped(label),
+        });
+    }
+
+    /// Ends the take now, if anything has happened. Call it before the last
+    /// [`poll_take`](Self::poll_take); otherwise a take ends with each second of the game.
+    pub fn cut(&mut self, world: &World) {
+        if !self.current.happenings.is_empty() {
+            (self.current.label.fps, self.current.label.digest) = (fps(world), world.digest());
+            self.finished.push_back(std::mem::take(&mut self.current));
+        }
+    }
+
+    /// The oldest take that has ended.
+    pub fn poll_take(&mut self) -> Option<Take> {
+        self.finished.pop_front()
+    }
+
+    fn note(&mut self, entry: Entry) {
+        (self.current.happenings).push(Happening::Ready(Box::new(entry)));
+    }
+}
+
+fn fps(world: &World) -> u8 {
+    world.rules().frames_per_second.clamp(1, u8::MAX.into()) as u8
+}

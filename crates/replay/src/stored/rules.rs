@@ -1,0 +1,85 @@
+//! Rules, by name and with their exact values.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use xpilot_formats::map::Grid;
+use xpilot_formats::options::{self, Host, Rules, Seconds, Setting, Spec};
+use xpilot_formats::printable;
+
+/// Rules that came after the first release, each with the value that plays as the game did before
+/// it. A recording never takes a default, since those may change.
+const LATER_RULES: &[(&str, &str)] = &[];
+
+/// The grid has these, and with a border they can exceed their range.
+const SIZE: [&str; 2] = ["mapWidth", "mapHeight"];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Value {
+    Bool(bool),
+    Int(i32),
+    Real(f32),
+    Point(i32, i32),
+    Text(String),
+}
+
+impl Value {
+    /// `None` for a kind that no rule has.
+    pub(super) fn store(value: &options::Value) -> Option<Self> {
+        use options::Value::*;
+        Some(match *value {
+            Bool(on) => Self::Bool(on),
+            Int(number) => Self::Int(number),
+            Real(number) | Seconds(self::Seconds(number)) => Self::Real(number),
+            Point(point) => Self::Point(point.x, point.y),
+            Text(ref text) => Self::Text(text.clone()),
+            _ => return None,
+        })
+    }
+
+    /// By way of text, so that the option's range is checked.
+    pub(super) fn restore(&self, name: &str) -> Result<Setting, String> {
+        let unknown = || format!("this release has no rule `{:.60}`", printable(name));
+        let spec = options::find(name).filter(|spec| spec.is_rule());
+        let text = match self {
+            Self::Bool(on) => on.to_string(),
+            Self::Int(number) => number.to_string(),
+            // The reader rounds twice, which only the digits of an `f64` survive for certain.
+            Self::Real(number) => f64::from(*number).to_string(),
+            Self::Point(x, y) => format!("{x},{y}"),
+            Self::Text(text) => text.clone(),
+        };
+        parse(spec.ok_or_else(unknown)?, &text)
+    }
+}
+
+fn parse(spec: &'static Spec, text: &str) -> Result<Setting, String> {
+    spec.parse(text).map_err(|error| error.message)
+}
+
+fn recorded() -> impl Iterator<Item = &'static Spec> {
+    (options::all().iter()).filter(|spec| spec.is_rule() && !SIZE.contains(&spec.name()))
+}
+
+pub(super) fn store(rules: &Rules) -> BTreeMap<String, Value> {
+    let host = Host::default();
+    let named = |spec: &Spec| Some((spec.name().into(), Value::store(&spec.get(rules, &host))?));
+    recorded().filter_map(named).collect()
+}
+
+pub(super) fn restore(stored: &BTreeMap<String, Value>, grid: &Grid) -> Result<Rules, String> {
+    let mut rules = Rules::default();
+    (rules.map_width, rules.map_height) = grid.size().into();
+    for spec in recorded() {
+        let mut names = std::iter::once(spec.name()).chain(spec.aliases().iter().copied());
+        if !names.any(|name| stored.contains_key(name)) {
+            let later = LATER_RULES.iter().find(|(name, _)| *name == spec.name());
+            let (_, value) = later.ok_or_else(|| format!("the rule {} is missing", spec.name()))?;
+            rules.apply(&parse(spec, value)?);
+        }
+    }
+    for (name, value) in stored {
+        rules.apply(&value.restore(name)?);
+    }
+    Ok(rules)
+}

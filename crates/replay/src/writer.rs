@@ -1,0 +1,76 @@
+//! From takes to bytes.
+
+use std::io::{self, Write};
+
+use xpilot_sim::Command;
+
+use crate::container::Sink;
+use crate::recorder::{Happening, Take};
+use crate::stored::{Allowance, Entry, Hands, Order, Start};
+
+/// Writes each take as it comes, so that what is there can be played even if it never finishes.
+#[derive(Debug)]
+pub struct Writer<W> {
+    /// `None` after a failure, since nothing after a gap can be played.
+    sink: Option<Sink<W>>,
+}
+
+impl<W: Write> Writer<W> {
+    /// Writes the header. `out` needs no buffer.
+    pub fn new(out: W) -> io::Result<Self> {
+        Sink::new(out).map(|sink| Self { sink: Some(sink) })
+    }
+
+    /// # Errors
+    /// `out` fails, the recording would pass [`MAX_BYTES`](crate::MAX_BYTES), or the take holds
+    /// something that could not be read back. What was written stays good, and nothing more is.
+    pub fn write(&mut self, take: Take) -> io::Result<()> {
+        let mut sink = self.sink.take().ok_or_else(stopped)?;
+        let entries = encode(take.happenings)
+            .map_err(|why| io::Error::new(io::ErrorKind::InvalidInput, why))?;
+        sink.block(take.label, &entries)?;
+        self.sink = Some(sink);
+        Ok(())
+    }
+
+    /// Marks the recording as complete.
+    pub fn finish(self) -> io::Result<W> {
+        self.sink.ok_or_else(stopped)?.finish()
+    }
+}
+
+fn stopped() -> io::Error {
+    io::Error::other("the recording has stopped at an earlier failure")
+}
+
+fn encode(happenings: Vec<Happening>) -> Result<Vec<u8>, String> {
+    let (mut bytes, mut hands, mut allowance) =
+        (Vec::new(), Hands::default(), Allowance::default());
+    for happening in happenings {
+        let entry = match happening {
+            Happening::Begin(world) => Entry::Begin(Box::new(Start::store(&world)?)),
+            Happening::Tick(fresh) => {
+                allowance = fresh;
+                continue;
+            }
+            Happening::Command(command) => {
+                allowance.spend(&command)?;
+                match command {
+                    Command::Input(pilot, input) => hands.store(pilot, input),
+                    // A world takes no notice of the host's options, and they may be secret.
+                    Command::Set(setting) if !setting.spec().is_rule() => continue,
+                    _ => Entry::Order(order(&command)?),
+                }
+            }
+            Happening::Ready(entry) => *entry,
+            Happening::Step => Entry::Step,
+        };
+        bytes = postcard::to_extend(&entry, bytes).map_err(|cause| cause.to_string())?;
+    }
+    Ok(bytes)
+}
+
+fn order(command: &Command) -> Result<Order, String> {
+    let order = Order::store(command).ok_or_else(|| format!("cannot record {command:?}"))?;
+    order.restore().map(|_| order)
+}

@@ -1,0 +1,46 @@
+//! One recording for each rules version, which every release must play in every profile.
+//!
+//! A fixture of a released version is never made again: if it fails, the change needs a new rules
+//! version. That of the version in the making comes from:
+//!
+//! ```sh
+//! XPILOT_RERECORD=1 cargo test -p xpilot-replay fixture
+//! ```
+
+use std::{env, fs};
+
+use xpilot_replay::{Ending, Recording};
+use xpilot_sim::World;
+
+use crate::melee::{self, MODES};
+use crate::replay;
+
+const TICKS: u32 = 600;
+
+fn path(version: u32) -> String {
+    format!(
+        "{}/fixtures/rules-{version}.xpr",
+        env!("CARGO_MANIFEST_DIR")
+    )
+}
+
+#[test]
+fn each_rules_version_plays_its_fixture() {
+    if env::var_os("XPILOT_RERECORD").is_some() {
+        fs::write(
+            path(World::RULES_VERSION),
+            melee::record(&MODES, TICKS).file,
+        )
+        .unwrap();
+    }
+    for version in 1..=World::RULES_VERSION {
+        let file = fs::read(path(version)).unwrap();
+        let recording = Recording::new(file.clone()).unwrap();
+        assert_eq!(recording.header().rules_version, version);
+        assert_eq!(recording.ending(), &Ending::Complete);
+        let digests = replay(&file).unwrap_or_else(|fault| {
+            panic!("rules version {version} has changed, see docs/replays.md: {fault}")
+        });
+        assert_eq!(digests.len(), MODES.len() * TICKS as usize);
+    }
+}

@@ -1,0 +1,23 @@
+//! Recordings, from the game to the file and back.
+#![cfg(test)]
+
+mod damage;
+mod fixtures;
+mod melee;
+mod playing;
+mod writing;
+
+use xpilot_replay::{Error, Playback, Recording};
+
+fn open(file: &[u8]) -> Result<Playback, Error> {
+    Playback::new(Recording::new(file.to_vec())?)
+}
+
+/// The digest after each tick.
+fn replay(file: &[u8]) -> Result<Vec<u64>, Error> {
+    let (mut playback, mut digests) = (open(file)?, Vec::new());
+    while playback.step()? {
+        digests.push(playback.world().digest());
+    }
+    Ok(digests)
+}

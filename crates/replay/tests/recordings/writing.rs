@@ -1,0 +1,80 @@
+//! What is written can be read, and what could not be read is refused.
+
+use std::fs;
+use std::io::{Cursor, ErrorKind};
+use std::sync::Arc;
+
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Source, map};
+use xpilot_replay::{Ending, Recorder, Writer, forgery};
+use xpilot_sim::World;
+
+use crate::melee::{self, MODES};
+use crate::{open, replay};
+
+#[test]
+fn a_full_disk_leaves_a_recording_that_is_only_cut_off() {
+    let mut world = melee::world(MODES[0], 0);
+    let mut recorder = Recorder::new(&world);
+    (0..3000).for_each(|_| _ = recorder.step(&mut world, &[]));
+    let mut disk = vec![0; 6000];
+    let mut writer = Writer::new(Cursor::new(&mut disk[..])).unwrap();
+    let takes = std::iter::from_fn(|| recorder.poll_take());
+    let failure = takes.map(|take| writer.write(take)).find_map(Result::err);
+    assert_eq!(failure.unwrap().kind(), ErrorKind::WriteZero);
+    assert!(writer.finish().is_err());
+
+    let playback = open(&disk).unwrap();
+    assert!(matches!(playback.recording().ending(), Ending::CutOff(_)));
+    assert!(replay(&disk).unwrap().len() > 100);
+}
+
+#[test]
+fn a_world_that_could_not_be_made_again_is_refused() {
+    let mut stepped = melee::world(MODES[0], 0);
+    stepped.step(&[]);
+    let mut rules = stepped.rules().clone();
+    rules.gravity = 3.0;
+    let at_odds = World::new(Arc::clone(stepped.map()), rules, 0);
+    for (world, why) in [(stepped, "only a new world"), (at_odds, "gravity")] {
+        let take = Recorder::new(&world).poll_take().unwrap();
+        let refusal = Writer::new(Vec::new()).unwrap().write(take).unwrap_err();
+        assert!(refusal.to_string().contains(why), "{refusal}");
+    }
+}
+
+#[test]
+fn the_host_s_options_are_left_out_and_text_is_made_harmless() {
+    let mut world = melee::world(MODES[0], 0);
+    let mut recorder = Recorder::new(&world);
+    recorder.step(&mut world, &[melee::set("password", "sesame")]);
+    recorder.say(&"\u{1b}[2Jø".repeat(1000));
+    recorder.cut(&world);
+    let file = melee::written(recorder);
+    assert!(!String::from_utf8_lossy(&forgery::unpack(&file).concat()).contains("sesame"));
+    let mut playback = open(&file).unwrap();
+    playback.step().unwrap();
+    let text = &playback.messages()[0].text;
+    assert!(text.contains('ø') && !text.contains('\u{1b}') && text.len() < 2000);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_real_map_comes_back_as_it_was() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/corpus/maps");
+    let mut count = 0;
+    for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
+        let source = Source::decode("map", &fs::read(&path).unwrap()).unwrap();
+        let loaded = map::load(&source, &Layers::stock());
+        let Some(map) = loaded.map.clone().filter(|_| !loaded.has_errors()) else {
+            continue;
+        };
+        let world = World::new(Arc::new(map), loaded.rules, 1);
+        let mut playback = open(&melee::written(Recorder::new(&world))).unwrap();
+        assert_eq!(playback.step(), Ok(false), "{path:?}");
+        let grid = playback.world().map().grid();
+        assert!(grid == world.map().grid(), "{path:?}");
+        count += 1;
+    }
+    assert!(count > 200, "{count}");
+}
