@@ -9,6 +9,7 @@ pub mod mapmapper;
 pub mod maps;
 mod pictures;
 pub mod play;
+pub mod replay_tool;
 pub mod report;
 pub mod ship_tool;
 pub mod ships;

@@ -12,7 +12,7 @@ use xpilot_settings::Solo;
 
 use super::address;
 use crate::web::{self, Gateway};
-use crate::{host, report};
+use crate::{host, replay_tool, report};
 
 /// It runs until this is dropped.
 pub(super) struct OwnGame {
@@ -76,6 +76,7 @@ impl OwnGame {
 
     /// One that the menu has set up. The flags' rules hold, and it is closed to friends.
     pub(super) fn next(flags: &Layers, solo: &Solo, door: SocketAddr) -> Result<Self, Diagnostic> {
+        let record_file = replay_tool::next_name(&flags.host().record_file);
         // A grid among the flags would win over the map's.
         let flags = if flags.has_map_data() {
             &Layers::stock()
@@ -83,7 +84,9 @@ impl OwnGame {
             flags
         };
         let layers = layers_for(flags, solo)?;
-        let mut game = Self::private(&layers, host::load(&layers), solo.robots.map(usize::from))?;
+        let mut loaded = host::load(&layers);
+        loaded.host.record_file = record_file;
+        let mut game = Self::private(&layers, loaded, solo.robots.map(usize::from))?;
         game.door = door;
         Ok(game)
     }

@@ -13,6 +13,7 @@ mod screens;
 mod speaker;
 mod studio;
 mod talk;
+mod viewer;
 mod widgets;
 mod window;
 
@@ -24,6 +25,7 @@ use xpilot_settings::Settings;
 pub use error::{Error, check_display};
 pub use screens::Screens;
 pub use studio::{Served, Studio};
+pub use viewer::watch;
 pub use window::run;
 pub use xpilot_editors as editors;
 

@@ -1,0 +1,111 @@
+//! The viewer's keys, and the buttons and the timeline under the picture.
+
+use std::time::Duration;
+
+use eframe::egui::{
+    Align, Align2, Button, Context, Key, Layout, Rect, Sense, Ui, UiBuilder, pos2, vec2,
+};
+use xpilot_replay::Clock;
+
+use super::deck::{Deck, Wish};
+use crate::widgets::{self, BLUE, RULE, SILVER, WHITE};
+
+pub(super) const HEIGHT: f32 = 56.0;
+const TIMELINE: f32 = 22.0;
+const SKIP: Duration = Duration::from_secs(10);
+const LONG_SKIP: Duration = Duration::from_secs(60);
+
+/// For the line at the foot of the view.
+pub(super) const KEY_LINE: [(&str, &str); 6] = [
+    ("Space", "pause"),
+    ("Left Right", "seek"),
+    ("Up Down", "speed"),
+    ("N P", "pilot"),
+    (", .", "one tick"),
+    ("Escape", "quit"),
+];
+
+pub(super) fn keys(context: &Context) -> Vec<Wish> {
+    context.input(|input| {
+        let skip = if input.modifiers.shift {
+            LONG_SKIP
+        } else {
+            SKIP
+        };
+        let bound = [
+            (Key::Space, Wish::TogglePause),
+            (Key::ArrowLeft, Wish::Back(skip)),
+            (Key::ArrowRight, Wish::On(skip)),
+            (Key::ArrowUp, Wish::Faster),
+            (Key::ArrowDown, Wish::Slower),
+            (Key::Comma, Wish::TickBack),
+            (Key::Period, Wish::TickOn),
+            (Key::Home, Wish::GoTo(Duration::ZERO)),
+            (Key::End, Wish::GoTo(Duration::MAX)),
+            (Key::N, Wish::NextPilot),
+            (Key::P, Wish::PreviousPilot),
+        ];
+        let pressed = |(key, wish)| std::iter::repeat_n(wish, input.num_presses(key));
+        bound.into_iter().flat_map(pressed).collect()
+    })
+}
+
+/// `eyes` is the nick of the pilot who is followed.
+pub(super) fn show(ui: &mut Ui, rect: Rect, deck: &Deck, eyes: &str) -> Option<Wish> {
+    ui.painter().rect_filled(rect, 0, widgets::frame(0).fill);
+    let rect = rect.shrink2(vec2(14.0, 0.0));
+    let (line, row) = rect.split_top_bottom_at_y(rect.top() + TIMELINE);
+    let mut wish = timeline(ui, line, deck);
+
+    let layout = Layout::left_to_right(Align::Center);
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(row).layout(layout));
+    ui.spacing_mut().item_spacing.x = widgets::GAP;
+    // The keys have their own meanings, so no button may take the focus.
+    let mut button = |ui: &mut Ui, text: &str, width: f32, then: Wish| {
+        if (ui.add_sized([width, 24.0], Button::new(text).sense(Sense::CLICK))).clicked() {
+            wish = Some(then);
+        }
+    };
+    let label = |ui: &mut Ui, text: &str, width: f32| {
+        let (_, room) = ui.allocate_space(vec2(width, 24.0));
+        widgets::write(ui, room, Align2::CENTER_CENTER, text, WHITE);
+    };
+    let play = match () {
+        () if deck.is_at_end() => "Again",
+        () if deck.is_playing() => "Pause",
+        () => "Play",
+    };
+    button(ui, play, 64.0, Wish::TogglePause);
+    label(
+        ui,
+        &format!("{} / {}", Clock(deck.clock), Clock(deck.duration())),
+        150.0,
+    );
+    button(ui, "-", 28.0, Wish::Slower);
+    label(ui, &format!("{}x", deck.speed()), 56.0);
+    button(ui, "+", 28.0, Wish::Faster);
+    ui.add_space(20.0);
+    button(ui, "<", 28.0, Wish::PreviousPilot);
+    label(ui, eyes, 140.0);
+    button(ui, ">", 28.0, Wish::NextPilot);
+    wish
+}
+
+fn timeline(ui: &Ui, rect: Rect, deck: &Deck) -> Option<Wish> {
+    let whole = deck.duration().max(Duration::from_nanos(1));
+    let x = |time: Duration| rect.left() + rect.width() * time.div_duration_f32(whole).min(1.0);
+    let track = rect.shrink2(vec2(0.0, rect.height() / 2.0 - 2.0));
+    let painter = ui.painter();
+    painter.rect_filled(track, 2, RULE);
+    // In a long seek the line can be seen to catch up with the knob.
+    painter.rect_filled(track.with_max_x(x(deck.playback.time())), 2, BLUE);
+    painter.circle_filled(pos2(x(deck.clock), track.center().y), 6.0, SILVER);
+
+    let response = ui.interact(
+        rect,
+        ui.scope_id().with("timeline"),
+        Sense::CLICK | Sense::DRAG,
+    );
+    let share = (response.interact_pointer_pos()?.x - rect.left()) / rect.width().max(1.0);
+    Some(Wish::GoTo(whole.mul_f32(share.clamp(0.0, 1.0))))
+}

@@ -1,0 +1,202 @@
+//! What the viewer's keys and buttons do. It has no clock and no window.
+
+use std::time::Duration;
+
+use xpilot_pilot::{PilotId, Player, Status};
+use xpilot_replay::Playback;
+
+const SPEEDS: [f32; 9] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+const USUAL_SPEED: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Wish {
+    TogglePause,
+    Faster,
+    Slower,
+    Back(Duration),
+    On(Duration),
+    GoTo(Duration),
+    TickBack,
+    TickOn,
+    NextPilot,
+    PreviousPilot,
+}
+
+pub(super) struct Deck<'a> {
+    pub(super) playback: &'a mut Playback,
+    /// Where the playback is to be.
+    pub(super) clock: Duration,
+    /// The playback has yet to get there, and the clock waits for it.
+    pub(super) is_seeking: bool,
+    is_paused: bool,
+    speed: usize,
+    /// A nick lasts through changes of map, as an id does not.
+    chosen: Option<(PilotId, String)>,
+}
+
+impl<'a> Deck<'a> {
+    pub(super) fn new(playback: &'a mut Playback) -> Self {
+        Self {
+            clock: playback.time(),
+            playback,
+            is_seeking: false,
+            is_paused: false,
+            speed: USUAL_SPEED,
+            chosen: None,
+        }
+    }
+
+    pub(super) fn duration(&self) -> Duration {
+        self.playback.recording().duration()
+    }
+
+    pub(super) fn speed(&self) -> f32 {
+        SPEEDS[self.speed]
+    }
+
+    pub(super) fn is_at_end(&self) -> bool {
+        self.clock >= self.duration()
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        !self.is_paused && !self.is_at_end()
+    }
+
+    fn period(&self) -> Duration {
+        Duration::from_secs(1) / self.playback.world().rules().frames_per_second as u32
+    }
+
+    pub(super) fn grant(&mut self, wish: Wish) {
+        let (now, period) = (self.playback.time(), self.period());
+        match wish {
+            Wish::TogglePause if self.is_at_end() => {
+                (self.clock, self.is_paused) = (Duration::ZERO, false)
+            }
+            Wish::TogglePause => self.is_paused ^= true,
+            Wish::Faster => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
+            Wish::Slower => self.speed = self.speed.saturating_sub(1),
+            Wish::Back(time) => self.clock = self.clock.saturating_sub(time),
+            Wish::On(time) => self.clock += time,
+            Wish::GoTo(time) => self.clock = time,
+            Wish::TickBack => {
+                let within_the_last = now.saturating_sub(period + Duration::from_micros(1));
+                (self.clock, self.is_paused) = (within_the_last, true)
+            }
+            Wish::TickOn => (self.clock, self.is_paused) = (now + Duration::from_micros(1), true),
+            Wish::NextPilot => self.choose(1),
+            Wish::PreviousPilot => self.choose(-1),
+        }
+        self.clock = self.clock.min(self.duration());
+    }
+
+    /// Lets `elapsed` pass, and follows the clock for as long as `has_time` allows.
+    pub(super) fn run(&mut self, elapsed: Duration, mut has_time: impl FnMut() -> bool) {
+        if self.is_playing() && !self.is_seeking {
+            self.clock += elapsed.mul_f32(self.speed());
+        }
+        self.is_seeking = true;
+        while self.is_seeking && has_time() {
+            self.is_seeking = !self.playback.approach(self.clock);
+        }
+        self.clock = self.clock.min(self.duration());
+    }
+
+    /// How far to carry the picture beyond its tick. One that stands still is exact.
+    pub(super) fn progress(&self) -> f32 {
+        if !self.is_playing() || self.is_seeking {
+            return 0.0;
+        }
+        let left = self.playback.time().saturating_sub(self.clock);
+        (1.0 - left.div_duration_f32(self.period())).max(0.0)
+    }
+
+    /// The chosen pilot while it is in the game, or else the first person, or else anyone.
+    pub(super) fn eyes<'p>(&self, players: &'p [Player]) -> Option<&'p Player> {
+        let rank = |player: &&Player| {
+            let chosen = self
+                .chosen
+                .as_ref()
+                .filter(|(_, nick)| *nick == player.nick);
+            match (chosen, player.standing.status) {
+                (Some(&(id, _)), _) => u8::from(id != player.id),
+                (_, Status::Robot | Status::Tank) => 3,
+                _ => 2,
+            }
+        };
+        players.iter().min_by_key(rank)
+    }
+
+    fn choose(&mut self, step: isize) {
+        let mut pilots = self.playback.players();
+        pilots.retain(|player| player.standing.status != Status::Tank);
+        let eyes = self.eyes(&pilots).map(|player| player.id);
+        if let Some(at) = pilots.iter().position(|player| Some(player.id) == eyes) {
+            let next = &pilots[(at as isize + step).rem_euclid(pilots.len() as isize) as usize];
+            self.chosen = Some((next.id, next.nick.clone()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use xpilot_replay::Recording;
+
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn playback() -> Playback {
+        let file = include_bytes!("../../../replay/fixtures/rules-1.xpr");
+        Playback::new(Recording::new(file.to_vec()).unwrap()).unwrap()
+    }
+
+    fn tick_after(deck: &mut Deck, wishes: &[Wish], elapsed: Duration) -> u32 {
+        wishes.iter().for_each(|&wish| deck.grant(wish));
+        deck.run(elapsed, || true);
+        deck.playback.world().tick()
+    }
+
+    #[test]
+    fn it_plays_pauses_seeks_and_changes_speed() {
+        let mut playback = playback();
+        let deck = &mut Deck::new(&mut playback);
+        for (wishes, tick) in [
+            (&[][..], 14),
+            (&[Wish::Faster], 42),
+            (&[Wish::TogglePause], 42),
+            (&[Wish::On(10 * SECOND)], 182),
+            (&[Wish::Back(SECOND)], 168),
+            (&[Wish::TickBack], 167),
+            (&[Wish::TickOn], 168),
+            (&[Wish::GoTo(Duration::MAX)], 600),
+            (&[Wish::Slower, Wish::Slower, Wish::TogglePause], 7),
+        ] {
+            assert_eq!(tick_after(deck, wishes, SECOND), tick, "{wishes:?}");
+        }
+    }
+
+    #[test]
+    fn the_clock_waits_for_a_long_seek() {
+        let mut playback = playback();
+        let mut deck = Deck::new(&mut playback);
+        deck.grant(Wish::GoTo(20 * SECOND));
+        let mut turns = 0..5;
+        deck.run(Duration::ZERO, || turns.next().is_some());
+        assert!(deck.is_seeking && deck.playback.time() < SECOND);
+        assert_eq!(tick_after(&mut deck, &[], SECOND), 280);
+    }
+
+    #[test]
+    fn the_chosen_pilot_is_followed_to_the_next_map() {
+        let mut playback = playback();
+        let deck = &mut Deck::new(&mut playback);
+        let mut nick_after = |wishes: &[Wish]| {
+            tick_after(deck, wishes, SECOND);
+            deck.eyes(&deck.playback.players()).unwrap().nick.clone()
+        };
+        assert_eq!(nick_after(&[]), "Øy 1");
+        assert_eq!(nick_after(&[Wish::PreviousPilot]), "Øy 5");
+        assert_eq!(nick_after(&[Wish::NextPilot, Wish::NextPilot]), "Øy 2");
+        assert_eq!(nick_after(&[Wish::GoTo(50 * SECOND)]), "Øy 2");
+    }
+}

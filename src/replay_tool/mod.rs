@@ -1,0 +1,106 @@
+//! `xp-replay`, which shows and checks recordings.
+
+mod naming;
+mod verify;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use xpilot_formats::{Diagnostic, printable};
+use xpilot_replay::{Ending, Error, MAX_BYTES, Playback, Recording};
+
+use crate::report;
+pub(crate) use naming::next_name;
+
+const AFTER_HELP: &str = "\
+While watching: Space pauses, Left and Right seek, Up and Down change the speed, and N and P
+choose the pilot.
+
+Exits with 0 if the recording is sound or only cut off, 1 if not, and 2 for wrong usage.";
+
+/// Plays a game that `xpilot` or `xpilots` has recorded with -recordFile.
+#[derive(Parser)]
+#[command(name = "xp-replay", version, after_help = AFTER_HELP)]
+struct Arguments {
+    /// Open no window: play the whole game again, and compare its digests.
+    #[arg(long)]
+    verify: bool,
+    /// The recording, or - for standard input.
+    file: PathBuf,
+}
+
+pub fn main() -> ExitCode {
+    report::exit(run(&Arguments::parse()))
+}
+
+/// Tells whether the recording is sound.
+fn run(Arguments { verify, file }: &Arguments) -> Result<bool, Diagnostic> {
+    let name = match file.to_string_lossy() {
+        name if name == "-" => "<stdin>".to_owned(),
+        name => printable(&name),
+    };
+    let bytes = read(file).map_err(|cause| {
+        Diagnostic::error("unreadable-file", format!("cannot read {name}: {cause}"))
+    })?;
+    let playback = Recording::new(bytes).and_then(Playback::new);
+    let mut playback = playback.map_err(|error| refusal(&name, &error))?;
+    if *verify {
+        report::println(verify::summary(&name, &mut playback))?;
+    } else {
+        watch(&name, &mut playback)?;
+    }
+    match playback.recording().ending() {
+        Ending::Fault(fault) => {
+            Err(refusal(&name, fault)
+                .with_help("the game up to there is sound, and can be watched"))
+        }
+        Ending::CutOff(place) => {
+            let message = format!("{name}: the recording is cut off {place}");
+            let help = "its program is still running, was killed, or ran out of room";
+            report::eprint(&[Diagnostic::warning("cut-off", message).with_help(help)]);
+            Ok(true)
+        }
+        _ => Ok(true),
+    }
+}
+
+#[cfg(feature = "window")]
+fn watch(name: &str, playback: &mut Playback) -> Result<(), Diagnostic> {
+    xpilot_desktop::watch(name, playback).map_err(|error| {
+        let failure = Diagnostic::error("no-window", error.to_string());
+        failure.with_help("--verify checks a recording without a window")
+    })
+}
+
+#[cfg(not(feature = "window"))]
+fn watch(_: &str, _: &mut Playback) -> Result<(), Diagnostic> {
+    Err(report::no_window().with_help("only --verify works without it"))
+}
+
+/// Reads no further than it takes to refuse what is no recording, or is endless.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut reader: Box<dyn Read> = match path == Path::new("-") {
+        true => Box::new(io::stdin().lock()),
+        false => Box::new(File::open(path)?),
+    };
+    let mut bytes = Vec::new();
+    reader.by_ref().take(1024).read_to_end(&mut bytes)?;
+    if Recording::new(bytes.clone()).is_ok() {
+        reader.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+fn refusal(name: &str, error: &Error) -> Diagnostic {
+    let found = |code| Diagnostic::error(code, format!("{name}: {error}"));
+    match error {
+        Error::NotARecording => found("no-recording")
+            .with_help("the original client's recordings are pictures, for the original xp-replay"),
+        Error::TooNew { .. } => found("newer-recording"),
+        Error::Diverged { .. } => found("diverged"),
+        _ => found("damaged-recording"),
+    }
+}

@@ -1,0 +1,176 @@
+//! Recording with the real server, and `xp-replay` as its users run it.
+#![cfg(test)]
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use xpilot_client::{Connection, Login, State};
+use xpilot_replay::{Ending, Playback, Recording};
+
+const FIXTURE: &[u8] = include_bytes!("../crates/replay/fixtures/rules-1.xpr");
+
+struct Server(Child);
+
+impl Server {
+    /// Through a shell, after `preamble`. Gives a pilot in its game too.
+    fn start(folder: &Path, preamble: &str) -> (Self, Connection) {
+        let script = format!(
+            "{preamble} exec \"$0\" -serverHost 127.0.0.1 -port 0 -robots 4 -recordFile game.xpr"
+        );
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_xpilots")]);
+        shell.current_dir(folder).env_remove("RUST_LOG");
+        let mut server = Self(
+            shell
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        );
+        let mut lines = BufReader::new(server.0.stdout.as_mut().unwrap()).lines();
+        let invitation = lines.next().unwrap().unwrap();
+        let address = invitation.split(' ').nth(2).unwrap().parse().unwrap();
+        (
+            server,
+            Connection::open(address, Login::new("Ann"), || ()).unwrap(),
+        )
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    loop {
+        match found() {
+            Some(it) => return it,
+            None => assert!(Instant::now() < deadline, "it never happened"),
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn tick(pilot: &Connection) -> u32 {
+    match pilot.state() {
+        State::Playing(game) => game.view.tick,
+        _ => 0,
+    }
+}
+
+/// The status, and all that was printed.
+fn run(command: &mut Command) -> (i32, String) {
+    let output = command.output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat());
+    (output.status.code().unwrap(), printed.unwrap())
+}
+
+fn verify(file: &Path) -> (i32, String) {
+    run(Command::new(env!("CARGO_BIN_EXE_xp-replay"))
+        .arg("--verify")
+        .arg(file))
+}
+
+fn played(file: &Path) -> Option<Playback> {
+    let mut playback = Playback::new(Recording::new(fs::read(file).ok()?).ok()?).ok()?;
+    playback.seek(Duration::MAX);
+    Some(playback)
+}
+
+#[test]
+fn a_server_that_is_killed_leaves_a_good_recording_and_the_next_one_leaves_it_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.xpr");
+    let (server, pilot) = Server::start(folder.path(), "");
+    let seen = wait_for(|| Some(tick(&pilot)).filter(|&tick| tick > 40));
+    wait_for(|| played(&file).filter(|it| it.world().tick() >= seen));
+    drop(server);
+
+    let (status, printed) = verify(&file);
+    assert_eq!(status, 0, "{printed}");
+    assert!(printed.contains("on 1 map with up to") && printed.contains("warning[cut-off]"));
+    assert!(
+        played(&file)
+            .unwrap()
+            .players()
+            .iter()
+            .any(|it| it.nick == "Ann")
+    );
+
+    let before = fs::read(&file).unwrap();
+    let mut again = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+    again.args(["-serverHost", "127.0.0.1", "-port", "0", "-recordFile"]);
+    let (status, printed) = run(again.arg(&file));
+    assert!(
+        status == 1 && printed.contains("exists already"),
+        "{printed}"
+    );
+    assert_eq!(fs::read(&file).unwrap(), before);
+}
+
+#[test]
+fn a_server_that_is_stopped_completes_its_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut server, pilot) = Server::start(folder.path(), "");
+    let seen = wait_for(|| Some(tick(&pilot)).filter(|&tick| tick > 5));
+    run(Command::new("sh").args(["-c", &format!("kill {}", server.0.id())]));
+    assert!(server.0.wait().unwrap().success());
+    let playback = played(&folder.path().join("game.xpr")).unwrap();
+    assert_eq!(playback.recording().ending(), &Ending::Complete);
+    assert!(playback.world().tick() >= seen);
+}
+
+#[test]
+fn a_file_that_cannot_grow_is_reported_and_the_game_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut server, pilot) = Server::start(folder.path(), "trap '' XFSZ; ulimit -f 1;");
+    let mut log = BufReader::new(server.0.stderr.take().unwrap()).lines();
+    let is_report =
+        |line: String| line.contains("the recording has stopped") && line.contains("game.xpr");
+    assert!(log.any(|line| is_report(line.unwrap())));
+    let seen = tick(&pilot);
+    wait_for(|| (tick(&pilot) > seen + 30).then_some(()));
+}
+
+#[test]
+fn verify_tells_sound_from_damaged_and_from_other_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.xpr");
+    let mut damaged = FIXTURE.to_vec();
+    damaged[FIXTURE.len() / 2] ^= 4;
+    for (bytes, status, words) in [
+        (FIXTURE, 0, "1:44 verified, on 3 maps"),
+        (&damaged[..], 1, "the recording is damaged at byte"),
+        (&b"mapData: x"[..], 1, "this is not a recording"),
+    ] {
+        fs::write(&file, bytes).unwrap();
+        let mut piped = Command::new(env!("CARGO_BIN_EXE_xp-replay"));
+        piped
+            .args(["--verify", "-"])
+            .stdin(File::open(&file).unwrap());
+        for (found, printed) in [verify(&file), run(&mut piped)] {
+            assert!(found == status && printed.contains(words), "{printed}");
+            assert!(!printed.contains("warning"), "{printed}");
+        }
+    }
+    assert!(
+        verify(&folder.path().join("none"))
+            .1
+            .contains("cannot read")
+    );
+    assert_eq!(run(&mut Command::new(env!("CARGO_BIN_EXE_xp-replay"))).0, 2);
+}
+
+#[test]
+fn the_manual_shows_the_example_as_it_is() {
+    let example = include_str!("../examples/pilot.rs").replace('\r', "");
+    let manual = include_str!("../docs/library.md").replace('\r', "");
+    assert!(example.lines().count() < 40 && manual.contains(&example));
+}
