@@ -21,4 +21,4 @@ pub use excerpt::Excerpt;
 pub use findings::{counted, listing};
 pub use map::Map;
 pub use ship::Ship;
-pub use source::{MAX_FILE_BYTES, Place, Source};
+pub use source::{MAX_FILE_BYTES, Place, Source, gzip};

@@ -1,11 +1,12 @@
 //! Text as people save it, and places in that text.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use flate2::read::MultiGzDecoder;
+use flate2::{Compression, GzBuilder};
 
 use crate::{Diagnostic, printable};
 
@@ -19,14 +20,24 @@ pub struct Source(Arc<Text>);
 struct Text {
     name: String,
     text: String,
+    encoding: Encoding,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
+        let encoding = Encoding {
+            mark: b"",
+            form: Form::Utf8,
+        };
+        Self::stored_as(encoding, name.as_ref(), text.into())
+    }
+
+    fn stored_as(encoding: Encoding, name: &str, text: String) -> Self {
         Self(Arc::new(Text {
-            name: printable(name.as_ref()),
-            text: text.into(),
+            name: printable(name),
+            text,
+            encoding,
             line_starts: OnceLock::new(),
         }))
     }
@@ -36,13 +47,7 @@ impl Source {
     /// # Errors
     /// The bytes are damaged gzip or UTF-16, or more than [`MAX_FILE_BYTES`].
     pub fn decode(name: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        Self::decode_with_encoding(name.as_ref(), bytes).map(|(source, _)| source)
-    }
-
-    pub(crate) fn decode_with_encoding(
-        name: &str,
-        bytes: &[u8],
-    ) -> Result<(Self, Encoding), Diagnostic> {
+        let name = name.as_ref();
         let refuse = |code, why: String| Diagnostic::error(code, format!("{name}: {why}"));
 
         let mut unpacked = Vec::new();
@@ -64,7 +69,7 @@ impl Source {
         }
 
         let (encoding, text) = Encoding::decode(bytes);
-        text.map(|text| (Self::new(name, text), encoding))
+        text.map(|text| Self::stored_as(encoding, name, text))
             .map_err(|why| refuse("bad-encoding", format!("damaged UTF-16 text: {why}")))
     }
 
@@ -74,6 +79,16 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.0.text
+    }
+
+    /// Whether it was read as Latin-1. Text that is all ASCII counts as UTF-8.
+    pub fn is_latin_1(&self) -> bool {
+        matches!(self.0.encoding.form, Form::Latin1)
+    }
+
+    /// Another text in this one's encoding. The error is a character which that lacks.
+    pub(crate) fn encode(&self, text: &str) -> Result<Vec<u8>, char> {
+        self.0.encoding.encode(text)
     }
 
     /// Each line's first byte offset and its text, without the LF, CRLF or CR that ends it.
@@ -149,9 +164,20 @@ pub(crate) fn is_gzip(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])
 }
 
+/// Packs a file in the way that [`Source::decode`] unpacks.
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    gzip_under(GzBuilder::new(), bytes)
+}
+
+pub(crate) fn gzip_under(header: GzBuilder, bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = header.write(Vec::new(), Compression::best());
+    let written = encoder.write_all(bytes).and_then(|()| encoder.finish());
+    written.expect("a vector takes all that is written to it")
+}
+
 /// How a text was stored.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Encoding {
+struct Encoding {
     /// The byte order mark, or nothing.
     mark: &'static [u8],
     form: Form,
@@ -191,8 +217,7 @@ impl Encoding {
         (Self { mark, form }, text)
     }
 
-    /// The error is a character that this encoding lacks.
-    pub(crate) fn encode(self, text: &str) -> Result<Vec<u8>, char> {
+    fn encode(self, text: &str) -> Result<Vec<u8>, char> {
         let mut bytes = self.mark.to_vec();
         match self.form {
             Form::Utf8 => bytes.extend(text.as_bytes()),
@@ -270,19 +295,9 @@ impl fmt::Display for Place {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
-    use flate2::{Compression, write::GzEncoder};
-
     use super::*;
 
     const TEXT: &str = "mapAuthor: Bjørn\nx\n";
-
-    fn gzip(bytes: &[u8]) -> Vec<u8> {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-        encoder.write_all(bytes).unwrap();
-        encoder.finish().unwrap()
-    }
 
     #[test]
     fn every_encoding_gives_the_same_text() {

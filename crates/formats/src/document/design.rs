@@ -75,7 +75,7 @@ pub(super) fn is_written(keyword: &str, body: &str) -> bool {
 }
 
 /// On one line, and with brackets for parentheses that would cut it short.
-fn free_text(text: &str) -> String {
+pub(super) fn free_text(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let text = words
         .filter(|word| !word.is_empty())

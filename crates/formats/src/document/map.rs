@@ -9,7 +9,7 @@ use super::original::{Original, finish_line, line_end, splice};
 use super::{Document, SymbolGrid, option_text};
 use crate::map::{self, MAX_SIDE, OldMap};
 use crate::options::{self, Layers, MAP_DATA, Spec, Text};
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Place, Source};
 
 const DELIMITER: &str = "EndOfMapdata";
 
@@ -29,6 +29,9 @@ struct AsRead {
     /// In today's format.
     source: Source,
     symbols: SymbolGrid,
+    /// The size that would hold all of the file's rows.
+    uncut_size: IVec2,
+    rows: Place,
     options: BTreeMap<&'static str, String>,
     blank: char,
 }
@@ -55,6 +58,21 @@ impl MapDocument {
     /// The file's own symbol for an empty block: a space or a dot.
     pub fn blank(&self) -> char {
         self.read.blank
+    }
+
+    /// The symbols, and to their right and below them what the file's rows have beyond the map's
+    /// size. That is kept only while the size stays, so a change of size should start from these.
+    pub fn uncut_symbols(&self) -> SymbolGrid {
+        if self.symbols.size() != self.read.symbols.size() {
+            return self.symbols.clone();
+        }
+        let size = self.read.uncut_size;
+        let written = SymbolGrid::from_lines(size, self.read.rows.lines().map(|(_, row)| row));
+        let corner = (size - self.symbols.size()).with_x(0);
+        SymbolGrid::from_fn(size, |cell| {
+            let symbol = self.symbols.get(cell - corner).or(written.get(cell));
+            symbol.unwrap_or(' ')
+        })
     }
 
     /// The value as it is written, if the map sets the option.
@@ -179,8 +197,17 @@ impl AsRead {
             ))
         };
         let count = |blank| grid.as_str().bytes().filter(|&byte| byte == blank).count();
+        // What follows the rows of a grid that never closes may be a signature.
+        let most = if grid.is_closed { MAX_SIDE } else { size.y };
+        let rows = grid.place.lines().map(|(_, row)| row).take(most as usize);
+        let width = |row: &str| row.trim_end().chars().take(MAX_SIDE as usize).count() as i32;
+        let ends = (1..)
+            .zip(rows.clone())
+            .map(|(y, row)| IVec2::new(width(row), y));
         Ok(Self {
-            symbols: SymbolGrid::from_lines(size, grid.place.lines().map(|(_, line)| line)),
+            uncut_size: ends.fold(size, IVec2::max),
+            rows: grid.place.clone(),
+            symbols: SymbolGrid::from_lines(size, rows),
             options: options::all().iter().filter_map(given).collect(),
             blank: if count(b'.') > count(b' ') { '.' } else { ' ' },
             source,

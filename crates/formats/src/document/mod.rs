@@ -24,7 +24,7 @@ use crate::Diagnostic;
 
 pub use design::Design;
 pub use map::MapDocument;
-pub use ships::ShipsDocument;
+pub use ships::{Damage, ShipsDocument};
 pub use symbols::SymbolGrid;
 
 pub trait Document: Clone + PartialEq {

@@ -1,13 +1,12 @@
 //! A file as it was read, and the writing of another text in its manner.
 
-use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
+use flate2::GzBuilder;
 use flate2::read::GzDecoder;
-use flate2::{Compression, GzBuilder};
 
-use crate::source::{Encoding, is_gzip};
+use crate::source::{gzip_under, is_gzip};
 use crate::{Diagnostic, MAX_FILE_BYTES, Source};
 
 #[derive(Clone, Debug)]
@@ -15,17 +14,14 @@ pub(super) struct Original {
     pub(super) source: Source,
     pub(super) gzip: bool,
     bytes: Arc<[u8]>,
-    encoding: Encoding,
 }
 
 impl Original {
     pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let (source, encoding) = Source::decode_with_encoding(name, bytes)?;
         Ok(Self {
-            source,
+            source: Source::decode(name, bytes)?,
             gzip: is_gzip(bytes),
             bytes: bytes.into(),
-            encoding,
         })
     }
 
@@ -33,7 +29,7 @@ impl Original {
         if text == self.source.text() && self.gzip == is_gzip(&self.bytes) {
             return Ok(self.bytes.to_vec());
         }
-        let bytes = self.encoding.encode(text).map_err(|lacking| {
+        let bytes = self.source.encode(text).map_err(|lacking| {
             let message = format!("the file is in Latin-1, which has no `{lacking}`");
             Diagnostic::error("bad-encoding", message).with_help("take that character out")
         })?;
@@ -64,9 +60,7 @@ impl Original {
                 .into_iter()
                 .fold(builder, GzBuilder::comment);
         }
-        let mut encoder = builder.write(Vec::new(), Compression::best());
-        let written = encoder.write_all(bytes).and_then(|()| encoder.finish());
-        written.expect("a vector takes all that is written to it")
+        gzip_under(builder, bytes)
     }
 }
 

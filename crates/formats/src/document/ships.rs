@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::design::is_written;
+use super::design::{free_text, is_written};
 use super::original::{Original, finish_line, line_end, splice, start_of_line, whole_lines};
 use super::{Design, Document};
 use crate::ship::{self, Collection, Entry};
-use crate::{Diagnostic, Source};
+use crate::{Diagnostic, Excerpt, Source};
 
 /// The text between the ships stays as it is, and so does each group of a ship that is not changed.
 #[derive(Clone, Debug)]
@@ -15,7 +15,24 @@ pub struct ShipsDocument {
     /// Those of the file in its order, and then the new ones.
     ships: Vec<Slot>,
     original: Original,
-    read: Arc<[(Range<usize>, Arc<Design>)]>,
+    read: Arc<[AsRead]>,
+}
+
+/// A ship that is too damaged to make out has its name and no points.
+#[derive(Debug)]
+struct AsRead {
+    span: Range<usize>,
+    design: Arc<Design>,
+    damage: Option<Damage>,
+}
+
+/// A ship's text holds points that its [`Design`] lacks. A change to the design may drop them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Damage {
+    /// As the file has it, and with the name that it is listed under, to mend and parse anew.
+    pub text: String,
+    pub cause: Diagnostic,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +54,15 @@ impl ShipsDocument {
 
     pub fn get(&self, index: usize) -> Option<&Design> {
         Some(&self.ships.get(index)?.design)
+    }
+
+    /// `None` for a sound ship, and once a ship's points are changed.
+    pub fn damage(&self, index: usize) -> Option<&Damage> {
+        let slot = self.ships.get(index)?;
+        let read = &self.read[slot.origin?];
+        read.damage
+            .as_ref()
+            .filter(|_| slot.design.has_points_of(&read.design))
     }
 
     /// # Panics
@@ -62,7 +88,13 @@ impl ShipsDocument {
         let text = self.original.source.text();
         let mut slots = self.ships.iter().peekable();
         let mut edits = Vec::new();
-        for (index, (span, old)) in self.read.iter().enumerate() {
+        for (
+            index,
+            AsRead {
+                span, design: old, ..
+            },
+        ) in self.read.iter().enumerate()
+        {
             match slots.next_if(|slot| slot.origin == Some(index)) {
                 None => edits.push((whole_lines(text, span.clone()), String::new())),
                 Some(slot) if slot.design == *old => {}
@@ -132,27 +164,40 @@ fn rewrite(text: &str, old: &Design, new: &Design) -> String {
             });
         }
         edits.extend(spans.map(|span| {
-            (
-                text[..span.start].trim_end_matches(' ').len()..span.end,
-                String::new(),
-            )
+            // The blanks before it go too, unless they are the end of a group that never closes.
+            let ends = groups.iter().map(|(other, _)| other.end);
+            let floor = ends
+                .take_while(|&end| end <= span.start)
+                .last()
+                .unwrap_or(0);
+            let start = text[..span.start].trim_end_matches(' ').len().max(floor);
+            (start..span.end, String::new())
         }));
     }
     let edited = splice(text, edits);
     match &read_ships(&Source::new("ship", &*edited)).unwrap_or_default()[..] {
-        [(_, again)] if again.has_points_of(new) => edited,
+        [again] if again.design.has_points_of(new) => edited,
         _ => new.to_string(),
     }
 }
 
-type Found = Vec<(Range<usize>, Arc<Design>)>;
-
-/// A ship that is too damaged to make out has its name and no points.
-fn read_ships(source: &Source) -> Result<Found, Diagnostic> {
+fn read_ships(source: &Source) -> Result<Vec<AsRead>, Diagnostic> {
     let read = |entry: &Entry| {
         let mut design = Design::of_entry(entry).unwrap_or_default();
         design.name = entry.name().unwrap_or_default().to_owned();
-        (entry.place().span(), Arc::new(design))
+        let damage = entry.damage().map(|(text, cause)| {
+            let is_listed = Entry::from(Excerpt::new("ship", text)).name() != entry.name();
+            let text = match is_listed {
+                true => format!("(name: {}) {text}", free_text(&design.name)),
+                false => text.to_owned(),
+            };
+            Damage { text, cause }
+        });
+        AsRead {
+            span: entry.place().span(),
+            design: Arc::new(design),
+            damage,
+        }
     };
     Ok(Collection::read(source)?
         .entries()
@@ -165,9 +210,9 @@ impl Document for ShipsDocument {
     fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let original = Original::read(name, bytes)?;
         let read = read_ships(&original.source)?;
-        let slot = |(index, (_, design)): (usize, &(_, Arc<Design>))| Slot {
+        let slot = |(index, ship): (usize, &AsRead)| Slot {
             origin: Some(index),
-            design: design.clone(),
+            design: ship.design.clone(),
         };
         Ok(Self {
             ships: read.iter().enumerate().map(slot).collect(),

@@ -217,4 +217,14 @@ impl Entry {
         let points = |part| draft.points(part).iter().map(|point| point.at).collect();
         Some((draft.author.clone(), Part::all().map(points).collect()))
     }
+
+    /// The text, and why the reader passes over some or all of its points, if it does.
+    pub(crate) fn damage(&self) -> Option<(&str, Diagnostic)> {
+        let mut findings = Findings::new(&self.shape, Strictness::Lenient);
+        read::draft(&mut findings);
+        let loses_points =
+            |it: &Diagnostic| it.is_error() || matches!(it.code, "bad-point" | "too-many-points");
+        let cause = findings.finish().into_iter().find(loses_points)?;
+        Some((self.shape.text(), cause))
+    }
 }

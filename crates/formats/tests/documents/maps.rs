@@ -131,8 +131,49 @@ const STARTS: [&str; 6] = [
     "mapWidth: 2\nmapHeight: 2\nmapData: \\multiline: Never",
 ];
 
+/// What untidy maps are made of.
+const SCRAPS: [&str; 16] = [
+    "mapData: \\multiline: End\n_x\nxø#\nEnd\n",
+    "mapData: \\multiline: End\n",
+    "mapData: _ # row\n",
+    "End\n",
+    "_x\n",
+    "mapName: Old",
+    "mapName:\n",
+    "mapName: \\multiline: End\n",
+    "mapWidth: 2\n",
+    "mapHeight: \\override: 3\n",
+    "gravity: 1\n",
+    "define: M \\multiline: End\n",
+    "expand: M\n",
+    " # note\n",
+    "\r\n",
+    "\0",
+];
+
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn a_change_to_an_untidy_map_spares_its_other_options_or_is_refused(
+        files in prop::collection::vec(prop::collection::vec(prop::sample::select(&SCRAPS[..]), 1..8), 8),
+        size in prop::option::of((1..5, 1..5)),
+        name in prop::option::of("[a-z#]{1,3}"),
+    ) {
+        let gravity = options::find("gravity").unwrap();
+        for text in files.iter().map(|scraps| scraps.concat()) {
+            let Ok(mut map) = MapDocument::read("test", text.as_bytes()) else { continue };
+            if let Some(size) = size {
+                map.symbols = SymbolGrid::new(size.into(), '.');
+            }
+            map.symbols.set(IVec2::ZERO, 'q');
+            set(&mut map, "mapName", name.as_deref());
+            if let Ok(bytes) = map.to_bytes() {
+                let again = MapDocument::read("test", &bytes)?;
+                prop_assert_eq!(again.option(gravity), map.option(gravity), "{:?}", text);
+            }
+        }
+    }
 
     #[test]
     fn what_is_written_loads_as_what_was_drawn(

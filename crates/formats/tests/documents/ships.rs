@@ -77,6 +77,41 @@ fn a_design_leaves_its_defaults_unsaid() {
     );
 }
 
+#[test]
+fn an_old_ship_that_lacks_a_parenthesis_can_be_redrawn() {
+    let saved = edited(
+        "(3,1,2)(15,0 (-9,8) (-9,-8)\n",
+        |ships: &mut ShipsDocument| {
+            ships.set(0, Design::parse("(SH: 14,0 -9,8 -9,-8)").unwrap());
+        },
+    );
+    assert_eq!(saved, "(shape: 14,0 -9,8 -9,-8)\n");
+}
+
+/// What damaged ships are made of.
+const SCRAPS: [&str; 20] = [
+    "(3,1,2)",
+    "(15,0)",
+    "(-9,8",
+    "(-9,-8)",
+    "(SH: 15,0 -9,9 -9,-9)",
+    "(SH: 1,1",
+    "(LG: 1,1)",
+    "(EN:",
+    "(NM: Bjørn)",
+    "(NM: (",
+    "(AU: x",
+    "(fine",
+    "(colour: red)",
+    "Name = ",
+    ")",
+    " ",
+    "\n",
+    "\\\n",
+    "\n  ",
+    "\n# ",
+];
+
 fn design() -> impl Strategy<Value = Design> {
     let points = |part: Part| prop::collection::vec((-15..=15, -15..=15), 0..=part.capacity());
     let parts: Vec<_> = Part::all().map(points).collect();
@@ -104,6 +139,25 @@ proptest! {
         }
         let again = ShipsDocument::read("fleet", &ships.to_bytes()?)?;
         prop_assert_eq!(Vec::from_iter(again.designs()), Vec::from_iter(ships.designs()));
+    }
+
+    #[test]
+    fn a_change_among_damaged_ships_spares_the_others_or_is_refused(
+        files in prop::collection::vec(prop::collection::vec(prop::sample::select(&SCRAPS[..]), 1..14), 12),
+        new in design(),
+    ) {
+        for text in files.iter().map(|scraps| scraps.concat()) {
+            let ships = ShipsDocument::read("fleet", text.as_bytes())?;
+            for index in 0..ships.designs().len() {
+                let mut changed = ships.clone();
+                changed.set(index, new.clone());
+                let Ok(bytes) = changed.to_bytes() else { continue };
+                let again = ShipsDocument::read("fleet", &bytes)?;
+                for other in (0..ships.designs().len()).filter(|&other| other != index) {
+                    prop_assert_eq!(again.get(other), ships.get(other), "{:?}", text);
+                }
+            }
+        }
     }
 
     #[test]
