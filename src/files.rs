@@ -1,15 +1,13 @@
 //! Reading and writing the files that users name.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
-use xpilot_formats::{Diagnostic, MAX_FILE_BYTES, Source};
+use xpilot_formats::{Diagnostic, MAX_FILE_BYTES, Source, gzip};
+use xpilot_workshop::disk;
 
 use crate::report;
-
-/// The code of the error for a file that is not overwritten.
-pub const EXISTS: &str = "file-exists";
 
 /// Whether a file that exists may be replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,50 +48,30 @@ fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes a file whole or not at all, by way of a temporary one beside it. `-` is standard output.
+/// Writes a file whole or not at all, and gzipped if its name says so. `-` is standard output.
 ///
 /// # Errors
-/// [`EXISTS`], or the file cannot be written. The message names the path.
+/// [`disk::EXISTS`], or the file cannot be written. The message names the path.
 pub fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(), Diagnostic> {
     if path == Path::new("-") {
         return report::print(bytes);
     }
-    let name = path.display();
-    replace(path, bytes, overwrite).map_err(|cause| match cause.kind() {
-        ErrorKind::AlreadyExists => Diagnostic::error(EXISTS, format!("{name} exists already"))
-            .with_help("choose another name, or overwrite it with -f"),
-        // Without the temporary file's name, which the user has never heard of.
-        kind => Diagnostic::error("unwritable", format!("cannot write {name}: {kind}")),
-    })
-}
-
-fn replace(path: &Path, bytes: &[u8], overwrite: Overwrite) -> io::Result<()> {
-    let old = path.metadata().ok();
-    // A rename would put a plain file in place of a pipe or a device.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
+    let packed = disk::is_named_gzip(path).then(|| gzip(bytes));
+    let bytes = packed.as_deref().unwrap_or(bytes);
+    // A pipe or a device takes what it is given, and has nothing to lose.
+    if path
+        .metadata()
+        .is_ok_and(|it| !it.is_file() && !it.is_dir())
+    {
+        return fs::write(path, bytes).map_err(|cause| disk::unwritable(path, &cause));
     }
-    // A link stays a link.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    // Opened as any new file is, so that its permissions are the usual ones.
-    let mut new = tempfile::Builder::new()
-        .prefix(".xpilot")
-        .make_in(path.parent().unwrap_or(&path), |path| {
-            File::create_new(path)
-        })?;
-    if let Some(old) = old.filter(|_| overwrite == Overwrite::Yes) {
-        if old.permissions().readonly() {
-            return Err(ErrorKind::PermissionDenied.into());
-        }
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.write_all(bytes)?;
-    new.as_file().sync_all()?;
     match overwrite {
-        Overwrite::Yes => new.persist(path)?,
-        Overwrite::No => new.persist_noclobber(path)?,
-    };
-    Ok(())
+        Overwrite::Yes => disk::replace(path, bytes),
+        Overwrite::No => disk::create(path, bytes).map_err(|error| match error.code {
+            disk::EXISTS => error.with_help("choose another name, or overwrite it with -f"),
+            _ => error,
+        }),
+    }
 }
 
 #[cfg(test)]
@@ -115,7 +93,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("cave.xp");
         write(&path, b"first", Overwrite::No).unwrap();
-        assert_eq!(write(&path, b"", Overwrite::No).unwrap_err().code, EXISTS);
+        assert_eq!(
+            write(&path, b"", Overwrite::No).unwrap_err().code,
+            disk::EXISTS
+        );
         assert_eq!(fs::read(&path).unwrap(), b"first");
         write(&path, b"second", Overwrite::Yes).unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"second");
@@ -123,17 +104,23 @@ mod tests {
     }
 
     #[test]
+    fn a_name_that_ends_in_gz_is_gzipped() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("cave.xp.gz");
+        write(&path, b"rows", Overwrite::No).unwrap();
+        assert!(fs::read(&path).unwrap().starts_with(&[0x1f, 0x8b]));
+        assert_eq!(read(&path).unwrap().text(), "rows");
+    }
+
+    #[test]
     #[cfg(unix)]
-    fn a_link_and_the_permissions_outlive_a_rewrite() {
-        use std::os::unix::fs::{PermissionsExt, symlink};
+    fn a_link_to_a_file_yet_to_be_made_stays_a_link_and_a_device_a_device() {
         let folder = tempfile::tempdir().unwrap();
         let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
-        fs::write(&file, "old").unwrap();
-        fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
-        symlink(&file, &link).unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
         write(&link, b"new", Overwrite::Yes).unwrap();
         assert_eq!(fs::read(&file).unwrap(), b"new");
-        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+        write(Path::new("/dev/null"), b"new", Overwrite::No).unwrap();
     }
 
     #[test]

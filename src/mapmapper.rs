@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use xpilot_formats::map::{self, OldMap};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Severity, Source, printable};
+use xpilot_workshop::disk;
 
 use crate::files::{self, Overwrite};
 use crate::report;
@@ -46,15 +47,15 @@ fn run(arguments: &[OsString]) -> Result<bool, Diagnostic> {
     }
     let [old, new] = [0, 1].map(|n| names.get(n).map_or(Path::new("-"), Path::new));
 
-    let text = convert(&files::read(old)?)?;
-    match files::write(new, text.as_bytes(), overwrite) {
-        Err(error) if error.code == files::EXISTS => {
+    let bytes = convert(&files::read(old)?)?;
+    match files::write(new, &bytes, overwrite) {
+        Err(error) if error.code == disk::EXISTS => {
             // After a map, what is left of standard input is no answer.
             if old == Path::new("-") || !may_overwrite(new) {
                 eprintln!("Not overwritten");
                 return Ok(false);
             }
-            files::write(new, text.as_bytes(), Overwrite::Yes)?;
+            files::write(new, &bytes, Overwrite::Yes)?;
         }
         written => written?,
     }
@@ -62,7 +63,7 @@ fn run(arguments: &[OsString]) -> Result<bool, Diagnostic> {
 }
 
 /// Also prints what is doubtful about the map.
-fn convert(source: &Source) -> Result<String, Diagnostic> {
+fn convert(source: &Source) -> Result<Vec<u8>, Diagnostic> {
     let loaded = map::load(source, &Layers::stock());
     let Some(old) = OldMap::parse(source) else {
         let help = match loaded.map {
@@ -80,7 +81,11 @@ fn convert(source: &Source) -> Result<String, Diagnostic> {
         doubt.severity = doubt.severity.min(Severity::Warning);
     }
     report::eprint(&doubts);
-    Ok(text)
+    // Original programs show a title byte by byte, so Latin-1 must stay Latin-1.
+    Ok(match source.is_latin_1() {
+        true => text.chars().map(|letter| letter as u8).collect(),
+        false => text.into_bytes(),
+    })
 }
 
 fn may_overwrite(path: &Path) -> bool {

@@ -1,13 +1,13 @@
 //! Finding and loading the map that the options name.
 
-use std::hash::{BuildHasher, RandomState};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use xpilot_formats::map::{self, Loaded};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Source};
-use xpilot_workshop::generate::{Kind, Plan};
+use xpilot_workshop::disk;
+pub use xpilot_workshop::generate::WILD;
+use xpilot_workshop::generate::{Kind, Plan, any_seed};
 
 use crate::files;
 
@@ -18,12 +18,6 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("serpent", include_str!("../assets/maps/serpent.xp")),
     ("tour", include_str!("../assets/maps/tour.xp")),
 ];
-
-/// The name that stands for a new map.
-pub const WILD: &str = "wild";
-
-/// Tried in this order after a map's name.
-const ENDINGS: [&str; 6] = ["", ".gz", ".xp", ".xp.gz", ".map", ".map.gz"];
 
 /// The names of the built-in maps, the default first.
 pub fn built_in() -> impl Iterator<Item = &'static str> {
@@ -75,10 +69,10 @@ fn find_for(name: &Path, layers: &Layers) -> Result<Source, Diagnostic> {
     if name == Path::new("-") {
         return files::read(name);
     }
-    let candidates = candidates(name);
-    if let Some(path) = candidates.iter().find(|path| may_be_file(path)) {
-        return files::read(path);
-    }
+    let tried = match disk::find_map(name) {
+        Ok(path) => return files::read(&path),
+        Err(tried) => tried,
+    };
     let is_named = |map: &str| {
         let name = name.as_os_str();
         name.eq_ignore_ascii_case(map) || name.eq_ignore_ascii_case(format!("{map}.xp"))
@@ -86,7 +80,7 @@ fn find_for(name: &Path, layers: &Layers) -> Result<Source, Diagnostic> {
     match BUILT_IN.iter().find(|(map, _)| is_named(map)) {
         Some(map) => Ok(built_in_source(map)),
         None if is_named(WILD) => wild(layers),
-        None => Err(not_found(name, &candidates)),
+        None => Err(not_found(name, &tried)),
     }
 }
 
@@ -108,33 +102,6 @@ fn wild(layers: &Layers) -> Result<Source, Diagnostic> {
     let text =
         (plan.map_text()).map_err(|cause| Diagnostic::error("bad-size", cause.to_string()))?;
     Ok(Source::new(format!("{WILD} (seed {})", plan.seed), text))
-}
-
-/// Short enough to remember, if the map turns out well.
-pub(crate) fn any_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
-}
-
-fn candidates(name: &Path) -> Vec<PathBuf> {
-    let endings = match name.extension() {
-        _ if name.as_os_str().is_empty() => &[],
-        Some(ending) if ending == "gz" => &ENDINGS[..1],
-        _ => &ENDINGS[..],
-    };
-    let with = |ending| {
-        let mut path = name.as_os_str().to_owned();
-        path.push(ending);
-        PathBuf::from(path)
-    };
-    endings.iter().map(with).collect()
-}
-
-/// A file that is there but out of reach must be reported, and not passed over for another.
-fn may_be_file(path: &Path) -> bool {
-    match path.metadata() {
-        Ok(found) => !found.is_dir(),
-        Err(cause) => !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
-    }
 }
 
 fn built_in_source((name, text): &(&str, &str)) -> Source {

@@ -7,9 +7,9 @@ use clap::error::ErrorKind;
 use clap::{Args, Error};
 use glam::IVec2;
 use xpilot_formats::Diagnostic;
-use xpilot_workshop::generate::{Kind, Plan};
+use xpilot_workshop::generate::{Kind, Plan, any_seed};
 
-use crate::{files, maps};
+use crate::files;
 
 #[derive(Args)]
 pub(super) struct New {
@@ -54,7 +54,7 @@ fn size(text: &str) -> Result<IVec2, &'static str> {
 
 impl New {
     pub(super) fn run(&self) -> Result<bool, Diagnostic> {
-        let mut plan = Plan::new(self.kind, self.seed.unwrap_or_else(maps::any_seed));
+        let mut plan = Plan::new(self.kind, self.seed.unwrap_or_else(any_seed));
         plan.size = self.size.unwrap_or(plan.size);
         plan.bases = self.bases.unwrap_or(plan.bases);
         let text = (plan.map_text()).unwrap_or_else(|cause| {

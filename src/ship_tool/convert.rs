@@ -1,5 +1,7 @@
 //! `xp-ship convert`.
 
+use std::ffi::OsString;
+use std::fs;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -39,6 +41,20 @@ enum To {
 }
 
 impl Convert {
+    /// Only the chosen ships are written, so all else in a file that they came from would be lost.
+    pub(super) fn spare(&self, inputs: &[OsString]) -> Result<(), Diagnostic> {
+        let output = fs::canonicalize(&self.output).ok();
+        let is_output = |input| output.is_some() && fs::canonicalize(input).ok() == output;
+        if self.output.as_os_str() == "-" || !inputs.iter().any(is_output) {
+            return Ok(());
+        }
+        let message = format!(
+            "{} is the file being converted, and would lose all but the converted ships",
+            self.output.display()
+        );
+        Err(Diagnostic::error("cannot-convert", message).with_help("write to another file"))
+    }
+
     /// Writes a line for each ship that can be converted, and tells whether all could.
     pub(super) fn run(&self, ships: &[Checked]) -> Result<bool, Diagnostic> {
         let format = match self.to {

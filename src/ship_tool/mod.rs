@@ -119,7 +119,10 @@ fn run(command: Command) -> Result<bool, Diagnostic> {
         Command::Show { output, ships } => show::show(&ships.read(Lenient)?, output.as_ref()),
         Command::List { json, files } if files.is_empty() => show::list(&input::built_in(), json),
         Command::List { json, files } => show::list(&input::read_all(&files, Lenient), json),
-        Command::Convert { convert, ships } => convert.run(&ships.read(Lenient)?),
+        Command::Convert { convert, ships } => {
+            convert.spare(&ships.ships)?;
+            convert.run(&ships.read(Lenient)?)
+        }
         #[cfg(feature = "window")]
         Command::Edit { file } => crate::play::studio::edit_ship(file.as_deref()).map(|()| true),
         #[cfg(not(feature = "window"))]

@@ -1,5 +1,7 @@
 //! `mapmapper`, and games on what it writes.
 
+use std::fs;
+
 use xpilot_formats::map::Mode;
 
 use crate::Desk;
@@ -74,4 +76,22 @@ fn a_map_of_today_is_told_from_other_mistakes() {
     let run = Desk::with(&[]).run_reading("mapmapper", "mapData: _\n");
     assert_eq!((run.status, &*run.out), (1, ""));
     assert!(run.err.contains("today's format already"), "{}", run.err);
+}
+
+#[test]
+fn a_title_keeps_its_bytes() {
+    let desk = Desk::with(&[]);
+    for title in [&b"Troms\xf8"[..], "Tromsø".as_bytes()] {
+        fs::write(
+            desk.path("old"),
+            [b"1x1\n0\n", title, b"\nUs\n*\n"].concat(),
+        )
+        .unwrap();
+        assert_eq!(desk.run("mapmapper -f old new").status, 0);
+        let new = fs::read(desk.path("new")).unwrap();
+        assert!(
+            new.split(|&byte| byte == b'\n')
+                .any(|line| line.ends_with(title))
+        );
+    }
 }

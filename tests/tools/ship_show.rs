@@ -69,13 +69,13 @@ fn list_gives_names_authors_and_places() {
 
 #[test]
 fn convert_never_costs_an_author_a_ship() {
-    let desk = desk();
+    let desk = Desk::with(&[("fleet.shp", FLEET), ("copy.shp", FLEET)]);
     for (arguments, code) in [("--name Dart", "file-exists"), ("-f", "cannot-convert")] {
         let run = desk.run(&format!(
-            "xp-ship convert --to old fleet.shp -o fleet.shp {arguments}"
+            "xp-ship convert --to old fleet.shp -o copy.shp {arguments}"
         ));
         assert!(run.status == 1 && run.err.contains(code), "{}", run.err);
-        assert_eq!(desk.read("fleet.shp"), FLEET);
+        assert_eq!(desk.read("copy.shp"), FLEET);
     }
     let run = desk.run("xp-ship convert --to old fleet.shp");
     assert_eq!(run.out.lines().count(), 2);
@@ -84,4 +84,17 @@ fn convert_never_costs_an_author_a_ship() {
         "{}",
         run.err
     );
+}
+
+#[test]
+fn converting_a_file_onto_itself_is_refused() {
+    let fleet = "Ours\n(NM: One)(SH: 15,0 -9,9 -9,-9)\n(NM: Two)(SH: 14,0 -9,9 -9,-9)\n";
+    let desk = Desk::with(&[("fleet", fleet)]);
+    let run = desk.run("xp-ship convert --to long --name One -f -o ./fleet fleet");
+    assert!(
+        run.status == 1 && run.err.contains("being converted"),
+        "{}",
+        run.err
+    );
+    assert_eq!(desk.read("fleet"), fleet);
 }

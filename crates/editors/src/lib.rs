@@ -6,7 +6,6 @@
 #[cfg(test)]
 mod author;
 mod desk;
-pub mod disk;
 mod input;
 mod map;
 pub mod paint;
@@ -17,6 +16,7 @@ use xpilot_formats::{Diagnostic, Ship, Source};
 
 pub use map::MapEditor;
 pub use ship::ShipEditor;
+pub use xpilot_workshop::disk;
 
 pub trait Editor {
     /// Fills `ui`, and takes its input.

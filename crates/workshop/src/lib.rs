@@ -1,6 +1,7 @@
-//! What authors do to ships and maps: analysis, generation, and edits with undo.
+//! What authors do to ships and maps: analysis, generation, edits with undo, and safe saving.
 
 pub mod analysis;
 pub mod convert;
+pub mod disk;
 pub mod edit;
 pub mod generate;

@@ -14,9 +14,15 @@ const MAX_ROBOTS: usize = 24;
 
 impl<D: Document> Desk<D> {
     /// Comes first in a frame. `starts` fills the menu New, and gives the document chosen there.
-    pub(crate) fn show(&mut self, ui: &mut Ui, starts: impl FnOnce(&mut Ui) -> Option<D>) {
+    /// While the editor `has_dialog` of its own, no key starts a command.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        has_dialog: bool,
+        starts: impl FnOnce(&mut Ui) -> Option<D>,
+    ) {
         theme::apply(ui.style_mut());
-        self.is_covered = self.dialog.is_some() || Popup::is_any_open(ui.ctx());
+        self.is_covered = has_dialog || self.dialog.is_some() || Popup::is_any_open(ui.ctx());
         let is_press = |event: &egui::Event| {
             matches!(
                 event,

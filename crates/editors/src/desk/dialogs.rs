@@ -47,12 +47,7 @@ impl<D: Document> Desk<D> {
                     Answer::Chosen(path) => self.save_to(self.with_ending(path), then),
                 }
             }
-            Dialog::Replace(path, then) => {
-                let why = if self.known_bytes(&path).is_some() {
-                    "was changed by another program"
-                } else {
-                    "exists already"
-                };
+            Dialog::Replace(path, why, then) => {
                 let text = format!("{} {why}.", printable(&path.to_string_lossy()));
                 match ask(
                     context,
@@ -60,7 +55,7 @@ impl<D: Document> Desk<D> {
                     &text,
                     &["Choose another name", "Replace it", CANCEL],
                 ) {
-                    None => self.dialog = Some(Dialog::Replace(path, then)),
+                    None => self.dialog = Some(Dialog::Replace(path, why, then)),
                     Some(0) => self.save_as(then),
                     Some(1) => self.write(path, then),
                     Some(_) => {}

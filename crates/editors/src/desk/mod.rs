@@ -32,8 +32,10 @@ pub(crate) struct Desk<D> {
 
 struct File {
     path: PathBuf,
-    /// As we last read or wrote them. `None` if it was not there, or is not to be replaced unasked.
+    /// As we last read or wrote them. `None` if it was not there.
     bytes: Option<Vec<u8>>,
+    /// Why it is not to be replaced unasked.
+    caution: Option<&'static str>,
 }
 
 /// What the editor has to act on.
@@ -56,8 +58,8 @@ enum Dialog<D> {
     Unsaved(Then<D>),
     Open(Chooser),
     SaveAs(Chooser, Then<D>),
-    /// The file holds something that we did not put there.
-    Replace(PathBuf, Then<D>),
+    /// With what there is to say against it.
+    Replace(PathBuf, &'static str, Then<D>),
     NotSaved(Diagnostic, Then<D>),
 }
 
@@ -118,10 +120,11 @@ impl<D: Document> Desk<D> {
         self.once_safe(Then::Leave(Request::Quit));
     }
 
-    /// Saving over the file will need the author's yes.
-    pub(crate) fn protect_file(&mut self) {
+    /// Saving over the file will need the author's yes. `why` follows its name in a sentence.
+    pub(crate) fn protect_file(&mut self, why: &'static str) {
+        self.tell(Ok(format!("{} {why}.", self.file_name())));
         if let Some(file) = &mut self.file {
-            file.bytes = None;
+            file.caution = Some(why);
         }
     }
 
@@ -142,6 +145,7 @@ impl<D: Document> Desk<D> {
             self.file = Some(File {
                 path: usual,
                 bytes: None,
+                caution: None,
             });
             self.tell(Ok(format!("{} is a new file.", self.file_name())));
         }
@@ -160,6 +164,7 @@ impl<D: Document> Desk<D> {
         self.begin(D::read(&path.to_string_lossy(), &bytes)?);
         self.file = Some(File {
             path: path.into(),
+            caution: None,
             bytes: Some(bytes),
         });
         Ok(())
@@ -217,20 +222,26 @@ impl<D: Document> Desk<D> {
     }
 
     fn save_to(&mut self, path: PathBuf, then: Then<D>) {
-        let is_unchanged = |known: &[u8]| disk::read(&path).is_ok_and(|bytes| bytes == known);
-        if !path.exists() || self.known_bytes(&path).is_some_and(is_unchanged) {
-            self.write(path, then);
-        } else {
-            self.dialog = Some(Dialog::Replace(path, then));
+        let objection = match self.known_bytes(&path) {
+            _ if !path.exists() => None,
+            None => Some("exists already"),
+            Some(known) if disk::read(&path).is_ok_and(|bytes| bytes == known) => {
+                self.file.as_ref().and_then(|file| file.caution)
+            }
+            Some(_) => Some("was changed by another program"),
+        };
+        match objection {
+            None => self.write(path, then),
+            Some(why) => self.dialog = Some(Dialog::Replace(path, why, then)),
         }
     }
 
     fn write(&mut self, path: PathBuf, then: Then<D>) {
         self.history.commit();
         let mut document = self.document().clone();
-        // Original servers know gzip by the name alone. A file that was there keeps its own way.
+        // A file that was there keeps its own way.
         let old = self.known_bytes(&path);
-        let by_name = || path.extension().is_some_and(|ending| ending == "gz");
+        let by_name = || disk::is_named_gzip(&path);
         document.set_gzip(old.map_or_else(by_name, |old| old.starts_with(&[0x1f, 0x8b])));
         match document
             .to_bytes()
@@ -241,6 +252,7 @@ impl<D: Document> Desk<D> {
                 self.saved = self.document().clone();
                 self.file = Some(File {
                     path,
+                    caution: None,
                     bytes: Some(bytes),
                 });
                 self.proceed(then);

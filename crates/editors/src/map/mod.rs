@@ -13,7 +13,6 @@ mod tests;
 mod toolbar;
 mod view;
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use egui::{CentralPanel, Frame, Panel, Ui};
@@ -22,10 +21,10 @@ use xpilot_formats::document::{Document, MapDocument};
 use xpilot_formats::{Diagnostic, Source, printable};
 use xpilot_scene::Picture;
 use xpilot_workshop::edit::map::Area;
-use xpilot_workshop::generate::{Kind, Plan};
+use xpilot_workshop::generate::{Kind, Plan, WILD, any_seed};
 
 use crate::desk::{Desk, Event};
-use crate::{Editor, Request, Solo, theme};
+use crate::{Editor, Request, Solo, disk, theme};
 use checker::Checker;
 use form::Form;
 use hand::Hand;
@@ -36,8 +35,6 @@ use resize::Resize;
 use view::View;
 
 const NEW_SIZE: IVec2 = IVec2::new(48, 36);
-/// Few enough that the seed in a random map's heading is easy to type.
-const SEEDS: u64 = 1_000_000;
 
 pub struct MapEditor {
     desk: Desk<MapDocument>,
@@ -82,7 +79,8 @@ impl MapEditor {
         }
     }
 
-    /// Opens a map or an example by the first word of its name, or names a new one.
+    /// Opens the map that a server would play for that name, or names a new one. An example goes by
+    /// the first word of its name.
     ///
     /// # Errors
     /// The file is there, and cannot be read or is no map.
@@ -92,18 +90,20 @@ impl MapEditor {
             .examples
             .iter()
             .find(|map| map.name().split(' ').next().is_some_and(is_named));
-        self.desk
-            .open_or_name(path, example.and_then(|map| read(map.text())))
+        let example = match example {
+            Some(map) => read(map.text()),
+            None => is_named(WILD).then(|| wild(Kind::Cave)).flatten(),
+        };
+        let file = disk::find_map(path).unwrap_or_else(|_| path.into());
+        self.desk.open_or_name(&file, example)
     }
 
     fn begin(&mut self) {
         self.hand.drop_all();
         (self.view, self.picture, self.checker, self.spotlight) = Default::default();
         if self.desk.document().is_old() {
-            self.desk.protect_file();
-            self.desk.tell(Ok(
-                "This map is of XPilot 1.x. Changes are saved in today's format.".into(),
-            ));
+            self.desk
+                .protect_file("is a map of XPilot 1.x, and changes are saved in today's format");
         }
     }
 
@@ -132,7 +132,7 @@ impl MapEditor {
     }
 
     fn workbench(&mut self, ui: &mut Ui) {
-        let is_live = !self.desk.is_covered() && self.resize.is_none();
+        let is_live = !self.desk.is_covered();
         // An undo may have made the map smaller.
         let whole = Area::of(&self.desk.document().symbols);
         self.hand.selection = self.hand.selection.and_then(|area| area.within(whole));
@@ -218,6 +218,10 @@ fn read(text: &str) -> Option<MapDocument> {
     MapDocument::read("map", text.as_bytes()).ok()
 }
 
+fn wild(kind: Kind) -> Option<MapDocument> {
+    read(&Plan::new(kind, any_seed()).map_text().ok()?)
+}
+
 fn starts(ui: &mut Ui, examples: &[Source]) -> Option<MapDocument> {
     let mut chosen = ui
         .button("An empty map")
@@ -226,8 +230,7 @@ fn starts(ui: &mut Ui, examples: &[Source]) -> Option<MapDocument> {
     theme::caption(ui, "Made at random");
     for kind in Kind::ALL {
         if ui.button(format!("A {} map", kind.name())).clicked() {
-            let plan = Plan::new(kind, RandomState::new().hash_one(()) % SEEDS);
-            chosen = plan.map_text().ok().and_then(|text| read(&text));
+            chosen = wild(kind);
         }
     }
     theme::caption(ui, "A copy of");
@@ -241,7 +244,8 @@ fn starts(ui: &mut Ui, examples: &[Source]) -> Option<MapDocument> {
 
 impl Editor for MapEditor {
     fn show(&mut self, ui: &mut Ui) -> Option<Request> {
-        self.desk.show(ui, |ui| starts(ui, &self.examples));
+        self.desk
+            .show(ui, self.resize.is_some(), |ui| starts(ui, &self.examples));
         let mut request = None;
         match self.desk.take_event() {
             None => {}

@@ -10,6 +10,10 @@ use xpilot_workshop::edit::map::{Area, copy, is_blank};
 use crate::theme;
 
 pub(super) struct Resize {
+    /// With what the file has beyond the map's edges, which a larger size takes in.
+    uncut: SymbolGrid,
+    /// Where the map lies in that.
+    old: Area,
     size: IVec2,
     /// The part of the map that stays put: 0, 1 or 2 along each axis.
     anchor: IVec2,
@@ -18,8 +22,11 @@ pub(super) struct Resize {
 }
 
 impl Resize {
-    pub(super) fn new(size: IVec2) -> Self {
+    pub(super) fn new(map: &MapDocument) -> Self {
+        let (uncut, size) = (map.uncut_symbols(), map.symbols.size());
         Self {
+            old: Area::new((uncut.size() - size).with_x(0), size),
+            uncut,
             size,
             anchor: IVec2::ONE,
             loss: None,
@@ -39,7 +46,7 @@ impl Resize {
             });
             ui.label("What is drawn stays at the");
             self.anchors(ui);
-            match self.lost(&map.symbols) {
+            match self.lost() {
                 0 => ui.weak("Nothing is cut off."),
                 lost => ui.colored_label(
                     theme::of_severity(Severity::Warning),
@@ -54,7 +61,7 @@ impl Resize {
                 .inner
         });
         if resize {
-            map.symbols = copy(&map.symbols, self.area(&map.symbols), map.blank());
+            map.symbols = copy(&self.uncut, self.area(), map.blank());
         }
         resize || cancel || dismissed
     }
@@ -83,13 +90,17 @@ impl Resize {
         });
     }
 
-    /// The new map, in the cells of the old.
-    fn area(&self, grid: &SymbolGrid) -> Area {
-        Area::new((grid.size() - self.size) * self.anchor / 2, self.size)
+    /// The new map, in the cells of `uncut`.
+    fn area(&self) -> Area {
+        let shift = (self.old.size() - self.size) * self.anchor / 2;
+        Area::new(self.old.min + shift, self.size)
     }
 
-    fn lost(&mut self, grid: &SymbolGrid) -> usize {
-        let area = self.area(grid);
+    fn lost(&mut self) -> usize {
+        let (grid, area) = (&self.uncut, self.area());
+        if area == self.old {
+            return 0;
+        }
         self.loss.take_if(|(counted, _)| *counted != area);
         let is_lost = |&cell: &IVec2| !area.contains(cell) && !grid.get(cell).is_none_or(is_blank);
         self.loss

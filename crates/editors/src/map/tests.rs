@@ -174,6 +174,7 @@ fn a_name_that_ends_in_gz_is_gzipped_and_an_old_map_is_not_replaced_unasked() {
     let mut author = Author::of(editor);
     author.draw(Primary, &[(2, 0)]);
     author.click("Save");
+    assert!(author.sees("old.map is a map of XPilot 1.x"));
     author.click("Choose another name");
     author.name_file(&packed);
     let bytes = fs::read(packed).unwrap();
@@ -188,9 +189,13 @@ fn a_name_that_ends_in_gz_is_gzipped_and_an_old_map_is_not_replaced_unasked() {
 fn a_name_is_a_file_with_or_without_its_ending_or_an_example_or_new() {
     let (_, file) = Author::with_map("", "_x");
     let folder = tempfile::tempdir().unwrap();
-    fs::copy(file, folder.path().join("cave.xp")).unwrap();
+    for name in ["cave.xp", "den.map.gz"] {
+        fs::copy(&file, folder.path().join(name)).unwrap();
+    }
     for (name, title, width) in [
         (folder.path().join("cave"), "cave.xp", 2),
+        (folder.path().join("den"), "den.map.gz", 2),
+        (WILD.into(), "untitled.xp", Plan::new(Kind::Cave, 0).size.x),
         (folder.path().join("new"), "new.xp", NEW_SIZE.x),
         ("Nest".into(), "untitled.xp", 3),
     ] {
@@ -223,4 +228,21 @@ fn the_wheel_zooms_about_the_pointer_and_the_middle_button_pans() {
     let view = &author.editor().view;
     assert!(view.on_map(elsewhere).distance(held) < 0.01 && view.scale == 8.0 * scale);
     assert!(!author.editor().has_unsaved_work());
+}
+
+#[test]
+fn a_larger_size_takes_in_what_the_file_has_beyond_the_edges() {
+    let (mut author, _file) = Author::with_map("mapWidth: 2\nmapHeight: 1\n", "._#r/xxxx");
+    author.draw(Primary, &[(0, 0)]);
+    author.click("Resize");
+    // The dialog keeps the keys from the map behind it.
+    author.control(Key::Z);
+    assert_eq!(author.rows(), "x_");
+    assert!(author.sees("Nothing is cut off"));
+    author.click("top left");
+    author.fill_in("Width", "4");
+    assert!(author.sees("This cuts off 4 blocks"));
+    author.fill_in("Height", "2");
+    author.click("Resize it");
+    assert_eq!(author.rows(), "x_#r/xxxx");
 }

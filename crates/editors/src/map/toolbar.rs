@@ -55,7 +55,7 @@ impl MapEditor {
                 map::smooth(symbols, self.hand.selection.unwrap_or(Area::of(symbols)));
             }
             if ui.button("Resize").clicked() {
-                self.resize = Some(Resize::new(self.desk.document().symbols.size()));
+                self.resize = Some(Resize::new(self.desk.document()));
             }
             self.view.fits |= ui.button("Show all").on_hover_text("Home").clicked();
         });

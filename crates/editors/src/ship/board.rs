@@ -18,6 +18,8 @@ use crate::theme;
 
 /// From the centre to the edge of the canvas, in the ship's pixels.
 pub(super) const EXTENT: f32 = 17.5;
+/// What the numbers and words beside the grid need when the window is narrow.
+const LABEL_ROOM: egui::Vec2 = vec2(32.0, 0.0);
 /// How far a ship must reach to each side.
 const LEAST_REACH: f32 = 8.0;
 
@@ -127,7 +129,7 @@ impl Board {
         let room = ui.available_rect_before_wrap();
         let rect = Rect::from_center_size(
             room.center(),
-            egui::Vec2::splat(room.size().min_elem().max(35.0)),
+            egui::Vec2::splat((room.size() - LABEL_ROOM).min_elem().max(35.0)),
         );
         let sheet = Sheet {
             rect,

@@ -13,7 +13,7 @@ use std::path::Path;
 use egui::{
     Align, Button, CentralPanel, Frame, Layout, Panel, ScrollArea, TextEdit, Ui, ViewportCommand,
 };
-use xpilot_formats::document::{Design, Document, ShipsDocument};
+use xpilot_formats::document::{Damage, Design, Document, ShipsDocument};
 use xpilot_formats::ship::Part;
 use xpilot_formats::{Diagnostic, Ship, counted};
 use xpilot_workshop::edit::ship::rules;
@@ -75,6 +75,16 @@ impl ShipEditor {
             .unwrap_or_default()
     }
 
+    fn damage(&self) -> Option<&Damage> {
+        self.desk.document().damage(self.current)
+    }
+
+    /// A damaged ship's is the file's own text, which has the points that the design lacks.
+    fn shape(&self, design: &Design) -> String {
+        self.damage()
+            .map_or_else(|| design.to_string(), |damage| damage.text.clone())
+    }
+
     fn store(&mut self, design: Design) {
         let ships = self.desk.history.edit();
         match ships.get(self.current) {
@@ -111,7 +121,7 @@ impl ShipEditor {
                 .refuse("The clipboard holds no ship, such as (shape: 15,0 -9,8 -9,-8)");
         }
         for &design in &found {
-            if !self.design().points(Part::Outline).is_empty() {
+            if self.design() != Design::default() || self.damage().is_some() {
                 self.current = self.desk.document().designs().len();
             }
             self.store(design.clone());
@@ -122,7 +132,7 @@ impl ShipEditor {
     }
 
     fn copy(&mut self, ui: &Ui) {
-        ui.ctx().copy_text(self.design().to_string());
+        ui.ctx().copy_text(self.shape(&self.design()));
         self.desk.tell(Ok("Copied the shape.".into()));
     }
 
@@ -145,7 +155,7 @@ impl ShipEditor {
             if ui.button("Copy").on_hover_text("Ctrl+C").clicked() {
                 self.copy(ui);
             }
-            let mut text = self.typed.take().unwrap_or_else(|| design.to_string());
+            let mut text = self.typed.take().unwrap_or_else(|| self.shape(design));
             let field = TextEdit::multiline(&mut text)
                 .desired_rows(3)
                 .desired_width(f32::INFINITY);
@@ -200,7 +210,7 @@ fn credits(ui: &mut Ui, design: &mut Design) {
 impl Editor for ShipEditor {
     fn show(&mut self, ui: &mut Ui) -> Option<Request> {
         let before = self.desk.document().clone();
-        self.desk.show(ui, |ui| starts(ui, &self.examples));
+        self.desk.show(ui, false, |ui| starts(ui, &self.examples));
         let mut request = None;
         match self.desk.take_event() {
             None => self.follow_history(&before),
@@ -259,7 +269,7 @@ impl Editor for ShipEditor {
             }
             ScrollArea::vertical()
                 .auto_shrink(false)
-                .show(ui, |ui| report::show(ui, &rules));
+                .show(ui, |ui| report::show(ui, self.damage(), &rules));
         });
         side(Panel::bottom("shape"), 72.0).show(ui, |ui| self.shape_bar(ui, &mut design));
         CentralPanel::default()

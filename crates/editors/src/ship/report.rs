@@ -2,6 +2,7 @@
 
 use egui::{RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use xpilot_formats::Severity;
+use xpilot_formats::document::Damage;
 use xpilot_scene::Colour;
 use xpilot_workshop::edit::ship::{Rule, Standing};
 
@@ -17,7 +18,12 @@ pub(super) fn colour_of(standing: Standing) -> egui::Color32 {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, rules: &[Rule]) {
+pub(super) fn show(ui: &mut Ui, damage: Option<&Damage>, rules: &[Rule]) {
+    if let Some(Damage { cause, .. }) = damage {
+        let warning = "The file has points that are not shown, and drawing may drop them. Mend the text below the grid first.";
+        ui.colored_label(colour_of(Standing::Doubtful), warning);
+        ui.label(RichText::new(theme::sentence(cause)).small().weak());
+    }
     let any = |standing| rules.iter().any(|rule| rule.standing == standing);
     let (standing, verdict) = match () {
         () if any(Standing::Broken) => (Standing::Broken, "It cannot fly yet"),

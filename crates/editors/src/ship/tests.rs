@@ -165,3 +165,30 @@ fn unsaved_work_and_other_files_are_not_lost_unasked() {
         (vec![Request::Quit], b"theirs again".into())
     );
 }
+
+#[test]
+fn a_damaged_ship_says_so_is_not_pasted_over_and_can_be_mended() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let wreck = "(5,1,2)(15,0)(-9,8)(-9,-8)\n";
+    let typo = "Typo = (SH: 15,0 -9,9 -5,O -9,-9)\n";
+    fs::write(&file, [wreck, typo].concat()).unwrap();
+    let mut author = author();
+    author.click("Open");
+    author.name_file(file.path());
+    assert!(author.sees("the header counts 5 points"));
+    let pasted = "(name: New) (shape: 15,0 -9,8 -9,-8)\n";
+    author.send(Event::Paste(pasted.into()));
+    assert!(!author.sees("points that are not shown"));
+
+    author.click("Typo");
+    assert!(author.sees("points that are not shown"));
+    let mended = author.copy().replace('O', "0");
+    author.fill_in("Shape", &mended);
+    assert!(!author.sees("points that are not shown"));
+    author.click("Save");
+    assert_eq!(author.editor().design().name, "Typo");
+    assert_eq!(
+        fs::read_to_string(file).unwrap(),
+        [wreck, &typo.replace('O', "0"), pasted].concat()
+    );
+}

@@ -8,12 +8,21 @@ mod race;
 mod rock;
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
 use glam::IVec2;
 use xpilot_formats::map::MAX_SIDE;
 
 use dice::Dice;
+
+/// The map name that stands for a new map.
+pub const WILD: &str = "wild";
+
+/// Another each time, and short enough to remember if the map turns out well.
+pub fn any_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
 
 /// The game that a new map is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! Reading and replacing an author's files.
+//! Finding, reading and writing an author's files.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -6,11 +6,53 @@ use std::path::{Path, PathBuf};
 
 use xpilot_formats::{Diagnostic, MAX_FILE_BYTES};
 
+/// The code of [`create`]'s error for a file that is there already.
+pub const EXISTS: &str = "file-exists";
+
+/// Tried in this order after a map's name.
+const MAP_ENDINGS: [&str; 6] = ["", ".gz", ".xp", ".xp.gz", ".map", ".map.gz"];
+
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// One byte beyond the limit is enough for a decoder to refuse the file.
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+/// The file that a map's name stands for, with or without the usual endings.
+///
+/// # Errors
+/// There is none. These are the paths that were tried.
+pub fn find_map(name: &Path) -> Result<PathBuf, Vec<PathBuf>> {
+    let endings = match () {
+        () if name.as_os_str().is_empty() => &[],
+        () if is_named_gzip(name) => &MAP_ENDINGS[..1],
+        () => &MAP_ENDINGS[..],
+    };
+    let with = |ending| {
+        let mut path = name.as_os_str().to_owned();
+        path.push(ending);
+        PathBuf::from(path)
+    };
+    let paths: Vec<_> = endings.iter().map(with).collect();
+    let found = paths.iter().find(|path| may_be_file(path)).cloned();
+    found.ok_or(paths)
+}
+
+/// A file that is there but out of reach must be reported, and not passed over for another.
+fn may_be_file(path: &Path) -> bool {
+    match path.metadata() {
+        Ok(found) => !found.is_dir(),
+        Err(cause) => !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
+    }
+}
+
+/// Original servers know gzip by the name alone.
+pub fn is_named_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "gz")
+}
+
+/// Stops one byte beyond [`MAX_FILE_BYTES`], which is enough for a decoder to refuse the file.
+///
+/// # Errors
+/// It is no ordinary file, or the system refuses.
+pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let read = || {
         // Opening a pipe would wait for its other end.
         ordinary(&fs::metadata(path)?)?;
@@ -30,13 +72,37 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 /// # Errors
 /// The file is read-only or no ordinary file, or the system refuses. It is then as it was.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    write_and_rename(path, bytes).map_err(|cause| {
-        let message = format!("cannot save {}: {cause}", path.display());
-        Diagnostic::error("unwritable-file", message)
+    write_and_rename(path, bytes, true).map_err(|cause| unwritable(path, &cause))
+}
+
+/// As [`replace`], for a file that must be new.
+///
+/// # Errors
+/// [`EXISTS`], or as for [`replace`].
+pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    write_and_rename(path, bytes, false).map_err(|cause| match cause.kind() {
+        ErrorKind::AlreadyExists => {
+            Diagnostic::error(EXISTS, format!("{} exists already", path.display()))
+        }
+        _ => unwritable(path, &cause),
     })
 }
 
-fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// The error for a file that could not be written.
+pub fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
+    let why = match cause.kind() {
+        ErrorKind::NotFound => "there is no such folder".to_owned(),
+        ErrorKind::Other => cause.to_string(),
+        // Without the temporary file's name, which the author has never heard of.
+        kind => kind.to_string(),
+    };
+    Diagnostic::error(
+        "unwritable",
+        format!("cannot save {}: {why}", path.display()),
+    )
+}
+
+fn write_and_rename(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {
     let path = behind_links(std::path::absolute(path)?)?;
     let old = match fs::metadata(&path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => None,
@@ -44,9 +110,14 @@ fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     if let Some(old) = &old {
         ordinary(old)?;
+        if !may_replace {
+            return Err(ErrorKind::AlreadyExists.into());
+        }
         if old.permissions().readonly() {
             return Err(io::Error::other("it is read-only"));
         }
+        // A rename asks only the folder, and so would replace a file that is someone else's.
+        File::options().write(true).open(&path)?;
     }
     // Made as any new file is, so that the umask decides who may read it.
     let create = |path: &Path| File::create_new(path);
@@ -64,7 +135,10 @@ fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     new.write_all(bytes)?;
     new.as_file().sync_all()?;
-    new.persist(&path)?;
+    match may_replace {
+        true => new.persist(&path)?,
+        false => new.persist_noclobber(&path)?,
+    };
     Ok(())
 }
 
@@ -105,7 +179,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [file, link, plain] = ["file", "link", "plain"].map(|name| folder.path().join(name));
         symlink("file", &link).unwrap();
-        replace(&link, b"one").unwrap();
+        create(&link, b"one").unwrap();
+        assert_eq!(create(&link, b"").unwrap_err().code, EXISTS);
         fs::write(&plain, "").unwrap();
         assert_eq!(mode(&file), mode(&plain));
 
@@ -126,7 +201,8 @@ mod tests {
         for (path, why) in [
             (&*locked, "read-only"),
             (&ring, "loop"),
-            (folder.path(), "folder"),
+            (folder.path(), "is a folder"),
+            (&folder.path().join("absent/file"), "no such folder"),
         ] {
             let message = replace(path, b"new").unwrap_err().message;
             assert!(message.contains(why) && message.contains(path.to_str().unwrap()));
