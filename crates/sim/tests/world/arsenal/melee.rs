@@ -63,14 +63,8 @@ fn brawl(cave: &Cave, ships: &[Ship], options: &str, banks: &[String], script: &
     for (id, bank) in (0..).zip(banks) {
         game.arm(PilotId(id), bank).tap(PilotId(id), Key::LockClose);
     }
-    let mut t = std::time::Instant::now();
-    let mut worst = (0.0, 0, 0, 0);
     fly(&mut game, ships.len(), script, |game| {
         let world = &game.world;
-        let e = t.elapsed().as_secs_f32();
-        if e > worst.0 {
-            worst = (e, world.object_count(), game.shots().len(), world.tick());
-        }
         assert_finite(game, ships.len());
         assert!(world.object_count() - world.balls().count() <= MOST_OBJECTS);
         assert!(world.pilots().count() <= ships.len() + TANK_IDS.len());
@@ -86,29 +80,11 @@ fn brawl(cave: &Cave, ships: &[Ship], options: &str, banks: &[String], script: &
                 );
             }
         }
-        t = std::time::Instant::now();
     });
-    if worst.0 > 0.1 {
-        eprintln!(
-            "SLOW {worst:?} {}x{:?} {}",
-            game.world.map().grid().size(),
-            game.world.map().grid().wraps(),
-            options
-                .split_whitespace()
-                .filter(
-                    |o| ["ounce", "shot", "Mass", "gravity=", "Density", "mineShot"]
-                        .iter()
-                        .any(|k| o.contains(k))
-                        && !o.contains("Angle")
-                )
-                .collect::<Vec<_>>()
-                .join(" ")
-        );
-    }
 }
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("N1").map_or(30,|n|n.parse().unwrap())))]
+    #![proptest_config(seeded(30))]
 
     #[test]
     fn a_melee_with_the_whole_arsenal_is_safe(
@@ -124,7 +100,7 @@ proptest! {
 
 proptest! {
     // These are slow, since one blast may fill the world.
-    #![proptest_config(seeded(std::env::var("N2").map_or(10,|n|n.parse().unwrap())))]
+    #![proptest_config(seeded(10))]
 
     #[test]
     fn a_melee_under_rules_at_the_ends_of_their_ranges_is_safe(
