@@ -27,8 +27,16 @@ pub(super) struct Ticket {
     pub(super) guest: Guest,
     issued: Instant,
     expires: Instant,
-    /// Where to repeat the news, to one who has waited in the queue and so will not soon ask again.
-    pub(super) remind: Option<SocketAddr>,
+    pub(super) asker: SocketAddr,
+    /// One who has waited in the queue will not soon ask again, so the news is repeated.
+    pub(super) has_queued: bool,
+}
+
+impl Ticket {
+    /// Our client keeps its port, which tells it from a namesake on the same machine.
+    fn is_for(&self, guest: &Guest, from: SocketAddr) -> bool {
+        self.guest.is_like(guest) && (from == self.asker || guest.dialect.extensions().is_none())
+    }
 }
 
 /// A refusal, with the reason if its status does not give that.
@@ -89,7 +97,7 @@ impl Core {
         takes_a_queue: bool,
     ) -> Result<Answer, Denial> {
         // Our answer was lost, and the client is asking again.
-        if let Some(ticket) = self.tickets.iter_mut().find(|it| it.guest.is_like(&guest)) {
+        if let Some(ticket) = self.tickets.iter_mut().find(|it| it.is_for(&guest, from)) {
             ticket.guest.dialect = guest.dialect;
             ticket.expires = (now + TICKET_LIFE).min(ticket.issued + LONGEST_TICKET_LIFE);
             return Ok(Answer::Admitted { port: self.port });
@@ -117,7 +125,7 @@ impl Core {
         let may_pass = guest.is_back || guest.is_operator || !self.queue.guests().any(could_enter);
         match self.team_for(&guest) {
             Ok(team) if may_pass => {
-                self.issue_ticket(now, guest, team, None);
+                self.issue_ticket(now, guest, team, from, false);
                 Ok(Answer::Admitted { port: self.port })
             }
             Ok(_) | Err((Refusal::GAME_FULL, _)) if takes_a_queue => {
@@ -184,7 +192,8 @@ impl Core {
         now: Instant,
         mut guest: Guest,
         team: Option<Team>,
-        remind: Option<SocketAddr>,
+        asker: SocketAddr,
+        has_queued: bool,
     ) {
         if let (Some(asked), Some(given)) = (guest.identity.team, team)
             && asked != given
@@ -199,7 +208,8 @@ impl Core {
             guest,
             issued: now,
             expires: now + TICKET_LIFE,
-            remind,
+            asker,
+            has_queued,
         });
         self.seat_robots();
     }

@@ -112,7 +112,9 @@ impl Core {
         let waiting = waiting.map(|(place, it)| (it.address, &it.guest, Answer::Queued(place)));
         let admitted = self.tickets.iter().filter_map(|ticket| {
             let answer = Answer::Admitted { port: self.port };
-            Some((ticket.remind?, &ticket.guest, answer))
+            ticket
+                .has_queued
+                .then_some((ticket.asker, &ticket.guest, answer))
         });
         for (address, guest, answer) in waiting.chain(admitted) {
             let version = guest.dialect.version();
@@ -136,7 +138,7 @@ impl Core {
         let Waiter { guest, address, .. } = self.queue.waiters.remove(index);
         let answer = Answer::Admitted { port: self.port };
         self.send_answer(address, guest.dialect.version(), answer);
-        self.issue_ticket(now, guest, team, Some(address));
+        self.issue_ticket(now, guest, team, address, true);
     }
 
     fn evict_a_pauser(&mut self) {

@@ -147,7 +147,7 @@ impl Core {
         for mut ticket in std::mem::take(&mut self.tickets) {
             ticket.guest.is_back = true;
             if let Ok(team) = self.team_for(&ticket.guest) {
-                self.issue_ticket(now, ticket.guest, team, ticket.remind);
+                self.issue_ticket(now, ticket.guest, team, ticket.asker, ticket.has_queued);
             }
         }
         self.seat_robots();

@@ -312,3 +312,17 @@ fn a_maps_control_characters_reach_no_terminal() {
     let has = |text: &[u8]| texts.windows(text.len()).any(|window| window == text);
     assert!(has(br"mapName:a\u{1b}b") && !has(b"a\x1bb") && !has(b"c\x07d"));
 }
+
+#[test]
+fn of_two_namesakes_who_come_at_once_the_second_is_told_so() {
+    let link = Link {
+        delay_ms: 20,
+        ..Link::default()
+    };
+    let mut net = Net::over(link, 0, room("_  _", &[]));
+    let [first, second] = ["Ace"; 2].map(|nick| net.start(Login::new(nick)));
+    net.run(2.0);
+    assert_eq!(net.game(first).players.len(), 1);
+    let told = net.farewell(second).to_string();
+    assert!(told.contains("name"), "{told}");
+}
