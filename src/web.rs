@@ -47,8 +47,8 @@ pub fn play(
 ) -> Result<(), Diagnostic> {
     let address = address(host, (Ipv4Addr::LOCALHOST, 0))?;
     let mut config = Config::new(upstream);
-    // Friends would not want this pilot's name and keys.
-    if address.ip().is_loopback() {
+    // Others must not get this pilot's name and keys, or macros that may hold a password.
+    if address.ip().is_loopback() && host.trusted_proxy.is_empty() {
         (config.login, config.preferences) = (login, preferences);
     }
     let stop = Arc::new(AtomicBool::new(false));

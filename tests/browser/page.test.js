@@ -26,13 +26,16 @@ async function duel(t, device) {
   return { server, other, page, changes };
 }
 
-test("a link joins at once, and the keys shoot, thrust and turn", async (t) => {
-  const { other, page, changes } = await duel(t);
+test("a link joins at once, and shoots another player", async (t) => {
+  const { other, page } = await duel(t);
   await page.keyboard.down("Enter");
   await other.hears("Probe was killed by a shot from Web");
   await page.draws("Probe was killed");
-  await page.keyboard.up("Enter");
+});
 
+// A shot recoils, so these fire none.
+test("the keys thrust and turn", async (t) => {
+  const { page, changes } = await duel(t);
   await page.keyboard.down("ArrowUp");
   await changes("y");
   await page.keyboard.down("ArrowLeft");
@@ -108,12 +111,12 @@ test("a phone plays by touch, with two thumbs at once", async (t) => {
     const type = names.length > 0 ? "touchStart" : "touchEnd";
     await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
   };
-  await hold("Fire");
-  await other.hears("Probe was killed by a shot from Web");
-  await hold();
   await hold("Thrust", "Turn left");
   await changes("y");
   await changes("dir");
+  await hold();
+  await hold("Fire");
+  await until("a shot", other.seesShots);
   await hold();
 
   await page.getByRole("button", { name: "Chat" }).tap();
@@ -160,7 +163,7 @@ test("markup stays text as a name, in chat and as a map's title", async (t) => {
   for (const one of [page, lobby]) assert.equal(await one.locator("img[src=x], b").count(), 0);
 });
 
-test("under a proxy's prefix, a lost connection is told and the seat taken again", async (t) => {
+test("under a proxy's prefix, a lost connection is told, and a reload gets the seat back", async (t) => {
   const server = await serve(t, "-trustedProxy", "127.0.0.1");
   const [other, front] = [await probe(t, server), await proxy(t, server)];
   const page = await visit(t, browser, `${front.link}?name=Web`);
@@ -169,7 +172,9 @@ test("under a proxy's prefix, a lost connection is told and the seat taken again
 
   front.setDown(true);
   await page.getByRole("status").filter({ hasText: "Joining again" }).waitFor();
+  await page.reload();
   front.setDown(false);
+  await page.draws("fuel");
   await page.getByRole("status").waitFor({ state: "hidden" });
   await page.keyboard.type("mback\n");
   await other.hears("back [Web]");
@@ -230,6 +235,12 @@ test("with no display, xpilot serves its game to the browser", async (t) => {
   await until("the name", async () => (await page.getByLabel("Your name").inputValue()) === "Solo");
   await page.getByRole("button", { name: "Play" }).click();
   await page.draws("fuel");
+});
+
+test("visitors through a proxy do not get the host's own settings", async (t) => {
+  const flags = ["-browser", "-name", "Solo", "-webPort", "0", "-trustedProxy", "127.0.0.1"];
+  const game = await start(t, "xpilot", flags);
+  assert.equal((await (await fetch(`${game.link}hangar.json`)).json()).nick, "");
 });
 
 test("xpilot -browser HOST plays on another's server", async (t) => {

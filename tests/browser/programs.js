@@ -12,6 +12,7 @@ import { fileURLToPath } from "node:url";
 export const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 const path = (/** @type {string} */ relative) => fileURLToPath(new URL(relative, import.meta.url));
 const BIN = process.env.XPILOT_BIN ?? path("../../target/debug");
+process.setMaxListeners(0);
 export const RANGE = path("range.xp");
 
 /**
@@ -43,7 +44,9 @@ function run(test, program, words) {
   const lines = [];
   createInterface(child.stdout).on("line", (line) => lines.push(line));
   const stop = (/** @type {NodeJS.Signals} */ signal) => (child.kill(signal) ? ended : undefined);
-  test.after(() => stop("SIGTERM"));
+  test.after(() => stop("SIGKILL"));
+  // A hook that fails keeps the later ones from running.
+  process.once("exit", () => child.kill("SIGKILL"));
   return { lines, stop };
 }
 
@@ -85,6 +88,10 @@ export async function probe(test, { port }, ...flags) {
   const player = (/** @type {string} */ nick) => all("player").findLast((it) => it.nick === nick);
   return {
     player,
+    seesShots: () =>
+      all("frame")
+        .at(-1)
+        .packets.some((it) => it.type.includes("shot")),
     hears: (/** @type {string} */ words) =>
       until(words, () => all("message").some(({ text }) => text.includes(words))),
     /** Where the ship of that name is now, if in sight. */

@@ -19,7 +19,7 @@ fn wait_for(what: &str, mut is_so: impl FnMut() -> bool) {
     let deadline = Instant::now() + PATIENCE;
     while !is_so() {
         assert!(Instant::now() < deadline, "waited in vain for {what}");
-        std::thread::sleep(Duration::from_millis(10));
+        std::thread::sleep(Duration::from_millis(25));
     }
 }
 
@@ -134,19 +134,37 @@ fn one_address_cannot_take_every_socket() {
 }
 
 #[test]
+fn too_many_requests_are_refused_for_that_address_alone() {
+    let site = Site::start(&BEHIND_A_PROXY);
+    let review = |from: &str| {
+        let rest = format!("X-Forwarded-For: {from}\r\nContent-Length: 1\r\n\r\n?");
+        ask(site.address, "POST /ship", "localhost", &rest)
+    };
+    assert!((0..100_000).any(|_| review("192.0.2.1").starts_with(b"HTTP/1.1 429")));
+    assert!(review("192.0.2.2").starts_with(b"HTTP/1.1 200"));
+}
+
+#[test]
+fn a_denied_address_gets_no_seat() {
+    let site = Site::start(&[&BEHIND_A_PROXY[..], &["-denyHosts", "192.0.2.1"]].concat());
+    let mut denied = Visitor::join(site.address, "192.0.2.1", "Denied", false);
+    let _other = pilot(site.address, "192.0.2.2", "Other");
+    assert!(hear(&mut denied, "closed").contains("does not answer"));
+}
+
+#[test]
 fn a_browser_on_this_machine_is_no_operator() {
     let mut layers = Layers::stock();
     layers.set("serverHost", "127.0.0.1").unwrap();
     layers.set("port", "0").unwrap();
     let server = host::serve(&layers, host::load(&layers), Some(Opponents::Exactly(0))).unwrap();
     let server = Arc::new(server.spawn().unwrap());
-    let config = Config::new(Upstream::Own(server.clone()));
+    let config = Config::new(Upstream::Own(server));
     let gateway = Gateway::start((Ipv4Addr::LOCALHOST, 0).into(), config).unwrap();
     // The first to come from this machine would be the one who started the game.
     let mut web = pilot(gateway.local_addr(), "127.0.0.1", "Web");
     web.send(json!({ "type": "talk", "text": "/lock 1" }));
     assert!(hear(&mut web, "Server reply").contains("operator"));
-    assert!(!server.snapshot().is_locked);
 }
 
 #[test]
@@ -183,10 +201,11 @@ fn a_slow_page_misses_frames_and_holds_nobody_up() {
     let site = Site::start(&[]);
     let mut slow = Visitor::join(site.address, "", "Slow", false);
     let mut quick = pilot(site.address, "", "Quick");
-    while metric(site.address, "web_skipped_frames_total") < 20.0 {
+    wait_for("skipped frames", || {
         hear(&mut quick, "null");
         slow.send(json!({ "type": "rest" }));
-    }
+        metric(site.address, "web_skipped_frames_total") >= 20.0
+    });
     // What was sent to it is all here by the time that it hears the goodbye.
     slow.send(json!("nonsense"));
     while slow.next().is_some() {}

@@ -86,6 +86,7 @@ function notify(text) {
 function news(news) {
   if (news.type === "welcome") {
     keyboard.setDuties(news.duties);
+    rest();
     sound.prepare(news.sounds);
     const entries = news.keys.map(([keys, does]) =>
       make("div", {}, make("dt", {}, does), make("dd", {}, keys)),
@@ -141,6 +142,7 @@ function hasTheKeys() {
 function rest() {
   keyboard.forget();
   touch.forget();
+  gamepad.forget();
   send({ type: "rest" });
 }
 

@@ -29,6 +29,11 @@ const grip = new Grip();
 let wasStarting = false;
 let polled = 0;
 
+/** What is still down is pressed anew at the next poll. */
+export function forget() {
+  grip.hold([]);
+}
+
 /**
  * @param {boolean} hasTheKeys
  * @param {() => void} toggleMenu

@@ -69,10 +69,14 @@ export function listen(hasTheKeys, act) {
       send({ type: "press", key });
     }
   });
-  addEventListener("keyup", ({ code }) => {
-    const key = held.get(code);
-    held.delete(code);
-    if (key) send({ type: "release", key });
+  addEventListener("keyup", (event) => {
+    for (const [code, key] of held) {
+      // Windows tells of only one of two Shifts, and macOS of no key that rose under Command.
+      const isUntold = (key.startsWith("Shift") && !event.shiftKey) || event.key === "Meta";
+      if (code !== event.code && !isUntold) continue;
+      held.delete(code);
+      send({ type: "release", key });
+    }
   });
   // Control refuels and W picks a tank, and no page can stop the two from closing it.
   addEventListener("beforeunload", (event) => {

@@ -70,6 +70,7 @@ export class Link {
   constructor(pilot, listener) {
     this.#pilot = pilot;
     this.#listener = listener;
+    this.#ticket = this.#keep(null) ?? this.#ticket;
     current = this;
     this.#open();
   }
@@ -77,6 +78,23 @@ export class Link {
   close() {
     this.#abandon();
     this.#closeSilent();
+  }
+
+  /**
+   * A page that is reloaded while its connection is lost needs the ticket, to get its seat back.
+   * At other times none is kept, since a copy of the tab would take the seat. Gives the last one.
+   * @param {string | null} ticket
+   */
+  #keep(ticket) {
+    const name = `xpilot.ticket.${this.#pilot.name}`;
+    try {
+      const last = sessionStorage.getItem(name);
+      if (ticket) sessionStorage.setItem(name, ticket);
+      else sessionStorage.removeItem(name);
+      return last;
+    } catch {
+      return null;
+    }
   }
 
   #open() {
@@ -104,6 +122,7 @@ export class Link {
     this.#listen();
     this.#closeSilent();
     if (typeof data !== "string") {
+      if (this.frames === 0) this.#keep(null);
       this.frames += 1;
       this.#delay = FIRST_DELAY;
       this.#listener.frame(data);
@@ -117,6 +136,7 @@ export class Link {
 
   /** @param {string} why */
   #lose(why) {
+    this.#keep(this.#ticket);
     this.#abandon();
     this.#timer = setTimeout(() => this.#open(), this.#delay);
     this.#delay = Math.min(2 * this.#delay, LONGEST_DELAY);

@@ -27,11 +27,20 @@ async function join(wantedTeam, watch) {
   await showLobby();
 }
 
+async function fillHangar() {
+  try {
+    const suggestion = await hangar.open();
+    name.value ||= suggestion;
+  } catch {
+    // The page already says that the server does not answer.
+    setTimeout(fillHangar, 3000);
+  }
+}
+
 async function showLobby() {
   lobby.hidden = false;
   followGame(() => !lobby.hidden, link.get("team"));
-  const suggestion = await hangar.open();
-  name.value ||= suggestion;
+  await fillHangar();
   if (matchMedia("(pointer: fine)").matches && document.activeElement === document.body)
     name.focus();
 }

@@ -42,6 +42,9 @@ const FILES: &[(&str, &[u8])] = files![
     "touch.js",
 ];
 
+const FONT: &str = "hack.ttf";
+const HANGAR: &str = "hangar.json";
+
 /// Each is made and packed when it is first asked for.
 #[derive(Default)]
 pub(crate) struct Assets(Mutex<HashMap<String, Asset>>);
@@ -52,6 +55,10 @@ impl Assets {
             "" => "index.html",
             name => name,
         };
+        let is_file = FILES.iter().any(|file| file.0 == name);
+        if !is_file && ![FONT, HANGAR].contains(&name) && sound(name).is_none() {
+            return None;
+        }
         let mut made = self.0.lock().await;
         if !made.contains_key(name) {
             let (wanted, config) = (name.to_owned(), config.clone());
@@ -62,17 +69,20 @@ impl Assets {
     }
 }
 
+fn sound(name: &str) -> Option<Sound> {
+    let mut sounds = Sound::ALL.iter().copied();
+    sounds.find(|&sound| name == format!("sounds/{}.pcm", sound as usize))
+}
+
 fn make(name: &str, config: &Config) -> Option<Bytes> {
     if let Some(&(_, content)) = FILES.iter().find(|file| file.0 == name) {
         return Some(content.into());
     }
     match name {
-        "hack.ttf" => Some(epaint_default_fonts::HACK_REGULAR.into()),
-        "hangar.json" => Some(serde_json::to_vec(&ships::Hangar::of(config)).ok()?.into()),
+        FONT => Some(epaint_default_fonts::HACK_REGULAR.into()),
+        HANGAR => Some(serde_json::to_vec(&ships::Hangar::of(config)).ok()?.into()),
         _ => {
-            let mut sounds = Sound::ALL.iter();
-            let sound = sounds.find(|&&sound| name == format!("sounds/{}.pcm", sound as usize))?;
-            let samples = sound.samples().into_iter();
+            let samples = sound(name)?.samples().into_iter();
             Some(Bytes::from_iter(samples.flat_map(|it| {
                 ((it * f32::from(i16::MAX)) as i16).to_le_bytes()
             })))

@@ -38,7 +38,7 @@ const ALIKE: [&str; 7] = ["Tab", "Escape", "Home", "End", "Insert", "Delete", "P
 /// `name` is a key, a character, a button such as `Button1`, or an option such as
 /// `keyThrust`, which stands for the first key that is bound to it.
 pub(crate) fn keysym(name: &str, bindings: &Bindings) -> Option<Keysym> {
-    if let Ok(character) = name.parse() {
+    let key = if let Ok(character) = name.parse() {
         Some(Keysym::from_char(character))
     } else if let Some(button) = name.strip_prefix("Button") {
         Keysym::from_button(button.parse().ok()?)
@@ -48,7 +48,9 @@ pub(crate) fn keysym(name: &str, bindings: &Bindings) -> Option<Keysym> {
         Keysym::from_name(renamed)
     } else {
         Keysym::from_name(&name.replace("Numpad", "KP_"))
-    }
+    };
+    // Or a page could hold down keys without number.
+    key.filter(|&key| bindings.actions(key).next().is_some())
 }
 
 /// What the page must do about a key by itself. A browser lets it take the pointer or show a
@@ -101,6 +103,12 @@ pub(crate) fn duties(preferences: &Preferences) -> BTreeMap<String, Duty> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_bound_keys_can_be_held() {
+        let found = ["0x1234567", "ж", "a"].map(|it| keysym(it, &Bindings::default()).is_some());
+        assert_eq!(found, [false, false, true]);
+    }
 
     #[test]
     fn every_bound_action_has_its_key_in_the_browser() {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 /// With two descriptors for each browser, these stay within the usual 1024 of a process.
 pub(crate) const CONNECTIONS: usize = 400;
 pub(crate) const BROWSERS: usize = 256;
-pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 200;
+pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 100;
 pub(crate) const BROWSERS_PER_ADDRESS: usize = 40;
 
 /// A link may hold a ship.
@@ -23,6 +23,8 @@ pub(crate) const MESSAGE_BYTES: usize = 64 << 10;
 
 /// The burst lets a class open the page together.
 pub(crate) const REQUESTS: Rate = Rate::new(50, 2000);
+/// What a request that has a ship read counts as.
+pub(crate) const SHIP_REQUEST: u32 = 10;
 pub(crate) const MESSAGES: Rate = Rate::new(400, 4000);
 /// A long message counts as one for each so many bytes.
 pub(crate) const MESSAGE_UNIT: usize = 128;
@@ -68,9 +70,9 @@ impl Rate {
 pub(crate) struct Requests(Mutex<HashMap<IpAddr, Instant>>);
 
 impl Requests {
-    pub(crate) fn allows(&self, ip: IpAddr, now: Instant) -> bool {
+    pub(crate) fn allows(&self, ip: IpAddr, count: u32, now: Instant) -> bool {
         let mut all = lock(&self.0);
-        REQUESTS.allows(1, all.entry(household(ip)).or_insert(now), now)
+        REQUESTS.allows(count, all.entry(household(ip)).or_insert(now), now)
     }
 
     pub(crate) fn forget(&self, now: Instant) {

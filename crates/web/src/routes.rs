@@ -44,7 +44,7 @@ async fn guard(
     next: Next,
 ) -> Response {
     let visitor = shared.config.proxies.visitor(peer, request.headers());
-    let mut response = if let Some(refusal) = refusal(&shared, peer, visitor, request.headers()) {
+    let mut response = if let Some(refusal) = refusal(&shared, peer, visitor, &request) {
         shared.counters.refusals.add(1);
         refusal.into_response()
     } else {
@@ -68,8 +68,13 @@ fn refusal(
     shared: &Shared,
     peer: Peer,
     Visitor(ip): Visitor,
-    headers: &HeaderMap,
+    request: &Request,
 ) -> Option<(StatusCode, &'static str)> {
+    let headers = request.headers();
+    let count = match request.uri().path() {
+        "/ship" | "/play" => limits::SHIP_REQUEST,
+        _ => 1,
+    };
     Some(
         if shared.is_private && !visitor::names_this_machine(headers) {
             let why = "This page answers only to localhost. Behind a proxy, set -trustedProxy.\n";
@@ -78,7 +83,7 @@ fn refusal(
             let why =
                 "The Origin is another site. A proxy must pass on the browser's Host header.\n";
             (StatusCode::FORBIDDEN, why)
-        } else if !shared.requests.allows(ip, Instant::now()) {
+        } else if !shared.requests.allows(ip, count, Instant::now()) {
             let why = "Too many requests have come from your address.\n";
             (StatusCode::TOO_MANY_REQUESTS, why)
         } else {
@@ -93,7 +98,8 @@ fn json(value: &impl Serialize) -> Response {
 }
 
 async fn asset(State(shared): Gate, uri: Uri, headers: HeaderMap) -> Response {
-    match shared.assets.find(uri.path(), &shared.config).await {
+    let found = tokio::spawn(async move { shared.assets.find(uri.path(), &shared.config).await });
+    match found.await.ok().flatten() {
         Some(asset) => asset.answer(&headers),
         None => (StatusCode::NOT_FOUND, "There is no such page.\n").into_response(),
     }
@@ -117,7 +123,9 @@ async fn health(State(shared): Gate) -> impl IntoResponse {
 }
 
 async fn map(State(shared): Gate, headers: HeaderMap) -> Response {
-    match shared.lobby.picture(&shared.config.upstream).await {
+    // As a task it is finished and kept, even if the visitor hangs up.
+    let picture = tokio::spawn(async move { shared.lobby.picture(&shared.config.upstream).await });
+    match picture.await.ok().flatten() {
         Some(picture) => picture.answer(&headers),
         None => (StatusCode::NOT_FOUND, "Nobody has seen the map yet.\n").into_response(),
     }

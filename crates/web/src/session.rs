@@ -115,7 +115,7 @@ impl Session<'_> {
             tokio::select! {
                 // An error tells of a port that is closed, which the client finds by the silence.
                 received = self.line.socket.recv_from(&mut datagram) => {
-                    if let Ok((length, from)) = received {
+                    if let Ok((length, from)) = received && self.line.hears(from) {
                         self.seat.client.handle_datagram(Instant::now(), from, &datagram[..length]);
                     }
                 }

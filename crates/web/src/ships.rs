@@ -26,7 +26,10 @@ pub(crate) fn choose(text: &str, config: &Config) -> Verdict {
         Ship::parse(text)
     } else {
         let message = "this is neither a shape nor the name of a ship in the gallery";
-        let nearest = nearest_name(text.trim(), names());
+        // The search is slow for a long text, which is no misspelt name anyway.
+        let nearest = (text.trim().len() <= 64)
+            .then(|| nearest_name(text.trim(), names()))
+            .flatten();
         let help = nearest.map_or(String::new(), |it| format!("the nearest name is `{it}`; "));
         let help = help + "a shape looks like (shape: 15,0 -9,8 -9,-8)";
         Err(vec![

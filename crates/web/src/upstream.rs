@@ -20,7 +20,7 @@ pub enum Upstream {
 /// One browser's socket towards the server.
 pub(crate) struct Line {
     /// Declared first, since it must end before the socket closes.
-    _stand_in: Option<StandIn>,
+    stand_in: Option<StandIn>,
     pub(crate) socket: UdpSocket,
     pub(crate) server: SocketAddr,
 }
@@ -45,12 +45,12 @@ impl Upstream {
         };
         let socket = UdpSocket::bind((source, 0)).await?;
         socket.writable().await?;
-        let _stand_in = match self {
+        let stand_in = match self {
             Self::Own(handle) => Some(handle.stand_in(socket.local_addr()?, browser)),
             Self::Foreign(_) => None,
         };
         Ok(Line {
-            _stand_in,
+            stand_in,
             socket,
             server,
         })
@@ -58,6 +58,12 @@ impl Upstream {
 }
 
 impl Line {
+    /// A client follows a server that answers from another of its addresses. Ours never does, so
+    /// such an answer is a stranger's, who would then have the browser.
+    pub(crate) fn hears(&self, from: SocketAddr) -> bool {
+        self.stand_in.is_none() || from == self.server
+    }
+
     pub(crate) fn flush(&self, client: &mut Client) {
         while let Some(Transmit { to, datagram }) = client.poll_transmit() {
             // A failure is no worse than a datagram lost on the way.

@@ -31,6 +31,8 @@ pub(crate) struct Seat {
     cockpit: Cockpit,
     watcher: Option<Watcher>,
     game: Option<Arc<Game>>,
+    /// How many messages its pages have had.
+    lines: usize,
 }
 
 impl Seat {
@@ -70,6 +72,7 @@ impl Seat {
             cockpit,
             watcher: join.watch.then(Watcher::default),
             game: None,
+            lines: 0,
         })
     }
 
@@ -85,7 +88,7 @@ impl Seat {
                 loops: Sound::ALL.iter().map(|sound| sound.is_loop()).collect(),
             },
         });
-        let mut viewer = Viewer::new(socket, join.screen.size, self.game.as_deref());
+        let mut viewer = Viewer::new(socket, join.screen.size, self.lines);
         self.obey(Order::Rest, &mut viewer);
         self.obey(Order::Screen(join.screen), &mut viewer);
         viewer
@@ -153,6 +156,7 @@ impl Seat {
             State::Playing(game) => viewer.show(&game, &mut self.cockpit, &shared.counters),
             State::Closed(why) => viewer.socket.tell(&farewell(&why)),
         }
+        self.lines = viewer.lines;
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) struct Viewer {
     /// The place in the queue that the page was last told to wait at.
     waiting: Option<Option<u16>>,
     /// How many of this map's messages the pilot has had.
-    lines: usize,
+    pub(super) lines: usize,
     /// Whether the pilot has done something since the last drawing.
     is_stirred: bool,
     sent: u64,
@@ -56,13 +56,13 @@ struct Reel {
 
 impl Viewer {
     /// A page that comes back to a game has its earlier messages.
-    pub(super) fn new(socket: Socket, size: [u16; 2], game: Option<&Game>) -> Self {
+    pub(super) fn new(socket: Socket, size: [u16; 2], lines: usize) -> Self {
         Self {
             socket,
             layout: layout(size),
             reel: None,
             waiting: None,
-            lines: game.map_or(0, |game| game.message_count),
+            lines,
             is_stirred: false,
             sent: 0,
             seen: 0,
