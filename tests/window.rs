@@ -3,18 +3,17 @@
 #![cfg(all(feature = "window", target_os = "linux"))]
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::net::{SocketAddr, UdpSocket};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::sync::Arc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 use xpilot_client::{Connection, Game, Login, State};
 use xpilot_pilot::view::Ship;
 
-/// With no display and no settings file.
+/// With no display, no sound server and no settings file.
 fn xpilot(home: &TempDir, words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilot"));
     command.args(words.split_whitespace()).current_dir(home);
@@ -25,17 +24,29 @@ fn xpilot(home: &TempDir, words: &str) -> Command {
         "WAYLAND_SOCKET",
         "XPILOTRC",
         "XDG_CONFIG_HOME",
+        "XDG_RUNTIME_DIR",
+        "PULSE_SERVER",
+        "PULSE_RUNTIME_PATH",
     ] {
         command.env_remove(name);
     }
     command
 }
 
-/// The exit status, and all that was printed.
+/// The exit status, and all that was printed. A program that serves instead of ending fails the test.
 fn outcome(command: &mut Command) -> (i32, String) {
-    let output = command.output().unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat());
-    (output.status.code().unwrap(), printed.unwrap())
+    let mut program = Running::start(command);
+    let status = wait_for(&format!("{command:?} to end"), || {
+        program.child.try_wait().unwrap()
+    });
+    (
+        status.code().unwrap(),
+        read(&program.output) + &read(&program.errors),
+    )
+}
+
+fn read(file: &NamedTempFile) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned()
 }
 
 #[test]
@@ -66,10 +77,8 @@ fn the_command_line_is_answered_without_a_display() {
 
 /// The first line of its output, and what it has said on standard error by then.
 fn beginning(command: &mut Command) -> (String, String) {
-    let (mut program, line) = Running::start(command.stderr(Stdio::piped()));
-    let errors = program.0.stderr.take().unwrap();
-    drop(program);
-    (line, std::io::read_to_string(errors).unwrap())
+    let mut program = Running::start(command);
+    (program.first_line(), read(&program.errors))
 }
 
 #[test]
@@ -109,25 +118,40 @@ fn a_doubtful_setting_or_ship_is_reported_with_its_place() {
 }
 
 /// Ends its process when the test ends, however that happens.
-struct Running(Child);
+struct Running {
+    child: Child,
+    /// Files, since a pipe can block either end for ever.
+    output: NamedTempFile,
+    errors: NamedTempFile,
+}
 
 impl Running {
-    /// With the first line that it prints.
-    fn start(command: &mut Command) -> (Self, String) {
-        let child = command.stdout(Stdio::piped()).spawn();
-        let mut running = Self(child.unwrap_or_else(|cause| panic!("{command:?}: {cause}")));
-        let mut line = String::new();
-        let mut output = BufReader::new(running.0.stdout.as_mut().unwrap());
-        output.read_line(&mut line).unwrap();
-        (running, line.trim().to_owned())
+    fn start(command: &mut Command) -> Self {
+        let [output, errors] = [(); 2].map(|()| NamedTempFile::new().unwrap());
+        command.stdout(output.reopen().unwrap());
+        let child = command.stderr(errors.reopen().unwrap()).spawn();
+        let child = child.unwrap_or_else(|cause| panic!("{command:?}: {cause}"));
+        Self {
+            child,
+            output,
+            errors,
+        }
+    }
+
+    fn first_line(&mut self) -> String {
+        wait_for("a first line", || {
+            let ending = self.child.try_wait().unwrap();
+            assert_eq!(ending, None, "{}", read(&self.errors));
+            Some(read(&self.output).split_once('\n')?.0.to_owned())
+        })
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
         // It may have ended already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
@@ -153,11 +177,11 @@ impl Screen {
         let folder = TempDir::new().unwrap();
         let words = "-displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 -fbdir";
         let mut xvfb = Command::new("Xvfb");
-        let (_server, number) = Running::start(xvfb.args(words.split(' ')).arg(folder.path()));
+        let mut server = Running::start(xvfb.args(words.split(' ')).arg(folder.path()));
         Self {
-            display: format!(":{number}"),
+            display: format!(":{}", server.first_line()),
             folder,
-            _server,
+            _server: server,
         }
     }
 
@@ -219,8 +243,8 @@ fn keys_pressed_in_the_window_fly_the_ship() {
     // Friction stops the ship within the witness's sight, and it cannot crash on the way.
     let words = "-map hangar -robots 0 -friction 0.3 -edgeBounce -serverHost 127.0.0.1 -port 0 \
                  -name ace -power 20 -geometry 800x600+0+0";
-    let (mut program, invitation) =
-        Running::start(xpilot(&home, words).env("DISPLAY", &screen.display));
+    let mut program = Running::start(xpilot(&home, words).env("DISPLAY", &screen.display));
+    let invitation = program.first_line();
     let address = invitation
         .split(['`', ' '])
         .find_map(|word| word.parse().ok());
@@ -263,10 +287,11 @@ fn keys_pressed_in_the_window_fly_the_ship() {
             .then_some(())
     });
 
-    // From Resume, the focus moves right, past the editors, to Quit.
+    // Unlike a series of keys, a click on Quit does no harm if it comes before the menu.
+    screen.xdotool("key F10");
     let status = wait_for("the menu to quit", || {
-        screen.try_xdotool("key --delay 300 Escape Right Right Right Return");
-        program.0.try_wait().unwrap()
+        screen.xdotool("mousemove 746 39 click 1");
+        program.child.try_wait().unwrap()
     });
     assert!(status.success());
 }
