@@ -3,6 +3,7 @@ mod menu;
 
 use std::fs;
 use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use xpilot_client::controls::{Action, Keysym};
@@ -14,7 +15,7 @@ use xpilot_settings::{Settings, Solo};
 
 use super::address;
 use super::command::{self, Game, Request};
-use super::own::OwnGame;
+use super::own::{self, OwnGame};
 use super::settings::{Flags, Home, Pilot};
 
 fn start(words: &str, home: &Home) -> Result<(Game, Pilot), Diagnostic> {
@@ -108,6 +109,15 @@ fn one_s_own_server_is_joined_by_loopback() {
 }
 
 #[test]
+fn friends_are_told_only_an_address_that_they_can_use() {
+    assert_eq!(
+        own::neighbourly("http://192.0.2.1:7/"),
+        "192.0.2.1".parse().ok()
+    );
+    assert_eq!(own::neighbourly("http://127.0.0.1:7/"), None);
+}
+
+#[test]
 fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
     for hosting in ["", "-port 0", "-serverHost 127.0.0.1 -port 0"] {
         for (map, robots) in [
@@ -126,7 +136,13 @@ fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
             let wake = move || _ = wake.send(());
             let pilot = Connection::open(server.local_addr(), Login::new("Ace"), wake).unwrap();
             let all_seated = |()| matches!(pilot.state(), State::Playing(game) if game.players.len() == robots + 1);
-            assert!(woken.iter().take(200).any(all_seated), "{map} {hosting}");
+            let deadline = Instant::now() + Duration::from_secs(60);
+            let news = || {
+                woken
+                    .recv_timeout(deadline.checked_duration_since(Instant::now())?)
+                    .ok()
+            };
+            assert!(std::iter::from_fn(news).any(all_seated), "{map} {hosting}");
         }
     }
 }
