@@ -22,7 +22,8 @@ pub(crate) fn goal(map: &Map, limited_lives: bool) -> &'static str {
     }
 }
 
-/// By purpose. What has no key is left out, and so is what belongs to the chat line.
+/// By purpose. What has no key is left out, and so are the chat line's keys and the one that
+/// no longer records.
 pub(crate) fn help(bindings: &Bindings) -> Vec<(&'static str, Vec<KeyHint>)> {
     let hint = |action: Action| {
         let keys: Vec<_> = bindings
@@ -30,7 +31,10 @@ pub(crate) fn help(bindings: &Bindings) -> Vec<(&'static str, Vec<KeyHint>)> {
             .take(2)
             .map(|key| key.to_string())
             .collect();
-        let listed = !matches!(action, Action::Macro(_) | Action::TalkCursor(_));
+        let listed = !matches!(
+            action,
+            Action::Macro(_) | Action::TalkCursor(_) | Action::Record
+        );
         (listed && !keys.is_empty()).then(|| KeyHint::new(keys.join(", "), action.label()))
     };
     let groups = Action::groups()
@@ -75,6 +79,11 @@ mod tests {
                 .is_empty()
         );
         assert!(bindings.bind(Action::Game(Key::TurnRight), "").is_empty());
+        assert!(
+            key_list(&bindings)
+                .iter()
+                .all(|it| it.1 != Action::Record.label())
+        );
         let (heading, hints) = &help(&bindings)[0];
         assert_eq!(
             (*heading, &*hints[0].keys, hints[1].does),

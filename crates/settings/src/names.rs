@@ -21,7 +21,7 @@ const RETIRED: &str = "\
     display keyboard visual colorSwitch multibuffer ignoreWindowManager titleFlip \
     receiveWindowSize refreshMotd selectionAndHistory shieldDrawSolid black white blue red \
     texturePath sounds maxVolume audioServer frameBuffer threadedDraw radarDivisor \
-    keyToggleRecord keyFireNuke";
+    keyFireNuke";
 const RETIRED_SWITCHES: [&str; 4] = ["text", "noLocalMotd", "mono", "erase"];
 
 /// What follows a flag.

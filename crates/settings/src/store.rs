@@ -40,7 +40,9 @@ pub fn store(file: &str, before: &Settings, after: &Settings) -> String {
     // A preset's own use of a key gives way to a line that names it, unless it has a line too.
     let shares_a_changed_key = |action: Action| {
         let mut sharers = new.keys(action).flat_map(|key| new.actions(key));
-        sharers.any(|other| other.competes_with(action) && has_changed(other))
+        let takes_it =
+            |other: Action| other.competes_with(action) && !matches!(other, Action::Macro(_));
+        sharers.any(|other| takes_it(other) && has_changed(other))
     };
     for setting in TABLE.iter() {
         let value = (setting.write)(after);

@@ -177,6 +177,29 @@ fn storing_keeps_what_it_does_not_understand_and_leaves_flags_out() {
     assert!(store("", &before, &after).contains("settingsVersion: 1"));
 }
 
+#[test]
+fn a_macro_s_new_key_leaves_help_as_it_was() {
+    let before = quietly("", "");
+    let mut after = before.clone();
+    assert!(
+        after
+            .preferences
+            .bindings
+            .bind(Action::Macro(0), "F1 KP_1")
+            .is_empty()
+    );
+    let file = store("", &before, &after);
+    let help = |file: &str| {
+        quietly(file, "")
+            .preferences()
+            .bindings
+            .keys(Action::Help)
+            .next()
+    };
+    assert_eq!(help(&file), Keysym::from_name("F1"));
+    assert_eq!(help(&(file + "xpilot.msg1: hi")), Keysym::from_name("F2"));
+}
+
 #[derive(Clone, Debug)]
 enum Change {
     Preset(Option<Preset>),

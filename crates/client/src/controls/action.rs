@@ -22,6 +22,8 @@ pub enum Action {
     ToggleOwnedItems,
     ToggleMessages,
     PrintMessages,
+    /// The original client records by a key. Here the server does, so the key only says how.
+    Record,
     Help,
     FullScreen,
     Mute,

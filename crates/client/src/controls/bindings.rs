@@ -1,6 +1,6 @@
 //! Which keys do what.
 
-use super::preset::{BUTTONS, WINDOW_KEYS};
+use super::preset::{BUTTONS, SPARE_KEYS, WINDOW_KEYS};
 use super::{Action, Keysym, Preset, table};
 
 /// An action may have several keys, and a key several actions.
@@ -36,22 +36,14 @@ impl From<Preset> for Bindings {
             keys_in(classic).for_each(|key| bindings.add(key, action, Origin::Firm));
         }
         for &(action, names) in WINDOW_KEYS {
-            keys_in(names).for_each(|key| bindings.add(key, action, Origin::Added));
+            keys_in(names).for_each(|key| bindings.offer(key, action));
         }
         for (action, names) in preset.moves() {
             for key in keys_in(names) {
                 bindings
                     .0
                     .retain(|old| old.key != key || !old.action.competes_with(action));
-                let origin = Origin::Added;
-                bindings.0.insert(
-                    0,
-                    Binding {
-                        key,
-                        action,
-                        origin,
-                    },
-                );
+                bindings.offer(key, action);
             }
         }
         for (button, key) in (1..).map_while(Keysym::from_button).zip(BUTTONS) {
@@ -84,7 +76,10 @@ impl Bindings {
         for key in keys {
             self.add(key, action, Origin::Firm);
         }
-        self.make_room(action);
+        // A macro needs room only while it has a text.
+        if !matches!(action, Action::Macro(_)) {
+            self.make_room(action);
+        }
     }
 
     /// Replaces what a [button](Keysym::from_button) does while the mouse steers.
@@ -95,13 +90,48 @@ impl Bindings {
         }
     }
 
+    /// Takes our additions off the keys of the macros that have a text. Help, the menu and the like
+    /// move to spare keys, since a pilot may have no other way to them.
+    pub(super) fn make_room_for_macros(&mut self, texts: &[String]) {
+        let is_silent = |action| matches!(action, Action::Macro(n) if texts.get(usize::from(n)).is_none_or(String::is_empty));
+        let before = self.clone();
+        for action in (0..).zip(texts).map(|(n, _)| Action::Macro(n)) {
+            if !is_silent(action) {
+                self.make_room(action);
+            }
+        }
+        for &(action, _) in WINDOW_KEYS {
+            let is_offered = |it: &Self| {
+                it.0.iter()
+                    .any(|old| old.action == action && old.origin == Origin::Added)
+            };
+            let spare = keys_in(SPARE_KEYS).find(|&key| self.actions(key).all(is_silent));
+            if let Some(key) = spare.filter(|_| is_offered(&before) && !is_offered(self)) {
+                self.offer(key, action);
+            }
+        }
+    }
+
     /// Takes our additions off the keys of an action.
-    pub(super) fn make_room(&mut self, action: Action) {
+    fn make_room(&mut self, action: Action) {
         let keys: Vec<_> = self.keys(action).collect();
         self.0.retain(|old| {
             let is_rival = old.action != action && old.action.competes_with(action);
             !(old.origin == Origin::Added && is_rival && keys.contains(&old.key))
         });
+    }
+
+    /// Makes one of our additions, as the action's best key.
+    fn offer(&mut self, key: Keysym, action: Action) {
+        let origin = Origin::Added;
+        self.0.insert(
+            0,
+            Binding {
+                key,
+                action,
+                origin,
+            },
+        );
     }
 
     fn add(&mut self, key: Keysym, action: Action, origin: Origin) {

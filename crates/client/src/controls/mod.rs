@@ -46,11 +46,9 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    /// Our own use of a function key gives way to a macro that has a text.
+    /// Our own use of a function key gives way to a macro that has a text, and moves to a spare one.
     pub fn make_room_for_macros(&mut self) {
-        for (number, _) in (0..).zip(&self.macros).filter(|(_, text)| !text.is_empty()) {
-            self.bindings.make_room(Action::Macro(number));
-        }
+        self.bindings.make_room_for_macros(&self.macros);
     }
 }
 

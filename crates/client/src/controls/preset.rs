@@ -49,6 +49,9 @@ pub(super) const WINDOW_KEYS: Moves = &[
     (FullScreen, "F11"),
 ];
 
+/// Where those go when a macro needs their key. F5 is left out, since it ends a test flight.
+pub(super) const SPARE_KEYS: &str = "F2 F3 F4 F6 F7 F9 F12";
+
 /// What the left, middle and right buttons do while the mouse steers.
 pub(super) const BUTTONS: [Key; 3] = [Key::FireShot, Key::Thrust, Key::Shield];
 

@@ -100,6 +100,7 @@ pub(super) const GROUPS: &[(&str, &[Row])] = &[
         ("keyToggleOwnedItems", ToggleOwnedItems, "KP_8", "Show the items"),
         ("keyToggleMessages", ToggleMessages, "KP_9", "Show the messages"),
         ("keyPrintMessagesStdout", PrintMessages, "Print", "Print the messages"),
+        ("keyToggleRecord", Record, "KP_5", "How to record"),
     ]),
     ("Chat", &[
         ("keyTalk", Talk, "m", "Chat"),

@@ -93,6 +93,29 @@ fn help_gives_way_to_a_macro_with_a_text() {
 }
 
 #[test]
+fn help_and_the_menu_move_to_spare_keys_when_macros_take_theirs() {
+    for (preset, menu) in [(Preset::Classic, "F4"), (Preset::Default, "Escape")] {
+        let mut preferences = Preferences {
+            bindings: preset.into(),
+            ..Preferences::default()
+        };
+        for number in [0, 1, 9] {
+            preferences.macros[number] = "BALL".to_owned();
+        }
+        preferences.make_room_for_macros();
+        let best = [Action::Help, Action::Menu].map(|it| preferences.bindings.keys(it).next());
+        assert_eq!(best, [Some(key("F3")), Some(key(menu))]);
+    }
+}
+
+#[test]
+fn an_empty_macro_takes_no_key_and_the_classic_menu_key_is_one_that_laptops_have() {
+    let mut bindings = Bindings::from(Preset::Classic);
+    assert!(bindings.bind(Action::Macro(9), "F10").is_empty());
+    assert_eq!(bindings.keys(Action::Menu).next(), Some(key("F10")));
+}
+
+#[test]
 fn the_arrows_fly_and_what_they_did_has_moved() {
     let bindings = Bindings::default();
     for (name, expected) in [
