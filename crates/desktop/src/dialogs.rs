@@ -1,7 +1,5 @@
 //! What is shown before and after a game, and the small things over it.
 
-use std::time::Duration;
-
 use eframe::egui::{
     Align2, Area, Context, Id, Label, Modal, Rect, RichText, Sense, Ui, pos2, vec2,
 };
@@ -72,10 +70,9 @@ pub(crate) fn closed(
     })
 }
 
-/// Says why the picture stands still. It takes no keys, since the game may yet go on.
-pub(crate) fn silence(context: &Context, view: Rect, silence: Duration) {
-    let text = format!("No word from the server for {} s", silence.as_secs());
-    Area::new(Id::unique("silence"))
+/// A line over the game. It takes no keys, since the game may go on.
+pub(crate) fn notice(context: &Context, view: Rect, text: &str) {
+    Area::new(Id::unique("notice"))
         .pivot(Align2::CENTER_CENTER)
         .fixed_pos(pos2(view.center().x, view.height() * 0.25))
         .interactable(false)

@@ -19,6 +19,9 @@ use xpilot_settings::Settings;
 
 use crate::Error;
 
+const READING_TIME: Duration = Duration::from_secs(5);
+const HOW_TO_RECORD: &str = "No key records. Start your own game with -recordFile FILE.";
+
 pub(crate) struct Flight {
     pub(crate) server: SocketAddr,
     pub(crate) state: State,
@@ -26,6 +29,8 @@ pub(crate) struct Flight {
     pub(crate) mouse_steers: bool,
     /// When the game was last known to be paused, which is no silence of the server's.
     pub(crate) last_paused: Instant,
+    /// The answer to a key that would otherwise seem dead, and when it was pressed.
+    answer: Option<(&'static str, Instant)>,
     /// A paused server's datagrams bring nothing to paint.
     is_paused: Arc<AtomicBool>,
     connection: Connection,
@@ -59,6 +64,7 @@ impl Flight {
             mouse_steers: settings.preferences.pointer_control,
             is_paused,
             last_paused: Instant::now(),
+            answer: None,
             connection: connection.map_err(Error::Socket)?,
             viewport: login.viewport,
             login,
@@ -164,6 +170,16 @@ impl Flight {
         }
     }
 
+    /// Shows a line over the game for a moment.
+    pub(crate) fn tell(&mut self, text: &'static str) {
+        self.answer = Some((text, Instant::now()));
+    }
+
+    pub(crate) fn answer(&self) -> Option<&'static str> {
+        let (text, since) = self.answer?;
+        (since.elapsed() < READING_TIME).then_some(text)
+    }
+
     pub(crate) fn queue_place(&self) -> Option<u16> {
         self.connection.queue_place()
     }
@@ -197,6 +213,7 @@ impl Flight {
         match (action, self.game()) {
             (Action::PointerControl, _) => self.mouse_steers ^= true,
             (Action::SwapScale, _) => self.scale_factors.reverse(),
+            (Action::Record, _) => self.tell(HOW_TO_RECORD),
             (Action::Macro(number), Some(game)) => self.send_macro(number.into(), game),
             (Action::PrintMessages, Some(game)) => {
                 let mut lines = game.messages.iter().map(|message| printable(&message.text));

@@ -35,7 +35,10 @@ pub(crate) fn show(ui: &Ui, flight: &mut Flight, refresh: Option<Duration>) -> R
     if let Some(game) = flight.game() {
         let silence = game.view_arrived.max(flight.last_paused).elapsed();
         if silence >= LONG_SILENCE {
-            dialogs::silence(context, view, silence);
+            let text = format!("No word from the server for {} s", silence.as_secs());
+            dialogs::notice(context, view, &text);
+        } else if let Some(text) = flight.answer() {
+            dialogs::notice(context, view, text);
         }
         // A silent server wakes nobody.
         context.request_repaint_after(Duration::from_secs(1));

@@ -171,6 +171,7 @@ fn the_keyboard_alone_changes_the_name_and_the_ship() {
     let mut window = Window::open(&home, "-name Bj -robots 0");
     window.tap("Escape Down Right Down");
     window.paste("örn");
+    window.reads("you play as Bjorn");
     window.tap("Down Down Right Return Escape");
     let first = &crate::ships::built_in()[0];
     window.sees("the new pilot", |game| {
@@ -194,8 +195,16 @@ fn a_veteran_has_classic_keys_macros_and_a_button_for_the_menu() {
     window.sees("the macro", |game| {
         game.messages.iter().any(|it| it.text == "I am Vet [Vet]")
     });
+    for (key, answer) in [("KP_5", "-recordFile"), ("F8", "Sound off")] {
+        // An answer is shown only for a moment.
+        window.wait(answer, |window| {
+            window.tap(key);
+            window.0.query_by_label_contains(answer).is_some()
+        });
+    }
     window.click("Open the menu");
     window.click("Controls");
+    window.reads("F1 sends your macro, so use F2.");
     window.click("WASD");
     window.click("Resume");
     window.thrusts_with("w");
@@ -208,7 +217,8 @@ fn a_veteran_has_classic_keys_macros_and_a_button_for_the_menu() {
 
 #[test]
 fn chat_takes_a_long_paste_and_recalls_it() {
-    let mut window = Window::open(&TempDir::new().unwrap(), "-robots 0");
+    let home = TempDir::new().unwrap();
+    let mut window = Window::open(&home, "-robots 0");
     let heard = |game: &Game| {
         game.messages
             .iter()
@@ -236,6 +246,17 @@ fn a_server_is_found_joined_and_remembered() {
     window.tap("Escape");
     window.click("Join");
     window.click("Search the local network");
+    window.wait("an answer", |window| {
+        // A search is brief, and a starved server may miss it.
+        if window
+            .0
+            .query_by_label_contains("No server answered")
+            .is_some()
+        {
+            window.click("Search the local network");
+        }
+        window.0.query_by_label(&address.to_string()).is_some()
+    });
     window.click(&address.to_string());
     window.sees("the other game", |game| game.map.name() == "Citadel");
     window.quit();
@@ -252,7 +273,8 @@ fn a_server_is_found_joined_and_remembered() {
 
 #[test]
 fn a_friend_joins_a_game_that_is_opened_in_the_menu() {
-    let mut window = Window::open(&TempDir::new().unwrap(), "-robots 0");
+    let home = TempDir::new().unwrap();
+    let mut window = Window::open(&home, "-robots 0");
     window.tap("Escape");
     window.click("Harbours");
     window.tap("Escape");

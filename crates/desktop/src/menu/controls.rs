@@ -72,10 +72,18 @@ impl Rebinding {
             ui,
             "Choose a key below to change it, or + to add one. Delete or a right click removes it.",
         );
+        let in_play = settings.preferences().bindings;
         for (index, (heading, actions)) in Action::groups().enumerate() {
             widgets::heading(ui, heading);
             for action in actions {
-                ui.scope(|ui| self.line(ui, action, &mut settings.preferences.bindings));
+                ui.scope(|ui| {
+                    let bindings = &mut settings.preferences.bindings;
+                    let displacement = displacement(action, bindings, &in_play);
+                    self.line(ui, action, bindings);
+                    if let Some(text) = displacement {
+                        ui.colored_label(AMBER, text);
+                    }
+                });
             }
             // These matter more than the keys of the groups after the first.
             if index == 0 {
@@ -131,6 +139,21 @@ impl Rebinding {
             }
         }
     }
+}
+
+/// What to say if one of the action's keys sends a talk macro instead.
+fn displacement(action: Action, chosen: &Bindings, in_play: &Bindings) -> Option<String> {
+    let lost = chosen
+        .keys(action)
+        .find(|&key| in_play.keys(action).all(|it| it != key))?;
+    let instead = in_play
+        .keys(action)
+        .next()
+        .map(|key| format!(", so use {key}"));
+    Some(format!(
+        "{lost} sends your macro{}.",
+        instead.unwrap_or_default()
+    ))
 }
 
 fn change(bindings: &mut Bindings, action: Action, edit: impl FnOnce(&mut Vec<Keysym>)) {

@@ -46,6 +46,17 @@ impl Ships {
         if !self.name.trim().is_empty() {
             self.name.trim().clone_into(&mut login.nick);
         }
+        let spelt = desk.launch.settings.login().nick;
+        let login = &mut desk.launch.settings.login;
+        // In a scope even when it is empty, so that the widgets after it keep their ids.
+        ui.scope(|ui| {
+            if spelt != login.nick {
+                widgets::note(
+                    ui,
+                    format!("Names in a game are ASCII, so you play as {spelt}."),
+                );
+            }
+        });
         let index = login.team.map_or(0, |team| usize::from(team.number()) + 1);
         let team = login.team.map_or("The server chooses".to_owned(), |team| {
             format!("Team {team}")
