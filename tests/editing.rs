@@ -5,13 +5,14 @@
 #[expect(dead_code, reason = "other tests use the rest")]
 mod rig;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::process::Command;
 
 use rig::{Running, Witness, wait_for};
 use tempfile::TempDir;
-use xpilot_client::Login;
+use xpilot_client::{Connection, Login, State};
 
 struct Studio {
     program: Running,
@@ -52,8 +53,8 @@ impl Studio {
         self.xdotool(&format!("search --name {pattern}"));
     }
 
-    /// The one socket of the program's that listens on loopback.
-    fn server(&self) -> Option<SocketAddr> {
+    /// The program's sockets on loopback: its server's, and its client's, which looks the same.
+    fn sockets(&self) -> Vec<SocketAddr> {
         let process = format!("/proc/{}", self.program.0.id());
         let files = fs::read_dir(format!("{process}/fd")).unwrap().flatten();
         let files: Vec<_> = files
@@ -62,26 +63,38 @@ impl Studio {
         fs::read_to_string(format!("{process}/net/udp"))
             .unwrap()
             .lines()
-            .find_map(|line| {
+            .filter_map(|line| {
                 let fields: Vec<_> = line.split_whitespace().collect();
                 let port = u16::from_str_radix(fields[1].strip_prefix("0100007F:")?, 16).ok()?;
                 let is_ours = files.contains(&format!("socket:[{}]", fields[9]).into());
                 (is_ours && fields[2].ends_with(":0000"))
                     .then_some((Ipv4Addr::LOCALHOST, port).into())
             })
+            .collect()
+    }
+
+    /// Knocks at each socket, and stays with the one that lets it in.
+    fn witness(&self) -> Witness {
+        let mut knocks = BTreeMap::new();
+        wait_for("a server", || {
+            for socket in self.sockets() {
+                let knock = || Connection::open(socket, Login::new("Witness"), || ()).unwrap();
+                knocks.entry(socket).or_insert_with(knock);
+            }
+            let is_in = |knock: &Connection| matches!(knock.state(), State::Playing(_));
+            let (&server, _) = knocks.iter().find(|(_, knock)| is_in(knock))?;
+            knocks.remove(&server).map(Witness)
+        })
     }
 
     /// There and back, and meanwhile the witness must come to see what is `expected`.
     fn test_flight(&self, expected: impl Fn(&xpilot_client::Game) -> bool) {
         self.xdotool("key F5");
-        let witness = Witness::join(
-            wait_for("a server", || self.server()),
-            Login::new("Witness"),
-        );
+        let witness = self.witness();
         witness.sees("the author's work", |game| expected(game).then_some(()));
         self.xdotool("key F5");
         wait_for("the server to stop", || {
-            self.server().is_none().then_some(())
+            self.sockets().is_empty().then_some(())
         });
         self.wait_for_title("editor");
     }
