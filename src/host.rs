@@ -3,7 +3,7 @@
 mod shelf;
 
 use std::hash::{BuildHasher, RandomState};
-use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 
 use xpilot_client::DEFAULT_PORT;
@@ -40,12 +40,17 @@ pub fn serve(
 
 /// Where a server listens, and the command that joins it.
 pub fn invitation(listening: SocketAddr) -> String {
-    let ip = listening.ip();
+    invitation_at(listening, xpilot_web::outward_address())
+}
+
+fn invitation_at(listening: SocketAddr, outward: Option<IpAddr>) -> String {
+    let outward = outward.filter(|_| listening.ip().is_unspecified());
+    let ip = outward.unwrap_or(listening.ip());
     let target = match (ip.is_unspecified(), listening.port()) {
         (true, DEFAULT_PORT) => "HOST".to_owned(),
         (true, port) => format!("HOST:{port}"),
         (false, DEFAULT_PORT) => ip.to_string(),
-        (false, _) => listening.to_string(),
+        (false, port) => SocketAddr::new(ip, port).to_string(),
     };
     let how = if ip.is_unspecified() {
         format!(
@@ -190,7 +195,7 @@ pub(crate) fn look_up(name: &str, port: u16) -> Result<SocketAddr, Diagnostic> {
 
 #[cfg(test)]
 mod tests {
-    use super::invitation;
+    use super::invitation_at;
 
     #[test]
     fn the_invitation_gives_the_command_to_join_with() {
@@ -200,8 +205,16 @@ mod tests {
             ("192.0.2.1:15345", "Friends join with `xpilot 192.0.2.1`."),
             ("[::1]:7", "this machine can join, with `xpilot [::1]:7`"),
         ] {
-            let said = invitation(listening.parse().unwrap());
+            let said = invitation_at(listening.parse().unwrap(), None);
             assert!(said.contains(listening) && said.contains(how), "{said}");
         }
+    }
+
+    #[test]
+    fn friends_are_told_an_address_that_they_can_use() {
+        let said =
+            |listening: &str| invitation_at(listening.parse().unwrap(), "192.0.2.1".parse().ok());
+        assert!(said("0.0.0.0:7").contains("`xpilot 192.0.2.1:7`"));
+        assert!(said("127.0.0.1:7").contains("`xpilot 127.0.0.1:7`"));
     }
 }

@@ -155,7 +155,7 @@ impl OwnGame {
 
     /// If it is open, browsers may join from wherever other clients may.
     pub(super) fn serve_page(&mut self) -> Result<(), Diagnostic> {
-        let (Some(options), Some((port, words))) = (&mut self.page_options, &mut self.invitation)
+        let (Some(options), Some((_, words))) = (&mut self.page_options, &mut self.invitation)
         else {
             return Ok(());
         };
@@ -163,11 +163,6 @@ impl OwnGame {
             options.web_host = self.door.ip().to_string();
         }
         let page = self.page.insert(web::for_friends(&self.handle, options)?);
-        if self.door.ip().is_unspecified()
-            && let Some(ip) = neighbourly(&page.link())
-        {
-            *words = host::invitation((ip, *port).into());
-        }
         *words += &format!("\n{}", web::invitation(page));
         Ok(())
     }
@@ -179,12 +174,6 @@ impl OwnGame {
 
 pub(super) const USUAL_DOOR: SocketAddr =
     SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), DEFAULT_PORT);
-
-/// The address in a page's link, if another machine could use it.
-pub(super) fn neighbourly(link: &str) -> Option<IpAddr> {
-    let address: SocketAddr = link.split('/').find_map(|part| part.parse().ok())?;
-    Some(address.ip()).filter(|ip| !ip.is_loopback())
-}
 
 fn has_address(flags: &Layers) -> bool {
     flags.has_flag("serverHost") || flags.has_flag("port")

@@ -85,6 +85,15 @@ pub(crate) struct Shared {
     pub(crate) stop: watch::Receiver<bool>,
 }
 
+/// The first of this machine's addresses that a neighbour could use.
+pub fn outward_address() -> Option<IpAddr> {
+    let interfaces = if_addrs::get_if_addrs().ok()?;
+    let open = interfaces
+        .iter()
+        .filter(|it| !it.is_loopback() && !it.is_link_local());
+    open.map(if_addrs::Interface::ip).find(IpAddr::is_ipv4)
+}
+
 impl Gateway {
     /// Port 0 takes any free one.
     pub fn start(address: SocketAddr, config: Config) -> Result<Self, StartError> {
@@ -102,17 +111,12 @@ impl Gateway {
         self.address
     }
 
-    /// The page's address. Where it listens on all of this machine's, the link has the first one
-    /// that a neighbour could use.
+    /// The page's address. Where it listens on all of this machine's, the link has the
+    /// [`outward_address`].
     pub fn link(&self) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
-            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-            let open = interfaces
-                .iter()
-                .filter(|it| !it.is_loopback() && !it.is_link_local());
-            let ip = open.map(if_addrs::Interface::ip).find(IpAddr::is_ipv4);
-            address.set_ip(ip.unwrap_or(Ipv4Addr::LOCALHOST.into()));
+            address.set_ip(outward_address().unwrap_or(Ipv4Addr::LOCALHOST.into()));
         }
         format!("http://{address}/")
     }

@@ -19,6 +19,6 @@ mod stream;
 mod upstream;
 mod visitor;
 
-pub use gateway::{Config, Gateway, StartError};
+pub use gateway::{Config, Gateway, StartError, outward_address};
 pub use upstream::Upstream;
 pub use visitor::{BadProxy, Proxies};

@@ -109,15 +109,6 @@ fn one_s_own_server_is_joined_by_loopback() {
 }
 
 #[test]
-fn friends_are_told_only_an_address_that_they_can_use() {
-    assert_eq!(
-        own::neighbourly("http://192.0.2.1:7/"),
-        "192.0.2.1".parse().ok()
-    );
-    assert_eq!(own::neighbourly("http://127.0.0.1:7/"), None);
-}
-
-#[test]
 fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
     for hosting in ["", "-port 0", "-serverHost 127.0.0.1 -port 0"] {
         for (map, robots) in [
