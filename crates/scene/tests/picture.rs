@@ -373,6 +373,15 @@ fn messages_wrap_stay_text_and_expire() {
 }
 
 #[test]
+fn a_score_that_rounds_to_nothing_has_no_sign() {
+    let mut scene = scene_of(40, true, &[]);
+    let mut players = players(1);
+    players[0].standing.score = -0.01;
+    scene.draw(&Situation::new(&view(), ME, &players), &Layout::new(CANVAS));
+    assert!(says(&scene, "0.0") && !says(&scene, "-0.0"));
+}
+
+#[test]
 fn a_full_score_list_shows_the_leader_and_oneself() {
     let mut scene = scene_of(40, true, &[]);
     let mut players = players(60);

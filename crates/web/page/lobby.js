@@ -86,6 +86,7 @@ function show(
 /** @param {Player} player */
 function row({ name, team, score, status }) {
   const remarks = [team !== null && `team ${team}`, status !== "playing" && status];
-  const cells = [name, remarks.filter(Boolean).join(", "), score.toFixed(1)];
+  const points = (Math.round(score * 10) / 10).toFixed(1);
+  const cells = [name, remarks.filter(Boolean).join(", "), points];
   return make("tr", {}, ...cells.map((text) => make("td", {}, text)));
 }

@@ -235,6 +235,8 @@ fn step(row: &mut Rect, down: f32) {
 
 /// Tenths are dropped when the column is full.
 fn points(score: f32) -> String {
+    // Or a sliver of a loss would read as -0.0.
+    let score = if score.abs() < 0.05 { 0.0 } else { score };
     let decimals = usize::from(score.abs() < 999.95);
     format!("{score:.decimals$}")
 }
