@@ -15,7 +15,7 @@ use xpilot_settings::{Settings, Solo};
 
 use super::address;
 use super::command::{self, Game, Request};
-use super::own::{self, OwnGame};
+use super::own::OwnGame;
 use super::settings::{Flags, Home, Pilot};
 
 fn start(words: &str, home: &Home) -> Result<(Game, Pilot), Diagnostic> {
