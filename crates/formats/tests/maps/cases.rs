@@ -178,7 +178,7 @@ fn real_maps_draw_few_remarks_and_only_broken_ones_an_error() {
 #[test]
 #[ignore = "needs ../shared"]
 fn old_maps_convert_to_the_recorded_grid() {
-    let grid = |text: &str| text.rsplit("\\multiline:").next().map(String::from);
+    let grid = |text: &str| text.split("EndOfMapdata").nth(1).unwrap().to_owned();
     for name in [
         "race", "rule1", "rule3", "rule4", "rule5", "rule9", "symbols",
     ] {
@@ -256,8 +256,8 @@ fn check_row(spec: &'static Spec, row: &[&str]) {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_table_is_the_original_s_and_fourteen_options_more() {
-    let mut known = 0;
+fn the_table_is_the_original_s_and_our_own() {
+    let mut ours: Vec<_> = options::all().iter().map(|spec| spec.name()).collect();
     for (_, line) in read(&shared("spec/server-options.tsv")).lines().skip(1) {
         let row: Vec<_> = line.split('\t').collect();
         if row[2] != "current" {
@@ -269,8 +269,13 @@ fn the_table_is_the_original_s_and_fourteen_options_more() {
             assert!(matches!(codes[..], ["obsolete-option" | "mail"]), "{line}");
         } else if !["help", "version", "dump", "expand", "mapData"].contains(&row[0]) {
             check_row(options::find(row[0]).expect(row[0]), &row);
-            known += 1;
+            ours.retain(|&name| name != row[0]);
         }
     }
-    assert_eq!(options::all().len(), known + 14);
+    ours.sort_unstable();
+    assert_eq!(
+        ours.join(" "),
+        "classicSymbols logJson mapFolder mapRotation metaServer missileRackSpread publicHost \
+         recordFile robotSkill seed strictShipShapes trustedProxy webHost webPort wideShotsUseMainGun"
+    );
 }
