@@ -94,15 +94,11 @@ impl Mind {
         }
         errands::top_up(&mut self.cockpit, senses);
 
-        if self.cockpit.mood.alert {
-            let prey = duel
-                .as_ref()
-                .filter(|duel| duel.is_ramming())
-                .map(|duel| duel.foe.pilot);
-            self.threats.scan(prey, senses);
-        } else {
-            self.threats.clear();
-        }
+        let prey = duel
+            .as_ref()
+            .filter(|duel| duel.is_ramming())
+            .map(|duel| duel.foe.pilot);
+        self.threats.scan(prey, self.cockpit.mood.alert, senses);
         let is_calm = may_coast && duel.is_none() && self.threats.is_empty();
         let verdict = is_calm
             .then(|| self.begin_stretch(senses))

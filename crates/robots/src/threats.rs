@@ -53,8 +53,8 @@ impl Threats {
         self.0.is_empty()
     }
 
-    /// `prey` is a ship that it means to run into.
-    pub(crate) fn scan(&mut self, prey: Option<PilotId>, senses: &Senses) {
+    /// `prey` is a ship that it means to run into. Ships are too big to overlook, even when not `alert`.
+    pub(crate) fn scan(&mut self, prey: Option<PilotId>, alert: bool, senses: &Senses) {
         /// Pixels that its own engine may add to an approach.
         const LEEWAY: f32 = 50.0;
         let (view, rules) = (senses.view, senses.rules);
@@ -78,9 +78,10 @@ impl Threats {
         });
         let all = shots
             .map(|shot| (Menace::Projectile, shot.position, shot.velocity, 0.0))
-            .chain(ships.map(|ship| (Menace::Body, ship.position, ship.velocity, 20.0)))
             .chain(balls.map(|ball| (Menace::Obstacle, ball.position, ball.velocity, 10.0)))
-            .chain(objects);
+            .chain(objects)
+            .take_while(|_| alert)
+            .chain(ships.map(|ship| (Menace::Body, ship.position, ship.velocity, 20.0)));
         self.clear();
         self.0
             .extend(all.filter_map(|(menace, position, velocity, reach)| {

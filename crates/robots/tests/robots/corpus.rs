@@ -2,7 +2,7 @@
 
 use xpilot_formats::options::Layers;
 use xpilot_robots::Character;
-use xpilot_sim::Event;
+use xpilot_sim::{Cause, Event};
 
 use crate::arena::{Arena, BUILT_IN, CORPUS, maps_in};
 
@@ -30,6 +30,22 @@ fn robots_play_each_built_in_map_as_it_is_meant() {
             .run_to(10_000, |event| matches!(event, Event::BallCashed { .. }))
     );
     assert!(four_robots_on("citadel.xp").run_until(5000, |arena| arena.killers().count() >= 10));
+}
+
+#[test]
+fn robots_seldom_fly_into_each_other() {
+    let mut arena = four_robots_on("citadel.xp");
+    for _ in 0..4 {
+        arena.add_robot(3, None);
+    }
+    arena.run(8000);
+    let bumped =
+        |(_, cause): &(_, &Cause)| matches!(cause, Cause::Collision { .. } | Cause::RunOver { .. });
+    let (bumps, shot) = (
+        arena.deaths().filter(bumped).count(),
+        arena.killers().count(),
+    );
+    assert!(50 * bumps < shot, "{bumps} to {shot}");
 }
 
 #[test]
