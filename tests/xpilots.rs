@@ -161,13 +161,13 @@ fn an_operator_changes_the_map_and_the_json_log_tells_all() {
         "-gameDuration",
         "9",
     ];
-    let server = Running::start(&[&flags[..], &["-password", "eel", "-logJson"]].concat());
+    let server = Running::start(&[&flags[..], &["-password", "xyzzy", "-logJson"]].concat());
     let ace = server.join("Ace");
     wait_for_map(&ace, "Serpent");
     wait_for(&server.join("ace"), |state| {
         matches!(state, State::Closed(_))
     });
-    ace.talk("/password eel");
+    ace.talk("/password xyzzy");
     ace.talk("/map pit");
     wait_for_map(&ace, "Pit");
 
@@ -183,7 +183,7 @@ fn an_operator_changes_the_map_and_the_json_log_tells_all() {
         let is_it = |entry: &Value| entry["message"] == message && entry[field] == value;
         assert!(entries.iter().any(is_it), "no {message} in {log}");
     }
-    assert!(!log.contains("eel\""), "{log}");
+    assert!(!log.contains("xyzzy"), "{log}");
 }
 
 #[test]
