@@ -55,20 +55,31 @@ impl Core {
         origin: Origin,
         datagram: &[u8],
     ) {
-        // VERIFY is the same in every dialect.
-        let packet = ClientPacket::read(&mut &*datagram, Dialect::new(Version::NEWEST, None));
-        let Ok(ClientPacket::Verify { user, nick, .. }) = packet else {
+        let Some(index) = self.ticket_claimed(origin, datagram) else {
             return self.repeat_map_change(now, from, origin);
         };
-        let (nick, user) = (names::nick(&nick), names::user(&user));
-        let is_theirs = |ticket: &Ticket| ticket.guest.is(origin, &nick, &user);
-        let Some(index) = self.tickets.iter().position(is_theirs) else {
-            return self.repeat_map_change(now, from, origin);
-        };
+        // With no goodbye, since the newcomer would take it for its own.
+        self.forget_peer(from, "a newcomer has its port");
         let guest = self.tickets.remove(index).guest;
         let stamp = self.secret_number((from, self.ticks));
         let peer = Peer::new(now, self.ticks, stamp, guest, &self.setup);
         self.peers.insert(from, peer);
+    }
+
+    /// The ticket that a datagram is the VERIFY for.
+    fn ticket_claimed(&self, origin: Origin, datagram: &[u8]) -> Option<usize> {
+        // VERIFY is the same in every dialect.
+        let packet = ClientPacket::read(&mut &*datagram, Dialect::new(Version::NEWEST, None));
+        let Ok(ClientPacket::Verify { user, nick, .. }) = packet else {
+            return None;
+        };
+        let (nick, user) = (names::nick(&nick), names::user(&user));
+        (self.tickets.iter()).position(|ticket| ticket.guest.is(origin, &nick, &user))
+    }
+
+    /// A system or a router may hand a vanished pilot's port to another before we have missed it.
+    pub(super) fn is_successor(&self, origin: Origin, datagram: &[u8]) -> bool {
+        !self.tickets.is_empty() && self.ticket_claimed(origin, datagram).is_some()
     }
 
     pub(super) fn expire_tickets(&mut self, now: Instant) {

@@ -166,7 +166,10 @@ impl Core {
         if self.next_tick.is_none() || self.denied.contains(origin.ip) {
             return self.counts.ignored += 1;
         }
-        if self.peers.contains_key(&from) && !is_request(datagram) {
+        if self.peers.contains_key(&from)
+            && !is_request(datagram)
+            && !self.is_successor(origin, datagram)
+        {
             self.hear_peer(now, from, datagram);
         } else {
             self.hear_stranger(now, from, origin, datagram);
@@ -294,6 +297,17 @@ impl Core {
     }
 
     fn dismiss(&mut self, address: SocketAddr, reason: &str) {
+        if let Some(peer) = self.peers.get(&address) {
+            for _ in 0..GOODBYES {
+                self.outbox.send(address, |out| {
+                    xpilot_wire::write_quit(out, reason, peer.guest.dialect)
+                });
+            }
+        }
+        self.forget_peer(address, reason);
+    }
+
+    fn forget_peer(&mut self, address: SocketAddr, reason: &str) {
         let Some(peer) = self.peers.remove(&address) else {
             return;
         };
@@ -301,11 +315,6 @@ impl Core {
             identity, origin, ..
         } = &peer.guest;
         tracing::info!(nick = identity.nick, address = %origin.ip, reason, "left");
-        for _ in 0..GOODBYES {
-            self.outbox.send(address, |out| {
-                xpilot_wire::write_quit(out, reason, peer.guest.dialect)
-            });
-        }
         self.commands.extend(peer.pilot().map(Command::Leave));
         if peer.pilot().is_some() && self.is_deserted() && !self.host.no_quit {
             return self.stop_because("the last pilot has left, and noQuit is off");

@@ -326,3 +326,13 @@ fn of_two_namesakes_who_come_at_once_the_second_is_told_so() {
     let told = net.farewell(second).to_string();
     assert!(told.contains("name"), "{told}");
 }
+
+#[test]
+fn a_newcomer_gets_in_from_the_port_of_a_pilot_who_vanished() {
+    let mut net = Net::new(room("_  _  _", &[]));
+    let [ace, bob] = ["Ace", "Bob"].map(|nick| net.join(nick));
+    net.clients[bob] = Client::new(net.now, SERVER, Net::address(bob).port(), Login::new("Cat"));
+    net.run(3.0);
+    assert!(net.has_heard(bob, "Welcome"));
+    assert!(net.has_heard(ace, "Bob left this world."));
+}
