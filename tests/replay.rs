@@ -146,7 +146,7 @@ fn verify_tells_sound_from_damaged_and_from_other_files() {
     let mut damaged = FIXTURE.to_vec();
     damaged[FIXTURE.len() / 2] ^= 4;
     for (bytes, status, words) in [
-        (FIXTURE, 0, "1:44 verified, on 3 maps"),
+        (FIXTURE, 0, "6:52 verified, on 19 maps"),
         (&damaged[..], 1, "the recording is damaged at byte"),
         (&b"mapData: x"[..], 1, "this is not a recording"),
     ] {

@@ -6,7 +6,7 @@ use xpilot_sim::Command;
 
 use crate::container::Sink;
 use crate::recorder::{Happening, Take};
-use crate::stored::{Allowance, Entry, Hands, Order, Start};
+use crate::stored::{Allowance, Entry, Hands, Order, Start, changes_a_world};
 
 /// Writes each take as it comes, so that what is there can be played even if it never finishes.
 #[derive(Debug)]
@@ -57,8 +57,9 @@ fn encode(happenings: Vec<Happening>) -> Result<Vec<u8>, String> {
                 allowance.spend(&command)?;
                 match command {
                     Command::Input(pilot, input) => hands.store(pilot, input),
-                    // A world takes no notice of the host's options, and they may be secret.
-                    Command::Set(setting) if !setting.spec().is_rule() => continue,
+                    // A world takes no notice of these, but a later one might. The host's options
+                    // may also be secret.
+                    Command::Set(setting) if !changes_a_world(&setting) => continue,
                     _ => Entry::Order(order(&command)?),
                 }
             }

@@ -2,8 +2,9 @@
 //!
 //! Recordings hold digests, so what goes in, and its order, are part of the rules version. Nothing
 //! here uses `Hash`, whose output follows the layout of types and may change with the compiler.
-//! Only what a pilot could observe is taken, which leaves the world free to store it another way.
-//! Hidden state that has drifted shows there, or in the dice, as soon as it matters.
+//! Only the state that decides a game is taken, and things in flight count in any order, which leaves
+//! the world free to store them another way. Other state that has drifted shows there, or in the
+//! dice, as soon as it matters.
 
 use xpilot_pilot::{Item, PilotId};
 
@@ -56,6 +57,18 @@ impl Digest {
         self.add(count);
     }
 
+    /// A list whose order does not count.
+    fn heap<T>(&mut self, things: impl IntoIterator<Item = T>, add: impl Fn(&mut Self, T)) {
+        let sum = things.into_iter().fold(0_u64, |sum, thing| {
+            let mut own = Self(1);
+            add(&mut own, thing);
+            // Stirred once more, so that opposite changes to two things do not cancel.
+            own.add((own.0 >> 32) as u32);
+            sum.wrapping_add(own.0)
+        });
+        self.add(sum.cast_signed());
+    }
+
     fn pilot(&mut self, pilot: &Pilot, checkpoints: usize) {
         let (standing, ship) = (pilot.standing(checkpoints), &pilot.ship);
         self.add(pilot.id.0);
@@ -89,7 +102,8 @@ impl Digest {
 }
 
 impl World {
-    /// Two worlds that have drifted apart give different digests, at once or within a few ticks.
+    /// Two worlds that have drifted apart give different digests, as soon as that moves or scores
+    /// anything. It is no cryptographic hash.
     /// For one [rules version](Self::rules_version) it is the same in every release.
     pub fn digest(&self) -> u64 {
         let (map, fixtures) = (self.arena.map(), &self.arena.fixtures);
@@ -112,32 +126,54 @@ impl World {
             digest.add(target.down_until.is_some());
         });
 
-        digest.list(&self.shots, |digest, shot| {
+        digest.heap(&self.shots, |digest, shot| {
             digest.weapon(&shot.body, shot.life, shot.owner)
         });
-        digest.list(&self.warheads, |digest, warhead| {
+        digest.heap(&self.warheads, |digest, warhead| {
             digest.weapon(&warhead.body, warhead.life, warhead.owner);
             digest.add(warhead.heading.steps());
         });
-        digest.list(&self.pulses, |digest, pulse| {
+        digest.heap(&self.pulses, |digest, pulse| {
             digest.add(pulse.tail.x);
             digest.add(pulse.tail.y);
             digest.add(pulse.heading.steps());
         });
-        digest.list(&self.sparks, |digest, spark| digest.body(&spark.body));
+        digest.heap(&self.sparks, |digest, spark| digest.body(&spark.body));
         digest.list(&self.balls, |digest, ball| {
             digest.body(&ball.body);
             digest.id(ball.towed_by);
         });
-        digest.list(&self.packs, |digest, pack| {
+        digest.heap(&self.packs, |digest, pack| {
             digest.body(&pack.body);
             digest.items((pack.item, pack.count));
         });
-        digest.list(&self.asteroids, |digest, asteroid| {
+        digest.heap(&self.asteroids, |digest, asteroid| {
             digest.body(&asteroid.body);
             digest.add(asteroid.size);
             digest.add(asteroid.life);
         });
         digest.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of(things: &[[i32; 2]]) -> u64 {
+        let mut digest = Digest(0);
+        digest.heap(things, |digest, &[x, y]| {
+            digest.add(x);
+            digest.add(y);
+        });
+        digest.0
+    }
+
+    #[test]
+    fn a_heap_is_told_by_its_things_and_not_by_their_order() {
+        assert_eq!(of(&[[1, 2], [3, 4]]), of(&[[3, 4], [1, 2]]));
+        assert_ne!(of(&[[1, 2], [3, 4]]), of(&[[1, 4], [3, 2]]));
+        assert_ne!(of(&[[1, 2], [1, 2]]), of(&[]));
+        assert_ne!(of(&[[0, 0]]), of(&[]));
     }
 }

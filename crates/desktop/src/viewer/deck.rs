@@ -168,7 +168,7 @@ mod tests {
             (&[Wish::Back(SECOND)], 168),
             (&[Wish::TickBack], 167),
             (&[Wish::TickOn], 168),
-            (&[Wish::GoTo(Duration::MAX)], 600),
+            (&[Wish::GoTo(Duration::MAX)], 400),
             (&[Wish::Slower, Wish::Slower, Wish::TogglePause], 7),
         ] {
             assert_eq!(tick_after(deck, wishes, SECOND), tick, "{wishes:?}");

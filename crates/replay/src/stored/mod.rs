@@ -19,6 +19,7 @@ use xpilot_pilot::{Input, Keys, PilotId};
 use xpilot_sim::{Command, World};
 
 pub(crate) use order::Order;
+pub(crate) use rules::changes_a_world;
 pub(crate) use start::Start;
 
 /// Of a nick, a label or a line. Longer ones are cut.

@@ -9,7 +9,7 @@ use xpilot_formats::map::Team;
 use xpilot_pilot::{Control, HandlingSet, Heading, Item, LaserMode, Modifiers, Nuclear, PilotId};
 use xpilot_sim::{Command, Diplomacy, Entrant, Placement, Thing};
 
-use super::rules::Value;
+use super::rules::{Value, changes_a_world};
 use super::team;
 
 // Things go by their place in these lists, which are part of the format.
@@ -136,7 +136,11 @@ impl Order {
     pub(crate) fn restore(&self) -> Result<Command, String> {
         let (thing, motion) = match *self {
             Self::Pilot(pilot, ref deed) => return deed.restore(PilotId(pilot)),
-            Self::Set(ref name, ref value) => return value.restore(name).map(Command::Set),
+            Self::Set(ref name, ref value) => {
+                let setting = Some(value.restore(name)?).filter(changes_a_world);
+                let fixed = || format!("the rule {name} cannot change during a game");
+                return setting.map(Command::Set).ok_or_else(fixed);
+            }
             Self::NewRound => return Ok(Command::NewRound),
             Self::NewGame => return Ok(Command::NewGame),
             Self::Pack {

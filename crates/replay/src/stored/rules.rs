@@ -53,6 +53,11 @@ impl Value {
     }
 }
 
+/// Whether [`Command::Set`](xpilot_sim::Command::Set) does anything with it.
+pub(crate) fn changes_a_world(setting: &Setting) -> bool {
+    setting.spec().is_rule() && setting.spec().is_tunable()
+}
+
 fn parse(spec: &'static Spec, text: &str) -> Result<Setting, String> {
     spec.parse(text).map_err(|error| error.message)
 }

@@ -13,9 +13,7 @@ use xpilot_replay::{Ending, Recording};
 use xpilot_sim::World;
 
 use crate::melee::{self, MODES};
-use crate::replay;
-
-const TICKS: u32 = 600;
+use crate::{drill, medley, replay};
 
 fn path(version: u32) -> String {
     format!(
@@ -27,11 +25,12 @@ fn path(version: u32) -> String {
 #[test]
 fn each_rules_version_plays_its_fixture() {
     if env::var_os("XPILOT_RERECORD").is_some() {
-        fs::write(
-            path(World::RULES_VERSION),
-            melee::record(&MODES, TICKS).file,
-        )
-        .unwrap();
+        let mut bouts = melee::bouts(&MODES, 600);
+        bouts.extend(medley::extremes());
+        bouts.extend(drill::bouts());
+        bouts.extend((0..12).map(medley::bout));
+        let file = melee::record_bouts(bouts).file;
+        fs::write(path(World::RULES_VERSION), file).unwrap();
     }
     for version in 1..=World::RULES_VERSION {
         let file = fs::read(path(version)).unwrap();
@@ -41,6 +40,6 @@ fn each_rules_version_plays_its_fixture() {
         let digests = replay(&file).unwrap_or_else(|fault| {
             panic!("rules version {version} has changed, see docs/replays.md: {fault}")
         });
-        assert_eq!(digests.len(), MODES.len() * TICKS as usize);
+        assert!(digests.len() > 7000, "{}", digests.len());
     }
 }

@@ -2,8 +2,11 @@
 #![cfg(test)]
 
 mod damage;
+mod drill;
 mod fixtures;
+mod medley;
 mod melee;
+mod nonsense;
 mod playing;
 mod writing;
 

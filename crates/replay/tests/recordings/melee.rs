@@ -38,9 +38,15 @@ pub(crate) const MODES: [&str; 3] = [
 ];
 
 const SHIP: &str = "(name: Dart)(author: a@example.org)(shape: 15,0 -9,10 -5,0 -9,-10)\
-    (engine: -5,0)(leftGun: 0,3)(rightGun: 0,-3)(missileRack: 5,0)";
+    (engine: -5,0)(leftGun: 0,3 2,2)(rightGun: 0,-3)(missileRack: 5,0 -2,3 -2,-3)\
+    (mainGun: 13,0)(leftRearGun: -6,6)(rightRearGun: -6,-6 -4,-3)(leftLight: 1,4)(rightLight: 1,-4)";
 
 pub(crate) fn world(mode: &str, seed: u64) -> World {
+    world_on(GRID, mode, seed)
+}
+
+/// `mode` has options as `name=value`, with `_` for a space.
+pub(crate) fn world_on(grid: &str, mode: &str, seed: u64) -> World {
     let mut layers = Layers::stock();
     for name in options::all().iter().map(|spec| spec.name()) {
         if name.starts_with("initial") {
@@ -51,9 +57,9 @@ pub(crate) fn world(mode: &str, seed: u64) -> World {
     }
     for option in ARMS.split_whitespace().chain(mode.split_whitespace()) {
         let (name, value) = option.split_once('=').unwrap();
-        layers.set(name, value).unwrap();
+        layers.set(name, &value.replace('_', " ")).unwrap();
     }
-    let text = format!("mapName: Melee\nmapData: \\multiline: End\n{GRID}End\n");
+    let text = format!("mapName: Melee\nmapData: \\multiline: End\n{grid}End\n");
     let loaded = map::load(&Source::new("melee.xp", text), &layers);
     assert!(!loaded.has_errors(), "{:?}", loaded.diagnostics);
     let mut world = World::new(Arc::new(loaded.map.unwrap()), loaded.rules, seed);
@@ -169,18 +175,34 @@ pub(crate) struct Melee {
     pub(crate) digests: Vec<u64>,
 }
 
+/// A world, for how many ticks it runs, and what gives each tick's commands.
+pub(crate) type Bout = (World, u32, Box<dyn FnMut(&World) -> Vec<Command>>);
+
 /// `ticks` in each of the modes in turn.
+pub(crate) fn bouts(modes: &[&str], ticks: u32) -> Vec<Bout> {
+    let bout = |(seed, mode): (u64, &&str)| -> Bout {
+        let mut pilots = Pilots::new(seed);
+        let commands = move |world: &World| pilots.commands(world.tick());
+        (world(mode, seed), ticks, Box::new(commands))
+    };
+    (0..).zip(modes).map(bout).collect()
+}
+
 pub(crate) fn record(modes: &[&str], ticks: u32) -> Melee {
-    let (mut current, mut digests) = (world(modes[0], 0), Vec::new());
+    record_bouts(bouts(modes, ticks))
+}
+
+pub(crate) fn record_bouts(bouts: Vec<Bout>) -> Melee {
+    let (mut current, mut digests) = (bouts[0].0.clone(), Vec::new());
     let mut recorder = Recorder::new(&current);
-    for (seed, mode) in (0..).zip(modes) {
-        if seed > 0 {
-            let old = std::mem::replace(&mut current, world(mode, seed));
+    for (number, (world, ticks, mut commands)) in bouts.into_iter().enumerate() {
+        if number > 0 {
+            let old = std::mem::replace(&mut current, world);
             recorder.change_world(&old, &current);
         }
-        let mut pilots = Pilots::new(seed);
-        for tick in 0..ticks {
-            for event in recorder.step(&mut current, &pilots.commands(tick)) {
+        for _ in 0..ticks {
+            let commands = commands(&current);
+            for event in recorder.step(&mut current, &commands) {
                 match *event {
                     Event::Joined(id) => {
                         recorder.name(id, &format!("Øy {id}"));

@@ -44,6 +44,16 @@ fn a_world_that_could_not_be_made_again_is_refused() {
 }
 
 #[test]
+fn a_setting_that_a_world_ignores_is_left_out() {
+    let mut world = melee::world(MODES[0], 0);
+    let mut recorder = Recorder::new(&world);
+    recorder.step(&mut world, &[melee::set("edgeWrap", "no")]);
+    recorder.cut(&world);
+    let file = melee::written(recorder);
+    assert_eq!(forgery::unpack(&file)[1], [0]);
+}
+
+#[test]
 fn the_host_s_options_are_left_out_and_text_is_made_harmless() {
     let mut world = melee::world(MODES[0], 0);
     let mut recorder = Recorder::new(&world);
