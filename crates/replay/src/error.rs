@@ -18,6 +18,7 @@ pub enum Error {
         "the recording needs a newer XPilot: release {release} made it with {what} version \
          {version}, and this one knows versions up to {known}"
     )]
+    #[non_exhaustive]
     TooNew {
         release: String,
         /// `format` or `rules`.
@@ -26,9 +27,11 @@ pub enum Error {
         known: u32,
     },
     #[error("the recording is damaged {place}: {why}")]
+    #[non_exhaustive]
     Damaged { place: Place, why: String },
     /// The bytes are as they were written, but they give another game.
-    #[error("the game no longer matches its digest after the take {place}")]
+    #[error("the game goes another way than it was recorded, in the second that begins {place}")]
+    #[non_exhaustive]
     Diverged { place: Place },
 }
 

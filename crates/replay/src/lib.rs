@@ -44,7 +44,7 @@ mod reel;
 mod stored;
 mod writer;
 
-pub use container::{FORMAT_VERSION, Header, MAX_BYTES};
+pub use container::{Header, MAX_BYTES};
 pub use error::{Clock, Error, Place};
 pub use playback::Playback;
 pub use recorder::{Recorder, Take};

@@ -74,12 +74,18 @@ impl Playback {
             Ending::Fault(fault) => fault.clone(),
             _ => Error::Empty,
         })?;
-        let (_, game) = Reel::load(&block, place, recording.header().rules_version)?;
+        let (mut reel, game) = Reel::load(&block, place, recording.header().rules_version)?;
+        let mut game = game.ok_or_else(|| place.damaged("it does not begin with a world"))?;
+        let mut next_byte = place.byte;
+        if reel.is_spent() {
+            reel.play(&mut game)?;
+            next_byte += block.size();
+        }
         let now = Moment {
-            game: game.ok_or_else(|| place.damaged("it does not begin with a world"))?,
+            game,
             time: place.time,
             period: block.label.period(),
-            next_byte: place.byte,
+            next_byte,
         };
         Ok(Self {
             recording,
@@ -90,7 +96,8 @@ impl Playback {
         })
     }
 
-    /// Plays one tick, or tells that there is none left.
+    /// Plays one tick, or tells that there is none left. Digests come about once a second, so a
+    /// fault can disown that many ticks.
     ///
     /// # Errors
     /// The recording ends in a fault here, found now or before.

@@ -20,6 +20,8 @@ pub(crate) enum Happening {
     Command(Command),
     Ready(Box<Entry>),
     Step,
+    /// The world has changed in a way that was not noted.
+    Gap,
 }
 
 /// Up to a second of a game, for a [`Writer`](crate::Writer).
@@ -34,14 +36,18 @@ pub struct Take {
 pub struct Recorder {
     current: Take,
     finished: VecDeque<Take>,
+    /// How the world was left.
+    mark: Mark,
 }
 
 impl Recorder {
-    /// `world` has taken no step yet, and takes each through [`step`](Self::step).
+    /// `world` has taken no step yet, and from now on changes only through [`step`](Self::step).
+    /// Otherwise a [`Writer`](crate::Writer) refuses the take.
     pub fn new(world: &World) -> Self {
         let mut recorder = Self {
             current: Take::default(),
             finished: VecDeque::new(),
+            mark: mark(world),
         };
         recorder.change_world(world, world);
         recorder
@@ -51,6 +57,7 @@ impl Recorder {
     pub fn change_world(&mut self, old: &World, new: &World) {
         self.cut(old);
         (self.current.happenings).push(Happening::Begin(Box::new(new.clone())));
+        self.mark = mark(new);
         self.cut(new);
     }
 
@@ -59,12 +66,15 @@ impl Recorder {
         if self.current.label.ticks >= fps(world) || self.current.happenings.len() > CROWDED {
             self.cut(world);
         }
+        self.check(world);
         let happenings = &mut self.current.happenings;
         happenings.push(Happening::Tick(Allowance::new(world)));
         happenings.extend(commands.iter().cloned().map(Happening::Command));
         happenings.push(Happening::Step);
         self.current.label.ticks += 1;
-        world.step(commands)
+        world.step(commands);
+        self.mark = mark(world);
+        world.events()
     }
 
     /// Names a pilot or a tank, after the step in which it has arrived.
@@ -91,6 +101,7 @@ impl Recorder {
     /// Ends the take now, if anything has happened. Call it before the last
     /// [`poll_take`](Self::poll_take); otherwise a take ends with each second of the game.
     pub fn cut(&mut self, world: &World) {
+        self.check(world);
         if !self.current.happenings.is_empty() {
             (self.current.label.fps, self.current.label.digest) = (fps(world), world.digest());
             self.finished.push_back(std::mem::take(&mut self.current));
@@ -102,9 +113,22 @@ impl Recorder {
         self.finished.pop_front()
     }
 
+    fn check(&mut self, world: &World) {
+        if self.mark != mark(world) {
+            self.current.happenings.push(Happening::Gap);
+        }
+    }
+
     fn note(&mut self, entry: Entry) {
         (self.current.happenings).push(Happening::Ready(Box::new(entry)));
     }
+}
+
+/// One of these changes with each method of a world that changes it.
+type Mark = (u32, bool);
+
+fn mark(world: &World) -> Mark {
+    (world.tick(), world.shares_bases())
 }
 
 fn fps(world: &World) -> u8 {

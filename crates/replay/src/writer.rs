@@ -65,6 +65,7 @@ fn encode(happenings: Vec<Happening>) -> Result<Vec<u8>, String> {
             }
             Happening::Ready(entry) => *entry,
             Happening::Step => Entry::Step,
+            Happening::Gap => return Err("the world has changed without its recorder".into()),
         };
         bytes = postcard::to_extend(&entry, bytes).map_err(|cause| cause.to_string())?;
     }

@@ -1,7 +1,10 @@
 //! Recordings: as a file, and as the entries of a block whose checksums are right.
 #![no_main]
 
-use xpilot_replay::{Playback, Recording, forgery};
+#[path = "../../../replay/tests/recordings/forgery.rs"]
+mod forgery;
+
+use xpilot_replay::{Playback, Recording};
 
 fn play(file: Vec<u8>) {
     let Ok(mut playback) = Recording::new(file).and_then(Playback::new) else {
@@ -17,7 +20,5 @@ fn play(file: Vec<u8>) {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     play(bytes.to_vec());
-    if let Ok(file) = forgery::pack(bytes) {
-        play(file);
-    }
+    play(forgery::pack(bytes));
 });

@@ -3,8 +3,7 @@
 //!
 //! **These types are the format.** A variant goes by its position and a field by its order, so
 //! nothing may be moved, changed or taken out. A new variant goes last, with a new
-//! [`FORMAT_VERSION`](crate::FORMAT_VERSION). They share no type with the simulation, which is
-//! free to change.
+//! `FORMAT_VERSION`. They share no type with the simulation, which is free to change.
 
 mod order;
 mod rules;

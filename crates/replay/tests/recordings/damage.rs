@@ -5,22 +5,11 @@ use std::time::Duration;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use xpilot_pilot::{PilotId, Viewport};
-use xpilot_replay::{Ending, Error, Recorder, Recording, forgery};
-use xpilot_sim::{Command, Entrant};
+use xpilot_replay::{Ending, Error, Recorder, Recording};
 
+use crate::layout::{HEADER, blocks, unpack};
 use crate::melee::{self, MODES};
-use crate::{open, replay};
-
-const HEADER: usize = 36;
-
-/// Where each block begins, by the layout in the manual.
-fn blocks(file: &[u8]) -> Vec<usize> {
-    let next = |&at: &usize| {
-        let length = u32::from_le_bytes(*file[at..].first_chunk().unwrap()) as usize;
-        (length > 0).then_some(at + 22 + length)
-    };
-    std::iter::successors(Some(HEADER), next).collect()
-}
+use crate::{forgery, open, replay};
 
 fn start_of_block(file: &[u8], byte: usize) -> usize {
     blocks(file).into_iter().rfind(|&at| at <= byte).unwrap()
@@ -107,7 +96,10 @@ fn a_game_that_goes_another_way_is_caught_within_its_second() {
         recorder.step(&mut world, &[]);
         match tick {
             27 => last_sound = world.digest(),
-            30 => drop(world.step(&[Command::Join(PilotId(1), Entrant::default())])),
+            30 => {
+                world = melee::world(MODES[0], 1);
+                (0..=tick).for_each(|_| _ = world.step(&[]));
+            }
             _ => {}
         }
     }
@@ -116,7 +108,7 @@ fn a_game_that_goes_another_way_is_caught_within_its_second() {
     assert_eq!(playback.world().digest(), last_sound);
     assert_eq!(playback.recording().duration().as_secs(), 2);
     let fault = playback.step().unwrap_err();
-    assert!(matches!(fault, Error::Diverged { place } if place.time.as_secs() == 2));
+    assert!(matches!(fault, Error::Diverged { place, .. } if place.time.as_secs() == 2));
 }
 
 #[test]
@@ -134,8 +126,8 @@ fn a_newer_file_says_what_it_needs() {
 }
 
 fn forged(entries: &[u8]) -> String {
-    let start = forgery::unpack(&melee::record(&MODES[..1], 0).file).concat();
-    let file = forgery::pack(&[&start, entries].concat()).unwrap();
+    let start = unpack(&melee::record(&MODES[..1], 0).file).concat();
+    let file = forgery::pack(&[&start, entries].concat());
     replay(&file).unwrap_err().to_string()
 }
 
@@ -159,11 +151,31 @@ fn a_small_file_cannot_ask_for_endless_work() {
 }
 
 #[test]
+fn a_rule_that_is_not_tunable_cannot_be_set() {
+    // An order to set a rule, its name, and yes.
+    let fault = forged(&[&[3, 1, 8], &b"edgeWrap"[..], &[0, 1]].concat());
+    assert!(fault.contains("edgeWrap cannot change"), "{fault}");
+}
+
+#[test]
+fn a_first_world_with_another_digest_is_not_shown() {
+    let mut file = melee::record(&MODES[..1], 0).file;
+    let end = blocks(&file)[1];
+    file[HEADER + 6] ^= 1;
+    let mut check = crc32fast::Hasher::new();
+    for part in [0..32, HEADER..HEADER + 14, HEADER + 18..end - 4] {
+        check.update(&file[part.clone()]);
+        file[part.end..][..4].copy_from_slice(&check.clone().finalize().to_le_bytes());
+    }
+    assert!(matches!(open(&file[..end]), Err(Error::Diverged { .. })));
+}
+
+#[test]
 fn a_rule_is_never_left_to_a_default() {
-    let mut entries = forgery::unpack(&melee::record(&MODES[..1], 0).file).concat();
+    let mut entries = unpack(&melee::record(&MODES[..1], 0).file).concat();
     let at = entries.windows(8).position(|it| it == b"shipMass").unwrap();
     entries[at + 7] = b't';
-    let fault = replay(&forgery::pack(&entries).unwrap()).unwrap_err();
+    let fault = replay(&forgery::pack(&entries)).unwrap_err();
     assert!(fault.to_string().contains("the rule shipMass is missing"));
 }
 
@@ -172,7 +184,7 @@ fn forged_entries_give_errors_and_no_panic() {
     let mut dice = Pcg32::new(1, 1);
     let mut ticks = 0;
     for mode in MODES {
-        let blocks = forgery::unpack(&melee::record(&[mode], 45).file);
+        let blocks = unpack(&melee::record(&[mode], 45).file);
         let (rules_end, entries) = (blocks[0].len(), blocks.concat());
         for _ in 0..150 {
             let mut entries = entries.clone();
@@ -181,7 +193,7 @@ fn forged_entries_give_errors_and_no_panic() {
             let place = &places[dice.next_u32() as usize % 2];
             entries[place.start + dice.next_u32() as usize % place.len()] =
                 dice.next_u32() as u8 % 64;
-            let Ok(mut playback) = open(&forgery::pack(&entries).unwrap()) else {
+            let Ok(mut playback) = open(&forgery::pack(&entries)) else {
                 continue;
             };
             while playback.step().is_ok_and(|is_tick| is_tick) {

@@ -4,6 +4,8 @@
 mod damage;
 mod drill;
 mod fixtures;
+mod forgery;
+mod layout;
 mod medley;
 mod melee;
 mod nonsense;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
-use xpilot_replay::{Ending, Recorder, Writer, forgery};
+use xpilot_replay::{Ending, Recorder, Writer};
 use xpilot_sim::World;
 
+use crate::layout::unpack;
 use crate::melee::{self, MODES};
 use crate::{open, replay};
 
@@ -44,13 +45,30 @@ fn a_world_that_could_not_be_made_again_is_refused() {
 }
 
 #[test]
+fn a_world_that_changes_behind_the_recorder_s_back_is_refused() {
+    let changes: [fn(&mut World); 2] = [|world| _ = world.step(&[]), World::share_bases];
+    for change in changes {
+        let usual = melee::world(MODES[0], 0);
+        let mut world = World::new(Arc::clone(usual.map()), usual.rules().clone(), 0);
+        let mut recorder = Recorder::new(&world);
+        change(&mut world);
+        recorder.step(&mut world, &[]);
+        recorder.cut(&world);
+        let mut writer = Writer::new(Vec::new()).unwrap();
+        writer.write(recorder.poll_take().unwrap()).unwrap();
+        let refusal = writer.write(recorder.poll_take().unwrap()).unwrap_err();
+        assert!(refusal.to_string().contains("without its recorder"));
+    }
+}
+
+#[test]
 fn a_setting_that_a_world_ignores_is_left_out() {
     let mut world = melee::world(MODES[0], 0);
     let mut recorder = Recorder::new(&world);
     recorder.step(&mut world, &[melee::set("edgeWrap", "no")]);
     recorder.cut(&world);
     let file = melee::written(recorder);
-    assert_eq!(forgery::unpack(&file)[1], [0]);
+    assert_eq!(unpack(&file)[1], [0]);
 }
 
 #[test]
@@ -61,7 +79,7 @@ fn the_host_s_options_are_left_out_and_text_is_made_harmless() {
     recorder.say(&"\u{1b}[2Jø".repeat(1000));
     recorder.cut(&world);
     let file = melee::written(recorder);
-    assert!(!String::from_utf8_lossy(&forgery::unpack(&file).concat()).contains("sesame"));
+    assert!(!String::from_utf8_lossy(&unpack(&file).concat()).contains("sesame"));
     let mut playback = open(&file).unwrap();
     playback.step().unwrap();
     let text = &playback.messages()[0].text;
