@@ -149,11 +149,13 @@ fn verify_tells_sound_from_damaged_and_from_other_files() {
         (FIXTURE, 0, "6:52 verified, on 19 maps"),
         (&damaged[..], 1, "the recording is damaged at byte"),
         (&b"mapData: x"[..], 1, "this is not a recording"),
+        (&b"XPRC0.1\n"[..], 1, "only the original xp-replay"),
+        (&b""[..], 1, "it is empty"),
     ] {
         fs::write(&file, bytes).unwrap();
         let mut piped = Command::new(env!("CARGO_BIN_EXE_xp-replay"));
         piped
-            .args(["--verify", "-"])
+            .args(["-verify", "-"])
             .stdin(File::open(&file).unwrap());
         for (found, printed) in [verify(&file), run(&mut piped)] {
             assert!(found == status && printed.contains(words), "{printed}");

@@ -68,6 +68,12 @@ fn run() -> Result<(), Failure> {
     }
 }
 
+/// What the user's files say, for programs that have no flags for it. `xpilot` reports their faults.
+#[cfg(feature = "window")]
+pub(crate) fn stored_settings() -> Result<xpilot_settings::Settings, Diagnostic> {
+    Ok(Home::of_user().pilot(Flags::default())?.settings)
+}
+
 /// Also prints what is doubtful about their settings.
 fn pilot(home: &Home, flags: &Flags) -> Result<Pilot, Failure> {
     let pilot = home.pilot(flags.clone()).map_err(Failure::usage)?;

@@ -16,8 +16,8 @@ use crate::report;
 pub(crate) use naming::next_name;
 
 const AFTER_HELP: &str = "\
-While watching: Space pauses, Left and Right seek, Up and Down change the speed, and N and P
-choose the pilot.
+While watching: Space pauses, Left and Right seek, Up and Down change the speed, N and P
+choose the pilot, and F8 mutes.
 
 Exits with 0 if the recording is sound or only cut off, 1 if not, and 2 for wrong usage.";
 
@@ -33,7 +33,12 @@ struct Arguments {
 }
 
 pub fn main() -> ExitCode {
-    report::exit(run(&Arguments::parse()))
+    // The programs that record spell their flags with one dash.
+    let words = std::env::args_os().map(|word| match word.to_str() {
+        Some(flag @ ("-verify" | "-version")) => format!("-{flag}").into(),
+        _ => word,
+    });
+    report::exit(run(&Arguments::parse_from(words)))
 }
 
 /// Tells whether the recording is sound.
@@ -45,8 +50,12 @@ fn run(Arguments { verify, file }: &Arguments) -> Result<bool, Diagnostic> {
     let bytes = read(file).map_err(|cause| {
         Diagnostic::error("unreadable-file", format!("cannot read {name}: {cause}"))
     })?;
+    let kind = other_kind(&bytes);
     let playback = Recording::new(bytes).and_then(Playback::new);
-    let mut playback = playback.map_err(|error| refusal(&name, &error))?;
+    let mut playback = playback.map_err(|error| match kind {
+        Some(kind) => refusal(&name, &error).with_help(kind),
+        None => refusal(&name, &error),
+    })?;
     if *verify {
         report::println(verify::summary(&name, &mut playback))?;
     } else {
@@ -69,7 +78,8 @@ fn run(Arguments { verify, file }: &Arguments) -> Result<bool, Diagnostic> {
 
 #[cfg(feature = "window")]
 fn watch(name: &str, playback: &mut Playback) -> Result<(), Diagnostic> {
-    xpilot_desktop::watch(name, playback).map_err(|error| {
+    let settings = crate::play::stored_settings()?;
+    xpilot_desktop::watch(name, playback, &settings).map_err(|error| {
         let failure = Diagnostic::error("no-window", error.to_string());
         failure.with_help("--verify checks a recording without a window")
     })
@@ -94,11 +104,22 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// What to say of a file that may be taken for a recording.
+fn other_kind(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [] => Some("it is empty"),
+        [b'X', b'P', b'R', b'C', ..] => {
+            Some("it holds the original client's pictures, which only the original xp-replay shows")
+        }
+        [0x1f, 0x8b, ..] => Some("it is packed: try `gunzip < FILE | xp-replay -`"),
+        _ => None,
+    }
+}
+
 fn refusal(name: &str, error: &Error) -> Diagnostic {
     let found = |code| Diagnostic::error(code, format!("{name}: {error}"));
     match error {
-        Error::NotARecording => found("no-recording")
-            .with_help("the original client's recordings are pictures, for the original xp-replay"),
+        Error::NotARecording => found("no-recording"),
         Error::TooNew { .. } => found("newer-recording"),
         Error::Diverged { .. } => found("diverged"),
         _ => found("damaged-recording"),

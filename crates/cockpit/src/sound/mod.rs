@@ -5,7 +5,7 @@ mod mixer;
 mod recipes;
 mod synth;
 
-pub(crate) use ears::Ears;
+pub use ears::Ears;
 pub use mixer::Mixer;
 
 /// Samples in a second.

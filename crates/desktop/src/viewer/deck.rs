@@ -28,6 +28,8 @@ pub(super) struct Deck<'a> {
     pub(super) clock: Duration,
     /// The playback has yet to get there, and the clock waits for it.
     pub(super) is_seeking: bool,
+    /// How often the clock has been set.
+    pub(super) jumps: u32,
     is_paused: bool,
     speed: usize,
     /// A nick lasts through changes of map, as an id does not.
@@ -40,6 +42,7 @@ impl<'a> Deck<'a> {
             clock: playback.time(),
             playback,
             is_seeking: false,
+            jumps: 0,
             is_paused: false,
             speed: USUAL_SPEED,
             chosen: None,
@@ -67,7 +70,7 @@ impl<'a> Deck<'a> {
     }
 
     pub(super) fn grant(&mut self, wish: Wish) {
-        let (now, period) = (self.playback.time(), self.period());
+        let (now, period, clock) = (self.playback.time(), self.period(), self.clock);
         match wish {
             Wish::TogglePause if self.is_at_end() => {
                 (self.clock, self.is_paused) = (Duration::ZERO, false)
@@ -87,6 +90,7 @@ impl<'a> Deck<'a> {
             Wish::PreviousPilot => self.choose(-1),
         }
         self.clock = self.clock.min(self.duration());
+        self.jumps = self.jumps.wrapping_add((self.clock != clock).into());
     }
 
     /// Lets `elapsed` pass, and follows the clock for as long as `has_time` allows.
@@ -138,14 +142,14 @@ impl<'a> Deck<'a> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use xpilot_replay::Recording;
 
     use super::*;
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    fn playback() -> Playback {
+    pub(in crate::viewer) fn playback() -> Playback {
         let file = include_bytes!("../../../replay/fixtures/rules-1.xpr");
         Playback::new(Recording::new(file.to_vec()).unwrap()).unwrap()
     }

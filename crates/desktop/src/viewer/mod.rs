@@ -2,21 +2,25 @@
 
 mod bar;
 mod deck;
+mod hearing;
 
 use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::NativeOptions;
-use eframe::egui::{Align2, Key, Rect, Ui, ViewportBuilder, ViewportCommand, Visuals};
+use eframe::egui::{Align2, Context, Key, Rect, Ui, ViewportBuilder, ViewportCommand, Visuals};
 use glam::Vec2;
 use xpilot_editors::paint;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{PilotId, Player, View, Viewport, view};
 use xpilot_replay::{Ending, Playback};
 use xpilot_scene::{KeyHint, Layout, Scene, Situation, Turn};
+use xpilot_settings::Settings;
 
 use self::deck::Deck;
+use self::hearing::Hearing;
+use crate::speaker::Speaker;
 use crate::{Error, widgets};
 
 /// How long one repaint may spend on a seek.
@@ -27,10 +31,11 @@ const LONGEST_FRAME: Duration = Duration::from_millis(250);
 const LEAST_FRAME: Duration = Duration::from_millis(6);
 
 /// Shows a recording until its window is closed. Call it on the main thread.
+/// Of `settings` it takes the volume.
 ///
 /// # Errors
 /// No window could be opened.
-pub fn watch(title: &str, playback: &mut Playback) -> Result<(), Error> {
+pub fn watch(title: &str, playback: &mut Playback, settings: &Settings) -> Result<(), Error> {
     #[cfg(target_os = "linux")]
     crate::error::check_system()?;
     let options = NativeOptions {
@@ -48,7 +53,13 @@ pub fn watch(title: &str, playback: &mut Playback) -> Result<(), Error> {
         Box::new(|creation| {
             has_opened.set(true);
             widgets::set_style(&creation.egui_ctx);
+            let mut speaker = Speaker::open();
+            speaker.set_volume(f32::from(settings.volume) / 100.0);
+            speaker.set_muted(settings.mute);
             Ok(Box::new(Viewer {
+                speaker,
+                is_muted: settings.mute,
+                hearing: Hearing::default(),
                 scene: Scene::new(playback.world().map().clone()),
                 deck: Deck::new(playback),
                 view: View::default(),
@@ -68,6 +79,9 @@ struct Viewer<'a> {
     deck: Deck<'a>,
     scene: Scene,
     view: View,
+    hearing: Hearing,
+    speaker: Speaker,
+    is_muted: bool,
     /// What the scene's frame was drawn from.
     drawn: Option<(Duration, [bool; 2], PilotId, Layout)>,
     painted: Instant,
@@ -76,9 +90,7 @@ struct Viewer<'a> {
 impl eframe::App for Viewer<'_> {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let (began, context) = (Instant::now(), &ui.ctx().clone());
-        if context.input(|input| input.key_pressed(Key::Escape) || input.key_pressed(Key::Q)) {
-            context.send_viewport_cmd(ViewportCommand::Close);
-        }
+        self.obey_window_keys(context);
         let elapsed = began - std::mem::replace(&mut self.painted, began);
         // A deck that has stood still was not repainted meanwhile.
         let elapsed = elapsed.min(LONGEST_FRAME) * self.deck.is_playing().into();
@@ -114,6 +126,21 @@ impl eframe::App for Viewer<'_> {
 }
 
 impl Viewer<'_> {
+    fn obey_window_keys(&mut self, context: &Context) {
+        let is_pressed = |key| context.input(|input| input.key_pressed(key));
+        if is_pressed(Key::Escape) || is_pressed(Key::Q) {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+        if is_pressed(Key::F8) {
+            self.is_muted ^= true;
+            self.speaker.set_muted(self.is_muted);
+        }
+        if is_pressed(Key::F11) {
+            let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
+            context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
+        }
+    }
+
     fn paint(&mut self, ui: &Ui, canvas: Rect, eyes: &Player, players: &[Player]) {
         let layout = Layout::new(Vec2::new(canvas.width(), canvas.height()));
         let wanted = (
@@ -142,6 +169,8 @@ impl Viewer<'_> {
         let before = std::mem::take(&mut self.view);
         world.view_into(eyes.id, viewport, &mut self.view);
         let turns = turns(&before, &self.view);
+        let views = [&before, &self.view];
+        (self.speaker).play(&self.hearing.cues(&self.deck, eyes.id, views));
 
         let mut players = players.to_vec();
         for standing in players.iter_mut().map(|player| &mut player.standing) {

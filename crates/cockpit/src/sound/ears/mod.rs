@@ -6,7 +6,7 @@ mod own;
 use glam::Vec2;
 use xpilot_client::Game;
 use xpilot_formats::Map;
-use xpilot_pilot::{Award, PilotId, View};
+use xpilot_pilot::{Award, Message, PilotId, View};
 
 use super::{Cue, Sound};
 
@@ -18,8 +18,9 @@ const FULL_PAN: f32 = 450.0;
 /// More of one sound in a tick would be louder and say no more.
 const MOST_ALIKE: usize = 2;
 
-#[derive(Default)]
-pub(crate) struct Ears {
+/// Gathers the cues for one pilot on one map.
+#[derive(Debug, Default)]
+pub struct Ears {
     cues: Vec<Cue>,
     /// The loops that the last tick had.
     loops: Vec<Sound>,
@@ -29,30 +30,41 @@ pub(crate) struct Ears {
 impl Ears {
     /// `last` is the game that came before, on the same map.
     pub(crate) fn listen(&mut self, last: &Game, game: &Game) {
-        if last.view.tick != game.view.tick {
-            let change = Change::new(&last.view, &game.view, &game.map, game.me, game.fps);
-            self.cues = change.cues();
-            let loops = self
-                .cues
-                .iter()
-                .map(|cue| cue.sound)
-                .filter(|it| it.is_loop());
-            for sound in std::mem::replace(&mut self.loops, loops.collect()) {
-                if !self.loops.contains(&sound) {
-                    let volume = 0.0;
-                    self.cues.push(Cue {
-                        volume,
-                        ..sound.into()
-                    });
-                }
+        self.hear_views(&last.view, &game.view, &game.map, game.me, game.fps);
+        // These come on the reliable stream, also between ticks.
+        let count = game.message_count.saturating_sub(last.message_count);
+        self.hear_news(game.awards.last(), game.messages.iter().rev().take(count));
+    }
+
+    /// A new tick replaces the cues that have not been taken.
+    pub fn hear_views(&mut self, before: &View, now: &View, map: &Map, me: PilotId, fps: u16) {
+        if before.tick == now.tick {
+            return;
+        }
+        self.cues = Change::new(before, now, map, me, fps).cues();
+        let loops = self
+            .cues
+            .iter()
+            .map(|cue| cue.sound)
+            .filter(|it| it.is_loop());
+        for sound in std::mem::replace(&mut self.loops, loops.collect()) {
+            if !self.loops.contains(&sound) {
+                let volume = 0.0;
+                self.cues.push(Cue {
+                    volume,
+                    ..sound.into()
+                });
             }
         }
-        // These come on the reliable stream, also between ticks.
-        if let Some(award) = game
-            .awards
-            .last()
-            .filter(|&it| Some(it) != self.award.as_ref())
-        {
+    }
+
+    /// The pilot's latest award, which sounds only once, and the messages that are new.
+    pub fn hear_news<'a>(
+        &mut self,
+        award: Option<&Award>,
+        mut new: impl Iterator<Item = &'a Message>,
+    ) {
+        if let Some(award) = award.filter(|&it| Some(it) != self.award.as_ref()) {
             self.award = Some(award.clone());
             if award.points != 0.0 {
                 let sound = if award.points > 0.0 {
@@ -63,15 +75,13 @@ impl Ears {
                 self.cues.push(sound.into());
             }
         }
-        let count = game.message_count.saturating_sub(last.message_count);
-        let mut new = game.messages.iter().rev().take(count);
         // What a server says in its own name ends in `*]`.
         if new.any(|message| message.is_talk() && !message.text.ends_with("*]")) {
             self.cues.push(Sound::Talk.into());
         }
     }
 
-    pub(crate) fn take_cues(&mut self) -> Vec<Cue> {
+    pub fn take_cues(&mut self) -> Vec<Cue> {
         std::mem::take(&mut self.cues)
     }
 }

@@ -1,0 +1,84 @@
+//! What the pilot who is followed heard.
+
+use std::sync::Arc;
+
+use xpilot_cockpit::sound::{Cue, Ears};
+use xpilot_formats::Map;
+use xpilot_pilot::{Message, PilotId, View};
+use xpilot_replay::Playback;
+
+use super::deck::Deck;
+
+/// Slower, the engine would stutter; faster, all would be one noise.
+const SPEEDS: std::ops::RangeInclusive<f32> = 0.25..=2.0;
+
+#[derive(Default)]
+pub(super) struct Hearing {
+    ears: Ears,
+    /// Whose view came last, on which map, and after how many jumps of the deck.
+    last: Option<(PilotId, Arc<Map>, u32)>,
+    latest_message: Option<Message>,
+}
+
+impl Hearing {
+    /// Give it every view. Only one that follows from the last, in play, has sounds.
+    pub(super) fn cues(&mut self, deck: &Deck, eyes: PilotId, views: [&View; 2]) -> Vec<Cue> {
+        let playback: &Playback = deck.playback;
+        let (world, messages) = (playback.world(), playback.messages());
+        let last = self.last.replace((eyes, world.map().clone(), deck.jumps));
+        let follows = last.is_some_and(|(pilot, map, jumps)| {
+            (pilot, jumps) == (eyes, deck.jumps) && Arc::ptr_eq(&map, world.map())
+        });
+        let is_heard = follows && deck.is_playing() && !deck.is_seeking;
+
+        let [before, now] = views;
+        if is_heard {
+            let fps = world.rules().frames_per_second as u16;
+            self.ears.hear_views(before, now, world.map(), eyes, fps);
+        }
+        // Also while deaf, so that old news is not heard later.
+        let heard = std::mem::replace(&mut self.latest_message, messages.last().cloned());
+        let new = (messages.iter().rev()).take_while(|&it| Some(it) != heard.as_ref());
+        self.ears.hear_news(playback.awards(eyes).last(), new);
+
+        let mut cues = self.ears.take_cues();
+        cues.retain(|_| is_heard && SPEEDS.contains(&deck.speed()));
+        cues
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use xpilot_cockpit::sound::Sound;
+    use xpilot_pilot::Viewport;
+
+    use super::super::deck::{Wish, tests::playback};
+    use super::*;
+
+    /// In 200 repaints, with `wish` granted before each.
+    fn heard(wish: Option<Wish>) -> Vec<Sound> {
+        let (mut playback, mut hearing) = (playback(), Hearing::default());
+        let (mut deck, mut before) = (Deck::new(&mut playback), View::default());
+        let repaint = |_| {
+            wish.into_iter().for_each(|wish| deck.grant(wish));
+            deck.run(Duration::from_secs(1) / 14, || true);
+            let eyes = deck.eyes(&deck.playback.players()).unwrap().id;
+            let now = deck.playback.world().view(eyes, Viewport::default());
+            let last = std::mem::replace(&mut before, now.unwrap());
+            hearing.cues(&deck, eyes, [&last, &before])
+        };
+        (0..200).flat_map(repaint).map(|cue| cue.sound).collect()
+    }
+
+    #[test]
+    fn play_is_heard_and_jumps_are_not() {
+        let sounds = heard(None);
+        assert!(sounds.contains(&Sound::Thrust) && sounds.contains(&Sound::Shot));
+        let skip = Wish::On(Duration::from_millis(100));
+        for wish in [skip, Wish::TickOn, Wish::NextPilot] {
+            assert_eq!(heard(Some(wish)), [], "{wish:?}");
+        }
+    }
+}
