@@ -4,11 +4,10 @@ use xpilot_formats::Diagnostic;
 use xpilot_formats::options::{self, Flag, Kind, Layers, Setter, Spec};
 
 use crate::maps;
-
-const COLUMNS: usize = 80;
+use crate::usage::{Usage, wrapped};
 
 /// The flags that [`answer`] knows.
-pub const QUESTIONS: [&str; 3] = ["help", "version", "dump"];
+pub(crate) const QUESTIONS: [&str; 3] = ["help", "version", "dump"];
 
 /// What a server's command line asks for.
 #[derive(Debug)]
@@ -40,7 +39,7 @@ pub fn parse(words: impl IntoIterator<Item = String>) -> Result<Request, Diagnos
     let mut words = words.into_iter();
     while let Some(word) = words.next() {
         let flag = Flag::parse(&word).ok_or_else(|| stray(&word))?;
-        if let Some(text) = answer(flag, "xpilots", &usage()) {
+        if let Some(text) = answer(flag, usage) {
             return Ok(Request::Print(text));
         }
         if !flag.is_server_option() {
@@ -52,11 +51,11 @@ pub fn parse(words: impl IntoIterator<Item = String>) -> Result<Request, Diagnos
 }
 
 /// What to print for `-help`, `-version` or `-dump`. The help is `usage`, then every option.
-pub fn answer(flag: Flag, program: &str, usage: &str) -> Option<String> {
+pub(crate) fn answer(flag: Flag, usage: fn() -> Usage) -> Option<String> {
     if flag.is("help") || flag.is("h") {
-        Some(format!("{usage}\n{}", describe_all(help_entry, "")))
+        Some(format!("{}\n{}", usage(), describe_all(help_entry, "")))
     } else if flag.is("version") || flag.is("v") {
-        Some(format!("{program} {}", env!("CARGO_PKG_VERSION")))
+        Some(format!("{} {}", usage().program, env!("CARGO_PKG_VERSION")))
     } else {
         flag.is("dump").then(dump)
     }
@@ -74,25 +73,31 @@ fn stray(word: &str) -> Diagnostic {
     Diagnostic::error("stray-word", format!("`{word}` is not a flag")).with_help(help)
 }
 
-fn usage() -> String {
+pub fn usage() -> Usage {
+    #[rustfmt::skip]
+    let flags = [
+        ("-name VALUE", "Set an option. So do --name VALUE and --name=VALUE."),
+        ("-name, +name", "Turn a switch on, or off."),
+        ("-expand A,B", "Apply macros that the defaults file or the map defines."),
+        ("-mapData ROWS", "Give the grid itself, without a map file."),
+        ("-dump", "Print the defaults as a defaults file."),
+        ("-help, -version", "Print the help, or the version."),
+    ];
+    let precedence = "Names may be in any case. A flag wins over the map, and the map over the \
+                      defaults, which are shown in brackets.";
+    Usage {
+        program: "xpilots",
+        about: "Runs an XPilot server.",
+        forms: &[("[-map MAP] [-port PORT] [OPTION]...", "")],
+        preface: "",
+        flags: flags.map(|(flag, help)| (flag, help.into())).into(),
+        notes: vec![precedence.into(), note_on_maps()],
+    }
+}
+
+pub(crate) fn note_on_maps() -> String {
     let maps = maps::built_in().collect::<Vec<_>>().join(", ");
-    format!(
-        "\
-Runs an XPilot server.
-
-Usage: xpilots [-map MAP] [-port PORT] [OPTION]...
-
-  -name VALUE      Set an option. So do --name VALUE and --name=VALUE.
-  -name, +name     Turn a switch on, or off.
-  -expand A,B      Apply macros that the defaults file or the map defines.
-  -mapData ROWS    Give the grid itself, without a map file.
-  -dump            Print the defaults as a defaults file.
-  -help, -version
-
-Names may be in any case. A flag wins over the map, and the map over the
-defaults, which are shown in brackets.
-Built-in maps: {maps}. `wild` is a new one each time."
-    )
+    format!("Built-in maps: {maps}. `wild` is a new one each time.")
 }
 
 /// An entry for each option, with its stock value, under the headings of the table.
@@ -109,7 +114,8 @@ fn describe_all(entry: fn(&Spec, &str) -> String, heading_mark: &str) -> String 
     lines.join("\n")
 }
 
-fn help_entry(spec: &Spec, default: &str) -> String {
+/// An option's flags with their value, and its help with its default.
+pub fn described(spec: &Spec, default: &str) -> (String, String) {
     let (sign, value) = match spec.kind() {
         Kind::Bool => ("-/+", String::new()),
         kind => ("-", format!(" {}", kind.to_string().to_uppercase())),
@@ -120,11 +126,12 @@ fn help_entry(spec: &Spec, default: &str) -> String {
     if !default.is_empty() {
         help += &format!(" [{default}]");
     }
-    format!(
-        "  {}{value}\n{}",
-        names.join(", "),
-        wrapped(&help, "      ")
-    )
+    (names.join(", ") + &value, help)
+}
+
+fn help_entry(spec: &Spec, default: &str) -> String {
+    let (flags, help) = described(spec, default);
+    format!("  {flags}\n{}", wrapped(&help, "      "))
 }
 
 fn dump() -> String {
@@ -143,22 +150,12 @@ fn dump() -> String {
     format!("# The stock defaults. Use a copy with `xpilots -defaults FILE`.{options}")
 }
 
-fn wrapped(text: &str, margin: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + 1 + word.len() <= COLUMNS => *line += &format!(" {word}"),
-            _ => lines.push(format!("{margin}{word}")),
-        }
-    }
-    lines.join("\n")
-}
-
 #[cfg(test)]
 mod tests {
     use xpilot_formats::{Source, map};
 
     use super::*;
+    use crate::usage::COLUMNS;
 
     fn request(line: &str) -> Result<Request, Diagnostic> {
         parse(line.split(' ').map(String::from))

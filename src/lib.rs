@@ -13,4 +13,5 @@ pub mod replay_tool;
 pub mod report;
 pub mod ship_tool;
 pub mod ships;
+pub mod usage;
 pub mod web;

@@ -12,13 +12,21 @@ use xpilot_workshop::disk;
 
 use crate::files::{self, Overwrite};
 use crate::report;
+use crate::usage::Usage;
 
-const USAGE: &str = "Usage: mapmapper [ -f ] [ oldmap [ newmap ] ]";
-const HELP: &str = "\
-Converts a map of XPilot 1.x to today's format.
-Without oldmap it reads standard input, and without newmap it writes standard output.
+const ARGUMENTS: &str = "[ -f ] [ oldmap [ newmap ] ]";
 
-  -f  Overwrite newmap without asking";
+pub fn usage() -> Usage {
+    Usage {
+        program: "mapmapper",
+        about: "Converts a map of XPilot 1.x to today's format. Without oldmap it reads standard \
+                input, and without newmap it writes standard output.",
+        forms: &[(ARGUMENTS, "")],
+        preface: "",
+        flags: vec![("-f", "Overwrite newmap without asking.".into())],
+        notes: Vec::new(),
+    }
+}
 
 /// Like the original, it exits with 1 for every failure, wrong usage included.
 pub fn main() -> ExitCode {
@@ -35,14 +43,14 @@ fn run(arguments: &[OsString]) -> Result<bool, Diagnostic> {
             return Ok(true);
         }
         word if word.starts_with("-h") || word == "--help" => {
-            report::println(format!("{USAGE}\n\n{HELP}"))?;
+            report::println(usage())?;
             return Ok(true);
         }
         _ => (Overwrite::No, arguments),
     };
     let is_flag = |name: &OsString| name.len() > 1 && name.as_encoded_bytes()[0] == b'-';
     if names.len() > 2 || names.iter().any(is_flag) {
-        eprintln!("{USAGE}");
+        eprintln!("Usage: mapmapper {ARGUMENTS}");
         return Ok(false);
     }
     let [old, new] = [0, 1].map(|n| names.get(n).map_or(Path::new("-"), Path::new));

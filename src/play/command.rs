@@ -6,8 +6,8 @@ use xpilot_formats::options::{self, Flag, Kind, Layers};
 use xpilot_formats::{Diagnostic, Excerpt};
 use xpilot_settings::{self as settings, Flags, Takes};
 
-use super::address;
-use crate::{flags, maps, report, ships};
+use super::{address, usage};
+use crate::{flags, report};
 
 #[derive(Debug)]
 pub(super) enum Request {
@@ -45,13 +45,12 @@ pub(super) fn parse(words: impl IntoIterator<Item = String>) -> Result<Request, 
     let mut words = words.into_iter().peekable();
     let mut line = Line::default();
     let mut layers = Layers::stock();
-    let usage = usage();
     while let Some(word) = words.next() {
         let Some(flag) = Flag::parse(&word) else {
             line.take_host(word)?;
             continue;
         };
-        if let Some(answer) = flags::answer(flag, "xpilot", &usage) {
+        if let Some(answer) = flags::answer(flag, usage) {
             return Ok(Request::Print(answer));
         }
         line.take_flag(flag, &mut words, &mut layers)?;
@@ -222,58 +221,4 @@ fn switch(
     let on = flag.switch()?;
     let word = words.next_if(|word| on && settings::switch(word).is_some());
     Ok(word.unwrap_or_else(|| on.to_string()))
-}
-
-fn usage() -> String {
-    let maps = maps::built_in().collect::<Vec<_>>().join(", ");
-    let ships = ships::built_in();
-    let ships: Vec<_> = ships.iter().filter_map(|ship| ship.name()).collect();
-    let ships: Vec<_> = ships.chunks(6).map(|row| row.join(", ")).collect();
-    let ships = ships.join(",\n                          ");
-    format!(
-        "\
-Plays XPilot in a window. In the game, F1 lists the keys and Escape opens the menu.
-
-Usage: xpilot [-map MAP] [-robots N] [OPTION]...   play against robots
-       xpilot -serverHost 0.0.0.0 [OPTION]...      play, and let friends join
-       xpilot HOST[:PORT] [SETTING]...             join a server
-       xpilot -browser [HOST[:PORT]] [-webPort N]  play in a browser: prints a link
-       xpilot -list HOST[:PORT]                    print its map and players
-       xpilot -bot HOST[:PORT] [-robotSkill 1..9]  send a robot to play there
-
-Settings. They win over the menu's choices, and those over ~/.xpilotrc:
-  -name NICK              What others call you. [your login name]
-  -user NAME              Shown to others beside the nick. [your login name]
-  -team 0..9              The team to ask for. [the server chooses]
-  -port PORT              The server's UDP port. [15345]
-  -shipShape SHAPE        A shape, a name in shipShapeFile, or one of
-                          {ships}.
-  -shipShapeFile FILE     A collection of ships.
-  -power 5..55            The engine's power. [45]
-  -turnSpeed 4..64        How hard the ship turns. [35]
-  -turnResistance 0..1    How much of a turn carries on to the next tick. [0.12]
-  -altPower, -altTurnSpeed, -altTurnResistance
-                          The spare set, which a key swaps in. [35, 25, 0.12]
-  -autoShield yes|no      Firing lowers the shield. [yes]
-  -toggleShield yes|no    The shield key switches, and need not be held. [no]
-  -modifierBank1 'FN C'   The weapon modifiers that key 1 recalls. So also
-                          modifierBank2 to modifierBank4. [none]
-  -geometry WxH[+X+Y]     The window's size and place. [1280x768]
-  -fullScreen, -mute      Each a switch, as are these, which are on unless you
-                          write `no`: -smooth, -showHints, -showMessages.
-  -volume 0..100          [70]
-  -scaleFactor 0.2..8     Pixels of the world to one of the window. [1]
-  -pointerControl         Steer with the mouse; -pointerSpeed 10..400 is how
-                          fast, and -pointerButton1 to 5 name its actions.
-  -msg1 '#t:Cover me'     What F1 says. So also msg2 to msg20. [nothing]
-  -preset NAME            The keys: default, wasd, or classic, which is chosen
-                          by itself if you have an old .xpilotrc.
-  -keyThrust 'Up w'       An action's keys, by their X keysym names. So also
-                          keyTurnLeft, keyFireShot, keyShield and the rest.
-  -help, -version
-
-Names may be in any case, and --name VALUE and --name=VALUE work too.
-The options below set up a game of your own.
-Built-in maps: {maps}. `wild` is a new one each time."
-    )
 }

@@ -12,6 +12,7 @@ mod settings;
 pub mod studio;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,7 @@ use crate::{flags, report, web};
 use command::{Game, Request};
 use own::OwnGame;
 use settings::{Flags, Home, Pilot};
+pub use usage::usage;
 
 /// Why the program stops, and with which status.
 struct Failure(u8, Diagnostic);
