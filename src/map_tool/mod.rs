@@ -18,7 +18,7 @@ use crate::{files, maps, report};
 /// Works with XPilot maps.
 #[derive(Parser)]
 #[command(name = "xp-map", version)]
-struct Arguments {
+pub struct Arguments {
     #[command(subcommand)]
     command: Command,
 }

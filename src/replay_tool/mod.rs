@@ -24,7 +24,7 @@ Exits with 0 if the recording is sound or only cut off, 1 if not, and 2 for wron
 /// Plays a game that `xpilot` or `xpilots` has recorded with -recordFile.
 #[derive(Parser)]
 #[command(name = "xp-replay", version, after_help = AFTER_HELP)]
-struct Arguments {
+pub struct Arguments {
     /// Open no window: play the whole game again, and compare its digests.
     #[arg(long)]
     verify: bool,

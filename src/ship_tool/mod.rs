@@ -25,7 +25,7 @@ use input::Checked;
 #[command(
     after_help = "Exits with 0 if all is well, 1 for an error in the input, and 2 for wrong usage."
 )]
-struct Arguments {
+pub struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
