@@ -52,6 +52,7 @@ pub struct Countdown {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Meter {
     EmergencyThrust,
     EmergencyShield,

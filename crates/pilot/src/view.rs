@@ -121,6 +121,7 @@ pub struct Shot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ShotKind {
     Plain,
     /// It cannot hurt the viewer.
@@ -155,6 +156,7 @@ pub struct Beam {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BeamKind {
     /// From a station to a ship, or from a ship to the target that it repairs.
     Refuel,
@@ -173,6 +175,7 @@ pub struct Object {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ObjectKind {
     Item(Item),
     Mine {

@@ -148,7 +148,7 @@ fn count_frame(view: &View, count: &mut impl FnMut(&'static str, usize)) {
         let name = match beam.kind {
             BeamKind::Refuel => "refuel",
             BeamKind::Transporter => "trans",
-            BeamKind::Connector | BeamKind::Tractor => "connector",
+            _ => "connector",
         };
         count(name, 1);
     }
@@ -162,6 +162,7 @@ fn count_frame(view: &View, count: &mut impl FnMut(&'static str, usize)) {
             ObjectKind::Wreckage { .. } => "wreckage",
             ObjectKind::Asteroid { .. } => "asteroid",
             ObjectKind::Wormhole => "wormhole",
+            other => panic!("no original sends {other:?}"),
         };
         count(name, 1);
     }
@@ -192,6 +193,7 @@ fn count_hud(view: &View, version: Version, count: &mut impl FnMut(&'static str,
             Meter::SelfDestruct => "destruct",
             Meter::Shutdown => "shutdown",
             Meter::RoundDelay => "rounddelay",
+            other => panic!("no original sends {other:?}"),
         };
         count(name, 1);
     }

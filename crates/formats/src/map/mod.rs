@@ -35,6 +35,7 @@ pub enum Mode {
 
 /// A base or a cannon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Post {
     pub cell: IVec2,
     pub facing: Facing,
@@ -43,6 +44,7 @@ pub struct Post {
 
 /// A fuel station, a treasure or a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Site {
     pub cell: IVec2,
     pub team: Option<Team>,

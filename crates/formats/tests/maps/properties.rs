@@ -188,7 +188,7 @@ proptest! {
         wraps in any::<bool>(),
     ) {
         let map = load(&grid_text(&format!("teams: on\nedgeWrap: {wraps}"), &rows)).map.unwrap();
-        for &Site { cell, team } in map.treasures() {
+        for &Site { cell, team, .. } in map.treasures() {
             let nearest = map.bases().iter().min_by_key(|base| {
                 let offset = map.grid().offset(map::centre_of(cell), map::centre_of(base.cell));
                 offset.length_squared() as i32

@@ -80,8 +80,8 @@ impl Hud<'_> {
                 Meter::EmergencyShield => ("Shield left", Colour::GREEN),
                 Meter::Phasing => ("Phasing left", Colour::GREEN),
                 Meter::Shutdown => ("Shutdown", Colour::RED),
-                // These have a sign.
-                Meter::SelfDestruct | Meter::RoundDelay => continue,
+                // Self-destruct and the wait for a round have a sign.
+                _ => continue,
             };
             let seconds = self.situation.seconds(countdown.ticks_left);
             let share = f32::from(countdown.ticks_left) / f32::from(countdown.full.max(1));

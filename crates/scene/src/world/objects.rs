@@ -38,9 +38,9 @@ impl World<'_> {
 
     fn shot(&mut self, shot: &Shot) {
         let (art, colour) = match shot.kind {
-            ShotKind::Plain => (Art::Shot, Colour::WHITE),
             ShotKind::Harmless => (Art::Cross(3), Colour::FRIEND),
             ShotKind::Nuclear => (Art::Light, Colour::RED),
+            _ => (Art::Shot, Colour::WHITE),
         };
         for at in self.sight.copies(shot.position) {
             self.pen.put(art, at, colour).moving(shot.velocity);
@@ -74,7 +74,7 @@ impl World<'_> {
         let (dash, colour) = match beam.kind {
             BeamKind::Tractor => (3.0, Colour::FRIEND),
             BeamKind::Transporter => (8.0, Colour::AMBER),
-            BeamKind::Refuel | BeamKind::Connector => (8.0, Colour::SILVER),
+            _ => (8.0, Colour::SILVER),
         };
         let span = self.map.grid().offset(beam.from, beam.to);
         let (direction, length) = span.normalize_and_length();
@@ -177,6 +177,7 @@ impl World<'_> {
                     .scaled(14.0 * f32::from(size));
             }
             ObjectKind::Wormhole => self.wormhole(at),
+            _ => {}
         }
     }
 

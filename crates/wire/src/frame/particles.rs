@@ -141,7 +141,7 @@ impl Particles {
             let (special, colour) = match shot.kind {
                 ShotKind::Harmless => (SPECIAL_SHOT, BLUE),
                 ShotKind::Nuclear if view.tick & 2 != 0 => (SPECIAL_SHOT, RED),
-                ShotKind::Plain | ShotKind::Nuclear => (0, WHITE),
+                _ => (0, WHITE),
             };
             let offset = window.offset(shot.position, 1, grid)?;
             Some([
