@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use clap::Args;
 use xpilot_formats::{Diagnostic, MAX_FILE_BYTES, Source, gzip};
 use xpilot_workshop::disk;
 
@@ -11,14 +12,31 @@ use crate::report;
 
 /// Whether a file that exists may be replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overwrite {
+pub(crate) enum Overwrite {
     No,
     Yes,
 }
 
-impl From<bool> for Overwrite {
-    fn from(force: bool) -> Self {
-        if force { Self::Yes } else { Self::No }
+// The flags that say where a tool writes. A doc comment here would become the tool's help.
+#[derive(Args)]
+pub(crate) struct Output {
+    /// The file to write, in place of standard output.
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    #[arg(default_value = "-", hide_default_value = true)]
+    pub(crate) path: PathBuf,
+    /// Overwrite FILE if it exists.
+    #[arg(short, long)]
+    force: bool,
+}
+
+impl Output {
+    pub(crate) fn write(&self, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let overwrite = if self.force {
+            Overwrite::Yes
+        } else {
+            Overwrite::No
+        };
+        write(&self.path, bytes, overwrite)
     }
 }
 
@@ -26,7 +44,7 @@ impl From<bool> for Overwrite {
 ///
 /// # Errors
 /// The file cannot be read, is damaged or is too large. The message names the path.
-pub fn read(path: &Path) -> Result<Source, Diagnostic> {
+pub(crate) fn read(path: &Path) -> Result<Source, Diagnostic> {
     let (name, bytes) = if path == Path::new("-") {
         ("<stdin>".into(), read_limited(io::stdin().lock()))
     } else {
@@ -52,7 +70,7 @@ fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
 ///
 /// # Errors
 /// [`disk::EXISTS`], or the file cannot be written. The message names the path.
-pub fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(), Diagnostic> {
+pub(crate) fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(), Diagnostic> {
     if path == Path::new("-") {
         return report::print(bytes);
     }

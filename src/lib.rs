@@ -1,7 +1,7 @@
 //! What the programs in `src/bin` share. This is no library for others: use the `xpilot-*` crates.
 #![doc(hidden)]
 
-pub mod files;
+mod files;
 pub mod flags;
 pub mod host;
 pub mod map_tool;
@@ -12,6 +12,6 @@ pub mod play;
 pub mod replay_tool;
 pub mod report;
 pub mod ship_tool;
-pub mod ships;
+mod ships;
 pub mod usage;
 pub mod web;

@@ -18,7 +18,7 @@ const MESSAGE: usize = 1000;
 
 /// A diagnostic as `--json` prints it. What it lacks is `null`.
 #[derive(Clone, Debug, Serialize)]
-pub struct Json {
+pub(crate) struct Json {
     severity: String,
     code: &'static str,
     message: String,
@@ -102,7 +102,7 @@ pub(crate) fn print(bytes: &[u8]) -> Result<(), Diagnostic> {
 ///
 /// # Errors
 /// As for [`println`](fn@println).
-pub fn print_json(value: &impl Serialize) -> Result<(), Diagnostic> {
+pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Diagnostic> {
     println(serde_json::to_string(value).map_err(unwritable)?)
 }
 

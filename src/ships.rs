@@ -10,7 +10,7 @@ use crate::files;
 const BUILT_IN: &str = include_str!("../assets/ships.shp");
 
 /// Our own ships. Each has a name and flies on any server.
-pub fn built_in() -> Vec<Ship> {
+pub(crate) fn built_in() -> Vec<Ship> {
     Collection::read(&Source::new("ships.shp", BUILT_IN))
         .iter()
         .flat_map(Collection::entries)
@@ -23,7 +23,7 @@ pub fn built_in() -> Vec<Ship> {
 /// If that includes an error, the ship is the default one.
 ///
 /// `shape` comes from `Resources::get`, or from `Excerpt::new("-shipShape", value)` for a flag.
-pub fn choose(shape: Option<&Excerpt>, file: Option<&Path>) -> (Ship, Vec<Diagnostic>) {
+pub(crate) fn choose(shape: Option<&Excerpt>, file: Option<&Path>) -> (Ship, Vec<Diagnostic>) {
     resolve(shape, file, Strictness::Lenient).unwrap_or_else(|errors| (Ship::default(), errors))
 }
 

@@ -30,7 +30,8 @@ pub fn beside(server: &Arc<Handle>, host: &Host) -> Result<Option<Gateway>, Diag
 ///
 /// # Errors
 /// As for [`beside`].
-pub fn for_friends(server: &Arc<Handle>, host: &Host) -> Result<Gateway, Diagnostic> {
+#[cfg(feature = "window")]
+pub(crate) fn for_friends(server: &Arc<Handle>, host: &Host) -> Result<Gateway, Diagnostic> {
     let config = Config::new(Upstream::Own(Arc::clone(server)));
     start(address(host, (Ipv4Addr::UNSPECIFIED, 0))?, host, config)
 }

@@ -1,7 +1,5 @@
 //! `xp-map new`.
 
-use std::path::PathBuf;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Args, Error};
@@ -9,7 +7,7 @@ use glam::IVec2;
 use xpilot_formats::Diagnostic;
 use xpilot_workshop::generate::{Kind, Plan, any_seed};
 
-use crate::files;
+use crate::files::Output;
 
 #[derive(Args)]
 pub(super) struct New {
@@ -25,18 +23,8 @@ pub(super) struct New {
     /// From 2 to 32 [default: 8].
     #[arg(long, value_name = "N")]
     bases: Option<usize>,
-    /// The file to write, in place of standard output.
-    #[arg(
-        short,
-        long,
-        value_name = "FILE",
-        default_value = "-",
-        hide_default_value = true
-    )]
-    output: PathBuf,
-    /// Overwrite FILE if it exists.
-    #[arg(short, long)]
-    force: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 fn kinds() -> impl TypedValueParser<Value = Kind> {
@@ -60,7 +48,7 @@ impl New {
         let text = (plan.map_text()).unwrap_or_else(|cause| {
             Error::raw(ErrorKind::InvalidValue, format!("{cause}\n")).exit()
         });
-        files::write(&self.output, text.as_bytes(), self.force.into())?;
+        self.output.write(text.as_bytes())?;
         Ok(true)
     }
 }

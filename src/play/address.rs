@@ -1,9 +1,8 @@
 //! Where a server is.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::Path;
 
-use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::Diagnostic;
 
 /// Splits `HOST[:PORT]`. An IPv6 address needs brackets only before a port.
@@ -34,9 +33,10 @@ pub(super) fn split(word: &str) -> Result<(&str, Option<u16>), Diagnostic> {
 }
 
 /// What [`split`] takes apart again.
+#[cfg(feature = "window")]
 pub(super) fn name(host: &str, port: u16) -> String {
     match port {
-        DEFAULT_PORT => host.to_owned(),
+        xpilot_client::DEFAULT_PORT => host.to_owned(),
         _ if host.contains(':') => format!("[{host}]:{port}"),
         _ => format!("{host}:{port}"),
     }
@@ -54,7 +54,10 @@ pub(super) fn look_up(host: &str, port: u16) -> Result<SocketAddr, Diagnostic> {
 }
 
 /// Where this machine reaches a server that it runs itself.
+#[cfg(any(feature = "window", test))]
 pub(super) fn from_here(listening: SocketAddr) -> SocketAddr {
+    use std::net::{IpAddr, Ipv4Addr};
+
     let ip = match listening.ip() {
         IpAddr::V4(ip) if ip.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
         IpAddr::V6(ip) if ip.is_unspecified() => Ipv6Addr::LOCALHOST.into(),

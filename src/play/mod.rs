@@ -1,6 +1,4 @@
 //! `xpilot`, the game.
-// Without the window, what sets up a game for it is left over.
-#![cfg_attr(not(feature = "window"), allow(dead_code))]
 
 mod address;
 mod bot;
@@ -9,7 +7,7 @@ mod errand;
 mod own;
 mod settings;
 #[cfg(feature = "window")]
-pub mod studio;
+pub(crate) mod studio;
 #[cfg(test)]
 mod tests;
 mod usage;

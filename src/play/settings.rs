@@ -29,6 +29,7 @@ pub(super) struct Home {
 pub(super) struct Pilot {
     pub(super) settings: Settings,
     /// The setting `shipShapeFile`.
+    #[cfg(feature = "window")]
     pub(super) collection: Option<PathBuf>,
     /// What is doubtful about the ship. An error here means that the default one flies.
     ship_findings: Vec<Diagnostic>,
@@ -78,6 +79,7 @@ impl Home {
             ships::choose(sources.get("shipShape"), collection.as_deref());
         Ok(Pilot {
             settings,
+            #[cfg(feature = "window")]
             collection,
             ship_findings,
             findings,
@@ -130,6 +132,7 @@ impl Pilot {
     }
 
     /// Likewise, for showing over the game.
+    #[cfg(any(feature = "window", test))]
     pub(super) fn warnings(&self) -> Vec<String> {
         let refusal = self.ship_is_refused().then(|| SHIP_REFUSED.to_owned());
         let is_told = |finding: &&Diagnostic| finding.severity > Severity::Note;

@@ -5,12 +5,13 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use xpilot_desktop::editors::{self, MapEditor, ShipEditor, disk};
+use xpilot_desktop::editors::{self, MapEditor, ShipEditor};
 use xpilot_desktop::{Error, Launch, Opening, Served, Studio, Venue};
 use xpilot_formats::options::Layers;
 use xpilot_formats::ship::{Collection, Strictness};
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
 use xpilot_settings::{Settings, Solo};
+use xpilot_workshop::disk;
 
 use super::address;
 use super::command::Game;
@@ -27,7 +28,7 @@ const MOST_SHOWN: usize = 1000;
 ///
 /// # Errors
 /// The file cannot be read, or there can be no window.
-pub fn edit_ship(file: Option<&Path>) -> Result<(), Diagnostic> {
+pub(crate) fn edit_ship(file: Option<&Path>) -> Result<(), Diagnostic> {
     edit(|program, mine| {
         let mut editor = ShipEditor::new(mine, program.built_in_ships());
         file.map_or(Ok(()), |file| editor.open(file))?;
@@ -39,7 +40,7 @@ pub fn edit_ship(file: Option<&Path>) -> Result<(), Diagnostic> {
 ///
 /// # Errors
 /// The file cannot be read or is no map, or there can be no window.
-pub fn edit_map(file: Option<&Path>) -> Result<(), Diagnostic> {
+pub(crate) fn edit_map(file: Option<&Path>) -> Result<(), Diagnostic> {
     edit(|program, _| {
         let mut editor = MapEditor::new(program.built_in_maps());
         file.map_or(Ok(()), |file| editor.open(file))?;

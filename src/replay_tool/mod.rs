@@ -1,5 +1,6 @@
 //! `xp-replay`, which shows and checks recordings.
 
+#[cfg(feature = "window")]
 mod naming;
 mod verify;
 
@@ -13,6 +14,7 @@ use xpilot_formats::{Diagnostic, printable};
 use xpilot_replay::{Ending, Error, MAX_BYTES, Playback, Recording};
 
 use crate::report;
+#[cfg(feature = "window")]
 pub(crate) use naming::next_name;
 
 const AFTER_HELP: &str = "\

@@ -2,32 +2,22 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use xpilot_formats::Diagnostic;
 use xpilot_workshop::convert::{Format, convert};
 
 use super::input::Checked;
-use crate::{files, report};
+use crate::files::Output;
+use crate::report;
 
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct Convert {
     #[arg(long, value_name = "FORMAT")]
     to: To,
-    /// The file to write, in place of standard output.
-    #[arg(
-        short,
-        long,
-        value_name = "FILE",
-        default_value = "-",
-        hide_default_value = true
-    )]
-    output: PathBuf,
-    /// Overwrite FILE if it exists.
-    #[arg(short, long)]
-    force: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -43,14 +33,14 @@ enum To {
 impl Convert {
     /// Only the chosen ships are written, so all else in a file that they came from would be lost.
     pub(super) fn spare(&self, inputs: &[OsString]) -> Result<(), Diagnostic> {
-        let output = fs::canonicalize(&self.output).ok();
+        let output = fs::canonicalize(&self.output.path).ok();
         let is_output = |input| output.is_some() && fs::canonicalize(input).ok() == output;
-        if self.output.as_os_str() == "-" || !inputs.iter().any(is_output) {
+        if self.output.path.as_os_str() == "-" || !inputs.iter().any(is_output) {
             return Ok(());
         }
         let message = format!(
             "{} is the file being converted, and would lose all but the converted ships",
-            self.output.display()
+            self.output.path.display()
         );
         Err(Diagnostic::error("cannot-convert", message).with_help("write to another file"))
     }
@@ -81,15 +71,15 @@ impl Convert {
             report::eprint(&losses);
         }
         // The file might be the only copy of the ships that are left out.
-        if left_out > 0 && self.output.as_os_str() != "-" {
+        if left_out > 0 && self.output.path.as_os_str() != "-" {
             let message = format!(
                 "{} is not written, since {left_out} of the ships cannot be converted",
-                self.output.display()
+                self.output.path.display()
             );
             let help = "mend them, choose with --name, or take the rest from standard output";
             return Err(Diagnostic::error("cannot-convert", message).with_help(help));
         }
-        files::write(&self.output, lines.as_bytes(), self.force.into())?;
+        self.output.write(lines.as_bytes())?;
         Ok(left_out == 0)
     }
 }

@@ -23,5 +23,7 @@ pub use disconnect::Disconnect;
 pub use game::Game;
 pub use login::Login;
 pub use outbox::Transmit;
+// For the benchmark of motion, which feeds it without a connection.
+#[doc(hidden)]
 pub use tracking::Tracker;
 pub use xpilot_wire::contact::DEFAULT_PORT;

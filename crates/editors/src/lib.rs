@@ -16,7 +16,6 @@ use xpilot_formats::{Diagnostic, Ship, Source};
 
 pub use map::MapEditor;
 pub use ship::ShipEditor;
-pub use xpilot_workshop::disk;
 
 pub trait Editor {
     /// Fills `ui`, and takes its input.

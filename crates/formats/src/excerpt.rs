@@ -38,7 +38,7 @@ impl Excerpt {
     }
 
     /// Where a range of bytes of [`text`](Self::text) was written.
-    pub fn place_of(&self, span: Range<usize>) -> Place {
+    pub(crate) fn place_of(&self, span: Range<usize>) -> Place {
         let start = self.locate(span.start, |run| run.start <= span.start);
         let end = self.locate(span.end, |run| run.start < span.end);
         self.source.place(start..end)

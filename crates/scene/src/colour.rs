@@ -27,7 +27,7 @@ impl Colour {
     pub(crate) const OCHRE: Self = Self::hex(0xbb7700);
 
     /// Tells teams apart where nobody is friend or foe. None is the walls' blue.
-    pub fn of_team(team: Team) -> Self {
+    pub(crate) fn of_team(team: Team) -> Self {
         const TEAMS: [u32; Team::COUNT] = [
             0xc9d2e6, 0xffd93b, 0xff6b57, 0x4fe07a, 0x4fd8ff, 0xe48bff, 0xff9d2e, 0xc2f04a,
             0xff8fb8, 0x3fd9b8,

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use xpilot_formats::document::Document;
 use xpilot_formats::{Diagnostic, printable};
+use xpilot_workshop::disk;
 use xpilot_workshop::edit::History;
 
-use crate::{Request, disk};
+use crate::Request;
 use chooser::Chooser;
 
 /// How many robots a test flight has until the author chooses.

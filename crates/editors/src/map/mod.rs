@@ -20,11 +20,12 @@ use glam::IVec2;
 use xpilot_formats::document::{Document, MapDocument};
 use xpilot_formats::{Diagnostic, Source, printable};
 use xpilot_scene::Picture;
+use xpilot_workshop::disk;
 use xpilot_workshop::edit::map::Area;
 use xpilot_workshop::generate::{Kind, Plan, WILD, any_seed};
 
 use crate::desk::{Desk, Event};
-use crate::{Editor, Request, Solo, disk, theme};
+use crate::{Editor, Request, Solo, theme};
 use checker::Checker;
 use form::Form;
 use hand::Hand;

@@ -90,7 +90,7 @@ pub enum Error {
 
 impl Plan {
     pub const LEAST_SIZE: IVec2 = IVec2::new(60, 40);
-    pub const BASES: RangeInclusive<usize> = 2..=32;
+    const BASES: RangeInclusive<usize> = 2..=32;
 
     /// With the size that suits the kind, and eight bases.
     pub fn new(kind: Kind, seed: u64) -> Self {

@@ -1,28 +1,31 @@
 //! A game that this program serves itself.
 
+#[cfg(feature = "window")]
+mod window;
+
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use xpilot_client::DEFAULT_PORT;
-use xpilot_formats::map::{self, Loaded};
-use xpilot_formats::options::{Host, Layers};
-use xpilot_formats::{Diagnostic, Source};
-use xpilot_server::{Handle, Opponents, StartError};
+use xpilot_formats::Diagnostic;
+use xpilot_formats::map::Loaded;
+use xpilot_formats::options::Layers;
+use xpilot_server::{Handle, Opponents};
 use xpilot_settings::Solo;
 
-use super::address;
-use crate::web::{self, Gateway};
-use crate::{host, replay_tool, report};
+use crate::{host, report};
 
 /// It runs until this is dropped.
 pub(super) struct OwnGame {
     /// First, so that it closes before the server.
-    page: Option<Gateway>,
+    #[cfg(feature = "window")]
+    page: Option<crate::web::Gateway>,
     pub(super) handle: Arc<Handle>,
     /// Where it is to listen once it is open to friends.
     pub(super) door: SocketAddr,
     /// The options for the page that friends get then, if they get one.
-    page_options: Option<Host>,
+    #[cfg(feature = "window")]
+    page_options: Option<xpilot_formats::options::Host>,
     /// Its public port, and words on how to join.
     pub(super) invitation: Option<(u16, String)>,
 }
@@ -74,42 +77,6 @@ impl OwnGame {
         Ok(game)
     }
 
-    /// One that the menu has set up. The flags' rules hold, and it is closed to friends.
-    pub(super) fn next(flags: &Layers, solo: &Solo, door: SocketAddr) -> Result<Self, Diagnostic> {
-        let record_file = replay_tool::next_name(&flags.host().record_file);
-        // A grid among the flags would win over the map's.
-        let flags = if flags.has_map_data() {
-            &Layers::stock()
-        } else {
-            flags
-        };
-        let layers = layers_for(flags, solo)?;
-        let mut loaded = host::load(&layers);
-        loaded.host.record_file = record_file;
-        let mut game = Self::private(&layers, loaded, solo.robots.map(usize::from))?;
-        game.door = door;
-        Ok(game)
-    }
-
-    /// On the default map, if there is no other.
-    pub(super) fn test(map: Option<&Source>, robots: Option<usize>) -> Result<Self, Diagnostic> {
-        let layers = layers_for(&Layers::stock(), &Solo::default())?;
-        let loaded = map.map_or_else(|| host::load(&layers), |map| map::load(map, &layers));
-        Self::private(&layers, loaded, robots)
-    }
-
-    fn private(
-        layers: &Layers,
-        mut loaded: Loaded,
-        robots: Option<usize>,
-    ) -> Result<Self, Diagnostic> {
-        if let Some(error) = loaded.diagnostics.iter().find(|found| found.is_error()) {
-            return Err(error.clone());
-        }
-        (loaded.host.server_host, loaded.host.contact_port) = (Ipv4Addr::LOCALHOST.to_string(), 0);
-        Self::spawn(layers, loaded, robots)
-    }
-
     fn spawn(layers: &Layers, loaded: Loaded, robots: Option<usize>) -> Result<Self, Diagnostic> {
         let opponents = robots.map_or(Opponents::AsTheMapSuggests, Opponents::Exactly);
         let handle = host::serve(layers, loaded, Some(opponents))?
@@ -117,20 +84,17 @@ impl OwnGame {
             .map_err(|cause| {
                 Diagnostic::error("cannot-serve", format!("cannot start the server: {cause}"))
             })?;
-        // Flags that give an address ask for no more than they say.
-        let has_page = layers.has_flag("webPort") || !has_address(layers);
         Ok(Self {
+            #[cfg(feature = "window")]
             page: None,
-            page_options: has_page.then(|| layers.host()),
+            // Flags that give an address ask for no more than they say.
+            #[cfg(feature = "window")]
+            page_options: (layers.has_flag("webPort") || !has_address(layers))
+                .then(|| layers.host()),
             handle: Arc::new(handle),
             door: USUAL_DOOR,
             invitation: None,
         })
-    }
-
-    /// Where this machine reaches it.
-    pub(super) fn address(&self) -> SocketAddr {
-        address::from_here(self.handle.local_addr())
     }
 
     /// Prints the invitation, if it is open.
@@ -138,33 +102,6 @@ impl OwnGame {
         self.invitation
             .iter()
             .try_for_each(|(_, words)| report::println(words))
-    }
-
-    /// If its port is taken, any other will do.
-    pub(super) fn open(&mut self) -> Result<(), Diagnostic> {
-        let opened = match self.handle.open(self.door) {
-            Err(StartError::PortTaken(_)) => self.handle.open((self.door.ip(), 0).into()),
-            opened => opened,
-        };
-        self.invite(opened.map_err(|cause| Diagnostic::error("cannot-serve", cause.to_string()))?);
-        if let (Err(error), Some((_, words))) = (self.serve_page(), &mut self.invitation) {
-            *words += &format!("\nBrowsers cannot join: {}.", error.message);
-        }
-        Ok(())
-    }
-
-    /// If it is open, browsers may join from wherever other clients may.
-    pub(super) fn serve_page(&mut self) -> Result<(), Diagnostic> {
-        let (Some(options), Some((_, words))) = (&mut self.page_options, &mut self.invitation)
-        else {
-            return Ok(());
-        };
-        if options.web_host.is_empty() {
-            options.web_host = self.door.ip().to_string();
-        }
-        let page = self.page.insert(web::for_friends(&self.handle, options)?);
-        *words += &format!("\n{}", web::invitation(page));
-        Ok(())
     }
 
     fn invite(&mut self, listening: SocketAddr) {

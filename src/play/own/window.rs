@@ -1,0 +1,83 @@
+//! What the menu and the editors do with a game of one's own.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use xpilot_formats::map::{self, Loaded};
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Diagnostic, Source};
+use xpilot_server::StartError;
+use xpilot_settings::Solo;
+
+use super::{OwnGame, layers_for};
+use crate::play::address;
+use crate::{host, replay_tool, web};
+
+impl OwnGame {
+    /// One that the menu has set up. The flags' rules hold, and it is closed to friends.
+    pub(crate) fn next(flags: &Layers, solo: &Solo, door: SocketAddr) -> Result<Self, Diagnostic> {
+        let record_file = replay_tool::next_name(&flags.host().record_file);
+        // A grid among the flags would win over the map's.
+        let flags = if flags.has_map_data() {
+            &Layers::stock()
+        } else {
+            flags
+        };
+        let layers = layers_for(flags, solo)?;
+        let mut loaded = host::load(&layers);
+        loaded.host.record_file = record_file;
+        let mut game = Self::private(&layers, loaded, solo.robots.map(usize::from))?;
+        game.door = door;
+        Ok(game)
+    }
+
+    /// On the default map, if there is no other.
+    pub(crate) fn test(map: Option<&Source>, robots: Option<usize>) -> Result<Self, Diagnostic> {
+        let layers = layers_for(&Layers::stock(), &Solo::default())?;
+        let loaded = map.map_or_else(|| host::load(&layers), |map| map::load(map, &layers));
+        Self::private(&layers, loaded, robots)
+    }
+
+    fn private(
+        layers: &Layers,
+        mut loaded: Loaded,
+        robots: Option<usize>,
+    ) -> Result<Self, Diagnostic> {
+        if let Some(error) = loaded.diagnostics.iter().find(|found| found.is_error()) {
+            return Err(error.clone());
+        }
+        (loaded.host.server_host, loaded.host.contact_port) = (Ipv4Addr::LOCALHOST.to_string(), 0);
+        Self::spawn(layers, loaded, robots)
+    }
+
+    /// Where this machine reaches it.
+    pub(crate) fn address(&self) -> SocketAddr {
+        address::from_here(self.handle.local_addr())
+    }
+
+    /// If its port is taken, any other will do.
+    pub(crate) fn open(&mut self) -> Result<(), Diagnostic> {
+        let opened = match self.handle.open(self.door) {
+            Err(StartError::PortTaken(_)) => self.handle.open((self.door.ip(), 0).into()),
+            opened => opened,
+        };
+        self.invite(opened.map_err(|cause| Diagnostic::error("cannot-serve", cause.to_string()))?);
+        if let (Err(error), Some((_, words))) = (self.serve_page(), &mut self.invitation) {
+            *words += &format!("\nBrowsers cannot join: {}.", error.message);
+        }
+        Ok(())
+    }
+
+    /// If it is open, browsers may join from wherever other clients may.
+    pub(crate) fn serve_page(&mut self) -> Result<(), Diagnostic> {
+        let (Some(options), Some((_, words))) = (&mut self.page_options, &mut self.invitation)
+        else {
+            return Ok(());
+        };
+        if options.web_host.is_empty() {
+            options.web_host = self.door.ip().to_string();
+        }
+        let page = self.page.insert(web::for_friends(&self.handle, options)?);
+        *words += &format!("\n{}", web::invitation(page));
+        Ok(())
+    }
+}
