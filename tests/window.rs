@@ -1,4 +1,4 @@
-//! The program `xpilot`: its command line, and its real window under a display of the test's own.
+//! The command line of `xpilot`, and its and `xp-replay`'s real windows under a display of the test's own.
 #![cfg(test)]
 #![cfg(all(feature = "window", target_os = "linux"))]
 
@@ -11,11 +11,19 @@ use std::time::{Duration, Instant};
 
 use tempfile::{NamedTempFile, TempDir};
 use xpilot_client::{Connection, Game, Login, State};
+use xpilot_formats::{Source, map, options::Layers};
+use xpilot_pilot::PilotId;
 use xpilot_pilot::view::Ship;
+use xpilot_replay::{Recorder, Writer};
+use xpilot_sim::{Command as Order, Entrant, World};
+
+fn xpilot(home: &TempDir, words: &str) -> Command {
+    program(env!("CARGO_BIN_EXE_xpilot"), home, words)
+}
 
 /// With no display, no sound server and no settings file.
-fn xpilot(home: &TempDir, words: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_xpilot"));
+fn program(path: &str, home: &TempDir, words: &str) -> Command {
+    let mut command = Command::new(path);
     command.args(words.split_whitespace()).current_dir(home);
     command.env("HOME", home.path());
     for name in [
@@ -294,4 +302,68 @@ fn keys_pressed_in_the_window_fly_the_ship() {
         program.child.try_wait().unwrap()
     });
     assert!(status.success());
+}
+
+/// Ten minutes without gravity. The second pilot hangs higher, and so does the first at the end.
+fn recorded_hangar() -> Vec<u8> {
+    let source = Source::new("hangar.xp", format!("FPS: 1\n{}", hangar()));
+    let loaded = map::load(&source, &Layers::stock());
+    let mut world = World::new(loaded.map.unwrap().into(), loaded.rules, 1);
+    let mut recorder = Recorder::new(&world);
+    let lift = |world: &World, pilot| {
+        let mut placement = world.placement(pilot).unwrap();
+        placement.position.y += 60.0;
+        Order::Place(pilot, placement)
+    };
+    let pilots = [PilotId(1), PilotId(2)];
+    let join = |pilot| Order::Join(pilot, Entrant::robot(Default::default(), None));
+    for tick in 0..600 {
+        let commands = match tick {
+            0 => pilots.map(join).into(),
+            1 => vec![lift(&world, pilots[1])],
+            570 => vec![lift(&world, pilots[0])],
+            _ => Vec::new(),
+        };
+        recorder.step(&mut world, &commands);
+    }
+    recorder.cut(&world);
+    let mut writer = Writer::new(Vec::new()).unwrap();
+    while let Some(take) = recorder.poll_take() {
+        writer.write(take).unwrap();
+    }
+    writer.finish().unwrap()
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_recording_is_watched_through_either_pilot_s_eyes_and_at_any_time() {
+    let screen = Screen::start();
+    let home = TempDir::new().unwrap();
+    fs::write(home.path().join("game.xpr"), recorded_hangar()).unwrap();
+    let mut viewer = program(env!("CARGO_BIN_EXE_xp-replay"), &home, "game.xpr");
+    let mut viewer = Running::start(viewer.env("DISPLAY", &screen.display));
+
+    // The window opens larger than this screen, so the floor shows once it has been made to fit.
+    let fit =
+        "search --onlyvisible --name XPilot windowmove 0 0 windowsize 800 600 windowfocus --sync";
+    wait_for("the window", || screen.try_xdotool(fit).then_some(()));
+    let floor = wait_for("the floor", || screen.floor().filter(|&row| row < 330));
+
+    for (deed, is_lifted) in [
+        ("key n", true),
+        ("key p", false),
+        ("key End", true),
+        ("key Home", false),
+        ("mousemove 780 555 click 1", true),
+    ] {
+        screen.xdotool(deed);
+        wait_for(&format!("`{deed}` to move the floor"), || {
+            screen
+                .floor()
+                .filter(|&row| (row > floor + 25) == is_lifted)
+        });
+    }
+    screen.xdotool("key q");
+    let status = wait_for("the viewer to quit", || viewer.child.try_wait().unwrap());
+    assert!(status.success(), "{}", read(&viewer.errors));
 }
