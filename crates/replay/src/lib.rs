@@ -34,8 +34,6 @@
 
 mod container;
 mod error;
-#[doc(hidden)]
-pub mod forgery;
 mod game;
 mod playback;
 mod recorder;

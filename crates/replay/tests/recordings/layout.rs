@@ -9,7 +9,7 @@ pub(crate) const HEADER: usize = 36;
 /// Where each block begins.
 pub(crate) fn blocks(file: &[u8]) -> Vec<usize> {
     let next = |&at: &usize| {
-        let length = u32::from_le_bytes(*file[at..].first_chunk().unwrap()) as usize;
+        let length = u32::from_le_bytes(*file[at..].first_chunk()?) as usize;
         (length > 0).then_some(at + 22 + length)
     };
     std::iter::successors(Some(HEADER), next).collect()

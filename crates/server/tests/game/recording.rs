@@ -1,11 +1,14 @@
 //! What a server records.
 
+#[path = "../../../replay/tests/recordings/layout.rs"]
+mod layout;
+
 use std::time::Duration;
 
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
 use xpilot_pilot::Key;
-use xpilot_replay::{Ending, Playback, Recording, Writer, forgery};
+use xpilot_replay::{Ending, Playback, Recording, Writer};
 use xpilot_server::{Config, Opponents};
 
 use crate::link::{Net, room};
@@ -53,7 +56,7 @@ fn robots_chat_new_rules_and_new_maps_play_again_and_secrets_stay_out() {
     let scores = net.server.snapshot().players;
 
     let file = file(&mut net);
-    let text = String::from_utf8_lossy(&forgery::unpack(&file).concat()).into_owned();
+    let text = String::from_utf8_lossy(&layout::unpack(&file).concat()).into_owned();
     for secret in [
         "sesame",
         "swordfish",
