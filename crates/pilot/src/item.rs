@@ -63,7 +63,14 @@ impl Item {
 pub struct Inventory([u8; Item::ALL.len()]);
 
 impl Inventory {
+    /// Of all kinds together.
+    #[inline]
+    pub fn total(self) -> u16 {
+        self.0.into_iter().map(u16::from).sum()
+    }
+
     /// The items of which there is at least one, in wire order.
+    #[inline]
     pub fn held(self) -> impl Iterator<Item = (Item, u8)> {
         Item::ALL
             .into_iter()

@@ -22,6 +22,8 @@ pub(crate) struct Arena {
     pub(crate) tank_shape: Arc<Ship>,
     pub(crate) fixtures: Fixtures,
     pub(crate) wormholes: Wormholes,
+    /// The map's, in pixels.
+    pub(crate) diagonal: f32,
     /// Where everyone must join the same team and can be hurt, it is each against all.
     lone_team: bool,
 }
@@ -29,7 +31,7 @@ pub(crate) struct Arena {
 impl Arena {
     pub(crate) fn new(map: Arc<Map>, rules: Rules, random: &mut Random) -> Self {
         Self {
-            supplies: Supplies::new(&rules),
+            supplies: Supplies::new(&rules, map.grid()),
             tank_shape: Arc::new(
                 Ship::parse(&rules.tank_ship_shape)
                     .map(|(shape, _)| shape)
@@ -37,6 +39,7 @@ impl Arena {
             ),
             fixtures: Fixtures::new(&map),
             wormholes: Wormholes::new(&map, &rules, random),
+            diagonal: map.grid().size_in_pixels().as_vec2().length(),
             lone_team: map
                 .bases()
                 .windows(2)
@@ -61,14 +64,10 @@ impl Arena {
         seconds.saturating_mul(self.rules.frames_per_second)
     }
 
-    /// In pixels.
-    pub(crate) fn diagonal(&self) -> f32 {
-        self.grid().size_in_pixels().as_vec2().length()
-    }
-
     #[inline]
     pub(crate) fn gravity_on(&self, body: &Body) -> Vec2 {
-        self.map().gravity_at(body.cell())
+        let map = self.map();
+        (map.even_gravity()).unwrap_or_else(|| map.gravity_at(body.cell()))
     }
 
     /// Whether being on a team means anything.

@@ -131,7 +131,13 @@ impl World {
                     .iter()
                     .all(|pilot| (pilot.home.cell - *cell).abs().max_element() > 1)
         };
-        let roomy = |cell: &IVec2| terrain.is_clear(clicks::centre_of(*cell), clicks::BLOCK_CLICKS);
+        let roomy = |cell: &IVec2| {
+            terrain.is_clear(
+                clicks::centre_of(*cell),
+                IVec2::ZERO,
+                2 * clicks::BLOCK_CLICKS,
+            )
+        };
         let far = reached[reached.len() / 4..].iter().copied().filter(vacant);
         let cell = self
             .random

@@ -10,7 +10,7 @@ use crate::trail::{Trail, Trails};
 
 /// Pixels per tick on each axis. The rules have no limit; this one keeps extreme options from
 /// overflowing a position or stalling a tick. A nuclear blast reaches about 1,200.
-const MAX_SPEED: f32 = 4096.0;
+pub(crate) const MAX_SPEED: f32 = 4096.0;
 
 /// A move ends early after this many bounces, so that nothing can rattle in a wedge for ever.
 pub(crate) const MAX_BOUNCES: usize = 24;
@@ -27,12 +27,11 @@ pub(crate) struct Body {
 
 impl Body {
     pub(crate) fn new(position: IVec2, velocity: Vec2, mass: f32) -> Self {
-        let pixel = clicks::pixel(position);
         Self {
             position,
             velocity,
             mass,
-            trail: Trail::straight(pixel, pixel),
+            trail: Trail::straight(position, position),
         }
     }
 
@@ -54,12 +53,9 @@ impl Body {
 
     /// Where this tick found it. What it leaves behind starts there, clear of the wall that it hit.
     pub(crate) fn start_of_move(&self, trails: &Trails, grid: &Grid) -> IVec2 {
-        trails
-            .legs(&self.trail)
-            .first()
-            .map_or(self.position, |leg| {
-                clicks::confine(grid, clicks::from_pixels(leg.from + 0.5))
-            })
+        trails.start(&self.trail).map_or(self.position, |pixel| {
+            clicks::confine(grid, clicks::from_pixels(pixel + 0.5))
+        })
     }
 
     /// What being hit by it costs, if it is debris or an asteroid.
@@ -73,7 +69,7 @@ impl Body {
 
     /// Stays where it is for this tick.
     pub(crate) fn rest(&mut self) {
-        self.trail = Trail::straight(self.pixel(), self.pixel());
+        self.trail = Trail::straight(self.position, self.position);
     }
 
     /// This tick's move in clicks. What is left of a click is dropped, not carried.
@@ -98,9 +94,10 @@ impl Body {
 
     /// Makes a move that nothing is in the way of.
     #[inline]
-    pub(crate) fn glide(&mut self, travel: IVec2) {
-        self.trail = Trail::straight(self.pixel(), clicks::pixel(self.position + travel));
-        self.position += travel;
+    pub(crate) fn glide(&mut self, travel: IVec2, grid: &Grid) {
+        let end = self.position + travel;
+        self.trail = Trail::straight(self.position, end);
+        self.position = clicks::confine(grid, end);
     }
 
     /// Swallows `other` and takes on its momentum. A negative mass pulls.

@@ -12,14 +12,27 @@ pub(crate) fn from_pixels(pixels: Vec2) -> IVec2 {
     (pixels * PIXEL as f32).as_ivec2()
 }
 
+#[inline]
 pub(crate) fn to_pixels(clicks: IVec2) -> Vec2 {
     clicks.as_vec2() / PIXEL as f32
+}
+
+/// `f32::floor` is a call to the C library on some processors.
+#[inline]
+pub(crate) fn floor(number: f32) -> i32 {
+    let whole = number as i32;
+    whole.saturating_sub((number < whole as f32).into())
 }
 
 /// The whole pixel that holds a position. Guns, hit tests, springs and views all work from this.
 #[inline]
 pub(crate) fn pixel(clicks: IVec2) -> Vec2 {
-    (clicks >> PIXEL.ilog2()).as_vec2()
+    whole_pixel(clicks).as_vec2()
+}
+
+#[inline]
+pub(crate) fn whole_pixel(clicks: IVec2) -> IVec2 {
+    clicks >> PIXEL.ilog2()
 }
 
 #[inline]
@@ -33,7 +46,9 @@ pub(crate) fn centre_of(cell: IVec2) -> IVec2 {
 
 #[inline]
 pub(crate) fn on_map(grid: &Grid, clicks: IVec2) -> bool {
-    clicks.min_element() >= 0 && clicks.cmplt(grid.size() * BLOCK_CLICKS).all()
+    // As unsigned numbers, those below 0 are too large.
+    let size = (grid.size() * BLOCK_CLICKS).as_uvec2();
+    clicks.as_uvec2().cmplt(size).all()
 }
 
 /// The same place on the map where it wraps, and otherwise the nearest.
@@ -52,6 +67,9 @@ pub(crate) fn confine(grid: &Grid, clicks: IVec2) -> IVec2 {
 /// Where something starts that leaves a body at `clicks` from a point `offset` pixels away;
 /// `None` if that is beyond the world's edge.
 pub(crate) fn beside(grid: &Grid, clicks: IVec2, offset: Vec2) -> Option<IVec2> {
-    let place = ((pixel(clicks) + offset) * PIXEL as f32).floor().as_ivec2();
+    let place = ((pixel(clicks) + offset) * PIXEL as f32)
+        .to_array()
+        .map(floor)
+        .into();
     (grid.wraps() || on_map(grid, place)).then(|| confine(grid, place))
 }

@@ -3,7 +3,7 @@
 use crate::body::Body;
 use crate::fuel::{Fuel, UNIT};
 use crate::neighbours::Neighbours;
-use crate::objects::{BALL_RADIUS, ShotKind, SparkKind};
+use crate::objects::{BALL_RADIUS, SPARK_REACH, ShotKind, SparkKind};
 use crate::pilot::{Pilot, Seat};
 use crate::ship::HIT_RADIUS;
 use crate::{Cause, World};
@@ -38,7 +38,7 @@ impl World {
         }
         (0..self.shots.len()).for_each(|shot| self.collide_shot(shot, &ships));
         (0..self.warheads.len()).for_each(|warhead| self.collide_warhead(warhead, &ships));
-        (0..self.sparks.len()).for_each(|spark| self.collide_spark(spark, &ships));
+        self.collide_sparks(&ships);
         (0..self.packs.len()).for_each(|pack| self.collide_pack(pack, &ships));
         (0..self.balls.len()).for_each(|ball| self.collide_ball(ball, &ships));
         self.move_pulses();
@@ -63,42 +63,32 @@ impl World {
         ships: &Neighbours,
         can_hit: impl Fn(&Pilot) -> bool,
     ) -> Option<Seat> {
-        ships
-            .near(&body.trail, reach)
-            .iter()
-            .copied()
-            .find(|&seat| {
-                let pilot = &self.pilots[seat];
-                pilot.is_flying()
-                    && self.trails.meet(
-                        &pilot.ship.body.trail,
-                        &body.trail,
-                        reach,
-                        self.arena.grid(),
-                    )
-                    && can_hit(pilot)
-            })
+        ships.find(&body.trail, reach, &self.trails, |seat| {
+            let (pilot, grid) = (&self.pilots[seat], self.arena.grid());
+            pilot.is_flying()
+                && can_hit(pilot)
+                && (self.trails).meet(&pilot.ship.body.trail, &body.trail, reach, grid)
+        })
     }
 
     fn collide_ships(&mut self, seat: Seat, ships: &Neighbours) {
-        let trail = self.pilots[seat].ship.body.trail;
-        if !self.can_be_hit(&self.pilots[seat]) {
-            return;
-        }
-        for &other in ships
-            .near(&trail, SHIPS_TOUCH)
-            .iter()
-            .filter(|&&other| other > seat)
-        {
-            let (a, b) = (&self.pilots[seat], &self.pilots[other]);
-            let touch = a.is_flying()
-                && b.is_flying()
-                && self
-                    .trails
-                    .meet(&trail, &b.ship.body.trail, SHIPS_TOUCH, self.arena.grid());
-            if touch && a.master() != b.master() && !self.spares(a, b.as_owner()) {
-                self.ships_touch(seat, other);
-            }
+        let mut last = seat;
+        while self.can_be_hit(&self.pilots[seat]) {
+            let (a, grid) = (&self.pilots[seat], self.arena.grid());
+            let trail = &a.ship.body.trail;
+            let touches = |other: Seat| {
+                let b = &self.pilots[other];
+                other > last
+                    && b.is_flying()
+                    && (self.trails).meet(trail, &b.ship.body.trail, SHIPS_TOUCH, grid)
+                    && a.master() != b.master()
+                    && !self.spares(a, b.as_owner())
+            };
+            let Some(other) = ships.find(trail, SHIPS_TOUCH, &self.trails, touches) else {
+                return;
+            };
+            self.ships_touch(seat, other);
+            last = other;
         }
     }
 
@@ -162,8 +152,20 @@ impl World {
         }
     }
 
+    fn collide_sparks(&mut self, ships: &Neighbours) {
+        let mut suspects = std::mem::take(&mut self.suspects);
+        let (reach, id_of) = (HIT_RADIUS + f32::from(SPARK_REACH), |seat: Seat| {
+            self.pilots[seat].id
+        });
+        self.sparks.near_ships(reach, ships, id_of, &mut suspects);
+        for spark in suspects.drain(..) {
+            self.collide_spark(spark, ships);
+        }
+        self.suspects = suspects;
+    }
+
     fn collide_spark(&mut self, index: usize, ships: &Neighbours) {
-        let spark = &self.sparks[index];
+        let spark = self.sparks.get(index);
         let can_hit = |pilot: &Pilot| {
             spark.life > 0
                 && !(spark.shuns_owner() && spark.owner.pilot == Some(pilot.id)
@@ -177,13 +179,9 @@ impl World {
         ) else {
             return;
         };
-        let (spark, pilot, rules) = (
-            &mut self.sparks[index],
-            &mut self.pilots[seat],
-            &self.arena.rules,
-        );
+        let (pilot, rules) = (&mut self.pilots[seat], &self.arena.rules);
         let (ship, by) = (&mut pilot.ship, spark.owner.pilot);
-        spark.life = 0;
+        self.sparks.update(index, |it| it.life = 0);
         ship.body.absorb(&spark.body);
         let deadly = match spark.kind {
             SparkKind::Exhaust { .. } | SparkKind::Scrape => return,

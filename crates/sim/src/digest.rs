@@ -138,7 +138,7 @@ impl World {
             digest.add(pulse.tail.y);
             digest.add(pulse.heading.steps());
         });
-        digest.heap(&self.sparks, |digest, spark| digest.body(&spark.body));
+        digest.heap(self.sparks.iter(), |digest, spark| digest.body(&spark.body));
         digest.list(&self.balls, |digest, ball| {
             digest.body(&ball.body);
             digest.id(ball.towed_by);

@@ -24,6 +24,7 @@ mod neighbours;
 mod objects;
 mod owner;
 mod pilot;
+mod quad;
 mod random;
 mod score;
 mod ship;

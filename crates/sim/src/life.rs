@@ -111,8 +111,8 @@ impl World {
         {
             clear(pilot);
         }
-        for spark in &mut self.sparks {
-            clear(&mut spark.owner.pilot);
+        for index in 0..self.sparks.len() {
+            self.sparks.update(index, |it| clear(&mut it.owner.pilot));
         }
         for ball in &mut self.balls {
             ball.destroyed |= clear(&mut ball.towed_by);

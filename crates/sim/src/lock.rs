@@ -68,7 +68,7 @@ impl World {
         let range = per_unit * in_units(pilot.ship.fuel) * gain(pilot.ship.items[Item::Sensor]);
         range
             .max(least)
-            .min(pixels(rules.max_visibility_distance, self.arena.diagonal()))
+            .min(pixels(rules.max_visibility_distance, self.arena.diagonal))
     }
 
     pub(crate) fn locked(&self, seat: Seat) -> Option<Seat> {

@@ -4,6 +4,7 @@ use xpilot_formats::map::Team;
 use xpilot_pilot::PilotId;
 
 use crate::World;
+use crate::arena::Arena;
 use crate::pilot::{Kind, Pilot};
 
 /// Who fired or dropped something. The default is nobody.
@@ -24,7 +25,33 @@ impl Owner {
     }
 }
 
+/// All that makes two pilots friends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allegiance {
+    team: Option<Team>,
+    alliance: Option<u8>,
+    master: PilotId,
+}
+
+impl Allegiance {
+    /// Team mates, allies, and a pilot with its tanks.
+    #[inline]
+    pub(crate) fn is_shared_by(self, other: Self, arena: &Arena) -> bool {
+        arena.are_friends(self.team, other.team)
+            || (self.alliance.is_some() && self.alliance == other.alliance)
+            || self.master == other.master
+    }
+}
+
 impl Pilot {
+    pub(crate) fn allegiance(&self) -> Allegiance {
+        Allegiance {
+            team: self.team,
+            alliance: self.alliance,
+            master: self.master(),
+        }
+    }
+
     pub(crate) fn as_owner(&self) -> Owner {
         Owner {
             pilot: Some(self.id),
@@ -43,11 +70,8 @@ impl Pilot {
 }
 
 impl World {
-    /// Team mates, allies, and a pilot with its tanks.
     pub(crate) fn are_friends(&self, a: &Pilot, b: &Pilot) -> bool {
-        self.arena.are_friends(a.team, b.team)
-            || (a.alliance.is_some() && a.alliance == b.alliance)
-            || a.master() == b.master()
+        a.allegiance().is_shared_by(b.allegiance(), &self.arena)
     }
 
     pub(crate) fn pilot_of(&self, owner: Owner) -> Option<&Pilot> {

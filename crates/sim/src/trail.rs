@@ -1,13 +1,15 @@
 //! Where things went during this tick, and whether two of them met on the way.
 
-use glam::Vec2;
+use glam::{I16Vec2, IVec2, Vec2};
 use xpilot_formats::map::Grid;
+
+use crate::clicks;
 
 /// A straight run between pixel positions. Times are shares of the tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Leg {
-    pub(crate) from: Vec2,
-    pub(crate) travel: Vec2,
+struct Leg {
+    from: Vec2,
+    travel: Vec2,
     start: f32,
     end: f32,
 }
@@ -36,26 +38,50 @@ impl Leg {
     }
 }
 
-/// One thing's way through the tick. Most go straight; bounces and wormholes add legs.
+/// One thing's way through the tick. Most go straight; walls and wormholes cut it into legs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Trail {
-    Straight(Leg),
+    /// In whole pixels, for the whole tick.
+    Straight { from: I16Vec2, travel: I16Vec2 },
     /// A stretch of [`Trails`].
-    Bent {
-        first: u32,
-        count: u32,
-    },
+    Bent { first: u32, count: u16 },
 }
 
 impl Trail {
+    /// The ends are in clicks, and the first is on the map.
     #[inline]
-    pub(crate) fn straight(from: Vec2, to: Vec2) -> Self {
-        Self::Straight(Leg {
-            from,
-            travel: to - from,
-            start: 0.0,
-            end: 1.0,
-        })
+    pub(crate) fn straight(from: IVec2, to: IVec2) -> Self {
+        let [from, to] = [clicks::whole_pixel(from), clicks::whole_pixel(to)];
+        Self::Straight {
+            from: from.as_i16vec2(),
+            travel: (to - from).as_i16vec2(),
+        }
+    }
+}
+
+/// A square that holds a trail, in pixels.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sweep {
+    /// Its centre, on the map.
+    pub(crate) from: IVec2,
+    pub(crate) spread: i32,
+}
+
+impl Sweep {
+    /// By at least `reach`, and a pixel for rounding.
+    #[inline]
+    pub(crate) fn widened(self, reach: f32) -> Self {
+        Self {
+            spread: self.spread + i32::from(reach as i16) + 2,
+            ..self
+        }
+    }
+
+    /// On a map of `size` pixels, whether it wraps or not.
+    #[inline]
+    pub(crate) fn may_overlap(self, other: Self, size: IVec2) -> bool {
+        let gap = (self.from - other.from).abs();
+        gap.min(size - gap).max_element() <= self.spread + other.spread
     }
 }
 
@@ -76,17 +102,57 @@ impl Trails {
         }
     }
 
-    pub(crate) fn legs<'a>(&'a self, trail: &'a Trail) -> &'a [Leg] {
-        match trail {
-            Trail::Straight(leg) => std::slice::from_ref(leg),
-            &Trail::Bent { first, count } => &self.0[first as usize..][..count as usize],
+    /// The pixel that it begins in, unless it is empty.
+    pub(crate) fn start(&self, trail: &Trail) -> Option<Vec2> {
+        self.with_legs(trail, |legs| Some(legs.first()?.from))
+    }
+
+    #[inline]
+    pub(crate) fn sweep(&self, trail: &Trail) -> Sweep {
+        match *trail {
+            Trail::Straight { from, travel } => Sweep {
+                from: from.as_ivec2(),
+                spread: travel.as_ivec2().abs().max_element(),
+            },
+            Trail::Bent { .. } => self.sweep_of_legs(trail),
         }
     }
 
+    fn sweep_of_legs(&self, trail: &Trail) -> Sweep {
+        self.with_legs(trail, |legs| {
+            let from = legs.first().map_or(Vec2::ZERO, |leg| leg.from);
+            let ends = legs
+                .iter()
+                .map(|leg| (leg.from - from).abs() + leg.travel.abs());
+            Sweep {
+                from: from.as_ivec2(),
+                spread: ends.fold(Vec2::ZERO, Vec2::max).max_element() as i32,
+            }
+        })
+    }
+
     pub(crate) fn meet(&self, a: &Trail, b: &Trail, reach: f32, grid: &Grid) -> bool {
-        self.legs(a)
-            .iter()
-            .any(|a| self.legs(b).iter().any(|b| a.meets(b, reach, grid)))
+        let meet = |ours: &[Leg], theirs: &[Leg]| {
+            (ours.iter()).any(|a| theirs.iter().any(|b| a.meets(b, reach, grid)))
+        };
+        self.with_legs(a, |a| self.with_legs(b, |b| meet(a, b)))
+    }
+
+    #[inline]
+    fn with_legs<T>(&self, trail: &Trail, look: impl FnOnce(&[Leg]) -> T) -> T {
+        let whole;
+        look(match *trail {
+            Trail::Straight { from, travel } => {
+                whole = [Leg {
+                    from: from.as_vec2(),
+                    travel: travel.as_vec2(),
+                    start: 0.0,
+                    end: 1.0,
+                }];
+                &whole
+            }
+            Trail::Bent { first, count } => &self.0[first as usize..][..count.into()],
+        })
     }
 }
 
@@ -98,8 +164,9 @@ pub(crate) struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    /// Adds a leg that takes this share of what is left of the tick.
-    pub(crate) fn leg(&mut self, from: Vec2, to: Vec2, share: f32) {
+    /// Adds a leg, with its ends in clicks, that takes this share of what is left of the tick.
+    pub(crate) fn leg(&mut self, from: IVec2, to: IVec2, share: f32) {
+        let (from, to) = (clicks::pixel(from), clicks::pixel(to));
         let end = if share < 1.0 {
             self.time + (1.0 - self.time) * share
         } else {
@@ -118,13 +185,16 @@ impl Tracer<'_> {
 
     pub(crate) fn finish(self) -> Trail {
         match self.trails.0[self.first..] {
-            [leg] => {
+            [leg] if leg.end == 1.0 => {
                 self.trails.0.pop();
-                Trail::Straight(leg)
+                Trail::Straight {
+                    from: leg.from.as_i16vec2(),
+                    travel: leg.travel.as_i16vec2(),
+                }
             }
             ref legs => Trail::Bent {
                 first: self.first as u32,
-                count: legs.len() as u32,
+                count: legs.len() as u16,
             },
         }
     }

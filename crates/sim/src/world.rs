@@ -14,10 +14,11 @@ use crate::cannons::Cannon;
 use crate::items::Pack;
 use crate::modes::Round;
 use crate::neighbours::Neighbours;
-use crate::objects::{Asteroid, Ball, Shot, Spark};
+use crate::objects::{Asteroid, Ball, Shot, Swarm};
 use crate::pilot::Pilots;
 use crate::random::Random;
 use crate::trail::Trails;
+use crate::view::Panorama;
 use crate::{Command, Event, Placement, Thing, clicks, fuel};
 
 /// One game. It has no clock: time passes only in [`step`](Self::step).
@@ -32,7 +33,7 @@ pub struct World {
     pub(crate) pilots: Pilots,
     pub(crate) team_scores: [f32; Team::COUNT],
     pub(crate) shots: Vec<Shot>,
-    pub(crate) sparks: Vec<Spark>,
+    pub(crate) sparks: Swarm,
     pub(crate) balls: Vec<Ball>,
     pub(crate) warheads: Vec<Warhead>,
     pub(crate) pulses: Vec<Pulse>,
@@ -47,6 +48,9 @@ pub struct World {
     pub(crate) trails: Trails,
     pub(crate) neighbours: Neighbours,
     pub(crate) asteroid_neighbours: Neighbours,
+    pub(crate) panorama: Panorama,
+    /// Room for a list of sparks.
+    pub(crate) suspects: Vec<usize>,
 }
 
 impl World {
@@ -91,7 +95,7 @@ impl World {
             pilots: Pilots::default(),
             team_scores: [0.0; Team::COUNT],
             shots: Vec::new(),
-            sparks: Vec::new(),
+            sparks: Swarm::default(),
             balls: Ball::all_at_home(&arena),
             warheads: Vec::new(),
             pulses: Vec::new(),
@@ -104,6 +108,8 @@ impl World {
             trails: Trails::default(),
             neighbours: Neighbours::new(arena.grid()),
             asteroid_neighbours: Neighbours::new(arena.grid()),
+            panorama: Panorama::new(arena.grid()),
+            suspects: Vec::new(),
             arena,
         }
     }
@@ -158,13 +164,14 @@ impl World {
         self.explode_the_killed();
 
         // In this order, so that what an expiring thing bursts into starts with its whole life.
-        self.age_sparks();
+        self.sparks.age();
         self.age_shots();
         self.age_warheads();
         self.age_packs();
         self.age_asteroids();
         self.return_destroyed_balls();
         self.referee();
+        self.take_panorama();
         &self.events
     }
 

@@ -77,7 +77,12 @@ impl Wormholes {
             .map(|rift| rift.entrance)
     }
 
+    /// Open or not.
     #[inline]
+    pub(crate) fn has_rifts(&self) -> bool {
+        !self.rifts.is_empty()
+    }
+
     pub(crate) fn rift_exit(&self, entrance: IVec2, tick: u32) -> Option<IVec2> {
         self.rifts
             .iter()

@@ -160,6 +160,7 @@ pub enum Block {
 
 impl Block {
     /// Whether any part of it can stop a ship.
+    #[inline]
     pub fn is_solid(self) -> bool {
         matches!(
             self,

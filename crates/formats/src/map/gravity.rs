@@ -50,6 +50,11 @@ impl GravityField {
     }
 
     #[inline]
+    pub(super) fn even(&self) -> Option<Vec2> {
+        self.per_block.is_empty().then_some(self.uniform)
+    }
+
+    #[inline]
     pub(super) fn at(&self, index: usize) -> Vec2 {
         self.per_block.get(index).copied().unwrap_or(self.uniform)
     }

@@ -13,13 +13,17 @@ pub const BLOCK: i32 = 35;
 pub const MAX_SIDE: i32 = 900;
 
 /// Blocks by *cell*: x to the right and y **up**, from the lower left corner.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
     size: IVec2,
     wraps: bool,
+    /// The pixels after which the world repeats, which is never if it does not wrap.
+    period: Vec2,
     /// In column order.
     blocks: Vec<Block>,
 }
+
+impl Eq for Grid {}
 
 impl Grid {
     /// An empty grid; `None` unless each side is from 1 to [`MAX_SIDE`] plus a border.
@@ -27,6 +31,11 @@ impl Grid {
         (size.min_element() >= 1 && size.max_element() <= MAX_SIDE + 2).then(|| Self {
             size,
             wraps,
+            period: if wraps {
+                (size * BLOCK).as_vec2()
+            } else {
+                Vec2::INFINITY
+            },
             blocks: vec![Block::Empty; size.element_product() as usize],
         })
     }
@@ -54,10 +63,16 @@ impl Grid {
         let inside = (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32;
         let cell = match (inside, self.wraps) {
             (true, _) => cell,
-            (false, true) => cell.rem_euclid(self.size),
+            (false, true) => self.across_the_seam(cell),
             (false, false) => return None,
         };
         Some((cell.x * self.size.y + cell.y) as usize)
+    }
+
+    /// Out of line, so that the common case is small enough to be inlined.
+    #[cold]
+    fn across_the_seam(&self, cell: IVec2) -> IVec2 {
+        cell.rem_euclid(self.size)
     }
 
     /// The block at a cell, after wrapping; `None` beyond an edge that does not wrap.
@@ -97,18 +112,17 @@ impl Grid {
     #[inline]
     pub fn offset(&self, from: Vec2, to: Vec2) -> Vec2 {
         let offset = to - from;
-        if !self.wraps {
-            return offset;
-        }
-        let size = self.size_in_pixels().as_vec2();
         let short = |d: f32, side: f32| {
-            if 2.0 * d.abs() > side {
+            if d.abs() > 0.5 * side {
                 d - side.copysign(d)
             } else {
                 d
             }
         };
-        Vec2::new(short(offset.x, size.x), short(offset.y, size.y))
+        Vec2::new(
+            short(offset.x, self.period.x),
+            short(offset.y, self.period.y),
+        )
     }
 }
 
@@ -117,6 +131,7 @@ impl Grid {
 impl Index<IVec2> for Grid {
     type Output = Block;
 
+    #[inline]
     fn index(&self, cell: IVec2) -> &Block {
         &self.blocks[self.index_of(cell).expect("the cell is on the grid")]
     }

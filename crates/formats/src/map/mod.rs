@@ -1,7 +1,6 @@
 //! Block maps.
 
 mod block;
-mod clearance;
 mod gravity;
 mod grid;
 mod load;
@@ -15,7 +14,6 @@ mod written;
 use glam::{IVec2, Vec2};
 
 pub use block::{Block, Corner, Facing, Gravity, Team, Wormhole};
-pub use clearance::Clearance;
 pub use gravity::GravityField;
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
 pub use load::{Loaded, load};
@@ -125,6 +123,12 @@ impl Map {
     #[inline]
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// The pull, on a map with no sources of gravity.
+    #[inline]
+    pub fn even_gravity(&self) -> Option<Vec2> {
+        self.gravity.even()
     }
 
     /// In pixels per tick squared; zero beyond an edge that does not wrap.

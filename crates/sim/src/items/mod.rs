@@ -3,6 +3,7 @@
 mod cargo;
 mod pack;
 
+use xpilot_formats::map::Grid;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Inventory, Item};
 
@@ -14,11 +15,20 @@ pub(crate) const MOST_AFTERBURNERS: u8 = 15;
 pub(crate) const MOST_TANKS: usize = 8;
 const MOST_OF_A_KIND: i32 = 99;
 
+/// A random event's chance in one tick, from its chance for each block and second.
+pub(crate) fn chance_per_tick(chance: f32, rules: &Rules, grid: &Grid) -> f32 {
+    let blocks = grid.size().element_product() as f32;
+    let ticks_apart = 1.0 / (chance * blocks * rules.frames_per_second as f32);
+    1.0 / ticks_apart.trunc().max(1.0)
+}
+
 /// What the options say of one kind. Fuel is counted in packs here, which only cannons do.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Supply {
     /// For each block and second, before `itemProbMult`.
     pub(crate) chance: f32,
+    /// For the whole map, after `itemProbMult`; `None` for a kind that never appears.
+    chance_per_tick: Option<f32>,
     pub(crate) initial: u8,
     pub(crate) limit: u8,
 }
@@ -27,7 +37,7 @@ pub(crate) struct Supply {
 pub(crate) struct Supplies([Supply; Item::ALL.len()]);
 
 impl Supplies {
-    pub(crate) fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &Rules, grid: &Grid) -> Self {
         const AVERAGE_PACK: i32 = 756;
         Self(Item::ALL.map(|item| {
             let (chance, initial, limit) = match item {
@@ -126,7 +136,9 @@ impl Supplies {
                 Item::Armor => (rules.item_armor_prob, rules.initial_armor, rules.max_armor),
             };
             let limit = limit.clamp(0, MOST_OF_A_KIND);
+            let plenty = rules.item_prob_mult * chance;
             Supply {
+                chance_per_tick: (plenty > 0.0).then(|| chance_per_tick(plenty, rules, grid)),
                 chance,
                 initial: initial.clamp(0, limit) as u8,
                 limit: limit as u8,

@@ -30,14 +30,6 @@ pub(crate) struct Pack {
 }
 
 impl World {
-    /// A random event's chance in one tick, from its chance for each block and second.
-    pub(crate) fn chance_per_tick(&self, chance: f32) -> f32 {
-        let blocks = self.arena.grid().size().element_product() as f32;
-        1.0 / (1.0 / (chance * blocks * self.arena.ticks(1) as f32))
-            .trunc()
-            .max(1.0)
-    }
-
     /// A density as a count; a positive one allows at least 1.
     pub(crate) fn count_at_density(&self, density: f32) -> usize {
         let count = density * self.arena.grid().size().element_product() as f32;
@@ -57,7 +49,7 @@ impl World {
             .random
             .pick(concentrators.iter())
             .filter(|_| self.random.chance(chance));
-        let farthest = (radius.max(1) * BLOCK).min(self.arena.diagonal() as i32);
+        let farthest = (radius.max(1) * BLOCK).min(self.arena.diagonal as i32);
         (0..tries).find_map(|_| {
             let size = self.arena.grid().size_in_pixels();
             let pixel = match near {
@@ -78,9 +70,8 @@ impl World {
 
     pub(crate) fn spawn_packs(&mut self) {
         for item in Item::ALL {
-            let chance = self.arena.rules.item_prob_mult * self.arena.supplies.of(item).chance;
-            if chance > 0.0
-                && self.random.chance(self.chance_per_tick(chance))
+            if let Some(chance) = self.arena.supplies.of(item).chance_per_tick
+                && self.random.chance(chance)
                 && self.has_room_for(item)
             {
                 self.spawn_pack(item);

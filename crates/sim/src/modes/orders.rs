@@ -20,7 +20,7 @@ impl World {
         }
         Arc::make_mut(&mut arena.rules).apply(setting);
         let rules = Arc::clone(&arena.rules);
-        arena.supplies = Supplies::new(&rules);
+        arena.supplies = Supplies::new(&rules, arena.grid());
         match spec.name() {
             "wormTime" => arena.wormholes = Wormholes::new(arena.map(), &rules, &mut self.random),
             "worldLives" if rules.limited_lives => self.restart(false),

@@ -248,7 +248,7 @@ impl World {
             self.pulses.clear();
             self.packs.clear();
             self.sparks
-                .retain(|spark| matches!(spark.kind, SparkKind::Wreckage { .. }));
+                .retain(|kind| matches!(kind, SparkKind::Wreckage { .. }));
         }
         let lives = self.full_lives();
         for seat in 0..self.pilots.len() {

@@ -7,6 +7,7 @@ use xpilot_pilot::Heading;
 use super::{BALL_RADIUS, Burst, Nature, SparkKind};
 use crate::body::Body;
 use crate::fuel::{Fuel, UNIT, in_units};
+use crate::items::chance_per_tick;
 use crate::neighbours::Neighbours;
 use crate::owner::Owner;
 use crate::pilot::Kind;
@@ -62,6 +63,9 @@ fn rebound(a: &mut Body, b: &mut Body, grid: &Grid) -> bool {
 
 impl World {
     pub(crate) fn tend_asteroids(&mut self) {
+        if self.asteroids.is_empty() && self.arena.rules.asteroid_prob <= 0.0 {
+            return;
+        }
         let rules = self.arena.rules.clone();
         let most = self
             .count_at_density(rules.max_asteroid_density)
@@ -69,9 +73,11 @@ impl World {
         let weight: usize = self.asteroids.iter().map(Asteroid::weight).sum();
         if weight + (1 << (LARGEST - 1)) < most
             && rules.asteroid_prob > 0.0
-            && self
-                .random
-                .chance(self.chance_per_tick(rules.asteroid_prob))
+            && self.random.chance(chance_per_tick(
+                rules.asteroid_prob,
+                &rules,
+                self.arena.grid(),
+            ))
         {
             let terrain = self.arena.terrain.clone();
             let (chance, radius) = (
@@ -180,21 +186,14 @@ impl World {
         rocks: &Neighbours,
         first: usize,
     ) -> Option<usize> {
-        rocks
-            .near(&body.trail, reach + 12.8 * f32::from(LARGEST))
-            .iter()
-            .copied()
-            .find(|&index| {
-                let asteroid = &self.asteroids[index];
-                index >= first
-                    && asteroid.life > 0
-                    && self.trails.meet(
-                        &asteroid.body.trail,
-                        &body.trail,
-                        asteroid.reach() + reach,
-                        self.arena.grid(),
-                    )
-            })
+        let farthest = reach + 12.8 * f32::from(LARGEST);
+        rocks.find(&body.trail, farthest, &self.trails, |index| {
+            let (asteroid, grid) = (&self.asteroids[index], self.arena.grid());
+            let reach = asteroid.reach() + reach;
+            index >= first
+                && asteroid.life > 0
+                && (self.trails).meet(&asteroid.body.trail, &body.trail, reach, grid)
+        })
     }
 
     fn batter_ship(&mut self, index: usize, ships: &Neighbours) {
@@ -269,7 +268,7 @@ impl World {
             }
         }
         for index in 0..self.sparks.len() {
-            let spark = self.sparks[index];
+            let spark = self.sparks.get(index);
             let damage = if matches!(spark.kind, SparkKind::Exhaust { .. } | SparkKind::Scrape) {
                 0
             } else {
@@ -279,7 +278,7 @@ impl World {
                 && spark.owner != Owner::default()
                 && swallow(self, spark.body, spark.reach.into(), damage, spark.owner)
             {
-                self.sparks[index].life = 0;
+                self.sparks.update(index, |it| it.life = 0);
             }
         }
         for index in 0..self.balls.len() {

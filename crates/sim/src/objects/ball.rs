@@ -162,21 +162,26 @@ impl World {
                 .iter_mut()
                 .filter(|warhead| !warhead.is_mine())
                 .map(|missile| (missile.radius(), &missile.body, &mut missile.life));
-            let sparks = self.sparks.iter_mut().filter(|spark| {
-                rules.ball_spark_collisions
-                    || !matches!(spark.kind, SparkKind::Exhaust { .. } | SparkKind::Scrape)
-            });
-            for (reach, body, life) in shots
-                .chain(missiles)
-                .chain(sparks.map(|spark| (spark.reach.into(), &spark.body, &mut spark.life)))
-            {
-                if *life > 0
-                    && self
-                        .trails
-                        .meet(&ball.body.trail, &body.trail, BALL_RADIUS + reach, grid)
-                {
+            let mut swallow = |reach: f32, body: &Body, life: i32| {
+                let reach = BALL_RADIUS + reach;
+                let met = life > 0 && self.trails.meet(&ball.body.trail, &body.trail, reach, grid);
+                if met {
                     ball.body.absorb(body);
+                }
+                met
+            };
+            for (reach, body, life) in shots.chain(missiles) {
+                if swallow(reach, body, *life) {
                     *life = 0;
+                }
+            }
+            for index in 0..self.sparks.len() {
+                let spark = self.sparks.get(index);
+                let is_gas = matches!(spark.kind, SparkKind::Exhaust { .. } | SparkKind::Scrape);
+                if (rules.ball_spark_collisions || !is_gas)
+                    && swallow(spark.reach.into(), &spark.body, spark.life)
+                {
+                    self.sparks.update(index, |it| it.life = 0);
                 }
             }
             for other in others.iter_mut().filter(|other| is_out(other)) {

@@ -46,7 +46,7 @@ impl Spray {
 
     /// So that nothing outlives a shot.
     pub(crate) fn limited(mut self, arena: &Arena) -> Self {
-        let (rules, diagonal) = (&arena.rules, arena.diagonal());
+        let (rules, diagonal) = (&arena.rules, arena.diagonal);
         let longest = if rules.shot_life >= rules.frames_per_second {
             rules.shot_life as f32
         } else {
@@ -73,16 +73,18 @@ impl Spray {
     }
 
     /// One particle's velocity and life. None crosses the world more than once.
+    #[inline]
     pub(crate) fn draw(&self, random: &mut Random, arena: &Arena) -> (Vec2, i32) {
         let (speed, steps) = (
             random.between(self.speed.clone()),
             random.between(self.direction.clone()),
         );
-        let whole = Heading::new(steps.floor() as i32);
-        let direction = whole.unit().lerp((whole + 1).unit(), steps - steps.floor());
+        let below = clicks::floor(steps);
+        let whole = Heading::new(below);
+        let direction = whole.unit().lerp((whole + 1).unit(), steps - below as f32);
         (
             direction * speed,
-            (random.between(self.life.clone()) + 1.0).min(arena.diagonal() / speed.abs()) as i32,
+            (random.between(self.life.clone()) + 1.0).min(arena.diagonal / speed.abs()) as i32,
         )
     }
 }
@@ -135,7 +137,7 @@ impl Burst {
         let spray = Spray::all_round(
             count..count,
             1.0..1.0 + 0.14 * power,
-            3.0..3.0 + (0.35 * power).trunc(),
+            3.0..3.0 + ((0.35 * power) as i32) as f32,
         );
         let source = Body::new(
             engine,

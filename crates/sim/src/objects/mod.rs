@@ -5,6 +5,7 @@ mod ball;
 mod burst;
 mod shot;
 mod spark;
+mod swarm;
 
 use glam::IVec2;
 use xpilot_formats::map::Block;
@@ -13,7 +14,8 @@ pub(crate) use asteroid::Asteroid;
 pub(crate) use ball::{BALL_RADIUS, Ball};
 pub(crate) use burst::{Burst, Spray};
 pub(crate) use shot::{MAX_SHOTS, Shot, ShotKind};
-pub(crate) use spark::{Spark, SparkKind};
+pub(crate) use spark::{SPARK_REACH, Spark, SparkKind};
+pub(crate) use swarm::Swarm;
 
 use crate::arena::Arena;
 use crate::body::{self, Body, MAX_BOUNCES};
@@ -105,7 +107,7 @@ impl Nature {
     }
 
     /// Moves `body` for one tick. Each bounce shortens its `life`, if it has one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fly(
         self,
         body: &mut Body,
@@ -114,19 +116,15 @@ impl Nature {
         tick: u32,
         trails: &mut Trails,
     ) -> Flight {
-        if let Some(exit) = arena
-            .wormholes
-            .rift_exit(body.cell(), tick)
-            .filter(|_| !self.phased)
+        if arena.wormholes.has_rifts()
+            && !self.phased
+            && let Some(exit) = arena.wormholes.rift_exit(body.cell(), tick)
         {
             body.position += (exit - body.cell()) * BLOCK_CLICKS;
         }
         let travel = body.travel();
-        if arena
-            .terrain
-            .is_clear(body.position, travel.abs().max_element())
-        {
-            body.glide(travel);
+        if arena.terrain.is_clear(body.position, travel, 0) {
+            body.glide(travel, arena.grid());
             return Flight::default();
         }
         self.fly_near_walls(body, travel, life, arena, tick, trails)
@@ -166,8 +164,8 @@ impl Nature {
                 walls(exit).approach(body.position, POINT, travel, &contact)
             });
             tracer.leg(
-                body.pixel(),
-                clicks::pixel(body.position + step),
+                body.position,
+                body.position + step,
                 contact.map_or(1.0, |contact| contact.when.as_f32()),
             );
             body.position = clicks::confine(grid, body.position + step);

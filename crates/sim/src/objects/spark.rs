@@ -12,6 +12,8 @@ use crate::owner::Owner;
 /// In the whole world; a burst beyond it is cut short.
 const MAX_SPARKS: usize = 16_384;
 const MOST_PIECES: usize = 10;
+/// The most that any has, which is that of the largest wreckage.
+pub(crate) const SPARK_REACH: u8 = u8::MAX / 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SparkKind {
@@ -36,8 +38,6 @@ pub(crate) struct Spark {
     pub(crate) owner: Owner,
     /// It is shown to pilots who ask for a larger share of sparks than this.
     pub(crate) faintness: u8,
-    /// It has met a wall, and is gone after this tick's hits.
-    spent: bool,
 }
 
 impl Spark {
@@ -84,6 +84,7 @@ impl World {
         }
     }
 
+    #[inline]
     fn throw_spark(&mut self, burst: &Burst) {
         let Burst {
             source,
@@ -104,14 +105,12 @@ impl World {
             reach,
             owner,
             faintness,
-            spent: false,
         });
     }
 
     pub(crate) fn move_sparks(&mut self) {
         let rules = &self.arena.rules;
-        for spark in &mut self.sparks {
-            spark.body.velocity += self.arena.gravity_on(&spark.body);
+        self.sparks.drift(&self.arena, |spark| {
             let (bounces, ends_on_targets) = match spark.kind {
                 SparkKind::Exhaust { .. } | SparkKind::Scrape => (rules.sparks_wall_bounce, true),
                 SparkKind::Debris { .. } => (rules.debris_wall_bounce, false),
@@ -130,19 +129,11 @@ impl World {
                 self.tick,
                 &mut self.trails,
             );
-            spark.spent = flight.ended_on.is_some();
-            // Its way up to the wall still counts for hits.
-            spark.life = spark.life.max(1);
+            // Its way up to the wall still counts for this tick's hits.
+            spark.life = flight.ended_on.map_or(spark.life.max(1), |_| 1);
             if let SparkKind::Exhaust { bounced, .. } = &mut spark.kind {
                 *bounced |= flight.bounced_off.is_some();
             }
-        }
-    }
-
-    pub(crate) fn age_sparks(&mut self) {
-        self.sparks.retain_mut(|spark| {
-            spark.life -= 1;
-            spark.life > 0 && !spark.spent
         });
     }
 }

@@ -161,7 +161,12 @@ impl World {
         }
         push_all!(shots, |shot| Some(shot.owner), shot.fuse == 0);
         push_all!(warheads, |warhead| Some(warhead.owner), warhead.fuse == 0);
-        push_all!(sparks, |spark| Some(spark.owner), !spark.shuns_owner());
+        for index in 0..self.sparks.len() {
+            let spark = self.sparks.get(index);
+            if let Some(change) = push(self, &spark.body, spark.owner, !spark.shuns_owner()) {
+                self.sparks.update(index, |it| it.body.velocity += change);
+            }
+        }
         push_all!(packs, |pack| Some(Owner::default()), true);
         push_all!(asteroids, |asteroid| Some(Owner::default()), true);
         push_all!(balls, |ball| ball.is_loose().then(Owner::default), true);

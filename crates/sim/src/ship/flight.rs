@@ -95,7 +95,10 @@ impl World {
 
         let ship = &mut self.pilots[seat].ship;
         ship.last_turn_rate = ship.turn_rate;
-        ship.fine_heading = (ship.fine_heading + ship.turn_rate).rem_euclid(Heading::STEPS as f32);
+        ship.fine_heading += ship.turn_rate;
+        if !(0.0..Heading::STEPS as f32).contains(&ship.fine_heading) {
+            ship.fine_heading = ship.fine_heading.rem_euclid(Heading::STEPS as f32);
+        }
         if handling.turn_resistance == 0.0 {
             ship.turn_rate = 0.0;
         }
@@ -193,10 +196,10 @@ impl World {
             0 => 0,
             afterburners => (count - 1) * afterburners / 16 + 1,
         };
-        for burst in [(count - blue, false), (blue, true)]
-            .map(|(count, blue)| Burst::exhaust(pilot, from, power, count, blue))
-        {
-            self.scatter(burst);
+        for (count, blue) in [(count - blue, false), (blue, true)] {
+            if count > 0 {
+                self.scatter(Burst::exhaust(&self.pilots[seat], from, power, count, blue));
+            }
         }
     }
 }

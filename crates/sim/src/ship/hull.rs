@@ -244,7 +244,11 @@ impl World {
     pub(super) fn turn_ship(&mut self, seat: Seat, wanted: Heading) {
         let pilot = &mut self.pilots[seat];
         let ship = &mut pilot.ship;
-        if self.arena.terrain.is_clear(ship.body.position, ship.reach) {
+        if self
+            .arena
+            .terrain
+            .is_clear(ship.body.position, IVec2::ZERO, ship.reach)
+        {
             ship.heading = wanted;
         }
         let turn = ship.heading.turn_to(wanted);
@@ -274,9 +278,9 @@ impl World {
             && self
                 .arena
                 .terrain
-                .is_clear(ship.body.position, ship.reach + travel.abs().max_element())
+                .is_clear(ship.body.position, travel, ship.reach)
         {
-            return ship.body.glide(travel);
+            return ship.body.glide(travel, self.arena.grid());
         }
 
         let (centre, hull) = (ship.body.position, ship.hull(ship.heading));
@@ -306,8 +310,8 @@ impl World {
                 walls.approach(body.position, &hull, travel, &contact)
             });
             tracer.leg(
-                body.pixel(),
-                clicks::pixel(body.position + step),
+                body.position,
+                body.position + step,
                 contact.map_or(1.0, |contact| contact.when.as_f32()),
             );
             body.position = clicks::confine(self.arena.grid(), body.position + step);
@@ -318,7 +322,7 @@ impl World {
             }
         }
         let body = &mut self.pilots[seat].ship.body;
-        tracer.leg(body.pixel(), body.pixel(), 1.0);
+        tracer.leg(body.position, body.position, 1.0);
         body.trail = tracer.finish();
         self.trails = trails;
     }

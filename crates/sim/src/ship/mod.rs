@@ -254,12 +254,8 @@ impl Ship {
     /// The mass is worked out once a tick, and everything until the next uses that value.
     pub(crate) fn weigh(&mut self, rules: &Rules) {
         let armor = f32::from(self.items[Item::Armor]) * rules.ship_mass / 14.0;
-        let cargo: u16 = self
-            .items
-            .held()
-            .filter(|(item, _)| !matches!(item, Item::Tank | Item::Armor))
-            .map(|(_, count)| u16::from(count))
-            .sum();
+        let heavy = u16::from(self.items[Item::Tank]) + u16::from(self.items[Item::Armor]);
+        let cargo = self.items.total() - heavy;
         self.body.mass = self.dry_mass(rules)
             + MASS_PER_FUEL_UNIT * fuel::in_units(self.fuel)
             + armor

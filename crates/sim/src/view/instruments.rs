@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use xpilot_pilot::view::Blip;
-use xpilot_pilot::{Countdown, Heading, Hud, Lock, Meter};
+use xpilot_pilot::{Countdown, Heading, Hud, Lock, Meter, Modifiers};
 
 use super::Sight;
 use crate::body::Body;
@@ -30,7 +30,9 @@ impl Sight<'_> {
             .selected_item
             .filter(|_| world.tick <= pilot.selection_shows_until && pilot.is_flying());
         hud.modifiers.clear();
-        write!(hud.modifiers, "{}", pilot.modifiers).expect("a String takes any text");
+        if pilot.modifiers != Modifiers::default() {
+            write!(hud.modifiers, "{}", pilot.modifiers).expect("a String takes any text");
+        }
         hud.next_checkpoint = pilot.progress.next;
         hud.autopilot_lamp = pilot.is_flying() && ship.autopilot.is_some() && world.tick % 8 < 4;
         let bearing = world.shown_lock(self.seat).map(|other| {
@@ -83,16 +85,18 @@ impl Sight<'_> {
         let (world, eyes) = (self.world, self.eyes);
         let (rules, tick, range) = (&world.arena.rules, world.tick, world.sensor_range(eyes));
         let blinked_off = eyes.lock.filter(|_| eyes.ship.compass && tick % 5 >= 3);
-        for pilot in world
-            .pilots
-            .flying()
-            .filter(|pilot| pilot.id != eyes.id && Some(pilot.id) != blinked_off)
-        {
-            let friend = world.are_friends(eyes, pilot);
-            let shown = friend || (rules.players_on_radar && world.sees(eyes, pilot));
-            if shown && (!rules.limited_visibility || self.distance_to(&pilot.ship.body) <= range) {
+        let (own, allegiance) = (eyes.ship.body.pixel(), eyes.allegiance());
+        for echo in &world.panorama.echoes {
+            let friend = allegiance.is_shared_by(echo.allegiance, &world.arena);
+            let is_seen = || !echo.cloaked || world.sees(eyes, &world.pilots[echo.seat]);
+            if echo.id != eyes.id
+                && Some(echo.id) != blinked_off
+                && (friend || rules.players_on_radar && is_seen())
+                && (!rules.limited_visibility
+                    || self.grid.offset(own, echo.position).length() <= range)
+            {
                 radar.push(Blip {
-                    position: pilot.ship.body.pixel(),
+                    position: echo.position,
                     size: Blip::SHIP,
                     friend,
                 });
@@ -106,10 +110,11 @@ impl Sight<'_> {
                 friend,
             }))
         };
-        for ball in world.balls.iter().filter(|_| rules.treasures_on_radar) {
-            show(&ball.body, Blip::BALL, false);
+        if rules.treasures_on_radar {
+            (world.balls.iter()).for_each(|ball| show(&ball.body, Blip::BALL, false));
         }
-        for warhead in &world.warheads {
+        let shows_any = rules.nukes_on_radar || rules.mines_on_radar || rules.missiles_on_radar;
+        for warhead in if shows_any { &world.warheads[..] } else { &[] } {
             let nuke = rules.nukes_on_radar && warhead.weapon.modifiers.is_nuclear();
             let (listed, lit) = if warhead.is_mine() {
                 (rules.mines_on_radar, tick % 8 < 6)
@@ -124,8 +129,8 @@ impl Sight<'_> {
                 );
             }
         }
-        for asteroid in world.asteroids.iter().filter(|_| rules.asteroids_on_radar) {
-            show(&asteroid.body, asteroid.size + 1, true);
+        if rules.asteroids_on_radar {
+            (world.asteroids.iter()).for_each(|it| show(&it.body, it.size + 1, true));
         }
     }
 }

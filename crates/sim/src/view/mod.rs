@@ -1,14 +1,17 @@
 //! What one pilot sees. Looking changes nothing, and draws no random numbers.
 
 mod instruments;
+mod panorama;
+mod plot;
 mod things;
-
-use std::ops::Range;
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::{BLOCK, Grid, centre_of};
 use xpilot_pilot::{PilotId, View, Viewport};
 
+pub(crate) use self::panorama::Panorama;
+pub(crate) use self::plot::Plot;
+use self::plot::Window;
 use crate::World;
 use crate::body::Body;
 use crate::pilot::{Bench, Pilot, Seat, State};
@@ -21,6 +24,8 @@ struct Sight<'a> {
     eyes: &'a Pilot,
     centre: Vec2,
     half: Vec2,
+    /// It has a block to spare, for fixtures that show in part.
+    window: Window,
 }
 
 impl Sight<'_> {
@@ -49,31 +54,28 @@ impl Sight<'_> {
         ((mixed ^ mixed >> 15).wrapping_mul(0xc2b2_ae35) >> 8) as f32 / (1 << 24) as f32
     }
 
-    /// The indices of the things that show, of a list in column order.
+    /// The indices of the fixtures that show.
     fn blocks<'a, T>(
         &'a self,
+        plot: &'a Plot,
         list: &'a [T],
-        cell: fn(&T) -> IVec2,
+        cell: impl Fn(&T) -> IVec2,
     ) -> impl Iterator<Item = usize> {
         let half = self.half + BLOCK as f32;
-        let columns = |shift: f32| -> Range<usize> {
-            let first_beyond =
-                |x: f32| list.partition_point(|thing| centre_of(cell(thing)).x < x + shift);
-            first_beyond(self.centre.x - half.x)..first_beyond(self.centre.x + half.x)
-        };
-        let width = self.grid.size_in_pixels().x as f32;
-        let ranges = match self.grid.wraps() {
-            false => [columns(0.0), 0..0, 0..0],
-            true if 2.0 * half.x >= width => [0..list.len(), 0..0, 0..0],
-            true => [-width, 0.0, width].map(columns),
-        };
-        ranges.into_iter().flatten().filter(move |&index| {
-            self.grid
-                .offset(self.centre, centre_of(cell(&list[index])))
-                .y
-                .abs()
-                < half.y
+        plot.sift(list, self.window).filter_map(move |(index, it)| {
+            let offset = self.grid.offset(self.centre, centre_of(cell(it)));
+            offset.abs().cmplt(half).all().then_some(index)
         })
+    }
+
+    /// The things that show, with their indices.
+    fn among<'a, T>(
+        &'a self,
+        plot: &'a Plot,
+        list: &'a [T],
+        body: impl Fn(&T) -> &Body,
+    ) -> impl Iterator<Item = (usize, &'a T)> {
+        (plot.sift(list, self.window)).filter(move |(_, it)| self.shows(body(it)))
     }
 }
 
@@ -101,14 +103,19 @@ impl World {
         };
         let seat = self.watched_by(own, may_spy).unwrap_or(own);
         let eyes = &self.pilots[seat];
-        let body = &eyes.ship.body;
+        let (body, half) = (&eyes.ship.body, viewport.size.as_vec2() / 2.0);
         let sight = Sight {
             world: self,
             grid: self.arena.grid(),
             seat,
             eyes,
             centre: body.exact(),
-            half: viewport.size.as_vec2() / 2.0,
+            half,
+            window: (self.panorama.ships).window(
+                body.position,
+                half + BLOCK as f32,
+                viewport.sparks,
+            ),
         };
         view.clear();
         view.tick = self.tick;

@@ -9,8 +9,8 @@ use super::Sight;
 use crate::arms::{Guidance, Warhead};
 use crate::body::Body;
 use crate::fuel::UNIT;
-use crate::objects::{Shot, SparkKind};
-use crate::pilot::{Pilot, State};
+use crate::objects::{Shot, Spark, SparkKind};
+use crate::pilot::State;
 use crate::{WeaponKind, clicks};
 
 /// Pixels within which a mine's controller is known, and how many more each sensor gives.
@@ -33,24 +33,37 @@ fn still(position: Vec2, kind: ObjectKind) -> Object {
     }
 }
 
+fn wreckage(spark: &Spark, deadly: bool) -> Option<Object> {
+    let SparkKind::Wreckage { shape, size, spin } = spark.kind else {
+        return None;
+    };
+    let kind = ObjectKind::Wreckage {
+        shape,
+        size,
+        heading: Heading::new(spark.life.wrapping_mul(spin.into())),
+        deadly,
+    };
+    Some(object(&spark.body, kind))
+}
+
 impl Sight<'_> {
     pub(super) fn show_fixtures(&self, view: &mut View) {
-        let (map, fixtures) = (self.world.arena.map(), &self.world.arena.fixtures);
+        let (terrain, fixtures) = (&self.world.arena.terrain, &self.world.arena.fixtures);
+        let map = &terrain.map;
         view.stations.extend(
-            self.blocks(map.fuel_stations(), |site| site.cell)
+            self.blocks(&terrain.stations, map.fuel_stations(), |site| site.cell)
                 .map(|index| view::Station {
                     index: index as u16,
                     fuel: (fixtures.station_fuel(index) / UNIT) as u16,
                 }),
         );
-        view.cannons
-            .extend(
-                self.blocks(map.cannons(), |post| post.cell)
-                    .map(|index| view::Cannon {
-                        index: index as u16,
-                        standing: fixtures.cannon_stands(index),
-                    }),
-            );
+        view.cannons.extend(
+            self.blocks(&terrain.cannons, map.cannons(), |post| post.cell)
+                .map(|index| view::Cannon {
+                    index: index as u16,
+                    standing: fixtures.cannon_stands(index),
+                }),
+        );
         view.targets
             .extend(
                 fixtures
@@ -67,11 +80,7 @@ impl Sight<'_> {
 
     pub(super) fn show_ships(&self, view: &mut View) {
         let (world, eyes) = (self.world, self.eyes);
-        for pilot in world
-            .pilots
-            .iter()
-            .filter(|pilot| self.shows(&pilot.ship.body))
-        {
+        for (_, pilot) in self.among(&world.panorama.ships, &world.pilots, |it| &it.ship.body) {
             let (ship, position) = (&pilot.ship, pilot.ship.body.exact());
             match pilot.state {
                 State::Paused { ticks_left } => view.paused.push(view::Paused {
@@ -97,69 +106,10 @@ impl Sight<'_> {
         }
     }
 
-    /// A cloak does not hide these.
     pub(super) fn show_beams(&self, view: &mut View) {
-        let (world, map) = (self.world, self.world.arena.map());
-        let mut show = |kind, from: Vec2, to: Vec2| {
-            view.beams
-                .extend((self.holds(from) || self.holds(to)).then_some(Beam { kind, from, to }))
-        };
-        let mut tractor = |victim: &Pilot, source: Vec2| {
-            for &point in victim.ship.shape.outline().iter().take(3) {
-                let hold = clicks::from_pixels(
-                    victim.ship.body.exact() + victim.ship.heading.rotate(point),
-                );
-                show(
-                    BeamKind::Tractor,
-                    clicks::to_pixels(clicks::confine(self.grid, hold)),
-                    source,
-                );
-            }
-        };
-        for (seat, pilot) in world
-            .pilots
-            .iter()
-            .enumerate()
-            .filter(|(_, pilot)| pilot.is_flying() && pilot.ship.tractor.is_some())
-        {
-            if let Some(victim) = world.locked(seat) {
-                tractor(&world.pilots[victim], pilot.ship.body.exact());
-            }
-        }
-        for (cannon, post) in world
-            .cannons
-            .iter()
-            .zip(map.cannons())
-            .filter(|_| world.arena.rules.cannons_use_items)
-        {
-            if let Some(victim) = cannon.beam.and_then(|beam| world.pilots.by_id(beam.target)) {
-                tractor(victim, centre_of(post.cell));
-            }
-        }
-        for ship in world.pilots.flying().map(|pilot| &pilot.ship) {
-            let position = ship.body.exact();
-            if let Some(station) = ship.refuelling {
-                show(
-                    BeamKind::Refuel,
-                    centre_of(map.fuel_stations()[station].cell),
-                    position,
-                );
-            }
-            if let Some(target) = ship.repairing {
-                show(
-                    BeamKind::Refuel,
-                    position,
-                    centre_of(map.targets()[target].cell),
-                );
-            }
-            if let Some(ball) = ship.ball_in_reach {
-                show(
-                    BeamKind::Connector,
-                    world.balls[ball].body.exact(),
-                    position,
-                );
-            }
-        }
+        let world = self.world;
+        let shows = |beam: &&Beam| self.holds(beam.from) || self.holds(beam.to);
+        view.beams.extend(world.panorama.beams.iter().filter(shows));
         for theft in &world.thefts {
             if let Some((victim, (thief, _))) = world
                 .pilots
@@ -190,45 +140,29 @@ impl Sight<'_> {
                     towed_by: ball.towed_by,
                 }),
         );
-        view.objects.extend(self.larger_objects().take(most));
+        self.show_larger_objects(&mut view.objects);
+        view.objects.truncate(most);
         let room = most - view.objects.len();
-        view.shots.extend(
-            world
-                .shots
-                .iter()
-                .filter(|shot| self.shows(&shot.body))
-                .take(room)
-                .map(|shot| self.shot(shot)),
-        );
+        let shots = self.among(&world.panorama.shots, &world.shots, |it| &it.body);
+        (view.shots).extend(shots.take(room).map(|(_, shot)| self.shot(shot)));
 
         let deadly = world.arena.rules.wreckage_collision_may_kill;
         if spark_share == 0 && !deadly {
             return;
         }
-        let shown = world.sparks.iter().filter(|spark| {
-            (spark.faintness < spark_share || matches!(spark.kind, SparkKind::Wreckage { .. }))
-                && self.shows(&spark.body)
-        });
-        for spark in shown.take(room - view.shots.len()) {
-            match spark.kind {
-                SparkKind::Wreckage { shape, size, spin } => {
-                    let heading = Heading::new(spark.life.wrapping_mul(spin.into()));
-                    view.objects.push(object(
-                        &spark.body,
-                        ObjectKind::Wreckage {
-                            shape,
-                            size,
-                            heading,
-                            deadly,
-                        },
-                    ));
-                }
-                kind => view.sparks.push(view::Spark {
-                    position: spark.body.exact(),
-                    velocity: spark.body.velocity,
-                    life: spark.life.min(u8::MAX.into()) as u8,
-                    blue: matches!(kind, SparkKind::Exhaust { blue: true, .. }),
-                }),
+        let shown = (world
+            .panorama
+            .sparks
+            .sift(world.sparks.looks(), self.window))
+        .filter(|(_, look)| look.least_share() <= spark_share)
+        .map(|(index, look)| (index, look, world.sparks.as_seen(index)))
+        .filter(|(.., spark)| self.holds(spark.position));
+        for (index, look, spark) in shown.take(room - view.shots.len()) {
+            match look.is_wreckage {
+                true => view
+                    .objects
+                    .extend(wreckage(&world.sparks.get(index), deadly)),
+                false => view.sparks.push(spark),
             }
         }
     }
@@ -246,78 +180,50 @@ impl Sight<'_> {
         }
     }
 
-    fn larger_objects(&self) -> impl Iterator<Item = Object> {
-        let world = self.world;
-        let rings = world.rings.iter().map(|ring| {
-            still(
-                ring.centre,
-                ObjectKind::Ecm {
-                    diameter: ring.diameter,
-                },
-            )
-        });
-        let rifts = world
+    fn show_larger_objects(&self, objects: &mut Vec<Object>) {
+        let (world, plots) = (self.world, &self.world.panorama);
+        for ring in &world.rings {
+            let diameter = ring.diameter;
+            objects.push(still(ring.centre, ObjectKind::Ecm { diameter }));
+        }
+        for rift in world
             .arena
             .wormholes
             .rift_entrances(world.tick)
             .map(centre_of)
-            .filter(|&centre| self.holds(centre));
-        let pulses = world.pulses.iter().filter_map(|pulse| {
+        {
+            objects.extend(self.holds(rift).then(|| still(rift, ObjectKind::Wormhole)));
+        }
+        for pulse in &world.pulses {
             let (tail, heading) = (clicks::to_pixels(pulse.tail), pulse.heading);
-            let kind = ObjectKind::Laser {
-                heading,
-                length: pulse.length as u16,
-                harmless: world.is_safe_from_pulse(self.seat, pulse),
-            };
-            let shown = self.holds(tail) || self.holds(tail + heading.unit() * pulse.length);
-            shown.then(|| Object {
-                position: tail,
-                velocity: pulse.velocity(),
-                kind,
-            })
-        });
-        let warheads = world
-            .warheads
-            .iter()
-            .enumerate()
-            .filter(|(_, warhead)| self.shows(&warhead.body));
-        let asteroids = world
-            .asteroids
-            .iter()
-            .filter(|asteroid| self.shows(&asteroid.body))
-            .map(|asteroid| {
-                let heading =
-                    Heading::new(((world.tick % (1 << 16)) as f32 * asteroid.spin) as i32);
-                object(
-                    &asteroid.body,
-                    ObjectKind::Asteroid {
-                        shape: asteroid.shape,
-                        size: asteroid.size,
+            if self.holds(tail) || self.holds(tail + heading.unit() * pulse.length) {
+                objects.push(Object {
+                    position: tail,
+                    velocity: pulse.velocity(),
+                    kind: ObjectKind::Laser {
                         heading,
+                        length: pulse.length as u16,
+                        harmless: world.is_safe_from_pulse(self.seat, pulse),
                     },
-                )
-            });
-        let packs = world
-            .packs
-            .iter()
-            .enumerate()
-            .filter(|(_, pack)| self.shows(&pack.body))
-            .map(|(index, pack)| {
-                let disguise = pack
-                    .disguised
-                    .then(|| world.arena.supplies.weighted(self.flicker(index)))
-                    .flatten();
-                object(&pack.body, ObjectKind::Item(disguise.unwrap_or(pack.item)))
-            });
-        rings
-            .chain(rifts.map(|centre| still(centre, ObjectKind::Wormhole)))
-            .chain(pulses)
-            .chain(
-                warheads
-                    .map(|(index, warhead)| object(&warhead.body, self.warhead(index, warhead))),
-            )
-            .chain(asteroids)
-            .chain(packs)
+                });
+            }
+        }
+        for (index, warhead) in self.among(&plots.warheads, &world.warheads, |it| &it.body) {
+            objects.push(object(&warhead.body, self.warhead(index, warhead)));
+        }
+        for (_, asteroid) in self.among(&plots.asteroids, &world.asteroids, |it| &it.body) {
+            let kind = ObjectKind::Asteroid {
+                shape: asteroid.shape,
+                size: asteroid.size,
+                heading: Heading::new(((world.tick % (1 << 16)) as f32 * asteroid.spin) as i32),
+            };
+            objects.push(object(&asteroid.body, kind));
+        }
+        for (index, pack) in self.among(&plots.packs, &world.packs, |it| &it.body) {
+            let disguise = || world.arena.supplies.weighted(self.flicker(index));
+            let item = pack.disguised.then(disguise).flatten().unwrap_or(pack.item);
+            objects.push(object(&pack.body, ObjectKind::Item(item)));
+        }
     }
 
     fn warhead(&self, index: usize, warhead: &Warhead) -> ObjectKind {

@@ -4,6 +4,7 @@
 //! between two points of an outline.
 
 mod contact;
+mod open_space;
 mod solid;
 mod terrain;
 
@@ -60,12 +61,13 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
         for slice in 1..=slices {
             let reached = Share::within(slice.into(), slices.into());
             let to = centre + reached.map_or(travel, |share| share.of(travel));
-            for obstacle in self.obstacles(from.min(to) + low - 1, from.max(to) + high + 1) {
+            let obstacles = self.obstacles(from.min(to) + low - 1, from.max(to) + high + 1);
+            obstacles.for_each(|obstacle| {
                 self.meet_faces(obstacle, centre, outline, travel, &mut first);
                 if outline.len() > 1 && obstacle.solid != Solid::Mouth {
                     self.meet_corners(obstacle, centre, outline, travel, &mut first);
                 }
-            }
+            });
             if first
                 .zip(reached)
                 .is_some_and(|(contact, reached)| contact.when.compare(reached).is_lt())
@@ -136,8 +138,13 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
         inside.then(|| self.wrapped(obstacle.cell))
     }
 
+    #[inline]
     fn wrapped(&self, cell: IVec2) -> IVec2 {
-        cell.rem_euclid(self.grid.size())
+        let size = self.grid.size();
+        match cell.as_uvec2().cmplt(size.as_uvec2()).all() {
+            true => cell,
+            false => cell.rem_euclid(size),
+        }
     }
 
     #[inline]

@@ -91,8 +91,6 @@ impl Solid {
 
 /// The two ends of each side of a closed line.
 pub(crate) fn sides<T: Copy>(points: &[T]) -> impl Iterator<Item = (T, T)> {
-    points
-        .iter()
-        .copied()
-        .zip(points.iter().copied().cycle().skip(1))
+    let next = move |index: usize| *points.get(index + 1).unwrap_or(&points[0]);
+    (points.iter().enumerate()).map(move |(index, &point)| (point, next(index)))
 }

@@ -1,34 +1,49 @@
-//! The map, with a quick answer for whatever is far from its walls.
+//! The map, with quick answers to what is asked of it most.
 
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
+use wide::f32x4;
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Clearance, Grid};
+use xpilot_formats::map::{Block, Grid};
 
-use crate::clicks::{self, BLOCK_CLICKS};
+use super::open_space::OpenSpace;
+use crate::clicks;
+use crate::quad::{Lanes, Quad};
+use crate::view::Plot;
+
+/// Clicks beyond its move at which a thing can still touch a surface: it may creep by one, and
+/// the search for contacts looks one further.
+const TOUCH: i32 = 2;
 
 #[derive(Debug)]
 pub(crate) struct Terrain {
     pub(crate) map: Arc<Map>,
-    clearance: Clearance,
+    open_space: OpenSpace,
     pub(crate) item_concentrators: Vec<IVec2>,
     pub(crate) asteroid_concentrators: Vec<IVec2>,
+    pub(crate) stations: Plot,
+    pub(crate) cannons: Plot,
 }
 
 impl Terrain {
     pub(crate) fn new(map: Arc<Map>) -> Self {
-        let cells_of = |kind| {
-            map.grid()
-                .cells()
-                .filter(|&(_, block)| block == kind)
-                .map(|(cell, _)| cell)
-                .collect()
-        };
+        let grid = map.grid();
+        let (mut item_concentrators, mut asteroid_concentrators) = (Vec::new(), Vec::new());
+        grid.cells().for_each(|(cell, block)| match block {
+            Block::ItemConcentrator => item_concentrators.push(cell),
+            Block::AsteroidConcentrator => asteroid_concentrators.push(cell),
+            _ => {}
+        });
+        let (mut stations, mut cannons) = (Plot::new(grid), Plot::new(grid));
+        stations.draw(map.fuel_stations(), |site| clicks::centre_of(site.cell));
+        cannons.draw(map.cannons(), |post| clicks::centre_of(post.cell));
         Self {
-            clearance: Clearance::new(map.grid()),
-            item_concentrators: cells_of(Block::ItemConcentrator),
-            asteroid_concentrators: cells_of(Block::AsteroidConcentrator),
+            open_space: OpenSpace::new(grid),
+            item_concentrators,
+            asteroid_concentrators,
+            stations,
+            cannons,
             map,
         }
     }
@@ -38,10 +53,19 @@ impl Terrain {
         self.map.grid()
     }
 
-    /// Whether nothing can lie within `distance` clicks of `position` on either axis.
+    /// True only if nothing is in the way of something that reaches `reach` clicks from `position`
+    /// and moves by `travel`.
     #[inline]
-    pub(crate) fn is_clear(&self, position: IVec2, distance: i32) -> bool {
-        let blocks = self.clearance.at(self.grid(), clicks::cell(position));
-        distance < (i32::from(blocks) - 1) * BLOCK_CLICKS
+    pub(crate) fn is_clear(&self, position: IVec2, travel: IVec2, reach: i32) -> bool {
+        let (end, reach) = (position + travel, reach + TOUCH);
+        (self.open_space).holds(position.min(end) - reach, position.max(end) + reach)
+    }
+
+    /// The same for four points that move between places on the map.
+    #[inline]
+    pub(crate) fn are_clear(&self, from: Quad, to: Quad) -> Lanes {
+        let touch = Quad::splat(Vec2::splat(TOUCH as f32));
+        let (low, high) = (from.zip(to, f32x4::fast_min), from.zip(to, f32x4::fast_max));
+        self.open_space.holds_each(low - touch, high + touch)
     }
 }

@@ -1,0 +1,203 @@
+//! Roughly where the things of a list are, so that a view can pass over sixteen at a time.
+
+use glam::{I64Vec2, IVec2, Vec2};
+use wide::{f32x4, u8x16};
+use xpilot_formats::map::Grid;
+
+use crate::clicks::{self, BLOCK_CLICKS};
+use crate::quad::{LANES, Quad};
+
+const ROW: usize = 16;
+
+/// Places in 256ths of the map's sides, which wrap as the map does.
+#[derive(Clone, Copy, Debug, Default)]
+struct Row {
+    x: [u8; ROW],
+    y: [u8; ROW],
+    /// The least share of sparks with which each is shown.
+    share: [u8; ROW],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Plot {
+    /// With 32 bits of fraction.
+    per_click: I64Vec2,
+    rows: Vec<Row>,
+}
+
+/// A rectangle on any plot of the map.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    corner: [u8x16; 2],
+    extent: [u8x16; 2],
+    share: u8x16,
+}
+
+impl Plot {
+    pub(crate) fn new(grid: &Grid) -> Self {
+        Self {
+            per_click: (256 << 32) / (grid.size() * BLOCK_CLICKS).as_i64vec2(),
+            rows: Vec::new(),
+        }
+    }
+
+    /// Until it is drawn again, everything may be anywhere.
+    pub(super) fn erase(&mut self) {
+        self.rows.clear();
+    }
+
+    /// `position` is in clicks.
+    pub(crate) fn draw<T>(&mut self, things: &[T], position: impl Fn(&T) -> IVec2) {
+        self.rows.resize(things.len().div_ceil(ROW), Row::default());
+        for (row, things) in self.rows.iter_mut().zip(things.chunks(ROW)) {
+            for (index, thing) in things.iter().enumerate() {
+                let place = scaled(position(thing), self.per_click);
+                (row.x[index], row.y[index]) = (place.x as u8, place.y as u8);
+            }
+        }
+    }
+
+    /// The same, four at a time.
+    pub(super) fn draw_quads(&mut self, positions: impl ExactSizeIterator<Item = Quad>) {
+        const QUADS: usize = ROW / LANES;
+        self.rows
+            .resize(positions.len().div_ceil(QUADS), Row::default());
+        let per_click = self.per_click.as_vec2() / (1_u64 << 32) as f32;
+        for (number, position) in positions.enumerate() {
+            let (row, first) = (&mut self.rows[number / QUADS], number % QUADS * LANES);
+            let bytes = |clicks: f32x4| clicks.fast_trunc_int().to_array().map(|it| it as u8);
+            row.x[first..][..LANES].copy_from_slice(&bytes(position.x * per_click.x));
+            row.y[first..][..LANES].copy_from_slice(&bytes(position.y * per_click.y));
+        }
+    }
+
+    /// For a list that has just been drawn.
+    pub(super) fn grade<T>(&mut self, things: &[T], least_share: impl Fn(&T) -> u8) {
+        for (row, things) in self.rows.iter_mut().zip(things.chunks(ROW)) {
+            (row.share.iter_mut().zip(things)).for_each(|(share, it)| *share = least_share(it));
+        }
+    }
+
+    /// It holds at least what is within `half` pixels of `centre`, and shows with this `share`.
+    pub(super) fn window(&self, centre: IVec2, half: Vec2, share: u8) -> Window {
+        // A pixel more makes up for rounding.
+        let half = clicks::from_pixels((half + 1.0).clamp(Vec2::ZERO, Vec2::splat(65_536.0)));
+        let [low, high] = [centre - half, centre + half].map(|at| scaled(at, self.per_click));
+        Window {
+            share: u8x16::splat(share),
+            corner: low.to_array().map(|side| u8x16::splat(side as u8)),
+            extent: (high - low)
+                .to_array()
+                .map(|side| u8x16::splat(side.min(255) as u8)),
+        }
+    }
+
+    /// In order and with their indices, those of the `things` that may be in the window.
+    pub(super) fn sift<'a, T>(&'a self, things: &'a [T], window: Window) -> Sifted<'a, T> {
+        Sifted {
+            things,
+            rows: &self.rows,
+            window,
+            rows_read: 0,
+            inside: 0,
+        }
+    }
+}
+
+#[inline]
+fn scaled(clicks: IVec2, per_click: I64Vec2) -> I64Vec2 {
+    (clicks.as_i64vec2() * per_click) >> 32_i64
+}
+
+impl Row {
+    /// A bit for each place inside.
+    #[inline]
+    fn inside(
+        &self,
+        Window {
+            corner,
+            extent,
+            share,
+        }: &Window,
+    ) -> u32 {
+        let (x, y) = (
+            u8x16::from_array(self.x) - corner[0],
+            u8x16::from_array(self.y) - corner[1],
+        );
+        let at_most = |value: u8x16, limit: u8x16| value.min(limit).simd_eq(value);
+        let is_bright = at_most(u8x16::from_array(self.share), *share);
+        (at_most(x, extent[0]) & at_most(y, extent[1]) & is_bright).to_bitmask()
+    }
+}
+
+pub(super) struct Sifted<'a, T> {
+    things: &'a [T],
+    rows: &'a [Row],
+    window: Window,
+    rows_read: usize,
+    /// What is left of the last row read.
+    inside: u32,
+}
+
+impl<'a, T> Iterator for Sifted<'a, T> {
+    type Item = (usize, &'a T);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.inside == 0 {
+            self.inside = match self.rows.get(self.rows_read) {
+                Some(row) => row.inside(&self.window),
+                None if self.rows_read * ROW < self.things.len() => (1 << ROW) - 1,
+                None => return None,
+            };
+            self.rows_read += 1;
+        }
+        let index = (self.rows_read - 1) * ROW + self.inside.trailing_zeros() as usize;
+        self.inside &= self.inside - 1;
+        Some((index, self.things.get(index)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn it_keeps_all_that_is_in_sight_and_little_else() {
+        let (mut random, mut seen, mut kept) = (Random::new(1), 0, 0);
+        let mut pair = |most: IVec2| IVec2::new(random.int(0..=most.x), random.int(0..=most.y));
+        for count in 0..300 {
+            let grid = Grid::new(pair(IVec2::splat(3 * count)) + 1, true).unwrap();
+            let last = grid.size() * BLOCK_CLICKS - 1;
+            let things: Vec<_> = (0..count).map(|_| pair(last)).collect();
+            let (centre, half) = (pair(last), pair(IVec2::splat(2000)).as_vec2());
+            let shows = |&(_, &thing): &(usize, &IVec2)| {
+                let offset = grid.offset(clicks::to_pixels(centre), clicks::to_pixels(thing));
+                offset.abs().cmple(half).all()
+            };
+            let mut plot = Plot::new(&grid);
+            let window = plot.window(centre, half, 0);
+            assert!(plot.sift(&things, window).eq(things.iter().enumerate()));
+
+            if count % 2 == 0 {
+                plot.draw(&things, |&thing| thing);
+            } else {
+                plot.draw_quads(things.chunks(LANES).map(|four| {
+                    let mut quad = Quad::default();
+                    (0..four.len()).for_each(|lane| quad.set(lane, four[lane].as_vec2()));
+                    quad
+                }));
+            }
+            let in_sight = things.iter().enumerate().filter(shows);
+            assert!(
+                plot.sift(&things, window)
+                    .filter(shows)
+                    .eq(in_sight.clone())
+            );
+            seen += in_sight.count();
+            kept += plot.sift(&things, window).count();
+        }
+        assert!(seen > 1000 && kept < seen * 5 / 4, "{kept} for {seen}");
+    }
+}
