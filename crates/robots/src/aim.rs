@@ -100,6 +100,7 @@ impl Aim {
 }
 
 /// How near to the origin something comes that starts at `gap` and moves by `motion`.
+#[inline]
 pub(crate) fn nearest_pass(gap: Vec2, motion: Vec2) -> f32 {
     let share = (-gap.dot(motion) / motion.length_squared().max(1e-6)).clamp(0.0, 1.0);
     (gap + motion * share).length()

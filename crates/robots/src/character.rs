@@ -31,6 +31,8 @@ pub(crate) struct Talent {
     pub(crate) race_pace: f32,
     /// How long a foe is in range before it answers.
     pub(crate) reaction: u32,
+    /// Off an open course it looks in every tick, where others skip one if they have room.
+    pub(crate) is_keen: bool,
     /// The most radians that its aim is off by.
     pub(crate) wobble: f32,
     /// The share of a foe's motion that it allows for.
@@ -61,6 +63,7 @@ impl From<Character> for Talent {
             cruise: between(7.0, 19.0) * (0.85 + 0.3 * attack),
             race_pace: 11.0 + 44.0 * skill * skill,
             reaction: between(14.0, 0.0) as u32,
+            is_keen: character.skill >= 7,
             wobble: between(0.3, 0.02),
             lead: between(0.3, 1.0),
             alertness: between(0.1, 1.0),

@@ -24,13 +24,20 @@ pub(crate) const STEPS: [IVec2; 8] = [
     IVec2::new(1, -1),
 ];
 
-/// The cell that holds a position. Forecasts ask so often that a true `floor` would be their main
-/// cost, so this one may be out by a hundredth of a pixel.
+/// To the nearest, for a number within a few million. Forecasts round so often that a cast, which
+/// must check its range, would be a good part of their cost.
+#[inline]
+pub(crate) fn rounded(number: f32) -> i32 {
+    /// Added to this, a number has no bits left for its fraction.
+    const WHOLE: f32 = (3 << 22) as f32;
+    (number + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits()) as i32
+}
+
+/// The cell that holds a position, to within a hundredth of a pixel.
 #[inline]
 pub(crate) fn cell_at(position: Vec2) -> IVec2 {
-    /// More blocks than a forecast strays beyond the map's lower edges.
-    const SHIFT: i32 = 1024;
-    (position * (1.0 / BLOCK as f32) + SHIFT as f32).as_ivec2() - SHIFT
+    let blocks = position * (1.0 / BLOCK as f32) - 0.5;
+    IVec2::new(rounded(blocks.x), rounded(blocks.y))
 }
 
 /// The map and its rules, made ready for finding ways. One serves all the robots of a game.
@@ -40,8 +47,9 @@ pub struct Chart {
     pub(crate) rules: Rules,
     /// It has wormholes or sources of gravity, so an open line may still be a bad one.
     pub(crate) has_traps: bool,
-    /// The gravity, where it is the same all over.
-    even_gravity: Option<Vec2>,
+    /// The gravity and the friction, where they are the same all over.
+    pub(crate) even_gravity: Option<Vec2>,
+    pub(crate) even_friction: Option<f32>,
     clearance: Vec<u8>,
     /// Room to work in, as large as the map and so shared.
     search: Mutex<Search>,
@@ -50,16 +58,15 @@ pub struct Chart {
 impl Chart {
     pub fn new(map: Arc<Map>, rules: &Rules) -> Self {
         let grid = map.grid();
-        let has_traps = grid
-            .cells()
-            .any(|(_, block)| matches!(block, Block::Wormhole(_) | Block::Gravity(_)));
-        let gravity = map.gravity_at(IVec2::ZERO);
-        let is_even = grid
-            .cells()
-            .all(|(cell, _)| map.gravity_at(cell) == gravity);
+        let (mut has_traps, mut has_friction) = (false, false);
+        grid.cells().for_each(|(_, block)| {
+            has_traps |= matches!(block, Block::Wormhole(_) | Block::Gravity(_));
+            has_friction |= block == Block::Friction;
+        });
         Self {
             has_traps,
-            even_gravity: is_even.then_some(gravity),
+            even_gravity: map.even_gravity(),
+            even_friction: (!has_friction).then_some(rules.friction),
             clearance: measure_clearance(grid),
             search: Mutex::new(Search::new(grid)),
             rules: rules.clone(),
@@ -95,12 +102,11 @@ impl Chart {
 
     #[inline]
     pub(crate) fn friction(&self, position: Vec2) -> f32 {
-        let rules = &self.rules;
-        if rules.block_friction != rules.friction && self.block_at(position) == Block::Friction {
-            rules.block_friction
-        } else {
-            rules.friction
-        }
+        self.even_friction
+            .unwrap_or_else(|| match self.block_at(position) {
+                Block::Friction => self.rules.block_friction,
+                _ => self.rules.friction,
+            })
     }
 
     /// A king's moves to the nearest block that may be solid.
@@ -109,6 +115,18 @@ impl Chart {
         self.grid()
             .index_of(cell)
             .map_or(0, |index| self.clearance[index])
+    }
+
+    /// A bit for each of the [`STEPS`] from `cell` that leads to a block that may be solid.
+    #[inline]
+    pub(crate) fn walls_around(&self, cell: IVec2) -> u8 {
+        let size = self.grid().size();
+        let is_inland = cell.min_element() > 0 && cell.cmplt(size - 1).all();
+        let is_wall = |step: IVec2| match is_inland {
+            true => self.clearance[((cell.x + step.x) * size.y + cell.y + step.y) as usize] == 0,
+            false => self.clearance(cell + step) == 0,
+        };
+        (STEPS.iter().enumerate()).fold(0, |walls, (n, &step)| walls | u8::from(is_wall(step)) << n)
     }
 
     pub(crate) fn ticks(&self, seconds: u32) -> u32 {
@@ -120,31 +138,56 @@ impl Chart {
     }
 }
 
-/// Unlike the map's own measure this one sees across the seam, where a ship need not slow down.
+/// Each round spreads the knowledge of walls by one block: along the columns, and then across them.
 fn measure_clearance(grid: &Grid) -> Vec<u8> {
-    let mut clearance = Vec::with_capacity(grid.size().element_product() as usize);
-    let mut ring = Vec::new();
-    for (cell, block) in grid.cells() {
-        clearance.push(if block.is_solid() { 0 } else { WIDE_OPEN });
-        ring.extend(block.is_solid().then_some(cell));
-    }
-    if !grid.wraps() {
-        let size = grid.size();
-        ring.extend((0..size.x).flat_map(|x| [IVec2::new(x, -1), IVec2::new(x, size.y)]));
-        ring.extend((0..size.y).flat_map(|y| [IVec2::new(-1, y), IVec2::new(size.x, y)]));
-    }
-    for moves in 1..WIDE_OPEN {
-        for cell in std::mem::take(&mut ring) {
-            for next in STEPS.map(|step| cell + step) {
-                if let Some(index) = grid
-                    .index_of(next)
-                    .filter(|&index| clearance[index] > moves)
-                {
-                    clearance[index] = moves;
-                    ring.push(next);
-                }
+    let (width, height) = (grid.size().x as usize, grid.size().y as usize);
+    let mut clearance = Vec::with_capacity(width * height);
+    (grid.cells()).for_each(|(_, block)| clearance.push(WIDE_OPEN * u8::from(!block.is_solid())));
+    // Beyond an edge is the other side, or a wall.
+    let beyond = |other_side: u8| other_side * u8::from(grid.wraps());
+    let spread = |column: &[u8]| -> Vec<u8> {
+        let long = [&[beyond(column[height - 1])], column, &[beyond(column[0])]].concat();
+        let threes = long.iter().zip(&long[1..]).zip(&long[2..]);
+        threes.map(|((&a, &b), &c)| a.min(b).min(c)).collect()
+    };
+    for _ in 1..WIDE_OPEN {
+        let edge = |x: usize| spread(&clearance[x * height..][..height]);
+        let [first, last]: [Vec<_>; 2] =
+            [0, width - 1].map(|x| edge(x).into_iter().map(beyond).collect());
+        let (mut before, mut here) = (last, edge(0));
+        for x in 0..width {
+            let (column, rest) = clearance[x * height..].split_at_mut(height);
+            let after = rest.get(..height).map_or_else(|| first.clone(), spread);
+            for (((moves, &a), &b), &c) in column.iter_mut().zip(&before).zip(&here).zip(&after) {
+                *moves = (*moves).min(1 + a.min(b).min(c));
             }
+            (before, here) = (here, after);
         }
     }
     clearance
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clearance_is_the_distance_to_the_nearest_wall_or_edge() {
+        for (size, wraps) in [
+            ([31, 23], true),
+            ([31, 23], false),
+            ([1, 5], true),
+            ([4, 1], false),
+        ] {
+            let mut grid = Grid::new(size.into(), wraps).unwrap();
+            let walls = [IVec2::new(0, 4), IVec2::new(16, 22)].map(|cell| cell % grid.size());
+            walls.iter().for_each(|&cell| grid[cell] = Block::Wall);
+            for ((cell, _), moves) in grid.cells().zip(measure_clearance(&grid)) {
+                let around = (-9..=9).flat_map(|x| (-9..=9).map(move |y| IVec2::new(x, y)));
+                let walls = around.filter(|&step| grid.get(cell + step) != Some(Block::Empty));
+                let nearest = walls.map(|step| step.abs().max_element()).min();
+                assert_eq!(i32::from(moves), nearest.unwrap_or(9), "{cell} of {size:?}");
+            }
+        }
+    }
 }

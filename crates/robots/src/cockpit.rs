@@ -83,8 +83,10 @@ impl Cockpit {
             return craft.push(shortfall);
         }
         let action = craft.point(aim.next_direction);
+        let ahead = shortfall.dot((craft.heading + action.turn).unit());
         Action {
-            thrust: shortfall.dot((craft.heading + action.turn).unit()) > craft.thrust,
+            thrust: ahead > craft.thrust,
+            thrust_again: ahead > 2.0 * craft.thrust,
             ..action
         }
     }

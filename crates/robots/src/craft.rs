@@ -4,6 +4,7 @@ use glam::Vec2;
 use xpilot_pilot::{Heading, Item, Meter, PilotId, View};
 
 use crate::Chart;
+use crate::chart::rounded;
 
 /// The engine is lit within this many steps of the wanted heading.
 const THRUST_CONE: i32 = 12;
@@ -41,6 +42,9 @@ pub(crate) struct Action {
     pub(crate) thrust: bool,
     /// It is meant to pass close by a wall.
     pub(crate) tight: bool,
+    /// The steps that are left to turn after this tick, and whether the engine is still wanted then.
+    pub(crate) turn_left: i32,
+    pub(crate) thrust_again: bool,
 }
 
 pub(crate) fn is_running(meter: Meter, view: &View) -> bool {
@@ -52,6 +56,7 @@ pub(crate) fn is_running(meter: Meter, view: &View) -> bool {
 
 /// Forecasts ask so often that the exact angle would be their main cost. This is within a twentieth
 /// of a step of it before rounding.
+#[inline]
 fn nearest_heading(direction: Vec2) -> Heading {
     let size = direction.abs();
     let slope = size.min_element() / size.max_element();
@@ -66,7 +71,7 @@ fn nearest_heading(direction: Vec2) -> Heading {
     } else {
         quadrant
     };
-    Heading::new((half.copysign(direction.y) + 128.5) as i32)
+    Heading::new(rounded(half.copysign(direction.y)))
 }
 
 impl Craft {
@@ -106,17 +111,35 @@ impl Craft {
     pub(crate) fn point(&self, direction: Vec2) -> Action {
         Action {
             thrust: false,
+            thrust_again: false,
             ..self.push(direction)
         }
     }
 
     /// Turns towards a direction, and thrusts once it is near enough.
+    #[inline]
     pub(crate) fn push(&self, direction: Vec2) -> Action {
-        let steps = self.steps_to(direction);
+        self.turn_and_thrust(self.steps_to(direction))
+    }
+
+    /// What to do in the tick after `action`, without a look in between.
+    pub(crate) fn follow_up(&self, action: Action) -> Action {
+        let next = self.turn_and_thrust(action.turn_left);
         Action {
-            turn: steps.clamp(-self.turn_rate, self.turn_rate),
+            thrust: next.thrust && action.thrust_again,
+            ..next
+        }
+    }
+
+    #[inline]
+    fn turn_and_thrust(&self, steps: i32) -> Action {
+        let turn = steps.min(self.turn_rate).max(-self.turn_rate);
+        Action {
+            turn,
             thrust: steps.abs() <= self.turn_rate + THRUST_CONE,
             tight: false,
+            turn_left: steps - turn,
+            thrust_again: true,
         }
     }
 
@@ -131,14 +154,32 @@ impl Craft {
 
     /// Works towards a velocity. A pulse of the engine that would overshoot is left out.
     pub(crate) fn make_good(&self, wanted: Vec2, chart: &Chart) -> Action {
-        let shortfall = self.shortfall(wanted, chart);
-        match shortfall.length() / self.thrust {
-            0.6.. => self.push(shortfall),
-            0.3.. => self.point(shortfall),
-            _ => self.point(wanted.normalize_or_zero() * 0.1 - chart.gravity(self.position)),
+        let resting = || wanted.normalize_or_zero() * 0.1 - chart.gravity(self.position);
+        self.make_up(self.shortfall(wanted, chart), resting)
+    }
+
+    /// The same towards a standstill.
+    #[inline]
+    pub(crate) fn brake(&self, chart: &Chart) -> Action {
+        let gravity = chart.gravity(self.position);
+        let drift = self.velocity * (1.0 - chart.friction(self.position));
+        self.make_up(-drift - RESPONSE * gravity, || -gravity)
+    }
+
+    /// With next to nothing to make up, it points the `resting` way.
+    #[inline]
+    fn make_up(&self, shortfall: Vec2, resting: impl Fn() -> Vec2) -> Action {
+        let is_over =
+            |pulses: f32| shortfall.length_squared() >= pulses * pulses * self.thrust * self.thrust;
+        let action = self.push(if is_over(0.3) { shortfall } else { resting() });
+        Action {
+            thrust: action.thrust && is_over(0.6),
+            thrust_again: is_over(0.6 + f32::from(action.thrust)),
+            ..action
         }
     }
 
+    #[inline]
     fn steps_to(&self, direction: Vec2) -> i32 {
         if direction == Vec2::ZERO {
             return 0;
@@ -147,10 +188,10 @@ impl Craft {
     }
 
     /// One tick later, if no wall is met.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn after(mut self, action: Action, chart: &Chart) -> Self {
         if self.ball.is_some() {
-            self.swing_ball(chart);
+            self = self.with_ball_swung(chart);
         }
         self.heading = self.heading + action.turn;
         if action.thrust {
@@ -163,9 +204,9 @@ impl Craft {
         self
     }
 
-    fn swing_ball(&mut self, chart: &Chart) {
+    fn with_ball_swung(mut self, chart: &Chart) -> Self {
         let (Some(ball), rules) = (&mut self.ball, &chart.rules) else {
-            return;
+            return self;
         };
         let (line, length) = (self.position - ball.position).normalize_and_length();
         let slack = 1.0 - length / rules.ball_connector_length;
@@ -181,6 +222,7 @@ impl Craft {
         }
         ball.velocity = (ball.velocity + chart.gravity(ball.position)).clamp_length_max(HOPELESS);
         ball.position += ball.velocity;
+        self
     }
 }
 

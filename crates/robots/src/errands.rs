@@ -109,8 +109,9 @@ impl Errands {
         Some(action)
     }
 
-    /// Goes for an item in plain sight that is worth a detour of up to `reach` pixels.
-    pub(crate) fn collect(&mut self, reach: f32, senses: &Senses) -> Option<Action> {
+    /// Goes for an item in plain sight that is worth a detour of up to `reach` pixels. The last
+    /// look was `ticks` ago.
+    pub(crate) fn collect(&mut self, reach: f32, ticks: u32, senses: &Senses) -> Option<Action> {
         let (craft, terrain) = (&senses.craft, &senses.terrain);
         let detour = |object: &Object| match object.kind {
             ObjectKind::Item(item) => senses.distance_to(object.position) / worth(item, senses),
@@ -129,9 +130,9 @@ impl Errands {
             })
             .min_by_key(|pack| detour(pack) as u32);
         self.greed = if pack.is_some() {
-            self.greed + 1
+            self.greed + ticks
         } else {
-            self.greed.saturating_sub(1)
+            self.greed.saturating_sub(ticks)
         };
         self.sated = self.greed > if self.sated { 0 } else { GRAB };
 
@@ -189,7 +190,8 @@ impl Errands {
         cockpit.bombard(spot, senses)
     }
 
-    /// Wanders to bases and odd places, where foes and items may be found.
+    /// Wanders to bases and odd places, where foes and items may be found. One that wants no
+    /// fight keeps to its neighbourhood.
     pub(crate) fn roam(&mut self, cockpit: &mut Cockpit, senses: &Senses) -> Option<Action> {
         let now = senses.view.tick;
         let under_way = self
@@ -199,11 +201,16 @@ impl Errands {
         let trip = under_way.or_else(|| {
             let dice = &mut cockpit.dice;
             let size = senses.chart.grid().size_in_pixels().as_vec2();
-            let nearby = (senses.craft.position + Vec2::new(dice.swing(), dice.swing()) * 700.0)
-                .rem_euclid(size);
+            let mut any_way = || Vec2::new(dice.swing(), dice.swing()) * 700.0;
+            // A place in plain sight takes little finding.
+            let is_open = |&way: &Vec2| senses.terrain.is_clear(senses.craft.position, way, 10.0);
+            let tries = if cockpit.mood.merciful { 6 } else { 0 };
+            let open = (0..tries).map(|_| any_way()).find(is_open);
+            let way = open.unwrap_or_else(any_way);
+            let nearby = (senses.craft.position + way).rem_euclid(size);
             let base = dice
                 .any_of(senses.chart.map.bases())
-                .filter(|_| dice.chance(0.5));
+                .filter(|_| dice.chance(0.5) && !cockpit.mood.merciful);
             let place = base.map_or(nearby, |base| centre_of(base.cell));
             (!senses.chart.block_at(place).is_solid()).then(|| Trip {
                 place,

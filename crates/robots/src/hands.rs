@@ -10,6 +10,10 @@ const PATIENCE: usize = lag::MOST + 1;
 #[derive(Debug, Default)]
 pub(crate) struct Hands {
     down: Keys,
+    /// Those of them that are down for this tick alone.
+    tapped: Keys,
+    /// What stays down through a tick that is flown without a look.
+    kept: Keys,
     /// In the last ticks, the latest first.
     were_down: [Keys; PATIENCE],
     /// Ticks by which the effect of a key shows late.
@@ -35,11 +39,13 @@ impl Hands {
     /// For a key that acts as it goes down. It is not pressed again before the effect can be seen.
     pub(crate) fn tap(&mut self, key: Key) {
         self.down.set(key, !self.held(key));
+        self.tapped.set(key, true);
     }
 
     /// The same, as fast as can be: in every other tick.
     pub(crate) fn hammer(&mut self, key: Key) {
         self.down.set(key, !self.were_down[0].contains(key));
+        self.tapped.set(key, true);
     }
 
     /// Holds a key whose effect a stun, an empty tank or a broken link can end.
@@ -53,8 +59,15 @@ impl Hands {
         self.down.iter().any(|key| key != Key::Thrust)
     }
 
+    /// Goes on as in the last tick, but for the taps and the engine.
+    pub(crate) fn carry_on(&mut self, thrust: bool) {
+        self.down = self.kept;
+        self.down.set(Key::Thrust, thrust);
+    }
+
     /// Ends the tick, and gives the keys that are down in it.
     pub(crate) fn finish(&mut self) -> Keys {
+        self.kept = Keys::from_bits(self.down.bits() & !std::mem::take(&mut self.tapped).bits());
         self.were_down.copy_within(..PATIENCE - 1, 1);
         self.were_down[0] = std::mem::take(&mut self.down);
         self.were_down[0]

@@ -55,7 +55,7 @@ pub(crate) fn vet(wish: Action, craft: &Craft, terrain: &Terrain) -> Verdict {
         return Verdict::safe(wish);
     }
     let helm = Helm::new(terrain, wish.tight);
-    let risk = helm.danger(*craft, 1, |_| wish);
+    let risk = helm.danger(*craft, 1, |_| wish, f32::MAX);
     if risk <= helm.intrusion(room, speed).min(TOLERANCE) {
         return Verdict::safe(wish);
     }
@@ -67,6 +67,18 @@ pub(crate) fn vet(wish: Action, craft: &Craft, terrain: &Terrain) -> Verdict {
         brace: nearest[0].min(nearest[1]) < NOSE + speed && risk > TOLERANCE,
         doomed: risk > helm.margin.2 && speed > 10.0,
     }
+}
+
+/// What follows `wish` in the next tick, if both leave a way to stop.
+pub(crate) fn vet_two(wish: Action, craft: &Craft, terrain: &Terrain) -> Option<Action> {
+    let (room, next) = (terrain.room(craft.position), craft.follow_up(wish));
+    let helm = Helm::new(terrain, false);
+    let is_safe = || {
+        let then = craft.after(wish, terrain.chart);
+        terrain.room(then.position) >= helm.margin.2 && helm.danger(then, 1, |_| next, 0.0) == 0.0
+    };
+    let is_open = !wish.tight && craft.ball.is_none() && room >= helm.margin.2;
+    (is_open && (is_far_from_walls(craft, room) || is_safe())).then_some(next)
 }
 
 /// The next actions towards a velocity, the first one last, if all can be flown without a look.
@@ -81,7 +93,7 @@ pub(crate) fn stretch(wanted: Vec2, craft: &Craft, terrain: &Terrain) -> Option<
         }
     }
     let is_safe = is_far_from_walls(&craft, terrain.room(craft.position))
-        || helm.danger(craft, 0, |_| Action::default()) == 0.0;
+        || helm.danger(craft, 0, |_| Action::default(), 0.0) == 0.0;
     is_safe.then_some(actions)
 }
 
@@ -94,6 +106,7 @@ fn is_far_from_walls(craft: &Craft, room: f32) -> bool {
 }
 
 /// The room at a ship's centre, less what its nose takes of it beside a wall.
+#[inline]
 fn hull_room(craft: &Craft, terrain: &Terrain) -> f32 {
     let room = terrain.room(craft.position);
     if room > NOSE + 5.0 {
@@ -156,13 +169,13 @@ impl<'a> Helm<'a> {
     fn way_out(&self, craft: &Craft, mut best: (f32, Action)) -> (f32, Action) {
         let mut consider = |ticks: usize, plan: &dyn Fn(&Craft) -> Action| {
             if best.0 > 0.0 {
-                let risk = self.danger(*craft, ticks, plan);
+                let risk = self.danger(*craft, ticks, plan, best.0);
                 if risk < best.0 {
                     best = (risk, plan(craft));
                 }
             }
         };
-        consider(1, &|craft| craft.make_good(Vec2::ZERO, self.terrain.chart));
+        consider(1, &|craft| craft.brake(self.terrain.chart));
         for ticks in [2, 7] {
             for eighth in [0, 1, -1, 2, -2, 3, -3, 4] {
                 let direction = (craft.heading + 16 * eighth).unit();
@@ -190,7 +203,14 @@ impl<'a> Helm<'a> {
 
     /// The intrusion on the way to a stop, if the first ticks go as `plan` says. Mostly the worst
     /// counts, but so does the last, or a ship beside a wall would find it safest to stay there.
-    fn danger(&self, mut craft: Craft, ticks: usize, plan: impl Fn(&Craft) -> Action) -> f32 {
+    /// It stops at the first figure that shows the danger to be over `enough`.
+    fn danger(
+        &self,
+        mut craft: Craft,
+        ticks: usize,
+        plan: impl Fn(&Craft) -> Action,
+        enough: f32,
+    ) -> f32 {
         let chart = self.terrain.chart;
         let horizon = if craft.ball.is_some() {
             TOWING_HORIZON
@@ -203,7 +223,7 @@ impl<'a> Helm<'a> {
             let action = if tick < ticks {
                 plan(&craft)
             } else {
-                craft.make_good(Vec2::ZERO, chart)
+                craft.brake(chart)
             };
             craft = craft.after(fit(action, &craft, room, self.terrain), chart);
             room = hull_room(&craft, self.terrain);
@@ -213,6 +233,9 @@ impl<'a> Helm<'a> {
             if room <= 0.0 {
                 // Of the ways that end in the wall, the slowest and latest is best.
                 return self.margin.2 + 2.0 * speed + 0.5 * (horizon - tick) as f32;
+            }
+            if worst * (2.0 / 3.0) > enough {
+                return worst;
             }
             if tick + 1 >= ticks && speed < 0.7 * craft.thrust && craft.ball.is_none() {
                 // What speed is left is too little for the engine to take away.

@@ -51,7 +51,7 @@ impl Lag {
         self.sent[0] = Action {
             turn: -i32::from(input.pointer),
             thrust: input.keys.contains(Key::Thrust),
-            tight: false,
+            ..Action::default()
         };
     }
 

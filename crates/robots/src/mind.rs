@@ -72,9 +72,7 @@ impl Mind {
         life.age.ticks += 1;
         life.age.idle += 1;
         let action = life.stretch[life.unflown];
-        if action.thrust {
-            self.cockpit.hands.hold(Key::Thrust);
-        }
+        self.cockpit.hands.carry_on(action.thrust);
         Some(action.turn)
     }
 
@@ -85,7 +83,7 @@ impl Mind {
         let duel = self.pick_a_fight(senses);
         let wish = self
             .pursue(duel.as_ref(), senses)
-            .unwrap_or_else(|| senses.craft.make_good(Vec2::ZERO, senses.chart));
+            .unwrap_or_else(|| senses.craft.brake(senses.chart));
         if let Some(duel) = &duel {
             duel.shoot(&mut self.cockpit, senses);
             if self.cockpit.mood.cunning {
@@ -103,13 +101,7 @@ impl Mind {
         let verdict = is_calm
             .then(|| self.begin_stretch(senses))
             .flatten()
-            .unwrap_or_else(|| {
-                helm::vet(
-                    self.threats.dodge(wish, senses),
-                    &senses.craft,
-                    &senses.terrain,
-                )
-            });
+            .unwrap_or_else(|| self.steer(self.threats.dodge(wish, senses), may_coast, senses));
         self.protect(&verdict, senses);
         if verdict.action.thrust {
             self.cockpit
@@ -120,7 +112,7 @@ impl Mind {
         {
             self.cockpit.hands.tap(Key::SelfDestruct);
         }
-        if self.cockpit.hands.are_busy() {
+        if self.life.unflown > 1 && self.cockpit.hands.are_busy() {
             self.life.unflown = 0;
         }
         self.life.age = Age {
@@ -128,6 +120,19 @@ impl Mind {
             idle: 0,
         };
         verdict.action.turn
+    }
+
+    /// Plans the next tick too, where there is room, unless it is keen.
+    fn steer(&mut self, wish: Action, may_coast: bool, senses: &Senses) -> Verdict {
+        let (craft, terrain) = (&senses.craft, &senses.terrain);
+        if may_coast
+            && !senses.talent.is_keen
+            && let Some(next) = helm::vet_two(wish, craft, terrain)
+        {
+            (self.life.stretch[0], self.life.unflown) = (next, 1);
+            return Verdict::safe(wish);
+        }
+        helm::vet(wish, craft, terrain)
     }
 
     /// Plans several ticks at once, where nothing calls for a look in each.
@@ -169,10 +174,11 @@ impl Mind {
             );
         }
         let (contact, reaction) = (&mut self.life.contact, senses.talent.reaction);
+        let ticks = 1 + self.life.age.idle.min(1);
         *contact = if duel.is_some() {
-            (*contact + 1).min(2 * reaction + 1)
+            (*contact + ticks).min(2 * reaction + 1)
         } else {
-            contact.saturating_sub(1)
+            contact.saturating_sub(ticks)
         };
         duel.filter(|_| *contact > reaction)
     }
@@ -182,6 +188,7 @@ impl Mind {
         if let Some(checkpoints) = race::checkpoints_ahead(senses) {
             return self.race(&checkpoints, senses);
         }
+        let ticks = 1 + self.life.age.idle;
         let (
             cockpit,
             Life {
@@ -212,7 +219,7 @@ impl Mind {
         let detour = senses.talent.cunning.max(0.5) * if busy { 150.0 } else { 450.0 };
         let merciful = cockpit.mood.merciful;
         errands
-            .collect(detour, senses)
+            .collect(detour, ticks, senses)
             .or_else(|| errands.refuel(low, cockpit, senses))
             .or_else(|| self.squad.play(cockpit, senses))
             .or_else(|| Errands::silence_cannon(cockpit, senses))

@@ -146,7 +146,7 @@ impl Navigator {
         let tolerance = if self.by_wormhole {
             1000.0
         } else {
-            20.0 + chart.distance(craft.position, goal.place) / 4.0
+            20.0 + chart.distance(craft.position, goal.place) / 2.0
         };
         age < COMMITMENT || !(lost || drift > tolerance)
     }

@@ -90,6 +90,7 @@ impl Robot {
     /// This tick's input, if the robot needs no view for it. That saves building one.
     ///
     /// While dead, or on an open course with nothing near, it looks only in every fourth tick.
+    /// Below skill 7 it looks in every other tick wherever it has room.
     pub fn coast(&mut self) -> Option<Input> {
         let turn = match self.nap.checked_sub(1) {
             Some(left) => {

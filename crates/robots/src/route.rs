@@ -7,8 +7,8 @@ use glam::{IVec2, Vec2};
 use xpilot_formats::map::{Grid, centre_of};
 
 use crate::Chart;
-use crate::chart::{STEPS, cell_at};
-use crate::hazard::{BARRED, can_step, hazard, may_open};
+use crate::chart::{STEPS, cell_at, rounded};
+use crate::hazard::{BARRED, Hazards, can_step, may_open};
 use crate::terrain::{BLOCK_SIDE, Terrain};
 
 /// How many goals one route can pass.
@@ -86,8 +86,8 @@ const CLOSED: Mark = 32;
 /// The working memory of an A* search.
 #[derive(Debug)]
 pub(crate) struct Search {
-    /// In column order, for each leg.
-    marks: Vec<[Mark; MOST_GOALS]>,
+    /// For each leg, in column order. Most routes have one leg, and leave the rest untouched.
+    marks: Vec<Mark>,
     marked: Vec<u32>,
     frontier: BinaryHeap<Reverse<Lead>>,
     route: Vec<(IVec2, usize)>,
@@ -101,7 +101,7 @@ impl Search {
     pub(crate) fn new(grid: &Grid) -> Self {
         let cells = grid.size().element_product() as usize;
         Self {
-            marks: vec![[0; MOST_GOALS]; cells],
+            marks: vec![0; MOST_GOALS * cells],
             marked: Vec::new(),
             frontier: BinaryHeap::new(),
             route: Vec::new(),
@@ -124,6 +124,7 @@ impl Search {
         goals: &[Goal],
         thrust: f32,
     ) -> bool {
+        let hazards = Hazards::new(terrain, thrust);
         // A first failure maps the cave, which tells the second try what to leave out.
         let found = (0..2).any(|_| {
             let within_cave = goals
@@ -131,14 +132,14 @@ impl Search {
                 .take(MOST_GOALS)
                 .take_while(|goal| self.may_reach(terrain.chart, from, goal))
                 .count();
-            self.explore(terrain, from, &goals[..within_cave], thrust)
+            self.explore(terrain.chart, &hazards, from, &goals[..within_cave])
                 .is_some()
         });
         found
             && self
                 .route
                 .iter()
-                .all(|&(cell, _)| hazard(terrain, cell, thrust) < BARRED)
+                .all(|&(cell, _)| hazards.at(cell) < BARRED)
     }
 
     /// False only where it is known that walls part them.
@@ -154,26 +155,26 @@ impl Search {
 
     fn explore(
         &mut self,
-        terrain: &Terrain,
+        chart: &Chart,
+        hazards: &Hazards,
         from: IVec2,
         goals: &[Goal],
-        thrust: f32,
     ) -> Option<()> {
-        let (chart, grid) = (terrain.chart, terrain.chart.grid());
+        let (grid, cells) = (chart.grid(), self.caves.len());
         let estimator = Estimator::new(chart, goals)?;
         for index in self.marked.drain(..) {
-            self.marks[index as usize] = [0; MOST_GOALS];
+            self.marks[index as usize] = 0;
         }
         self.frontier.clear();
         let start = grid.index_of(from)?;
-        self.marks[start][0] = START;
+        self.marks[start] = START;
         self.marked.push(start as u32);
         self.frontier
             .push(Reverse(Lead::new(0, on_grid(from, grid), 0)));
 
         while let Some(Reverse(lead)) = self.frontier.pop() {
             let (cell, leg) = (lead.cell(), lead.leg());
-            let mark = &mut self.marks[grid.index_of(cell)?][leg];
+            let mark = &mut self.marks[leg * cells + grid.index_of(cell)?];
             if *mark & CLOSED != 0 {
                 continue;
             }
@@ -191,7 +192,8 @@ impl Search {
                     let Some(index) = grid.index_of(cell + step) else {
                         continue;
                     };
-                    let (known, next) = (self.marks[index][onward], on_grid(cell + step, grid));
+                    let index = onward * cells + index;
+                    let known = self.marks[index];
                     let length = if arrival <= 4 { STRAIGHT } else { DIAGONAL };
                     let is_beaten = |cost: u32| known != 0 && known >> COST_SHIFT <= cost;
                     if known & CLOSED != 0
@@ -200,8 +202,8 @@ impl Search {
                     {
                         continue;
                     }
-                    let cost = (so_far + length * hazard(terrain, next, thrust))
-                        .min(Mark::MAX >> COST_SHIFT);
+                    let next = on_grid(cell + step, grid);
+                    let cost = (so_far + length * hazards.at(next)).min(Mark::MAX >> COST_SHIFT);
                     if is_beaten(cost) {
                         continue;
                     }
@@ -209,7 +211,7 @@ impl Search {
                         self.marked.push(index as u32);
                     }
                     let earlier = if onward > leg { FROM_EARLIER_LEG } else { 0 };
-                    self.marks[index][onward] = cost << COST_SHIFT | earlier | arrival;
+                    self.marks[index] = cost << COST_SHIFT | earlier | arrival;
                     let estimate = cost.saturating_add(estimator.remaining(next, onward));
                     self.frontier
                         .push(Reverse(Lead::new(estimate, next, onward)));
@@ -219,14 +221,14 @@ impl Search {
 
         self.caves_known = self.caves_known.saturating_add(1);
         for &index in &self.marked {
-            self.caves[index as usize] = self.caves_known;
+            self.caves[index as usize % cells] = self.caves_known;
         }
         None
     }
 
     fn retrace(&mut self, grid: &Grid, end: IVec2, leg: usize) {
         let back = |&(cell, leg): &(IVec2, usize)| {
-            let arrival = self.marks[grid.index_of(cell)?][leg] % CLOSED;
+            let arrival = self.marks[leg * self.caves.len() + grid.index_of(cell)?] % CLOSED;
             let step = STEPS.get((arrival % FROM_EARLIER_LEG) as usize - 1)?;
             Some((
                 on_grid(cell - step, grid),
@@ -253,7 +255,7 @@ fn on_grid(cell: IVec2, grid: &Grid) -> IVec2 {
 struct Estimator<'a> {
     chart: &'a Chart,
     goals: &'a [Goal],
-    /// Blocks from each goal to the last.
+    /// Pixels from each goal to the last.
     beyond: [f32; MOST_GOALS],
     /// Guessing too high finds a route a little longer than the best far sooner.
     eagerness: f32,
@@ -263,8 +265,7 @@ impl<'a> Estimator<'a> {
     fn new(chart: &'a Chart, goals: &'a [Goal]) -> Option<Self> {
         let mut beyond = [0.0; MOST_GOALS];
         for leg in (0..goals.len().checked_sub(1)?).rev() {
-            beyond[leg] = beyond[leg + 1]
-                + chart.distance(goals[leg].place, goals[leg + 1].place) / BLOCK_SIDE;
+            beyond[leg] = beyond[leg + 1] + chart.distance(goals[leg].place, goals[leg + 1].place);
         }
         let eagerness = if goals.len() > 1 { 1.25 } else { 2.4 };
         Some(Self {
@@ -276,8 +277,7 @@ impl<'a> Estimator<'a> {
     }
 
     fn remaining(&self, cell: IVec2, leg: usize) -> u32 {
-        let blocks = self.chart.distance(centre_of(cell), self.goals[leg].place) / BLOCK_SIDE
-            + self.beyond[leg];
-        (blocks * STRAIGHT as f32 * self.eagerness) as u32
+        let pixels = self.chart.distance(centre_of(cell), self.goals[leg].place) + self.beyond[leg];
+        rounded(pixels * self.eagerness * (STRAIGHT as f32 / BLOCK_SIDE)) as u32
     }
 }

@@ -270,7 +270,7 @@ impl Squad {
                 if senses.distance_to(keep) < HOME_GROUND / 3.0
                     && senses.terrain.room(senses.craft.position) > 40.0 =>
             {
-                Some(senses.craft.make_good(Vec2::ZERO, senses.chart))
+                Some(senses.craft.brake(senses.chart))
             }
             Role::Guard(keep) => cockpit.travel(Goal::beside(keep), senses),
         }

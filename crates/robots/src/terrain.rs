@@ -88,15 +88,16 @@ impl Terrain<'_> {
     }
 
     fn room_among_neighbours(&self, cell: IVec2, within: Vec2) -> f32 {
-        let mut room = self
-            .obstacle(cell)
-            .map_or(f32::MAX, |block| distance_to(block, within));
-        for step in STEPS {
-            if let Some(block) = self.obstacle(cell + step) {
-                room = room.min(distance_to(block, within - (step * BLOCK).as_vec2()));
-            }
+        let squared = |step: IVec2| {
+            let point = within - (step * BLOCK).as_vec2();
+            (self.obstacle(cell + step)).map_or(f32::MAX, |block| squared_distance_to(block, point))
+        };
+        let (mut walls, mut least) = (self.chart.walls_around(cell), squared(IVec2::ZERO));
+        while let Some(&step) = STEPS.get(walls.trailing_zeros() as usize) {
+            least = least.min(squared(step));
+            walls &= walls - 1;
         }
-        room
+        least.sqrt()
     }
 
     /// Whether something of this `radius` can go straight from `from` along `way`.
@@ -139,11 +140,13 @@ impl Terrain<'_> {
 }
 
 /// From a point, given from the block's centre. Cannons and treasures are kept as wide of as walls.
-fn distance_to(block: Block, point: Vec2) -> f32 {
-    let to_square = (point.abs() - HALF_BLOCK).max(Vec2::ZERO).length();
+#[inline]
+fn squared_distance_to(block: Block, point: Vec2) -> f32 {
+    let to_square = (point.abs() - HALF_BLOCK).max(Vec2::ZERO).length_squared();
     match block {
         Block::HalfWall(corner) => {
-            to_square.max(-point.dot(corner.diagonal().as_vec2()) * std::f32::consts::FRAC_1_SQRT_2)
+            let outward = -point.dot(corner.diagonal().as_vec2());
+            to_square.max(0.5 * outward * outward.abs())
         }
         _ => to_square,
     }

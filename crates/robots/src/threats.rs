@@ -12,6 +12,8 @@ use crate::senses::Senses;
 const FORESIGHT: usize = 10;
 /// Pixels by which it likes things to miss.
 const MARGIN: f32 = 10.0;
+/// Pixels that a dodge should keep from walls.
+const WALL_BERTH: f32 = 22.0;
 /// More than this many at once cannot be dodged anyway.
 const MOST: usize = 12;
 /// The lengths by which missiles tell their kind.
@@ -120,7 +122,7 @@ impl Threats {
             thrust: wish.thrust && tick < 3,
             ..wish
         };
-        let mut best = (self.peril(carry_on, senses).0, wish);
+        let mut best = (self.peril(carry_on, f32::MAX, senses), wish);
         for eighth in [0, 1, -1, 2, -2, 3, -3, 4] {
             if best.0 <= 0.0 {
                 break;
@@ -133,22 +135,26 @@ impl Threats {
                     Action::default()
                 }
             };
-            let (hits, walls) = self.peril(burst, senses);
-            if hits + walls < best.0 {
-                best = (hits + walls, craft.push(direction));
+            let hits = self.peril(burst, best.0, senses);
+            if hits < best.0 {
+                let walls =
+                    forecast(burst, senses).map(|craft| senses.terrain.room(craft.position));
+                let harm = hits + (WALL_BERTH - walls.fold(WALL_BERTH, f32::min));
+                if harm < best.0 {
+                    best = (harm, craft.push(direction));
+                }
             }
         }
         best.1
     }
 
-    /// How badly a plan runs into threats, and into walls.
-    fn peril(&self, plan: impl Fn(usize, &Craft) -> Action, senses: &Senses) -> (f32, f32) {
-        let (mut craft, start) = (senses.craft, senses.craft.position);
+    /// How badly a plan runs into threats. It stops counting at `enough`.
+    fn peril(&self, plan: impl Fn(usize, &Craft) -> Action, enough: f32, senses: &Senses) -> f32 {
+        let start = senses.craft.position;
         let gravity = senses.chart.gravity(start);
-        let (mut hits, mut walls) = (0.0, 0.0_f32);
-        for tick in 0..FORESIGHT {
-            let (flown, ticks) = (craft.position - start, tick as f32);
-            craft = craft.after(plan(tick, &craft), senses.chart);
+        let (mut hits, mut flown) = (0.0, Vec2::ZERO);
+        for (tick, craft) in forecast(plan, senses).enumerate() {
+            let ticks = tick as f32;
             for threat in &self.0 {
                 let falls = threat.menace == Menace::Projectile && senses.rules.shots_gravity;
                 let fall = if falls {
@@ -161,9 +167,12 @@ impl Threats {
                     threat.reach + MARGIN - nearest_pass(gap, threat.velocity - craft.velocity);
                 hits += depth.clamp(0.0, 2.0 * MARGIN).powi(2) / (4.0 + ticks);
             }
-            walls = walls.max(22.0 - senses.terrain.room(craft.position));
+            if hits >= enough {
+                break;
+            }
+            flown = craft.position - start;
         }
-        (hits, walls)
+        hits
     }
 
     /// Whether something that a shield would stop hits within two ticks, or misses by under `margin`.
@@ -175,6 +184,18 @@ impl Threats {
                     < threat.reach + margin
         })
     }
+}
+
+/// The ship after each of the ticks that are looked ahead.
+fn forecast(
+    plan: impl Fn(usize, &Craft) -> Action,
+    senses: &Senses,
+) -> impl Iterator<Item = Craft> {
+    let mut craft = senses.craft;
+    (0..FORESIGHT).map(move |tick| {
+        craft = craft.after(plan(tick, &craft), senses.chart);
+        craft
+    })
 }
 
 /// With the pixels that it reaches beyond its position.

@@ -84,7 +84,7 @@ impl Towing {
         if way.length() < THROWING_RANGE && senses.terrain.is_in_sight(ball.position, way) {
             if lands_in(treasure, ball, senses) {
                 cockpit.hands.tap(Key::DropBall);
-                return Some(senses.craft.make_good(Vec2::ZERO, senses.chart));
+                return Some(senses.craft.brake(senses.chart));
             }
             if let Some(action) = self.wind_up(ball.position + way, cockpit, senses) {
                 return Some(action);
