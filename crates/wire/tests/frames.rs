@@ -384,6 +384,20 @@ fn map_state_is_repeated_until_its_latest_change_is_confirmed() {
     assert!(writer.confirm(Fixture::Station, 1, 5).is_err());
 }
 
+#[test]
+fn an_original_client_hears_of_a_filling_station_by_the_pixel_and_once_it_is_full() {
+    let dialect = plain(VERSIONS[VERSIONS.len() - 1]);
+    let (mut view, mut writer) = (bare_view(), FrameWriter::new(dialect, &map()));
+    let mut told = Vec::new();
+    for (tick, fuel) in (1..).zip((470..=Station::FULL).chain([499])) {
+        (view.tick, view.stations) = (tick, vec![Station { index: 0, fuel }]);
+        let frame = read(&write(&mut writer, &view, None), dialect);
+        told.extend(frame.stations.iter().map(|station| station.fuel));
+        writer.confirm(Fixture::Station, 0, tick).unwrap();
+    }
+    assert_eq!(told, [470, 484, 498, 500, 499]);
+}
+
 fn any_dialect() -> impl Strategy<Value = Dialect> {
     prop_oneof![
         Just(ours()),

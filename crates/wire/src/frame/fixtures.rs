@@ -10,15 +10,19 @@
 
 use bytes::{Buf, BufMut};
 use xpilot_formats::Map;
+use xpilot_formats::map::BLOCK;
 use xpilot_pilot::View;
 use xpilot_pilot::view::{Cannon, Station, Target};
 
 use super::write::Page;
 use crate::codec::{Malformed, Result};
-use crate::{Fixture, code};
+use crate::{Extensions, Fixture, code};
 
 /// As many as an original client answers in one frame.
 const MAX_PER_FRAME: usize = 70;
+/// A station fills a little in every tick, and a client answers each piece of news with a datagram.
+/// So for an original client, which only draws a gauge, a rise waits until it makes a pixel.
+const VISIBLE_RISE: u16 = Station::FULL / BLOCK as u16;
 
 /// What one client has been told.
 #[derive(Debug)]
@@ -69,6 +73,7 @@ impl Ledger {
     }
 
     pub(super) fn write(&mut self, page: &mut Page<'_>, view: &View) {
+        let is_exact = page.dialect.uses(Extensions::MOTION);
         let mut news = News {
             page,
             frame: view.tick,
@@ -83,12 +88,16 @@ impl Ledger {
             );
         }
         for station in &view.stations {
-            news.tell(
-                code::FUEL,
-                &mut self.stations,
-                station.index,
-                [station.fuel],
-            );
+            let told = self.stations.get(usize::from(station.index));
+            let told = told.map_or(station.fuel, |entry| entry.state[0]);
+            let is_slight = (told..Station::FULL.min(told.saturating_add(VISIBLE_RISE)))
+                .contains(&station.fuel);
+            let fuel = if is_slight && !is_exact {
+                told
+            } else {
+                station.fuel
+            };
+            news.tell(code::FUEL, &mut self.stations, station.index, [fuel]);
         }
         for target in &view.targets {
             let state = [(!target.standing).into(), target.strength];

@@ -59,11 +59,15 @@ const METERS: [(Meter, u8, Version); 6] = [
 
 /// Those of `items` whose counts are inside SELF.
 fn inline(items: &[Item], dialect: Dialect) -> impl Iterator<Item = Item> {
-    let inside = !dialect.has(since::SELF_ITEMS);
-    items
+    let inside = if dialect.has(since::SELF_ITEMS) {
+        &[]
+    } else {
+        items
+    };
+    inside
         .iter()
         .copied()
-        .filter(move |&item| inside && dialect.knows(item))
+        .filter(move |&item| dialect.knows(item))
 }
 
 fn late_items() -> &'static [Item] {
@@ -74,8 +78,8 @@ pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8) {
     let hud = &view.hud;
     write_self(page, view, spark_colours);
     page.motion(view.centre, view.velocity);
-    let mask: u32 = hud.items.held().map(|(item, _)| 1 << item as u8).sum();
-    if mask != 0 && page.dialect.has(since::SELF_ITEMS) {
+    if hud.items.total() > 0 && page.dialect.has(since::SELF_ITEMS) {
+        let mask: u32 = hud.items.held().map(|(item, _)| 1 << item as u8).sum();
         page.out.put_u8(code::SELF_ITEMS);
         page.out.put_u32(mask);
         page.out.extend(hud.items.held().map(|(_, count)| count));
@@ -103,7 +107,7 @@ fn write_self(page: &mut Page<'_>, view: &View, spark_colours: u8) {
         turn_speed,
         turn_resistance,
     } = hud.handling;
-    out.extend([power, turn_speed, turn_resistance * 255.0].map(|value| value.round() as u8));
+    out.extend([power, turn_speed, turn_resistance * 255.0].map(|value| (value + 0.5) as u8));
     let (bearing, distance) = match hud.lock.and_then(|lock| lock.bearing) {
         // A distance of 0 would say that the ship is hidden.
         Some((bearing, distance)) => (bearing, distance.max(1)),

@@ -15,10 +15,15 @@ use crate::codec::Result;
 const POSITION_STEPS: f32 = 16.0;
 const VELOCITY_STEPS: f32 = 64.0;
 
+/// Cutting off the fraction of this gives the nearest whole number, and far sooner than `round` does.
+fn for_rounding(pair: Vec2) -> Vec2 {
+    pair + Vec2::splat(0.5).copysign(pair)
+}
+
 /// The nearest pixel, and the sixteenths from there, -8 to 7.
 fn split(position: Vec2) -> (IVec2, IVec2) {
     let position = position.clamp(Vec2::splat(-32_000.0), Vec2::splat(32_000.0));
-    let fine = (position * POSITION_STEPS).round().as_ivec2();
+    let fine = for_rounding(position * POSITION_STEPS).as_ivec2();
     let whole = (fine + 8) >> 4;
     (whole, fine - whole * 16)
 }
@@ -39,8 +44,11 @@ pub(super) fn on_map(position: Vec2, grid: &Grid) -> Vec2 {
 }
 
 pub(super) fn put_pair(out: &mut Vec<u8>, pair: Vec2) {
-    out.put_i16(pair.x as i16);
-    out.put_i16(pair.y as i16);
+    out.extend_from_slice(
+        [pair.x, pair.y]
+            .map(|it| (it as i16).to_be_bytes())
+            .as_flattened(),
+    );
 }
 
 pub(super) fn get_pair(input: &mut &[u8]) -> Result<Vec2> {
@@ -59,7 +67,7 @@ pub(super) fn write(out: &mut Vec<u8>, position: Vec2, velocity: Vec2) {
     let (_, fraction) = split(position);
     if fraction != IVec2::ZERO || velocity != Vec2::ZERO {
         out.put_slice(&[code::MOTION, (fraction.x << 4 | fraction.y & 15) as u8]);
-        put_pair(out, (velocity * VELOCITY_STEPS).round());
+        put_pair(out, for_rounding(velocity * VELOCITY_STEPS));
     }
 }
 

@@ -20,7 +20,7 @@ use super::read::Scan;
 use super::write::Page;
 use super::{hud, motion};
 use crate::codec::{Get, Malformed, Result};
-use crate::{Extensions, code};
+use crate::{Extensions, MAX_DATAGRAM, code};
 
 const WHITE: u8 = 1;
 pub(super) const BLUE: u8 = 2;
@@ -54,6 +54,7 @@ impl Window {
     }
 
     /// A position's offset from the corner in `steps` to the pixel, if it is inside.
+    #[inline]
     fn offset(&self, position: Vec2, steps: i32, grid: &Grid) -> Option<IVec2> {
         let offset = grid.offset(self.centre, position) + (self.size / 2).as_vec2();
         let offset = offset * steps as f32 + 0.5;
@@ -69,8 +70,9 @@ impl Window {
         (self.size + (TILE - 1)) / TILE
     }
 
+    #[inline]
     fn bucket(&self, colour: u8, offset: IVec2) -> u8 {
-        let (tiles, tile) = (self.tiles(), offset / TILE);
+        let (tiles, tile) = (self.tiles(), offset >> TILE.ilog2());
         ((i32::from(colour) * tiles.y + tile.y) * tiles.x + tile.x) as u8
     }
 
@@ -84,7 +86,7 @@ impl Window {
         )
     }
 
-    /// How many ticks of a spark's life one colour lasts, where colours show heat.
+    /// How many ticks of a spark's life one colour lasts, where colours show heat: a power of two.
     fn ticks_per_colour(&self) -> Option<u8> {
         match self.spark_colours {
             0..=2 => None,
@@ -93,11 +95,12 @@ impl Window {
         }
     }
 
+    #[inline]
     fn spark_colour(&self, spark: &Spark) -> u8 {
         match self.ticks_per_colour() {
             Some(ticks) => {
                 let life = spark.life.saturating_mul(1 + u8::from(spark.blue));
-                (life / ticks).min(self.spark_colours - 1)
+                (life >> ticks.trailing_zeros()).min(self.spark_colours - 1)
             }
             None if spark.blue => BLUE,
             None => RED,
@@ -111,90 +114,84 @@ fn life_of(heat: u8, ticks_per_colour: u8) -> u8 {
         .saturating_add(ticks_per_colour / 2)
 }
 
-/// Sorts particles into buckets, in memory that is kept from frame to frame.
-#[derive(Debug, Default)]
-pub(super) struct Particles {
-    /// Bucket, x and y.
-    points: Vec<[u8; 3]>,
+/// Shots take the room that they need before sparks get any.
+pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8) {
+    let size = hud::sent_size(view.size, page.dialect);
+    let window = Window::new(motion::pixel(view.centre), size, spark_colours);
+    let grid = page.grid;
+    if page.dialect.uses(Extensions::MOTION) {
+        let shots = view
+            .shots
+            .iter()
+            .map(|shot| (shot.position, shot.velocity, shot.kind as u8));
+        write_moving(page, code::MOVING_SHOTS, window, shots);
+        let sparks = view.sparks.iter().map(|spark| {
+            let kind = (BLUE_SPARK * u8::from(spark.blue)) | (spark.life / 4).min(7);
+            (spark.position, spark.velocity, kind)
+        });
+        write_moving(page, code::MOVING_SPARKS, window, sparks);
+        return;
+    }
+    let shots = view.shots.iter().filter_map(|shot| {
+        let (special, colour) = match shot.kind {
+            ShotKind::Harmless => (SPECIAL_SHOT, BLUE),
+            ShotKind::Nuclear if view.tick & 2 != 0 => (SPECIAL_SHOT, RED),
+            _ => (0, WHITE),
+        };
+        let offset = window.offset(shot.position, 1, grid)?;
+        Some([
+            special | window.bucket(colour, offset),
+            offset.x as u8,
+            offset.y as u8,
+        ])
+    });
+    if !view.shots.is_empty() {
+        write_buckets(page, &[code::FASTSHOT], shots);
+    }
+    let sparks = view.sparks.iter().filter_map(|spark| {
+        let offset = window.offset(spark.position, 1, grid)?;
+        let bucket = window.bucket(window.spark_colour(spark), offset);
+        Some([code::DEBRIS | bucket, offset.x as u8, offset.y as u8])
+    });
+    if !view.sparks.is_empty() {
+        write_buckets(page, &[], sparks);
+    }
 }
 
-impl Particles {
-    /// Shots take the room that they need before sparks get any.
-    pub(super) fn write(&mut self, page: &mut Page<'_>, view: &View, spark_colours: u8) {
-        let size = hud::sent_size(view.size, page.dialect);
-        let window = Window::new(motion::pixel(view.centre), size, spark_colours);
-        let grid = page.grid;
-        if page.dialect.uses(Extensions::MOTION) {
-            let shots = view
-                .shots
-                .iter()
-                .map(|shot| (shot.position, shot.velocity, shot.kind as u8));
-            write_moving(page, code::MOVING_SHOTS, window, shots);
-            let sparks = view.sparks.iter().map(|spark| {
-                let kind = (BLUE_SPARK * u8::from(spark.blue)) | (spark.life / 4).min(7);
-                (spark.position, spark.velocity, kind)
-            });
-            write_moving(page, code::MOVING_SPARKS, window, sparks);
-            return;
+/// Writes `prefix, bucket, n, points` for each bucket, by a counting sort. `points` are bucket, x and y.
+fn write_buckets(page: &mut Page<'_>, prefix: &[u8], points: impl Iterator<Item = [u8; 3]>) {
+    // `used` has a bit for each bucket that is not empty.
+    let (mut counts, mut used, mut room) = ([0_u8; 256], [0_u64; 4], page.room());
+    let (mut kept, mut length) = ([[0; 3]; MAX_DATAGRAM / 2], 0);
+    for (point @ [bucket, ..], _) in points.zip(0..kept.len()) {
+        let count = &mut counts[usize::from(bucket)];
+        let size = if *count == 0 { prefix.len() + 4 } else { 2 };
+        if size > room {
+            break;
         }
-        let shots = view.shots.iter().filter_map(|shot| {
-            let (special, colour) = match shot.kind {
-                ShotKind::Harmless => (SPECIAL_SHOT, BLUE),
-                ShotKind::Nuclear if view.tick & 2 != 0 => (SPECIAL_SHOT, RED),
-                _ => (0, WHITE),
-            };
-            let offset = window.offset(shot.position, 1, grid)?;
-            Some([
-                special | window.bucket(colour, offset),
-                offset.x as u8,
-                offset.y as u8,
-            ])
-        });
-        self.write_buckets(page, &[code::FASTSHOT], shots);
-        let sparks = view.sparks.iter().filter_map(|spark| {
-            let offset = window.offset(spark.position, 1, grid)?;
-            let bucket = window.bucket(window.spark_colour(spark), offset);
-            Some([code::DEBRIS | bucket, offset.x as u8, offset.y as u8])
-        });
-        self.write_buckets(page, &[], sparks);
+        // A second packet for a bucket would replace the first.
+        if *count < u8::MAX {
+            (*count, room) = (*count + 1, room - size);
+            used[usize::from(bucket / 64)] |= 1 << (bucket % 64);
+            (kept[length], length) = (point, length + 1);
+        }
     }
-
-    /// Writes `prefix, bucket, n, points` for each bucket, by a counting sort.
-    fn write_buckets(
-        &mut self,
-        page: &mut Page<'_>,
-        prefix: &[u8],
-        points: impl Iterator<Item = [u8; 3]>,
-    ) {
-        let (mut counts, mut room) = ([0_u8; 256], page.room());
-        self.points.clear();
-        for point in points {
-            let count = &mut counts[usize::from(point[0])];
-            let size = if *count == 0 { prefix.len() + 4 } else { 2 };
-            if size > room {
-                break;
-            }
-            // A second packet for a bucket would replace the first.
-            if *count < u8::MAX {
-                (*count, room) = (*count + 1, room - size);
-                self.points.push(point);
-            }
+    let (start, mut cursors) = (page.out.len(), [0_u16; 256]);
+    for (first, mut used) in [0, 64, 128, 192].into_iter().zip(used) {
+        while used != 0 {
+            let bucket = first + used.trailing_zeros() as usize;
+            used &= used - 1;
+            page.out
+                .extend(prefix.iter().chain(&[bucket as u8, counts[bucket]]));
+            cursors[bucket] = (page.out.len() - start) as u16;
+            page.out.put_bytes(0, 2 * usize::from(counts[bucket]));
         }
-        if self.points.is_empty() {
-            return;
-        }
-        let mut cursors = [0; 256];
-        for (bucket, count) in (0..=u8::MAX).zip(counts).filter(|&(_, count)| count > 0) {
-            page.out.put_slice(prefix);
-            page.out.put_slice(&[bucket, count]);
-            cursors[usize::from(bucket)] = page.out.len();
-            page.out.put_bytes(0, 2 * usize::from(count));
-        }
-        for &[bucket, x, y] in &self.points {
-            let cursor = &mut cursors[usize::from(bucket)];
-            page.out[*cursor..*cursor + 2].copy_from_slice(&[x, y]);
-            *cursor += 2;
-        }
+    }
+    let packets = &mut page.out[start..];
+    for &[bucket, x, y] in &kept[..length] {
+        let cursor = &mut cursors[usize::from(bucket)];
+        packets[usize::from(*cursor)..][..2].copy_from_slice(&[x, y]);
+        *cursor += 2;
     }
 }
 

@@ -53,11 +53,13 @@ pub(super) fn write(page: &mut Page<'_>, blips: &[Blip]) {
 fn write_batch(page: &mut Page<'_>, blips: &[Blip]) {
     let (square, last_row) = (square(page.grid), rows(page.grid) as u16 - 1);
     page.out.put_slice(&[code::FASTRADAR, blips.len() as u8]);
-    for blip in blips {
+    let start = page.out.len();
+    page.out.put_bytes(0, 3 * blips.len());
+    for (bytes, blip) in page.out[start..].as_chunks_mut().0.iter_mut().zip(blips) {
         let place = blip.position / square;
         let [high, low] = (place.y as u16).min(last_row).to_be_bytes();
         let bits = high << 6 | (FAST_FRIEND * u8::from(blip.friend)) | blip.size.min(MAX_SIZE);
-        page.out.put_slice(&[place.x as u8, low, bits]);
+        *bytes = [place.x as u8, low, bits];
     }
 }
 

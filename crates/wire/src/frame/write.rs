@@ -7,7 +7,7 @@ use xpilot_formats::map::Grid;
 use xpilot_pilot::{Meter, View};
 
 use super::fixtures::Ledger;
-use super::particles::{MAX_SPARK_COLOURS, Particles};
+use super::particles::{self, MAX_SPARK_COLOURS};
 use super::{bodies, hud, motion, radar};
 use crate::codec::{Put, Result, SHORT};
 use crate::{Dialect, Extensions, Fixture, MAX_DATAGRAM, Segment, code};
@@ -22,7 +22,6 @@ pub struct FrameWriter {
     dialect: Dialect,
     spark_colours: u8,
     ledger: Ledger,
-    particles: Particles,
     round_delay_echoes: u8,
 }
 
@@ -32,7 +31,6 @@ impl FrameWriter {
             dialect,
             spark_colours: 0,
             ledger: Ledger::new(map),
-            particles: Particles::default(),
             round_delay_echoes: 0,
         }
     }
@@ -97,7 +95,7 @@ impl FrameWriter {
         self.ledger.write(page, view);
         bodies::write(page, view);
         radar::write(page, &view.radar);
-        self.particles.write(page, view, self.spark_colours);
+        particles::write(page, view, self.spark_colours);
     }
 }
 
