@@ -142,6 +142,10 @@ impl Peer {
         self.stage != Stage::Verified
     }
 
+    pub(crate) fn is_playing(&self) -> bool {
+        matches!(self.stage, Stage::Playing(_))
+    }
+
     pub(crate) fn pilot(&self) -> Option<PilotId> {
         match self.stage {
             Stage::Boarding(id) | Stage::Welcomed(id) | Stage::Playing(id) => Some(id),
@@ -201,7 +205,7 @@ impl Peer {
         packet: ClientPacket,
         setup: &Setup,
     ) -> Result<Option<Wish>, Malformed> {
-        if let Stage::Playing(_) = self.stage {
+        if self.is_playing() {
             self.last_progress = now;
         }
         let awaiting_play = self.stage == Stage::AwaitingPlay;
@@ -225,9 +229,7 @@ impl Peer {
                 fixture,
                 frame,
                 index,
-            } if matches!(self.stage, Stage::Playing(_)) => {
-                self.frames.confirm(fixture, index, frame)?
-            }
+            } if self.is_playing() => self.frames.confirm(fixture, index, frame)?,
             ClientPacket::Display {
                 viewport,
                 spark_colours,
@@ -321,7 +323,7 @@ impl Peer {
         tick: u32,
         outbox: &mut Outbox,
     ) {
-        if !matches!(self.stage, Stage::Playing(_)) {
+        if !self.is_playing() {
             let challenge = (!self.has_answered()).then_some(self.first_stamp);
             while let Some(mut segment) = self.stream.poll_segment(self.stamp(tick)) {
                 segment.stamp = challenge.unwrap_or(segment.stamp);

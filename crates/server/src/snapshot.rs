@@ -53,14 +53,8 @@ pub struct TickTimes {
     pub last: Duration,
     pub longest: Duration,
     pub total: Duration,
-}
-
-impl TickTimes {
-    pub(crate) fn add(&mut self, tick: Duration) {
-        *self = Self {
-            last: tick,
-            longest: self.longest.max(tick),
-            total: self.total + tick,
-        };
-    }
+    /// Of the last thousand.
+    pub median: Duration,
+    /// Of the same.
+    pub percentile_99: Duration,
 }

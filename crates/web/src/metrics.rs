@@ -51,6 +51,8 @@ fn metrics(shared: &Shared) -> Vec<Metric> {
             ("ticks_total", counts.ticks as f64, "Ticks."),
             ("tick_seconds_total", times.total.as_secs_f64(), "Time spent on ticks."),
             ("longest_tick_seconds", times.longest.as_secs_f64(), "The longest tick since the start."),
+            ("median_tick_seconds", times.median.as_secs_f64(), "The median of the last thousand ticks."),
+            ("p99_tick_seconds", times.percentile_99.as_secs_f64(), "Their 99th percentile."),
             ("joins_total", counts.joins as f64, "Logins that got a seat."),
             ("refusals_total", counts.refusals as f64, "Logins that were refused."),
             ("received_datagrams_total", counts.datagrams_in as f64, "Datagrams received."),

@@ -166,11 +166,12 @@ impl Core {
         if self.next_tick.is_none() || self.denied.contains(origin.ip) {
             return self.counts.ignored += 1;
         }
-        if self.peers.contains_key(&from)
-            && !is_request(datagram)
-            && !self.is_successor(origin, datagram)
-        {
+        let is_playing = self.peers.get(&from).map(Peer::is_playing);
+        if is_playing.is_some() && !is_request(datagram) && !self.is_successor(origin, datagram) {
             self.hear_peer(now, from, datagram);
+            if is_playing == Some(true) {
+                return;
+            }
         } else {
             self.hear_stranger(now, from, origin, datagram);
         }
@@ -184,9 +185,14 @@ impl Core {
         let Some(due) = self.next_tick.filter(|&due| due <= now) else {
             return;
         };
-        let period = Duration::from_secs(1) / self.setup.fps.into();
+        let period = self.period();
         self.next_tick = Some(if now - due < period { due } else { now } + period);
         self.tick(now);
+    }
+
+    /// From one tick to the next.
+    pub(crate) fn period(&self) -> Duration {
+        Duration::from_secs(1) / self.setup.fps.into()
     }
 
     /// `None` once the server has stopped.
@@ -232,6 +238,13 @@ impl Core {
         }
     }
 
+    /// Whether there are pilots, and nobody is on the way in.
+    pub(crate) fn is_all_in_play(&self) -> bool {
+        !self.peers.is_empty()
+            && self.tickets.is_empty()
+            && self.peers.values().all(Peer::is_playing)
+    }
+
     /// Original clients are told to play on this port.
     pub(crate) fn listen_at(&mut self, address: SocketAddr) {
         self.port = address.port();
@@ -266,7 +279,9 @@ impl Core {
     }
 
     fn hear_peer(&mut self, now: Instant, from: SocketAddr, mut datagram: &[u8]) {
-        while let Some(peer) = self.peers.get_mut(&from).filter(|_| !datagram.is_empty()) {
+        while !datagram.is_empty()
+            && let Some(peer) = self.peers.get_mut(&from)
+        {
             let packet = ClientPacket::read(&mut datagram, peer.guest.dialect);
             match packet.and_then(|packet| peer.receive(now, self.ticks, packet, &self.setup)) {
                 Ok(None) => {}

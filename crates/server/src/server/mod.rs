@@ -3,8 +3,9 @@
 mod archivist;
 mod handle;
 mod sockets;
+mod stopwatch;
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -18,10 +19,17 @@ use self::archivist::Archivist;
 pub use self::handle::{Handle, StandIn};
 use self::handle::{Request, lock};
 use self::sockets::Sockets;
+use self::stopwatch::Stopwatch;
 use crate::notes::Scribe;
-use crate::{Config, Core, Delivery, Snapshot, StartError, TickTimes};
+use crate::{Config, Core, Delivery, Snapshot, StartError};
 
 const SNAPSHOT_PACE: Duration = Duration::from_millis(250);
+/// The most datagrams between two looks at the clock, so that a flood cannot hold up a tick.
+const BATCH: usize = 512;
+/// The longest that a stranger's question waits while a game is on.
+const LONGEST_NAP: Duration = Duration::from_millis(20);
+/// Datagrams that may gather during a nap. A socket has room for a few times more.
+const PER_NAP: u32 = 64;
 
 /// A server that has its port, and is ready to [`run`](Self::run) or [`spawn`](Self::spawn).
 pub struct Server {
@@ -36,7 +44,7 @@ pub struct Server {
     requests: (Sender<Request>, Receiver<Request>),
     snapshot: Arc<Mutex<Arc<Snapshot>>>,
     next_snapshot: Instant,
-    tick_times: TickTimes,
+    stopwatch: Stopwatch,
 }
 
 impl Server {
@@ -65,7 +73,7 @@ impl Server {
             stop: Arc::default(),
             requests: mpsc::channel(),
             next_snapshot: now,
-            tick_times: TickTimes::default(),
+            stopwatch: Stopwatch::default(),
         })
     }
 
@@ -92,20 +100,15 @@ impl Server {
         Handle::new(self)
     }
 
-    /// The clock is read after every datagram, so that a flood cannot hold up a tick.
     fn serve(&mut self) -> io::Result<()> {
         let mut buffer = [0; MAX_DATAGRAM];
+        let (mut arrivals, mut last_arrivals) = (0_u32, 0);
         while let Some(deadline) = self.core.poll_timeout() {
             if self.stop.load(Ordering::Acquire) {
                 break;
             }
-            let patience = deadline.saturating_duration_since(Instant::now());
-            let arrival = self.sockets.receive(&mut buffer, patience)?;
-            // Here, so that a gateway's word is in force for any datagram that it sent afterwards.
-            self.take_requests()?;
-            if let Some((length, from)) = arrival {
-                (self.core).handle_datagram(Instant::now(), from, &buffer[..length]);
-            }
+            let count = self.take_datagrams(&mut buffer)?;
+            arrivals += count as u32;
             self.file_notes();
             self.run_errands();
             let now = Instant::now();
@@ -114,8 +117,46 @@ impl Server {
             if now >= deadline {
                 self.file_takes();
                 self.note_tick(now);
+                last_arrivals = std::mem::take(&mut arrivals);
+            }
+            if count < BATCH {
+                self.wait(last_arrivals.max(arrivals))?;
             }
         }
+        Ok(())
+    }
+
+    /// Gives how many there were. Fewer than a [`BATCH`] means that none is left.
+    fn take_datagrams(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        for count in 0..BATCH {
+            let arrival = self.sockets.receive(buffer);
+            // Here, so that a gateway's word is in force for any datagram that it sent afterwards.
+            self.take_requests()?;
+            match arrival {
+                Ok((length, from)) => {
+                    (self.core).handle_datagram(Instant::now(), from, &buffer[..length]);
+                    self.flush();
+                }
+                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(count),
+                // Some systems report one peer's trouble here, such as a closed port.
+                Err(error) => tracing::debug!(%error, "could not receive"),
+            }
+        }
+        Ok(BATCH)
+    }
+
+    /// Keys do nothing until the next tick, and waking for each would cost more than the tick does.
+    /// So unless someone is logging in, it sleeps through them.
+    fn wait(&mut self, arrivals_per_tick: u32) -> io::Result<()> {
+        let Some(deadline) = self.core.poll_timeout() else {
+            return Ok(());
+        };
+        let patience = deadline.saturating_duration_since(Instant::now());
+        if !self.core.is_all_in_play() {
+            return self.sockets.wait(patience);
+        }
+        let share = self.core.period() / (1 + arrivals_per_tick / PER_NAP);
+        thread::sleep(patience.min(share).min(LONGEST_NAP));
         Ok(())
     }
 
@@ -136,11 +177,11 @@ impl Server {
     }
 
     fn note_tick(&mut self, began: Instant) {
-        self.tick_times.add(began.elapsed());
+        self.stopwatch.add(began.elapsed());
         if began >= self.next_snapshot {
             self.next_snapshot = began + SNAPSHOT_PACE;
             let mut snapshot = self.core.snapshot();
-            snapshot.tick_times = self.tick_times;
+            snapshot.tick_times = self.stopwatch.times();
             *lock(&self.snapshot) = Arc::new(snapshot);
         }
     }

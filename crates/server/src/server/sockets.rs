@@ -7,11 +7,14 @@ use std::time::Duration;
 
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token, Waker};
+use socket2::SockRef;
 
 use crate::StartError;
 
 /// How many programs on this machine are remembered to have called the second socket.
 const MAX_LOCAL_FRIENDS: usize = 256;
+/// Every client answers a piece of news at the same moment.
+const RECEIVE_BUFFER: usize = 1 << 20;
 
 pub(super) fn bind(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), StartError> {
     let bound = UdpSocket::bind(address).and_then(|socket| Ok((socket.local_addr()?, socket)));
@@ -47,6 +50,8 @@ impl Sockets {
     }
 
     pub(super) fn add(&mut self, mut socket: UdpSocket) -> io::Result<()> {
+        // The system gives what it allows, and the usual size does for all but a crowd.
+        let _ = SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER);
         (self.poll.registry()).register(&mut socket, Token(0), Interest::READABLE)?;
         self.all.push(socket);
         Ok(())
@@ -56,31 +61,23 @@ impl Sockets {
         Waker::new(self.poll.registry(), Token(1))
     }
 
-    /// One datagram's length and source. If none is there, it waits for one or for the waker, and
-    /// gives `None`.
-    pub(super) fn receive(
-        &mut self,
-        buffer: &mut [u8],
-        patience: Duration,
-    ) -> io::Result<Option<(usize, SocketAddr)>> {
+    /// One datagram's length and source, or the error `WouldBlock` if none is there.
+    pub(super) fn receive(&mut self, buffer: &mut [u8]) -> io::Result<(usize, SocketAddr)> {
         for _ in 0..self.all.len() {
             self.turn = (self.turn + 1) % self.all.len();
             match self.all[self.turn].recv_from(buffer) {
-                Ok((length, from)) => {
-                    self.note_source(from);
-                    return Ok(Some((length, from)));
-                }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                Err(error) => {
-                    // Some systems report one peer's trouble here, such as a closed port.
-                    tracing::debug!(%error, "could not receive");
-                    return Ok(None);
-                }
+                outcome => return outcome.inspect(|&(_, from)| self.note_source(from)),
             }
         }
+        Err(ErrorKind::WouldBlock.into())
+    }
+
+    /// Until a new datagram comes, or the waker is used.
+    pub(super) fn wait(&mut self, patience: Duration) -> io::Result<()> {
         match self.poll.poll(&mut self.events, Some(patience)) {
             Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
-            _ => Ok(None),
+            _ => Ok(()),
         }
     }
 
