@@ -176,3 +176,16 @@ fn the_manual_shows_the_example_as_it_is() {
     let manual = include_str!("../docs/library.md").replace('\r', "");
     assert!(example.lines().count() < 40 && manual.contains(&example));
 }
+
+#[test]
+fn a_server_whose_page_cannot_start_leaves_no_recording_in_the_way() {
+    let folder = tempfile::tempdir().unwrap();
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    let mut server = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+    server.args("-serverHost 127.0.0.1 -port 0 -recordFile game.xpr -webPort".split(' '));
+    let output = server.arg(&port).current_dir(&folder).output().unwrap();
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains(&port));
+    assert!(!folder.path().join("game.xpr").exists());
+}

@@ -54,7 +54,15 @@ fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
         signal_hook::flag::register(signal, server.stop_flag()).map_err(failure)?;
     }
     let server = Arc::new(server.spawn().map_err(failure)?);
-    let gateway = web::beside(&server, &settings)?;
+    let gateway = match web::beside(&server, &settings) {
+        Ok(gateway) => gateway,
+        Err(error) => {
+            // The recording is our own and holds no game, but would be in the way of the next try.
+            drop(server);
+            let _ = std::fs::remove_file(&settings.record_file);
+            return Err(error);
+        }
+    };
     report::println(host::invitation(server.local_addr()))?;
     if let Some(gateway) = &gateway {
         report::println(web::invitation(gateway))?;
