@@ -1,0 +1,159 @@
+//! What a server costs with many ships, as network clients and as robots, at one density.
+//!
+//! `-- 200`, say, runs only the games of that size. `XPILOT_BENCH_PORT` fixes the port, so that other
+//! clients can join.
+
+mod caves;
+
+use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use xpilot_client::{Client, Login, State};
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Source, map};
+use xpilot_pilot::{Key, Keys};
+use xpilot_server::{Config, Handle, Server};
+
+const FPS: u32 = 50;
+const WARM_UP: Duration = Duration::from_secs(5);
+/// As many ticks as the server's percentiles cover.
+const MEASURED: Duration = Duration::from_secs(1000 / FPS as u64);
+/// Blocks between bases.
+const SPACING: i32 = 30;
+/// The first byte of a frame.
+const START: u8 = 6;
+/// The percentage of the time for which each key is down.
+const KEYS: [(Key, u32); 5] = [
+    (Key::Shield, 20),
+    (Key::FireShot, 50),
+    (Key::TurnLeft, 30),
+    (Key::TurnRight, 30),
+    (Key::Thrust, 40),
+];
+
+fn main() -> Result<()> {
+    // `cargo test --all-targets` runs this too, but without the flag.
+    if !env::args().any(|word| word == "--bench") {
+        return Ok(());
+    }
+    let only = env::args().find_map(|word| word.parse::<u32>().ok());
+    for (clients, robots) in [(25, 0), (200, 0), (250, 0), (0, 25), (0, 250)] {
+        if only.is_none_or(|ships| ships == clients + robots) {
+            measure(clients, robots)?;
+        }
+    }
+    Ok(())
+}
+
+fn measure(clients: u32, robots: u32) -> Result<()> {
+    let ships = clients + robots;
+    let server = serve(((ships - 1).isqrt() + 1) as i32 * SPACING, robots)?;
+    let mut pilots = Vec::new();
+    for number in 0..clients {
+        pilots.push(Pilot::new(number, server.local_addr())?);
+        while pilots[number as usize].frames == 0 {
+            fly(&mut pilots, Duration::ZERO)?;
+        }
+    }
+    fly(&mut pilots, WARM_UP)?;
+
+    pilots.iter_mut().for_each(|pilot| pilot.frames = 0);
+    let (cpu, start) = (caves::cpu_seconds("server"), Instant::now());
+    fly(&mut pilots, MEASURED)?;
+    let ticks = start.elapsed().as_secs_f64() * f64::from(FPS);
+    let cost = 1e6 * (caves::cpu_seconds("server") - cpu) / ticks;
+    let game = server.snapshot();
+    ensure!(game.players.len() >= ships as usize, "some have no seat");
+    println!(
+        "{clients} clients and {robots} robots, {} ships in all: {cost:.0} µs of CPU a tick, {:.1} for each ship",
+        game.players.len(),
+        cost / f64::from(ships)
+    );
+    let times = game.tick_times;
+    let (median, slow) = (times.median, times.percentile_99);
+    println!("  a tick takes {median:.2?}, and {slow:.2?} at the 99th percentile");
+    if let Some(fewest) = pilots.iter().map(|pilot| pilot.frames).min() {
+        let share = 100.0 * f64::from(fewest) / ticks;
+        println!("  the client that got fewest frames got {share:.1}%");
+    }
+    Ok(())
+}
+
+fn serve(side: i32, robots: u32) -> Result<Handle> {
+    let mut layers = Layers::stock();
+    for (name, value) in [
+        ("FPS", FPS),
+        ("minRobots", robots),
+        ("maxRobots", robots),
+        ("robotsLeave", 0),
+        ("idleRun", 1),
+        ("maxClientsPerIP", 0),
+    ] {
+        layers.set(name, &value.to_string())?;
+    }
+    let loaded = map::load(&Source::new("caves", caves::map(side, SPACING)), &layers);
+    let map = Arc::new(loaded.map.context("the map has no grid")?);
+    let port = env::var("XPILOT_BENCH_PORT").map_or(Ok(0), |port| port.parse())?;
+    let config = Config::new(map, loaded.rules, loaded.host, 1);
+    Ok(Server::bind((Ipv4Addr::LOCALHOST, port).into(), config)?.spawn()?)
+}
+
+/// Tends each at least once.
+fn fly(pilots: &mut [Pilot], time: Duration) -> Result<()> {
+    let end = Instant::now() + time;
+    loop {
+        thread::sleep(Duration::from_millis(2));
+        pilots.iter_mut().try_for_each(Pilot::tend)?;
+        if Instant::now() >= end {
+            return Ok(());
+        }
+    }
+}
+
+/// A real client, which draws new keys in every fifth frame.
+struct Pilot {
+    client: Client,
+    socket: UdpSocket,
+    dice: Pcg32,
+    frames: u32,
+}
+
+impl Pilot {
+    fn new(number: u32, server: SocketAddr) -> Result<Self> {
+        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+        socket.set_nonblocking(true)?;
+        let login = Login::new(format!("P{number}"));
+        Ok(Self {
+            client: Client::new(Instant::now(), server, socket.local_addr()?.port(), login),
+            socket,
+            dice: Pcg32::new(number.into(), 0),
+            frames: 0,
+        })
+    }
+
+    fn tend(&mut self) -> Result<()> {
+        let (mut buffer, now) = ([0; xpilot_wire::MAX_DATAGRAM], Instant::now());
+        while let Ok((length, from)) = self.socket.recv_from(&mut buffer) {
+            self.client.handle_datagram(now, from, &buffer[..length]);
+            self.frames += u32::from(buffer[0] == START);
+            if buffer[0] == START && self.frames.is_multiple_of(5) {
+                let down = KEYS.iter().filter(|it| self.dice.next_u32() % 100 < it.1);
+                self.client
+                    .input(down.map(|it| it.0).collect::<Keys>().into());
+            }
+        }
+        self.client.handle_timeout(now);
+        while let Some(transmit) = self.client.poll_transmit() {
+            self.socket.send_to(&transmit.datagram, transmit.to)?;
+        }
+        match self.client.state() {
+            State::Closed(why) => bail!("a client has lost its game: {why}"),
+            _ => Ok(()),
+        }
+    }
+}
