@@ -20,7 +20,7 @@ pub struct Snapshot {
     pub people: usize,
     /// How many wait in the queue.
     pub waiting: usize,
-    /// Whether pilots who are out of play may follow any ship.
+    /// Whether paused pilots may follow any ship.
     pub allows_viewing: bool,
     pub is_locked: bool,
     /// Whether a solo game stands still.
