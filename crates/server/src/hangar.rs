@@ -34,7 +34,9 @@ impl Hangar {
     /// The ship for a pilot who sent `shape`; and if it is not that one, a sentence on why.
     pub(crate) fn issue(&self, shape: Option<&str>) -> (Arc<Ship>, Option<String>) {
         let default = Arc::clone(&self.default);
-        let Some(shape) = shape.filter(|shape| !shape.trim().is_empty()) else {
+        // NG sends an outline without points for a pilot who has chosen nothing.
+        let is_choice = |shape: &&str| !shape.trim().is_empty() && !shape.starts_with("(SH:)");
+        let Some(shape) = shape.filter(is_choice) else {
             return (default, None);
         };
         if !self.allows_shapes {
@@ -70,4 +72,18 @@ fn reason(errors: &[Diagnostic]) -> &str {
     errors
         .first()
         .map_or("it is no ship", |error| &error.message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_pilot_who_has_chosen_a_ship_is_told_of_a_refusal() {
+        let hangar = Hangar::new(&Rules::default(), &Host::default());
+        let is_told = |shape| hangar.issue(shape).1.is_some();
+        assert!(!is_told(None) && !is_told(Some(" ")));
+        assert!(!is_told(Some("(SH:)(EN: -8,0)(MG: 14,0)")));
+        assert!(is_told(Some("(SH: 14,0)(EN: -8,0)(MG: 14,0)")));
+    }
 }
