@@ -26,4 +26,8 @@ impl Outbox {
         let (to, range) = self.datagrams.pop_front()?;
         Some((to, &self.bytes[range]))
     }
+
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = (SocketAddr, &[u8])> {
+        (self.datagrams.drain(..)).map(|(to, range)| (to, &self.bytes[range]))
+    }
 }

@@ -46,6 +46,13 @@ pub struct Counts {
     pub refusals: u64,
 }
 
+impl Counts {
+    pub(crate) fn add_sent(&mut self, datagram: &[u8]) {
+        self.datagrams_out += 1;
+        self.bytes_out += datagram.len() as u64;
+    }
+}
+
 /// What ticks have taken, sending the frames included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

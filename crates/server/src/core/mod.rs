@@ -203,9 +203,13 @@ impl Core {
     /// The next datagram to send, and where to.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, &[u8])> {
         let (to, datagram) = self.outbox.pop()?;
-        self.counts.datagrams_out += 1;
-        self.counts.bytes_out += datagram.len() as u64;
+        self.counts.add_sent(datagram);
         Some((to, datagram))
+    }
+
+    /// All that [`poll_transmit`](Self::poll_transmit) would give.
+    pub(crate) fn transmits(&mut self) -> impl Iterator<Item = (SocketAddr, &[u8])> {
+        (self.outbox.drain()).inspect(|(_, datagram)| self.counts.add_sent(datagram))
     }
 
     /// Holds a solo game still for as long as no second person is in it. Connections and chat go on.

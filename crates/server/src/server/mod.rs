@@ -2,6 +2,7 @@
 
 mod archivist;
 mod handle;
+mod salvo;
 mod sockets;
 mod stopwatch;
 
@@ -218,8 +219,6 @@ impl Server {
     }
 
     fn flush(&mut self) {
-        while let Some((to, datagram)) = self.core.poll_transmit() {
-            self.sockets.send(to, datagram);
-        }
+        self.sockets.send(self.core.transmits());
     }
 }

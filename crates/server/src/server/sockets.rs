@@ -9,6 +9,7 @@ use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token, Waker};
 use socket2::SockRef;
 
+use super::salvo;
 use crate::StartError;
 
 /// How many programs on this machine are remembered to have called the second socket.
@@ -92,12 +93,14 @@ impl Sockets {
         }
     }
 
-    pub(super) fn send(&self, to: SocketAddr, datagram: &[u8]) {
-        let is_friend = !is_loopback(to) || self.local_friends.contains(&to);
-        let socket = &self.all[if is_friend { self.all.len() - 1 } else { 0 }];
-        // To the protocol this is one more lost datagram.
-        if let Err(error) = socket.send_to(datagram, to) {
-            tracing::debug!(%error, %to, "could not send");
+    pub(super) fn send<'a>(&self, datagrams: impl Iterator<Item = (SocketAddr, &'a [u8])>) {
+        let socket_for = |to: SocketAddr| {
+            let is_friend = !is_loopback(to) || self.local_friends.contains(&to);
+            if is_friend { self.all.len() - 1 } else { 0 }
+        };
+        let datagrams: Vec<_> = datagrams.collect();
+        for run in datagrams.chunk_by(|a, b| socket_for(a.0) == socket_for(b.0)) {
+            salvo::send(&self.all[socket_for(run[0].0)], run);
         }
     }
 }
