@@ -59,7 +59,8 @@ pub(super) fn get_pair(input: &mut &[u8]) -> Result<Vec2> {
 }
 
 pub(super) fn put_position(out: &mut Vec<u8>, position: Vec2) {
-    put_pair(out, pixel(position));
+    let (pixel, _) = split(position);
+    out.put_u32((pixel.x << 16 | pixel.y & 0xffff) as u32);
 }
 
 /// Writes nothing for something at rest on a whole pixel.

@@ -20,7 +20,7 @@ use super::read::Scan;
 use super::write::Page;
 use super::{hud, motion};
 use crate::codec::{Get, Malformed, Result};
-use crate::{Extensions, MAX_DATAGRAM, code};
+use crate::{Extensions, code};
 
 const WHITE: u8 = 1;
 pub(super) const BLUE: u8 = 2;
@@ -34,6 +34,9 @@ const MOVING_SIZE: usize = 6;
 const SHOT_KINDS: [ShotKind; 3] = [ShotKind::Plain, ShotKind::Harmless, ShotKind::Nuclear];
 /// In a moving spark's kind, beside its heat on a scale of [`MAX_SPARK_COLOURS`].
 const BLUE_SPARK: u8 = 8;
+
+/// A particle's bucket, x and y.
+pub(super) type Point = [u8; 3];
 
 /// The view's rectangle, as both ends know it from SELF.
 #[derive(Clone, Copy, Debug)]
@@ -115,7 +118,7 @@ fn life_of(heat: u8, ticks_per_colour: u8) -> u8 {
 }
 
 /// Shots take the room that they need before sparks get any.
-pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8) {
+pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8, tray: &mut Vec<Point>) {
     let size = hud::sent_size(view.size, page.dialect);
     let window = Window::new(motion::pixel(view.centre), size, spark_colours);
     let grid = page.grid;
@@ -146,7 +149,7 @@ pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8) {
         ])
     });
     if !view.shots.is_empty() {
-        write_buckets(page, &[code::FASTSHOT], shots);
+        write_buckets(page, [code::FASTSHOT], shots, tray);
     }
     let sparks = view.sparks.iter().filter_map(|spark| {
         let offset = window.offset(spark.position, 1, grid)?;
@@ -154,41 +157,47 @@ pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8) {
         Some([code::DEBRIS | bucket, offset.x as u8, offset.y as u8])
     });
     if !view.sparks.is_empty() {
-        write_buckets(page, &[], sparks);
+        write_buckets(page, [], sparks, tray);
     }
 }
 
-/// Writes `prefix, bucket, n, points` for each bucket, by a counting sort. `points` are bucket, x and y.
-fn write_buckets(page: &mut Page<'_>, prefix: &[u8], points: impl Iterator<Item = [u8; 3]>) {
+/// Writes `prefix, bucket, n, points` for each bucket, by a counting sort in `tray`.
+fn write_buckets<const PREFIX: usize>(
+    page: &mut Page<'_>,
+    prefix: [u8; PREFIX],
+    points: impl Iterator<Item = Point>,
+    tray: &mut Vec<Point>,
+) {
     // `used` has a bit for each bucket that is not empty.
-    let (mut counts, mut used, mut room) = ([0_u8; 256], [0_u64; 4], page.room());
-    let (mut kept, mut length) = ([[0; 3]; MAX_DATAGRAM / 2], 0);
-    for (point @ [bucket, ..], _) in points.zip(0..kept.len()) {
+    let (mut counts, mut used, mut size) = ([0_u8; 256], [0_u64; 4], 0);
+    let (start, room) = (page.out.len(), page.room());
+    tray.clear();
+    for point @ [bucket, ..] in points {
         let count = &mut counts[usize::from(bucket)];
-        let size = if *count == 0 { prefix.len() + 4 } else { 2 };
-        if size > room {
+        let grown = size + 2 + (PREFIX + 2) * usize::from(*count == 0);
+        if grown > room {
             break;
         }
         // A second packet for a bucket would replace the first.
         if *count < u8::MAX {
-            (*count, room) = (*count + 1, room - size);
+            (*count, size) = (*count + 1, grown);
             used[usize::from(bucket / 64)] |= 1 << (bucket % 64);
-            (kept[length], length) = (point, length + 1);
+            tray.push(point);
         }
     }
-    let (start, mut cursors) = (page.out.len(), [0_u16; 256]);
+    page.out.resize(start + size, 0);
+    let (packets, mut cursors, mut at) = (&mut page.out[start..], [0_u16; 256], 0);
     for (first, mut used) in [0, 64, 128, 192].into_iter().zip(used) {
         while used != 0 {
             let bucket = first + used.trailing_zeros() as usize;
             used &= used - 1;
-            page.out
-                .extend(prefix.iter().chain(&[bucket as u8, counts[bucket]]));
-            cursors[bucket] = (page.out.len() - start) as u16;
-            page.out.put_bytes(0, 2 * usize::from(counts[bucket]));
+            packets[at..][..PREFIX].copy_from_slice(&prefix);
+            packets[at + PREFIX..][..2].copy_from_slice(&[bucket as u8, counts[bucket]]);
+            cursors[bucket] = (at + PREFIX + 2) as u16;
+            at += PREFIX + 2 + 2 * usize::from(counts[bucket]);
         }
     }
-    let packets = &mut page.out[start..];
-    for &[bucket, x, y] in &kept[..length] {
+    for &[bucket, x, y] in &*tray {
         let cursor = &mut cursors[usize::from(bucket)];
         packets[usize::from(*cursor)..][..2].copy_from_slice(&[x, y]);
         *cursor += 2;

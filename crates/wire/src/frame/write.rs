@@ -7,7 +7,7 @@ use xpilot_formats::map::Grid;
 use xpilot_pilot::{Meter, View};
 
 use super::fixtures::Ledger;
-use super::particles::{self, MAX_SPARK_COLOURS};
+use super::particles::{self, MAX_SPARK_COLOURS, Point};
 use super::{bodies, hud, motion, radar};
 use crate::codec::{Put, Result, SHORT};
 use crate::{Dialect, Extensions, Fixture, MAX_DATAGRAM, Segment, code};
@@ -23,6 +23,8 @@ pub struct FrameWriter {
     spark_colours: u8,
     ledger: Ledger,
     round_delay_echoes: u8,
+    /// Room to sort particles in.
+    tray: Vec<Point>,
 }
 
 impl FrameWriter {
@@ -32,6 +34,7 @@ impl FrameWriter {
             spark_colours: 0,
             ledger: Ledger::new(map),
             round_delay_echoes: 0,
+            tray: Vec::new(),
         }
     }
 
@@ -95,7 +98,7 @@ impl FrameWriter {
         self.ledger.write(page, view);
         bodies::write(page, view);
         radar::write(page, &view.radar);
-        particles::write(page, view, self.spark_colours);
+        particles::write(page, view, self.spark_colours, &mut self.tray);
     }
 }
 
