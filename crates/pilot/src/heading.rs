@@ -2,7 +2,6 @@
 
 use std::f64::consts::TAU;
 use std::ops::{Add, Sub};
-use std::sync::LazyLock;
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::Facing;
@@ -12,12 +11,30 @@ use xpilot_formats::map::Facing;
 pub struct Heading(u8);
 
 /// One quarter is computed and turned, so that the four axes are exact.
-static UNITS: LazyLock<[Vec2; Heading::STEPS as usize]> = LazyLock::new(|| {
-    std::array::from_fn(|steps| {
-        let (sin, cos) = libm::sincos((steps % 32) as f64 * TAU / f64::from(Heading::STEPS));
-        (0..steps / 32).fold(Vec2::new(cos as f32, sin as f32), |unit, _| unit.perp())
-    })
-});
+static UNITS: [Vec2; Heading::STEPS as usize] = {
+    let (mut units, mut steps) = ([Vec2::ZERO; Heading::STEPS as usize], 0);
+    while steps < units.len() {
+        units[steps] = match steps {
+            ..32 => unit_at(steps as f64 * TAU / Heading::STEPS as f64),
+            _ => Vec2::new(-units[steps - 32].y, units[steps - 32].x),
+        };
+        steps += 1;
+    }
+    units
+};
+
+/// By the power series, since no library has a sine for constants.
+const fn unit_at(radians: f64) -> Vec2 {
+    let (mut cos, mut sin, mut term, mut power) = (0.0, 0.0, 1.0, 0.0);
+    while power < 30.0 {
+        cos += term;
+        term *= radians / (power + 1.0);
+        sin += term;
+        term *= -radians / (power + 2.0);
+        power += 2.0;
+    }
+    Vec2::new(cos as f32, sin as f32)
+}
 
 impl Heading {
     pub const STEPS: i32 = 128;
@@ -57,7 +74,7 @@ impl Heading {
 
     #[inline]
     pub fn unit(self) -> Vec2 {
-        UNITS[usize::from(self.0)]
+        UNITS[usize::from(self.0) % UNITS.len()]
     }
 
     /// Where a point of a ship's shape lies when the ship faces this way.
@@ -108,6 +125,17 @@ mod tests {
             assert_eq!(Heading::towards(facing.unit().as_vec2()), facing.into());
         }
         assert_eq!(Heading::towards(-Vec2::ZERO), Heading::new(0));
+    }
+
+    #[test]
+    fn each_unit_is_the_nearest_that_f32_has() {
+        for steps in (0..Heading::STEPS).filter(|steps| steps % 32 != 0) {
+            let (sin, cos) = libm::sincos(f64::from(steps) * TAU / 128.0);
+            assert_eq!(
+                Heading::new(steps).unit(),
+                Vec2::new(cos as f32, sin as f32)
+            );
+        }
     }
 
     #[test]

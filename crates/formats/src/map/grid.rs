@@ -112,12 +112,10 @@ impl Grid {
     #[inline]
     pub fn offset(&self, from: Vec2, to: Vec2) -> Vec2 {
         let offset = to - from;
+        // By a mask, since on a small map a branch would often be guessed wrong.
         let short = |d: f32, side: f32| {
-            if d.abs() > 0.5 * side {
-                d - side.copysign(d)
-            } else {
-                d
-            }
+            let is_long = u32::from(d.abs() > 0.5 * side).wrapping_neg();
+            d - f32::from_bits(side.copysign(d).to_bits() & is_long)
         };
         Vec2::new(
             short(offset.x, self.period.x),
