@@ -121,12 +121,12 @@ impl Chart {
     #[inline]
     pub(crate) fn walls_around(&self, cell: IVec2) -> u8 {
         let size = self.grid().size();
-        let is_inland = cell.min_element() > 0 && cell.cmplt(size - 1).all();
-        let is_wall = |step: IVec2| match is_inland {
-            true => self.clearance[((cell.x + step.x) * size.y + cell.y + step.y) as usize] == 0,
-            false => self.clearance(cell + step) == 0,
-        };
-        (STEPS.iter().enumerate()).fold(0, |walls, (n, &step)| walls | u8::from(is_wall(step)) << n)
+        if cell.min_element() <= 0 || cell.cmpge(size - 1).any() {
+            return walls_among(|step| self.clearance(cell + step));
+        }
+        let column = |x: i32| &self.clearance[((cell.x + x) * size.y + cell.y - 1) as usize..][..3];
+        let around = [column(-1), column(0), column(1)];
+        walls_among(|step| around[(step.x + 1) as usize][(step.y + 1) as usize])
     }
 
     pub(crate) fn ticks(&self, seconds: u32) -> u32 {
@@ -136,6 +136,11 @@ impl Chart {
     pub(crate) fn search(&self) -> MutexGuard<'_, Search> {
         self.search.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+#[inline]
+fn walls_among(clearance: impl Fn(IVec2) -> u8) -> u8 {
+    (STEPS.iter()).rfold(0, |walls, &step| 2 * walls + u8::from(clearance(step) == 0))
 }
 
 /// Each round spreads the knowledge of walls by one block: along the columns, and then across them.

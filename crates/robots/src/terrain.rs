@@ -81,20 +81,31 @@ impl Terrain<'_> {
         let clearance = self.chart.clearance(cell);
         let room = to_border + f32::from(clearance.max(2) - 1) * BLOCK_SIDE;
         if clearance < 2 {
-            room.min(self.room_among_neighbours(cell, within))
+            room.min(self.room_among_neighbours(cell, within, clearance))
         } else {
             room
         }
     }
 
-    fn room_among_neighbours(&self, cell: IVec2, within: Vec2) -> f32 {
-        let squared = |step: IVec2| {
+    /// Out of line, so that the common case is small.
+    #[inline(never)]
+    fn room_among_neighbours(&self, cell: IVec2, within: Vec2, clearance: u8) -> f32 {
+        let mut least = f32::MAX;
+        let mut try_block = |step: IVec2| {
             let point = within - (step * BLOCK).as_vec2();
-            (self.obstacle(cell + step)).map_or(f32::MAX, |block| squared_distance_to(block, point))
+            let to_square = (point.abs() - HALF_BLOCK).max(Vec2::ZERO).length_squared();
+            if to_square < least
+                && let Some(block) = self.obstacle(cell + step)
+            {
+                least = least.min(to_square.max(squared_distance_to_slope(block, point)));
+            }
         };
-        let (mut walls, mut least) = (self.chart.walls_around(cell), squared(IVec2::ZERO));
+        if clearance == 0 {
+            try_block(IVec2::ZERO);
+        }
+        let mut walls = self.chart.walls_around(cell);
         while let Some(&step) = STEPS.get(walls.trailing_zeros() as usize) {
-            least = least.min(squared(step));
+            try_block(step);
             walls &= walls - 1;
         }
         least.sqrt()
@@ -141,13 +152,12 @@ impl Terrain<'_> {
 
 /// From a point, given from the block's centre. Cannons and treasures are kept as wide of as walls.
 #[inline]
-fn squared_distance_to(block: Block, point: Vec2) -> f32 {
-    let to_square = (point.abs() - HALF_BLOCK).max(Vec2::ZERO).length_squared();
+fn squared_distance_to_slope(block: Block, point: Vec2) -> f32 {
     match block {
         Block::HalfWall(corner) => {
             let outward = -point.dot(corner.diagonal().as_vec2());
-            to_square.max(0.5 * outward * outward.abs())
+            0.5 * outward * outward.abs()
         }
-        _ => to_square,
+        _ => 0.0,
     }
 }
