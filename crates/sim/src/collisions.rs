@@ -3,7 +3,7 @@
 use crate::body::Body;
 use crate::fuel::{Fuel, UNIT};
 use crate::neighbours::Neighbours;
-use crate::objects::{BALL_RADIUS, SPARK_REACH, ShotKind, SparkKind};
+use crate::objects::{BALL_RADIUS, Beacon, SPARK_REACH, ShotKind, SparkKind};
 use crate::pilot::{Pilot, Seat};
 use crate::ship::HIT_RADIUS;
 use crate::{Cause, World};
@@ -154,10 +154,12 @@ impl World {
 
     fn collide_sparks(&mut self, ships: &Neighbours) {
         let mut suspects = std::mem::take(&mut self.suspects);
-        let (reach, id_of) = (HIT_RADIUS + f32::from(SPARK_REACH), |seat: Seat| {
-            self.pilots[seat].id
-        });
-        self.sparks.near_ships(reach, ships, id_of, &mut suspects);
+        let beacon =
+            |pilot: &Pilot| Beacon::new(self.trails.sweep(&pilot.ship.body.trail), pilot.id);
+        self.beacons.clear();
+        self.beacons.extend(self.pilots.iter().map(beacon));
+        let (reach, grid) = (HIT_RADIUS + f32::from(SPARK_REACH), self.arena.grid());
+        (self.sparks).near_ships(reach, ships, &self.beacons, grid, &mut suspects);
         for spark in suspects.drain(..) {
             self.collide_spark(spark, ships);
         }

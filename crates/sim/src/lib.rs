@@ -23,6 +23,7 @@ mod modes;
 mod neighbours;
 mod objects;
 mod owner;
+mod picks;
 mod pilot;
 mod quad;
 mod random;

@@ -101,41 +101,30 @@ impl Neighbours {
             .find(|&thing| is_met(thing))
     }
 
-    /// Which of four straight moves, in clicks, may have come within `reach` of a thing, other than
-    /// those that are `exempt` from it.
+    /// Which of four straight moves may have met a thing, by what `may_meet` says of those that are
+    /// near any of them. They end at `to`, and come at most `spread` from it; both are in clicks.
     #[inline]
     pub(crate) fn any_near(
         &self,
-        from: Quad,
         to: Quad,
-        reach: f32,
-        exempt: impl Fn(usize) -> Lanes,
+        spread: Quad,
+        may_meet: impl Fn(usize) -> Lanes,
     ) -> Lanes {
-        /// Pixels by which trails, being whole, differ from these moves.
-        const ROUNDING: f32 = 3.0;
-        let (from, to) = (from * (1.0 / PIXEL as f32), to * (1.0 / PIXEL as f32));
-        let spread = (to - from).map(|travel| travel.abs() + (reach + ROUNDING));
-        let size = Quad::splat(self.size.as_vec2());
-        let with_those_near = |near: Lanes, listing: &Listing| {
-            let gap = (to - Quad::splat(listing.sweep.from.as_vec2())).map(f32x4::abs);
-            let gap = gap.zip(size - gap, f32x4::fast_min);
-            let lanes = gap.at_most(spread.map(|it| it + listing.sweep.spread as f32));
-            near | lanes & !exempt(listing.thing as usize)
-        };
+        let with = |near: Lanes, listing: &Listing| near | may_meet(listing.thing as usize);
         if self.are_few {
-            return self.listings.iter().fold(0, with_those_near);
+            return self.listings.iter().fold(0, with);
         }
-        let too_fast = !spread.at_most(Quad::splat(Vec2::splat(MARGIN as f32)));
-        let per_pixel = Quad::splat(self.per_pixel.as_vec2() / (1_u64 << 32) as f32);
+        let too_fast = !spread.at_most(Quad::splat(Vec2::splat((MARGIN * PIXEL) as f32)));
+        let per_click = self.per_pixel.as_vec2() / ((PIXEL as u64) << 32) as f32;
         let last = Quad::splat((self.count - 1).as_vec2());
         let district = to
-            .zip(per_pixel, |to, per_pixel| to * per_pixel)
+            .zip(Quad::splat(per_click), |to, per_click| to * per_click)
             .trunc()
             .zip(last, f32x4::fast_min);
         let districts = (district.x * self.count.y as f32 + district.y).fast_trunc_int();
         let districts: [i32; LANES] = districts.to_array();
         (districts.into_iter()).fold(too_fast, |near, it| {
-            self.listed_in(it as usize).fold(near, with_those_near)
+            self.listed_in(it as usize).fold(near, with)
         })
     }
 
@@ -181,7 +170,10 @@ impl Neighbours {
 
 #[cfg(test)]
 mod tests {
+    use xpilot_pilot::PilotId;
+
     use super::*;
+    use crate::objects::Beacon;
     use crate::random::Random;
 
     #[test]
@@ -224,7 +216,11 @@ mod tests {
                 let spark = Trail::straight(from, to);
                 let meets = ships.iter().any(|it| trails.meet(it, &spark, 24.5, &grid));
                 let [from, to] = [from, to].map(|end| Quad::splat(end.as_vec2()));
-                assert!(!meets || neighbours.any_near(from, to, 24.5, |_| 0) & 15 == 15);
+                let (spread, size) = (Beacon::spread(from, to, 24.5), Beacon::period(&grid));
+                let may_meet = |ship: usize| {
+                    Beacon::new(trails.sweep(&ships[ship]), PilotId(1)).near(to, spread, size)
+                };
+                assert!(!meets || neighbours.any_near(to, spread, may_meet) & 15 == 15);
             }
         }
         assert!(meetings > 1000, "{meetings}");

@@ -15,16 +15,7 @@ pub(crate) struct Quad {
 
 /// A bit for each point.
 pub(crate) type Lanes = u32;
-
-/// The set ones, lowest first.
-#[inline]
-pub(crate) fn each(mut lanes: Lanes) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize);
-        lanes &= lanes.wrapping_sub(1);
-        lane
-    })
-}
+pub(crate) const ALL_LANES: Lanes = (1 << LANES) - 1;
 
 impl Quad {
     #[inline]

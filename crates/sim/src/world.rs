@@ -14,7 +14,7 @@ use crate::cannons::Cannon;
 use crate::items::Pack;
 use crate::modes::Round;
 use crate::neighbours::Neighbours;
-use crate::objects::{Asteroid, Ball, Shot, Swarm};
+use crate::objects::{Asteroid, Ball, Beacon, Shot, Swarm};
 use crate::pilot::Pilots;
 use crate::random::Random;
 use crate::trail::Trails;
@@ -49,7 +49,8 @@ pub struct World {
     pub(crate) neighbours: Neighbours,
     pub(crate) asteroid_neighbours: Neighbours,
     pub(crate) panorama: Panorama,
-    /// Room for a list of sparks.
+    /// Room for finding the sparks that are near a ship.
+    pub(crate) beacons: Vec<Beacon>,
     pub(crate) suspects: Vec<usize>,
 }
 
@@ -109,6 +110,7 @@ impl World {
             neighbours: Neighbours::new(arena.grid()),
             asteroid_neighbours: Neighbours::new(arena.grid()),
             panorama: Panorama::new(arena.grid()),
+            beacons: Vec::new(),
             suspects: Vec::new(),
             arena,
         }

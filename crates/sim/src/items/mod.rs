@@ -10,6 +10,7 @@ use xpilot_pilot::{Inventory, Item};
 pub(crate) use pack::Pack;
 
 use crate::fuel::{Fuel, UNIT};
+use crate::random::Random;
 
 pub(crate) const MOST_AFTERBURNERS: u8 = 15;
 pub(crate) const MOST_TANKS: usize = 8;
@@ -148,6 +149,12 @@ impl Supplies {
 
     pub(crate) fn of(&self, item: Item) -> Supply {
         self.0[item as usize]
+    }
+
+    /// The next kind of which a pack appears in this tick, from the `first` on.
+    pub(crate) fn draw(&self, first: usize, random: &mut Random) -> Option<Item> {
+        let appears = |supply: &Supply| supply.chance_per_tick.is_some_and(|it| random.chance(it));
+        Some(Item::ALL[first + self.0[first..].iter().position(appears)?])
     }
 
     /// What a ship starts with.

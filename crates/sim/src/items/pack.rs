@@ -69,11 +69,10 @@ impl World {
     }
 
     pub(crate) fn spawn_packs(&mut self) {
-        for item in Item::ALL {
-            if let Some(chance) = self.arena.supplies.of(item).chance_per_tick
-                && self.random.chance(chance)
-                && self.has_room_for(item)
-            {
+        let mut untried = 0;
+        while let Some(item) = self.arena.supplies.draw(untried, &mut self.random) {
+            untried = item as usize + 1;
+            if self.has_room_for(item) {
                 self.spawn_pack(item);
             }
         }

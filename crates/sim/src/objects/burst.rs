@@ -73,7 +73,7 @@ impl Spray {
     }
 
     /// One particle's velocity and life. None crosses the world more than once.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw(&self, random: &mut Random, arena: &Arena) -> (Vec2, i32) {
         let (speed, steps) = (
             random.between(self.speed.clone()),

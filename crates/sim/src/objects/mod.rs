@@ -2,6 +2,7 @@
 
 mod asteroid;
 mod ball;
+mod beacon;
 mod burst;
 mod shot;
 mod spark;
@@ -12,6 +13,7 @@ use xpilot_formats::map::Block;
 
 pub(crate) use asteroid::Asteroid;
 pub(crate) use ball::{BALL_RADIUS, Ball};
+pub(crate) use beacon::Beacon;
 pub(crate) use burst::{Burst, Spray};
 pub(crate) use shot::{MAX_SHOTS, Shot, ShotKind};
 pub(crate) use spark::{SPARK_REACH, Spark, SparkKind};

@@ -84,7 +84,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn throw_spark(&mut self, burst: &Burst) {
         let Burst {
             source,

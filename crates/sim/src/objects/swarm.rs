@@ -1,23 +1,30 @@
 //! Where the sparks are kept. They outnumber all else, so four at a time are moved and looked over,
 //! and only those that are near a wall or a ship are taken out to be dealt with one by one.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2};
 use wide::{f32x4, i32x4};
-use xpilot_pilot::{PilotId, view};
+use xpilot_formats::map::Grid;
+use xpilot_pilot::view;
 
-use super::{SPARK_REACH, Spark, SparkKind};
+use super::{Beacon, SPARK_REACH, Spark, SparkKind};
 use crate::arena::Arena;
 use crate::body::{Body, MAX_SPEED};
 use crate::clicks::{self, BLOCK_CLICKS, PIXEL};
 use crate::neighbours::Neighbours;
 use crate::owner::Owner;
-use crate::quad::{self, LANES, Lanes, Quad};
+use crate::picks::Picks;
+use crate::quad::{ALL_LANES, LANES, Lanes, Quad};
 use crate::trail::Trail;
 
 /// In place of where a spark came from, when its trail is in its [`Traits`]. Having come so far, it
 /// may have met anything.
 const ELSEWHERE: Vec2 = Vec2::splat(-1e8);
 const NOBODY: i32 = -1;
+/// So many are looked over before any is taken out. With no branch to wait for, the processor
+/// works on several flocks at once.
+const WING: usize = Picks::MOST;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Flock {
@@ -130,7 +137,7 @@ impl Swarm {
     }
 
     /// One that has not moved yet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, spark: Spark) {
         debug_assert!(spark.reach <= SPARK_REACH);
         let (flock, lane) = (self.len() / LANES, self.len() % LANES);
@@ -160,8 +167,7 @@ impl Swarm {
         let even_gravity = map.even_gravity().map(Quad::splat);
         let last_click = Quad::splat((map.grid().size() * BLOCK_CLICKS - 1).as_vec2());
         let unhindered = if arena.wormholes.has_rifts() { 0 } else { !0 };
-        for number in 0..self.flocks.len() {
-            let (in_use, flock) = (self.in_use(number), &mut self.flocks[number]);
+        let move_on = |flock: &mut Flock| {
             let from = flock.position;
             let velocity = flock.velocity + even_gravity.unwrap_or_else(|| gravity_at(from, arena));
             let to = from + (velocity * PIXEL as f32).trunc();
@@ -172,48 +178,68 @@ impl Swarm {
                 & terrain.are_clear(from, to);
             (flock.came_from, flock.position, flock.velocity) = (from, to, velocity);
             flock.life = flock.life.max(i32x4::splat(1));
-            for lane in quad::each(in_use & !free) {
-                self.flocks[number].position.set(lane, from.get(lane));
-                self.update(number * LANES + lane, &mut fly);
+            !free
+        };
+        for wing in self.wings() {
+            for index in self.pick(wing, move_on) {
+                let (flock, lane) = (&mut self.flocks[index / LANES], index % LANES);
+                flock.position.set(lane, flock.came_from.get(lane));
+                self.update(index, &mut fly);
             }
         }
     }
 
     /// Adds, in order, those that may have come within `reach` of a ship that they do not shun.
+    /// `beacons` are by seat.
     pub(crate) fn near_ships(
-        &self,
+        &mut self,
         reach: f32,
         ships: &Neighbours,
-        id_of: impl Fn(usize) -> PilotId,
+        beacons: &[Beacon],
+        grid: &Grid,
         found: &mut Vec<usize>,
     ) {
-        for (number, flock) in self.flocks.iter().enumerate() {
-            let shunning = |ship| {
-                let id = i32x4::splat(id_of(ship).0.into());
-                flock.shuns.simd_eq(id).to_bitmask()
-            };
-            let near = ships.any_near(flock.came_from, flock.position, reach, shunning);
-            for lane in quad::each(near & self.in_use(number)) {
-                found.push(number * LANES + lane);
-            }
+        let period = Beacon::period(grid);
+        let is_near = |flock: &mut Flock| {
+            let spread = Beacon::spread(flock.came_from, flock.position, reach);
+            ships.any_near(flock.position, spread, |seat| {
+                let beacon = &beacons[seat];
+                let shunning = flock.shuns.simd_eq(beacon.pilot).to_bitmask();
+                beacon.near(flock.position, spread, period) & !shunning
+            })
+        };
+        for wing in self.wings() {
+            found.extend(self.pick(wing, is_near));
         }
     }
 
     pub(crate) fn age(&mut self) {
-        for number in (0..self.flocks.len()).rev() {
-            let (in_use, life) = (self.in_use(number), &mut self.flocks[number].life);
-            *life -= i32x4::splat(1);
-            let mut over = life.simd_lt(i32x4::splat(1)).to_bitmask() & in_use;
-            while let Some(lane) = over.checked_ilog2() {
-                over ^= 1 << lane;
-                self.remove(number * LANES + lane as usize);
+        let grow_old = |flock: &mut Flock| {
+            flock.life -= i32x4::splat(1);
+            flock.life.simd_lt(i32x4::splat(1)).to_bitmask()
+        };
+        for wing in self.wings().rev() {
+            for index in self.pick(wing, grow_old).rev() {
+                self.remove(index);
             }
         }
     }
 
+    fn wings(&self) -> Range<usize> {
+        0..self.len().div_ceil(WING)
+    }
+
+    /// Visits each flock of a wing, and gives the sparks in the lanes that `visit` has named.
     #[inline]
-    fn in_use(&self, flock: usize) -> Lanes {
-        (1 << (self.len() - flock * LANES).min(LANES)) - 1
+    fn pick(&mut self, wing: usize, visit: impl Fn(&mut Flock) -> Lanes) -> Picks {
+        let first = wing * WING;
+        let count = (self.len() - first).min(WING);
+        let flocks = &mut self.flocks[first / LANES..][..count.div_ceil(LANES)];
+        let mut bits = 0;
+        for (number, flock) in flocks.iter_mut().enumerate() {
+            bits |= u64::from(visit(flock) & ALL_LANES) << (number * LANES);
+        }
+        Picks::new(first, bits & u64::MAX >> (WING - count))
     }
 
     /// The trail of the one that takes its place is not kept: nothing asks for it again.

@@ -24,8 +24,9 @@ struct Sight<'a> {
     eyes: &'a Pilot,
     centre: Vec2,
     half: Vec2,
-    /// It has a block to spare, for fixtures that show in part.
     window: Window,
+    /// With a block to spare, for fixtures that show in part.
+    wider_window: Window,
 }
 
 impl Sight<'_> {
@@ -62,10 +63,11 @@ impl Sight<'_> {
         cell: impl Fn(&T) -> IVec2,
     ) -> impl Iterator<Item = usize> {
         let half = self.half + BLOCK as f32;
-        plot.sift(list, self.window).filter_map(move |(index, it)| {
-            let offset = self.grid.offset(self.centre, centre_of(cell(it)));
-            offset.abs().cmplt(half).all().then_some(index)
-        })
+        plot.sift(list, self.wider_window)
+            .filter_map(move |(index, it)| {
+                let offset = self.grid.offset(self.centre, centre_of(cell(it)));
+                offset.abs().cmplt(half).all().then_some(index)
+            })
     }
 
     /// The things that show, with their indices.
@@ -104,6 +106,7 @@ impl World {
         let seat = self.watched_by(own, may_spy).unwrap_or(own);
         let eyes = &self.pilots[seat];
         let (body, half) = (&eyes.ship.body, viewport.size.as_vec2() / 2.0);
+        let window = |half| (self.panorama.ships).window(body.position, half, viewport.sparks);
         let sight = Sight {
             world: self,
             grid: self.arena.grid(),
@@ -111,11 +114,8 @@ impl World {
             eyes,
             centre: body.exact(),
             half,
-            window: (self.panorama.ships).window(
-                body.position,
-                half + BLOCK as f32,
-                viewport.sparks,
-            ),
+            window: window(half),
+            wider_window: window(half + BLOCK as f32),
         };
         view.clear();
         view.tick = self.tick;

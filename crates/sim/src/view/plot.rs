@@ -1,16 +1,17 @@
-//! Roughly where the things of a list are, so that a view can pass over sixteen at a time.
+//! Roughly where the things of a list are, so that a view can pass over 64 at a time.
 
 use glam::{I64Vec2, IVec2, Vec2};
 use wide::{f32x4, u8x16};
 use xpilot_formats::map::Grid;
 
 use crate::clicks::{self, BLOCK_CLICKS};
+use crate::picks::Picks;
 use crate::quad::{LANES, Quad};
 
-const ROW: usize = 16;
+const ROW: usize = Picks::MOST;
 
 /// Places in 256ths of the map's sides, which wrap as the map does.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Row {
     x: [u8; ROW],
     y: [u8; ROW],
@@ -48,7 +49,7 @@ impl Plot {
 
     /// `position` is in clicks.
     pub(crate) fn draw<T>(&mut self, things: &[T], position: impl Fn(&T) -> IVec2) {
-        self.rows.resize(things.len().div_ceil(ROW), Row::default());
+        self.rows.resize(things.len().div_ceil(ROW), Row::BLANK);
         for (row, things) in self.rows.iter_mut().zip(things.chunks(ROW)) {
             for (index, thing) in things.iter().enumerate() {
                 let place = scaled(position(thing), self.per_click);
@@ -61,7 +62,7 @@ impl Plot {
     pub(super) fn draw_quads(&mut self, positions: impl ExactSizeIterator<Item = Quad>) {
         const QUADS: usize = ROW / LANES;
         self.rows
-            .resize(positions.len().div_ceil(QUADS), Row::default());
+            .resize(positions.len().div_ceil(QUADS), Row::BLANK);
         let per_click = self.per_click.as_vec2() / (1_u64 << 32) as f32;
         for (number, position) in positions.enumerate() {
             let (row, first) = (&mut self.rows[number / QUADS], number % QUADS * LANES);
@@ -99,7 +100,7 @@ impl Plot {
             rows: &self.rows,
             window,
             rows_read: 0,
-            inside: 0,
+            inside: Picks::default(),
         }
     }
 }
@@ -110,23 +111,24 @@ fn scaled(clicks: IVec2, per_click: I64Vec2) -> I64Vec2 {
 }
 
 impl Row {
+    const BLANK: Self = Self {
+        x: [0; ROW],
+        y: [0; ROW],
+        share: [0; ROW],
+    };
+
     /// A bit for each place inside.
     #[inline]
-    fn inside(
-        &self,
-        Window {
-            corner,
-            extent,
-            share,
-        }: &Window,
-    ) -> u32 {
-        let (x, y) = (
-            u8x16::from_array(self.x) - corner[0],
-            u8x16::from_array(self.y) - corner[1],
-        );
+    fn inside(&self, window: &Window) -> u64 {
         let at_most = |value: u8x16, limit: u8x16| value.min(limit).simd_eq(value);
-        let is_bright = at_most(u8x16::from_array(self.share), *share);
-        (at_most(x, extent[0]) & at_most(y, extent[1]) & is_bright).to_bitmask()
+        (0..ROW / 16).fold(0, |bits, part| {
+            let [x, y, share] = [&self.x, &self.y, &self.share]
+                .map(|bytes| u8x16::from_array(bytes.as_chunks().0[part]));
+            let inside = at_most(x - window.corner[0], window.extent[0])
+                & at_most(y - window.corner[1], window.extent[1])
+                & at_most(share, window.share);
+            bits | u64::from(inside.to_bitmask()) << (16 * part)
+        })
     }
 }
 
@@ -136,7 +138,7 @@ pub(super) struct Sifted<'a, T> {
     window: Window,
     rows_read: usize,
     /// What is left of the last row read.
-    inside: u32,
+    inside: Picks,
 }
 
 impl<'a, T> Iterator for Sifted<'a, T> {
@@ -144,17 +146,18 @@ impl<'a, T> Iterator for Sifted<'a, T> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        while self.inside == 0 {
-            self.inside = match self.rows.get(self.rows_read) {
+        loop {
+            if let Some(index) = self.inside.next() {
+                return Some((index, self.things.get(index)?));
+            }
+            let first = self.rows_read * ROW;
+            let bits = match self.rows.get(self.rows_read) {
                 Some(row) => row.inside(&self.window),
-                None if self.rows_read * ROW < self.things.len() => (1 << ROW) - 1,
+                None if first < self.things.len() => u64::MAX,
                 None => return None,
             };
-            self.rows_read += 1;
+            (self.inside, self.rows_read) = (Picks::new(first, bits), self.rows_read + 1);
         }
-        let index = (self.rows_read - 1) * ROW + self.inside.trailing_zeros() as usize;
-        self.inside &= self.inside - 1;
-        Some((index, self.things.get(index)?))
     }
 }
 

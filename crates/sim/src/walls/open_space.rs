@@ -1,6 +1,7 @@
 //! Whether a small box touches any block that can stop or swallow something, in one look-up.
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2};
+use wide::i32x4;
 use xpilot_formats::map::{Block, Grid};
 
 use crate::clicks::BLOCK_CLICKS;
@@ -13,12 +14,15 @@ const LARGEST_BOX: u32 = 5;
 /// Blocks that the patches reach beyond the map's lower edges.
 const APRON: i32 = STRIDE as i32;
 
-/// The bits of a box in a patch's corner, by 8 times its further columns plus its further rows.
-const BOXES: [u64; 64] = {
-    let (mut boxes, mut size) = ([0; 64], 0);
-    while size < 64 {
-        boxes[size] = ((u64::MAX / 0xff) >> (56 - size / 8 * 8)) * ((2 << (size % 8)) - 1);
-        size += 1;
+/// The bits of each box in a patch. From the top, the index has three bits each for its further
+/// columns and rows, and two each for its first column and row.
+static BOXES: [u64; 1024] = {
+    let (mut boxes, mut index) = ([0; 1024], 0);
+    while index < boxes.len() {
+        let (columns, rows) = (index >> 7, index >> 4 & 7);
+        let in_the_corner = ((u64::MAX / 0xff) >> (56 - columns * 8)) * ((2 << rows) - 1);
+        boxes[index] = in_the_corner << ((index >> 2 & 3) * 8 + (index & 3));
+        index += 1;
     }
     boxes
 };
@@ -27,13 +31,15 @@ const BOXES: [u64; 64] = {
 pub(super) struct OpenSpace {
     /// In column order. Each has a byte for a column and a bit for a block that is not open.
     patches: Vec<u64>,
-    count: UVec2,
+    /// A column has two to this power.
+    column_bits: u32,
 }
 
 impl OpenSpace {
     pub(super) fn new(grid: &Grid) -> Self {
         let count = (grid.size() + APRON).as_uvec2() / STRIDE + 1;
-        let mut patches = vec![0; count.element_product() as usize];
+        let column_bits = count.y.next_power_of_two().ilog2();
+        let mut patches = vec![0; (count.x << column_bits) as usize];
         let is_closed = |x: u32, y: u32| {
             let block = grid.get(UVec2::new(x, y).as_ivec2() - APRON);
             block.is_none_or(|block| block.is_solid() || matches!(block, Block::Wormhole(_)))
@@ -45,17 +51,26 @@ impl OpenSpace {
             let mut lower = nibble(x, 0);
             for row in 0..count.y {
                 let upper = nibble(x, (row + 1) * STRIDE);
-                let (bits, index) = ((upper << STRIDE | lower) << shift, column * count.y + row);
+                let (bits, index) = (
+                    (upper << STRIDE | lower) << shift,
+                    column << column_bits | row,
+                );
                 if column < count.x {
                     patches[index as usize] |= bits;
                 }
                 if column > 0 {
-                    patches[(index - count.y) as usize] |= bits << (8 * STRIDE);
+                    patches[(index - (1 << column_bits)) as usize] |= bits << (8 * STRIDE);
                 }
                 lower = upper;
             }
         }
-        Self { patches, count }
+        for column in patches.chunks_mut(1 << column_bits) {
+            column[count.y as usize..].fill(u64::MAX);
+        }
+        Self {
+            patches,
+            column_bits,
+        }
     }
 
     /// The corners are in clicks, and `low` is not far off the map. A large box gets `false`.
@@ -65,42 +80,43 @@ impl OpenSpace {
             |clicks: IVec2| (clicks + APRON * BLOCK_CLICKS).as_uvec2() / BLOCK_CLICKS as u32;
         let (low, high) = (blocks(low), blocks(high));
         let (patch, extent) = (low / STRIDE, high.wrapping_sub(low));
-        if extent.max_element() >= LARGEST_BOX || patch.y >= self.count.y {
+        if extent.max_element() >= LARGEST_BOX || patch.y >> self.column_bits != 0 {
             return false;
         }
-        let index = patch.x as usize * self.count.y as usize + patch.y as usize;
+        let corner = low % STRIDE;
         self.is_open(
-            index,
-            low.x % STRIDE * 8 + low.y % STRIDE,
-            extent.x * 8 + extent.y,
+            patch.x << self.column_bits | patch.y,
+            extent.x << 7 | extent.y << 4 | corner.x << 2 | corner.y,
         )
     }
 
-    /// The same for four boxes. The answer for one that is off the map means nothing.
+    /// The same for four boxes, each with a `margin` round it. The answer for one that is off the
+    /// map means nothing.
     #[inline]
-    pub(super) fn holds_each(&self, low: Quad, high: Quad) -> Lanes {
-        // The half click keeps the product's rounding from crossing into another block.
-        let apron = Quad::splat(Vec2::splat((APRON * BLOCK_CLICKS) as f32 + 0.5));
-        let blocks = |clicks: Quad| ((clicks + apron) * (1.0 / BLOCK_CLICKS as f32)).trunc();
-        let (low, high) = (blocks(low), blocks(high));
-        let (patch, extent) = ((low * (1.0 / STRIDE as f32)).trunc(), high - low);
-        let number = |of: Quad, rows: f32| (of.x * rows + of.y).fast_trunc_int().to_array();
-        let indices = number(patch, self.count.y as f32);
-        let (corners, sizes) = (
-            number(low - patch * STRIDE as f32, 8.0),
-            number(extent, 8.0),
-        );
-        let open = (0..LANES).fold(0, |open, lane| {
-            let (corner, size) = (corners[lane] as u32, sizes[lane] as u32);
-            open | Lanes::from(self.is_open(indices[lane] as usize, corner, size)) << lane
+    pub(super) fn holds_each(&self, low: Quad, high: Quad, margin: i32) -> Lanes {
+        let blocks = |clicks: Quad, margin: i32| {
+            // The half click keeps the product's rounding from crossing into another block.
+            let shift = (APRON * BLOCK_CLICKS + margin) as f32 + 0.5;
+            [clicks.x, clicks.y]
+                .map(|it| ((it + shift) * (1.0 / BLOCK_CLICKS as f32)).fast_trunc_int())
+        };
+        let ([x, y], [right, top]) = (blocks(low, -margin), blocks(high, margin));
+        let (columns, rows) = (right - x, top - y);
+        let patches = (x >> STRIDE.ilog2()) << self.column_bits | y >> STRIDE.ilog2();
+        let corner = |block: i32x4| block & i32x4::splat(STRIDE as i32 - 1);
+        let boxes = columns << 7_u32 | rows << 4_u32 | corner(x) << 2_u32 | corner(y);
+        let (patches, boxes) = (patches.to_array(), boxes.to_array());
+        let open = (0..LANES).rfold(0, |open, lane| {
+            2 * open + Lanes::from(self.is_open(patches[lane] as u32, boxes[lane] as u32))
         });
-        open & extent.at_most(Quad::splat(Vec2::splat((LARGEST_BOX - 1) as f32)))
+        let is_small = |further: i32x4| further.simd_lt(i32x4::splat(LARGEST_BOX as i32));
+        open & (is_small(columns) & is_small(rows)).to_bitmask()
     }
 
     #[inline]
-    fn is_open(&self, patch: usize, corner: u32, size: u32) -> bool {
-        let closed = self.patches.get(patch).copied().unwrap_or(u64::MAX);
-        closed.wrapping_shr(corner) & BOXES[size as usize % BOXES.len()] == 0
+    fn is_open(&self, patch: u32, of_box: u32) -> bool {
+        let closed = self.patches.get(patch as usize).unwrap_or(&u64::MAX);
+        closed & BOXES[of_box as usize % BOXES.len()] == 0
     }
 }
 
@@ -135,7 +151,7 @@ mod tests {
                 );
                 let [low, high] = [low, high].map(|corner| Quad::splat(corner.as_vec2()));
                 assert_eq!(
-                    space.holds_each(low, high),
+                    space.holds_each(low, high, 0),
                     if is_open && is_small { 15 } else { 0 }
                 );
             }

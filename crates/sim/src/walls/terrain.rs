@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 use wide::f32x4;
 use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Grid};
@@ -64,8 +64,7 @@ impl Terrain {
     /// The same for four points that move between places on the map.
     #[inline]
     pub(crate) fn are_clear(&self, from: Quad, to: Quad) -> Lanes {
-        let touch = Quad::splat(Vec2::splat(TOUCH as f32));
         let (low, high) = (from.zip(to, f32x4::fast_min), from.zip(to, f32x4::fast_max));
-        self.open_space.holds_each(low - touch, high + touch)
+        self.open_space.holds_each(low, high, TOUCH)
     }
 }
