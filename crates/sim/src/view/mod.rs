@@ -24,6 +24,8 @@ struct Sight<'a> {
     eyes: &'a Pilot,
     centre: Vec2,
     half: Vec2,
+    /// The pixels after which the world repeats.
+    period: Vec2,
     window: Window,
     /// With a block to spare, for fixtures that show in part.
     wider_window: Window,
@@ -32,11 +34,13 @@ struct Sight<'a> {
 impl Sight<'_> {
     #[inline]
     fn holds(&self, position: Vec2) -> bool {
-        self.grid
-            .offset(self.centre, position)
-            .abs()
-            .cmplt(self.half)
-            .all()
+        self.is_within(self.half, position)
+    }
+
+    #[inline]
+    fn is_within(&self, half: Vec2, position: Vec2) -> bool {
+        let gap = (position - self.centre).abs();
+        gap.min((self.period - gap).abs()).cmplt(half).all()
     }
 
     #[inline]
@@ -63,11 +67,9 @@ impl Sight<'_> {
         cell: impl Fn(&T) -> IVec2,
     ) -> impl Iterator<Item = usize> {
         let half = self.half + BLOCK as f32;
-        plot.sift(list, self.wider_window)
-            .filter_map(move |(index, it)| {
-                let offset = self.grid.offset(self.centre, centre_of(cell(it)));
-                offset.abs().cmplt(half).all().then_some(index)
-            })
+        (plot.sift(list, self.wider_window)).filter_map(move |(index, it)| {
+            self.is_within(half, centre_of(cell(it))).then_some(index)
+        })
     }
 
     /// The things that show, with their indices.
@@ -104,16 +106,20 @@ impl World {
             return false;
         };
         let seat = self.watched_by(own, may_spy).unwrap_or(own);
-        let eyes = &self.pilots[seat];
+        let (eyes, grid) = (&self.pilots[seat], self.arena.grid());
         let (body, half) = (&eyes.ship.body, viewport.size.as_vec2() / 2.0);
         let window = |half| (self.panorama.ships).window(body.position, half, viewport.sparks);
         let sight = Sight {
             world: self,
-            grid: self.arena.grid(),
+            grid,
             seat,
             eyes,
             centre: body.exact(),
             half,
+            period: match grid.wraps() {
+                true => grid.size_in_pixels().as_vec2(),
+                false => Vec2::INFINITY,
+            },
             window: window(half),
             wider_window: window(half + BLOCK as f32),
         };

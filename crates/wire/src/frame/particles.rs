@@ -11,7 +11,7 @@
 //! ```
 
 use bytes::{Buf, BufMut};
-use glam::{IVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use xpilot_formats::map::Grid;
 use xpilot_pilot::View;
 use xpilot_pilot::view::{Shot, ShotKind, Spark};
@@ -60,9 +60,9 @@ impl Window {
     #[inline]
     fn offset(&self, position: Vec2, steps: i32, grid: &Grid) -> Option<IVec2> {
         let offset = grid.offset(self.centre, position) + (self.size / 2).as_vec2();
-        let offset = offset * steps as f32 + 0.5;
-        let inside = offset.cmpge(Vec2::ZERO) & offset.cmplt((self.size * steps).as_vec2());
-        inside.all().then(|| offset.as_ivec2())
+        let offset = UVec2::from((offset * steps as f32 + 0.5).to_array().map(whole_part));
+        let is_inside = offset.cmplt((self.size * steps).as_uvec2()).all();
+        is_inside.then(|| offset.as_ivec2())
     }
 
     fn position(&self, offset: Vec2, grid: &Grid) -> Vec2 {
@@ -109,6 +109,15 @@ impl Window {
             None => RED,
         }
     }
+}
+
+/// Of the nearest 256th, for a number from 0 up to 16,384. Any other gives at least that much.
+/// A cast, which must check its range, would be a good part of a particle's cost.
+#[inline]
+fn whole_part(number: f32) -> u32 {
+    /// Added to this, a number has 8 bits left for its fraction.
+    const BIAS: f32 = (3 << 14) as f32;
+    (number + BIAS).to_bits().wrapping_sub(BIAS.to_bits()) >> 8
 }
 
 /// The middle of the span of life that a heat stands for.
@@ -313,4 +322,20 @@ pub(super) fn read_spark_bucket(scan: &mut Scan<'_, '_>, bucket: u8) -> Result<(
         blue,
     }));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_whole_part_is_a_cast_within_its_range_and_large_beyond_it() {
+        for number in (0..16_384 * 64).step_by(7).map(|it| it as f32 / 64.0) {
+            assert_eq!(whole_part(number), number as u32);
+        }
+        let below = [-0.01, -20_000.0, -49_152.0, -1e9, f32::NEG_INFINITY];
+        for number in below.into_iter().chain([16_384.0, 1e9, f32::NAN]) {
+            assert!(whole_part(number) >= 16_384, "{number}");
+        }
+    }
 }
