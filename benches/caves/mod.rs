@@ -67,5 +67,7 @@ pub(crate) fn cpu_seconds(name: &str) -> f64 {
         read("comm").filter(|found| found.starts_with(name))?;
         read("schedstat")?.split(' ').next()?.parse::<f64>().ok()
     };
-    threads.flatten().filter_map(nanoseconds).sum::<f64>() / 1e9
+    let times = threads.flatten().filter_map(nanoseconds);
+    let total = times.reduce(|sum, time| sum + time);
+    total.unwrap_or_else(|| panic!("no thread's name begins with {name}")) / 1e9
 }
