@@ -154,6 +154,7 @@ impl World {
 
     fn collide_sparks(&mut self, ships: &Neighbours) {
         let mut suspects = std::mem::take(&mut self.suspects);
+        // Every trail is this tick's, since `fly_ship` rests even a ship that is out of play.
         let beacon =
             |pilot: &Pilot| Beacon::new(self.trails.sweep(&pilot.ship.body.trail), pilot.id);
         self.beacons.clear();

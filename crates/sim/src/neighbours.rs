@@ -216,7 +216,7 @@ mod tests {
                 let spark = Trail::straight(from, to);
                 let meets = ships.iter().any(|it| trails.meet(it, &spark, 24.5, &grid));
                 let [from, to] = [from, to].map(|end| Quad::splat(end.as_vec2()));
-                let (spread, size) = (Beacon::spread(from, to, 24.5), Beacon::period(&grid));
+                let (spread, size) = (Beacon::spread(from, to, 24.5), Beacon::map_size(&grid));
                 let may_meet = |ship: usize| {
                     Beacon::new(trails.sweep(&ships[ship]), PilotId(1)).near(to, spread, size)
                 };

@@ -1,4 +1,4 @@
-//! Some out of 64 neighbours in a list.
+//! Some of 64 consecutive entries in a list.
 
 /// Their indices, in order.
 #[derive(Clone, Copy, Debug, Default)]

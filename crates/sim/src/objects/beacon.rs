@@ -35,15 +35,15 @@ impl Beacon {
     }
 
     #[inline]
-    pub(crate) fn period(grid: &Grid) -> Quad {
+    pub(crate) fn map_size(grid: &Grid) -> Quad {
         Quad::splat((grid.size() * BLOCK_CLICKS).as_vec2())
     }
 
     /// Which of four places are within their `spread` of it, whether the map wraps or not.
     #[inline]
-    pub(crate) fn near(&self, places: Quad, spread: Quad, period: Quad) -> Lanes {
+    pub(crate) fn near(&self, places: Quad, spread: Quad, map_size: Quad) -> Lanes {
         let gap = (places - self.centre).map(f32x4::abs);
-        let gap = gap.zip(period - gap, f32x4::fast_min) - spread;
+        let gap = gap.zip(map_size - gap, f32x4::fast_min) - spread;
         gap.x.fast_max(gap.y).simd_le(self.spread).to_bitmask()
     }
 }

@@ -190,7 +190,7 @@ impl Swarm {
     }
 
     /// Adds, in order, those that may have come within `reach` of a ship that they do not shun.
-    /// `beacons` are by seat.
+    /// `beacons` are by seat. It changes nothing, but shares [`pick`](Self::pick) with those that do.
     pub(crate) fn near_ships(
         &mut self,
         reach: f32,
@@ -199,13 +199,13 @@ impl Swarm {
         grid: &Grid,
         found: &mut Vec<usize>,
     ) {
-        let period = Beacon::period(grid);
+        let map_size = Beacon::map_size(grid);
         let is_near = |flock: &mut Flock| {
             let spread = Beacon::spread(flock.came_from, flock.position, reach);
             ships.any_near(flock.position, spread, |seat| {
                 let beacon = &beacons[seat];
                 let shunning = flock.shuns.simd_eq(beacon.pilot).to_bitmask();
-                beacon.near(flock.position, spread, period) & !shunning
+                beacon.near(flock.position, spread, map_size) & !shunning
             })
         };
         for wing in self.wings() {

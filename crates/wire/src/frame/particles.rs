@@ -111,8 +111,9 @@ impl Window {
     }
 }
 
-/// Of the nearest 256th, for a number from 0 up to 16,384. Any other gives at least that much.
-/// A cast, which must check its range, would be a good part of a particle's cost.
+/// Rounds to a 256th and drops the fraction, which is exact for positions in clicks. What rounds to
+/// below 0 or to 16,384 or more gives at least 16,384. A cast, which must check its range, would be
+/// a good part of a particle's cost.
 #[inline]
 fn whole_part(number: f32) -> u32 {
     /// Added to this, a number has 8 bits left for its fraction.
