@@ -213,6 +213,13 @@ impl Swarm {
         }
     }
 
+    /// In order, those that are in the square now, or would be if the map wrapped.
+    pub(crate) fn within(&mut self, square: &Beacon, grid: &Grid) -> Vec<usize> {
+        let map_size = Beacon::map_size(grid);
+        let is_within = |flock: &mut Flock| square.near(flock.position, Quad::default(), map_size);
+        (self.wings().flat_map(|wing| self.pick(wing, is_within))).collect()
+    }
+
     pub(crate) fn age(&mut self) {
         let grow_old = |flock: &mut Flock| {
             flock.life -= i32x4::splat(1);

@@ -8,8 +8,10 @@ use super::{CHARGE_SECONDS, HIT_RADIUS, Ship};
 use crate::arena::Arena;
 use crate::body::Body;
 use crate::fuel::{Fuel, UNIT};
+use crate::objects::Beacon;
 use crate::owner::Owner;
 use crate::pilot::{Pilot, Seat};
+use crate::trail::Sweep;
 use crate::{World, clicks};
 
 const HYPERJUMP_COST: Fuel = 60 * UNIT;
@@ -77,10 +79,15 @@ impl World {
         !ship.cloak
             || ship.exposed > 0
             || self.are_friends(observer, other)
-            || ship
-                .glimpses
-                .iter()
-                .any(|glimpse| glimpse.observer == observer.id && glimpse.seen)
+            || self.has_glimpse(observer.id, &ship.glimpses)
+    }
+
+    /// An observer's one glimpse is at its seat, unless the seats have moved up since.
+    fn has_glimpse(&self, observer: PilotId, glimpses: &[Glimpse]) -> bool {
+        let at_seat = (self.pilots.find(observer)).and_then(|seat| glimpses.get(seat));
+        (at_seat.into_iter().chain(glimpses))
+            .find(|glimpse| glimpse.observer == observer)
+            .is_some_and(|glimpse| glimpse.seen)
     }
 
     /// Each observer's luck against a cloak holds for a while, and is then drawn again.
@@ -125,7 +132,12 @@ impl World {
         }
         let (strength, centre) = (f32::from(ship.items[Item::Deflector]), ship.body.pixel());
         let range = BLOCK as f32 * (1.0 + strength / 2.0);
-        self.push_objects(|world, body: &Body, owner: Owner, armed: bool| {
+        let field = Sweep {
+            from: centre.as_ivec2(),
+            spread: 0,
+        };
+        let field = Beacon::new(field.widened(range + HIT_RADIUS), self.pilots[seat].id);
+        self.push_objects(&field, |world, body: &Body, owner: Owner, armed: bool| {
             let outwards = world.arena.grid().offset(centre, body.pixel());
             if outwards.abs().max_element() > range + HIT_RADIUS || body.velocity == Vec2::ZERO {
                 return None;
@@ -144,9 +156,13 @@ impl World {
         });
     }
 
-    /// Changes the velocity of every loose object by what `push` gives for it. Its last argument
-    /// tells whether the object can hit its own ship yet.
-    fn push_objects(&mut self, push: impl Fn(&Self, &Body, Owner, bool) -> Option<Vec2>) {
+    /// Changes the velocity of every loose object by what `push` gives for it, which is nothing
+    /// outside the `field`. Its last argument tells whether the object can hit its own ship yet.
+    fn push_objects(
+        &mut self,
+        field: &Beacon,
+        push: impl Fn(&Self, &Body, Owner, bool) -> Option<Vec2>,
+    ) {
         macro_rules! push_all {
             ($list:ident, |$object:ident| $owner:expr, $armed:expr) => {
                 for index in 0..self.$list.len() {
@@ -161,7 +177,7 @@ impl World {
         }
         push_all!(shots, |shot| Some(shot.owner), shot.fuse == 0);
         push_all!(warheads, |warhead| Some(warhead.owner), warhead.fuse == 0);
-        for index in 0..self.sparks.len() {
+        for index in self.sparks.within(field, self.arena.grid()) {
             let spark = self.sparks.get(index);
             if let Some(change) = push(self, &spark.body, spark.owner, !spark.shuns_owner()) {
                 self.sparks.update(index, |it| it.body.velocity += change);
