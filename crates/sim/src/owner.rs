@@ -52,6 +52,10 @@ impl Pilot {
         }
     }
 
+    pub(crate) fn is_on_its_own(&self) -> bool {
+        self.team.is_none() && self.alliance.is_none() && self.master() == self.id
+    }
+
     pub(crate) fn as_owner(&self) -> Owner {
         Owner {
             pilot: Some(self.id),

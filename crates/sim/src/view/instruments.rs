@@ -6,6 +6,7 @@ use xpilot_pilot::view::Blip;
 use xpilot_pilot::{Countdown, Heading, Hud, Lock, Meter, Modifiers};
 
 use super::Sight;
+use super::panorama::Echo;
 use crate::body::Body;
 use crate::fuel::UNIT;
 use crate::pilot::Pilot;
@@ -82,26 +83,10 @@ impl Sight<'_> {
 
     /// Blips blink by being left out.
     pub(super) fn show_radar(&self, radar: &mut Vec<Blip>) {
-        let (world, eyes) = (self.world, self.eyes);
-        let (rules, tick, range) = (&world.arena.rules, world.tick, world.sensor_range(eyes));
-        let blinked_off = eyes.lock.filter(|_| eyes.ship.compass && tick % 5 >= 3);
-        let (own, allegiance) = (eyes.ship.body.pixel(), eyes.allegiance());
-        for echo in &world.panorama.echoes {
-            let friend = allegiance.is_shared_by(echo.allegiance, &world.arena);
-            let is_seen = || !echo.cloaked || world.sees(eyes, &world.pilots[echo.seat]);
-            if echo.id != eyes.id
-                && Some(echo.id) != blinked_off
-                && (friend || rules.players_on_radar && is_seen())
-                && (!rules.limited_visibility
-                    || self.grid.offset(own, echo.position).length() <= range)
-            {
-                radar.push(Blip {
-                    position: echo.position,
-                    size: Blip::SHIP,
-                    friend,
-                });
-            }
-        }
+        let world = self.world;
+        let (rules, tick) = (&world.arena.rules, world.tick);
+        let range = world.sensor_range(self.eyes);
+        self.show_echoes(range, radar);
 
         let mut show = |body: &Body, size, friend| {
             radar.extend((self.distance_to(body) <= range).then(|| Blip {
@@ -131,6 +116,33 @@ impl Sight<'_> {
         }
         if rules.asteroids_on_radar {
             (world.asteroids.iter()).for_each(|it| show(&it.body, it.size + 1, true));
+        }
+    }
+
+    fn show_echoes(&self, range: f32, radar: &mut Vec<Blip>) {
+        let (world, eyes, rules) = (self.world, self.eyes, &self.world.arena.rules);
+        let blinked_off = eyes
+            .lock
+            .filter(|_| eyes.ship.compass && world.tick % 5 >= 3);
+        let (own, allegiance) = (eyes.ship.body.pixel(), eyes.allegiance());
+        let blip = |echo: &Echo| {
+            let friend = allegiance.is_shared_by(echo.allegiance, &world.arena);
+            let is_seen = || !echo.cloaked || world.sees(eyes, &world.pilots[echo.seat]);
+            let shows = echo.id != eyes.id
+                && Some(echo.id) != blinked_off
+                && (friend || rules.players_on_radar && is_seen())
+                && (!rules.limited_visibility
+                    || self.grid.offset(own, echo.position).length() <= range);
+            shows.then(|| echo.blip(friend))
+        };
+        // Each of a crowd sees all the rest, so plain strangers are added in runs, unasked.
+        let shows_strangers = rules.players_on_radar && !rules.limited_visibility;
+        let known = [eyes.id, eyes.master(), blinked_off.unwrap_or(eyes.id)];
+        let ends_run = |echo: &Echo| !shows_strangers || !echo.is_plain || known.contains(&echo.id);
+        let runs = world.panorama.echoes.split_inclusive(ends_run);
+        for (last, strangers) in runs.filter_map(<[Echo]>::split_last) {
+            radar.extend(strangers.iter().map(|echo| echo.blip(false)));
+            radar.extend(blip(last));
         }
     }
 }

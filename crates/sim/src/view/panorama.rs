@@ -3,7 +3,7 @@
 use glam::Vec2;
 use xpilot_formats::map::{Grid, centre_of};
 use xpilot_pilot::PilotId;
-use xpilot_pilot::view::{Beam, BeamKind};
+use xpilot_pilot::view::{Beam, BeamKind, Blip};
 
 use super::Plot;
 use crate::owner::Allegiance;
@@ -21,6 +21,19 @@ pub(super) struct Echo {
     pub(super) seat: Seat,
     pub(super) allegiance: Allegiance,
     pub(super) cloaked: bool,
+    /// Not cloaked, and a friend to none but its own tanks.
+    pub(super) is_plain: bool,
+}
+
+impl Echo {
+    #[inline]
+    pub(super) fn blip(&self, friend: bool) -> Blip {
+        Blip {
+            position: self.position,
+            size: Blip::SHIP,
+            friend,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +86,7 @@ impl World {
             seat,
             allegiance: pilot.allegiance(),
             cloaked: pilot.ship.cloak,
+            is_plain: !pilot.ship.cloak && pilot.is_on_its_own(),
         }));
 
         if self.pilots.len() < CROWD {

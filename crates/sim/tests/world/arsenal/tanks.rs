@@ -60,6 +60,20 @@ fn a_released_tank_is_a_shielded_ship_with_less_power_and_a_poor_score() {
 }
 
 #[test]
+fn a_tank_and_its_master_are_friends_on_the_radar_among_strangers() {
+    let mut game = released("");
+    game.launch(B, off(300.0, 300.0)).run(1);
+    let friends = |pilot| -> Vec<_> {
+        let radar = game.view(pilot).radar;
+        radar.iter().map(|blip| blip.friend).collect()
+    };
+    assert_eq!(
+        [A, TANK, B].map(friends),
+        [[true, false], [true, false], [false, false]]
+    );
+}
+
+#[test]
 fn it_thrusts_nine_ticks_in_twenty_five_and_its_shield_lasts_as_long_as_its_fuel() {
     let mut game = released("shipMass=1000000");
     game.run(4);
