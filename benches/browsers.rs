@@ -1,6 +1,6 @@
 //! What browsers cost: bytes for each, and the CPU time of `xpilots`. It reads Linux's `/proc`.
 
-#[allow(dead_code, reason = "the tests use the rest")]
+#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/web/visitor.rs"]
 mod visitor;
 
