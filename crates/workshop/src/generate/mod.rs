@@ -8,7 +8,6 @@ mod race;
 mod rock;
 
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
 use glam::IVec2;
@@ -21,7 +20,7 @@ pub const WILD: &str = "wild";
 
 /// Another each time, and short enough to remember if the map turns out well.
 pub fn any_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
+    getrandom::u64().expect("the system has random numbers") % 1_000_000
 }
 
 /// The game that a new map is made for.

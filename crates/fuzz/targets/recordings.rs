@@ -1,7 +1,7 @@
 //! Recordings: as a file, and as the entries of a block whose checksums are right.
 #![no_main]
 
-#[path = "../../../replay/tests/recordings/forgery.rs"]
+#[path = "../../replay/tests/recordings/forgery.rs"]
 mod forgery;
 
 use xpilot_replay::{Playback, Recording};
