@@ -1,6 +1,5 @@
 //! What a server is started with.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -69,7 +68,7 @@ impl Config {
             library: None,
             rotation: Vec::new(),
             metaserver: None,
-            secret: RandomState::new().hash_one(()),
+            secret: getrandom::u64().expect("the system gives random numbers"),
         }
     }
 }

@@ -29,5 +29,6 @@ pub use config::{Config, Metaserver, Opponents, StartError};
 pub use library::{Delivery, Errand, Library};
 pub use log::Log;
 pub use notes::Note;
+pub use origin::household;
 pub use server::{Handle, Server, StandIn};
 pub use snapshot::{Counts, Snapshot, TickTimes};

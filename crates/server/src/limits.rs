@@ -1,8 +1,15 @@
 //! How often a stranger may make the server work or speak. `docs/hosting.md` lists the figures.
 
-use std::collections::BTreeMap;
-use std::net::IpAddr;
+use std::cell::Cell;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
+
+use governor::clock::Clock;
+use governor::middleware::StateInformationMiddleware;
+use governor::state::keyed::HashMapStateStore;
+use governor::state::{InMemoryState, NotKeyed};
+use governor::{Quota, RateLimiter};
 
 use crate::origin::Origin;
 
@@ -11,76 +18,98 @@ const LOGINS: Rate = Rate::new(64, Duration::from_secs(2));
 const ALL_LOGINS: Rate = Rate::new(256, Duration::from_millis(250));
 const GUESSES: Rate = Rate::new(5, Duration::from_secs(10));
 /// Status texts and option lists are far longer than the requests for them, whose source can be forged.
-const REPORT_BYTES: Rate = Rate::new(32_000, Duration::from_millis(1));
-const ALL_REPORT_BYTES: Rate = Rate::new(200_000, Duration::from_micros(40));
+const REPORT_BYTES: Rate = Rate::new(32_000 + LONGEST_REPORT, Duration::from_millis(1));
+const ALL_REPORT_BYTES: Rate = Rate::new(200_000 + LONGEST_REPORT, Duration::from_micros(40));
+/// A report is paid for after it is written, so this much must be left before it is begun.
+const LONGEST_REPORT: u32 = 20_000;
 const LOGGED_REFUSALS: Rate = Rate::new(100, Duration::from_millis(500));
-/// Any more share one allowance.
-const MAX_ADDRESSES: usize = 16_384;
 
 /// So many at once, and then one at each step of a pace.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rate {
-    burst: u32,
+    burst: NonZeroU32,
     pace: Duration,
 }
 
 impl Rate {
     pub(crate) const fn new(burst: u32, pace: Duration) -> Self {
+        assert!(!pace.is_zero());
+        let burst = NonZeroU32::new(burst).expect("a rate allows something");
         Self { burst, pace }
+    }
+
+    fn quota(self) -> Quota {
+        let quota = Quota::with_period(self.pace).expect("the pace is not zero");
+        quota.allow_burst(self.burst)
     }
 }
 
+/// Shows the time that the core was last given, so that limits also hold in virtual time.
 #[derive(Debug)]
-pub(crate) struct Allowance {
-    rate: Rate,
-    /// When all that has been spent would have been spent at the steady pace.
-    spent_until: Instant,
+struct CoreClock(Cell<Instant>);
+
+impl Clock for CoreClock {
+    type Instant = Instant;
+
+    fn now(&self) -> Instant {
+        self.0.get()
+    }
 }
+
+type Limiter<K, S> = RateLimiter<K, S, CoreClock, StateInformationMiddleware>;
+
+#[derive(Debug)]
+pub(crate) struct Allowance(Limiter<NotKeyed, InMemoryState>);
 
 impl Allowance {
     pub(crate) fn new(now: Instant, rate: Rate) -> Self {
-        Self {
-            rate,
-            spent_until: now,
-        }
+        let clock = CoreClock(now.into());
+        Self(Limiter::new(rate.quota(), InMemoryState::default(), clock))
     }
 
     /// Spends one, if any is left.
     pub(crate) fn take(&mut self, now: Instant) -> bool {
-        let is_left = self.spent_until < now + self.rate.pace * self.rate.burst;
-        if is_left {
-            self.spend(now, 1);
-        }
-        is_left
+        self.spend(now, NonZeroU32::MIN).is_some()
     }
 
-    /// It may go into debt.
-    fn spend(&mut self, now: Instant, amount: u32) {
-        self.spent_until = self.spent_until.max(now) + self.rate.pace * amount;
+    /// Gives what is left afterwards, or `None` if there was too little.
+    fn spend(&mut self, now: Instant, amount: NonZeroU32) -> Option<u32> {
+        self.0.clock().0.set(now);
+        Some(
+            self.0
+                .check_n(amount)
+                .ok()?
+                .ok()?
+                .remaining_burst_capacity(),
+        )
     }
 }
 
+/// Addresses are dealt into 65,536 allowances by a secret hash. So forged addresses, however many,
+/// take bounded memory, and they spread too thinly to use up anyone else's allowance.
 #[derive(Debug)]
 struct PerAddress {
-    known: BTreeMap<IpAddr, Allowance>,
-    others: Allowance,
+    limiter: Limiter<u16, HashMapStateStore<u16>>,
+    secret: u64,
 }
 
 impl PerAddress {
-    fn new(now: Instant, rate: Rate) -> Self {
-        Self {
-            known: BTreeMap::new(),
-            others: Allowance::new(now, rate),
-        }
+    fn new(now: Instant, rate: Rate, secret: u64) -> Self {
+        let clock = CoreClock(now.into());
+        let limiter = Limiter::new(rate.quota(), HashMapStateStore::default(), clock);
+        Self { limiter, secret }
     }
 
-    fn of(&mut self, now: Instant, origin: Origin) -> &mut Allowance {
-        let address = origin.household();
-        if self.known.len() >= MAX_ADDRESSES && !self.known.contains_key(&address) {
-            return &mut self.others;
-        }
-        let fresh = Allowance::new(now, self.others.rate);
-        self.known.entry(address).or_insert(fresh)
+    fn take(&mut self, now: Instant, origin: Origin) -> bool {
+        self.spend(now, origin, NonZeroU32::MIN).is_some()
+    }
+
+    fn spend(&mut self, now: Instant, origin: Origin, amount: NonZeroU32) -> Option<u32> {
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        let key = hasher.hash_one((self.secret, origin.household())) as u16;
+        self.limiter.clock().0.set(now);
+        let state = self.limiter.check_key_n(&key, amount).ok()?.ok()?;
+        Some(state.remaining_burst_capacity())
     }
 }
 
@@ -97,41 +126,45 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub(crate) fn new(now: Instant) -> Self {
+    pub(crate) fn new(now: Instant, secret: u64) -> Self {
         Self {
-            requests: PerAddress::new(now, REQUESTS),
-            logins: PerAddress::new(now, LOGINS),
+            requests: PerAddress::new(now, REQUESTS, secret),
+            logins: PerAddress::new(now, LOGINS, secret),
             all_logins: Allowance::new(now, ALL_LOGINS),
-            guesses: PerAddress::new(now, GUESSES),
-            report_bytes: PerAddress::new(now, REPORT_BYTES),
+            guesses: PerAddress::new(now, GUESSES, secret),
+            report_bytes: PerAddress::new(now, REPORT_BYTES, secret),
             all_report_bytes: Allowance::new(now, ALL_REPORT_BYTES),
             logged_refusals: Allowance::new(now, LOGGED_REFUSALS),
         }
     }
 
     pub(crate) fn may_ask(&mut self, now: Instant, origin: Origin) -> bool {
-        origin.is_local || self.requests.of(now, origin).take(now)
+        origin.is_local || self.requests.take(now, origin)
     }
 
     /// Every arrival is news for everyone, so they must not come faster than everyone can hear.
+    /// Ask only for an address that has been proven, since all addresses share a part of this.
     pub(crate) fn may_log_in(&mut self, now: Instant, origin: Origin) -> bool {
-        origin.is_local || self.logins.of(now, origin).take(now) && self.all_logins.take(now)
+        origin.is_local || self.logins.take(now, origin) && self.all_logins.take(now)
     }
 
     pub(crate) fn may_guess(&mut self, now: Instant, origin: Origin) -> bool {
-        self.guesses.of(now, origin).take(now)
+        self.guesses.take(now, origin)
     }
 
     /// Follow it with [`charge_report`](Self::charge_report).
     pub(crate) fn may_have_report(&mut self, now: Instant, origin: Origin) -> bool {
+        let (byte, enough) = (NonZeroU32::MIN, Some(LONGEST_REPORT));
         origin.is_local
-            || self.report_bytes.of(now, origin).take(now) && self.all_report_bytes.take(now)
+            || self.report_bytes.spend(now, origin, byte) >= enough
+                && self.all_report_bytes.spend(now, byte) >= enough
     }
 
     pub(crate) fn charge_report(&mut self, now: Instant, origin: Origin, bytes: usize) {
-        if !origin.is_local {
-            self.report_bytes.of(now, origin).spend(now, bytes as u32);
-            self.all_report_bytes.spend(now, bytes as u32);
+        let bytes = NonZeroU32::new(bytes.min(LONGEST_REPORT as usize) as u32);
+        if let Some(bytes) = bytes.filter(|_| !origin.is_local) {
+            self.report_bytes.spend(now, origin, bytes);
+            self.all_report_bytes.spend(now, bytes);
         }
     }
 
@@ -142,12 +175,13 @@ impl Limits {
     /// Lets go of the addresses that have their whole allowance again.
     pub(crate) fn forget(&mut self, now: Instant) {
         for table in [
-            &mut self.requests,
-            &mut self.logins,
-            &mut self.guesses,
-            &mut self.report_bytes,
+            &self.requests,
+            &self.logins,
+            &self.guesses,
+            &self.report_bytes,
         ] {
-            table.known.retain(|_, left| now < left.spent_until);
+            table.limiter.clock().0.set(now);
+            table.limiter.retain_recent();
         }
     }
 }
@@ -159,17 +193,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn countless_addresses_take_bounded_memory_and_give_it_back() {
+    fn countless_addresses_are_all_served_in_bounded_memory_and_give_it_back() {
         let now = Instant::now();
-        let mut limits = Limits::new(now);
+        let mut limits = Limits::new(now, 1);
         let from = |number| Origin {
             ip: Ipv4Addr::from_bits(number).into(),
             is_local: false,
         };
-        let served = (0..20_000).filter(|&number| limits.may_ask(now, from(number)));
-        assert_eq!(served.count(), MAX_ADDRESSES + REQUESTS.burst as usize);
-        assert_eq!(limits.requests.known.len(), MAX_ADDRESSES);
-        limits.forget(now + REQUESTS.pace);
-        assert!(limits.requests.known.is_empty());
+        assert!((0..100_000).all(|number| limits.may_ask(now, from(number))));
+        assert!(limits.requests.limiter.len() <= 1 << 16);
+        limits.forget(now + Duration::from_secs(1));
+        assert!(limits.requests.limiter.is_empty());
     }
 }

@@ -1,8 +1,10 @@
 //! Who is really behind a datagram's source address.
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
+
+use ipnet::IpNet;
 
 /// Covers a gateway's datagrams that were still on their way when it withdrew its word.
 const LINGER: Duration = Duration::from_secs(5);
@@ -15,12 +17,16 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    /// What limits count by. An IPv6 customer has a whole /64 to choose from.
-    pub(crate) fn household(self) -> IpAddr {
-        match self.ip {
-            IpAddr::V4(_) => self.ip,
-            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() & u128::MAX << 64).into(),
-        }
+    pub(crate) fn household(self) -> IpNet {
+        household(self.ip)
+    }
+}
+
+/// What limits and bans count as one address. An IPv6 customer has a whole /64 to choose from.
+pub fn household(ip: IpAddr) -> IpNet {
+    match ip.to_canonical() {
+        ip @ IpAddr::V4(_) => ip.into(),
+        ip @ IpAddr::V6(_) => IpNet::new_assert(ip, 64).trunc(),
     }
 }
 

@@ -13,6 +13,7 @@ mod scores;
 mod seats;
 mod talk;
 mod tick;
+mod tickets;
 mod travel;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -29,11 +30,11 @@ use xpilot_sim::{Command, Entrant, World};
 use xpilot_wire::contact::is_request;
 use xpilot_wire::{ClientPacket, Malformed, Setup, StreamPacket};
 
-use self::admission::Ticket;
 use self::ending::Timer;
 use self::listing::Lister;
 use self::queue::Queue;
 use self::recording::Tape;
+use self::tickets::Tickets;
 use self::travel::Travel;
 use crate::chat::Audience;
 use crate::deny::DenyList;
@@ -94,7 +95,7 @@ pub struct Core {
     /// Who started this solo game.
     founder: Option<Guest>,
     queue: Queue,
-    tickets: Vec<Ticket>,
+    tickets: Tickets,
     peers: BTreeMap<SocketAddr, Peer>,
     outbox: Outbox,
     notes: VecDeque<Note>,
@@ -140,12 +141,12 @@ impl Core {
             travel: Travel::new(config.library, config.rotation),
             origins: Origins::default(),
             denied: DenyList::parse(&host.deny_hosts)?,
-            limits: Limits::new(now),
+            limits: Limits::new(now, config.secret),
             is_locked: false,
             lock_lapses: false,
             founder: None,
             queue: Queue::new(now),
-            tickets: Vec::new(),
+            tickets: Tickets::default(),
             peers: BTreeMap::new(),
             outbox: Outbox::default(),
             notes: VecDeque::new(),
@@ -167,7 +168,10 @@ impl Core {
             return self.counts.ignored += 1;
         }
         let is_playing = self.peers.get(&from).map(Peer::is_playing);
-        if is_playing.is_some() && !is_request(datagram) && !self.is_successor(origin, datagram) {
+        if is_playing.is_some()
+            && !is_request(datagram)
+            && !self.is_successor(from, origin, datagram)
+        {
             self.hear_peer(now, from, datagram);
             if is_playing == Some(true) {
                 return;

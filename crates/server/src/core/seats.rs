@@ -28,10 +28,6 @@ impl Core {
                 paused: standing.status == Status::Paused,
             }
         };
-        let awaited = self
-            .tickets
-            .iter()
-            .map(|ticket| sitter(ticket.guest.identity.team, None, None));
         let connected = self
             .peers
             .values()
@@ -40,7 +36,7 @@ impl Core {
             .robots
             .ids()
             .filter_map(|id| Some(sitter(self.roster.get(id)?.team, Some(id), Some(id))));
-        awaited.chain(connected).chain(robots).collect()
+        connected.chain(robots).collect()
     }
 
     /// Call it whenever the people change. A robot's leaving then comes before the joining of

@@ -32,6 +32,11 @@ impl Traveller {
     fn follows(&self) -> bool {
         self.guest.dialect.uses(Extensions::REJOIN)
     }
+
+    /// Our own client comes back from the same socket, so nobody can pass for it.
+    fn is(&self, from: SocketAddr, guest: &Guest) -> bool {
+        self.guest.is_like(guest) && (self.address == from || !self.follows())
+    }
 }
 
 #[derive(Debug, Default)]
@@ -62,6 +67,10 @@ impl Travel {
 
     pub(super) fn expects_anyone(&self) -> bool {
         !self.travellers.is_empty()
+    }
+
+    pub(super) fn note_return(&mut self, from: SocketAddr, guest: &Guest) {
+        self.travellers.retain(|it| !it.is(from, guest));
     }
 
     pub(super) fn forget(&mut self, now: Instant) {
@@ -143,13 +152,6 @@ impl Core {
             (0..GOODBYES).for_each(|_| self.tell_map_change(address));
         }
         self.queue.held_until = now + HEAD_START;
-        // Their teams were chosen for the old map.
-        for mut ticket in std::mem::take(&mut self.tickets) {
-            ticket.guest.is_back = true;
-            if let Ok(team) = self.team_for(&ticket.guest) {
-                self.issue_ticket(now, ticket.guest, team, ticket.asker, ticket.has_queued);
-            }
-        }
         self.seat_robots();
     }
 
@@ -175,12 +177,8 @@ impl Core {
         });
     }
 
-    /// Our own client comes back from the same socket, so nobody can pass for it.
-    pub(super) fn welcome_back(&mut self, from: SocketAddr, guest: &mut Guest) {
-        let is_them =
-            |it: &mut Traveller| it.guest.is_like(guest) && (it.address == from || !it.follows());
-        let travellers = self.travel.travellers.extract_if(.., is_them);
-        if let Some(traveller) = travellers.last() {
+    pub(super) fn recognise_traveller(&self, from: SocketAddr, guest: &mut Guest) {
+        if let Some(traveller) = self.travel.travellers.iter().rfind(|it| it.is(from, guest)) {
             (guest.is_back, guest.is_operator) = (true, traveller.guest.is_operator);
         }
     }

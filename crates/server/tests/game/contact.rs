@@ -74,7 +74,8 @@ fn an_original_client_in_the_queue_is_kept_informed_without_asking() {
     assert_eq!(heard(&mut net), [Answer::Queued(1), Answer::Queued(1)]);
     net.clients[ace].close(Disconnect::Left);
     let (news, port) = (heard(&mut net), SERVER.port());
-    assert!(news.len() > 2 && news.iter().all(|it| *it == Answer::Admitted { port }));
+    let calls = news.iter().filter(|it| **it == Answer::Admitted { port });
+    assert!(calls.count() > 2, "{news:?}");
 }
 
 #[test]
@@ -82,14 +83,18 @@ fn the_queue_has_an_end() {
     let mut net = Net::new(room("_", &[]));
     net.join("Ace");
     let mut waiting_from = |machine: u8| {
-        let from = ([203, 0, 113, machine], 1).into();
-        let answers =
-            (0..10).map(|n| answer(&mut net, from, application(&format!("P{machine} {n}"))));
-        answers.filter(|it| refusal(it).is_none()).count()
+        let is_queued = |n: &u8| {
+            let login = Login::new(format!("P{machine} {n}"));
+            let client = net.join_from([203, 0, 113, machine], login);
+            net.clients[client].queue_place().is_some()
+        };
+        (0..10).filter(is_queued).count()
     };
     assert_eq!([1, 2, 3].map(&mut waiting_from), [8, 8, 4]);
     let late = net.join("Bob");
     assert_eq!(net.farewell(late), Disconnect::GameFull);
+    let old = answer(&mut net, stranger(1), application("Old"));
+    assert_eq!(refusal(&old), Some(Refusal::GAME_FULL));
 }
 
 #[test]

@@ -5,11 +5,12 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use xpilot_client::{Disconnect, Login};
 use xpilot_server::Opponents;
 use xpilot_wire::contact::{Query, Refusal};
-use xpilot_wire::{ClientPacket, Dialect, Downlink, Version};
+use xpilot_wire::{ClientPacket, Dialect, Version};
 
 use crate::contact::console;
+use crate::flood::{log_in_as_original, send};
 use crate::link::{Net, SERVER, config, room};
-use crate::login::{application, ask_from, enter, refusal, stranger, verify};
+use crate::login::{acknowledge, ask_from, enter, last_segment, refusal, stranger, verify};
 use crate::operators::{is_operator, ruled};
 use crate::seats::join_team;
 
@@ -57,23 +58,6 @@ fn requests_are_limited_for_each_household_but_not_for_loopback() {
 }
 
 #[test]
-fn one_address_holds_only_so_many_places_that_it_does_not_take() {
-    let mut net = hall();
-    for n in 0..16 {
-        assert_eq!(refusal(&enter(&mut net, &format!("G{n}"))), None);
-    }
-    verify(&mut net, "G0");
-    assert_eq!(
-        refusal(&enter(&mut net, "More")),
-        Some(Refusal::NO_CONNECTION)
-    );
-    let ace = net.join("Ace");
-    assert_eq!(net.game(ace).players.len(), 1);
-    net.run(15.0);
-    assert_eq!(refusal(&enter(&mut net, "More")), None);
-}
-
-#[test]
 fn a_forged_login_cannot_turn_the_map_or_the_frames_on_a_victim() {
     let mut net = hall();
     enter(&mut net, "Ghost");
@@ -88,42 +72,24 @@ fn a_forged_login_cannot_turn_the_map_or_the_frames_on_a_victim() {
     assert!(bytes < 1000, "{bytes}");
 }
 
-/// The end and the stamp of the last segment that the ghost was sent.
-fn last_segment(net: &Net) -> Option<(u32, u32)> {
-    match Downlink::read(
-        net.strays.last()?,
-        Dialect::new(Version::OLDEST, None),
-        None,
-    ) {
-        Ok(Downlink::Stream(it)) => Some((it.offset + it.data.len() as u32, it.stamp)),
-        _ => None,
-    }
-}
-
-fn acknowledge(net: &mut Net, offset: u32, stamps: impl IntoIterator<Item = u32>) {
-    let (mut datagram, dialect) = (Vec::new(), Dialect::new(Version::OLDEST, None));
-    for stamp in stamps {
-        ClientPacket::Ack { offset, stamp }.write(&mut datagram, dialect);
-    }
-    net.server.handle_datagram(net.now, stranger(2), &datagram);
-    net.run(0.0);
-}
-
 #[test]
 fn a_logins_secret_cannot_be_found_by_trying() {
-    let gets_the_map = |offsets: &[u32]| {
+    // Each list of guesses is one datagram.
+    let gets_the_map = |guesses: &[&[u32]]| {
         let mut net = hall();
         enter(&mut net, "Ghost");
         verify(&mut net, "Ghost");
         let (end, secret) = last_segment(&net).unwrap();
-        net.run(20.0);
+        net.run(12.0);
         assert_eq!(last_segment(&net), Some((end, secret)));
-        acknowledge(&mut net, end, offsets.iter().map(|by| secret + by));
+        for errors in guesses {
+            acknowledge(&mut net, end, errors.iter().map(|by| secret + by));
+        }
         last_segment(&net).unwrap().0 > end
     };
-    assert!(gets_the_map(&[0]) && gets_the_map(&[9999, 0]));
-    assert!(!gets_the_map(&[100]));
-    assert!(!gets_the_map(&[&[9999; 16][..], &[0]].concat()));
+    assert!(gets_the_map(&[&[0]]) && gets_the_map(&[&[9999], &[0]]));
+    assert!(!gets_the_map(&[&[100]]) && !gets_the_map(&[&[9999, 0]]));
+    assert!(!gets_the_map(&[&[&[9999][..]; 200][..], &[&[0]]].concat()));
 }
 
 #[test]
@@ -133,8 +99,8 @@ fn a_login_that_creeps_does_not_hold_a_base_for_ever() {
     verify(&mut net, "Ghost");
     let (end, stamp) = last_segment(&net).unwrap();
     for byte in 0..20 {
-        assert_eq!(refusal(&enter(&mut net, "Bob")), Some(Refusal::GAME_FULL));
         acknowledge(&mut net, end + byte, [stamp]);
+        assert_eq!(refusal(&enter(&mut net, "Bob")), Some(Refusal::GAME_FULL));
         net.run(30.5);
     }
     assert_eq!(refusal(&enter(&mut net, "Bob")), None);
@@ -168,7 +134,7 @@ fn coming_and_going_is_limited_and_those_who_stay_play_on() {
         net.clients[visitor].close(Disconnect::Left);
     }
     assert!((0..80).any(|n| net.farewell(1 + n).to_string().contains("too many logins")));
-    assert_eq!(net.server.snapshot().counts.joins, 1 + 64 + 4);
+    assert_eq!(net.server.snapshot().counts.joins, 1 + 64 + 3);
     assert_eq!(
         net.ask(ace, "hello").rsplit('|').next(),
         Some("hello [Ace]")
@@ -179,28 +145,15 @@ fn coming_and_going_is_limited_and_those_who_stay_play_on() {
 fn logins_from_many_addresses_cannot_bury_a_pilot_in_news_of_robots() {
     let mut net = Net::new(room("_  _", &[("maxRobots", "1")]));
     let ace = net.join("Ace");
-    let mut admitted = 0;
-    for n in 0..20_000_u16 {
+    let mut seated = 0;
+    for n in 0..1000_u16 {
         let [high, low] = n.to_be_bytes();
-        let (from, mut datagram) = (([198, 18, high, low], 1).into(), Vec::new());
-        let answers = ask_from(&mut net, from, 0x3103, application("Ghost"));
-        admitted += usize::from(refusal(&answers[0].answer).is_none());
-        let (user, nick, display) = ("old".into(), "Ghost".into(), String::new());
-        for packet in [
-            ClientPacket::Verify {
-                user,
-                nick,
-                display,
-            },
-            ClientPacket::Quit,
-        ] {
-            datagram.clear();
-            packet.write(&mut datagram, Dialect::new(Version::OLDEST, None));
-            net.server.handle_datagram(net.now, from, &datagram);
-        }
-        net.run(0.0005);
+        let from = ([198, 18, high, low], 1).into();
+        seated += usize::from(log_in_as_original(&mut net, from, "Visitor", 0));
+        send(&mut net, from, ClientPacket::Quit);
+        net.run(0.01);
     }
-    assert!((290..=300).contains(&admitted), "{admitted}");
+    assert!((290..=300).contains(&seated), "{seated}");
     assert!(net.ask(ace, "hello").contains("hello [Ace]"));
 }
 

@@ -4,10 +4,7 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::sync::Once;
 
-use xpilot_wire::contact::Answer;
-
-use crate::link::{Net, room};
-use crate::login::enter;
+use crate::link::room;
 use crate::maps::with_rooms;
 use crate::operators::ruled;
 
@@ -62,14 +59,4 @@ fn the_log_has_what_operators_do_as_plain_text_and_no_password() {
     for unwanted in ["eel", "fish", "\u{1b}", "\nmoon"] {
         assert!(!log.contains(unwanted), "{log}");
     }
-}
-
-#[test]
-fn one_who_only_keeps_asking_for_a_place_is_named_in_the_end() {
-    let mut net = Net::new(room("_", &[]));
-    for _ in 0..7 {
-        assert!(matches!(enter(&mut net, "Ghost"), Answer::Admitted { .. }));
-        net.run(9.0);
-    }
-    assert!(written().contains("never came nick=\"Ghost\" address=192.0.2.9"));
 }

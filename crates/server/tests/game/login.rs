@@ -71,6 +71,32 @@ pub(crate) fn verify(net: &mut Net, nick: &str) {
     net.run(0.0);
 }
 
+/// The end and the stamp of the last segment that a stranger was sent.
+pub(crate) fn last_segment(net: &Net) -> Option<(u32, u32)> {
+    let dialect = Dialect::new(Version::OLDEST, None);
+    match Downlink::read(net.strays.last()?, dialect, None) {
+        Ok(Downlink::Stream(it)) => Some((it.offset + it.data.len() as u32, it.stamp)),
+        _ => None,
+    }
+}
+
+pub(crate) fn acknowledge(net: &mut Net, offset: u32, stamps: impl IntoIterator<Item = u32>) {
+    let (mut datagram, dialect) = (Vec::new(), Dialect::new(Version::OLDEST, None));
+    for stamp in stamps {
+        ClientPacket::Ack { offset, stamp }.write(&mut datagram, dialect);
+    }
+    net.server.handle_datagram(net.now, stranger(2), &datagram);
+    net.run(0.0);
+}
+
+/// Takes an original client as far as the proof of its address.
+pub(crate) fn prove(net: &mut Net, nick: &str) {
+    enter(net, nick);
+    verify(net, nick);
+    let (end, stamp) = last_segment(net).unwrap();
+    acknowledge(net, end, [stamp]);
+}
+
 pub(crate) fn refusal(answer: &Answer) -> Option<Refusal> {
     match *answer {
         Answer::Refused { refusal, .. } => Some(refusal),
@@ -154,21 +180,28 @@ fn a_denied_address_gets_no_answer() {
 }
 
 #[test]
-fn a_place_is_held_for_a_login_and_then_given_up() {
+fn an_original_client_whose_echo_is_lost_is_challenged_again() {
     let mut net = Net::new(room("_", &[]));
-    for _ in 0..2 {
-        assert_eq!(
-            enter(&mut net, "Ghost"),
-            Answer::Admitted {
-                port: SERVER.port()
-            }
-        );
+    enter(&mut net, "Old");
+    verify(&mut net, "Old");
+    net.strays.clear();
+    net.run(2.5);
+    let (end, stamp) = last_segment(&net).unwrap();
+    acknowledge(&mut net, end, [stamp]);
+    assert!(last_segment(&net).unwrap().0 > end, "the map follows");
+}
+
+#[test]
+fn those_who_come_at_once_for_the_last_base_wait_in_the_queue() {
+    for seed in 0..5 {
+        let mut net = Net::over(BAD_LINK, seed, room("_", &[]));
+        let all = ["Ace", "Bob", "Cat"].map(|nick| net.start(Login::new(nick)));
+        net.run(40.0);
+        let mut places = all.map(|client| net.clients[client].queue_place());
+        places.sort();
+        assert_eq!(places, [None, Some(1), Some(2)], "seed {seed}");
+        assert_eq!(net.server.snapshot().people, 1);
     }
-    let ace = net.join("Ace");
-    net.run(14.0);
-    assert_eq!(net.clients[ace].queue_place(), Some(1));
-    net.run(1.0);
-    assert_eq!(net.game(ace).players.len(), 1);
 }
 
 #[test]
@@ -177,8 +210,7 @@ fn a_login_from_a_fresh_socket_is_taken_and_ended_if_it_stalls() {
         Net::new(room("_", &[])),
         Dialect::new(Version::OLDEST, None),
     );
-    enter(&mut net, "Ghost");
-    verify(&mut net, "Ghost");
+    prove(&mut net, "Ghost");
     net.run(41.0);
     let read = |datagram| Downlink::read(datagram, dialect, None).unwrap();
     assert!(matches!(read(&net.strays[0]), Downlink::Stream(segment) if segment.data.len() == 8));

@@ -8,6 +8,7 @@ mod alliances;
 mod chat;
 mod commands;
 mod contact;
+mod flood;
 mod limits;
 mod link;
 mod log;

@@ -10,7 +10,7 @@ use xpilot_wire::contact::Answer;
 use xpilot_wire::{Dialect, Downlink, Version};
 
 use crate::link::{Link, Net, room};
-use crate::login::{BAD_LINK, enter, verify};
+use crate::login::{BAD_LINK, enter, prove};
 use crate::operators::{is_operator, ruled};
 use crate::seats::line_up;
 
@@ -100,8 +100,7 @@ fn nobody_passes_for_an_operator_who_is_on_the_way_back() {
 #[test]
 fn an_original_client_is_told_why_it_must_join_again() {
     let (mut net, ace) = ruled(with_rooms(room("_  _", &[])));
-    enter(&mut net, "Ghost");
-    verify(&mut net, "Ghost");
+    prove(&mut net, "Ghost");
     net.ask(ace, "/lock 1");
     net.clients[ace].talk("/map duel");
     net.run(2.0);
