@@ -13,5 +13,6 @@ pub mod replay_tool;
 pub mod report;
 pub mod ship_tool;
 mod ships;
+pub mod signals;
 pub mod usage;
 pub mod web;

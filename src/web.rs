@@ -1,11 +1,8 @@
 //! Puts the page in front of a server.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use xpilot_client::controls::Preferences;
 use xpilot_client::{DEFAULT_PORT, Login};
 use xpilot_formats::Diagnostic;
@@ -36,7 +33,7 @@ pub(crate) fn for_friends(server: &Arc<Handle>, host: &Host) -> Result<Gateway, 
     start(address(host, (Ipv4Addr::UNSPECIFIED, 0))?, host, config)
 }
 
-/// Serves the page to this machine's own pilot, until the program is interrupted.
+/// Serves the page to this machine's own pilot, until `stop` is filled.
 ///
 /// # Errors
 /// As for [`beside`].
@@ -45,6 +42,7 @@ pub fn play(
     host: &Host,
     login: Login,
     preferences: Preferences,
+    stop: &OnceLock<()>,
 ) -> Result<(), Diagnostic> {
     let address = address(host, (Ipv4Addr::LOCALHOST, 0))?;
     let mut config = Config::new(upstream);
@@ -52,17 +50,10 @@ pub fn play(
     if address.ip().is_loopback() && host.trusted_proxy.is_empty() {
         (config.login, config.preferences) = (login, preferences);
     }
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&stop))
-            .map_err(|cause| Diagnostic::error("cannot-serve", cause.to_string()))?;
-    }
     let gateway = start(address, host, config)?;
     let link = gateway.link();
     report::println(format!("Open {link} in a browser to play. Ctrl-C ends it."))?;
-    while !stop.load(Ordering::Relaxed) {
-        std::thread::sleep(Duration::from_millis(100));
-    }
+    stop.wait();
     Ok(())
 }
 

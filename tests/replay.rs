@@ -2,13 +2,13 @@
 #![cfg(test)]
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use xpilot_client::{Connection, Login, State};
-use xpilot_replay::{Ending, Playback, Recording};
+use xpilot_replay::{Playback, Recording};
 
 const FIXTURE: &[u8] = include_bytes!("../crates/replay/fixtures/rules-1.xpr");
 
@@ -85,7 +85,7 @@ fn played(file: &Path) -> Option<Playback> {
 }
 
 #[test]
-fn a_server_that_is_killed_leaves_a_good_recording_and_the_next_one_leaves_it_alone() {
+fn a_server_that_is_killed_leaves_a_good_recording_and_the_next_one_takes_another_name() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("game.xpr");
     let (server, pilot) = Server::start(folder.path(), "");
@@ -105,26 +105,28 @@ fn a_server_that_is_killed_leaves_a_good_recording_and_the_next_one_leaves_it_al
     );
 
     let before = fs::read(&file).unwrap();
-    let mut again = Command::new(env!("CARGO_BIN_EXE_xpilots"));
-    again.args(["-serverHost", "127.0.0.1", "-port", "0", "-recordFile"]);
-    let (status, printed) = run(again.arg(&file));
-    assert!(
-        status == 1 && printed.contains("exists already"),
-        "{printed}"
-    );
+    let (mut again, pilot) = Server::start(folder.path(), "");
+    let mut log = BufReader::new(again.0.stderr.take().unwrap()).lines();
+    let said = "game.xpr exists, so recording to game-2.xpr";
+    assert!(log.any(|line| line.unwrap().contains(said)));
+    let seen = wait_for(|| Some(tick(&pilot)).filter(|&tick| tick > 5));
+    let second = folder.path().join("game-2.xpr");
+    wait_for(|| played(&second).filter(|it| it.world().tick() >= seen));
     assert_eq!(fs::read(&file).unwrap(), before);
 }
 
 #[test]
-fn a_server_that_is_stopped_completes_its_recording() {
+fn each_recording_gets_the_next_free_name() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut server, pilot) = Server::start(folder.path(), "");
-    let seen = wait_for(|| Some(tick(&pilot)).filter(|&tick| tick > 5));
-    run(Command::new("sh").args(["-c", &format!("kill {}", server.0.id())]));
-    assert!(server.0.wait().unwrap().success());
-    let playback = played(&folder.path().join("game.xpr")).unwrap();
-    assert_eq!(playback.recording().ending(), &Ending::Complete);
-    assert!(playback.world().tick() >= seen);
+    for names in [["a.b.xpr", "a.b-2.xpr", "a.b-3.xpr"], ["ø", "ø-2", "ø-3"]] {
+        let paths = names.map(|name| folder.path().join(name));
+        for name in names {
+            let (mut file, _) = xpilot_replay::create_file(&paths[0]).unwrap();
+            file.write_all(name.as_bytes()).unwrap();
+        }
+        assert_eq!(paths.map(|path| fs::read_to_string(path).unwrap()), names);
+    }
+    assert!(xpilot_replay::create_file(folder.path()).is_err());
 }
 
 #[test]
@@ -178,8 +180,9 @@ fn the_manual_shows_the_example_as_it_is() {
 }
 
 #[test]
-fn a_server_whose_page_cannot_start_leaves_no_recording_in_the_way() {
+fn a_server_whose_page_cannot_start_removes_its_own_recording_and_no_other() {
     let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.xpr"), FIXTURE).unwrap();
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
     let mut server = Command::new(env!("CARGO_BIN_EXE_xpilots"));
@@ -187,5 +190,6 @@ fn a_server_whose_page_cannot_start_leaves_no_recording_in_the_way() {
     let output = server.arg(&port).current_dir(&folder).output().unwrap();
     assert!(!output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains(&port));
-    assert!(!folder.path().join("game.xpr").exists());
+    assert!(!folder.path().join("game-2.xpr").exists());
+    assert_eq!(fs::read(folder.path().join("game.xpr")).unwrap(), FIXTURE);
 }

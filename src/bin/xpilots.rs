@@ -5,10 +5,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use tracing::Level;
 use xpilot::flags::{self, Request};
-use xpilot::{host, report, web};
+use xpilot::{host, report, signals, web};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 use xpilot_formats::options::Layers;
@@ -50,16 +49,15 @@ fn main() -> ExitCode {
 fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
     let settings = loaded.host.clone();
     let server = host::serve(layers, loaded, None)?;
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, server.stop_flag()).map_err(failure)?;
-    }
+    signals::catch_for(&server)?;
+    let recording = server.recording().map(ToOwned::to_owned);
     let server = Arc::new(server.spawn().map_err(failure)?);
     let gateway = match web::beside(&server, &settings) {
         Ok(gateway) => gateway,
         Err(error) => {
-            // The recording is our own and holds no game, but would be in the way of the next try.
+            // The recording is our own and holds no game, so each failed start would leave one more.
             drop(server);
-            let _ = std::fs::remove_file(&settings.record_file);
+            let _ = recording.map(std::fs::remove_file);
             return Err(error);
         }
     };

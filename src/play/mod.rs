@@ -20,7 +20,7 @@ use tracing_subscriber::prelude::*;
 use xpilot_formats::Diagnostic;
 use xpilot_formats::options::Layers;
 
-use crate::{flags, report, web};
+use crate::{flags, report, signals, web};
 use command::{Game, Request};
 use own::OwnGame;
 use settings::{Flags, Home, Pilot};
@@ -47,6 +47,8 @@ pub fn main() -> ExitCode {
         .with_default(Level::ERROR)
         .with_target("xpilot", Level::WARN);
     let log = tracing_subscriber::fmt().with_writer(std::io::stderr);
+    // Reporting that the terminal is gone would panic.
+    let log = log.log_internal_errors(false);
     let log = log.with_ansi(false).without_time().finish();
     log.with(filter).init();
     match run() {
@@ -84,6 +86,7 @@ fn pilot(home: &Home, flags: &Flags) -> Result<Pilot, Failure> {
 /// Serves the game as a page, until the program is interrupted. `options` say where.
 fn browse(game: Game, options: &Layers, flags: &Flags) -> Result<(), Failure> {
     let mut settings = pilot(&Home::of_user(), flags)?.settings;
+    let stop = signals::catch()?;
     let upstream = match game {
         Game::Own(layers) => {
             let game = OwnGame::first(&layers, &mut settings.solo)?;
@@ -99,6 +102,7 @@ fn browse(game: Game, options: &Layers, flags: &Flags) -> Result<(), Failure> {
         &options.host(),
         settings.login(),
         settings.preferences(),
+        stop,
     )?)
 }
 
@@ -124,7 +128,8 @@ fn run_game(game: Game, flags: &Flags) -> Result<(), Failure> {
     }
     let home = Home::of_user();
     let mut pilot = pilot(&home, flags)?;
+    let stop = signals::catch()?;
     let (program, venue) = studio::Program::with_game(home, &mut pilot, game)?;
-    let outcome = program.run(xpilot_desktop::Opening::Game(venue), &pilot);
+    let outcome = program.run(xpilot_desktop::Opening::Game(venue), &pilot, stop);
     Ok(outcome.map_err(studio::explain)?)
 }

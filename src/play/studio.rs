@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use xpilot_desktop::editors::{self, MapEditor, ShipEditor};
-use xpilot_desktop::{Error, Launch, Opening, Served, Studio, Venue};
+use xpilot_desktop::{Error, Launch, Opening, Served, Stop, Studio, Venue};
 use xpilot_formats::options::Layers;
 use xpilot_formats::ship::{Collection, Strictness};
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
@@ -17,7 +17,7 @@ use super::address;
 use super::command::Game;
 use super::own::{self, OwnGame};
 use super::settings::{Flags, Home, Pilot, SETTINGS_FILE, SHIP_FILE};
-use crate::{files, maps, ships};
+use crate::{files, maps, ships, signals};
 
 const SHIP_HEADING: &str =
     "# XPilot's \"Use as my ship\", version 1. It wins over .xpilotrc; delete it to undo that.";
@@ -56,7 +56,8 @@ fn edit(
     pilot.report();
     let program = Program::new(home, &pilot, Layers::stock());
     let opening = Opening::Editor(editor(&program, &pilot.settings.login.ship)?);
-    program.run(opening, &pilot).map_err(explain)
+    let stop = signals::catch()?;
+    program.run(opening, &pilot, stop).map_err(explain)
 }
 
 pub(super) fn explain(error: Error) -> Diagnostic {
@@ -122,8 +123,8 @@ impl Program {
         }
     }
 
-    pub(super) fn run(self, opening: Opening, pilot: &Pilot) -> Result<(), Error> {
-        xpilot_desktop::run(opening, launch(pilot), Arc::new(self))
+    pub(super) fn run(self, opening: Opening, pilot: &Pilot, stop: Stop) -> Result<(), Error> {
+        xpilot_desktop::run(opening, launch(pilot), Arc::new(self), stop)
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), Diagnostic> {

@@ -1,7 +1,5 @@
 //! `xp-replay`, which shows and checks recordings.
 
-#[cfg(feature = "window")]
-mod naming;
 mod verify;
 
 use std::fs::File;
@@ -14,8 +12,6 @@ use xpilot_formats::{Diagnostic, printable};
 use xpilot_replay::{Ending, Error, MAX_BYTES, Playback, Recording};
 
 use crate::report;
-#[cfg(feature = "window")]
-pub(crate) use naming::next_name;
 
 const AFTER_HELP: &str = "\
 While watching: Space pauses, Left and Right seek, Up and Down change the speed, N and P
@@ -81,7 +77,7 @@ fn run(Arguments { verify, file }: &Arguments) -> Result<bool, Diagnostic> {
 #[cfg(feature = "window")]
 fn watch(name: &str, playback: &mut Playback) -> Result<(), Diagnostic> {
     let settings = crate::play::stored_settings()?;
-    xpilot_desktop::watch(name, playback, &settings).map_err(|error| {
+    xpilot_desktop::watch(name, playback, &settings, crate::signals::catch()?).map_err(|error| {
         let failure = Diagnostic::error("no-window", error.to_string());
         failure.with_help("--verify checks a recording without a window")
     })

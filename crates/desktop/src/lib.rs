@@ -11,6 +11,7 @@ mod keyboard;
 mod menu;
 mod screens;
 mod speaker;
+mod stop;
 mod studio;
 mod talk;
 mod viewer;
@@ -24,6 +25,7 @@ use xpilot_settings::Settings;
 
 pub use error::{Error, check_display};
 pub use screens::Screens;
+pub use stop::Stop;
 pub use studio::{Served, Studio};
 pub use viewer::watch;
 pub use window::run;

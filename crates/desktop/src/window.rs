@@ -15,16 +15,22 @@ use winit::window::WindowId;
 
 use crate::screens::Screens;
 use crate::speaker::Speaker;
-use crate::{Error, Launch, Opening, Studio, keyboard};
+use crate::{Error, Launch, Opening, Stop, Studio, keyboard, stop};
 
 /// Filled once there is a window, so that no game is joined that nobody can see.
 type Seat = Rc<RefCell<Option<Screens>>>;
 
-/// Opens the window, and returns when the pilot quits. Call it on the main thread.
+/// Opens the window, and returns when the pilot quits or `stop` is filled.
+/// Call it on the main thread.
 ///
 /// # Errors
 /// No window could be opened, or the game ended by no wish of the pilot's.
-pub fn run(opening: Opening, launch: Launch, studio: Arc<dyn Studio>) -> Result<(), Error> {
+pub fn run(
+    opening: Opening,
+    launch: Launch,
+    studio: Arc<dyn Studio>,
+    stop: Stop,
+) -> Result<(), Error> {
     #[cfg(target_os = "linux")]
     crate::error::check_system()?;
     let event_loop = EventLoop::<UserEvent>::with_user_event()
@@ -36,6 +42,7 @@ pub fn run(opening: Opening, launch: Launch, studio: Arc<dyn Studio>) -> Result<
         "XPilot",
         options(&launch),
         Box::new(|creation| {
+            stop::close_on(stop, &creation.egui_ctx)?;
             let mut screens = Screens::new(opening, launch, studio, &creation.egui_ctx);
             screens.refresh = refresh(creation);
             screens.speaker = Some(Speaker::open());
@@ -46,7 +53,7 @@ pub fn run(opening: Opening, launch: Launch, studio: Arc<dyn Studio>) -> Result<
     );
     let seat_in_loop = seat.clone();
     event_loop
-        .run_app(&mut Events(eframe, seat_in_loop))
+        .run_app(&mut Events(eframe, seat_in_loop, stop))
         .map_err(|cause| Error::Window(cause.to_string()))?;
     // eframe only logs its failure to start OpenGL, and then never asks for the app.
     seat.take().ok_or(Error::OpenGl)?.leave()
@@ -102,7 +109,7 @@ impl eframe::App for Seated {
 }
 
 /// Gives the screens the first look at each event, and eframe the rest.
-struct Events<'a>(EframeWinitApplication<'a>, Seat);
+struct Events<'a>(EframeWinitApplication<'a>, Seat, Stop);
 
 impl Events<'_> {
     /// Whether the widgets are to know nothing of it.
@@ -168,6 +175,10 @@ impl ApplicationHandler<UserEvent> for Events<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        // An editor would answer the request to close with a dialog.
+        if self.2.get().is_some() {
+            event_loop.exit();
+        }
         self.0.about_to_wait(event_loop);
     }
 

@@ -35,6 +35,7 @@
 mod container;
 mod error;
 mod game;
+mod naming;
 mod playback;
 mod recorder;
 mod recording;
@@ -44,6 +45,7 @@ mod writer;
 
 pub use container::{Header, MAX_BYTES};
 pub use error::{Clock, Error, Place};
+pub use naming::create_file;
 pub use playback::Playback;
 pub use recorder::{Recorder, Take};
 pub use recording::{Ending, Recording};

@@ -3,17 +3,15 @@
 mod pilot;
 
 use std::net::SocketAddr;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use xpilot_client::{Connection, Disconnect, Game, Login, State, inquiry};
 use xpilot_formats::Diagnostic;
 use xpilot_robots::{Character, Robot};
 
 use super::errand::no_game;
-use crate::report;
+use crate::{report, signals};
 use pilot::Pilot;
 
 /// The nick of a bot that was given none. A number is added while it is in use.
@@ -28,17 +26,12 @@ pub(super) fn run(
     mut login: Login,
     character: Character,
 ) -> Result<(), Diagnostic> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&stop)).map_err(|cause| {
-            Diagnostic::error("no-signals", format!("cannot catch signals: {cause}"))
-        })?;
-    }
+    let stop = signals::catch()?;
     login.viewport = Robot::VIEWPORT;
     let last = if login.nick == NICK { MAX_NAMESAKES } else { 1 };
     let mut number = 1;
     loop {
-        match fly(server, login.clone(), character, &stop)? {
+        match fly(server, login.clone(), character, stop)? {
             Disconnect::Left => return Ok(()),
             Disconnect::NameInUse(_) if number < last => number += 1,
             why => return Err(no_game(why)),
@@ -52,13 +45,13 @@ fn fly(
     server: SocketAddr,
     login: Login,
     character: Character,
-    stop: &AtomicBool,
+    stop: &OnceLock<()>,
 ) -> Result<Disconnect, Diagnostic> {
     let (wake, woken) = mpsc::sync_channel(1);
     let connection = Connection::open(server, login, move || _ = wake.try_send(()))
         .map_err(|cause| no_game(cause.into()))?;
     let (mut pilot, mut printed, mut place) = (None::<Pilot>, 0, None);
-    while !stop.load(Ordering::Relaxed) {
+    while stop.get().is_none() {
         match connection.state() {
             State::Closed(why) => return Ok(why),
             State::Playing(game) => {

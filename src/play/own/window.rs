@@ -10,12 +10,12 @@ use xpilot_settings::Solo;
 
 use super::{OwnGame, layers_for};
 use crate::play::address;
-use crate::{host, replay_tool, web};
+use crate::{host, web};
 
 impl OwnGame {
     /// One that the menu has set up. The flags' rules hold, and it is closed to friends.
     pub(crate) fn next(flags: &Layers, solo: &Solo, door: SocketAddr) -> Result<Self, Diagnostic> {
-        let record_file = replay_tool::next_name(&flags.host().record_file);
+        let record_file = flags.host().record_file;
         // A grid among the flags would win over the map's.
         let flags = if flags.has_map_data() {
             &Layers::stock()

@@ -21,7 +21,7 @@ use xpilot_settings::Settings;
 use self::deck::Deck;
 use self::hearing::Hearing;
 use crate::speaker::Speaker;
-use crate::{Error, widgets};
+use crate::{Error, Stop, stop, widgets};
 
 /// How long one repaint may spend on a seek.
 const SEEK_TIME: Duration = Duration::from_millis(30);
@@ -35,7 +35,12 @@ const LEAST_FRAME: Duration = Duration::from_millis(6);
 ///
 /// # Errors
 /// No window could be opened.
-pub fn watch(title: &str, playback: &mut Playback, settings: &Settings) -> Result<(), Error> {
+pub fn watch(
+    title: &str,
+    playback: &mut Playback,
+    settings: &Settings,
+    stop: Stop,
+) -> Result<(), Error> {
     #[cfg(target_os = "linux")]
     crate::error::check_system()?;
     let options = NativeOptions {
@@ -52,6 +57,7 @@ pub fn watch(title: &str, playback: &mut Playback, settings: &Settings) -> Resul
         options,
         Box::new(|creation| {
             has_opened.set(true);
+            stop::close_on(stop, &creation.egui_ctx)?;
             widgets::set_style(&creation.egui_ctx);
             let mut speaker = Speaker::open();
             speaker.set_volume(f32::from(settings.volume) / 100.0);

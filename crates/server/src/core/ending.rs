@@ -54,6 +54,16 @@ impl Timer {
 }
 
 impl Core {
+    /// Whether the server goes on when its terminal closes. The log is told either way.
+    pub(crate) fn outlives_terminal(&self) -> bool {
+        let no_quit = self.host.no_quit;
+        tracing::info!(
+            no_quit,
+            "SIGHUP came, which stops a server only if noQuit is off"
+        );
+        no_quit
+    }
+
     pub(super) fn is_shutting_down(&self) -> bool {
         let mut timers = self.shutdown.iter().chain(&self.intermission);
         timers.any(|timer| matches!(timer.sequel, Sequel::Stop(_)))

@@ -1,7 +1,8 @@
 //! The file that `recordFile` names, written by a thread of its own so that no tick waits for a disk.
 
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::thread::{self, JoinHandle};
 
@@ -14,34 +15,42 @@ const MAX_WAITING: usize = 300;
 
 /// Dropping it waits until the recording is complete.
 pub(super) struct Archivist {
+    pub(super) path: PathBuf,
     /// `None` once the recording has stopped.
     to_write: Option<SyncSender<Take>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Archivist {
-    /// `None` if there is no path.
+    /// `None` if there is no path. If the file exists, the next free name is taken.
     pub(super) fn hire(path: String) -> Result<Option<Self>, StartError> {
         if path.is_empty() {
             return Ok(None);
         }
-        let writer = File::create_new(&path).and_then(Writer::new);
-        let hired = writer.and_then(|writer| {
-            let ((to_write, takes), path) = (mpsc::sync_channel(MAX_WAITING), path.clone());
-            let builder = thread::Builder::new().name("recording".to_owned());
-            let thread = builder.spawn(move || {
-                if let Err(error) = write(writer, takes) {
-                    tracing::error!(%error, file = path, "the recording has stopped; the game goes on");
-                }
-            })?;
-            Ok(Some(Self {
-                to_write: Some(to_write),
-                thread: Some(thread),
-            }))
-        });
-        hired.map_err(|cause| match cause.kind() {
-            ErrorKind::AlreadyExists => StartError::RecordingExists(path),
-            _ => StartError::Recording { path, cause },
+        Self::start(Path::new(&path))
+            .map(Some)
+            .map_err(|cause| StartError::Recording { path, cause })
+    }
+
+    fn start(wanted: &Path) -> io::Result<Self> {
+        let (file, path) = xpilot_replay::create_file(wanted)?;
+        let (writer, name) = (Writer::new(file)?, path.display().to_string());
+        if path == wanted {
+            tracing::info!("recording to {name}");
+        } else {
+            tracing::warn!("{} exists, so recording to {name}", wanted.display());
+        }
+        let (to_write, takes) = mpsc::sync_channel(MAX_WAITING);
+        let builder = thread::Builder::new().name("recording".to_owned());
+        let thread = builder.spawn(move || {
+            if let Err(error) = write(writer, takes) {
+                tracing::error!(%error, file = name, "the recording has stopped; the game goes on");
+            }
+        })?;
+        Ok(Self {
+            path,
+            to_write: Some(to_write),
+            thread: Some(thread),
         })
     }
 

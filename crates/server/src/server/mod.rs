@@ -8,6 +8,7 @@ mod stopwatch;
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -42,6 +43,7 @@ pub struct Server {
     sockets: Sockets,
     address: SocketAddr,
     stop: Arc<AtomicBool>,
+    hangup: Arc<AtomicBool>,
     requests: (Sender<Request>, Receiver<Request>),
     snapshot: Arc<Mutex<Arc<Snapshot>>>,
     next_snapshot: Instant,
@@ -66,12 +68,13 @@ impl Server {
             snapshot: Arc::new(Mutex::new(Arc::new(core.snapshot()))),
             core,
             scribe,
-            // Last, so that a server that cannot start leaves no file in the way of the next try.
+            // Last, so that a server that cannot start leaves no empty file.
             archivist: Archivist::hire(record_file)?,
             runner: None,
             sockets,
             address,
             stop: Arc::default(),
+            hangup: Arc::default(),
             requests: mpsc::channel(),
             next_snapshot: now,
             stopwatch: Stopwatch::default(),
@@ -85,6 +88,16 @@ impl Server {
     /// Once it is set, the server says goodbye and ends within a tick. A signal handler may set it.
     pub fn stop_flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.stop)
+    }
+
+    /// Setting it tells the server that its terminal has closed. It then stops, unless `noQuit` is on.
+    pub fn hangup_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.hangup)
+    }
+
+    /// The file that it records to, which has a number added if that of `recordFile` existed.
+    pub fn recording(&self) -> Option<&Path> {
+        Some(&self.archivist.as_ref()?.path)
     }
 
     /// Serves on this thread until it is stopped, the game ends or the socket fails.
@@ -106,6 +119,9 @@ impl Server {
         let (mut arrivals, mut last_arrivals) = (0_u32, 0);
         while let Some(deadline) = self.core.poll_timeout() {
             if self.stop.load(Ordering::Acquire) {
+                break;
+            }
+            if self.hangup.swap(false, Ordering::Acquire) && !self.core.outlives_terminal() {
                 break;
             }
             let count = self.take_datagrams(&mut buffer)?;
