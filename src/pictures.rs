@@ -1,13 +1,18 @@
 //! Writing a picture to the file that a user names.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use xpilot_formats::Diagnostic;
 use xpilot_scene::Picture;
 
 use crate::files::{self, Overwrite};
 
-/// A file whose name tells its format. So it is never a map or a ship, and may be overwritten.
+/// How much of a file is read to tell whether it is a picture.
+const HEAD_BYTES: u64 = 64 * 1024;
+
+/// A file whose name tells its format.
 #[derive(Clone)]
 pub(crate) struct Destination {
     path: PathBuf,
@@ -29,7 +34,17 @@ impl Destination {
         }
     }
 
+    /// It replaces an earlier picture, and no other file.
     pub(crate) fn write(&self, picture: &Picture) -> Result<(), Diagnostic> {
+        if self.path.as_os_str() != "-" && self.path.is_file() && !may_replace(&self.path) {
+            let message = format!(
+                "{} exists and is not a PNG or SVG picture, so it is left as it is",
+                self.path.display()
+            );
+            return Err(
+                Diagnostic::error("not-a-picture", message).with_help("choose another name")
+            );
+        }
         let bytes = match self.is_png {
             true => picture.to_png().ok_or_else(|| {
                 let message = format!("a PNG has up to {} pixels on a side", Picture::MAX_SIDE);
@@ -39,4 +54,26 @@ impl Destination {
         };
         files::write(&self.path, &bytes, Overwrite::Yes)
     }
+}
+
+/// A name proves nothing: it may be a slip, or a link to a map. An empty file has nothing to lose.
+fn may_replace(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    read.is_ok()
+        && (head.is_empty()
+            || head.starts_with(b"\x89PNG\r\n\x1a\n")
+            || is_svg(&String::from_utf8_lossy(&head)))
+}
+
+/// Whether the first element is `svg`. Declarations and comments may come before it.
+fn is_svg(text: &str) -> bool {
+    const PREAMBLE: [(&str, &str); 3] = [("<?", "?>"), ("<!--", "-->"), ("<!", ">")];
+    let mut rest = text.trim_start_matches('\u{feff}').trim_start();
+    while let Some((_, end)) = PREAMBLE.iter().find(|(start, _)| rest.starts_with(start)) {
+        rest = rest
+            .split_once(end)
+            .map_or("", |(_, after)| after.trim_start());
+    }
+    rest.starts_with("<svg")
 }

@@ -121,7 +121,14 @@ impl Edges {
     /// Begins at a loose end while there is one, so that no line is cut in two.
     fn take_line(&mut self) -> Option<Vec<Vec2>> {
         let starts = || self.0.keys().copied().map(IVec2::from);
-        let loose = |start: &IVec2| !self.0.values().flatten().any(|end| end == start);
+        // An edge is one block long, so only a neighbouring point can lead to another.
+        let leads = |from: IVec2, to| {
+            self.0
+                .get(&from.to_array())
+                .is_some_and(|it| it.contains(&to))
+        };
+        let loose =
+            |&start: &IVec2| !cells(IVec2::splat(3)).any(|step| leads(start + step - 1, start));
         let mut here = starts().find(loose).or_else(|| starts().next())?;
         let mut line = vec![here.as_vec2()];
         let mut direction = IVec2::ZERO;

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 use glam::{IVec2, Vec2};
 use resvg::{tiny_skia, usvg};
 
@@ -19,7 +21,25 @@ impl Picture {
 
     /// A whole SVG document, in which names are only ever text.
     pub fn to_svg(&self) -> String {
-        Svg(self).to_string()
+        let (width, height) = self.pixels().into();
+        let size = format!(r#"width="{width}" height="{height}""#);
+        let mut ground = format!("<rect {size} fill=\"#000\"/>\n");
+        if let Some(png) = self.patches_as_png() {
+            ground += &format!(
+                r#"<image {size} preserveAspectRatio="none" style="image-rendering:pixelated" href="data:image/png;base64,{}"/>"#,
+                BASE64.encode(png)
+            );
+            ground.push('\n');
+        }
+        Svg(self, &ground).to_string()
+    }
+
+    fn patches_as_png(&self) -> Option<Vec<u8>> {
+        let patches = self.patches.as_ref()?;
+        let size = patches.resolution(self.pixels());
+        let mut image = tiny_skia::Pixmap::new(size.x as u32, size.y as u32)?;
+        patches.paint(&mut image, self.pixels());
+        image.encode_png().ok()
     }
 
     /// A pixel to each unit of the canvas. The font is built in, so it is the same on any machine.
@@ -41,6 +61,10 @@ impl Picture {
         let size = self.pixels();
         let fits = size.min_element() >= 1 && size.max_element() <= Self::MAX_SIDE as i32;
         let mut pixels = fits.then(|| tiny_skia::Pixmap::new(size.x as u32, size.y as u32))??;
+        match &self.patches {
+            Some(patches) => patches.paint(&mut pixels, size),
+            None => pixels.fill(tiny_skia::Color::BLACK),
+        }
         let font = usvg::FontdbResolver::new(|| {
             let mut fonts = usvg::fontdb::Database::new();
             fonts.load_font_data(epaint_default_fonts::HACK_REGULAR.to_vec());
@@ -50,13 +74,15 @@ impl Picture {
             font: &font,
             ..Default::default()
         };
-        let tree = usvg::Tree::from_str(&self.to_svg(), &Default::default(), &resolvers).ok()?;
+        let svg = Svg(self, "").to_string();
+        let tree = usvg::Tree::from_str(&svg, &Default::default(), &resolvers).ok()?;
         resvg::render(&tree, Default::default(), &mut pixels.as_mut());
         Some(pixels)
     }
 }
 
-struct Svg<'a>(&'a Picture);
+/// A picture, and the elements that go under it.
+struct Svg<'a>(&'a Picture, &'a str);
 
 impl fmt::Display for Svg<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -65,10 +91,7 @@ impl fmt::Display for Svg<'_> {
             f,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" fill="none" stroke-linejoin="round" font-family="Hack, 'DejaVu Sans Mono', Menlo, Consolas, monospace" xml:space="preserve">"#
         )?;
-        writeln!(
-            f,
-            r##"<rect width="{width}" height="{height}" fill="#000"/>"##
-        )?;
+        f.write_str(self.1)?;
         for layer in [&self.0.frame.world, &self.0.frame.hud] {
             for instance in &layer.instances {
                 self.instance(f, layer, instance)?;

@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2, vec2};
 use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Mode, Team, Wormhole, cell_at, centre_of};
 
+use super::flat::{Kind, kind_of};
 use super::{Picture, Symbols};
 use crate::art::Art;
 use crate::art::ground::{self, CHUNK};
@@ -32,20 +33,27 @@ pub(super) struct Chunk {
 impl Picture {
     /// Draws what the camera sees of a map, at a cost that depends on nothing else.
     pub fn map(&mut self, map: &Map, camera: Camera) {
+        self.map_without(map, camera, &[]);
+    }
+
+    /// Draws nothing for the blocks of the kinds that are `left_out`.
+    pub(super) fn map_without(&mut self, map: &Map, camera: Camera, left_out: &[Kind]) {
         let (grid, teams) = (map.grid(), map.mode() == Mode::Teams);
-        self.blocks(grid.size(), camera, |cell| match grid.get(cell)? {
-            Block::Treasure { has_ball, .. } if !teams => Some(Block::Treasure {
-                team: None,
-                has_ball,
-            }),
-            Block::Target { .. } if !teams => Some(Block::Target { team: None }),
-            block => Some(block),
+        self.blocks(grid.size(), camera, left_out, |cell| {
+            match grid.get(cell)? {
+                Block::Treasure { has_ball, .. } if !teams => Some(Block::Treasure {
+                    team: None,
+                    has_ball,
+                }),
+                Block::Target { .. } if !teams => Some(Block::Target { team: None }),
+                block => Some(block),
+            }
         });
     }
 
     /// Like [`map`](Self::map), for one that is being edited. It also shows each `$`.
     pub fn symbols(&mut self, symbols: &Symbols, camera: Camera) {
-        self.blocks(symbols.size, camera, |cell| symbols.block(cell));
+        self.blocks(symbols.size, camera, &[], |cell| symbols.block(cell));
         let (first, last) = self.cells_in_sight(symbols.size, camera);
         for cell in tiles::cells(last - first + 1).map(|cell| first + cell) {
             if let Some(symbol) = symbols.unseen(cell) {
@@ -63,14 +71,27 @@ impl Picture {
         (first, last)
     }
 
-    fn blocks(&mut self, size: IVec2, camera: Camera, block: impl Fn(IVec2) -> Option<Block>) {
+    fn blocks(
+        &mut self,
+        size: IVec2,
+        camera: Camera,
+        left_out: &[Kind],
+        block: impl Fn(IVec2) -> Option<Block>,
+    ) {
+        let is_drawn = |block: &Block| !left_out.contains(&kind_of(*block));
+        // A chunk has nothing at all for a fixture, while an empty block may get a dot.
+        let ground = |block| {
+            Some(block)
+                .filter(is_drawn)
+                .unwrap_or(Block::ItemConcentrator)
+        };
         let origin = self.size / 2.0 - camera.centre * camera.zoom;
         self.frame.world.restart(origin, Vec2::ZERO, camera.zoom);
         let (first, last) = self.cells_in_sight(size, camera);
         let (low, high) = (first / CHUNK, last.div_euclid(IVec2::splat(CHUNK)));
         for corner in tiles::cells(high - low + 1).map(|chunk| (low + chunk) * CHUNK) {
             let extent = (size - corner).clamp(IVec2::ZERO, IVec2::splat(CHUNK));
-            let shape = self.chunk(corner, extent, |cell| block(corner + cell));
+            let shape = self.chunk(corner, extent, |cell| block(corner + cell).map(ground));
             let at = corner.as_vec2() * SIDE;
             self.world().place(shape, at, Colour::WHITE);
         }
@@ -80,7 +101,9 @@ impl Picture {
             self.world().border(whole, Colour::BLUE);
         }
         for cell in tiles::cells(last - first + 1).map(|cell| first + cell) {
-            self.fixture(block(cell).unwrap_or_default(), centre_of(cell));
+            if let Some(block) = block(cell).filter(is_drawn) {
+                self.fixture(block, centre_of(cell));
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Maps and ships drawn with no game on, for authors.
 
 mod export;
+mod flat;
 mod map;
 mod poster;
 mod sheet;
@@ -32,6 +33,8 @@ pub struct Picture {
     size: Vec2,
     catalogue: Catalogue,
     frame: Frame,
+    /// Only pictures of a whole map have them, and they appear only in SVG and in pixels.
+    patches: Option<flat::Patches>,
     /// By their lower left cells.
     chunks: HashMap<IVec2, map::Chunk>,
     /// Shapes that are defined anew in each frame, and how many of them this one has used.
@@ -48,7 +51,7 @@ impl Picture {
     }
 
     pub fn clear(&mut self, size: Vec2) {
-        (self.size, self.scraps_used) = (size, 0);
+        (self.size, self.scraps_used, self.patches) = (size, 0, None);
         for layer in [&mut self.frame.world, &mut self.frame.hud] {
             layer.restart(Vec2::ZERO, Vec2::ZERO, 1.0);
         }

@@ -4,13 +4,13 @@ use glam::{IVec2, Vec2, vec2};
 use xpilot_formats::map::{Block, Mode, cell_at, centre_of};
 use xpilot_formats::{Map, counted};
 
+use super::flat::{self, Patches};
 use super::{Camera, Picture};
 use crate::art::Art;
 use crate::art::symbols::{SIDE, checkpoint_letter};
 use crate::rect::Rect;
 use crate::shape::Sketch;
-use crate::tiles::{self, Cover};
-use crate::{Colour, Text};
+use crate::{Colour, Text, tiles};
 
 const MARGIN: f32 = 12.0;
 const CAPTION: f32 = 30.0;
@@ -26,7 +26,8 @@ pub struct Poster {
 }
 
 impl Picture {
-    /// The whole map with every symbol, the course of a race, and a caption.
+    /// The whole map with every symbol, the course of a race, and a caption. A kind of block that
+    /// is too many for the picture's pixels is shown in flat colour.
     pub fn of_map(map: &Map, poster: Poster) -> Self {
         const LEAST_WIDTH: f32 = 320.0;
         let pixels = map.grid().size_in_pixels().as_vec2();
@@ -41,49 +42,32 @@ impl Picture {
 
         let mut picture = Self::new(size);
         let centre = pixels / 2.0 - Vec2::Y * CAPTION / 2.0 / zoom;
-        picture.map(map, Camera { centre, zoom });
+        let place = Rect::around((size + Vec2::Y * CAPTION) / 2.0, pixels * zoom);
+        let too_many = flat::too_many(map, size);
+        picture.map_without(map, Camera { centre, zoom }, &too_many);
+        if too_many
+            .iter()
+            .any(|&kind| kind != flat::kind_of(Block::Empty))
+        {
+            let is_flat = |block| too_many.contains(&flat::kind_of(block));
+            picture.patches = Some(Patches::new(map, place, is_flat));
+        }
         if poster.gravity {
             picture.gravity(map, zoom);
         }
         picture.course(map, zoom);
-        picture.caption(
-            map,
-            Rect::around((size + Vec2::Y * CAPTION) / 2.0, pixels * zoom),
-        );
+        picture.caption(map, place);
         picture
     }
 
     /// A small picture in flat colours, as large as fits within a size.
     pub fn thumbnail(map: &Map, within: Vec2) -> Self {
-        /// The least side of a thing that pilots look for.
-        const SPECK: f32 = 3.0;
-        let grid = map.grid();
-        let block = (within / grid.size().as_vec2()).min_element();
-        let mut picture = Self::new((grid.size().as_vec2() * block).round().max(Vec2::ONE));
-        let mut sketch = Sketch::new();
-        for (kind, cover) in [
-            (Block::Decor, Cover::decor as fn(_) -> _),
-            (Block::Wall, Cover::wall),
-        ] {
-            let area = tiles::area(grid.size(), |cell| cover(grid[cell]));
-            let area = area.into_iter().map(|tile| tile.map(|point| point * block));
-            // Soft edges, or a wall thinner than a pixel would come and go.
-            sketch = area.fold(sketch.colour(Colour::of_block(kind)), Sketch::convex);
-        }
-        for (cell, kind) in grid.cells() {
-            let side = match kind {
-                Block::Empty | Block::Wall | Block::HalfWall(_) => continue,
-                Block::Decor | Block::HalfDecor(_) => continue,
-                Block::Base { .. } | Block::Treasure { .. } | Block::Checkpoint(_) => SPECK,
-                _ => 0.0,
-            };
-            let speck = Rect::around((cell.as_vec2() + 0.5) * block, Vec2::splat(block.max(side)));
-            sketch = sketch
-                .colour(Colour::of_block(kind))
-                .convex(speck.corners());
-        }
-        let shape = picture.scrap(sketch);
-        picture.world().place(shape, Vec2::ZERO, Colour::WHITE);
+        let blocks = map.grid().size().as_vec2();
+        let size = (blocks * (within / blocks).min_element())
+            .round()
+            .max(Vec2::ONE);
+        let mut picture = Self::new(size);
+        picture.patches = Some(Patches::new(map, Rect::new(Vec2::ZERO, size), |_| true));
         picture
     }
 

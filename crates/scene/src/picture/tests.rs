@@ -131,3 +131,78 @@ fn a_picture_without_area_or_beyond_the_limit_has_no_pixels() {
         assert_eq!(Picture::new(size).to_png(), None);
     }
 }
+
+/// A square map that has the symbol at every second block, and one base.
+fn chequered(symbol: char, side: usize) -> Map {
+    let block = |x: usize, y: usize| match (x, y) {
+        (0, 0) => '_',
+        _ if (x + y).is_multiple_of(2) => symbol,
+        _ => ' ',
+    };
+    let rows = (0..side).map(|y| String::from_iter((0..side).map(|x| block(x, y))));
+    map("teamPlay: yes", &Vec::from_iter(rows).join("\n"))
+}
+
+#[test]
+fn the_cost_of_a_picture_follows_its_pixels_for_every_kind_of_block() {
+    // One of each kind. A checkpoint's letter can be used only once.
+    for symbol in "xsbh#r1*!@+&%z".chars() {
+        let map = chequered(symbol, 240);
+        assert_eq!(map.grid()[ivec2(3, 0)].symbol(), symbol);
+        let poster = Poster {
+            size: Some(300.0),
+            ..Poster::default()
+        };
+        for picture in [
+            Picture::of_map(&map, poster),
+            Picture::thumbnail(&map, Vec2::splat(300.0)),
+        ] {
+            let paths = picture.shapes().iter().flat_map(|shape| &shape.paths);
+            let points: usize = paths.map(|path| path.points.len()).sum();
+            let world = &picture.frame().world;
+            let things = points + world.instances.len() + world.texts.len();
+            let bytes = picture.to_svg().len();
+            assert!(things < 30_000, "{things} points and things for {symbol}");
+            assert!(bytes < 6 * 300 * 300, "{bytes} bytes for {symbol}");
+        }
+    }
+}
+
+#[test]
+fn only_the_kind_that_is_too_many_is_flat_and_it_is_in_its_place() {
+    let rows = vec!["@".repeat(100) + &" ".repeat(99) + "_"; 100].join("\n");
+    let picture = Picture::of_map(
+        &map("", &rows),
+        Poster {
+            size: Some(824.0),
+            gravity: false,
+        },
+    );
+    let instances = picture.frame().world.instances.len();
+    assert!((200..400).contains(&instances), "{instances} for 100 bases");
+    assert!(picture.to_svg().contains("<image "));
+    let (size, pixels) = picture.to_rgba().unwrap();
+    let pixel = |x: usize| Colour(pixels.as_chunks().0[203 * size.x as usize + x]);
+    assert_eq!(
+        [pixel(14), pixel(411), pixel(412)],
+        [Colour::RED, Colour::RED, Colour::BLACK]
+    );
+
+    let few = Picture::of_map(&map("", "@_@"), Poster::default());
+    assert!(!few.to_svg().contains("<image "));
+}
+
+#[test]
+fn a_thumbnail_has_slopes_and_averages_what_is_finer_than_a_pixel() {
+    let wall = Colour::of_block(Block::Wall);
+    let pixels = |rows, within| {
+        Picture::thumbnail(&map("", rows), within)
+            .to_rgba()
+            .unwrap()
+            .1
+    };
+    let slope = pixels("w", Vec2::splat(4.0));
+    let [top_right, bottom_left] = [3, 12].map(|n| Colour(slope.as_chunks().0[n]));
+    assert_eq!([top_right, bottom_left], [Colour::BLACK, wall]);
+    assert_eq!(pixels("x.\n..", Vec2::ONE)[2], wall.0[2].div_ceil(4));
+}
