@@ -2,9 +2,11 @@
 
 use std::io::BufReader;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::sync::Arc;
 
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
-use pulseaudio::protocol::{self, Command, CommandReply};
+use pulseaudio::protocol::{self, Command, CommandReply, ProtocolError, PulseError};
 use xpilot_cockpit::sound::SAMPLE_RATE;
 
 use super::{Failure, Feed};
@@ -14,11 +16,28 @@ const FRAME_BYTES: u32 = 8;
 /// From a cue to the ear: 50 ms, which is under a tick.
 const LATENCY_BYTES: u32 = SAMPLE_RATE / 20 * FRAME_BYTES;
 
-pub(super) fn play(feed: Feed) -> Result<(), Failure> {
-    let mut server = Server::connect()?;
-    let mut mixer = feed.start(SAMPLE_RATE);
+const NO_SERVER: &str = "neither PulseAudio nor PipeWire is running";
+const NO_DEVICE: &str = "there is no output device";
+
+pub(super) fn play(feed: &Arc<Feed>) -> Result<(), Failure> {
+    play_at(&pulseaudio::socket_path_from_env().ok_or(NO_SERVER)?, feed)
+}
+
+pub(super) fn play_at(socket: &Path, feed: &Feed) -> Result<(), Failure> {
+    stream(socket, feed).map_err(|cause| match cause {
+        ProtocolError::ServerError(PulseError::NoEntity | PulseError::Killed) => NO_DEVICE.into(),
+        ProtocolError::Io(cause) => {
+            format!("PulseAudio or PipeWire does not answer: {cause}").into()
+        }
+        cause => format!("PulseAudio or PipeWire will not play: {cause}").into(),
+    })
+}
+
+fn stream(socket: &Path, feed: &Feed) -> Result<(), ProtocolError> {
+    let mut server = Server::connect(socket)?;
     let stream: protocol::CreatePlaybackStreamReply =
         server.ask(Command::CreatePlaybackStream(stream_parameters()))?;
+    let mut mixer = feed.start(SAMPLE_RATE);
     let (mut wanted, mut bytes) = (stream.requested_bytes, Vec::new());
     while feed.update(&mut mixer) {
         let frames = (0..wanted / FRAME_BYTES).flat_map(|_| mixer.sample());
@@ -29,7 +48,9 @@ pub(super) fn play(feed: Feed) -> Result<(), Failure> {
         }
         wanted = match protocol::read_command_message(&mut server.socket, server.version)?.1 {
             Command::Request(request) => request.length,
-            Command::PlaybackStreamKilled(_) => return Err("the stream was closed".into()),
+            Command::PlaybackStreamKilled(_) => {
+                return Err(ProtocolError::ServerError(PulseError::Killed));
+            }
             _ => 0,
         };
     }
@@ -44,7 +65,8 @@ fn stream_parameters() -> protocol::PlaybackStreamParams {
             sample_rate: SAMPLE_RATE,
         },
         channel_map: protocol::ChannelMap::stereo(),
-        cvolume: Some(protocol::ChannelVolume::norm(2)),
+        // With no volume of ours, the server restores the one that the pilot set in its mixer.
+        cvolume: None,
         buffer_attr: BufferAttr {
             target_length: LATENCY_BYTES,
             ..BufferAttr::default()
@@ -63,8 +85,7 @@ struct Server {
 }
 
 impl Server {
-    fn connect() -> Result<Self, Failure> {
-        let path = pulseaudio::socket_path_from_env().ok_or("no PulseAudio or PipeWire")?;
+    fn connect(path: &Path) -> Result<Self, ProtocolError> {
         let mut server = Self {
             socket: BufReader::new(UnixStream::connect(path)?),
             version: protocol::MAX_VERSION,
@@ -84,7 +105,7 @@ impl Server {
         Ok(server)
     }
 
-    fn ask<Reply: CommandReply>(&mut self, command: Command) -> Result<Reply, Failure> {
+    fn ask<Reply: CommandReply>(&mut self, command: Command) -> Result<Reply, ProtocolError> {
         protocol::write_command_message(self.socket.get_mut(), 0, &command, self.version)?;
         Ok(protocol::read_reply_message(&mut self.socket, self.version)?.1)
     }
