@@ -26,6 +26,29 @@ impl Colour {
     pub(crate) const FRIEND: Self = Self::hex(0x6cb6ff);
     pub(crate) const OCHRE: Self = Self::hex(0xbb7700);
 
+    /// Of a number in the original client's palette. The first five are ours of the same names.
+    pub(crate) fn of_palette(number: u8) -> Self {
+        const FIRST: [Colour; 5] = [
+            Colour([0; 4]),
+            Colour::WHITE,
+            Colour::BLUE,
+            Colour::RED,
+            Colour::GREEN,
+        ];
+        const REST: [u32; 11] = [
+            0x992200, 0xbb7700, 0xee9900, 0x770000, 0xcc4400, 0xdd8800, 0xffbb11, 0x9f9f9f,
+            0x5f5f5f, 0xdfdfdf, 0x202020,
+        ];
+        let mut palette = FIRST.into_iter().chain(REST.map(Self::hex));
+        palette.nth(number.into()).unwrap_or(Self::WHITE)
+    }
+
+    /// Darkened to this share of its light.
+    pub(crate) fn dimmed(self, share: f32) -> Self {
+        let grey = (255.0 * share) as u8;
+        self.tinted(Self([grey, grey, grey, 255]))
+    }
+
     /// Tells teams apart where nobody is friend or foe. None is the walls' blue.
     pub(crate) fn of_team(team: Team) -> Self {
         const TEAMS: [u32; Team::COUNT] = [

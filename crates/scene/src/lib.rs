@@ -11,6 +11,7 @@
 
 mod art;
 mod colour;
+mod ending;
 mod fixtures;
 mod frame;
 mod guide;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_formats::map::Team;
-use xpilot_pilot::{Award, Message, Meter, PilotId, Player, View};
+use xpilot_pilot::{Award, Looks, Message, Meter, PilotId, Player, View};
 
 use crate::art::Catalogue;
 use crate::hud::{Instruments, help};
@@ -30,6 +30,12 @@ pub struct Situation<'a> {
     pub guide: Guide<'a>,
     /// A ship that has none keeps its heading through the tick.
     pub turns: &'a [Turn],
+    pub looks: Looks,
+    /// The hour and the minute, for the clock.
+    pub time_of_day: Option<(u8, u8)>,
+    /// Whether the pilot is recording what they see.
+    pub is_recording: bool,
+    pub show_messages: bool,
     /// Whether the HUD lists the items on board.
     pub show_items: bool,
     /// Whether the score list gives `nick=user@host` in place of the figures.
@@ -49,6 +55,10 @@ impl<'a> Situation<'a> {
             awards: &[],
             guide: Guide::default(),
             turns: &[],
+            looks: Looks::default(),
+            time_of_day: None,
+            is_recording: false,
+            show_messages: true,
             show_items: true,
             show_logins: false,
         }

@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 use xpilot_formats::map::{Block, Wormhole, centre_of};
+use xpilot_pilot::Looks;
 
 use super::symbols::{self, SIDE};
 use crate::Colour;
@@ -10,13 +11,24 @@ use crate::tiles::{self, Cover};
 
 /// A chunk's side, in blocks.
 pub(crate) const CHUNK: i32 = 16;
-pub(crate) const WALL_FILL: Colour = Colour::hex(0x0c1533);
 
-/// Blocks between the dots by which a pilot judges speed in open space.
-const DOT_SPACING: i32 = 4;
 /// Fill and outline.
-const WALL: [Colour; 2] = [WALL_FILL, Colour::BLUE];
-const DECOR: [Colour; 2] = [Colour::hex(0x120c02), Colour::hex(0x8a5800)];
+pub(crate) fn wall_colours(looks: &Looks) -> [Colour; 2] {
+    let line = Colour::of_palette(looks.wall_colour);
+    // Even a filled wall is darker than its outline, so that what stands on it can be seen.
+    [
+        line.dimmed(if looks.filled_walls { 0.6 } else { 0.18 }),
+        line,
+    ]
+}
+
+fn decor_colours(looks: &Looks) -> [Colour; 2] {
+    let line = Colour::of_palette(looks.decor_colour).dimmed(0.74);
+    [
+        line.dimmed(if looks.filled_decor { 0.6 } else { 0.13 }),
+        line,
+    ]
+}
 
 /// Whether it moves or changes with the game, so that [`chunk`] leaves it out.
 pub(crate) fn is_fixture(block: Block) -> bool {
@@ -36,8 +48,25 @@ pub(crate) fn is_fixture(block: Block) -> bool {
 
 /// The cells from zero up to `size`. `block` is also asked about those just outside.
 pub(crate) fn chunk(size: IVec2, block: impl Fn(IVec2) -> Block) -> Sketch {
-    let decor = ground(size, |cell| Cover::decor(block(cell)), DECOR);
-    let walls = ground(size, |cell| Cover::wall(block(cell)), WALL);
+    styled_chunk(&Looks::default(), IVec2::ZERO, size, block)
+}
+
+/// Like [`chunk`], as a pilot likes it. `corner` is where its first cell lies on the map.
+pub(crate) fn styled_chunk(
+    looks: &Looks,
+    corner: IVec2,
+    size: IVec2,
+    block: impl Fn(IVec2) -> Block,
+) -> Sketch {
+    let decor = |cell| match looks.decor {
+        true => Cover::decor(block(cell)),
+        false => Cover::None,
+    };
+    let decor = ground(size, decor, decor_colours(looks));
+    let walls = ground(size, |cell| Cover::wall(block(cell)), wall_colours(looks));
+    // By these dots a pilot judges speed in open space.
+    let has_dots = looks.dot_spacing > 0 && looks.dot_size > 0;
+    let has_dot = |cell| has_dots && (corner + cell) % i32::from(looks.dot_spacing) == IVec2::ZERO;
     let mut sketch = Sketch::new()
         .with(decor, |point| point * SIDE)
         .with(walls, |point| point * SIDE)
@@ -45,8 +74,8 @@ pub(crate) fn chunk(size: IVec2, block: impl Fn(IVec2) -> Block) -> Sketch {
     for cell in tiles::cells(size) {
         if let Some(symbol) = symbols::still(block(cell)) {
             sketch = sketch.with(symbol, |point| point + centre_of(cell));
-        } else if block(cell) == Block::Empty && cell % DOT_SPACING == IVec2::ZERO {
-            sketch = sketch.dots([centre_of(cell)], 1.0);
+        } else if block(cell) == Block::Empty && has_dot(cell) {
+            sketch = sketch.dots([centre_of(cell)], f32::from(looks.dot_size) / 2.0);
         }
     }
     sketch

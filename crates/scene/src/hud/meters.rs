@@ -1,11 +1,12 @@
-//! The clock and the bars at the top right, each shown only while it has something to say.
+//! The clocks and the bars at the top right.
 
 use glam::{Vec2, vec2};
-use xpilot_pilot::{Control, Handling, Meter, View};
+use xpilot_pilot::{Control, Handling, Inventory, Meter};
 
 use super::{Hud, MARGIN};
+use crate::art::Art;
 use crate::rect::Rect;
-use crate::{Colour, Text};
+use crate::{Colour, Situation, Text};
 
 /// The width kept for them.
 pub(super) const WIDTH: f32 = 150.0;
@@ -13,12 +14,14 @@ pub(super) const WIDTH: f32 = 150.0;
 /// Notices which readings have just changed.
 #[derive(Default)]
 pub(super) struct Changes {
-    last: Option<(Handling, u16, u8)>,
+    last: Option<(Handling, u16, u8, Inventory)>,
     first_tick: Option<u32>,
     tick: u32,
     handling_until: u32,
     fuel_until: u32,
+    items_until: u32,
     autopilot_until: u32,
+    was_benched: bool,
 }
 
 impl Changes {
@@ -26,10 +29,15 @@ impl Changes {
     /// Longer than the autopilot's lamp stays dark between two blinks.
     const LAMP_TICKS: u32 = 6;
 
-    pub(super) fn watch(&mut self, view: &View) {
-        let hud = &view.hud;
-        let now = (hud.handling, hud.fuel, hud.selected_tank);
+    pub(super) fn watch(&mut self, situation: &Situation) {
+        let (view, hud) = (situation.view, &situation.view.hud);
+        let now = (hud.handling, hud.fuel, hud.selected_tank, hud.items);
+        if view.tick < self.tick {
+            // A replay has gone back, so what was noticed lies in the future.
+            *self = Self::default();
+        }
         self.tick = view.tick;
+        self.was_benched = hud.game_over || hud.paused || self.was_benched && !hud.flying;
         if hud.autopilot_lamp {
             self.autopilot_until = view.tick.saturating_add(Self::LAMP_TICKS);
             // It works the controls all the time, which is no news.
@@ -37,7 +45,7 @@ impl Changes {
         }
         // The first second's changes are only the pilot's own settings arriving.
         let settled = self.first_tick.get_or_insert(view.tick).saturating_add(14) < view.tick;
-        if let Some((handling, fuel, tank)) = self.last.replace(now).filter(|_| settled) {
+        if let Some((handling, fuel, tank, items)) = self.last.replace(now).filter(|_| settled) {
             let until = view.tick.saturating_add(Self::NEWS_TICKS);
             if handling != hud.handling && hud.flying && !self.autopilot_is_on() {
                 self.handling_until = until;
@@ -45,11 +53,26 @@ impl Changes {
             if fuel < hud.fuel || tank != hud.selected_tank {
                 self.fuel_until = until;
             }
+            if items != hud.items {
+                let ticks = situation
+                    .fps
+                    .saturating_mul(situation.looks.item_seconds.into());
+                self.items_until = view.tick.saturating_add(ticks);
+            }
         }
     }
 
     pub(super) fn autopilot_is_on(&self) -> bool {
         self.tick < self.autopilot_until
+    }
+
+    /// Whether the pilot has been paused or out of play since they last flew.
+    pub(super) fn was_benched(&self) -> bool {
+        self.was_benched
+    }
+
+    pub(super) fn items_are_news(&self) -> bool {
+        self.tick < self.items_until
     }
 
     pub(super) fn fuel_is_news(&self) -> bool {
@@ -59,8 +82,9 @@ impl Changes {
 
 impl Hud<'_> {
     pub(super) fn meters(&mut self, changes: &Changes) {
-        let hud = &self.situation.view.hud;
+        let (hud, looks) = (&self.situation.view.hud, self.situation.looks);
         let mut corner = (self.view.max - MARGIN).floor();
+        self.status_line(&mut corner);
         if let Some(seconds) = hud.time_left {
             let time = format!("{}:{:02}", seconds / 60, seconds % 60);
             let colour = if seconds > 30 {
@@ -87,16 +111,59 @@ impl Hud<'_> {
             let share = f32::from(countdown.ticks_left) / f32::from(countdown.full.max(1));
             self.meter(&mut corner, name, &format!("{seconds} s"), share, colour);
         }
-        if changes.tick < changes.handling_until {
-            for (name, control) in [
-                ("Power", Control::Power),
-                ("Turn speed", Control::TurnSpeed),
-            ] {
+        if looks.fuel_meter {
+            let share = f32::from(hud.fuel) / f32::from(hud.fuel_capacity.max(1));
+            self.meter(
+                &mut corner,
+                "Fuel",
+                &hud.fuel.to_string(),
+                share,
+                Colour::GREEN,
+            );
+        }
+        for (name, control, stays) in [
+            ("Power", Control::Power, looks.power_meter),
+            ("Turn speed", Control::TurnSpeed, looks.turn_speed_meter),
+        ] {
+            if stays || changes.tick < changes.handling_until {
                 let value = hud.handling.get(control);
                 let share = value / control.range().end();
                 let reading = format!("{value:.0}");
                 self.meter(&mut corner, name, &reading, share, Colour::GREEN);
             }
+        }
+    }
+
+    /// The sign of a recording and the time of day. It moves the corner down if it has either.
+    fn status_line(&mut self, corner: &mut Vec2) {
+        let Situation {
+            looks,
+            time_of_day,
+            is_recording,
+            ..
+        } = *self.situation;
+        let (time, right) = (
+            time_of_day.filter(|_| looks.clock),
+            *corner - vec2(0.0, 7.0),
+        );
+        if is_recording {
+            let at = right - vec2(WIDTH - 16.0, 0.0);
+            self.message_line(Text::new("REC", at, 13.0, Colour::RED));
+            self.pen
+                .put(Art::Disc(5), at - vec2(11.0, 0.0), Colour::RED);
+        }
+        if let Some((hour, minute)) = time {
+            let time = match (looks.clock_am_pm, hour) {
+                (false, _) => format!("{hour:02}:{minute:02}"),
+                (true, 0) => format!("12:{minute:02} AM"),
+                (true, 1..12) => format!("{hour}:{minute:02} AM"),
+                (true, 12) => format!("12:{minute:02} PM"),
+                (true, _) => format!("{}:{minute:02} PM", hour - 12),
+            };
+            self.message_line(Text::new(&time, right, 13.0, Colour::SILVER).right_aligned());
+        }
+        if is_recording || time.is_some() {
+            corner.y -= 22.0;
         }
     }
 

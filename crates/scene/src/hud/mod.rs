@@ -64,7 +64,7 @@ impl Instruments {
         situation: &Situation,
         layout: &Layout,
     ) -> Vec<Rect> {
-        self.changes.watch(situation.view);
+        self.changes.watch(situation);
         let order = self.ranking.sort(situation.players, map.mode());
         let mut hud = Hud {
             pen,
@@ -77,12 +77,12 @@ impl Instruments {
         };
         hud.blindness();
         let follows_a_ship = situation.view.hud.flying || situation.watched().is_some();
-        if follows_a_ship {
+        if follows_a_ship && situation.looks.hud {
             hud.gauges(&self.changes);
         }
         hud.meters(&self.changes);
         hud.notices();
-        hud.sign();
+        hud.sign(&self.changes);
         if follows_a_ship {
             hud.pointers(&order);
         }

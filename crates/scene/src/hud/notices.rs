@@ -89,6 +89,7 @@ impl Hud<'_> {
         let messages = self.situation.messages.iter().rev();
         messages
             .filter(|message| message.is_talk() == talk && age(message) < life)
+            .filter(|_| self.situation.show_messages)
             .flat_map(|message| {
                 let colour = if age(message) < FRESH { fresh } else { stale };
                 let colour = colour.faded(fade_out(age(message), life));

@@ -6,8 +6,8 @@ use glam::{IVec2, Vec2, vec2};
 use xpilot_formats::map::{Block, Grid, Mode, centre_of};
 use xpilot_pilot::view::Blip;
 
-use super::Hud;
-use crate::art::Art;
+use super::{Hud, MARGIN};
+use crate::art::{Art, Catalogue};
 use crate::rect::Rect;
 use crate::shape::Sketch;
 use crate::tiles::{self, Cover};
@@ -15,9 +15,9 @@ use crate::{Colour, ShapeId};
 
 const WALL: Colour = Colour::hex(0x2f4db0);
 
-/// The map's picture, at each size that has been needed.
+/// The map's picture, at each size that has been needed, whole or in pieces.
 #[derive(Default)]
-pub(super) struct Radar(HashMap<IVec2, ShapeId>);
+pub(super) struct Radar(HashMap<(IVec2, bool), Vec<(Rect, ShapeId)>>);
 
 impl Radar {
     /// Draws at the top of the room, and gives the height of its foot.
@@ -29,48 +29,95 @@ impl Radar {
         let corner = vec2(room.centre().x - size.x / 2.0, room.max.y - size.y).floor();
         let screen = Rect::new(corner, size);
 
-        let chart = *self
-            .0
-            .entry(size.as_ivec2())
-            .or_insert_with(|| hud.pen.catalogue.define(chart(grid, size.as_ivec2())));
+        // Nothing can be clipped, so a sliding chart is cut into pieces that the margin can hide.
+        let slides = hud.situation.looks.sliding_radar
+            && grid.wraps()
+            && (size / blocks).max_element() <= MARGIN;
+        let pixels = size.as_ivec2();
+        let pieces = (self.0.entry((pixels, slides)))
+            .or_insert_with(|| chart(grid, pixels, slides, hud.pen.catalogue));
+        let me = hud.situation.view.centre * size / grid.size_in_pixels().as_vec2();
+        let slide = slides.then(|| (size / 2.0 - me).round().rem_euclid(size));
+
         hud.pen.fill(screen, Colour::BLACK);
-        hud.pen.place(chart, corner, Colour::WHITE);
+        for &(Rect { min, max }, shape) in &*pieces {
+            for lap in tiles::cells(IVec2::splat(2)) {
+                let at = corner + slide.unwrap_or_default() - lap.as_vec2() * size;
+                if (at + min).cmplt(screen.max).all() && (at + max).cmpgt(screen.min).all() {
+                    hud.pen.place(shape, at, Colour::WHITE);
+                }
+            }
+        }
+        if slides {
+            let outer = screen.grown(Vec2::splat(MARGIN));
+            for (min, max) in [
+                (outer.min, outer.max.with_y(screen.min.y)),
+                (outer.min, outer.max.with_x(screen.min.x)),
+                (outer.min.with_y(screen.max.y), outer.max),
+                (outer.min.with_x(screen.max.x), outer.max),
+            ] {
+                hud.pen.fill(Rect { min, max }, Colour::PANEL);
+            }
+        }
         hud.pen.border(screen.grown(Vec2::ONE), Colour::RULE);
-        hud.blips(screen);
+        hud.blips(screen, slide);
         corner.y
     }
 }
 
-/// Where several blocks share a pixel, any wall among them lights it, so that thin ones show.
-fn chart(grid: &Grid, pixels: IVec2) -> Sketch {
+/// Each piece comes with the part of the chart that it covers. Where several blocks share a pixel,
+/// any wall among them lights it, so that thin ones show.
+fn chart(
+    grid: &Grid,
+    pixels: IVec2,
+    in_pieces: bool,
+    catalogue: &mut Catalogue,
+) -> Vec<(Rect, ShapeId)> {
     let cells = grid.size().min(pixels);
     let roomy = (pixels / grid.size()).min_element() >= 2;
-    let area = |cover: fn(Block) -> Cover| {
-        tiles::area(cells, |cell| {
-            if roomy {
-                return cover(grid[cell]);
-            }
-            let [first, end] = [cell, cell + 1].map(|cell| cell * grid.size() / cells);
-            if tiles::cells(end - first).any(|n| cover(grid[first + n]) != Cover::None) {
-                Cover::Whole
-            } else {
-                Cover::None
-            }
-        })
+    let covered = |cover: fn(Block) -> Cover, cell: IVec2| {
+        if roomy {
+            return cover(grid[cell]);
+        }
+        let [first, end] = [cell, cell + 1].map(|cell| cell * grid.size() / cells);
+        if tiles::cells(end - first).any(|n| cover(grid[first + n]) != Cover::None) {
+            Cover::Whole
+        } else {
+            Cover::None
+        }
     };
-    let ground = Sketch::new()
-        .colour(Colour::OCHRE.faded(0.35))
-        .tiles(area(Cover::decor))
-        .colour(WALL)
-        .tiles(area(Cover::wall));
-    Sketch::new().with(ground, |point| point * pixels.as_vec2() / cells.as_vec2())
+    let side = match in_pieces {
+        true => (MARGIN as i32 * cells / pixels).max(IVec2::ONE),
+        false => cells,
+    };
+    let on_chart = |point: Vec2| point * pixels.as_vec2() / cells.as_vec2();
+    let piece = |number: IVec2| {
+        let first = number * side;
+        let size = side.min(cells - first);
+        let [decor, walls] = [Cover::decor, Cover::wall]
+            .map(|cover| tiles::area(size, |cell| covered(cover, first + cell)));
+        if decor.is_empty() && walls.is_empty() {
+            return None;
+        }
+        let ground = Sketch::new().colour(Colour::OCHRE.faded(0.35)).tiles(decor);
+        let ground = ground.colour(WALL).tiles(walls);
+        let sketch = Sketch::new().with(ground, |point| on_chart(first.as_vec2() + point));
+        let [min, max] = [first, first + size].map(|cell| on_chart(cell.as_vec2()));
+        Some((Rect { min, max }, catalogue.define(sketch)))
+    };
+    tiles::cells((cells + side - 1) / side)
+        .filter_map(piece)
+        .collect()
 }
 
 impl Hud<'_> {
-    fn blips(&mut self, screen: Rect) {
+    fn blips(&mut self, screen: Rect, slide: Option<Vec2>) {
         let (map, view) = (self.map, self.situation.view);
         let scale = screen.size() / map.grid().size_in_pixels().as_vec2();
-        let place = |position: Vec2| (screen.min + position * scale).clamp(screen.min, screen.max);
+        let place = |position: Vec2| match slide {
+            Some(slide) => screen.min + (position * scale + slide).rem_euclid(screen.size()),
+            None => (screen.min + position * scale).clamp(screen.min, screen.max),
+        };
 
         for target in view.targets.iter().filter(|target| target.standing) {
             if let Some(site) = map.targets().get(usize::from(target.index)) {

@@ -4,6 +4,7 @@ use glam::{Vec2, vec2};
 use xpilot_formats::map::Mode;
 use xpilot_pilot::{Meter, Status};
 
+use super::meters::Changes;
 use super::{Hud, MARGIN};
 use crate::rect::Rect;
 use crate::{Colour, Situation, Text};
@@ -25,17 +26,18 @@ impl Sign {
 }
 
 impl Hud<'_> {
-    pub(super) fn sign(&mut self) {
-        let Some(sign) = (self.benched())
+    pub(super) fn sign(&mut self, changes: &Changes) {
+        let Some(sign) = (self.game_over())
+            .or_else(|| self.benched())
             .or_else(|| self.countdown())
-            .or_else(|| self.returning())
+            .or_else(|| self.returning(changes))
         else {
             return;
         };
         let size = vec2(300.0, 64.0);
         // Whoever watches another wants to see the fight, so the sign moves out of its way.
         let highest = self.view.max.y - self.centre.y - size.y / 2.0 - 8.0 * MARGIN;
-        let height = match self.situation.view.hud.game_over {
+        let height = match self.situation.view.hud.game_over && !self.situation.is_game_over() {
             true => highest.floor().max(140.0),
             false => 140.0,
         };
@@ -48,6 +50,16 @@ impl Hud<'_> {
             let text = Text::new(words, plate.centre() + Vec2::Y * y, size, colour);
             self.pen.write(text.within(plate.size().x).centred());
         }
+    }
+
+    fn game_over(&self) -> Option<Sign> {
+        self.situation.is_game_over().then(|| {
+            let verdict = self.situation.verdict(self.map.mode());
+            match verdict.has_won {
+                true => Sign::new("GAME OVER: YOU WIN", &verdict.words, Colour::GREEN),
+                false => Sign::new("GAME OVER", &verdict.words, Colour::AMBER),
+            }
+        })
     }
 
     fn benched(&self) -> Option<Sign> {
@@ -88,7 +100,7 @@ impl Hud<'_> {
         })
     }
 
-    fn returning(&self) -> Option<Sign> {
+    fn returning(&self, changes: &Changes) -> Option<Sign> {
         let Situation {
             view,
             limited_lives,
@@ -96,7 +108,7 @@ impl Hud<'_> {
         } = *self.situation;
         // The end of a round sends its winner home as well, and looks the same as a death.
         (!view.hud.flying).then(|| match self.map.mode() {
-            Mode::FreeForAll if !limited_lives => {
+            Mode::FreeForAll if !limited_lives && !changes.was_benched() => {
                 Sign::new("DESTROYED", "Returning to your base", Colour::RED)
             }
             _ => Sign::new("RETURNING", "A new ship is on its way", Colour::SILVER),

@@ -32,7 +32,7 @@ impl World<'_> {
             self.pen
                 .put(Art::Speck, at, colour)
                 .moving(spark.velocity)
-                .scaled(2.0);
+                .scaled(self.situation.looks.spark_size.into());
         }
     }
 
@@ -42,8 +42,13 @@ impl World<'_> {
             ShotKind::Nuclear => (Art::Light, Colour::RED),
             _ => (Art::Shot, Colour::WHITE),
         };
+        // The drawings are of the usual size, which is 3.
+        let scale = f32::from(self.situation.looks.shot_size) / 3.0;
         for at in self.sight.copies(shot.position) {
-            self.pen.put(art, at, colour).moving(shot.velocity);
+            self.pen
+                .put(art, at, colour)
+                .moving(shot.velocity)
+                .scaled(scale);
         }
     }
 
@@ -187,7 +192,7 @@ impl World<'_> {
             MineOwner::Expired => Some("Expired"),
             MineOwner::Pilot(id) => self.situation.player(id).map(|player| &*player.nick),
         };
-        if let Some(name) = name {
+        if let Some(name) = name.filter(|_| self.situation.looks.mine_names) {
             let text = Text::new(name, at - vec2(0.0, 13.0), 11.0, Colour::SLATE);
             self.labels
                 .offer(Rank::Mine, text.centred().moving(velocity), None);

@@ -30,7 +30,9 @@ impl World<'_> {
             for at in self.sight.copies(ship.position) {
                 let radius = self.hull(ship, shape, at);
                 self.shields(ship, radius, at);
-                self.lights(ship, shape, at);
+                if self.situation.looks.marking_lights {
+                    self.lights(ship, shape, at);
+                }
                 self.labels.keep_clear(Rect::around(at, Vec2::splat(28.0)));
                 if ship.friend {
                     let above = at + Vec2::Y * (f32::from(radius) + 7.0);
@@ -38,7 +40,9 @@ impl World<'_> {
                     self.labels
                         .keep_clear(Rect::around(above, Vec2::splat(6.0)));
                 }
-                if let Some(player) = player.filter(|player| player.id != self.situation.me) {
+                if let Some(player) = player.filter(|player| player.id != self.situation.me)
+                    && self.situation.looks.ship_names
+                {
                     self.name(ship, player, radius, at);
                 }
             }

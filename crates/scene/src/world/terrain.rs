@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::{Grid, centre_of};
+use xpilot_pilot::Looks;
 
 use super::World;
 use crate::art::Catalogue;
-use crate::art::ground::{self, CHUNK, WALL_FILL};
+use crate::art::ground::{self, CHUNK};
 use crate::art::symbols::SIDE;
 use crate::rect::Rect;
 use crate::{Colour, ShapeId, tiles};
@@ -16,6 +17,8 @@ use crate::{Colour, ShapeId, tiles};
 pub(crate) struct Terrain {
     /// By their lower left cells.
     chunks: HashMap<IVec2, Chunk>,
+    /// What they were drawn with.
+    looks: Looks,
 }
 
 struct Chunk {
@@ -26,7 +29,10 @@ struct Chunk {
 
 impl Terrain {
     pub(super) fn draw(&mut self, world: &mut World) {
-        let grid = world.map.grid();
+        let (grid, looks) = (world.map.grid(), &world.situation.looks);
+        if std::mem::replace(&mut self.looks, *looks) != *looks {
+            self.chunks.clear();
+        }
         let half = Vec2::splat(CHUNK as f32 * SIDE / 2.0);
         let mut in_sight = Vec::new();
         for corner in tiles::cells((grid.size() + CHUNK - 1) / CHUNK).map(|n| n * CHUNK) {
@@ -35,7 +41,7 @@ impl Terrain {
                 let chunk = self
                     .chunks
                     .entry(corner)
-                    .or_insert_with(|| Chunk::define(grid, corner, world.pen.catalogue));
+                    .or_insert_with(|| Chunk::define(grid, corner, looks, world.pen.catalogue));
                 world.pen.place(chunk.shape, at - half, Colour::WHITE);
                 in_sight.push((corner, at - half));
             }
@@ -57,7 +63,10 @@ impl Terrain {
 /// Beyond the edge of the world, all is ground.
 fn edge(world: &mut World) {
     let inside = Rect::new(Vec2::ZERO, world.map.grid().size_in_pixels().as_vec2());
-    let area = world.sight.area;
+    let (area, [fill, line]) = (
+        world.sight.area,
+        ground::wall_colours(&world.situation.looks),
+    );
     let Rect { min, max } = area;
     let (low, high) = (min.y.max(0.0), max.y.min(inside.max.y));
     let beyond = [
@@ -68,25 +77,25 @@ fn edge(world: &mut World) {
     ];
     for (min, max) in beyond {
         if min.cmplt(max).all() {
-            world.pen.fill(Rect { min, max }, WALL_FILL);
+            world.pen.fill(Rect { min, max }, fill);
         }
     }
     let [a, b, c, d] = inside.corners();
     for (min, max) in [(a, b), (b, c), (d, c), (a, d)] {
         if area.overlaps(Rect { min, max }) {
             let (from, to) = (min.max(area.min), max.min(area.max));
-            world.pen.line(from, to, Colour::BLUE);
+            world.pen.line(from, to, line);
         }
     }
 }
 
 impl Chunk {
-    fn define(grid: &Grid, corner: IVec2, catalogue: &mut Catalogue) -> Self {
+    fn define(grid: &Grid, corner: IVec2, looks: &Looks, catalogue: &mut Catalogue) -> Self {
         let size = (grid.size() - corner).min(IVec2::splat(CHUNK));
         let block = |cell| grid.get(corner + cell).unwrap_or_default();
         let fixtures = tiles::cells(size).filter(|&cell| ground::is_fixture(block(cell)));
         Self {
-            shape: catalogue.define(ground::chunk(size, block)),
+            shape: catalogue.define(ground::styled_chunk(looks, corner, size, block)),
             fixtures: fixtures.collect(),
         }
     }

@@ -11,8 +11,10 @@ use xpilot_formats::map::{
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Map, Source};
 use xpilot_pilot::view::{Cannon, Devices, Object, ObjectKind, Ship};
-use xpilot_pilot::{Award, Heading, Item, Message, PilotId, Player, View};
+use xpilot_pilot::{Award, Heading, Item, Message, PilotId, Player, Status, View};
 use xpilot_scene::{Colour, Figure, Instance, KeyHint, Layout, Path, Scene, Situation, Text};
+
+mod looks;
 
 const CANVAS: Vec2 = vec2(1024.0, 768.0);
 const ME: PilotId = PilotId(1);
@@ -338,6 +340,99 @@ fn a_pilot_who_is_not_flying_is_told_why() {
     view.hud.paused = true;
     draw(&mut scene, &view);
     assert!(says(&scene, "PAUSED") && !says(&scene, "DESTROYED"));
+}
+
+#[test]
+fn each_pilot_is_told_the_truth_about_the_end_of_a_round_or_a_game() {
+    use Status::{Dead, Paused, Playing, Robot, Waiting};
+    const OURS: &str = " < Game over: the time is up >";
+    const RESET: &str = " < Total reset by Pilot2! >";
+    let win = ["GAME OVER: YOU WIN", "You have the top score"];
+    let loss = ["GAME OVER", "Pilot2 has the top score"];
+    let out = ["OUT OF THIS ROUND", "You fly in the next round"];
+    for (statuses, score, news, sign) in [
+        ([Dead, Robot], 9.0, &[][..], out),
+        ([Waiting, Playing], 0.0, &[], ["WAITING", out[1]]),
+        ([Dead, Dead], 9.0, &[], win),
+        ([Dead, Dead], 1.0, &[], loss),
+        (
+            [Dead, Dead],
+            5.0,
+            &[],
+            ["GAME OVER", "You share the top score"],
+        ),
+        ([Waiting, Dead], 0.0, &[], loss),
+        ([Paused, Dead], 0.0, &[], loss),
+        (
+            [Paused, Paused],
+            0.0,
+            &[],
+            ["PAUSED", "The game goes on without you"],
+        ),
+        ([Playing, Robot], 9.0, &[OURS], win),
+        (
+            [Playing, Robot],
+            1.0,
+            &["Game over...", "bye [Pilot2]"],
+            loss,
+        ),
+        ([Dead, Playing], 9.0, &["Game over... [Pilot2]"], out),
+        ([Dead, Playing], 9.0, &[OURS, RESET], out),
+    ] {
+        let (mut scene, mut view, mut players) = (scene_of(40, true, &[]), view(), players(2));
+        view.hud.flying = false;
+        (view.hud.paused, view.hud.game_over) = (statuses[0] == Paused, statuses[0] != Paused);
+        for ((player, status), score) in players.iter_mut().zip(statuses).zip([score, 5.0]) {
+            (player.standing.status, player.standing.score) = (status, score);
+        }
+        let line = |text: &&str| Message {
+            text: text.to_string(),
+            tick: 99,
+        };
+        let messages: Vec<_> = news.iter().map(line).collect();
+        let mut situation = Situation::new(&view, ME, &players);
+        (situation.messages, situation.show_messages) = (&messages, false);
+        scene.draw(&situation, &Layout::new(CANVAS));
+        let texts = &scene.frame().hud.texts;
+        assert_eq!(
+            [&*texts[0].text, &texts[1].text],
+            sign,
+            "{statuses:?}, {news:?}"
+        );
+
+        // Nobody was shot on the way from there to a new game.
+        (view.hud.paused, view.hud.game_over) = (false, false);
+        draw(&mut scene, &view);
+        assert!(says(&scene, "RETURNING"));
+    }
+}
+
+#[test]
+fn a_team_game_is_won_by_the_team_with_the_top_score() {
+    let grid = Grid::new(IVec2::splat(40), true).unwrap();
+    let map = Map::new(
+        String::new(),
+        String::new(),
+        Mode::Teams,
+        grid,
+        GravityField::default(),
+    );
+    let (mut scene, mut view, mut players) = (Scene::new(Arc::new(map)), view(), players(3));
+    (view.hud.flying, view.hud.game_over) = (false, true);
+    for (player, (team, score)) in players.iter_mut().zip([(1, 4.0), (1, 4.0), (2, 7.0)]) {
+        (player.team, player.standing.score) = (Team::new(team), score);
+        player.standing.status = Status::Dead;
+    }
+    let kept = [(1, 0.0), (2, 3.0)].map(|(team, score)| (Team::new(team).unwrap(), score));
+    for (scores, words) in [
+        (&[][..], "Your team has the top"),
+        (&kept, "Team 2 has the top"),
+    ] {
+        let mut situation = Situation::new(&view, ME, &players);
+        situation.team_scores = scores;
+        scene.draw(&situation, &Layout::new(CANVAS));
+        assert!(says(&scene, words), "{words}");
+    }
 }
 
 #[test]
