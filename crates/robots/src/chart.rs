@@ -74,6 +74,14 @@ impl Chart {
         }
     }
 
+    /// Takes on changed rules, and the same map with the gravity that they give. Measuring the walls
+    /// again would hold up a game on a large map.
+    pub fn follow_rules(&mut self, map: Arc<Map>, rules: &Rules) {
+        self.even_gravity = map.even_gravity();
+        self.even_friction = self.even_friction.map(|_| rules.friction);
+        (self.map, self.rules) = (map, rules.clone());
+    }
+
     #[inline]
     pub(crate) fn grid(&self) -> &Grid {
         self.map.grid()
@@ -174,7 +182,29 @@ fn measure_clearance(grid: &Grid) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
+    use xpilot_formats::map::{GravityField, Mode};
+
     use super::*;
+
+    #[test]
+    fn new_rules_are_followed_without_measuring_the_walls_again() {
+        let grid = Grid::new(IVec2::splat(20), true).unwrap();
+        let map = |rules| {
+            let gravity = GravityField::new(&grid, rules);
+            let (name, mode) = (String::new, Mode::FreeForAll);
+            Arc::new(Map::new(name(), name(), mode, grid.clone(), gravity))
+        };
+        let (old, mut new) = (Rules::default(), Rules::default());
+        (new.gravity, new.friction) = (0.5, 0.25);
+        let mut chart = Chart::new(map(&old), &old);
+        // No measuring gives this, so it stays only if there is none.
+        chart.clearance[0] = u8::MAX;
+        chart.follow_rules(map(&new), &new);
+        assert_eq!(chart.clearance[0], u8::MAX);
+        assert_eq!(chart.friction(Vec2::ZERO), 0.25);
+        assert_eq!(chart.gravity(Vec2::ZERO).y, 0.5);
+        assert_eq!(chart.rules, new);
+    }
 
     #[test]
     fn clearance_is_the_distance_to_the_nearest_wall_or_edge() {

@@ -96,7 +96,7 @@ impl Robots {
     /// After a rule has changed. Each robot makes its plans anew.
     pub(crate) fn follow_rules(&mut self, world: &World, commands: &mut Vec<Command>) {
         if let Some(chart) = &mut self.chart {
-            *chart = Chart::new(Arc::clone(world.map()), world.rules());
+            chart.follow_rules(Arc::clone(world.map()), world.rules());
         }
         for (&id, member) in &mut self.flying {
             member.character.skill = world.rules().robot_skill as u8;

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use xpilot_formats::Map;
 use xpilot_formats::map::{GravityField, Mode, Team};
 use xpilot_formats::options::Setting;
 
 use crate::items::Supplies;
 use crate::pilot::{Bench, Seat};
-use crate::walls::Terrain;
 use crate::wormholes::Wormholes;
 use crate::{Event, World};
 
@@ -34,15 +32,8 @@ impl World {
                 }
             }
             name if name.starts_with("gravity") => {
-                let old = arena.map();
-                let map = Map::new(
-                    old.name().to_owned(),
-                    old.author().to_owned(),
-                    old.mode(),
-                    old.grid().clone(),
-                    GravityField::new(old.grid(), &rules),
-                );
-                arena.terrain = Arc::new(Terrain::new(Arc::new(map)));
+                let gravity = GravityField::new(arena.grid(), &rules);
+                arena.terrain = Arc::new(arena.terrain.with_gravity(gravity));
             }
             _ => {}
         }

@@ -27,7 +27,7 @@ static BOXES: [u64; 1024] = {
     boxes
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct OpenSpace {
     /// In column order. Each has a byte for a column and a bit for a block that is not open.
     patches: Vec<u64>,

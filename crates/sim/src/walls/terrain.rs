@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use wide::f32x4;
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Grid};
+use xpilot_formats::map::{Block, GravityField, Grid};
 
 use super::open_space::OpenSpace;
 use crate::clicks;
@@ -16,7 +16,7 @@ use crate::view::Plot;
 /// the search for contacts looks one further.
 const TOUCH: i32 = 2;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Terrain {
     pub(crate) map: Arc<Map>,
     open_space: OpenSpace,
@@ -45,6 +45,17 @@ impl Terrain {
             stations,
             cannons,
             map,
+        }
+    }
+
+    /// The blocks stay, so the open space is not measured again.
+    pub(crate) fn with_gravity(&self, gravity: GravityField) -> Self {
+        let old = &self.map;
+        let (name, author) = (old.name().to_owned(), old.author().to_owned());
+        let map = Map::new(name, author, old.mode(), old.grid().clone(), gravity);
+        Self {
+            map: Arc::new(map),
+            ..self.clone()
         }
     }
 
