@@ -23,7 +23,7 @@ use xpilot_sim::World;
 use crate::{Error, Place};
 
 /// Rises when the bytes of a recording change their meaning, or gain a new one.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// The largest recording that is written or read.
 pub const MAX_BYTES: usize = 1 << 30;

@@ -33,6 +33,7 @@ impl Game {
         for event in self.world.step(commands) {
             if let Event::Left(pilot) = event {
                 self.nicks.remove(pilot);
+                self.awards.retain(|(winner, _)| winner != pilot);
             }
         }
     }

@@ -8,6 +8,8 @@ use xpilot_formats::map::Team;
 use xpilot_formats::options::Setting;
 use xpilot_pilot::{Control, HandlingSet, Heading, Input, Item, Modifiers, PilotId};
 
+use crate::Career;
+
 /// Commands take effect in the order given, so a tap between two ticks is not lost. One for a pilot
 /// who is not in the game is ignored.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,8 @@ pub enum Command {
     /// Needs a free base there, and is answered by [`Event::ChangedTeam`](crate::Event::ChangedTeam).
     /// Where lives are limited, the pilot sits out a round that has opponents in it.
     ChangeTeam(PilotId, Team),
+    /// Gives the pilot's next ship another shape. One that is in flight keeps its own.
+    Reshape(PilotId, Arc<Ship>),
     /// Takes the ship away, unscored, and pauses the pilot.
     Pause(PilotId),
     /// Changes a rule that [is tunable](xpilot_formats::options::Spec::is_tunable). A new number of
@@ -84,6 +88,8 @@ pub struct Entrant {
     pub team: Option<Team>,
     /// A robot flies by the same rules, but some rounds end once no human is left in them.
     pub robot: bool,
+    /// For a pilot who has been in this world before.
+    pub career: Option<Career>,
 }
 
 impl Entrant {
@@ -92,6 +98,7 @@ impl Entrant {
             ship,
             team,
             robot: false,
+            career: None,
         }
     }
 
@@ -100,6 +107,7 @@ impl Entrant {
             ship,
             team,
             robot: true,
+            career: None,
         }
     }
 }

@@ -9,6 +9,7 @@ mod arms;
 mod bases;
 mod body;
 mod cannons;
+mod career;
 mod clicks;
 mod collisions;
 mod command;
@@ -35,6 +36,7 @@ mod walls;
 mod world;
 mod wormholes;
 
+pub use career::Career;
 pub use command::{Command, Diplomacy, Entrant, Placement, Thing};
 pub use event::{
     AllianceNews, Cause, Crash, Deadliest, Denial, Event, Obstacle, Outcome, Reason, Victory,

@@ -57,7 +57,10 @@ impl World {
         });
         self.events.push(Event::Joined(id));
         self.share_team_score(team);
-        self.admit(self.pilots.len() - 1);
+        match entrant.career {
+            Some(career) => self.readmit(self.pilots.len() - 1, career),
+            None => self.admit(self.pilots.len() - 1),
+        }
     }
 
     pub(crate) fn leave(&mut self, id: PilotId) {
@@ -131,6 +134,15 @@ impl World {
             pilot.shoves.forget(id);
             if pilot.kind == (Kind::Tank { master: id }) {
                 pilot.kind = Kind::Tank { master: pilot.id };
+            }
+        }
+        // Under the first rules these passed to the id's next owner.
+        if self.rules_version() >= 2 {
+            for ring in &mut self.rings {
+                clear(&mut ring.user);
+            }
+            for pilot in self.pilots.iter_mut() {
+                pilot.ship.forget_observer(id);
             }
         }
     }
@@ -238,6 +250,9 @@ impl World {
         self.drop_balls(seat);
         let pilot = &mut self.pilots[seat];
         let (cell, heading) = pilot.start();
+        if let Some(shape) = pilot.next_shape.take() {
+            pilot.ship.shape = shape;
+        }
         pilot.ship = pilot
             .ship
             .relaunched(clicks::centre_of(cell), heading, &self.arena);

@@ -1,7 +1,9 @@
 //! Everyone in the game.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
+use xpilot_formats::Ship as Shape;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Handling, Item, Keys, Modifiers, PilotId, Standing, Status};
 
@@ -55,6 +57,8 @@ pub(crate) struct Pilot {
     pub(crate) state: State,
     pub(crate) bench: Option<Bench>,
     pub(crate) ship: Ship,
+    /// What its next ship looks like, if not like this one.
+    pub(crate) next_shape: Option<Arc<Shape>>,
 
     /// The keys in force.
     pub(crate) keys: Keys,
@@ -95,6 +99,7 @@ impl Pilot {
             state: State::Flying,
             bench: None,
             ship,
+            next_shape: None,
             keys: Keys::NONE,
             just_pressed: Keys::NONE,
             tapped: Keys::NONE,

@@ -44,6 +44,9 @@ pub struct World {
     /// In the order of the map's own.
     pub(crate) cannons: Vec<Cannon>,
     pub(crate) round: Round,
+    /// The ticks in which the scores, and the lives, were last reset.
+    pub(crate) game_began: u32,
+    pub(crate) round_began: u32,
     pub(crate) events: Vec<Event>,
     pub(crate) trails: Trails,
     pub(crate) neighbours: Neighbours,
@@ -57,7 +60,7 @@ pub struct World {
 impl World {
     /// Rises with each release that would play the same commands differently. The old behaviour
     /// stays, chosen by [`rules_version`](Self::rules_version), so that recordings go on playing.
-    pub const RULES_VERSION: u32 = 1;
+    pub const RULES_VERSION: u32 = 2;
 
     /// An empty world. The numbers in `rules` are trusted to be within their options' ranges, as they
     /// are after loading a map.
@@ -105,6 +108,8 @@ impl World {
             packs: Vec::new(),
             asteroids: Vec::new(),
             round: Round::default(),
+            game_began: 0,
+            round_began: 0,
             events: Vec::new(),
             trails: Trails::default(),
             neighbours: Neighbours::new(arena.grid()),
@@ -194,6 +199,7 @@ impl World {
             | Command::Bank(id, ..)
             | Command::Ally(id, ..)
             | Command::ChangeTeam(id, ..)
+            | Command::Reshape(id, ..)
             | Command::Pause(id)
             | Command::Place(id, ..) => id,
         };
@@ -218,6 +224,7 @@ impl World {
             }
             Command::Ally(_, request) => self.negotiate(seat, request),
             Command::ChangeTeam(_, team) => self.change_team(seat, team),
+            Command::Reshape(_, ref shape) => pilot.next_shape = Some(Arc::clone(shape)),
             Command::Pause(_) => self.force_pause(seat),
             Command::Place(_, ref placement) => self.place(seat, placement),
             _ => {}

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Control, HandlingSet, Heading, Item, LaserMode, Modifiers, Nuclear, PilotId};
-use xpilot_sim::{Command, Diplomacy, Entrant, Placement, Thing};
+use xpilot_sim::{Career, Command, Diplomacy, Entrant, Placement, Thing};
 
 use super::rules::{Value, changes_a_world};
 use super::team;
@@ -81,6 +81,19 @@ pub(crate) enum Deed {
         fuel: f32,
         shield: bool,
     },
+    /// From format 2 on, as is the next. The ship is written as for a join.
+    Reshape(String),
+    /// A join by a pilot who has been in the world before.
+    Return {
+        ship: String,
+        team: Option<u8>,
+        robot: bool,
+        left_at: u32,
+        score: f32,
+        lives: i16,
+        deaths: u16,
+        is_out: bool,
+    },
 }
 
 impl Order {
@@ -114,6 +127,7 @@ impl Order {
             Command::Bank(pilot, bank, modifiers) => (pilot, Deed::bank(bank, modifiers)?),
             Command::Ally(pilot, request) => (pilot, Deed::ally(request)?),
             Command::ChangeTeam(pilot, team) => (pilot, Deed::ChangeTeam(team.number())),
+            Command::Reshape(pilot, ref ship) => (pilot, Deed::Reshape(ship.to_wire().concat())),
             Command::Pause(pilot) => (pilot, Deed::Pause),
             Command::Place(pilot, placement) => (pilot, Deed::place(placement)),
             _ => return None,
@@ -164,10 +178,20 @@ impl Order {
 
 impl Deed {
     fn join(entrant: &Entrant) -> Self {
-        Self::Join {
-            ship: entrant.ship.to_wire().concat(),
-            team: entrant.team.map(Team::number),
-            robot: entrant.robot,
+        let ship = entrant.ship.to_wire().concat();
+        let (team, robot) = (entrant.team.map(Team::number), entrant.robot);
+        match entrant.career {
+            None => Self::Join { ship, team, robot },
+            Some(career) => Self::Return {
+                ship,
+                team,
+                robot,
+                left_at: career.tick,
+                score: career.score,
+                lives: career.lives,
+                deaths: career.deaths,
+                is_out: career.is_out,
+            },
         }
     }
 
@@ -207,16 +231,33 @@ impl Deed {
         Ok(match *self {
             Self::Join {
                 ref ship,
-                team: number,
+                team,
                 robot,
+            } => Command::Join(pilot, entrant(ship, team, robot)?),
+            Self::Return {
+                ref ship,
+                team,
+                robot,
+                left_at,
+                score,
+                lives,
+                deaths,
+                is_out,
             } => {
-                let text = Some(ship.as_str()).filter(|text| text.len() <= MAX_SHIP_BYTES);
-                let ship = text.and_then(Ship::parse_unchecked);
-                let ship = Arc::new(ship.ok_or("a ship cannot be read")?);
-                let mut entrant = Entrant::human(ship, team(number)?);
-                entrant.robot = robot;
+                if !score.is_finite() || lives < 0 {
+                    return Err("a returning pilot's score or lives are out of range".into());
+                }
+                let mut entrant = entrant(ship, team, robot)?;
+                entrant.career = Some(Career {
+                    tick: left_at,
+                    score,
+                    lives,
+                    deaths,
+                    is_out,
+                });
                 Command::Join(pilot, entrant)
             }
+            Self::Reshape(ref ship) => Command::Reshape(pilot, shape(ship)?),
             Self::Leave => Command::Leave(pilot),
             Self::Tune {
                 set,
@@ -280,6 +321,18 @@ impl Deed {
             }
         })
     }
+}
+
+fn shape(text: &str) -> Result<Arc<Ship>, &'static str> {
+    let text = Some(text).filter(|text| text.len() <= MAX_SHIP_BYTES);
+    let ship = text.and_then(Ship::parse_unchecked);
+    ship.map(Arc::new).ok_or("a ship cannot be read")
+}
+
+fn entrant(ship: &str, number: Option<u8>, robot: bool) -> Result<Entrant, String> {
+    let mut entrant = Entrant::human(shape(ship)?, team(number)?);
+    entrant.robot = robot;
+    Ok(entrant)
 }
 
 fn motion(position: Vec2, velocity: Vec2) -> Motion {

@@ -15,6 +15,9 @@ use xpilot_sim::World;
 use crate::melee::{self, MODES};
 use crate::{drill, medley, replay};
 
+/// That of each fixture in turn. Every format must have one.
+const FORMATS: [u32; World::RULES_VERSION as usize] = [1, 2];
+
 fn path(version: u32) -> String {
     format!(
         "{}/fixtures/rules-{version}.xpr",
@@ -36,6 +39,8 @@ fn each_rules_version_plays_its_fixture() {
         let file = fs::read(path(version)).unwrap();
         let recording = Recording::new(file.clone()).unwrap();
         assert_eq!(recording.header().rules_version, version);
+        let format = FORMATS[version as usize - 1];
+        assert_eq!(recording.header().format_version, format);
         assert_eq!(recording.ending(), &Ending::Complete);
         let digests = replay(&file).unwrap_or_else(|fault| {
             panic!("rules version {version} has changed, see docs/replays.md: {fault}")

@@ -120,6 +120,20 @@ fn orders(tick: u32, [a, b]: [PilotId; 2]) -> Vec<Command> {
     }
 }
 
+/// Now and then a pilot takes another ship, or leaves and comes back under the same id.
+pub(crate) fn changes(world: &World) -> Vec<Command> {
+    let (pilot, ship) = (PilotId(3), Arc::new(Ship::parse(SHIP).unwrap().0));
+    match world.tick() % 100 {
+        25 => vec![Command::Reshape(pilot, ship)],
+        75 => {
+            let mut entrant = Entrant::robot(Arc::default(), world.team(pilot));
+            entrant.career = world.career(pilot);
+            vec![Command::Leave(pilot), Command::Join(pilot, entrant)]
+        }
+        _ => Vec::new(),
+    }
+}
+
 pub(crate) struct Pilots {
     dice: Pcg32,
     held: [Keys; 5],
@@ -182,7 +196,8 @@ pub(crate) type Bout = (World, u32, Box<dyn FnMut(&World) -> Vec<Command>>);
 pub(crate) fn bouts(modes: &[&str], ticks: u32) -> Vec<Bout> {
     let bout = |(seed, mode): (u64, &&str)| -> Bout {
         let mut pilots = Pilots::new(seed);
-        let commands = move |world: &World| pilots.commands(world.tick());
+        let commands =
+            move |world: &World| [pilots.commands(world.tick()), changes(world)].concat();
         (world(mode, seed), ticks, Box::new(commands))
     };
     (0..).zip(modes).map(bout).collect()

@@ -69,7 +69,7 @@ fn sixteen_worlds_on_threads_play_alike_with_or_without_spectators() {
     let play = |is_watched: bool| {
         let (mut world, mut pilots) = (melee::world(MODES[0], 0), Pilots::new(0));
         let step = |tick| {
-            world.step(&pilots.commands(tick));
+            world.step(&[pilots.commands(tick), melee::changes(&world)].concat());
             for pilot in world.pilots().filter(|_| is_watched) {
                 world.view(pilot, Viewport::default()).unwrap();
             }

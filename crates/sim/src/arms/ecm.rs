@@ -24,7 +24,7 @@ const MOST_RINGS: usize = 64;
 pub(crate) struct Ring {
     pub(crate) centre: Vec2,
     pub(crate) diameter: u16,
-    user: Option<PilotId>,
+    pub(crate) user: Option<PilotId>,
 }
 
 /// Each of this many items takes a quarter off.

@@ -74,7 +74,7 @@ impl World {
     }
 
     /// Whether lives are limited and one of those who `count` has lost one.
-    pub(super) fn is_under_way(&self, counts: impl Fn(&Pilot) -> bool) -> bool {
+    pub(crate) fn is_under_way(&self, counts: impl Fn(&Pilot) -> bool) -> bool {
         self.arena.rules.limited_lives
             && self
                 .contenders()
@@ -222,7 +222,7 @@ impl World {
         if everything {
             self.team_scores = [0.0; Team::COUNT];
             self.pilots.iter_mut().for_each(|pilot| pilot.score = 0.0);
-            self.round.played = 0;
+            (self.round.played, self.game_began) = (0, self.tick);
         }
         self.round.game_over = false;
         self.round.game_ticks_left.take_if(|&mut ticks| ticks == 0);
@@ -231,11 +231,12 @@ impl World {
         self.start_clock();
     }
 
-    pub(super) fn is_game_over(&self) -> bool {
+    pub(crate) fn is_game_over(&self) -> bool {
         self.round.game_over
     }
 
     fn reset_round(&mut self) {
+        self.round_began = self.tick;
         let (clears, mode) = (self.arena.rules.reset, self.arena.map().mode());
         // A race can only start from the grid.
         let regroups = clears || mode == Mode::Race;

@@ -20,7 +20,8 @@ const HYPERJUMP_TRIES: usize = 20;
 /// Whether one observer can make out a cloaked ship just now.
 #[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct Glimpse {
-    observer: PilotId,
+    /// `None` once that pilot has left.
+    observer: Option<PilotId>,
     seen: bool,
     drawn_at: u32,
     /// The observer's sensors and the ship's cloaks at that draw.
@@ -33,6 +34,12 @@ impl Ship {
         self.glimpses.clear();
         if !self.may_shield(arena) {
             (self.shield, self.emergency_shield.on, self.deflector) = (false, false, false);
+        }
+    }
+
+    pub(crate) fn forget_observer(&mut self, id: PilotId) {
+        for glimpse in &mut self.glimpses {
+            glimpse.observer.take_if(|observer| *observer == id);
         }
     }
 
@@ -86,7 +93,7 @@ impl World {
     fn has_glimpse(&self, observer: PilotId, glimpses: &[Glimpse]) -> bool {
         let at_seat = (self.pilots.find(observer)).and_then(|seat| glimpses.get(seat));
         (at_seat.into_iter().chain(glimpses))
-            .find(|glimpse| glimpse.observer == observer)
+            .find(|glimpse| glimpse.observer == Some(observer))
             .is_some_and(|glimpse| glimpse.seen)
     }
 
@@ -104,7 +111,7 @@ impl World {
             );
             let last = glimpses
                 .get(index)
-                .filter(|last| last.observer == observer.id && last.odds == odds);
+                .filter(|last| last.observer == Some(observer.id) && last.odds == odds);
             if last.is_none_or(|last| {
                 self.random
                     .chance((self.tick - last.drawn_at) as f32 / 100.0)
@@ -112,7 +119,7 @@ impl World {
                 let seen = self.random.fraction() * (f32::from(odds.0) + 1.0)
                     > self.random.fraction() * (f32::from(odds.1) + 1.0);
                 let glimpse = Glimpse {
-                    observer: observer.id,
+                    observer: Some(observer.id),
                     seen,
                     drawn_at: self.tick,
                     odds,

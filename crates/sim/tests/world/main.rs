@@ -15,6 +15,7 @@ mod pausing;
 mod pilots;
 mod properties;
 mod races;
+mod returning;
 mod rounds;
 mod scoring;
 mod targets;

@@ -326,3 +326,16 @@ fn each_armor_saves_a_bare_ship_once() {
     game = duel("initialArmor=2", off(300.0, 0.0).shielded());
     assert_eq!(game.tap(A, Key::FireShot).run(20).held(B, Item::Armor), 2);
 }
+
+#[test]
+fn the_next_owner_of_an_id_inherits_no_glimpse() {
+    let mut game = duel("initialCloaks=1", off(100.0, 0.0));
+    // A joins last, so that the id's next owner has the same seat too.
+    game.leave(A).launch(A, off(0.0, 0.0)).tap(B, Key::Cloak);
+    game.run_until(|game| !game.shows(B));
+    game.run_until(|game| game.shows(B));
+    let heirs = (0..400).map(|_| game.leave(A).launch(A, off(0.0, 0.0)).run(1).shows(B));
+    // Each has luck of its own, so it changes hands three times in eight.
+    let heirs: Vec<_> = heirs.collect();
+    assert_odds(heirs.windows(2).map(|pair| pair[0] != pair[1]), 0.375);
+}

@@ -37,6 +37,16 @@ fn a_pilot_has_at_most_eight_rings() {
     assert_eq!(game.run(1).held(A, Item::Ecm), 2);
 }
 
+#[test]
+fn the_next_owner_of_an_id_inherits_no_rings() {
+    let mut game = solo("initialECMs=10");
+    for _ in 0..8 {
+        game.tap(A, Key::Ecm);
+    }
+    game.leave(A).join(A).tap(A, Key::Ecm);
+    assert_eq!(game.run(1).held(A, Item::Ecm), 9);
+}
+
 /// One tick of the blindness has passed by the time that it is seen.
 #[test]
 fn it_blinds_by_nearness_and_sensors_soften_that() {
