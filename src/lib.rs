@@ -7,6 +7,7 @@ pub mod host;
 pub mod map_tool;
 pub mod mapmapper;
 pub mod maps;
+pub mod owner_key;
 mod pictures;
 pub mod play;
 pub mod replay_tool;

@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use xpilot_client::OwnerKey;
 use xpilot_desktop::editors::{self, MapEditor, ShipEditor};
 use xpilot_desktop::{Error, Launch, Opening, Served, Stop, Studio, Venue};
 use xpilot_formats::options::Layers;
@@ -17,7 +18,7 @@ use super::address;
 use super::command::Game;
 use super::own::{self, OwnGame};
 use super::settings::{Flags, Home, Pilot, SETTINGS_FILE, SHIP_FILE};
-use crate::{files, maps, ships, signals};
+use crate::{files, maps, owner_key, ships, signals};
 
 const SHIP_HEADING: &str =
     "# XPilot's \"Use as my ship\", version 1. It wins over .xpilotrc; delete it to undo that.";
@@ -246,6 +247,10 @@ impl Studio for Program {
         address::look_up(host, port.unwrap_or(usual_port))
     }
 
+    fn owner_key(&self, server: SocketAddr) -> Option<OwnerKey> {
+        owner_key::read(self.home.folder.as_ref()?, server)
+    }
+
     fn neighbourhood(&self, port: u16) -> Vec<SocketAddr> {
         self.neighbours
             .iter()
@@ -257,6 +262,10 @@ impl Studio for Program {
 impl Served for OwnGame {
     fn address(&self) -> SocketAddr {
         self.address()
+    }
+
+    fn owner_key(&self) -> OwnerKey {
+        self.handle.owner_key().clone()
     }
 
     fn set_paused(&self, paused: bool) {

@@ -10,6 +10,7 @@ use xpilot_pilot::{Control, HandlingSet, Input, Viewport};
 use xpilot_wire::contact::{Answer, Application, Query, Refusal, Reply, Request};
 use xpilot_wire::{ClientPacket, Dialect, Extensions, Version, names};
 
+use crate::chat::Chat;
 use crate::hands::Hands;
 use crate::outbox::{Outbox, Transmit};
 use crate::session::{Cockpit, DISPLAY, Heard, Session};
@@ -76,6 +77,7 @@ impl Client {
         let mut client = Self {
             phase: Phase::Contacting,
             cockpit: Cockpit {
+                chat: Chat::new(login.owner_key.clone()),
                 login,
                 hands,
                 outbox,
@@ -185,9 +187,15 @@ impl Client {
         outbox.send(&packets, dialect);
     }
 
-    /// `nick:` or `team:` in front addresses a line. A long one is sent in pieces.
+    /// `nick:` or `team:` in front addresses a line, as [`Game::preview`] tells. A long one is sent
+    /// in pieces. If it cannot be sent, a message says why.
     pub fn talk(&mut self, text: &str) {
-        self.cockpit.hands.say(text);
+        self.cockpit.chat.say(text, false);
+    }
+
+    /// The same, but whatever stands before a colon is part of the text.
+    pub fn tell_everyone(&mut self, text: &str) {
+        self.cockpit.chat.say(text, true);
     }
 
     /// The server serves the nearest size that it can.
@@ -226,11 +234,11 @@ impl Client {
     fn nudge(&mut self, now: Instant) {
         self.next_nudge = now + NUDGE;
         let login = &self.cockpit.login;
-        let (version, greeting, query) = match &self.phase {
+        let (version, greeting, query) = match &mut self.phase {
             Phase::Closed(_) => return,
             Phase::Connected(session) => return session.nudge(&mut self.cockpit),
             Phase::Contacting => (Version::NEWEST, Some(Extensions::all()), Query::Contact),
-            &Phase::Entering(Entry { dialect, team, .. }) => {
+            &mut Phase::Entering(Entry { dialect, team, .. }) => {
                 let (display, host) = (DISPLAY.to_owned(), HOST.to_owned());
                 let application = Application {
                     nick: login.nick.clone(),
@@ -283,6 +291,7 @@ impl Client {
                     self.cockpit.outbox.server.set_port(port);
                 }
                 self.phase = Phase::Connected(Box::new(Session::new(dialect, login.nick.clone())));
+                self.cockpit.chat.begin(dialect);
             }
             (Phase::Entering(entry), Answer::Queued(place)) => {
                 entry.queued = Some((place, entry.queued.map_or(now, |(_, since)| since)));

@@ -75,6 +75,11 @@ impl Connection {
         self.link.with(|client| client.talk(text));
     }
 
+    /// See [`Client::tell_everyone`].
+    pub fn tell_everyone(&self, text: &str) {
+        self.link.with(|client| client.tell_everyone(text));
+    }
+
     pub fn set_viewport(&self, viewport: Viewport) {
         self.link.with(|client| client.set_viewport(viewport));
     }

@@ -8,6 +8,8 @@ use xpilot_formats::{Map, printable};
 use xpilot_pilot::{Award, Message, PilotId, Player, Status, View};
 use xpilot_wire::{AllianceMark, Dialect, Setup, StreamPacket, motd};
 
+use crate::chat::{self, Preview};
+
 /// How many messages, and how many awards, are kept.
 const RECENT: usize = 48;
 /// Far more than any server seats; it bounds what a bad one can make us hold.
@@ -43,11 +45,17 @@ pub struct Game {
     pub awards: Vec<Award>,
     /// The message of the day, once all of it is here. Its first lines are among the messages too.
     pub motd: Option<Arc<str>>,
+    dialect: Dialect,
 }
 
 impl Game {
     pub fn player(&self, id: PilotId) -> Option<&Player> {
         self.players.iter().find(|player| player.id == id)
+    }
+
+    /// Who would get this line of chat.
+    pub fn preview(&self, typed: &str) -> Preview {
+        chat::preview(typed, &self.players, self.dialect)
     }
 }
 
@@ -233,6 +241,7 @@ impl Record {
             message_count: self.message_count,
             awards: self.awards.clone(),
             motd: self.motd.clone(),
+            dialect,
         })
     }
 
@@ -278,7 +287,11 @@ impl Record {
         }
     }
 
-    fn say(&mut self, text: String) {
+    pub(crate) fn players(&self) -> &[Player] {
+        &self.players
+    }
+
+    pub(crate) fn say(&mut self, text: String) {
         self.message_count += 1;
         keep_recent(
             &mut self.messages,

@@ -3,6 +3,7 @@
 //! [`Connection`] is all that a program needs: it plays on a thread of its own, takes a pilot's
 //! input and gives the latest [`Game`]. Inside it is a [`Client`], which has no socket or clock.
 
+mod chat;
 mod client;
 mod connection;
 mod disconnect;
@@ -17,6 +18,7 @@ mod tracking;
 pub mod controls;
 pub mod inquiry;
 
+pub use chat::{Preview, Verdict};
 pub use client::{Client, State};
 pub use connection::Connection;
 pub use disconnect::Disconnect;
@@ -27,3 +29,5 @@ pub use outbox::Transmit;
 #[doc(hidden)]
 pub use tracking::Tracker;
 pub use xpilot_wire::contact::DEFAULT_PORT;
+pub use xpilot_wire::secret::OwnerKey;
+pub use xpilot_wire::talk::holds_password;

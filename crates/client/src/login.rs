@@ -3,6 +3,7 @@
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Handling, Modifiers, Viewport};
+use xpilot_wire::secret::OwnerKey;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -19,6 +20,8 @@ pub struct Login {
     /// What the four load keys select.
     pub modifier_banks: [Modifiers; Modifiers::BANKS],
     pub viewport: Viewport,
+    /// Makes the pilot an operator of the server that made it. It is proved, and never sent.
+    pub owner_key: Option<OwnerKey>,
 }
 
 impl Login {
@@ -32,6 +35,7 @@ impl Login {
             spare_handling: Handling::SPARE,
             modifier_banks: Default::default(),
             viewport: Viewport::default(),
+            owner_key: None,
         }
     }
 }

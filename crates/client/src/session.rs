@@ -10,6 +10,7 @@ use xpilot_wire::{
     StreamReceiver, motd,
 };
 
+use crate::chat::Chat;
 use crate::game::{Record, Sight};
 use crate::hands::Hands;
 use crate::map_state::MapState;
@@ -25,6 +26,7 @@ pub(crate) const DISPLAY: &str = ":0";
 pub(crate) struct Cockpit {
     pub(crate) login: Login,
     pub(crate) hands: Hands,
+    pub(crate) chat: Chat,
     pub(crate) outbox: Outbox,
 }
 
@@ -87,7 +89,7 @@ impl Session {
     }
 
     /// Repeats the current step of the login; in play, shows that we are alive.
-    pub(crate) fn nudge(&self, cockpit: &mut Cockpit) {
+    pub(crate) fn nudge(&mut self, cockpit: &mut Cockpit) {
         let login = &cockpit.login;
         let packets = match self.stage {
             Stage::Verifying => vec![ClientPacket::Verify {
@@ -100,11 +102,26 @@ impl Session {
             Stage::Playing => {
                 let mut packets = cockpit.hands.controls(self.dialect);
                 // A paused game has no new frames to answer.
-                packets.extend(cockpit.hands.next_line());
+                packets.extend(self.next_line(cockpit));
                 packets
             }
         };
         cockpit.outbox.send(&packets, self.dialect);
+    }
+
+    fn next_line(&mut self, cockpit: &mut Cockpit) -> Option<ClientPacket> {
+        let packet = cockpit.chat.packet(self.record.players(), self.dialect);
+        for refusal in cockpit.chat.take_refusals() {
+            self.record.say(refusal);
+            self.publish();
+        }
+        packet
+    }
+
+    fn publish(&mut self) {
+        if let (Some((setup, _)), Some(sight)) = (&self.arena, &self.sight) {
+            self.game = self.record.game(setup, sight, self.dialect).map(Arc::new);
+        }
     }
 
     /// The order is the one that original servers depend on.
@@ -173,9 +190,7 @@ impl Session {
         } else if segment.is_none() {
             return Ok(Heard::News);
         }
-        if let (Some((setup, _)), Some(sight)) = (&self.arena, &self.sight) {
-            self.game = self.record.game(setup, sight, self.dialect).map(Arc::new);
-        }
+        self.publish();
         Ok(Heard::News)
     }
 
@@ -208,7 +223,8 @@ impl Session {
                 StreamPacket::Message(text) if warns_of_polygons(&text) => {
                     return Err(Disconnect::PolygonMap);
                 }
-                StreamPacket::TalkAck(sequence) => cockpit.hands.heard(sequence),
+                StreamPacket::TalkAck(sequence) => cockpit.chat.heard(sequence),
+                StreamPacket::Share(share) => cockpit.chat.answer(share),
                 StreamPacket::Motd { offset, bytes, .. } => {
                     self.record.note_motd(offset, &bytes, self.dialect)
                 }
@@ -223,12 +239,14 @@ impl Session {
     }
 
     fn on_frame(&mut self, now: Instant, frame: Frame, cockpit: &mut Cockpit) {
+        let line = self.next_line(cockpit);
         let Some((setup, map_state)) = &mut self.arena else {
             return;
         };
         self.stage = Stage::Playing;
         let mut answer = map_state.learn(&frame.view);
         cockpit.hands.repeat(&frame, self.dialect, &mut answer);
+        answer.extend(line);
         cockpit.outbox.send(&answer, self.dialect);
 
         let mut view = frame.view;

@@ -14,9 +14,10 @@ use xpilot_formats::{Source, map};
 use xpilot_pilot::view::{Shot, ShotKind};
 use xpilot_pilot::{PilotId, Player, View};
 use xpilot_wire::contact::{Answer, Query, Refusal, Reply, Request};
+use xpilot_wire::talk::Addressee;
 use xpilot_wire::{
-    ClientPacket, Dialect, Extensions, FrameWriter, LoginStep, Segment, Setup, StreamPacket,
-    Version, write_quit, write_rejoin,
+    ClientPacket, Dialect, Extensions, FrameWriter, LoginStep, Segment, Setup, Speech,
+    StreamPacket, Version, write_quit, write_rejoin,
 };
 
 const SERVER: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::new(192, 0, 2, 1), 15345));
@@ -203,6 +204,7 @@ fn a_change_of_map_is_followed_once_without_repeating_its_cause() {
     let old_map = Arc::clone(&script.game().map);
     script.client.talk("/map next");
     script.client.talk("hello");
+    script.frame();
     script.send(|out| write_rejoin(out, 7));
     let knock = Request::read(&script.wait(10).pop().unwrap()).unwrap();
     assert_eq!(knock.query, Query::Contact);
@@ -211,10 +213,10 @@ fn a_change_of_map_is_followed_once_without_repeating_its_cause() {
     script.send(|out| write_rejoin(out, 7));
     assert!(!Arc::ptr_eq(&old_map, &script.game().map));
     let answer = script.wait(0).pop().unwrap();
-    let text = "hello".to_owned();
+    let hello = Speech::Chat(Addressee::Everyone, "hello".to_owned());
     assert_eq!(
         ClientPacket::read(&mut &answer[..], script.dialect),
-        Ok(ClientPacket::Talk { sequence: 1, text })
+        Ok(ClientPacket::Speak(1, hello))
     );
 }
 

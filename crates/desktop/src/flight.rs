@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::Context;
 use glam::Vec2;
 use xpilot_client::controls::{Action, Controls, Keysym, Macro};
-use xpilot_client::{Connection, Game, Login, State};
+use xpilot_client::{Connection, Game, Login, OwnerKey, State};
 use xpilot_cockpit::Cockpit;
 use xpilot_formats::printable;
 use xpilot_pilot::{Control, HandlingSet, Message, Viewport};
@@ -18,6 +18,7 @@ use xpilot_scene::Layout;
 use xpilot_settings::Settings;
 
 use crate::Error;
+use crate::talk::Said;
 
 const READING_TIME: Duration = Duration::from_secs(5);
 const HOW_TO_RECORD: &str = "No key records. Start your own game with -recordFile FILE.";
@@ -45,6 +46,7 @@ pub(crate) struct Flight {
 impl Flight {
     pub(crate) fn join(
         server: SocketAddr,
+        owner_key: Option<OwnerKey>,
         settings: &Settings,
         context: &Context,
     ) -> Result<Self, Error> {
@@ -56,7 +58,9 @@ impl Flight {
                 context.request_repaint_after(Duration::from_micros(1));
             }
         };
-        let connection = Connection::open(server, login.clone(), wake);
+        let mut with_key = login.clone();
+        with_key.owner_key = owner_key;
+        let connection = Connection::open(server, with_key, wake);
         let mut flight = Self {
             server,
             state: State::Connecting,
@@ -184,8 +188,11 @@ impl Flight {
         self.connection.queue_place()
     }
 
-    pub(crate) fn talk(&self, text: &str) {
-        self.connection.talk(text);
+    pub(crate) fn talk(&self, said: &Said) {
+        match said.is_for_everyone {
+            true => self.connection.tell_everyone(&said.text),
+            false => self.connection.talk(&said.text),
+        }
     }
 
     pub(crate) fn move_pointer(&mut self, pixels: f64) {
@@ -235,7 +242,7 @@ impl Flight {
         let locked = game.view.hud.lock.and_then(|lock| game.player(lock.pilot));
         let mut choose = |count| RandomState::new().hash_one(()) as usize % count;
         for line in text.expand(me, locked, &mut choose) {
-            self.talk(&line);
+            self.connection.talk(&line);
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use xpilot_client::OwnerKey;
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
 use xpilot_settings::{Settings, Solo};
 
@@ -40,6 +41,9 @@ pub trait Studio: Send + Sync {
     /// Finds `HOST[:PORT]`.
     fn look_up(&self, server: &str, usual_port: u16) -> Result<SocketAddr, Diagnostic>;
 
+    /// The key of that server, if the pilot's own account runs it on this machine.
+    fn owner_key(&self, server: SocketAddr) -> Option<OwnerKey>;
+
     /// Where a search of the local network calls.
     fn neighbourhood(&self, port: u16) -> Vec<SocketAddr>;
 }
@@ -48,6 +52,9 @@ pub trait Studio: Send + Sync {
 pub trait Served {
     /// Where this machine reaches it.
     fn address(&self) -> SocketAddr;
+
+    /// With it, the pilot who started the game is its operator.
+    fn owner_key(&self) -> OwnerKey;
 
     /// It stands still only while nobody else is in it.
     fn set_paused(&self, paused: bool);

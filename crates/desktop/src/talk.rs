@@ -3,17 +3,26 @@
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align2, Area, Context, Event, Frame, Id, Key, Modifiers, Rect, TextEdit, pos2};
 use xpilot_client::controls::Cursor;
+use xpilot_client::{Game, Verdict, holds_password};
 
-use crate::widgets::{self, AMBER};
+use crate::widgets::{self, AMBER, SILVER};
 
-/// In characters. The connection sends a long line as several messages.
-const LONGEST: usize = 400;
 /// How many lines are remembered.
 const HISTORY: usize = 100;
+
+/// A line that the pilot has finished.
+pub(crate) struct Said {
+    pub(crate) text: String,
+    /// It looked like a private line with a slip in the name, and the pilot has said that it is not.
+    pub(crate) is_for_everyone: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct Talk {
     text: String,
+    interrupted: String,
+    /// The doubtful line on which Enter was pressed once.
+    doubted: Option<String>,
     /// The oldest first.
     history: Vec<String>,
     /// How many lines back the pilot has gone, and what they had typed before that.
@@ -25,7 +34,13 @@ pub(crate) struct Talk {
 
 impl Talk {
     pub(crate) fn begin(&mut self) {
-        (self.text, self.recalled) = (String::new(), 0);
+        self.text = std::mem::take(&mut self.interrupted);
+        (self.recalled, self.doubted) = (0, None);
+    }
+
+    /// The pilot has not cancelled the line, so it is there again the next time.
+    pub(crate) fn interrupt(&mut self) {
+        self.interrupted = std::mem::take(&mut self.text);
     }
 
     pub(crate) fn move_cursor(&mut self, way: Cursor) {
@@ -37,8 +52,8 @@ impl Talk {
         });
     }
 
-    /// Gives the line once it is finished.
-    pub(crate) fn show(&mut self, context: &Context, view: Rect) -> Option<String> {
+    /// Gives the line once it is finished. One that cannot be sent stays, with the reason under it.
+    pub(crate) fn show(&mut self, context: &Context, view: Rect, game: &Game) -> Option<Said> {
         let id = Id::unique("talk");
         // Before the widget is added, so that it gets what was typed since the key that opened it.
         context.memory_mut(|memory| memory.request_focus(id));
@@ -55,23 +70,45 @@ impl Talk {
             state.cursor.set_char_range(Some(CCursorRange::one(end)));
             state.store(context, id);
         }
-        let line = TextEdit::singleline(&mut self.text)
-            .id(id)
-            .frame(Frame::NONE)
-            .char_limit(LONGEST)
-            .desired_width((view.width() - 100.0).min(640.0))
-            .hint_text("Enter sends, Esc cancels, Up recalls");
-        Area::new(id.with("area"))
+        let width = (view.width() - 100.0).min(640.0);
+        let area = Area::new(id.with("area"))
             .pivot(Align2::CENTER_CENTER)
-            .fixed_pos(pos2(view.center().x, view.height() * 0.75))
-            .show(context, |ui| {
-                widgets::frame(8)
-                    .stroke((1.0, AMBER))
-                    .show(ui, |ui| ui.add(line))
+            .fixed_pos(pos2(view.center().x, view.height() * 0.75));
+        let frame = widgets::frame(8).stroke((1.0, AMBER));
+        let shown = area.show(context, |ui| {
+            let inside = frame.show(ui, |ui| {
+                ui.set_width(width);
+                let is_secret = holds_password(&self.text);
+                let line = TextEdit::singleline(&mut self.text)
+                    .id(id)
+                    .frame(Frame::NONE)
+                    .password(is_secret)
+                    .desired_width(width)
+                    .hint_text("Enter sends, Esc cancels, Up recalls");
+                ui.add(line);
+                let preview = game.preview(&self.text);
+                let goes = preview.verdict == Verdict::Goes;
+                ui.colored_label(if goes { SILVER } else { AMBER }, preview.words);
+                preview.verdict
             });
-        context
-            .input(|input| input.key_pressed(Key::Enter))
-            .then(|| self.finish())
+            inside.inner
+        });
+        let presses = context.input(|input| input.num_presses(Key::Enter));
+        (0..presses).find_map(|_| self.enter(shown.inner))
+    }
+
+    fn enter(&mut self, verdict: Verdict) -> Option<Said> {
+        let is_second = self.doubted.as_ref() == Some(&self.text);
+        self.doubted = (verdict == Verdict::Doubtful).then(|| self.text.clone());
+        let is_for_everyone = match verdict {
+            Verdict::Goes => false,
+            Verdict::Doubtful if is_second => true,
+            Verdict::Doubtful | Verdict::Refused => return None,
+        };
+        Some(Said {
+            text: self.finish(),
+            is_for_everyone,
+        })
     }
 
     fn recall(&mut self, back: isize) {
@@ -87,9 +124,8 @@ impl Talk {
     }
 
     fn finish(&mut self) -> String {
-        // A paste may bring tabs and the like.
-        let line = self.text.replace(char::is_control, " ");
-        if !line.trim().is_empty() {
+        let line = std::mem::take(&mut self.text);
+        if !line.trim().is_empty() && !holds_password(&line) {
             self.history.retain(|old| *old != line);
             self.history.push(line.clone());
             self.history
@@ -127,5 +163,35 @@ fn press(key: Key) -> Event {
         pressed: true,
         repeat: false,
         modifiers: Modifiers::NONE,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn typed(text: &str) -> Talk {
+        Talk {
+            text: text.to_owned(),
+            ..Talk::default()
+        }
+    }
+
+    #[test]
+    fn a_line_that_cannot_go_stays_and_a_doubtful_one_needs_enter_twice() {
+        let mut talk = typed("note: hello");
+        for verdict in [Verdict::Refused, Verdict::Refused, Verdict::Doubtful] {
+            assert!(talk.enter(verdict).is_none());
+        }
+        let said = talk.enter(Verdict::Doubtful).unwrap();
+        assert_eq!((&*said.text, said.is_for_everyone), ("note: hello", true));
+    }
+
+    #[test]
+    fn a_password_cannot_be_recalled() {
+        let mut talk = typed(" /password eel");
+        assert_eq!(talk.enter(Verdict::Goes).unwrap().text, " /password eel");
+        talk.recall(1);
+        assert_eq!(talk.text, "");
     }
 }

@@ -26,7 +26,6 @@ pub struct Config {
     pub motd: String,
     /// Makes it a solo game, which overrides the robot options: there are opponents on every map,
     /// people may join any team, and the teams are balanced.
-    /// The first pilot to come from this machine is its operator.
     pub opponents: Option<Opponents>,
     /// Without it the map cannot change.
     pub library: Option<Arc<dyn Library>>,
@@ -34,7 +33,7 @@ pub struct Config {
     pub rotation: Vec<String>,
     /// Without it nothing is reported.
     pub metaserver: Option<Metaserver>,
-    /// What strangers must not guess, such as the owner's key, is made from this. It has no part in
+    /// What strangers must not guess, such as a login's secret number, is made from this. It has no part in
     /// the game, and is random unless a test fixes it.
     pub secret: u64,
 }

@@ -1,6 +1,7 @@
 //! A person who wants to play, or is playing.
 
 use xpilot_wire::contact::Application;
+use xpilot_wire::secret::Secret;
 use xpilot_wire::{Dialect, names};
 
 use crate::origin::Origin;
@@ -12,7 +13,8 @@ pub(crate) struct Guest {
     pub(crate) identity: Identity,
     pub(crate) origin: Origin,
     pub(crate) dialect: Dialect,
-    pub(crate) is_operator: bool,
+    /// The secret that has made them an operator.
+    pub(crate) operator: Option<Secret>,
     /// They were in the game when the map changed.
     pub(crate) is_back: bool,
     /// What to tell them once they can be told.
@@ -30,10 +32,14 @@ impl Guest {
             },
             origin,
             dialect,
-            is_operator: false,
+            operator: None,
             is_back: false,
             notices: Vec::new(),
         }
+    }
+
+    pub(crate) fn is_operator(&self) -> bool {
+        self.operator.is_some()
     }
 
     /// A client may use another port for each request, so this is all that there is to know it by.

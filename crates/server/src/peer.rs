@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use xpilot_formats::map::Grid;
 use xpilot_pilot::{Input, Keys, Modifiers, PilotId, View, Viewport};
 use xpilot_sim::Command;
+use xpilot_wire::secret::{Checker, Secret};
 use xpilot_wire::{
-    ClientPacket, FrameWriter, LoginStep, Malformed, Setup, StreamPacket, StreamSender, motd,
+    ClientPacket, FrameWriter, LoginStep, Malformed, Setup, Speech, StreamPacket, StreamSender,
+    motd,
 };
 
 use crate::chat::Audience;
@@ -50,9 +52,13 @@ enum Stage {
 /// What a packet asks of the game.
 #[derive(Debug)]
 pub(crate) enum Wish {
-    Play { shape: Option<String> },
+    Play {
+        shape: Option<String>,
+    },
     Command(Command),
-    Say(PilotId, String),
+    /// A line as it was typed.
+    Talk(PilotId, String),
+    Speak(PilotId, Speech),
     Quit,
 }
 
@@ -62,6 +68,8 @@ pub(crate) struct Peer {
     pub(crate) viewport: Viewport,
     /// Each login may have the option list once, outside the limits: a bot cannot fly without it.
     pub(crate) is_owed_options: bool,
+    /// The secret that the client is about to prove.
+    pub(crate) claim: Option<(Secret, Checker)>,
     stage: Stage,
     verified: Instant,
     last_progress: Instant,
@@ -103,6 +111,7 @@ impl Peer {
             guest,
             viewport: Viewport::default(),
             is_owed_options: true,
+            claim: None,
             stage: Stage::Verified,
             verified: now,
             last_progress: now,
@@ -239,7 +248,12 @@ impl Peer {
             }
             ClientPacket::FrameRate(rate) => self.frame_rate = rate,
             ClientPacket::Motd { .. } => self.wants_motd = true,
-            ClientPacket::Talk { sequence, text } => return Ok(self.hear(now, sequence, text)),
+            ClientPacket::Talk { sequence, text } => {
+                return Ok(self.hear(now, sequence).map(|id| Wish::Talk(id, text)));
+            }
+            ClientPacket::Speak(sequence, speech) => {
+                return Ok(self.hear(now, sequence).map(|id| Wish::Speak(id, speech)));
+            }
             control => return Ok(self.obey(&control).map(Wish::Command)),
         }
         Ok(None)
@@ -260,13 +274,13 @@ impl Peer {
     }
 
     /// A line that comes too soon is not lost: the client repeats it until it is answered.
-    fn hear(&mut self, now: Instant, sequence: u32, text: String) -> Option<Wish> {
+    fn hear(&mut self, now: Instant, sequence: u32) -> Option<PilotId> {
         let id = self
             .listener()
             .filter(|_| sequence > self.talk_sequence && self.talk.take(now))?;
         self.talk_sequence = sequence;
         self.tell(&StreamPacket::TalkAck(sequence));
-        (!text.trim().is_empty()).then_some(Wish::Say(id, text))
+        Some(id)
     }
 
     fn obey(&mut self, packet: &ClientPacket) -> Option<Command> {

@@ -101,6 +101,10 @@ function news(news) {
     find("menu-title").textContent = news.name;
   } else if (news.type === "lines") {
     chat.hear(news.lines);
+  } else if (news.type === "addressee") {
+    chat.showAddressee(news.words, news.goes);
+  } else if (news.type === "unsent") {
+    chat.takeBack(news.text, news.why, news.doubtful);
   } else if (news.type === "cues") {
     sound.play(news.cues);
   } else if (news.type === "closed") {

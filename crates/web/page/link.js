@@ -12,13 +12,16 @@
  *   | { type: "press" | "release", key: string }
  *   | { type: "rest" }
  *   | { type: "steer", by: number }
- *   | { type: "talk", text: string }
+ *   | { type: "draft", text: string }
+ *   | { type: "talk", text: string, everyone: boolean }
  *   | { type: "seen", frames: number }} Order
  *
  * @typedef {{ type: "welcome", duties: Record<string, Duty>, keys: [string, string][], sounds: Sounds }
  *   | { type: "connecting", queue: number | null }
  *   | { type: "map", name: string }
  *   | { type: "lines", lines: string[] }
+ *   | { type: "addressee", words: string, goes: boolean }
+ *   | { type: "unsent", text: string, why: string, doubtful: boolean }
  *   | { type: "cues", cues: Cue[] }
  *   | { type: "pulse" }
  *   | { type: "closed", why: string, passing: boolean }} News
@@ -38,11 +41,13 @@ const [FIRST_DELAY, LONGEST_DELAY] = [250, 5000];
 let current;
 
 /**
- * With no connection the order is dropped.
+ * With no connection the order is dropped, and this gives false.
  * @param {Order} order
  */
 export function send(order) {
-  if (current?.socket?.readyState === WebSocket.OPEN) current.socket.send(JSON.stringify(order));
+  if (current?.socket?.readyState !== WebSocket.OPEN) return false;
+  current.socket.send(JSON.stringify(order));
+  return true;
 }
 
 export class Link {

@@ -26,8 +26,15 @@ pub(crate) enum Order {
     Steer {
         by: f64,
     },
+    /// The start of a line that is being typed.
+    Draft {
+        text: String,
+    },
     Talk {
         text: String,
+        /// Whatever stands before a colon is part of the text.
+        #[serde(default)]
+        everyone: bool,
     },
     /// How many frames the page has painted or passed over.
     Seen {
@@ -76,6 +83,15 @@ pub(crate) enum News {
     Map { name: String },
     /// The scene shows these too, but not for long, and not to a screen reader.
     Lines { lines: Vec<String> },
+    /// Who would get the draft, or why nobody would.
+    Addressee { words: String, goes: bool },
+    /// Gives a line back, so that the pilot can mend it.
+    Unsent {
+        text: String,
+        why: String,
+        /// Whether it can be sent to everyone.
+        doubtful: bool,
+    },
     /// Each is a sound's number, its volume, and its place from left to right, in hundredths.
     Cues { cues: Vec<(usize, u8, i8)> },
     /// Tells a page that the connection lives, when nothing else does.

@@ -6,7 +6,7 @@ use xpilot_pilot::{Control, HandlingSet, Keys, Viewport};
 
 use crate::codec::{Charset::Latin1, Get, Malformed, Put, Result, SHORT};
 use crate::dialect::since;
-use crate::{Dialect, ShipText, code};
+use crate::{Dialect, Extensions, ShipText, Speech, code};
 
 /// A part of the map whose state the server repeats until the client has seen it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +54,8 @@ pub enum ClientPacket {
         sequence: u32,
         text: String,
     },
+    /// `i32 sequence`, which it shares with `Talk`, and the speech.
+    Speak(u32, Speech),
     /// `i16 width, i16 height, u8 spark colours, u8 sparks`
     Display {
         viewport: Viewport,
@@ -119,6 +121,10 @@ impl ClientPacket {
                 out.put_u32(*sequence);
                 out.put_text(text, SHORT, dialect.charset());
             }
+            Self::Speak(sequence, speech) => {
+                out.put_u32(*sequence);
+                speech.write(out);
+            }
             Self::Display {
                 viewport,
                 spark_colours,
@@ -171,6 +177,7 @@ impl ClientPacket {
                 sequence: input.try_get_u32()?,
                 text: input.get_text(SHORT, dialect.charset())?,
             },
+            code::SPEAK => Self::Speak(input.try_get_u32()?, Speech::read(input)?),
             code::DISPLAY => {
                 let size = IVec2::new(input.try_get_i16()?.into(), input.try_get_i16()?.into());
                 let (spark_colours, sparks) = (input.try_get_u8()?, input.try_get_u8()?);
@@ -214,6 +221,7 @@ impl ClientPacket {
             Self::Tune(set, control, _) => code::FIRST_TUNE + 2 * *control as u8 + *set as u8,
             Self::Seen { fixture, .. } => code::ACK_CANNON + *fixture as u8,
             Self::Talk { .. } => code::TALK,
+            Self::Speak(..) => code::SPEAK,
             Self::Display { .. } => code::DISPLAY,
             Self::Motd { .. } => code::MOTD,
             Self::ModifierBank { .. } => code::MODIFIERBANK,
@@ -228,6 +236,7 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
         code::POINTER_MOVE => dialect.has(since::POINTER_MOVE),
         code::REQUEST_AUDIO => dialect.has(since::REQUEST_AUDIO),
         code::ASYNC_FPS => dialect.has(since::ASYNC_FPS),
+        code::SPEAK => dialect.uses(Extensions::SPEECH),
         _ => true,
     }
 }

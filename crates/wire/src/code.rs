@@ -77,6 +77,9 @@ pub(crate) const MOVING_SHOTS: u8 = 113;
 pub(crate) const MOVING_SPARKS: u8 = 114;
 /// Ours, sent only under `Extensions::REJOIN`.
 pub(crate) const REJOIN: u8 = 115;
+// Ours, sent only under `Extensions::SPEECH`.
+pub(crate) const SPEAK: u8 = 116;
+pub(crate) const SHARE: u8 = 117;
 
 /// This and every type above it; the rest of the byte is the bucket.
 pub(crate) const DEBRIS: u8 = 128;

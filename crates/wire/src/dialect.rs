@@ -47,6 +47,8 @@ pub(crate) mod since {
     pub(crate) const WRECKAGE: Version = Version(0x3800);
     pub(crate) const MIRROR: Version = Version(0x4100);
     pub(crate) const EXACT_POINTER: Version = Version(0x4200);
+    /// They came during XPilot 4. A guess on the late side can give no password away.
+    pub(crate) const COMMANDS: Version = Version(0x4200);
     pub(crate) const ARMOR: Version = Version(0x4201);
     pub(crate) const DEADLY_WRECKAGE: Version = Version(0x4202);
     pub(crate) const SELF_ITEMS: Version = Version(0x4203);
@@ -72,6 +74,8 @@ bitflags::bitflags! {
         const WIDE_VIEW = 1 << 2;
         /// The server may end a connection by asking the client to log in again, for a new map.
         const REJOIN = 1 << 3;
+        /// Chat names its addressee, commands go whole, and secrets are proved instead of sent.
+        const SPEECH = 1 << 4;
     }
 }
 
@@ -123,6 +127,11 @@ impl Dialect {
     /// then do not turn it at all.
     pub fn has_exact_pointer(self) -> bool {
         self.has(since::EXACT_POINTER)
+    }
+
+    /// Whether a line that starts with `/` is kept from the other pilots.
+    pub fn has_commands(self) -> bool {
+        self.has(since::COMMANDS)
     }
 
     pub(crate) fn max_side(self) -> i32 {

@@ -19,11 +19,13 @@ mod frame;
 mod reliable;
 mod setup;
 mod ship_text;
+mod speech;
 mod stream;
 
 pub mod contact;
 pub mod motd;
 pub mod names;
+pub mod secret;
 pub mod talk;
 
 pub use client_packet::{ClientPacket, Fixture};
@@ -33,6 +35,7 @@ pub use frame::{Downlink, Frame, FrameWriter, write_quit, write_rejoin};
 pub use reliable::{Segment, StreamReceiver, StreamSender};
 pub use setup::Setup;
 pub use ship_text::ShipText;
+pub use speech::Speech;
 pub use stream::{AllianceMark, LoginStep, StreamPacket};
 
 /// The largest datagram that a client takes, in bytes.

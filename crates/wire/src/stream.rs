@@ -10,7 +10,9 @@ use xpilot_pilot::{PilotId, Player, Status};
 
 use crate::codec::{Get, LONG, Malformed, Put, Result, SHORT};
 use crate::dialect::since;
-use crate::{Dialect, Setup, ShipText, code};
+use crate::secret::Share;
+use crate::speech::read_share;
+use crate::{Dialect, Extensions, Setup, ShipText, code};
 
 const SUCCESS: u8 = 102;
 const FAILURE: u8 = 101;
@@ -110,6 +112,8 @@ pub enum StreamPacket {
     },
     /// `i32 sequence`
     TalkAck(u32),
+    /// 33 bytes, in answer to a [`Speech::Claim`](crate::Speech::Claim).
+    Share(Share),
     /// `i32 offset, i16 length, i32 total, bytes`; no bytes end the message of the day.
     Motd {
         offset: u32,
@@ -132,6 +136,7 @@ impl StreamPacket {
                 out.put_slice(&[*step as u8, if *accepted { SUCCESS } else { FAILURE }]);
             }
             Self::Magic(number) | Self::TalkAck(number) => out.put_u32(*number),
+            Self::Share(share) => out.put_slice(&share.0),
             Self::Setup(setup) => setup.write(out, dialect),
             // The original clients index a message's last byte.
             Self::Message(text) if text.is_empty() => out.put_slice(b" \0"),
@@ -257,6 +262,7 @@ impl StreamPacket {
                 }
             }
             code::TALK_ACK => Self::TalkAck(input.try_get_u32()?),
+            code::SHARE => Self::Share(read_share(input)?),
             code::MOTD => {
                 let (offset, length) = (input.try_get_u32()?, input.try_get_u16()?);
                 let total = input.try_get_u32()?;
@@ -287,6 +293,7 @@ impl StreamPacket {
             Self::Award { .. } => code::SCORE_OBJECT,
             Self::Timing { .. } => code::TIMING,
             Self::TalkAck(_) => code::TALK_ACK,
+            Self::Share(_) => code::SHARE,
             Self::Motd { .. } => code::MOTD,
             Self::Reserved => code::STRING,
         })
@@ -297,6 +304,7 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
     match code {
         code::TIMING => dialect.has(since::TIMING),
         code::TEAM_SCORE => dialect.has(since::TEAM_SCORES),
+        code::SHARE => dialect.uses(Extensions::SPEECH),
         _ => true,
     }
 }

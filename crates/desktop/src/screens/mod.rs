@@ -152,8 +152,9 @@ impl Screens {
             {
                 self.launch.settings.remember_server(name);
             }
-            self.overlay
-                .take_if(|overlay| *overlay == Overlay::Talk && !has_begun);
+            if !has_begun && self.overlay.take_if(|it| *it == Overlay::Talk).is_some() {
+                self.talk.interrupt();
+            }
         }
         self.adopt_settings();
         self.keep_settings(self.overlay != Some(Overlay::Menu));
@@ -211,7 +212,7 @@ impl Screens {
                 self.menu.show(context, desk)
             }
             (Some(Overlay::Talk), _) => {
-                flight.talk(&self.talk.show(context, view)?);
+                flight.talk(&self.talk.show(context, view, flight.game()?)?);
                 Some(Wish::Resume)
             }
             (None, State::Playing(_)) => {

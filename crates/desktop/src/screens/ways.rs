@@ -127,12 +127,12 @@ impl Screens {
     fn go_home(&mut self) {
         // The old flight goes first, or the server would find its name taken.
         self.go(Screen::Gone(Ok(())));
-        let server = match &self.venue {
-            Some(Venue::Own(server)) => server.address(),
-            Some(Venue::Remote(_, address)) => *address,
+        let (server, key) = match &self.venue {
+            Some(Venue::Own(server)) => (server.address(), Some(server.owner_key())),
+            Some(Venue::Remote(_, address)) => (*address, self.studio.owner_key(*address)),
             None => return,
         };
-        self.screen = match Flight::join(server, &self.launch.settings, &self.context) {
+        self.screen = match Flight::join(server, key, &self.launch.settings, &self.context) {
             Ok(mut flight) => {
                 flight.cockpit.warnings.clone_from(&self.launch.warnings);
                 Screen::Game(Box::new(flight))
@@ -219,7 +219,8 @@ impl Screens {
         settings.login.ship = solo.ship.map_or(settings.login.ship, |ship| *ship);
         // The pilot's usual team may have no base on this map.
         settings.login.team = None;
-        let mut flight = Flight::join(server.address(), &settings, &self.context)
+        let key = Some(server.owner_key());
+        let mut flight = Flight::join(server.address(), key, &settings, &self.context)
             .map_err(|error| Diagnostic::error("no-game", error.to_string()))?;
         flight.cockpit.warnings = vec!["Test flight. F5 goes back to the editor.".to_owned()];
         Ok((Box::new(flight), server))

@@ -98,7 +98,8 @@ const COMMANDS: [Command; 14] = [
         stem: "pas",
         for_operators: false,
         help: "/password TEXT makes you an operator, if it is the server's password.",
-        run: |_, guess| Ok(Order::Password(needed(guess, "password")?.to_owned()).into()),
+        // A line that has a password is told apart before it gets here.
+        run: |_, _| Err(help("password")?),
     },
     Command {
         name: "pause",
@@ -133,7 +134,7 @@ const COMMANDS: [Command; 14] = [
         for_operators: true,
         help: "/set OPTION VALUE changes one of the server's options. \"\" is an empty value.",
         run: |_, words| {
-            let (name, value) = first_word(words);
+            let (name, value) = option_and_value(words);
             let value = Some(needed(value, "set")?).filter(|&value| value != "\"\"");
             Ok(Order::Set(option_called(name)?, value.unwrap_or_default().to_owned()).into())
         },
@@ -164,7 +165,8 @@ const VERSION: &str = concat!(
 );
 
 impl Speaker<'_> {
-    pub(super) fn command(&self, line: &str) -> Vec<Effect> {
+    /// `line` has no slash.
+    pub(crate) fn command(&self, line: &str) -> Vec<Effect> {
         let (word, rest) = first_word(line);
         let outcome = command_called(word).and_then(|command| {
             if command.for_operators {
@@ -187,6 +189,12 @@ impl Speaker<'_> {
 pub(super) fn first_word(line: &str) -> (&str, &str) {
     let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
     (word, rest.trim())
+}
+
+/// A colon or an equals sign may follow the name, as in a file or a flag.
+fn option_and_value(words: &str) -> (&str, &str) {
+    let (name, value) = words.split_once([' ', ':', '=']).unwrap_or((words, ""));
+    (name, value.trim())
 }
 
 /// Without any words, the command's help is the error.

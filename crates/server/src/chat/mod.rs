@@ -8,14 +8,11 @@ use xpilot_formats::options::Host;
 use xpilot_formats::printable;
 use xpilot_pilot::{PilotId, Player};
 use xpilot_sim::{Diplomacy, World};
-use xpilot_wire::talk;
+use xpilot_wire::talk::{self, Addressee, Line, MAX_LINE};
 
 pub(crate) use self::commands::Order;
-use crate::news::clipped;
+use crate::news::{MAX_BODY, clipped};
 use crate::roster::Roster;
-
-/// The address of whoever runs the server.
-const GOD: &str = "god";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Audience {
@@ -54,77 +51,66 @@ pub(crate) struct Speaker<'a> {
 }
 
 impl Speaker<'_> {
-    pub(crate) fn says(&self, line: &str) -> Vec<Effect> {
-        let line = printable(line);
-        if let Some(command) = line.strip_prefix('/') {
-            return self.command(command);
+    /// A line as an original client sends it.
+    pub(crate) fn types(&self, typed: &str) -> Vec<Effect> {
+        match talk::read(typed, &self.pilots()) {
+            Ok(Line::Chat(to, text)) => self.says(to, text),
+            Ok(Line::Password("")) => self.command("password"),
+            Ok(Line::Password(guess)) => Order::Password(guess.to_owned()).into(),
+            // The start of a list of addresses or of a new password means something else.
+            Ok(Line::Command(_)) if typed.chars().count() >= MAX_LINE => vec![self.reply(
+                "That command fills the whole line, so its end may be missing. Nothing was done.",
+            )],
+            Ok(Line::Command(command)) => self.command(command),
+            Err(why) => vec![self.failure(&format!("{why}; to tell everyone, begin with a colon"))],
         }
-        let sent = match talk::addressed(&line) {
-            None => Ok(Effect::Say(
-                Audience::Everyone,
-                signed(&line, &self.player.nick),
-            )),
-            Some((address, text)) => self.send(address, text),
-        };
-        let failure = |why: String| Effect::Say(Audience::Pilot(self.player.id), not_sent(&why));
-        vec![sent.unwrap_or_else(failure)]
     }
 
-    fn send(&self, address: &str, text: &str) -> Result<Effect, String> {
-        let (name, audience) = if address.eq_ignore_ascii_case(GOD) {
-            return match self.host.admin_message_file_name.as_str() {
-                "" => Err("this server takes no messages for its host".to_owned()),
-                _ => Ok(Effect::Note(text.to_owned())),
-            };
-        } else if address.bytes().all(|byte| byte.is_ascii_digit()) {
-            let team = address.parse::<u8>().ok().and_then(Team::new);
-            let manned =
-                team.filter(|&team| self.roster.pilots().any(|player| player.team == Some(team)));
-            let team = manned.ok_or_else(|| format!("nobody in team {address}"))?;
-            (team.to_string(), Audience::Team(team))
-        } else {
-            let player = self.find(address)?;
-            (player.nick.clone(), Audience::Pilot(player.id))
-        };
-        Ok(Effect::Say(
-            audience,
-            format!("{}:[{name}]", signed(text, &self.player.nick)),
-        ))
+    pub(crate) fn says(&self, to: Addressee, text: &str) -> Vec<Effect> {
+        // Escapes make a text longer, and so may need a second message.
+        let text = printable(text);
+        let pieces = talk::pieces(&text, MAX_BODY).into_iter();
+        let sent: Result<_, _> = pieces.map(|piece| self.send(to, piece)).collect();
+        sent.unwrap_or_else(|why| vec![self.failure(why)])
     }
 
-    /// By id, or as in chat.
+    fn send(&self, to: Addressee, text: &str) -> Result<Effect, &'static str> {
+        let line = signed(text, &self.player.nick);
+        Ok(match to {
+            Addressee::Everyone => Effect::Say(Audience::Everyone, line),
+            Addressee::Team(team) => Effect::Say(Audience::Team(team), format!("{line}:[{team}]")),
+            Addressee::Pilot(id) => {
+                let pilot = self.roster.pilots().find(|pilot| pilot.id == id);
+                let nick = &pilot.ok_or("that player has left")?.nick;
+                Effect::Say(Audience::Pilot(id), format!("{line}:[{nick}]"))
+            }
+            Addressee::Host if self.host.admin_message_file_name.is_empty() => {
+                return Err("this server takes no messages for its host");
+            }
+            Addressee::Host => Effect::Note(text.to_owned()),
+        })
+    }
+
+    fn failure(&self, why: &str) -> Effect {
+        Effect::Say(Audience::Pilot(self.player.id), not_sent(&printable(why)))
+    }
+
+    fn pilots(&self) -> Vec<&Player> {
+        self.roster.pilots().collect()
+    }
+
+    /// By nick, by id, or by the start of a nick, in that order.
     fn pilot_called(&self, name: &str) -> Result<&Player, String> {
-        let id = name.parse().ok().map(PilotId);
-        match self.roster.pilots().find(|player| Some(player.id) == id) {
-            Some(player) => Ok(player),
-            None => self.find(name).map_err(|why| format!("{why}.")),
-        }
-    }
-
-    /// The pilot with that nick, or else the only one whose nick or user name starts so.
-    fn find(&self, name: &str) -> Result<&Player, String> {
-        let starts_so = |whole: &str| {
-            whole
-                .get(..name.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(name))
-        };
-        let exact = self
-            .roster
-            .pilots()
-            .find(|player| player.nick.eq_ignore_ascii_case(name));
-        let mut near = self
-            .roster
-            .pilots()
-            .filter(|player| starts_so(&player.nick) || starts_so(&player.user));
-        match (exact, near.next(), near.next()) {
-            (Some(player), ..) | (_, Some(player), None) => Ok(player),
-            (_, Some(_), Some(_)) => Err(format!("{name} matches more than one player")),
-            (_, None, _) => Err(format!("{name} does not match any player")),
+        let (pilots, id) = (self.pilots(), name.parse().ok().map(PilotId));
+        let numbered = || pilots.iter().copied().find(|pilot| Some(pilot.id) == id);
+        match talk::called(name, &pilots).or_else(numbered) {
+            Some(pilot) => Ok(pilot),
+            None => talk::find(name, &pilots).map_err(|why| format!("{why}.")),
         }
     }
 
     fn reply(&self, text: &str) -> Effect {
-        Effect::Say(Audience::Pilot(self.player.id), reply(text))
+        Effect::Say(Audience::Pilot(self.player.id), reply(&printable(text)))
     }
 }
 

@@ -62,7 +62,6 @@ impl Core {
     ) -> Result<Answer, Denial> {
         let place_in_queue = self.queue.refresh(now, from, &mut guest);
         self.recognise_traveller(from, &mut guest);
-        guest.is_operator |= self.is_founder(&guest);
         let ticket = self.tickets.named(self.ticket_name(from, &guest));
         let is_proven = ticket.is_some_and(|it| it.challenge.is_some_and(|it| it.is_met));
         match (self.check_door(now, from, &guest), place_in_queue) {
@@ -228,7 +227,7 @@ impl Core {
         }
         guest.identity.team = place.team;
         self.queue.note_entry(address, &guest);
-        self.travel.note_return(address, &guest);
+        self.travel.note_return(address, &mut guest);
         self.free_name(&guest.identity.nick);
         let peer = Peer::new(now, self.ticks, stamp, guest, &self.setup);
         self.peers.insert(address, peer);
@@ -236,13 +235,6 @@ impl Core {
             self.dismiss(pauser, "you were paused while others waited for a base");
         }
         self.seat_robots();
-    }
-
-    /// The pilot who started a solo game is the first to come from this machine.
-    fn is_founder(&mut self, guest: &Guest) -> bool {
-        self.opponents.is_some()
-            && guest.origin.is_local
-            && (self.founder.get_or_insert_with(|| guest.clone())).is_like(guest)
     }
 
     /// Whether a guest could come in now. Only those who have proven their address count against it.
@@ -262,14 +254,14 @@ impl Core {
             return denial(Refusal::LOCKED, why);
         }
         let place = self.place_for(guest)?;
-        match guest.is_back || guest.is_operator || self.has_turn(now, from, guest) {
+        match guest.is_back || self.has_turn(now, from, guest) {
             true => Ok(place),
             false => Err((Refusal::GAME_FULL, None)),
         }
     }
 
     pub(super) fn passes_lock(&self, guest: &Guest) -> bool {
-        !self.is_locked || guest.is_back || guest.is_operator
+        !self.is_locked || guest.is_back
     }
 
     pub(super) fn place_for(&self, guest: &Guest) -> Result<Place, Denial> {
@@ -296,7 +288,7 @@ impl Core {
     fn pausers_place(&self) -> Option<Place> {
         let (&address, peer) = self.peers.iter().find(|(_, peer)| {
             let standing = peer.pilot().and_then(|id| self.world.standing(id));
-            !peer.guest.is_operator && standing.is_some_and(|it| it.status == Status::Paused)
+            !peer.guest.is_operator() && standing.is_some_and(|it| it.status == Status::Paused)
         })?;
         Some(Place {
             team: peer.guest.identity.team,

@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use xpilot_formats::{options, printable};
 use xpilot_wire::contact::{Answer, Order, Query, Refusal, Reply, Request};
-use xpilot_wire::{Dialect, Version, names};
+use xpilot_wire::secret::Secret;
+use xpilot_wire::{Dialect, Version, talk};
 
 use super::Core;
 use crate::chat::Audience;
@@ -13,7 +14,12 @@ use crate::guest::Guest;
 use crate::origin::Origin;
 use crate::status;
 
-const OWNER: &str = "the owner";
+/// For the log, in place of a user name that may be a key with a slip in it.
+const UNNAMED: &str = "-";
+/// The protocol has the owner ask for a number and repeat it. Here it proves nothing, since the
+/// user name of each request must be the owner's key.
+const CREDENTIALS: u32 = 1;
+pub(super) const OWNER: &str = "the owner";
 
 impl Core {
     pub(super) fn hear_stranger(
@@ -42,7 +48,7 @@ impl Core {
             self.answer(now, from, origin, &request)
         } else {
             let why = format!("it speaks protocol {}", request.version);
-            self.log_refusal(now, origin, &names::user(&request.user), &why);
+            self.log_refusal(now, origin, UNNAMED, &why);
             vec![Answer::refuse(&request, Refusal::VERSION, None)]
         };
         let sizes = (answers.into_iter()).map(|answer| self.send_answer(from, version, answer));
@@ -86,8 +92,8 @@ impl Core {
     ) -> Vec<Answer> {
         let dialect = Dialect::new(Reply::version_for(request).0, request.greeting);
         let refuse = |refusal| Answer::refuse(request, refusal, None);
-        // A 64-bit original garbles a key with its top bit set, and the oldest versions send 0.
-        let owner_key = self.secret_number("owner") + 1;
+        // From another machine the key would have crossed the network as it is.
+        let is_owner = origin.is_local && self.is_secret(Secret::OwnerKey, &request.user);
         vec![match &request.query {
             Query::Contact => Answer::Contact(dialect.extensions()),
             Query::Status => Answer::Status(status::report(&self.snapshot())),
@@ -97,6 +103,11 @@ impl Core {
                 return Answer::option_pages(entries);
             }
             Query::Enter(application) => {
+                if self.is_secret(Secret::OwnerKey, &request.user) {
+                    // A pilot's user name goes into the log.
+                    self.log_refusal(now, origin, UNNAMED, "the owner's key is no user name");
+                    return vec![refuse(Refusal::INVALID)];
+                }
                 let guest = Guest::new(origin, dialect, &request.user, application);
                 let nick = guest.identity.nick.clone();
                 let outcome = self.consider(now, from, guest, request.takes_a_queue());
@@ -106,14 +117,14 @@ impl Core {
                     Answer::refuse(request, refusal, detail)
                 })
             }
-            Query::Credentials if origin.is_local => Answer::Key(owner_key),
-            Query::Owner { key, order } if origin.is_local && *key == owner_key => {
+            Query::Credentials if is_owner => Answer::Key(CREDENTIALS),
+            Query::Owner { order, .. } if is_owner => {
                 let code = request.code();
                 (self.obey_owner(order)).map_or_else(refuse, |()| Answer::Done { code })
             }
             Query::Credentials | Query::Owner { .. } => {
                 let why = Refusal::NOT_OWNER.to_string();
-                self.log_refusal(now, origin, &names::user(&request.user), &why);
+                self.log_refusal(now, origin, UNNAMED, &why);
                 refuse(Refusal::NOT_OWNER)
             }
             Query::Unknown(_) => refuse(Refusal::VERSION),
@@ -133,10 +144,9 @@ impl Core {
                 self.plan_shutdown(seconds, &printable(reason));
             }
             Order::Kick(name) => {
-                let by_nick = self.roster.pilots().map(|player| (&player.nick, player.id));
-                let by_user = self.roster.people().map(|player| (&player.user, player.id));
-                let found = (by_nick.chain(by_user)).find(|(it, _)| it.eq_ignore_ascii_case(name));
-                self.kick(found.ok_or(Refusal::NO_SUCH_PLAYER)?.1, OWNER);
+                let pilots: Vec<_> = self.roster.pilots().collect();
+                let found = talk::called(name, &pilots);
+                self.kick(found.ok_or(Refusal::NO_SUCH_PLAYER)?.id, OWNER);
             }
             &Order::MaxRobots(count) => {
                 self.set_for_owner("maxRobots", &count.to_string())?;
@@ -154,6 +164,6 @@ impl Core {
 
     fn set_for_owner(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
         let spec = options::find(name).ok_or(Refusal::NO_SUCH_OPTION)?;
-        (self.set_option(spec, value, OWNER)).map_err(|(refusal, _)| refusal)
+        (self.set_option(spec, value, None)).map_err(|(refusal, _)| refusal)
     }
 }

@@ -4,6 +4,7 @@ mod admission;
 mod contact;
 mod ending;
 mod listing;
+mod operators;
 mod orders;
 mod queue;
 mod recording;
@@ -28,6 +29,7 @@ use xpilot_formats::printable;
 use xpilot_pilot::View;
 use xpilot_sim::{Command, Entrant, World};
 use xpilot_wire::contact::is_request;
+use xpilot_wire::secret::OwnerKey;
 use xpilot_wire::{ClientPacket, Malformed, Setup, StreamPacket};
 
 use self::ending::Timer;
@@ -62,6 +64,7 @@ pub struct Core {
     host: Host,
     port: u16,
     secret: u64,
+    owner_key: OwnerKey,
     seed: u64,
     opponents: Option<Opponents>,
     setup: Setup,
@@ -92,8 +95,6 @@ pub struct Core {
     is_locked: bool,
     /// An operator's lock ends with the last pilot, since no operator could get in to open it.
     lock_lapses: bool,
-    /// Who started this solo game.
-    founder: Option<Guest>,
     queue: Queue,
     tickets: Tickets,
     peers: BTreeMap<SocketAddr, Peer>,
@@ -122,6 +123,7 @@ impl Core {
         let mut core = Self {
             port,
             secret: config.secret,
+            owner_key: OwnerKey::random(),
             seed,
             opponents,
             seating: Seating::new(&map, world.rules(), opponents),
@@ -144,7 +146,6 @@ impl Core {
             limits: Limits::new(now, config.secret),
             is_locked: false,
             lock_lapses: false,
-            founder: None,
             queue: Queue::new(now),
             tickets: Tickets::default(),
             peers: BTreeMap::new(),
@@ -222,9 +223,14 @@ impl Core {
     }
 
     /// From now on datagrams from `source` count as coming from `remote`, for `denyHosts`, the limits
-    /// and the log, and never as the owner's. `None` ends that, after a few seconds.
+    /// and the log, and never as this machine's. `None` ends that, after a few seconds.
     pub fn set_stand_in(&mut self, now: Instant, source: SocketAddr, remote: Option<IpAddr>) {
         self.origins.declare(now, source, remote);
+    }
+
+    /// Whoever proves this is an operator. It is new for each core.
+    pub fn owner_key(&self) -> &OwnerKey {
+        &self.owner_key
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -295,7 +301,12 @@ impl Core {
                 Ok(None) => {}
                 Ok(Some(Wish::Play { shape })) => self.board(now, from, shape.as_deref()),
                 Ok(Some(Wish::Command(command))) => self.commands.push(command),
-                Ok(Some(Wish::Say(pilot, line))) => self.relay(now, pilot, from, &line),
+                Ok(Some(Wish::Talk(pilot, line))) => {
+                    self.relay(now, (pilot, from), |speaker| speaker.types(&line));
+                }
+                Ok(Some(Wish::Speak(pilot, speech))) => {
+                    self.hear_speech(now, (pilot, from), speech)
+                }
                 Ok(Some(Wish::Quit)) => self.dismiss(from, "client quit"),
                 Err(Malformed::Truncated) => return,
                 Err(fault) => self.dismiss(from, &fault.to_string()),

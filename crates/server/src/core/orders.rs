@@ -13,6 +13,7 @@ use xpilot_wire::Setup;
 use xpilot_wire::contact::Refusal;
 
 use super::Core;
+use super::contact::OWNER;
 use crate::Opponents;
 use crate::chat::{Audience, Order};
 use crate::deny::DenyList;
@@ -47,13 +48,13 @@ impl Core {
             Order::Map(name) => {
                 self.ask_for_map(&name, Some(pilot))?;
                 if !name.is_empty() {
-                    log_deed(&format!("The map {name} was asked for by {by}."));
+                    log_deed(&format!(
+                        "The map {} was asked for by {by}.",
+                        printable(&name)
+                    ));
                 }
             }
-            Order::Password(guess) => {
-                self.try_password(now, from, &guess)?;
-                self.reply(pilot, "You are an operator now.");
-            }
+            Order::Password(guess) => self.check_password(now, (pilot, from), &guess),
             Order::Pause(victim) => {
                 self.commands.push(Command::Pause(victim));
                 self.proclaim(&format!("{} was paused by {by}.", self.roster.nick(victim)));
@@ -73,7 +74,7 @@ impl Core {
                 self.proclaim(&format!("{what} reset by {by}!"));
             }
             Order::Set(spec, value) => {
-                self.set_option(spec, &value, by).map_err(|(_, why)| why)?;
+                (self.set_option(spec, &value, Some(pilot))).map_err(|(_, why)| why)?;
                 if !spec.is_listed() {
                     self.reply(pilot, &format!("{} is set.", spec.name()));
                 }
@@ -107,32 +108,14 @@ impl Core {
         }
     }
 
-    fn try_password(&mut self, now: Instant, from: SocketAddr, guess: &str) -> Result<(), String> {
-        if self.host.password.is_empty() {
-            return Err("This server has no password.".to_owned());
-        }
-        // Digests are compared, so that the time taken tells nothing of the password.
-        let is_right = self.digest(guess) == self.digest(printable(self.host.password.trim()));
-        let guest = &mut self.peers.get_mut(&from).ok_or("You have left.")?.guest;
-        if !self.limits.may_guess(now, guest.origin) {
-            return Err("Too many tries from your address. Wait ten seconds.".to_owned());
-        }
-        let (nick, address) = (&guest.identity.nick, guest.origin.ip);
-        guest.is_operator = is_right;
-        if !is_right {
-            tracing::warn!(nick, %address, "gave a wrong password");
-            return Err("That is not the password, so you are no operator.".to_owned());
-        }
-        tracing::info!(nick, %address, "became an operator");
-        Ok(())
-    }
-
+    /// With no `setter` it is the owner's order.
     pub(super) fn set_option(
         &mut self,
         spec: &'static Spec,
         value: &str,
-        by: &str,
+        setter: Option<PilotId>,
     ) -> Result<(), (Refusal, String)> {
+        let by = setter.map_or(OWNER, |it| self.roster.nick(it)).to_owned();
         let name = spec.name();
         if let Some(why) = spec.why_no_effect() {
             let why = format!("{name} has no effect: {why}.");
@@ -166,7 +149,11 @@ impl Core {
         if spec.is_rule() {
             self.commands.push(Command::Set(setting));
         } else {
+            let old_password = self.host.password.clone();
             self.host.apply(&setting);
+            if self.host.password != old_password {
+                self.depose_operators(setter);
+            }
             self.hangar = Hangar::new(self.world.rules(), &self.host);
         }
         Ok(())

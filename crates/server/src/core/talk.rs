@@ -6,7 +6,7 @@ use std::time::Instant;
 use xpilot_formats::printable;
 use xpilot_pilot::PilotId;
 use xpilot_sim::Command;
-use xpilot_wire::StreamPacket;
+use xpilot_wire::{Speech, StreamPacket};
 
 use super::Core;
 use crate::Note;
@@ -32,11 +32,35 @@ impl Core {
         self.say(Audience::Pilot(note.pilot), text);
     }
 
-    pub(super) fn relay(&mut self, now: Instant, pilot: PilotId, from: SocketAddr, line: &str) {
+    pub(super) fn hear_speech(
+        &mut self,
+        now: Instant,
+        speaker: (PilotId, SocketAddr),
+        speech: Speech,
+    ) {
+        match speech {
+            Speech::Chat(to, text) => self.relay(now, speaker, |it| it.says(to, &text)),
+            Speech::Command(command) => self.relay(now, speaker, |it| it.command(&command)),
+            Speech::Claim(secret, share) => self.answer_claim(speaker.1, secret, share),
+            Speech::Proof(sealed) => {
+                if let Some(command) = self.check_proof(now, speaker, &sealed) {
+                    self.relay(now, speaker, |it| it.command(&command));
+                }
+            }
+        }
+    }
+
+    /// Carries out all that `speak` makes of what a pilot has said.
+    pub(super) fn relay(
+        &mut self,
+        now: Instant,
+        (pilot, from): (PilotId, SocketAddr),
+        speak: impl FnOnce(&Speaker<'_>) -> Vec<Effect>,
+    ) {
         let (Some(player), Some(peer)) = (self.roster.get(pilot), self.peers.get(&from)) else {
             return;
         };
-        let (ip, is_operator) = (peer.guest.origin.ip, peer.guest.is_operator);
+        let (ip, is_operator) = (peer.guest.origin.ip, peer.guest.is_operator());
         let (nick, user) = (player.nick.clone(), player.user.clone());
         let speaker = Speaker {
             player,
@@ -45,7 +69,7 @@ impl Core {
             world: &self.world,
             host: &self.host,
         };
-        for effect in speaker.says(line) {
+        for effect in speak(&speaker) {
             match effect {
                 Effect::Say(audience, text) => self.pass_on(audience, pilot, text),
                 Effect::Negotiate(request) => self.commands.push(Command::Ally(pilot, request)),
@@ -64,7 +88,7 @@ impl Core {
     }
 
     pub(super) fn reply(&mut self, pilot: PilotId, text: &str) {
-        self.say(Audience::Pilot(pilot), chat::reply(text));
+        self.say(Audience::Pilot(pilot), chat::reply(&printable(text)));
     }
 
     pub(super) fn reply_with_list(&mut self, pilot: PilotId, heading: &str, names: &[String]) {

@@ -100,7 +100,7 @@ impl Core {
         for (&address, peer) in &mut self.peers {
             peer.send_motd(&self.motd);
             peer.send_login_segments(address, self.ticks, &mut self.outbox);
-            let view_into = match peer.guest.origin.is_local {
+            let view_into = match peer.guest.is_operator() {
                 true => World::owners_view_into,
                 false => World::view_into,
             };

@@ -69,8 +69,15 @@ impl Travel {
         !self.travellers.is_empty()
     }
 
-    pub(super) fn note_return(&mut self, from: SocketAddr, guest: &Guest) {
-        self.travellers.retain(|it| !it.is(from, guest));
+    pub(super) fn note_return(&mut self, from: SocketAddr, guest: &mut Guest) {
+        let known = self.travellers.extract_if(.., |it| it.is(from, guest));
+        // An original client comes back from a new port, and so could be anyone on its machine.
+        let same = known.filter(Traveller::follows).last();
+        guest.operator = same.and_then(|traveller| traveller.guest.operator);
+    }
+
+    pub(super) fn guests_mut(&mut self) -> impl Iterator<Item = &mut Guest> {
+        self.travellers.iter_mut().map(|it| &mut it.guest)
     }
 
     pub(super) fn forget(&mut self, now: Instant) {
@@ -178,8 +185,6 @@ impl Core {
     }
 
     pub(super) fn recognise_traveller(&self, from: SocketAddr, guest: &mut Guest) {
-        if let Some(traveller) = self.travel.travellers.iter().rfind(|it| it.is(from, guest)) {
-            (guest.is_back, guest.is_operator) = (true, traveller.guest.is_operator);
-        }
+        guest.is_back |= self.travel.travellers.iter().any(|it| it.is(from, guest));
     }
 }

@@ -25,7 +25,7 @@ use crate::roster::Roster;
 /// More names than this would not leave room in a message for the rest of its sentence.
 const MAX_NAMES: usize = 6;
 /// Leaves room in a message for the tail that says whom it is from.
-const MAX_BODY: usize = 210;
+pub(crate) const MAX_BODY: usize = 210;
 
 /// The start of `text`, short enough for a tail to follow it.
 pub(crate) fn clipped(text: &str) -> &str {

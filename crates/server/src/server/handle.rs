@@ -9,6 +9,7 @@ use std::thread::{self, JoinHandle};
 
 use mio::Waker;
 use mio::net::UdpSocket;
+use xpilot_wire::secret::OwnerKey;
 
 use super::{Server, sockets};
 use crate::{Snapshot, StartError};
@@ -33,6 +34,7 @@ pub(super) fn lock<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
 #[must_use = "the server stops when its handle is dropped"]
 pub struct Handle {
     address: SocketAddr,
+    owner_key: OwnerKey,
     /// Where other machines can join, if they can.
     public: Mutex<Option<SocketAddr>>,
     stop: Arc<AtomicBool>,
@@ -47,6 +49,7 @@ impl Handle {
         let (address, builder) = (server.address, thread::Builder::new());
         Ok(Self {
             address,
+            owner_key: server.core.owner_key().clone(),
             public: Mutex::new(Some(address).filter(|&it| !sockets::is_loopback(it))),
             stop: server.stop_flag(),
             requests: server.requests.0.clone(),
@@ -60,6 +63,11 @@ impl Handle {
 
     pub fn local_addr(&self) -> SocketAddr {
         self.address
+    }
+
+    /// See [`Core::owner_key`](crate::Core::owner_key).
+    pub fn owner_key(&self) -> &OwnerKey {
+        &self.owner_key
     }
 
     /// It is renewed about four times a second.

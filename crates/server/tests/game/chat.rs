@@ -8,11 +8,15 @@ use crate::seats::join_team;
 
 /// What Ace and Alf of team 1, and Bob of team 2, hear when Ace says `line`.
 fn heard(line: &str) -> [String; 3] {
+    heard_after(|net| net.clients[0].talk(line))
+}
+
+fn heard_after(say: impl FnOnce(&mut Net)) -> [String; 3] {
     let mut net = Net::new(room("1  1  2", &[("teamPlay", "yes")]));
     let pilots =
         [("Ace", 1), ("Alf", 1), ("Bob", 2)].map(|(nick, team)| join_team(&mut net, nick, team));
     let before = pilots.map(|pilot| net.messages(pilot).len());
-    net.clients[0].talk(line);
+    say(&mut net);
     net.run(1.0);
     pilots.map(|pilot| net.messages(pilot)[before[pilot]..].join("|"))
 }
@@ -29,17 +33,46 @@ fn a_line_reaches_whom_it_names() {
 }
 
 #[test]
+fn a_colon_sends_no_line_astray_from_our_client_or_an_original() {
+    for line in ["see you at 5:30", "nice shot :D", "2:0 for you"] {
+        let everyone = [(); 3].map(|()| format!("{line} [Ace]"));
+        assert_eq!(heard(line), everyone);
+        assert_eq!(
+            heard_after(|net| _ = net.ask_as_original(0, line)),
+            everyone
+        );
+    }
+    let (line, private) = ("Bob:(secret)", "(secret) [Ace]:[Bob]");
+    assert_eq!(heard(line), [private, "", private]);
+    let from_original = heard_after(|net| _ = net.ask_as_original(0, line));
+    assert_eq!(from_original, [private, "", private]);
+}
+
+#[test]
+fn a_line_that_only_looks_private_can_be_told_to_everyone() {
+    let heard = heard_after(|net| net.clients[0].tell_everyone("note: hello"));
+    assert_eq!(heard, ["note: hello [Ace]"; 3]);
+}
+
+#[test]
+fn a_long_line_with_a_late_colon_arrives_whole() {
+    let line = format!("{}and now: {}end", "word ".repeat(30), "more ".repeat(60));
+    let [.., bob] = heard(&line);
+    assert_eq!(bob.replace(" [Ace]|", " "), format!("{line} [Ace]"));
+}
+
+#[test]
 fn only_the_sender_hears_of_a_line_that_goes_nowhere() {
     for (line, reply) in [
-        ("7: hi", "Message not sent, nobody in team 7!"),
+        ("7: hi", "Message not sent, nobody is in team 7!"),
         ("a: hi", "Message not sent, a matches more than one player!"),
         (
             "zed: hi",
             "Message not sent, zed does not match any player!",
         ),
         (
-            "/pssword secret",
-            "This server has no command /pssword; /help lists those it has. [*Server reply*]",
+            "/shout secret",
+            "This server has no command /shout; /help lists those it has. [*Server reply*]",
         ),
         (
             "God: hi",
@@ -52,7 +85,7 @@ fn only_the_sender_hears_of_a_line_that_goes_nowhere() {
 
 #[test]
 fn control_characters_stay_text_and_cannot_push_out_the_senders_name() {
-    let [.., bob] = heard(&"\u{1b}".repeat(79));
+    let [.., bob] = heard_after(|net| _ = net.ask_as_original(0, &"\u{1b}".repeat(79)));
     assert!(
         bob.starts_with(r"\u{1b}") && bob.ends_with(" [Ace]"),
         "{bob}"
@@ -93,7 +126,7 @@ fn a_crowd_that_talks_faster_than_the_stream_does_not_bury_the_news() {
         .map(|n| net.start(Login::new(format!("P{n}"))))
         .collect();
     for &pilot in &crowd {
-        net.clients[pilot].talk(&"🚀".repeat(79 * 60));
+        net.clients[pilot].talk(&"🚀".repeat(4000));
     }
     net.run(15.0);
     net.clients[31].close(Disconnect::Left);

@@ -8,7 +8,7 @@ use xpilot_server::Metaserver;
 use xpilot_wire::contact::{Answer, Order, Query, Refusal, Reply};
 
 use crate::link::{Net, SERVER, room};
-use crate::login::{application, ask_from, refusal, stranger};
+use crate::login::{application, ask_as, ask_from, refusal, stranger};
 use crate::operators::ruled;
 use crate::seats::{join_team, line_up};
 
@@ -20,18 +20,16 @@ fn answer(net: &mut Net, from: SocketAddr, query: Query) -> Answer {
     ask_from(net, from, 0x4501, query).pop().unwrap().answer
 }
 
-fn key(net: &mut Net) -> u32 {
-    match answer(net, console(), Query::Credentials) {
-        Answer::Key(key) => key,
-        other => panic!("{other:?}"),
-    }
+/// With the owner's key as the user name.
+pub(crate) fn ask_as_owner(net: &mut Net, from: SocketAddr, query: Query) -> Option<Refusal> {
+    let key = net.server.owner_key().clone();
+    refusal(&ask_as(key.reveal(), net, from, 0x4501, query)[0].answer)
 }
 
 fn order(net: &mut Net, order: Order) -> Option<Refusal> {
-    let key = key(net);
-    let answer = answer(net, console(), Query::Owner { key, order });
+    let refusal = ask_as_owner(net, console(), Query::Owner { key: 1, order });
     net.run(0.5);
-    refusal(&answer)
+    refusal
 }
 
 #[test]
@@ -114,25 +112,21 @@ fn a_paused_pilot_makes_way_for_one_who_waits() {
 #[test]
 fn the_owner_is_on_loopback_and_has_the_key() {
     let mut net = Net::new(room("_", &[]));
-    let key = key(&mut net);
-    let lock = |key| Query::Owner {
-        key,
+    let lock = Query::Owner {
+        key: 1,
         order: Order::ToggleLock,
     };
-    for (from, query) in [
-        (stranger(1), Query::Credentials),
-        (stranger(1), lock(key)),
-        (console(), lock(key + 1)),
-    ] {
-        assert_eq!(
-            refusal(&answer(&mut net, from, query)),
-            Some(Refusal::NOT_OWNER)
-        );
+    for query in [Query::Credentials, lock.clone()] {
+        let keyless = refusal(&answer(&mut net, console(), query.clone()));
+        let far = ask_as_owner(&mut net, stranger(1), query);
+        assert_eq!([keyless, far], [Some(Refusal::NOT_OWNER); 2]);
     }
-    let keyless = ask_from(&mut net, console(), 0x3280, lock(key));
-    assert_eq!(refusal(&keyless[0].answer), Some(Refusal::NOT_OWNER));
     assert!(!net.server.snapshot().is_locked);
-    answer(&mut net, console(), lock(key));
+    let as_a_pilot = ask_as_owner(&mut net, console(), application("Boss"));
+    assert_eq!(as_a_pilot, Some(Refusal::INVALID));
+    for query in [Query::Credentials, lock] {
+        assert_eq!(ask_as_owner(&mut net, console(), query), None);
+    }
     assert!(net.server.snapshot().is_locked);
 }
 
@@ -153,13 +147,14 @@ fn the_owner_speaks_tunes_and_kicks() {
         (set("warp:9"), Some(Refusal::NO_SUCH_OPTION)),
         (set("FPS:9"), Some(Refusal::FIXED_OPTION)),
         (Order::Kick("Bob".into()), Some(Refusal::NO_SUCH_PLAYER)),
+        (Order::Kick("pilot".into()), Some(Refusal::NO_SUCH_PLAYER)),
     ] {
         assert_eq!(order(&mut net, wish.clone()), refusal, "{wish:?}");
     }
     assert!(net.has_heard(ace, r"back \u{1b}soon [*Server owner*]"));
     assert_eq!(line_up(&net, ace), "P R");
     assert!(net.ask(ace, "/get shotSpeed").contains("is 3."));
-    order(&mut net, Order::Kick("PILOT".into()));
+    order(&mut net, Order::Kick("ACE".into()));
     assert!(
         net.farewell(ace)
             .to_string()

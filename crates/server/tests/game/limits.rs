@@ -7,7 +7,7 @@ use xpilot_server::Opponents;
 use xpilot_wire::contact::{Query, Refusal};
 use xpilot_wire::{ClientPacket, Dialect, Version};
 
-use crate::contact::console;
+use crate::contact::{ask_as_owner, console};
 use crate::flood::{log_in_as_original, send};
 use crate::link::{Net, SERVER, config, room};
 use crate::login::{acknowledge, ask_from, enter, last_segment, refusal, stranger, verify};
@@ -215,9 +215,7 @@ fn a_gateways_socket_counts_as_its_browser() {
     assert_eq!(net.game(other).players.len(), 2);
     assert_eq!(net.farewell(denied), Disconnect::NoAnswer(SERVER));
 
-    let is_owner = |net: &mut Net| {
-        refusal(&ask_from(net, console(), 0x4501, Query::Credentials)[0].answer).is_none()
-    };
+    let is_owner = |net: &mut Net| ask_as_owner(net, console(), Query::Credentials).is_none();
     net.server
         .set_stand_in(net.now, console(), Some(Ipv4Addr::LOCALHOST.into()));
     assert!(!is_owner(&mut net));

@@ -12,6 +12,7 @@ use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
 use xpilot_pilot::{Input, Key, Keys, Player};
 use xpilot_server::{Config, Core};
+use xpilot_wire::{ClientPacket, Dialect, Version};
 
 pub(crate) const SERVER: SocketAddr =
     SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::new(192, 0, 2, 1), 15345));
@@ -66,6 +67,8 @@ pub(crate) struct Net {
     pub(crate) clients: Vec<Client>,
     /// Every datagram that the server has sent to an address that is no client's.
     pub(crate) strays: Vec<Vec<u8>>,
+    /// Every datagram in either direction, once a test has asked for them.
+    pub(crate) overheard: Option<Vec<Vec<u8>>>,
     /// Otherwise they wait, as on a slow disk.
     pub(crate) runs_errands: bool,
     /// The clients that are not on the usual machine.
@@ -90,6 +93,7 @@ impl Net {
             server: Core::new(now, SERVER.port(), config).unwrap(),
             clients: Vec::new(),
             strays: Vec::new(),
+            overheard: None,
             runs_errands: true,
             elsewhere: BTreeMap::new(),
             in_flight: BTreeMap::new(),
@@ -186,8 +190,21 @@ impl Net {
 
     /// Says a line, and gives all that the speaker hears in the next second.
     pub(crate) fn ask(&mut self, client: usize, line: &str) -> String {
-        let asked = self.game(client).view.tick;
         self.clients[client].talk(line);
+        self.listen(client)
+    }
+
+    /// The same with a plain TALK packet. The server then ignores the client's own, earlier numbers.
+    pub(crate) fn ask_as_original(&mut self, client: usize, line: &str) -> String {
+        let (sequence, text) = (self.sent as u32 + 1000, line.to_owned());
+        let (dialect, mut datagram) = (Dialect::new(Version::NEWEST, None), Vec::new());
+        ClientPacket::Talk { sequence, text }.write(&mut datagram, dialect);
+        self.post(self.source(client), SERVER, &datagram);
+        self.listen(client)
+    }
+
+    fn listen(&mut self, client: usize) -> String {
+        let asked = self.game(client).view.tick;
         self.run(1.0);
         let game = self.game(client);
         let new = game.messages.iter().filter(|message| message.tick > asked);
@@ -281,6 +298,9 @@ impl Net {
     }
 
     fn post(&mut self, from: SocketAddr, to: SocketAddr, bytes: &[u8]) {
+        if let Some(overheard) = &mut self.overheard {
+            overheard.push(bytes.to_vec());
+        }
         let (link, mut roll) = (self.link, |sides: u32| self.dice.next_u32() % sides);
         let copies = if roll(100) < link.loss {
             0

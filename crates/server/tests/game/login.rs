@@ -24,10 +24,20 @@ pub(crate) fn stranger(port: u16) -> SocketAddr {
 
 /// Asks as an original client does: without a greeting.
 pub(crate) fn ask_from(net: &mut Net, from: SocketAddr, version: u16, query: Query) -> Vec<Reply> {
+    ask_as("old", net, from, version, query)
+}
+
+pub(crate) fn ask_as(
+    user: &str,
+    net: &mut Net,
+    from: SocketAddr,
+    version: u16,
+    query: Query,
+) -> Vec<Reply> {
     let mut datagram = Vec::new();
     Request {
         version: Version(version),
-        user: "old".into(),
+        user: user.into(),
         port: 1,
         query,
         greeting: None,

@@ -22,6 +22,7 @@ mod recording;
 mod robots;
 mod rounds;
 mod seats;
+mod secrets;
 mod ships;
 mod sockets;
 mod views;

@@ -25,8 +25,15 @@ pub(crate) fn solo(bases: &str, options: &[(&str, &str)], robots: usize) -> (Net
     let mut config = room(bases, options);
     config.opponents = Some(Opponents::Exactly(robots));
     let mut net = Net::new(config);
-    let ace = net.join_from(Ipv4Addr::LOCALHOST, Login::new("Ace"));
+    let ace = owner(&mut net, "Ace");
     (net, ace)
+}
+
+/// Joins with the owner's key.
+pub(crate) fn owner(net: &mut Net, nick: &str) -> usize {
+    let mut login = Login::new(nick);
+    login.owner_key = Some(net.server.owner_key().clone());
+    net.join_from(Ipv4Addr::LOCALHOST, login)
 }
 
 pub(crate) fn is_operator(net: &mut Net, client: usize) -> bool {
@@ -195,6 +202,21 @@ fn an_address_that_is_denied_in_mid_game_is_sent_away() {
 }
 
 #[test]
+fn a_long_command_is_obeyed_whole_or_not_at_all() {
+    let (mut net, ace) = ruled(room("_  _  _", &[]));
+    let bob = net.join_from([203, 0, 113, 7], Login::new("Bob"));
+    let cat = net.join_from([198, 18, 0, 7], Login::new("Cat"));
+    // Its first 79 characters end in `/2`, a quarter of the internet.
+    let line = format!("/set denyHosts {:>65}", "198.51.100.10, 203.0.113.0/24");
+    assert!(line[..79].ends_with("/2"));
+    net.ask(ace, &line);
+    assert!(net.farewell(bob).to_string().contains("welcome"));
+    let said = net.ask_as_original(ace, &line[..79]);
+    assert!(said.contains("Nothing was done"), "{said}");
+    assert_eq!(net.game(cat).players.len(), 2);
+}
+
+#[test]
 fn no_rule_at_either_end_of_its_range_stops_a_fight() {
     let armed: Vec<_> = (options::all().iter())
         .filter(|spec| spec.name().starts_with("initial") && spec.name() != "initialFuel")
@@ -288,18 +310,6 @@ fn a_word_that_only_starts_like_a_command_does_nothing() {
     }
     assert!(net.ask(ace, "/res").contains("Round reset"));
     assert!(net.ask(ace, "/teams").contains("/team N"));
-}
-
-#[test]
-fn only_a_paused_pilot_on_the_servers_machine_watches_a_foe() {
-    for (ip, watches) in [([127, 0, 0, 1], true), ([198, 51, 100, 7], false)] {
-        let mut net = Net::new(room("_        _", &[]));
-        let (ace, bob) = (net.join_from(ip, Login::new("Ace")), net.join("Bob"));
-        net.tap(ace, Key::Pause);
-        net.tap(ace, Key::LockClose);
-        let [ace, bob] = [ace, bob].map(|client| net.game(client).view.centre);
-        assert_eq!(ace == bob, watches);
-    }
 }
 
 #[test]

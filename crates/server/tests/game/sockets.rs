@@ -15,8 +15,12 @@ use crate::login::refusal;
 use crate::maps::with_rooms;
 
 fn connect(server: SocketAddr, nick: &str) -> (Connection, Receiver<()>) {
+    connect_as(server, Login::new(nick))
+}
+
+fn connect_as(server: SocketAddr, login: Login) -> (Connection, Receiver<()>) {
     let (wake, woken) = mpsc::channel();
-    let connection = Connection::open(server, Login::new(nick), move || _ = wake.send(()));
+    let connection = Connection::open(server, login, move || _ = wake.send(()));
     (connection.unwrap(), woken)
 }
 
@@ -87,7 +91,7 @@ fn notes_for_the_host_are_filed_up_to_the_limit() {
         .unwrap();
     let ace = connect(server.local_addr(), "Ace");
     for (line, answer) in [
-        ("god: more \u{1b}maps", r" more \u{1b}maps [Ace]:[GOD]"),
+        ("god: more \u{202e}maps", r" more \u{202e}maps [Ace]:[GOD]"),
         (
             "GOD: and more fuel",
             "Message not sent, the host's file cannot take more!",
@@ -102,7 +106,7 @@ fn notes_for_the_host_are_filed_up_to_the_limit() {
     let filed = std::fs::read_to_string(file).unwrap();
     assert_eq!(
         filed.split_once("Z ").unwrap().1,
-        "Ace (pilot@127.0.0.1): more \\u{1b}maps\n"
+        "Ace (pilot@127.0.0.1): more \\u{202e}maps\n"
     );
 }
 
@@ -122,7 +126,9 @@ fn a_solo_game_is_paused_opened_to_a_friend_and_moved_to_another_map() {
         }
     };
     server.set_paused(true);
-    let ace = connect(server.local_addr(), "Ace");
+    let mut login = Login::new("Ace");
+    login.owner_key = Some(server.owner_key().clone());
+    let ace = connect_as(server.local_addr(), login);
     wait_for(&ace, |state| matches!(state, State::Playing(_)));
     await_snapshot(|it| it.is_paused && it.players.len() == 2);
 
@@ -149,7 +155,7 @@ fn a_gateways_word_holds_from_its_very_first_datagram() {
     let (mut request, mut reply) = (Vec::new(), [0; 64]);
     Request {
         version: Version::NEWEST,
-        user: "web".into(),
+        user: server.owner_key().reveal().into(),
         port: 1,
         query: Query::Credentials,
         greeting: None,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use xpilot_client::controls::{Action, Controls, Macro};
-use xpilot_client::{Client, Disconnect, Game, State};
+use xpilot_client::{Client, Disconnect, Game, State, Verdict};
 use xpilot_cockpit::Cockpit;
 use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
 use xpilot_formats::map::Team;
@@ -130,7 +130,23 @@ impl Seat {
                 let share = f64::from(cockpit.controls.preferences().pointer_speed) / 100.0;
                 cockpit.move_pointer(share * by.clamp(-4096.0, 4096.0));
             }
-            Order::Talk { text } => client.talk(&text),
+            Order::Draft { text } => {
+                if let Some(preview) = game.as_ref().map(|game| game.preview(&text)) {
+                    let (words, goes) = (preview.words, preview.verdict == Verdict::Goes);
+                    viewer.socket.tell(&News::Addressee { words, goes });
+                }
+            }
+            Order::Talk { text, everyone } if everyone => client.tell_everyone(&text),
+            Order::Talk { text, .. } => match game.as_ref().map(|game| game.preview(&text)) {
+                Some(preview) if preview.verdict != Verdict::Goes => {
+                    viewer.socket.tell(&News::Unsent {
+                        text,
+                        why: preview.words,
+                        doubtful: preview.verdict == Verdict::Doubtful,
+                    });
+                }
+                _ => client.talk(&text),
+            },
             Order::Seen { frames } => viewer.has_seen(frames),
         }
     }

@@ -10,9 +10,11 @@ use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Control, HandlingSet, Keys, PilotId, Player, Status, Viewport};
 use xpilot_wire::contact::{Answer, Application, Order, Query, Refusal, Reply, Request};
+use xpilot_wire::secret::{Secret, Share};
+use xpilot_wire::talk::Addressee;
 use xpilot_wire::{
     AllianceMark, ClientPacket, Dialect, Downlink, Extensions, Fixture, LoginStep, Segment,
-    ShipText, StreamPacket, Version, write_quit, write_rejoin,
+    ShipText, Speech, StreamPacket, Version, write_quit, write_rejoin,
 };
 
 use crate::{TINY, plain, read_stream, setup_bytes, written};
@@ -251,6 +253,28 @@ proptest! {
                 let read = ClientPacket::read(&mut rest, dialect).ok();
                 prop_assert_eq!(read, (dialect.version().0 >= since).then_some(packet));
                 prop_assert!(rest.is_empty());
+            }
+        }
+    }
+
+    #[test]
+    fn speech_returns_between_our_own_ends_alone(fields in fields(), share: [u8; 33]) {
+        let (text, share) = (|| fields.short.clone(), Share(share));
+        for speech in [
+            Speech::Chat(Addressee::Everyone, text()),
+            Speech::Chat(Addressee::Team(fields.team), text()),
+            Speech::Chat(Addressee::Pilot(fields.pilot), text()),
+            Speech::Chat(Addressee::Host, text()),
+            Speech::Command(fields.long.repeat(3)),
+            Speech::Claim(Secret::Password, share),
+            Speech::Claim(Secret::OwnerKey, share),
+            Speech::Proof(share.0.to_vec()),
+        ] {
+            let packet = ClientPacket::Speak(fields.number, speech);
+            for dialect in dialects() {
+                let bytes = written(|out| packet.write(out, dialect));
+                let read = ClientPacket::read(&mut bytes.as_slice(), dialect).ok();
+                prop_assert_eq!(read.as_ref(), dialect.extensions().map(|_| &packet));
             }
         }
     }

@@ -1,0 +1,380 @@
+//! Lines of chat on their way to the server, and who will get them.
+//!
+//! One packet is repeated until the server has it, and only then is the next sent.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use xpilot_pilot::{Player, Status};
+use xpilot_wire::secret::{OwnerKey, Prover, Secret, Share};
+use xpilot_wire::talk::{self, Addressee, Line, MAX_LINE, Misaddressed};
+use xpilot_wire::{ClientPacket, Dialect, Extensions, Speech, names};
+
+/// The most lines that wait for the server; nobody types this far ahead of a live connection.
+const MAX_UNSENT_LINES: usize = 256;
+/// In characters. It takes half a minute to send so many to an original server.
+const MAX_TYPED: usize = 4000;
+
+/// What Enter would do with a line that is being typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Preview {
+    /// Who gets the line, or why nobody does.
+    pub words: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Goes,
+    /// It may be a sentence, or a private line with a slip in the name. Only
+    /// [`Client::tell_everyone`](crate::Client::tell_everyone) sends it.
+    Doubtful,
+    Refused,
+}
+
+/// Why a line is not sent.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error(transparent)]
+    Misaddressed(#[from] Misaddressed),
+    #[error("the line has {length} characters, and this server takes no more than {limit}")]
+    TooLong { length: usize, limit: usize },
+    #[error("this server is too old to have a password, and would show it to everyone")]
+    NoPassword,
+    #[error("give the present password first, with /password")]
+    NoSecret,
+}
+
+pub(crate) fn preview(typed: &str, players: &[Player], dialect: Dialect) -> Preview {
+    let typed = tidied(typed);
+    let is_secret = talk::holds_password(&typed);
+    let words = read(&typed, false, players, dialect).map(|line| match line {
+        _ if is_secret && dialect.uses(Extensions::SPEECH) => {
+            "To the server alone. The password stays secret.".to_owned()
+        }
+        _ if is_secret => "To the server alone, which takes it only unencrypted.".to_owned(),
+        Line::Command(_) if !dialect.has_commands() => "To everyone".to_owned(),
+        Line::Command(_) | Line::Password(_) => "To the server alone".to_owned(),
+        Line::Chat(Addressee::Everyone, _) => "To everyone".to_owned(),
+        Line::Chat(Addressee::Team(team), _) => format!("To team {team}"),
+        Line::Chat(Addressee::Host, _) => "To the server's host".to_owned(),
+        Line::Chat(Addressee::Pilot(id), _) => {
+            let pilot = players.iter().find(|player| player.id == id);
+            format!("To {} alone", pilot.map_or("", |pilot| &pilot.nick))
+        }
+    });
+    let (words, verdict) = match words {
+        Ok(words) => (words, Verdict::Goes),
+        Err(Refusal::Misaddressed(why)) => (
+            format!("To nobody: {why}. Press Enter twice to tell everyone."),
+            Verdict::Doubtful,
+        ),
+        Err(why) => (format!("To nobody: {why}."), Verdict::Refused),
+    };
+    Preview { words, verdict }
+}
+
+/// A paste may bring tabs and the like.
+fn tidied(typed: &str) -> String {
+    typed.replace(char::is_control, " ")
+}
+
+fn read<'a>(
+    typed: &'a str,
+    is_for_everyone: bool,
+    players: &[Player],
+    dialect: Dialect,
+) -> Result<Line<'a>, Refusal> {
+    let pilots = (players.iter()).filter(|player| player.standing.status != Status::Tank);
+    let line = match talk::read(typed, &pilots.collect::<Vec<_>>()) {
+        Ok(Line::Chat(..)) | Err(_) if is_for_everyone => {
+            Line::Chat(Addressee::Everyone, typed.trim())
+        }
+        line => line?,
+    };
+    let (length, limit) = match (line, dialect.uses(Extensions::SPEECH)) {
+        _ if talk::holds_password(typed) && !dialect.has_commands() => {
+            return Err(Refusal::NoPassword);
+        }
+        (Line::Chat(..), _) => (typed.chars().count(), MAX_TYPED),
+        (_, true) => (typed.trim().chars().count(), Speech::MAX_COMMAND),
+        (_, false) => (as_command(line).chars().count(), MAX_LINE),
+    };
+    (length <= limit)
+        .then_some(line)
+        .ok_or(Refusal::TooLong { length, limit })
+}
+
+fn as_command(line: Line<'_>) -> String {
+    match line {
+        Line::Password(password) => format!("/password {password}"),
+        Line::Command(text) | Line::Chat(_, text) => format!("/{text}"),
+    }
+}
+
+/// One packet's worth, or in the case of a claim the step before one.
+enum Step {
+    Talk(String),
+    Speak(Speech),
+    /// The proof of the last claim, with a command in it. It cannot be made until the server's share comes.
+    Seal(Box<Prover>, String),
+}
+
+pub(crate) struct Chat {
+    /// They are read only as their turn comes, when the pilots that they name are known.
+    typed: VecDeque<(String, bool)>,
+    /// What is left of the line that is being sent.
+    steps: VecDeque<Step>,
+    heard: u32,
+    owner_key: Option<OwnerKey>,
+    /// The last one that the pilot gave or set. Only with it can a new one be sealed.
+    password: Option<String>,
+    /// Why lines were not sent, for the pilot.
+    refusals: Vec<String>,
+}
+
+/// It shows nothing, since any of it may be a password.
+impl fmt::Debug for Chat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Chat").finish_non_exhaustive()
+    }
+}
+
+impl Chat {
+    pub(crate) fn new(owner_key: Option<OwnerKey>) -> Self {
+        Self {
+            typed: VecDeque::new(),
+            steps: VecDeque::new(),
+            heard: 0,
+            owner_key,
+            password: None,
+            refusals: Vec::new(),
+        }
+    }
+
+    /// For each new connection, whose count starts afresh.
+    pub(crate) fn begin(&mut self, dialect: Dialect) {
+        self.heard = 0;
+        // A command may have been heard, and may be the very `/map` that ended the connection. A
+        // pilot's id may belong to another by now.
+        let is_lost =
+            |step: &Step| matches!(step, Step::Speak(Speech::Chat(Addressee::Pilot(_), _)));
+        if self.steps.iter().any(is_lost) {
+            let why = "the connection changed before the server had confirmed all of it";
+            self.refusals.push(why.to_owned());
+        }
+        self.steps.retain(|step| match step {
+            Step::Speak(Speech::Chat(..)) => !is_lost(step),
+            Step::Talk(text) => !text.starts_with('/'),
+            Step::Speak(_) | Step::Seal(..) => false,
+        });
+        if let Some(key) = (self.owner_key.clone()).filter(|_| dialect.uses(Extensions::SPEECH)) {
+            self.prove(Secret::OwnerKey, key.reveal(), "");
+        }
+    }
+
+    pub(crate) fn say(&mut self, typed: &str, is_for_everyone: bool) {
+        if self.typed.len() < MAX_UNSENT_LINES {
+            self.typed.push_back((tidied(typed), is_for_everyone));
+        } else if self.refusals.is_empty() {
+            let why = format!("{MAX_UNSENT_LINES} lines are waiting already");
+            self.refusals.push(why);
+        }
+    }
+
+    pub(crate) fn heard(&mut self, sequence: u32) {
+        let was_sent = |step: &mut Step| !matches!(step, Step::Seal(..));
+        if sequence == self.heard + 1 && self.steps.pop_front_if(was_sent).is_some() {
+            self.heard = sequence;
+        }
+    }
+
+    /// The stream brings the server's share just after the acknowledgement of its claim.
+    pub(crate) fn answer(&mut self, theirs: Share) {
+        let awaits_it = |step: &mut Step| matches!(step, Step::Seal(..));
+        if let Some(Step::Seal(prover, command)) = self.steps.pop_front_if(awaits_it) {
+            let sealed = prover.seal(theirs, &command).unwrap_or_default();
+            self.steps.push_front(Step::Speak(Speech::Proof(sealed)));
+        }
+    }
+
+    /// What is to be sent, or sent again.
+    pub(crate) fn packet(&mut self, players: &[Player], dialect: Dialect) -> Option<ClientPacket> {
+        while self.steps.is_empty() {
+            let (typed, is_for_everyone) = self.typed.pop_front()?;
+            let line = read(&typed, is_for_everyone, players, dialect);
+            let planned = line.and_then(|line| match dialect.uses(Extensions::SPEECH) {
+                true => self.plan_speech(line),
+                false => {
+                    self.plan_talk(line, players);
+                    Ok(())
+                }
+            });
+            self.refusals
+                .extend(planned.err().map(|why| why.to_string()));
+        }
+        let sequence = self.heard + 1;
+        match self.steps.front()? {
+            Step::Talk(text) => Some(ClientPacket::Talk {
+                sequence,
+                text: text.clone(),
+            }),
+            Step::Speak(speech) => Some(ClientPacket::Speak(sequence, speech.clone())),
+            Step::Seal(..) => None,
+        }
+    }
+
+    /// As messages for the pilot.
+    pub(crate) fn take_refusals(&mut self) -> Vec<String> {
+        let message = |why| format!("Message not sent, {why}!");
+        self.refusals.drain(..).map(message).collect()
+    }
+
+    fn plan_speech(&mut self, line: Line<'_>) -> Result<(), Refusal> {
+        match line {
+            Line::Chat(to, text) => {
+                let pieces = talk::pieces(text, Speech::MAX_CHAT).into_iter();
+                let step = |piece: &str| Step::Speak(Speech::Chat(to, piece.to_owned()));
+                self.steps.extend(pieces.map(step));
+            }
+            Line::Password("") => self.command("password"),
+            Line::Password(password) => {
+                self.prove(Secret::Password, password, "");
+                self.password = Some(password.to_owned());
+            }
+            Line::Command(command) => match talk::new_password(command) {
+                None | Some("") => self.command(command),
+                Some(new) => {
+                    match (self.owner_key.clone(), self.password.clone()) {
+                        (Some(key), _) => self.prove(Secret::OwnerKey, key.reveal(), command),
+                        (None, Some(old)) => self.prove(Secret::Password, &old, command),
+                        (None, None) => return Err(Refusal::NoSecret),
+                    }
+                    self.password = Some(new.to_owned());
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, command: &str) {
+        let speech = Speech::Command(command.to_owned());
+        self.steps.push_back(Step::Speak(speech));
+    }
+
+    fn prove(&mut self, which: Secret, secret: &str, command: &str) {
+        let (prover, share) = Prover::new(secret);
+        self.steps.extend([
+            Step::Speak(Speech::Claim(which, share)),
+            Step::Seal(Box::new(prover), command.to_owned()),
+        ]);
+    }
+
+    /// Every piece of a private line carries the address.
+    fn plan_talk(&mut self, line: Line<'_>, players: &[Player]) {
+        let Line::Chat(to, text) = line else {
+            return self.steps.push_back(Step::Talk(as_command(line)));
+        };
+        let address = match to {
+            Addressee::Everyone => None,
+            Addressee::Team(team) => Some(team.to_string()),
+            Addressee::Host => Some(talk::HOST.to_owned()),
+            Addressee::Pilot(id) => {
+                let pilot = players.iter().find(|player| player.id == id);
+                let nick = names::nick(pilot.map_or("", |pilot| &pilot.nick));
+                // The server would end the address at a colon in the nick.
+                Some(nick.split(':').next().unwrap_or_default().to_owned())
+            }
+        };
+        let room = MAX_LINE - 2 - address.as_ref().map_or(0, |it| it.chars().count());
+        let step = |piece| Step::Talk(talk::for_original_server(address.as_deref(), piece));
+        self.steps
+            .extend(talk::pieces(text, room).into_iter().map(step));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use xpilot_pilot::PilotId;
+    use xpilot_wire::Version;
+
+    use super::*;
+
+    fn bob() -> [Player; 1] {
+        [Player::new(PilotId(1), "Bob", None, Arc::default())]
+    }
+
+    /// The lines that an original server gets, and what the pilot is told.
+    fn sent(version: u16, typed: &str) -> (Vec<String>, Vec<String>) {
+        let dialect = Dialect::new(Version(version), None);
+        let (mut chat, mut lines) = (Chat::new(Some(OwnerKey::random())), Vec::new());
+        chat.begin(dialect);
+        chat.say(typed, false);
+        while let Some(packet) = chat.packet(&bob(), dialect) {
+            let ClientPacket::Talk { sequence, text } = packet else {
+                panic!("{packet:?}");
+            };
+            assert!(text.chars().count() <= MAX_LINE);
+            lines.push(text);
+            chat.heard(sequence);
+        }
+        (lines, chat.take_refusals())
+    }
+
+    #[test]
+    fn a_long_private_line_stays_private() {
+        let (lines, _) = sent(0x4501, &format!("b:{}", "(går) ".repeat(30)));
+        assert_eq!(lines.len(), 3);
+        assert_eq!(lines.concat().matches("(går)").count(), 30);
+        assert!(lines.iter().all(|line| line.starts_with("Bob: (")));
+    }
+
+    #[test]
+    fn a_long_public_line_stays_public_and_whole() {
+        for tail in ["/pause", "Bob: hello"] {
+            let (lines, _) = sent(0x4501, &format!("{} {tail}", "o".repeat(75)));
+            assert_eq!(lines, ["o".repeat(75), format!(": {tail}")]);
+        }
+    }
+
+    #[test]
+    fn a_command_that_an_original_server_would_get_cut_is_refused() {
+        let (lines, told) = sent(0x4501, &format!("/set denyHosts {}", "1".repeat(65)));
+        assert!(lines.is_empty());
+        assert!(told[0].contains("has 80 characters"), "{told:?}");
+    }
+
+    #[test]
+    fn a_password_is_kept_from_a_server_that_would_take_it_for_chat() {
+        assert_eq!(sent(0x4501, " /pasword eel").0, ["/password eel"]);
+        let (lines, told) = sent(0x3310, "/password eel");
+        assert!(lines.is_empty() && told[0].contains("too old"), "{told:?}");
+    }
+
+    #[test]
+    fn blank_text_is_not_sent() {
+        assert_eq!(sent(0x4501, " \t "), (vec![], vec![]));
+    }
+
+    #[test]
+    fn the_preview_says_who_will_get_a_line() {
+        let dialect = Dialect::new(Version::NEWEST, Some(Extensions::all()));
+        for (typed, words, verdict) in [
+            ("see you at 5:30", "To everyone", Verdict::Goes),
+            ("b:(secret)", "To Bob alone", Verdict::Goes),
+            (" /kick Bob", "To the server alone", Verdict::Goes),
+            ("Bbo: hi", "To nobody: Bbo does not", Verdict::Doubtful),
+            (
+                &"/".repeat(801),
+                "To nobody: the line has",
+                Verdict::Refused,
+            ),
+        ] {
+            let found = preview(typed, &bob(), dialect);
+            assert!(found.words.starts_with(words), "{found:?}");
+            assert_eq!(found.verdict, verdict);
+        }
+    }
+}
