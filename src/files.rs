@@ -1,11 +1,12 @@
 //! Reading and writing the files that users name.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use xpilot_formats::{Diagnostic, MAX_FILE_BYTES, Source, gzip};
+use xpilot_formats::{Diagnostic, MAX_FILE_BYTES, Source, gzip, printable};
 use xpilot_workshop::disk;
 
 use crate::report;
@@ -72,7 +73,7 @@ fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
 /// [`disk::EXISTS`], or the file cannot be written. The message names the path.
 pub(crate) fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(), Diagnostic> {
     if path == Path::new("-") {
-        return report::print(bytes);
+        return report::print(&fit_for(&io::stdout(), bytes)?);
     }
     let packed = disk::is_named_gzip(path).then(|| gzip(bytes));
     let bytes = packed.as_deref().unwrap_or(bytes);
@@ -81,7 +82,10 @@ pub(crate) fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(
         .metadata()
         .is_ok_and(|it| !it.is_file() && !it.is_dir())
     {
-        return fs::write(path, bytes).map_err(|cause| disk::unwritable(path, &cause));
+        let unwritable = |cause| disk::unwritable(path, &cause);
+        let mut device = File::create(path).map_err(unwritable)?;
+        let bytes = fit_for(&device, bytes)?;
+        return device.write_all(&bytes).map_err(unwritable);
     }
     match overwrite {
         Overwrite::Yes => disk::replace(path, bytes),
@@ -92,8 +96,21 @@ pub(crate) fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<(
     }
 }
 
+/// A terminal would obey the escapes in a stranger's text, so it is shown them spelt out. Anything
+/// else gets the bytes as they are.
+fn fit_for<'a>(output: &impl IsTerminal, bytes: &'a [u8]) -> Result<Cow<'a, [u8]>, Diagnostic> {
+    if !output.is_terminal() {
+        return Ok(bytes.into());
+    }
+    let text = Source::decode("the output", bytes)?;
+    let lines = text.lines().map(|(_, line)| printable(line) + "\n");
+    Ok(lines.collect::<String>().into_bytes().into())
+}
+
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
@@ -139,6 +156,19 @@ mod tests {
         write(&link, b"new", Overwrite::Yes).unwrap();
         assert_eq!(fs::read(&file).unwrap(), b"new");
         write(Path::new("/dev/null"), b"new", Overwrite::No).unwrap();
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_terminal_is_shown_escapes_spelt_out_and_a_file_gets_them_as_they_are() {
+        let bytes = b"(name: Bj\xf8rn\x1b]0;title\x07)\n";
+        let terminal = File::create("/dev/ptmx").unwrap();
+        assert_eq!(
+            &*fit_for(&terminal, bytes).unwrap(),
+            "(name: Bjørn\\u{1b}]0;title\\u{7})\n".as_bytes()
+        );
+        let file = tempfile::tempfile().unwrap();
+        assert_eq!(&*fit_for(&file, bytes).unwrap(), bytes);
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! The server's command line, and the texts that describe it.
 
-use xpilot_formats::Diagnostic;
+use std::ffi::OsString;
+
 use xpilot_formats::options::{self, Flag, Kind, Layers, Setter, Spec};
+use xpilot_formats::{Diagnostic, mentions_password, quoted};
 
 use crate::maps;
 use crate::usage::{Usage, wrapped};
@@ -23,10 +25,32 @@ pub enum Request {
 /// # Errors
 /// One is not Unicode.
 pub fn words() -> Result<Vec<String>, Diagnostic> {
-    let words = std::env::args_os().skip(1).map(|word| word.into_string());
-    words.collect::<Result<_, _>>().map_err(|word| {
-        let message = format!("the argument `{}` is not valid UTF-8", word.display());
-        Diagnostic::error("bad-argument", message)
+    let word = |(index, word): (usize, OsString)| {
+        word.into_string().map_err(|_| {
+            // It may be the password, so it is counted and not quoted.
+            let message = format!("argument number {} is not valid UTF-8", index + 1);
+            Diagnostic::error("bad-argument", message)
+        })
+    };
+    std::env::args_os().skip(1).enumerate().map(word).collect()
+}
+
+/// Reads a command line with `parse`. If any word mentions a password, a slip may have put the
+/// password in any other, so an error quotes none of them.
+pub(crate) fn parse_keeping_secrets<T>(
+    words: impl IntoIterator<Item = String>,
+    parse: impl FnOnce(Vec<String>) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let words = Vec::from_iter(words);
+    let has_password = words.iter().any(|word| mentions_password(word));
+    parse(words).map_err(|error| {
+        if !has_password {
+            return error;
+        }
+        let error = error.without_quotations();
+        let why = "no word is quoted, since it may be the password; one with blanks needs quotes";
+        let help = error.help.clone().unwrap_or_else(|| why.to_owned());
+        error.with_help(help)
     })
 }
 
@@ -35,6 +59,10 @@ pub fn words() -> Result<Vec<String>, Diagnostic> {
 /// # Errors
 /// Wrong usage: an unknown flag, a word that is no flag, or a missing or unreadable value.
 pub fn parse(words: impl IntoIterator<Item = String>) -> Result<Request, Diagnostic> {
+    parse_keeping_secrets(words, parse_words)
+}
+
+fn parse_words(words: Vec<String>) -> Result<Request, Diagnostic> {
     let mut layers = Layers::stock();
     let mut words = words.into_iter();
     while let Some(word) = words.next() {
@@ -68,9 +96,10 @@ fn stray(word: &str) -> Diagnostic {
     let help = if is_switch_value {
         "a switch takes no value: `-name` turns it on and `+name` off".into()
     } else {
-        format!("to play a map, write `-map {word}`; a value with spaces needs quotes")
+        let flag = quoted(&format!("-map {word}"));
+        format!("to play a map, write {flag}; a value with spaces needs quotes")
     };
-    Diagnostic::error("stray-word", format!("`{word}` is not a flag")).with_help(help)
+    Diagnostic::error("stray-word", format!("{} is not a flag", quoted(word))).with_help(help)
 }
 
 pub fn usage() -> Usage {
@@ -201,6 +230,31 @@ mod tests {
             let said = crate::report::render(&request(line).unwrap_err());
             assert!(said.contains(explanation), "{said}");
         }
+    }
+
+    #[test]
+    fn no_slip_on_the_command_line_prints_the_password() {
+        for words in [
+            &["-pasword", "xyzzy"][..],
+            &["-password xyzzy"],
+            &["-password:xyzzy"],
+            &["-passwordxyzzy"],
+            &["password=xyzzy"],
+            &["-password", "my", "xyzzy"],
+            &["-password", "my", "a`xyzzy"],
+            &["-password", "my", "-xyzzy"],
+            &["-mapName", "-password", "xyzzy"],
+            &["-mapName", "--password=xyzzy"],
+            &["-port", "--password=xyzzy"],
+        ] {
+            let error = parse(words.iter().map(|&word| word.into())).unwrap_err();
+            let said = crate::report::render(&error);
+            assert!(!said.contains("xyzzy"), "{said}");
+        }
+        let error = request("-pasword xyzzy").unwrap_err();
+        assert!(error.message.ends_with("did you mean `-password`?"));
+        assert!(!printed("-password xyzzy -dump").contains("xyzzy"));
+        assert!(!format!("{:?}", request("-password xyzzy")).contains("xyzzy"));
     }
 
     #[test]

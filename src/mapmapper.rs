@@ -89,11 +89,7 @@ fn convert(source: &Source) -> Result<Vec<u8>, Diagnostic> {
         doubt.severity = doubt.severity.min(Severity::Warning);
     }
     report::eprint(&doubts);
-    // Original programs show a title byte by byte, so Latin-1 must stay Latin-1.
-    Ok(match source.is_latin_1() {
-        true => text.chars().map(|letter| letter as u8).collect(),
-        false => text.into_bytes(),
-    })
+    Ok(source.encode_for_originals(&text))
 }
 
 fn may_overwrite(path: &Path) -> bool {

@@ -209,7 +209,7 @@ mod tests {
     }
 
     #[test]
-    fn a_defaults_file_replaces_the_stock_and_names_the_other_files() {
+    fn a_defaults_file_adds_to_the_stock_and_names_the_other_files() {
         let folder = tempfile::tempdir().unwrap();
         let [defaults, secret, cave] =
             ["defaults", "secret", "cave"].map(|f| folder.path().join(f));
@@ -224,7 +224,7 @@ mod tests {
         let loaded = load(&layers(&[("defaults", &defaults)]));
         assert_eq!(loaded.diagnostics, []);
         assert_eq!(loaded.rules.map_name, "Cave");
-        assert_eq!(loaded.rules.gravity, -0.14);
+        assert_eq!(loaded.rules.gravity, -0.25);
         assert_eq!(loaded.host.password, "swordfish");
     }
 

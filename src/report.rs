@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::process::ExitCode;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 use xpilot_formats::{Diagnostic, Place, Severity, printable};
 
@@ -103,7 +103,22 @@ pub(crate) fn print(bytes: &[u8]) -> Result<(), Diagnostic> {
 /// # Errors
 /// As for [`println`](fn@println).
 pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Diagnostic> {
-    println(serde_json::to_string(value).map_err(unwritable)?)
+    println(json_line(value)?)
+}
+
+/// JSON must escape only the controls of ASCII, but a terminal obeys others too.
+fn json_line(value: &impl Serialize) -> Result<String, Diagnostic> {
+    let mut line = String::new();
+    for c in serde_json::to_string(value).map_err(unwritable)?.chars() {
+        let mut bytes = [0; 4];
+        let text = &*c.encode_utf8(&mut bytes);
+        if matches!(c, ' '..='~') || printable(text) == text {
+            line.push(c);
+        } else {
+            line += &format!("\\u{:04x}", u32::from(c));
+        }
+    }
+    Ok(line)
 }
 
 #[cfg(not(feature = "window"))]
@@ -124,7 +139,17 @@ fn render_with(renderer: Renderer, diagnostic: &Diagnostic) -> String {
     };
     let title = level.primary_title(shortened(&diagnostic.message));
     let mut group = Group::with_title(title.id(diagnostic.code));
-    if let Some(place) = &diagnostic.place {
+    let (hidden, shown) = match &diagnostic.place {
+        Some(place) if place.may_hold_password() => (Some(place), None),
+        place => (None, place.as_ref()),
+    };
+    if let Some(place) = hidden {
+        let origin = Origin::path(place.source().name()).line(place.line());
+        let why = "the line is not shown, since it may hold a password";
+        group = group.element(origin.char_column(place.column()));
+        group = group.element(Level::NOTE.message(why));
+    }
+    if let Some(place) = shown {
         let (line, mark) = marked_line(place);
         let snippet = Snippet::source(line)
             .path(place.source().name())
@@ -136,8 +161,7 @@ fn render_with(renderer: Renderer, diagnostic: &Diagnostic) -> String {
     }
     // The line is cut to size already, and the renderer must not cut it again.
     let text = renderer.term_width(10 * SHOWN).render(&[group]);
-    let corrected = diagnostic.place.as_ref();
-    corrected
+    shown
         .and_then(|place| with_column(&text, place.column()))
         .unwrap_or(text)
 }
@@ -237,6 +261,24 @@ warning[bad-value]: not a number
                 assert!(!shown.contains(|c: char| c.is_control() && c != '\n'));
             }
         }
+    }
+
+    #[test]
+    fn json_escapes_all_that_a_terminal_obeys_and_loses_nothing() {
+        let name = "ø\u{1b}\u{7f}\u{9b}\u{202e}";
+        let line = json_line(&name).unwrap();
+        assert_eq!(line, r#""ø\u001b\u007f\u009b\u202e""#);
+        assert_eq!(serde_json::from_str::<String>(&line).unwrap(), name);
+    }
+
+    #[test]
+    fn a_line_that_may_hold_a_password_is_named_but_not_shown() {
+        let expected = "\
+warning[bad-value]: not a number
+--> cave.xp:1:10
+ = note: the line is not shown, since it may hold a password
+ = help: use digits";
+        assert_eq!(render(&found_in("pasword: xyzzy", "xyzzy")), expected);
     }
 
     #[test]

@@ -75,7 +75,7 @@ enum Command {
 
 #[derive(Args)]
 struct Defaults {
-    /// Use this file of options in place of the stock defaults, as a server would.
+    /// Add this file of options to the stock defaults, as a server would.
     #[arg(long = "defaults", value_name = "FILE")]
     file: Option<PathBuf>,
 }

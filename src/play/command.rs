@@ -42,6 +42,10 @@ pub(super) enum Game {
 /// # Errors
 /// Wrong usage. The values of the pilot's own settings are checked later.
 pub(super) fn parse(words: impl IntoIterator<Item = String>) -> Result<Request, Diagnostic> {
+    flags::parse_keeping_secrets(words, parse_words)
+}
+
+fn parse_words(words: Vec<String>) -> Result<Request, Diagnostic> {
     let mut words = words.into_iter().peekable();
     let mut line = Line::default();
     let mut layers = Layers::stock();

@@ -60,16 +60,24 @@ impl Diagnostic {
         Self::new(Severity::Error, code, message)
     }
 
+    /// If the place [may hold a password](Place::may_hold_password), this takes all quotations out.
     #[must_use]
     pub fn at(mut self, place: impl Into<Option<Place>>) -> Self {
         self.place = place.into();
-        self
+        self.keep_secrets()
     }
 
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(printable(&help.into()));
-        self
+        self.keep_secrets()
+    }
+
+    fn keep_secrets(self) -> Self {
+        match self.place.as_ref().is_some_and(Place::may_hold_password) {
+            true => self.without_quotations(),
+            false => self,
+        }
     }
 
     pub fn is_error(&self) -> bool {

@@ -18,6 +18,10 @@ impl Findings {
         self.push_with(finding.code, || finding);
     }
 
+    pub(crate) fn extend(&mut self, findings: impl IntoIterator<Item = Diagnostic>) {
+        findings.into_iter().for_each(|finding| self.push(finding));
+    }
+
     /// For a finding that takes work to write, and may come by the thousand.
     pub(crate) fn push_with(&mut self, code: &'static str, write: impl FnOnce() -> Diagnostic) {
         let before = self.count(code);
@@ -53,12 +57,12 @@ impl Findings {
     }
 }
 
-/// Someone's text in backticks, cut short if it is long.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("`{}...`", &text[..end]),
-        None => format!("`{text}`"),
-    }
+/// Someone's text in backticks, cut short if it is long. It has no backtick left inside, so that
+/// [`Diagnostic::without_quotations`] can tell where it ends.
+pub fn quoted(text: &str) -> String {
+    let end = text.char_indices().nth(40).map_or(text.len(), |(at, _)| at);
+    let ellipsis = if end < text.len() { "..." } else { "" };
+    format!("`{}{ellipsis}`", text[..end].replace('`', "'"))
 }
 
 /// `a`, `a and b`, `a, b and c`; a long list ends in a count.

@@ -4,8 +4,10 @@
 //! [`Diagnostic`] that points into its [`Source`]. Nothing here opens a file or knows a game rule.
 
 mod diagnostic;
+mod encoding;
 mod excerpt;
 mod findings;
+mod secret;
 mod source;
 mod spelling;
 
@@ -18,7 +20,8 @@ pub mod ship;
 
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use excerpt::Excerpt;
-pub use findings::{counted, listing};
+pub use findings::{counted, listing, quoted};
 pub use map::Map;
+pub use secret::mentions_password;
 pub use ship::Ship;
 pub use source::{MAX_FILE_BYTES, Place, Source, gzip};

@@ -46,6 +46,7 @@ impl Resources {
             warnings: Findings::default(),
             shape_is_open: None,
         };
+        reader.warnings.extend(source.damage());
         let mut lines = source.lines();
         while let Some((offset, line)) = lines.next() {
             reader.read(offset, line, &mut lines);
@@ -57,16 +58,23 @@ impl Resources {
     /// The value of an option, such as `shipShape`, by X's rules: case counts, the most specific
     /// line wins, and of equal ones the last. Blanks at the value's end are kept.
     pub fn get(&self, option: &str) -> Option<&Excerpt> {
-        let (first, rest) = option.split_at_checked(1)?;
-        let class = first.to_ascii_uppercase() + rest;
-        self.settings
-            .iter()
-            .filter_map(|setting| {
-                let found = Match::of(&setting.option, option, &class)?;
-                Some(((setting.program, found, setting.binding), &setting.value))
-            })
-            .max_by_key(|&(rank, _)| rank)
-            .map(|(_, value)| value)
+        self.all(option).next()
+    }
+
+    /// Every value that the file gives an option, strongest first, so that one which cannot be
+    /// read can give way to the next.
+    pub fn all<'a>(&'a self, option: &str) -> impl Iterator<Item = &'a Excerpt> + use<'a> {
+        let mut class = option.to_owned();
+        if let Some(first) = class.get_mut(..1) {
+            first.make_ascii_uppercase();
+        }
+        let ranked = self.settings.iter().filter_map(|setting| {
+            let found = Match::of(&setting.option, option, &class)?;
+            Some(((setting.program, found, setting.binding), &setting.value))
+        });
+        let mut ranked: Vec<_> = ranked.collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.into_iter().rev().map(|(_, value)| value)
     }
 
     /// The option that each setting names, as it is spelt, in the file's order.

@@ -40,6 +40,7 @@ pub fn read(source: &Source, strictness: Strictness) -> (Vec<Record>, Vec<Diagno
         records: Vec::new(),
         findings: Findings::default(),
     };
+    reader.findings.extend(source.damage());
     for (_, line) in source.lines() {
         if reader.records.len() == MAX_ROBOTS {
             let message = format!("only the first {MAX_ROBOTS} robots are read");
@@ -69,7 +70,7 @@ impl Reader<'_> {
     fn take(&mut self, line: &str) {
         match line.split_once(':').map(|(key, value)| (key, value.trim())) {
             Some(("name", name)) => self.name(name),
-            Some(("para", numbers)) => self.draft.temper = self.temper(numbers),
+            Some(("para", numbers)) => self.temper(numbers),
             Some(("ship", text)) => self.draft.ship = self.ship(text),
             Some(("type", "default")) => {}
             Some(("type", other)) => {
@@ -110,16 +111,17 @@ impl Reader<'_> {
         }
     }
 
-    fn temper(&mut self, text: &str) -> Option<(u8, u8)> {
+    fn temper(&mut self, text: &str) {
         let mut numbers = text.split_whitespace().map(str::parse::<i32>);
         if let (Some(Ok(attack)), Some(Ok(defence))) = (numbers.next(), numbers.next()) {
-            return Some((attack.clamp(1, 99) as u8, defence.clamp(1, 99) as u8));
-        }
-        if !text.is_empty() {
-            let message = "`para:` takes two whole numbers, attack and defence; using random ones";
+            self.draft.temper = Some((attack.clamp(1, 99) as u8, defence.clamp(1, 99) as u8));
+        } else if text.is_empty() {
+            self.draft.temper = None;
+        } else {
+            let message =
+                "this line is ignored: `para:` takes two whole numbers, attack and defence";
             self.warn("bad-value", message.into(), text);
         }
-        None
     }
 
     /// What an original server would make of it does not matter here.
@@ -129,7 +131,9 @@ impl Reader<'_> {
         }
         match Ship::parse_excerpt(&self.source.place_of(text).into(), self.strictness) {
             Ok((ship, warnings)) => {
-                let is_slip = |warning: &Diagnostic| !Strictness::CODES.contains(&warning.code);
+                let is_slip = |warning: &Diagnostic| {
+                    !Strictness::CODES.contains(&warning.code) && warning.code != "damaged-byte"
+                };
                 warnings
                     .into_iter()
                     .filter(is_slip)

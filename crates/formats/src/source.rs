@@ -8,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 use flate2::read::MultiGzDecoder;
 use flate2::{Compression, GzBuilder};
 
-use crate::{Diagnostic, printable};
+use crate::encoding::Encoding;
+use crate::{Diagnostic, counted, printable};
 
 /// The most that a file may hold, after gunzip. A 900 x 900 map takes under 1 MiB.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -21,16 +22,14 @@ struct Text {
     name: String,
     text: String,
     encoding: Encoding,
+    /// It may have a password on any line, so no diagnostic quotes it.
+    is_private: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
-        let encoding = Encoding {
-            mark: b"",
-            form: Form::Utf8,
-        };
-        Self::stored_as(encoding, name.as_ref(), text.into())
+        Self::stored_as(Encoding::UTF_8, name.as_ref(), text.into())
     }
 
     fn stored_as(encoding: Encoding, name: &str, text: String) -> Self {
@@ -38,14 +37,16 @@ impl Source {
             name: printable(name),
             text,
             encoding,
+            is_private: false,
             line_starts: OnceLock::new(),
         }))
     }
 
-    /// Reads gzip, UTF-16, UTF-8 and Latin-1, told apart by content. A byte order mark is dropped.
+    /// Reads a file's bytes, gzipped or not, in whichever encoding they are. A byte order mark is
+    /// dropped. A damaged byte becomes one character, U+FFFD, which [`damage`](Self::damage) finds.
     ///
     /// # Errors
-    /// The bytes are damaged gzip or UTF-16, or more than [`MAX_FILE_BYTES`].
+    /// The bytes are damaged gzip, or more than [`MAX_FILE_BYTES`].
     pub fn decode(name: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let name = name.as_ref();
         let refuse = |code, why: String| Diagnostic::error(code, format!("{name}: {why}"));
@@ -69,8 +70,27 @@ impl Source {
         }
 
         let (encoding, text) = Encoding::decode(bytes);
-        text.map(|text| Self::stored_as(encoding, name, text))
-            .map_err(|why| refuse("bad-encoding", format!("damaged UTF-16 text: {why}")))
+        Ok(Self::stored_as(encoding, name, text))
+    }
+
+    /// The same text, which no diagnostic will quote.
+    pub(crate) fn private(&self) -> Self {
+        Self(Arc::new(Text {
+            name: self.name().to_owned(),
+            text: self.text().to_owned(),
+            encoding: self.0.encoding,
+            is_private: true,
+            line_starts: OnceLock::new(),
+        }))
+    }
+
+    pub(crate) fn is_private(&self) -> bool {
+        self.0.is_private
+    }
+
+    /// A warning that points at the first damaged byte, if there is one.
+    pub fn damage(&self) -> Option<Diagnostic> {
+        self.place(0..self.text().len()).damage()
     }
 
     pub fn name(&self) -> &str {
@@ -81,14 +101,15 @@ impl Source {
         &self.0.text
     }
 
-    /// Whether it was read as Latin-1. Text that is all ASCII counts as UTF-8.
-    pub fn is_latin_1(&self) -> bool {
-        matches!(self.0.encoding.form, Form::Latin1)
+    pub(crate) fn encoding(&self) -> Encoding {
+        self.0.encoding
     }
 
-    /// Another text in this one's encoding. The error is a character which that lacks.
-    pub(crate) fn encode(&self, text: &str) -> Result<Vec<u8>, char> {
-        self.0.encoding.encode(text)
+    /// Another text, for the original programs to read. They show a text byte by byte, so Latin-1
+    /// stays Latin-1. Unicode, and a text that the old encoding cannot hold, is written as UTF-8.
+    pub fn encode_for_originals(&self, text: &str) -> Vec<u8> {
+        let bytes = self.0.encoding.for_originals().encode(text);
+        bytes.unwrap_or_else(|_| text.into())
     }
 
     /// Each line's first byte offset and its text, without the LF, CRLF or CR that ends it.
@@ -175,74 +196,6 @@ pub(crate) fn gzip_under(header: GzBuilder, bytes: &[u8]) -> Vec<u8> {
     written.expect("a vector takes all that is written to it")
 }
 
-/// How a text was stored.
-#[derive(Clone, Copy, Debug)]
-struct Encoding {
-    /// The byte order mark, or nothing.
-    mark: &'static [u8],
-    form: Form,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Form {
-    Utf8,
-    Latin1,
-    Utf16Le,
-    Utf16Be,
-}
-
-impl Encoding {
-    fn decode(bytes: &[u8]) -> (Self, Result<String, String>) {
-        let (mark, form): (&[u8], _) = match bytes {
-            [0xff, 0xfe, ..] => (b"\xff\xfe", Form::Utf16Le),
-            [0xfe, 0xff, ..] => (b"\xfe\xff", Form::Utf16Be),
-            // Without a mark, UTF-16 shows by the zero half of its first two characters.
-            [1..=255, 0, 1..=255, 0, ..] => (b"", Form::Utf16Le),
-            [0, 1..=255, 0, 1..=255, ..] => (b"", Form::Utf16Be),
-            [0xef, 0xbb, 0xbf, ..] => (b"\xef\xbb\xbf", Form::Utf8),
-            _ => (b"", Form::Utf8),
-        };
-        let body = &bytes[mark.len()..];
-        let (form, text) = match form {
-            Form::Utf16Le => (form, utf16(body, u16::from_le_bytes)),
-            Form::Utf16Be => (form, utf16(body, u16::from_be_bytes)),
-            Form::Utf8 | Form::Latin1 => match std::str::from_utf8(body) {
-                Ok(text) => (Form::Utf8, Ok(text.to_owned())),
-                Err(_) => (
-                    Form::Latin1,
-                    Ok(body.iter().copied().map(char::from).collect()),
-                ),
-            },
-        };
-        (Self { mark, form }, text)
-    }
-
-    fn encode(self, text: &str) -> Result<Vec<u8>, char> {
-        let mut bytes = self.mark.to_vec();
-        match self.form {
-            Form::Utf8 => bytes.extend(text.as_bytes()),
-            Form::Latin1 => {
-                for c in text.chars() {
-                    bytes.push(u8::try_from(c).map_err(|_| c)?);
-                }
-            }
-            Form::Utf16Le => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-            Form::Utf16Be => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-        }
-        Ok(bytes)
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else {
-        return Err("it ends in the middle of a character".into());
-    };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .enumerate()
-        .map(|(n, c)| c.map_err(|_| format!("character {} is half of a pair", n + 1)))
-        .collect()
-}
-
 /// A stretch of a [`Source`]. It prints as `file:line:column`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -267,6 +220,21 @@ impl Place {
     /// As [`Source::lines`], for this stretch alone.
     pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
         self.source.lines_in(self.span())
+    }
+
+    /// As [`Source::damage`], for this stretch alone.
+    pub(crate) fn damage(&self) -> Option<Diagnostic> {
+        let mut damaged = self.text().matches(char::REPLACEMENT_CHARACTER);
+        let first = self.source.place_of(damaged.next()?);
+        let mut message = format!(
+            "a byte here is damaged: it is no character in {}",
+            self.source.encoding().name()
+        );
+        if let more @ 1.. = damaged.count() {
+            message += &format!(" (and {} like this)", counted(more, "other"));
+        }
+        let warning = Diagnostic::warning("damaged-byte", message);
+        Some(warning.with_help("type that character again").at(first))
     }
 
     /// Counted from 1.
@@ -307,10 +275,8 @@ mod tests {
             marked.as_bytes().to_vec(),
             TEXT.chars().map(|c| c as u8).collect(),
         ];
-        for text in [TEXT, &marked] {
-            files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-            files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        }
+        files.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        files.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
         for file in files {
             assert_eq!(Source::decode("f", &file).unwrap().text(), TEXT);
             assert_eq!(Source::decode("f", &gzip(&file)).unwrap().text(), TEXT);
@@ -322,8 +288,20 @@ mod tests {
         let code = |bytes: &[u8]| Source::decode("f", bytes).unwrap_err().code;
         assert_eq!(code(&gzip(TEXT.as_bytes())[..20]), "bad-gzip");
         assert_eq!(code(&gzip(&vec![b'x'; MAX_FILE_BYTES + 1])), "too-large");
-        assert_eq!(code(b"\xff\xfea\0b"), "bad-encoding");
-        assert_eq!(code(b"\xff\xfe\x00\xd8a\0"), "bad-encoding");
+    }
+
+    #[test]
+    fn a_damaged_byte_has_a_place() {
+        let damage = |bytes: &[u8]| Source::decode("f", bytes).unwrap().damage();
+        for (bytes, place) in [
+            (&b"Bj\xc3\xb8rn\nx\xffx"[..], "f:2:2"),
+            (b"\xef\xbb\xbfBj\xf8rn", "f:1:3"),
+            (b"\xff\xfea\0b", "f:1:2"),
+            (b"\xff\xfe\x00\xd8a\0", "f:1:1"),
+        ] {
+            assert_eq!(damage(bytes).unwrap().place.unwrap().to_string(), place);
+        }
+        assert_eq!(damage(b"Bj\xf8rn"), None);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use glam::IVec2;
 
 use super::original::{Original, finish_line, line_end, splice};
 use super::{Document, SymbolGrid, option_text};
+use crate::encoding::Encoding;
 use crate::map::{self, MAX_SIDE, OldMap};
 use crate::options::{self, Layers, MAP_DATA, Spec, Text};
 use crate::{Diagnostic, Place, Source};
@@ -193,7 +194,7 @@ impl AsRead {
         let given = |spec: &Spec| {
             Some((
                 spec.name(),
-                resolved.text(spec.name())?.as_str().trim().to_owned(),
+                resolved.written(spec.name())?.as_str().trim().to_owned(),
             ))
         };
         let count = |blank| grid.as_str().bytes().filter(|&byte| byte == blank).count();
@@ -256,6 +257,20 @@ impl Document for MapDocument {
                 Err(Diagnostic::error("unwritable-value", message).with_help(help))
             }
         }
+    }
+
+    fn encoding(&self) -> &'static str {
+        self.original.encoding.name()
+    }
+
+    fn lacking_character(&self) -> Option<char> {
+        self.original
+            .encoding
+            .lacking_character(self.source().text())
+    }
+
+    fn use_utf8(&mut self) {
+        self.original.encoding = Encoding::UTF_8;
     }
 
     fn set_gzip(&mut self, gzip: bool) {

@@ -41,6 +41,15 @@ pub trait Document: Clone + PartialEq {
     /// The encoding lacks a character, or the file would not read back as it is meant.
     fn to_bytes(&self) -> Result<Vec<u8>, Diagnostic>;
 
+    /// The name of the encoding that it is written in, such as `UTF-8`.
+    fn encoding(&self) -> &'static str;
+
+    /// A character that it now has and its encoding lacks. While there is one, it cannot be written.
+    fn lacking_character(&self) -> Option<char>;
+
+    /// It is written in UTF-8 from now on, which lacks no character.
+    fn use_utf8(&mut self);
+
     /// Whether it is written gzipped from now on.
     fn set_gzip(&mut self, gzip: bool);
 }

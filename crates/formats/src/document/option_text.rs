@@ -23,7 +23,7 @@ pub(super) fn set(source: &Source, name: &str, value: &str) -> Source {
         finish_line(&mut lines, line_end);
         lines
     };
-    let edit = match options.text(name) {
+    let edit = match options.written(name) {
         Some(old) if is_multiline(old) => (old.place.span(), lines()),
         Some(old) if needs_lines => spread(old, "EndOfText", &lines()),
         Some(old) => {
@@ -50,7 +50,7 @@ pub(super) fn set(source: &Source, name: &str, value: &str) -> Source {
 pub(super) fn unset(source: &Source, name: &str) -> Source {
     let mut source = source.clone();
     for _ in 0..MAX_REPEATS {
-        let Some(old) = resolve(&source).text(name).cloned() else {
+        let Some(old) = resolve(&source).written(name).cloned() else {
             break;
         };
         let (text, mut span) = (source.text(), statement(&old));

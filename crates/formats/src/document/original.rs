@@ -6,6 +6,7 @@ use std::sync::Arc;
 use flate2::GzBuilder;
 use flate2::read::GzDecoder;
 
+use crate::encoding::Encoding;
 use crate::source::{gzip_under, is_gzip};
 use crate::{Diagnostic, MAX_FILE_BYTES, Source};
 
@@ -13,25 +14,33 @@ use crate::{Diagnostic, MAX_FILE_BYTES, Source};
 pub(super) struct Original {
     pub(super) source: Source,
     pub(super) gzip: bool,
+    /// The one that it is to be written in.
+    pub(super) encoding: Encoding,
     bytes: Arc<[u8]>,
 }
 
 impl Original {
     pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let source = Source::decode(name, bytes)?;
         Ok(Self {
-            source: Source::decode(name, bytes)?,
+            encoding: source.encoding(),
+            source,
             gzip: is_gzip(bytes),
             bytes: bytes.into(),
         })
     }
 
     pub(super) fn write(&self, text: &str) -> Result<Vec<u8>, Diagnostic> {
-        if text == self.source.text() && self.gzip == is_gzip(&self.bytes) {
+        let is_stored_alike =
+            self.gzip == is_gzip(&self.bytes) && self.encoding == self.source.encoding();
+        if text == self.source.text() && is_stored_alike {
             return Ok(self.bytes.to_vec());
         }
-        let bytes = self.source.encode(text).map_err(|lacking| {
-            let message = format!("the file is in Latin-1, which has no `{lacking}`");
-            Diagnostic::error("bad-encoding", message).with_help("take that character out")
+        let bytes = self.encoding.encode(text).map_err(|lacking| {
+            let encoding = self.encoding.name();
+            let message = format!("the file is in {encoding}, which has no `{lacking}`");
+            Diagnostic::error("bad-encoding", message)
+                .with_help("take that character out, or save the file as UTF-8")
         })?;
         if bytes.len() > MAX_FILE_BYTES {
             let message = format!(
@@ -66,7 +75,8 @@ impl Original {
 
 impl PartialEq for Original {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.bytes, &other.bytes) || self.bytes == other.bytes
+        self.encoding == other.encoding
+            && (Arc::ptr_eq(&self.bytes, &other.bytes) || self.bytes == other.bytes)
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::design::{free_text, is_written};
 use super::original::{Original, finish_line, line_end, splice, start_of_line, whole_lines};
 use super::{Design, Document};
+use crate::encoding::Encoding;
 use crate::ship::{self, Collection, Entry};
 use crate::{Diagnostic, Excerpt, Source};
 
@@ -241,6 +242,18 @@ impl Document for ShipsDocument {
                     .with_help("give it and the ship after it a name and an outline"))
             }
         }
+    }
+
+    fn encoding(&self) -> &'static str {
+        self.original.encoding.name()
+    }
+
+    fn lacking_character(&self) -> Option<char> {
+        self.original.encoding.lacking_character(&self.text())
+    }
+
+    fn use_utf8(&mut self) {
+        self.original.encoding = Encoding::UTF_8;
     }
 
     fn set_gzip(&mut self, gzip: bool) {

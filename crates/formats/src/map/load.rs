@@ -64,14 +64,13 @@ pub fn load(source: &Source, layers: &Layers) -> Loaded {
             None
         }
     };
-    let findings = options.findings.finish().into_iter();
     let (map, written) = built.unzip();
     Loaded {
         map,
         written,
         rules: options.rules,
         host: options.host,
-        diagnostics: findings.map(|found| layers.hide_secrets(found)).collect(),
+        diagnostics: options.findings.finish(),
     }
 }
 
@@ -97,7 +96,8 @@ fn report_no_grid(source: &Source, options: &mut Resolved) {
     } else if !is_option_file && text.contains(is_binary) {
         // Its first line is not worth showing.
         let message = format!("{}: this is a binary file, not a map", source.name());
-        let help = "if it is an archive, unpack it; only gzip is read as it is";
+        let help = "unpack an archive other than gzip; \
+                    save UTF-16 that has no byte order mark as UTF-8";
         return (options.findings).push(Diagnostic::error("no-grid", message).with_help(help));
     } else {
         Diagnostic::error("no-grid", "there is no mapData, so this is not a map").with_help(HOW)

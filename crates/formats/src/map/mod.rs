@@ -3,6 +3,7 @@
 mod block;
 mod gravity;
 mod grid;
+mod intent;
 mod load;
 mod nearest;
 mod old;

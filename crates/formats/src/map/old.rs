@@ -107,6 +107,7 @@ impl OldMap {
     fn report(&self, findings: &mut Findings) {
         let message = "this map is in the format of XPilot 1.x, and is converted as it is read";
         findings.push(Diagnostic::note("old-format", message).at(self.width.clone()));
+        findings.extend(self.rows.source().damage());
         if self.rule().is_none() {
             let rule = quoted(self.rule.text());
             let message = format!("the rule must be from 0 to 5, not {rule}; using 0");

@@ -177,7 +177,8 @@ impl<'a> Rows<'a> {
                     Some(block) if !(is_classic && LATER_SYMBOLS.contains(symbol)) => {
                         blocks[index] = block;
                     }
-                    _ if symbol == '\t' => {}
+                    // These two have warnings of their own.
+                    _ if matches!(symbol, '\t' | char::REPLACEMENT_CHARACTER) => {}
                     _ => strays.add(symbol, IVec2::new(x, y)),
                 }
             }
@@ -210,21 +211,20 @@ fn side(name: &str, measured: usize, grid: &Place, options: &mut Resolved) -> Op
         }
         return fitting;
     };
-    match options::find(name)?.parse_leniently(text.as_str()) {
-        (_, Some(doubt)) if doubt.code != "doubtful-number" => {
-            let given = quoted(text.as_str().trim());
-            let message = format!("{name} must be a number from 1 to {MAX_SIDE}, not {given}");
-            let error = Diagnostic::error("bad-size", message)
-                .with_help(format!("by the grid it would be {measured}"))
-                .at(text.place.clone());
-            options.findings.push(error);
-            fitting
-        }
-        (setting, _) => match setting.value() {
-            options::Value::Int(blocks) => Some(*blocks),
-            _ => None,
-        },
+    let read = options::find(name)?.parse_leniently(text.as_str());
+    if let Some((setting, doubt)) = read
+        && doubt.is_none_or(|doubt| doubt.code == "doubtful-number")
+        && let options::Value::Int(blocks) = setting.value()
+    {
+        return Some(*blocks);
     }
+    let given = quoted(text.as_str().trim());
+    let message = format!("{name} must be a number from 1 to {MAX_SIDE}, not {given}");
+    let error = Diagnostic::error("bad-size", message)
+        .with_help(format!("by the grid it would be {measured}"))
+        .at(text.place.clone());
+    options.findings.push(error);
+    fitting
 }
 
 /// Characters that are no symbol.
@@ -244,7 +244,7 @@ impl Strays {
 
     fn report(self, rows: &Rows, findings: &mut Findings) {
         let Some(first) = self.first else { return };
-        let kinds: Vec<_> = self.kinds.iter().map(|c| format!("`{c}`")).collect();
+        let kinds: Vec<_> = self.kinds.iter().map(|c| quoted(&c.to_string())).collect();
         let (kinds, blocks) = (listing(&kinds), counted(self.count, "block"));
         let message = format!("read as empty space, having no meaning: {kinds} ({blocks})");
         findings.push(Diagnostic::note("unknown-symbol", message).at(rows.written.place(first)));

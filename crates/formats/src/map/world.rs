@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::nearest::Bases;
 use super::rows::{Drawing, Rows};
-use super::{Block, Facing, GravityField, Grid, Map, Mode, Post, Team, Wormhole};
+use super::{Block, Facing, GravityField, Grid, Map, Mode, Post, Team, Wormhole, intent};
 use crate::Diagnostic;
 use crate::findings::{counted, listing};
 use crate::options::Resolved;
@@ -60,6 +60,13 @@ pub(super) fn build<'a>(drawing: Drawing, rows: &'a Rows, options: &'a mut Resol
         options,
     };
     let mode = builder.settle_mode(&census);
+    intent::check(
+        &builder.grid,
+        &census.letters,
+        mode,
+        &rows.written,
+        builder.options,
+    );
     if mode == Mode::Race {
         builder.lay_course(&census.letters);
     } else {
@@ -114,21 +121,9 @@ impl Builder<'_> {
         }
     }
 
-    /// Authors also write notes in capitals, so only what looks like a course is remarked on.
     fn clear_letters(&mut self, letters: &[(IVec2, u8)]) {
         for &(cell, _) in letters {
             self.grid[cell] = Block::Empty;
-        }
-        let mut course = letters.to_vec();
-        course.sort_by_key(|&(_, letter)| letter);
-        let is_course = (course.iter().enumerate()).all(|(n, found)| usize::from(found.1) == n);
-        if let [(start, _), _, ..] = course[..]
-            && is_course
-            && self.options.text("timing").is_none()
-        {
-            let note = Diagnostic::note("no-race", "checkpoints are empty space outside a race")
-                .with_help("`timing: yes` makes it one");
-            self.report_at_cell(note, start);
         }
     }
 
@@ -158,8 +153,11 @@ impl Builder<'_> {
                         other.column()
                     );
                 }
-                let error = Diagnostic::error("repeated-checkpoint", message)
-                    .with_help("give each checkpoint a letter of its own");
+                let help = match letter {
+                    intent::CAPITAL_X => "a wall is a small `x`",
+                    _ => "give each checkpoint a letter of its own",
+                };
+                let error = Diagnostic::error("repeated-checkpoint", message).with_help(help);
                 self.report_at_cell(error, second);
             }
             for cell in cells {

@@ -1,16 +1,25 @@
 //! One word of a command line in XPilot's style.
 
+use std::fmt;
+
 use super::resolver::{EXPAND, MAP_DATA};
 use super::{Kind, find, nearest};
 use crate::Diagnostic;
 use crate::findings::quoted;
 
 /// `-name`, `+name`, `--name` or `--name=value`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Flag<'a> {
     word: &'a str,
     name: &'a str,
     attached: Option<&'a str>,
+}
+
+/// Without what follows `=`, which may be the password.
+impl fmt::Debug for Flag<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Flag").field(&self.word).finish()
+    }
 }
 
 impl<'a> Flag<'a> {

@@ -3,63 +3,38 @@
 use super::resolver::{EXPAND, MAP_DATA};
 use super::{Flag, Host, Kind, Resolved, Resolver, Rules, Setter, Value, find};
 use crate::findings::quoted;
+use crate::secret::sets_password;
 use crate::{Diagnostic, Place, Source};
-
-/// What XPilot 4.5.5 plays like as installed, which is what most maps were tuned on.
-const STOCK: &str = "\
-gravity: -0.25
-allowModifiers: yes
-movingItemProb: 0.3
-maxItemDensity: 3.46021e-4
-maxShieldedWallBounceSpeed: 180
-maxUnshieldedWallBounceSpeed: 180
-maxShieldedPlayerWallBounceAngle: 180
-maxUnshieldedPlayerWallBounceAngle: 180
-itemEnergyPackProb: 4.01323e-9
-itemTankProb: 2.40292e-9
-itemECMProb: 1.92426e-9
-itemMissileProb: 1.92426e-9
-itemMineProb: 6.40779e-9
-itemWideangleProb: 2.70371e-9
-itemRearshotProb: 2.94386e-9
-itemAfterburnerProb: 2.74620e-9
-itemTractorBeamProb: 2.74620e-9
-itemCloakProb: 1.60596e-9
-itemSensorProb: 1.60596e-9
-itemTransporterProb: 1.60596e-9
-itemLaserProb: 1.60596e-9
-itemEmergencyThrustProb: 1.60596e-9
-itemEmergencyShieldProb: 1.60596e-9
-itemAutopilotProb: 1.60596e-9
-";
 
 /// The command line, the password file and the defaults file. The default has none of them.
 ///
 /// From strongest to weakest: the command line, the password file, defaults with `\override:`,
-/// the map, other defaults, built-in defaults.
+/// the map, other defaults, the stock defaults, built-in defaults.
 #[derive(Clone, Debug, Default)]
 pub struct Layers {
     flags: Vec<(&'static str, Place)>,
     defaults: Option<Source>,
     password_file: Option<Source>,
+    has_stock: bool,
 }
 
 impl Layers {
-    /// With the stock defaults in the place of a defaults file.
+    /// With the stock defaults, which hold unless `stockDefaults` is turned off.
     pub fn stock() -> Self {
         Self {
-            defaults: Some(Source::new("stock defaults", STOCK)),
+            has_stock: true,
             ..Self::default()
         }
     }
 
-    /// Replaces the defaults file, or the stock defaults.
+    /// No diagnostic quotes this file, since it may hold the password.
     pub fn set_defaults(&mut self, file: Source) {
-        self.defaults = Some(file);
+        self.defaults = Some(file.private());
     }
 
+    /// No diagnostic quotes this file either.
     pub fn set_password_file(&mut self, file: Source) {
-        self.password_file = Some(file);
+        self.password_file = Some(file.private());
     }
 
     /// Sets an option, by name or alias, as the command line would.
@@ -69,6 +44,10 @@ impl Layers {
     /// is held to it, with a warning when the map is loaded.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
         let name = match find(name) {
+            Some(spec) if !spec.is_secret() && value.starts_with('-') && sets_password(value) => {
+                let message = format!("`-{}` needs a value before the password", spec.name());
+                return Err(Diagnostic::error("missing-value", message));
+            }
             Some(spec) => match spec.parse(value) {
                 Err(error) if !spec.is_rule() || error.code != "out-of-range" => return Err(error),
                 _ => spec.name(),
@@ -143,21 +122,6 @@ impl Layers {
         for (_, names) in macros {
             resolver.expand_all(names);
         }
-        resolver.finish()
-    }
-
-    /// Keeps the lines of the password file out of terminals and logs.
-    pub(crate) fn hide_secrets(&self, finding: Diagnostic) -> Diagnostic {
-        match &finding.place {
-            Some(place) if Some(place.source()) == self.password_file.as_ref() => {
-                let problem = match finding.code {
-                    "cut-value" | "repeated-option" | "option-not-allowed" => &finding.message,
-                    _ => "expected `password: SECRET`",
-                };
-                let message = format!("{place}: {problem}");
-                Diagnostic::new(finding.severity, finding.code, message)
-            }
-            _ => finding,
-        }
+        resolver.finish(self.has_stock)
     }
 }

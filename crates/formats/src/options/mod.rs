@@ -16,6 +16,7 @@ mod layers;
 mod names;
 mod resolver;
 mod spec;
+mod stock;
 mod syntax;
 mod table;
 mod value;

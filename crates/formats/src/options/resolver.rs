@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::syntax::{Statement, Text, parser, squeezed};
-use super::{Host, Rules, Setter, Spec, find};
+use super::{Host, Rules, Setter, Spec, find, stock};
 use crate::findings::{Findings, quoted};
+use crate::secret::sets_password;
 use crate::{Diagnostic, MAX_FILE_BYTES, Place, Source};
 
 mod mail;
@@ -57,6 +58,8 @@ pub(crate) struct Resolver {
     entries: BTreeMap<String, Entry>,
     /// Options named in files that may not set them.
     refused: Vec<(Setter, &'static Spec, Place)>,
+    /// Lines that are passed over, so that what would hold without them holds.
+    unreadable: Vec<(&'static Spec, Text)>,
     expanding: Vec<String>,
     statements: usize,
     expanded_bytes: usize,
@@ -71,12 +74,20 @@ pub(crate) struct Resolved {
     /// Reading stopped at a limit, with an error.
     pub(crate) gave_up: bool,
     given: BTreeMap<String, Entry>,
+    unreadable: Vec<(&'static Spec, Text)>,
 }
 
 impl Resolved {
     /// The text that set an option, if any did.
     pub(crate) fn text(&self, name: &str) -> Option<&Text> {
         self.given.get(&key_of(name)).map(|entry| &entry.value)
+    }
+
+    /// Likewise, or else the last unreadable text that was meant to set it.
+    pub(crate) fn written(&self, name: &str) -> Option<&Text> {
+        let spec = find(name);
+        let unreadable = self.unreadable.iter().rfind(|(it, _)| Some(*it) == spec);
+        self.text(name).or(unreadable.map(|(_, text)| text))
     }
 
     pub(crate) fn place(&self, name: &str) -> Option<Place> {
@@ -99,15 +110,22 @@ fn is_known(key: &str) -> bool {
     find(key).is_some() || key.eq_ignore_ascii_case(MAP_DATA)
 }
 
+/// A size that is of no use is an error, which the map's loader reports.
+fn is_size(spec: &Spec) -> bool {
+    matches!(spec.name(), "mapWidth" | "mapHeight")
+}
+
 impl Resolver {
     pub(crate) fn read_file(&mut self, source: &Source, setter: Setter) {
         let text = source.text();
         let end = text.find('\0').unwrap_or(text.len());
         if !text[end..].trim_start_matches('\0').trim().is_empty() {
             let message = "a NUL byte ends the file here; the rest is ignored";
-            let warning = Diagnostic::warning("nul-byte", message);
+            let warning = Diagnostic::warning("nul-byte", message)
+                .with_help("if the file is in UTF-16 without a byte order mark, save it as UTF-8");
             self.findings.push(warning.at(source.place(end..end + 1)));
         }
+        self.findings.extend(source.damage());
         self.read(&source.place(0..end), setter);
     }
 
@@ -182,6 +200,20 @@ impl Resolver {
                 self.refused.push((entry.setter, spec, entry.name));
             }
             None if entry.setter == Setter::PasswordFile && is_known(&key) => {}
+            // Other options are shown to pilots, or in messages.
+            spec if is_known(&key)
+                && !spec.is_some_and(Spec::is_secret)
+                && entry.name.source().is_private()
+                && sets_password(entry.value.as_str()) =>
+            {
+                self.findings
+                    .push(remarks::swallowed_password(&key, entry.name));
+            }
+            Some(spec)
+                if !is_size(spec) && spec.parse_leniently(entry.value.as_str()).is_none() =>
+            {
+                self.unreadable.push((spec, entry.value));
+            }
             _ => self.enter_as(key, entry),
         }
     }
@@ -238,27 +270,38 @@ impl Resolver {
         }
     }
 
-    pub(crate) fn finish(mut self) -> Resolved {
+    pub(crate) fn finish(mut self, has_stock: bool) -> Resolved {
         let (mut idle, refused): (Vec<_>, Vec<_>) = self
             .refused
             .into_iter()
             .partition(|(_, spec, _)| spec.why_no_effect().is_some());
         remarks::refused(&refused, &mut self.findings);
         remarks::unknown(&self.entries, &mut self.findings);
-        let (mut rules, mut host) = (Rules::default(), Host::default());
+        let (mut settings, mut host) = (Vec::new(), Host::default());
         for (key, entry) in &self.entries {
             let Some(spec) = find(key) else { continue };
-            let (setting, doubt) = spec.parse_leniently(entry.value.as_str());
-            rules.apply(&setting);
-            host.apply(&setting);
+            let Some((setting, doubt)) = spec.parse_leniently(entry.value.as_str()) else {
+                continue;
+            };
             if spec.why_no_effect().is_some() && *setting.value() != spec.default_value() {
                 idle.push((entry.setter, spec, entry.name.clone()));
             }
-            // A size that is of no use is an error, which the map's loader reports.
-            let is_size = matches!(spec.name(), "mapWidth" | "mapHeight");
-            if let Some(doubt) = doubt.filter(|doubt| !is_size || doubt.code == "doubtful-number") {
-                self.findings.push(doubt.at(entry.value.place.clone()));
-            }
+            let doubt = doubt.filter(|doubt| !is_size(spec) || doubt.code == "doubtful-number");
+            self.findings
+                .extend(doubt.map(|doubt| doubt.at(entry.value.place.clone())));
+            host.apply(&setting);
+            settings.push(setting);
+        }
+        let mut rules = match has_stock && host.stock_defaults {
+            true => stock::rules(),
+            false => Rules::default(),
+        };
+        settings.iter().for_each(|setting| rules.apply(setting));
+        for (spec, text) in &self.unreadable {
+            self.findings.push_with("bad-value", || {
+                let warning = spec.warning("bad-value", text.as_str(), &spec.get(&rules, &host));
+                warning.at(text.place.clone())
+            });
         }
         remarks::no_effect(&idle, &mut self.findings);
         Resolved {
@@ -267,6 +310,7 @@ impl Resolver {
             findings: self.findings,
             gave_up: self.gave_up,
             given: self.entries,
+            unreadable: self.unreadable,
         }
     }
 }

@@ -18,6 +18,13 @@ pub enum Setter {
     CommandLine,
 }
 
+impl Setter {
+    /// The options that the password file may set are the secrets.
+    pub(super) fn marks_a_secret(self) -> bool {
+        self == Self::PasswordFile
+    }
+}
+
 /// Where an option's value is kept.
 pub(super) enum Slot {
     Rules(fn(&Rules) -> &dyn Field, fn(&mut Rules) -> &mut dyn Field),
@@ -53,10 +60,21 @@ macro_rules! declare_options {
     )+) => {
         $(
             $(#[$about])*
-            #[derive(Clone, Debug, PartialEq)]
+            #[derive(Clone, PartialEq)]
             #[non_exhaustive]
             pub struct $group {
                 $($($(#[doc = $help])+ pub $field: $type,)+)+
+            }
+
+            /// Without the value of a secret.
+            impl std::fmt::Debug for $group {
+                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    let mut fields = f.debug_struct(stringify!($group));
+                    $($(if !Setter::$setter.marks_a_secret() {
+                        fields.field(stringify!($field), &self.$field);
+                    })+)+
+                    fields.finish_non_exhaustive()
+                }
             }
 
             impl Default for $group {
@@ -159,6 +177,11 @@ impl Spec {
         self.tunable
     }
 
+    /// Whether its value must never be shown to anyone, nor be cut at a `#`.
+    pub fn is_secret(&self) -> bool {
+        self.setter.marks_a_secret()
+    }
+
     /// Whether anyone who asks may see its value.
     pub fn is_listed(&self) -> bool {
         self.listed
@@ -199,16 +222,31 @@ impl Spec {
         Err(Diagnostic::error(code, self.complaint(text)))
     }
 
-    /// Reads a value from a file: a number is held to its range, and nonsense gives the default.
-    pub(crate) fn parse_leniently(&'static self, text: &str) -> (Setting, Option<Diagnostic>) {
-        let (setting, code) = match self.read(text) {
-            Some((setting, None)) => return (setting, None),
-            Some((setting, Some(Doubt::OutOfRange))) => (setting, "out-of-range"),
-            Some((setting, Some(_))) => (setting, "doubtful-number"),
-            None => (self.setting(self.default_value()), "bad-value"),
+    /// Reads a value from a file, and holds a number to its range. `None` if it is unreadable.
+    pub(crate) fn parse_leniently(
+        &'static self,
+        text: &str,
+    ) -> Option<(Setting, Option<Diagnostic>)> {
+        let (setting, doubt) = self.read(text)?;
+        let warning = doubt.map(|doubt| match doubt {
+            Doubt::OutOfRange => self.warning("out-of-range", text, &setting.value),
+            _ => self.warning("doubtful-number", text, &setting.value),
+        });
+        Some((setting, warning))
+    }
+
+    /// Says what is wrong with `text`, and which value holds in its place.
+    pub(super) fn warning(
+        &'static self,
+        code: &'static str,
+        text: &str,
+        used: &Value,
+    ) -> Diagnostic {
+        let outcome = match used.to_string() {
+            used if used.is_empty() => "it stays unset".to_owned(),
+            used => format!("using {used}"),
         };
-        let message = format!("{}; using {}", self.complaint(text), setting.value);
-        (setting, Some(Diagnostic::warning(code, message)))
+        Diagnostic::warning(code, format!("{}; {outcome}", self.complaint(text)))
     }
 
     fn setting(&'static self, value: Value) -> Setting {
@@ -251,10 +289,19 @@ impl fmt::Debug for Spec {
 }
 
 /// An option with a value that suits it. See [`Spec::parse`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Setting {
     spec: &'static Spec,
     value: Value,
+}
+
+impl fmt::Debug for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.spec.is_secret() {
+            true => write!(f, "{:?}: ...", self.spec),
+            false => write!(f, "{:?}: {:?}", self.spec, self.value),
+        }
+    }
 }
 
 impl Setting {

@@ -2,6 +2,7 @@
 
 use super::find;
 use crate::findings::{Findings, counted, quoted};
+use crate::secret::mentions_password;
 use crate::{Diagnostic, Place, Source};
 
 /// A value as it stands in its file.
@@ -92,8 +93,14 @@ impl<'a, L: Iterator<Item = (usize, &'a str)> + Clone> Parser<'a, L> {
             .filter(|(name, _)| !name.contains('#'))
             .ok_or("it has no `:` after the name")?;
         let (name, rest) = (name.trim_end(), rest.trim_start());
-        let value = without_comment(rest);
         let is_macro = name == "define";
+        // A password is never cut. A macro's line loses its comment when the macro is expanded.
+        let is_whole = is_secret(name) || (is_macro && mentions_password(rest));
+        let value = if is_whole {
+            rest
+        } else {
+            without_comment(rest)
+        };
         let (name, value) = match name {
             "expand" | "define" if value.is_empty() => return Err("it names no macro"),
             "expand" => return Ok(Statement::Expand(self.source.place_of(value))),
@@ -103,7 +110,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)> + Clone> Parser<'a, L> {
         let (overrides, value) = prefixed(value.trim_start(), r"\override:")?;
         let (is_multiline, value) = prefixed(value, r"\multiline:")?;
         let value = if is_multiline {
-            self.lines_until(value, findings)
+            self.lines_until(without_comment(value), findings)
         } else {
             self.check_value(name, value, findings);
             Text::new(self.source.place_of(value))
@@ -124,6 +131,14 @@ impl<'a, L: Iterator<Item = (usize, &'a str)> + Clone> Parser<'a, L> {
             let message = format!("{} is taken as it stands", quoted(value));
             let help = r"the prefixes are `\override:` and `\multiline:`, in that order";
             let warning = Diagnostic::warning("bad-prefix", message).with_help(help);
+            findings.push(warning.at(place.clone()));
+        }
+        let mut words = value.split_whitespace().skip(1);
+        if is_secret(name) && words.any(|word| word.starts_with('#')) {
+            let message =
+                "the password is all the rest of this line, with the `#` and what follows it";
+            let help = "if that is meant as a comment, move it to a line of its own";
+            let warning = Diagnostic::warning("password-with-comment", message).with_help(help);
             findings.push(warning.at(place.clone()));
         }
         let after = &self.source.text()[place.span().end..self.end];
@@ -178,6 +193,10 @@ impl<'a, L: Iterator<Item = (usize, &'a str)> + Clone> Parser<'a, L> {
             .with_help(help)
             .at(self.source.place_of(place))
     }
+}
+
+fn is_secret(name: &str) -> bool {
+    find(&squeezed(name)).is_some_and(super::Spec::is_secret)
 }
 
 /// A `#` starts a comment, unless it is the value's first character.

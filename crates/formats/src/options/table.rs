@@ -39,7 +39,7 @@ declare_options! {
             "mapWidth" => map_width: i32 = 100, in 1..=MAX_SIDE; Map listed;
             /// Blocks from top to bottom. If it is not given, the number of rows decides.
             "mapHeight" => map_height: i32 = 100, in 1..=MAX_SIDE; Map listed;
-            /// What leaves by one edge comes back by the opposite one.
+            /// Whatever leaves the map at one edge comes back in at the opposite edge.
             "edgeWrap" => edge_wrap: bool = false; Map listed;
             /// Edges that do not wrap act as walls to bounce off.
             "edgeBounce" => edge_bounce: bool = true; Map tunable listed;
@@ -47,7 +47,8 @@ declare_options! {
             "extraBorder" => extra_border: bool = false; Map listed;
             /// Read only the symbols of XPilot 3.3; the twelve later ones are empty space.
             "classicSymbols" => classic_symbols: bool = false; Map listed;
-            /// Ticks per second. Motion is per tick, so more ticks make a faster game.
+            /// How many ticks there are in a second. Speeds are counted per tick, so a higher
+            /// number makes the whole game faster.
             "framesPerSecond" | "FPS" => frames_per_second: i32 = 14, in 1..=255; Map listed;
             /// Draw wormholes.
             "wormholeVisible" => wormhole_visible: bool = true; Map listed;
@@ -63,9 +64,10 @@ declare_options! {
             "gravityPointSource" => gravity_point_source: bool = false; Map tunable listed;
             /// The block that gravity radiates from, counted from the lower left corner.
             "gravityPoint" => gravity_point: IVec2 = IVec2::ZERO; Map listed;
-            /// Turn the pull of gravityPoint into a whirl, clockwise if gravity is positive.
+            /// With gravityPointSource, gravity circles around gravityPoint instead of pulling
+            /// towards it. It circles clockwise if gravity is positive.
             "gravityClockwise" => gravity_clockwise: bool = false; Map tunable listed;
-            /// The opposite whirl. Ignored if gravityClockwise is on.
+            /// Like gravityClockwise, but the other way round. It is ignored if that is on.
             "gravityAnticlockwise" => gravity_anticlockwise: bool = false; Map tunable listed;
             /// Draw gravity symbols and currents.
             "gravityVisible" => gravity_visible: bool = true; Map listed;
@@ -73,9 +75,9 @@ declare_options! {
             "shotsGravity" => shots_gravity: bool = true; Map tunable listed;
             /// The part of its speed that a ship loses each tick.
             "friction" => friction: f32 = 0.0, in -1.0..=100.0; Map tunable listed;
-            /// Replaces friction in `z` blocks.
+            /// The friction inside friction areas, which a map marks with `z`.
             "blockFriction" => block_friction: f32 = 0.0, in -1.0..=100.0; Map tunable listed;
-            /// Draw `z` blocks.
+            /// Draw friction areas.
             "blockFrictionVisible" => block_friction_visible: bool = true; Map listed;
             /// Degrees by which a ship's course bends to the right each tick.
             "coriolis" => coriolis: i32 = 0, in -3600..=3600; Map tunable listed;
@@ -105,7 +107,7 @@ declare_options! {
             "selfImmunity" => self_immunity: bool = false; Map tunable listed;
             /// Explosions throw out pieces of the ship.
             "useWreckage" => use_wreckage: bool = true; Map tunable listed;
-            /// Those pieces are deadly to unshielded ships.
+            /// The pieces of an exploded ship are deadly to unshielded ships.
             "wreckageCollisionMayKill" | "wreckageUnshieldedCollisionKills" => wreckage_collision_may_kill: bool = false; Map tunable listed;
             /// Pilots fly ships of their own design.
             "allowShipShapes" | "ShipShapes" => allow_ship_shapes: bool = true; Map listed;
@@ -119,9 +121,11 @@ declare_options! {
             "maxShieldedWallBounceSpeed" | "maxShieldedBounceSpeed" => max_shielded_wall_bounce_speed: f32 = 50.0, in LIMIT; Map tunable listed;
             /// The hardest wall hit that an unshielded ship survives, in pixels per tick.
             "maxUnshieldedWallBounceSpeed" | "maxUnshieldedBounceSpeed" => max_unshielded_wall_bounce_speed: f32 = 20.0, in LIMIT; Map tunable listed;
-            /// How many degrees from tail first a shielded ship may hit a wall.
+            /// A shielded ship survives a wall hit only if its tail points at the wall to within
+            /// this many degrees. With 180, any angle is safe.
             "maxShieldedPlayerWallBounceAngle" | "maxShieldedBounceAngle" => max_shielded_player_wall_bounce_angle: f32 = 90.0, in LIMIT; Map tunable listed;
-            /// How many degrees from tail first an unshielded ship may hit a wall.
+            /// An unshielded ship survives a wall hit only if its tail points at the wall to
+            /// within this many degrees. With 180, any angle is safe.
             "maxUnshieldedPlayerWallBounceAngle" | "maxUnshieldedBounceAngle" => max_unshielded_player_wall_bounce_angle: f32 = 30.0, in LIMIT; Map tunable listed;
             /// A bounce multiplies a ship's speed by this.
             "playerWallBounceBrakeFactor" | "playerWallBrake" => player_wall_bounce_brake_factor: f32 = 0.89, in 0.0..=10.0; Map tunable listed;
@@ -157,7 +161,7 @@ declare_options! {
             "shotSpeed" => shot_speed: f32 = 21.0, in SPEED; Map tunable listed;
             /// How many ticks a shot lasts.
             "shotLife" => shot_life: i32 = 60, in COUNT; Map tunable listed;
-            /// What a shot weighs, which sets its recoil and its punch.
+            /// What a shot weighs. A heavier shot has more recoil, and pushes what it hits harder.
             "shotMass" => shot_mass: f32 = 0.1, in 0.0..=1e6; Map tunable listed;
             /// Ticks from shot to shot with the fire key down. With 0, each shot takes a key press.
             "fireRepeatRate" | "fireRepeat" => fire_repeat_rate: i32 = 2, in COUNT; Map tunable listed;
@@ -165,7 +169,8 @@ declare_options! {
             "maxPlayerShots" | "shots" => max_player_shots: i32 = 256, in COUNT; Map tunable listed;
             /// Heavier and faster shots cost a shield more fuel.
             "shotHitFuelDrainUsesKineticEnergy" => shot_hit_fuel_drain_uses_kinetic_energy: bool = true; Defaults tunable listed;
-            /// Wide shots take turns at the main gun as well as the side guns.
+            /// The extra shots of the wide-angle item come from the main gun as well as from the
+            /// side guns, in turn.
             "wideShotsUseMainGun" => wide_shots_use_main_gun: bool = false; Map tunable listed;
             /// When a pilot leaves, that pilot's shots, mines and missiles stay.
             "keepShots" => keep_shots: bool = false; Map tunable listed;
@@ -200,7 +205,7 @@ declare_options! {
             /// Makes the shots of a nuclear cluster this many times stronger, and as many times
             /// fewer.
             "nukeClusterDamage" => nuke_cluster_damage: f32 = 1.0, in 0.001..=1e6; Map tunable listed;
-            /// A mine shows who laid it.
+            /// A mine is shown with the name of the pilot who laid it.
             "identifyMines" => identify_mines: bool = true; Map tunable listed;
             /// Mines can be laid with the shield up.
             "shieldedMining" | "shieldMine" => shielded_mining: bool = false; Map tunable listed;
@@ -242,11 +247,11 @@ declare_options! {
             "asteroidCollisionMayKill" | "asteroidUnshieldedCollisionKills" => asteroid_collision_may_kill: bool = true; Map tunable listed;
             /// How likely a broken asteroid is to leave items.
             "asteroidItemProb" => asteroid_item_prob: f32 = 0.0, in CHANCE; Map tunable listed;
-            /// How many items it leaves at most.
+            /// The most items that a broken asteroid leaves.
             "asteroidMaxItems" => asteroid_max_items: i32 = 0, in RANGE; Map tunable listed;
-            /// How likely a new asteroid is to appear near a `&`.
+            /// How likely a new asteroid is to appear near an asteroid concentrator (`&`).
             "asteroidConcentratorProb" => asteroid_concentrator_prob: f32 = 1.0, in CHANCE; Map tunable listed;
-            /// How near, in blocks.
+            /// How far from an asteroid concentrator its asteroids appear, in blocks.
             "asteroidConcentratorRadius" | "asteroidConcentratorRange" => asteroid_concentrator_radius: i32 = 10, in RANGE; Map tunable listed;
             /// Draw asteroid concentrators.
             "asteroidConcentratorVisible" => asteroid_concentrator_visible: bool = true; Map listed;
@@ -284,7 +289,8 @@ declare_options! {
             "worldLives" | "lives" => world_lives: i32 = 0, in COUNT; Map tunable listed;
             /// Between rounds, ships go back to their bases and weapons are cleared away.
             "reset" => reset: bool = true; Map tunable listed;
-            /// Start the round again when a person joins, up to this many people.
+            /// Start the round again when a person joins, as long as no more than this many
+            /// people are in the game.
             "resetOnHuman" | "humanReset" => reset_on_human: i32 = 0, in COUNT; Map tunable listed;
             /// Seconds to wait before a round begins.
             "roundDelay" | "roundDelaySeconds" => round_delay: i32 = 0, in COUNT; Map tunable listed;
@@ -294,7 +300,7 @@ declare_options! {
             "roundsToPlay" => rounds_to_play: i32 = 0, in COUNT; Map tunable listed;
             /// End the game after this many minutes; 0 for no limit.
             "gameDuration" | "time" => game_duration: f32 = 0.0, in 0.0..=1e5; Map tunable listed;
-            /// For how long a pilot can pause without losing the seat; 0 for ever.
+            /// For how long a pilot can pause before being removed from the game; 0 for ever.
             "maxPauseTime" => max_pause_time: Seconds = Seconds(3600.0), in TIME; Map tunable listed;
         }
         "Teams" {
@@ -314,7 +320,7 @@ declare_options! {
             "allowAlliances" | "alliances" => allow_alliances: bool = true; Map tunable listed;
             /// Everyone hears who is allied with whom.
             "announceAlliances" => announce_alliances: bool = false; Map tunable listed;
-            /// A team dies with its last target.
+            /// All ships of a team are destroyed when its last target is.
             "targetKillTeam" => target_kill_team: bool = false; Map tunable listed;
             /// Ships can hit their own team's targets.
             "targetTeamCollision" | "targetCollision" => target_team_collision: bool = true; Map tunable listed;
@@ -324,9 +330,9 @@ declare_options! {
             "targetDeadTime" => target_dead_time: Seconds = Seconds(60.0), in TIME; Map tunable listed;
         }
         "Balls" {
-            /// A team dies when its ball is cashed in.
+            /// All ships of a team are destroyed when another team scores with its ball.
             "treasureKillTeam" => treasure_kill_team: bool = false; Map tunable listed;
-            /// A team can cash in a ball only while its own is in its box.
+            /// A team can score with a ball only while its own ball is in its treasure box.
             "captureTheFlag" | "ctf" => capture_the_flag: bool = false; Map tunable listed;
             /// A ball bursts when a ship runs into it.
             "treasureCollisionDestroys" | "treasureCollisionDestroy" => treasure_collision_destroys: bool = true; Map tunable listed;
@@ -334,19 +340,19 @@ declare_options! {
             "treasureCollisionMayKill" | "treasureUnshieldedCollisionKills" => treasure_collision_may_kill: bool = false; Map tunable listed;
             /// Shots and other objects knock balls about.
             "ballCollisions" => ball_collisions: bool = false; Map tunable listed;
-            /// Engine sparks do so too, if ballCollisions is on.
+            /// Engine sparks push balls as well, if ballCollisions is on.
             "ballSparkCollisions" => ball_spark_collisions: bool = true; Map tunable listed;
             /// What a ball weighs.
             "ballMass" => ball_mass: f32 = 50.0, in MASS; Map tunable listed;
-            /// How long the line to a ball is when slack, in pixels.
+            /// The length at rest of the line by which a ship tows a ball, in pixels.
             "ballConnectorLength" => ball_connector_length: f32 = 120.0, in 1.0..=1e4; Map tunable listed;
-            /// How hard the line springs back.
+            /// How hard the tow line pulls back when it is stretched.
             "ballConnectorSpringConstant" => ball_connector_spring_constant: f32 = 1500.0, in 0.0..=1e6; Map tunable listed;
-            /// How quickly the line stops swinging in and out.
+            /// How quickly the tow line stops stretching and shrinking.
             "ballConnectorDamping" => ball_connector_damping: f32 = 2.0, in 0.0..=1e4; Map tunable listed;
-            /// The line breaks when its length is off by this part.
+            /// The tow line breaks when it is longer or shorter than at rest by this fraction.
             "maxBallConnectorRatio" => max_ball_connector_ratio: f32 = 0.30, in 0.0..=1e4; Map tunable listed;
-            /// The line goes slack instead of pushing the ball away.
+            /// The tow line goes slack instead of pushing the ball away.
             "connectorIsString" => connector_is_string: bool = false; Map tunable listed;
         }
         "Races" {
@@ -356,9 +362,9 @@ declare_options! {
             "raceLaps" => race_laps: i32 = 3, in COUNT; Map tunable listed;
             /// How close to a checkpoint a ship must pass, in blocks.
             "checkpointRadius" => checkpoint_radius: f32 = 6.0, in 0.0..=1e4; Map tunable listed;
-            /// It is the ball that has to go round the course.
+            /// In a race, a pilot must tow a ball past the checkpoints.
             "ballrace" => ballrace: bool = false; Map tunable listed;
-            /// The ball passes a checkpoint only if it is on a line.
+            /// In a ball race, a checkpoint counts only if the ball is being towed as it passes.
             "ballraceConnected" => ballrace_connected: bool = false; Map tunable listed;
         }
         "Robots" {
@@ -376,7 +382,7 @@ declare_options! {
             "reserveRobotTeam" => reserve_robot_team: bool = true; Map tunable listed;
             /// Robots comment on the fight.
             "robotsTalk" => robots_talk: bool = false; Map tunable listed;
-            /// Robots give up and make way for new ones.
+            /// A robot that reaches one of the next three limits leaves, and a new one joins.
             "robotsLeave" => robots_leave: bool = true; Map tunable listed;
             /// Lives after which a robot gives up; 0 for no limit.
             "robotLeaveLife" => robot_leave_life: i32 = 50, in COUNT; Map tunable listed;
@@ -444,11 +450,11 @@ declare_options! {
             "maxItemDensity" => max_item_density: f32 = 0.00012, in CHANCE; Map tunable listed;
             /// How likely an item is to appear in motion.
             "movingItemProb" => moving_item_prob: f32 = 0.2, in CHANCE; Map tunable listed;
-            /// How likely an item is to appear in disguise.
+            /// How likely an item is to appear in disguise, so that pilots cannot see its kind.
             "randomItemProb" => random_item_prob: f32 = 0.0, in CHANCE; Map tunable listed;
-            /// How likely a new item is to appear near a `%`.
+            /// How likely a new item is to appear near an item concentrator (`%`).
             "itemConcentratorProb" => item_concentrator_prob: f32 = 1.0, in CHANCE; Map tunable listed;
-            /// How near, in blocks.
+            /// How far from an item concentrator its items appear, in blocks.
             "itemConcentratorRadius" | "itemConcentratorRange" => item_concentrator_radius: i32 = 10, in RANGE; Map tunable listed;
             /// Draw item concentrators.
             "itemConcentratorVisible" => item_concentrator_visible: bool = true; Map listed;
@@ -458,13 +464,13 @@ declare_options! {
             "maxMissilesPerPack" => max_missiles_per_pack: i32 = 4, in COUNT; Map tunable listed;
             /// How many mines a pack holds.
             "maxMinesPerPack" => max_mines_per_pack: i32 = 2, in COUNT; Map tunable listed;
-            /// How likely a missile pack that nobody takes is to go hunting.
+            /// How likely a missile pack that nobody takes is to turn into live heat-seeking missiles.
             "rogueHeatProb" => rogue_heat_prob: f32 = 1.0, in CHANCE; Map tunable listed;
             /// How likely a mine pack that nobody takes is to become a live mine.
             "rogueMineProb" => rogue_mine_prob: f32 = 1.0, in CHANCE; Map tunable listed;
             /// How likely each item of a destroyed ship is to be left behind.
             "dropItemOnKillProb" => drop_item_on_kill_prob: f32 = 0.5, in CHANCE; Map tunable listed;
-            /// How likely its other mines and missiles are to go off.
+            /// How likely each mine and missile that a destroyed ship does not drop is to go off.
             "detonateItemOnKillProb" => detonate_item_on_kill_prob: f32 = 0.5, in CHANCE; Map tunable listed;
             /// How likely items are to be lost when ships collide.
             "destroyItemInCollisionProb" => destroy_item_in_collision_prob: f32 = 0.0, in CHANCE; Map tunable listed;
@@ -619,8 +625,11 @@ declare_options! {
             /// Maps to play in turn, with commas between them. Each lasts until its game is over,
             /// as gameDuration or roundsToPlay decides.
             "mapRotation" => map_rotation: String = String::new(); Defaults listed;
-            /// A file of options that stands in for the stock defaults.
+            /// A file of options that apply wherever the map and the command line say nothing.
             "defaultsFileName" | "defaults" => defaults_file_name: String = String::new(); CommandLine;
+            /// Start from the stock defaults, which are the rules of an installed XPilot 4.5.5.
+            /// Without them, an option that nothing sets has its built-in value.
+            "stockDefaults" => stock_defaults: bool = true; Defaults;
             /// A file that sets `password`, to keep it off the command line.
             "passwordFileName" => password_file_name: String = String::new(); Defaults;
             /// A text file to greet pilots with.

@@ -1,7 +1,7 @@
 //! Files of ships, as they were passed around: in mail, among prose, as settings or as robots.
 
 use super::part::{Keyword, Part};
-use super::syntax::{Group, ends_open, groups, tidy};
+use super::syntax::{Group, ends_open, groups, tidy, unquoted};
 use super::{MAX_SHIP_BYTES, Ship, Strictness, Verdict};
 use crate::{Diagnostic, Excerpt, Place, Source};
 
@@ -63,8 +63,9 @@ impl Collection {
     /// There are more than [`MAX_SHIPS`].
     pub fn read(source: &Source) -> Result<Self, Diagnostic> {
         let mut reader = Reader::default();
-        for (offset, text) in source.lines() {
-            reader.read(source, &Line::new(offset, text));
+        for (offset, line) in source.lines() {
+            let text = unquoted(line);
+            reader.read(source, &Line::new(offset + line.len() - text.len(), text));
             if reader.entries.len() > MAX_SHIPS {
                 break;
             }

@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::syntax::Point;
 use super::{Part, REACH, Ship};
+use crate::Diagnostic;
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -13,6 +14,8 @@ pub(super) struct Draft {
     pub(super) author: Option<String>,
     /// The text that a finding about the outline as a whole points at.
     pub(super) outline_span: Option<Range<usize>>,
+    /// Why the outline lacks points that were written for it, if it does.
+    pub(super) lost_points: Option<Diagnostic>,
     points: [Vec<Point>; Part::COUNT],
 }
 

@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::Strictness;
 use crate::findings::{self, quoted};
-use crate::{Diagnostic, Excerpt, Severity};
+use crate::{Diagnostic, Excerpt, Place, Severity};
 
 pub(super) struct Findings<'a> {
     excerpt: &'a Excerpt,
@@ -17,11 +17,13 @@ pub(super) struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(excerpt: &'a Excerpt, strictness: Strictness) -> Self {
+        let mut slips = findings::Findings::default();
+        slips.extend(excerpt.place().damage());
         Self {
             excerpt,
             strictness,
             list: Vec::new(),
-            slips: findings::Findings::default(),
+            slips,
         }
     }
 
@@ -34,13 +36,17 @@ impl<'a> Findings<'a> {
         quoted(&super::syntax::tidy(&self.text()[span.clone()]))
     }
 
+    pub(super) fn place(&self, span: Range<usize>) -> Place {
+        self.excerpt.place_of(span)
+    }
+
     pub(super) fn add(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
-        self.list.push(diagnostic.at(self.excerpt.place_of(span)));
+        self.list.push(diagnostic.at(self.place(span)));
     }
 
     /// Something in the text that is passed over. Only the first few of a kind are kept.
     pub(super) fn slip(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
-        self.slips.push(diagnostic.at(self.excerpt.place_of(span)));
+        self.slips.push(diagnostic.at(self.place(span)));
     }
 
     /// Something that original programs refuse, and that we refuse when strict.

@@ -90,13 +90,15 @@ impl Ship {
     /// pass `&source.place(span).into()`.
     pub fn parse_excerpt(excerpt: &Excerpt, strictness: Strictness) -> Verdict {
         let mut findings = Findings::new(excerpt, strictness);
-        let ship = read::draft(&mut findings).and_then(|draft| {
-            let ship = draft.resolve();
-            rules::check(&draft, ship.as_ref(), &mut findings);
-            ship
-        });
-        match ship {
-            Some(ship) if !findings.has_error() => Ok((ship, findings.finish())),
+        let Some(draft) = read::draft(&mut findings) else {
+            return Err(findings.finish());
+        };
+        let ship = draft.resolve();
+        rules::check(&draft, ship.as_ref(), &mut findings);
+        match (ship, draft.lost_points) {
+            (Some(ship), _) if !findings.has_error() => Ok((ship, findings.finish())),
+            // The rules were applied to a part of the outline, so what they say would mislead.
+            (_, Some(cause)) => Err(vec![cause]),
             _ => Err(findings.finish()),
         }
     }

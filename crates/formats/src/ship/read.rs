@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::draft::Draft;
 use super::findings::Findings;
 use super::part::{Keyword, Part};
-use super::syntax::{Group, Point, groups, skip_space, tidy};
+use super::syntax::{Group, Point, TYPOGRAPHIC_MINUS, groups, skip_space, tidy, unquoted};
 use super::{MAX_SHIP_BYTES, read_old};
 use crate::{Diagnostic, spelling};
 
@@ -18,6 +18,7 @@ pub(super) fn draft(findings: &mut Findings) -> Option<Draft> {
         return None;
     }
     warn_of_stray_text(findings);
+    warn_of_typographic_minus(findings);
     let is_outline = |group: &Group| group.keyword == Some(Keyword::Points(Part::Outline));
     match groups(text).find(|group| is_outline(group) || group.is_header()) {
         Some(header) if header.is_header() => read_old::draft(&header, findings),
@@ -50,14 +51,15 @@ fn refuse_without_outline(findings: &mut Findings) {
 
 fn warn_of_stray_text(findings: &mut Findings) {
     let text = findings.text();
-    let mut from = 0;
+    let mut from = text.len() - unquoted(text).len();
+    let first = from;
     let spans = groups(text).map(|group| group.span);
     for next in spans.chain(std::iter::once(text.len()..text.len())) {
         let gap = skip_space(&text[from..next.start]);
         let start = next.start - gap.len();
         let gap = gap.trim_end_matches(|c: char| c.is_whitespace() || c == '\\');
         // Ships are passed around with `xpilot.shipShape:` or `Name =` in front.
-        let is_label = from == 0 && gap.ends_with([':', '=']);
+        let is_label = from == first && gap.ends_with([':', '=']);
         if !gap.is_empty() && !is_label {
             let span = start..start + gap.len();
             let message = format!(
@@ -67,6 +69,26 @@ fn warn_of_stray_text(findings: &mut Findings) {
             findings.slip(span, Diagnostic::warning("stray-text", message));
         }
         from = next.end;
+    }
+}
+
+fn warn_of_typographic_minus(findings: &mut Findings) {
+    let text = findings.text();
+    let is_free_text =
+        |group: &Group| matches!(group.keyword, Some(Keyword::Name | Keyword::Author));
+    let first = groups(text)
+        .filter(|group| !is_free_text(group))
+        .find_map(|group| {
+            let signs = text[group.span.clone()].match_indices(TYPOGRAPHIC_MINUS);
+            let mut spans =
+                signs.map(|(at, sign)| group.span.start + at..group.span.start + at + sign.len());
+            spans.find(|sign| text[sign.end..].starts_with(|c: char| c.is_ascii_digit()))
+        });
+    if let Some(sign) = first {
+        let message = "this typographic dash is read as a minus, which original programs do not do";
+        let warning = Diagnostic::warning("typographic-minus", message)
+            .with_help("type a plain `-` for each one");
+        findings.slip(sign, warning);
     }
 }
 
@@ -136,7 +158,10 @@ fn store(draft: &mut Draft, part: Part, group: &Group, findings: &mut Findings) 
         let span = draft.outline_span.get_or_insert(group.span.clone());
         span.end = group.span.end;
     }
-    let mut points = point_list(group, findings);
+    let (mut points, lost_points) = point_list(group, findings);
+    if part == Part::Outline && draft.lost_points.is_none() {
+        draft.lost_points = lost_points;
+    }
     let stored = draft.points_mut(part);
     if !points.is_empty() && part == Part::Engine {
         if let Some(earlier) = stored.pop() {
@@ -166,11 +191,17 @@ fn span_of(points: &[Point]) -> Option<Range<usize>> {
 }
 
 /// Damage is passed over as the originals pass over it, since real ships owe their looks to that.
-fn point_list(group: &Group, findings: &mut Findings) -> Vec<Point> {
+/// With the points comes the error to give if the ship cannot fly without those that were lost.
+fn point_list(group: &Group, findings: &mut Findings) -> (Vec<Point>, Option<Diagnostic>) {
     let mut body = group.body();
-    let mut points = Vec::new();
+    let (mut points, mut lost) = (Vec::new(), None);
     while let Some(point) = body.point() {
         if let Some(junk) = body.junk() {
+            let text = &findings.text()[junk.clone()];
+            if text.contains(',') && text.contains(|c: char| c.is_ascii_digit()) {
+                let help = "put a blank between one point and the next";
+                lost.get_or_insert_with(|| not_a_point(point.span.start, group, help, findings));
+            }
             warn_of_junk(&point.span, junk, findings);
         }
         points.push(point);
@@ -185,6 +216,7 @@ fn point_list(group: &Group, findings: &mut Findings) -> Vec<Point> {
         } else {
             "a point is two whole numbers and a comma, such as -9,8"
         };
+        lost.get_or_insert_with(|| not_a_point(rest.start, group, help, findings));
         let warning = Diagnostic::warning("bad-point", message).with_help(help);
         findings.slip(rest, warning);
     } else if points.is_empty() {
@@ -194,7 +226,17 @@ fn point_list(group: &Group, findings: &mut Findings) -> Vec<Point> {
             Diagnostic::warning("no-points", message),
         );
     }
-    points
+    (points, lost)
+}
+
+/// The error for the word that begins at `start`.
+fn not_a_point(start: usize, group: &Group, help: &str, findings: &Findings) -> Diagnostic {
+    let rest = &findings.text()[start..group.span.end];
+    let length = rest.find(|c: char| c.is_whitespace() || c == ')');
+    let word = start..start + length.unwrap_or(rest.len());
+    let message = format!("{} is not a point", findings.quote(&word));
+    let error = Diagnostic::error("bad-point", message).with_help(help);
+    error.at(findings.place(word))
 }
 
 pub(super) fn warn_of_junk(numbers: &Range<usize>, junk: Range<usize>, findings: &mut Findings) {

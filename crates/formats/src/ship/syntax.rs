@@ -9,6 +9,10 @@ use super::part::Keyword;
 /// Larger numbers are read as this one, so that sums of them cannot overflow.
 const HUGE: i32 = 999_999_999;
 
+/// What word processors and web pages make of a `-`: hyphens, dashes and the minus sign.
+pub(super) const TYPOGRAPHIC_MINUS: [char; 5] =
+    ['\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}'];
+
 /// `(keyword: body)` or `(body)`. Ranges are bytes of the whole text.
 #[derive(Clone, Debug)]
 pub(super) struct Group<'a> {
@@ -97,14 +101,29 @@ pub(super) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A backslash that ends a line counts as white space: shapes get pasted out of `.xpilotrc`.
+/// A line without the `>` marks with which mail quotes it, and the one blank after them.
+pub(super) fn unquoted(line: &str) -> &str {
+    let marks = &line[..line.len() - line.trim_start_matches(['>', ' ']).len()];
+    match marks.rfind('>') {
+        Some(last) => line[last + 1..]
+            .strip_prefix(' ')
+            .unwrap_or(&line[last + 1..]),
+        None => line,
+    }
+}
+
+/// Shapes get pasted out of `.xpilotrc` and out of mail, so a backslash that ends a line and a `>`
+/// that begins one count as white space.
 pub(super) fn skip_space(mut text: &str) -> &str {
+    const LINE_ENDS: [char; 2] = ['\n', '\r'];
     loop {
-        text = text.trim_start();
-        match text.strip_prefix('\\') {
-            Some(rest) if rest.starts_with(['\n', '\r']) => text = rest,
-            _ => return text,
-        }
+        let rest = text.trim_start();
+        let starts_line = text[..text.len() - rest.len()].contains(LINE_ENDS);
+        text = match rest.strip_prefix('\\') {
+            Some(after) if after.starts_with(LINE_ENDS) => after,
+            _ if starts_line && rest.starts_with('>') => unquoted(rest),
+            _ => return rest,
+        };
     }
 }
 
@@ -175,9 +194,12 @@ impl<'a> Cursor<'a> {
 }
 
 fn integer(text: &str) -> Option<(i32, &str)> {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let negative = text
+        .strip_prefix('-')
+        .or(text.strip_prefix(TYPOGRAPHIC_MINUS));
+    let unsigned = negative.or(text.strip_prefix('+')).unwrap_or(text);
     let length = unsigned.bytes().take_while(u8::is_ascii_digit).count();
     let (digits, rest) = unsigned.split_at(length);
     let size = digits.parse().map_or(HUGE, |size: i32| size.min(HUGE));
-    (length > 0).then_some((if text.starts_with('-') { -size } else { size }, rest))
+    (length > 0).then_some((if negative.is_some() { -size } else { size }, rest))
 }

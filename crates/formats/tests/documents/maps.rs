@@ -1,3 +1,6 @@
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use glam::{IVec2, ivec2};
 use proptest::prelude::*;
 use xpilot_formats::document::{Document, MapDocument, SymbolGrid};
@@ -14,13 +17,48 @@ fn set(map: &mut MapDocument, name: &str, value: Option<&str>) {
 }
 
 fn encodings(text: &str) -> Vec<Vec<u8>> {
-    let mut files = vec![text.chars().map(|c| c as u8).collect()];
-    for text in [text, &format!("\u{feff}{text}")] {
-        files.push(text.into());
-        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-    }
-    files
+    let marked = format!("\u{feff}{text}");
+    vec![
+        text.chars().map(|c| c as u8).collect(),
+        text.into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.into(),
+    ]
+}
+
+#[test]
+fn a_character_that_the_encoding_lacks_is_known_before_saving() {
+    let mut map = MapDocument::read("nest", &encodings(NEST)[0]).unwrap();
+    assert_eq!(
+        (map.encoding(), map.lacking_character()),
+        ("windows-1252", None)
+    );
+    set(&mut map, "mapName", Some("ø星"));
+    assert_eq!(map.lacking_character(), Some('星'));
+    let before = map.clone();
+    map.use_utf8();
+    assert_ne!(map, before);
+    assert_eq!((map.encoding(), map.lacking_character()), ("UTF-8", None));
+    let expected = NEST.replace("mapData", "mapName: ø星\nmapData");
+    assert_eq!(map.to_bytes().unwrap(), expected.as_bytes());
+}
+
+#[test]
+fn a_damaged_file_that_is_not_changed_is_saved_byte_for_byte() {
+    let file = b"mapName: Bj\xc3\xb8rn \xff\nmapData: _\n";
+    assert_eq!(
+        MapDocument::read("nest", file).unwrap().to_bytes().unwrap(),
+        file
+    );
+}
+
+#[test]
+fn an_unreadable_value_is_mended_where_it_stands() {
+    let text = "gravity: heavy\nmapData: _\n";
+    let with = |value| edited(text, |map| set(map, "gravity", value));
+    assert_eq!(with(Some("1")), "gravity: 1\nmapData: _\n");
+    assert_eq!(with(None), "mapData: _\n");
 }
 
 #[test]
@@ -151,29 +189,49 @@ const SCRAPS: [&str; 16] = [
     "\0",
 ];
 
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn a_change_to_an_untidy_map_spares_its_other_options_or_is_refused(
-        files in prop::collection::vec(prop::collection::vec(prop::sample::select(&SCRAPS[..]), 1..8), 8),
+#[test]
+fn a_change_to_an_untidy_map_spares_its_other_options() {
+    let gravity = options::find("gravity").unwrap();
+    let outcomes = RefCell::new(BTreeMap::new());
+    let count = |outcome| *outcomes.borrow_mut().entry(outcome).or_insert(0) += 1;
+    let scraps = prop::collection::vec(prop::sample::select(&SCRAPS[..]), 1..8);
+    proptest!(seeded(), |(
+        files in prop::collection::vec(scraps, 8),
         size in prop::option::of((1..5, 1..5)),
         name in prop::option::of("[a-z#]{1,3}"),
-    ) {
-        let gravity = options::find("gravity").unwrap();
+    )| {
         for text in files.iter().map(|scraps| scraps.concat()) {
-            let Ok(mut map) = MapDocument::read("test", text.as_bytes()) else { continue };
+            let mut map = match MapDocument::read("test", text.as_bytes()) {
+                Ok(map) => map,
+                Err(error) => {
+                    count(error.code);
+                    continue;
+                }
+            };
             if let Some(size) = size {
                 map.symbols = SymbolGrid::new(size.into(), '.');
             }
             map.symbols.set(IVec2::ZERO, 'q');
             set(&mut map, "mapName", name.as_deref());
-            if let Ok(bytes) = map.to_bytes() {
-                let again = MapDocument::read("test", &bytes)?;
-                prop_assert_eq!(again.option(gravity), map.option(gravity), "{:?}", text);
+            match map.to_bytes() {
+                Ok(bytes) => {
+                    let again = MapDocument::read("test", &bytes)?;
+                    prop_assert_eq!(again.option(gravity), map.option(gravity), "{:?}", text);
+                    count("saved");
+                }
+                Err(_) => count("not saved"),
             }
         }
-    }
+    });
+    // Many of the files are no map, but each one that opens must be saved.
+    let outcomes = outcomes.take();
+    let kinds = Vec::from_iter(outcomes.keys().copied());
+    assert_eq!(kinds, ["bad-size", "no-grid", "saved"], "{outcomes:?}");
+    assert!(outcomes["saved"] >= 650, "{outcomes:?}");
+}
+
+proptest! {
+    #![proptest_config(seeded())]
 
     #[test]
     fn what_is_written_loads_as_what_was_drawn(

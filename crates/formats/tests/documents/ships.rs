@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use glam::{IVec2, ivec2};
 use proptest::prelude::*;
 use xpilot_formats::Ship;
@@ -67,6 +69,17 @@ fn ships_come_and_go_by_whole_lines() {
     });
     let kept = FLEET.replace("Old = (3,1,2)(15,0)(-9,8)(-9,-8)\r\n", "");
     assert_eq!(saved, kept + "\r\n(name: New) (shape: 1,2)\r\n");
+}
+
+#[test]
+fn a_ship_quoted_in_mail_is_changed_inside_its_quotation() {
+    let mail = "Ann wrote:\n> (name: Dart)\n> (shape: 15,0 -9,8\n> -9,-8)\n> (engine: -9,0)\n";
+    let saved = edited(mail, |ships: &mut ShipsDocument| {
+        let mut design = ships.get(0).unwrap().clone();
+        design.points_mut(Part::Engine)[0].x = -8;
+        ships.set(0, design);
+    });
+    assert_eq!(saved, mail.replace("-9,0", "-8,0"));
 }
 
 #[test]
@@ -140,30 +153,47 @@ proptest! {
         let again = ShipsDocument::read("fleet", &ships.to_bytes()?)?;
         prop_assert_eq!(Vec::from_iter(again.designs()), Vec::from_iter(ships.designs()));
     }
+}
 
-    #[test]
-    fn a_change_among_damaged_ships_spares_the_others_or_is_refused(
-        files in prop::collection::vec(prop::collection::vec(prop::sample::select(&SCRAPS[..]), 1..14), 12),
-        new in design(),
-    ) {
+#[test]
+fn a_change_among_damaged_ships_spares_the_others_or_is_refused() {
+    let (saved, refused) = (Cell::new(0), Cell::new(0));
+    let scraps = prop::collection::vec(prop::sample::select(&SCRAPS[..]), 1..14);
+    proptest!(seeded(), |(files in prop::collection::vec(scraps, 12), new in design())| {
         for text in files.iter().map(|scraps| scraps.concat()) {
             let ships = ShipsDocument::read("fleet", text.as_bytes())?;
             for index in 0..ships.designs().len() {
                 let mut changed = ships.clone();
                 changed.set(index, new.clone());
-                let Ok(bytes) = changed.to_bytes() else { continue };
+                let bytes = match changed.to_bytes() {
+                    Ok(bytes) => bytes,
+                    Err(error) => {
+                        prop_assert_eq!(error.code, "unwritable-ship");
+                        refused.update(|count| count + 1);
+                        continue;
+                    }
+                };
+                saved.update(|count| count + 1);
                 let again = ShipsDocument::read("fleet", &bytes)?;
                 for other in (0..ships.designs().len()).filter(|&other| other != index) {
                     prop_assert_eq!(again.get(other), ships.get(other), "{:?}", text);
                 }
             }
         }
-    }
+    });
+    let (saved, refused) = (saved.get(), refused.get());
+    assert!(
+        saved >= 2800 && refused * 20 <= saved,
+        "{saved} saved, {refused} refused"
+    );
+}
 
-    #[test]
-    fn a_ship_is_the_same_by_way_of_its_design(design in design()) {
-        if let Some(ship) = Ship::parse_unchecked(&design.to_string()) {
-            prop_assert_eq!(Ship::parse_unchecked(&Design::from(&ship).to_string()), Some(ship));
-        }
-    }
+#[test]
+fn a_ship_is_the_same_by_way_of_its_design() {
+    proptest!(seeded(), |(mut design in design())| {
+        let ship = Ship::parse_unchecked(&design.to_string());
+        prop_assert_eq!(ship.is_some(), design.points_mut(Part::Outline).len() >= 3);
+        let again = ship.as_ref().map(|ship| Design::from(ship).to_string());
+        prop_assert_eq!(again.and_then(|text| Ship::parse_unchecked(&text)), ship);
+    });
 }

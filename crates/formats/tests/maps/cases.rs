@@ -85,6 +85,8 @@ fn check_options(case: &Value, loaded: &Loaded) {
         // The record leaves these out, or was taken before the map had its say.
         let is_apart = match *name {
             "mapWidth" | "mapHeight" | "mapName" | "mapAuthor" => true,
+            // Its `gravity: no` gives the original its default, and leaves us its `gravity: 0`.
+            "gravity" if case["id"] == "maps/8.xp" => ours == "0",
             "timing" => has("race-off"),
             "teamPlay" => has("team-play-off"),
             "maxRobots" => case["options"][name] == "-1",
@@ -276,6 +278,6 @@ fn the_table_is_the_original_s_and_our_own() {
     assert_eq!(
         ours.join(" "),
         "classicSymbols logJson mapFolder mapRotation metaServer missileRackSpread publicHost \
-         recordFile robotSkill seed strictShipShapes trustedProxy webHost webPort wideShotsUseMainGun"
+         recordFile robotSkill seed stockDefaults strictShipShapes trustedProxy webHost webPort wideShotsUseMainGun"
     );
 }

@@ -3,10 +3,12 @@
 
 mod cases;
 mod effect;
+mod intent;
 mod old;
 mod options;
 mod properties;
 mod reference;
+mod secrets;
 mod world;
 
 use xpilot_formats::map::{self, Loaded};

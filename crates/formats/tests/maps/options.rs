@@ -2,7 +2,7 @@
 
 use xpilot_formats::Source;
 use xpilot_formats::map::Loaded;
-use xpilot_formats::options::Layers;
+use xpilot_formats::options::{self, Kind, Layers, Setter};
 
 use crate::{findings, load, load_with, map_text};
 
@@ -58,7 +58,11 @@ fn each_doubt_has_its_place() {
             "option-not-allowed 1:1",
             "contactPort",
         ),
-        ("lives: 1\nworldLives: 2", "repeated-option 2:1", "line 1"),
+        (
+            "shots: 1\nmaxPlayerShots: 2",
+            "repeated-option 2:1",
+            "line 1",
+        ),
         ("expand: Nothing", "undefined-macro 1:9", "`Nothing`"),
         (
             "define: A expand: A\nexpand: A",
@@ -95,14 +99,79 @@ fn flags_beat_overriding_defaults_which_beat_the_map_which_beats_defaults() {
     assert_eq!(found, [1, 2, 1, 3]);
 }
 
+fn on_stock(defaults: &str, options: &str) -> Loaded {
+    let mut layers = Layers::stock();
+    layers.set_defaults(Source::new("defaults", defaults));
+    load_with(&map_text(options, &["_"]), &layers)
+}
+
 #[test]
-fn an_unreadable_value_takes_the_built_in_default() {
-    let gravity = |options| {
-        load_with(&map_text(options, &["_"]), &Layers::stock())
-            .rules
-            .gravity
+fn an_unreadable_value_leaves_what_would_hold_without_its_line() {
+    for (defaults, options, gravity) in [
+        ("", "gravity: heavy", -0.25),
+        ("gravity: heavy", "", -0.25),
+        ("gravity: 1", "gravity: heavy", 1.0),
+        ("", "gravity: 2\ngravity: heavy", 2.0),
+        ("gravity: \\override: heavy", "gravity: 3", 3.0),
+        ("", "gravity: \\override: heavy\ngravity: 4", 4.0),
+        ("gravity: 5", "define: M gravity:\nexpand: M", 5.0),
+    ] {
+        let loaded = on_stock(defaults, options);
+        assert_eq!(loaded.rules.gravity, gravity, "{defaults} {options}");
+        let [warning] = &loaded.diagnostics[..] else {
+            panic!("{:?}", loaded.diagnostics)
+        };
+        assert!(warning.message.ends_with(&format!("using {gravity}")));
+    }
+}
+
+#[test]
+fn that_goes_for_every_kind_of_value() {
+    for (name, kind, sound) in [
+        ("edgeWrap", Kind::Bool, "yes"),
+        ("shotLife", Kind::Int, "7"),
+        ("shipMass", Kind::Real, "7.5"),
+        ("wormTime", Kind::Seconds, "7"),
+        ("gravityPoint", Kind::Point, "7,8"),
+        ("seed", Kind::Seed, "7"),
+    ] {
+        let spec = options::find(name).unwrap();
+        assert_eq!(spec.kind(), kind);
+        let (first, second) = (format!("{name}: {sound}\n"), format!("{name}: lots\n"));
+        let loaded = match spec.may_be_set_by(Setter::Map) {
+            true => on_stock(&first, &second),
+            false => on_stock(&(first + &second), ""),
+        };
+        assert_eq!(spec.get(&loaded.rules, &loaded.host).to_string(), sound);
+    }
+}
+
+#[test]
+fn a_defaults_file_adds_to_the_stock_values_unless_it_says_otherwise() {
+    assert_eq!(on_stock("password: x", "").rules, on_stock("", "").rules);
+    let rules = |defaults, options| {
+        let rules = on_stock(defaults, options).rules;
+        (rules.gravity, rules.max_unshielded_wall_bounce_speed)
     };
-    assert_eq!((gravity(""), gravity("gravity: no")), (-0.25, -0.14));
+    assert_eq!(rules("gravity: 1", ""), (1.0, 180.0));
+    assert_eq!(rules("gravity: 1\nstockDefaults: no", ""), (1.0, 20.0));
+    assert_eq!(rules("", "stockDefaults: no"), (-0.25, 180.0));
+}
+
+#[test]
+fn one_damaged_byte_is_one_block_and_changes_nothing_else() {
+    let text = map_text("mapAuthor: Bjørn", &["ø.?.x", "x_..x"]);
+    for mark in ["", "\u{feff}"] {
+        let damage = |byte| if byte == b'?' { 0xe5 } else { byte };
+        let bytes: Vec<_> = mark.bytes().chain(text.bytes().map(damage)).collect();
+        let source = Source::decode("test.xp", &bytes).unwrap();
+        let loaded = xpilot_formats::map::load(&source, &Layers::default());
+        assert_eq!(loaded.map, load(&text).map);
+        assert_eq!(
+            findings(&loaded),
+            ["unknown-symbol 3:1", "damaged-byte 3:3"]
+        );
+    }
 }
 
 #[test]
@@ -131,7 +200,7 @@ fn a_map_cannot_reach_the_host_s_settings_through_a_macro() {
 }
 
 #[test]
-fn a_password_file_sets_the_password_alone_and_is_never_quoted() {
+fn a_password_file_sets_the_password_alone() {
     let mut layers = layers("password: \\override: weak", &[]);
     let file = "password: swordfish\nswordfish\nsword: fish\ngravity: 1";
     layers.set_password_file(Source::new("secret", file));
@@ -142,12 +211,12 @@ fn a_password_file_sets_the_password_alone_and_is_never_quoted() {
     );
     assert_eq!(
         findings(&loaded),
-        ["bad-line", "unknown-option", "option-not-allowed"]
+        [
+            "bad-line 2:1",
+            "unknown-option 3:1",
+            "option-not-allowed 4:1"
+        ]
     );
-    assert!(loaded.diagnostics.iter().all(|found| {
-        let is_placed = found.message.starts_with("secret:");
-        is_placed && found.place.is_none() && !found.message.contains("`sword")
-    }));
 }
 
 #[test]

@@ -59,7 +59,7 @@ struct Saving {
 fn saving() -> impl Strategy<Value = Saving> {
     (
         select(&["\n", "\r\n", "\r"][..]),
-        0..7_u8,
+        0..5_u8,
         any::<[bool; 5]>(),
     )
         .prop_map(
@@ -108,16 +108,13 @@ impl Saving {
     }
 
     fn bytes(&self, clean: &str) -> Vec<u8> {
-        let mark = if self.encoding % 2 == 1 {
-            "\u{feff}"
-        } else {
-            ""
-        };
-        let text = format!("{mark}{}", self.text(clean));
-        let bytes = match self.encoding / 2 {
+        let text = self.text(clean);
+        let marked = format!("\u{feff}{text}");
+        let bytes = match self.encoding {
             0 => text.into_bytes(),
-            1 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            2 => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            1 => marked.into_bytes(),
+            2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             _ => text.chars().map(|c| c as u8).collect(),
         };
         if !self.is_gzipped {

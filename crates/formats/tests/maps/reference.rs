@@ -8,16 +8,39 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/options.md")
 const UPDATE: &str = "UPDATE_DOCS=1 cargo test -p xpilot-formats --test maps reference";
 
 const INTRODUCTION: &str = "\
-Every option can be given as a flag: `-name VALUE`, `--name VALUE` or `--name=VALUE`. A yes/no
-option takes no value: `-name` turns it on and `+name` off. Names may be in any case.
-[Maps](maps.md) describes option files, and which setting wins.
+An option is a named setting of the server: a rule of the game, such as the strength of gravity, or
+a detail of hosting, such as the port. This page lists them all.
 
-- **Default** is the stock value. Where a second value follows in brackets, that is the built-in
-  one, which applies when `-defaults FILE` replaces the stock defaults.
-- **Files** are those that may set the option: a map, the defaults file or the password file.
-- A **tick** is one step of the game. A **block** is 35 pixels wide. A chance of 1 or more is certain.
-- A few options are accepted and do nothing; they are [listed last](#without-effect) with
-  the reason, which a warning repeats if a map sets one or the host changes it.
+To set an option for one game, give it as a flag when you start the server or a solo game:
+
+```sh
+xpilots -map serpent -raceLaps 5 -allowNukes +allowShields
+```
+
+An option with a value is written `-name VALUE`, `--name VALUE` or `--name=VALUE`. A yes/no option
+takes no value: `-name` turns it on, and `+name` turns it off. Names may be in any case.
+
+To keep your choices, write them in a *defaults file*, one `name: value` on each line, and start the
+server with `-defaults FILE`. A map sets options in the same way. [Option files](maps.md#option-files)
+describes these files, and says which setting wins when several name the same option.
+
+The tables have these columns:
+
+- **Option** is the name, followed by any other names that mean the same.
+- **Value** is the kind of value and, for a number, the range that it must lie in.
+- **Default** is the value that holds when nothing sets the option. These *stock defaults* are the
+  rules of an installed XPilot 4.5.5. Where a second value follows in brackets, that is the
+  *built-in* value, which holds instead if you turn `stockDefaults` off.
+- **Files** are the files that may set the option: a map, the defaults file or the password file.
+  The command line may set every option.
+
+A *tick* is one step of the game, and there are 14 in a second unless `framesPerSecond` says
+otherwise. A *block* is one square of the map, 35 pixels wide. An option that says how likely
+something is takes a chance, where 0 is never and 1 or more is always. [The rules](rules.md) and
+[the arsenal](arsenal.md) explain the games, weapons and items that are named here.
+
+A few options of the original server are accepted but do nothing. They are
+[listed last](#without-effect), each with the reason, and setting one gives a warning.
 ";
 
 fn row(spec: &Spec, stock: &Value) -> String {

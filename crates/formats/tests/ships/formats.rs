@@ -1,7 +1,7 @@
 //! Syntax, repeats, limits and defaults.
 
-use xpilot_formats::Ship;
-use xpilot_formats::ship::{MAX_SHIP_BYTES, Part};
+use xpilot_formats::ship::{Collection, MAX_SHIP_BYTES, Part, Strictness};
+use xpilot_formats::{Ship, Source};
 
 use crate::{TRIANGLE, accepted, diagnostics, geometry, marks, points};
 
@@ -80,6 +80,60 @@ fn what_is_skipped_is_pointed_at() {
         let meant = accepted(&format!("{TRIANGLE}{meant}"));
         assert_eq!(geometry(&ship), geometry(&meant), "{extra}");
     }
+}
+
+#[test]
+fn a_bad_point_that_spoils_the_outline_is_the_only_finding() {
+    for (outline, point) in [
+        ("15,0 -9.5,10 -5,0 -9,-10", "-9.5,10"),
+        ("15,0 -9,10 -5,0 -9;-10", "-9;-10"),
+        ("l5,0 -9,10 -9,-10", "l5,0"),
+        ("15,0 -9,10-9,-10", "-9,10-9,-10"),
+        ("15,0 -9,10 (engine: -5,0", "(engine:"),
+    ] {
+        let found = Ship::parse(&format!("(shape: {outline})")).unwrap_err();
+        assert_eq!(marks(&found), [format!("bad-point {point}")]);
+        assert_eq!(found[0].message, format!("`{point}` is not a point"));
+        assert!(found[0].is_error());
+    }
+}
+
+#[test]
+fn a_typographic_minus_is_read_and_pointed_out_once() {
+    for sign in ["\u{2212}", "\u{2013}"] {
+        for text in [TRIANGLE, "(3,1,2)(15,0)(-9,8)(-9,-8)"] {
+            let (ship, warnings) = Ship::parse(&text.replace('-', sign)).unwrap();
+            assert_eq!(ship, Ship::default());
+            assert_eq!(marks(&warnings), [format!("typographic-minus {sign}")]);
+        }
+    }
+    let named = Ship::parse(&format!("(name: F\u{2013}16){TRIANGLE}"));
+    assert_eq!(diagnostics(named), []);
+}
+
+#[test]
+fn a_ship_quoted_in_mail_is_read_from_a_file_and_when_pasted() {
+    let clean = "(name: Dart)\n(shape: 15,0 -9,8\n\n   -9,-8)\n(engine: -8,0)";
+    for mark in ["> ", ">", "> > ", ">> "] {
+        let quoted: String = clean
+            .lines()
+            .flat_map(|line| [mark, line, "\r\n"])
+            .collect();
+        assert_eq!(Ship::parse(&quoted), Ok((accepted(clean), vec![])));
+        let mail = Source::new("mail", format!("Ann wrote:\n{quoted}{quoted}\nThanks!"));
+        let collection = Collection::read(&mail).unwrap();
+        let verdicts = collection
+            .entries()
+            .iter()
+            .map(|it| it.parse(Strictness::Lenient));
+        assert_eq!(Vec::from_iter(verdicts), vec![Ship::parse(clean); 2]);
+    }
+}
+
+#[test]
+fn a_damaged_byte_in_a_ship_is_pointed_at() {
+    let found = diagnostics(Ship::parse(&format!("(NM: Bj\u{fffd}rn){TRIANGLE}")));
+    assert_eq!(marks(&found), ["damaged-byte \u{fffd}"]);
 }
 
 #[test]

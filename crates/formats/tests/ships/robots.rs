@@ -64,6 +64,15 @@ fn whatever_is_not_taken_as_written_gets_a_warning() {
 }
 
 #[test]
+fn an_unreadable_temper_leaves_the_one_before() {
+    let (records, warnings) = read("para: 1 2\nname: Ann\n\npara: lots\nname: Bo");
+    assert_eq!(
+        (records[1].temper, warnings),
+        (Some((1, 2)), vec!["bad-value 4".into()])
+    );
+}
+
+#[test]
 fn an_endless_list_is_cut_short() {
     let (records, warnings) = read(&"name: A\n\n".repeat(10_001));
     assert_eq!(records.len(), 10_000);

@@ -38,17 +38,13 @@ pub(super) fn no_effect(all: &[(Setter, &Spec, Place)], findings: &mut Findings)
         Setter::PasswordFile,
         Setter::CommandLine,
     ] {
-        let named = all.iter().filter(|(by, ..)| *by == setter);
+        let mut named = all.iter().filter(|(by, ..)| *by == setter);
         let reasons: BTreeSet<_> = (named.clone())
             .filter_map(|(_, spec, _)| Some(format!("{} ({})", spec.name(), spec.why_no_effect()?)))
             .collect();
-        // Showing its line would show the host's password.
-        let mut showable = named.filter(|(_, spec, _)| {
-            setter == Setter::Map || !spec.may_be_set_by(Setter::PasswordFile)
-        });
         if !reasons.is_empty() {
             let message = format!("without effect: {}", listing(&Vec::from_iter(reasons)));
-            let place = showable.next().map(|(.., place)| place.clone());
+            let place = named.next().map(|(.., place)| place.clone());
             findings.push(Diagnostic::warning("no-effect", message).at(place));
         }
     }
@@ -95,12 +91,21 @@ fn obsolete(names: &[(&str, &Place)]) -> Diagnostic {
     }
 }
 
+pub(super) fn swallowed_password(key: &str, name: Place) -> Diagnostic {
+    let option = find(key).map_or(MAP_DATA, Spec::name);
+    let message = format!("the value of {option} runs on into what sets the password");
+    Diagnostic::error("swallowed-password", message)
+        .with_help(r"give the password a line of its own, after the end of any `\multiline:` value")
+        .at(name)
+}
+
 /// Warns if one file says two things. A macro's values are there to be changed.
 pub(super) fn repeated(key: &str, earlier: &Entry, later: &Entry, findings: &mut Findings) {
     let (first, second) = (earlier.value.as_str(), later.value.as_str());
     let same_value = |spec: &'static Spec| {
         // Reading a long value again for each repeat would take quadratic time.
-        first.len() < 100 && spec.parse_leniently(first).0 == spec.parse_leniently(second).0
+        let read = |text| spec.parse_leniently(text).map(|(setting, _)| setting);
+        first.len() < 100 && read(first) == read(second)
     };
     let is_one_file = earlier.setter == later.setter
         && later.setter != Setter::CommandLine
