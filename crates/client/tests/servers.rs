@@ -204,7 +204,8 @@ fn a_change_of_map_is_followed_once_without_repeating_its_cause() {
     let old_map = Arc::clone(&script.game().map);
     script.client.talk("/map next");
     script.client.talk("hello");
-    script.frame();
+    let frame = script.frame();
+    script.send(|out| out.extend(frame));
     script.send(|out| write_rejoin(out, 7));
     let knock = Request::read(&script.wait(10).pop().unwrap()).unwrap();
     assert_eq!(knock.query, Query::Contact);
