@@ -12,10 +12,17 @@ export const PHONE = {
   hasTouch: true,
 };
 
+/** A name that leads to this machine, though the browser takes it for another. */
+export const FAR_HOST = "game.test";
+
 /** The one that `CHROMIUM` names, or else the one on the path. */
 export function launch() {
   const found = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" });
-  const args = ["--disable-gpu", "--disable-quic"];
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    `--host-resolver-rules=MAP ${FAR_HOST} 127.0.0.1`,
+  ];
   const executablePath = process.env.CHROMIUM ?? found().trim();
   return chromium.launch({ executablePath, args, timeout: PATIENCE });
 }

@@ -47,11 +47,10 @@ pub(crate) mod since {
     pub(crate) const WRECKAGE: Version = Version(0x3800);
     pub(crate) const MIRROR: Version = Version(0x4100);
     pub(crate) const EXACT_POINTER: Version = Version(0x4200);
-    /// They came during XPilot 4. A guess on the late side can give no password away.
-    pub(crate) const COMMANDS: Version = Version(0x4200);
     pub(crate) const ARMOR: Version = Version(0x4201);
     pub(crate) const DEADLY_WRECKAGE: Version = Version(0x4202);
     pub(crate) const SELF_ITEMS: Version = Version(0x4203);
+    pub(crate) const COMMANDS: Version = Version(0x4210);
     pub(crate) const RADAR_FRIENDS: Version = Version(0x4210);
     pub(crate) const PHASED_WITHOUT_CLOAK: Version = Version(0x4300);
     pub(crate) const ASTEROIDS: Version = Version(0x4400);
