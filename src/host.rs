@@ -1,18 +1,20 @@
 //! From a loaded map to a server that has its port.
 
+mod log;
+mod robots;
 mod shelf;
 
-use std::hash::{BuildHasher, RandomState};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 
 use xpilot_client::DEFAULT_PORT;
+use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 use xpilot_formats::options::{Host, Layers};
 use xpilot_formats::ship::Strictness;
-use xpilot_formats::{Diagnostic, robots};
 use xpilot_server::{Config, Metaserver, Opponents, Server, StartError};
 
+pub use self::log::Log;
 use self::shelf::Shelf;
 use crate::{files, maps, report, ships};
 
@@ -21,7 +23,7 @@ pub fn load(layers: &Layers) -> Loaded {
     let loaded = maps::load(layers);
     let is_named = !loaded.host.map_file_name.is_empty() || layers.has_map_data();
     let first = shelf::rotation(&loaded.host).next().filter(|_| !is_named);
-    let from_rotation = first.map(|name| Shelf::new(layers, &loaded.host).read(name));
+    let from_rotation = first.map(|name| Shelf::new(layers, &loaded.host, None).read(name));
     from_rotation.unwrap_or(loaded)
 }
 
@@ -76,20 +78,30 @@ fn bind(
     let playable = !loaded.has_errors();
     let map = loaded.map.filter(|_| playable);
     let map = map.ok_or_else(|| Diagnostic::error("unplayable-map", "the map cannot be played"))?;
-    let seed = loaded
-        .host
-        .seed
-        .unwrap_or_else(|| RandomState::new().hash_one(()));
+    let seed = loaded.host.seed.map_or_else(getrandom::u64, Ok);
+    let seed = seed.map_err(|cause| {
+        Diagnostic::error(
+            "cannot-serve",
+            format!("the system gives no random numbers: {cause}"),
+        )
+    })?;
     tracing::info!(map = map.name(), seed, "starting");
 
     let mut config = Config::new(Arc::new(map), loaded.rules, loaded.host, seed);
     config.robot_ships = ships::built_in().into_iter().map(Arc::new).collect();
     config.opponents = opponents;
+    let ban_file = Some(&config.host.ban_file_name).filter(|name| !name.is_empty());
+    config.ban_file = ban_file.map(Into::into);
     config.metaserver = metaserver(&config.host, address)?;
     let mut warnings = read_files(&mut config)?;
+    let robot_layers = Some(maps::with_files(layers)?).filter(|_| opponents.is_none());
+    if let Some(layers) = &robot_layers {
+        config.hosts_game_duration = Some(layers.rules().game_duration);
+        warnings.extend(robots::make_room(layers, &config.map, &mut config.rules));
+    }
     // A grid among the options would win over that of every other map.
     if !layers.has_map_data() {
-        let shelf = Shelf::new(layers, &config.host);
+        let shelf = Shelf::new(layers, &config.host, robot_layers);
         config.rotation = shelf.check(&config.host, &mut warnings)?;
         config.library = Some(Arc::new(shelf));
     } else if !config.host.map_rotation.is_empty() {
@@ -118,7 +130,7 @@ fn read_files(config: &mut Config) -> Result<Vec<Diagnostic>, Diagnostic> {
             Strictness::Lenient
         };
         (config.robots, warnings) =
-            robots::read(&files::read(host.robot_file.as_ref())?, strictness);
+            xpilot_formats::robots::read(&files::read(host.robot_file.as_ref())?, strictness);
     }
     if !host.motd_file_name.is_empty() {
         let file = files::read(host.motd_file_name.as_ref())?;

@@ -1,6 +1,7 @@
 //! Finding and loading the map that the options name.
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use xpilot_formats::map::{self, Loaded};
 use xpilot_formats::options::Layers;
@@ -10,6 +11,9 @@ pub use xpilot_workshop::generate::WILD;
 use xpilot_workshop::generate::{Kind, Plan, any_seed};
 
 use crate::files;
+
+/// What marks a file in `mapFolder` as a map, in any letter case.
+const ENDINGS: [&str; 4] = [".xp", ".map", ".xp.gz", ".map.gz"];
 
 /// By name. The first is played unless another map is asked for.
 const BUILT_IN: &[(&str, &str)] = &[
@@ -31,7 +35,20 @@ pub fn load(layers: &Layers) -> Loaded {
     read.map_or_else(Loaded::from, |(source, layers)| map::load(&source, &layers))
 }
 
-fn with_files(layers: &Layers) -> Result<Layers, Diagnostic> {
+/// Like [`load`], for the map that [`called`] finds or else the error that there is none.
+pub(crate) fn load_called(name: &str, layers: &Layers) -> Loaded {
+    let read = with_files(layers).and_then(|layers| {
+        let source = called(name, &layers).unwrap_or_else(|| {
+            let message = format!("there is no map `{name}` in mapFolder or built in");
+            Err(Diagnostic::error("map-not-found", message))
+        });
+        Ok((source?, layers))
+    });
+    read.map_or_else(Loaded::from, |(source, layers)| map::load(&source, &layers))
+}
+
+/// The command line's layers with the defaults file and the password file that they lead to.
+pub(crate) fn with_files(layers: &Layers) -> Result<Layers, Diagnostic> {
     let mut layers = layers.clone();
     if layers.has_flag("defaultsFileName") {
         layers.set_defaults(files::read(layers.host().defaults_file_name.as_ref())?);
@@ -73,15 +90,61 @@ fn find_for(name: &Path, layers: &Layers) -> Result<Source, Diagnostic> {
         Ok(path) => return files::read(&path),
         Err(tried) => tried,
     };
-    let is_named = |map: &str| {
-        let name = name.as_os_str();
-        name.eq_ignore_ascii_case(map) || name.eq_ignore_ascii_case(format!("{map}.xp"))
+    let found = name.to_str().and_then(|name| called(name, layers));
+    found.unwrap_or_else(|| Err(not_found(name, &tried, &layers.host().map_folder)))
+}
+
+/// The map of this name in `mapFolder`, or else the built-in one, or else a [`WILD`] one. Letter
+/// case and the ending do not count. The name is only compared, and never becomes part of a path.
+fn called(name: &str, layers: &Layers) -> Option<Result<Source, Diagnostic>> {
+    let is_named = |map: &str| is_same_name(map, name);
+    let files = match in_folder(&layers.host().map_folder) {
+        Ok(files) => files,
+        Err(error) => return Some(Err(error)),
     };
-    match BUILT_IN.iter().find(|(map, _)| is_named(map)) {
-        Some(map) => Ok(built_in_source(map)),
-        None if is_named(WILD) => wild(layers),
-        None => Err(not_found(name, &tried)),
+    // A name that is spelt out in full tells apart two files that would otherwise be alike.
+    let exact = files.iter().find(|file| file_name(file) == name);
+    let file = exact.or_else(|| files.iter().find(|file| is_named(file_name(file))));
+    let built_in = || BUILT_IN.iter().find(|(map, _)| is_named(map));
+    (file.map(|file| files::read(file.as_ref())))
+        .or_else(|| built_in().map(|map| Ok(built_in_source(map))))
+        .or_else(|| is_named(WILD).then(|| wild(layers)))
+}
+
+/// The paths of the maps in `mapFolder`, in order.
+pub(crate) fn in_folder(folder: &str) -> Result<Vec<String>, Diagnostic> {
+    if folder.is_empty() {
+        return Ok(Vec::new());
     }
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let entries = entries.map_err(|cause| {
+        let message = format!("cannot read the mapFolder `{folder}`: {cause}");
+        Diagnostic::error("bad-map-folder", message)
+    })?;
+    let paths = entries.iter().map(fs::DirEntry::path);
+    let mut files: Vec<_> = (paths.filter(|path| path.is_file()))
+        .filter_map(|path| path.into_os_string().into_string().ok())
+        .filter(|file| without_ending(file) != file)
+        .collect();
+    files.sort();
+    Ok(files)
+}
+
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    without_ending(a).to_lowercase() == without_ending(b).to_lowercase()
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    let name = Path::new(path).file_name();
+    name.and_then(|name| name.to_str()).unwrap_or(path)
+}
+
+pub(crate) fn without_ending(name: &str) -> &str {
+    let stem = ENDINGS.iter().find_map(|ending| {
+        let (stem, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        rest.eq_ignore_ascii_case(ending).then_some(stem)
+    });
+    stem.unwrap_or(name)
 }
 
 /// A new map for the game, the size and the seed that the host asks for.
@@ -108,7 +171,7 @@ fn built_in_source((name, text): &(&str, &str)) -> Source {
     Source::new(format!("{name} (built in)"), *text)
 }
 
-fn not_found(name: &Path, tried: &[PathBuf]) -> Diagnostic {
+fn not_found(name: &Path, tried: &[PathBuf], folder: &str) -> Diagnostic {
     let message = if tried.is_empty() {
         "the map's name is empty".into()
     } else if name.is_dir() {
@@ -116,7 +179,10 @@ fn not_found(name: &Path, tried: &[PathBuf]) -> Diagnostic {
     } else {
         let tried: Vec<_> = tried.iter().map(|path| path.to_string_lossy()).collect();
         let (name, tried) = (name.display(), tried.join(", "));
-        format!("map `{name}` is not found; tried {tried}")
+        match folder {
+            "" => format!("map `{name}` is not found; tried {tried}"),
+            _ => format!("map `{name}` is not found; tried {tried}, and the mapFolder `{folder}`"),
+        }
     };
     let built_in = built_in().collect::<Vec<_>>().join(", ");
     let help = format!("built-in maps: {built_in}; `{WILD}` makes a new one");
@@ -125,8 +191,6 @@ fn not_found(name: &Path, tried: &[PathBuf]) -> Diagnostic {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
 
     fn layers(flags: &[(&str, &Path)]) -> Layers {

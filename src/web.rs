@@ -1,6 +1,6 @@
 //! Puts the page in front of a server.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::{Arc, OnceLock};
 
 use xpilot_client::controls::Preferences;
@@ -11,12 +11,12 @@ use xpilot_server::Handle;
 use xpilot_web::{Config, StartError};
 pub use xpilot_web::{Gateway, Upstream};
 
-use crate::{host, report, ships};
+use crate::{files, host, report, ships};
 
 /// The gateway that `webPort` asks for, if it does.
 ///
 /// # Errors
-/// `webHost` or `trustedProxy` is wrong, or the port is taken.
+/// `webHost`, `trustedProxy` or the metrics token is wrong, or the port is taken.
 pub fn beside(server: &Arc<Handle>, host: &Host) -> Result<Option<Gateway>, Diagnostic> {
     let config = Config::new(Upstream::Own(Arc::clone(server)));
     let gateway = || start(address(host, server.local_addr())?, host, config);
@@ -57,13 +57,21 @@ pub fn play(
     Ok(())
 }
 
+/// The link for friends.
 pub fn invitation(gateway: &Gateway) -> String {
-    let who = if gateway.local_addr().ip().is_loopback() {
-        "Browsers on this machine"
-    } else {
-        "Friends with only a browser"
-    };
-    format!("{who} play at {}", gateway.link())
+    invitation_at(gateway.local_addr(), xpilot_web::outward_address())
+}
+
+fn invitation_at(listening: SocketAddr, outward: Option<IpAddr>) -> String {
+    let (ip, port) = (listening.ip(), listening.port());
+    let friends = "Friends with only a browser play at";
+    match Some(ip).filter(|ip| !ip.is_unspecified()).or(outward) {
+        _ if ip.is_loopback() => format!("Browsers on this machine play at http://{listening}/"),
+        Some(ip) => format!("{friends} http://{}/", SocketAddr::new(ip, port)),
+        None => {
+            format!("{friends} http://HOST:{port}/, where HOST is this machine's name or address.")
+        }
+    }
 }
 
 /// That of `webHost`, or else the usual one. Its port is yet to be chosen.
@@ -78,6 +86,14 @@ fn start(mut address: SocketAddr, host: &Host, mut config: Config) -> Result<Gat
     config.gallery = ships::built_in();
     config.proxies = (host.trusted_proxy.parse())
         .map_err(|cause| Diagnostic::error("bad-proxy", format!("trustedProxy: {cause}")))?;
+    if !host.metrics_token_file_name.is_empty() {
+        let file = files::read(host.metrics_token_file_name.as_ref())?;
+        let token = file.text().parse().map_err(|cause| {
+            let message = format!("{}, which metricsTokenFileName names: {cause}", file.name());
+            Diagnostic::error("bad-token", message).with_help("`openssl rand -hex 16` makes one")
+        });
+        config.metrics_token = Some(token?);
+    }
     let asked = u16::try_from(host.web_port).ok();
     // The same port each time keeps the link good, and what the browser remembers for it.
     address.set_port(asked.unwrap_or(DEFAULT_PORT));
@@ -96,4 +112,26 @@ fn start(mut address: SocketAddr, host: &Host, mut config: Config) -> Result<Gat
             _ => failure,
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::invitation_at;
+
+    #[test]
+    fn friends_are_never_given_a_link_that_leads_to_their_own_machine() {
+        for (listening, outward, words) in [
+            ("0.0.0.0:7", "192.0.2.1", "play at http://192.0.2.1:7/"),
+            ("0.0.0.0:7", "", "play at http://HOST:7/, where"),
+            ("192.0.2.2:7", "192.0.2.1", "play at http://192.0.2.2:7/"),
+            (
+                "[::1]:7",
+                "192.0.2.1",
+                "on this machine play at http://[::1]:7/",
+            ),
+        ] {
+            let said = invitation_at(listening.parse().unwrap(), outward.parse().ok());
+            assert!(said.contains(words), "{said}");
+        }
+    }
 }

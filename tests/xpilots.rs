@@ -187,6 +187,24 @@ fn an_operator_changes_the_map_and_the_json_log_tells_all() {
 }
 
 #[test]
+fn the_host_gets_the_robots_asked_for_or_is_told_why_not() {
+    let teams = ["-mapData", "1 1 2 2", "-teamPlay"];
+    for (flags, robots, words) in [
+        (&["-robots", "3"][..], 3, "the robots join the other teams"),
+        (&["-robots", "5"], 4, "room for 4 robots, not 5"),
+        (&["-robots", "3", "-robotTeam", "1"], 2, "+restrictRobots"),
+        (&["-robots", "3", "-restrictRobots"], 0, "room for 0 robots"),
+        (&[], 0, ""),
+    ] {
+        let server = Running::start(&[&teams[..], flags].concat());
+        let address = format!("127.0.0.1:{}", server.port()).parse().unwrap();
+        let status = xpilot_client::inquiry::status(address).unwrap().text;
+        assert!(status.contains(&format!("PLAYERS ( {robots}/")), "{status}");
+        assert!(server.log().contains(words), "{flags:?}");
+    }
+}
+
+#[test]
 fn the_host_is_told_how_to_join_and_the_seed() {
     let server = Running::start(&["-seed", "77"]);
     assert!(
@@ -211,6 +229,7 @@ fn what_keeps_it_from_starting_is_named() {
         (["-robotFile", "no such robots"], 1, "no such robots"),
         (["-motd", "no such greeting"], 1, "no such greeting"),
         (["-adminMessage", "."], 1, "adminMessageFileName"),
+        (["-banFileName", "Cargo.toml"], 1, "Cargo.toml: line 1"),
         (["-mapFolder", "no such folder"], 1, "no such folder"),
         (["-mapRotation", "tour, moon"], 1, "no map `moon`"),
         (["-reportMeta", "-idleRun"], 1, "-metaServer"),

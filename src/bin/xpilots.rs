@@ -1,21 +1,17 @@
 //! The XPilot server.
 
-use std::io::{self, IsTerminal};
+use std::io::{self};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Duration;
 
-use tracing::Level;
 use xpilot::flags::{self, Request};
+use xpilot::host::Log;
 use xpilot::{host, report, signals, web};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 use xpilot_formats::options::Layers;
-use xpilot_server::Log;
 
 const WRONG_USAGE: u8 = 2;
-/// How long a server that has stopped waits for its log to be read.
-const LOG_PATIENCE: Duration = Duration::from_secs(2);
 
 fn main() -> ExitCode {
     let outcome = match flags::words().and_then(flags::parse) {
@@ -26,11 +22,8 @@ fn main() -> ExitCode {
             if loaded.has_errors() {
                 return ExitCode::FAILURE;
             }
-            start_log(loaded.host.log_json).and_then(|log| {
-                let outcome = serve(&layers, loaded);
-                log.drain(LOG_PATIENCE);
-                outcome
-            })
+            let _log = Log::start(loaded.host.log_json);
+            serve(&layers, loaded)
         }
         Err(error) => {
             report::eprint(&[error]);
@@ -70,24 +63,4 @@ fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
 
 fn failure(cause: io::Error) -> Diagnostic {
     Diagnostic::error("cannot-serve", format!("the server failed: {cause}"))
-}
-
-/// To standard error, at the level that `RUST_LOG` names.
-fn start_log(as_json: bool) -> Result<Arc<Log>, Diagnostic> {
-    let writer = Arc::new(Log::to(io::stderr()).map_err(failure)?);
-    let level = std::env::var("RUST_LOG")
-        .ok()
-        .and_then(|name| name.parse().ok());
-    let log = tracing_subscriber::fmt()
-        .with_writer(Arc::clone(&writer))
-        .with_target(false)
-        .with_max_level(level.unwrap_or(Level::INFO));
-    if as_json {
-        log.json().flatten_event(true).init();
-    } else if io::stderr().is_terminal() {
-        log.init();
-    } else {
-        log.with_ansi(false).init();
-    }
-    Ok(writer)
 }

@@ -1,33 +1,34 @@
 //! The maps that a running server can change to.
 
-use std::fs;
-use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
 use xpilot_formats::map::{Loaded, Mode};
 use xpilot_formats::options::{Host, Layers, Rules};
-use xpilot_formats::{Diagnostic, Map};
+use xpilot_formats::{Diagnostic, Map, printable};
 use xpilot_server::Library;
 
-use crate::maps;
+use super::robots;
+use crate::maps::{self, file_name, is_same_name, without_ending};
 
-/// The map folder, the map that the server started with, and the built-in maps.
-///
-/// A name is only ever compared with theirs, and never becomes part of a path.
+/// The maps that have a name, and the one that the server started with.
 #[derive(Debug)]
 pub(super) struct Shelf {
     layers: Layers,
     folder: String,
-    first_map: String,
+    /// As `-map` took it. Standard input cannot be read twice, so it does not count.
+    first_map: Option<String>,
+    /// The host's layers with their files, unless it is a solo game, which has its own robots.
+    robot_layers: Option<Layers>,
 }
 
 impl Shelf {
-    pub(super) fn new(layers: &Layers, host: &Host) -> Self {
+    pub(super) fn new(layers: &Layers, host: &Host, robot_layers: Option<Layers>) -> Self {
+        let first_map = Some(host.map_file_name.clone());
         Self {
             layers: layers.clone(),
             folder: host.map_folder.clone(),
-            first_map: host.map_file_name.clone(),
+            first_map: first_map.filter(|it| !matches!(it.as_str(), "" | "-")),
+            robot_layers,
         }
     }
 
@@ -37,10 +38,7 @@ impl Shelf {
         host: &Host,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Vec<String>, Diagnostic> {
-        self.files().map_err(|cause| {
-            let message = format!("cannot read the mapFolder `{}`: {cause}", self.folder);
-            Diagnostic::error("bad-map-folder", message)
-        })?;
+        maps::in_folder(&self.folder)?;
         let mut names: Vec<_> = rotation(host).map(str::to_owned).collect();
         for name in &names {
             let loaded = self.read(name);
@@ -56,60 +54,75 @@ impl Shelf {
                 warnings.push(Diagnostic::warning("endless-map", message).with_help(help));
             }
         }
-        let is_first = |name: &String| name.eq_ignore_ascii_case(short_name(&self.first_map));
-        let played = names.iter().position(is_first).map_or(0, |at| at + 1);
-        names.rotate_left(played);
+        // Without a first map of its own, the server has started with the rotation's.
+        let played = match self.first_map {
+            Some(_) => names
+                .iter()
+                .position(|name| self.first_called(name).is_some()),
+            None => (!names.is_empty() && host.map_file_name.is_empty()).then_some(0),
+        };
+        names.rotate_left(played.map_or(0, |at| at + 1));
         Ok(names)
     }
 
+    fn first_called(&self, name: &str) -> Option<&String> {
+        (self.first_map.as_ref()).filter(|path| is_same_name(file_name(path), name))
+    }
+
     pub(super) fn read(&self, name: &str) -> Loaded {
-        let is_named = |file: &String| short_name(file).eq_ignore_ascii_case(without_ending(name));
-        let Some(file) = self.all().into_iter().find(is_named) else {
-            let message = format!("there is no map `{name}` in mapFolder or built in");
-            return Diagnostic::error("map-not-found", message).into();
+        let is_in_folder =
+            |files: Vec<String>| (files.iter()).any(|file| is_same_name(file_name(file), name));
+        let mut loaded = match self.first_called(name) {
+            Some(_) if !maps::in_folder(&self.folder).is_ok_and(is_in_folder) => {
+                maps::load(&self.layers)
+            }
+            _ => maps::load_called(name, &self.layers),
         };
-        let mut layers = self.layers.clone();
-        (layers.set("mapFileName", &file)).map_or_else(Loaded::from, |()| maps::load(&layers))
-    }
-
-    /// Each as `-map` would take it. Of two with one name, the first counts.
-    fn all(&self) -> Vec<String> {
-        let mut all = self.files().unwrap_or_else(|error| {
-            tracing::warn!(%error, folder = self.folder, "cannot read the mapFolder");
-            Vec::new()
-        });
-        // Standard input cannot be read twice.
-        all.extend(Some(self.first_map.clone()).filter(|it| !matches!(it.as_str(), "" | "-")));
-        all.extend(maps::built_in().map(str::to_owned));
-        all
-    }
-
-    fn files(&self) -> io::Result<Vec<String>> {
-        if self.folder.is_empty() {
-            return Ok(Vec::new());
+        if is_half_written(&loaded.diagnostics) {
+            let message = format!("the file of `{name}` ends in the middle of its grid");
+            let help = "if it is whole, give its mapHeight, or close the grid with its last line";
+            (loaded.diagnostics)
+                .push(Diagnostic::error("half-written-map", message).with_help(help));
         }
-        let mut files = Vec::new();
-        for entry in fs::read_dir(&self.folder)? {
-            let path = entry?.path();
-            let file = path.to_str().filter(|&file| without_ending(file) != file);
-            files.extend(file.filter(|_| path.is_file()).map(str::to_owned));
-        }
-        files.sort();
-        Ok(files)
+        loaded
     }
+}
+
+/// A map that is still being copied or saved has a grid that never closes. So has a whole map whose
+/// author left out the last line, but its `mapHeight` shows that every row is there.
+fn is_half_written(findings: &[Diagnostic]) -> bool {
+    let find = |code| findings.iter().find(|finding| finding.code == code);
+    let unclosed = find("unclosed-value").and_then(|finding| finding.place.as_ref());
+    unclosed.is_some_and(|place| {
+        let has_height = place.source().text().to_lowercase().contains("mapheight");
+        !has_height || find("missing-rows").is_some()
+    })
 }
 
 impl Library for Shelf {
     fn names(&self) -> Vec<String> {
-        let all = self.all();
-        let mut names: Vec<_> = all.iter().map(|it| short_name(it).to_owned()).collect();
-        names.sort_by_key(|name| name.to_ascii_lowercase());
-        names.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+        let files = maps::in_folder(&self.folder).unwrap_or_else(|error| {
+            tracing::warn!("{}", error.message);
+            Vec::new()
+        });
+        let files = files.iter().chain(&self.first_map).map(|it| file_name(it));
+        let built_in = maps::built_in().chain([maps::WILD]).map(str::to_owned);
+        let files = files.map(|file| without_ending(file).to_owned());
+        let mut names: Vec<_> = files.chain(built_in).collect();
+        names.sort_by_key(|name| name.to_lowercase());
+        names.dedup_by(|a, b| is_same_name(a, b));
         names
     }
 
     fn load(&self, name: &str) -> Result<(Arc<Map>, Rules), String> {
-        let loaded = self.read(name);
+        let mut loaded = self.read(name);
+        if let (Some(layers), Some(map)) = (&self.robot_layers, &loaded.map) {
+            (loaded.diagnostics).extend(robots::make_room(layers, map, &mut loaded.rules));
+        }
+        for finding in &loaded.diagnostics {
+            let (code, remark) = (finding.code, printable(&finding.to_string()));
+            tracing::warn!(map = name, code, remark, "the map has a remark");
+        }
         match (
             loaded.diagnostics.iter().find(|it| it.is_error()),
             loaded.map,
@@ -128,18 +141,10 @@ pub(super) fn rotation(host: &Host) -> impl Iterator<Item = &str> {
     names.filter(|name| !name.is_empty()).map(without_ending)
 }
 
-fn short_name(file: &str) -> &str {
-    let name = Path::new(file).file_name().and_then(|name| name.to_str());
-    without_ending(name.unwrap_or(file))
-}
-
-fn without_ending(name: &str) -> &str {
-    let endings = [".xp", ".map", ".xp.gz", ".map.gz"];
-    (endings.iter().find_map(|ending| name.strip_suffix(ending))).unwrap_or(name)
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
@@ -159,11 +164,11 @@ mod tests {
         let mut layers = Layers::stock();
         layers.set("mapFolder", folder.to_str().unwrap()).unwrap();
         layers.set("shotSpeed", "7").unwrap();
-        let shelf = Shelf::new(&layers, &layers.host());
+        let shelf = Shelf::new(&layers, &layers.host(), None);
 
         assert_eq!(
             shelf.names(),
-            ["Cave", "citadel", "harbours", "serpent", "tour"]
+            ["Cave", "citadel", "harbours", "serpent", "tour", "wild"]
         );
         for (name, title) in [
             ("cave", "Mine"),
@@ -186,6 +191,70 @@ mod tests {
                 shelf.load(name).unwrap_err().contains("there is no map"),
                 "{name}"
             );
+        }
+    }
+
+    #[test]
+    fn a_name_finds_the_same_map_for_the_first_game_and_for_later_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        for file in ["Höhle.XP", "tour.map"] {
+            let text = format!("mapName: {file}\nmapData: x_x\n");
+            fs::write(folder.path().join(file), text).unwrap();
+        }
+        let mut layers = Layers::stock();
+        (layers.set("mapFolder", folder.path().to_str().unwrap())).unwrap();
+        layers.set("seed", "1").unwrap();
+        let shelf = Shelf::new(&layers, &layers.host(), None);
+        for (name, title) in [
+            ("HÖHLE", "Höhle.XP"),
+            ("tour.xp", "tour.map"),
+            ("Serpent", "Serpent"),
+            ("wild", ""),
+        ] {
+            let later = shelf.load(name).unwrap().0;
+            assert!(later.name().contains(title), "{name}");
+            for option in ["map", "mapRotation"] {
+                let mut layers = layers.clone();
+                layers.set(option, name).unwrap();
+                let first = crate::host::load(&layers).map;
+                assert!(first.as_ref() == Some(&later), "{option} {name}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_rotation_goes_on_from_the_map_that_is_played_first() {
+        for (first, next) in [
+            (None, "serpent"),
+            (Some("Serpent"), "wild"),
+            (Some("harbours"), "tour"),
+        ] {
+            let mut layers = Layers::stock();
+            layers.set("mapRotation", "tour, serpent, wild").unwrap();
+            first.inspect(|first| layers.set("map", first).unwrap());
+            let host = crate::host::load(&layers).host;
+            let names = Shelf::new(&layers, &host, None).check(&host, &mut Vec::new());
+            assert_eq!(names.unwrap()[0], next);
+        }
+    }
+
+    #[test]
+    fn a_half_written_map_is_not_played() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut layers = Layers::stock();
+        (layers.set("mapFolder", folder.path().to_str().unwrap())).unwrap();
+        let shelf = Shelf::new(&layers, &layers.host(), None);
+        for (height, end, is_whole) in [
+            ("mapHeight: 3", "", false),
+            ("", "", false),
+            ("mapHeight: 2", "", true),
+            ("", "End", true),
+        ] {
+            let text = format!("{height}\nmapData: \\multiline: End\nx_x\nxxx\n{end}");
+            fs::write(folder.path().join("pit.xp"), text).unwrap();
+            let why = shelf.load("pit").err();
+            let is_cut = why.as_ref().map(|why| why.contains("ends in the middle"));
+            assert_eq!(is_cut, (!is_whole).then_some(true), "{height}: {why:?}");
         }
     }
 }

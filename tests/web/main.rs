@@ -2,12 +2,13 @@
 
 mod visitor;
 
+use std::io::{Read, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use visitor::{PATIENCE, Site, Visitor, ask, get, metric, xpilots};
+use visitor::{PATIENCE, Site, TOKEN, Visitor, ask, connect, get, metric, xpilots};
 use xpilot::host;
 use xpilot_formats::options::Layers;
 use xpilot_server::Opponents;
@@ -145,6 +146,58 @@ fn too_many_requests_are_refused_for_that_address_alone() {
 }
 
 #[test]
+fn connections_that_stall_do_not_shut_the_page() {
+    let post = "POST /ship HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n(";
+    let unread = "GET /sounds/0.pcm HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(2);
+    for flags in [&[][..], &BEHIND_A_PROXY] {
+        let site = Site::start(flags);
+        for start in [post, "GET / HTTP/1.1\r\nHo", "", &unread] {
+            let stall = |_| {
+                let mut stream = connect(site.address);
+                stream.write_all(start.as_bytes()).unwrap();
+                stream
+            };
+            let _stalled: Vec<_> = (0..420).map(stall).collect();
+            for path in ["/healthz", "/", "/status.json"] {
+                let answer = get(site.address, path);
+                assert!(answer.starts_with("HTTP/1.1 200"), "{start}: {answer}");
+            }
+        }
+        pilot(site.address, "192.0.2.7", "Web");
+    }
+}
+
+#[test]
+fn a_ship_that_never_arrives_is_given_up() {
+    let site = Site::start(&[]);
+    let (mut stream, mut answer) = (connect(site.address), String::new());
+    let post = "POST /ship HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n(";
+    stream.write_all(post.as_bytes()).unwrap();
+    stream.read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 408"), "{answer}");
+}
+
+#[test]
+fn the_metrics_are_for_whoever_has_the_token() {
+    let status = |site: &Site, proof: &str| {
+        let rest = format!("Authorization: {proof}\r\n\r\n");
+        let answer = ask(site.address, "GET /metrics", "localhost", &rest);
+        let answer = String::from_utf8(answer).unwrap();
+        (answer[9..12].to_owned(), answer.contains("xpilot_people"))
+    };
+    let (site, refused) = (Site::start(&[]), ("401".to_owned(), false));
+    let right = format!("bearer {TOKEN}");
+    assert_eq!(status(&site, &right), ("200".to_owned(), true));
+    for wrong in ["", "Bearer ", &right[..20], &format!("Basic {TOKEN}")] {
+        assert_eq!(status(&site, wrong), refused, "{wrong}");
+    }
+    let unset = Site::run(&mut xpilots(&[]));
+    for proof in ["", "Bearer ", &right] {
+        assert_eq!(status(&unset, proof), refused, "{proof}");
+    }
+}
+
+#[test]
 fn a_denied_address_gets_no_seat() {
     let site = Site::start(&[&BEHIND_A_PROXY[..], &["-denyHosts", "192.0.2.1"]].concat());
     let mut denied = Visitor::join(site.address, "192.0.2.1", "Denied", false);
@@ -244,6 +297,7 @@ fn a_wrong_setting_is_named() {
     for (flags, words) in [
         (["-webPort", &taken], "is taken"),
         (["-trustedProxy", "proxy.test"], "`proxy.test` is neither"),
+        (["-metricsTokenFileName", "Cargo.toml"], "must be one word"),
     ] {
         let output = xpilots(&flags).output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);

@@ -12,6 +12,8 @@ use tungstenite::{Message, WebSocket};
 /// Only a failure waits this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
 
+pub(crate) const TOKEN: &str = "0123456789abcdef";
+
 pub(crate) fn xpilots(flags: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilots"));
     command.args(["-serverHost", "127.0.0.1", "-port", "0", "-webPort", "0"]);
@@ -28,7 +30,14 @@ pub(crate) struct Site {
 
 impl Site {
     pub(crate) fn start(flags: &[&str]) -> Self {
-        let server = xpilots(flags).stdout(Stdio::piped()).spawn();
+        let mut token = tempfile::NamedTempFile::new().expect("a file");
+        write!(token, "{TOKEN}\r\n").expect("room for it");
+        let mut command = xpilots(flags);
+        Self::run(command.arg("-metricsTokenFileName").arg(token.path()))
+    }
+
+    pub(crate) fn run(command: &mut Command) -> Self {
+        let server = command.stdout(Stdio::piped()).spawn();
         let mut server = server.expect("xpilots runs");
         let lines = BufReader::new(server.stdout.as_mut().expect("piped")).lines();
         let mut lines = lines.map_while(Result::ok);
@@ -51,7 +60,7 @@ impl Drop for Site {
     }
 }
 
-fn connect(site: SocketAddr) -> TcpStream {
+pub(crate) fn connect(site: SocketAddr) -> TcpStream {
     let stream = TcpStream::connect(site).expect("the gateway listens");
     stream.set_read_timeout(Some(PATIENCE)).expect("a time");
     stream.set_nodelay(true).expect("TCP");
@@ -74,7 +83,9 @@ pub(crate) fn get(site: SocketAddr, path: &str) -> String {
 }
 
 pub(crate) fn metric(site: SocketAddr, name: &str) -> f64 {
-    let (page, name) = (get(site, "/metrics"), format!("xpilot_{name} "));
+    let proof = format!("Authorization: Bearer {TOKEN}\r\n\r\n");
+    let page = ask(site, "GET /metrics", "localhost", &proof);
+    let (page, name) = (String::from_utf8_lossy(&page), format!("xpilot_{name} "));
     let mut lines = page.lines();
     let value = lines.find_map(|line| line.strip_prefix(&name)?.parse().ok());
     value.expect("there is such a metric")

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use xpilot_formats::options::{Host, Rules};
@@ -31,6 +32,11 @@ pub struct Config {
     pub library: Option<Arc<dyn Library>>,
     /// Names in the library, played in turn after each game over, beginning with the first.
     pub rotation: Vec<String>,
+    /// The `gameDuration` that the host has set. With `noQuit` off, the server stops when that time
+    /// is up. After any other, such as a map's, a new game starts.
+    pub hosts_game_duration: Option<f32>,
+    /// Without it bans last only until the server stops.
+    pub ban_file: Option<PathBuf>,
     /// Without it nothing is reported.
     pub metaserver: Option<Metaserver>,
     /// What strangers must not guess, such as a login's secret number, is made from this. It has no part in
@@ -66,6 +72,8 @@ impl Config {
             opponents: None,
             library: None,
             rotation: Vec::new(),
+            hosts_game_duration: None,
+            ban_file: None,
             metaserver: None,
             secret: getrandom::u64().expect("the system gives random numbers"),
         }
@@ -96,6 +104,8 @@ pub enum StartError {
     AlreadyOpen(SocketAddr),
     #[error("`{0}` in denyHosts is not an IP address, with or without a mask")]
     DenyHosts(String),
+    #[error("cannot read the bans in {}: {cause}", path.display())]
+    Bans { path: PathBuf, cause: io::Error },
     #[error("cannot write to {path}, which adminMessageFileName names: {cause}")]
     Notes { path: String, cause: io::Error },
     #[error("{0}, which recordFile names, exists already, and a recording never overwrites a file")]

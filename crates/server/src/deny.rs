@@ -1,53 +1,80 @@
-//! The addresses that `denyHosts` shuts out.
+//! The addresses that are shut out: those of `denyHosts`, and those that operators have banned.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::fmt;
+use std::net::IpAddr;
 
+use ipnet::IpNet;
 use xpilot_formats::printable;
 
 use crate::StartError;
 
-/// Networks, as the bits of an IPv6 address and mask.
-#[derive(Debug)]
-pub(crate) struct DenyList(Vec<(u128, u128)>);
+/// Every datagram is checked against all of them.
+pub(crate) const MAX_BANS: usize = 1000;
 
-impl DenyList {
-    /// Entries are `address`, `address/255.255.0.0` or `address/16`, between blanks, commas or
-    /// semicolons.
-    pub(crate) fn parse(text: &str) -> Result<Self, StartError> {
-        let entries = text
-            .split([' ', '\t', '\n', ',', ';'])
-            .filter(|entry| !entry.is_empty());
-        let parse = |entry| network(entry).ok_or_else(|| StartError::DenyHosts(printable(entry)));
-        entries.map(parse).collect::<Result<_, _>>().map(Self)
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Ban {
+    pub(crate) range: IpNet,
+    /// Empty if the ban was not by a pilot's name.
+    pub(crate) nick: String,
+}
+
+/// As a line of the file of bans.
+impl fmt::Display for Ban {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = format!("{} {}", shown(self.range), self.nick);
+        f.write_str(line.trim_end())
+    }
+}
+
+/// The two lists are apart, so that a change to one lifts nothing in the other.
+#[derive(Debug)]
+pub(crate) struct Denied {
+    pub(crate) hosts: Vec<IpNet>,
+    pub(crate) bans: Vec<Ban>,
+}
+
+impl Denied {
+    pub(crate) fn new(deny_hosts: &str) -> Result<Self, StartError> {
+        let (hosts, bans) = (ranges(deny_hosts)?, Vec::new());
+        Ok(Self { hosts, bans })
     }
 
     pub(crate) fn contains(&self, address: IpAddr) -> bool {
-        self.0
-            .iter()
-            .any(|&(network, mask)| (bits(address) ^ network) & mask == 0)
+        let mut all = (self.hosts.iter()).chain(self.bans.iter().map(|ban| &ban.range));
+        all.any(|range| range.contains(&address.to_canonical()))
     }
 }
 
-fn bits(address: IpAddr) -> u128 {
-    match address {
-        IpAddr::V4(address) => address.to_ipv6_mapped().to_bits(),
-        IpAddr::V6(address) => address.to_bits(),
-    }
+/// Reads `denyHosts`, whose entries stand between blanks, commas or semicolons.
+pub(crate) fn ranges(text: &str) -> Result<Vec<IpNet>, StartError> {
+    let entries = text.split(|it: char| it.is_whitespace() || it == ',' || it == ';');
+    let read = |entry| range(entry).ok_or_else(|| StartError::DenyHosts(printable(entry)));
+    entries.filter(|it| !it.is_empty()).map(read).collect()
 }
 
-fn network(entry: &str) -> Option<(u128, u128)> {
+/// Reads `address`, `address/16` or `address/255.255.0.0`.
+pub(crate) fn range(entry: &str) -> Option<IpNet> {
     let Some((address, mask)) = entry.split_once('/') else {
-        return Some((bits(entry.parse().ok()?), u128::MAX));
+        return Some(entry.parse::<IpAddr>().ok()?.to_canonical().into());
     };
     let address: IpAddr = address.parse().ok()?;
-    let mask = match mask.parse::<Ipv4Addr>() {
-        Ok(dotted) => !u128::from(!dotted.to_bits()),
-        Err(_) => {
-            let width: u32 = if address.is_ipv4() { 32 } else { 128 };
-            u128::MAX.unbounded_shl(width.checked_sub(mask.parse().ok()?)?)
+    let range = match mask.parse::<u8>() {
+        // The first 96 bits of `::ffff:192.0.2.0` only say that it is an IPv4 address.
+        Ok(length) if address != address.to_canonical() => {
+            IpNet::new(address.to_canonical(), length.checked_sub(96)?)
         }
+        Ok(length) => IpNet::new(address, length),
+        Err(_) => IpNet::with_netmask(address, mask.parse().ok()?),
     };
-    Some((bits(address), mask))
+    Some(range.ok()?.trunc())
+}
+
+/// A single address is shown without its mask.
+pub(crate) fn shown(range: IpNet) -> String {
+    match range.prefix_len() == range.max_prefix_len() {
+        true => range.addr().to_string(),
+        false => range.to_string(),
+    }
 }
 
 #[cfg(test)]
@@ -56,27 +83,29 @@ mod tests {
 
     #[test]
     fn addresses_and_networks_are_matched() {
-        let list = DenyList::parse("192.0.2.7, 198.51.100.0/255.255.255.0;203.0.113.0/25").unwrap();
+        let hosts = "192.0.2.7, 198.51.100.9/255.255.255.0;203.0.113.0/25 ::ffff:10.0.0.0/104";
+        let list = Denied::new(hosts).unwrap();
         for (address, denied) in [
             ("192.0.2.7", true),
             ("192.0.2.8", false),
             ("::ffff:198.51.100.200", true),
             ("203.0.113.127", true),
             ("203.0.113.128", false),
+            ("10.9.9.9", true),
         ] {
             assert_eq!(list.contains(address.parse().unwrap()), denied, "{address}");
         }
     }
 
     #[test]
-    fn an_entry_that_would_deny_nobody_is_an_error() {
-        for entry in ["example.org", "192.0.2.0/33", "192.0.2.0/"] {
-            assert!(
-                DenyList::parse(entry)
-                    .unwrap_err()
-                    .to_string()
-                    .contains(entry)
-            );
+    fn an_entry_that_is_no_range_is_an_error() {
+        for entry in [
+            "example.org",
+            "192.0.2.0/33",
+            "192.0.2.0/",
+            "10.0.0.0/255.0.255.0",
+        ] {
+            assert!(ranges(entry).unwrap_err().to_string().contains(entry));
         }
     }
 }

@@ -110,6 +110,11 @@ impl Seating {
         self.teams.len() == 1
     }
 
+    /// Whether robots must keep to a team that has no base.
+    pub(crate) fn bars_robots(&self) -> bool {
+        !self.teams.is_empty() && self.team_for_robot(&[]).is_none()
+    }
+
     /// The team for one more person. Robots do not count against them, since they give way.
     pub(crate) fn place_person(
         &self,

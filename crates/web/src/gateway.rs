@@ -1,7 +1,7 @@
 //! The listener, and what its connections share.
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -18,12 +18,13 @@ use xpilot_client::controls::Preferences;
 use xpilot_formats::Ship;
 
 use crate::assets::Assets;
+use crate::connections::Connections;
 use crate::limits::{self, Census, Requests};
 use crate::lobby::Lobby;
 use crate::metrics::Counters;
 use crate::session::Tickets;
 use crate::visitor::Peer;
-use crate::{Proxies, Upstream, routes};
+use crate::{MetricsToken, Proxies, Upstream, routes};
 
 /// How long the browsers get to hear that the gateway is stopping.
 const FAREWELL: Duration = Duration::from_millis(500);
@@ -33,6 +34,8 @@ const FAREWELL: Duration = Duration::from_millis(500);
 pub struct Config {
     pub upstream: Upstream,
     pub proxies: Proxies,
+    /// Without it nobody may read `/metrics`.
+    pub metrics_token: Option<MetricsToken>,
     /// The ships to choose from, by their names.
     pub gallery: Vec<Ship>,
     /// What a browser joins with, where it does not choose. An empty nick suggests none.
@@ -45,6 +48,7 @@ impl Config {
         Self {
             upstream,
             proxies: Proxies::default(),
+            metrics_token: None,
             gallery: Vec::new(),
             login: Login::new(""),
             preferences: Preferences::default(),
@@ -85,15 +89,6 @@ pub(crate) struct Shared {
     pub(crate) stop: watch::Receiver<bool>,
 }
 
-/// The first of this machine's addresses that a neighbour could use.
-pub fn outward_address() -> Option<IpAddr> {
-    let interfaces = if_addrs::get_if_addrs().ok()?;
-    let open = interfaces
-        .iter()
-        .filter(|it| !it.is_loopback() && !it.is_link_local());
-    open.map(if_addrs::Interface::ip).find(IpAddr::is_ipv4)
-}
-
 impl Gateway {
     /// Port 0 takes any free one.
     pub fn start(address: SocketAddr, config: Config) -> Result<Self, StartError> {
@@ -111,12 +106,11 @@ impl Gateway {
         self.address
     }
 
-    /// The page's address. Where it listens on all of this machine's, the link has the
-    /// [`outward_address`].
+    /// The page's address for a browser on this machine.
     pub fn link(&self) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
-            address.set_ip(outward_address().unwrap_or(Ipv4Addr::LOCALHOST.into()));
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         format!("http://{address}/")
     }
@@ -136,7 +130,7 @@ impl Gateway {
             assets: Assets::default(),
             lobby: Lobby::new(Instant::now()),
             counters: Counters::default(),
-            requests: Requests::default(),
+            requests: Requests::new(),
             browsers: Census::new(limits::BROWSERS, limits::BROWSERS_PER_ADDRESS),
             tickets: Tickets::default(),
             stop: stopped,
@@ -165,7 +159,7 @@ impl Drop for Gateway {
 
 async fn serve(listener: tokio::net::TcpListener, shared: Arc<Shared>) {
     let router = routes::router(&shared);
-    let connections = Census::new(limits::CONNECTIONS, limits::CONNECTIONS_PER_ADDRESS);
+    let mut connections = Connections::default();
     let mut chores = tokio::time::interval(Duration::from_secs(1));
     let mut stop = shared.stop.clone();
     loop {
@@ -174,15 +168,13 @@ async fn serve(listener: tokio::net::TcpListener, shared: Arc<Shared>) {
                 Ok((stream, from)) => {
                     // A proxy speaks for many, and must limit each of them itself.
                     let ip = Some(from.ip()).filter(|&ip| !shared.config.proxies.trusts(ip));
-                    if let Some(place) = connections.admit(ip) {
-                        let router = router.clone().layer(Extension(Peer(from.ip())));
-                        tokio::spawn(async move {
-                            converse(stream, router).await;
-                            drop(place);
-                        });
-                    } else {
+                    let router = router.clone().layer(Extension(Peer(from.ip())));
+                    let task = tokio::spawn(converse(stream, router));
+                    if connections.add(ip, task.abort_handle()) {
                         shared.counters.refusals.add(1);
                     }
+                    // Each newcomer is heard, and each closed socket let go, before the next comes in.
+                    tokio::task::yield_now().await;
                 }
                 Err(error) => {
                     // Mostly a lack of file descriptors, which trying again at once would not mend.
@@ -191,7 +183,7 @@ async fn serve(listener: tokio::net::TcpListener, shared: Arc<Shared>) {
                 }
             },
             _ = chores.tick() => {
-                shared.requests.forget(Instant::now());
+                shared.requests.forget();
                 shared.lobby.take_pulse(&shared.config.upstream, Instant::now());
             }
             _ = stop.changed() => break,

@@ -4,12 +4,14 @@
 //! the window does. The page only draws the scene that it is streamed, plays sounds and sends keys.
 
 mod assets;
+mod connections;
 mod gateway;
 mod keys;
 mod limits;
 mod lobby;
 mod messages;
 mod metrics;
+mod outward;
 mod routes;
 mod seat;
 mod session;
@@ -19,6 +21,8 @@ mod stream;
 mod upstream;
 mod visitor;
 
-pub use gateway::{Config, Gateway, StartError, outward_address};
+pub use gateway::{Config, Gateway, StartError};
+pub use metrics::{BadToken, MetricsToken};
+pub use outward::outward_address;
 pub use upstream::Upstream;
 pub use visitor::{BadProxy, Proxies};

@@ -1,9 +1,53 @@
-//! Figures in Prometheus's text format.
+//! Figures in Prometheus's text format, for whoever has the host's token.
 
+use std::fmt;
+use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use axum::http::{HeaderMap, header};
+use subtle::ConstantTimeEq;
 
 use crate::Upstream;
 use crate::gateway::Shared;
+
+/// A shorter token could be guessed.
+const SHORTEST_TOKEN: usize = 16;
+
+/// The secret that a reader of `/metrics` must send. An address would prove nothing behind a proxy
+/// or on a shared machine. It is read from a text, without the white space round it.
+#[derive(Clone)]
+pub struct MetricsToken(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("a token must be one word of at least {SHORTEST_TOKEN} ASCII characters")]
+pub struct BadToken;
+
+impl FromStr for MetricsToken {
+    type Err = BadToken;
+
+    fn from_str(text: &str) -> Result<Self, BadToken> {
+        let token = text.trim();
+        let is_fit = token.len() >= SHORTEST_TOKEN && token.bytes().all(|it| it.is_ascii_graphic());
+        is_fit.then(|| Self(token.to_owned())).ok_or(BadToken)
+    }
+}
+
+impl fmt::Debug for MetricsToken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("MetricsToken(..)")
+    }
+}
+
+impl MetricsToken {
+    pub(crate) fn is_borne_by(&self, headers: &HeaderMap) -> bool {
+        let value = headers.get(header::AUTHORIZATION);
+        let words = value.and_then(|value| value.to_str().ok()?.split_once(' '));
+        words.is_some_and(|(scheme, token)| {
+            let is_right = token.trim().as_bytes().ct_eq(self.0.as_bytes());
+            scheme.eq_ignore_ascii_case("bearer") && is_right.into()
+        })
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Counter(AtomicU64);
@@ -37,7 +81,7 @@ fn metrics(shared: &Shared) -> Vec<Metric> {
         ("web_frames_total", web.frames.get(), "Frames sent to browsers."),
         ("web_skipped_frames_total", web.skipped_frames.get(), "Frames that a slow or hidden page did without."),
         ("web_frame_bytes_total", web.frame_bytes.get(), "Bytes of the frames sent to browsers."),
-        ("web_refusals_total", web.refusals.get(), "Connections and requests refused for a limit or their origin."),
+        ("web_refusals_total", web.refusals.get(), "Connections closed and requests refused for a limit or their origin."),
     ];
     if let Upstream::Own(server) = &shared.config.upstream {
         let game = server.snapshot();
@@ -56,7 +100,7 @@ fn metrics(shared: &Shared) -> Vec<Metric> {
             ("joins_total", counts.joins as f64, "Logins that got a seat."),
             ("refusals_total", counts.refusals as f64, "Logins that were refused."),
             ("received_datagrams_total", counts.datagrams_in as f64, "Datagrams received."),
-            ("ignored_datagrams_total", counts.ignored as f64, "Datagrams ignored for denyHosts or a limit."),
+            ("ignored_datagrams_total", counts.ignored as f64, "Datagrams ignored for a ban, denyHosts or a limit."),
             ("sent_datagrams_total", counts.datagrams_out as f64, "Datagrams sent."),
             ("sent_bytes_total", counts.bytes_out as f64, "Bytes of the datagrams sent."),
         ]);

@@ -1,15 +1,15 @@
 //! What each path answers.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use axum::extract::{DefaultBodyLimit, Request, State, WebSocketUpgrade};
+use axum::extract::{DefaultBodyLimit, FromRequest, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use serde::Serialize;
+use tokio::time::timeout;
 
 use crate::gateway::Shared;
 use crate::socket::Socket;
@@ -71,10 +71,6 @@ fn refusal(
     request: &Request,
 ) -> Option<(StatusCode, &'static str)> {
     let headers = request.headers();
-    let count = match request.uri().path() {
-        "/ship" | "/play" => limits::SHIP_REQUEST,
-        _ => 1,
-    };
     Some(
         if shared.is_private && !visitor::names_this_machine(headers) {
             let why = "This page answers only to localhost. Behind a proxy, set -trustedProxy.\n";
@@ -83,7 +79,7 @@ fn refusal(
             let why =
                 "The Origin is another site. A proxy must pass on the browser's Host header.\n";
             (StatusCode::FORBIDDEN, why)
-        } else if !shared.requests.allows(ip, count, Instant::now()) {
+        } else if !shared.requests.allows(ip, request.uri().path()) {
             let why = "Too many requests have come from your address.\n";
             (StatusCode::TOO_MANY_REQUESTS, why)
         } else {
@@ -110,9 +106,16 @@ async fn status(State(shared): Gate) -> Response {
     json(&shared.lobby.status(upstream, shared.browsers.total()).await)
 }
 
-async fn figures(State(shared): Gate) -> impl IntoResponse {
-    let kind = "text/plain; version=0.0.4; charset=utf-8";
-    ([(header::CONTENT_TYPE, kind)], metrics::page(&shared))
+async fn figures(State(shared): Gate, headers: HeaderMap) -> Response {
+    let token = shared.config.metrics_token.as_ref();
+    if token.is_some_and(|token| token.is_borne_by(&headers)) {
+        let kind = "text/plain; version=0.0.4; charset=utf-8";
+        return ([(header::CONTENT_TYPE, kind)], metrics::page(&shared)).into_response();
+    }
+    let why = "Send the token in the file that the host has named with -metricsTokenFileName, \
+        as `Authorization: Bearer TOKEN`.\n";
+    let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
+    (StatusCode::UNAUTHORIZED, challenge, why).into_response()
 }
 
 async fn health(State(shared): Gate) -> impl IntoResponse {
@@ -131,8 +134,16 @@ async fn map(State(shared): Gate, headers: HeaderMap) -> Response {
     }
 }
 
-async fn ship(State(shared): Gate, text: String) -> Response {
-    json(&ships::Review::of(&text, &shared.config))
+async fn ship(State(shared): Gate, request: Request) -> Response {
+    match timeout(limits::BODY_TIME, String::from_request(request, &())).await {
+        Ok(Ok(text)) => json(&ships::Review::of(&text, &shared.config)),
+        Ok(Err(refusal)) => refusal.into_response(),
+        Err(_) => (
+            StatusCode::REQUEST_TIMEOUT,
+            "The ship did not arrive in time.\n",
+        )
+            .into_response(),
+    }
 }
 
 async fn play(
@@ -140,7 +151,7 @@ async fn play(
     Extension(Visitor(ip)): Extension<Visitor>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let Some(place) = shared.browsers.admit(Some(ip)) else {
+    let Some(place) = shared.browsers.admit(ip) else {
         shared.counters.refusals.add(1);
         let why = "Too many browsers are connected, in all or from your address.\n";
         return (StatusCode::SERVICE_UNAVAILABLE, why).into_response();

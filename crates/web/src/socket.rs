@@ -1,12 +1,14 @@
 //! A page's WebSocket. Sending never waits.
 
 use std::future::ready;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::extract::ws::{Message, WebSocket};
 use futures_util::stream::SplitStream;
 use futures_util::{SinkExt, StreamExt};
+use governor::{DefaultDirectRateLimiter, RateLimiter};
 use tokio::sync::mpsc;
 use tokio::time::{timeout, timeout_at};
 
@@ -26,8 +28,7 @@ pub(crate) struct Socket {
     pub(crate) place: Arc<Place>,
     outgoing: mpsc::Sender<Message>,
     heard: Instant,
-    /// See [`limits::Rate::allows`].
-    paid: Instant,
+    messages: DefaultDirectRateLimiter,
     is_choked: bool,
 }
 
@@ -63,7 +64,7 @@ impl Socket {
             place,
             outgoing,
             heard: Instant::now(),
-            paid: Instant::now(),
+            messages: RateLimiter::direct(limits::MESSAGES),
             is_choked: false,
         }
     }
@@ -94,7 +95,8 @@ impl Socket {
             };
             self.heard = Instant::now();
             let units = message.to_text().map_or(0, str::len) / limits::MESSAGE_UNIT;
-            if !limits::MESSAGES.allows(1 + units as u32, &mut self.paid, self.heard) {
+            let cost = NonZeroU32::MIN.saturating_add(units as u32);
+            if !matches!(self.messages.check_n(cost), Ok(Ok(()))) {
                 return Err(End::Fault("the page sent too much".to_owned()));
             }
             match message {

@@ -64,6 +64,10 @@ impl Proxies {
         let Some(origin) = headers.get(header::ORIGIN) else {
             return true;
         };
+        // No page can forge this, and it holds where a proxy has lost the name of the site.
+        if text(headers, "sec-fetch-site") == Some("same-origin") {
+            return true;
+        }
         let origin = origin.to_str().ok().and_then(|it| it.split_once("://"));
         let Some((scheme, site)) = origin else {
             return false;
@@ -142,6 +146,16 @@ mod tests {
             ("::1", "host: a.test:8080\norigin: http://a.test", false),
             ("::1", "host: a.test\norigin: https://b.test", false),
             ("::1", "host: a.test\norigin: null", false),
+            (
+                "::1",
+                "origin: https://a.test\nsec-fetch-site: same-origin",
+                true,
+            ),
+            (
+                "::1",
+                "origin: https://a.test\nsec-fetch-site: same-site",
+                false,
+            ),
             ("::1", behind, false),
             ("127.0.0.1", behind, true),
         ] {

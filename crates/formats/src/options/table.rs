@@ -618,9 +618,9 @@ declare_options! {
     /// How a server is run. A map has no say in it.
     Host {
         "Files" {
-            /// The map to play: a file, or the name of a built-in map.
+            /// The map to play: a file, or the name of a map in mapFolder or of a built-in one.
             "mapFileName" | "map" => map_file_name: String = String::new(); Defaults;
-            /// A folder of maps that `/map` and mapRotation can name, beside the built-in ones.
+            /// A folder of maps that `-map`, `/map` and mapRotation can name, beside the built-in ones.
             "mapFolder" => map_folder: String = String::new(); Defaults;
             /// Maps to play in turn, with commas between them. Each lasts until its game is over,
             /// as gameDuration or roundsToPlay decides.
@@ -632,6 +632,10 @@ declare_options! {
             "stockDefaults" => stock_defaults: bool = true; Defaults;
             /// A file that sets `password`, to keep it off the command line.
             "passwordFileName" => password_file_name: String = String::new(); Defaults;
+            /// The file that keeps operators' bans, if not `bans` in the config folder.
+            "banFileName" => ban_file_name: String = String::new(); Defaults;
+            /// A file with the token that a reader of `/metrics` must send. Without it nobody may.
+            "metricsTokenFileName" => metrics_token_file_name: String = String::new(); Defaults;
             /// A text file to greet pilots with.
             "motdFileName" | "motd" => motd_file_name: String = String::new(); Defaults;
             /// A file that lists the robots and their ships.
@@ -647,7 +651,7 @@ declare_options! {
             /// The server's UDP port; 0 for any free one.
             "contactPort" | "port" => contact_port: i32 = 15345, in PORT; Defaults listed;
             /// Listen on this address only.
-            "serverHost" => server_host: String = String::new(); Defaults listed;
+            "serverHost" => server_host: String = String::new(); Defaults;
             /// Serve the game to browsers on this TCP port; 0 for any free one, and -1 for none.
             "webPort" => web_port: i32 = -1, in -1..=65535; Defaults;
             /// The address at which webPort listens, if not that of serverHost.
@@ -658,7 +662,7 @@ declare_options! {
             /// Pilots who know it can become operators.
             "password" => password: String = String::new(); PasswordFile tunable;
             /// Addresses that may not join, as `address` or `address/mask`.
-            "denyHosts" => deny_hosts: String = String::new(); Defaults tunable listed;
+            "denyHosts" => deny_hosts: String = String::new(); Defaults tunable;
             /// How many pilots may join from the same address.
             "maxClientsPerIP" | "maxPerIP" => max_clients_per_ip: i32 = 32, in COUNT; Defaults tunable listed;
             /// Refuse ships that would trouble an original server.
@@ -678,7 +682,7 @@ declare_options! {
             /// List the game in public, on the server that metaServer names.
             "reportToMetaServer" | "reportMeta" => report_to_meta_server: bool = false; Defaults listed;
             /// Where to list the game, as `host` or `host:port`.
-            "metaServer" => meta_server: String = String::new(); Defaults listed;
+            "metaServer" => meta_server: String = String::new(); Defaults;
             /// The name or address by which that list gives this server, if not serverHost.
             "publicHost" => public_host: String = String::new(); Defaults listed;
         }

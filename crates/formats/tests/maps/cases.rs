@@ -231,9 +231,11 @@ fn check_row(spec: &'static Spec, row: &[&str]) {
         [kinds, more].concat().contains(&(kind, spec.kind())),
         "{name}"
     );
+    // The original gives these addresses to anyone.
+    let is_private = ["denyHosts", "serverHost"].contains(&name);
     assert_eq!(
         (spec.is_tunable(), spec.is_listed()),
-        (tunable == "yes", listed == "yes")
+        (tunable == "yes", listed == "yes" && !is_private)
     );
     for (word, setter) in [
         ("command", Setter::CommandLine),

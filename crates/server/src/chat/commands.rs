@@ -4,13 +4,18 @@ use xpilot_formats::map::Team;
 use xpilot_formats::options::{self, Spec};
 use xpilot_formats::printable;
 use xpilot_pilot::{PilotId, Status};
+use xpilot_wire::talk;
 
 use super::{Effect, Speaker};
+use crate::core::Target;
+use crate::deny;
 
 /// A command that the server itself must carry out. The speaker has the right to it.
 #[derive(Debug)]
 pub(crate) enum Order {
     Advance(String),
+    /// `None` asks for the list.
+    Ban(Option<Target>),
     Kick(PilotId),
     /// `None` asks.
     Lock(Option<bool>),
@@ -24,6 +29,7 @@ pub(crate) enum Order {
     },
     Set(&'static Spec, String),
     Team(Team),
+    Unban(String),
 }
 
 impl From<Order> for Vec<Effect> {
@@ -43,7 +49,7 @@ struct Command {
     run: fn(&Speaker<'_>, &str) -> Outcome,
 }
 
-const COMMANDS: [Command; 14] = [
+const COMMANDS: [Command; 16] = [
     Command {
         name: "advance",
         stem: "ad",
@@ -57,6 +63,13 @@ const COMMANDS: [Command; 14] = [
         for_operators: false,
         help: super::ally::USAGE,
         run: |speaker, words| speaker.ally(words),
+    },
+    Command {
+        name: "ban",
+        stem: "ban",
+        for_operators: true,
+        help: "/ban NICK, /ban ADDRESS or /ban ADDRESS/24 keeps an address or a range out. /ban lists the bans.",
+        run: ban,
     },
     Command {
         name: "get",
@@ -150,6 +163,13 @@ const COMMANDS: [Command; 14] = [
         },
     },
     Command {
+        name: "unban",
+        stem: "unb",
+        for_operators: true,
+        help: "/unban NICK or /unban ADDRESS lifts a ban.",
+        run: |_, name| Ok(Order::Unban(needed(name, "unban")?.to_owned()).into()),
+    },
+    Command {
         name: "version",
         stem: "v",
         for_operators: false,
@@ -230,6 +250,23 @@ fn help(word: &str) -> Result<String, String> {
     Ok(format!(
         "Commands: {common}. For operators: {special}. /help COMMAND explains one."
     ))
+}
+
+fn ban(speaker: &Speaker<'_>, name: &str) -> Outcome {
+    let is_address_like = name.contains(['.', ':']) && !name.starts_with(char::is_alphabetic);
+    // A pilot whose nick is an address must not turn the ban on that address.
+    let target = match (talk::called(name, &speaker.pilots()), deny::range(name)) {
+        _ if name.is_empty() => return Ok(Order::Ban(None).into()),
+        (Some(pilot), _) => Target::Pilot(pilot.id),
+        (None, Some(range)) => Target::Range(range),
+        _ if is_address_like => {
+            return Err(format!(
+                "{name} is not an IP address or a range such as 203.0.113.0/24."
+            ));
+        }
+        _ => Target::Pilot(speaker.pilot_called(name)?.id),
+    };
+    Ok(Order::Ban(Some(target)).into())
 }
 
 fn lock(speaker: &Speaker<'_>, word: &str) -> Outcome {

@@ -73,8 +73,10 @@ impl Core {
         if self.is_shutting_down() {
             return;
         }
+        let is_hosts_time = self.hosts_game_duration == Some(self.world.rules().game_duration);
+        let is_the_end = time_up && is_hosts_time && !self.host.no_quit && !self.seating.is_solo();
         let (seconds, sequel, what) = match self.travel.next_in_rotation() {
-            None if time_up && !self.seating.is_solo() => (
+            None if is_the_end => (
                 SECONDS_TO_SHUTDOWN,
                 Sequel::Stop("the game is over".to_owned()),
                 "The server stops".to_owned(),

@@ -1,6 +1,7 @@
 //! The server as a state machine.
 
 mod admission;
+mod bans;
 mod contact;
 mod ending;
 mod listing;
@@ -32,6 +33,7 @@ use xpilot_wire::contact::is_request;
 use xpilot_wire::secret::OwnerKey;
 use xpilot_wire::{ClientPacket, Malformed, Setup, StreamPacket};
 
+pub(crate) use self::bans::{BanChange, Target};
 use self::ending::Timer;
 use self::listing::Lister;
 use self::queue::Queue;
@@ -39,7 +41,7 @@ use self::recording::Tape;
 use self::tickets::Tickets;
 use self::travel::Travel;
 use crate::chat::Audience;
-use crate::deny::DenyList;
+use crate::deny::Denied;
 use crate::guest::Guest;
 use crate::hangar::Hangar;
 use crate::library::new_world;
@@ -86,11 +88,14 @@ pub struct Core {
     /// From a game over until the server stops or a new game starts.
     intermission: Option<Timer>,
     shutdown: Option<Timer>,
+    hosts_game_duration: Option<f32>,
     is_paused: bool,
     travel: Travel,
 
     origins: Origins,
-    denied: DenyList,
+    denied: Denied,
+    /// `None` if no file keeps the bans.
+    ban_changes: Option<VecDeque<BanChange>>,
     limits: Limits,
     is_locked: bool,
     /// An operator's lock ends with the last pilot, since no operator could get in to open it.
@@ -139,10 +144,12 @@ impl Core {
             view: View::default(),
             intermission: None,
             shutdown: None,
+            hosts_game_duration: config.hosts_game_duration,
             is_paused: false,
             travel: Travel::new(config.library, config.rotation),
             origins: Origins::default(),
-            denied: DenyList::parse(&host.deny_hosts)?,
+            denied: Denied::new(&host.deny_hosts)?,
+            ban_changes: None,
             limits: Limits::new(now, config.secret),
             is_locked: false,
             lock_lapses: false,
@@ -222,7 +229,7 @@ impl Core {
         self.is_paused = paused;
     }
 
-    /// From now on datagrams from `source` count as coming from `remote`, for `denyHosts`, the limits
+    /// From now on datagrams from `source` count as coming from `remote`, for bans, the limits
     /// and the log, and never as this machine's. `None` ends that, after a few seconds.
     pub fn set_stand_in(&mut self, now: Instant, source: SocketAddr, remote: Option<IpAddr>) {
         self.origins.declare(now, source, remote);

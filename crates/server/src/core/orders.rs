@@ -16,7 +16,7 @@ use super::Core;
 use super::contact::OWNER;
 use crate::Opponents;
 use crate::chat::{Audience, Order};
-use crate::deny::DenyList;
+use crate::deny;
 use crate::hangar::Hangar;
 use crate::news::headline;
 use crate::seating::{Seating, Sitter};
@@ -38,6 +38,8 @@ impl Core {
                 let text = format!("{nick} is next in the queue.");
                 self.reply(pilot, &text);
             }
+            Order::Ban(None) => self.list_bans(pilot),
+            Order::Ban(Some(target)) => self.ban((pilot, from), target)?,
             Order::Kick(victim) => self.kick(victim, by),
             Order::Lock(Some(locked)) if locked != self.is_locked => {
                 self.set_lock(locked, by);
@@ -80,6 +82,7 @@ impl Core {
                 }
             }
             Order::Team(team) => self.change_team(now, (pilot, from), team)?,
+            Order::Unban(name) => self.unban(pilot, &name)?,
         }
         Ok(())
     }
@@ -129,7 +132,11 @@ impl Core {
         let invalid = |why: String| (Refusal::INVALID, why + ".");
         let setting = spec.parse(value).map_err(|error| invalid(error.message))?;
         if name == "denyHosts" {
-            self.denied = DenyList::parse(value).map_err(|error| invalid(error.to_string()))?;
+            let ranges = deny::ranges(value).map_err(|error| invalid(error.to_string()))?;
+            if let Some(from) = setter.and_then(|it| self.address_of(it)) {
+                (self.spare_operator(from, &ranges)).map_err(|why| (Refusal::INVALID, why))?;
+            }
+            self.denied.hosts = ranges;
         }
         if let ("maxRobots", Some(opponents), &Value::Int(count)) =
             (name, &mut self.opponents, setting.value())
@@ -139,12 +146,19 @@ impl Core {
         }
         if spec.is_listed() {
             let value = printable(&setting.value().to_string());
-            // The host's own options, such as denyHosts, stay out of a recording.
+            // The host's own options stay out of a recording.
             let tape = self.tape.take_if(|_| !spec.is_rule());
             self.proclaim(&format!("Option {name} set to {value} by {by}."));
             self.tape = self.tape.take().or(tape);
         } else {
             log_deed(&format!("{name} set by {by}."));
+        }
+        let asks_for_robots =
+            matches!(name, "maxRobots" | "minRobots") && *setting.value() != Value::Int(0);
+        if let Some(operator) = setter.filter(|_| asks_for_robots && self.seating.bars_robots()) {
+            let why = "No robot can join, since robotTeam has no base on this map. \
+                /set restrictRobots no lets them join any team.";
+            self.reply(operator, why);
         }
         if spec.is_rule() {
             self.commands.push(Command::Set(setting));
@@ -204,6 +218,6 @@ impl Core {
     }
 }
 
-fn log_deed(deed: &str) {
+pub(super) fn log_deed(deed: &str) {
     tracing::info!(deed, "operator");
 }

@@ -168,7 +168,7 @@ impl Core {
         }
     }
 
-    fn address_of(&self, id: PilotId) -> Option<SocketAddr> {
+    pub(super) fn address_of(&self, id: PilotId) -> Option<SocketAddr> {
         self.peers
             .iter()
             .find_map(|(&address, peer)| (peer.pilot() == Some(id)).then_some(address))

@@ -1,6 +1,7 @@
 //! A [`Core`] on a UDP port.
 
 mod archivist;
+mod ban_file;
 mod handle;
 mod salvo;
 mod sockets;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 use xpilot_wire::MAX_DATAGRAM;
 
 use self::archivist::Archivist;
+use self::ban_file::BanFile;
 pub use self::handle::{Handle, StandIn};
 use self::handle::{Request, lock};
 use self::sockets::Sockets;
@@ -38,6 +40,7 @@ pub struct Server {
     core: Core,
     scribe: Option<Scribe>,
     archivist: Option<Archivist>,
+    ban_file: Option<BanFile>,
     /// The thread that is on an errand, and what to deliver if it fails.
     runner: Option<(JoinHandle<Delivery>, Delivery)>,
     sockets: Sockets,
@@ -61,13 +64,18 @@ impl Server {
             cause,
         })?;
         let record_file = config.host.record_file.clone();
+        let ban_path = config.ban_file.clone();
         let now = Instant::now();
         let mut core = Core::new(now, address.port(), config)?;
         core.listen_at(address);
+        let ban_file = ban_path.map(|path| {
+            BanFile::open(path.clone(), &mut core).map_err(|cause| StartError::Bans { path, cause })
+        });
         Ok(Self {
             snapshot: Arc::new(Mutex::new(Arc::new(core.snapshot()))),
             core,
             scribe,
+            ban_file: ban_file.transpose()?,
             // Last, so that a server that cannot start leaves no empty file.
             archivist: Archivist::hire(record_file)?,
             runner: None,
@@ -127,6 +135,9 @@ impl Server {
             let count = self.take_datagrams(&mut buffer)?;
             arrivals += count as u32;
             self.file_notes();
+            if let Some(ban_file) = &self.ban_file {
+                ban_file.follow(&mut self.core);
+            }
             self.run_errands();
             let now = Instant::now();
             self.core.handle_timeout(now);

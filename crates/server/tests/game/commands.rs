@@ -28,7 +28,7 @@ fn commands_answer_their_sender_alone() {
         (
             "/help",
             "Commands: /ally /get /help /lock /password /queue /team /version. For operators: \
-             /advance /kick /map /pause /reset /set. /help COMMAND explains one.",
+             /advance /ban /kick /map /pause /reset /set /unban. /help COMMAND explains one.",
         ),
         ("/h /ver", "/version gives the server's version."),
         (

@@ -5,6 +5,7 @@
 )]
 
 mod alliances;
+mod bans;
 mod chat;
 mod commands;
 mod contact;
@@ -18,6 +19,7 @@ mod maps;
 mod noise;
 mod operators;
 mod play;
+mod privacy;
 mod recording;
 mod robots;
 mod rounds;

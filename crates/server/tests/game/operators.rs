@@ -131,7 +131,9 @@ fn a_pilot_is_paused_in_flight_at_no_cost() {
 #[test]
 fn a_total_reset_clears_the_scores_and_calls_off_the_end() {
     let options = [("selfDestructScoreMult", "1"), ("gameDuration", "0.5")];
-    let (mut net, ace) = ruled(room("_", &options));
+    let mut config = room("_", &options);
+    (config.host.no_quit, config.hosts_game_duration) = (false, Some(0.5));
+    let (mut net, ace) = ruled(config);
     net.tap(ace, Key::SelfDestruct);
     net.run_until_heard(ace, "The server stops", 40);
     assert_eq!(net.ask(ace, "/reset"), " < Round reset by Ace! >");
@@ -163,7 +165,16 @@ fn a_rule_that_is_set_takes_effect_at_once() {
     net.ask(ace, "/set robots 2");
     assert_eq!(line_up(&net, ace), "P R R");
     net.ask(ace, "/set gameDuration 0.1");
-    net.run_until_heard(ace, "The server stops", 7);
+    net.run_until_heard(ace, "A new game starts", 7);
+}
+
+#[test]
+fn an_operator_is_told_why_no_robot_comes() {
+    let (mut net, ace) = ruled(room("1  2  2", &[TEAMS]));
+    let said = net.ask(ace, "/set robots 2");
+    assert!(said.contains("/set restrictRobots no"), "{said}");
+    net.ask(ace, "/set restrictRobots no");
+    assert_eq!(line_up(&net, ace), "P1 R2 R2");
 }
 
 #[test]

@@ -70,8 +70,28 @@ fn after_its_last_round_a_game_starts_afresh() {
 }
 
 #[test]
-fn after_its_time_a_dedicated_server_counts_down_and_stops() {
-    let mut net = Net::new(room("_", &[("gameDuration", "0.1")]));
+fn neither_a_maps_time_nor_any_under_no_quit_stops_the_server() {
+    for (no_quit, hosts) in [
+        ("yes", None),
+        ("no", None),
+        ("no", Some(9.0)),
+        ("yes", Some(0.1)),
+    ] {
+        let mut config = room("_", &[("gameDuration", "0.1"), ("noQuit", no_quit)]);
+        config.hosts_game_duration = hosts;
+        let mut net = Net::new(config);
+        let ace = net.join("Ace");
+        net.run_until_heard(ace, "A new game starts in 15 seconds.", 7);
+        net.run(40.0);
+        assert!(net.has_heard(ace, "Total reset"), "{no_quit} {hosts:?}");
+    }
+}
+
+#[test]
+fn after_the_hosts_time_a_server_without_no_quit_counts_down_and_stops() {
+    let mut config = room("_", &[("gameDuration", "0.1"), ("noQuit", "no")]);
+    config.hosts_game_duration = Some(0.1);
+    let mut net = Net::new(config);
     let ace = net.join("Ace");
     net.run_until_heard(ace, "Game over: the time is up", 7);
     net.run(29.0);
