@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::mpsc::{SyncSender, TrySendError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
@@ -11,7 +12,7 @@ use mio::{Events, Interest, Poll, Token, Waker};
 use xpilot_pilot::{Control, HandlingSet, Input, Viewport};
 use xpilot_wire::MAX_DATAGRAM;
 
-use crate::{Client, Disconnect, Login, State, Transmit};
+use crate::{Client, Disconnect, Game, Login, State, Transmit};
 
 /// A connection to a server. It plays on its own thread, so it never waits for a repaint. Dropping
 /// it says goodbye.
@@ -39,6 +40,7 @@ impl Connection {
         let link = Arc::new(Link {
             socket,
             client: Mutex::new(client),
+            copies: Mutex::default(),
         });
         let shared = Arc::clone(&link);
         let thread = thread::Builder::new()
@@ -58,6 +60,16 @@ impl Connection {
 
     pub fn state(&self) -> State {
         self.link.with(|client| client.state())
+    }
+
+    /// From now on each game goes to `copies` as it arrives, for as long as that has room and a
+    /// receiver. A caller of [`state`](Self::state) sees only the latest, and so may miss ticks.
+    pub fn copy_games_to(&self, copies: SyncSender<Arc<Game>>) {
+        *self
+            .link
+            .copies
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = Some(copies);
     }
 
     /// See [`Client::queue_place`].
@@ -112,6 +124,7 @@ pub(crate) fn local_address(server: IpAddr) -> IpAddr {
 struct Link {
     socket: UdpSocket,
     client: Mutex<Client>,
+    copies: Mutex<Option<SyncSender<Arc<Game>>>>,
 }
 
 impl Link {
@@ -128,6 +141,16 @@ impl Link {
         result
     }
 
+    fn copy_game(&self) {
+        let mut copies = self.copies.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(sender) = &*copies
+            && let State::Playing(game) = self.with(|client| client.state())
+            && let Err(TrySendError::Disconnected(_)) = sender.try_send(game)
+        {
+            *copies = None;
+        }
+    }
+
     /// Until the connection closes.
     fn run(&self, mut poll: Poll, wake: &impl Fn()) -> io::Result<()> {
         let mut events = Events::with_capacity(2);
@@ -139,6 +162,7 @@ impl Link {
                     self.with(|client| {
                         client.handle_datagram(Instant::now(), from, &buffer[..length])
                     });
+                    self.copy_game();
                     wake();
                     Ok(())
                 }
