@@ -126,8 +126,11 @@ fn in_file(source: &Source, strictness: Strictness) -> Result<Vec<Checked>, Diag
     }
     if collection.entries().is_empty() {
         let message = format!("{} holds no ship", source.name());
-        return Err(Diagnostic::error("no-ship", message)
-            .with_help("a ship looks like (shape: 15,0 -9,8 -9,-8)"));
+        let help = match source.text().contains('\0') {
+            true => "it is binary, or in UTF-16 without a byte order mark; save it as UTF-8",
+            false => "a ship looks like (shape: 15,0 -9,8 -9,-8)",
+        };
+        return Err(Diagnostic::error("no-ship", message).with_help(help));
     }
     let entries = collection.entries().iter();
     Ok(entries

@@ -1,4 +1,8 @@
-//! Which name someone meant.
+//! Which name or sign someone meant.
+
+/// What word processors and web pages make of a `-`: hyphens, dashes and the minus sign.
+pub(crate) const TYPOGRAPHIC_MINUS: [char; 5] =
+    ['\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}'];
 
 /// The cost of comparing is the product of the lengths, and no real name is as long as this.
 const LONGEST_NAME: usize = 64;

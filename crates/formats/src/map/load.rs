@@ -99,8 +99,17 @@ fn report_no_grid(source: &Source, options: &mut Resolved) {
         let help = "unpack an archive other than gzip; \
                     save UTF-16 that has no byte order mark as UTF-8";
         return (options.findings).push(Diagnostic::error("no-grid", message).with_help(help));
+    } else if source.lines().any(|(_, line)| is_quoted_grid(line)) {
+        // `>` is a symbol of the grid too, so the marks cannot simply be passed over.
+        Diagnostic::error("no-grid", "this map is quoted, as in a reply to a mail")
+            .with_help("take the `> ` off the start of each line")
     } else {
         Diagnostic::error("no-grid", "there is no mapData, so this is not a map").with_help(HOW)
     };
     options.findings.push(error.at(source.place(0..0)));
+}
+
+fn is_quoted_grid(line: &str) -> bool {
+    let name = line.trim_start_matches(['>', ' ']).get(..MAP_DATA.len());
+    line.starts_with('>') && name.is_some_and(|name| name.eq_ignore_ascii_case(MAP_DATA))
 }

@@ -36,9 +36,11 @@ pub struct OldMap {
 }
 
 impl OldMap {
-    /// `None` unless the first line is a size, such as `12x6`.
+    /// `None` unless the first line that is not blank is a size, such as `12x6`.
     pub fn parse(source: &Source) -> Option<Self> {
-        let mut lines = source.lines();
+        let mut lines = source
+            .lines()
+            .skip_while(|(_, line)| line.trim().is_empty());
         let (width, rest) = lines.next()?.1.split_once(['x', 'X'])?;
         let (width, height) = (width.trim(), rest.split_whitespace().next()?);
         let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());

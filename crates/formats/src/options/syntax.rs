@@ -93,7 +93,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)> + Clone> Parser<'a, L> {
             .filter(|(name, _)| !name.contains('#'))
             .ok_or("it has no `:` after the name")?;
         let (name, rest) = (name.trim_end(), rest.trim_start());
-        let is_macro = name == "define";
+        let is_macro = name.eq_ignore_ascii_case("define");
         // A password is never cut. A macro's line loses its comment when the macro is expanded.
         let is_whole = is_secret(name) || (is_macro && mentions_password(rest));
         let value = if is_whole {
@@ -101,7 +101,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)> + Clone> Parser<'a, L> {
         } else {
             without_comment(rest)
         };
-        let (name, value) = match name {
+        let (name, value) = match &*name.to_ascii_lowercase() {
             "expand" | "define" if value.is_empty() => return Err("it names no macro"),
             "expand" => return Ok(Statement::Expand(self.source.place_of(value))),
             "define" => value.split_at(value.find(char::is_whitespace).unwrap_or(value.len())),
@@ -205,9 +205,11 @@ fn without_comment(value: &str) -> &str {
     value[..comment.map_or(value.len(), |(at, _)| at)].trim_end()
 }
 
-/// Whether the value has the prefix, and what follows it.
+/// Whether the value has the prefix, in any case, and what follows it.
 fn prefixed<'a>(value: &'a str, prefix: &str) -> Result<(bool, &'a str), &'static str> {
-    match value.strip_prefix(prefix).map(str::trim_start) {
+    let parts = value.split_at_checked(prefix.len());
+    let parts = parts.filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
+    match parts.map(|(_, rest)| rest.trim_start()) {
         None => Ok((false, value)),
         Some("") => Err("nothing follows its prefix"),
         Some(rest) => Ok((true, rest)),

@@ -4,6 +4,8 @@ use std::fmt;
 
 use glam::IVec2;
 
+use crate::spelling::TYPOGRAPHIC_MINUS;
+
 /// Further from the origin than any block of any map.
 const MAX_COORDINATE: f64 = 100_000.0;
 
@@ -136,7 +138,11 @@ pub(super) enum Doubt {
 
 /// Reads as much as makes sense, and holds numbers to `range`. `None` if nothing does.
 pub(super) fn read(kind: Kind, text: &str, range: (f64, f64)) -> Option<(Value, Option<Doubt>)> {
-    let text = text.trim();
+    let text = match kind {
+        Kind::Text => text.trim(),
+        // People put quotes round a value out of habit. Only in a text can they be meant.
+        _ => text.trim().trim_matches(['"', '\'']),
+    };
     match kind {
         Kind::Text => Some((Value::Text(text.into()), None)),
         Kind::Bool => switch(text).map(|on| (Value::Bool(on), None)),
@@ -201,7 +207,10 @@ fn may_be_thousands(text: &str) -> bool {
 
 /// A sign, then hexadecimal digits, infinity or what `decimal` reads; and the text left over.
 fn signed(text: &str, decimal: fn(&str) -> Option<(f64, &str)>) -> Option<(f64, &str)> {
-    let (sign, text) = match text.strip_prefix(['-', '\u{2212}']) {
+    let (sign, text) = match text
+        .strip_prefix('-')
+        .or(text.strip_prefix(TYPOGRAPHIC_MINUS))
+    {
         Some(rest) => (-1.0, rest),
         None => (1.0, text.strip_prefix('+').unwrap_or(text)),
     };
@@ -277,6 +286,10 @@ mod tests {
             (Kind::Real, "0,125", "0.125", None),
             (Kind::Real, "1,000", "1", Some(Comma)),
             (Kind::Real, "\u{2212}.5", "-0.5", None),
+            (Kind::Real, "\u{2013}2", "-2", None),
+            (Kind::Real, "\"-0.5\"", "-0.5", None),
+            (Kind::Bool, "'yes'", "yes", None),
+            (Kind::Text, "'Ours'", "'Ours'", None),
             (Kind::Real, "3.E-9", "3e-9", None),
             (Kind::Real, "1e1kg", "10", Some(TrailingJunk)),
             (Kind::Real, "2e", "2", Some(TrailingJunk)),

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::draft::Draft;
 use super::findings::Findings;
 use super::part::{Keyword, Part};
-use super::syntax::{Group, Point, TYPOGRAPHIC_MINUS, groups, skip_space, tidy, unquoted};
+use super::syntax::{Group, Point, groups, skip_space, tidy, unquoted};
 use super::{MAX_SHIP_BYTES, read_old};
-use crate::{Diagnostic, spelling};
+use crate::Diagnostic;
+use crate::spelling::{self, TYPOGRAPHIC_MINUS};
 
 /// `None` if the text is too damaged for the size rules to be worth applying.
 pub(super) fn draft(findings: &mut Findings) -> Option<Draft> {

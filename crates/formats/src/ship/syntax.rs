@@ -5,13 +5,10 @@ use std::ops::Range;
 use glam::IVec2;
 
 use super::part::Keyword;
+use crate::spelling::TYPOGRAPHIC_MINUS;
 
 /// Larger numbers are read as this one, so that sums of them cannot overflow.
 const HUGE: i32 = 999_999_999;
-
-/// What word processors and web pages make of a `-`: hyphens, dashes and the minus sign.
-pub(super) const TYPOGRAPHIC_MINUS: [char; 5] =
-    ['\u{2010}', '\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}'];
 
 /// `(keyword: body)` or `(body)`. Ranges are bytes of the whole text.
 #[derive(Clone, Debug)]

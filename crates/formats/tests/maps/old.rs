@@ -55,3 +55,10 @@ fn a_faulty_heading_is_reported() {
     let huge = OldMap::parse(&Source::new("old", "1x99999999999999999999\n0\n")).unwrap();
     assert_eq!(huge.convert().unwrap_err().code, "bad-size");
 }
+
+#[test]
+fn blank_lines_above_the_size_change_nothing() {
+    let text = "3x1\n4\nNest\nAnon\nx*F\n";
+    let clean = load(text).map.unwrap();
+    assert_eq!(load(&format!("\r\n  \n{text}")).map, Some(clean));
+}

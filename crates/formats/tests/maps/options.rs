@@ -29,6 +29,13 @@ fn names_ignore_case_and_blanks_and_values_end_at_a_comment() {
 }
 
 #[test]
+fn prefixes_and_macros_ignore_case_too() {
+    let loaded = with("DEFINE: M \\MultiLine: E\nshots: \\Override: 7\nE\nExpand: M\nshots: 8");
+    assert_eq!(findings(&loaded), [""; 0]);
+    assert_eq!(loaded.rules.max_player_shots, 7);
+}
+
+#[test]
 fn an_empty_value_leaves_the_next_line_alone() {
     let loaded = with("mapAuthor:\nshipMass: 5");
     assert_eq!(
@@ -43,7 +50,7 @@ fn each_doubt_has_its_place() {
         ("9lives: 1", "bad-line 1:1", "start with a name"),
         ("\n  gravity 3", "bad-line 2:3", "no `:`"),
         ("gravity: \\override:", "bad-line 1:1", "nothing follows"),
-        ("mapName: \\Override: A", "bad-prefix 1:10", "as it stands"),
+        ("mapName: \\overide: A", "bad-prefix 1:10", "as it stands"),
         ("mapName: Lap #1", "cut-value 1:10", "cuts mapName short"),
         ("shotSpeed: fast", "bad-value 1:12", "using 21"),
         ("shotSpeed: NaN", "bad-value 1:12", "using 21"),
@@ -281,6 +288,7 @@ fn what_is_no_map_gets_one_error_that_says_what_it_is() {
         ("\u{7f}ELF\u{2}\u{1}\0\0junk", "binary"),
         ("Dear pilot,\nhere it is.\n", "no mapData"),
         ("gravity: 1\n", "no mapData"),
+        ("> gravity: 1\n> mapData: _\n", "quoted"),
         (
             "<?xml version=\"1.0\"?>\n<XPilotMap version=\"1.1\">\n",
             "polygon map",

@@ -123,3 +123,11 @@ fn an_unclosed_group_does_not_gather_every_later_outline() {
             .ends_with("(and 993 more like this)")
     );
 }
+
+#[test]
+fn all_the_values_of_an_option_come_strongest_first() {
+    let text = "xpilot.power: 2\n*power: 3\nxpilot.power: 1\nxpilot.name: Ace";
+    let (resources, _) = Resources::parse(&Source::new("rc", text));
+    let values = resources.all("power").map(|value| value.text());
+    assert_eq!(Vec::from_iter(values), ["1", "2", "3"]);
+}
