@@ -2,6 +2,9 @@
 #![cfg(test)]
 #![cfg(all(feature = "window", target_os = "linux"))]
 
+#[path = "window/layouts.rs"]
+mod layouts;
+
 use std::fs;
 use std::net::{SocketAddr, UdpSocket};
 use std::process::{Child, Command};
@@ -193,6 +196,12 @@ impl Screen {
         }
     }
 
+    fn set_layout(&self, layout: &str) {
+        let mut setxkbmap = Command::new("setxkbmap");
+        let (status, said) = outcome(setxkbmap.arg(layout).env("DISPLAY", &self.display));
+        assert_eq!(status, 0, "{said}");
+    }
+
     fn try_xdotool(&self, words: &str) -> bool {
         let mut xdotool = Command::new("xdotool");
         outcome(xdotool.args(words.split(' ')).env("DISPLAY", &self.display)).0 == 0
@@ -225,6 +234,13 @@ impl Witness {
         })
     }
 
+    /// Waits for a line, and checks how often it has been said.
+    fn hears(&self, line: &str, times: usize) {
+        let count = |game: &Arc<Game>| game.messages.iter().filter(|it| it.text == line).count();
+        let heard = self.sees(line, |game| Some(count(game)).filter(|&count| count > 0));
+        assert_eq!(heard, times, "{line}");
+    }
+
     fn sees_ship(&self, what: &str, test: impl Fn(&Ship) -> bool) -> Ship {
         self.sees(what, |game| {
             let pilot = game.players.iter().find(|player| player.nick == "Ace")?.id;
@@ -242,28 +258,57 @@ fn hangar() -> String {
     format!("gravity: 0\nmapData: \\multiline: END\n{sky}{bases}\n{floor}\nEND\n")
 }
 
-#[test]
-#[ignore = "needs Xvfb and xdotool"]
-fn keys_pressed_in_the_window_fly_the_ship() {
-    let screen = Screen::start();
-    let home = TempDir::new().unwrap();
-    fs::write(home.path().join("hangar.xp"), hangar()).unwrap();
-    // Friction stops the ship within the witness's sight, and it cannot crash on the way.
-    let words = "-map hangar -robots 0 -friction 0.3 -edgeBounce -serverHost 127.0.0.1 -port 0 \
-                 -name ace -power 20 -geometry 800x600+0+0";
-    let mut program = Running::start(xpilot(&home, words).env("DISPLAY", &screen.display));
-    let invitation = program.first_line();
-    let address = invitation
-        .split(['`', ' '])
-        .find_map(|word| word.parse().ok());
-    let address: SocketAddr = address.expect("the invitation gives the address");
+/// The pilot Ace in a window that has the focus, and a witness in the same game.
+struct Flight {
+    witness: Witness,
+    program: Running,
+    screen: Screen,
+    /// The row of the screen that shows the floor at first.
+    floor: usize,
+    _home: TempDir,
+}
 
-    let floor = wait_for("the floor to be drawn", || screen.floor());
-    let focus = "search --onlyvisible --name XPilot windowfocus --sync";
-    wait_for("the focus", || screen.try_xdotool(focus).then_some(()));
-    let mut login = Login::new("Witness");
-    login.viewport.size = glam::IVec2::splat(1024);
-    let witness = Witness(Connection::open(address, login, || ()).unwrap());
+const FOCUS: &str = "search --onlyvisible --name XPilot windowfocus --sync";
+
+impl Flight {
+    fn start(layout: &str, flags: &str) -> Self {
+        let screen = Screen::start();
+        screen.set_layout(layout);
+        let home = TempDir::new().unwrap();
+        fs::write(home.path().join("hangar.xp"), hangar()).unwrap();
+        // Friction stops the ship within the witness's sight, and it cannot crash on the way.
+        let words = format!(
+            "-map hangar -robots 0 -friction 0.3 -edgeBounce -serverHost 127.0.0.1 -port 0 \
+             -name Ace -power 20 -geometry 800x600+0+0 {flags}"
+        );
+        let mut program = Running::start(xpilot(&home, &words).env("DISPLAY", &screen.display));
+        let invitation = program.first_line();
+        let address = invitation
+            .split(['`', ' '])
+            .find_map(|word| word.parse().ok());
+        let address: SocketAddr = address.expect("the invitation gives the address");
+
+        let floor = wait_for("the floor to be drawn", || screen.floor());
+        wait_for("the focus", || screen.try_xdotool(FOCUS).then_some(()));
+        let mut login = Login::new("Witness");
+        login.viewport.size = glam::IVec2::splat(1024);
+        let witness = Witness(Connection::open(address, login, || ()).unwrap());
+        witness.sees_ship("a shielded ship", |ship| ship.devices.shield);
+        Self {
+            witness,
+            program,
+            screen,
+            floor,
+            _home: home,
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn keys_pressed_in_the_window_fly_the_ship() {
+    let mut flight = Flight::start("us", "");
+    let (screen, witness, floor) = (&flight.screen, &flight.witness, flight.floor);
     let start = witness.sees_ship("a shielded ship", |ship| ship.devices.shield);
 
     screen.xdotool("keydown Up");
@@ -279,7 +324,7 @@ fn keys_pressed_in_the_window_fly_the_ship() {
     screen.xdotool("search --maxdepth 0 --name ^$ windowfocus --sync");
     witness.sees_ship("the shield to return", |ship| ship.devices.shield);
     screen.xdotool("keyup Return");
-    screen.xdotool(focus);
+    screen.xdotool(FOCUS);
     screen.xdotool("key Down");
     witness.sees_ship("the shield to drop", |ship| !ship.devices.shield);
 
@@ -299,7 +344,7 @@ fn keys_pressed_in_the_window_fly_the_ship() {
     screen.xdotool("key F10");
     let status = wait_for("the menu to quit", || {
         screen.xdotool("mousemove 746 39 click 1");
-        program.child.try_wait().unwrap()
+        flight.program.child.try_wait().unwrap()
     });
     assert!(status.success());
 }
@@ -354,6 +399,8 @@ fn a_recording_is_watched_through_either_pilot_s_eyes_and_at_any_time() {
         ("key p", false),
         ("key End", true),
         ("key Home", false),
+        ("key bracketright", true),
+        ("key bracketleft", false),
         ("mousemove 780 555 click 1", true),
     ] {
         screen.xdotool(deed);

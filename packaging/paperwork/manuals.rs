@@ -32,7 +32,7 @@ pub(crate) fn all() -> Vec<Page> {
 fn game() -> Page {
     let mut page = described(&play::usage(), "SETTINGS");
     page.section("KEYS");
-    page.paragraph("Each action's setting, and its keys in the default preset.");
+    page.paragraph("Each action's setting, and its keys in the default preset. `@a` is the key in the place where a US keyboard has `a`.");
     let bindings = Bindings::default();
     for (heading, actions) in Action::groups() {
         page.subsection(heading);

@@ -42,7 +42,7 @@ impl Home {
         let named = env::var_os("XPILOTRC").filter(|path| !path.is_empty());
         let at_home = || Some(env::home_dir()?.join(".xpilotrc")).filter(|path| path.exists());
         Self {
-            folder: config_folder(),
+            folder: xpilot_settings::config_folder(),
             xpilotrc: named.map(PathBuf::from).or_else(at_home),
         }
     }
@@ -158,22 +158,4 @@ fn account() -> String {
     let mut names = ["USER", "LOGNAME", "USERNAME"].into_iter();
     let name = names.find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()));
     name.unwrap_or_else(|| "pilot".to_owned())
-}
-
-fn config_folder() -> Option<PathBuf> {
-    let named = |name| {
-        env::var_os(name)
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute())
-    };
-    let usual = || {
-        if cfg!(windows) {
-            named("APPDATA")
-        } else if cfg!(target_os = "macos") {
-            Some(env::home_dir()?.join("Library/Application Support"))
-        } else {
-            Some(env::home_dir()?.join(".config"))
-        }
-    };
-    Some(named("XDG_CONFIG_HOME").or_else(usual)?.join("xpilot"))
 }

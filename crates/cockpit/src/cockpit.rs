@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use xpilot_client::Game;
-use xpilot_client::controls::{Action, Controls, Keysym};
+use xpilot_client::controls::{Action, Controls, Keymap, Keysym};
 use xpilot_pilot::{HandlingSet, Input, Key};
 use xpilot_scene::{Layout, Scene, Situation};
 
@@ -29,6 +29,8 @@ pub struct Cockpit {
     pointer: f64,
     coach: Coach,
     hints: Hints,
+    /// How many the help had when it was last drawn.
+    help_pages: usize,
     turns: Turns,
     ears: Ears,
     picture: Option<Picture>,
@@ -51,6 +53,7 @@ impl Cockpit {
             pointer: 0.0,
             coach: Coach::default(),
             hints: Hints::default(),
+            help_pages: 0,
             turns: Turns::default(),
             ears: Ears::default(),
             picture: None,
@@ -88,7 +91,7 @@ impl Cockpit {
     pub fn press(&mut self, key: Keysym, link: &mut impl Link) -> Vec<Action> {
         let input = self.controls.press(key);
         self.send(input, link);
-        let mut actions: Vec<_> = self.controls.bindings().actions(key).collect();
+        let mut actions: Vec<_> = self.controls.actions(key).collect();
         actions.retain(|&action| !self.act(action, link));
         actions
     }
@@ -102,6 +105,15 @@ impl Cockpit {
     pub fn release_all(&mut self, link: &mut impl Link) {
         let input = self.controls.release_all();
         self.send(input, link);
+    }
+
+    /// The keyboard's layout has changed, or more has become known of it.
+    pub fn set_keymap(&mut self, keymap: Keymap) {
+        self.controls.set_keymap(keymap);
+        // The keys' names are in the picture.
+        if let Some(picture) = &mut self.picture {
+            picture.drawn = None;
+        }
     }
 
     /// Steers by pixels to the right. The next [`follow`](Self::follow) sends them.
@@ -135,25 +147,34 @@ impl Cockpit {
         {
             return false;
         }
-        let (options, bindings) = (self.options, self.controls.bindings());
+        let (options, controls) = (self.options, &self.controls);
         let age = game.view_arrived.duration_since(picture.since);
         let mut situation = situation(game, options);
         let advice = (self.coach).advise(&situation, &game.map, &self.controls, options.touch);
-        let hints = options.hints && !options.help;
-        let (keys, help, turns);
+        let has_sheet = options.help.is_some() && options.is_paused;
+        let hints = options.hints && !has_sheet;
+        let (keys, sheet, pages, footer, turns);
         let guide = &mut situation.guide;
         if let Some(advice) = advice.as_ref().filter(|_| hints) {
             (guide.advice, guide.item) = (Some(advice.words.as_str()), advice.item);
         }
         if hints && !options.touch {
-            keys = self.hints.current(bindings, &game.map);
+            keys = self.hints.current(controls, &game.map);
             guide.keys = &keys;
         }
-        if options.help {
-            help = guide::help(bindings);
-            guide.help = &help;
+        if has_sheet {
+            (sheet, footer) = (guide::help(controls, 2), guide::footer(controls, None, 1));
+            (guide.help, guide.help_footer) = (&sheet, &footer);
+        } else if let Some(page) = options.help {
+            pages = guide::pages(controls, layout.help_rows());
+            self.help_pages = pages.len();
+            // A window that has grown has fewer pages.
+            let page = page.min(pages.len().saturating_sub(1));
+            footer = guide::footer(controls, Some(page), pages.len());
+            guide.help_page = pages.get(page).map_or(&[], Vec::as_slice);
+            guide.help_footer = &footer;
         }
-        if options.help || hints && age < GOAL_TIME {
+        if options.help.is_some() || hints && age < GOAL_TIME {
             guide.goal = Some(guide::goal(&game.map, game.limited_lives));
         }
         if age < WARNING_TIME {
@@ -196,8 +217,14 @@ impl Cockpit {
         self.hints.notice(action);
         match action {
             Action::Game(_) => {}
-            Action::Help => self.options.help ^= true,
-            Action::Menu if self.options.help => self.options.help = false,
+            Action::Help => {
+                let has_more = |&next: &usize| !self.options.is_paused && next < self.help_pages;
+                self.options.help = match self.options.help {
+                    None => Some(0),
+                    Some(page) => Some(page + 1).filter(has_more),
+                };
+            }
+            Action::Menu if self.options.help.is_some() => self.options.help = None,
             Action::Increase(_) | Action::Decrease(_) => {
                 let handling = self.game.as_ref().map(|game| game.view.hud.handling);
                 if let Some((control, value)) = handling.and_then(|it| action.tuning(it)) {

@@ -1,9 +1,9 @@
 //! What the help says: how the map is won, and every key.
 
-use xpilot_client::controls::{Action, Bindings};
+use xpilot_client::controls::{Action, Controls};
 use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Mode};
-use xpilot_scene::KeyHint;
+use xpilot_scene::{HelpRow, KeyHint};
 
 /// The protocol tells little of the rules, so this goes by what is on the map.
 pub(crate) fn goal(map: &Map, limited_lives: bool) -> &'static str {
@@ -22,19 +22,12 @@ pub(crate) fn goal(map: &Map, limited_lives: bool) -> &'static str {
     }
 }
 
-/// By purpose. What has no key is left out, and so are the chat line's keys and the one that
-/// no longer records.
-pub(crate) fn help(bindings: &Bindings) -> Vec<(&'static str, Vec<KeyHint>)> {
+/// By purpose, with up to `most` keys for each action. What has no key is left out, and so are the
+/// macros and the chat line's keys.
+pub(crate) fn help(controls: &Controls, most: usize) -> Vec<(&'static str, Vec<KeyHint>)> {
     let hint = |action: Action| {
-        let keys: Vec<_> = bindings
-            .keys(action)
-            .take(2)
-            .map(|key| key.to_string())
-            .collect();
-        let listed = !matches!(
-            action,
-            Action::Macro(_) | Action::TalkCursor(_) | Action::Record
-        );
+        let keys: Vec<_> = controls.labels(action).take(most).collect();
+        let listed = !matches!(action, Action::Macro(_) | Action::TalkCursor(_));
         (listed && !keys.is_empty()).then(|| KeyHint::new(keys.join(", "), action.label()))
     };
     let groups = Action::groups()
@@ -42,14 +35,48 @@ pub(crate) fn help(bindings: &Bindings) -> Vec<(&'static str, Vec<KeyHint>)> {
     groups.filter(|(_, hints)| !hints.is_empty()).collect()
 }
 
+/// The help in pages of at most so many rows. A group that runs over has its heading again.
+pub(crate) fn pages(controls: &Controls, rows: usize) -> Vec<Vec<HelpRow<'static>>> {
+    let mut pages: Vec<Vec<_>> = Vec::new();
+    for (heading, hints) in help(controls, 1) {
+        for (index, hint) in hints.into_iter().enumerate() {
+            let needed = if index == 0 { 2 } else { 1 };
+            let page = match pages.last_mut().filter(|it| it.len() + needed <= rows) {
+                Some(page) => page,
+                None => pages.push_mut(Vec::new()),
+            };
+            if index == 0 || page.is_empty() {
+                page.push(HelpRow::Heading(heading));
+            }
+            page.push(HelpRow::Key(hint));
+        }
+    }
+    pages
+}
+
+/// The line under the help. `page` counts from 0, and is `None` while the game stands still.
+pub(crate) fn footer(controls: &Controls, page: Option<usize>, pages: usize) -> String {
+    let key = |action| controls.labels(action).next();
+    let help = key(Action::Help).unwrap_or_default();
+    match page.map(|page| page + 1) {
+        None => format!("The game is paused. {help} goes back to it"),
+        Some(page) if page == pages => format!("{page}/{pages}  {help} closes"),
+        Some(page) => {
+            let close = key(Action::Menu).map(|menu| format!(", {menu} closes"));
+            format!("{page}/{pages}  {help} more{}", close.unwrap_or_default())
+        }
+    }
+}
+
 /// Every action that has a key: the keys, and what they do.
-pub fn key_list(bindings: &Bindings) -> Vec<(String, &'static str)> {
-    let hints = help(bindings).into_iter().flat_map(|(_, hints)| hints);
+pub fn key_list(controls: &Controls) -> Vec<(String, &'static str)> {
+    let hints = help(controls, 2).into_iter().flat_map(|(_, hints)| hints);
     hints.map(|hint| (hint.keys, hint.does)).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use xpilot_client::controls::Preferences;
     use xpilot_formats::options::Layers;
     use xpilot_formats::{Source, map};
     use xpilot_pilot::Key;
@@ -72,22 +99,39 @@ mod tests {
 
     #[test]
     fn the_help_follows_the_bindings() {
-        let mut bindings = Bindings::default();
+        let mut preferences = Preferences::default();
+        let bindings = &mut preferences.bindings;
         assert!(
             bindings
                 .bind(Action::Game(Key::TurnLeft), "j k l")
                 .is_empty()
         );
         assert!(bindings.bind(Action::Game(Key::TurnRight), "").is_empty());
-        assert!(
-            key_list(&bindings)
-                .iter()
-                .all(|it| it.1 != Action::Record.label())
-        );
-        let (heading, hints) = &help(&bindings)[0];
+        let (heading, hints) = &help(&Controls::new(preferences), 2)[0];
         assert_eq!(
             (*heading, &*hints[0].keys, hints[1].does),
             ("Flying", "J, K", "Thrust")
         );
+    }
+
+    #[test]
+    fn the_pages_hold_every_key_once_and_each_begins_with_a_heading() {
+        let controls = Controls::new(Preferences::default());
+        let all: Vec<_> = key_list(&controls).iter().map(|it| it.1).collect();
+        for rows in [2, 7, 29, 200] {
+            let pages = pages(&controls, rows);
+            for page in &pages {
+                assert!(page.len() <= rows);
+                assert!(matches!(
+                    page[..],
+                    [HelpRow::Heading(_), .., HelpRow::Key(_)]
+                ));
+            }
+            let listed = pages.iter().flatten().filter_map(|row| match row {
+                HelpRow::Key(hint) => Some(hint.does),
+                HelpRow::Heading(_) => None,
+            });
+            assert_eq!(listed.collect::<Vec<_>>(), all);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The keys at the foot of the view, each of which fades once it has been used.
 
-use xpilot_client::controls::{Action, Bindings};
+use xpilot_client::controls::{Action, Controls};
 use xpilot_formats::Map;
 use xpilot_formats::map::Mode;
 use xpilot_pilot::Key;
@@ -33,7 +33,7 @@ impl Hints {
     }
 
     /// Those that matter on a map. The most needed come first, since a narrow view drops the last.
-    pub(crate) fn current(&self, bindings: &Bindings, map: &Map) -> Vec<KeyHint> {
+    pub(crate) fn current(&self, controls: &Controls, map: &Map) -> Vec<KeyHint> {
         let teams = map.mode() == Mode::Teams;
         let balls = teams && !map.treasures().is_empty();
         let entries: [(bool, &[Action], _); _] = [
@@ -61,10 +61,8 @@ impl Hints {
         let hint = |(matters, actions, does): (bool, &[Action], _)| {
             let opacity =
                 Some(self.opacity(actions)).filter(|&opacity| matters && opacity > 0.0)?;
-            let keys = actions
-                .iter()
-                .filter_map(|&action| bindings.keys(action).next());
-            let keys: Vec<_> = keys.map(|key| key.to_string()).collect();
+            let best = |&action: &Action| controls.labels(action).next();
+            let keys: Vec<_> = actions.iter().filter_map(best).collect();
             let mut hint = KeyHint::new(keys.join("/"), does);
             hint.opacity = opacity;
             (!keys.is_empty()).then_some(hint)
@@ -82,6 +80,7 @@ impl Hints {
 #[cfg(test)]
 mod tests {
     use glam::{IVec2, ivec2};
+    use xpilot_client::controls::{Bindings, Preferences};
     use xpilot_formats::map::{Block, GravityField, Grid, Team};
 
     use super::*;
@@ -101,7 +100,11 @@ mod tests {
     }
 
     fn line(hints: &Hints, bindings: &Bindings, mode: Mode) -> String {
-        let each = hints.current(bindings, &map(mode)).into_iter();
+        let mut preferences = Preferences::default();
+        preferences.bindings = bindings.clone();
+        let each = hints
+            .current(&Controls::new(preferences), &map(mode))
+            .into_iter();
         let each: Vec<_> = each.map(|it| format!("{} {}", it.keys, it.does)).collect();
         each.join(", ")
     }
@@ -125,10 +128,10 @@ mod tests {
 
     #[test]
     fn a_hint_fades_once_used_and_the_rest_in_the_end() {
-        let (mut hints, bindings) = (Hints::default(), Bindings::default());
+        let (mut hints, controls) = (Hints::default(), Controls::new(Preferences::default()));
         let first = |hints: &Hints| {
             let first = hints
-                .current(&bindings, &map(Mode::Race))
+                .current(&controls, &map(Mode::Race))
                 .into_iter()
                 .next();
             first.map(|hint| (hint.does, hint.opacity))

@@ -8,8 +8,10 @@ pub struct Options {
     pub smooth: bool,
     /// Key hints and advice.
     pub hints: bool,
-    /// The list of all keys, over the game.
-    pub help: bool,
+    /// The page of the help that is shown, from 0.
+    pub help: Option<usize>,
+    /// The game stands still, so the help may cover it with all its pages at once.
+    pub is_paused: bool,
     /// There is no keyboard, so advice names a control by its purpose.
     pub touch: bool,
     /// The HUD's list of the items on board.
@@ -24,7 +26,8 @@ impl Default for Options {
         Self {
             smooth: true,
             hints: true,
-            help: false,
+            help: None,
+            is_paused: false,
             touch: false,
             items: true,
             messages: true,

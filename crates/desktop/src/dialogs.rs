@@ -3,7 +3,6 @@
 use eframe::egui::{
     Align2, Area, Context, Id, Label, Modal, Rect, RichText, Sense, Ui, pos2, vec2,
 };
-use xpilot_client::controls::Keysym;
 use xpilot_formats::printable;
 
 use crate::screens::Wish;
@@ -83,16 +82,13 @@ pub(crate) fn notice(context: &Context, view: Rect, text: &str) {
 }
 
 /// With the classic keys, Escape does not open the menu. This never takes the focus.
-pub(crate) fn menu_button(ui: &Ui, key: Option<Keysym>) -> bool {
+pub(crate) fn menu_button(ui: &Ui, key: Option<String>) -> bool {
     let corner = ui.ctx().content_rect().left_bottom();
     let rect = Rect::from_min_size(corner + vec2(10.0, -34.0), vec2(104.0, 26.0));
     let response = ui.interact(rect, Id::unique("menu button"), Sense::CLICK);
     widgets::plate(ui, &response, "Open the menu", false);
     widgets::write(ui, rect.shrink(10.0), Align2::LEFT_CENTER, "Menu", WHITE);
-    let key = key
-        .map(|key| key.to_string())
-        .filter(|key| key != "Menu")
-        .unwrap_or_default();
+    let key = key.filter(|key| key != "Menu").unwrap_or_default();
     widgets::write(ui, rect.shrink(10.0), Align2::RIGHT_CENTER, &key, SLATE);
     response.clicked()
 }

@@ -98,6 +98,7 @@ impl Flight {
         if self.is_paused.swap(is_paused, Ordering::Relaxed) || is_paused {
             self.last_paused = Instant::now();
         }
+        self.cockpit.options.is_paused = is_paused;
         self.state = self.connection.state();
         let State::Playing(game) = &self.state else {
             // A server that changes its map counts its ticks anew.

@@ -1,94 +1,112 @@
-//! From winit's keys and buttons to the keysyms that bindings name.
+//! From winit's keys to those that bindings name, and what each place of the keyboard types.
 
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta};
-use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+use winit::event::KeyEvent;
+use winit::keyboard::{Key, KeyCode, NamedKey, NativeKey, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
-use xpilot_client::controls::Keysym;
+use xpilot_client::controls::{Keymap, Keysym};
 
-/// Held modifiers never change which key it is.
-pub(crate) fn keysym(event: &KeyEvent) -> Option<Keysym> {
-    by_place(event.physical_key).or_else(|| by_meaning(&event.key_without_modifiers()))
+use crate::x11::Layouts;
+
+pub(crate) struct Keyboard {
+    keymap: Keymap,
+    /// Elsewhere than on X11, a key's character is known only once it has been pressed.
+    layouts: Option<Layouts>,
+    /// The name under which each key went down, which a new layout must not change.
+    held: Vec<(PhysicalKey, Keysym)>,
+    pub(crate) is_alt_held: bool,
 }
 
-pub(crate) fn button(button: MouseButton) -> Option<Keysym> {
-    Keysym::from_button(match button {
-        MouseButton::Left => 1,
-        MouseButton::Middle => 2,
-        MouseButton::Right => 3,
-        _ => return None,
-    })
-}
+impl Keyboard {
+    pub(crate) fn open() -> Self {
+        let layouts = Layouts::open();
+        Self {
+            keymap: (layouts.as_ref().and_then(Layouts::current)).unwrap_or_default(),
+            layouts,
+            held: Vec::new(),
+            is_alt_held: false,
+        }
+    }
 
-/// A touchpad's smooth scrolling has no notches to count, and presses nothing.
-pub(crate) fn wheel(delta: MouseScrollDelta) -> Option<Keysym> {
-    match delta {
-        MouseScrollDelta::LineDelta(_, up) if up > 0.0 => Keysym::from_button(4),
-        MouseScrollDelta::LineDelta(_, up) if up < 0.0 => Keysym::from_button(5),
-        _ => None,
+    /// As the layout is now.
+    pub(crate) fn keymap(&mut self) -> &mut Keymap {
+        let changed = self.layouts.as_ref().filter(|it| it.has_changed());
+        if let Some(keymap) = changed.and_then(Layouts::current) {
+            self.keymap = keymap;
+        }
+        &mut self.keymap
+    }
+
+    /// The key that an event is about. Of the held modifiers, only Alt changes which key it is.
+    pub(crate) fn key(&mut self, event: &KeyEvent) -> Option<Keysym> {
+        let known = self.held.iter().position(|it| it.0 == event.physical_key);
+        let key = match known {
+            Some(index) if event.state.is_pressed() => self.held[index].1,
+            Some(index) => self.held.swap_remove(index).1,
+            None if event.state.is_pressed() => {
+                let meaning = event.key_without_modifiers();
+                let key = identify(event.physical_key, &meaning, self.keymap())?;
+                let key = key.with_alt(self.is_alt_held && !key.is_alt());
+                self.held.push((event.physical_key, key));
+                key
+            }
+            None => return None,
+        };
+        Some(key)
+    }
+
+    /// The window will not hear of the keys that rise while it lacks the focus.
+    pub(crate) fn forget_held_keys(&mut self) {
+        self.held.clear();
     }
 }
 
-/// The keys that share their meaning with another: the modifiers and the keypad.
-fn by_place(key: PhysicalKey) -> Option<Keysym> {
-    let PhysicalKey::Code(code) = key else {
-        return None;
-    };
-    Keysym::from_name(match code {
-        KeyCode::ShiftLeft => "Shift_L",
-        KeyCode::ShiftRight => "Shift_R",
-        KeyCode::ControlLeft => "Control_L",
-        KeyCode::ControlRight => "Control_R",
-        KeyCode::AltLeft => "Alt_L",
-        KeyCode::AltRight => "Alt_R",
-        KeyCode::SuperLeft => "Super_L",
-        KeyCode::SuperRight => "Super_R",
-        KeyCode::Numpad0 => "KP_0",
-        KeyCode::Numpad1 => "KP_1",
-        KeyCode::Numpad2 => "KP_2",
-        KeyCode::Numpad3 => "KP_3",
-        KeyCode::Numpad4 => "KP_4",
-        KeyCode::Numpad5 => "KP_5",
-        KeyCode::Numpad6 => "KP_6",
-        KeyCode::Numpad7 => "KP_7",
-        KeyCode::Numpad8 => "KP_8",
-        KeyCode::Numpad9 => "KP_9",
-        KeyCode::NumpadAdd => "KP_Add",
-        KeyCode::NumpadSubtract => "KP_Subtract",
-        KeyCode::NumpadMultiply => "KP_Multiply",
-        KeyCode::NumpadDivide => "KP_Divide",
-        KeyCode::NumpadDecimal => "KP_Decimal",
-        KeyCode::NumpadEnter => "KP_Enter",
-        _ => return None,
-    })
+/// The place of a key that types, on any platform's keyboard.
+pub(crate) fn place(key: PhysicalKey) -> Option<Keysym> {
+    by_code(key).filter(|key| key.is_place())
 }
 
-fn by_meaning(key: &Key) -> Option<Keysym> {
-    let named = match key {
-        Key::Character(text) => return text.chars().next().map(Keysym::from_char),
-        Key::Dead(accent) => return accent.map(Keysym::from_char),
-        Key::Unidentified(_) => return None,
-        Key::Named(named) => named,
-    };
-    Keysym::from_name(match named {
-        NamedKey::Enter => "Return",
-        NamedKey::Space => "space",
-        NamedKey::Backspace => "BackSpace",
-        NamedKey::ArrowLeft => "Left",
-        NamedKey::ArrowRight => "Right",
-        NamedKey::ArrowUp => "Up",
-        NamedKey::ArrowDown => "Down",
-        NamedKey::PageUp => "Prior",
-        NamedKey::PageDown => "Next",
-        NamedKey::CapsLock => "Caps_Lock",
-        NamedKey::NumLock => "Num_Lock",
-        NamedKey::ScrollLock => "Scroll_Lock",
-        NamedKey::PrintScreen => "Print",
-        NamedKey::ContextMenu => "Menu",
+fn by_code(key: PhysicalKey) -> Option<Keysym> {
+    match key {
+        PhysicalKey::Code(code) => Keysym::from_w3c(&format!("{code:?}")),
+        PhysicalKey::Unidentified(_) => None,
+    }
+}
+
+/// A key that types goes by its place, and tells the keymap its character. The modifiers and the
+/// keypad go by place too, since they share their meanings with other keys. The rest go by their
+/// meaning, so that a Caps Lock that was made an Escape key is one.
+fn identify(key: PhysicalKey, meaning: &Key, keymap: &mut Keymap) -> Option<Keysym> {
+    use KeyCode::*;
+    let is_modifier = matches!(
+        key,
+        PhysicalKey::Code(
+            ShiftLeft
+                | ShiftRight
+                | ControlLeft
+                | ControlRight
+                | AltLeft
+                | AltRight
+                | SuperLeft
+                | SuperRight
+        )
+    );
+    if is_modifier || by_code(key).is_some_and(|it| it.spelling().starts_with("KP_")) {
+        return by_code(key);
+    }
+    let symbol = match meaning {
         // Many pilots make Caps Lock a Control key.
-        NamedKey::Control => "Control_L",
-        // Tab, Escape, Home, End, Insert, Delete, Pause and the F keys have X's names.
-        other => return Keysym::from_name(&format!("{other:?}")),
-    })
+        Key::Named(NamedKey::Control) => return Keysym::from_name("Control_L"),
+        Key::Named(named) => return Keysym::from_w3c(&format!("{named:?}")).or(place(key)),
+        Key::Character(text) => text.chars().next().map(Keysym::from_char),
+        Key::Dead(accent) => accent.map(Keysym::from_char),
+        // This is how Linux gives a dead key.
+        Key::Unidentified(NativeKey::Xkb(code)) => Some(Keysym::from_x(*code)),
+        Key::Unidentified(_) => None,
+    };
+    if let (Some(place), Some(symbol)) = (place(key), symbol) {
+        keymap.learn(place, symbol);
+    }
+    place(key).or(symbol)
 }
 
 #[cfg(test)]
@@ -96,19 +114,52 @@ mod tests {
     use super::*;
 
     #[test]
-    fn keys_get_their_x_names() {
-        for (key, name) in [
-            (Key::Named(NamedKey::Enter), "Return"),
-            (Key::Named(NamedKey::Escape), "Escape"),
-            (Key::Named(NamedKey::Tab), "Tab"),
-            (Key::Named(NamedKey::Pause), "Pause"),
-            (Key::Named(NamedKey::F11), "F11"),
-            (Key::Character("\\".into()), "backslash"),
-            (Key::Character("å".into()), "aring"),
+    fn a_key_that_types_goes_by_its_place_and_is_labelled_by_its_character() {
+        let named = Key::Named;
+        let dead_acute = Key::Unidentified(NativeKey::Xkb(0xfe51));
+        for (code, meaning, name, label) in [
+            (KeyCode::KeyW, Key::Character("ц".into()), "@w", "Ц"),
+            (
+                KeyCode::Quote,
+                Key::Character("ä".into()),
+                "@apostrophe",
+                "Ä",
+            ),
+            (KeyCode::Equal, dead_acute, "@equal", "´"),
+            (
+                KeyCode::BracketLeft,
+                Key::Dead(Some('^')),
+                "@bracketleft",
+                "^",
+            ),
+            (KeyCode::Backquote, Key::Dead(None), "@grave", "`"),
+            (KeyCode::Enter, named(NamedKey::Enter), "Return", "Enter"),
+            (
+                KeyCode::NumpadEnter,
+                named(NamedKey::Enter),
+                "KP_Enter",
+                "PadEnter",
+            ),
+            (KeyCode::Numpad7, named(NamedKey::Home), "KP_7", "Pad7"),
+            (
+                KeyCode::ShiftRight,
+                named(NamedKey::Shift),
+                "Shift_R",
+                "RightShift",
+            ),
+            (KeyCode::CapsLock, named(NamedKey::Escape), "Escape", "Esc"),
+            (
+                KeyCode::CapsLock,
+                named(NamedKey::Control),
+                "Control_L",
+                "LeftCtrl",
+            ),
+            (KeyCode::Space, named(NamedKey::Space), "space", "Space"),
+            (KeyCode::F11, named(NamedKey::F11), "F11", "F11"),
         ] {
-            assert_eq!(by_meaning(&key).unwrap(), Keysym::from_name(name).unwrap());
+            let mut keymap = Keymap::default();
+            let key = identify(code.into(), &meaning, &mut keymap).unwrap();
+            assert_eq!((&*key.spelling(), &*keymap.label(key)), (name, label));
         }
-        let enter = by_place(KeyCode::NumpadEnter.into());
-        assert_eq!(enter.unwrap(), Keysym::from_name("KP_Enter").unwrap());
     }
 }

@@ -3,12 +3,14 @@
 //! Keys go from the event loop straight to the connection, which has its own thread, so neither
 //! waits for a repaint. The picture is `xpilot-scene`'s; the menu, the chat line and the editors are widgets.
 
+mod devices;
 mod dialogs;
 mod error;
 mod flight;
 mod game;
 mod keyboard;
 mod menu;
+mod pointer;
 mod screens;
 mod speaker;
 mod stop;
@@ -17,6 +19,8 @@ mod talk;
 mod viewer;
 mod widgets;
 mod window;
+#[path = "no_x11.rs"]
+mod x11;
 
 use std::net::SocketAddr;
 

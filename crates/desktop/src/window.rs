@@ -13,9 +13,10 @@ use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
+use crate::devices::Devices;
 use crate::screens::Screens;
 use crate::speaker::Speaker;
-use crate::{Error, Launch, Opening, Stop, Studio, keyboard, stop};
+use crate::{Error, Launch, Opening, Stop, Studio, stop};
 
 /// Filled once there is a window, so that no game is joined that nobody can see.
 type Seat = Rc<RefCell<Option<Screens>>>;
@@ -37,7 +38,7 @@ pub fn run(
         .build()
         .map_err(|cause| Error::from_start(&cause.to_string()))?;
 
-    let seat = Seat::default();
+    let (seat, devices) = (Seat::default(), Devices::open(&event_loop));
     let eframe = eframe::create_native(
         "XPilot",
         options(&launch),
@@ -53,7 +54,7 @@ pub fn run(
     );
     let seat_in_loop = seat.clone();
     event_loop
-        .run_app(&mut Events(eframe, seat_in_loop, stop))
+        .run_app(&mut Events(eframe, seat_in_loop, stop, devices))
         .map_err(|cause| Error::Window(cause.to_string()))?;
     // eframe only logs its failure to start OpenGL, and then never asks for the app.
     seat.take().ok_or(Error::OpenGl)?.leave()
@@ -109,55 +110,19 @@ impl eframe::App for Seated {
 }
 
 /// Gives the screens the first look at each event, and eframe the rest.
-struct Events<'a>(EframeWinitApplication<'a>, Seat, Stop);
-
-impl Events<'_> {
-    /// Whether the widgets are to know nothing of it.
-    fn offer(&self, event: &WindowEvent) -> bool {
-        let Some(screens) = &mut *self.1.borrow_mut() else {
-            return false;
-        };
-        match event {
-            WindowEvent::KeyboardInput {
-                event,
-                is_synthetic,
-                ..
-            } => match keyboard::keysym(event) {
-                Some(key) if !event.state.is_pressed() => screens.release(key),
-                // A synthetic press is of a key that was down before the window had the focus.
-                Some(key) if !event.repeat && !is_synthetic => return screens.press(key),
-                key => return event.state.is_pressed() && screens.swallows_repeat(key),
-            },
-            WindowEvent::MouseInput { state, button, .. } => match keyboard::button(*button) {
-                Some(button) if !state.is_pressed() => screens.release(button),
-                Some(button) if screens.is_steering() => return screens.press(button),
-                _ => {}
-            },
-            WindowEvent::MouseWheel { delta, .. } if screens.is_steering() => {
-                if let Some(button) = keyboard::wheel(*delta) {
-                    screens.press(button);
-                    screens.release(button);
-                }
-            }
-            WindowEvent::Focused(focused) => screens.set_focused(*focused),
-            _ => {}
-        }
-        false
-    }
-}
+struct Events<'a>(EframeWinitApplication<'a>, Seat, Stop, Devices);
 
 impl ApplicationHandler<UserEvent> for Events<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        if !self.offer(&event) {
+        let offer = |screens: &mut Screens| self.3.window_event(&event, screens);
+        if !self.1.borrow_mut().as_mut().is_some_and(offer) {
             self.0.window_event(event_loop, id, event);
         }
     }
 
     fn device_event(&mut self, event_loop: &ActiveEventLoop, id: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta: (x, _) } = event
-            && let Some(screens) = &mut *self.1.borrow_mut()
-        {
-            screens.move_pointer(x);
+        if let Some(screens) = &mut *self.1.borrow_mut() {
+            self.3.device_event(&event, screens);
         }
         self.0.device_event(event_loop, id, event);
     }

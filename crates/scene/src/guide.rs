@@ -17,6 +17,17 @@ pub struct Guide<'a> {
     pub warnings: &'a [String],
     /// Groups of keys under their headings. If there are any, they cover the game.
     pub help: &'a [(&'a str, Vec<KeyHint>)],
+    /// How to leave the help, shown at its foot.
+    pub help_footer: &'a str,
+    /// The help for a game that goes on. It takes the score list's place, and leaves the view clear.
+    pub help_page: &'a [HelpRow<'a>],
+}
+
+/// One line of a page of the help.
+#[derive(Clone, Debug, PartialEq)]
+pub enum HelpRow<'a> {
+    Heading(&'a str),
+    Key(KeyHint),
 }
 
 /// Keys, and what they do.

@@ -27,7 +27,7 @@ mod world;
 
 pub use colour::Colour;
 pub use frame::{Frame, Instance, Layer, Text};
-pub use guide::{Guide, KeyHint};
+pub use guide::{Guide, HelpRow, KeyHint};
 pub use layout::Layout;
 pub use picture::{Camera, Exhibit, Picture, Poster, Symbols};
 pub use scene::{Scene, Situation, Turn};

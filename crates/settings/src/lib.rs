@@ -3,6 +3,7 @@
 //! All three spell a setting alike, and one table reads and writes them. This crate opens no file:
 //! [`Sources::resolve`] takes their texts, and [`store`] gives the new text of ours.
 
+mod folder;
 mod forms;
 mod names;
 mod sources;
@@ -15,6 +16,7 @@ use glam::IVec2;
 use xpilot_client::controls::{Bindings, Preferences, Preset};
 use xpilot_client::{DEFAULT_PORT, Login};
 
+pub use folder::config_folder;
 pub use forms::{bank, switch};
 pub use names::{Takes, flags, retired_flag};
 pub use sources::{Flags, Sources};

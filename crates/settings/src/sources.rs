@@ -58,6 +58,8 @@ impl Sources {
             settings.choose_preset(Some(Preset::Classic));
         }
         findings.extend(apply(&self.xpilotrc, &mut settings));
+        // A saved file names Pause, Insert and the keypad, though its pilot may have a laptop by now.
+        settings.preferences.bindings.offer_laptop_keys();
         settings.inherited_keys = is_old.then(|| settings.preferences.bindings.clone());
         settings.preset = None;
         findings.extend(apply(&self.stored, &mut settings));

@@ -200,7 +200,7 @@ fn keys(name: &'static str, action: Action) -> Setting {
             let unknown = settings.preferences.bindings.bind(action, text);
             unknown.first().map_or(Ok(()), |word| {
                 let message = format!("{name} names `{word}`, which is no key");
-                let help = "keys have X keysym names, such as a, space, Return, Shift_L or KP_Add";
+                let help = "keys have X keysym names, such as a, space, Return, Shift_L or KP_Add; @a is the place of a US keyboard's a";
                 Err(Diagnostic::error("unknown-key", message).with_help(help))
             })
         }),

@@ -124,7 +124,7 @@ fn an_old_xpilotrc_means_classic_keys_and_a_chosen_preset_replaces_them() {
     let xpilotrc = "xpilot.keyThrust: x Shift_R";
     assert_eq!(thrust_keys(&quietly("", xpilotrc)), ["x", "Shift_R"]);
     let mut settings = quietly("xpilot.preset: wasd", xpilotrc);
-    assert_eq!(thrust_keys(&settings)[0], "w");
+    assert_eq!(thrust_keys(&settings)[0], "@w");
     settings.choose_preset(None);
     assert_eq!(thrust_keys(&settings), ["x", "Shift_R"]);
 }
@@ -210,7 +210,10 @@ enum Change {
 }
 
 fn change() -> impl Strategy<Value = Change> {
-    let keys = proptest::sample::subsequence(vec!["Up", "w", "F1", "Escape", "space"], 0..3);
+    let keys = proptest::sample::subsequence(
+        vec!["Up", "w", "@w", "Alt+@p", "F1", "Escape", "space"],
+        0..3,
+    );
     prop_oneof![
         proptest::option::of(proptest::sample::select(&Preset::ALL[..])).prop_map(Change::Preset),
         (0..6_usize, keys).prop_map(|(action, keys)| Change::Keys(action, keys)),

@@ -31,6 +31,10 @@ let arrived = 0;
 let asked = 0;
 /** The `t` that the canvas shows, or -1 if it is out of date. */
 let painted = -1;
+/** The density that the canvas was sized for. */
+let sizedFor = 0;
+/** Whether the help is open, and whether the game stands still for it or for the menu. */
+let reading = { help: false, paused: false };
 
 /**
  * Plays until the pilot leaves, or the game ends it; then it gives the reason.
@@ -51,6 +55,7 @@ export async function fly(pilot) {
   game?.link.close();
   game = undefined;
   keyboard.setDuties({});
+  keyboard.forget();
   mouse.letGo();
   chat.clear();
   menu.close();
@@ -70,7 +75,8 @@ function density() {
 
 function resize() {
   if (!game) return;
-  [canvas.width, canvas.height] = screen().size.map((side) => Math.round(side * density()));
+  sizedFor = density();
+  [canvas.width, canvas.height] = screen().size.map((side) => Math.round(side * sizedFor));
   painted = -1;
   send({ type: "screen", ...screen() });
 }
@@ -85,10 +91,16 @@ function notify(text) {
 /** @param {News} news */
 function news(news) {
   if (news.type === "welcome") {
-    keyboard.setDuties(news.duties);
+    reading = { help: false, paused: false };
+    keyboard.tellLayout();
+    if (menu.open) tellMenu();
     rest();
     sound.prepare(news.sounds);
-    const entries = news.keys.map(([keys, does]) =>
+  } else if (news.type === "reading") {
+    [reading, asked] = [news, performance.now()];
+  } else if (news.type === "keys") {
+    keyboard.setDuties(news.duties);
+    const entries = news.list.map(([keys, does]) =>
       make("div", {}, make("dt", {}, does), make("dd", {}, keys)),
     );
     find("keys").replaceChildren(...entries);
@@ -126,13 +138,16 @@ function repaint() {
   const { link, scene } = game;
   gamepad.poll(hasTheKeys(), toggleMenu);
   mouse.report();
+  // A move to another monitor changes it with no event.
+  if (density() !== sizedFor) resize();
 
   const now = performance.now();
   if (painted < 0 && link.frames > 0) {
     send({ type: "seen", frames: link.frames });
     asked = now;
   }
-  if (now - asked > LONG_SILENCE && find("notice").hidden) notify("Waiting for the server…");
+  const isSilent = now - asked > LONG_SILENCE && !reading.paused;
+  if (isSilent && find("notice").hidden) notify("Waiting for the server…");
   const t = Math.min(((now - arrived) * scene.rate) / 1000, 1);
   if (t === painted) return;
   painted = t;
@@ -155,6 +170,17 @@ function toggleMenu() {
   mouse.letGo();
   if (menu.open) menu.close();
   else menu.showModal();
+  tellMenu();
+}
+
+/** The gateway pauses for the menu where it can, and closes the help. */
+function tellMenu() {
+  send({ type: "menu", open: menu.open });
+}
+
+function closeHelpOrToggleMenu() {
+  if (reading.help) tellMenu();
+  else toggleMenu();
 }
 
 function fill() {
@@ -168,10 +194,11 @@ function talk() {
 }
 
 /** @type {Record<Exclude<Duty, "send">, () => void>} */
-const duties = { menu: toggleMenu, talk, mouse: mouse.toggle, mute: sound.toggle, fill };
+const duties = { menu: closeHelpOrToggleMenu, talk, mouse: mouse.toggle, mute: sound.toggle, fill };
 keyboard.listen(hasTheKeys, (duty) => duties[duty]());
 mouse.listen(hasTheKeys);
 touch.listen(resize);
+menu.addEventListener("close", tellMenu);
 new ResizeObserver(resize).observe(canvas);
 addEventListener("resize", resize);
 addEventListener("blur", rest);

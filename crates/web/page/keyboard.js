@@ -1,4 +1,4 @@
-// Sends keys by name. The gateway has the bindings.
+// Sends keys by name, and what each of them types. The gateway has the bindings.
 
 /** @import { Duty } from "./link.js" */
 
@@ -6,26 +6,14 @@ import { send } from "./link.js";
 
 /** These share their meaning with another key. */
 const BY_PLACE = /^(Shift|Control|Alt|Numpad)/;
+/** These are in the main block, and what they type depends on the layout. */
+const TYPING =
+  /^(Key|Digit|Intl|Back(quote|slash)|Minus|Equal|Bracket|Semicolon|Quote|Comma|Period|Slash)/;
 
-/**
- * What each key types with nothing held, as far as we have seen. Shift is thrust, and must not
- * turn `/` into `?`. A US keyboard is the first guess.
- */
-const plain = new Map(
-  Object.entries({
-    Backquote: "`",
-    Minus: "-",
-    Equal: "=",
-    BracketLeft: "[",
-    BracketRight: "]",
-    Backslash: "\\",
-    Semicolon: ";",
-    Quote: "'",
-    Comma: ",",
-    Period: ".",
-    Slash: "/",
-  }),
-);
+/** @type {Map<string, string>} What each place types with nothing held, as far as we know. */
+let layout = new Map();
+/** @type {[code: string, character: string] | undefined} The last key that was news to us. */
+let learnt;
 /** @type {Map<string, string>} The name under which each key went down. */
 const held = new Map();
 /** @type {Record<string, Duty>} */
@@ -34,22 +22,70 @@ let duties = {};
 /** @param {Record<string, Duty>} bound */
 export function setDuties(bound) {
   duties = bound;
-  forget();
 }
 
 export function forget() {
   held.clear();
 }
 
+export function tellLayout() {
+  send({ type: "layout", typed: Object.fromEntries(layout) });
+}
+
+/** Chromium can tell the whole layout, to a page that came by HTTPS or from this machine. */
+async function askForLayout() {
+  /** @type {Navigator & { keyboard?: { getLayoutMap(): Promise<Map<string, string>> } }} */
+  const { keyboard } = navigator;
+  // A page in another's frame is refused, and learns from the keys alone.
+  const told = await keyboard?.getLayoutMap().catch(() => undefined);
+  // It tells of a Latin layout even while a Russian one is in use.
+  if (!told || (learnt && told.get(learnt[0]) !== learnt[1])) return;
+  layout = new Map([...told].filter(([code, typed]) => TYPING.test(code) && isOne(typed)));
+  tellLayout();
+}
+
+/** @param {string} text */
+function isOne(text) {
+  return [...text].length === 1;
+}
+
+/**
+ * Gives the key's character if that is news. Shift is thrust, and must not turn `/` into `?`.
+ * @param {KeyboardEvent} event
+ */
+function learn(event) {
+  const typed = event.key.toLowerCase();
+  const modifiers = ["Shift", "Control", "Alt", "AltGraph", "Meta"];
+  // Caps Lock is the shield. It changes no letter beyond its case, but it may change a digit.
+  if (typed === event.key.toUpperCase()) modifiers.push("CapsLock");
+  if (modifiers.some((modifier) => event.getModifierState(modifier))) return undefined;
+  if (!TYPING.test(event.code) || !isOne(typed) || layout.get(event.code) === typed)
+    return undefined;
+  learnt = [event.code, typed];
+  layout.set(...learnt);
+  tellLayout();
+  askForLayout();
+  return typed;
+}
+
 /** @param {KeyboardEvent} event */
-function nameOf({ code, key, shiftKey, altKey }) {
+function nameOf({ code, key }) {
   if (BY_PLACE.test(code)) return code;
   // Many pilots make Caps Lock a Control key.
   if (key === "Control") return "ControlLeft";
-  if (key.length > 1) return key;
-  if (key.toLowerCase() !== key.toUpperCase()) return key.toLowerCase();
-  if (!shiftKey && !altKey) plain.set(code, key);
-  return plain.get(code) ?? code.match(/^Digit(\d)/)?.[1] ?? key;
+  if (key === " ") return "Space";
+  const types = isOne(key) || ["Dead", "Process", "Unidentified"].includes(key);
+  return types && TYPING.test(code) ? code : key;
+}
+
+/**
+ * Alt makes no difference to a key that has no use with it, or if it is held for a use of its own.
+ * @param {KeyboardEvent} event
+ */
+function withAlt(event) {
+  const name = nameOf(event);
+  const isAltFree = !held.has("AltLeft") && !held.has("AltRight");
+  return event.altKey && isAltFree && `Alt+${name}` in duties ? `Alt+${name}` : name;
 }
 
 /**
@@ -57,9 +93,13 @@ function nameOf({ code, key, shiftKey, altKey }) {
  * @param {(duty: Exclude<Duty, "send">) => void} act
  */
 export function listen(hasTheKeys, act) {
+  askForLayout();
+  addEventListener("focus", askForLayout);
   addEventListener("keydown", (event) => {
-    const key = nameOf(event);
-    const duty = duties[key];
+    // A browser that fills in a form sends a bare event of this name.
+    if (!(event instanceof KeyboardEvent)) return;
+    const key = withAlt(event);
+    const duty = duties[learn(event) ?? key] ?? duties[key];
     if (!duty || !hasTheKeys() || event.defaultPrevented || event.metaKey) return;
     event.preventDefault();
     if (duty !== "send") {

@@ -10,13 +10,17 @@
  * @typedef {{ type: "join", ticket: string } & Pilot & Screen
  *   | { type: "screen" } & Screen
  *   | { type: "press" | "release", key: string }
+ *   | { type: "layout", typed: Record<string, string> }
+ *   | { type: "menu", open: boolean }
  *   | { type: "rest" }
  *   | { type: "steer", by: number }
  *   | { type: "draft", text: string }
  *   | { type: "talk", text: string, everyone: boolean }
  *   | { type: "seen", frames: number }} Order
  *
- * @typedef {{ type: "welcome", duties: Record<string, Duty>, keys: [string, string][], sounds: Sounds }
+ * @typedef {{ type: "welcome", sounds: Sounds }
+ *   | { type: "keys", duties: Record<string, Duty>, list: [string, string][] }
+ *   | { type: "reading", help: boolean, paused: boolean }
  *   | { type: "connecting", queue: number | null }
  *   | { type: "map", name: string }
  *   | { type: "lines", lines: string[] }

@@ -5,9 +5,14 @@ import { send } from "./link.js";
 
 /** In milliseconds. The server turns at least a little for each report, so they are kept few. */
 const REPORT_PERIOD = 15;
+/** A notch of the wheel in each of an event's units: pixels, lines and pages. */
+const NOTCH = [100, 3, 1];
+const BUTTONS = ["Button1", "Button2", "Button3"];
 const canvas = find("canvas");
 let moved = 0;
 let reported = 0;
+/** How far the wheel has gone down, in notches. */
+let turned = 0;
 
 function isSteering() {
   return document.pointerLockElement === canvas;
@@ -34,18 +39,44 @@ export function report() {
   [moved, reported] = [0, performance.now()];
 }
 
+/**
+ * A fine wheel or a touchpad reports fractions of a notch, which are added up.
+ * @param {WheelEvent} event
+ */
+function turn({ deltaMode, deltaY }) {
+  const down = deltaY / NOTCH[deltaMode];
+  if (down * turned < 0) turned = 0;
+  // The size of a notch varies with the system and the zoom.
+  turned += Math.abs(down) < 0.5 ? down : Math.sign(down);
+  if (Math.abs(turned) < 0.999) return;
+  const key = turned < 0 ? "Button4" : "Button5";
+  turned = 0;
+  send({ type: "press", key });
+  send({ type: "release", key });
+}
+
 /** @param {() => boolean} hasTheKeys */
 export function listen(hasTheKeys) {
-  const key = (/** @type {number} */ button) => `Button${button + 1}`;
+  const isFlying = () => isSteering() && hasTheKeys();
   canvas.addEventListener("mousemove", ({ movementX }) => {
-    if (isSteering() && hasTheKeys()) move(movementX);
+    if (isFlying()) move(movementX);
   });
   canvas.addEventListener("mousedown", ({ button }) => {
-    if (isSteering() && hasTheKeys()) send({ type: "press", key: key(button) });
+    if (isFlying() && button in BUTTONS) send({ type: "press", key: BUTTONS[button] });
   });
-  canvas.addEventListener("mouseup", ({ button }) => send({ type: "release", key: key(button) }));
+  canvas.addEventListener("mouseup", (event) => {
+    if (event.button in BUTTONS) send({ type: "release", key: BUTTONS[event.button] });
+    // A thumb that brushes Back or Forward must not leave the game.
+    else if (isSteering()) event.preventDefault();
+  });
+  canvas.addEventListener("wheel", (event) => {
+    if (!isFlying()) return;
+    // With Control, which refuels, the browser would zoom.
+    event.preventDefault();
+    turn(event);
+  });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   document.addEventListener("pointerlockchange", () => {
-    for (const button of [0, 1, 2]) send({ type: "release", key: key(button) });
+    for (const key of BUTTONS) send({ type: "release", key });
   });
 }

@@ -3,54 +3,62 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use xpilot_client::controls::{Action, Bindings, Keysym, Preferences};
+use xpilot_client::controls::{Action, Controls, Keymap, Keysym, Preferences};
 
-/// As a keyboard event's `code` or `key` has them, and as X has. Others, such as `Tab`, are alike.
-const RENAMED: &[(&str, &str)] = &[
-    ("ShiftLeft", "Shift_L"),
-    ("ShiftRight", "Shift_R"),
-    ("ControlLeft", "Control_L"),
-    ("ControlRight", "Control_R"),
-    ("AltLeft", "Alt_L"),
-    ("AltRight", "Alt_R"),
-    ("NumpadAdd", "KP_Add"),
-    ("NumpadSubtract", "KP_Subtract"),
-    ("NumpadMultiply", "KP_Multiply"),
-    ("NumpadDivide", "KP_Divide"),
-    ("NumpadDecimal", "KP_Decimal"),
-    ("NumpadEnter", "KP_Enter"),
-    ("Enter", "Return"),
-    ("Backspace", "BackSpace"),
-    ("ArrowLeft", "Left"),
-    ("ArrowRight", "Right"),
-    ("ArrowUp", "Up"),
-    ("ArrowDown", "Down"),
-    ("PageUp", "Prior"),
-    ("PageDown", "Next"),
-    ("CapsLock", "Caps_Lock"),
-    ("NumLock", "Num_Lock"),
-    ("ScrollLock", "Scroll_Lock"),
-    ("PrintScreen", "Print"),
-    ("ContextMenu", "Menu"),
-];
-const ALIKE: [&str; 7] = ["Tab", "Escape", "Home", "End", "Insert", "Delete", "Pause"];
+use crate::messages::News;
 
-/// `name` is a key, a character, a button such as `Button1`, or an option such as
+/// In front of the name of a key that is pressed with Alt.
+const ALT: &str = "Alt+";
+
+/// A page can do none of these, so its keys and its help leave them out.
+pub(crate) fn controls(preferences: &Preferences) -> Controls {
+    let mut preferences = preferences.clone();
+    for action in [Action::Record, Action::PrintMessages, Action::SwapScale] {
+        preferences.bindings.set_keys(action, []);
+    }
+    Controls::new(preferences)
+}
+
+/// `name` is a keyboard event's `code` or `key`, a button such as `Button1`, or an option such as
 /// `keyThrust`, which stands for the first key that is bound to it.
-pub(crate) fn keysym(name: &str, bindings: &Bindings) -> Option<Keysym> {
-    let key = if let Ok(character) = name.parse() {
-        Some(Keysym::from_char(character))
-    } else if let Some(button) = name.strip_prefix("Button") {
+pub(crate) fn keysym(name: &str, controls: &Controls) -> Option<Keysym> {
+    if let Some(button) = name.strip_prefix("Button") {
         Keysym::from_button(button.parse().ok()?)
     } else if let Some((_, action)) = Action::options().find(|it| it.0 == name) {
-        bindings.keys(action).next()
-    } else if let Some(&(_, renamed)) = RENAMED.iter().find(|it| it.0 == name) {
-        Keysym::from_name(renamed)
+        controls.bindings().keys(action).next()
     } else {
-        Keysym::from_name(&name.replace("Numpad", "KP_"))
-    };
-    // Or a page could hold down keys without number.
-    key.filter(|&key| bindings.actions(key).next().is_some())
+        let rest = name.strip_prefix(ALT).unwrap_or(name);
+        let typed = || rest.parse().ok().map(Keysym::from_char);
+        Some(
+            Keysym::from_w3c(rest)
+                .or_else(typed)?
+                .with_alt(rest != name),
+        )
+    }
+}
+
+/// Only a key that is bound, or a page could hold down keys without number.
+pub(crate) fn bound(name: &str, controls: &Controls) -> Option<Keysym> {
+    keysym(name, controls).filter(|&key| controls.actions(key).next().is_some())
+}
+
+/// From what the page has found each `code` to type.
+pub(crate) fn keymap(typed: &BTreeMap<String, char>) -> Keymap {
+    let mut keymap = Keymap::default();
+    for (code, &character) in typed {
+        if let Some(place) = Keysym::from_w3c(code) {
+            keymap.learn(place, Keysym::from_char(character));
+        }
+    }
+    keymap
+}
+
+/// What the page needs to know of the keys, and again whenever its layout changes.
+pub(crate) fn news(controls: &Controls) -> News {
+    News::Keys {
+        duties: duties(controls),
+        list: xpilot_cockpit::key_list(controls),
+    }
 }
 
 /// What the page must do about a key by itself. A browser lets it take the pointer or show a
@@ -68,36 +76,40 @@ pub(crate) enum Duty {
     Fill,
 }
 
-/// For each key that is bound.
-pub(crate) fn duties(preferences: &Preferences) -> BTreeMap<String, Duty> {
-    let Preferences {
-        bindings, macros, ..
-    } = preferences;
-    // The browser keeps the function keys that have nothing to say.
-    let is_useful = |action: &Action| match *action {
-        Action::Macro(n) => macros.get(usize::from(n)).is_some_and(|it| !it.is_empty()),
-        _ => true,
-    };
-    let named = RENAMED.iter().map(|it| it.0).chain(ALIKE).map(String::from);
-    // Latin, Greek and Cyrillic.
-    let typed = (' '..'\u{500}').filter(|c| !c.is_control() && !c.is_uppercase());
-    let names = named
-        .chain(typed.map(String::from))
-        .chain((0..=9).map(|digit| format!("Numpad{digit}")))
-        .chain((1..=12).map(|number| format!("F{number}")));
-    let duty = |name: String| {
-        let actions = bindings.actions(keysym(&name, bindings)?);
-        let duties = actions.filter(is_useful).map(|action| match action {
+/// For each key that is bound. One that the pilot has named by its character is also listed by
+/// that, for the press that first tells the page where it is.
+fn duties(controls: &Controls) -> BTreeMap<String, Duty> {
+    let preferences = controls.preferences();
+    let mut duties = BTreeMap::new();
+    for (_, action) in Action::options() {
+        let duty = match action {
+            // The browser keeps the function keys that have nothing to say.
+            Action::Macro(n) if preferences.macros[usize::from(n)].is_empty() => continue,
             Action::Mute => Duty::Mute,
             Action::FullScreen => Duty::Fill,
             Action::Talk => Duty::Talk,
             Action::Menu => Duty::Menu,
             Action::PointerControl => Duty::Mouse,
             _ => Duty::Send,
-        });
-        Some((name, duties.max_by_key(|&duty| duty != Duty::Send)?))
-    };
-    names.filter_map(duty).collect()
+        };
+        let named = preferences
+            .bindings
+            .keys(action)
+            .filter(|key| typed(*key).is_some());
+        for key in controls.bindings().keys(action).chain(named) {
+            let alt = if key.has_alt() { ALT } else { "" };
+            let name = typed(key).map_or_else(|| key.w3c_name(), String::from);
+            let entry = duties.entry(format!("{alt}{name}")).or_insert(duty);
+            if *entry == Duty::Send {
+                *entry = duty;
+            }
+        }
+    }
+    duties
+}
+
+fn typed(key: Keysym) -> Option<char> {
+    key.character().filter(|_| !key.is_place())
 }
 
 #[cfg(test)]
@@ -106,22 +118,36 @@ mod tests {
 
     #[test]
     fn only_bound_keys_can_be_held() {
-        let found = ["0x1234567", "ж", "a"].map(|it| keysym(it, &Bindings::default()).is_some());
-        assert_eq!(found, [false, false, true]);
+        let controls = controls(&Preferences::default());
+        let found = ["0x1234567", "ж", "Digit9", "KeyA"].map(|it| bound(it, &controls).is_some());
+        assert_eq!(found, [false, false, false, true]);
     }
 
     #[test]
     fn every_bound_action_has_its_key_in_the_browser() {
-        let bindings = Bindings::default();
-        let duties = duties(&Preferences::default());
-        let keys: Vec<_> = duties.keys().map(|it| keysym(it, &bindings)).collect();
+        let controls = controls(&Preferences::default());
+        let duties = duties(&controls);
+        let keys: Vec<_> = duties.keys().map(|it| bound(it, &controls)).collect();
         for (option, action) in Action::options() {
-            if !matches!(action, Action::Macro(_)) && bindings.keys(action).next().is_some() {
-                assert!(keys.contains(&keysym(option, &bindings)), "{option}");
+            if !matches!(action, Action::Macro(_)) && controls.labels(action).next().is_some() {
+                assert!(keys.contains(&keysym(option, &controls)), "{option}");
             }
         }
-        let some = ["m", "Escape", "NumpadEnter", " "].map(|name| duties[name]);
+        let some = ["KeyM", "Escape", "Alt+KeyM", "Space"].map(|name| duties[name]);
         assert_eq!(some, [Duty::Talk, Duty::Menu, Duty::Mouse, Duty::Send]);
         assert!(!duties.contains_key("F5"));
+    }
+
+    #[test]
+    fn a_key_that_is_named_by_its_character_follows_the_page_s_layout() {
+        let mut preferences = Preferences::default();
+        assert!(preferences.bindings.bind(Action::Talk, "z").is_empty());
+        let mut controls = controls(&preferences);
+        let talks = |controls: &Controls| {
+            ["KeyY", "KeyZ", "z"].map(|it| duties(controls)[it] == Duty::Talk)
+        };
+        assert_eq!(talks(&controls), [false, true, true]);
+        controls.set_keymap(keymap(&[("KeyY".into(), 'z'), ("KeyZ".into(), 'y')].into()));
+        assert_eq!(talks(&controls), [true, false, true]);
     }
 }

@@ -20,6 +20,13 @@ pub(crate) enum Order {
     Release {
         key: String,
     },
+    /// What each `code` types, as far as the page knows.
+    Layout {
+        typed: BTreeMap<String, char>,
+    },
+    Menu {
+        open: bool,
+    },
     /// Of all keys.
     Rest,
     /// In pixels to the right.
@@ -71,20 +78,37 @@ pub(crate) struct Screen {
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(crate) enum News {
-    Welcome {
+    Keys {
         duties: BTreeMap<String, Duty>,
         /// Keys and what they do, for the menu.
-        keys: Vec<(String, &'static str)>,
+        list: Vec<(String, &'static str)>,
+    },
+    Reading {
+        /// The help is open, so the menu's key is to close that.
+        help: bool,
+        /// No frames come, and the page is not to take that for a fault.
+        paused: bool,
+    },
+    Welcome {
         sounds: Sounds,
     },
     /// At first, and while the map changes. The next frame ends it.
-    Connecting { queue: Option<u16> },
+    Connecting {
+        queue: Option<u16>,
+    },
     /// Before the first frame of each map.
-    Map { name: String },
+    Map {
+        name: String,
+    },
     /// The scene shows these too, but not for long, and not to a screen reader.
-    Lines { lines: Vec<String> },
+    Lines {
+        lines: Vec<String>,
+    },
     /// Who would get the draft, or why nobody would.
-    Addressee { words: String, goes: bool },
+    Addressee {
+        words: String,
+        goes: bool,
+    },
     /// Gives a line back, so that the pilot can mend it.
     Unsent {
         text: String,
@@ -93,7 +117,9 @@ pub(crate) enum News {
         doubtful: bool,
     },
     /// Each is a sound's number, its volume, and its place from left to right, in hundredths.
-    Cues { cues: Vec<(usize, u8, i8)> },
+    Cues {
+        cues: Vec<(usize, u8, i8)>,
+    },
     /// Tells a page that the connection lives, when nothing else does.
     Pulse,
     Closed {

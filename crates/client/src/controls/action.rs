@@ -22,7 +22,7 @@ pub enum Action {
     ToggleOwnedItems,
     ToggleMessages,
     PrintMessages,
-    /// The original client records by a key. Here the server does, so the key only says how.
+    /// Starts or stops a recording of what the pilot sees.
     Record,
     Help,
     FullScreen,

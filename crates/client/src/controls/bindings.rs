@@ -1,7 +1,7 @@
 //! Which keys do what.
 
-use super::preset::{BUTTONS, SPARE_KEYS, WINDOW_KEYS};
-use super::{Action, Keysym, Preset, table};
+use super::preset::{BUTTONS, LAPTOP_KEYS, SPARE_KEYS, WINDOW_KEYS};
+use super::{Action, Keymap, Keysym, Preset, table};
 
 /// An action may have several keys, and a key several actions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,8 +16,10 @@ struct Binding {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Origin {
-    /// As XPilot has always had it, or as the pilot chose.
-    Firm,
+    /// As XPilot has always had it.
+    Classic,
+    /// By the pilot.
+    Chosen,
     /// Our addition. An old settings file cannot know of it, so it gives way to the pilot's choice.
     Added,
     Mouse,
@@ -33,19 +35,20 @@ impl From<Preset> for Bindings {
     fn from(preset: Preset) -> Self {
         let mut bindings = Self(Vec::new());
         for &(_, action, classic, _) in table::rows() {
-            keys_in(classic).for_each(|key| bindings.add(key, action, Origin::Firm));
+            places_in(classic).for_each(|key| bindings.add(key, action, Origin::Classic));
         }
         for &(action, names) in WINDOW_KEYS {
             keys_in(names).for_each(|key| bindings.offer(key, action));
         }
         for (action, names) in preset.moves() {
-            for key in keys_in(names) {
+            for key in places_in(names) {
                 bindings
                     .0
                     .retain(|old| old.key != key || !old.action.competes_with(action));
                 bindings.offer(key, action);
             }
         }
+        bindings.offer_laptop_keys();
         for (button, key) in (1..).map_while(Keysym::from_button).zip(BUTTONS) {
             bindings.add(button, Action::Game(key), Origin::Mouse);
         }
@@ -57,7 +60,58 @@ fn keys_in(names: &str) -> impl Iterator<Item = Keysym> {
     names.split_whitespace().filter_map(Keysym::from_name)
 }
 
+/// Those that type stand for their places on a US keyboard.
+fn places_in(names: &str) -> impl Iterator<Item = Keysym> {
+    keys_in(names).flat_map(|key| Keymap::default().locate(key))
+}
+
 impl Bindings {
+    /// The bindings as they work on one keyboard: a key that is named by what it types becomes the
+    /// place that types it.
+    ///
+    /// The preset's use of that place gives way if it is one of our additions, or if the two only
+    /// meet because of the layout. A classic key keeps its work when the pilot names that very key.
+    #[must_use]
+    pub fn on(&self, keymap: &Keymap) -> Self {
+        let is_typed = |it: &&Binding| it.key.character().is_some() && !it.key.is_place();
+        let typed: Vec<_> = self.0.iter().filter(is_typed).collect();
+        let gives_way = |old: &Binding| {
+            typed.iter().any(|new| {
+                let is_weaker = match old.origin {
+                    Origin::Added => true,
+                    Origin::Classic => old.key.character() != new.key.character(),
+                    Origin::Chosen | Origin::Mouse => false,
+                };
+                // A macro needs room only while it has a text.
+                let is_rival = old.action != new.action
+                    && old.action.competes_with(new.action)
+                    && !matches!(new.action, Action::Macro(_));
+                is_weaker && is_rival && keymap.locate(new.key).contains(&old.key)
+            })
+        };
+        let mut located = Self(Vec::new());
+        for binding in self.0.iter().filter(|binding| !gives_way(binding)) {
+            for key in keymap.locate(binding.key) {
+                located.add(key, binding.action, binding.origin);
+            }
+        }
+        located
+    }
+
+    /// Gives a key with Alt to each action that a laptop could not reach otherwise.
+    pub fn offer_laptop_keys(&mut self) {
+        for &(action, names) in LAPTOP_KEYS {
+            let keys: Vec<_> = self.keys(action).collect();
+            if !keys.is_empty() && !keys.into_iter().any(Keysym::is_on_laptops) {
+                for key in places_in(names) {
+                    if self.actions(key).next().is_none() {
+                        self.offer(key, action);
+                    }
+                }
+            }
+        }
+    }
+
     /// Replaces an action's keys by a list of keysym names with blanks between.
     /// Gives the names that are no keys; the others are bound all the same.
     #[must_use = "the pilot should hear of names that are no keys"]
@@ -74,7 +128,7 @@ impl Bindings {
         self.0
             .retain(|old| old.action != action || old.origin == Origin::Mouse);
         for key in keys {
-            self.add(key, action, Origin::Firm);
+            self.add(key, action, Origin::Chosen);
         }
         // A macro needs room only while it has a text.
         if !matches!(action, Action::Macro(_)) {
@@ -144,6 +198,7 @@ impl Bindings {
         }
     }
 
+    /// This compares names. Ask the bindings [on a keyboard](Self::on) about a key that was pressed.
     pub fn actions(&self, key: Keysym) -> impl Iterator<Item = Action> {
         let bound = self.0.iter().filter(move |binding| binding.key == key);
         bound.map(|binding| binding.action)

@@ -2,17 +2,20 @@
 
 mod action;
 mod bindings;
+mod keymap;
 mod keysym;
 mod macros;
 mod preset;
 mod table;
 #[cfg(test)]
 mod tests;
+mod w3c;
 
 use xpilot_pilot::{Input, Key, Keys};
 
 pub use action::{Action, Cursor};
 pub use bindings::Bindings;
+pub use keymap::Keymap;
 pub use keysym::Keysym;
 pub use macros::{Macro, MacroError};
 pub use preset::Preset;
@@ -50,6 +53,13 @@ impl Preferences {
     pub fn make_room_for_macros(&mut self) {
         self.bindings.make_room_for_macros(&self.macros);
     }
+
+    /// What each key of one keyboard does in a game.
+    pub fn bindings_on(&self, keymap: &Keymap) -> Bindings {
+        let mut bindings = self.bindings.on(keymap);
+        bindings.make_room_for_macros(&self.macros);
+        bindings
+    }
 }
 
 impl Default for Preferences {
@@ -69,7 +79,11 @@ impl Default for Preferences {
 #[derive(Clone, Debug)]
 pub struct Controls {
     preferences: Preferences,
-    held: Vec<Keysym>,
+    keymap: Keymap,
+    /// Those of the preferences, on that keyboard.
+    bindings: Bindings,
+    /// Each key that is down, with what it meant as it went down. The layout may have changed since.
+    held: Vec<(Keysym, Keys)>,
     shield_wanted: bool,
     knows_shield: bool,
     flying: bool,
@@ -78,7 +92,10 @@ pub struct Controls {
 
 impl Controls {
     pub fn new(preferences: Preferences) -> Self {
+        let keymap = Keymap::default();
         Self {
+            bindings: preferences.bindings_on(&keymap),
+            keymap,
             preferences,
             held: Vec::new(),
             shield_wanted: true,
@@ -89,7 +106,32 @@ impl Controls {
     }
 
     pub fn bindings(&self) -> &Bindings {
-        &self.preferences.bindings
+        &self.bindings
+    }
+
+    pub fn keymap(&self) -> &Keymap {
+        &self.keymap
+    }
+
+    /// Held keys go on with what they were doing.
+    pub fn set_keymap(&mut self, keymap: Keymap) {
+        self.keymap = keymap;
+        self.bindings = self.preferences.bindings_on(&keymap);
+    }
+
+    /// An action's keys as this keyboard labels them, the best first.
+    pub fn labels(&self, action: Action) -> impl Iterator<Item = String> {
+        self.bindings.keys(action).map(|key| self.keymap.label(key))
+    }
+
+    /// What a press of the key would do. Alt makes no difference if the key has no use with it, or
+    /// if the pilot holds Alt for an action of its own.
+    pub fn actions(&self, key: Keysym) -> impl Iterator<Item = Action> {
+        let is_bound = |key| self.bindings.actions(key).next().is_some();
+        let alt_is_busy = self.held.iter().any(|it| it.0.is_alt() && is_bound(it.0));
+        let key = self.keymap.place(key);
+        let has_alt = key.has_alt() && is_bound(key) && !alt_is_busy;
+        self.bindings.actions(key.with_alt(has_alt))
     }
 
     pub fn preferences(&self) -> &Preferences {
@@ -100,6 +142,7 @@ impl Controls {
     pub fn set_preferences(&mut self, preferences: Preferences) -> Option<Input> {
         let input = self.release_all();
         self.preferences = preferences;
+        self.set_keymap(self.keymap);
         input
     }
 
@@ -110,11 +153,17 @@ impl Controls {
 
     /// A key that is already down changes nothing.
     pub fn press(&mut self, key: Keysym) -> Option<Input> {
-        if self.held.contains(&key) {
+        if self.held.iter().any(|held| held.0 == key.with_alt(false)) {
             return None;
         }
-        self.held.push(key);
-        if self.is_shield(key) {
+        let meaning: Keys = (self.actions(key))
+            .filter_map(|action| match action {
+                Action::Game(key) => Some(key),
+                _ => None,
+            })
+            .collect();
+        self.held.push((key.with_alt(false), meaning));
+        if meaning.contains(Key::Shield) {
             self.shield_wanted = !(self.preferences.toggle_shield && self.shield_wanted);
             self.knows_shield = true;
         }
@@ -122,7 +171,7 @@ impl Controls {
     }
 
     pub fn release(&mut self, key: Keysym) -> Option<Input> {
-        self.let_go(|held| held == key)
+        self.let_go(|held| held == key.with_alt(false))
     }
 
     /// For when the keys go elsewhere: to another window, a menu or the chat line.
@@ -156,18 +205,13 @@ impl Controls {
     }
 
     fn let_go(&mut self, released: impl Fn(Keysym) -> bool) -> Option<Input> {
-        let holds_shield = |this: &Self| this.held.iter().any(|&key| this.is_shield(key));
+        let holds_shield = |this: &Self| this.held.iter().any(|it| it.1.contains(Key::Shield));
         let held_shield = holds_shield(self);
-        self.held.retain(|&key| !released(key));
+        self.held.retain(|held| !released(held.0));
         if held_shield && !holds_shield(self) && !self.preferences.toggle_shield {
             self.shield_wanted = false;
         }
         self.change()
-    }
-
-    fn is_shield(&self, key: Keysym) -> bool {
-        let mut actions = self.bindings().actions(key);
-        actions.any(|action| action == Action::Game(Key::Shield))
     }
 
     fn change(&mut self) -> Option<Input> {
@@ -175,13 +219,7 @@ impl Controls {
     }
 
     fn keys(&self) -> Keys {
-        let mut keys: Keys = (self.held.iter())
-            .flat_map(|&key| self.bindings().actions(key))
-            .filter_map(|action| match action {
-                Action::Game(key) => Some(key),
-                _ => None,
-            })
-            .collect();
+        let mut keys: Keys = self.held.iter().flat_map(|held| held.1.iter()).collect();
         let firing = WEAPONS.into_iter().any(|weapon| keys.contains(weapon));
         let lowered = self.preferences.auto_shield && firing;
         keys.set(Key::Shield, self.flying && self.shield_wanted && !lowered);

@@ -1,6 +1,7 @@
-//! Whole sets of keys, each told as its difference from the classic one.
+//! Whole sets of keys, each told as its difference from the classic one. A key that types is named
+//! here as on a US keyboard, and is bound by its place.
 
-use xpilot_pilot::Key;
+use xpilot_pilot::{Control, Key};
 
 use super::Action::{self, *};
 
@@ -49,7 +50,29 @@ pub(super) const WINDOW_KEYS: Moves = &[
     (FullScreen, "F11"),
 ];
 
-/// Where those go when a macro needs their key. F5 is left out, since it ends a test flight.
+/// For an action whose other keys are all of the kinds that laptops lack. They are pressed with Alt,
+/// since nearly every key that a laptop has is taken.
+pub(super) const LAPTOP_KEYS: Moves = &[
+    (Game(Key::Pause), "Alt+p"),
+    (Game(Key::SelfDestruct), "Alt+x"),
+    (Game(Key::SelectItem), "Alt+i"),
+    (Game(Key::LoseItem), "Alt+o"),
+    (Game(Key::LockNextClose), "Alt+y"),
+    (Game(Key::LockPrev), "Alt+j"),
+    (Game(Key::LockNext), "Alt+k"),
+    (Game(Key::ToggleCompass), "Alt+l"),
+    (Increase(Control::Power), "Alt+equal"),
+    (Decrease(Control::Power), "Alt+minus"),
+    (Increase(Control::TurnSpeed), "Alt+bracketright"),
+    (Decrease(Control::TurnSpeed), "Alt+bracketleft"),
+    (PointerControl, "Alt+m"),
+    (ToggleOwnedItems, "Alt+u"),
+    (ToggleMessages, "Alt+n"),
+    (PrintMessages, "Alt+b"),
+    (Record, "Alt+v"),
+];
+
+/// Where the window's keys go when a macro needs their key. F5 is left out, since it ends a test flight.
 pub(super) const SPARE_KEYS: &str = "F2 F3 F4 F6 F7 F9 F12";
 
 /// What the left, middle and right buttons do while the mouse steers.

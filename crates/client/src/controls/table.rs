@@ -100,7 +100,7 @@ pub(super) const GROUPS: &[(&str, &[Row])] = &[
         ("keyToggleOwnedItems", ToggleOwnedItems, "KP_8", "Show the items"),
         ("keyToggleMessages", ToggleMessages, "KP_9", "Show the messages"),
         ("keyPrintMessagesStdout", PrintMessages, "Print", "Print the messages"),
-        ("keyToggleRecord", Record, "KP_5", "How to record"),
+        ("keyToggleRecord", Record, "KP_5", "Record, or stop recording"),
     ]),
     ("Chat", &[
         ("keyTalk", Talk, "m", "Chat"),

@@ -28,7 +28,45 @@ fn unshielded() -> Controls {
 
 fn actions(bindings: &Bindings, name: &str) -> Vec<Action> {
     let in_flight = |action: &Action| !matches!(action, Action::TalkCursor(_));
-    bindings.actions(key(name)).filter(in_flight).collect()
+    let us = Keymap::default();
+    let (bindings, key) = (bindings.on(&us), us.place(key(name)));
+    bindings.actions(key).filter(in_flight).collect()
+}
+
+/// The characters are in the order of the places: the four rows, each from the left.
+fn keymap(characters: &str) -> Keymap {
+    let mut keymap = Keymap::default();
+    for (place, character) in keymap::PLACES.iter().zip(characters.chars()) {
+        keymap.learn(Keysym::at_place(place.1), Keysym::from_char(character));
+    }
+    keymap
+}
+
+const GERMAN: &str = "^1234567890ß´qwertzuiopü+#asdfghjklöäyxcvbnm,.-<";
+const FRENCH: &str = "²&é\"'(-è_çà)=azertyuiop^$*qsdfghjklmùwxcvbn,;:!<";
+const RUSSIAN: &str = "ё1234567890-=йцукенгшщзхъ\\фывапролджэячсмитьбю./";
+
+fn on(characters: &str, bound: &[(Key, &str)]) -> Controls {
+    let mut controls = joined(|preferences| {
+        for &(action, names) in bound {
+            assert!(
+                preferences
+                    .bindings
+                    .bind(Action::Game(action), names)
+                    .is_empty()
+            );
+        }
+    });
+    controls.set_keymap(keymap(characters));
+    controls
+}
+
+fn does(controls: &Controls, name: &str) -> Vec<Key> {
+    let in_game = |action| match action {
+        Action::Game(key) => Some(key),
+        _ => None,
+    };
+    controls.actions(key(name)).filter_map(in_game).collect()
 }
 
 #[test]
@@ -210,4 +248,100 @@ fn tuning_stays_in_range() {
     handling.power = 54.0;
     assert_eq!(more.tuning(handling), Some((Control::Power, 55.0)));
     assert_eq!(Action::Talk.tuning(handling), None);
+}
+
+#[test]
+fn a_preset_s_keys_keep_their_places_and_get_local_names() {
+    let keys = [
+        (TurnLeft, "@a"),
+        (FireHeat, "@semicolon"),
+        (Ecm, "@bracketleft"),
+        (DetonateMines, "@equal"),
+        (LoadModifiers2, "@2"),
+        (Pause, "Alt+@p"),
+    ];
+    for (layout, labels) in [
+        (GERMAN, "Left A Ö Ü ´ 2 Alt+P Pause"),
+        (FRENCH, "Left Q M ^ = É Alt+P Pause"),
+        (RUSSIAN, "Left Ф Ж Х = 2 Alt+З Pause"),
+    ] {
+        let controls = on(layout, &[]);
+        for (action, place) in keys {
+            assert_eq!(does(&controls, place), [action]);
+        }
+        let local = keys
+            .iter()
+            .flat_map(|it| controls.labels(Action::Game(it.0)));
+        assert_eq!(local.collect::<Vec<_>>().join(" "), labels);
+    }
+    assert_eq!(keymap(GERMAN).label(key("@minus")), "ß");
+    assert_eq!(keymap("ذ").label(key("@grave")), "`");
+}
+
+#[test]
+fn a_name_without_a_place_means_what_the_key_types() {
+    let bound = [(Thrust, "z"), (Shield, "minus"), (Cloak, "dead_acute f")];
+    let german = on(GERMAN, &bound);
+    assert_eq!(does(&german, "@y"), [Thrust]);
+    assert_eq!(does(&german, "@z"), [ToggleSpread]);
+    // The laser's place and the mine's meet these names only on this layout.
+    assert_eq!(does(&german, "@slash"), [Shield]);
+    assert_eq!(does(&german, "@equal"), [Cloak]);
+    assert_eq!(does(&german, "@f"), [Refuel, Repair, Cloak]);
+    let us = on("", &bound);
+    assert_eq!(does(&us, "@y"), [LockClose]);
+    assert_eq!(does(&us, "@z"), [ToggleSpread, Thrust]);
+    assert_eq!(does(&us, "@slash"), [FireLaser]);
+    assert_eq!(
+        does(&on(RUSSIAN, &[(Thrust, "Cyrillic_tse")]), "@w"),
+        [Thrust]
+    );
+}
+
+#[test]
+fn a_change_of_layout_leaves_no_key_stuck() {
+    let mut controls = on("", &[(Thrust, "y"), (Shield, "9")]);
+    assert_eq!(controls.press(key("@9")), None);
+    assert_eq!(controls.press(key("@y")), held([Shield, Thrust]));
+    controls.set_keymap(keymap(FRENCH));
+    controls.set_keymap(keymap(RUSSIAN));
+    assert_eq!(controls.release(key("@y")), held([Shield]));
+    controls.set_keymap(keymap(FRENCH));
+    assert_eq!(controls.release(key("@9")), held([]));
+}
+
+#[test]
+fn no_action_of_any_preset_needs_a_key_that_laptops_lack() {
+    let lacking = [
+        "Pad", "Pause", "Insert", "Print", "Home", "End", "Page", "Delete", "Menu",
+    ];
+    for preset in Preset::ALL {
+        let controls = Controls::new(Preferences {
+            bindings: preset.into(),
+            ..Preferences::default()
+        });
+        for (option, action) in Action::options() {
+            let labels: Vec<_> = controls.labels(action).collect();
+            let is_common = |label: &String| lacking.iter().all(|it| !label.starts_with(it));
+            assert!(
+                labels.is_empty() || labels.iter().any(is_common),
+                "{preset:?} {option}"
+            );
+        }
+    }
+}
+
+#[test]
+fn alt_changes_only_the_keys_that_have_a_use_with_it() {
+    let mut controls = unshielded();
+    assert_eq!(controls.press(key("Alt_L")), None);
+    assert_eq!(controls.press(key("Alt+@p")), held([Pause]));
+    assert_eq!(controls.press(key("Alt+Up")), held([Pause, Thrust]));
+    assert_eq!(controls.release(key("Alt_L")), None);
+    assert_eq!(controls.release(key("@p")), held([Thrust]));
+    assert_eq!(controls.release(key("Up")), held([]));
+
+    let mut controls = on("", &[(Thrust, "Alt_L")]);
+    controls.press(key("Alt_L"));
+    assert_eq!(does(&controls, "Alt+@x"), [ToggleMini]);
 }

@@ -110,7 +110,7 @@ fn spell((words, keys): Tip, controls: &Controls, touch: bool) -> Option<String>
         let action = Action::Game(key);
         line += &match touch {
             true => format!("\"{}\"{piece}", action.label()),
-            false => format!("{}{piece}", controls.bindings().keys(action).next()?),
+            false => format!("{}{piece}", controls.labels(action).next()?),
         };
     }
     Some(line)

@@ -64,14 +64,14 @@ impl Flight {
 fn the_advice_names_the_key_that_is_needed_most() {
     let mut flight = Flight::new();
     flight.view.ships[0].devices.shield = true;
-    for (fuel, keys) in [(900, "Hold Enter"), (99, "hold F"), (0, "or End")] {
+    for (fuel, keys) in [(900, "Hold Enter"), (99, "hold F"), (0, "or Alt+X")] {
         flight.view.hud.fuel = fuel;
         assert!(flight.advice().contains(keys));
     }
     flight.view.ships.clear();
     assert_eq!(flight.advice(), "");
     flight.view.hud.game_over = true;
-    assert_eq!(flight.advice(), "PageUp and PageDown choose whom to watch");
+    assert_eq!(flight.advice(), "Alt+J and Alt+K choose whom to watch");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn an_item_is_explained_when_it_is_picked_up_and_later_more_briefly() {
         assert_eq!(flight.advice(), "");
     }
     flight.view.hud.selected_item = Some(Item::Mine);
-    assert_eq!(flight.advice(), "Mine: Pad. drops one");
+    assert_eq!(flight.advice(), "Mine: Alt+O drops one");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The page of keys, the mouse and the ship's handling.
 
 use eframe::egui::{Key, Ui};
-use xpilot_client::controls::{Action, Bindings, Keysym, Preset};
+use xpilot_client::controls::{Action, Bindings, Keymap, Keysym, Preset};
 use xpilot_pilot::{Control, Handling};
 use xpilot_settings::Settings;
 
@@ -33,22 +33,31 @@ struct Taken {
 
 impl Rebinding {
     /// Whether a key was awaited.
-    pub(super) fn capture(&mut self, key: Keysym, settings: &mut Settings) -> bool {
+    pub(super) fn capture(
+        &mut self,
+        key: Keysym,
+        keymap: &Keymap,
+        settings: &mut Settings,
+    ) -> bool {
         let Some((action, slot)) = self.waiting.take() else {
             return false;
         };
         if Keysym::from_name("Escape") == Some(key) {
             return true;
         }
+        let key = keymap.place(key);
         let is_rival = |&other: &Action| other != action && other.competes_with(action);
         let is_silent = |other: &Action| matches!(other, &Action::Macro(n) if settings.preferences.macros[usize::from(n)].is_empty());
-        let bound = settings.preferences.bindings.actions(key);
+        let local = settings.preferences.bindings.on(keymap);
+        let bound = local.actions(key);
         let from: Vec<_> = bound.filter(is_rival).filter(|it| !is_silent(it)).collect();
         let bindings = &mut settings.preferences.bindings;
         for &rival in &from {
-            change(bindings, rival, |keys| keys.retain(|&old| old != key));
+            change(bindings, keymap, rival, |keys| {
+                keys.retain(|&old| old != key)
+            });
         }
-        change(bindings, action, |keys| match keys.get_mut(slot) {
+        change(bindings, keymap, action, |keys| match keys.get_mut(slot) {
             Some(old) => *old = key,
             None => keys.push(key),
         });
@@ -60,7 +69,7 @@ impl Rebinding {
         true
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, settings: &mut Settings) {
+    pub(super) fn show(&mut self, ui: &mut Ui, keymap: &Keymap, settings: &mut Settings) {
         if ui.input(|input| input.pointer.any_pressed()) {
             self.waiting = None;
         }
@@ -70,17 +79,18 @@ impl Rebinding {
         }
         widgets::note(
             ui,
-            "Choose a key below to change it, or + to add one. Delete or a right click removes it.",
+            "Choose a key below to change it, or + to add one. Delete, Backspace or a right click removes it. A key keeps its place when the keyboard's layout changes, and may be pressed with Alt.",
         );
-        let in_play = settings.preferences().bindings;
+        let chosen = settings.preferences.bindings.on(keymap);
+        let in_play = settings.preferences.bindings_on(keymap);
         for (index, (heading, actions)) in Action::groups().enumerate() {
             widgets::heading(ui, heading);
             for action in actions {
                 ui.scope(|ui| {
                     let bindings = &mut settings.preferences.bindings;
-                    let displacement = displacement(action, bindings, &in_play);
-                    self.line(ui, action, bindings);
-                    if let Some(text) = displacement {
+                    let keys: Vec<_> = chosen.keys(action).collect();
+                    self.line(ui, action, &keys, keymap, bindings);
+                    if let Some(text) = displacement(action, &keys, keymap, &in_play) {
                         ui.colored_label(AMBER, text);
                     }
                 });
@@ -92,15 +102,21 @@ impl Rebinding {
         }
     }
 
-    fn line(&mut self, ui: &mut Ui, action: Action, bindings: &mut Bindings) {
-        let keys: Vec<_> = bindings.keys(action).collect();
+    fn line(
+        &mut self,
+        ui: &mut Ui,
+        action: Action,
+        keys: &[Keysym],
+        keymap: &Keymap,
+        bindings: &mut Bindings,
+    ) {
         ui.horizontal(|ui| {
             widgets::label_cell(ui, action.label());
             for slot in 0..keys.len() + usize::from(keys.len() < MOST_KEYS) {
                 let is_waiting = self.waiting == Some((action, slot));
                 let text = match keys.get(slot) {
                     _ if is_waiting => "Press a key".to_owned(),
-                    Some(key) => key.to_string(),
+                    Some(&key) => keymap.label(key),
                     None => "+".to_owned(),
                 };
                 let chip = widgets::chip(
@@ -109,15 +125,18 @@ impl Rebinding {
                     &format!("{}: {text}", action.label()),
                     is_waiting,
                 );
+                let is_pressed = |key| ui.input(|input| input.key_pressed(key));
                 let is_deleted =
-                    chip.has_focus() && ui.input(|input| input.key_pressed(Key::Delete));
+                    chip.has_focus() && (is_pressed(Key::Delete) || is_pressed(Key::Backspace));
                 if chip.clicked() {
                     self.waiting = Some((action, slot));
                 } else if let Some(key) = keys
                     .get(slot)
                     .filter(|_| is_deleted || chip.secondary_clicked())
                 {
-                    change(bindings, action, |keys| keys.retain(|old| old != key));
+                    change(bindings, keymap, action, |keys| {
+                        keys.retain(|old| old != key)
+                    });
                 }
             }
         });
@@ -127,13 +146,17 @@ impl Rebinding {
                 widgets::label_cell(ui, "");
                 ui.colored_label(
                     AMBER,
-                    format!("{key} was taken from {}.", lost.join(" and ")),
+                    format!(
+                        "{} was taken from {}.",
+                        keymap.label(*key),
+                        lost.join(" and ")
+                    ),
                 );
                 widgets::button(ui, "Keep both").clicked()
             });
             if shown.inner {
                 for &rival in from {
-                    change(bindings, rival, |keys| keys.push(*key));
+                    change(bindings, keymap, rival, |keys| keys.push(*key));
                 }
                 self.taken = None;
             }
@@ -142,22 +165,30 @@ impl Rebinding {
 }
 
 /// What to say if one of the action's keys sends a talk macro instead.
-fn displacement(action: Action, chosen: &Bindings, in_play: &Bindings) -> Option<String> {
-    let lost = chosen
-        .keys(action)
-        .find(|&key| in_play.keys(action).all(|it| it != key))?;
-    let instead = in_play
-        .keys(action)
-        .next()
-        .map(|key| format!(", so use {key}"));
+fn displacement(
+    action: Action,
+    chosen: &[Keysym],
+    keymap: &Keymap,
+    in_play: &Bindings,
+) -> Option<String> {
+    let is_lost = |&&key: &&Keysym| in_play.keys(action).all(|it| it != key);
+    let lost = keymap.label(*chosen.iter().find(is_lost)?);
+    let instead = in_play.keys(action).next();
+    let instead = instead.map(|key| format!(", so use {}", keymap.label(key)));
     Some(format!(
         "{lost} sends your macro{}.",
         instead.unwrap_or_default()
     ))
 }
 
-fn change(bindings: &mut Bindings, action: Action, edit: impl FnOnce(&mut Vec<Keysym>)) {
-    let mut keys = bindings.keys(action).collect();
+/// All of the action's keys are then bound by the places that they have on this keyboard.
+fn change(
+    bindings: &mut Bindings,
+    keymap: &Keymap,
+    action: Action,
+    edit: impl FnOnce(&mut Vec<Keysym>),
+) {
+    let mut keys = bindings.on(keymap).keys(action).collect();
     edit(&mut keys);
     bindings.set_keys(action, keys);
 }

@@ -34,6 +34,7 @@ impl Macros {
         let wish = offer_to_rejoin(ui, desk);
 
         let preferences = &mut desk.launch.settings.preferences;
+        let keymap = desk.flight.cockpit.controls.keymap();
         widgets::heading(ui, "Talk macros");
         widgets::note(
             ui,
@@ -41,7 +42,7 @@ impl Macros {
         );
         for (number, text) in (0..).zip(&mut preferences.macros) {
             let key = preferences.bindings.keys(Action::Macro(number)).next();
-            let key = key.map_or("no key".to_owned(), |key| key.to_string());
+            let key = key.map_or("no key".to_owned(), |key| keymap.label(key));
             widgets::field(
                 ui,
                 &format!("Macro {} ({key})", number + 1),

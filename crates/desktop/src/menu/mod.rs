@@ -16,7 +16,7 @@ use std::sync::Arc;
 use eframe::egui::{
     Align, Color32, Context, Id, Key, Layout, Modal, Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2,
 };
-use xpilot_client::controls::Keysym;
+use xpilot_client::controls::{Keymap, Keysym};
 use xpilot_formats::Diagnostic;
 use xpilot_settings::Settings;
 
@@ -94,8 +94,13 @@ impl Menu {
     }
 
     /// Whether the menu was waiting for a key to bind.
-    pub(crate) fn capture(&mut self, key: Keysym, settings: &mut Settings) -> bool {
-        self.page == Page::Controls && self.pages.controls.capture(key, settings)
+    pub(crate) fn capture(
+        &mut self,
+        key: Keysym,
+        keymap: &Keymap,
+        settings: &mut Settings,
+    ) -> bool {
+        self.page == Page::Controls && self.pages.controls.capture(key, keymap, settings)
     }
 
     pub(crate) fn show(&mut self, context: &Context, mut desk: Desk) -> Option<Wish> {
@@ -219,7 +224,11 @@ impl Menu {
             Page::Host => return host::show(ui, desk),
             Page::Join => return pages.join.show(ui, desk),
             Page::Macros => return pages.macros.show(ui, desk),
-            Page::Controls => pages.controls.show(ui, &mut desk.launch.settings),
+            Page::Controls => pages.controls.show(
+                ui,
+                desk.flight.cockpit.controls.keymap(),
+                &mut desk.launch.settings,
+            ),
             Page::Settings => options::show(ui, desk),
         }
         None

@@ -1,7 +1,7 @@
 //! Who gets a key: the ship, the window, or the widgets.
 
 use eframe::egui::ViewportCommand;
-use xpilot_client::controls::{Action, Keysym};
+use xpilot_client::controls::{Action, Keymap, Keysym};
 
 use super::{Overlay, Screen, Screens, Wish};
 
@@ -11,7 +11,7 @@ const RESERVED: [&str; 11] = [
 ];
 
 fn is(key: Keysym, name: &str) -> bool {
-    Keysym::from_name(name) == Some(key)
+    Keysym::from_name(name) == Some(key.with_alt(false))
 }
 
 impl Screens {
@@ -30,6 +30,31 @@ impl Screens {
         if let Some(flight) = self.screen.flight_mut() {
             flight.release(key);
         }
+        // Only now is it plain that the pilot means Alt itself, and not some key with Alt.
+        if key.is_alt() && self.capture(key) {
+            self.context.request_repaint();
+        }
+    }
+
+    pub(crate) fn set_keymap(&mut self, keymap: Keymap) {
+        if let Some(flight) = self.screen.flight_mut()
+            && *flight.cockpit.controls.keymap() != keymap
+        {
+            flight.cockpit.set_keymap(keymap);
+            self.context.request_repaint();
+        }
+    }
+
+    fn keymap(&self) -> Keymap {
+        let flight = self.screen.flight();
+        flight.map_or_else(Keymap::default, |it| *it.cockpit.controls.keymap())
+    }
+
+    /// Whether the menu was waiting for a key to bind.
+    fn capture(&mut self, key: Keysym) -> bool {
+        let keymap = self.keymap();
+        self.overlay == Some(Overlay::Menu)
+            && (self.menu).capture(key, &keymap, &mut self.launch.settings)
     }
 
     /// A held key must not type its letter into the chat line that it opened, or press a button.
@@ -69,8 +94,7 @@ impl Screens {
     }
 
     fn route(&mut self, key: Keysym) -> bool {
-        if self.overlay == Some(Overlay::Menu) && self.menu.capture(key, &mut self.launch.settings)
-        {
+        if !key.is_alt() && self.capture(key) {
             return true;
         }
         // The key that starts a test flight ends it.
@@ -79,7 +103,12 @@ impl Screens {
         }
         let is_flying = self.ship_has_the_keys();
         if let Some(flight) = self.screen.flight_mut().filter(|_| is_flying) {
-            for action in flight.press(key) {
+            let help = flight.cockpit.options.help;
+            let actions = flight.press(key);
+            if flight.cockpit.options.help != help {
+                self.pause_while_reading();
+            }
+            for action in actions {
                 self.act(action);
             }
             return true;
@@ -91,7 +120,7 @@ impl Screens {
         if RESERVED.iter().any(|name| is(key, name)) {
             return false;
         }
-        let bindings = self.launch.settings.preferences().bindings;
+        let bindings = self.launch.settings.preferences.bindings_on(&self.keymap());
         let is_typing = self.context.text_edit_focused();
         let applies = |action: &Action| match (action, self.overlay, &self.screen) {
             (Action::TalkCursor(_), Some(Overlay::Talk), _) => true,
@@ -102,7 +131,7 @@ impl Screens {
             (Action::Menu | Action::Mute | Action::FullScreen, ..) => !is_typing,
             _ => false,
         };
-        let action = bindings.actions(key).find(applies);
+        let action = bindings.actions(self.keymap().place(key)).find(applies);
         action.map(|action| self.act(action)).is_some()
     }
 

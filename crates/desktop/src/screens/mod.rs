@@ -216,8 +216,8 @@ impl Screens {
                 Some(Wish::Resume)
             }
             (None, State::Playing(_)) => {
-                let key = flight.cockpit.controls.bindings().keys(Action::Menu).next();
-                let is_shown = !is_steering && !flight.cockpit.options.help;
+                let key = flight.cockpit.controls.labels(Action::Menu).next();
+                let is_shown = !is_steering && flight.cockpit.options.help.is_none();
                 (is_shown && dialogs::menu_button(ui, key)).then_some(Wish::Menu)
             }
             (None, State::Connecting) => match &self.venue {

@@ -106,18 +106,31 @@ impl Screens {
     pub(super) fn is_paused(&self) -> bool {
         // A server takes a moment to say so, and one that is closed to friends always pauses.
         let stands = |server: &dyn Served| server.invitation().is_none() || server.is_paused();
-        self.overlay == Some(Overlay::Menu) && self.own_server().is_some_and(stands)
+        self.is_reading() && self.own_server().is_some_and(stands)
+    }
+
+    /// The pilot has the menu or the help open.
+    fn is_reading(&self) -> bool {
+        let has_help = |flight: &Flight| flight.cockpit.options.help.is_some();
+        self.overlay == Some(Overlay::Menu) || self.screen.flight().is_some_and(has_help)
+    }
+
+    pub(super) fn pause_while_reading(&self) {
+        if let Some(server) = self.own_server() {
+            server.set_paused(self.is_reading());
+        }
     }
 
     fn set_overlay(&mut self, overlay: Option<Overlay>) {
         self.overlay = overlay;
-        if let Some(server) = self.own_server() {
-            server.set_paused(overlay == Some(Overlay::Menu));
-        }
+        self.pause_while_reading();
     }
 
     /// Gives the screen that was shown before.
     fn go(&mut self, screen: Screen) -> Screen {
+        if let Some(flight) = self.screen.flight_mut() {
+            flight.cockpit.options.help = None;
+        }
         self.set_overlay(None);
         self.context.request_repaint();
         std::mem::replace(&mut self.screen, screen)

@@ -1,11 +1,12 @@
-//! The help: every key, by purpose, over the whole canvas.
+//! The help: every key by purpose, as one sheet over the game or page by page beside it.
 
 use glam::{Vec2, vec2};
 
+use super::MARGIN;
 use super::notices::wrap;
 use crate::pen::Pen;
 use crate::rect::Rect;
-use crate::{Colour, Guide, KeyHint, Layout, Text};
+use crate::{Colour, Guide, HelpRow, KeyHint, Layout, Text};
 
 type Group<'a> = (&'a str, Vec<KeyHint>);
 
@@ -16,6 +17,11 @@ const BORDER: f32 = 1.5;
 const GAP: usize = 2;
 /// The rows above the columns.
 const HEAD: usize = 3;
+/// The rows below them.
+const FOOT: usize = 2;
+/// In the HUD's units: the height of a page's rows, and the size of their letters.
+const PAGE_ROW: f32 = 16.0;
+const PAGE_LETTERS: f32 = 12.0;
 
 /// Whole groups, one under another.
 #[derive(Default)]
@@ -55,14 +61,72 @@ fn columns<'a>(groups: &'a [Group<'a>], most_rows: usize) -> Vec<Column<'a>> {
 /// In ems.
 fn extent(columns: &[Column]) -> Vec2 {
     let width = columns.iter().map(Column::width).sum::<usize>() - GAP;
-    let rows = columns.iter().map(|it| it.rows).max().unwrap_or(1) - 1 + HEAD;
+    let rows = columns.iter().map(|it| it.rows).max().unwrap_or(1) - 1 + HEAD + FOOT;
     vec2(width as f32 * Text::ADVANCE, rows as f32 * ROW) + 2.0 * BORDER
 }
 
-pub(crate) fn draw(mut pen: Pen, guide: &Guide, layout: &Layout) {
-    if guide.help.is_empty() {
-        return;
+impl Layout {
+    /// How many rows a page of the help has room for.
+    pub fn help_rows(&self) -> usize {
+        let rows = (page(self).size().y - MARGIN) / PAGE_ROW;
+        (rows as usize).saturating_sub(FOOT).max(2)
     }
+}
+
+/// The panel, without the radar's square.
+fn page(layout: &Layout) -> Rect {
+    let mut page = layout.panel;
+    let radar = page.size().min_element();
+    if layout.is_upright() {
+        page.min.x += radar;
+    } else {
+        page.max.y -= radar;
+    }
+    page
+}
+
+pub(crate) fn draw(pen: Pen, guide: &Guide, layout: &Layout) {
+    if !guide.help.is_empty() {
+        draw_sheet(pen, guide, layout);
+    } else if !guide.help_page.is_empty() {
+        draw_page(pen, guide, layout);
+    }
+}
+
+fn draw_page(mut pen: Pen, guide: &Guide, layout: &Layout) {
+    let page = page(layout);
+    pen.cover(page, Colour::PANEL);
+    pen.border(page, Colour::BLUE.faded(0.6));
+    let room = page.grown(vec2(-MARGIN, -(MARGIN + PAGE_ROW) / 2.0));
+    let length = |row: &HelpRow| match row {
+        HelpRow::Heading(heading) => heading.len(),
+        HelpRow::Key(hint) => hint.does.len() + GAP + hint.keys.chars().count(),
+    };
+    let footer = guide.help_footer.chars().count();
+    let longest = guide.help_page.iter().map(length).fold(footer, usize::max);
+    let size = PAGE_LETTERS.min(room.size().x / (longest as f32 * Text::ADVANCE));
+    for (index, row) in guide.help_page.iter().enumerate() {
+        let left = vec2(room.min.x, room.max.y - index as f32 * PAGE_ROW);
+        match row {
+            HelpRow::Heading(heading) => {
+                pen.write(Text::new(
+                    &heading.to_uppercase(),
+                    left,
+                    size,
+                    Colour::AMBER,
+                ));
+            }
+            HelpRow::Key(hint) => {
+                let right = left.with_x(room.max.x);
+                pen.write(Text::new(hint.does, left, size, Colour::SLATE));
+                pen.write(Text::new(&hint.keys, right, size, Colour::WHITE).right_aligned());
+            }
+        }
+    }
+    pen.write(Text::new(guide.help_footer, room.min, size, Colour::GREEN));
+}
+
+fn draw_sheet(mut pen: Pen, guide: &Guide, layout: &Layout) {
     let canvas = Rect::new(Vec2::ZERO, layout.view.max.max(layout.panel.max));
     // Of all the ways to deal out the groups, the one that allows the largest letters.
     let fit = |columns: &[Column]| (canvas.size() * 0.98 / extent(columns)).min_element();
@@ -84,6 +148,8 @@ pub(crate) fn draw(mut pen: Pen, guide: &Guide, layout: &Layout) {
     for (row, line) in (0..HEAD).zip(wrap(guide.goal.unwrap_or_default(), width)) {
         write(&line, 0, row, Colour::GREEN);
     }
+    let rows = columns.iter().map(|it| it.rows).max().unwrap_or(0);
+    write(guide.help_footer, 0, HEAD + rows, Colour::GREEN);
     let mut left = 0;
     for column in &columns {
         let mut row = HEAD;

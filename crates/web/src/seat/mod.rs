@@ -1,5 +1,6 @@
 //! A browser's client and cockpit.
 
+mod pause;
 mod viewer;
 mod watcher;
 
@@ -19,6 +20,7 @@ use crate::gateway::Shared;
 use crate::messages::{Join, News, Order, Sounds};
 use crate::socket::Socket;
 use crate::{Config, Upstream, keys, ships};
+use pause::Pause;
 pub(crate) use viewer::Viewer;
 use watcher::Watcher;
 
@@ -30,6 +32,8 @@ pub(crate) struct Seat {
     pub(crate) client: Client,
     cockpit: Cockpit,
     watcher: Option<Watcher>,
+    is_in_menu: bool,
+    pause: Pause,
     game: Option<Arc<Game>>,
     /// How many messages its pages have had.
     lines: usize,
@@ -56,7 +60,7 @@ impl Seat {
         login.team = join.team.map(team).transpose()?.or(login.team);
         login.viewport.size = viewer::layout(join.screen.size).view_size();
 
-        let mut cockpit = Cockpit::new(Controls::new(config.preferences.clone()));
+        let mut cockpit = Cockpit::new(keys::controls(&config.preferences));
         let doubts = findings.iter().filter(|it| it.severity > Severity::Note);
         let doubt = |finding: &Diagnostic| format!("Your ship: {}", finding.message);
         cockpit.warnings = doubts.map(doubt).collect();
@@ -71,6 +75,8 @@ impl Seat {
             client: Client::new(Instant::now(), server, local_port, login),
             cockpit,
             watcher: join.watch.then(Watcher::default),
+            is_in_menu: false,
+            pause: Pause::new(&config.upstream),
             game: None,
             lines: 0,
         })
@@ -78,16 +84,15 @@ impl Seat {
 
     /// Takes on a page that knows nothing yet, and holds no keys.
     pub(crate) fn welcome(&mut self, mut socket: Socket, join: &Join) -> Viewer {
-        let bindings = self.cockpit.controls.bindings();
+        self.is_in_menu = false;
         socket.tell(&News::Welcome {
-            duties: keys::duties(self.cockpit.controls.preferences()),
-            keys: xpilot_cockpit::key_list(bindings),
             sounds: Sounds {
                 rate: SAMPLE_RATE,
                 hold: LOOP_HOLD,
                 loops: Sound::ALL.iter().map(|sound| sound.is_loop()).collect(),
             },
         });
+        socket.tell(&keys::news(&self.cockpit.controls));
         let mut viewer = Viewer::new(socket, join.screen.size, self.lines);
         self.obey(Order::Rest, &mut viewer);
         self.obey(Order::Screen(join.screen), &mut viewer);
@@ -111,7 +116,7 @@ impl Seat {
                 client.set_viewport(viewer.resize(screen.size));
             }
             Order::Press { key } => {
-                if let Some(key) = keys::keysym(&key, cockpit.controls.bindings()) {
+                if let Some(key) = keys::bound(&key, &cockpit.controls) {
                     // The page opens its menu and chat line by itself.
                     for action in cockpit.press(key, client) {
                         if let (Action::Macro(number), Some(game)) = (action, game.as_deref()) {
@@ -121,9 +126,20 @@ impl Seat {
                 }
             }
             Order::Release { key } => {
-                if let Some(key) = keys::keysym(&key, cockpit.controls.bindings()) {
+                if let Some(key) = keys::keysym(&key, &cockpit.controls) {
                     cockpit.release(key, client);
                 }
+            }
+            Order::Layout { typed } => {
+                let keymap = keys::keymap(&typed);
+                if keymap != *cockpit.controls.keymap() {
+                    cockpit.set_keymap(keymap);
+                    viewer.socket.tell(&keys::news(&cockpit.controls));
+                }
+            }
+            Order::Menu { open } => {
+                self.is_in_menu = open;
+                cockpit.options.help = None;
             }
             Order::Rest => cockpit.release_all(client),
             Order::Steer { by } => {
@@ -166,7 +182,10 @@ impl Seat {
             self.watcher
                 .take_if(|watcher| !watcher.follow(game, held, &mut self.client));
         }
+        let options = &mut self.cockpit.options;
+        options.is_paused = self.pause.ask(self.is_in_menu || options.help.is_some());
         let Some(viewer) = viewer else { return };
+        viewer.set_reading(options.help.is_some(), options.is_paused);
         match state {
             State::Connecting => viewer.wait(self.client.queue_place()),
             State::Playing(game) => viewer.show(&game, &mut self.cockpit, &shared.counters),

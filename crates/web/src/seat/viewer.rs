@@ -40,6 +40,9 @@ pub(crate) struct Viewer {
     pub(super) lines: usize,
     /// Whether the pilot has done something since the last drawing.
     is_stirred: bool,
+    /// As the page was last told.
+    has_help: bool,
+    is_paused: bool,
     sent: u64,
     seen: u64,
 }
@@ -64,6 +67,8 @@ impl Viewer {
             waiting: None,
             lines,
             is_stirred: false,
+            has_help: false,
+            is_paused: false,
             sent: 0,
             seen: 0,
         }
@@ -81,6 +86,14 @@ impl Viewer {
     /// A turn of one's own shows before the next tick does.
     pub(super) fn stir(&mut self) {
         self.is_stirred = true;
+    }
+
+    pub(super) fn set_reading(&mut self, help: bool, paused: bool) {
+        if (self.has_help, self.is_paused) != (help, paused) {
+            (self.has_help, self.is_paused) = (help, paused);
+            self.socket.tell(&News::Reading { help, paused });
+            self.stir();
+        }
     }
 
     pub(super) fn has_seen(&mut self, frames: u64) {
@@ -115,14 +128,16 @@ impl Viewer {
             reel.drawings = 0;
         }
         let is_new_tick = reel.drawings == 0;
-        let is_due = is_new_tick || self.is_stirred && reel.drawings < DRAWINGS_PER_TICK;
+        // A paused game has no next tick to bring the pilot's doings to the screen.
+        let may_draw_again = reel.drawings < DRAWINGS_PER_TICK || self.is_paused;
+        let is_due = is_new_tick || self.is_stirred && may_draw_again;
         // Half a second's frames may be on their way. More would only lie in a queue and grow old.
         // Those between ticks get half of that room, so that they never cost a tick its own.
         let room = u64::from(game.fps / 2).clamp(4, 60) >> u8::from(!is_new_tick);
         if !is_due || self.sent - self.seen >= room {
             return;
         }
-        (reel.drawings, self.is_stirred) = (reel.drawings + 1, false);
+        (reel.drawings, self.is_stirred) = (reel.drawings.saturating_add(1), false);
         if !cockpit.draw(self.layout) && !is_new_tick {
             return;
         }
