@@ -1,4 +1,4 @@
-// Reads the scene stream, whose layout is in docs/browser.md.
+// Reads the scene stream, whose layout is in docs/scene-stream.md.
 
 /**
  * @typedef {[number, number, number, number]} Colour Red, green, blue and opacity, up to 255.

@@ -1,7 +1,7 @@
 //! The listener, and what its connections share.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::net::TcpStream;
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use xpilot_client::Login;
@@ -118,10 +118,15 @@ impl Gateway {
     fn listen(address: SocketAddr, config: Config, is_private: bool) -> io::Result<Self> {
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         let runtime = runtime.enable_all().max_blocking_threads(4).build()?;
-        let listener = TcpListener::bind(address)?;
-        listener.set_nonblocking(true)?;
+        let socket = match address {
+            SocketAddr::V4(_) => TcpSocket::new_v4()?,
+            SocketAddr::V6(_) => TcpSocket::new_v6()?,
+        };
+        // A restart can then have its port again. On Windows it would let another program take it.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        let listener = runtime.block_on(async { socket.listen(limits::WAITING_CONNECTIONS) })?;
         let address = listener.local_addr()?;
-        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
 
         let (stop, stopped) = watch::channel(false);
         let shared = Arc::new(Shared {
@@ -157,7 +162,7 @@ impl Drop for Gateway {
     }
 }
 
-async fn serve(listener: tokio::net::TcpListener, shared: Arc<Shared>) {
+async fn serve(listener: TcpListener, shared: Arc<Shared>) {
     let router = routes::router(&shared);
     let mut connections = Connections::default();
     let mut chores = tokio::time::interval(Duration::from_secs(1));

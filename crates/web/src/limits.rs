@@ -15,6 +15,8 @@ pub(crate) const CONNECTIONS: usize = 400;
 pub(crate) const BROWSERS: usize = 256;
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 100;
 pub(crate) const BROWSERS_PER_ADDRESS: usize = 40;
+/// Those that the system holds until they are accepted. One more must wait a second to try again.
+pub(crate) const WAITING_CONNECTIONS: u32 = 1024;
 
 /// A link may hold a ship.
 pub(crate) const HEAD_BYTES: usize = 32 << 10;

@@ -1,5 +1,5 @@
 //! The scene stream: each frame as what it adds to the one before. `page/stream.js` reads it, and
-//! `docs/browser.md` has the layout.
+//! `docs/scene-stream.md` has the layout.
 
 mod numbers;
 mod rows;
