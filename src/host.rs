@@ -134,6 +134,7 @@ fn read_files(config: &mut Config) -> Result<Vec<Diagnostic>, Diagnostic> {
     }
     if !host.motd_file_name.is_empty() {
         let file = files::read(host.motd_file_name.as_ref())?;
+        warnings.extend(file.damage());
         if file.text().len() > Config::MAX_MOTD_BYTES {
             let message = format!(
                 "clients get only the first {} bytes of {}",

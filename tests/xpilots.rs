@@ -354,3 +354,20 @@ fn without_no_quit_it_exits_when_the_probe_has_left() {
     server.probe(&["play", "--frames", "2"]);
     assert!(server.child.wait().unwrap().success());
 }
+
+#[test]
+fn slips_in_a_host_s_files_are_placed_in_the_log_without_the_password() {
+    let folder = tempfile::tempdir().expect("a folder");
+    let write = |name: &str, bytes: &[u8]| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).expect("it can be written");
+        path.display().to_string()
+    };
+    let slips = b"pasword: xyzzy\npassword xyzzy\npassword: xyzzy\npassword: club#xyzzy\n";
+    let (defaults, motd) = (write("club", slips), write("news", b"Bj\xc3\xb8rn \xff"));
+    let log = Running::start(&["-defaults", &defaults, "-motd", &motd]).log();
+    for place in ["club:1:1", "club:2:1", "club:4:1", "news:1:7"] {
+        assert!(log.contains(place), "{log}");
+    }
+    assert!(!log.contains("xyzzy"), "{log}");
+}

@@ -96,15 +96,33 @@ fn read(file: &Source) -> (Resources, Vec<Diagnostic>) {
 
 fn apply(file: &Resources, settings: &mut Settings) -> Vec<Diagnostic> {
     let warning = |setting: &Setting| {
-        let value = file.get(&setting.name)?;
-        let mut text = value.text().trim();
-        // The original saves "no team" as a number out of range.
-        if setting.name == "team" && text.parse().is_ok_and(|team: i64| !(0..=9).contains(&team)) {
-            text = "auto";
+        let mut first = None;
+        for value in file.all(&setting.name) {
+            let Err(mut finding) = read_value(setting, value, settings) else {
+                break;
+            };
+            // An unreadable value gives way to the line that would count without it.
+            let is_unreadable = finding.code == "bad-value";
+            finding.severity = Severity::Warning;
+            first.get_or_insert_with(|| finding.at(value.place()));
+            if !is_unreadable {
+                break;
+            }
         }
-        let mut finding = (setting.read)(settings, text).err()?;
-        finding.severity = Severity::Warning;
-        Some(finding.at(value.place()))
+        first
     };
     TABLE.iter().filter_map(warning).collect()
+}
+
+fn read_value(
+    setting: &Setting,
+    value: &Excerpt,
+    settings: &mut Settings,
+) -> Result<(), Diagnostic> {
+    let mut text = value.text().trim();
+    // The original saves "no team" as a number out of range.
+    if setting.name == "team" && text.parse().is_ok_and(|team: i64| !(0..=9).contains(&team)) {
+        text = "auto";
+    }
+    (setting.read)(settings, text)
 }

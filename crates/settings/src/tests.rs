@@ -50,6 +50,18 @@ fn written(settings: &Settings) -> Vec<(&str, String)> {
 }
 
 #[test]
+fn an_unreadable_value_leaves_what_would_hold_without_its_line() {
+    for (stored, xpilotrc) in [
+        ("", "xpilot.power: 40\nxpilot.power: lots"),
+        ("", "xpilot.power: lots\n*power: 40"),
+        ("xpilot.power: lots", "xpilot.power: 40"),
+    ] {
+        let (settings, findings) = resolve(&[], stored, xpilotrc).unwrap();
+        assert_eq!((settings.login.handling.power, findings.len()), (40.0, 1));
+    }
+}
+
+#[test]
 fn flags_win_over_the_menu_and_the_menu_over_xpilotrc() {
     let xpilotrc = "xpilot.name: Old\nxpilot.power: 30\n*altTurnSpeed: 9\nxpilot.team: 2";
     let stored = "xpilot.name: Menu\nxpilot.power: 20";
