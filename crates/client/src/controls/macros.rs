@@ -69,7 +69,15 @@ impl Macro {
     ) -> Vec<String> {
         let text = self.text(me, locked, choose).unwrap_or_default();
         let lines = text.lines().filter(|line| !line.trim().is_empty());
-        lines.map(str::to_owned).collect()
+        // Chat takes `2:3 enemies` for a score, and would tell everyone what `#t:` meant for the team.
+        let team = format!("{}:", Fact::Team.of(me));
+        let spaced = |line: &str| match line.strip_prefix(&team).filter(|_| me.team.is_some()) {
+            Some(rest) if rest.starts_with(|c: char| c.is_ascii_digit()) => {
+                format!("{team} {rest}")
+            }
+            _ => line.to_owned(),
+        };
+        lines.map(spaced).collect()
     }
 
     fn text(
@@ -197,6 +205,7 @@ mod tests {
                 "#>[#ss|9|rich|poor] #<[#ss|9|poor]#=[#st|2|two]",
                 &["rich two"],
             ),
+            ("#t:#sl left#n1:0", &["2: 3 left", "1:0"]),
             ("#n#n", &[]),
         ] {
             assert_eq!(expand(text, true), lines);

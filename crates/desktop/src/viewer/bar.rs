@@ -1,54 +1,16 @@
-//! The viewer's keys, and the buttons and the timeline under the picture.
+//! The buttons and the timeline under the picture.
 
 use std::time::Duration;
 
-use eframe::egui::{
-    Align, Align2, Button, Context, Key, Layout, Rect, Sense, Ui, UiBuilder, pos2, vec2,
-};
+use eframe::egui::{Align, Align2, Button, Layout, Rect, Sense, Ui, UiBuilder, pos2, vec2};
 use xpilot_replay::Clock;
 
 use super::deck::{Deck, Wish};
+use super::keys::SKIP;
 use crate::widgets::{self, BLUE, RULE, SILVER, WHITE};
 
 pub(super) const HEIGHT: f32 = 56.0;
 const TIMELINE: f32 = 22.0;
-const SKIP: Duration = Duration::from_secs(10);
-const LONG_SKIP: Duration = Duration::from_secs(60);
-
-/// For the line at the foot of the view.
-pub(super) const KEY_LINE: [(&str, &str); 6] = [
-    ("Space", "pause"),
-    ("Left Right", "seek"),
-    ("Up Down", "speed"),
-    ("N P", "pilot"),
-    (", .", "one tick"),
-    ("Escape", "quit"),
-];
-
-pub(super) fn keys(context: &Context) -> Vec<Wish> {
-    context.input(|input| {
-        let skip = if input.modifiers.shift {
-            LONG_SKIP
-        } else {
-            SKIP
-        };
-        let bound = [
-            (Key::Space, Wish::TogglePause),
-            (Key::ArrowLeft, Wish::Back(skip)),
-            (Key::ArrowRight, Wish::On(skip)),
-            (Key::ArrowUp, Wish::Faster),
-            (Key::ArrowDown, Wish::Slower),
-            (Key::Comma, Wish::TickBack),
-            (Key::Period, Wish::TickOn),
-            (Key::Home, Wish::GoTo(Duration::ZERO)),
-            (Key::End, Wish::GoTo(Duration::MAX)),
-            (Key::N, Wish::NextPilot),
-            (Key::P, Wish::PreviousPilot),
-        ];
-        let pressed = |(key, wish)| std::iter::repeat_n(wish, input.num_presses(key));
-        bound.into_iter().flat_map(pressed).collect()
-    })
-}
 
 /// `eyes` is the nick of the pilot who is followed.
 pub(super) fn show(ui: &mut Ui, rect: Rect, deck: &Deck, eyes: &str) -> Option<Wish> {

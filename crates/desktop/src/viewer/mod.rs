@@ -3,6 +3,7 @@
 mod bar;
 mod deck;
 mod hearing;
+mod keys;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use xpilot_settings::Settings;
 
 use self::deck::Deck;
 use self::hearing::Hearing;
+use crate::keyboard::Keyboard;
 use crate::speaker::Speaker;
 use crate::{Error, Stop, stop, widgets};
 
@@ -63,6 +65,8 @@ pub fn watch(
             speaker.set_volume(f32::from(settings.volume) / 100.0);
             speaker.set_muted(settings.mute);
             Ok(Box::new(Viewer {
+                keyboard: Keyboard::open(),
+                hints: Vec::new(),
                 speaker,
                 is_muted: settings.mute,
                 hearing: Hearing::default(),
@@ -86,6 +90,9 @@ struct Viewer<'a> {
     scene: Scene,
     view: View,
     hearing: Hearing,
+    keyboard: Keyboard,
+    /// The keys at the foot of the view.
+    hints: Vec<KeyHint>,
     speaker: Speaker,
     is_muted: bool,
     /// What the scene's frame was drawn from.
@@ -100,7 +107,13 @@ impl eframe::App for Viewer<'_> {
         let elapsed = began - std::mem::replace(&mut self.painted, began);
         // A deck that has stood still was not repainted meanwhile.
         let elapsed = elapsed.min(LONGEST_FRAME) * self.deck.is_playing().into();
-        (bar::keys(context).into_iter()).for_each(|wish| self.deck.grant(wish));
+        for wish in keys::wishes(context, &mut self.keyboard) {
+            self.deck.grant(wish);
+        }
+        let hints = keys::hints(&mut self.keyboard);
+        if hints != self.hints {
+            (self.hints, self.drawn) = (hints, None);
+        }
         self.deck.run(elapsed, || began.elapsed() < SEEK_TIME);
 
         let window = context.content_rect();
@@ -186,7 +199,6 @@ impl Viewer<'_> {
         let teams = Team::all().filter(|&team| players.iter().any(|it| it.team == Some(team)));
         let team_scores: Vec<_> = teams.map(|team| (team, world.team_score(team))).collect();
         let awards: Vec<_> = playback.awards(eyes.id).cloned().collect();
-        let keys = bar::KEY_LINE.map(|(key, does)| KeyHint::new(key.to_owned(), does));
 
         let mut situation = Situation::new(&self.view, eyes.id, &players);
         situation.team_scores = &team_scores;
@@ -197,7 +209,7 @@ impl Viewer<'_> {
         if self.deck.is_playing() {
             situation.turns = &turns;
         }
-        situation.guide.keys = &keys;
+        situation.guide.keys = &self.hints;
         situation.guide.warnings = notice.as_slice();
         self.scene.draw(&situation, layout);
     }
