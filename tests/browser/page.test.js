@@ -248,9 +248,9 @@ test("xpilot -browser HOST plays on another's server", async (t) => {
   const other = await probe(t, server);
   const game = await start(t, "xpilot", ["-browser", `127.0.0.1:${server.port}`, "-webPort", "0"]);
   const page = await visit(t, browser, game.link);
-  await page.getByText("probe@127.0.0.1").waitFor();
+  await page.getByText("pilot@hidden").waitFor();
   await page.getByLabel("Your name").fill("Web");
   await page.keyboard.press("Enter");
   await page.draws("fuel");
-  await other.hears("Web (web:browser) has entered");
+  await other.hears("Web (pilot) has entered");
 });

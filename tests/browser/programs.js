@@ -80,8 +80,9 @@ export function serve(test, ...flags) {
  */
 export async function probe(test, { port }, ...flags) {
   const script = path("../../../shared/tools/probe.py");
-  const usual = ["play", "--port", port, "--frames", "99999", "--timeout", "120"];
-  const { lines } = run(test, "python3", ["-B", script, ...usual, ...flags]);
+  // Under its own login, "probe", it would be given a call sign.
+  const usual = ["play", "--port", port, "--user", "tester", "--frames", "99999"];
+  const { lines } = run(test, "python3", ["-B", script, ...usual, "--timeout", "120", ...flags]);
   const all = (/** @type {string} */ type) =>
     lines.filter((line) => line.startsWith(`{"type":"${type}"`)).map((line) => JSON.parse(line));
   await until("the probe to join", () => all("frame").length);

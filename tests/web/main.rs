@@ -233,14 +233,9 @@ fn anothers_server_is_played_from_this_machine_alone() {
     let _web = pilot(gateway.local_addr(), "192.0.2.7", "Web");
     let status = body(&get(gateway.local_addr(), "/status.json"));
     assert_eq!(status["map"]["name"], "Citadel");
-    assert!(
-        status["report"]
-            .as_str()
-            .unwrap()
-            .contains("web:browser@127.0.0.1")
-    );
+    assert!(status["report"].as_str().unwrap().contains("pilot@hidden"));
     drop(gateway);
-    wait_for("the goodbye", || !report(&site).contains("web:browser"));
+    wait_for("the goodbye", || !report(&site).contains("pilot@hidden"));
 
     config.proxies = "127.0.0.1".parse().unwrap();
     assert!(matches!(
@@ -287,7 +282,7 @@ fn a_page_that_breaks_the_rules_loses_its_seat() {
         flood.send(json!({ "type": "release", "key": "x".repeat(60_000) }));
         metric(site.address, "web_refusals_total") == 2.0
     });
-    wait_for("both to leave", || !report(&site).contains("web:browser"));
+    wait_for("both to leave", || !report(&site).contains("pilot@hidden"));
 }
 
 #[test]

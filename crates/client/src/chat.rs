@@ -281,7 +281,7 @@ impl Chat {
             Addressee::Host => Some(talk::HOST.to_owned()),
             Addressee::Pilot(id) => {
                 let pilot = players.iter().find(|player| player.id == id);
-                let nick = names::nick(pilot.map_or("", |pilot| &pilot.nick));
+                let nick = names::plain(pilot.map_or("", |pilot| &pilot.nick));
                 // The server would end the address at a colon in the nick.
                 Some(nick.split(':').next().unwrap_or_default().to_owned())
             }

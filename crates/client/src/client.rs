@@ -7,9 +7,12 @@ use std::time::{Duration, Instant};
 use xpilot_formats::map::Team;
 use xpilot_formats::printable;
 use xpilot_pilot::{Control, HandlingSet, Input, Viewport};
-use xpilot_wire::contact::{Answer, Application, Query, Refusal, Reply, Request};
-use xpilot_wire::{ClientPacket, Dialect, Extensions, Version, names};
+use xpilot_wire::contact::{
+    Answer, Application, Introduction, Query, Refusal, Reply, Request, is_request,
+};
+use xpilot_wire::{ClientPacket, Dialect, Extensions, Token, Version, names};
 
+use crate::changes::Changes;
 use crate::chat::Chat;
 use crate::hands::Hands;
 use crate::outbox::{Outbox, Transmit};
@@ -21,6 +24,10 @@ const NUDGE: Duration = Duration::from_millis(500);
 const CONTACT_PATIENCE: Duration = Duration::from_secs(6);
 /// How long a server that has answered may then say nothing.
 const PATIENCE: Duration = Duration::from_secs(15);
+/// After so long a silence we may have a new address, which the server must be told of.
+const LOST_TOUCH: Duration = Duration::from_secs(3);
+/// The highest number that a nick is tried with.
+const MAX_NAMESAKES: u32 = 99;
 /// An original passes everyone through its queue, so a shorter wait than this says nothing.
 const FORMALITY: Duration = Duration::from_secs(2);
 /// A goodbye is not acknowledged, so it is said this many times.
@@ -67,6 +74,9 @@ pub struct Client {
     next_nudge: Instant,
     /// The latest change of map that we have followed.
     change: Option<u32>,
+    token: Option<Token>,
+    /// The number that our nick has been given, counting the bare nick as 1.
+    namesake: u32,
 }
 
 impl Client {
@@ -74,10 +84,12 @@ impl Client {
     pub fn new(now: Instant, server: SocketAddr, local_port: u16, mut login: Login) -> Self {
         (login.nick, login.user) = (names::nick(&login.nick), names::user(&login.user));
         let (hands, outbox) = (Hands::new(login.viewport), Outbox::new(server));
+        let token = login.key.as_ref().map(|key| key.token_for(server));
         let mut client = Self {
             phase: Phase::Contacting,
             cockpit: Cockpit {
                 chat: Chat::new(login.owner_key.clone()),
+                changes: Changes::new(&login),
                 login,
                 hands,
                 outbox,
@@ -86,6 +98,8 @@ impl Client {
             last_heard: now,
             next_nudge: now,
             change: None,
+            token,
+            namesake: 1,
         };
         client.nudge(now);
         client
@@ -121,6 +135,8 @@ impl Client {
         }
         let understood = match &mut self.phase {
             Phase::Closed(_) => return,
+            // Replies begin as requests do.
+            Phase::Connected(_) if is_request(datagram) => return self.resume(now, datagram),
             Phase::Connected(session) => session.receive(now, datagram, &mut self.cockpit),
             Phase::Contacting | Phase::Entering(..) => match Reply::read(datagram) {
                 Ok(reply) => {
@@ -136,6 +152,33 @@ impl Client {
             Ok(Heard::Nothing | Heard::Rejoin(_)) => {}
             Err(why) => self.close(why),
         }
+    }
+
+    /// The dialect of a game in which we have lost touch, and can ask for our place again.
+    fn lost_game(&self, now: Instant) -> Option<Dialect> {
+        let Phase::Connected(session) = &self.phase else {
+            return None;
+        };
+        let is_lost = session.is_playing() && now >= self.last_heard + LOST_TOUCH;
+        let can_resume = self.token.is_some() && session.dialect().uses(Extensions::PILOT);
+        (is_lost && can_resume).then(|| session.dialect())
+    }
+
+    fn resume(&mut self, now: Instant, datagram: &[u8]) {
+        if let Some(dialect) = self.lost_game(now)
+            && let Ok(Answer::Admitted { .. }) = Reply::read(datagram).map(|it| it.answer)
+        {
+            self.last_heard = now;
+            self.cockpit.hands.start_again();
+            self.connect(dialect);
+            self.nudge(now);
+        }
+    }
+
+    fn connect(&mut self, dialect: Dialect) {
+        let nick = names::classic(&self.cockpit.login.nick);
+        self.phase = Phase::Connected(Box::new(Session::new(dialect, nick)));
+        self.cockpit.chat.begin(dialect);
     }
 
     fn rejoin(&mut self, now: Instant, change: u32) {
@@ -215,6 +258,23 @@ impl Client {
         self.send_controls(true, 0);
     }
 
+    /// Takes on the nick, team, ship and modifier banks of `wanted`. The banks change at once, and
+    /// the rest at the pilot's next life. If the server is too old for a change, a message says so.
+    pub fn change(&mut self, wanted: &Login) {
+        let Cockpit {
+            login,
+            changes,
+            hands,
+            ..
+        } = &mut self.cockpit;
+        changes.ask(login, wanted);
+        if login.modifier_banks != wanted.modifier_banks {
+            login.modifier_banks = wanted.modifier_banks;
+            hands.fill_banks(login.modifier_banks);
+            self.send_controls(true, 0);
+        }
+    }
+
     /// Says goodbye, if there is anyone to say it to. Does nothing once closed.
     pub fn close(&mut self, why: Disconnect) {
         match &self.phase {
@@ -233,27 +293,41 @@ impl Client {
 
     fn nudge(&mut self, now: Instant) {
         self.next_nudge = now + NUDGE;
-        let login = &self.cockpit.login;
-        let (version, greeting, query) = match &mut self.phase {
-            Phase::Closed(_) => return,
-            Phase::Connected(session) => return session.nudge(&mut self.cockpit),
-            Phase::Contacting => (Version::NEWEST, Some(Extensions::all()), Query::Contact),
-            &mut Phase::Entering(Entry { dialect, team, .. }) => {
-                let (display, host) = (DISPLAY.to_owned(), HOST.to_owned());
-                let application = Application {
-                    nick: login.nick.clone(),
-                    display,
-                    host,
-                    team,
-                };
-                (
-                    dialect.version(),
-                    dialect.extensions(),
-                    Query::Enter(application),
-                )
+        match &mut self.phase {
+            Phase::Closed(_) => {}
+            Phase::Contacting => self.ask(Version::NEWEST, Some(Extensions::all()), Query::Contact),
+            &mut Phase::Entering(Entry { dialect, team, .. }) => self.ask_to_enter(dialect, team),
+            Phase::Connected(session) => {
+                session.nudge(&mut self.cockpit);
+                if let Some(dialect) = self.lost_game(now) {
+                    self.ask_to_enter(dialect, self.cockpit.login.team);
+                }
             }
+        }
+    }
+
+    fn ask_to_enter(&mut self, dialect: Dialect, team: Option<Team>) {
+        let nick = &self.cockpit.login.nick;
+        let application = Application {
+            nick: names::classic(nick),
+            display: DISPLAY.to_owned(),
+            host: HOST.to_owned(),
+            team,
+            introduction: Some(Introduction {
+                nick: nick.clone(),
+                token: self.token,
+                is_resuming: matches!(self.phase, Phase::Connected(_)),
+            }),
         };
-        let (user, port) = (login.user.clone(), self.local_port);
+        self.ask(
+            dialect.version(),
+            dialect.extensions(),
+            Query::Enter(application),
+        );
+    }
+
+    fn ask(&mut self, version: Version, greeting: Option<Extensions>, query: Query) {
+        let (user, port) = (self.cockpit.login.user.clone(), self.local_port);
         self.cockpit.outbox.ask(&Request {
             version,
             user,
@@ -290,13 +364,21 @@ impl Client {
                 if dialect.extensions().is_none() {
                     self.cockpit.outbox.server.set_port(port);
                 }
-                self.phase = Phase::Connected(Box::new(Session::new(dialect, login.nick.clone())));
-                self.cockpit.chat.begin(dialect);
+                self.connect(dialect);
             }
             (Phase::Entering(entry), Answer::Queued(place)) => {
                 entry.queued = Some((place, entry.queued.map_or(now, |(_, since)| since)));
                 // Asking again at once would make the two ends chase each other.
                 return Ok(());
+            }
+            (Phase::Entering(_), answer)
+                if matches!(answer.entry_refusal(), Some((Refusal::NAME_IN_USE, _)))
+                    && login.takes_a_number
+                    && self.namesake < MAX_NAMESAKES =>
+            {
+                self.namesake += 1;
+                let wanted = self.cockpit.changes.wanted_nick();
+                self.cockpit.login.nick = names::numbered(wanted, self.namesake);
             }
             (Phase::Entering(entry), answer) if login.team.is_none() => {
                 let next = match (answer.entry_refusal(), entry.team) {

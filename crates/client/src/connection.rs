@@ -92,6 +92,11 @@ impl Connection {
         self.link.with(|client| client.tell_everyone(text));
     }
 
+    /// See [`Client::change`].
+    pub fn change(&self, wanted: &Login) {
+        self.link.with(|client| client.change(wanted));
+    }
+
     pub fn set_viewport(&self, viewport: Viewport) {
         self.link.with(|client| client.set_viewport(viewport));
     }

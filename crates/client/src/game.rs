@@ -69,7 +69,8 @@ pub(crate) struct Sight {
 /// What the reliable stream has told so far.
 #[derive(Debug)]
 pub(crate) struct Record {
-    nick: String,
+    /// The nick to know ourselves by, on a server where nicks do not change.
+    nick: Option<String>,
     me: Option<PilotId>,
     players: Arc<Vec<Player>>,
     team_scores: Vec<(Team, f32)>,
@@ -83,7 +84,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub(crate) fn new(nick: String) -> Self {
+    pub(crate) fn new(nick: Option<String>) -> Self {
         Self {
             nick,
             me: None,
@@ -247,7 +248,9 @@ impl Record {
 
     fn add(&mut self, mut player: Player) {
         // Servers introduce the newcomer first; the nick settles it for one that does not.
-        if self.me.is_none() || player.nick == self.nick && player.standing.status != Status::Tank {
+        if self.me.is_none()
+            || self.nick.as_ref() == Some(&player.nick) && player.standing.status != Status::Tank
+        {
             self.me = Some(player.id);
         }
         for name in [&mut player.nick, &mut player.user, &mut player.host] {

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use xpilot_pilot::{Control, HandlingSet, Key, Keys, Viewport};
+use xpilot_pilot::{Control, HandlingSet, Key, Keys, Modifiers, Viewport};
 use xpilot_wire::{ClientPacket, Dialect, Frame};
 
 /// How many unconfirmed key changes are repeated. Older ones are too stale to act on.
@@ -30,6 +30,8 @@ pub(crate) struct Hands {
     earlier_keys: VecDeque<Keys>,
     /// Settings have no answer of their own, so they travel with the keys until those are confirmed.
     settings: Vec<(HandlingSet, Control, f32)>,
+    /// The modifier banks do the same.
+    banks: Option<[Modifiers; Modifiers::BANKS]>,
     /// The latest key sequence that a frame has confirmed.
     confirmed: u32,
     viewport: Viewport,
@@ -43,6 +45,7 @@ impl Hands {
             key_sequence: 0,
             earlier_keys: VecDeque::new(),
             settings: Vec::new(),
+            banks: None,
             confirmed: 0,
             viewport,
             display_repeats: 0,
@@ -70,6 +73,11 @@ impl Hands {
         self.advance(self.keys);
     }
 
+    pub(crate) fn fill_banks(&mut self, banks: [Modifiers; Modifiers::BANKS]) {
+        self.banks = Some(banks);
+        self.advance(self.keys);
+    }
+
     /// So that what was pressed during the login is not played out afterwards.
     pub(crate) fn forget_earlier_keys(&mut self) {
         self.earlier_keys.clear();
@@ -92,6 +100,7 @@ impl Hands {
         self.earlier_keys.drain(..done);
         if waiting == 0 {
             self.settings.clear();
+            self.banks = None;
         }
     }
 
@@ -106,6 +115,7 @@ impl Hands {
     pub(crate) fn controls(&mut self, dialect: Dialect) -> Vec<ClientPacket> {
         let tune = |&(set, control, value)| ClientPacket::Tune(set, control, value);
         let mut packets: Vec<_> = self.settings.iter().map(tune).collect();
+        packets.extend(self.banks.iter().flat_map(bank_packets));
         if HANDLING_KEYS.iter().any(|&key| self.keys.contains(key)) {
             self.settings.clear();
         }
@@ -143,6 +153,15 @@ impl Hands {
             answer.push(self.display());
         }
     }
+}
+
+pub(crate) fn bank_packets(
+    banks: &[Modifiers; Modifiers::BANKS],
+) -> impl Iterator<Item = ClientPacket> {
+    (0..).zip(banks).map(|(bank, modifiers)| {
+        let modifiers = modifiers.to_string();
+        ClientPacket::ModifierBank { bank, modifiers }
+    })
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use xpilot_formats::printable;
 use xpilot_wire::contact::{Answer, Query, Reply, Request};
-use xpilot_wire::{MAX_DATAGRAM, Version};
+use xpilot_wire::{Extensions, MAX_DATAGRAM, Version};
 
 use crate::Disconnect;
 use crate::connection::local_address;
@@ -30,10 +30,11 @@ pub struct Status {
 
 pub fn status(server: SocketAddr) -> Result<Status, Disconnect> {
     let line = Line::open(server)?;
-    match line.ask(&Query::Status, |answer| matches!(answer, Answer::Status(_)))? {
+    let is_status = |answer: &Answer| matches!(answer, Answer::Status(_) | Answer::Utf8Status(_));
+    match line.ask(&Query::Status, is_status)? {
         (
             Reply {
-                answer: Answer::Status(text),
+                answer: Answer::Status(text) | Answer::Utf8Status(text),
                 ..
             },
             round_trip,
@@ -81,6 +82,8 @@ struct Line {
     socket: UdpSocket,
     server: SocketAddr,
     version: Version,
+    /// Only a server that has greeted back is greeted again.
+    greeting: Option<Extensions>,
 }
 
 impl Line {
@@ -91,8 +94,12 @@ impl Line {
             socket,
             server,
             version: Version::NEWEST,
+            greeting: Some(Extensions::UTF8),
         };
-        line.version = line.ask(&Query::Contact, |_| true)?.0.version;
+        let Reply { version, answer } = line.ask(&Query::Contact, |_| true)?.0;
+        line.version = version;
+        line.greeting
+            .take_if(|_| !matches!(answer, Answer::Contact(Some(_))));
         if !line.version.is_supported() {
             return Err(Disconnect::Incompatible(line.version));
         }
@@ -110,7 +117,7 @@ impl Line {
             user: "pilot".to_owned(),
             port: self.socket.local_addr()?.port(),
             query: query.clone(),
-            greeting: None,
+            greeting: self.greeting,
         };
         let mut datagram = Vec::new();
         request.write(&mut datagram);

@@ -3,6 +3,7 @@
 //! [`Connection`] is all that a program needs: it plays on a thread of its own, takes a pilot's
 //! input and gives the latest [`Game`]. Inside it is a [`Client`], which has no socket or clock.
 
+mod changes;
 mod chat;
 mod client;
 mod connection;
@@ -31,3 +32,4 @@ pub use tracking::Tracker;
 pub use xpilot_wire::contact::DEFAULT_PORT;
 pub use xpilot_wire::secret::OwnerKey;
 pub use xpilot_wire::talk::holds_password;
+pub use xpilot_wire::{PilotKey, names};

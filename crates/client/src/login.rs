@@ -3,13 +3,17 @@
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Handling, Modifiers, Viewport};
+use xpilot_wire::PilotKey;
 use xpilot_wire::secret::OwnerKey;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Login {
-    /// Repaired to what servers take: up to 15 ASCII characters, the first a capital.
+    /// Up to 15 characters are kept. An old server is given them in ASCII, starting with a capital.
     pub nick: String,
+    /// Whether a nick that is in use is tried again with a number, instead of ending the login.
+    pub takes_a_number: bool,
+    /// Our server shows it to nobody but its host. An original server shows it to everyone.
     pub user: String,
     /// `None` leaves the choice to the server.
     pub team: Option<Team>,
@@ -22,12 +26,16 @@ pub struct Login {
     pub viewport: Viewport,
     /// Makes the pilot an operator of the server that made it. It is proved, and never sent.
     pub owner_key: Option<OwnerKey>,
+    /// Lets the pilot take up their seat and score again from any address. Two connections with the
+    /// same key and nick count as one pilot, and the later ends the earlier.
+    pub key: Option<PilotKey>,
 }
 
 impl Login {
     pub fn new(nick: impl Into<String>) -> Self {
         Self {
             nick: nick.into(),
+            takes_a_number: false,
             user: "pilot".to_owned(),
             team: None,
             ship: Ship::default(),
@@ -36,6 +44,7 @@ impl Login {
             modifier_banks: Default::default(),
             viewport: Viewport::default(),
             owner_key: None,
+            key: None,
         }
     }
 }

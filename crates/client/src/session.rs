@@ -6,13 +6,14 @@ use std::time::Instant;
 use xpilot_formats::{Ship, printable};
 use xpilot_pilot::{Control, HandlingSet};
 use xpilot_wire::{
-    ClientPacket, Dialect, Downlink, Frame, LoginStep, Segment, Setup, ShipText, StreamPacket,
-    StreamReceiver, motd,
+    ClientPacket, Dialect, Downlink, Extensions, Frame, LoginStep, Segment, Setup, ShipText,
+    StreamPacket, StreamReceiver, motd, names,
 };
 
+use crate::changes::Changes;
 use crate::chat::Chat;
 use crate::game::{Record, Sight};
-use crate::hands::Hands;
+use crate::hands::{Hands, bank_packets};
 use crate::map_state::MapState;
 use crate::outbox::Outbox;
 use crate::tracking::Tracker;
@@ -27,6 +28,7 @@ pub(crate) struct Cockpit {
     pub(crate) login: Login,
     pub(crate) hands: Hands,
     pub(crate) chat: Chat,
+    pub(crate) changes: Changes,
     pub(crate) outbox: Outbox,
 }
 
@@ -50,6 +52,8 @@ pub(crate) enum Heard {
 #[derive(Debug)]
 pub(crate) struct Session {
     dialect: Dialect,
+    /// As the request to enter spelt it for old servers, which VERIFY must repeat.
+    nick: String,
     stage: Stage,
     stream: StreamReceiver,
     last_ack: Option<ClientPacket>,
@@ -68,7 +72,8 @@ impl Session {
             stream: StreamReceiver::new(dialect),
             last_ack: None,
             arena: None,
-            record: Record::new(nick),
+            record: Record::new((!dialect.uses(Extensions::PILOT)).then(|| nick.clone())),
+            nick,
             tracker: Tracker::default(),
             sight: None,
             game: None,
@@ -94,7 +99,7 @@ impl Session {
         let packets = match self.stage {
             Stage::Verifying => vec![ClientPacket::Verify {
                 user: login.user.clone(),
-                nick: login.nick.clone(),
+                nick: self.nick.clone(),
                 display: DISPLAY.to_owned(),
             }],
             Stage::Downloading | Stage::AwaitingFrames => Vec::from_iter(self.last_ack.clone()),
@@ -102,11 +107,22 @@ impl Session {
             Stage::Playing => {
                 let mut packets = cockpit.hands.controls(self.dialect);
                 // A paused game has no new frames to answer.
+                packets.extend(self.next_change(cockpit));
                 packets.extend(self.next_line(cockpit));
                 packets
             }
         };
         cockpit.outbox.send(&packets, self.dialect);
+    }
+
+    fn next_change(&mut self, cockpit: &mut Cockpit) -> Option<ClientPacket> {
+        let Cockpit { login, changes, .. } = cockpit;
+        if self.dialect.uses(Extensions::PILOT) {
+            return changes.packet(login, self.dialect);
+        }
+        self.record.say(changes.give_up(login, self.dialect)?);
+        self.publish();
+        None
     }
 
     fn next_line(&mut self, cockpit: &mut Cockpit) -> Option<ClientPacket> {
@@ -151,12 +167,7 @@ impl Session {
         }
         packets.push(cockpit.hands.display());
         packets.extend(motd::request(self.dialect));
-        packets.extend((0..).zip(modifier_banks).map(|(bank, modifiers)| {
-            ClientPacket::ModifierBank {
-                bank,
-                modifiers: modifiers.to_string(),
-            }
-        }));
+        packets.extend(bank_packets(modifier_banks));
         packets
     }
 
@@ -224,6 +235,10 @@ impl Session {
                     return Err(Disconnect::PolygonMap);
                 }
                 StreamPacket::TalkAck(sequence) => cockpit.chat.heard(sequence),
+                StreamPacket::ChangeAck(sequence, nick) => {
+                    cockpit.changes.heard(sequence);
+                    cockpit.login.nick = names::nick(&nick);
+                }
                 StreamPacket::Share(share) => cockpit.chat.answer(share),
                 StreamPacket::Motd { offset, bytes, .. } => {
                     self.record.note_motd(offset, &bytes, self.dialect)
@@ -239,6 +254,13 @@ impl Session {
     }
 
     fn on_frame(&mut self, now: Instant, frame: Frame, cockpit: &mut Cockpit) {
+        if !self.dialect.uses(Extensions::PILOT)
+            && self.dialect.has_commands()
+            && (frame.view.blinded == 0 && !frame.view.hud.flying)
+            && let Some(command) = cockpit.changes.team_command()
+        {
+            cockpit.chat.say(&command, false);
+        }
         let line = self.next_line(cockpit);
         let Some((setup, map_state)) = &mut self.arena else {
             return;

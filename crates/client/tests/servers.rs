@@ -326,3 +326,48 @@ proptest! {
         prop_assert!(script.farewell().is_some());
     }
 }
+
+#[test]
+fn an_old_server_gets_what_it_can_take_of_a_change_and_the_pilot_is_told_the_rest() {
+    let mut script = Script::playing(None);
+    script.view.hud.flying = true;
+    let mut login = Login::new("Björn");
+    login.team = xpilot_formats::map::Team::new(2);
+    login.modifier_banks[1] = xpilot_pilot::Modifiers::parse("V2");
+    script.client.change(&login);
+    let has = |sent: &[u8], text: &[u8]| sent.windows(text.len()).any(|it| it == text);
+    let answer_to_a_frame = |script: &mut Script| {
+        let frame = script.frame();
+        script.send(|out| out.extend(frame));
+        script.wait(1).concat()
+    };
+    let sent = answer_to_a_frame(&mut script);
+    assert!(has(&sent, b"\x47\x01V2\0") && !has(&sent, b"/team"));
+    let told = script.game().messages.last().unwrap().text.clone();
+    assert!(
+        told.contains("takes your new name only when you next join"),
+        "{told}"
+    );
+    script.view.hud.flying = false;
+    assert!(has(&answer_to_a_frame(&mut script), b"/team 2\0"));
+}
+
+#[test]
+fn an_old_server_is_given_a_nick_that_it_takes_and_no_token() {
+    let released = Extensions::from_bits_truncate(0b1111);
+    for (greeting, nick, given) in [(None, "Björn", "Bjorn"), (Some(released), "007", "X007")] {
+        let (mut script, mut login) = (Script::new(greeting), Login::new(nick));
+        login.key = Some(xpilot_client::PilotKey::new(b"secret"));
+        script.client = Client::new(script.now, SERVER, 1, login);
+        script.answer(Answer::Contact(greeting));
+        let datagram = script.wait(1).pop().unwrap();
+        let request = Request::read(&datagram).unwrap();
+        let Query::Enter(application) = &request.query else {
+            panic!("{request:?}")
+        };
+        assert_eq!((&*application.nick, &*request.user), (given, "pilot"));
+        let mut known = Vec::new();
+        request.write(&mut known);
+        assert_eq!((&application.introduction, known), (&None, datagram));
+    }
+}

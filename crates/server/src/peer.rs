@@ -1,15 +1,17 @@
 //! One client's connection, from VERIFY on.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use xpilot_formats::map::Grid;
+use xpilot_formats::Ship;
+use xpilot_formats::map::{Grid, Team};
 use xpilot_pilot::{Input, Keys, Modifiers, PilotId, View, Viewport};
 use xpilot_sim::Command;
 use xpilot_wire::secret::{Checker, Secret};
 use xpilot_wire::{
-    ClientPacket, FrameWriter, LoginStep, Malformed, Setup, Speech, StreamPacket, StreamSender,
-    motd,
+    Change, ClientPacket, Extensions, FrameWriter, LoginStep, Malformed, Setup, Speech,
+    StreamPacket, StreamSender, motd,
 };
 
 use crate::chat::Audience;
@@ -31,6 +33,11 @@ const MAX_BACKLOG: usize = 1 << 20;
 const MAX_BACKLOG_FOR_CHAT: usize = 16 << 10;
 const MAX_BACKLOG_FOR_MOTD: usize = 512;
 const TALK: Rate = Rate::new(8, Duration::from_millis(500));
+/// Of a nick, a team or a ship, each of which is news for everyone.
+const CHANGES: Rate = Rate::new(3, Duration::from_secs(5));
+/// A pilot who has been quiet for the first is sent news, and by the second has not answered it.
+const QUIET_SECONDS: u32 = 1;
+const GONE_SECONDS: u32 = 3;
 /// Beyond this a tick takes no more of a pilot's keys, pointer moves and settings.
 const MAX_COMMANDS_PER_TICK: usize = 256;
 /// The frame rate that old clients ask for whether or not their pilot wants it.
@@ -59,6 +66,7 @@ pub(crate) enum Wish {
     /// A line as it was typed.
     Talk(PilotId, String),
     Speak(PilotId, Speech),
+    Change(PilotId, u32, Change),
     Quit,
 }
 
@@ -70,6 +78,13 @@ pub(crate) struct Peer {
     pub(crate) is_owed_options: bool,
     /// The secret that the client is about to prove.
     pub(crate) claim: Option<(Secret, Checker)>,
+    /// For the pilot's next life, as is the guest's next nick.
+    pub(crate) next_team: Option<Team>,
+    pub(crate) next_ship: Option<Arc<Ship>>,
+    pub(crate) changes: Allowance,
+    change_sequence: u32,
+    /// The tick of the client's last packet.
+    last_heard: u32,
     stage: Stage,
     verified: Instant,
     last_progress: Instant,
@@ -112,6 +127,11 @@ impl Peer {
             viewport: Viewport::default(),
             is_owed_options: true,
             claim: None,
+            next_team: None,
+            next_ship: None,
+            changes: Allowance::new(now, CHANGES),
+            change_sequence: 0,
+            last_heard: tick,
             stage: Stage::Verified,
             verified: now,
             last_progress: now,
@@ -189,6 +209,30 @@ impl Peer {
         self.stream.queue(packet);
     }
 
+    /// `plain` is the same packet for a client that knows nicks only in ASCII, if it differs.
+    pub(crate) fn tell_either(&mut self, packet: &StreamPacket, plain: Option<&StreamPacket>) {
+        let needs_plain = !self.guest.dialect.uses(Extensions::UTF8);
+        self.tell(plain.filter(|_| needs_plain).unwrap_or(packet));
+    }
+
+    pub(crate) fn wants_change(&self) -> bool {
+        self.next_team.is_some() || self.next_ship.is_some() || self.guest.next_nick().is_some()
+    }
+
+    fn is_silent_for(&self, seconds: u32, tick: u32, fps: u16) -> bool {
+        self.is_playing() && tick.wrapping_sub(self.last_heard) >= seconds * u32::from(fps)
+    }
+
+    /// Whether it takes news to find out if the client is still there.
+    pub(crate) fn needs_calling(&self, tick: u32, fps: u16) -> bool {
+        self.is_silent_for(QUIET_SECONDS, tick, fps) && self.stream.backlog() == 0
+    }
+
+    /// Whether the client has stopped answering, though its connection may not have timed out.
+    pub(crate) fn is_gone(&self, tick: u32, fps: u16) -> bool {
+        self.is_silent_for(GONE_SECONDS, tick, fps)
+    }
+
     pub(crate) fn has_room_for_chat(&self) -> bool {
         self.stream.backlog() <= MAX_BACKLOG_FOR_CHAT
     }
@@ -214,6 +258,7 @@ impl Peer {
         packet: ClientPacket,
         setup: &Setup,
     ) -> Result<Option<Wish>, Malformed> {
+        self.last_heard = tick;
         if self.is_playing() {
             self.last_progress = now;
         }
@@ -253,6 +298,14 @@ impl Peer {
             }
             ClientPacket::Speak(sequence, speech) => {
                 return Ok(self.hear(now, sequence).map(|id| Wish::Speak(id, speech)));
+            }
+            // It is repeated until it is answered, as a line of chat is, and counts as one.
+            ClientPacket::Change(sequence, change) => {
+                let is_new = sequence > self.change_sequence;
+                if let Some(id) = self.listener().filter(|_| is_new && self.talk.take(now)) {
+                    self.change_sequence = sequence;
+                    return Ok(Some(Wish::Change(id, sequence, change)));
+                }
             }
             control => return Ok(self.obey(&control).map(Wish::Command)),
         }

@@ -6,6 +6,10 @@ use std::sync::Arc;
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{PilotId, Player};
+use xpilot_wire::{StreamPacket, names};
+
+/// What everyone is shown in place of a person's login and the name of their machine.
+const HIDDEN: (&str, &str) = ("pilot", "hidden");
 
 /// A pilot's repaired names, and the team that the server has given them.
 #[derive(Clone, Debug)]
@@ -27,6 +31,8 @@ pub(crate) enum Role {
 struct Member {
     player: Player,
     role: Role,
+    /// The nick before the last change, which news may still name.
+    former_nick: String,
     /// Whether the world has taken the pilot in. Until then no client has heard of them.
     arrived: bool,
 }
@@ -62,12 +68,16 @@ impl Roster {
     pub(crate) fn enrol(&mut self, identity: Identity, role: Role, ship: Arc<Ship>) -> PilotId {
         let id = self.unused_id();
         let mut player = Player::new(id, identity.nick, identity.team, ship);
-        (player.user, player.host) = (identity.user, identity.host);
+        (player.user, player.host) = match role {
+            Role::Person => (HIDDEN.0.to_owned(), HIDDEN.1.to_owned()),
+            Role::Robot | Role::Tank => (identity.user, identity.host),
+        };
         self.members.insert(
             id,
             Member {
                 player,
                 role,
+                former_nick: String::new(),
                 arrived: false,
             },
         );
@@ -81,6 +91,7 @@ impl Roster {
             Member {
                 player,
                 role: Role::Tank,
+                former_nick: String::new(),
                 arrived: true,
             },
         );
@@ -108,6 +119,46 @@ impl Roster {
 
     pub(crate) fn set_team(&mut self, id: PilotId, team: Option<Team>) {
         (self.members.entry(id)).and_modify(|member| member.player.team = team);
+    }
+
+    pub(crate) fn set_ship(&mut self, id: PilotId, ship: Arc<Ship>) {
+        (self.members.entry(id)).and_modify(|member| member.player.ship = ship);
+    }
+
+    pub(crate) fn rename(&mut self, id: PilotId, nick: String) {
+        (self.members.entry(id))
+            .and_modify(|it| it.former_nick = std::mem::replace(&mut it.player.nick, nick));
+    }
+
+    /// The packet with each nick in ASCII, for old clients. `None` if it needs no change.
+    pub(crate) fn in_plain(&self, packet: &StreamPacket) -> Option<StreamPacket> {
+        let is_wide = match packet {
+            StreamPacket::Message(text)
+            | StreamPacket::Award { label: text, .. }
+            | StreamPacket::Player(Player { nick: text, .. }) => !text.is_ascii(),
+            _ => false,
+        };
+        let mut plain = is_wide.then(|| packet.clone())?;
+        match &mut plain {
+            StreamPacket::Message(text)
+            | StreamPacket::Award { label: text, .. }
+            | StreamPacket::Player(Player { nick: text, .. }) => self.respell(text),
+            _ => {}
+        }
+        Some(plain)
+    }
+
+    fn respell(&self, text: &mut String) {
+        let pilots = self.members.values().filter(|it| it.role != Role::Tank);
+        let nicks = pilots.flat_map(|it| [&it.player.nick, &it.former_nick]);
+        let mut nicks: Vec<_> = nicks
+            .filter(|it| !it.is_ascii() && text.contains(*it))
+            .collect();
+        // One nick may be a part of another.
+        nicks.sort_by_key(|nick| std::cmp::Reverse(nick.len()));
+        for nick in nicks {
+            *text = text.replace(nick, &names::plain(nick));
+        }
     }
 
     pub(crate) fn get(&self, id: PilotId) -> Option<&Player> {

@@ -2,8 +2,17 @@
 
 use xpilot_formats::printable;
 use xpilot_pilot::{Player, Status};
+use xpilot_wire::names;
 
 use crate::Snapshot;
+
+/// With each nick in ASCII, for old programs.
+pub(crate) fn in_plain(mut snapshot: Snapshot) -> Snapshot {
+    for player in &mut snapshot.players {
+        player.nick = names::plain(&player.nick);
+    }
+    snapshot
+}
 
 pub(crate) fn state(snapshot: &Snapshot) -> &'static str {
     match (snapshot.is_locked, snapshot.is_shutting_down) {

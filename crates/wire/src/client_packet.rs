@@ -6,7 +6,7 @@ use xpilot_pilot::{Control, HandlingSet, Keys, Viewport};
 
 use crate::codec::{Charset::Latin1, Get, Malformed, Put, Result, SHORT};
 use crate::dialect::since;
-use crate::{Dialect, Extensions, ShipText, Speech, code};
+use crate::{Change, Dialect, Extensions, ShipText, Speech, code};
 
 /// A part of the map whose state the server repeats until the client has seen it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,8 @@ pub enum ClientPacket {
     },
     /// `i32 sequence`, which it shares with `Talk`, and the speech.
     Speak(u32, Speech),
+    /// `i32 sequence`, from 1, and the change.
+    Change(u32, Change),
     /// `i16 width, i16 height, u8 spark colours, u8 sparks`
     Display {
         viewport: Viewport,
@@ -125,6 +127,10 @@ impl ClientPacket {
                 out.put_u32(*sequence);
                 speech.write(out);
             }
+            Self::Change(sequence, change) => {
+                out.put_u32(*sequence);
+                change.write(out, dialect);
+            }
             Self::Display {
                 viewport,
                 spark_colours,
@@ -178,6 +184,7 @@ impl ClientPacket {
                 text: input.get_text(SHORT, dialect.charset())?,
             },
             code::SPEAK => Self::Speak(input.try_get_u32()?, Speech::read(input)?),
+            code::CHANGE => Self::Change(input.try_get_u32()?, Change::read(input, dialect)?),
             code::DISPLAY => {
                 let size = IVec2::new(input.try_get_i16()?.into(), input.try_get_i16()?.into());
                 let (spark_colours, sparks) = (input.try_get_u8()?, input.try_get_u8()?);
@@ -222,6 +229,7 @@ impl ClientPacket {
             Self::Seen { fixture, .. } => code::ACK_CANNON + *fixture as u8,
             Self::Talk { .. } => code::TALK,
             Self::Speak(..) => code::SPEAK,
+            Self::Change(..) => code::CHANGE,
             Self::Display { .. } => code::DISPLAY,
             Self::Motd { .. } => code::MOTD,
             Self::ModifierBank { .. } => code::MODIFIERBANK,
@@ -237,6 +245,7 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
         code::REQUEST_AUDIO => dialect.has(since::REQUEST_AUDIO),
         code::ASYNC_FPS => dialect.has(since::ASYNC_FPS),
         code::SPEAK => dialect.uses(Extensions::SPEECH),
+        code::CHANGE => dialect.uses(Extensions::PILOT),
         _ => true,
     }
 }

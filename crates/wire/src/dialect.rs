@@ -75,6 +75,9 @@ bitflags::bitflags! {
         const REJOIN = 1 << 3;
         /// Chat names its addressee, commands go whole, and secrets are proved instead of sent.
         const SPEECH = 1 << 4;
+        /// A pilot enters with any nick and a token to come back by, and may change nick, team and
+        /// ship in the game.
+        const PILOT = 1 << 6;
     }
 }
 

@@ -11,11 +11,13 @@
 //!
 //! No input makes a decoder panic, and none holds more than one map's worth of bytes.
 
+mod change;
 mod client_packet;
 mod code;
 mod codec;
 mod dialect;
 mod frame;
+mod pilot_key;
 mod reliable;
 mod setup;
 mod ship_text;
@@ -28,10 +30,12 @@ pub mod names;
 pub mod secret;
 pub mod talk;
 
+pub use change::Change;
 pub use client_packet::{ClientPacket, Fixture};
 pub use codec::Malformed;
 pub use dialect::{Dialect, Extensions, Version};
 pub use frame::{Downlink, Frame, FrameWriter, write_quit, write_rejoin};
+pub use pilot_key::{PilotKey, Token};
 pub use reliable::{Segment, StreamReceiver, StreamSender};
 pub use setup::Setup;
 pub use ship_text::ShipText;

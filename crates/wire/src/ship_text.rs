@@ -7,7 +7,7 @@ use crate::codec::{Charset::Latin1, Get, LONG, Put, Result};
 use crate::dialect::since;
 
 /// `S ship`, and in later versions `S ship continued`. It has not been checked.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ShipText([String; 2]);
 
 impl ShipText {

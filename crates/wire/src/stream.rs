@@ -8,7 +8,7 @@ use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{PilotId, Player, Status};
 
-use crate::codec::{Get, LONG, Malformed, Put, Result, SHORT};
+use crate::codec::{Charset, Get, LONG, Malformed, Put, Result, SHORT};
 use crate::dialect::since;
 use crate::secret::Share;
 use crate::speech::read_share;
@@ -114,6 +114,8 @@ pub enum StreamPacket {
     TalkAck(u32),
     /// 33 bytes, in answer to a [`Speech::Claim`](crate::Speech::Claim).
     Share(Share),
+    /// `i32 sequence, s nick`: the server has that change, after which the pilot will have this nick.
+    ChangeAck(u32, String),
     /// `i32 offset, i16 length, i32 total, bytes`; no bytes end the message of the day.
     Motd {
         offset: u32,
@@ -137,6 +139,10 @@ impl StreamPacket {
             }
             Self::Magic(number) | Self::TalkAck(number) => out.put_u32(*number),
             Self::Share(share) => out.put_slice(&share.0),
+            Self::ChangeAck(sequence, nick) => {
+                out.put_u32(*sequence);
+                out.put_text(nick, SHORT, Charset::Utf8);
+            }
             Self::Setup(setup) => setup.write(out, dialect),
             // The original clients index a message's last byte.
             Self::Message(text) if text.is_empty() => out.put_slice(b" \0"),
@@ -263,6 +269,9 @@ impl StreamPacket {
             }
             code::TALK_ACK => Self::TalkAck(input.try_get_u32()?),
             code::SHARE => Self::Share(read_share(input)?),
+            code::CHANGE_ACK => {
+                Self::ChangeAck(input.try_get_u32()?, input.get_text(SHORT, Charset::Utf8)?)
+            }
             code::MOTD => {
                 let (offset, length) = (input.try_get_u32()?, input.try_get_u16()?);
                 let total = input.try_get_u32()?;
@@ -294,6 +303,7 @@ impl StreamPacket {
             Self::Timing { .. } => code::TIMING,
             Self::TalkAck(_) => code::TALK_ACK,
             Self::Share(_) => code::SHARE,
+            Self::ChangeAck(..) => code::CHANGE_ACK,
             Self::Motd { .. } => code::MOTD,
             Self::Reserved => code::STRING,
         })
@@ -305,6 +315,7 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
         code::TIMING => dialect.has(since::TIMING),
         code::TEAM_SCORE => dialect.has(since::TEAM_SCORES),
         code::SHARE => dialect.uses(Extensions::SPEECH),
+        code::CHANGE_ACK => dialect.uses(Extensions::PILOT),
         _ => true,
     }
 }

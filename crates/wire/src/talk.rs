@@ -3,11 +3,11 @@
 //! Our client reads a line with this before it sends it, and our server reads the lines of original
 //! clients with it, so the two always agree.
 
-use deunicode::deunicode;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{PilotId, Player};
 
 use crate::codec::SHORT;
+use crate::names::fold;
 
 /// The most characters that one TALK packet carries.
 pub const MAX_LINE: usize = SHORT;
@@ -125,17 +125,13 @@ pub fn find<'a>(name: &str, pilots: &[&'a Player]) -> Result<&'a Player, Misaddr
 
 /// The pilot with just that nick, in any case and with or without its accents.
 pub fn called<'a>(name: &str, pilots: &[&'a Player]) -> Option<&'a Player> {
-    let name = folded(name.trim());
-    pilots.iter().copied().find(|it| folded(&it.nick) == name)
+    let name = fold(name.trim());
+    pilots.iter().copied().find(|it| fold(&it.nick) == name)
 }
 
 fn begins(pilot: &Player, start: &str) -> bool {
-    let start = folded(start);
-    !start.is_empty() && folded(&pilot.nick).starts_with(&start)
-}
-
-fn folded(name: &str) -> String {
-    deunicode(name).to_ascii_lowercase()
+    let start = fold(start);
+    !start.is_empty() && fold(&pilot.nick).starts_with(&start)
 }
 
 /// Whether a line has a password in it, and so must not be shown, kept or sent as it is.

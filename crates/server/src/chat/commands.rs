@@ -21,6 +21,7 @@ pub(crate) enum Order {
     Lock(Option<bool>),
     /// No name asks for the list.
     Map(String),
+    Name(String),
     Password(String),
     Pause(PilotId),
     Queue,
@@ -49,7 +50,7 @@ struct Command {
     run: fn(&Speaker<'_>, &str) -> Outcome,
 }
 
-const COMMANDS: [Command; 16] = [
+const COMMANDS: [Command; 17] = [
     Command {
         name: "advance",
         stem: "ad",
@@ -105,6 +106,13 @@ const COMMANDS: [Command; 16] = [
         for_operators: true,
         help: "/map lists the maps, and /map NAME moves everyone to one.",
         run: |_, name| Ok(Order::Map(name.to_owned()).into()),
+    },
+    Command {
+        name: "name",
+        stem: "n",
+        for_operators: false,
+        help: "/name NAME gives you another name from your next life on. You keep your score.",
+        run: |_, nick| Ok(Order::Name(needed(nick, "name")?.to_owned()).into()),
     },
     Command {
         name: "password",

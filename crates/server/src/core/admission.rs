@@ -62,6 +62,7 @@ impl Core {
     ) -> Result<Answer, Denial> {
         let place_in_queue = self.queue.refresh(now, from, &mut guest);
         self.recognise_traveller(from, &mut guest);
+        self.recognise(&mut guest);
         let ticket = self.tickets.named(self.ticket_name(from, &guest));
         let is_proven = ticket.is_some_and(|it| it.challenge.is_some_and(|it| it.is_met));
         match (self.check_door(now, from, &guest), place_in_queue) {
@@ -81,8 +82,12 @@ impl Core {
     /// Our client keeps its port, which tells it from a namesake on the same machine.
     fn ticket_name(&self, from: SocketAddr, guest: &Guest) -> Name {
         let port = guest.dialect.extensions().map(|_| from.port());
-        let identity = &guest.identity;
-        self.digest((guest.origin.ip, &identity.nick, &identity.user, port))
+        self.digest((
+            guest.origin.ip,
+            &guest.sent_nick,
+            &guest.identity.user,
+            port,
+        ))
     }
 
     pub(super) fn issue_ticket(&mut self, now: Instant, from: SocketAddr, guest: Guest) -> Answer {
@@ -126,7 +131,7 @@ impl Core {
         let ClientPacket::Verify { user, nick, .. } = first_packet(datagram)? else {
             return None;
         };
-        let (nick, user) = (names::nick(&nick), names::user(&user));
+        let user = names::user(&user);
         let names = [Some(from.port()), None].map(|it| self.digest((origin.ip, &nick, &user, it)));
         let is_theirs = |&name: &Name| {
             (self.tickets.named(name)).is_some_and(|ticket| ticket.guest.origin == origin)
@@ -182,9 +187,10 @@ impl Core {
 
     /// The door is checked again, since the ticket has held nothing.
     fn take_proof(&mut self, now: Instant, name: Name, challenge: Challenge) {
-        let Some(guest) = self.tickets.take(name).map(|ticket| ticket.guest) else {
+        let Some(mut guest) = self.tickets.take(name).map(|ticket| ticket.guest) else {
             return;
         };
+        self.recognise(&mut guest);
         let Challenge { address, stamp, .. } = challenge;
         let verdict = match challenge.is_met {
             true => Err((Refusal::GAME_FULL, None)),
@@ -228,9 +234,13 @@ impl Core {
         guest.identity.team = place.team;
         self.queue.note_entry(address, &guest);
         self.travel.note_return(address, &mut guest);
-        self.free_name(&guest.identity.nick);
+        guest.nicks().for_each(|nick| self.free_name(nick));
+        let predecessor = self.predecessor(&guest).map(|(address, _)| address);
         let peer = Peer::new(now, self.ticks, stamp, guest, &self.setup);
         self.peers.insert(address, peer);
+        if let Some(old) = predecessor {
+            self.dismiss(old, "you have joined from somewhere else");
+        }
         if let Some(pauser) = place.pauser {
             self.dismiss(pauser, "you were paused while others waited for a base");
         }
@@ -239,10 +249,16 @@ impl Core {
 
     /// Whether a guest could come in now. Only those who have proven their address count against it.
     fn check_door(&self, now: Instant, from: SocketAddr, guest: &Guest) -> Result<Place, Denial> {
+        let predecessor = self.predecessor(guest).map(|(_, old)| old);
         let others = || self.guests().chain(self.queue.proven_besides(from, guest));
-        let nick = &guest.identity.nick;
-        if others().any(|other| other.identity.nick.eq_ignore_ascii_case(nick)) {
+        let mut holders = others().chain(self.absentees.keeping_names_from(guest));
+        let is_predecessor = |other| predecessor.is_some_and(|old| std::ptr::eq(old, other));
+        if holders.any(|other| other.is_namesake_of(guest) && !is_predecessor(other)) {
             return Err((Refusal::NAME_IN_USE, None));
+        }
+        if let Some(old) = predecessor {
+            let (team, pauser) = (old.identity.team, None);
+            return Ok(Place { team, pauser });
         }
         if !self.passes_lock(guest) {
             return denial(Refusal::LOCKED, "the game is locked");
@@ -254,14 +270,14 @@ impl Core {
             return denial(Refusal::LOCKED, why);
         }
         let place = self.place_for(guest)?;
-        match guest.is_back || self.has_turn(now, from, guest) {
+        match guest.is_back || guest.has_dropped || self.has_turn(now, from, guest) {
             true => Ok(place),
             false => Err((Refusal::GAME_FULL, None)),
         }
     }
 
     pub(super) fn passes_lock(&self, guest: &Guest) -> bool {
-        !self.is_locked || guest.is_back
+        !self.is_locked || guest.is_back || guest.has_dropped
     }
 
     pub(super) fn place_for(&self, guest: &Guest) -> Result<Place, Denial> {
@@ -270,7 +286,10 @@ impl Core {
             Ok(team) => Place { team, pauser: None },
             Err(_) => self.pausers_place().ok_or((Refusal::GAME_FULL, None))?,
         };
-        let may_assign = self.world.rules().team_assign || self.seating.is_solo() || guest.is_back;
+        let may_assign = self.world.rules().team_assign
+            || self.seating.is_solo()
+            || guest.is_back
+            || guest.has_dropped;
         match asked {
             _ if place.team.is_none() || place.team == asked || may_assign => Ok(place),
             _ if place.pauser.is_some() => Err((Refusal::GAME_FULL, None)),

@@ -6,7 +6,7 @@ use std::time::Instant;
 use xpilot_formats::{options, printable};
 use xpilot_wire::contact::{Answer, Order, Query, Refusal, Reply, Request};
 use xpilot_wire::secret::Secret;
-use xpilot_wire::{Dialect, Version, talk};
+use xpilot_wire::{Dialect, Extensions, Version, talk};
 
 use super::Core;
 use crate::chat::Audience;
@@ -96,7 +96,10 @@ impl Core {
         let is_owner = origin.is_local && self.is_secret(Secret::OwnerKey, &request.user);
         vec![match &request.query {
             Query::Contact => Answer::Contact(dialect.extensions()),
-            Query::Status => Answer::Status(status::report(&self.snapshot())),
+            Query::Status if dialect.uses(Extensions::UTF8) => {
+                Answer::Utf8Status(status::report(&self.snapshot()))
+            }
+            Query::Status => Answer::Status(status::report(&status::in_plain(self.snapshot()))),
             Query::Options => {
                 let listed = options::listed(self.world.rules(), &self.host).into_iter();
                 let entries = listed.map(|(name, value)| printable(&format!("{name}:{value}")));
@@ -109,6 +112,11 @@ impl Core {
                     return vec![refuse(Refusal::INVALID)];
                 }
                 let guest = Guest::new(origin, dialect, &request.user, application);
+                let is_resuming =
+                    (application.introduction.as_ref()).is_some_and(|it| it.is_resuming);
+                if is_resuming && !self.may_resume(from, &guest) {
+                    return Vec::new();
+                }
                 let nick = guest.identity.nick.clone();
                 let outcome = self.consider(now, from, guest, request.takes_a_queue());
                 outcome.unwrap_or_else(|(refusal, detail)| {

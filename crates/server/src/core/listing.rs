@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use xpilot_formats::map::{Mode, Team};
-use xpilot_pilot::Status;
+use xpilot_pilot::{Player, Status};
 use xpilot_wire::contact::{self, Listing};
 
 use super::Core;
@@ -49,8 +49,9 @@ impl Core {
         if !is_due {
             return;
         }
-        let (snapshot, map) = (self.snapshot(), &self.setup.map);
-        let people: Vec<_> = self.roster.people().collect();
+        let (snapshot, map) = (status::in_plain(self.snapshot()), &self.setup.map);
+        let listed = |person: &Player| snapshot.players.iter().find(|it| it.id == person.id);
+        let people: Vec<_> = self.roster.people().filter_map(listed).collect();
         let free_bases = |team| {
             let bases = map.bases().iter().filter(|base| base.team == team).count();
             let taken = people.iter().filter(|person| person.team == team).count();
@@ -60,7 +61,7 @@ impl Core {
             Mode::Teams => Team::all().map(Some).filter_map(free_bases).collect(),
             _ => Vec::from_iter(free_bases(None)),
         };
-        let is_active = |person: &&&xpilot_pilot::Player| person.standing.status != Status::Paused;
+        let is_active = |person: &&&Player| person.standing.status != Status::Paused;
         let listing = Listing {
             host: &lister.metaserver.public_host,
             port: self.port,

@@ -1,7 +1,9 @@
 //! The server as a state machine.
 
+mod absence;
 mod admission;
 mod bans;
+mod changes;
 mod contact;
 mod ending;
 mod listing;
@@ -33,6 +35,7 @@ use xpilot_wire::contact::is_request;
 use xpilot_wire::secret::OwnerKey;
 use xpilot_wire::{ClientPacket, Malformed, Setup, StreamPacket};
 
+use self::absence::Absentees;
 pub(crate) use self::bans::{BanChange, Target};
 use self::ending::Timer;
 use self::listing::Lister;
@@ -102,6 +105,7 @@ pub struct Core {
     lock_lapses: bool,
     queue: Queue,
     tickets: Tickets,
+    absentees: Absentees,
     peers: BTreeMap<SocketAddr, Peer>,
     outbox: Outbox,
     notes: VecDeque<Note>,
@@ -155,6 +159,7 @@ impl Core {
             lock_lapses: false,
             queue: Queue::new(now),
             tickets: Tickets::default(),
+            absentees: Absentees::default(),
             peers: BTreeMap::new(),
             outbox: Outbox::default(),
             notes: VecDeque::new(),
@@ -314,6 +319,9 @@ impl Core {
                 Ok(Some(Wish::Speak(pilot, speech))) => {
                     self.hear_speech(now, (pilot, from), speech)
                 }
+                Ok(Some(Wish::Change(pilot, sequence, change))) => {
+                    self.hear_change((pilot, from), sequence, change)
+                }
                 Ok(Some(Wish::Quit)) => self.dismiss(from, "client quit"),
                 Err(Malformed::Truncated) => return,
                 Err(fault) => self.dismiss(from, &fault.to_string()),
@@ -325,13 +333,15 @@ impl Core {
         let Some(peer) = self.peers.get_mut(&address) else {
             return;
         };
+        let career = self.absentees.take_career(&peer.guest, self.world.rules());
         let (ship, excuse) = self.hangar.issue(shape);
         let identity = peer.guest.identity.clone();
         if let Some(excuse) = excuse {
             tracing::info!(nick = identity.nick, "told: {excuse}");
             peer.guest.notices.push(excuse);
         }
-        let entrant = Entrant::human(Arc::clone(&ship), identity.team);
+        let mut entrant = Entrant::human(Arc::clone(&ship), identity.team);
+        entrant.career = career;
         let id = self.roster.enrol(identity, Role::Person, ship);
         self.commands.push(Command::Join(id, entrant));
         peer.board(now, id);
@@ -356,6 +366,7 @@ impl Core {
             identity, origin, ..
         } = &peer.guest;
         tracing::info!(nick = identity.nick, address = %origin.ip, reason, "left");
+        self.note_absence(&peer);
         self.commands.extend(peer.pilot().map(Command::Leave));
         if peer.pilot().is_some() && self.is_deserted() && !self.host.no_quit {
             return self.stop_because("the last pilot has left, and noQuit is off");
@@ -376,9 +387,10 @@ impl Core {
     }
 
     fn tell(&mut self, audience: Audience, packet: &StreamPacket) {
+        let plain = self.roster.in_plain(packet);
         for peer in self.peers.values_mut() {
             if peer.is_among(audience) {
-                peer.tell(packet);
+                peer.tell_either(packet, plain.as_ref());
             }
         }
     }

@@ -9,8 +9,8 @@ use xpilot_formats::options::{Spec, Value};
 use xpilot_formats::printable;
 use xpilot_pilot::PilotId;
 use xpilot_sim::Command;
-use xpilot_wire::Setup;
 use xpilot_wire::contact::Refusal;
+use xpilot_wire::{Change, Setup};
 
 use super::Core;
 use super::contact::OWNER;
@@ -55,6 +55,10 @@ impl Core {
                         printable(&name)
                     ));
                 }
+            }
+            Order::Name(nick) => {
+                let (nick, team, ship) = (Some(nick), None, None);
+                self.plan_change((pilot, from), Change { nick, team, ship });
             }
             Order::Password(guess) => self.check_password(now, (pilot, from), &guess),
             Order::Pause(victim) => {
@@ -108,6 +112,7 @@ impl Core {
             self.seat_robots();
         } else {
             self.send_away(victim, &format!("you were kicked out by {by}"));
+            self.absentees.disown(victim);
         }
     }
 
@@ -181,7 +186,7 @@ impl Core {
         self.hangar = Hangar::new(rules, &self.host);
     }
 
-    fn change_team(
+    pub(super) fn change_team(
         &mut self,
         now: Instant,
         (pilot, from): (PilotId, SocketAddr),

@@ -8,6 +8,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use xpilot_wire::contact::{Answer, Refusal, Reply};
+use xpilot_wire::names;
 
 use super::Core;
 use super::admission::Denial;
@@ -141,10 +142,9 @@ impl Queue {
             .zip(&mut self.waiters)
             .find(|(_, waiter)| waiter.is(from, guest))?;
         (waiter.address, waiter.heard) = (from, now);
-        *guest = Guest {
-            dialect: guest.dialect,
-            ..waiter.guest.clone()
-        };
+        let dialect = guest.dialect;
+        guest.clone_from(&waiter.guest);
+        guest.dialect = dialect;
         Some(place)
     }
 
@@ -156,7 +156,7 @@ impl Queue {
 
     /// Moves a guest to the front, and gives the nick as it is spelt.
     pub(super) fn advance(&mut self, nick: &str) -> Option<&str> {
-        let is_named = |guest: &Guest| guest.identity.nick.eq_ignore_ascii_case(nick);
+        let is_named = |guest: &Guest| names::fold(&guest.identity.nick) == names::fold(nick);
         let index = self.guests().position(is_named)?;
         self.waiters[..=index].rotate_right(1);
         Some(&self.waiters[0].guest.identity.nick)

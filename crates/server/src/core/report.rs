@@ -10,6 +10,7 @@ use xpilot_wire::{StreamPacket, names};
 use super::Core;
 use crate::chat::Audience;
 use crate::news::{self, Reporter};
+use crate::roster::Identity;
 
 impl Core {
     pub(super) fn report(&mut self, event: &Event) {
@@ -127,13 +128,29 @@ impl Core {
             return;
         };
         peer.welcome(newcomer.id);
-        let notices = std::mem::take(&mut peer.guest.notices);
+        let mut notices = std::mem::take(&mut peer.guest.notices);
+        // An old client looks once for the nick that it sent, and then follows the id.
+        if peer.guest.is_old()
+            && (peer.guest.sent_nick != newcomer.nick || !newcomer.nick.is_ascii())
+        {
+            let mut as_sent = newcomer.clone();
+            as_sent.nick.clone_from(&peer.guest.sent_nick);
+            peer.tell(&StreamPacket::Player(as_sent));
+            if peer.guest.sent_login() {
+                notices.push(format!(
+                    "Your name is your login, so others know you as {}. To choose a name, say /name NAME.",
+                    newcomer.nick
+                ));
+            }
+        }
         let (team, protocol) = (
             newcomer.team.map(Team::number),
             peer.guest.dialect.version(),
         );
         self.counts.joins += 1;
-        tracing::info!(nick = newcomer.nick, address = %peer.guest.origin.ip, team, %protocol, "joined");
+        let Identity { user, host, .. } = &peer.guest.identity;
+        let address = peer.guest.origin.ip;
+        tracing::info!(nick = newcomer.nick, %address, team, %protocol, user, host, "joined");
 
         let audience = Audience::Pilot(newcomer.id);
         let others = self

@@ -78,7 +78,7 @@ impl Core {
         );
     }
 
-    fn tell_score(&mut self, audience: Audience, pilot: PilotId) {
+    pub(super) fn tell_score(&mut self, audience: Audience, pilot: PilotId) {
         let standing_of = |pilot| {
             self.roster
                 .get(pilot)

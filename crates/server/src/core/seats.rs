@@ -6,7 +6,7 @@ use std::sync::Arc;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{PilotId, Status};
 use xpilot_sim::{Command, Entrant};
-use xpilot_wire::names;
+use xpilot_wire::names::{self, Likeness};
 
 use super::Core;
 use crate::chat::Audience;
@@ -59,24 +59,26 @@ impl Core {
 
     /// A robot gives up its name as readily as its base.
     pub(super) fn free_name(&mut self, nick: &str) {
-        if let Some(id) = self.robot_called(nick) {
+        while let Some(id) = self.robot_called(nick) {
             self.remove_robot(id, MAKES_ROOM);
         }
     }
 
     fn robot_called(&self, nick: &str) -> Option<PilotId> {
-        self.robots
-            .ids()
-            .find(|&id| self.roster.nick(id).eq_ignore_ascii_case(nick))
+        let wanted = Likeness::of(nick);
+        (self.robots.ids()).find(|&id| Likeness::of(self.roster.nick(id)).meets(&wanted))
     }
 
     fn add_robot(&mut self, team: Option<Team>) {
         let robots = self.robots.ids().map(|id| self.roster.nick(id));
-        let people = self.guests().map(|guest| guest.identity.nick.as_str());
-        let taken: BTreeSet<_> = robots.chain(people).map(str::to_ascii_lowercase).collect();
-        let record = self
-            .robots
-            .next_record(|name| taken.contains(&name.to_ascii_lowercase()));
+        let robots: BTreeSet<_> = robots.map(names::fold).collect();
+        let people: Vec<_> = self.peers.values().map(|peer| &peer.guest).collect();
+        let record = self.robots.next_record(|name| {
+            robots.contains(&names::fold(name)) || {
+                let likeness = Likeness::of(name);
+                people.iter().any(|guest| guest.answers_to(&likeness))
+            }
+        });
         let nick = record.name.clone();
         if self.host.log_robots {
             tracing::info!(nick, team = team.map(Team::number), "robot joined");

@@ -61,7 +61,7 @@ impl Core {
             return;
         };
         let (ip, is_operator) = (peer.guest.origin.ip, peer.guest.is_operator());
-        let (nick, user) = (player.nick.clone(), player.user.clone());
+        let (nick, user) = (player.nick.clone(), peer.guest.identity.user.clone());
         let speaker = Speaker {
             player,
             is_operator,
@@ -111,10 +111,11 @@ impl Core {
     pub(super) fn pass_on(&mut self, audience: Audience, sender: PilotId, text: String) {
         self.record_line(audience, &text);
         let message = StreamPacket::Message(text);
+        let plain = self.roster.in_plain(&message);
         for peer in self.peers.values_mut() {
             let hears = peer.is_among(audience) || peer.is_among(Audience::Pilot(sender));
             if hears && peer.has_room_for_chat() {
-                peer.tell(&message);
+                peer.tell_either(&message, plain.as_ref());
             }
         }
     }

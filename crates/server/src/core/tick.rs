@@ -23,6 +23,7 @@ impl Core {
             self.stop_because("nobody has come, and noQuit is off");
         }
         if self.next_tick.is_some() {
+            self.make_changes(now);
             self.play();
             self.send_frames();
             self.keep_listed(now);
@@ -35,6 +36,7 @@ impl Core {
         self.limits.forget(now);
         self.travel.forget(now);
         self.expire_tickets(now);
+        self.tend_absences();
         while let Some((address, fault)) = self.peers.iter().find_map(|(&address, peer)| {
             let is_denied = self.denied.contains(peer.guest.origin.ip);
             let denial = is_denied.then_some("your address is no longer welcome (denyHosts)");

@@ -149,6 +149,7 @@ mod tests {
             display: String::new(),
             host: "far".into(),
             team: None,
+            introduction: None,
         };
         let origin = Origins::default().of(([192, 0, 2, 9], 1).into());
         let dialect = Dialect::new(Version::NEWEST, None);

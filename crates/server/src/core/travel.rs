@@ -35,7 +35,7 @@ impl Traveller {
 
     /// Our own client comes back from the same socket, so nobody can pass for it.
     fn is(&self, from: SocketAddr, guest: &Guest) -> bool {
-        self.guest.is_like(guest) && (self.address == from || !self.follows())
+        guest.succeeds(&self.guest) && (self.address == from || !self.follows())
     }
 }
 
@@ -147,6 +147,7 @@ impl Core {
         self.follow_rules();
         self.robots.move_to(chart);
         self.roster.clear();
+        self.absentees.clear();
         self.commands.clear();
         (self.team_scores, self.intermission) = ([0.0; Team::COUNT], None);
 
@@ -185,6 +186,9 @@ impl Core {
     }
 
     pub(super) fn recognise_traveller(&self, from: SocketAddr, guest: &mut Guest) {
-        guest.is_back |= self.travel.travellers.iter().any(|it| it.is(from, guest));
+        if let Some(traveller) = self.travel.travellers.iter().find(|it| it.is(from, guest)) {
+            guest.is_back = true;
+            self.restore_nick(guest, &traveller.guest);
+        }
     }
 }

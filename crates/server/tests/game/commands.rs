@@ -27,7 +27,7 @@ fn commands_answer_their_sender_alone() {
         ),
         (
             "/help",
-            "Commands: /ally /get /help /lock /password /queue /team /version. For operators: \
+            "Commands: /ally /get /help /lock /name /password /queue /team /version. For operators: \
              /advance /ban /kick /map /pause /reset /set /unban. /help COMMAND explains one.",
         ),
         ("/h /ver", "/version gives the server's version."),

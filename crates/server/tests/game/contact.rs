@@ -201,7 +201,7 @@ fn a_metaserver_hears_of_changes_and_of_the_end() {
         env!("CARGO_PKG_VERSION"),
         "\nadd map A_ add B\nadd sizeMap  22x 11\nadd author nobody\nadd bases 3\nadd fps 14\n",
         "add port 15345\nadd mode ok\nadd teams 2\nadd free 1=1,2=1\nadd timing 0\nadd stime 5\n",
-        "add queue 0\nadd sound no\nadd players A_b_c=pilot@127.0.0.1{1}\nadd status SERVER VERSION"
+        "add queue 0\nadd sound no\nadd players A_b_c=pilot@hidden{1}\nadd status SERVER VERSION"
     );
     let report = String::from_utf8_lossy(&net.strays[1]);
     assert!(

@@ -69,10 +69,14 @@ pub(crate) struct Net {
     pub(crate) strays: Vec<Vec<u8>>,
     /// Every datagram in either direction, once a test has asked for them.
     pub(crate) overheard: Option<Vec<Vec<u8>>>,
+    /// What has come for the addresses that a test listens at.
+    pub(crate) mail: BTreeMap<SocketAddr, Vec<Vec<u8>>>,
+    /// The clients whose programs are dead.
+    pub(crate) killed: Vec<usize>,
     /// Otherwise they wait, as on a slow disk.
     pub(crate) runs_errands: bool,
     /// The clients that are not on the usual machine.
-    elsewhere: BTreeMap<usize, IpAddr>,
+    pub(crate) elsewhere: BTreeMap<usize, IpAddr>,
     /// By arrival, and then by the order of sending.
     in_flight: BTreeMap<(Instant, u64), Datagram>,
     sent: u64,
@@ -94,6 +98,8 @@ impl Net {
             clients: Vec::new(),
             strays: Vec::new(),
             overheard: None,
+            mail: BTreeMap::new(),
+            killed: Vec::new(),
             runs_errands: true,
             elsewhere: BTreeMap::new(),
             in_flight: BTreeMap::new(),
@@ -270,7 +276,11 @@ impl Net {
         }
         match (0..self.clients.len()).find(|&client| self.source(client) == to) {
             Some(client) => self.clients[client].handle_datagram(self.now, from, &bytes),
-            None => self.strays.push(bytes),
+            None => self
+                .mail
+                .get_mut(&to)
+                .unwrap_or(&mut self.strays)
+                .push(bytes),
         }
     }
 
@@ -292,7 +302,9 @@ impl Net {
         }
         for client in 0..self.clients.len() {
             while let Some(transmit) = self.clients[client].poll_transmit() {
-                self.post(self.source(client), transmit.to, &transmit.datagram);
+                if !self.killed.contains(&client) {
+                    self.post(self.source(client), transmit.to, &transmit.datagram);
+                }
             }
         }
     }

@@ -31,7 +31,7 @@ pub(crate) fn listen() {
     ONCE.call_once(|| log.with_writer(|| ThisThread).init());
 }
 
-fn written() -> String {
+pub(crate) fn written() -> String {
     String::from_utf8(WRITTEN.take()).unwrap()
 }
 

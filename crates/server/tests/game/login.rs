@@ -61,6 +61,7 @@ pub(crate) fn application(nick: &str) -> Query {
         display: String::new(),
         host: "far".into(),
         team: None,
+        introduction: None,
     })
 }
 

@@ -6,6 +6,7 @@
 
 mod alliances;
 mod bans;
+mod changes;
 mod chat;
 mod commands;
 mod contact;
@@ -16,11 +17,14 @@ mod log;
 mod login;
 mod lossy;
 mod maps;
+mod names;
 mod noise;
 mod operators;
+mod original;
 mod play;
 mod privacy;
 mod recording;
+mod returning;
 mod robots;
 mod rounds;
 mod seats;

@@ -1,7 +1,7 @@
 //! What a server records.
 
 #[path = "../../../replay/tests/recordings/layout.rs"]
-mod layout;
+pub(crate) mod layout;
 
 use std::time::Duration;
 
@@ -14,13 +14,13 @@ use xpilot_server::{Config, Opponents};
 use crate::link::{Net, room};
 use crate::maps::with_rooms;
 
-fn recorded(mut config: Config) -> Net {
+pub(crate) fn recorded(mut config: Config) -> Net {
     config.host.record_file = "/home/host/game.xpr".into();
     Net::new(config)
 }
 
 /// As the file is if the server is killed now.
-fn file(net: &mut Net) -> Vec<u8> {
+pub(crate) fn file(net: &mut Net) -> Vec<u8> {
     let mut file = Vec::new();
     let mut writer = Writer::new(&mut file).unwrap();
     while let Some(take) = net.server.poll_take() {
@@ -29,7 +29,7 @@ fn file(net: &mut Net) -> Vec<u8> {
     file
 }
 
-fn open(file: Vec<u8>) -> Playback {
+pub(crate) fn open(file: Vec<u8>) -> Playback {
     Playback::new(Recording::new(file).unwrap()).unwrap()
 }
 

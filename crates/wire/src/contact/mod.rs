@@ -16,7 +16,7 @@ use bytes::{Buf, BufMut};
 
 pub use listing::{Listing, METASERVER_PORT, write_unlisting};
 pub use reply::{Answer, Refusal, Reply};
-pub use request::{Application, Order, Query, Request};
+pub use request::{Application, Introduction, Order, Query, Request};
 
 use crate::codec::{Malformed, Result};
 use crate::{Extensions, Version, code};
@@ -61,7 +61,8 @@ fn put_greeting(out: &mut Vec<u8>, greeting: Option<Extensions>) {
     }
 }
 
-fn get_greeting(input: &[u8]) -> Option<Extensions> {
-    let bits = input.strip_prefix(GREETING_TAG)?.try_get_u32().ok()?;
+fn get_greeting(input: &mut &[u8]) -> Option<Extensions> {
+    *input = input.strip_prefix(GREETING_TAG)?;
+    let bits = input.try_get_u32().ok()?;
     Some(Extensions::from_bits_truncate(bits))
 }

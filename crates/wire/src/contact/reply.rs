@@ -14,6 +14,7 @@ use crate::{Extensions, MAX_DATAGRAM, Version};
 const SUCCESS: u8 = 0;
 /// What a datagram holds after the reply's head.
 const BODY: usize = MAX_DATAGRAM - 6;
+const GREETING_BYTES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reply {
@@ -26,6 +27,8 @@ pub enum Answer {
     /// With our server's greeting, if it was greeted.
     Contact(Option<Extensions>),
     Status(String),
+    /// For a request that greets with [`Extensions::UTF8`]. The greeting after the text says so.
+    Utf8Status(String),
     /// One datagram of `name:value` entries; see [`Answer::option_pages`].
     Options(Vec<String>),
     /// The place in the queue, from 1.
@@ -128,7 +131,7 @@ impl Answer {
     fn code_and_status(&self) -> [u8; 2] {
         match *self {
             Self::Contact(_) => [CONTACT, SUCCESS],
-            Self::Status(_) => [REPORT_STATUS, SUCCESS],
+            Self::Status(_) | Self::Utf8Status(_) => [REPORT_STATUS, SUCCESS],
             Self::Options(_) => [OPTION_LIST, SUCCESS],
             Self::Queued(_) => [ENTER_QUEUE, SUCCESS],
             Self::Admitted { .. } => [ENTER_GAME, SUCCESS],
@@ -157,6 +160,11 @@ impl Reply {
         match &self.answer {
             Answer::Contact(greeting) => put_greeting(out, *greeting),
             Answer::Status(text) => out.put_text(text, BODY - 1, Charset::Latin1),
+            Answer::Utf8Status(text) => {
+                let room = BODY - 1 - GREETING_BYTES;
+                out.put_text(&text[..text.floor_char_boundary(room)], room, Charset::Utf8);
+                put_greeting(out, Some(Extensions::UTF8));
+            }
             Answer::Options(entries) => {
                 for entry in entries {
                     out.put_text(entry, LONG, Charset::Latin1);
@@ -183,7 +191,14 @@ impl Reply {
         let version = get_head(input)?;
         let answer = match (input.try_get_u8()?, input.try_get_u8()?) {
             (CONTACT, SUCCESS) => Answer::Contact(get_greeting(input)),
-            (REPORT_STATUS, SUCCESS) => Answer::Status(input.get_text(BODY, Charset::Latin1)?),
+            (REPORT_STATUS, SUCCESS) => {
+                let mut again = *input;
+                let text = input.get_text(BODY, Charset::Latin1)?;
+                match get_greeting(input) {
+                    Some(_) => Answer::Utf8Status(again.get_text(BODY, Charset::Utf8)?),
+                    None => Answer::Status(text),
+                }
+            }
             (OPTION_LIST, SUCCESS) => Answer::Options(whole_entries(input)),
             (ENTER_QUEUE, SUCCESS) => Answer::Queued(input.try_get_u16()?),
             (ENTER_GAME, SUCCESS) => Answer::Admitted {

@@ -7,11 +7,13 @@ use super::{
     CONTACT, CREDENTIALS, ENTER_GAME, ENTER_QUEUE, OPTION_LIST, REPORT_STATUS, get_greeting,
     get_head, put_greeting, put_head,
 };
-use crate::codec::{Charset::Latin1, Get, LONG, Put, Result, SHORT};
+use crate::codec::{Charset::Latin1, Charset::Utf8, Get, LONG, Put, Result, SHORT};
 use crate::dialect::since;
-use crate::{Extensions, Version};
+use crate::{Extensions, Token, Version};
 
 const ANY_TEAM: i32 = 0xFFFF;
+const HAS_TOKEN: u8 = 1;
+const IS_RESUMING: u8 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
@@ -48,6 +50,18 @@ pub struct Application {
     pub display: String,
     pub host: String,
     pub team: Option<Team>,
+    /// Under [`Extensions::PILOT`].
+    pub introduction: Option<Introduction>,
+}
+
+/// What our client adds after its greeting: `s nick` in UTF-8, `u8 flags`, and with the first flag
+/// a token of 16 bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Introduction {
+    pub nick: String,
+    pub token: Option<Token>,
+    /// The client has lost touch, and wants to be let in only if its place is still there.
+    pub is_resuming: bool,
 }
 
 /// What a server's owner can tell it.
@@ -103,17 +117,55 @@ impl Request {
             Query::Contact | Query::Status | Query::Options | Query::Unknown(_) => {}
         }
         put_greeting(out, self.greeting);
+        if let Query::Enter(application) = &self.query
+            && let Some(introduction) = &application.introduction
+            && has_introduction(self.greeting)
+        {
+            introduction.write(out);
+        }
     }
 
     pub fn read(mut datagram: &[u8]) -> Result<Self> {
         let input = &mut datagram;
         let version = get_head(input)?;
-        Ok(Self {
+        let mut request = Self {
             version,
             user: input.get_text(SHORT, Latin1)?,
             port: input.try_get_u16()?,
             query: Query::read(input, version)?,
             greeting: get_greeting(input),
+        };
+        if let Query::Enter(application) = &mut request.query
+            && has_introduction(request.greeting)
+            && !input.is_empty()
+        {
+            application.introduction = Some(Introduction::read(input)?);
+        }
+        Ok(request)
+    }
+}
+
+fn has_introduction(greeting: Option<Extensions>) -> bool {
+    greeting.is_some_and(|it| it.contains(Extensions::PILOT))
+}
+
+impl Introduction {
+    fn write(&self, out: &mut Vec<u8>) {
+        out.put_text(&self.nick, SHORT, Utf8);
+        let has_token = HAS_TOKEN * u8::from(self.token.is_some());
+        out.put_u8(has_token | (IS_RESUMING * u8::from(self.is_resuming)));
+        if let Some(Token(token)) = self.token {
+            out.put_u128(token);
+        }
+    }
+
+    fn read(input: &mut &[u8]) -> Result<Self> {
+        let (nick, flags) = (input.get_text(SHORT, Utf8)?, input.try_get_u8()?);
+        let token = (flags & HAS_TOKEN != 0).then(|| input.try_get_u128());
+        Ok(Self {
+            nick,
+            token: token.transpose()?.map(Token),
+            is_resuming: flags & IS_RESUMING != 0,
         })
     }
 }
@@ -161,6 +213,7 @@ impl Application {
             display: input.get_text(SHORT, Latin1)?,
             host: input.get_text(SHORT, Latin1)?,
             team: Team::new(input.try_get_i32()?),
+            introduction: None,
         })
     }
 }

@@ -9,12 +9,14 @@ use proptest::test_runner::RngSeed;
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Control, HandlingSet, Keys, PilotId, Player, Status, Viewport};
-use xpilot_wire::contact::{Answer, Application, Order, Query, Refusal, Reply, Request};
+use xpilot_wire::contact::{
+    Answer, Application, Introduction, Order, Query, Refusal, Reply, Request,
+};
 use xpilot_wire::secret::{Secret, Share};
 use xpilot_wire::talk::Addressee;
 use xpilot_wire::{
-    AllianceMark, ClientPacket, Dialect, Downlink, Extensions, Fixture, LoginStep, Segment,
-    ShipText, Speech, StreamPacket, Version, write_quit, write_rejoin,
+    AllianceMark, Change, ClientPacket, Dialect, Downlink, Extensions, Fixture, LoginStep,
+    PilotKey, Segment, ShipText, Speech, StreamPacket, Version, write_quit, write_rejoin,
 };
 
 use crate::{TINY, plain, read_stream, setup_bytes, written};
@@ -210,6 +212,7 @@ fn queries(fields: &Fields, version: Version) -> Vec<Query> {
         display: String::new(),
         host: text().to_ascii_lowercase(),
         team: (fields.small < 0).then_some(fields.team),
+        introduction: None,
     };
     let keyed = version.0 >= 0x3310;
     let key = if keyed { !fields.number } else { 0 };
@@ -277,6 +280,45 @@ proptest! {
                 prop_assert_eq!(read.as_ref(), dialect.extensions().map(|_| &packet));
             }
         }
+    }
+
+    #[test]
+    fn changes_introductions_and_wide_statuses_return(fields in fields(), has: [bool; 4]) {
+        let ours = Dialect::new(Version::NEWEST, Some(Extensions::all()));
+        let nick = format!("{:.70}星", fields.short);
+        let change = ClientPacket::Change(fields.number, Change {
+            nick: has[0].then(|| nick.clone()),
+            team: has[1].then_some(fields.team),
+            ship: has[2].then(|| ShipText::new(&Ship::default(), ours)),
+        });
+        let ack = StreamPacket::ChangeAck(fields.number, nick.clone());
+        for dialect in dialects() {
+            let is_spoken = dialect.uses(Extensions::PILOT);
+            let bytes = written(|out| change.write(out, dialect));
+            let read = ClientPacket::read(&mut bytes.as_slice(), dialect).ok();
+            prop_assert_eq!(read.as_ref(), is_spoken.then_some(&change));
+            let read = read_stream(&written(|out| ack.write(out, dialect)), dialect)?;
+            prop_assert_eq!(read.first(), is_spoken.then_some(&ack));
+        }
+
+        let token = PilotKey::new(nick.as_bytes()).token_for(([192, 0, 2, 1], 1).into());
+        let (token, is_resuming) = (has[0].then_some(token), has[3]);
+        let query = Query::Enter(Application {
+            nick: fields.short.clone(),
+            display: String::new(),
+            host: String::new(),
+            team: None,
+            introduction: Some(Introduction { nick: nick.clone(), token, is_resuming }),
+        });
+        let (version, greeting) = (ours.version(), ours.extensions());
+        let request = Request { version, user: String::new(), port: 1, query, greeting };
+        prop_assert_eq!(Request::read(&written(|out| request.write(out))), Ok(request));
+
+        let status = |text| Reply { version, answer: Answer::Utf8Status(text) };
+        let bytes = written(|out| status(nick.clone()).write(out));
+        prop_assert_eq!(Reply::read(&bytes), Ok(status(nick.clone())));
+        let bytes = written(|out| status(nick.repeat(2000)).write(out));
+        prop_assert!(bytes.len() <= xpilot_wire::MAX_DATAGRAM && Reply::read(&bytes).is_ok());
     }
 
     #[test]
