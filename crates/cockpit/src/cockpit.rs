@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use xpilot_client::Game;
 use xpilot_client::controls::{Action, Controls, Keymap, Keysym};
-use xpilot_pilot::{HandlingSet, Input, Key};
+use xpilot_pilot::{HandlingSet, Input, Key, Looks};
 use xpilot_scene::{Layout, Scene, Situation};
 
 use crate::coach::Coach;
@@ -46,8 +46,11 @@ struct Picture {
 impl Cockpit {
     pub fn new(controls: Controls) -> Self {
         Self {
+            options: Options {
+                items: controls.preferences().looks.items,
+                ..Options::default()
+            },
             controls,
-            options: Options::default(),
             warnings: Vec::new(),
             game: None,
             pointer: 0.0,
@@ -149,7 +152,7 @@ impl Cockpit {
         }
         let (options, controls) = (self.options, &self.controls);
         let age = game.view_arrived.duration_since(picture.since);
-        let mut situation = situation(game, options);
+        let mut situation = situation(game, options, controls.preferences().looks);
         let advice = (self.coach).advise(&situation, &game.map, &self.controls, options.touch);
         let has_sheet = options.help.is_some() && options.is_paused;
         let hints = options.hints && !has_sheet;
@@ -246,15 +249,16 @@ fn share(game: &Game, now: Instant) -> f32 {
     (seconds * f32::from(game.fps)).min(1.0)
 }
 
-fn situation(game: &Game, options: Options) -> Situation<'_> {
+fn situation(game: &Game, options: Options, looks: Looks) -> Situation<'_> {
     let mut situation = Situation::new(&game.view, game.me, &game.players);
     situation.team_scores = &game.team_scores;
     situation.limited_lives = game.limited_lives;
     situation.fps = game.fps.into();
     situation.awards = &game.awards;
-    if options.messages {
-        situation.messages = &game.messages;
-    }
+    situation.messages = &game.messages;
+    situation.looks = looks;
+    situation.is_recording = options.recording;
+    situation.show_messages = options.messages;
     situation.show_items = options.items;
     situation.show_logins = options.logins;
     situation

@@ -19,6 +19,8 @@ pub struct Options {
     pub messages: bool,
     /// The score list gives `nick=user@host` in place of the figures.
     pub logins: bool,
+    /// The sign that the pilot is recording.
+    pub recording: bool,
 }
 
 impl Default for Options {
@@ -32,6 +34,7 @@ impl Default for Options {
             items: true,
             messages: true,
             logins: false,
+            recording: false,
         }
     }
 }

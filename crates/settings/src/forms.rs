@@ -64,6 +64,21 @@ where
     form(wanted, read, T::to_string)
 }
 
+/// A whole number that may be written with a fraction, as the original client saves `500.000`.
+pub(crate) fn rounded<T>(range: RangeInclusive<T>) -> Form<T>
+where
+    T: Display + FromStr + PartialOrd + Send + Sync + 'static,
+{
+    let Form {
+        wanted,
+        read,
+        write,
+    } = number(range);
+    // Adding zero turns -0 into 0.
+    let read = move |text: &str| read(&(text.parse::<f64>().ok()?.round() + 0.0).to_string());
+    form(wanted, read, write)
+}
+
 /// The word `auto` stands for none.
 pub(crate) fn or_auto<T: 'static>(
     Form {

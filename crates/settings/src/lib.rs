@@ -5,6 +5,7 @@
 
 mod folder;
 mod forms;
+mod looks;
 mod names;
 mod sources;
 mod store;

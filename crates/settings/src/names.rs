@@ -8,20 +8,24 @@ use crate::table::{Kind, TABLE};
 pub(crate) const SHIP: [&str; 2] = ["shipShape", "shipShapeFile"];
 pub(crate) const VERSION: &str = "settingsVersion";
 
-/// Settings of the original client that have no effect here, apart from its fonts, colours and textures.
+/// Settings of the original client and of XPilot NG's that have no effect here, apart from their
+/// fonts, colours and textures.
 const RETIRED: &str = "\
-    host clientPortStart clientPortEnd maxFPS markingLights showShipName showMineName showHUD \
-    showItems showDecor fuelGauge horizontalHUDLine verticalHUDLine showHUDRadar slidingRadar \
-    reverseScroll showNastyShots clock clockAMPM outlineWorld filledWorld texturedWalls \
-    outlineDecor filledDecor texturedDecor texturedBalls texturedObjects fuelMeter powerMeter \
-    turnSpeedMeter packetSizeMeter packetLossMeter packetDropMeter packetLagMeter fuelNotify \
-    fuelWarning fuelCritical speedFactHUD speedFactPTR showItemsTime showScoreDecimals shotSize \
-    teamShotSize sparkSize sparkColors backgroundPointDist backgroundPointSize maxMessages \
-    charsPerSecond messagesToStdout maxLinesInHistory maxColors autoServerMotdPopup recordFile \
-    display keyboard visual colorSwitch multibuffer ignoreWindowManager titleFlip \
-    receiveWindowSize refreshMotd selectionAndHistory shieldDrawSolid black white blue red \
-    texturePath sounds maxVolume audioServer frameBuffer threadedDraw radarDivisor \
-    keyFireNuke";
+    host clientPortStart clientPortEnd maxFPS showHUDRadar reverseScroll showNastyShots \
+    outlineWorld texturedWalls outlineDecor texturedDecor texturedBalls texturedObjects \
+    packetSizeMeter packetLossMeter packetDropMeter packetLagMeter speedFactHUD showScoreDecimals \
+    teamShotSize sparkColors maxMessages charsPerSecond messagesToStdout maxLinesInHistory \
+    maxColors autoServerMotdPopup recordFile display keyboard visual colorSwitch multibuffer \
+    ignoreWindowManager titleFlip receiveWindowSize refreshMotd selectionAndHistory \
+    shieldDrawSolid black white blue red texturePath sounds maxVolume audioServer frameBuffer \
+    threadedDraw radarDivisor keyFireNuke \
+    baseWarningType clientRanker clientRankFile clientRankHTMLFile clientRankHTMLNOJSFile \
+    dirPrediction gameFontSize mapFontSize hudScale hudRadarDotSize hudRadarLimit hudRadarScale \
+    hudRadarEnemyShape hudRadarObjectShape hudRadarOtherShape maxCharsInNames maxMouseTurnsPS \
+    meterHeight meterWidth mouseAccelInClient mouseAccelDenom mouseAccelNum mouseAccelThresh \
+    newbie protocolVersion radarGeometry scoreObjectTime shipLineWidth showLivesByShip \
+    showMyShipShape showShipShapes showShipShapesHack smoothLines sound soundFile texturedShips \
+    keyExit keyYes keyNo keyToggleRadarScore";
 const RETIRED_SWITCHES: [&str; 4] = ["text", "noLocalMotd", "mono", "erase"];
 
 /// What follows a flag.
@@ -45,7 +49,7 @@ pub fn flags() -> impl Iterator<Item = (&'static str, Takes)> {
 /// If the original client has this setting and we pass it over.
 pub fn retired_flag(name: &str) -> Option<Takes> {
     let is_it = |known: &str| known.eq_ignore_ascii_case(name);
-    let is_look = ["Font", "Color", "TextureFile"]
+    let is_look = ["Font", "Color", "ColorRGBA", "TextureFile"]
         .iter()
         .any(|kind| name.ends_with(kind))
         || name

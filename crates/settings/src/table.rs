@@ -36,6 +36,7 @@ pub(crate) static TABLE: LazyLock<Vec<Setting>> = LazyLock::new(|| {
     let mut table = vec![preset()];
     table.extend(fields());
     table.extend(handling());
+    table.extend(crate::looks::settings());
     table.extend((0..Modifiers::BANKS).map(bank));
     table.extend((0..Macro::COUNT).map(talk_macro));
     table.extend(Action::options().map(|(name, action)| keys(name, action)));
@@ -50,7 +51,7 @@ macro_rules! field {
     };
 }
 
-fn field<T: 'static>(
+pub(crate) fn field<T: 'static>(
     name: &'static str,
     Form {
         wanted,
@@ -78,7 +79,7 @@ fn field<T: 'static>(
     }
 }
 
-fn bad_value(name: &str, wanted: &str, text: &str) -> Diagnostic {
+pub(crate) fn bad_value(name: &str, wanted: &str, text: &str) -> Diagnostic {
     Diagnostic::error("bad-value", format!("{name} takes {wanted}, not `{text}`"))
 }
 

@@ -11,7 +11,7 @@ mod table;
 mod tests;
 mod w3c;
 
-use xpilot_pilot::{Input, Key, Keys};
+use xpilot_pilot::{Input, Key, Keys, Looks};
 
 pub use action::{Action, Cursor};
 pub use bindings::Bindings;
@@ -31,7 +31,7 @@ const WEAPONS: [Key; 7] = [
     Key::DetachMine,
 ];
 
-/// How a pilot likes the controls.
+/// How a pilot likes the controls and the picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Preferences {
@@ -46,6 +46,7 @@ pub struct Preferences {
     pub pointer_speed: u16,
     /// The texts that [`Action::Macro`] sends.
     pub macros: [String; Macro::COUNT],
+    pub looks: Looks,
 }
 
 impl Preferences {
@@ -71,6 +72,7 @@ impl Default for Preferences {
             pointer_control: false,
             pointer_speed: 100,
             macros: Default::default(),
+            looks: Looks::default(),
         }
     }
 }

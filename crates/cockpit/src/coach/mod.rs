@@ -128,6 +128,9 @@ fn own_ship<'a>(situation: &Situation<'a>) -> Option<&'a Ship> {
 /// For a state that may be puzzling. These are given every time.
 fn way_out(situation: &Situation) -> Option<Tip> {
     let hud = &situation.view.hud;
+    if situation.is_game_over() {
+        return None;
+    }
     if hud.paused {
         return Some(("Press {} to fly again", &[Key::Pause]));
     }

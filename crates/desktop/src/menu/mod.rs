@@ -59,6 +59,8 @@ pub(crate) struct Desk<'a> {
     pub(crate) launch: &'a mut Launch,
     pub(crate) flight: &'a Flight,
     pub(crate) is_paused: bool,
+    /// Why there is no sound.
+    pub(crate) sound_fault: Option<String>,
     /// A test flight has none.
     pub(crate) venue: Option<&'a Venue>,
 }

@@ -14,6 +14,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         format!("{it}%")
     });
     widgets::switch(ui, "Mute", &mut settings.mute);
+    if let Some(cause) = &desk.sound_fault {
+        let words = format!("There is no sound, because {cause}. XPilot tries again every second.");
+        ui.colored_label(AMBER, words);
+    }
 
     let display = &mut settings.display;
     widgets::heading(ui, "Picture");

@@ -207,6 +207,7 @@ impl Screens {
                     launch: &mut self.launch,
                     flight,
                     is_paused,
+                    sound_fault: self.speaker.as_ref().and_then(Speaker::fault),
                     venue: self.venue.as_ref().filter(|_| !is_test),
                 };
                 self.menu.show(context, desk)
