@@ -5,6 +5,7 @@ mod robots;
 mod shelf;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::Path;
 use std::sync::Arc;
 
 use xpilot_client::DEFAULT_PORT;
@@ -25,6 +26,14 @@ pub fn load(layers: &Layers) -> Loaded {
     let first = shelf::rotation(&loaded.host).next().filter(|_| !is_named);
     let from_rotation = first.map(|name| Shelf::new(layers, &loaded.host, None).read(name));
     from_rotation.unwrap_or(loaded)
+}
+
+/// Has the bans kept in the config folder, unless the host has named a file for them.
+pub fn keep_bans_in(folder: Option<&Path>, host: &mut Host) {
+    let usual = folder.and_then(|it| it.join("bans").into_os_string().into_string().ok());
+    if host.ban_file_name.is_empty() {
+        host.ban_file_name = usual.unwrap_or_default();
+    }
 }
 
 /// A server at the address and port that the options give. `loaded` has come from `layers`, which
@@ -94,7 +103,7 @@ fn bind(
     config.ban_file = ban_file.map(Into::into);
     config.metaserver = metaserver(&config.host, address)?;
     let mut warnings = read_files(&mut config)?;
-    let robot_layers = Some(maps::with_files(layers)?).filter(|_| opponents.is_none());
+    let robot_layers = Some(maps::with_defaults(layers)?).filter(|_| opponents.is_none());
     if let Some(layers) = &robot_layers {
         config.hosts_game_duration = Some(layers.rules().game_duration);
         warnings.extend(robots::make_room(layers, &config.map, &mut config.rules));

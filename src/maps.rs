@@ -47,8 +47,16 @@ pub(crate) fn load_called(name: &str, layers: &Layers) -> Loaded {
     read.map_or_else(Loaded::from, |(source, layers)| map::load(&source, &layers))
 }
 
-/// The command line's layers with the defaults file and the password file that they lead to.
-pub(crate) fn with_files(layers: &Layers) -> Result<Layers, Diagnostic> {
+/// The command line's layers with their defaults file, unless that is a pipe, which [`load`] has emptied.
+pub(crate) fn with_defaults(layers: &Layers) -> Result<Layers, Diagnostic> {
+    let (path, mut layers) = (layers.host().defaults_file_name, layers.clone());
+    if Path::new(&path).is_file() {
+        layers.set_defaults(files::read(path.as_ref())?);
+    }
+    Ok(layers)
+}
+
+fn with_files(layers: &Layers) -> Result<Layers, Diagnostic> {
     let mut layers = layers.clone();
     if layers.has_flag("defaultsFileName") {
         layers.set_defaults(files::read(layers.host().defaults_file_name.as_ref())?);

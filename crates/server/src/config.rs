@@ -108,8 +108,6 @@ pub enum StartError {
     Bans { path: PathBuf, cause: io::Error },
     #[error("cannot write to {path}, which adminMessageFileName names: {cause}")]
     Notes { path: String, cause: io::Error },
-    #[error("{0}, which recordFile names, exists already, and a recording never overwrites a file")]
-    RecordingExists(String),
     #[error("cannot write to {path}, which recordFile names: {cause}")]
     Recording { path: String, cause: io::Error },
 }
