@@ -12,12 +12,19 @@ pub mod paint;
 mod ship;
 mod theme;
 
+use std::path::Path;
+
 use xpilot_formats::{Diagnostic, Ship, Source};
 
 pub use map::MapEditor;
 pub use ship::ShipEditor;
 
+/// An editor that is dropped with unsaved work leaves that work in its recovery file.
 pub trait Editor {
+    /// Gives it the pilot's config folder. From now on it keeps a recovery file there, and lists
+    /// the files that it saves for the menu. It also offers any work that was left behind.
+    fn keep_work_in(&mut self, config: &Path, browse: Browse);
+
     /// Fills `ui`, and takes its input.
     fn show(&mut self, ui: &mut egui::Ui) -> Option<Request>;
 
@@ -31,6 +38,15 @@ pub trait Editor {
 
     /// Tells the author what became of a request.
     fn tell(&mut self, outcome: Result<String, Diagnostic>);
+}
+
+/// Where Open and Save begin while the work has no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Browse {
+    /// For an editor that was started by a command.
+    CurrentFolder,
+    /// The folder `maps` or `ships` in the config folder.
+    OwnFolder,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -88,6 +88,14 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     })
 }
 
+/// Makes a folder of ours, with those above it, unless it is there.
+///
+/// # Errors
+/// The system refuses.
+pub fn make_folder(folder: &Path) -> Result<(), Diagnostic> {
+    fs::create_dir_all(folder).map_err(|cause| unwritable(folder, &cause))
+}
+
 /// The error for a file that could not be written.
 pub fn unwritable(path: &Path, cause: &io::Error) -> Diagnostic {
     let why = match cause.kind() {

@@ -5,3 +5,5 @@ pub mod convert;
 pub mod disk;
 pub mod edit;
 pub mod generate;
+pub mod own_files;
+pub mod recovery;

@@ -2,17 +2,16 @@
 
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, DragValue, Key, Label, Layout, Modifiers, Panel, Popup, RichText, Ui};
-use xpilot_formats::document::Document;
 use xpilot_scene::Colour;
 
-use super::{Desk, Event, Then};
+use super::{Desk, Editable, Event, Then};
 use crate::input::shortcut;
 use crate::paint::colour;
 use crate::{Request, theme};
 
 const MAX_ROBOTS: usize = 24;
 
-impl<D: Document> Desk<D> {
+impl<D: Editable> Desk<D> {
     /// Comes first in a frame. `starts` fills the menu New, and gives the document chosen there.
     /// While the editor `has_dialog` of its own, no key starts a command.
     pub(crate) fn show(
@@ -46,9 +45,16 @@ impl<D: Document> Desk<D> {
 
     /// Comes last in a frame. A drag, or the typing in one field, is one step to undo.
     pub(crate) fn end_frame(&mut self, ui: &Ui) {
-        if !ui.ctx().egui_wants_keyboard_input() && !ui.input(|input| input.pointer.any_down()) {
+        if self.dialog.is_some() && !self.is_covered {
+            ui.ctx().request_repaint();
+        }
+        if ui.input(|input| input.pointer.any_down()) {
+            return;
+        }
+        if !ui.ctx().egui_wants_keyboard_input() {
             self.history.commit();
         }
+        self.update_recovery();
     }
 
     /// `hint` is shown while there is no news, and `place` at the right.

@@ -1,16 +1,15 @@
 //! The questions that stand between an author and lost work.
 
 use egui::{Button, Context, vec2};
-use xpilot_formats::document::Document;
 use xpilot_formats::printable;
 
 use super::chooser::Answer;
-use super::{Desk, Dialog};
+use super::{Desk, Dialog, Editable};
 use crate::theme;
 
 const CANCEL: &str = "Cancel";
 
-impl<D: Document> Desk<D> {
+impl<D: Editable> Desk<D> {
     pub(super) fn show_dialog(&mut self, context: &Context) {
         let Some(dialog) = self.dialog.take() else {
             return;
@@ -61,6 +60,28 @@ impl<D: Document> Desk<D> {
                     Some(_) => {}
                 }
             }
+            Dialog::Recover(mut offers) => {
+                let answers = ["Recover it", "Discard it", "Ask next time"];
+                match ask(context, "Recover your work?", &offers[0].text(), &answers) {
+                    None => {}
+                    Some(0) => return self.recover(offers.remove(0)),
+                    Some(1) => offers.remove(0).discard(),
+                    Some(_) => drop(offers.remove(0)),
+                }
+                self.offer(offers);
+            }
+            Dialog::Loss(edited, loss, verb) => {
+                let text = format!("{loss} Undo can take that back.");
+                match ask(context, "Throw something away?", &text, &[CANCEL, verb]) {
+                    None => self.dialog = Some(Dialog::Loss(edited, loss, verb)),
+                    Some(1) => {
+                        self.history.commit();
+                        *self.history.edit() = edited;
+                        self.history.commit();
+                    }
+                    Some(_) => {}
+                }
+            }
             Dialog::NotSaved(error, then) => {
                 match ask(
                     context,
@@ -77,7 +98,8 @@ impl<D: Document> Desk<D> {
     }
 }
 
-/// Which answer was given, if any. Enter gives the first, which must lose nothing, and Escape the last.
+/// Which answer was given, if any. Enter gives the first, which must lose nothing.
+/// Escape gives a number beyond the last.
 fn ask(context: &Context, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
     let (given, dismissed) = theme::modal(context, title, |ui| {
         ui.label(text);
@@ -93,7 +115,7 @@ fn ask(context: &Context, title: &str, text: &str, answers: &[&str]) -> Option<u
         });
         row.inner
     });
-    let given = given.or(dismissed.then_some(answers.len() - 1));
+    let given = given.or(dismissed.then_some(answers.len()));
     if given.is_some() {
         context.request_repaint();
     }

@@ -3,6 +3,7 @@
 mod bars;
 mod chooser;
 mod dialogs;
+mod recovery;
 
 use std::path::{Path, PathBuf};
 
@@ -10,18 +11,37 @@ use xpilot_formats::document::Document;
 use xpilot_formats::{Diagnostic, printable};
 use xpilot_workshop::disk;
 use xpilot_workshop::edit::History;
+use xpilot_workshop::own_files::OwnFiles;
 
-use crate::Request;
+use crate::{Browse, Request};
 use chooser::Chooser;
+use recovery::{Offer, Writer};
 
 /// How many robots a test flight has until the author chooses.
 const ROBOTS: usize = 2;
 
-pub(crate) struct Desk<D> {
+const CHANGED: &str = "was changed by another program";
+
+/// A kind of document that has an editor.
+pub(crate) trait Editable: Document + Send + 'static {
+    /// The file name's usual ending, without its dot.
+    const ENDING: &'static str;
+
+    fn empty() -> Self;
+
+    fn own_files(config: &Path) -> OwnFiles;
+
+    /// The author's work as text, even if the file cannot be written as it is meant.
+    fn plain_text(&self) -> String;
+}
+
+pub(crate) struct Desk<D: Editable> {
     pub(crate) history: History<D>,
     pub(crate) robots: usize,
-    /// The file name's usual ending, without its dot.
-    ending: &'static str,
+    /// The pilot's config folder. Without it there is no recovery file, and so no writer.
+    config: Option<PathBuf>,
+    writer: Option<Writer<D>>,
+    browse: Browse,
     saved: D,
     file: Option<File>,
     dialog: Option<Dialog<D>>,
@@ -62,14 +82,20 @@ enum Dialog<D> {
     /// With what there is to say against it.
     Replace(PathBuf, &'static str, Then<D>),
     NotSaved(Diagnostic, Then<D>),
+    /// It asks about the first, and is never empty.
+    Recover(Vec<Offer<D>>),
+    /// The document after an edit, what that edit throws away, and the answer that allows it.
+    Loss(D, String, &'static str),
 }
 
-impl<D: Document> Desk<D> {
-    pub(crate) fn new(document: D, ending: &'static str) -> Self {
+impl<D: Editable> Desk<D> {
+    pub(crate) fn new(document: D) -> Self {
         Self {
             history: History::new(document.clone()),
             robots: ROBOTS,
-            ending,
+            config: None,
+            writer: None,
+            browse: Browse::CurrentFolder,
             saved: document,
             file: None,
             dialog: None,
@@ -77,6 +103,21 @@ impl<D: Document> Desk<D> {
             news: None,
             event: None,
         }
+    }
+
+    pub(crate) fn keep_work_in(&mut self, config: &Path, browse: Browse) {
+        (self.config, self.browse) = (Some(config.into()), browse);
+        self.start_recovery(config);
+    }
+
+    /// The document as its file has it.
+    pub(crate) fn saved(&self) -> &D {
+        &self.saved
+    }
+
+    /// For an edit that throws something away. It is made if the author answers with the `verb`.
+    pub(crate) fn ask_before(&mut self, edited: D, loss: String, verb: &'static str) {
+        self.dialog = Some(Dialog::Loss(edited, loss, verb));
     }
 
     pub(crate) fn document(&self) -> &D {
@@ -95,7 +136,7 @@ impl<D: Document> Desk<D> {
     fn file_name(&self) -> String {
         let name = self.file.as_ref().and_then(|file| file.path.file_name());
         name.map_or_else(
-            || format!("untitled.{}", self.ending),
+            || format!("untitled.{}", D::ENDING),
             |name| printable(&name.to_string_lossy()),
         )
     }
@@ -155,7 +196,7 @@ impl<D: Document> Desk<D> {
 
     fn with_ending(&self, mut path: PathBuf) -> PathBuf {
         if path.extension().is_none() && !path.exists() {
-            path.set_extension(self.ending);
+            path.set_extension(D::ENDING);
         }
         path
     }
@@ -189,16 +230,28 @@ impl<D: Document> Desk<D> {
             Then::Stay => {}
             Then::ChooseFile => self.dialog = Some(Dialog::Open(self.chooser(String::new()))),
             Then::Begin(document) => self.begin(document),
-            Then::Leave(request) => self.event = Some(Event::Leave(request)),
+            Then::Leave(request) => {
+                // The work is saved or given up, so nothing is left to recover.
+                self.saved = self.document().clone();
+                self.event = Some(Event::Leave(request));
+            }
         }
     }
 
     fn chooser(&self, name: String) -> Chooser {
-        Chooser::new(
-            self.file.as_ref().map(|file| &*file.path),
-            name,
-            self.ending,
-        )
+        let own_folder = || {
+            let own = self
+                .own_files()
+                .filter(|_| self.browse == Browse::OwnFolder)?;
+            disk::make_folder(own.folder()).ok()?;
+            Some(own.folder().join("file"))
+        };
+        let beside = self.file.as_ref().map(|file| file.path.clone());
+        Chooser::new(beside.or_else(own_folder).as_deref(), name, D::ENDING)
+    }
+
+    fn own_files(&self) -> Option<OwnFiles> {
+        self.config.as_deref().map(D::own_files)
     }
 
     fn save(&mut self, then: Then<D>) {
@@ -229,7 +282,7 @@ impl<D: Document> Desk<D> {
             Some(known) if disk::read(&path).is_ok_and(|bytes| bytes == known) => {
                 self.file.as_ref().and_then(|file| file.caution)
             }
-            Some(_) => Some("was changed by another program"),
+            Some(_) => Some(CHANGED),
         };
         match objection {
             None => self.write(path, then),
@@ -249,7 +302,14 @@ impl<D: Document> Desk<D> {
             .and_then(|bytes| disk::replace(&path, &bytes).map(|()| bytes))
         {
             Ok(bytes) => {
-                self.tell(Ok(format!("Saved {}", printable(&path.to_string_lossy()))));
+                let news = format!("Saved {}", printable(&path.to_string_lossy()));
+                match self.own_files().map_or(Ok(()), |own| own.remember(&path)) {
+                    Ok(()) => self.tell(Ok(news)),
+                    Err(error) => self.refuse(format!(
+                        "{news}, but the menu will not show it: {}",
+                        error.message
+                    )),
+                }
                 self.saved = self.document().clone();
                 self.file = Some(File {
                     path,

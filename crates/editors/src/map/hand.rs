@@ -30,6 +30,8 @@ pub(super) struct Hand {
     pub(super) selection: Option<Area>,
     /// A piece that has been pasted, and follows the pointer until a click puts it down.
     pub(super) piece: Option<SymbolGrid>,
+    /// Whether the piece, or else the selection, was pasted and has not been mirrored since.
+    is_copy: bool,
     drag: Option<Drag>,
 }
 
@@ -42,6 +44,7 @@ impl Default for Hand {
             symmetry: None,
             selection: None,
             piece: None,
+            is_copy: false,
             drag: None,
         }
     }
@@ -54,6 +57,12 @@ impl Hand {
 
     pub(super) fn drop_all(&mut self) {
         (self.selection, self.piece, self.drag) = (None, None, None);
+        self.is_copy = false;
+    }
+
+    pub(super) fn take_piece(&mut self, piece: SymbolGrid) {
+        self.drop_all();
+        (self.piece, self.is_copy) = (Some(piece), true);
     }
 
     pub(super) fn choose(&mut self, tool: Tool) {
@@ -116,7 +125,10 @@ impl Hand {
             (Tool::Select, Some(area)) if area.contains(cell) => {
                 Some(Drag::Move { from: cell, area })
             }
-            (Tool::Select, _) => Some(Drag::Select { from: cell }),
+            (Tool::Select, _) => {
+                self.is_copy = false;
+                Some(Drag::Select { from: cell })
+            }
             // A letter may be used once, so it is put down alone and the next is taken up.
             _ if symbol.is_ascii_uppercase() => {
                 if whole.contains(cell) {
@@ -210,22 +222,32 @@ impl Hand {
         self.selection = Some(area);
     }
 
-    /// Turns the piece in hand, or else the selection, or else the symbol.
+    /// Turns the piece in hand, or else the selection, or else the symbol. The mirror image of a
+    /// copy is the other half of a map, so its bases change teams. It returns those changes.
     pub(super) fn turn(
         &mut self,
         document: &mut MapDocument,
         turn: Turn,
-    ) -> Result<(), &'static str> {
+    ) -> Result<Vec<(char, char)>, &'static str> {
         let whole = Area::of(&document.symbols);
+        let changes_teams = turn != Turn::Clockwise && std::mem::take(&mut self.is_copy);
+        let mut changes = Vec::new();
+        let mut turned = |piece: &SymbolGrid, place| {
+            let mut piece = turn.grid(piece);
+            if changes_teams {
+                changes = map::give_to_other_teams(&mut piece, &document.symbols, place);
+            }
+            piece
+        };
         match (&mut self.piece, self.selection) {
-            (Some(piece), _) => *piece = turn.grid(piece),
+            (Some(piece), _) => *piece = turned(piece, None),
             (None, None) => self.symbol = turn.symbol(self.symbol),
             (None, Some(area)) if area == whole => {
                 document.symbols = turn.grid(&document.symbols);
                 self.selection = Some(Area::of(&document.symbols));
             }
             (None, Some(area)) => {
-                let piece = turn.grid(&map::copy(&document.symbols, area, ' '));
+                let piece = turned(&map::copy(&document.symbols, area, ' '), Some(area));
                 let room = whole.size() - piece.size();
                 if room.min_element() < 0 {
                     return Err("Rotated, the selection would not fit the map");
@@ -234,6 +256,6 @@ impl Hand {
                 self.replace_selection(document, &piece, corner.clamp(IVec2::ZERO, room));
             }
         }
-        Ok(())
+        Ok(changes)
     }
 }

@@ -23,9 +23,10 @@ use xpilot_scene::Picture;
 use xpilot_workshop::disk;
 use xpilot_workshop::edit::map::Area;
 use xpilot_workshop::generate::{Kind, Plan, WILD, any_seed};
+use xpilot_workshop::own_files::OwnFiles;
 
-use crate::desk::{Desk, Event};
-use crate::{Editor, Request, Solo, theme};
+use crate::desk::{Desk, Editable, Event};
+use crate::{Browse, Editor, Request, Solo, theme};
 use checker::Checker;
 use form::Form;
 use hand::Hand;
@@ -64,7 +65,7 @@ impl MapEditor {
     /// It begins with an empty map, and offers the `examples` to start from.
     pub fn new(examples: Vec<Source>) -> Self {
         Self {
-            desk: Desk::new(MapDocument::new(NEW_SIZE), "xp"),
+            desk: Desk::new(MapDocument::empty()),
             examples,
             hand: Hand::default(),
             view: View::default(),
@@ -102,7 +103,7 @@ impl MapEditor {
     fn begin(&mut self) {
         self.hand.drop_all();
         (self.view, self.picture, self.checker, self.spotlight) = Default::default();
-        if self.desk.document().is_old() {
+        if self.desk.saved().is_old() {
             self.desk
                 .protect_file("is a map of XPilot 1.x, and changes are saved in today's format");
         }
@@ -147,7 +148,7 @@ impl MapEditor {
         if self
             .resize
             .as_mut()
-            .is_some_and(|resize| resize.show(ui.ctx(), self.desk.history.edit()))
+            .is_some_and(|resize| resize.show(ui.ctx(), &mut self.desk))
         {
             self.resize = None;
         }
@@ -215,6 +216,22 @@ impl MapEditor {
     }
 }
 
+impl Editable for MapDocument {
+    const ENDING: &'static str = "xp";
+
+    fn empty() -> Self {
+        Self::new(NEW_SIZE)
+    }
+
+    fn own_files(config: &Path) -> OwnFiles {
+        OwnFiles::maps(config)
+    }
+
+    fn plain_text(&self) -> String {
+        self.source().text().to_owned()
+    }
+}
+
 fn read(text: &str) -> Option<MapDocument> {
     MapDocument::read("map", text.as_bytes()).ok()
 }
@@ -244,6 +261,10 @@ fn starts(ui: &mut Ui, examples: &[Source]) -> Option<MapDocument> {
 }
 
 impl Editor for MapEditor {
+    fn keep_work_in(&mut self, config: &Path, browse: Browse) {
+        self.desk.keep_work_in(config, browse);
+    }
+
     fn show(&mut self, ui: &mut Ui) -> Option<Request> {
         self.desk
             .show(ui, self.resize.is_some(), |ui| starts(ui, &self.examples));

@@ -7,6 +7,7 @@ use xpilot_formats::map::MAX_SIDE;
 use xpilot_formats::{Severity, counted};
 use xpilot_workshop::edit::map::{Area, copy, is_blank};
 
+use crate::desk::Desk;
 use crate::theme;
 
 pub(super) struct Resize {
@@ -34,7 +35,7 @@ impl Resize {
     }
 
     /// Whether the dialog is done.
-    pub(super) fn show(&mut self, context: &Context, map: &mut MapDocument) -> bool {
+    pub(super) fn show(&mut self, context: &Context, desk: &mut Desk<MapDocument>) -> bool {
         let ([resize, cancel], dismissed) = theme::modal(context, "Resize the map", |ui| {
             ui.horizontal(|ui| {
                 for (name, side) in [("Width", &mut self.size.x), ("Height", &mut self.size.y)] {
@@ -61,7 +62,15 @@ impl Resize {
                 .inner
         });
         if resize {
+            let mut map = desk.document().clone();
             map.symbols = copy(&self.uncut, self.area(), map.blank());
+            match self.lost() {
+                0 => *desk.history.edit() = map,
+                lost => {
+                    let loss = format!("The new size cuts off {}.", counted(lost, "block"));
+                    desk.ask_before(map, loss, "Cut them off");
+                }
+            }
         }
         resize || cancel || dismissed
     }

@@ -23,6 +23,15 @@ impl Author<MapEditor> {
         (Self::of(editor), file)
     }
 
+    fn with_config(config: &Path, file: &Path) -> Self {
+        let mut editor = MapEditor::new(Vec::new());
+        editor.open(file).unwrap();
+        editor.keep_work_in(config, Browse::CurrentFolder);
+        let mut author = Self::of(editor);
+        author.wait();
+        author
+    }
+
     fn draw(&mut self, button: PointerButton, cells: &[(i32, i32)]) {
         let view = &self.editor().view;
         let places = Vec::from_iter(
@@ -227,6 +236,11 @@ fn the_wheel_zooms_about_the_pointer_and_the_middle_button_pans() {
     author.stroke(PointerButton::Middle, &[pointer, elsewhere]);
     let view = &author.editor().view;
     assert!(view.on_map(elsewhere).distance(held) < 0.01 && view.scale == 8.0 * scale);
+    let zoomed = view.scale;
+    author.control(Key::Plus);
+    assert!(author.editor().view.scale > zoomed);
+    author.control(Key::Num0);
+    assert_eq!(author.editor().view.scale, scale);
     assert!(!author.editor().has_unsaved_work());
 }
 
@@ -245,4 +259,133 @@ fn a_larger_size_takes_in_what_the_file_has_beyond_the_edges() {
     author.fill_in("Height", "2");
     author.click("Resize it");
     assert_eq!(author.rows(), "x_#r/xxxx");
+}
+
+#[test]
+fn an_edit_that_drops_blocks_asks_first_and_can_be_undone() {
+    let (mut author, file) = Author::with_map("mapWidth: 3\nmapHeight: 1\n", "x_#r");
+    let bytes = fs::read(&file).unwrap();
+    for (answer, rows) in [("Cancel", "x_#"), ("Cut them off", "_")] {
+        author.click("Resize");
+        author.fill_in("Width", "1");
+        author.click("Resize it");
+        assert!(author.sees("cuts off 3 blocks") && author.rows() == "x_#");
+        author.click(answer);
+        assert_eq!(author.rows(), rows);
+    }
+    author.control(Key::S);
+    author.control(Key::Z);
+
+    author.control(Key::A);
+    author.click("Rotate");
+    assert!(author.sees("drops 1 block") && author.rows() == "x_#");
+    author.click("Rotate it");
+    assert_eq!(author.rows(), "x/_/#");
+    author.control(Key::Z);
+    author.control(Key::S);
+    assert_eq!(fs::read(&file).unwrap(), bytes);
+}
+
+#[test]
+fn a_mirrored_copy_goes_to_another_team_but_a_mirrored_selection_does_not() {
+    let (mut author, _file) = Author::with_map("", "1...../1w....");
+    author.send(Event::Paste("1w".into()));
+    author.click("Mirror");
+    assert!(author.sees("go to team 2"));
+    author.draw(Primary, &[(5, 0)]);
+    author.send(Event::Paste("1.".into()));
+    author.draw(Primary, &[(5, 1)]);
+    author.click("Mirror");
+    author.click("Flip");
+    assert_eq!(author.rows(), "1....2/1w..q2");
+    author.draw(Primary, &[(0, 1), (1, 1)]);
+    author.click("Mirror");
+    assert_eq!(author.rows(), ".1...2/1w..q2");
+}
+
+/// A config folder, and in it a map that holds `._.`.
+fn config_and_map() -> (tempfile::TempDir, std::path::PathBuf) {
+    let config = tempfile::tempdir().unwrap();
+    let file = config.path().join("den.xp");
+    fs::write(&file, "mapData: \\multiline: End\n._.\nEnd\n").unwrap();
+    (config, file)
+}
+
+#[test]
+fn work_is_offered_once_its_editor_is_gone_until_it_is_saved_for_the_menu() {
+    let (config, file) = config_and_map();
+    let open = || Author::with_config(config.path(), &file);
+    let mut first = open();
+    first.draw(Primary, &[(0, 0)]);
+    while !config
+        .path()
+        .join("recovery")
+        .read_dir()
+        .is_ok_and(|it| it.count() == 2)
+    {
+        std::thread::yield_now();
+    }
+    assert!(!open().sees("Recover your work?"));
+    first.draw(Primary, &[(2, 0)]);
+    drop(first);
+
+    open().click("Ask next time");
+    // An editor that ends again before it saves loses nothing.
+    open().click("Recover it");
+    let mut last = open();
+    assert!(last.sees("den.xp. The last was made"));
+    last.click("Recover it");
+    assert_eq!(
+        (&*last.rows(), &*last.editor().desk.title()),
+        ("x_x", "*den.xp")
+    );
+    last.control(Key::Z);
+    assert_eq!(last.rows(), "._.");
+    last.control(Key::Y);
+    last.control(Key::S);
+    drop(last);
+    assert!(fs::read_to_string(&file).unwrap().contains("x_x"));
+    assert_eq!(
+        config.path().join("recovery").read_dir().unwrap().count(),
+        0
+    );
+    assert_eq!(
+        OwnFiles::maps(config.path()).paths(),
+        [file.canonicalize().unwrap()]
+    );
+}
+
+#[test]
+fn recovered_work_does_not_replace_a_newer_file_unasked_and_can_be_given_up() {
+    let (config, file) = config_and_map();
+    let open = || Author::with_config(config.path(), &file);
+    let mut editors = [open(), open()];
+    for author in &mut editors {
+        author.draw(Primary, &[(0, 0)]);
+    }
+    drop(editors);
+    fs::write(&file, "mapData: _#\n").unwrap();
+
+    let mut author = open();
+    author.click("Discard it");
+    author.click("Recover it");
+    author.control(Key::S);
+    assert!(author.sees("was changed by another program"));
+    author.click("Cancel");
+    author.click("Close");
+    author.click("Discard them");
+    drop(author);
+    assert!(!open().sees("Recover your work?"));
+    assert_eq!(fs::read(&file).unwrap(), b"mapData: _#\n");
+}
+
+#[test]
+fn a_recovery_file_that_cannot_be_written_is_told_of() {
+    let (_config, file) = config_and_map();
+    let mut author = Author::with_config(&file.join("no folder"), &file);
+    author.draw(Primary, &[(0, 0)]);
+    while !author.sees("There is no recovery file") {
+        author.wait();
+    }
+    assert_eq!(author.rows(), "x_.");
 }

@@ -1,6 +1,8 @@
 //! The map editor's commands, by button and by key.
 
 use egui::{Button, ComboBox, Event, Key, Modifiers, Ui, ViewportCommand, vec2};
+use xpilot_formats::counted;
+use xpilot_formats::document::SymbolGrid;
 use xpilot_formats::map::{Block, MAX_SIDE};
 use xpilot_workshop::edit::map::{self, Area, Turn};
 
@@ -33,6 +35,14 @@ const TURNS: [(Turn, &str, Key); 3] = [
     (Turn::MirrorUpsideDown, "Flip", Key::F),
 ];
 
+/// With Control, each does the same as a key that many laptops lack.
+const ZOOM_KEYS: [(Key, Key); 4] = [
+    (Key::Plus, Key::PageUp),
+    (Key::Equals, Key::PageUp),
+    (Key::Minus, Key::PageDown),
+    (Key::Num0, Key::Home),
+];
+
 /// How far an arrow key pans, in points.
 const PAN_STEP: f32 = 80.0;
 
@@ -57,7 +67,7 @@ impl MapEditor {
             if ui.button("Resize").clicked() {
                 self.resize = Some(Resize::new(self.desk.document()));
             }
-            self.view.fits |= ui.button("Show all").on_hover_text("Home").clicked();
+            self.view.fits |= ui.button("Show all").on_hover_text("Ctrl+0").clicked();
         });
     }
 
@@ -112,6 +122,11 @@ impl MapEditor {
     }
 
     pub(super) fn take_keys(&mut self, ui: &Ui) {
+        for (key, same) in ZOOM_KEYS {
+            if input::shortcut(ui, Modifiers::COMMAND, key) {
+                self.take_key(same, Modifiers::NONE);
+            }
+        }
         for event in input::events(ui) {
             match event {
                 Event::Key {
@@ -171,8 +186,26 @@ impl MapEditor {
     }
 
     fn turn(&mut self, turn: Turn) {
-        if let Err(why) = self.hand.turn(self.desk.history.edit(), turn) {
-            self.desk.refuse(why);
+        let mut turned = self.desk.document().clone();
+        let changes = match self.hand.turn(&mut turned, turn) {
+            Ok(changes) => changes,
+            Err(why) => return self.desk.refuse(why),
+        };
+        let before = self.desk.document();
+        if turned.symbols.size() != before.symbols.size() {
+            let beyond = filled(&before.uncut_symbols()) - filled(&before.symbols);
+            if beyond > 0 {
+                let loss = format!(
+                    "Rotating drops {} that the file has beyond the map's edges.",
+                    counted(beyond, "block")
+                );
+                return self.desk.ask_before(turned, loss, "Rotate it");
+            }
+        }
+        *self.desk.history.edit() = turned;
+        if !changes.is_empty() {
+            let told = |(old, new)| format!("Team {old}'s bases in the copy go to team {new}. ");
+            self.desk.tell(Ok(changes.into_iter().map(told).collect()));
         }
     }
 
@@ -194,12 +227,19 @@ impl MapEditor {
     }
 
     fn paste(&mut self, text: &str) {
-        self.hand.drop_all();
-        self.hand.piece = map::piece_from_text(text);
-        if self.hand.piece.is_none() {
-            self.desk.refuse(format!(
+        match map::piece_from_text(text) {
+            Some(piece) => self.hand.take_piece(piece),
+            None => self.desk.refuse(format!(
                 "The clipboard must hold rows of symbols, up to {MAX_SIDE} by {MAX_SIDE}"
-            ));
+            )),
         }
     }
+}
+
+/// How many blocks are not empty.
+fn filled(grid: &SymbolGrid) -> usize {
+    grid.rows()
+        .flatten()
+        .filter(|&&it| !map::is_blank(it))
+        .count()
 }

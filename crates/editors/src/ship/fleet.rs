@@ -6,17 +6,22 @@ use xpilot_formats::ship::Part;
 use xpilot_formats::{counted, printable};
 use xpilot_scene::Colour;
 
+use crate::desk::Desk;
 use crate::theme;
 
 const ROW: f32 = 36.0;
 
 /// Gives the ship to show from now on, if that changes.
-pub(super) fn show(ui: &mut Ui, ships: &mut ShipsDocument, current: usize) -> Option<usize> {
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<ShipsDocument>, current: usize) -> Option<usize> {
     theme::caption(
         ui,
-        &format!("{} in this file", counted(ships.designs().len(), "ship")),
+        &format!(
+            "{} in this file",
+            counted(desk.document().designs().len(), "ship")
+        ),
     );
-    let mut chosen = ui.horizontal(|ui| commands(ui, ships, current)).inner;
+    let mut chosen = ui.horizontal(|ui| commands(ui, desk, current)).inner;
+    let ships = desk.document();
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut list = ScrollArea::vertical().auto_shrink(false);
     // A ship that is added, pasted or changed by an undo is brought into sight.
@@ -37,7 +42,8 @@ pub(super) fn show(ui: &mut Ui, ships: &mut ShipsDocument, current: usize) -> Op
     chosen
 }
 
-fn commands(ui: &mut Ui, ships: &mut ShipsDocument, current: usize) -> Option<usize> {
+fn commands(ui: &mut Ui, desk: &mut Desk<ShipsDocument>, current: usize) -> Option<usize> {
+    let ships = desk.history.edit();
     let design = ships.get(current).cloned();
     let add = ui.button("Add").clicked();
     let [duplicate, delete] = ["Duplicate", "Delete"].map(|label| {
@@ -50,6 +56,15 @@ fn commands(ui: &mut Ui, ships: &mut ShipsDocument, current: usize) -> Option<us
             design.name = format!("{} copy", design.name).trim().to_owned();
             Some(ships.push(design))
         }
+        Some(design)
+            if delete && (design != Design::default() || ships.damage(current).is_some()) =>
+        {
+            let mut fewer = ships.clone();
+            fewer.remove(current);
+            let loss = format!("This deletes {} from the file.", name(&design, current));
+            desk.ask_before(fewer, loss, "Delete it");
+            None
+        }
         Some(_) if delete => {
             ships.remove(current);
             Some(current.min(ships.designs().len().saturating_sub(1)))
@@ -58,11 +73,15 @@ fn commands(ui: &mut Ui, ships: &mut ShipsDocument, current: usize) -> Option<us
     }
 }
 
-fn row(ui: &mut Ui, design: &Design, index: usize, is_current: bool) -> bool {
-    let name = match design.name.trim() {
+fn name(design: &Design, index: usize) -> String {
+    match design.name.trim() {
         "" => format!("Ship {}", index + 1),
         name => printable(name),
-    };
+    }
+}
+
+fn row(ui: &mut Ui, design: &Design, index: usize, is_current: bool) -> bool {
+    let name = name(design, index);
     let button = Button::selectable(is_current, format!("     {name}"))
         .right_text("")
         .truncate();

@@ -17,9 +17,10 @@ use xpilot_formats::document::{Damage, Design, Document, ShipsDocument};
 use xpilot_formats::ship::Part;
 use xpilot_formats::{Diagnostic, Ship, counted};
 use xpilot_workshop::edit::ship::rules;
+use xpilot_workshop::own_files::OwnFiles;
 
-use crate::desk::{Desk, Event};
-use crate::{Editor, Request, Solo, input, theme};
+use crate::desk::{Desk, Editable, Event};
+use crate::{Browse, Editor, Request, Solo, input, theme};
 use board::Board;
 use preview::Preview;
 
@@ -41,7 +42,7 @@ impl ShipEditor {
     /// It begins with `mine`, and offers the `examples` to start from.
     pub fn new(mine: &Ship, examples: Vec<Ship>) -> Self {
         let mut editor = Self {
-            desk: Desk::new(file_of(mine.into()), "shp"),
+            desk: Desk::new(file_of(mine.into())),
             examples,
             current: 0,
             board: Board::default(),
@@ -91,6 +92,20 @@ impl ShipEditor {
             Some(_) => ships.set(self.current, design),
             None => self.current = ships.push(design),
         }
+    }
+
+    /// Like [`store`](Self::store), but it asks first if a damaged ship would lose points.
+    fn store_drawn(&mut self, design: Design) {
+        if self.damage().is_some() {
+            let mut ships = self.desk.document().clone();
+            ships.set(self.current, design.clone());
+            if ships.damage(self.current).is_none() {
+                let loss =
+                    "Drawing on this ship drops the points of its text that could not be read.";
+                return self.desk.ask_before(ships, loss.into(), "Drop them");
+            }
+        }
+        self.store(design);
     }
 
     fn choose(&mut self, index: usize) {
@@ -162,13 +177,39 @@ impl ShipEditor {
             let response = ScrollArea::vertical()
                 .show(ui, |ui| ui.add(field).accessible_name("Shape"))
                 .inner;
+            // A damaged ship keeps its text until what is typed has mended all of it.
+            let is_damaged = |typed: ShipsDocument| typed.damage(0).is_some();
             if response.changed()
+                && !(self.damage().is_some()
+                    && ShipsDocument::read("shape", text.as_bytes()).is_ok_and(is_damaged))
                 && let Some(parsed) = Design::parse(&text)
             {
+                self.store(parsed.clone());
                 *design = parsed;
+                ui.ctx().request_repaint();
             }
             self.typed = response.has_focus().then_some(text);
         });
+    }
+}
+
+impl Editable for ShipsDocument {
+    const ENDING: &'static str = "shp";
+
+    fn empty() -> Self {
+        Self::new()
+    }
+
+    fn own_files(config: &Path) -> OwnFiles {
+        OwnFiles::ships(config)
+    }
+
+    fn plain_text(&self) -> String {
+        let text = |(index, design): (usize, &Design)| match self.damage(index) {
+            Some(damage) => format!("{}\n\n", damage.text),
+            None => format!("{design}\n\n"),
+        };
+        self.designs().enumerate().map(text).collect()
     }
 }
 
@@ -208,6 +249,10 @@ fn credits(ui: &mut Ui, design: &mut Design) {
 }
 
 impl Editor for ShipEditor {
+    fn keep_work_in(&mut self, config: &Path, browse: Browse) {
+        self.desk.keep_work_in(config, browse);
+    }
+
     fn show(&mut self, ui: &mut Ui) -> Option<Request> {
         let before = self.desk.document().clone();
         self.desk.show(ui, false, |ui| starts(ui, &self.examples));
@@ -252,7 +297,7 @@ impl Editor for ShipEditor {
         side(Panel::left("parts"), 236.0).show(ui, |ui| {
             parts::show(ui, &self.design(), &mut self.board.tool);
             ui.separator();
-            if let Some(index) = fleet::show(ui, self.desk.history.edit(), self.current) {
+            if let Some(index) = fleet::show(ui, &mut self.desk, self.current) {
                 self.choose(index);
             }
         });
@@ -286,7 +331,7 @@ impl Editor for ShipEditor {
                 }
             });
         if design != self.design() {
-            self.store(design);
+            self.store_drawn(design);
             ui.ctx().request_repaint();
         }
         self.desk.end_frame(ui);

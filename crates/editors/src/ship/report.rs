@@ -20,7 +20,7 @@ pub(super) fn colour_of(standing: Standing) -> egui::Color32 {
 
 pub(super) fn show(ui: &mut Ui, damage: Option<&Damage>, rules: &[Rule]) {
     if let Some(Damage { cause, .. }) = damage {
-        let warning = "The file has points that are not shown, and drawing may drop them. Mend the text below the grid first.";
+        let warning = "The file has points that are not shown, and drawing would drop them. Mend the text below the grid first.";
         ui.colored_label(colour_of(Standing::Doubtful), warning);
         ui.label(RichText::new(theme::sentence(cause)).small().weak());
     }

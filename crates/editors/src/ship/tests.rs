@@ -102,6 +102,8 @@ fn a_collection_keeps_all_but_what_is_changed() {
     ));
     author.click("One");
     author.click("Delete");
+    assert!(author.sees("This deletes One"));
+    author.click("Delete it");
     author.click("Save");
     let saved = b"By Bj\xf8rn\r\n(NM: Two)(fine)(SH: 14,0 -9,10 -9,-8)\r\n(name: Three) (shape: 15,0 -9,8 -9,-8)\r\n";
     assert_eq!(fs::read(&path).unwrap(), saved);
@@ -182,6 +184,13 @@ fn a_damaged_ship_says_so_is_not_pasted_over_and_can_be_mended() {
 
     author.click("Typo");
     assert!(author.sees("points that are not shown"));
+    author.draw(Primary, &[(0, 12)]);
+    author.press(Key::Enter);
+    assert!(author.sees("points that are not shown"));
+    author.draw(Primary, &[(0, 12)]);
+    author.click("Drop them");
+    assert!(!author.sees("points that are not shown"));
+    author.control(Key::Z);
     let mended = author.copy().replace('O', "0");
     author.fill_in("Shape", &mended);
     assert!(!author.sees("points that are not shown"));
@@ -191,4 +200,34 @@ fn a_damaged_ship_says_so_is_not_pasted_over_and_can_be_mended() {
         fs::read_to_string(file).unwrap(),
         [wreck, &typo.replace('O', "0"), pasted].concat()
     );
+}
+
+#[test]
+fn ships_that_are_unfinished_and_have_no_file_are_recovered() {
+    let config = tempfile::tempdir().unwrap();
+    let open = || {
+        let mut author = author();
+        author
+            .editor()
+            .keep_work_in(config.path(), Browse::OwnFolder);
+        author.wait();
+        author
+    };
+    let mut first = open();
+    first.click("Add");
+    first.click("Add");
+    first.draw(Primary, &[(9, 0)]);
+    let drawn = Vec::from_iter(first.editor().desk.document().designs().cloned());
+    drop(first);
+
+    let mut second = open();
+    assert!(second.sees("a file with no name yet"));
+    second.click("Recover it");
+    assert_eq!(
+        Vec::from_iter(second.editor().desk.document().designs().cloned()),
+        drawn
+    );
+    second.control(Key::S);
+    second.name_file("fleet".as_ref());
+    assert!(config.path().join("ships/fleet.shp").exists());
 }

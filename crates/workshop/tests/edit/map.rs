@@ -40,6 +40,27 @@ fn half_blocks_cannons_currents_and_whirls_turn_with_their_grid() {
 }
 
 #[test]
+fn the_image_of_a_base_goes_to_another_team() {
+    for (before, team, after) in [
+        ("..../....", '1', "..../1..2"),
+        ("..../....", '2', "..../2..1"),
+        ("..../....", '_', "..../_.._"),
+        ("2.4./....", '2', "2.4./2..4"),
+        ("1342/....", '4', "1342/4..3"),
+        ("1..2/....", '3', "1..2/3..4"),
+    ] {
+        let mut drawn = grid(before);
+        map::draw(&mut drawn, [IVec2::ZERO], team, Some(Turn::MirrorSideways));
+        assert_eq!(drawn, grid(after));
+    }
+    for (on_map, before, after) in [("1.", "1x1", "2x2"), ("12", "2.1", "4.3"), ("..", "1", "1")] {
+        let mut piece = grid(before);
+        map::give_to_other_teams(&mut piece, &grid(on_map), None);
+        assert_eq!(piece, grid(after));
+    }
+}
+
+#[test]
 fn smoothing_makes_slopes_and_spares_what_stands_on_the_ground() {
     for (rough, smooth) in [
         ("xxxxx/x...x/x...x/xxxxx", "xxxxx/xs.ax/xw.qx/xxxxx"),

@@ -1,6 +1,7 @@
 //! Drawing on a grid of map symbols. Whatever falls beyond its edges is left out.
 
 mod smooth;
+mod teams;
 mod turn;
 
 use glam::IVec2;
@@ -8,6 +9,7 @@ use xpilot_formats::document::SymbolGrid;
 use xpilot_formats::map::MAX_SIDE;
 
 pub use smooth::smooth;
+pub use teams::give_to_other_teams;
 pub use turn::Turn;
 
 /// A rectangle of cells, from its lower left one to its upper right one.
@@ -76,6 +78,7 @@ pub fn is_blank(symbol: char) -> bool {
 }
 
 /// Puts the symbol on each cell, and with a `symmetry` its image on the cell's image.
+/// The image of a team's base belongs to another team.
 pub fn draw(
     grid: &mut SymbolGrid,
     cells: impl IntoIterator<Item = IVec2>,
@@ -83,13 +86,16 @@ pub fn draw(
     symmetry: Option<Turn>,
 ) {
     let size = grid.size();
+    let image = symmetry.map(|turn| match symbol {
+        '0'..='9' => (turn, teams::opposite(symbol, grid, turn)),
+        _ => (turn, turn.symbol(symbol)),
+    });
     let mut put = |cell, symbol| {
         // Rubbing out what is empty already must not change the file.
         if !(is_blank(symbol) && grid.get(cell).is_some_and(is_blank)) {
             grid.set(cell, symbol);
         }
     };
-    let image = symmetry.map(|turn| (turn, turn.symbol(symbol)));
     for cell in cells {
         if let Some((turn, image)) = image {
             put(turn.cell(cell, size), image);

@@ -1,0 +1,185 @@
+//! Keeping unsaved work in a recovery file, and taking up work that was left in one.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::{self, JoinHandle};
+
+use xpilot_formats::{Diagnostic, counted, printable};
+use xpilot_workshop::recovery::{Origin, Recovery, Work};
+
+use super::{CHANGED, Desk, Dialog, Editable, File};
+
+/// Work that an earlier editor left behind. No other editor can take it while this exists.
+pub(super) struct Offer<D> {
+    recovery: Recovery,
+    origin: Option<Origin>,
+    document: D,
+}
+
+impl<D> Offer<D> {
+    pub(super) fn text(&self) -> String {
+        let name = self
+            .origin
+            .as_ref()
+            .map_or("a file with no name yet".into(), |origin| {
+                printable(&origin.path.to_string_lossy())
+            });
+        let age = self.recovery.written().and_then(|time| time.elapsed().ok());
+        let age = match age.unwrap_or_default().as_secs() as usize / 60 {
+            0 => "less than a minute".into(),
+            minutes @ ..120 => counted(minutes, "minute"),
+            minutes @ ..2880 => counted(minutes / 60, "hour"),
+            minutes => counted(minutes / 1440, "day"),
+        };
+        format!("The editor ended with unsaved changes to {name}. The last was made {age} ago.")
+    }
+
+    pub(super) fn discard(self) {
+        self.recovery.delete();
+    }
+}
+
+/// Writes the recovery file on another thread, since a large map takes longer than a frame.
+pub(super) struct Writer<D> {
+    /// The unsaved work as it was last sent. `None` is no work, and deletes the file.
+    sent: Option<D>,
+    sender: Sender<Option<(D, Option<Origin>)>>,
+    failures: Receiver<Diagnostic>,
+    thread: JoinHandle<()>,
+}
+
+impl<D: Editable> Writer<D> {
+    /// It goes on with the recovery file that holds a document already, or else makes one when needed.
+    fn start(config: PathBuf, recovered: Option<(Recovery, D)>) -> Self {
+        let (mut recovery, sent) = recovered.unzip();
+        let (sender, versions) = channel::<Option<(D, _)>>();
+        let (complain, failures) = channel();
+        let thread = thread::spawn(move || {
+            while let Ok(version) = versions.recv() {
+                // Of the versions that came during a write, only the newest matters.
+                let Some((document, origin)) = versions.try_iter().last().unwrap_or(version) else {
+                    recovery.take().into_iter().for_each(Recovery::delete);
+                    continue;
+                };
+                // Work that cannot be saved as it is must be kept all the same.
+                let bytes = document
+                    .to_bytes()
+                    .unwrap_or_else(|_| document.plain_text().into());
+                let file = recovery
+                    .take()
+                    .map_or_else(|| Recovery::new(&config, D::ENDING), Ok);
+                let written =
+                    file.and_then(|it| recovery.insert(it).write(&Work { origin, bytes }));
+                if let Err(error) = written {
+                    // The editor may be gone by now.
+                    let _ = complain.send(error);
+                }
+            }
+        });
+        Self {
+            sent,
+            sender,
+            failures,
+            thread,
+        }
+    }
+
+    /// Waits until all that was sent is written.
+    fn finish(self) {
+        drop(self.sender);
+        // A panic there has been printed, and must not take the editor along.
+        let _ = self.thread.join();
+    }
+}
+
+impl<D: Editable> Desk<D> {
+    pub(super) fn start_recovery(&mut self, config: &Path) {
+        self.writer = Some(Writer::start(config.into(), None));
+        let mut offers = Vec::new();
+        for recovery in Recovery::left_behind(config, D::ENDING) {
+            let read = |work: Work| Ok((D::read("the recovery file", &work.bytes)?, work.origin));
+            match recovery.read().and_then(read) {
+                Ok((document, origin)) => offers.push(Offer {
+                    recovery,
+                    origin,
+                    document,
+                }),
+                Err(error) => self.tell(Err(error)),
+            }
+        }
+        // Work on the file that is open comes first.
+        let open = self.origin().map(|origin| origin.path);
+        offers.sort_by_key(|offer| offer.origin.as_ref().map(|it| &it.path) != open.as_ref());
+        self.offer(offers);
+    }
+
+    pub(super) fn offer(&mut self, offers: Vec<Offer<D>>) {
+        self.dialog = (!offers.is_empty()).then_some(Dialog::Recover(offers));
+    }
+
+    /// The work becomes one edit of its file, so Undo shows the file as it is saved.
+    pub(super) fn recover(
+        &mut self,
+        Offer {
+            recovery,
+            origin,
+            document,
+        }: Offer<D>,
+    ) {
+        self.begin(D::empty());
+        if let Some(origin) = origin {
+            let is_open = self.open(&origin.path).is_ok();
+            let bytes = self.file.take().and_then(|file| file.bytes);
+            let is_changed = is_open && !origin.held(bytes.as_deref().unwrap_or_default());
+            let (path, caution) = (origin.path, is_changed.then_some(CHANGED));
+            self.file = Some(File {
+                path,
+                bytes,
+                caution,
+            });
+        }
+        *self.history.edit() = document.clone();
+        self.history.commit();
+        let resume = |config| Writer::start(config, Some((recovery, document)));
+        self.writer = self.config.clone().map(resume);
+        self.tell(Ok("Your work is back. It is not saved yet.".into()));
+    }
+
+    fn origin(&self) -> Option<Origin> {
+        let file = self.file.as_ref()?;
+        Some(Origin::new(
+            &file.path,
+            file.bytes.as_deref().unwrap_or_default(),
+        ))
+    }
+
+    /// Brings the recovery file up to date, and tells of any failure so far.
+    pub(super) fn update_recovery(&mut self) {
+        let Some(mut writer) = self.writer.take() else {
+            return;
+        };
+        let unsaved = self.has_unsaved_work().then(|| self.document());
+        if unsaved != writer.sent.as_ref() {
+            writer.sent = unsaved.cloned();
+            // Only a panic ends the thread, and then there is nobody to send to.
+            let _ = writer
+                .sender
+                .send(unsaved.map(|it| (it.clone(), self.origin())));
+        }
+        if let Some(error) = writer.failures.try_iter().last() {
+            self.refuse(format!(
+                "There is no recovery file, so save often: {}",
+                error.message
+            ));
+        }
+        self.writer = Some(writer);
+    }
+}
+
+/// A signal ends the program with no dialog, so the last edit must be written here.
+impl<D: Editable> Drop for Desk<D> {
+    fn drop(&mut self) {
+        self.update_recovery();
+        self.writer.take().into_iter().for_each(Writer::finish);
+    }
+}
