@@ -1,26 +1,51 @@
 // Choosing a ship: the gallery, and the box for a shape of one's own. The gateway judges shapes.
+// A shape that flies joins the gallery, and this browser keeps it.
 
-import { find, make, sentence } from "./dom.js";
+import { find, make, recall, remember, sentence } from "./dom.js";
 
 /**
  * @typedef {{ label: string, text: string, picture: string }} Exhibit
  * @typedef {{ severity: string, message: string, help?: string | null, span?: [number, number] | null }} Finding
  * @typedef {{ accepted: boolean, picture: string | null, findings: Finding[] }} Review
+ * @typedef {{ version: number, draft: string, ships: Exhibit[] }} Kept The draft is the box's text.
  */
 
 const TYPING_PAUSE = 200;
+const KEPT_VERSION = 1;
+/** In characters. A tile is narrow. */
+const LONGEST_LABEL = 10;
 const gallery = find("gallery");
 const box = find("shape", HTMLTextAreaElement);
 const preview = find("preview", HTMLImageElement);
+const forget = find("forget", HTMLButtonElement);
 /** A shape, a name in the gallery, or nothing for the usual ship. */
 let chosen = "";
 let timer = 0;
 
-box.addEventListener("input", () => {
+box.addEventListener("input", (event) => {
   chosen = box.value;
+  store({ draft: box.value });
+  if (event instanceof InputEvent && event.inputType === "insertFromPaste") keep(box.value);
   tick();
   clearTimeout(timer);
   timer = setTimeout(review, TYPING_PAUSE);
+});
+
+// Typing passes through many shapes that fly, so a typed one is kept only when the box is left.
+box.addEventListener("change", () => keep(box.value));
+
+forget.addEventListener("click", () => {
+  const text = chosen.trim();
+  const { draft, ships } = kept();
+  store({
+    draft: draft.trim() === text ? "" : draft,
+    ships: ships.filter((ship) => ship.text !== text),
+  });
+  radioOf(text)?.parentElement?.remove();
+  // It stays in the box until the page is left, in case the click was a slip.
+  box.value = text;
+  tick();
+  review();
 });
 
 export function choice() {
@@ -37,30 +62,86 @@ export async function open() {
   if (gallery.childElementCount > 0) return "";
   /** @type {{ nick: string, ships: Exhibit[] }} */
   const { nick, ships } = await (await fetch("hangar.json")).json();
-  gallery.replaceChildren(...ships.map(tile));
-  if (!tick()) {
-    box.value = chosen;
-    review();
-  }
+  const { draft, ships: own } = kept();
+  gallery.replaceChildren(...[...ships, ...own].map(tile));
+  box.value = tick() ? draft : chosen;
+  review();
+  keep(draft);
   return nick;
+}
+
+/**
+ * What this browser has kept. Without that, the draft is the shape that was last flown, if any.
+ * @returns {Kept}
+ */
+function kept() {
+  try {
+    const stored = JSON.parse(recall("shapes") ?? "");
+    return { version: stored.version, draft: `${stored.draft ?? ""}`, ships: [...stored.ships] };
+  } catch {
+    const flown = recall("ship") ?? "";
+    return { version: KEPT_VERSION, draft: flown.includes("(") ? flown : "", ships: [] };
+  }
+}
+
+/**
+ * It reads anew, since another tab may have written. What a later version stored is left alone.
+ * @param {Partial<Kept>} change
+ */
+function store(change) {
+  const old = kept();
+  if (old.version === KEPT_VERSION) remember("shapes", JSON.stringify({ ...old, ...change }));
+}
+
+/**
+ * Adds a shape to the gallery, if it flies and is not there yet.
+ * @param {string} shape
+ */
+async function keep(shape) {
+  const text = shape.trim();
+  if (!text.includes("(") || radioOf(text)) return;
+  const { accepted, picture } = await ask(text);
+  if (!accepted || !picture || radioOf(text)) return;
+  const ships = kept().ships.filter((ship) => ship.text !== text);
+  const name = /\(\s*(?:name|NM)\s*:([^()]*)/i.exec(text)?.[1]?.trim();
+  const label = (name || `Shape ${ships.length + 1}`).slice(0, LONGEST_LABEL);
+  store({ ships: [...ships, { label, text, picture }] });
+  gallery.append(tile({ label, text, picture }));
+  tick();
+}
+
+/** @param {string} text */
+function radioOf(text) {
+  return [...gallery.querySelectorAll("input")].find((radio) => radio.value === text);
 }
 
 /** Marks the gallery's ship that is chosen, and says whether there is one. */
 function tick() {
+  const text = chosen.trim();
   const radios = [...gallery.querySelectorAll("input")];
-  for (const radio of radios)
-    radio.checked = radio.value.toLowerCase() === chosen.trim().toLowerCase();
-  return radios.some((radio) => radio.checked);
+  const found =
+    radioOf(text) ?? radios.find((radio) => radio.value.toLowerCase() === text.toLowerCase());
+  for (const radio of radios) radio.checked = radio === found;
+  forget.hidden = !kept().ships.some((ship) => ship.text === text);
+  return found !== undefined;
 }
 
 /** @param {Exhibit} exhibit */
 function tile({ label, text, picture }) {
   const radio = make("input", { type: "radio", name: "ship", value: text });
-  // What is in the box stays there, and a click on it chooses it again.
-  radio.addEventListener("change", () => choose(text));
+  radio.addEventListener("change", () => {
+    choose(text);
+    tick();
+    // A kept shape comes into the box to be copied or changed, but never over one that is not kept.
+    if (text.includes("(") && radioOf(box.value.trim())) {
+      box.value = text;
+      review();
+    }
+  });
   return make("label", {}, radio, make("img", { src: image(picture), alt: "" }), label);
 }
 
+// What is in the box stays there, and a click on it chooses it again.
 box.addEventListener("click", () => {
   if (box.value.trim()) choose(box.value);
   tick();

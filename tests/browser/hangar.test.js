@@ -1,0 +1,50 @@
+// The shapes that a visitor brings are kept by their browser.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { launch, visit } from "./chromium.js";
+import { serve } from "./programs.js";
+
+const DART = "(name: Dart) (shape: 15,0 -9,11 -3,0 -9,-11) (engine: -3,0)";
+const NAMELESS = "(shape: 15,0 -9,12 -9,-12)";
+
+const browser = await launch();
+after(() => browser.close());
+
+/** The landing page, in a browser that has already stored this value. */
+async function returning(t, key, value) {
+  const page = await visit(t, browser, (await serve(t)).link);
+  await page.getByText("Kestrel").waitFor();
+  await page.evaluate((entry) => localStorage.setItem(...entry), [key, value]);
+  await page.reload();
+  const ship = (name) => page.getByRole("radio", { name });
+  return { page, ship, box: page.getByLabel("paste a shape") };
+}
+
+test("pasted shapes outlast the choice of another ship, until they are forgotten", async (t) => {
+  const { page, ship, box } = await returning(t, "xpilot.ship", DART);
+  await ship("Dart").waitFor();
+  await box.fill(NAMELESS);
+  await page.getByText("Kestrel").click();
+  await ship("Shape 2").waitFor();
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.draws("fuel");
+  await page.reload();
+
+  await ship("Shape 2").waitFor();
+  assert.ok(await ship("Kestrel").isChecked());
+  await ship("Dart").check();
+  assert.equal(await box.inputValue(), DART);
+  await page.getByRole("button", { name: "Forget this shape" }).click();
+  await page.reload();
+  await ship("Shape 2").waitFor();
+  assert.equal(await ship("Dart").count(), 0);
+});
+
+test("shapes that version 1 stored are shown, and a choice spares an unfinished one", async (t) => {
+  const stored = readFileSync(new URL("shapes-1.json", import.meta.url), "utf8");
+  const { ship, box } = await returning(t, "xpilot.shapes", stored);
+  await ship("Heirloom").check();
+  assert.equal(await box.inputValue(), "(shape: 15,0 -9,");
+});
