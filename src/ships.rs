@@ -126,7 +126,7 @@ fn read_collection(file: &Path) -> Result<Collection, Diagnostic> {
 }
 
 /// No shell expands the `~` of a path in `.xpilotrc`.
-fn with_home(path: &Path) -> PathBuf {
+pub(crate) fn with_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.to_owned(),

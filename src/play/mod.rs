@@ -5,6 +5,8 @@ mod bot;
 mod command;
 mod errand;
 mod own;
+#[cfg(feature = "window")]
+mod own_ships;
 mod settings;
 #[cfg(feature = "window")]
 pub(crate) mod studio;

@@ -6,23 +6,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use xpilot_client::OwnerKey;
-use xpilot_desktop::editors::{self, MapEditor, ShipEditor};
+use xpilot_desktop::editors::{self, Browse, MapEditor, ShipEditor};
 use xpilot_desktop::{Error, Launch, Opening, Served, Stop, Studio, Venue};
 use xpilot_formats::options::Layers;
-use xpilot_formats::ship::{Collection, Strictness};
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
 use xpilot_settings::{Settings, Solo};
 use xpilot_workshop::disk;
+use xpilot_workshop::own_files::OwnFiles;
 
 use super::address;
 use super::command::Game;
 use super::own::{self, OwnGame};
-use super::settings::{Flags, Home, Pilot, SETTINGS_FILE, SHIP_FILE};
-use crate::{files, maps, owner_key, ships, signals};
+use super::own_ships::OwnShips;
+use super::settings::{Flags, Home, Pilot, SETTINGS_FILE};
+use crate::{maps, owner_key, ships, signals};
 
-const SHIP_HEADING: &str =
-    "# XPilot's \"Use as my ship\", version 1. It wins over .xpilotrc; delete it to undo that.";
-/// The most maps, and the most ships, that the menu shows of the pilot's own.
+/// The most maps that the menu shows of the pilot's own.
 const MOST_SHOWN: usize = 1000;
 
 /// `xp-ship edit`.
@@ -56,7 +55,11 @@ fn edit(
     let pilot = home.pilot(Flags::default())?;
     pilot.report();
     let program = Program::new(home, &pilot, Layers::stock());
-    let opening = Opening::Editor(editor(&program, &pilot.settings.login.ship)?);
+    let mut editor = editor(&program, &pilot.settings.login.ship)?;
+    if let Some(config) = &program.home.folder {
+        editor.keep_work_in(config, Browse::CurrentFolder);
+    }
+    let opening = Opening::Editor(editor);
     let stop = signals::catch()?;
     program.run(opening, &pilot, stop).map_err(explain)
 }
@@ -128,6 +131,13 @@ impl Program {
         xpilot_desktop::run(opening, launch(pilot), Arc::new(self), stop)
     }
 
+    fn ships(&self) -> OwnShips<'_> {
+        OwnShips {
+            home: &self.home,
+            collection: self.collection.as_deref(),
+        }
+    }
+
     fn write(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
         let fail =
             |why: String| Diagnostic::error("unwritable", format!("cannot save {name}: {why}"));
@@ -148,20 +158,14 @@ impl Studio for Program {
     }
 
     fn serve(&self, solo: &editors::Solo) -> Result<Box<dyn Served>, Diagnostic> {
-        Ok(Box::new(OwnGame::test(solo.map.as_ref(), solo.robots)?))
+        Ok(Box::new(OwnGame::test(solo)?))
     }
 
     fn map_names(&self) -> Vec<String> {
-        let folder = self.home.folder.as_ref().map(|folder| folder.join("maps"));
-        let entries = folder.and_then(|folder| fs::read_dir(folder).ok());
-        let mut own: Vec<_> = (entries.into_iter().flatten().flatten())
-            .filter(|entry| {
-                entry.path().is_file() && !entry.file_name().as_encoded_bytes().starts_with(b".")
-            })
-            .filter_map(|entry| entry.path().into_os_string().into_string().ok())
-            .collect();
-        own.sort_by_cached_key(|path| path.to_lowercase());
-        own.truncate(MOST_SHOWN);
+        let own = (self.home.folder.iter())
+            .flat_map(|config| OwnFiles::maps(config).paths())
+            .filter_map(|path| path.into_os_string().into_string().ok())
+            .take(MOST_SHOWN);
         maps::built_in()
             .chain([maps::WILD])
             .map(str::to_owned)
@@ -193,32 +197,11 @@ impl Studio for Program {
     }
 
     fn own_ships(&self) -> Vec<Ship> {
-        let at_home = |path: &Path| Some(std::env::home_dir()?.join(path.strip_prefix("~").ok()?));
-        let path = self
-            .collection
-            .as_ref()
-            .map(|path| at_home(path).unwrap_or_else(|| path.clone()));
-        let file = path
-            .filter(|path| path.is_file())
-            .and_then(|path| files::read(&path).ok());
-        let collection = file.and_then(|file| Collection::read(&file).ok());
-        let entries = collection
-            .iter()
-            .flat_map(Collection::entries)
-            .take(MOST_SHOWN);
-        let listed = entries.filter_map(|entry| Some(entry.parse(Strictness::Lenient).ok()?.0));
-        // A kept ship hides this one, and the gallery is the way back to it.
-        let xpilotrc_alone = Home {
-            folder: None,
-            ..self.home.clone()
-        }
-        .pilot(Flags::default());
-        let inherited = xpilotrc_alone.ok().map(|pilot| pilot.settings.login.ship);
-        inherited.into_iter().chain(listed).collect()
+        self.ships().all()
     }
 
     fn keep_ship(&self, ship: &Ship) -> Result<(), Diagnostic> {
-        self.write(SHIP_FILE, &format!("{SHIP_HEADING}\n{}\n", ship.to_long()))
+        self.ships().choose(ship)
     }
 
     /// The file is read anew, since another window may have written it. One that cannot be read is

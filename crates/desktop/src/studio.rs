@@ -26,10 +26,11 @@ pub trait Studio: Send + Sync {
 
     fn built_in_ships(&self) -> Vec<Ship>;
 
-    /// The ship of the pilot's `.xpilotrc`, and those of their `shipShapeFile` that can fly.
+    /// The ships that the pilot has made, and those of their `.xpilotrc` and `shipShapeFile`.
     fn own_ships(&self) -> Vec<Ship>;
 
-    /// Stores the ship that the pilot flies from the next start on.
+    /// Stores the ship that the pilot flies from the next start on. The one before stays among
+    /// their own.
     fn keep_ship(&self, ship: &Ship) -> Result<(), Diagnostic>;
 
     /// Stores what differs between the two, but for the ship.

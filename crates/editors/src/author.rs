@@ -1,6 +1,7 @@
 //! Someone who works an editor in tests, by the labels and the keys that any author has.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect};
 use egui_kittest::Harness;
@@ -38,6 +39,17 @@ impl<E: Editor> Author<E> {
     /// A dialog takes a few frames to open and find its size.
     pub(crate) fn wait(&mut self) {
         self.harness.run_steps(4);
+    }
+
+    /// For what another thread does.
+    pub(crate) fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        self.wait();
+        while !is_done(self) {
+            assert!(Instant::now() < deadline, "gave up waiting");
+            std::thread::yield_now();
+            self.wait();
+        }
     }
 
     pub(crate) fn sees(&self, text: &str) -> bool {
@@ -93,12 +105,17 @@ impl<E: Editor> Author<E> {
 
     /// Replaces a field's text, and leaves the field.
     pub(crate) fn fill_in(&mut self, label: &str, text: &str) {
+        self.type_in(label, text);
+        self.press(Key::Enter);
+    }
+
+    /// Replaces a field's text.
+    pub(crate) fn type_in(&mut self, label: &str, text: &str) {
         let field = self.harness.query_all_by_label(label).last();
         field.unwrap_or_else(|| panic!("no field {label}")).focus();
         self.wait();
         self.control(Key::A);
         self.write(text);
-        self.press(Key::Enter);
     }
 
     /// Answers the file chooser.

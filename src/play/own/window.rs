@@ -2,9 +2,10 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
+use xpilot_desktop::editors;
 use xpilot_formats::map::{self, Loaded};
 use xpilot_formats::options::Layers;
-use xpilot_formats::{Diagnostic, Source};
+use xpilot_formats::{Diagnostic, Ship};
 use xpilot_server::StartError;
 use xpilot_settings::Solo;
 
@@ -30,11 +31,15 @@ impl OwnGame {
         Ok(game)
     }
 
-    /// On the default map, if there is no other.
-    pub(crate) fn test(map: Option<&Source>, robots: Option<usize>) -> Result<Self, Diagnostic> {
-        let layers = layers_for(&Layers::stock(), &Solo::default())?;
+    /// On the default map, if there is no other. A map that is being tried keeps its own rules.
+    pub(crate) fn test(solo: &editors::Solo) -> Result<Self, Diagnostic> {
+        let mut layers = layers_for(&Layers::stock(), &Solo::default())?;
+        for (option, count) in solo.ship.iter().flat_map(|ship| items_to_try(ship)) {
+            layers.set(option, &count.to_string())?;
+        }
+        let map = solo.map.as_ref();
         let loaded = map.map_or_else(|| host::load(&layers), |map| map::load(map, &layers));
-        Self::private(&layers, loaded, robots)
+        Self::private(&layers, loaded, solo.robots)
     }
 
     fn private(
@@ -80,4 +85,21 @@ impl OwnGame {
         *words += &format!("\n{}", web::invitation(page));
         Ok(())
     }
+}
+
+/// The options for what each life begins with, so that every gun and rack of the ship fires.
+/// A ship without side or rear guns gets one item too, to show where such shots then come from.
+fn items_to_try(ship: &Ship) -> [(&'static str, usize); 3] {
+    const MISSILES: usize = 10;
+    let side = ship.left_guns().len().max(ship.right_guns().len());
+    let rear = ship
+        .left_rear_guns()
+        .len()
+        .max(ship.right_rear_guns().len());
+    [
+        // A wide-angle item adds a shot on each side, but a rear-shot item only one in all.
+        ("initialWideangles", side.max(1)),
+        ("initialRearshots", (2 * rear).max(1)),
+        ("initialMissiles", MISSILES),
+    ]
 }

@@ -18,11 +18,11 @@ use crate::play::own::OwnGame;
 use crate::play::settings::Home;
 use crate::play::studio::{self, Program};
 
-struct Window(Harness<'static, Option<Screens>>);
+pub(super) struct Window(pub(super) Harness<'static, Option<Screens>>);
 
 impl Window {
     /// As `xpilot WORDS` would open it, but kept to loopback.
-    fn open(home: &TempDir, words: &str) -> Self {
+    pub(super) fn open(home: &TempDir, words: &str) -> Self {
         let home = Home {
             folder: Some(home.path().join("xpilot")),
             xpilotrc: Some(home.path().join("rc")).filter(|path| path.exists()),
@@ -57,7 +57,7 @@ impl Window {
         self.0.state_mut().as_mut().unwrap()
     }
 
-    fn quit(self) {
+    pub(super) fn quit(self) {
         self.0.into_state().unwrap().leave().unwrap();
     }
 
@@ -71,19 +71,19 @@ impl Window {
         }
     }
 
-    fn sees(&mut self, what: &str, mut test: impl FnMut(&Game) -> bool) {
+    pub(super) fn sees(&mut self, what: &str, mut test: impl FnMut(&Game) -> bool) {
         self.wait(what, |window| {
             window.screens().game().is_some_and(&mut test)
         });
     }
 
-    fn reads(&mut self, text: &str) {
+    pub(super) fn reads(&mut self, text: &str) {
         self.wait(text, |window| {
             window.0.query_all_by_label_contains(text).next().is_some()
         });
     }
 
-    fn click(&mut self, label: &str) {
+    pub(super) fn click(&mut self, label: &str) {
         self.wait(label, |window| window.0.query_by_label(label).is_some());
         self.0.run_steps(2);
         self.0.get_by_label(label).click();
@@ -91,7 +91,7 @@ impl Window {
     }
 
     /// Each key goes where the event loop would send it.
-    fn tap(&mut self, names: &str) {
+    pub(super) fn tap(&mut self, names: &str) {
         for name in names.split(' ') {
             let key = Keysym::from_name(name).unwrap();
             if !self.screens().press(key) {
@@ -102,7 +102,7 @@ impl Window {
         }
     }
 
-    fn paste(&mut self, text: &str) {
+    pub(super) fn paste(&mut self, text: &str) {
         self.0.event(egui::Event::Paste(text.to_owned()));
         self.0.step();
     }

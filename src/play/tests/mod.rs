@@ -1,5 +1,7 @@
 #[cfg(feature = "window")]
 mod menu;
+#[cfg(feature = "window")]
+mod own_work;
 
 use std::fs;
 use std::sync::mpsc;

@@ -20,6 +20,8 @@ const SKILLS: [&str; 9] = [
 ];
 /// The name that stands for a new map each time.
 const WILD: &str = "wild";
+/// The editor gives every new map this title, so the file's name says more.
+const UNTITLED: &str = "Untitled";
 
 #[derive(Default)]
 pub(super) struct Maps {
@@ -103,7 +105,7 @@ impl Maps {
             widgets::note(
                 ui,
                 format!(
-                    "Maps that you put in {} appear here.",
+                    "Maps that you save in the editor, or put in {}, appear here.",
                     folder.join("maps").display()
                 ),
             );
@@ -129,7 +131,7 @@ fn card(
     let lines = match outcome {
         None => [&*file, ""],
         Some(Ok(_)) if name == WILD => ["Wild", "New every time"],
-        Some(Ok(preview)) if preview.title.is_empty() => [&*file, preview.game],
+        Some(Ok(preview)) if matches!(&*preview.title, "" | UNTITLED) => [&*file, preview.game],
         Some(Ok(preview)) => [&*preview.title, preview.game],
         Some(Err(_)) => [&*file, "Cannot be played"],
     };

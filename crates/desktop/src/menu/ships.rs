@@ -31,11 +31,11 @@ impl Ships {
                 .chain(desk.studio.built_in_ships())
                 .collect();
             for ship in desk.studio.own_ships() {
-                if !self.gallery.iter().any(|known| is_same(known, &ship)) {
+                if !self.gallery.contains(&ship) {
                     self.gallery.push(ship);
                 }
             }
-            if !self.gallery.iter().any(|ship| is_same(ship, &login.ship)) {
+            if !self.gallery.contains(&login.ship) {
                 self.gallery.insert(0, login.ship.clone());
             }
             self.name.clone_from(&login.nick);
@@ -80,7 +80,7 @@ impl Ships {
                 ui,
                 vec2(width, (width * 0.85).round()),
                 &[&name],
-                is_same(ship, mine),
+                ship == mine,
             );
             if ui.is_rect_visible(ground) {
                 draw(ui, &mut self.picture, ground, ship);
@@ -89,16 +89,21 @@ impl Ships {
                 wish = Some(Wish::Fly(Box::new(ship.clone())));
             }
         });
+        if let Some(folder) = desk.studio.folder() {
+            let folder = folder.join("ships");
+            widgets::note(
+                ui,
+                format!(
+                    "Ships that you draw, or put in {}, appear here.",
+                    folder.display()
+                ),
+            );
+        }
         for warning in &desk.launch.warnings {
             ui.colored_label(AMBER, warning);
         }
         wish
     }
-}
-
-/// A ship that was kept in a file has had its default fittings spelt out.
-fn is_same(a: &Ship, b: &Ship) -> bool {
-    (a.name(), a.outline()) == (b.name(), b.outline())
 }
 
 /// With its nose up, as on a base.

@@ -45,16 +45,17 @@ impl<D: Editable> Desk<D> {
 
     /// Comes last in a frame. A drag, or the typing in one field, is one step to undo.
     pub(crate) fn end_frame(&mut self, ui: &Ui) {
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.check_encoding();
+            // An edit and the change of encoding that it needs are one step.
+            if !ui.ctx().egui_wants_keyboard_input() && self.dialog.is_none() {
+                self.history.commit();
+            }
+            self.update_recovery();
+        }
         if self.dialog.is_some() && !self.is_covered {
             ui.ctx().request_repaint();
         }
-        if ui.input(|input| input.pointer.any_down()) {
-            return;
-        }
-        if !ui.ctx().egui_wants_keyboard_input() {
-            self.history.commit();
-        }
-        self.update_recovery();
     }
 
     /// `hint` is shown while there is no news, and `place` at the right.

@@ -82,6 +82,25 @@ impl<D: Editable> Desk<D> {
                     Some(_) => {}
                 }
             }
+            Dialog::Lacking(lacking) => {
+                let text = format!(
+                    "{} is written in {}, which has no `{}`. UTF-8 has every character, but the \
+                     original XPilot shows its accented letters wrongly. Undo can take the change back.",
+                    self.file_name(),
+                    self.document().encoding(),
+                    printable(&lacking.to_string())
+                );
+                match ask(
+                    context,
+                    "Change the encoding?",
+                    &text,
+                    &["Use UTF-8", "Take the edit back"],
+                ) {
+                    None => self.dialog = Some(Dialog::Lacking(lacking)),
+                    Some(0) => self.history.edit().use_utf8(),
+                    Some(_) => *self.history.edit() = self.encodable.clone(),
+                }
+            }
             Dialog::NotSaved(error, then) => {
                 match ask(
                     context,

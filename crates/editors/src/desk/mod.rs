@@ -43,6 +43,8 @@ pub(crate) struct Desk<D: Editable> {
     writer: Option<Writer<D>>,
     browse: Browse,
     saved: D,
+    /// The latest version whose characters its encoding has.
+    encodable: D,
     file: Option<File>,
     dialog: Option<Dialog<D>>,
     /// Whether a dialog or a menu was open as this frame began.
@@ -86,6 +88,8 @@ enum Dialog<D> {
     Recover(Vec<Offer<D>>),
     /// The document after an edit, what that edit throws away, and the answer that allows it.
     Loss(D, String, &'static str),
+    /// The last edit brought in a character that the file's encoding lacks.
+    Lacking(char),
 }
 
 impl<D: Editable> Desk<D> {
@@ -96,6 +100,7 @@ impl<D: Editable> Desk<D> {
             config: None,
             writer: None,
             browse: Browse::CurrentFolder,
+            encodable: document.clone(),
             saved: document,
             file: None,
             dialog: None,
@@ -214,7 +219,17 @@ impl<D: Editable> Desk<D> {
 
     fn begin(&mut self, document: D) {
         self.history = History::new(document.clone());
+        self.encodable = document.clone();
         (self.saved, self.file, self.event) = (document, None, Some(Event::Began));
+    }
+
+    fn check_encoding(&mut self) {
+        if self.dialog.is_none() && *self.document() != self.encodable {
+            match self.document().lacking_character() {
+                Some(lacking) => self.dialog = Some(Dialog::Lacking(lacking)),
+                None => self.encodable = self.document().clone(),
+            }
+        }
     }
 
     fn once_safe(&mut self, then: Then<D>) {

@@ -53,11 +53,7 @@ impl Author<MapEditor> {
     }
 
     fn wait_for_the_check(&mut self) {
-        self.wait();
-        while self.sees("Checking") {
-            std::thread::yield_now();
-            self.wait();
-        }
+        self.wait_until(|author| !author.sees("Checking"));
     }
 }
 
@@ -317,14 +313,16 @@ fn work_is_offered_once_its_editor_is_gone_until_it_is_saved_for_the_menu() {
     let open = || Author::with_config(config.path(), &file);
     let mut first = open();
     first.draw(Primary, &[(0, 0)]);
-    while !config
-        .path()
-        .join("recovery")
-        .read_dir()
-        .is_ok_and(|it| it.count() == 2)
-    {
-        std::thread::yield_now();
-    }
+    let is_work = |file: fs::DirEntry| file.path().extension().is_some_and(|it| it == "xp");
+    let files = || {
+        config
+            .path()
+            .join("recovery")
+            .read_dir()
+            .into_iter()
+            .flatten()
+    };
+    first.wait_until(|_| files().flatten().any(is_work));
     assert!(!open().sees("Recover your work?"));
     first.draw(Primary, &[(2, 0)]);
     drop(first);
@@ -384,8 +382,30 @@ fn a_recovery_file_that_cannot_be_written_is_told_of() {
     let (_config, file) = config_and_map();
     let mut author = Author::with_config(&file.join("no folder"), &file);
     author.draw(Primary, &[(0, 0)]);
-    while !author.sees("There is no recovery file") {
-        author.wait();
-    }
+    author.wait_until(|author| author.sees("There is no recovery file"));
     assert_eq!(author.rows(), "x_.");
+}
+
+#[test]
+fn a_character_that_the_encoding_lacks_asks_first_and_can_be_undone() {
+    let (config, file) = config_and_map();
+    let latin_1 = b"mapAuthor: Bj\xf8rn\nmapName: Den\nmapData: _\n";
+    fs::write(&file, latin_1).unwrap();
+    let mut author = Author::with_config(config.path(), &file);
+    author.click("Options");
+    let mut answer = |answer| {
+        author.type_in("Value of mapName", "Łódź");
+        assert!(author.sees("which has no `Ł`"));
+        author.click(answer);
+        author.click("Save");
+        fs::read(&file).unwrap()
+    };
+    assert_eq!(answer("Take the edit back"), latin_1);
+    assert_eq!(
+        answer("Use UTF-8"),
+        "mapAuthor: Bjørn\nmapName: Łódź\nmapData: _\n".as_bytes()
+    );
+    author.click("Undo");
+    author.click("Save");
+    assert_eq!(fs::read(&file).unwrap(), latin_1);
 }
