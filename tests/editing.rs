@@ -17,7 +17,7 @@ use xpilot_client::{Connection, Login, State};
 struct Studio {
     program: Running,
     display: String,
-    _screen: Running,
+    screen: Running,
 }
 
 impl Studio {
@@ -34,7 +34,7 @@ impl Studio {
         let studio = Self {
             program: Running::start(&mut command),
             display,
-            _screen: screen,
+            screen,
         };
         studio.xdotool("search --onlyvisible --name editor windowmove 0 0 windowfocus --sync");
         studio
@@ -104,6 +104,12 @@ impl Studio {
     }
 }
 
+fn names_the_login(file: &str) -> bool {
+    let file = file.to_lowercase();
+    let mut words = file.split(|c: char| !c.is_alphabetic());
+    words.any(|word| word == "ace" || word.ends_with("author"))
+}
+
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_map_is_drawn_flown_with_robots_and_saved() {
@@ -115,11 +121,9 @@ fn a_map_is_drawn_flown_with_robots_and_saved() {
 
     studio.xdotool("key ctrl+s");
     studio.wait_for_title(r"^den\.xp");
-    assert!(
-        fs::read_to_string(home.path().join("den.xp"))
-            .unwrap()
-            .contains(&"_".repeat(20))
-    );
+    let saved = fs::read_to_string(home.path().join("den.xp")).unwrap();
+    assert!(saved.contains(&"_".repeat(20)));
+    assert!(!names_the_login(&saved), "{saved}");
     studio.xdotool("key ctrl+w");
     studio.wait_for_its_end();
 }
@@ -141,7 +145,59 @@ fn a_ship_is_drawn_flown_and_kept_for_the_next_start() {
     studio.xdotool("mousemove 1130 277 click 1");
     let kept = home.path().join(".config/xpilot/ship.shp");
     wait_for("the ship to be kept", || kept.exists().then_some(()));
+    assert!(!names_the_login(&fs::read_to_string(kept).unwrap()));
     drop(studio);
     Studio::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None).test_flight(has_five_corners);
     assert!(!home.path().join(".xpilotrc").exists());
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn unsaved_work_outlasts_a_kill_a_signal_and_a_lost_display() {
+    let home = TempDir::new().unwrap();
+    let recovery = || {
+        let files = fs::read_dir(home.path().join(".config/xpilot/recovery"));
+        let texts = files
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|file| file.path());
+        let texts = texts.filter(|path| path.extension().is_some_and(|it| it == "xp"));
+        let texts = texts.filter_map(|path| fs::read_to_string(path).ok());
+        String::from_iter(texts.filter_map(|text| Some(text.split_once("\n\n")?.1.to_owned())))
+    };
+    let open = |file| Studio::open(&home, env!("CARGO_BIN_EXE_xp-map"), file);
+    let recover = || {
+        let studio = open(None);
+        // Enter gives the first answer, once the question has come up.
+        studio.xdotool(r"key Return search --name ^\*den\.xp");
+        studio
+    };
+    let mut studio = open(Some("den.xp"));
+    for (count, ending) in (1..).zip(["KILL", "TERM", "the display"]) {
+        studio.xdotool(&format!("key z mousemove {} 400 click 1", 400 + 50 * count));
+        wait_for("the block", || {
+            (recovery().matches('z').count() >= count).then_some(())
+        });
+        if ending == "the display" {
+            studio.screen.0.kill().unwrap();
+        } else {
+            let script = format!("kill -{ending} {}", studio.program.0.id());
+            assert!(
+                Command::new("sh")
+                    .args(["-c", &script])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+        wait_for("the end", || studio.program.0.try_wait().unwrap());
+        studio = recover();
+    }
+    studio.xdotool("key ctrl+s");
+    studio.wait_for_title(r"^den\.xp");
+    studio.xdotool("key ctrl+w");
+    studio.wait_for_its_end();
+    let saved = fs::read_to_string(home.path().join("den.xp")).unwrap();
+    assert_eq!((saved.matches('z').count(), &*recovery()), (3, ""));
 }
