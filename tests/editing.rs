@@ -147,6 +147,8 @@ fn a_ship_is_drawn_flown_and_kept_for_the_next_start() {
     wait_for("the ship to be kept", || kept.exists().then_some(()));
     assert!(!names_the_login(&fs::read_to_string(kept).unwrap()));
     drop(studio);
+    // Only the kept ship may bring the drawing back.
+    fs::remove_dir_all(home.path().join(".config/xpilot/recovery")).unwrap();
     Studio::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None).test_flight(has_five_corners);
     assert!(!home.path().join(".xpilotrc").exists());
 }
