@@ -28,13 +28,14 @@ test("pasted shapes outlast the choice of another ship, until they are forgotten
   await box.fill(NAMELESS);
   await page.getByText("Kestrel").click();
   await ship("Shape 2").waitFor();
+  await page.getByLabel("Your name").fill("Web");
   await page.getByRole("button", { name: "Play" }).click();
   await page.draws("fuel");
   await page.reload();
 
   await ship("Shape 2").waitFor();
   assert.ok(await ship("Kestrel").isChecked());
-  await ship("Dart").check();
+  await page.getByText("Dart", { exact: true }).click();
   assert.equal(await box.inputValue(), DART);
   await page.getByRole("button", { name: "Forget this shape" }).click();
   await page.reload();
@@ -44,7 +45,7 @@ test("pasted shapes outlast the choice of another ship, until they are forgotten
 
 test("shapes that version 1 stored are shown, and a choice spares an unfinished one", async (t) => {
   const stored = readFileSync(new URL("shapes-1.json", import.meta.url), "utf8");
-  const { ship, box } = await returning(t, "xpilot.shapes", stored);
-  await ship("Heirloom").check();
+  const { page, box } = await returning(t, "xpilot.shapes", stored);
+  await page.getByText("Heirloom", { exact: true }).click();
   assert.equal(await box.inputValue(), "(shape: 15,0 -9,");
 });
