@@ -23,7 +23,7 @@ impl Encoding {
     /// What cannot be decoded becomes U+FFFD.
     pub(crate) fn decode(bytes: &[u8]) -> (Self, String) {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(sample(bytes), true);
+        detector.feed(bytes, true);
         let guess = detector.guess(Some(HOME_DOMAIN), Utf8Detection::Allow);
         // A byte order mark overrules the guess.
         let (text, form, _) = guess.decode(bytes);
@@ -32,6 +32,24 @@ impl Encoding {
             has_byte_order_mark: encoding_rs::Encoding::for_bom(bytes).is_some(),
         };
         (encoding, text.into_owned())
+    }
+
+    pub(crate) fn is_single_byte(self) -> bool {
+        self.form.is_single_byte()
+    }
+
+    /// Where in the decoded text the byte is that kept a file of mostly sound UTF-8 from being read
+    /// as that. It is only for a message, and changes nothing in how the file is read.
+    pub(crate) fn spoiler(self, bytes: &[u8]) -> Option<usize> {
+        let error = str::from_utf8(bytes).err()?;
+        let (mut sound, mut damaged) = (0, 0);
+        for chunk in bytes.utf8_chunks() {
+            sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+            damaged += usize::from(!chunk.invalid().is_empty());
+        }
+        let before = &bytes[..error.valid_up_to()];
+        (!self.has_byte_order_mark && sound >= damaged)
+            .then(|| self.form.decode_without_bom_handling(before).0.len())
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -68,17 +86,6 @@ impl Encoding {
             has_byte_order_mark: false,
         }
     }
-}
-
-/// What the detector is shown: the longest stretch outside ASCII, with the byte on each side of it.
-///
-/// One bad byte makes the detector rule UTF-8 out, and this keeps it from seeing a stray one, since
-/// every UTF-8 character outside ASCII is longer than a byte.
-fn sample(bytes: &[u8]) -> &[u8] {
-    let runs = bytes.split(u8::is_ascii);
-    let longest = runs.max_by_key(|run| run.len()).unwrap_or(bytes);
-    let start = longest.as_ptr().addr() - bytes.as_ptr().addr();
-    &bytes[start.saturating_sub(1)..bytes.len().min(start + longest.len() + 1)]
 }
 
 #[cfg(test)]
@@ -118,14 +125,12 @@ mod tests {
     }
 
     #[test]
-    fn one_bad_byte_in_utf_8_changes_nothing_else() {
-        for mark in ["", "\u{feff}"] {
-            for bad in [0x80, 0xc3, 0xe5, 0xff] {
-                for (before, after) in [("x", "x\nBjørn\n"), ("Bjørn\nx", "x"), ("ø.", ".星")] {
-                    let bytes = [mark.as_bytes(), before.as_bytes(), &[bad], after.as_bytes()];
-                    let (_, text) = Encoding::decode(&bytes.concat());
-                    assert_eq!(text, format!("{before}\u{fffd}{after}"));
-                }
+    fn one_bad_byte_after_a_byte_order_mark_changes_nothing_else() {
+        for bad in [0x80, 0xc3, 0xe5, 0xff] {
+            for (before, after) in [("x", "x\nBjørn\n"), ("Bjørn\nx", "x"), ("ø.", ".星")] {
+                let bytes = [b"\xef\xbb\xbf", before.as_bytes(), &[bad], after.as_bytes()];
+                let (_, text) = Encoding::decode(&bytes.concat());
+                assert_eq!(text, format!("{before}\u{fffd}{after}"));
             }
         }
     }

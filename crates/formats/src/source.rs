@@ -22,6 +22,8 @@ struct Text {
     name: String,
     text: String,
     encoding: Encoding,
+    /// See [`Encoding::spoiler`].
+    spoiler: Option<usize>,
     /// It may have a password on any line, so no diagnostic quotes it.
     is_private: bool,
     line_starts: OnceLock<Vec<usize>>,
@@ -29,21 +31,22 @@ struct Text {
 
 impl Source {
     pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
-        Self::stored_as(Encoding::UTF_8, name.as_ref(), text.into())
+        Self::stored_as(Encoding::UTF_8, None, name.as_ref(), text.into())
     }
 
-    fn stored_as(encoding: Encoding, name: &str, text: String) -> Self {
+    fn stored_as(encoding: Encoding, spoiler: Option<usize>, name: &str, text: String) -> Self {
         Self(Arc::new(Text {
             name: printable(name),
             text,
             encoding,
+            spoiler,
             is_private: false,
             line_starts: OnceLock::new(),
         }))
     }
 
     /// Reads a file's bytes, gzipped or not, in whichever encoding they are. A byte order mark is
-    /// dropped. A damaged byte becomes one character, U+FFFD, which [`damage`](Self::damage) finds.
+    /// dropped. [`damage`](Self::damage) tells of a damaged byte.
     ///
     /// # Errors
     /// The bytes are damaged gzip, or more than [`MAX_FILE_BYTES`].
@@ -70,7 +73,8 @@ impl Source {
         }
 
         let (encoding, text) = Encoding::decode(bytes);
-        Ok(Self::stored_as(encoding, name, text))
+        let spoiler = (encoding.spoiler(bytes)).map(|at| text.floor_char_boundary(at));
+        Ok(Self::stored_as(encoding, spoiler, name, text))
     }
 
     /// The same text, which no diagnostic will quote.
@@ -79,6 +83,7 @@ impl Source {
             name: self.name().to_owned(),
             text: self.text().to_owned(),
             encoding: self.0.encoding,
+            spoiler: self.0.spoiler,
             is_private: true,
             line_starts: OnceLock::new(),
         }))
@@ -91,6 +96,23 @@ impl Source {
     /// A warning that points at the first damaged byte, if there is one.
     pub fn damage(&self) -> Option<Diagnostic> {
         self.place(0..self.text().len()).damage()
+    }
+
+    /// A warning that a damaged byte has made the whole file be read in another encoding than UTF-8.
+    pub(crate) fn spoiled(&self) -> Option<Diagnostic> {
+        let at = self.0.spoiler?;
+        let message = format!(
+            "a byte here is no character in UTF-8, so the whole file is read as {}, \
+             and its other accented letters come out wrong",
+            self.encoding().name()
+        );
+        let place = self.place(at..self.text().ceil_char_boundary(at + 1));
+        let help = "open the file as UTF-8, and type that character again";
+        Some(
+            Diagnostic::warning("damaged-byte", message)
+                .with_help(help)
+                .at(place),
+        )
     }
 
     pub fn name(&self) -> &str {
@@ -224,6 +246,14 @@ impl Place {
 
     /// As [`Source::damage`], for this stretch alone.
     pub(crate) fn damage(&self) -> Option<Diagnostic> {
+        if self
+            .source
+            .0
+            .spoiler
+            .is_some_and(|at| self.span.contains(&at))
+        {
+            return self.source.spoiled();
+        }
         let mut damaged = self.text().matches(char::REPLACEMENT_CHARACTER);
         let first = self.source.place_of(damaged.next()?);
         let mut message = format!(
@@ -295,6 +325,7 @@ mod tests {
         let damage = |bytes: &[u8]| Source::decode("f", bytes).unwrap().damage();
         for (bytes, place) in [
             (&b"Bj\xc3\xb8rn\nx\xffx"[..], "f:2:2"),
+            (b"Bj\xc3\xb8\xffrn", "f:1:5"),
             (b"\xef\xbb\xbfBj\xf8rn", "f:1:3"),
             (b"\xff\xfea\0b", "f:1:2"),
             (b"\xff\xfe\x00\xd8a\0", "f:1:1"),

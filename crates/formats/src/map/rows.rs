@@ -66,6 +66,7 @@ impl<'a> Rows<'a> {
             border,
             written,
         };
+        rows.report_shifted(&mut options.findings);
         rows.report_ragged(&mut options.findings);
         if options.text("mapWidth").is_none() {
             rows.report_blank_edge(&mut options.findings);
@@ -185,6 +186,23 @@ impl<'a> Rows<'a> {
         }
         strays.report(self, &mut options.findings);
         Drawing { grid, base_turners }
+    }
+
+    /// Read in another encoding, one character of UTF-8 is several blocks, and moves its row along.
+    fn report_shifted(&self, findings: &mut Findings) {
+        let Some(spoiled) = self.source.spoiled().and_then(|warning| warning.place) else {
+            return;
+        };
+        // Where a character may take two bytes, even a lone bad one can swallow a block.
+        let longest = usize::from(self.source.encoding().is_single_byte());
+        let is_shifted = |row: &&str| {
+            (row.split(|c: char| c.is_ascii())).any(|run| run.chars().count() > longest)
+        };
+        if self.rows.iter().any(is_shifted) {
+            let message =
+                "this damaged byte would shift the rows that have characters outside ASCII";
+            findings.push(Diagnostic::error("shifted-rows", message).at(spoiled));
+        }
     }
 
     pub(super) fn start(&self) -> Place {

@@ -279,7 +279,8 @@ fn the_table_is_the_original_s_and_our_own() {
     ours.sort_unstable();
     assert_eq!(
         ours.join(" "),
-        "classicSymbols logJson mapFolder mapRotation metaServer missileRackSpread publicHost \
-         recordFile robotSkill seed stockDefaults strictShipShapes trustedProxy webHost webPort wideShotsUseMainGun"
+        "banFileName classicSymbols logJson mapFolder mapRotation metaServer \
+         metricsTokenFileName missileRackSpread publicHost recordFile robotSkill seed \
+         stockDefaults strictShipShapes trustedProxy webHost webPort wideShotsUseMainGun"
     );
 }

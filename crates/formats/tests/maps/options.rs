@@ -166,19 +166,30 @@ fn a_defaults_file_adds_to_the_stock_values_unless_it_says_otherwise() {
 }
 
 #[test]
-fn one_damaged_byte_is_one_block_and_changes_nothing_else() {
-    let text = map_text("mapAuthor: Bjørn", &["ø.?.x", "x_..x"]);
-    for mark in ["", "\u{feff}"] {
+fn one_damaged_byte_is_pointed_at_and_never_shifts_a_row() {
+    let damaged = |mark: &str, text: &str| {
         let damage = |byte| if byte == b'?' { 0xe5 } else { byte };
         let bytes: Vec<_> = mark.bytes().chain(text.bytes().map(damage)).collect();
         let source = Source::decode("test.xp", &bytes).unwrap();
-        let loaded = xpilot_formats::map::load(&source, &Layers::default());
-        assert_eq!(loaded.map, load(&text).map);
-        assert_eq!(
-            findings(&loaded),
-            ["unknown-symbol 3:1", "damaged-byte 3:3"]
-        );
-    }
+        xpilot_formats::map::load(&source, &Layers::default())
+    };
+    let text = map_text("mapAuthor: Bjørn", &["ø.?.x", "x_..x"]);
+    let marked = damaged("\u{feff}", &text);
+    assert_eq!(marked.map, load(&text).map);
+    let expected = ["unknown-symbol 3:1", "damaged-byte 3:3"];
+    assert_eq!(findings(&marked), expected);
+
+    // With no mark the file could be in an older encoding, whose rows would be longer.
+    let unmarked = damaged("", &text);
+    assert!(unmarked.has_errors() && findings(&unmarked).contains(&"shifted-rows 3:4".into()));
+
+    let text = map_text("mapAuthor: Bjørn", &["..?.x", "x_..x"]);
+    let unmarked = damaged("", &text);
+    assert!(!unmarked.has_errors() && findings(&unmarked).contains(&"damaged-byte 3:3".into()));
+    assert_eq!(
+        unmarked.map.unwrap().grid(),
+        load(&text).map.unwrap().grid()
+    );
 }
 
 #[test]
