@@ -23,6 +23,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+    command.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(FLAGS.split_whitespace());
     let sky = format!("\n{}", ".".repeat(150)).repeat(59);
     command.args(["-mapData", &("_....".repeat(30) + &sky)]);

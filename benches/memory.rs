@@ -67,6 +67,7 @@ struct Server(Child);
 impl Server {
     fn start(map: &Path) -> Result<Self> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+        command.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.args(FLAGS.split_whitespace()).arg("-map").arg(map);
         command.env("RUST_LOG", "warn").stdout(Stdio::piped());
         Ok(Self(command.spawn()?))

@@ -7,12 +7,17 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 use xpilot_client::OwnerKey;
 
-/// Writes the key of the server that listens at `address`. Only this account can read the file,
-/// and dropping the result removes it.
+/// Writes the key of the server that listens at `address` into the config folder. Only this account
+/// can read the file, and dropping the result removes it.
 ///
 /// # Errors
-/// The folder cannot be made or written to.
-pub fn write(folder: &Path, address: SocketAddr, key: &OwnerKey) -> io::Result<TempPath> {
+/// The folder cannot be found, made or written to.
+pub fn keep(address: SocketAddr, key: &OwnerKey) -> io::Result<TempPath> {
+    let folder = xpilot_settings::config_folder();
+    write(&folder.ok_or(io::ErrorKind::NotFound)?, address, key)
+}
+
+fn write(folder: &Path, address: SocketAddr, key: &OwnerKey) -> io::Result<TempPath> {
     std::fs::create_dir_all(folder)?;
     // A temporary file is private from its making on, and takes the place of an old one in one step.
     let mut file = NamedTempFile::new_in(folder)?;

@@ -6,12 +6,13 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use xpilot_client::{Connection, Disconnect, Login, State};
+use xpilot_client::{Connection, Disconnect, Login, OwnerKey, State};
 
 const PROBE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/tools/probe.py");
 
 fn xpilots(flags: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+    command.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
         .args(["-serverHost", "127.0.0.1", "-port", "0"])
         .args(flags)
@@ -184,6 +185,21 @@ fn an_operator_changes_the_map_and_the_json_log_tells_all() {
         assert!(entries.iter().any(is_it), "no {message} in {log}");
     }
     assert!(!log.contains("xyzzy"), "{log}");
+}
+
+#[test]
+fn the_key_in_the_owners_file_makes_an_operator_and_stays_out_of_the_log() {
+    let server = Running::start(&[]);
+    let (folder, port) = (env!("CARGO_TARGET_TMPDIR"), server.port());
+    let key = std::fs::read_to_string(format!("{folder}/xpilot/owner-key-{port}-127.0.0.1"));
+    let key = key.unwrap();
+    let mut login = Login::new("Boss");
+    login.owner_key = OwnerKey::parse(key.trim());
+    let address = format!("127.0.0.1:{port}").parse().unwrap();
+    let boss = Connection::open(address, login, || ()).unwrap();
+    boss.talk("/map harbours");
+    wait_for_map(&boss, "Harbours");
+    assert!(!server.log().contains(key.trim()));
 }
 
 #[test]
@@ -364,7 +380,10 @@ fn slips_in_a_host_s_files_are_placed_in_the_log_without_the_password() {
         path.display().to_string()
     };
     let slips = b"pasword: xyzzy\npassword xyzzy\npassword: xyzzy\npassword: club#xyzzy\n";
-    let (defaults, motd) = (write("club", slips), write("news", b"Bj\xc3\xb8rn \xff"));
+    let (defaults, motd) = (
+        write("club", slips),
+        write("news", b"Hello \xff Bj\xc3\xb8rn"),
+    );
     let log = Running::start(&["-defaults", &defaults, "-motd", &motd]).log();
     for place in ["club:1:1", "club:2:1", "club:4:1", "news:1:7"] {
         assert!(log.contains(place), "{log}");

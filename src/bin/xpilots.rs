@@ -1,12 +1,12 @@
 //! The XPilot server.
 
-use std::io::{self};
+use std::io;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use xpilot::flags::{self, Request};
 use xpilot::host::Log;
-use xpilot::{host, report, signals, web};
+use xpilot::{host, owner_key, report, signals, web};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::map::Loaded;
 use xpilot_formats::options::Layers;
@@ -54,6 +54,9 @@ fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
             return Err(error);
         }
     };
+    // The game can do without an owner, as on a disk that cannot be written to.
+    let _key_file = owner_key::keep(server.local_addr(), server.owner_key())
+        .inspect_err(|error| tracing::warn!(%error, "cannot write the owner's key"));
     report::println(host::invitation(server.local_addr()))?;
     if let Some(gateway) = &gateway {
         report::println(web::invitation(gateway))?;

@@ -65,6 +65,7 @@ pub(crate) fn yard() -> String {
 /// Our server, on a free port.
 pub(crate) fn xpilots(map: &std::path::Path, words: &str) -> (Running, SocketAddr) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+    command.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(["-serverHost", "127.0.0.1", "-port", "0", "-map"]);
     command.arg(map).args(words.split_whitespace());
     let mut server = Running::start(command.stderr(Stdio::null()));

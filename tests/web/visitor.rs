@@ -16,6 +16,7 @@ pub(crate) const TOKEN: &str = "0123456789abcdef";
 
 pub(crate) fn xpilots(flags: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+    command.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(["-serverHost", "127.0.0.1", "-port", "0", "-webPort", "0"]);
     command.args(flags).env("RUST_LOG", "warn");
     command
