@@ -24,7 +24,7 @@ fn with_ship_file(bytes: &[u8]) -> TempDir {
 }
 
 #[test]
-fn drawn_ships_are_in_the_menu_after_other_choices_and_a_restart() {
+fn drawn_ships_and_a_saved_map_are_in_the_menu_after_other_choices_and_a_restart() {
     let home = with_ship_file(include_bytes!("../../../tests/fixtures/ship-1.shp"));
     let mut window = Window::open(&home, "-robots 0");
     window.tap("Escape");
@@ -41,10 +41,15 @@ fn drawn_ships_are_in_the_menu_after_other_choices_and_a_restart() {
     for name in ["Classic", "Manta", "Kestrel"] {
         window.click(name);
     }
+    window.click("Map editor");
+    window.click("Save");
+    window.paste(home.path().join("elsewhere").to_str().unwrap());
+    window.click("Save it");
     window.quit();
 
     let mut window = Window::open(&home, "-robots 0");
     window.tap("Escape");
+    window.reads("elsewhere.xp");
     window.click("Ship");
     let cards = ["Heirloom", "Dart", "Kestrel", "Classic", "Unnamed"];
     assert_eq!(
@@ -92,4 +97,21 @@ fn a_test_flight_has_the_items_for_every_gun_and_rack() {
         [Item::WideAngle, Item::RearShot, Item::Missile].map(|it| game.view.hud.items[it])
             == [2, 6, 10]
     });
+}
+
+#[test]
+fn an_editor_of_the_menu_offers_the_work_of_a_window_that_closed() {
+    let home = TempDir::new().unwrap();
+    let editor = || {
+        let mut window = Window::open(&home, "-robots 0");
+        window.tap("Escape");
+        window.click("Ship editor");
+        window
+    };
+    let mut window = editor();
+    window.paste(BARE);
+    window.quit();
+    let mut window = editor();
+    window.click("Recover it");
+    window.reads("Dart");
 }

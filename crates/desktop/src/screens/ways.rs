@@ -3,7 +3,7 @@
 use std::net::{SocketAddr, UdpSocket};
 
 use eframe::egui::ViewportCommand;
-use xpilot_editors::{Editor, MapEditor, Request, ShipEditor, Solo};
+use xpilot_editors::{Browse, Editor, MapEditor, Request, ShipEditor, Solo};
 use xpilot_formats::{Diagnostic, Ship};
 
 use super::{Overlay, Screen, Screens};
@@ -66,11 +66,11 @@ impl Screens {
                     &self.launch.settings.login.ship,
                     self.studio.built_in_ships(),
                 );
-                self.go(Screen::Editor(Box::new(editor)));
+                self.open_editor(Box::new(editor));
             }
             Wish::MapEditor => {
                 let editor = MapEditor::new(self.studio.built_in_maps());
-                self.go(Screen::Editor(Box::new(editor)));
+                self.open_editor(Box::new(editor));
             }
             Wish::Back => _ = self.end_test_flight(),
             Wish::Quit => self.context.send_viewport_cmd(ViewportCommand::Close),
@@ -124,6 +124,13 @@ impl Screens {
     fn set_overlay(&mut self, overlay: Option<Overlay>) {
         self.overlay = overlay;
         self.pause_while_reading();
+    }
+
+    fn open_editor(&mut self, mut editor: Box<dyn Editor>) {
+        if let Some(config) = self.studio.folder() {
+            editor.keep_work_in(&config, Browse::OwnFolder);
+        }
+        self.go(Screen::Editor(editor));
     }
 
     /// Gives the screen that was shown before.
@@ -229,6 +236,8 @@ impl Screens {
     fn test_flight(&self, solo: Solo) -> Result<(Box<Flight>, Box<dyn Served>), Diagnostic> {
         let server = self.studio.serve(&solo)?;
         let mut settings = self.launch.settings.clone();
+        // The lights are part of a ship that is being tried.
+        settings.preferences.looks.marking_lights |= solo.ship.is_some();
         settings.login.ship = solo.ship.map_or(settings.login.ship, |ship| *ship);
         // The pilot's usual team may have no base on this map.
         settings.login.team = None;
