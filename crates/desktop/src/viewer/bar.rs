@@ -6,7 +6,6 @@ use eframe::egui::{Align, Align2, Button, Layout, Rect, Sense, Ui, UiBuilder, po
 use xpilot_replay::Clock;
 
 use super::deck::{Deck, Wish};
-use super::keys::SKIP;
 use crate::widgets::{self, BLUE, RULE, SILVER, WHITE};
 
 pub(super) const HEIGHT: f32 = 56.0;

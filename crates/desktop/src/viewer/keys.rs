@@ -9,7 +9,7 @@ use xpilot_scene::KeyHint;
 use super::deck::Wish;
 use crate::keyboard::Keyboard;
 
-pub(super) const SKIP: Duration = Duration::from_secs(10);
+const SKIP: Duration = Duration::from_secs(10);
 const LONG_SKIP: Duration = Duration::from_secs(60);
 
 /// For the line at the foot of the view, by the names that settings give keys.
