@@ -4,6 +4,8 @@
 
 #[path = "window/layouts.rs"]
 mod layouts;
+#[path = "window/pointer.rs"]
+mod pointer;
 
 use std::fs;
 use std::net::{SocketAddr, UdpSocket};

@@ -1,6 +1,5 @@
 //! One stay on one server: the connection, and the cockpit that it serves.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -241,7 +240,7 @@ impl Flight {
             return;
         };
         let locked = game.view.hud.lock.and_then(|lock| game.player(lock.pilot));
-        let mut choose = |count| RandomState::new().hash_one(()) as usize % count;
+        let mut choose = |count| getrandom::u32().unwrap_or(0) as usize % count;
         for line in text.expand(me, locked, &mut choose) {
             self.connection.talk(&line);
         }

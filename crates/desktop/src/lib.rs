@@ -19,7 +19,7 @@ mod talk;
 mod viewer;
 mod widgets;
 mod window;
-#[path = "no_x11.rs"]
+#[cfg_attr(not(target_os = "linux"), path = "no_x11.rs")]
 mod x11;
 
 use std::net::SocketAddr;

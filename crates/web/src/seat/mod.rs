@@ -4,7 +4,6 @@ mod pause;
 mod viewer;
 mod watcher;
 
-use std::hash::{BuildHasher, RandomState};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
@@ -199,7 +198,7 @@ fn recite(controls: &Controls, number: u8, game: &Game, client: &mut Client) {
     let text = controls.preferences().macros[usize::from(number)].parse::<Macro>();
     if let (Ok(text), Some(me)) = (text, game.player(game.me)) {
         let locked = game.view.hud.lock.and_then(|lock| game.player(lock.pilot));
-        let dice = &mut |sides| RandomState::new().hash_one(()) as usize % sides;
+        let dice = &mut |sides| getrandom::u32().unwrap_or(0) as usize % sides;
         text.expand(me, locked, dice)
             .iter()
             .for_each(|line| client.talk(line));
