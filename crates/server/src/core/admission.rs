@@ -20,6 +20,8 @@ use crate::guest::Guest;
 use crate::origin::Origin;
 use crate::peer::Peer;
 
+/// Otherwise each login of a flood would cost the server several datagrams more than its sender.
+const MAX_REPEATS_PER_TICK: usize = 32;
 const TOO_MANY_LOGINS: &str = "too many logins have come at once; try again in a minute";
 
 /// A refusal, with the reason if its status does not give that.
@@ -180,7 +182,8 @@ impl Core {
 
     pub(super) fn expire_tickets(&mut self, now: Instant) {
         self.tickets.expire(now);
-        while let Some(name) = self.tickets.poll_repeat(now) {
+        let due: Vec<_> = std::iter::from_fn(|| self.tickets.poll_repeat(now)).collect();
+        for name in due.into_iter().take(MAX_REPEATS_PER_TICK) {
             self.send_challenge(name);
         }
     }

@@ -125,6 +125,15 @@ fn newcomers_who_answer_get_in_during_a_flood_that_fills_every_table() {
 }
 
 #[test]
+fn a_flood_gets_fewer_datagrams_back_than_it_sends() {
+    let mut net = Net::new(room("_", &[]));
+    flood(&mut net, 1.0, 10_000);
+    net.run(20.0);
+    let counts = net.server.snapshot().counts;
+    assert!(counts.datagrams_out < counts.datagrams_in, "{counts:?}");
+}
+
+#[test]
 fn a_flood_moves_no_robot_and_no_paused_pilot() {
     let mut net = Net::new(room("_  _", &[("maxRobots", "2")]));
     let ace = net.join("Ace");
