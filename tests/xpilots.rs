@@ -32,7 +32,11 @@ struct Running {
 
 impl Running {
     fn start(flags: &[&str]) -> Self {
-        let mut child = xpilots(flags)
+        Self::run(&mut xpilots(flags))
+    }
+
+    fn run(command: &mut Command) -> Self {
+        let mut child = command
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
@@ -200,6 +204,35 @@ fn the_key_in_the_owners_file_makes_an_operator_and_stays_out_of_the_log() {
     boss.talk("/map harbours");
     wait_for_map(&boss, "Harbours");
     assert!(!server.log().contains(key.trim()));
+}
+
+#[test]
+fn a_ban_lasts_through_a_restart_or_the_operator_hears_that_it_will_not() {
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("xpilot/bans");
+    let start = || {
+        let server =
+            Running::run(xpilots(&["-password", "xyzzy"]).env("XDG_CONFIG_HOME", home.path()));
+        let ace = server.join("Ace");
+        ace.talk("/password xyzzy");
+        (server, ace)
+    };
+    let ask = |pilot: &Connection, line: &str, reply: &str| {
+        pilot.talk(line);
+        wait_for(
+            pilot,
+            |state| matches!(state, State::Playing(game) if game.messages.iter().any(|it| it.text.contains(reply))),
+        );
+    };
+    let (server, ace) = start();
+    ask(&ace, "/ban 203.0.113.0/24", "is banned.");
+    wait_for(&ace, |_| file.exists());
+    drop(server);
+
+    let (_server, ace) = start();
+    ask(&ace, "/ban", "Banned: 203.0.113.0/24.");
+    std::fs::write(&file, "version: 2\n").unwrap();
+    ask(&ace, "/ban 192.0.2.7", "holds only until the server stops");
 }
 
 #[test]

@@ -39,7 +39,9 @@ fn main() -> ExitCode {
     )
 }
 
-fn serve(layers: &Layers, loaded: Loaded) -> Result<(), Diagnostic> {
+fn serve(layers: &Layers, mut loaded: Loaded) -> Result<(), Diagnostic> {
+    let folder = xpilot_settings::config_folder();
+    host::keep_bans_in(folder.as_deref(), &mut loaded.host);
     let settings = loaded.host.clone();
     let server = host::serve(layers, loaded, None)?;
     signals::catch_for(&server)?;
