@@ -17,7 +17,7 @@ pub(crate) fn wall_colours(looks: &Looks) -> [Colour; 2] {
     let line = Colour::of_palette(looks.wall_colour);
     // Even a filled wall is darker than its outline, so that what stands on it can be seen.
     [
-        line.dimmed(if looks.filled_walls { 0.6 } else { 0.18 }),
+        line.dimmed(if looks.filled_walls { 0.45 } else { 0.18 }),
         line,
     ]
 }

@@ -1,4 +1,4 @@
-//! The clocks and the bars at the top right.
+//! The time left and the bars at the top right.
 
 use glam::{Vec2, vec2};
 use xpilot_pilot::{Control, Handling, Inventory, Meter};
@@ -84,7 +84,9 @@ impl Hud<'_> {
     pub(super) fn meters(&mut self, changes: &Changes) {
         let (hud, looks) = (&self.situation.view.hud, self.situation.looks);
         let mut corner = (self.view.max - MARGIN).floor();
-        self.status_line(&mut corner);
+        if self.situation.is_recording {
+            self.recording_sign(&mut corner);
+        }
         if let Some(seconds) = hud.time_left {
             let time = format!("{}:{:02}", seconds / 60, seconds % 60);
             let colour = if seconds > 30 {
@@ -134,37 +136,13 @@ impl Hud<'_> {
         }
     }
 
-    /// The sign of a recording and the time of day. It moves the corner down if it has either.
-    fn status_line(&mut self, corner: &mut Vec2) {
-        let Situation {
-            looks,
-            time_of_day,
-            is_recording,
-            ..
-        } = *self.situation;
-        let (time, right) = (
-            time_of_day.filter(|_| looks.clock),
-            *corner - vec2(0.0, 7.0),
-        );
-        if is_recording {
-            let at = right - vec2(WIDTH - 16.0, 0.0);
-            self.message_line(Text::new("REC", at, 13.0, Colour::RED));
-            self.pen
-                .put(Art::Disc(5), at - vec2(11.0, 0.0), Colour::RED);
-        }
-        if let Some((hour, minute)) = time {
-            let time = match (looks.clock_am_pm, hour) {
-                (false, _) => format!("{hour:02}:{minute:02}"),
-                (true, 0) => format!("12:{minute:02} AM"),
-                (true, 1..12) => format!("{hour}:{minute:02} AM"),
-                (true, 12) => format!("12:{minute:02} PM"),
-                (true, _) => format!("{}:{minute:02} PM", hour - 12),
-            };
-            self.message_line(Text::new(&time, right, 13.0, Colour::SILVER).right_aligned());
-        }
-        if is_recording || time.is_some() {
-            corner.y -= 22.0;
-        }
+    /// Draws under an upper right corner, and moves that down.
+    fn recording_sign(&mut self, corner: &mut Vec2) {
+        let text = Text::new("REC", *corner - vec2(0.0, 7.0), 14.0, Colour::RED).right_aligned();
+        let dot = *corner - vec2(text.width() + 12.0, 7.0);
+        self.message_line(text);
+        self.pen.put(Art::Disc(5), dot, Colour::RED);
+        corner.y -= 22.0;
     }
 
     /// Draws one under an upper right corner, and moves that down.

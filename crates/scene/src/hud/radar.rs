@@ -90,7 +90,11 @@ fn chart(
         true => (MARGIN as i32 * cells / pixels).max(IVec2::ONE),
         false => cells,
     };
-    let on_chart = |point: Vec2| point * pixels.as_vec2() / cells.as_vec2();
+    let on_chart = |point: Vec2| match point * pixels.as_vec2() / cells.as_vec2() {
+        // Pieces that met within a pixel would show a seam.
+        point if in_pieces => point.round(),
+        point => point,
+    };
     let piece = |number: IVec2| {
         let first = number * side;
         let size = side.min(cells - first);

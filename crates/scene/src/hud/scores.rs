@@ -1,4 +1,4 @@
-//! The map's name and the score list, under the radar.
+//! The map's name, the clock and the score list, under the radar.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -64,7 +64,13 @@ impl Hud<'_> {
         );
         let at = vec2(row.min.x, row.centre().y);
         let title = Text::new(self.map.name(), at, 14.0, Colour::WHITE);
-        self.pen.write(title.within(room.size().x));
+        let mut width = room.size().x;
+        if let Some(time) = self.time_of_day() {
+            let clock = Text::new(&time, at.with_x(row.max.x), SIZE, Colour::SILVER);
+            width -= clock.width() + ADVANCE;
+            self.pen.write(clock.right_aligned());
+        }
+        self.pen.write(title.within(width));
         step(&mut row, ROW + 8.0);
 
         let heading = Row {
@@ -107,6 +113,16 @@ impl Hud<'_> {
             let colour = if mine { Colour::FRIEND } else { Colour::SILVER };
             self.row(&mut row, &cells, SIZE, colour);
         }
+    }
+
+    fn time_of_day(&self) -> Option<String> {
+        let looks = self.situation.looks;
+        let (hour, minute) = self.situation.time_of_day.filter(|_| looks.clock)?;
+        let half = if hour < 12 { "AM" } else { "PM" };
+        Some(match looks.clock_am_pm {
+            true => format!("{}:{minute:02} {half}", (hour + 11) % 12 + 1),
+            false => format!("{hour:02}:{minute:02}"),
+        })
     }
 
     /// The sole leader in points, which count per life where lives are unlimited.
