@@ -3,6 +3,7 @@
 //! A [`Cockpit`] takes each [`Game`](xpilot_client::Game), and the pilot's keys and pointer. It
 //! sends input down a [`Link`], and gives a scene to paint and [cues](sound::Cue) to play.
 
+mod clock;
 mod coach;
 mod cockpit;
 mod guide;
@@ -13,6 +14,7 @@ mod turns;
 
 pub mod sound;
 
+pub use clock::local_time;
 pub use cockpit::Cockpit;
 pub use guide::key_list;
 pub use link::Link;

@@ -24,6 +24,8 @@ use crate::{Error, Place};
 
 /// Rises when the bytes of a recording change their meaning, or gain a new one.
 const FORMAT_VERSION: u32 = 2;
+/// The same for a pilot's recording, which has its own count.
+const VIEWS_VERSION: u32 = 1;
 
 /// The largest recording that is written or read.
 pub const MAX_BYTES: usize = 1 << 30;
@@ -31,18 +33,46 @@ pub const MAX_BYTES: usize = 1 << 30;
 /// Of one block, inflated. A map of the largest size with no two blocks alike takes under half.
 const MAX_ENTRY_BYTES: usize = 8 << 20;
 
-/// As in PNG, a transfer that mangles line ends or the eighth bit spoils it.
-const MAGIC: [u8; 8] = *b"\x89XPR\r\n\x1a\n";
+const MAGIC_BYTES: usize = 8;
 const RELEASE_BYTES: usize = 16;
 const CHECK_BYTES: usize = 4;
 const LABEL_BYTES: usize = 14;
 const BLOCK_OVERHEAD: usize = LABEL_BYTES + 2 * CHECK_BYTES;
-pub(crate) const HEADER_BYTES: usize = MAGIC.len() + 8 + RELEASE_BYTES + CHECK_BYTES;
+pub(crate) const HEADER_BYTES: usize = MAGIC_BYTES + 8 + RELEASE_BYTES + CHECK_BYTES;
+
+/// What a recording holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A whole game, as its server ran it.
+    Game,
+    /// What one pilot saw.
+    Views,
+}
+
+impl Kind {
+    /// As in PNG, a transfer that mangles line ends or the eighth bit spoils it.
+    fn magic(self) -> &'static [u8; MAGIC_BYTES] {
+        match self {
+            Self::Game => b"\x89XPR\r\n\x1a\n",
+            Self::Views => b"\x89XPV\r\n\x1a\n",
+        }
+    }
+
+    /// The newest versions of its format and its rules. Views need no rules, so theirs stay at 1.
+    fn versions(self) -> [u32; 2] {
+        match self {
+            Self::Game => [FORMAT_VERSION, World::RULES_VERSION],
+            Self::Views => [VIEWS_VERSION, 1],
+        }
+    }
+}
 
 /// What made a recording. Every later format begins the same way.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Header {
+    pub kind: Kind,
     pub format_version: u32,
     pub rules_version: u32,
     /// Such as `0.1.0`. It is for people; nothing depends on it.
@@ -106,20 +136,21 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(crate) fn open(file: &'a [u8]) -> Result<(Header, Self), Error> {
-        if !file.starts_with(&MAGIC) {
-            return Err(Error::NotARecording);
-        }
+        let mut kinds = [Kind::Game, Kind::Views].into_iter();
+        let kind = kinds.find(|kind| file.starts_with(kind.magic()));
+        let kind = kind.ok_or(Error::NotARecording)?;
         let mut source = Self {
             rest: file,
             check: Some(Hasher::new()),
         };
-        let header = source.header().map_err(|flaw| match flaw {
+        let header = source.header(kind).map_err(|flaw| match flaw {
             Flaw::CutOff => Error::Empty,
             Flaw::WrongCheck => Place::default().damaged("the header's checksum is wrong"),
         })?;
+        let [format, rules] = kind.versions();
         for (what, version, known) in [
-            ("format", header.format_version, FORMAT_VERSION),
-            ("rules", header.rules_version, World::RULES_VERSION),
+            ("format", header.format_version, format),
+            ("rules", header.rules_version, rules),
         ] {
             if version == 0 {
                 return Err(Place::default().damaged(format!("there is no {what} version 0")));
@@ -142,9 +173,10 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn header(&mut self) -> Result<Header, Flaw> {
-        self.take(MAGIC.len())?;
+    fn header(&mut self, kind: Kind) -> Result<Header, Flaw> {
+        self.take(MAGIC_BYTES)?;
         let header = Header {
+            kind,
             format_version: u32::from_le_bytes(self.array()?),
             rules_version: u32::from_le_bytes(self.array()?),
             release: printable(
@@ -197,16 +229,16 @@ pub(crate) struct Sink<W> {
 }
 
 impl<W: Write> Sink<W> {
-    pub(crate) fn new(out: W) -> io::Result<Self> {
+    pub(crate) fn new(out: W, kind: Kind) -> io::Result<Self> {
         let mut release = env!("CARGO_PKG_VERSION").as_bytes().to_vec();
         release.resize(RELEASE_BYTES, 0);
-        let versions = [FORMAT_VERSION, World::RULES_VERSION].map(u32::to_le_bytes);
+        let versions = kind.versions().map(u32::to_le_bytes);
         let mut sink = Self {
             out,
             check: Hasher::new(),
             written: 0,
         };
-        sink.write(&[&[&MAGIC, versions.as_flattened(), &release].concat()])?;
+        sink.write(&[&[kind.magic(), versions.as_flattened(), &release].concat()])?;
         Ok(sink)
     }
 

@@ -8,7 +8,7 @@ use crate::MAX_BYTES;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    #[error("this is not a recording made with -recordFile")]
+    #[error("this is not a recording that xpilot or xpilots has made")]
     NotARecording,
     #[error("the recording is cut off before its game begins")]
     Empty,

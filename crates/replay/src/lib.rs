@@ -5,6 +5,9 @@
 //! and a [`Writer`] stores its [`Take`]s, on another thread if need be. A [`Playback`] steps and
 //! seeks through a [`Recording`], and checks a digest of the world after each take.
 //!
+//! A client has no world, so a [`ViewWriter`] stores each [`Sight`] that its pilot is shown, for a
+//! [`ViewPlayback`]. A [`Replay`] plays either kind.
+//!
 //! ```
 //! use std::sync::Arc;
 //! use xpilot_formats::{Source, map, options::Layers};
@@ -40,13 +43,17 @@ mod playback;
 mod recorder;
 mod recording;
 mod reel;
+mod replay;
 mod stored;
+mod views;
 mod writer;
 
-pub use container::{Header, MAX_BYTES};
+pub use container::{Header, Kind, MAX_BYTES};
 pub use error::{Clock, Error, Place};
 pub use naming::create_file;
 pub use playback::Playback;
 pub use recorder::{Recorder, Take};
 pub use recording::{Ending, Recording};
+pub use replay::Replay;
+pub use views::{Sight, ViewPlayback, ViewWriter};
 pub use writer::Writer;

@@ -7,7 +7,7 @@ use xpilot_sim::World;
 
 use crate::game::Game;
 use crate::reel::Reel;
-use crate::{Ending, Error, Place, Recording};
+use crate::{Ending, Error, Kind, Place, Recording};
 
 /// The least time between two bookmarks. It doubles whenever there are too many.
 const FIRST_SPACING: Duration = Duration::from_secs(10);
@@ -67,8 +67,11 @@ impl Playback {
     /// Stands before the first tick.
     ///
     /// # Errors
-    /// Not even the world that it begins with is sound.
+    /// It is a pilot's recording, or not even the world that it begins with is sound.
     pub fn new(recording: Recording) -> Result<Self, Error> {
+        if recording.header().kind != Kind::Game {
+            return Err(Error::NotARecording);
+        }
         let place = Recording::START;
         let block = (recording.block_at(place.byte)).ok_or_else(|| match recording.ending() {
             Ending::Fault(fault) => fault.clone(),

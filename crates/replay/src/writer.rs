@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use xpilot_sim::Command;
 
-use crate::container::Sink;
+use crate::container::{Kind, Sink};
 use crate::recorder::{Happening, Take};
 use crate::stored::{Allowance, Entry, Hands, Order, Start, changes_a_world};
 
@@ -18,7 +18,7 @@ pub struct Writer<W> {
 impl<W: Write> Writer<W> {
     /// Writes the header. `out` needs no buffer.
     pub fn new(out: W) -> io::Result<Self> {
-        Sink::new(out).map(|sink| Self { sink: Some(sink) })
+        Sink::new(out, Kind::Game).map(|sink| Self { sink: Some(sink) })
     }
 
     /// # Errors

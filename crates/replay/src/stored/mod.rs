@@ -9,6 +9,7 @@ mod order;
 mod rules;
 mod start;
 mod tiles;
+pub(crate) mod views;
 
 use std::collections::BTreeMap;
 

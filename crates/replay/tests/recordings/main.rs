@@ -10,6 +10,7 @@ mod medley;
 mod melee;
 mod nonsense;
 mod playing;
+mod views;
 mod writing;
 
 use xpilot_replay::{Error, Playback, Recording};

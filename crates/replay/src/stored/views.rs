@@ -1,0 +1,314 @@
+//! What a block of a pilot's recording holds: one [`Chart`] if it has no ticks, and otherwise a
+//! [`Frame`] for each tick. As in the rest of this module, **these types are the format**.
+
+use std::sync::Arc;
+
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+use xpilot_formats::map::{GravityField, Mode, Team};
+use xpilot_formats::{Map, Ship, printable};
+use xpilot_pilot::view::{Cannon, Station, Target};
+use xpilot_pilot::{Award, Message, PilotId, Player, Status, View};
+use xpilot_wire::{Dialect, Downlink, Extensions, FrameWriter, MAX_DATAGRAM, Version};
+
+use super::tiles::{self, Run};
+use super::{clipped, team};
+use crate::Sight;
+
+/// A mode goes by its place in this list.
+const MODES: [Mode; 3] = [Mode::FreeForAll, Mode::Teams, Mode::Race];
+/// As many as a client keeps.
+const MAX_PLAYERS: usize = 4096;
+/// Of messages, and of awards.
+const MAX_NEWS: usize = 64;
+const MAX_SHIP_BYTES: usize = 1024;
+
+/// Part of the format, so it must not grow with the protocol.
+fn dialect() -> Dialect {
+    let extensions = Extensions::UTF8 | Extensions::MOTION | Extensions::WIDE_VIEW;
+    Dialect::new(Version(0x4501), Some(extensions))
+}
+
+/// A map, as a client knows it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Chart {
+    name: String,
+    mode: u8,
+    size: (u16, u16),
+    wraps: bool,
+    runs: Vec<Run>,
+}
+
+impl Chart {
+    pub(crate) fn store(map: &Map) -> Result<Self, String> {
+        let (grid, mode) = (map.grid(), MODES.iter().position(|&it| it == map.mode()));
+        Ok(Self {
+            name: clipped(map.name()),
+            mode: mode.ok_or("the map's mode is unknown")? as u8,
+            size: (grid.size().x as u16, grid.size().y as u16),
+            wraps: grid.wraps(),
+            runs: tiles::store(grid)?,
+        })
+    }
+
+    pub(crate) fn restore(&self) -> Result<Map, String> {
+        let grid = tiles::restore(&self.runs, cell(self.size), self.wraps)?;
+        let mode = *MODES
+            .get(usize::from(self.mode))
+            .ok_or("the map's mode is unknown")?;
+        Ok(Map::new(
+            tidy(&self.name),
+            String::new(),
+            mode,
+            grid,
+            GravityField::default(),
+        ))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    /// Each of these two is left out while it is the same as in the block's last frame.
+    pub(crate) roster: Option<Roster>,
+    pub(crate) news: Option<News>,
+    /// The view as the protocol sends it, without the rest of these fields. The protocol would
+    /// leave those out, or send only their changes.
+    datagram: Vec<u8>,
+    blinded: u8,
+    friends: Vec<u16>,
+    /// Each begins with its index. Then come the fuel; whether it stands; and that and its strength.
+    stations: Vec<(u16, u16)>,
+    cannons: Vec<(u16, bool)>,
+    targets: Vec<(u16, bool, u16)>,
+}
+
+impl Frame {
+    /// It has neither a roster nor news yet.
+    pub(crate) fn store(view: &View, map: &Map) -> Self {
+        let (mut rest, mut datagram) = (view.clone(), Vec::new());
+        let friends = view.ships.iter().filter(|ship| ship.friend);
+        let mut frame = Self {
+            roster: None,
+            news: None,
+            datagram: Vec::new(),
+            blinded: std::mem::take(&mut rest.blinded),
+            friends: friends.map(|ship| ship.pilot.0).collect(),
+            stations: rest
+                .stations
+                .drain(..)
+                .map(|it| (it.index, it.fuel))
+                .collect(),
+            cannons: rest
+                .cannons
+                .drain(..)
+                .map(|it| (it.index, it.standing))
+                .collect(),
+            targets: rest
+                .targets
+                .drain(..)
+                .map(|it| (it.index, it.standing, it.strength))
+                .collect(),
+        };
+        FrameWriter::new(dialect(), map).write(&mut datagram, &rest, map.grid(), 0, None);
+        frame.datagram = datagram;
+        frame
+    }
+
+    /// Brings the sight of the last tick up to this one.
+    pub(crate) fn restore(self, sight: &mut Sight) -> Result<(), String> {
+        if self.datagram.len() > MAX_DATAGRAM || self.friends.len() > MAX_PLAYERS {
+            return Err("a frame is too large".into());
+        }
+        let map = &sight.map;
+        let mut view = match Downlink::read(&self.datagram, dialect(), Some(map.grid())) {
+            Ok(Downlink::Frame(frame, None)) => frame.view,
+            _ => return Err("a frame cannot be read".into()),
+        };
+        view.blinded = self.blinded;
+        for ship in &mut view.ships {
+            ship.friend = self.friends.contains(&ship.pilot.0);
+        }
+        view.stations = things(self.stations, map.fuel_stations().len(), |(index, fuel)| {
+            (
+                index,
+                Station {
+                    index,
+                    fuel: fuel.min(Station::FULL),
+                },
+            )
+        })?;
+        view.cannons = things(self.cannons, map.cannons().len(), |(index, standing)| {
+            (index, Cannon { index, standing })
+        })?;
+        view.targets = things(
+            self.targets,
+            map.targets().len(),
+            |(index, standing, strength)| {
+                (
+                    index,
+                    Target {
+                        index,
+                        standing,
+                        strength: strength.min(Target::INTACT),
+                    },
+                )
+            },
+        )?;
+        sight.view = view;
+        self.roster.map_or(Ok(()), |roster| roster.restore(sight))?;
+        self.news.map_or(Ok(()), |news| news.restore(sight))
+    }
+}
+
+/// `restore` gives each thing with its index, which must be under the map's `count` of them.
+fn things<S, T>(
+    stored: Vec<S>,
+    count: usize,
+    restore: impl Fn(S) -> (u16, T),
+) -> Result<Vec<T>, &'static str> {
+    let fits = stored.len() <= count;
+    let things = stored.into_iter().map(restore);
+    let things = things.map(|(index, thing)| (fits && usize::from(index) < count).then_some(thing));
+    things
+        .collect::<Option<_>>()
+        .ok_or("a frame shows something that is not on the map")
+}
+
+/// The score list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Roster {
+    me: u16,
+    limited_lives: bool,
+    rows: Vec<Row>,
+    team_scores: Vec<(u8, f32)>,
+}
+
+/// It has no place for a user's name or a host's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Row {
+    id: u16,
+    nick: String,
+    team: Option<u8>,
+    /// As the protocol has it: every point spelled out, and neither name nor author.
+    ship: String,
+    /// The letter in the score list.
+    status: char,
+    score: f32,
+    lives: i16,
+    base: Option<u16>,
+    alliance: Option<u8>,
+    allied: bool,
+    lap: u16,
+    checkpoint: u8,
+}
+
+impl Roster {
+    pub(crate) fn store(sight: &Sight) -> Self {
+        let row = |player @ Player { standing, .. }: &Player| Row {
+            id: player.id.0,
+            nick: clipped(&player.nick),
+            team: player.team.map(Team::number),
+            ship: player.ship.to_wire().concat(),
+            status: standing.status.mark(),
+            score: standing.score,
+            lives: standing.lives,
+            base: standing.base,
+            alliance: standing.alliance,
+            allied: standing.allied,
+            lap: standing.lap,
+            checkpoint: standing.checkpoint,
+        };
+        let team_scores = sight.team_scores.iter();
+        Self {
+            me: sight.me.0,
+            limited_lives: sight.limited_lives,
+            rows: sight.players.iter().take(MAX_PLAYERS).map(row).collect(),
+            team_scores: team_scores
+                .map(|&(team, score)| (team.number(), score))
+                .collect(),
+        }
+    }
+
+    fn restore(self, sight: &mut Sight) -> Result<(), String> {
+        if self.rows.len() > MAX_PLAYERS || self.team_scores.len() > Team::COUNT {
+            return Err("the score list is too long".into());
+        }
+        let bases = sight.map.bases().len();
+        let player = |row: Row| {
+            let text = Some(row.ship.as_str()).filter(|text| text.len() <= MAX_SHIP_BYTES);
+            // A client shows the default ship for one that it cannot read, too.
+            let ship = text.and_then(Ship::parse_unchecked).unwrap_or_default();
+            let mut player = Player::new(
+                PilotId(row.id),
+                tidy(&row.nick),
+                team(row.team)?,
+                Arc::new(ship),
+            );
+            let it = &mut player.standing;
+            it.status = Status::from_mark(row.status).ok_or("a pilot's status is unknown")?;
+            it.base = row.base.filter(|&base| usize::from(base) < bases);
+            (it.score, it.lives) = (row.score, row.lives);
+            (it.alliance, it.allied) = (row.alliance, row.allied);
+            (it.lap, it.checkpoint) = (row.lap, row.checkpoint.min(25));
+            Ok::<_, String>(player)
+        };
+        let players: Result<_, _> = self.rows.into_iter().map(player).collect();
+        sight.players = Arc::new(players?);
+        let scores = self.team_scores.into_iter();
+        let scores = scores.map(|(team, score)| Some((Team::new(team)?, score)));
+        sight.team_scores = scores.collect::<Option<_>>().ok_or("a team is unknown")?;
+        (sight.me, sight.limited_lives) = (PilotId(self.me), self.limited_lives);
+        Ok(())
+    }
+}
+
+/// Oldest first, and each after the tick at which it came.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct News {
+    messages: Vec<(u32, String)>,
+    /// The points, the block and the label.
+    awards: Vec<(u32, f32, (u16, u16), String)>,
+}
+
+impl News {
+    pub(crate) fn store(messages: &[Message], awards: &[Award]) -> Self {
+        let messages = messages[messages.len().saturating_sub(MAX_NEWS)..].iter();
+        let awards = awards[awards.len().saturating_sub(MAX_NEWS)..].iter();
+        let award = |it: &Award| {
+            let cell = (it.cell.x as u16, it.cell.y as u16);
+            (it.tick, it.points, cell, clipped(&it.label))
+        };
+        Self {
+            messages: messages.map(|it| (it.tick, clipped(&it.text))).collect(),
+            awards: awards.map(award).collect(),
+        }
+    }
+
+    fn restore(self, sight: &mut Sight) -> Result<(), String> {
+        if self.messages.len().max(self.awards.len()) > MAX_NEWS {
+            return Err("a frame has too many messages".into());
+        }
+        let message = |(tick, text): (_, String)| Message {
+            text: tidy(&text),
+            tick,
+        };
+        let award = |(tick, points, at, label): (_, _, _, String)| Award {
+            points,
+            cell: cell(at),
+            label: tidy(&label),
+            tick,
+        };
+        sight.messages = self.messages.into_iter().map(message).collect();
+        sight.awards = self.awards.into_iter().map(award).collect();
+        Ok(())
+    }
+}
+
+fn cell((x, y): (u16, u16)) -> IVec2 {
+    IVec2::new(x.into(), y.into())
+}
+
+/// A recording may come from anyone.
+fn tidy(text: &str) -> String {
+    printable(&clipped(text))
+}

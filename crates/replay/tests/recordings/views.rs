@@ -1,0 +1,238 @@
+//! A pilot's own recordings.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use xpilot_pilot::{Message, View, Viewport};
+use xpilot_replay::{Ending, Error, Playback, Recording, Replay, Sight, ViewPlayback, ViewWriter};
+
+use crate::forgery;
+
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/views-1.xpr");
+
+/// The first pilot's, at every `stride`th tick of a game that has all weapons and many maps.
+fn sights(stride: usize) -> impl Iterator<Item = Sight> {
+    let file = include_bytes!("../../fixtures/rules-1.xpr").to_vec();
+    let mut replay = Replay::new(Recording::new(file).unwrap()).unwrap();
+    let next = move || {
+        (0..stride).all(|_| replay.step().unwrap()).then(|| {
+            let eyes = replay.witnesses().first()?.id;
+            replay.sight(eyes, Viewport::default())
+        })
+    };
+    std::iter::from_fn(next).flatten()
+}
+
+fn record(sights: &[Sight]) -> Vec<u8> {
+    let mut writer = ViewWriter::new(Vec::new()).unwrap();
+    sights.iter().for_each(|sight| writer.write(sight).unwrap());
+    writer.finish().unwrap()
+}
+
+fn open(file: &[u8]) -> Result<ViewPlayback, Error> {
+    ViewPlayback::new(Recording::new(file.to_vec())?)
+}
+
+/// Each tick that is sound, with its time.
+fn play(playback: &mut ViewPlayback) -> Vec<(Duration, Sight)> {
+    let mut shown = vec![(playback.time(), playback.sight().clone())];
+    while playback.step() == Ok(true) {
+        shown.push((playback.time(), playback.sight().clone()));
+    }
+    shown
+}
+
+fn counts(it: &View) -> [usize; 8] {
+    let (ships, shots, objects) = (it.ships.len(), it.shots.len(), it.objects.len());
+    let fixtures = it.stations.len() + it.cannons.len() + it.targets.len();
+    [
+        ships,
+        shots,
+        objects,
+        it.balls.len(),
+        it.beams.len(),
+        it.radar.len(),
+        fixtures,
+        it.blinded.into(),
+    ]
+}
+
+#[test]
+fn a_pilot_sees_again_what_they_saw_on_every_map() {
+    let seen: Vec<_> = sights(9).collect();
+    let mut playback = open(&record(&seen)).unwrap();
+    let shown = play(&mut playback);
+    assert_eq!(playback.recording().ending(), &Ending::Complete);
+    assert_eq!(shown.len(), seen.len());
+    for (was, (_, is)) in seen.iter().zip(&shown) {
+        assert_eq!(
+            (was.map.grid(), was.map.name()),
+            (is.map.grid(), is.map.name())
+        );
+        assert_eq!(
+            (was.me, was.limited_lives, &was.team_scores),
+            (is.me, is.limited_lives, &is.team_scores)
+        );
+        for (was, is) in was.players.iter().zip(&*is.players) {
+            assert_eq!(
+                (&was.nick, was.team, was.standing),
+                (&is.nick, is.team, is.standing)
+            );
+            assert_eq!(was.ship.outline(), is.ship.outline());
+        }
+        assert_eq!(
+            (was.players.len(), was.awards.last()),
+            (is.players.len(), is.awards.last())
+        );
+        let (grid, was, is) = (was.map.grid(), &was.view, &is.view);
+        assert_eq!(
+            (was.tick, was.blinded, was.hud.fuel, was.hud.items),
+            (is.tick, is.blinded, is.hud.fuel, is.hud.items)
+        );
+        assert_eq!(
+            (&was.stations, &was.cannons, &was.targets),
+            (&is.stations, &is.cannons, &is.targets)
+        );
+        assert_eq!(
+            (was.ships.len(), was.objects.len()),
+            (is.ships.len(), is.objects.len())
+        );
+        for (was, is) in was.ships.iter().zip(&is.ships) {
+            assert_eq!(
+                (was.pilot, was.heading, was.friend, was.devices),
+                (is.pilot, is.heading, is.friend, is.devices)
+            );
+            assert!(grid.offset(was.position, is.position).length() < 0.1);
+        }
+    }
+
+    let mut random = Pcg32::new(1, 1);
+    for _ in 0..100 {
+        let (time, sight) = &shown[random.next_u32() as usize % shown.len()];
+        playback.seek(*time - Duration::from_micros((random.next_u32() % 2).into()));
+        let found = playback.sight();
+        assert_eq!(
+            (playback.time(), &found.view, &found.players),
+            (*time, &sight.view, &sight.players)
+        );
+        assert_eq!(
+            (found.map.grid(), &found.messages),
+            (sight.map.grid(), &sight.messages)
+        );
+    }
+}
+
+#[test]
+fn nothing_private_is_recorded() {
+    let mut sight = sights(1).next().unwrap();
+    let mut players = sight.players.to_vec();
+    (players[0].nick, players[0].user, players[0].host) =
+        ("Ann".into(), "secret".into(), "secret".into());
+    let lines = [
+        (
+            "Bob (secret) has entered \"Yard\".",
+            Some("Bob has entered \"Yard\"."),
+        ),
+        (
+            "Bob (a (secret), team 2) has entered \"Yard\".",
+            Some("Bob has entered \"Yard\"."),
+        ),
+        (
+            "Bob was killed by a shot from Ann.",
+            Some("Bob was killed by a shot from Ann."),
+        ),
+        (
+            " < Ann has won the round >",
+            Some(" < Ann has won the round >"),
+        ),
+        ("well flown [Ann]", Some("well flown [Ann]")),
+        ("secret [Ann]:[Ann]", None),
+        ("secret [Ann]:[2]", None),
+        (" /password secret [Ann]", None),
+        ("Bob plays from secret [*Server reply*]", None),
+        ("secret.example [*Message of the day*]", None),
+        ("hello [secret SPEAKING FROM ABOVE]", None),
+        (" < Option denyHosts set to secret by Ann. >", None),
+        ("Message not sent, nobody is called secret!", None),
+    ];
+    let message = |text: &str| Message {
+        text: text.into(),
+        tick: 1,
+    };
+    (sight.players, sight.messages) = (Arc::new(players), lines.map(|it| message(it.0)).into());
+    let playback = open(&record(&[sight])).unwrap();
+    let public: Vec<_> = lines.iter().filter_map(|it| it.1.map(message)).collect();
+    assert_eq!(playback.sight().messages, public);
+    assert!(!format!("{:?}", playback.sight()).contains("secret"));
+}
+
+#[test]
+fn a_file_that_is_cut_off_or_damaged_plays_up_to_there() {
+    let seen = sights(1).take(70).map(|it| Sight { fps: 14, ..it });
+    let file = record(&Vec::from_iter(seen));
+    let whole = play(&mut open(&file).unwrap());
+    let mut lengths = Vec::new();
+    for end in (0..file.len()).step_by(file.len() / 40) {
+        let mut damaged = file.clone();
+        damaged[end] ^= 1;
+        let (Ok(mut cut), Ok(mut damaged)) = (open(&file[..end]), open(&damaged)) else {
+            assert!(lengths.is_empty(), "{end}");
+            continue;
+        };
+        let shown = play(&mut cut);
+        assert!(shown.iter().zip(&whole).all(|(a, b)| a.1.view == b.1.view));
+        assert_eq!(play(&mut damaged).len(), shown.len());
+        assert!(matches!(cut.recording().ending(), Ending::CutOff(_)));
+        assert!(matches!(damaged.step(), Err(Error::Damaged { .. })));
+        lengths.push(shown.len());
+    }
+    lengths.dedup();
+    assert_eq!(lengths[..4], [14, 28, 42, 56]);
+}
+
+#[test]
+fn a_block_that_makes_no_sense_ends_the_recording_before_it() {
+    let file = record(&Vec::from_iter(sights(1).take(14)));
+    let mut playback = open(&forgery::append(&file, 1, b"nonsense")).unwrap();
+    playback.seek(Duration::MAX);
+    assert_eq!(playback.sight().view.tick, 14);
+    let fault = playback.step().unwrap_err().to_string();
+    assert!(
+        fault.contains("0:01 into the game: a tick cannot be read"),
+        "{fault}"
+    );
+    assert!(Playback::new(Recording::new(file).unwrap()).is_err());
+}
+
+#[test]
+fn the_fixture_of_format_1_shows_what_it_did() {
+    if std::env::var_os("XPILOT_RERECORD_VIEWS").is_some() {
+        std::fs::write(FIXTURE, record(&Vec::from_iter(sights(60)))).unwrap();
+    }
+    let mut playback = open(&std::fs::read(FIXTURE).unwrap()).unwrap();
+    let shown = play(&mut playback);
+    assert_eq!(playback.recording().ending(), &Ending::Complete);
+    assert_eq!(playback.recording().header().format_version, 1);
+    let views = || shown.iter().map(|(_, sight)| &sight.view);
+    let totals: [usize; 8] = std::array::from_fn(|n| views().map(|view| counts(view)[n]).sum());
+    let ships = views().flat_map(|view| &view.ships);
+    let places: glam::IVec2 = ships.map(|ship| ship.position.as_ivec2()).sum();
+    let scores = shown.iter().flat_map(|(_, sight)| &*sight.players);
+    let scores: i32 = scores.map(|it| it.standing.score as i32).sum();
+    let lines: usize = shown
+        .iter()
+        .map(|(_, it)| it.messages.len() + it.awards.len())
+        .sum();
+    assert_eq!(
+        (shown.len(), totals, places.to_array(), scores, lines),
+        (
+            124,
+            [208, 2808, 6599, 215, 22, 267, 924, 3],
+            [69334, 36662],
+            -8985,
+            1241
+        )
+    );
+}
