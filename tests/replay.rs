@@ -11,6 +11,7 @@ use xpilot_client::{Connection, Login, State};
 use xpilot_replay::{Playback, Recording};
 
 const FIXTURE: &[u8] = include_bytes!("../crates/replay/fixtures/rules-1.xpr");
+const VIEWS: &[u8] = include_bytes!("../crates/replay/fixtures/views-1.xpr");
 
 struct Server(Child);
 
@@ -149,6 +150,7 @@ fn verify_tells_sound_from_damaged_and_from_other_files() {
     damaged[FIXTURE.len() / 2] ^= 4;
     for (bytes, status, words) in [
         (FIXTURE, 0, "6:52 verified, on 19 maps"),
+        (VIEWS, 0, "saw it (XPilot 0.1.0, format 1"),
         (&damaged[..], 1, "the recording is damaged at byte"),
         (&b"mapData: x"[..], 1, "this is not a recording"),
         (&b"XPRC0.1\n"[..], 1, "only the original xp-replay"),

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use xpilot_formats::{Diagnostic, printable};
-use xpilot_replay::{Ending, Error, MAX_BYTES, Playback, Recording};
+use xpilot_replay::{Ending, Error, MAX_BYTES, Recording, Replay};
 
 use crate::report;
 
@@ -19,11 +19,11 @@ choose the pilot, and F8 mutes.
 
 Exits with 0 if the recording is sound or only cut off, 1 if not, and 2 for wrong usage.";
 
-/// Plays a game that `xpilot` or `xpilots` has recorded with -recordFile.
+/// Plays a recording that was made with -recordFile or with the game's record key.
 #[derive(Parser)]
 #[command(name = "xp-replay", version, after_help = AFTER_HELP)]
 pub struct Arguments {
-    /// Open no window: play the whole game again, and compare its digests.
+    /// Open no window: play the whole recording, and check that it is sound.
     #[arg(long)]
     verify: bool,
     /// The recording, or - for standard input.
@@ -49,7 +49,7 @@ fn run(Arguments { verify, file }: &Arguments) -> Result<bool, Diagnostic> {
         Diagnostic::error("unreadable-file", format!("cannot read {name}: {cause}"))
     })?;
     let kind = other_kind(&bytes);
-    let playback = Recording::new(bytes).and_then(Playback::new);
+    let playback = Recording::new(bytes).and_then(Replay::new);
     let mut playback = playback.map_err(|error| match kind {
         Some(kind) => refusal(&name, &error).with_help(kind),
         None => refusal(&name, &error),
@@ -75,7 +75,7 @@ fn run(Arguments { verify, file }: &Arguments) -> Result<bool, Diagnostic> {
 }
 
 #[cfg(feature = "window")]
-fn watch(name: &str, playback: &mut Playback) -> Result<(), Diagnostic> {
+fn watch(name: &str, playback: &mut Replay) -> Result<(), Diagnostic> {
     let settings = crate::play::stored_settings()?;
     xpilot_desktop::watch(name, playback, &settings, crate::signals::catch()?).map_err(|error| {
         let failure = Diagnostic::error("no-window", error.to_string());
@@ -84,7 +84,7 @@ fn watch(name: &str, playback: &mut Playback) -> Result<(), Diagnostic> {
 }
 
 #[cfg(not(feature = "window"))]
-fn watch(_: &str, _: &mut Playback) -> Result<(), Diagnostic> {
+fn watch(_: &str, _: &mut Replay) -> Result<(), Diagnostic> {
     Err(report::no_window().with_help("only --verify works without it"))
 }
 

@@ -12,7 +12,7 @@ use crate::coach::Coach;
 use crate::hints::Hints;
 use crate::sound::{Cue, Ears};
 use crate::turns::Turns;
-use crate::{Link, Options, guide};
+use crate::{Link, Options, guide, local_time};
 
 /// How long the goal and the warnings stay over the game.
 const GOAL_TIME: Duration = Duration::from_secs(15);
@@ -257,6 +257,8 @@ fn situation(game: &Game, options: Options, looks: Looks) -> Situation<'_> {
     situation.awards = &game.awards;
     situation.messages = &game.messages;
     situation.looks = looks;
+    let now = looks.clock.then(local_time);
+    situation.time_of_day = now.map(|now| (now.hour(), now.minute()));
     situation.is_recording = options.recording;
     situation.show_messages = options.messages;
     situation.show_items = options.items;

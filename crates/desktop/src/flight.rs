@@ -17,10 +17,10 @@ use xpilot_scene::Layout;
 use xpilot_settings::Settings;
 
 use crate::Error;
+use crate::recorder::Recorder;
 use crate::talk::Said;
 
 const READING_TIME: Duration = Duration::from_secs(5);
-const HOW_TO_RECORD: &str = "No key records. Start your own game with -recordFile FILE.";
 
 pub(crate) struct Flight {
     pub(crate) server: SocketAddr,
@@ -30,7 +30,7 @@ pub(crate) struct Flight {
     /// When the game was last known to be paused, which is no silence of the server's.
     pub(crate) last_paused: Instant,
     /// The answer to a key that would otherwise seem dead, and when it was pressed.
-    answer: Option<(&'static str, Instant)>,
+    answer: Option<(String, Instant)>,
     /// A paused server's datagrams bring nothing to paint.
     is_paused: Arc<AtomicBool>,
     connection: Connection,
@@ -174,13 +174,21 @@ impl Flight {
         }
     }
 
-    /// Shows a line over the game for a moment.
-    pub(crate) fn tell(&mut self, text: &'static str) {
-        self.answer = Some((text, Instant::now()));
+    /// Sends the games to the recorder, if there is one, and shows its sign.
+    pub(crate) fn record_with(&mut self, recorder: Option<&Recorder>) {
+        self.cockpit.options.recording = recorder.is_some();
+        if let Some(recorder) = recorder {
+            self.connection.copy_games_to(recorder.games.clone());
+        }
     }
 
-    pub(crate) fn answer(&self) -> Option<&'static str> {
-        let (text, since) = self.answer?;
+    /// Shows a line over the game for a moment.
+    pub(crate) fn tell(&mut self, text: &str) {
+        self.answer = Some((text.to_owned(), Instant::now()));
+    }
+
+    pub(crate) fn answer(&self) -> Option<&str> {
+        let (text, since) = self.answer.as_ref()?;
         (since.elapsed() < READING_TIME).then_some(text)
     }
 
@@ -220,7 +228,6 @@ impl Flight {
         match (action, self.game()) {
             (Action::PointerControl, _) => self.mouse_steers ^= true,
             (Action::SwapScale, _) => self.scale_factors.reverse(),
-            (Action::Record, _) => self.tell(HOW_TO_RECORD),
             (Action::Macro(number), Some(game)) => self.send_macro(number.into(), game),
             (Action::PrintMessages, Some(game)) => {
                 let mut lines = game.messages.iter().map(|message| printable(&message.text));

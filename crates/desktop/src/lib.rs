@@ -11,6 +11,7 @@ mod game;
 mod keyboard;
 mod menu;
 mod pointer;
+mod recorder;
 mod screens;
 mod speaker;
 mod stop;

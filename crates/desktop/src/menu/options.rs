@@ -5,6 +5,7 @@ use xpilot_formats::Severity;
 use xpilot_pilot::Viewport;
 
 use super::{Desk, sentence};
+use crate::recorder;
 use crate::widgets::{self, AMBER, SLATE};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -39,8 +40,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         ui,
         match desk.studio.folder() {
             Some(folder) => format!(
-                "Your choices are kept in {}. Your .xpilotrc is never written.",
-                folder.display()
+                "Your choices are kept in {}, and your recordings in its folder \"{}\". \
+                 Your .xpilotrc is never written.",
+                folder.display(),
+                recorder::FOLDER
             ),
             None => "There is no home folder, so your choices last only until you quit.".to_owned(),
         },

@@ -146,6 +146,7 @@ impl Screens {
                 self.overlay = Some(Overlay::Talk);
             }
             Action::TalkCursor(way) if self.overlay.is_some() => self.talk.move_cursor(way),
+            Action::Record => self.toggle_recording(),
             Action::Mute => {
                 settings.mute ^= true;
                 // It lasts over a restart, so a slip of the finger must not go unseen.

@@ -3,6 +3,7 @@
 mod frame;
 mod keeper;
 mod keys;
+mod recording;
 mod ways;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use xpilot_settings::Settings;
 
 use crate::flight::Flight;
 use crate::menu::{self, Menu};
+use crate::recorder::Recorder;
 use crate::speaker::Speaker;
 use crate::talk::Talk;
 use crate::{Error, Launch, Opening, Served, Studio, Venue, dialogs, game, widgets};
@@ -70,6 +72,7 @@ pub struct Screens {
     screen: Screen,
     /// The game that closing an editor leads back to. It is dropped after the flight.
     venue: Option<Venue>,
+    recorder: Option<Recorder>,
     overlay: Option<Overlay>,
     menu: Menu,
     talk: Talk,
@@ -99,6 +102,7 @@ impl Screens {
             studio,
             screen: Screen::Gone(Ok(())),
             venue: None,
+            recorder: None,
             overlay: None,
             menu: Menu::default(),
             talk: Talk::default(),
@@ -156,6 +160,7 @@ impl Screens {
                 self.talk.interrupt();
             }
         }
+        self.follow_recording();
         self.adopt_settings();
         self.keep_settings(self.overlay != Some(Overlay::Menu));
         if self

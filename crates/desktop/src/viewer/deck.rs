@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use xpilot_pilot::{PilotId, Player, Status};
-use xpilot_replay::Playback;
+use xpilot_replay::Replay;
 
 const SPEEDS: [f32; 9] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
 const USUAL_SPEED: usize = 3;
@@ -23,7 +23,7 @@ pub(super) enum Wish {
 }
 
 pub(super) struct Deck<'a> {
-    pub(super) playback: &'a mut Playback,
+    pub(super) playback: &'a mut Replay,
     /// Where the playback is to be.
     pub(super) clock: Duration,
     /// The playback has yet to get there, and the clock waits for it.
@@ -37,7 +37,7 @@ pub(super) struct Deck<'a> {
 }
 
 impl<'a> Deck<'a> {
-    pub(super) fn new(playback: &'a mut Playback) -> Self {
+    pub(super) fn new(playback: &'a mut Replay) -> Self {
         Self {
             clock: playback.time(),
             playback,
@@ -66,7 +66,7 @@ impl<'a> Deck<'a> {
     }
 
     fn period(&self) -> Duration {
-        Duration::from_secs(1) / self.playback.world().rules().frames_per_second as u32
+        Duration::from_secs(1) / u32::from(self.playback.fps())
     }
 
     pub(super) fn grant(&mut self, wish: Wish) {
@@ -131,7 +131,7 @@ impl<'a> Deck<'a> {
     }
 
     fn choose(&mut self, step: isize) {
-        let mut pilots = self.playback.players();
+        let mut pilots = self.playback.witnesses();
         pilots.retain(|player| player.standing.status != Status::Tank);
         let eyes = self.eyes(&pilots).map(|player| player.id);
         if let Some(at) = pilots.iter().position(|player| Some(player.id) == eyes) {
@@ -149,15 +149,18 @@ pub(super) mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    pub(in crate::viewer) fn playback() -> Playback {
+    pub(in crate::viewer) fn playback() -> Replay {
         let file = include_bytes!("../../../replay/fixtures/rules-1.xpr");
-        Playback::new(Recording::new(file.to_vec()).unwrap()).unwrap()
+        Replay::new(Recording::new(file.to_vec()).unwrap()).unwrap()
     }
 
     fn tick_after(deck: &mut Deck, wishes: &[Wish], elapsed: Duration) -> u32 {
         wishes.iter().for_each(|&wish| deck.grant(wish));
         deck.run(elapsed, || true);
-        deck.playback.world().tick()
+        let Replay::Game(playback) = &deck.playback else {
+            panic!("the fixture is a whole game");
+        };
+        playback.world().tick()
     }
 
     #[test]
@@ -196,7 +199,7 @@ pub(super) mod tests {
         let deck = &mut Deck::new(&mut playback);
         let mut nick_after = |wishes: &[Wish]| {
             tick_after(deck, wishes, SECOND);
-            deck.eyes(&deck.playback.players()).unwrap().nick.clone()
+            deck.eyes(&deck.playback.witnesses()).unwrap().nick.clone()
         };
         assert_eq!(nick_after(&[]), "Øy 1");
         assert_eq!(nick_after(&[Wish::PreviousPilot]), "Øy 5");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xpilot_cockpit::sound::{Cue, Ears};
 use xpilot_formats::Map;
 use xpilot_pilot::{Message, PilotId, View};
-use xpilot_replay::Playback;
+use xpilot_replay::Sight;
 
 use super::deck::Deck;
 
@@ -22,24 +22,22 @@ pub(super) struct Hearing {
 
 impl Hearing {
     /// Give it every view. Only one that follows from the last, in play, has sounds.
-    pub(super) fn cues(&mut self, deck: &Deck, eyes: PilotId, views: [&View; 2]) -> Vec<Cue> {
-        let playback: &Playback = deck.playback;
-        let (world, messages) = (playback.world(), playback.messages());
-        let last = self.last.replace((eyes, world.map().clone(), deck.jumps));
-        let follows = last.is_some_and(|(pilot, map, jumps)| {
-            (pilot, jumps) == (eyes, deck.jumps) && Arc::ptr_eq(&map, world.map())
+    pub(super) fn cues(&mut self, deck: &Deck, before: &View, now: &Sight) -> Vec<Cue> {
+        let Sight {
+            me, map, messages, ..
+        } = now;
+        let last = self.last.replace((*me, map.clone(), deck.jumps));
+        let follows = last.is_some_and(|(pilot, last_map, jumps)| {
+            (pilot, jumps) == (*me, deck.jumps) && Arc::ptr_eq(&last_map, map)
         });
         let is_heard = follows && deck.is_playing() && !deck.is_seeking;
-
-        let [before, now] = views;
         if is_heard {
-            let fps = world.rules().frames_per_second as u16;
-            self.ears.hear_views(before, now, world.map(), eyes, fps);
+            self.ears.hear_views(before, &now.view, map, *me, now.fps);
         }
         // Also while deaf, so that old news is not heard later.
         let heard = std::mem::replace(&mut self.latest_message, messages.last().cloned());
         let new = (messages.iter().rev()).take_while(|&it| Some(it) != heard.as_ref());
-        self.ears.hear_news(playback.awards(eyes).last(), new);
+        self.ears.hear_news(now.awards.last(), new);
 
         let mut cues = self.ears.take_cues();
         cues.retain(|_| is_heard && SPEEDS.contains(&deck.speed()));
@@ -64,10 +62,10 @@ mod tests {
         let repaint = |_| {
             wish.into_iter().for_each(|wish| deck.grant(wish));
             deck.run(Duration::from_secs(1) / 14, || true);
-            let eyes = deck.eyes(&deck.playback.players()).unwrap().id;
-            let now = deck.playback.world().view(eyes, Viewport::default());
-            let last = std::mem::replace(&mut before, now.unwrap());
-            hearing.cues(&deck, eyes, [&last, &before])
+            let eyes = deck.eyes(&deck.playback.witnesses()).unwrap().id;
+            let now = deck.playback.sight(eyes, Viewport::default()).unwrap();
+            let last = std::mem::replace(&mut before, now.view.clone());
+            hearing.cues(&deck, &last, &now)
         };
         (0..200).flat_map(repaint).map(|cue| cue.sound).collect()
     }

@@ -13,9 +13,8 @@ use eframe::NativeOptions;
 use eframe::egui::{Align2, Context, Key, Rect, Ui, ViewportBuilder, ViewportCommand, Visuals};
 use glam::Vec2;
 use xpilot_editors::paint;
-use xpilot_formats::map::Team;
-use xpilot_pilot::{PilotId, Player, View, Viewport, view};
-use xpilot_replay::{Ending, Playback};
+use xpilot_pilot::{Looks, PilotId, View, Viewport, view};
+use xpilot_replay::{Ending, Kind, Replay};
 use xpilot_scene::{KeyHint, Layout, Scene, Situation, Turn};
 use xpilot_settings::Settings;
 
@@ -33,13 +32,13 @@ const LONGEST_FRAME: Duration = Duration::from_millis(250);
 const LEAST_FRAME: Duration = Duration::from_millis(6);
 
 /// Shows a recording until its window is closed. Call it on the main thread.
-/// Of `settings` it takes the volume.
+/// Of `settings` it takes the volume and the looks.
 ///
 /// # Errors
 /// No window could be opened.
 pub fn watch(
     title: &str,
-    playback: &mut Playback,
+    playback: &mut Replay,
     settings: &Settings,
     stop: Stop,
 ) -> Result<(), Error> {
@@ -69,8 +68,9 @@ pub fn watch(
                 hints: Vec::new(),
                 speaker,
                 is_muted: settings.mute,
+                looks: settings.preferences.looks,
                 hearing: Hearing::default(),
-                scene: Scene::new(playback.world().map().clone()),
+                scene: Scene::new(playback.map().clone()),
                 deck: Deck::new(playback),
                 view: View::default(),
                 drawn: None,
@@ -95,6 +95,7 @@ struct Viewer<'a> {
     hints: Vec<KeyHint>,
     speaker: Speaker,
     is_muted: bool,
+    looks: Looks,
     /// What the scene's frame was drawn from.
     drawn: Option<(Duration, [bool; 2], PilotId, Layout)>,
     painted: Instant,
@@ -118,10 +119,10 @@ impl eframe::App for Viewer<'_> {
 
         let window = context.content_rect();
         let (canvas, foot) = window.split_top_bottom_at_y(window.bottom() - bar::HEIGHT);
-        let players = self.deck.playback.players();
+        let players = self.deck.playback.witnesses();
         let eyes = self.deck.eyes(&players);
         match eyes {
-            Some(eyes) => self.paint(ui, canvas, eyes, &players),
+            Some(eyes) => self.paint(ui, canvas, eyes.id),
             None => {
                 let text = self.notice().unwrap_or("Nobody is in the game.".into());
                 widgets::write(ui, canvas, Align2::CENTER_CENTER, &text, widgets::SLATE);
@@ -160,58 +161,53 @@ impl Viewer<'_> {
         }
     }
 
-    fn paint(&mut self, ui: &Ui, canvas: Rect, eyes: &Player, players: &[Player]) {
-        let layout = Layout::new(Vec2::new(canvas.width(), canvas.height()));
+    fn paint(&mut self, ui: &Ui, canvas: Rect, eyes: PilotId) {
+        let mut layout = Layout::new(Vec2::new(canvas.width(), canvas.height()));
+        if self.deck.playback.recording().header().kind == Kind::Views {
+            // Asking for more than any pilot saw makes what this one saw just fill the view.
+            layout = layout.with_scale_factor(f32::MAX);
+        }
         let wanted = (
             self.deck.playback.time(),
             [self.deck.is_playing(), self.deck.is_at_end()],
-            eyes.id,
+            eyes,
             layout,
         );
         if self.drawn.replace(wanted) != Some(wanted) {
-            self.draw(eyes, players, &layout);
+            self.draw(eyes, &layout);
         }
         let painter = ui.painter().with_clip_rect(canvas);
         paint::scene(&painter, canvas, &self.scene, self.deck.progress());
     }
 
-    fn draw(&mut self, eyes: &Player, players: &[Player], layout: &Layout) {
-        let (playback, notice) = (&*self.deck.playback, self.notice());
-        let world = playback.world();
-        if !Arc::ptr_eq(self.scene.map(), world.map()) {
-            self.scene = Scene::new(world.map().clone());
-        }
+    fn draw(&mut self, eyes: PilotId, layout: &Layout) {
         let viewport = Viewport {
             size: layout.view_size(),
             ..Viewport::default()
         };
-        let before = std::mem::take(&mut self.view);
-        world.view_into(eyes.id, viewport, &mut self.view);
-        let turns = turns(&before, &self.view);
-        let views = [&before, &self.view];
-        (self.speaker).play(&self.hearing.cues(&self.deck, eyes.id, views));
-
-        let mut players = players.to_vec();
-        for standing in players.iter_mut().map(|player| &mut player.standing) {
-            standing.allied =
-                standing.alliance.is_some() && standing.alliance == eyes.standing.alliance;
+        let Some(sight) = self.deck.playback.sight(eyes, viewport) else {
+            return;
+        };
+        if !Arc::ptr_eq(self.scene.map(), &sight.map) {
+            self.scene = Scene::new(sight.map.clone());
         }
-        let teams = Team::all().filter(|&team| players.iter().any(|it| it.team == Some(team)));
-        let team_scores: Vec<_> = teams.map(|team| (team, world.team_score(team))).collect();
-        let awards: Vec<_> = playback.awards(eyes.id).cloned().collect();
+        let (turns, notice) = (turns(&self.view, &sight.view), self.notice());
+        (self.speaker).play(&self.hearing.cues(&self.deck, &self.view, &sight));
 
-        let mut situation = Situation::new(&self.view, eyes.id, &players);
-        situation.team_scores = &team_scores;
-        situation.limited_lives = world.rules().limited_lives;
-        situation.fps = world.rules().frames_per_second as u32;
-        situation.messages = playback.messages();
-        situation.awards = &awards;
+        let mut situation = Situation::new(&sight.view, eyes, &sight.players);
+        situation.team_scores = &sight.team_scores;
+        situation.limited_lives = sight.limited_lives;
+        situation.fps = sight.fps.into();
+        situation.messages = &sight.messages;
+        situation.awards = &sight.awards;
+        (situation.looks, situation.show_items) = (self.looks, self.looks.items);
         if self.deck.is_playing() {
             situation.turns = &turns;
         }
         situation.guide.keys = &self.hints;
         situation.guide.warnings = notice.as_slice();
         self.scene.draw(&situation, layout);
+        self.view = sight.view;
     }
 
     /// A fault is shown from the moment that it is known.

@@ -170,8 +170,7 @@ fn nothing_private_is_recorded() {
 
 #[test]
 fn a_file_that_is_cut_off_or_damaged_plays_up_to_there() {
-    let seen = sights(1).take(70).map(|it| Sight { fps: 14, ..it });
-    let file = record(&Vec::from_iter(seen));
+    let file = record(&Vec::from_iter(sights(1).take(70)));
     let whole = play(&mut open(&file).unwrap());
     let mut lengths = Vec::new();
     for end in (0..file.len()).step_by(file.len() / 40) {
@@ -189,7 +188,9 @@ fn a_file_that_is_cut_off_or_damaged_plays_up_to_there() {
         lengths.push(shown.len());
     }
     lengths.dedup();
-    assert_eq!(lengths[..4], [14, 28, 42, 56]);
+    // A block holds a second, or ends with its map.
+    assert!(!Arc::ptr_eq(&whole[39].1.map, &whole[40].1.map));
+    assert_eq!(lengths[..4], [14, 28, 40, 54]);
 }
 
 #[test]
