@@ -28,7 +28,7 @@ pub(crate) fn help(controls: &Controls, most: usize) -> Vec<(&'static str, Vec<K
     let hint = |action: Action| {
         let keys: Vec<_> = controls.labels(action).take(most).collect();
         let listed = !matches!(action, Action::Macro(_) | Action::TalkCursor(_));
-        (listed && !keys.is_empty()).then(|| KeyHint::new(keys.join(", "), action.label()))
+        (listed && !keys.is_empty()).then(|| KeyHint::new(keys.join(" or "), action.label()))
     };
     let groups = Action::groups()
         .map(|(heading, actions)| (heading, Vec::from_iter(actions.filter_map(hint))));
@@ -110,7 +110,7 @@ mod tests {
         let (heading, hints) = &help(&Controls::new(preferences), 2)[0];
         assert_eq!(
             (*heading, &*hints[0].keys, hints[1].does),
-            ("Flying", "J, K", "Thrust")
+            ("Flying", "J or K", "Thrust")
         );
     }
 

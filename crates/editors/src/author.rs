@@ -84,6 +84,12 @@ impl<E: Editor> Author<E> {
         self.wait();
     }
 
+    /// In one frame, as a window gives a key and the text that it types.
+    pub(crate) fn send_together(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.wait();
+    }
+
     pub(crate) fn copy(&mut self) -> String {
         self.send(Event::Copy);
         self.clipboard.clone()

@@ -166,6 +166,23 @@ fn a_map_a_ship_robots_and_a_key_are_chosen_and_last_over_a_restart() {
 }
 
 #[test]
+fn the_help_holds_a_game_of_one_s_own_still() {
+    let home = TempDir::new().unwrap();
+    let mut window = Window::open(&home, "-robots 1");
+    for closing in ["F1", "Escape"] {
+        window.sees("a running game", |game| {
+            game.view_arrived.elapsed().as_secs() < 1
+        });
+        window.tap("F1");
+        window.sees("a standstill", |game| {
+            game.view_arrived.elapsed().as_secs() >= 1
+        });
+        window.tap(closing);
+    }
+    window.thrusts_with("Up");
+}
+
+#[test]
 fn the_keyboard_alone_changes_the_name_and_the_ship() {
     let home = TempDir::new().unwrap();
     let mut window = Window::open(&home, "-name Bj -robots 0");

@@ -1,10 +1,8 @@
 //! Keys by their X keysym names, which is how XPilot's settings spell them.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::sync::LazyLock;
 
-use super::Keymap;
 use super::keymap::PLACES;
 
 /// A key as a binding names it: by the symbol that it gives with no modifier held, or by its place.
@@ -205,16 +203,10 @@ impl Keysym {
     }
 }
 
-/// As a US keyboard labels it.
-impl fmt::Display for Keysym {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Keymap::default().label(*self))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::controls::Keymap;
 
     fn key(name: &str) -> Keysym {
         Keysym::from_name(name).unwrap()

@@ -121,9 +121,11 @@ impl Controls {
         self.bindings = self.preferences.bindings_on(&keymap);
     }
 
-    /// An action's keys as this keyboard labels them, the best first.
+    /// An action's keys as this keyboard labels them, the best first. Those that laptops lack are last.
     pub fn labels(&self, action: Action) -> impl Iterator<Item = String> {
-        self.bindings.keys(action).map(|key| self.keymap.label(key))
+        let mut keys: Vec<_> = self.bindings.keys(action).collect();
+        keys.sort_by_key(|key| !key.is_on_laptops());
+        keys.into_iter().map(|key| self.keymap.label(key))
     }
 
     /// What a press of the key would do. Alt makes no difference if the key has no use with it, or

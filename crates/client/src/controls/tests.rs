@@ -323,10 +323,7 @@ fn no_action_of_any_preset_needs_a_key_that_laptops_lack() {
         for (option, action) in Action::options() {
             let labels: Vec<_> = controls.labels(action).collect();
             let is_common = |label: &String| lacking.iter().all(|it| !label.starts_with(it));
-            assert!(
-                labels.is_empty() || labels.iter().any(is_common),
-                "{preset:?} {option}"
-            );
+            assert!(labels.first().is_none_or(is_common), "{preset:?} {option}");
         }
     }
 }

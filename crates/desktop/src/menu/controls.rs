@@ -281,3 +281,38 @@ fn handling(ui: &mut Ui, labels: [&str; 3], handling: &mut Handling) {
         handling.set(control, value);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use xpilot_client::controls::Controls;
+    use xpilot_formats::Source;
+    use xpilot_pilot::Key::{LockClose, Thrust};
+    use xpilot_settings::{Flags, Sources, store};
+
+    use super::*;
+
+    fn stored(text: &str) -> Settings {
+        let file = Source::new("settings", text);
+        let sources = Sources::new(Flags::new(), Some(&file), None);
+        sources.resolve("").unwrap().0
+    }
+
+    #[test]
+    fn a_key_that_is_chosen_here_keeps_its_place_over_a_restart_with_another_layout() {
+        let key = |name| Keysym::from_name(name).unwrap();
+        let mut russian = Keymap::default();
+        russian.learn(key("@y"), Keysym::from_char('н'));
+        let (before, mut after) = (stored(""), stored(""));
+        let mut page = Rebinding {
+            waiting: Some((Action::Game(Thrust), 0)),
+            taken: None,
+        };
+        assert!(page.capture(key("@y"), &russian, &mut after));
+        assert_eq!(page.taken.unwrap().from, [Action::Game(LockClose)]);
+
+        let file = store("", &before, &after);
+        assert!(file.contains("keyThrust: @y Shift_R"), "{file}");
+        let us = Controls::new(stored(&file).preferences);
+        assert!(us.actions(key("@y")).eq([Action::Game(Thrust)]));
+    }
+}

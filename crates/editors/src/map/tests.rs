@@ -409,3 +409,20 @@ fn a_character_that_the_encoding_lacks_asks_first_and_can_be_undone() {
     author.click("Save");
     assert_eq!(fs::read(&file).unwrap(), latin_1);
 }
+
+#[test]
+fn a_russian_keyboard_chooses_tools_and_symbols_by_their_places() {
+    let (mut author, _file) = Author::with_map("", "x_x/x.x/x.x");
+    for (key, typed) in [(Key::U, "г"), (Key::Z, "я")] {
+        let press = Event::Key {
+            key,
+            physical_key: Some(key),
+            pressed: true,
+            repeat: false,
+            modifiers: egui::Modifiers::NONE,
+        };
+        author.send_together([press, Event::Text(typed.into())]);
+    }
+    author.draw(Primary, &[(1, 0)]);
+    assert_eq!(author.rows(), "x_x/xzx/xzx");
+}

@@ -127,7 +127,11 @@ impl MapEditor {
                 self.take_key(same, Modifiers::NONE);
             }
         }
+        let mut place = None;
         for event in input::events(ui) {
+            if let Event::Key { physical_key, .. } = event {
+                place = physical_key;
+            }
             match event {
                 Event::Key {
                     key: Key::Escape,
@@ -141,7 +145,9 @@ impl MapEditor {
                 Event::Copy => self.copy(ui, false),
                 Event::Cut => self.copy(ui, true),
                 Event::Paste(text) => self.paste(&text),
-                Event::Text(text) => text.chars().for_each(|typed| self.take_letter(typed)),
+                Event::Text(text) => text
+                    .chars()
+                    .for_each(|typed| self.take_letter(latin(typed, place))),
                 Event::Key {
                     key,
                     pressed: true,
@@ -242,4 +248,15 @@ fn filled(grid: &SymbolGrid) -> usize {
         .flatten()
         .filter(|&&it| !map::is_blank(it))
         .count()
+}
+
+/// A keyboard of another script, such as a Russian one, types no letter that names a tool or a
+/// symbol. Its letters stand for those that a US keyboard has in their places.
+fn latin(typed: char, place: Option<Key>) -> char {
+    const FIRST_GREEK: char = '\u{370}';
+    match place.and_then(|key| key.name().parse::<char>().ok()) {
+        Some(us) if typed >= FIRST_GREEK && typed.is_uppercase() => us,
+        Some(us) if typed >= FIRST_GREEK => us.to_ascii_lowercase(),
+        _ => typed,
+    }
 }

@@ -105,7 +105,9 @@ impl Instruments {
             Rect::new(vec2(panel.max.x - 1.0, 0.0), panel.size().with_x(1.0))
         };
         hud.pen.fill(rule, Colour::RULE);
-        hud.scores(room, &order);
+        if situation.guide.help_page.is_empty() {
+            hud.scores(room, &order);
+        }
         hud.taken
     }
 }

@@ -532,6 +532,38 @@ fn assert_nothing_is_overprinted(scene: &Scene, canvas: Vec2) {
 }
 
 #[test]
+fn a_page_of_the_help_fits_the_panel_and_leaves_the_view_as_it_is() {
+    use xpilot_scene::HelpRow;
+    let (mut scene, view, players) = (scene_of(40, true, &[]), view(), players(6));
+    let row = HelpRow::Key(KeyHint::new(
+        "LeftCtrl".to_owned(),
+        "Hold to store a bank or lock",
+    ));
+    for canvas in [vec2(640.0, 480.0), vec2(1280.0, 768.0)] {
+        let layout = Layout::new(canvas);
+        let page = vec![row.clone(); layout.help_rows()];
+        let [without, with] = [&[][..], &page].map(|page| {
+            let mut situation = Situation::new(&view, ME, &players);
+            (situation.guide.help_page, situation.guide.help_footer) = (page, "1/3");
+            scene.draw(&situation, &layout);
+            let (hud, left) = (&scene.frame().hud, layout.view_left());
+            let texts = hud
+                .texts
+                .iter()
+                .filter(|it| it.position.x + it.width() > left);
+            let shapes = hud
+                .instances
+                .iter()
+                .filter(|it| it.position.x + it.scale.x / 2.0 > left);
+            (texts.count(), shapes.count())
+        });
+        assert_eq!(with, without);
+        assert!(says(&scene, "LeftCtrl") && says(&scene, "1/3"));
+        assert_nothing_is_overprinted(&scene, canvas);
+    }
+}
+
+#[test]
 fn the_guide_and_the_messages_share_any_canvas() {
     let long = "A line with so many words in it that a small window must break it in two";
     let (mut scene, mut view, players) = (scene_of(40, true, &[]), view(), players(6));
