@@ -6,9 +6,10 @@ mod rig;
 use std::fs;
 use std::net::{SocketAddr, UdpSocket};
 use std::process::{Command, Output};
+use std::time::Duration;
 
 use rig::{Running, Witness, wait_for, xpilot};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 use xpilot_client::Login;
 
 fn serve(words: &str) -> (Running, SocketAddr) {
@@ -74,5 +75,57 @@ fn mistakes_and_silence_are_explained() {
             status.code() == Some(code) && text.contains(said),
             "{words}: {text}"
         );
+    }
+}
+
+#[test]
+fn two_bots_of_one_account_get_in_and_one_that_is_killed_has_its_name_again() {
+    let (_server, address) = serve("");
+    let (witness, home) = (
+        Witness::join(address, Login::new("Ace")),
+        TempDir::new().unwrap(),
+    );
+    let start = |words| Running::start(xpilot(words, address).env("XDG_CONFIG_HOME", home.path()));
+    let first = start("-bot");
+    witness.hears("Bot (");
+    let _second = start("-bot");
+    witness.hears("Bot2 (");
+    drop(first);
+    let mut again = start("-name Bot -bot");
+    assert!(again.first_line().contains("Yard"));
+    witness.hears("Bot left this world.");
+}
+
+#[test]
+fn neither_the_login_nor_the_machine_s_name_is_sent() {
+    use xpilot_wire::contact::{Answer, Query, Reply, Request};
+    let home = TempDir::new().unwrap();
+    for words in ["-list", "-bot"] {
+        let server = UdpSocket::bind("127.0.0.1:0").unwrap();
+        server
+            .set_read_timeout(Some(Duration::from_secs(60)))
+            .unwrap();
+        let mut command = xpilot(words, server.local_addr().unwrap());
+        command.envs(["USER", "LOGNAME", "USERNAME", "HOSTNAME"].map(|name| (name, "jsmith")));
+        let _client = Running::start(command.env("XDG_CONFIG_HOME", home.path()));
+        loop {
+            let mut datagram = vec![0; 4096];
+            let (length, from) = server.recv_from(&mut datagram).unwrap();
+            let Request {
+                version,
+                user,
+                query,
+                ..
+            } = Request::read(&datagram[..length]).unwrap();
+            assert_eq!(user, "pilot", "{words}");
+            match query {
+                Query::Contact => datagram.clear(),
+                Query::Enter(it) => break assert_eq!([it.nick, it.host], ["Bot", "127.0.0.1"]),
+                _ => break,
+            }
+            let answer = Answer::Contact(None);
+            Reply { version, answer }.write(&mut datagram);
+            server.send_to(&datagram, from).unwrap();
+        }
     }
 }

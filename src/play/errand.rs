@@ -6,7 +6,7 @@ use xpilot_robots::Character;
 
 use super::command::Errand;
 use super::settings::{Flags, Home};
-use super::{Failure, address, bot, pilot};
+use super::{Failure, address, bot, identity, pilot};
 use crate::report;
 
 /// The pilot's own file has no say here: a bot would take its owner's name.
@@ -21,9 +21,12 @@ pub(super) fn run(
     match *errand {
         Errand::List => report::println(inquiry::status(server).map_err(no_game)?.text)?,
         Errand::Bot { skill } => {
+            let folder = xpilot_settings::config_folder();
+            let _key = identity::take_key(folder.as_deref(), "bot", &mut settings.login);
             if !flags.contains_key("name") {
                 bot::NICK.clone_into(&mut settings.login.nick);
             }
+            settings.login.takes_a_number = settings.login.nick == bot::NICK;
             let mut character = Character::default();
             character.skill = skill;
             bot::run(server, settings.login(), character)?;

@@ -4,6 +4,7 @@ mod address;
 mod bot;
 mod command;
 mod errand;
+mod identity;
 mod own;
 #[cfg(feature = "window")]
 mod own_ships;
@@ -82,6 +83,12 @@ pub(crate) fn stored_settings() -> Result<xpilot_settings::Settings, Diagnostic>
 fn pilot(home: &Home, flags: &Flags) -> Result<Pilot, Failure> {
     let pilot = home.pilot(flags.clone()).map_err(Failure::usage)?;
     pilot.report();
+    if pilot.has_new_call_sign
+        && let Err(cause) = identity::keep_call_sign(home, &pilot.settings)
+    {
+        let message = format!("your call sign is not kept: {}", cause.message);
+        report::eprint(&[Diagnostic::warning(cause.code, message)]);
+    }
     Ok(pilot)
 }
 
@@ -130,6 +137,10 @@ fn run_game(game: Game, flags: &Flags) -> Result<(), Failure> {
     }
     let home = Home::of_user();
     let mut pilot = pilot(&home, flags)?;
+    let login = &mut pilot.settings.login;
+    let key = identity::take_key(home.folder.as_deref(), "window", login);
+    // A second window has the first one's name from the same settings.
+    login.takes_a_number |= key.has_twin && !flags.contains_key("name");
     let stop = signals::catch()?;
     let (program, venue) = studio::Program::with_game(home, &mut pilot, game)?;
     let outcome = program.run(xpilot_desktop::Opening::Game(venue), &pilot, stop);

@@ -7,8 +7,9 @@ use std::{env, fs};
 use xpilot_formats::ship::Collection;
 use xpilot_formats::{Diagnostic, Excerpt, Severity, Source};
 pub(super) use xpilot_settings::Flags;
-use xpilot_settings::{Settings, Sources};
+use xpilot_settings::{CALL_SIGN, Settings, Sources};
 
+use super::identity;
 use crate::{files, report, ships};
 
 /// In the [folder](Home::folder): what the menu has stored, and a collection of one ship.
@@ -28,6 +29,8 @@ pub(super) struct Home {
 #[derive(Debug)]
 pub(super) struct Pilot {
     pub(super) settings: Settings,
+    /// The nick is a call sign that has yet to be kept.
+    pub(super) has_new_call_sign: bool,
     /// The setting `shipShapeFile`.
     #[cfg(feature = "window")]
     pub(super) collection: Option<PathBuf>,
@@ -67,7 +70,16 @@ impl Home {
             .and_then(|path| files::read(path).map_err(&mut warn).ok());
         let stored = self.read(SETTINGS_FILE).map_err(&mut warn).ok().flatten();
         let sources = Sources::new(flags, stored.as_ref(), xpilotrc.as_ref());
-        let (mut settings, found) = sources.resolve(&account())?;
+        let kept = sources.get(CALL_SIGN).map(|it| it.text().trim());
+        let kept = kept.filter(|sign| !sign.is_empty());
+        let call_sign = kept.map_or_else(identity::new_call_sign, str::to_owned);
+        let (mut settings, found) = sources.resolve(&call_sign)?;
+        if settings.login.nick.trim().is_empty() {
+            settings.login.nick.clone_from(&call_sign);
+        }
+        // Nobody has chosen it, so nobody minds a number.
+        settings.login.takes_a_number = settings.login.nick == call_sign;
+        let has_new_call_sign = kept.is_none() && settings.login.takes_a_number;
         findings.extend(found);
 
         let collection = sources.get("shipShapeFile").map(|path| path.text().trim());
@@ -79,6 +91,7 @@ impl Home {
             ships::choose(sources.get("shipShape"), collection.as_deref());
         Ok(Pilot {
             settings,
+            has_new_call_sign,
             #[cfg(feature = "window")]
             collection,
             ship_findings,
@@ -152,10 +165,4 @@ impl Pilot {
     fn ship_is_refused(&self) -> bool {
         self.ship_findings.iter().any(Diagnostic::is_error)
     }
-}
-
-fn account() -> String {
-    let mut names = ["USER", "LOGNAME", "USERNAME"].into_iter();
-    let name = names.find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()));
-    name.unwrap_or_else(|| "pilot".to_owned())
 }

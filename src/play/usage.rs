@@ -26,8 +26,8 @@ const SHIP: &str = "-shipShape SHAPE";
 
 #[rustfmt::skip]
 const SETTINGS: &[(&str, &str)] = &[
-    ("-name NICK", "What others call you. [your login name]"),
-    ("-user NAME", "Shown to others beside the nick. [your login name]"),
+    ("-name NICK", "What others call you. [a call sign, made once]"),
+    ("-user NAME", "Given to the server beside the nick. [pilot]"),
     ("-team 0..9", "The team to ask for. [the server chooses]"),
     ("-port PORT", "The server's UDP port. [15345]"),
     (SHIP, "A shape, a name in shipShapeFile, or one of"),

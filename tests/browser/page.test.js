@@ -254,3 +254,36 @@ test("xpilot -browser HOST plays on another's server", async (t) => {
   await page.draws("fuel");
   await other.hears("Web (pilot) has entered");
 });
+
+test("a visitor gets a call sign, changes name and ship in the menu, and keeps the score", async (t) => {
+  const server = await serve(t);
+  const other = await probe(t, server);
+  const page = await visit(t, browser, server.link);
+  const name = page.getByLabel("Your name");
+  const sign = await until("a call sign", async () =>
+    (await name.inputValue()).match(/^\w+\d{3}$/),
+  );
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.draws("fuel");
+  const { id } = await until("the pilot", () => other.player(sign[0]));
+  await page.keyboard.down("Enter");
+  await other.hears("Probe was killed");
+  await page.keyboard.up("Enter");
+
+  await page.keyboard.press("Escape");
+  await page.getByText("Name, team and ship").click();
+  await name.fill("Björn");
+  await page.getByLabel("paste a shape").fill(SHAPE);
+  await page.getByRole("button", { name: "Use from my next life" }).click();
+  await page.draws("with your next life");
+  await page.keyboard.press("End");
+  const changed = await until("the new name", () => other.player("Bjorn"));
+  assert.equal(changed.id, id);
+  assert.match(JSON.stringify(changed), /-9,11 -3,0 -9,-11/);
+
+  const row = async () => (await server.status()).players.find((it) => it.name === "Björn");
+  await page.reload();
+  await until("the pilot to go", async () => !(await row()));
+  await page.getByRole("button", { name: "Play" }).click();
+  assert.notEqual((await until("the pilot to come back", row)).score, 0);
+});

@@ -2,8 +2,10 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
 import http from "node:http";
 import net from "node:net";
+import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -11,6 +13,9 @@ import { fileURLToPath } from "node:url";
 /** In milliseconds. Only a failing test waits this long. */
 export const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 const path = (/** @type {string} */ relative) => fileURLToPath(new URL(relative, import.meta.url));
+/** The programs keep a call sign and keys there. */
+const HOME = mkdtempSync(`${tmpdir()}/xpilot-page-`);
+process.on("exit", () => rmSync(HOME, { recursive: true, force: true }));
 const BIN = process.env.XPILOT_BIN ?? path("../../target/debug");
 process.setMaxListeners(0);
 export const RANGE = path("range.xp");
@@ -37,7 +42,7 @@ export async function until(what, ask) {
  */
 function run(test, program, words) {
   // No display, and no settings of whoever runs the tests.
-  const env = { PATH: process.env.PATH, HOME: path("no-home"), RUST_LOG: "warn" };
+  const env = { PATH: process.env.PATH, HOME, RUST_LOG: "warn" };
   const child = spawn(program, words, { env, stdio: ["ignore", "pipe", "inherit"] });
   const ended = once(child, "exit");
   /** @type {string[]} */

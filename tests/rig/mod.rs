@@ -50,6 +50,8 @@ pub(crate) fn xpilot(words: &str, server: SocketAddr) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xpilot"));
     command.args(words.split(' ')).arg(server.to_string());
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // A bot keeps its key there.
+    command.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

@@ -68,7 +68,7 @@ fn the_status_has_the_game_and_nobodys_address() {
     );
     assert_eq!(status["map"]["teams"].as_array().unwrap().len(), 2);
     let players = status["players"].as_array().unwrap();
-    assert!(players.iter().any(|it| it["name"] == "Bjorn"), "{status}");
+    assert!(players.iter().any(|it| it["name"] == "Björn"), "{status}");
     assert!(!answer.contains("192.0.2.7"));
 
     wait_for("health", || {

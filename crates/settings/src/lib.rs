@@ -19,7 +19,7 @@ use xpilot_client::{DEFAULT_PORT, Login};
 
 pub use folder::config_folder;
 pub use forms::{bank, switch};
-pub use names::{Takes, flags, retired_flag};
+pub use names::{CALL_SIGN, Takes, flags, retired_flag};
 pub use sources::{Flags, Sources};
 pub use store::store;
 
@@ -81,12 +81,10 @@ impl Settings {
     /// How many servers are remembered.
     pub const RECENT: usize = 8;
 
-    /// The defaults, for someone whose account has this name.
-    pub fn new(account: &str) -> Self {
-        let mut login = Login::new(account);
-        account.clone_into(&mut login.user);
+    /// The defaults, for a pilot with this call sign.
+    pub fn new(call_sign: &str) -> Self {
         Self {
-            login,
+            login: Login::new(call_sign),
             preferences: Preferences::default(),
             preset: None,
             inherited_keys: None,
@@ -106,12 +104,12 @@ impl Settings {
         }
     }
 
-    /// Names are ASCII in the protocol, so Björn joins as Bjorn.
+    /// A user name is ASCII in the protocol.
     pub fn login(&self) -> Login {
         let mut login = self.login.clone();
-        for name in [&mut login.nick, &mut login.user] {
-            *name = deunicode::deunicode_with_tofu(name, "x").trim().to_owned();
-        }
+        login.user = deunicode::deunicode_with_tofu(&login.user, "x")
+            .trim()
+            .to_owned();
         login
     }
 

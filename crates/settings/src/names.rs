@@ -6,6 +6,8 @@ use crate::table::{Kind, TABLE};
 
 /// The caller reads these, since they may lead to a file.
 pub(crate) const SHIP: [&str; 2] = ["shipShape", "shipShapeFile"];
+/// The caller makes it and keeps it. It stands in for `name`, which may yet be set in any place.
+pub const CALL_SIGN: &str = "callSign";
 pub(crate) const VERSION: &str = "settingsVersion";
 
 /// Settings of the original client and of XPilot NG's that have no effect here, apart from their
@@ -67,7 +69,7 @@ fn live() -> impl Iterator<Item = &'static str> {
         .iter()
         .map(|setting| &*setting.name)
         .chain(SHIP)
-        .chain([VERSION])
+        .chain([CALL_SIGN, VERSION])
 }
 
 /// What is to be said of a name in a file. Old files are full of other clients' settings, so only

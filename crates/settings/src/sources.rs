@@ -48,8 +48,8 @@ impl Sources {
     ///
     /// # Errors
     /// A flag's value is unusable. A mistake in a file must not keep its pilot grounded.
-    pub fn resolve(&self, account: &str) -> Result<(Settings, Vec<Diagnostic>), Diagnostic> {
-        let (mut settings, mut findings) = (Settings::new(account), self.findings.clone());
+    pub fn resolve(&self, call_sign: &str) -> Result<(Settings, Vec<Diagnostic>), Diagnostic> {
+        let (mut settings, mut findings) = (Settings::new(call_sign), self.findings.clone());
         let mut options = self.xpilotrc.options();
         // README.SHIPS has newcomers put their ship there, and they expect the arrows to go on working.
         let is_old =

@@ -171,10 +171,9 @@ fn geometry_is_as_in_x() {
 }
 
 #[test]
-fn a_name_from_any_alphabet_is_spelt_for_the_server() {
-    for (name, nick) in [("Björn", "Bjorn"), ("Åse", "Ase"), ("Иван", "Ivan")] {
-        assert_eq!(quietly("", &format!("*name: {name}")).login().nick, nick);
-    }
+fn a_name_is_kept_in_any_alphabet_and_a_user_is_spelt_in_ascii() {
+    let login = quietly("", "*name: Иван\n*user: Björn").login();
+    assert_eq!([login.nick, login.user], ["Иван", "Bjorn"]);
 }
 
 #[test]

@@ -57,17 +57,18 @@ export function choose(text) {
   chosen = text;
 }
 
-/** Fills the gallery the first time, and gives the name that the gateway suggests for the pilot. */
+/** Fills the gallery the first time, and gives a name to suggest for the pilot. */
 export async function open() {
   if (gallery.childElementCount > 0) return "";
-  /** @type {{ nick: string, ships: Exhibit[] }} */
-  const { nick, ships } = await (await fetch("hangar.json")).json();
+  /** @type {{ nick: string, call_signs: string[], ships: Exhibit[] }} */
+  const { nick, call_signs, ships } = await (await fetch("hangar.json")).json();
   const { draft, ships: own } = kept();
   gallery.replaceChildren(...[...ships, ...own].map(tile));
   box.value = tick() ? draft : chosen;
   review();
   keep(draft);
-  return nick;
+  const below = (/** @type {number} */ limit) => Math.floor(Math.random() * limit);
+  return nick || `${call_signs[below(call_signs.length)]}${100 + below(900)}`;
 }
 
 /**

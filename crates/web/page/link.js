@@ -1,13 +1,17 @@
 // The WebSocket to the gateway, which is opened again whenever it is lost.
 
+import { recall, remember } from "./dom.js";
+
 /**
- * @typedef {{ name: string, ship: string, team: number | null, watch: boolean }} Pilot
+ * @typedef {{ name: string, ship: string, team: number | null }} Choice
+ * @typedef {Choice & { watch: boolean }} Pilot
  * @typedef {{ size: [number, number], touch: boolean }} Screen
  * @typedef {"send" | "talk" | "menu" | "mouse" | "mute" | "fill"} Duty What the page does about a key.
  * @typedef {{ rate: number, hold: number, loops: boolean[] }} Sounds
  * @typedef {[sound: number, volume: number, pan: number]} Cue The last two are in hundredths.
  *
- * @typedef {{ type: "join", ticket: string } & Pilot & Screen
+ * @typedef {{ type: "join", ticket: string, key: string } & Pilot & Screen
+ *   | { type: "change" } & Choice
  *   | { type: "screen" } & Screen
  *   | { type: "press" | "release", key: string }
  *   | { type: "layout", typed: Record<string, string> }
@@ -54,17 +58,29 @@ export function send(order) {
   return true;
 }
 
+/** @param {Choice} choice For the pilot's next life, and for any later joining. */
+export function change(choice) {
+  if (current) Object.assign(current.pilot, choice);
+  send({ type: "change", ...choice });
+}
+
+function newSecret() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (it) => it.toString(16).padStart(2, "0")).join("");
+}
+
+/** By this the server knows a pilot who comes back, even after the browser has been closed. */
+const key = recall("key") ?? newSecret();
+
 export class Link {
   /** @type {WebSocket | undefined} */
   socket;
   /** How many this socket has brought. */
   frames = 0;
-  #ticket = Array.from(crypto.getRandomValues(new Uint8Array(16)), (it) =>
-    it.toString(16).padStart(2, "0"),
-  ).join("");
+  #ticket = newSecret();
   #delay = FIRST_DELAY;
   #timer = 0;
-  #pilot;
+  pilot;
   #listener;
   /**
    * Those that fell silent. Closing one says goodbye, so that waits until another has the seat.
@@ -77,9 +93,10 @@ export class Link {
    * @param {Listener} listener
    */
   constructor(pilot, listener) {
-    this.#pilot = pilot;
+    this.pilot = pilot;
     this.#listener = listener;
     this.#ticket = this.#keep(null) ?? this.#ticket;
+    remember("key", key);
     current = this;
     this.#open();
   }
@@ -95,7 +112,7 @@ export class Link {
    * @param {string | null} ticket
    */
   #keep(ticket) {
-    const name = `xpilot.ticket.${this.#pilot.name}`;
+    const name = `xpilot.ticket.${this.pilot.name}`;
     try {
       const last = sessionStorage.getItem(name);
       if (ticket) sessionStorage.setItem(name, ticket);
@@ -114,7 +131,7 @@ export class Link {
     [this.socket, this.frames] = [socket, 0];
     socket.binaryType = "arraybuffer";
     socket.onopen = () =>
-      send({ type: "join", ticket: this.#ticket, ...this.#pilot, ...this.#listener.screen() });
+      send({ type: "join", ticket: this.#ticket, key, ...this.pilot, ...this.#listener.screen() });
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = () =>
       this.#lose(this.frames ? "the connection was lost" : "the server is away or too busy");

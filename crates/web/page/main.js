@@ -3,26 +3,41 @@
 import { find, recall, remember, sentence } from "./dom.js";
 import { fly } from "./flight.js";
 import * as hangar from "./hangar.js";
+import { change } from "./link.js";
 import { followGame } from "./lobby.js";
 
 const lobby = find("lobby");
+const form = find("join");
+const inMenu = find("pilot", HTMLDetailsElement);
 const name = find("name", HTMLInputElement);
 const team = find("team", HTMLSelectElement);
 const refusal = find("refusal");
 const link = new URLSearchParams(location.search);
+
+/** @param {string} wantedTeam */
+function choice(wantedTeam) {
+  const number = /^\d$/.test(wantedTeam) ? Number(wantedTeam) : null;
+  return { name: name.value, ship: hangar.choice(), team: number };
+}
+
+/** @param {boolean} isFlying The form is then in the game's menu, and changes the pilot. */
+function placeForm(isFlying) {
+  lobby.hidden = isFlying;
+  inMenu.open = false;
+  refusal.textContent = "";
+  [find("joining").hidden, find("changing").hidden] = [isFlying, !isFlying];
+  if (isFlying) inMenu.append(form);
+  else find("game").before(form);
+}
 
 /**
  * @param {string} wantedTeam
  * @param {boolean} watch
  */
 async function join(wantedTeam, watch) {
-  lobby.hidden = true;
-  const why = await fly({
-    name: name.value,
-    ship: hangar.choice(),
-    team: /^\d$/.test(wantedTeam) ? Number(wantedTeam) : null,
-    watch,
-  });
+  placeForm(true);
+  const why = await fly({ ...choice(wantedTeam), watch });
+  placeForm(false);
   refusal.textContent = why ? sentence(why) : "";
   await showLobby();
 }
@@ -38,18 +53,27 @@ async function fillHangar() {
 }
 
 async function showLobby() {
-  lobby.hidden = false;
   followGame(() => !lobby.hidden, link.get("team"));
   await fillHangar();
   if (matchMedia("(pointer: fine)").matches && document.activeElement === document.body)
     name.focus();
 }
 
-find("join").addEventListener("submit", (event) => {
+inMenu.addEventListener("toggle", () => {
+  if (!inMenu.open) return;
+  followGame(() => inMenu.open, link.get("team"));
+  fillHangar();
+});
+
+form.addEventListener("submit", (event) => {
   event.preventDefault();
   remember("name", name.value);
   remember("ship", hangar.choice());
-  join(team.value, event.submitter === find("watch"));
+  if (inMenu.contains(form)) {
+    change(choice(team.value));
+    inMenu.open = false;
+    find("menu", HTMLDialogElement).close();
+  } else join(team.value, event.submitter === find("watch"));
 });
 
 name.value = link.get("name") ?? recall("name") ?? "";

@@ -12,6 +12,8 @@ use crate::keys::Duty;
 pub(crate) enum Order {
     /// First, and once.
     Join(Join),
+    /// For the pilot's next life.
+    Change(Choice),
     Screen(Screen),
     /// See [`keysym`](crate::keys::keysym).
     Press {
@@ -53,16 +55,25 @@ pub(crate) enum Order {
 pub(crate) struct Join {
     /// The page's secret, by which it gets its seat back after a lost connection.
     pub(crate) ticket: String,
-    pub(crate) name: String,
+    /// The browser's secret, by which the server knows its pilot again in a new session.
+    #[serde(default)]
+    pub(crate) key: String,
+    #[serde(flatten)]
+    pub(crate) choice: Choice,
     #[serde(flatten)]
     pub(crate) screen: Screen,
+    #[serde(default)]
+    pub(crate) watch: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Choice {
+    pub(crate) name: String,
     /// See [`choose`](crate::ships::choose).
     #[serde(default)]
     pub(crate) ship: String,
     #[serde(default)]
     pub(crate) team: Option<u8>,
-    #[serde(default)]
-    pub(crate) watch: bool,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc;
@@ -26,14 +26,29 @@ const DATAGRAM_BYTES: usize = 16 << 10;
 
 type Return = (Socket, Join);
 
-/// The way to each running session.
 #[derive(Default)]
-pub(crate) struct Tickets(Mutex<HashMap<String, mpsc::Sender<Return>>>);
+pub(crate) struct Tickets {
+    /// The way to each running session.
+    sessions: Mutex<HashMap<String, mpsc::Sender<Return>>>,
+    /// The keys of the browsers that have a page in the game.
+    in_use: Mutex<HashMap<String, Weak<()>>>,
+}
 
 impl Tickets {
+    /// The key is in use for as long as the result lives. `None` if it is in use already.
+    fn hold(&self, key: &str) -> Option<Arc<()>> {
+        let (mut in_use, hold) = (lock(&self.in_use), Arc::new(()));
+        in_use.retain(|_, hold| hold.strong_count() > 0);
+        if in_use.contains_key(key) {
+            return None;
+        }
+        in_use.insert(key.to_owned(), Arc::downgrade(&hold));
+        Some(hold)
+    }
+
     /// Hands the socket to the session with its ticket, or else begins one.
     fn present(&self, socket: Socket, join: Join) -> Option<(Return, mpsc::Receiver<Return>)> {
-        let mut sessions = lock(&self.0);
+        let mut sessions = lock(&self.sessions);
         sessions.retain(|_, session| !session.is_closed());
         if let Some(session) = sessions.get(&join.ticket) {
             // If this fails the socket closes, and its page tries again.
@@ -57,14 +72,22 @@ pub(crate) async fn run(shared: Arc<Shared>, mut socket: Socket, ip: IpAddr) {
             );
         }
     };
-    let Some(((mut socket, join), returns)) = shared.tickets.present(socket, join) else {
+    let Some(((mut socket, mut join), returns)) = shared.tickets.present(socket, join) else {
         return;
     };
+    if !TICKET.contains(&join.key.len()) {
+        join.key.clone_from(&join.ticket);
+    }
+    let key_hold = shared.tickets.hold(&join.key);
+    let is_twin = key_hold.is_none();
     let seated = async {
         let failure = |error| Disconnect::from(error).to_string();
         let line = shared.config.upstream.dial(ip).await.map_err(failure)?;
         let port = line.socket.local_addr().map_err(failure)?.port();
-        Ok((Seat::new(&shared.config, &join, line.server, port)?, line))
+        Ok((
+            Seat::new(&shared.config, &join, is_twin, line.server, port)?,
+            line,
+        ))
     };
     match seated.await {
         Ok((mut seat, line)) => {
@@ -76,6 +99,7 @@ pub(crate) async fn run(shared: Arc<Shared>, mut socket: Socket, ip: IpAddr) {
                 seat,
                 viewer,
                 _place,
+                key_hold,
                 lost: Instant::now(),
             };
             session.play(returns).await;
@@ -96,6 +120,8 @@ struct Session<'a> {
     viewer: Option<Viewer>,
     /// A seat that waits for its page counts towards the limits too.
     _place: Arc<Place>,
+    /// Given up with the viewer, so that a browser that starts again can take this seat's place.
+    key_hold: Option<Arc<()>>,
     /// When the last viewer went.
     lost: Instant,
 }
@@ -122,6 +148,9 @@ impl Session<'_> {
                 order = order => self.take(order),
                 Some((socket, join)) = returns.recv() => {
                     self._place = Arc::clone(&socket.place);
+                    if self.key_hold.is_none() && TICKET.contains(&join.key.len()) {
+                        self.key_hold = self.shared.tickets.hold(&join.key);
+                    }
                     self.viewer = Some(self.seat.welcome(socket, &join));
                 }
                 () = sleep_until(deadline.into()) => self.seat.client.handle_timeout(Instant::now()),
@@ -146,13 +175,17 @@ impl Session<'_> {
             return;
         };
         match order {
+            Ok(Order::Change(choice)) => {
+                self.seat.change(&self.shared.config, &choice);
+                self.viewer = Some(viewer);
+            }
             Ok(order) => {
                 self.seat.obey(order, &mut viewer);
                 self.viewer = Some(viewer);
             }
             Err(End::Lost) => {
                 self.seat.obey(Order::Rest, &mut viewer);
-                self.lost = Instant::now();
+                (self.lost, self.key_hold) = (Instant::now(), None);
             }
             Err(End::Left) => self.seat.client.close(Disconnect::Left),
             Err(End::Fault(why)) => {

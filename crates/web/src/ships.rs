@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use serde::Serialize;
+use xpilot_client::names;
 use xpilot_formats::ship::{Verdict, nearest_name};
 use xpilot_formats::{Diagnostic, Ship, printable};
 use xpilot_scene::Picture;
@@ -50,6 +51,8 @@ fn picture(zoom: f32, draw: impl FnOnce(&mut Picture, Vec2, f32)) -> String {
 #[derive(Serialize)]
 pub(crate) struct Hangar<'a> {
     nick: &'a str,
+    /// For a visitor who has no name yet, the page puts a number after one of these.
+    call_signs: &'static [&'static str],
     ships: Vec<Exhibit<'a>>,
 }
 
@@ -79,6 +82,7 @@ impl<'a> Hangar<'a> {
         });
         Self {
             nick: &config.login.nick,
+            call_signs: &names::CALL_SIGNS,
             ships: ships.collect(),
         }
     }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use xpilot_client::{Connection, Disconnect, Game, Login, State, inquiry};
 use xpilot_formats::Diagnostic;
+use xpilot_pilot::Message;
 use xpilot_robots::{Character, Robot};
 
 use super::errand::no_game;
@@ -16,7 +17,6 @@ use pilot::Pilot;
 
 /// The nick of a bot that was given none. A number is added while it is in use.
 pub(super) const NICK: &str = "Bot";
-const MAX_NAMESAKES: u32 = 99;
 /// How soon a signal is noticed while the server is silent.
 const WATCH: Duration = Duration::from_millis(200);
 
@@ -28,15 +28,9 @@ pub(super) fn run(
 ) -> Result<(), Diagnostic> {
     let stop = signals::catch()?;
     login.viewport = Robot::VIEWPORT;
-    let last = if login.nick == NICK { MAX_NAMESAKES } else { 1 };
-    let mut number = 1;
-    loop {
-        match fly(server, login.clone(), character, stop)? {
-            Disconnect::Left => return Ok(()),
-            Disconnect::NameInUse(_) if number < last => number += 1,
-            why => return Err(no_game(why)),
-        }
-        login.nick = format!("{NICK}{number}");
+    match fly(server, login, character, stop)? {
+        Disconnect::Left => Ok(()),
+        why => Err(no_game(why)),
     }
 }
 
@@ -56,8 +50,11 @@ fn fly(
             State::Closed(why) => return Ok(why),
             State::Playing(game) => {
                 if let Some(pilot) = pilot.as_mut().filter(|pilot| pilot.knows(&game)) {
+                    for message in new_messages(&game, &mut printed) {
+                        pilot.hear(&message.text);
+                        report::println(&message.text)?;
+                    }
                     pilot.fly(&game, &connection);
-                    print_messages(&game, &mut printed)?;
                 } else {
                     let options = inquiry::options(server).map_err(no_game)?;
                     (pilot, printed) = (Some(Pilot::new(&game, &options, character)), 0);
@@ -77,8 +74,8 @@ fn fly(
     Ok(Disconnect::Left)
 }
 
-fn print_messages(game: &Game, printed: &mut usize) -> Result<(), Diagnostic> {
-    let new = game.message_count - std::mem::replace(printed, game.message_count);
-    let mut messages = game.messages[game.messages.len().saturating_sub(new)..].iter();
-    messages.try_for_each(|message| report::println(&message.text))
+fn new_messages<'a>(game: &'a Game, printed: &mut usize) -> &'a [Message] {
+    let new =
+        game.message_count - std::mem::replace(printed, game.message_count).min(game.message_count);
+    &game.messages[game.messages.len().saturating_sub(new)..]
 }

@@ -1,13 +1,12 @@
 //! What a robot needs to fly from afar: the server's rules, its pace, and its way of steering.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use xpilot_client::{Connection, Game};
 use xpilot_formats::Map;
 use xpilot_formats::map::GravityField;
-use xpilot_formats::options::{self, Rules};
+use xpilot_formats::options::{self, Rules, Setting};
 use xpilot_pilot::{Control, HandlingSet, Input, Key, View};
 use xpilot_robots::{Character, Chart, Robot};
 
@@ -19,6 +18,7 @@ const KEY_TURN_RESISTANCE: f32 = 0.1;
 pub(super) struct Pilot {
     /// As the connection has it, by which a new game is told from this one.
     map: Arc<Map>,
+    rules: Rules,
     chart: Chart,
     robot: Robot,
     /// XPilot NG sends several frames for each tick's worth of flight; other servers send one.
@@ -45,15 +45,14 @@ impl Pilot {
             .map_or(1.0, |speed| (f32::from(game.fps) / speed).max(1.0));
         rules.frames_per_second = (f32::from(game.fps) / frames_per_tick).round() as i32;
 
-        let shown = &game.map;
-        let gravity = GravityField::new(shown.grid(), &rules);
-        let (name, author) = (shown.name().to_owned(), shown.author().to_owned());
-        let map = Map::new(name, author, shown.mode(), shown.grid().clone(), gravity);
+        // Any seed flies as well as another.
+        let seed = getrandom::u64().unwrap_or_default();
         let team = game.player(game.me).and_then(|me| me.team);
         Self {
-            map: Arc::clone(shown),
-            chart: Chart::new(Arc::new(map), &rules),
-            robot: Robot::new(game.me, team, character, RandomState::new().hash_one(())),
+            map: Arc::clone(&game.map),
+            chart: Chart::new(with_gravity(&game.map, &rules), &rules),
+            rules,
+            robot: Robot::new(game.me, team, character, seed),
             frames_per_tick,
             answered: None,
         }
@@ -61,6 +60,14 @@ impl Pilot {
 
     pub(super) fn knows(&self, game: &Game) -> bool {
         Arc::ptr_eq(&self.map, &game.map)
+    }
+
+    /// Follows a change of rule, if the message is the server's news of one.
+    pub(super) fn hear(&mut self, message: &str) {
+        if let Some(setting) = changed_rule(message) {
+            self.rules.apply(&setting);
+            (self.chart).follow_rules(with_gravity(&self.map, &self.rules), &self.rules);
+        }
     }
 
     /// Answers the game's view, if a tick has passed since the last.
@@ -92,6 +99,27 @@ impl Pilot {
     }
 }
 
+/// A server sends the blocks alone.
+fn with_gravity(shown: &Map, rules: &Rules) -> Arc<Map> {
+    let gravity = GravityField::new(shown.grid(), rules);
+    let (name, author) = (shown.name().to_owned(), shown.author().to_owned());
+    Arc::new(Map::new(
+        name,
+        author,
+        shown.mode(),
+        shown.grid().clone(),
+        gravity,
+    ))
+}
+
+/// Our server and the original announce it in the same words. No pilot can, since chat ends in `]`.
+fn changed_rule(message: &str) -> Option<Setting> {
+    let news = message.strip_prefix(" < Option ")?.strip_suffix('>')?;
+    let (name, rest) = news.split_once(" set to ")?;
+    let spec = options::find(name).filter(|spec| spec.is_rule())?;
+    spec.parse(rest.split_once(" by ")?.0).ok()
+}
+
 fn by_keys(Input { mut keys, pointer }: Input) -> Input {
     keys.set(Key::TurnLeft, pointer < -KEY_TURN / 2);
     keys.set(Key::TurnRight, pointer > KEY_TURN / 2);
@@ -105,4 +133,57 @@ fn scale_velocities(view: &mut View, factor: f32) {
         .chain(view.objects.iter_mut().map(|it| &mut it.velocity))
         .chain([&mut view.velocity]);
     velocities.for_each(|velocity| *velocity *= factor);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use xpilot_client::{Client, Login, State};
+    use xpilot_formats::options::Layers;
+    use xpilot_formats::{Source, map};
+    use xpilot_server::{Config, Core};
+
+    use super::*;
+
+    /// The game as an operator has it, a few seconds after saying these lines.
+    fn game_after(lines: &[&str]) -> Arc<Game> {
+        let text = "mapWidth: 3\nmapHeight: 1\nmaxRobots: 0\nmapData: _ _\n";
+        let loaded = map::load(&Source::new("test.xp", text), &Layers::default());
+        let config = Config::new(Arc::new(loaded.map.unwrap()), loaded.rules, loaded.host, 1);
+        let [here, there] = [1, 2].map(|port| ([127, 0, 0, 1], port).into());
+        let mut now = Instant::now();
+        let mut server = Core::new(now, 2, config).unwrap();
+        let mut login = Login::new("Op by night");
+        login.owner_key = Some(server.owner_key().clone());
+        let mut client = Client::new(now, there, 1, login);
+        lines.iter().for_each(|line| client.talk(line));
+        for _ in 0..100 {
+            while let Some(it) = client.poll_transmit() {
+                server.handle_datagram(now, here, &it.datagram);
+            }
+            now = server.poll_timeout().unwrap();
+            server.handle_timeout(now);
+            client.handle_timeout(now);
+            while let Some((_, datagram)) = server.poll_transmit() {
+                client.handle_datagram(now, there, datagram);
+            }
+        }
+        match client.state() {
+            State::Playing(game) => game,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn a_bot_follows_the_rules_that_the_server_announces_and_none_that_a_pilot_does() {
+        let forged = " < Option shotLife set to 7 by Eve. >";
+        let game = game_after(&["/set gravity 0.375", "/set shotSpeed 33", forged]);
+        assert!(game.messages.iter().any(|it| it.text.contains("shotLife")));
+        let mut pilot = Pilot::new(&game, &BTreeMap::new(), Character::default());
+        let mut expected = pilot.rules.clone();
+        (expected.gravity, expected.shot_speed) = (0.375, 33.0);
+        game.messages.iter().for_each(|it| pilot.hear(&it.text));
+        assert_eq!(pilot.rules, expected);
+    }
 }

@@ -201,3 +201,30 @@ fn real_settings_files_apply_without_a_warning() {
         assert!(actions.any(|action| action == Action::Game(does)), "{name}");
     }
 }
+
+#[test]
+fn a_call_sign_is_made_once_and_gives_way_to_any_name() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut home = Home {
+        folder: Some(folder.path().join("xpilot")),
+        xpilotrc: None,
+    };
+    let start = |home: &Home| {
+        let pilot = super::pilot(home, &Flags::default()).ok().unwrap();
+        assert_eq!(pilot.findings, []);
+        pilot.settings.login()
+    };
+    let first = start(&home);
+    let word = first.nick.trim_end_matches(char::is_numeric);
+    assert!(xpilot_client::names::CALL_SIGNS.contains(&word), "{word}");
+    assert_eq!((&*first.user, first.takes_a_number), ("pilot", true));
+    assert_eq!(start(&home), first);
+
+    let rc = home.xpilotrc.insert(folder.path().join("rc"));
+    std::fs::write(rc, "xpilot.name: Björn\nxpilot.user: bear\n").unwrap();
+    let named = start(&home);
+    assert_eq!(
+        (&*named.nick, &*named.user, named.takes_a_number),
+        ("Björn", "bear", false)
+    );
+}

@@ -97,6 +97,7 @@ impl Core {
         for victim in hit.filter_map(|peer| peer.pilot()).collect::<Vec<_>>() {
             self.announce(&format!("{} was banned by {by}.", self.roster.nick(victim)));
             self.send_away(victim, &format!("you were banned by {by}"));
+            self.absentees.disown(victim);
         }
         let how_long = match self.ban_changes {
             Some(_) => "",

@@ -179,3 +179,14 @@ fn an_original_takes_its_own_place_only_once_that_has_stopped_answering() {
     assert_ne!(after.id, before.id);
     assert_eq!(after.standing.score, before.standing.score);
 }
+
+#[test]
+fn a_banned_pilot_has_no_place_or_score_at_another_address() {
+    let (mut net, ace, _) = started("_   _", &[]);
+    let boss = owner(&mut net, "Boss");
+    net.killed.push(ace);
+    net.run(5.0);
+    net.ask(boss, "/ban Ace");
+    let again = net.join_from([203, 0, 113, 5], keyed("Ace", "a"));
+    assert_eq!(score(&net, again), 0.0);
+}

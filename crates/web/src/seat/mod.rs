@@ -9,14 +9,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use xpilot_client::controls::{Action, Controls, Macro};
-use xpilot_client::{Client, Disconnect, Game, State, Verdict};
+use xpilot_client::{Client, Disconnect, Game, Login, PilotKey, State, Verdict};
 use xpilot_cockpit::Cockpit;
 use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
 use xpilot_formats::map::Team;
 use xpilot_formats::{Diagnostic, Severity, printable};
 
 use crate::gateway::Shared;
-use crate::messages::{Join, News, Order, Sounds};
+use crate::messages::{Choice, Join, News, Order, Sounds};
 use crate::socket::Socket;
 use crate::{Config, Upstream, keys, ships};
 use pause::Pause;
@@ -43,26 +43,19 @@ impl Seat {
     pub(crate) fn new(
         config: &Config,
         join: &Join,
+        is_twin: bool,
         server: SocketAddr,
         local_port: u16,
     ) -> Result<Self, String> {
-        let (ship, findings) = ships::choose(&join.ship, config).map_err(|errors| {
-            let errors = errors.iter().filter(|it| it.is_error());
-            let errors: Vec<_> = errors.map(|it| printable(&it.message)).collect();
-            format!("your ship cannot fly: {}", errors.join("; "))
-        })?;
-        let team = |number| Team::new(number).ok_or(format!("there is no team {number}"));
-
-        let nick = deunicode::deunicode_with_tofu(&join.name, "x");
-        let mut login = config.login.clone();
-        (login.nick, login.user, login.ship) = (nick.trim().into(), USER.into(), ship);
-        login.team = join.team.map(team).transpose()?.or(login.team);
+        let (mut login, warnings) = login(config, &join.choice)?;
+        // A second tab has the first one's name and key from the same storage.
+        let key = if is_twin { &join.ticket } else { &join.key };
+        login.key = Some(PilotKey::new(key.as_bytes()));
+        login.takes_a_number = is_twin;
         login.viewport.size = viewer::layout(join.screen.size).view_size();
 
         let mut cockpit = Cockpit::new(keys::controls(&config.preferences));
-        let doubts = findings.iter().filter(|it| it.severity > Severity::Note);
-        let doubt = |finding: &Diagnostic| format!("Your ship: {}", finding.message);
-        cockpit.warnings = doubts.map(doubt).collect();
+        cockpit.warnings = warnings;
         if let Upstream::Own(server) = &config.upstream
             && join.watch
             && !server.snapshot().allows_viewing
@@ -98,6 +91,16 @@ impl Seat {
         viewer
     }
 
+    pub(crate) fn change(&mut self, config: &Config, choice: &Choice) {
+        self.cockpit.warnings = match login(config, choice) {
+            Ok((login, warnings)) => {
+                self.client.change(&login);
+                warnings
+            }
+            Err(why) => vec![format!("Nothing has changed, since {why}.")],
+        };
+    }
+
     pub(crate) fn obey(&mut self, order: Order, viewer: &mut Viewer) {
         let Self {
             client,
@@ -109,7 +112,7 @@ impl Seat {
             viewer.stir();
         }
         match order {
-            Order::Join(_) => {}
+            Order::Join(_) | Order::Change(_) => {}
             Order::Screen(screen) => {
                 cockpit.options.touch = screen.touch;
                 client.set_viewport(viewer.resize(screen.size));
@@ -192,6 +195,22 @@ impl Seat {
         }
         self.lines = viewer.lines;
     }
+}
+
+/// With it come the doubts about its ship. The error is for the pilot to read.
+fn login(config: &Config, choice: &Choice) -> Result<(Login, Vec<String>), String> {
+    let (ship, findings) = ships::choose(&choice.ship, config).map_err(|errors| {
+        let errors = errors.iter().filter(|it| it.is_error());
+        let errors: Vec<_> = errors.map(|it| printable(&it.message)).collect();
+        format!("your ship cannot fly: {}", errors.join("; "))
+    })?;
+    let team = |number| Team::new(number).ok_or(format!("there is no team {number}"));
+    let mut login = config.login.clone();
+    (login.nick, login.user, login.ship) = (choice.name.clone(), USER.into(), ship);
+    login.team = choice.team.map(team).transpose()?.or(login.team);
+    let doubts = findings.iter().filter(|it| it.severity > Severity::Note);
+    let doubt = |finding: &Diagnostic| format!("Your ship: {}", finding.message);
+    Ok((login, doubts.map(doubt).collect()))
 }
 
 fn recite(controls: &Controls, number: u8, game: &Game, client: &mut Client) {
