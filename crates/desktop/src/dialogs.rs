@@ -27,7 +27,7 @@ fn modal(
 }
 
 fn ways_out(ui: &mut Ui, is_test: bool, can_retry: bool) -> Option<Wish> {
-    let mut ways = Vec::from_iter(can_retry.then_some(("Try again", Wish::Rejoin)));
+    let mut ways = Vec::from_iter(can_retry.then_some(("Try again", Wish::Retry)));
     if is_test {
         ways.push(("Back to the editor", Wish::Back));
     } else {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::Context;
 use glam::Vec2;
 use xpilot_client::controls::{Action, Controls, Keysym, Macro};
-use xpilot_client::{Connection, Game, Login, OwnerKey, State};
+use xpilot_client::{Connection, Game, OwnerKey, State};
 use xpilot_cockpit::Cockpit;
 use xpilot_formats::printable;
 use xpilot_pilot::{Control, HandlingSet, Message, Viewport};
@@ -34,8 +34,6 @@ pub(crate) struct Flight {
     /// A paused server's datagrams bring nothing to paint.
     is_paused: Arc<AtomicBool>,
     connection: Connection,
-    /// What the server was told at the start.
-    login: Login,
     viewport: Viewport,
     scale_factors: [f32; 2],
     /// The latest of the server's notices that the terminal has had.
@@ -49,7 +47,7 @@ impl Flight {
         settings: &Settings,
         context: &Context,
     ) -> Result<Self, Error> {
-        let (login, is_paused) = (settings.login(), Arc::new(AtomicBool::new(false)));
+        let (mut login, is_paused) = (settings.login(), Arc::new(AtomicBool::new(false)));
         let (context, is_idle) = (context.clone(), Arc::clone(&is_paused));
         let wake = move || {
             if !is_idle.load(Ordering::Relaxed) {
@@ -57,9 +55,9 @@ impl Flight {
                 context.request_repaint_after(Duration::from_micros(1));
             }
         };
-        let mut with_key = login.clone();
-        with_key.owner_key = owner_key;
-        let connection = Connection::open(server, with_key, wake);
+        login.owner_key = owner_key;
+        let viewport = login.viewport;
+        let connection = Connection::open(server, login, wake);
         let mut flight = Self {
             server,
             state: State::Connecting,
@@ -69,8 +67,7 @@ impl Flight {
             last_paused: Instant::now(),
             answer: None,
             connection: connection.map_err(Error::Socket)?,
-            viewport: login.viewport,
-            login,
+            viewport,
             scale_factors: settings.display.scale_factors,
             last_notice: None,
         };
@@ -150,11 +147,9 @@ impl Flight {
         self.scale_factors = display.scale_factors;
     }
 
-    /// Whether the settings hold something that a server hears only as a pilot joins.
-    pub(crate) fn is_outdated(&self, settings: &Settings) -> bool {
-        let (old, new) = (&self.login, settings.login());
-        (&old.nick, old.team, &old.ship, old.modifier_banks)
-            != (&new.nick, new.team, &new.ship, new.modifier_banks)
+    /// Asks for the name, team, ship and modifier banks of the settings.
+    pub(crate) fn ask_for_changes(&self, settings: &Settings) {
+        self.connection.change(&settings.login());
     }
 
     /// Also asks the server for a view that fills it.

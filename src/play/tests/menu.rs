@@ -188,12 +188,23 @@ fn the_keyboard_alone_changes_the_name_and_the_ship() {
     let mut window = Window::open(&home, "-name Bj -robots 0");
     window.tap("Escape Down Right Down");
     window.paste("örn");
-    window.reads("you play as Bjorn");
+    window.reads("know you as Bjorn");
     window.tap("Down Down Right Return Escape");
+    let mut id = None;
+    window.sees("the promise", |game| {
+        id = game
+            .player(game.me)
+            .filter(|me| me.nick == "Bj")
+            .map(|me| me.id);
+        (game.messages.iter()).any(|it| it.text.contains("new name and ship with your next life"))
+    });
+    // A paused pilot has no ship either.
+    window.tap("Pause");
     let first = &crate::ships::built_in()[0];
     window.sees("the new pilot", |game| {
-        game.player(game.me)
-            .is_some_and(|me| me.nick == "Bjorn" && me.ship.outline() == first.outline())
+        game.player(game.me).is_some_and(|me| {
+            Some(me.id) == id && me.nick == "Björn" && me.ship.outline() == first.outline()
+        })
     });
 }
 

@@ -4,8 +4,7 @@ use eframe::egui::Ui;
 use xpilot_client::controls::{Action, Macro};
 use xpilot_pilot::Modifiers;
 
-use super::{Desk, offer_to_rejoin};
-use crate::screens::Wish;
+use super::Desk;
 use crate::widgets::{self, AMBER};
 
 #[derive(Default)]
@@ -15,7 +14,7 @@ pub(super) struct Macros {
 }
 
 impl Macros {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Wish> {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let banks = &mut desk.launch.settings.login.modifier_banks;
         widgets::heading(ui, "Modifier banks");
         widgets::note(
@@ -31,7 +30,6 @@ impl Macros {
             (banks[index], stray) = xpilot_settings::bank(text);
             object(ui, stray.map(|word| format!("`{word}` is no modifier.")));
         }
-        let wish = offer_to_rejoin(ui, desk);
 
         let preferences = &mut desk.launch.settings.preferences;
         let keymap = desk.flight.cockpit.controls.keymap();
@@ -57,7 +55,6 @@ impl Macros {
                     .map(|why| format!("It cannot be sent: {why}.")),
             );
         }
-        wish
     }
 }
 

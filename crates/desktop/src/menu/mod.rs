@@ -225,7 +225,7 @@ impl Menu {
             Page::Ship => return pages.ships.show(ui, desk),
             Page::Host => return host::show(ui, desk),
             Page::Join => return pages.join.show(ui, desk),
-            Page::Macros => return pages.macros.show(ui, desk),
+            Page::Macros => pages.macros.show(ui, desk),
             Page::Controls => pages.controls.show(
                 ui,
                 desk.flight.cockpit.controls.keymap(),
@@ -256,19 +256,4 @@ fn sentence(error: &Diagnostic) -> String {
         error.message,
         help.unwrap_or_default()
     )
-}
-
-/// For a page with settings that a server hears only as a pilot joins.
-fn offer_to_rejoin(ui: &mut Ui, desk: &Desk) -> Option<Wish> {
-    let is_alone = matches!(desk.venue?, Venue::Own(server) if server.invitation().is_none());
-    let is_due = !is_alone && desk.flight.is_outdated(&desk.launch.settings);
-    // In a scope even when it is empty, so that the widgets after it keep their ids and the focus.
-    let shown = ui.scope(|ui| {
-        let offer = |ui: &mut Ui| {
-            ui.colored_label(AMBER, "The server learns of this when you next join.");
-            widgets::choices(ui, [("Rejoin now", Wish::Rejoin)])
-        };
-        is_due.then(|| ui.horizontal(offer).inner)?
-    });
-    shown.inner
 }

@@ -2,12 +2,13 @@
 
 use eframe::egui::{Rect, Ui, vec2};
 use glam::Vec2;
+use xpilot_client::names;
 use xpilot_editors::paint;
 use xpilot_formats::map::Team;
 use xpilot_formats::{Ship, printable};
 use xpilot_scene::Picture;
 
-use super::{Desk, offer_to_rejoin};
+use super::Desk;
 use crate::screens::Wish;
 use crate::widgets::{self, AMBER};
 
@@ -46,15 +47,15 @@ impl Ships {
         if !self.name.trim().is_empty() {
             self.name.trim().clone_into(&mut login.nick);
         }
-        let spelt = desk.launch.settings.login().nick;
-        let login = &mut desk.launch.settings.login;
+        let nick = names::nick(&login.nick);
+        let spelt = names::plain(&nick);
         // In a scope even when it is empty, so that the widgets after it keep their ids.
         ui.scope(|ui| {
-            if spelt != login.nick {
-                widgets::note(
-                    ui,
-                    format!("Names in a game are ASCII, so you play as {spelt}."),
-                );
+            if nick != login.nick {
+                widgets::note(ui, format!("You play as {nick}."));
+            }
+            if spelt != nick {
+                widgets::note(ui, format!("The original programs know you as {spelt}."));
             }
         });
         let index = login.team.map_or(0, |team| usize::from(team.number()) + 1);
@@ -64,7 +65,11 @@ impl Ships {
         if let Some(index) = widgets::stepper(ui, "Team", &team, index, Team::COUNT + 1) {
             login.team = Team::new(index as i64 - 1);
         }
-        let mut wish = offer_to_rejoin(ui, desk);
+        widgets::note(
+            ui,
+            "You get a new name, team or ship with your next life, and keep your score.",
+        );
+        let mut wish = None;
 
         widgets::heading(ui, "Ship");
         let mine = &desk.launch.settings.login.ship;

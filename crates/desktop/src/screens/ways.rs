@@ -14,8 +14,8 @@ use crate::{Served, Venue};
 pub(crate) enum Wish {
     Menu,
     Resume,
-    /// Leave the server and join it again.
-    Rejoin,
+    /// Join again, after the connection has ended.
+    Retry,
     /// A game of one's own on this map, with the robots of the settings.
     Play(String),
     Fly(Box<Ship>),
@@ -43,12 +43,11 @@ impl Screens {
                 self.menu.open();
                 self.set_overlay(Some(Overlay::Menu));
             }
-            Wish::Resume if self.rejoins_by_itself() => self.go_home(),
-            Wish::Resume => self.set_overlay(None),
-            Wish::Rejoin if matches!(self.screen, Screen::TestFlight { .. }) => {
+            Wish::Resume => self.resume(),
+            Wish::Retry if matches!(self.screen, Screen::TestFlight { .. }) => {
                 _ = self.end_test_flight()
             }
-            Wish::Rejoin => self.go_home(),
+            Wish::Retry => self.go_home(),
             Wish::Play(map) => self.play(map)?,
             Wish::Fly(ship) => self.adopt_ship(*ship)?,
             Wish::Host => self.host()?,
@@ -78,11 +77,17 @@ impl Screens {
         Ok(())
     }
 
-    /// A new ship or name needs a new login. Where a score may matter, the pilot decides when.
-    fn rejoins_by_itself(&self) -> bool {
-        let is_alone = matches!(self.venue, Some(Venue::Own(_))) && self.own_port().is_none();
-        is_alone
-            && matches!(&self.screen, Screen::Game(it) if it.is_outdated(&self.launch.settings))
+    /// The server hears of changes only now, and not of each letter of a name as it is typed.
+    fn resume(&mut self) {
+        if let (Screen::Game(flight), Some(Overlay::Menu)) = (&mut self.screen, self.overlay) {
+            flight.ask_for_changes(&self.launch.settings);
+            // Those about a ship that has been given up must go.
+            flight
+                .cockpit
+                .warnings
+                .retain(|it| self.launch.warnings.contains(it));
+        }
+        self.set_overlay(None);
     }
 
     /// Of the game that is open to friends.
