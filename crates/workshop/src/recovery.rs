@@ -24,6 +24,22 @@ pub struct Work {
     pub bytes: Vec<u8>,
 }
 
+impl Work {
+    /// `None` if the file is damaged or from a later version.
+    pub fn parse(file: &[u8]) -> Option<Self> {
+        let end = file.windows(2).position(|pair| pair == b"\n\n")?;
+        let mut lines = str::from_utf8(&file[..end]).ok()?.lines();
+        lines.next().filter(|&first| first == HEADING)?;
+        let field = |name| lines.clone().find_map(|line| line.strip_prefix(name));
+        let checksum = field("checksum: ").and_then(|hex| u32::from_str_radix(hex, 16).ok());
+        let origin = field("file: ").map(PathBuf::from).zip(checksum);
+        Some(Self {
+            origin: origin.map(|(path, checksum)| Origin { path, checksum }),
+            bytes: file[end + 2..].to_vec(),
+        })
+    }
+}
+
 /// The file that some work is to be saved in.
 #[derive(Debug, PartialEq)]
 pub struct Origin {
@@ -95,7 +111,7 @@ impl Recovery {
     /// # Errors
     /// It cannot be read, or is damaged or from a later version.
     pub fn read(&self) -> Result<Work, Diagnostic> {
-        parse(&disk::read(&self.path)?).ok_or_else(|| {
+        Work::parse(&disk::read(&self.path)?).ok_or_else(|| {
             let message = format!(
                 "{} is damaged or from a later version, so it is left as it is",
                 self.path.display()
@@ -134,32 +150,19 @@ impl Drop for Recovery {
     }
 }
 
-fn parse(file: &[u8]) -> Option<Work> {
-    let end = file.windows(2).position(|pair| pair == b"\n\n")?;
-    let mut lines = str::from_utf8(&file[..end]).ok()?.lines();
-    lines.next().filter(|&first| first == HEADING)?;
-    let field = |name| lines.clone().find_map(|line| line.strip_prefix(name));
-    let checksum = field("checksum: ").and_then(|hex| u32::from_str_radix(hex, 16).ok());
-    let origin = field("file: ").map(PathBuf::from).zip(checksum);
-    Some(Work {
-        origin: origin.map(|(path, checksum)| Origin { path, checksum }),
-        bytes: file[end + 2..].to_vec(),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_file_of_version_1_is_read_and_a_later_one_is_not() {
-        let work = parse(include_bytes!("../fixtures/recovery-1.xp")).unwrap();
+        let work = Work::parse(include_bytes!("../fixtures/recovery-1.xp")).unwrap();
         assert_eq!(work.bytes, b"mapName: Bj\xf8rn's den\n\nmapData: x_x\n");
         let origin = work.origin.unwrap();
         assert_eq!(origin.path, Path::new("/home/pilot/den.xp"));
         assert!(origin.held(b"mapData: ._.\n") && !origin.held(b""));
         assert_eq!(
-            parse(b"XPilot recovery file, version 2\n\nmapData: _\n"),
+            Work::parse(b"XPilot recovery file, version 2\n\nmapData: _\n"),
             None
         );
     }
