@@ -3,12 +3,15 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
+use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use xpilot_client::{Connection, Login, State};
-use xpilot_replay::{Playback, Recording};
+use xpilot_client::{Client, Connection, DEFAULT_PORT, Game, Login, State};
+use xpilot_pilot::View;
+use xpilot_replay::{Playback, Recording, Sight, ViewPlayback, ViewWriter};
 
 const FIXTURE: &[u8] = include_bytes!("../crates/replay/fixtures/rules-1.xpr");
 const VIEWS: &[u8] = include_bytes!("../crates/replay/fixtures/views-1.xpr");
@@ -172,6 +175,93 @@ fn verify_tells_sound_from_damaged_and_from_other_files() {
             .contains("cannot read")
     );
     assert_eq!(run(&mut Command::new(env!("CARGO_BIN_EXE_xp-replay"))).0, 2);
+}
+
+/// Our client's games, as it hears what an original server has told its first pilot.
+fn overheard(capture: &str) -> Vec<Arc<Game>> {
+    let (now, mut games, mut game_port) = (Instant::now(), Vec::new(), None);
+    let server = |port| SocketAddr::from(([127, 0, 0, 1], port));
+    let mut client = Client::new(now, server(DEFAULT_PORT), 1, Login::new("Ann"));
+    for line in capture.lines() {
+        let record: serde_json::Value = serde_json::from_str(line).unwrap();
+        let (hex, port) = (
+            record["hex"].as_str().unwrap(),
+            record["port"].as_u64().unwrap() as u16,
+        );
+        let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
+        let is_ours = match port {
+            DEFAULT_PORT => game_port.is_none(),
+            _ => *game_port.get_or_insert(port) == port,
+        };
+        if is_ours && record["from"] == "server" {
+            let datagram: Vec<_> = (0..hex.len()).step_by(2).map(byte).collect();
+            client.handle_datagram(now, server(port), &datagram);
+            if let State::Playing(game) = client.state() {
+                games.push(game);
+            }
+        }
+    }
+    games.dedup_by_key(|game| game.view.tick);
+    games
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn what_original_servers_show_is_recorded_whole_and_without_logins() {
+    for name in ["330-330", "455-455-solo", "455-455-items", "455-455-teams"] {
+        let path = format!(
+            "{}/../shared/cases/captures/{name}.jsonl",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        let games = overheard(&fs::read_to_string(path).unwrap());
+        assert!(
+            games.len() > 50 && games[0].players[0].user == "root",
+            "{name}"
+        );
+        let mut writer = ViewWriter::new(Vec::new()).unwrap();
+        for game in &games {
+            let sight = Sight {
+                map: game.map.clone(),
+                fps: game.fps,
+                limited_lives: game.limited_lives,
+                me: game.me,
+                players: game.players.clone(),
+                team_scores: game.team_scores.clone(),
+                view: game.view.clone(),
+                messages: game.messages.clone(),
+                awards: game.awards.clone(),
+            };
+            writer.write(&sight).unwrap();
+        }
+        let recording = Recording::new(writer.finish().unwrap()).unwrap();
+        let mut playback = ViewPlayback::new(recording).unwrap();
+        let counts = |it: &View| {
+            [
+                it.ships.len(),
+                it.shots.len(),
+                it.objects.len(),
+                it.radar.len(),
+            ]
+        };
+        for game in &games {
+            let Sight {
+                view,
+                players,
+                messages,
+                ..
+            } = playback.sight();
+            assert_eq!(
+                (view.tick, counts(view)),
+                (game.view.tick, counts(&game.view)),
+                "{name}"
+            );
+            assert!(
+                !format!("{players:?} {messages:?}").contains("root"),
+                "{messages:?}"
+            );
+            playback.step().unwrap();
+        }
+    }
 }
 
 #[test]

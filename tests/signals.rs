@@ -191,6 +191,46 @@ mod windows {
 
     #[test]
     #[ignore = "needs Xvfb and xdotool"]
+    fn a_pilot_s_recording_is_completed_by_a_signal_and_survives_a_kill() {
+        for (signal, is_complete) in [("HUP", true), ("KILL", false)] {
+            let (home, (_display, name)) = (home(), display());
+            let (_server, address) = serve(&mut program(XPILOTS, &home, RECORDED_GAME));
+            let witness = Witness::join(address, Login::new("Ann"));
+            let words = format!("-name Ace {address}");
+            let mut pilot = Running::start(&mut on(&name, program(XPILOT, &home, &words)));
+            witness.sees_ship("Ace", "the pilot", |_| true);
+            let (folder, mut xdotool) = (
+                home.path().join(".config/xpilot/recordings"),
+                on(&name, Command::new("xdotool")),
+            );
+            xdotool.args(
+                "search --onlyvisible --name XPilot windowfocus --sync key alt+v sleep 3"
+                    .split(' '),
+            );
+            wait_for("the key to start it", || {
+                xdotool.output().unwrap();
+                folder.exists().then_some(())
+            });
+            let file = wait_for("a second of it", || {
+                let file = fs::read_dir(&folder).ok()?.next()?.ok()?.path();
+                let recording = Recording::new(fs::read(&file).ok()?).ok()?;
+                (recording.duration().as_secs() > 0).then_some(file)
+            });
+            assert_eq!(end(signal, &mut pilot).success(), is_complete);
+
+            let mut verify = Command::new(env!("CARGO_BIN_EXE_xp-replay"));
+            let output = verify.arg("--verify").arg(file).output().unwrap();
+            let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+            assert!(
+                output.status.success() && said.contains("as Ace saw it"),
+                "{said}"
+            );
+            assert_eq!(said.contains("cut-off"), !is_complete, "{said}");
+        }
+    }
+
+    #[test]
+    #[ignore = "needs Xvfb and xdotool"]
     fn the_editors_and_the_viewer_close_without_a_question() {
         let recording = Path::new(env!("CARGO_MANIFEST_DIR"));
         let recording = recording.join("crates/replay/fixtures/rules-1.xpr");

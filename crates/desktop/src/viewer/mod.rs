@@ -111,7 +111,10 @@ impl eframe::App for Viewer<'_> {
         for wish in keys::wishes(context, &mut self.keyboard) {
             self.deck.grant(wish);
         }
-        let hints = keys::hints(&mut self.keyboard);
+        let mut hints = keys::hints(&mut self.keyboard);
+        if self.has_one_pilot() {
+            hints.retain(|hint| hint.does != "pilot");
+        }
         if hints != self.hints {
             (self.hints, self.drawn) = (hints, None);
         }
@@ -146,6 +149,10 @@ impl eframe::App for Viewer<'_> {
 }
 
 impl Viewer<'_> {
+    fn has_one_pilot(&self) -> bool {
+        self.deck.playback.recording().header().kind == Kind::Views
+    }
+
     fn obey_window_keys(&mut self, context: &Context) {
         let is_pressed = |key| context.input(|input| input.key_pressed(key));
         if is_pressed(Key::Escape) || is_pressed(Key::Q) {
@@ -163,7 +170,7 @@ impl Viewer<'_> {
 
     fn paint(&mut self, ui: &Ui, canvas: Rect, eyes: PilotId) {
         let mut layout = Layout::new(Vec2::new(canvas.width(), canvas.height()));
-        if self.deck.playback.recording().header().kind == Kind::Views {
+        if self.has_one_pilot() {
             // Asking for more than any pilot saw makes what this one saw just fill the view.
             layout = layout.with_scale_factor(f32::MAX);
         }

@@ -1,8 +1,10 @@
 //! A pilot's own recordings.
 
+use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
+use flate2::read::DeflateDecoder;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use xpilot_pilot::{Message, View, Viewport};
@@ -205,6 +207,26 @@ fn a_block_that_makes_no_sense_ends_the_recording_before_it() {
         "{fault}"
     );
     assert!(Playback::new(Recording::new(file).unwrap()).is_err());
+}
+
+#[test]
+fn altered_ticks_with_right_checksums_are_shown_or_refused() {
+    let (mut random, mut outcomes) = (Pcg32::new(2, 1), [0; 2]);
+    for sight in sights(900) {
+        let file = record(&[sight]);
+        // The header has 36 bytes, and a block 18 before its entries and 4 after them.
+        let map_bytes = u32::from_le_bytes(*file[36..].first_chunk().unwrap()) as usize;
+        let mut tick = Vec::new();
+        let mut inflater = DeflateDecoder::new(&file[36 + 22 + map_bytes + 18..]);
+        inflater.read_to_end(&mut tick).unwrap();
+        for _ in 0..100 {
+            let mut altered = tick.clone();
+            altered[random.next_u32() as usize % tick.len()] = random.next_u32() as u8;
+            let mut playback = open(&forgery::append(&file, 1, &altered)).unwrap();
+            outcomes[usize::from(playback.step().is_ok())] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
 }
 
 #[test]
