@@ -3,8 +3,9 @@
 
 use xpilot_pilot::{Message, Player};
 
-/// News that may hold an address or a line that the pilot meant for one reader.
-const PRIVATE_NEWS: [&str; 2] = [" < Option ", "Message not sent"];
+/// How news begins that may hold an address, words for one reader, or the login of an original
+/// server's owner, who signs changes of options and the notice of a shutdown.
+const PRIVATE_NEWS: [&str; 3] = [" < Option ", "Message not sent", "|*******|"];
 
 /// The protocol marks a message's audience by its form alone, so chat of an unknown form is left out.
 pub(super) fn public(message: &Message, players: &[Player]) -> Option<Message> {

@@ -157,6 +157,7 @@ fn nothing_private_is_recorded() {
         ("secret.example [*Message of the day*]", None),
         ("hello [secret SPEAKING FROM ABOVE]", None),
         (" < Option denyHosts set to secret by Ann. >", None),
+        ("|*******| SHUTTING DOWN (secret) |*******| \"bye\"", None),
         ("Message not sent, nobody is called secret!", None),
     ];
     let message = |text: &str| Message {
