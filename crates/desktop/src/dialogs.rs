@@ -77,7 +77,8 @@ pub(crate) fn notice(context: &Context, view: Rect, text: &str) {
         .interactable(false)
         .show(context, |ui| {
             let text = RichText::new(text).color(AMBER);
-            widgets::frame(12).show(ui, |ui| ui.add(Label::new(text).extend()))
+            ui.set_max_width(view.width() - 24.0);
+            widgets::frame(12).show(ui, |ui| ui.add(Label::new(text).wrap()))
         });
 }
 

@@ -4,7 +4,8 @@
 mod native;
 #[cfg(target_os = "linux")]
 mod pulse;
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
+#[cfg(target_os = "linux")]
 mod tests;
 
 use std::sync::atomic::{AtomicU32, Ordering};
