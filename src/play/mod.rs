@@ -98,7 +98,8 @@ fn browse(game: Game, options: &Layers, flags: &Flags) -> Result<(), Failure> {
     let stop = signals::catch()?;
     let upstream = match game {
         Game::Own(layers) => {
-            let game = OwnGame::first(&layers, &mut settings.solo)?;
+            let folder = xpilot_settings::config_folder();
+            let game = OwnGame::first(&layers, &mut settings.solo, folder.as_deref())?;
             game.announce()?;
             web::Upstream::Own(game.handle)
         }

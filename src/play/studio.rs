@@ -110,7 +110,8 @@ impl Program {
     ) -> Result<(Self, Venue), Diagnostic> {
         match game {
             Game::Own(flags) => {
-                let mut game = OwnGame::first(&flags, &mut pilot.settings.solo)?;
+                let mut game =
+                    OwnGame::first(&flags, &mut pilot.settings.solo, home.folder.as_deref())?;
                 game.serve_page()?;
                 game.announce()?;
                 let program = Self {
@@ -154,7 +155,8 @@ impl Program {
 
 impl Studio for Program {
     fn start(&self, solo: &Solo) -> Result<Box<dyn Served>, Diagnostic> {
-        Ok(Box::new(OwnGame::next(&self.flags, solo, self.door)?))
+        let game = OwnGame::next(&self.flags, solo, self.door, self.home.folder.as_deref());
+        Ok(Box::new(game?))
     }
 
     fn serve(&self, solo: &editors::Solo) -> Result<Box<dyn Served>, Diagnostic> {

@@ -4,6 +4,7 @@
 mod window;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::sync::Arc;
 
 use xpilot_client::DEFAULT_PORT;
@@ -32,8 +33,13 @@ pub(super) struct OwnGame {
 
 impl OwnGame {
     /// The game that the flags ask for. What they leave open is as the menu last had it, and
-    /// `solo` is made to say what is played. Findings about the map are printed.
-    pub(super) fn first(flags: &Layers, solo: &mut Solo) -> Result<Self, Diagnostic> {
+    /// `solo` is made to say what is played. Findings about the map are printed. Bans are kept
+    /// in the config `folder`.
+    pub(super) fn first(
+        flags: &Layers,
+        solo: &mut Solo,
+        folder: Option<&Path>,
+    ) -> Result<Self, Diagnostic> {
         let (host, rules) = (flags.host(), flags.rules());
         let names_map = ["mapFileName", "defaultsFileName", "mapRotation"]
             .iter()
@@ -58,6 +64,7 @@ impl OwnGame {
             loaded = host::load(&layers);
         }
         report::eprint(&loaded.diagnostics);
+        host::keep_bans_in(folder, &mut loaded.host);
         if flags.has_flag("mapFileName") {
             solo.map = Some(host.map_file_name).filter(|name| name != "-");
         }

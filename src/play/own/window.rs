@@ -1,6 +1,7 @@
 //! What the menu and the editors do with a game of one's own.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
 
 use xpilot_desktop::editors;
 use xpilot_formats::map::{self, Loaded};
@@ -15,7 +16,12 @@ use crate::{host, web};
 
 impl OwnGame {
     /// One that the menu has set up. The flags' rules hold, and it is closed to friends.
-    pub(crate) fn next(flags: &Layers, solo: &Solo, door: SocketAddr) -> Result<Self, Diagnostic> {
+    pub(crate) fn next(
+        flags: &Layers,
+        solo: &Solo,
+        door: SocketAddr,
+        folder: Option<&Path>,
+    ) -> Result<Self, Diagnostic> {
         let record_file = flags.host().record_file;
         // A grid among the flags would win over the map's.
         let flags = if flags.has_map_data() {
@@ -26,6 +32,7 @@ impl OwnGame {
         let layers = layers_for(flags, solo)?;
         let mut loaded = host::load(&layers);
         loaded.host.record_file = record_file;
+        host::keep_bans_in(folder, &mut loaded.host);
         let mut game = Self::private(&layers, loaded, solo.robots.map(usize::from))?;
         game.door = door;
         Ok(game)

@@ -263,7 +263,7 @@ fn chat_takes_a_long_paste_and_recalls_it() {
 
 #[test]
 fn a_server_is_found_joined_and_remembered() {
-    let server = OwnGame::first(&Layers::stock(), &mut Solo::default()).unwrap();
+    let server = OwnGame::first(&Layers::stock(), &mut Solo::default(), None).unwrap();
     let (home, address) = (TempDir::new().unwrap(), server.address());
     fs::write(
         home.path().join("rc"),

@@ -121,7 +121,7 @@ fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
             let (Game::Own(layers), _) = read(&format!("{map} {hosting}"), "").unwrap() else {
                 panic!("`{map}` names no host");
             };
-            let server = OwnGame::first(&layers, &mut Solo::default())
+            let server = OwnGame::first(&layers, &mut Solo::default(), None)
                 .unwrap()
                 .handle;
             assert!(server.local_addr().ip().is_loopback());
@@ -157,7 +157,7 @@ fn the_last_game_is_played_again_unless_its_map_is_gone_or_another_is_named() {
             panic!("`{words}` names no host");
         };
         (settings.solo.map, settings.solo.robots) = (Some(last.to_owned()), Some(2));
-        let game = OwnGame::first(&flags, &mut settings.solo).unwrap();
+        let game = OwnGame::first(&flags, &mut settings.solo, None).unwrap();
         assert_eq!(
             (game.handle.snapshot().map.name(), settings.solo.robots),
             (played, robots)
@@ -227,4 +227,13 @@ fn a_call_sign_is_made_once_and_gives_way_to_any_name() {
         (&*named.nick, &*named.user, named.takes_a_number),
         ("Björn", "bear", false)
     );
+}
+
+#[test]
+fn a_game_of_ones_own_reads_the_bans_in_the_config_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("bans"), "version: 2\n").unwrap();
+    let flags = xpilot_formats::options::Layers::stock();
+    let game = OwnGame::first(&flags, &mut Solo::default(), Some(folder.path()));
+    assert!(game.err().unwrap().message.contains("bans: line 1"));
 }
