@@ -12,6 +12,7 @@ use std::process::Command;
 
 use rig::{Running, Witness, wait_for};
 use tempfile::TempDir;
+use xpilot_client::names::CALL_SIGNS;
 use xpilot_client::{Connection, Login, State};
 
 struct Studio {
@@ -134,7 +135,9 @@ fn a_ship_is_drawn_flown_and_kept_for_the_next_start() {
     let home = TempDir::new().unwrap();
     let has_five_corners = |game: &xpilot_client::Game| {
         let mut players = game.players.iter();
-        players.any(|player| player.nick == "Ace" && player.ship.outline().len() == 5)
+        let is_call_sign =
+            |nick: &str| CALL_SIGNS.contains(&nick.trim_end_matches(char::is_numeric));
+        players.any(|player| is_call_sign(&player.nick) && player.ship.outline().len() == 5)
     };
     let studio = Studio::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None);
     studio.xdotool("mousemove 650 150 click 1");
