@@ -3,7 +3,6 @@
 mod archivist;
 mod ban_file;
 mod handle;
-mod salvo;
 mod sockets;
 mod stopwatch;
 
