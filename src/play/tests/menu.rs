@@ -166,6 +166,24 @@ fn a_map_a_ship_robots_and_a_key_are_chosen_and_last_over_a_restart() {
 }
 
 #[test]
+fn a_key_with_alt_and_alt_itself_can_be_chosen() {
+    let home = TempDir::new().unwrap();
+    let mut window = Window::open(&home, "-robots 0");
+    let alt = Keysym::from_name("Alt_L").unwrap();
+    window.tap("Escape");
+    window.click("Controls");
+    window.click("Thrust: Up");
+    window.screens().press(alt);
+    window.tap("Alt+@t");
+    window.screens().release(alt);
+    window.reads("Thrust: Alt+T");
+    window.click("Fire: Enter");
+    window.screens().press(alt);
+    window.screens().release(alt);
+    window.reads("Fire: LeftAlt");
+}
+
+#[test]
 fn the_help_holds_a_game_of_one_s_own_still() {
     let home = TempDir::new().unwrap();
     let mut window = Window::open(&home, "-robots 1");
