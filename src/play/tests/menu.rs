@@ -131,6 +131,67 @@ fn is_chosen_game(game: &Game) -> bool {
 }
 
 #[test]
+fn the_key_records_what_the_pilot_sees_through_a_change_of_map() {
+    use xpilot_replay::{Ending, Recording, ViewPlayback};
+
+    let home = TempDir::new().unwrap();
+    let folder = home.path().join("xpilot/recordings");
+    let mut window = Window::open(&home, "-name Ace -robots 1 -keyToggleRecord F2");
+    let files = || Vec::from_iter(fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path()));
+    let played = |file: &std::path::Path| {
+        let mut playback = ViewPlayback::new(Recording::new(fs::read(file).ok()?).ok()?).ok()?;
+        playback.seek(Duration::MAX);
+        Some(playback)
+    };
+    window.tap("F2");
+    let [first] = &files()[..] else {
+        panic!("{:?}", files());
+    };
+    window.reads(&format!("Recording to {}", first.display()));
+    // A kill would leave what is in the file now.
+    let reaches = |window: &mut Window| {
+        let game = window.screens().game().unwrap();
+        let (map, tick) = (game.map.name().to_owned(), game.view.tick);
+        window.wait("the tick to be written", |_| {
+            played(first)
+                .is_some_and(|it| it.sight().map.name() == map && it.sight().view.tick > tick)
+        });
+    };
+    reaches(&mut window);
+    window.tap("Escape");
+    window.click("Serpent");
+    window.sees("the next map", |game| game.map.name() == "Serpent");
+    reaches(&mut window);
+    window.tap("F2");
+    window.reads(&format!("The recording is in {}", first.display()));
+    let before = fs::read(first).unwrap();
+
+    // The second is ended by quitting.
+    window.tap("F2");
+    window.quit();
+    assert_eq!((files().len(), fs::read(first).unwrap()), (2, before));
+    for file in files() {
+        assert_eq!(
+            played(&file).unwrap().recording().ending(),
+            &Ending::Complete
+        );
+    }
+    let mut playback = played(first).unwrap();
+    playback.seek(Duration::ZERO);
+    assert_eq!(playback.sight().map.name(), "Citadel");
+}
+
+#[test]
+fn a_recording_that_cannot_be_made_says_why() {
+    let home = TempDir::new().unwrap();
+    fs::create_dir(home.path().join("xpilot")).unwrap();
+    fs::write(home.path().join("xpilot/recordings"), "").unwrap();
+    let mut window = Window::open(&home, "-robots 0 -keyToggleRecord F2");
+    window.tap("F2");
+    window.reads("Cannot record in");
+}
+
+#[test]
 fn a_map_a_ship_robots_and_a_key_are_chosen_and_last_over_a_restart() {
     let home = TempDir::new().unwrap();
     let mut window = Window::open(&home, "");
