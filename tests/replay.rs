@@ -26,6 +26,7 @@ impl Server {
         );
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_xpilots")]);
+        shell.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
         shell.current_dir(folder).env_remove("RUST_LOG");
         let mut server = Self(
             shell
@@ -278,6 +279,7 @@ fn a_server_whose_page_cannot_start_removes_its_own_recording_and_no_other() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
     let mut server = Command::new(env!("CARGO_BIN_EXE_xpilots"));
+    server.env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
     server.args("-serverHost 127.0.0.1 -port 0 -recordFile game.xpr -webPort".split(' '));
     let output = server.arg(&port).current_dir(&folder).output().unwrap();
     assert!(!output.status.success());

@@ -335,9 +335,9 @@ fn chat_takes_a_long_paste_and_recalls_it() {
     window.tap("m");
     window.paste(&"wxyz\n".repeat(100));
     window.tap("Return");
-    window.sees("400 characters", |game| heard(game) == 80);
+    window.sees("every word", |game| heard(game) == 100);
     window.tap("m Up Return");
-    window.sees("them again", |game| heard(game) == 160);
+    window.sees("them again", |game| heard(game) == 200);
 }
 
 #[test]
