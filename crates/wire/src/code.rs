@@ -81,8 +81,8 @@ pub(crate) const REJOIN: u8 = 115;
 pub(crate) const SPEAK: u8 = 116;
 pub(crate) const SHARE: u8 = 117;
 // Ours, sent only under `Extensions::PILOT`.
-pub(crate) const CHANGE: u8 = 120;
-pub(crate) const CHANGE_ACK: u8 = 121;
+pub(crate) const CHANGE: u8 = 118;
+pub(crate) const CHANGE_ACK: u8 = 119;
 
 /// This and every type above it; the rest of the byte is the bucket.
 pub(crate) const DEBRIS: u8 = 128;

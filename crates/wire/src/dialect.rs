@@ -77,7 +77,7 @@ bitflags::bitflags! {
         const SPEECH = 1 << 4;
         /// A pilot enters with any nick and a token to come back by, and may change nick, team and
         /// ship in the game.
-        const PILOT = 1 << 6;
+        const PILOT = 1 << 5;
     }
 }
 

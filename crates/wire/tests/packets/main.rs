@@ -48,7 +48,7 @@ fn a_greeting_follows_a_contact_request() {
     let bytes = [
         0x45, 0x01, 0xF4, 0xED,             // version, magic word
         b'm', b'e', 0, 0x12, 0x34, 0x31,    // user, port, CONTACT
-        b'X', b'P', b'r', b's', 0, 0, 0, 95, // tag, extensions
+        b'X', b'P', b'r', b's', 0, 0, 0, 0x3f, // tag, extensions
     ];
     assert_eq!(written(|out| request.write(out)), bytes);
     assert_eq!(Request::read(&bytes), Ok(request));
@@ -271,4 +271,15 @@ fn acknowledging_what_was_never_queued_is_an_error() {
     assert_eq!(sender.acknowledge(6, 0, 0), Err(Malformed::Invalid("ack")));
     assert_eq!(sender.acknowledge(5, 0, 0), Ok(5));
     assert_eq!(sender.acknowledge(2, 0, 0), Ok(0));
+}
+
+#[test]
+fn a_change_and_its_answer_have_the_documented_bytes() {
+    let dialect = Dialect::new(Version::NEWEST, Extensions::from_bits(1 << 5));
+    let (nick, team, ship) = (Some("Å".to_owned()), Team::new(2), None);
+    let change = ClientPacket::Change(1, xpilot_wire::Change { nick, team, ship });
+    let bytes = written(|out| change.write(out, dialect));
+    assert_eq!(bytes, [118, 0, 0, 0, 1, 0b11, 0xc3, 0x85, 0, 2]);
+    let answer = read_stream(&[119, 0, 0, 0, 1, b'A', 0], dialect).unwrap();
+    assert!(matches!(&answer[..], [StreamPacket::ChangeAck(1, nick)] if nick == "A"));
 }
