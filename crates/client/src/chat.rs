@@ -43,6 +43,8 @@ enum Refusal {
     NoPassword,
     #[error("give the present password first, with /password")]
     NoSecret,
+    #[error("this older server cannot tell {0} from another pilot, because of the colon")]
+    ColonInNick(String),
 }
 
 pub(crate) fn preview(typed: &str, players: &[Player], dialect: Dialect) -> Preview {
@@ -86,12 +88,22 @@ fn read<'a>(
     dialect: Dialect,
 ) -> Result<Line<'a>, Refusal> {
     let pilots = (players.iter()).filter(|player| player.standing.status != Status::Tank);
-    let line = match talk::read(typed, &pilots.collect::<Vec<_>>()) {
+    let pilots: Vec<_> = pilots.collect();
+    let line = match talk::read(typed, &pilots) {
         Ok(Line::Chat(..)) | Err(_) if is_for_everyone => {
             Line::Chat(Addressee::Everyone, typed.trim())
         }
         line => line?,
     };
+    if let Line::Chat(Addressee::Pilot(id), _) = line
+        && !dialect.uses(Extensions::SPEECH)
+        && let Some(pilot) = pilots
+            .iter()
+            .find(|it| it.id == id && it.nick.contains(':'))
+        && !talk::find(&address_of(pilot), &pilots).is_ok_and(|found| found.id == id)
+    {
+        return Err(Refusal::ColonInNick(pilot.nick.clone()));
+    }
     let (length, limit) = match (line, dialect.uses(Extensions::SPEECH)) {
         _ if talk::holds_password(typed) && !dialect.has_commands() => {
             return Err(Refusal::NoPassword);
@@ -103,6 +115,12 @@ fn read<'a>(
     (length <= limit)
         .then_some(line)
         .ok_or(Refusal::TooLong { length, limit })
+}
+
+/// For an old server, which would end the address at a colon in the nick.
+fn address_of(pilot: &Player) -> String {
+    let nick = names::plain(&pilot.nick);
+    nick.split(':').next().unwrap_or_default().to_owned()
 }
 
 fn as_command(line: Line<'_>) -> String {
@@ -242,15 +260,18 @@ impl Chat {
                 self.prove(Secret::Password, password, "");
                 self.password = Some(password.to_owned());
             }
-            Line::Command(command) => match talk::new_password(command) {
+            Line::Command(command) => match talk::secret_in(command) {
                 None | Some("") => self.command(command),
-                Some(new) => {
+                Some(_) => {
                     match (self.owner_key.clone(), self.password.clone()) {
                         (Some(key), _) => self.prove(Secret::OwnerKey, key.reveal(), command),
                         (None, Some(old)) => self.prove(Secret::Password, &old, command),
                         (None, None) => return Err(Refusal::NoSecret),
                     }
-                    self.password = Some(new.to_owned());
+                    // After a slip the server still has the old one.
+                    if let Some(new) = talk::new_password(command) {
+                        self.password = Some(new.to_owned());
+                    }
                 }
             },
         }
@@ -281,9 +302,7 @@ impl Chat {
             Addressee::Host => Some(talk::HOST.to_owned()),
             Addressee::Pilot(id) => {
                 let pilot = players.iter().find(|player| player.id == id);
-                let nick = names::plain(pilot.map_or("", |pilot| &pilot.nick));
-                // The server would end the address at a colon in the nick.
-                Some(nick.split(':').next().unwrap_or_default().to_owned())
+                Some(pilot.map(address_of).unwrap_or_default())
             }
         };
         let room = MAX_LINE - 2 - address.as_ref().map_or(0, |it| it.chars().count());
@@ -351,6 +370,16 @@ mod tests {
         assert_eq!(sent(0x4501, " /pasword eel").0, ["/password eel"]);
         let (lines, told) = sent(0x3310, "/password eel");
         assert!(lines.is_empty() && told[0].contains("too old"), "{told:?}");
+    }
+
+    #[test]
+    fn a_private_line_that_an_original_server_would_give_to_another_is_refused() {
+        let dialect = Dialect::new(Version::NEWEST, None);
+        for (other, verdict) in [("Bob", Verdict::Goes), ("A", Verdict::Refused)] {
+            let seat = |(id, nick)| Player::new(PilotId(id), nick, None, Arc::default());
+            let pilots = [(1, "A:B"), (2, other)].map(seat);
+            assert_eq!(preview("A:B: psst", &pilots, dialect).verdict, verdict);
+        }
     }
 
     #[test]

@@ -125,8 +125,13 @@ pub fn find<'a>(name: &str, pilots: &[&'a Player]) -> Result<&'a Player, Misaddr
 
 /// The pilot with just that nick, in any case and with or without its accents.
 pub fn called<'a>(name: &str, pilots: &[&'a Player]) -> Option<&'a Player> {
-    let name = fold(name.trim());
-    pilots.iter().copied().find(|it| fold(&it.nick) == name)
+    let (name, folded) = (name.trim(), fold(name.trim()));
+    // Some letters have no spelling in ASCII, and a nick made of them must not answer to nothing.
+    let is_meant = |it: &&Player| match folded.is_empty() {
+        true => it.nick == name,
+        false => fold(&it.nick) == folded,
+    };
+    pilots.iter().copied().find(is_meant)
 }
 
 fn begins(pilot: &Player, start: &str) -> bool {
@@ -135,14 +140,29 @@ fn begins(pilot: &Player, start: &str) -> bool {
 }
 
 /// Whether a line has a password in it, and so must not be shown, kept or sent as it is.
-/// `holdsPassword` in the page's `chat.js` has to agree.
+/// `PASSWORD` in the page's `chat.js` has to agree.
 pub fn holds_password(typed: &str) -> bool {
     let typed = typed.trim();
-    password_in(typed).is_some() || typed.strip_prefix('/').and_then(new_password).is_some()
+    password_in(typed).is_some() || typed.strip_prefix('/').and_then(secret_in).is_some()
 }
 
-/// The value in a command, without its slash, such as `set password VALUE`.
+/// The value that a command, without its slash, makes the password, if it is spelt rightly.
 pub fn new_password(command: &str) -> Option<&str> {
+    let (word, rest) = command.trim().split_once(' ')?;
+    let (word, (name, value)) = (word.to_ascii_lowercase(), option_and_value(rest));
+    let is_set = "set".starts_with(&word) || word.starts_with("set");
+    (is_set && name.eq_ignore_ascii_case("password")).then_some(value)
+}
+
+/// The words after `/set`. A colon or an equals sign may follow the name, as in a file or a flag.
+pub fn option_and_value(words: &str) -> (&str, &str) {
+    let words = words.trim();
+    let (name, value) = words.split_once([' ', ':', '=']).unwrap_or((words, ""));
+    (name, value.trim())
+}
+
+/// The value in a command, without its slash, that is `set password VALUE` or a slip for that.
+pub fn secret_in(command: &str) -> Option<&str> {
     let (word, rest) = leading_word(command.trim_start_matches('/').trim_start());
     let (name, value) = leading_word(rest);
     (word.starts_with('s') && means_password(&name)).then_some(value)

@@ -155,7 +155,7 @@ const COMMANDS: [Command; 17] = [
         for_operators: true,
         help: "/set OPTION VALUE changes one of the server's options. \"\" is an empty value.",
         run: |_, words| {
-            let (name, value) = option_and_value(words);
+            let (name, value) = talk::option_and_value(words);
             let value = Some(needed(value, "set")?).filter(|&value| value != "\"\"");
             Ok(Order::Set(option_called(name)?, value.unwrap_or_default().to_owned()).into())
         },
@@ -219,12 +219,6 @@ pub(super) fn first_word(line: &str) -> (&str, &str) {
     (word, rest.trim())
 }
 
-/// A colon or an equals sign may follow the name, as in a file or a flag.
-fn option_and_value(words: &str) -> (&str, &str) {
-    let (name, value) = words.split_once([' ', ':', '=']).unwrap_or((words, ""));
-    (name, value.trim())
-}
-
 /// Without any words, the command's help is the error.
 fn needed<'a>(words: &'a str, command: &str) -> Result<&'a str, String> {
     match words {
@@ -262,7 +256,7 @@ fn help(word: &str) -> Result<String, String> {
 
 fn ban(speaker: &Speaker<'_>, name: &str) -> Outcome {
     let is_address_like = name.contains(['.', ':']) && !name.starts_with(char::is_alphabetic);
-    // A pilot whose nick is an address must not turn the ban on that address.
+    // A pilot may have another's address for a nick, and is then the one who is banned.
     let target = match (talk::called(name, &speaker.pilots()), deny::range(name)) {
         _ if name.is_empty() => return Ok(Order::Ban(None).into()),
         (Some(pilot), _) => Target::Pilot(pilot.id),

@@ -8,7 +8,7 @@ use xpilot_formats::options::Host;
 use xpilot_formats::printable;
 use xpilot_pilot::{PilotId, Player};
 use xpilot_sim::{Diplomacy, World};
-use xpilot_wire::talk::{self, Addressee, Line, MAX_LINE};
+use xpilot_wire::talk::{self, Addressee, Line, MAX_LINE, Misaddressed};
 
 pub(crate) use self::commands::Order;
 use crate::news::{MAX_BODY, clipped};
@@ -99,14 +99,19 @@ impl Speaker<'_> {
         self.roster.pilots().collect()
     }
 
-    /// By nick, by id, or by the start of a nick, in that order.
+    /// By nick, by id, or by the start of a nick. A nick may start with what is another pilot's id.
     fn pilot_called(&self, name: &str) -> Result<&Player, String> {
-        let (pilots, id) = (self.pilots(), name.parse().ok().map(PilotId));
-        let numbered = || pilots.iter().copied().find(|pilot| Some(pilot.id) == id);
-        match talk::called(name, &pilots).or_else(numbered) {
-            Some(pilot) => Ok(pilot),
-            None => talk::find(name, &pilots).map_err(|why| format!("{why}.")),
-        }
+        let pilots = self.pilots();
+        let has_the_id = |pilot: &&Player| pilot.id.0.to_string() == name;
+        let numbered = pilots.iter().copied().find(has_the_id);
+        let numbered = numbered.filter(|_| talk::called(name, &pilots).is_none());
+        let found = match (numbered, talk::find(name, &pilots)) {
+            (None, found) => found,
+            (Some(pilot), Err(Misaddressed::Nobody(_))) => Ok(pilot),
+            (Some(pilot), Ok(named)) if named.id == pilot.id => Ok(pilot),
+            (Some(_), _) => Err(Misaddressed::Several(name.to_owned())),
+        };
+        found.map_err(|why| format!("{why}."))
     }
 
     fn reply(&self, text: &str) -> Effect {

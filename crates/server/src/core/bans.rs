@@ -1,9 +1,10 @@
 //! `/ban` and `/unban`. Addresses are told only to the operator who asks, and to the log.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use ipnet::IpNet;
 use xpilot_pilot::PilotId;
+use xpilot_wire::names::fold;
 
 use super::Core;
 use super::orders::log_deed;
@@ -82,6 +83,13 @@ impl Core {
             ));
         }
         self.spare_operator(from, &[range])?;
+        // The file of bans also holds for the games that its account plays alone.
+        let own: [IpAddr; 2] = [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
+        if own.iter().any(|ip| range.contains(ip)) {
+            return Err(format!(
+                "{address} is the server's own machine, so that would shut out its owner. /kick removes a pilot."
+            ));
+        }
         if self.denied.bans.iter().any(|ban| ban.range == range) {
             return Err(format!("{address} is banned already."));
         }
@@ -127,7 +135,7 @@ impl Core {
         let range = deny::range(name);
         let is_named = |ban: &mut Ban| match range {
             Some(range) => ban.range == range,
-            None => !ban.nick.is_empty() && ban.nick.to_lowercase() == name.to_lowercase(),
+            None => !ban.nick.is_empty() && fold(&ban.nick) == fold(name),
         };
         let lifted: Vec<_> = self.denied.bans.extract_if(.., is_named).collect();
         if lifted.is_empty() {

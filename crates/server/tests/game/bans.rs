@@ -87,3 +87,34 @@ fn a_slip_bans_nobody() {
     assert_eq!(net.ask(ace, "/ban"), "Nobody is banned. [*Server reply*]");
     assert_eq!(net.game(neighbour).players.len(), 3);
 }
+
+#[test]
+fn a_ban_is_lifted_by_a_nick_without_its_accents() {
+    let (mut net, ace) = ruled(room("_  _", &[]));
+    net.join_from(BOBS, Login::new("Björn"));
+    net.ask(ace, "/ban bjorn");
+    assert!(net.ask(ace, "/unban bjorn").contains("is lifted."));
+}
+
+#[test]
+fn no_ban_shuts_out_the_servers_own_machine() {
+    let (mut net, ace) = ruled(room("_  _", &[]));
+    net.join_from([127, 0, 0, 1], Login::new("Local"));
+    for line in ["/ban Local", "/ban 127.0.0.0/8", "/ban ::1"] {
+        let said = net.ask(ace, line);
+        assert!(said.contains("the server's own machine"), "{line}: {said}");
+    }
+}
+
+#[test]
+fn a_nick_that_begins_with_a_digit_is_not_taken_for_another_pilots_id() {
+    let (mut net, ace) = ruled(room("_  _  _", &[]));
+    let bob = net.join_from(BOBS, Login::new("Bob"));
+    let id = net.game(bob).me.0;
+    let said = net.ask(ace, &format!("/ban 00{id}"));
+    assert!(said.contains("does not match any player"), "{said}");
+    net.join(&format!("{id}Pac"));
+    let said = net.ask(ace, &format!("/kick {id}"));
+    assert!(said.contains("matches more than one player"), "{said}");
+    assert_eq!(net.game(bob).players.len(), 3);
+}

@@ -1,6 +1,7 @@
 //! Talking.
 
 use xpilot_client::{Disconnect, Login};
+use xpilot_wire::names;
 
 use crate::link::{Net, config, room};
 use crate::login::BAD_LINK;
@@ -132,4 +133,22 @@ fn a_crowd_that_talks_faster_than_the_stream_does_not_bury_the_news() {
     net.clients[31].close(Disconnect::Left);
     net.run(2.0);
     assert_eq!(net.game(0).players.len(), 31);
+}
+
+#[test]
+fn a_nick_with_no_spelling_in_ascii_does_not_catch_the_lines_of_others() {
+    let has_none = |c: &char| {
+        names::nick(&c.to_string()) == c.to_string() && names::fold(&c.to_string()).is_empty()
+    };
+    let nick = ('\u{400}'..)
+        .take(0x4000)
+        .find(has_none)
+        .unwrap()
+        .to_string();
+    let mut net = Net::new(room("_  _  _", &[]));
+    let [ace, bob, _] = ["Ace", "Bob", &nick].map(|nick| net.join(nick));
+    net.ask(ace, ":) well done");
+    assert!(net.has_heard(bob, ":) well done [Ace]"), "{nick}");
+    let said = net.ask(ace, &format!("{nick}: psst"));
+    assert!(said.ends_with(&format!(":[{nick}]")), "{said}");
 }

@@ -138,3 +138,18 @@ fn a_user_name_never_stands_for_a_nick() {
     );
     assert!(!net.has_heard(eve, "secret"));
 }
+
+#[test]
+fn a_slip_in_setting_the_password_can_be_put_right() {
+    for slip in [
+        "/set pasword eel",
+        "/set passwordFileName eel",
+        "/sett password eel",
+        "/sx password eel",
+    ] {
+        let (mut net, ace) = ruled(room("_  _", &[]));
+        net.ask(ace, slip);
+        let said = net.ask(ace, "/set password cod");
+        assert!(said.starts_with("password is set."), "{slip}: {said}");
+    }
+}
