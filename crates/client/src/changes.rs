@@ -8,7 +8,7 @@ use crate::Login;
 
 #[derive(Debug)]
 pub(crate) struct Changes {
-    /// As the pilot last gave it. The login's may have a number, or be the old one if this was refused.
+    /// The last that the pilot gave and the server did not refuse. The login's may have a number.
     wanted_nick: String,
     /// These three are what the server has yet to hear of.
     nick: Option<String>,
@@ -59,8 +59,12 @@ impl Changes {
         (change != Change::default()).then_some(ClientPacket::Change(self.sequence, change))
     }
 
-    pub(crate) fn heard(&mut self, sequence: u32) {
+    /// `given` is the nick that the pilot will have.
+    pub(crate) fn heard(&mut self, sequence: u32, given: &str) {
         if sequence == self.sequence {
+            if self.nick.is_some() {
+                given.clone_into(&mut self.wanted_nick);
+            }
             (self.nick, self.team, self.has_new_ship) = (None, None, false);
         }
     }

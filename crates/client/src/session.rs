@@ -236,8 +236,8 @@ impl Session {
                 }
                 StreamPacket::TalkAck(sequence) => cockpit.chat.heard(sequence),
                 StreamPacket::ChangeAck(sequence, nick) => {
-                    cockpit.changes.heard(sequence);
                     cockpit.login.nick = names::nick(&nick);
+                    cockpit.changes.heard(sequence, &cockpit.login.nick);
                 }
                 StreamPacket::Share(share) => cockpit.chat.answer(share),
                 StreamPacket::Motd { offset, bytes, .. } => {

@@ -95,7 +95,8 @@ impl Guest {
     pub(crate) fn succeeds(&self, earlier: &Self) -> bool {
         self.token == earlier.token
             && match self.token {
-                Some(_) => self.is_namesake_of(earlier),
+                // A program that starts again knows nothing of a nick that was taken with `/name`.
+                Some(_) => self.sent_nick == earlier.sent_nick || self.is_namesake_of(earlier),
                 None if self.is_old() => self.is_like(earlier),
                 None => {
                     (self.origin, &self.identity.user) == (earlier.origin, &earlier.identity.user)

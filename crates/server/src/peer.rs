@@ -1,4 +1,4 @@
-//! One client's connection, from VERIFY on.
+//! One client's connection, from the proof of its address on.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -23,8 +23,6 @@ use crate::outbox::Outbox;
 const LOGIN_PATIENCE: Duration = Duration::from_secs(40);
 /// However it moves. Until its end a login holds a base where no operator can see it.
 const LONGEST_LOGIN: Duration = Duration::from_secs(600);
-/// After so many no echo is believed, since one datagram can hold hundreds of guesses.
-const MAX_WRONG_ECHOES: u8 = 16;
 /// How long a pilot may send nothing.
 const PLAY_PATIENCE: Duration = Duration::from_secs(30);
 /// Room for the largest map, or for the arrival of every ship at once.
@@ -66,7 +64,7 @@ pub(crate) enum Wish {
     /// A line as it was typed.
     Talk(PilotId, String),
     Speak(PilotId, Speech),
-    Change(PilotId, u32, Change),
+    Change(PilotId, Change),
     Quit,
 }
 
@@ -101,10 +99,9 @@ pub(crate) struct Peer {
     commands_this_tick: usize,
     talk: Allowance,
     /// Segments are stamped with a count of ticks from a secret start, which acknowledgements echo.
-    /// So a forged source address gets no further than the first few bytes of a login.
+    /// The start is the number with which the client proved its address.
     first_stamp: u32,
     first_tick: u32,
-    wrong_echoes: u8,
 }
 
 impl Peer {
@@ -147,7 +144,6 @@ impl Peer {
             talk: Allowance::new(now, TALK),
             first_stamp,
             first_tick: tick,
-            wrong_echoes: 0,
         }
     }
 
@@ -156,19 +152,8 @@ impl Peer {
             .wrapping_add(tick.wrapping_sub(self.first_tick))
     }
 
-    /// The first echo proves the address, so only one number will do for it.
-    fn is_echo(&mut self, stamp: u32, tick: u32) -> bool {
-        if self.has_answered() {
-            return stamp.wrapping_sub(self.first_stamp) <= tick.wrapping_sub(self.first_tick);
-        }
-        let is_right = stamp == self.first_stamp && self.wrong_echoes < MAX_WRONG_ECHOES;
-        self.wrong_echoes = self.wrong_echoes.saturating_add((!is_right).into());
-        is_right
-    }
-
-    /// Whether the client has shown that it gets what is sent to its address.
-    pub(crate) fn has_answered(&self) -> bool {
-        self.stage != Stage::Verified
+    fn is_echo(&self, stamp: u32, tick: u32) -> bool {
+        stamp.wrapping_sub(self.first_stamp) <= tick.wrapping_sub(self.first_tick)
     }
 
     pub(crate) fn is_playing(&self) -> bool {
@@ -215,22 +200,40 @@ impl Peer {
         self.tell(plain.filter(|_| needs_plain).unwrap_or(packet));
     }
 
+    /// Our client must know its nick to come back by it, so this also answers `/name`.
+    pub(crate) fn confirm_change(&mut self) {
+        if !self.guest.is_old() {
+            let nick = self.guest.next_nick().unwrap_or(&self.guest.identity.nick);
+            self.tell(&StreamPacket::ChangeAck(
+                self.change_sequence,
+                nick.to_owned(),
+            ));
+        }
+    }
+
     pub(crate) fn wants_change(&self) -> bool {
         self.next_team.is_some() || self.next_ship.is_some() || self.guest.next_nick().is_some()
     }
 
     fn is_silent_for(&self, seconds: u32, tick: u32, fps: u16) -> bool {
-        self.is_playing() && tick.wrapping_sub(self.last_heard) >= seconds * u32::from(fps)
+        tick.wrapping_sub(self.last_heard) >= seconds * u32::from(fps)
     }
 
     /// Whether it takes news to find out if the client is still there.
     pub(crate) fn needs_calling(&self, tick: u32, fps: u16) -> bool {
-        self.is_silent_for(QUIET_SECONDS, tick, fps) && self.stream.backlog() == 0
+        self.is_playing()
+            && self.is_silent_for(QUIET_SECONDS, tick, fps)
+            && self.stream.backlog() == 0
     }
 
     /// Whether the client has stopped answering, though its connection may not have timed out.
     pub(crate) fn is_gone(&self, tick: u32, fps: u16) -> bool {
-        self.is_silent_for(GONE_SECONDS, tick, fps)
+        self.is_playing() && !self.has_just_spoken(tick, fps)
+    }
+
+    /// In the game, or on the way in.
+    pub(crate) fn has_just_spoken(&self, tick: u32, fps: u16) -> bool {
+        !self.is_silent_for(GONE_SECONDS, tick, fps)
     }
 
     pub(crate) fn has_room_for_chat(&self) -> bool {
@@ -304,7 +307,7 @@ impl Peer {
                 let is_new = sequence > self.change_sequence;
                 if let Some(id) = self.listener().filter(|_| is_new && self.talk.take(now)) {
                     self.change_sequence = sequence;
-                    return Ok(Some(Wish::Change(id, sequence, change)));
+                    return Ok(Some(Wish::Change(id, change)));
                 }
             }
             control => return Ok(self.obey(&control).map(Wish::Command)),
@@ -391,9 +394,7 @@ impl Peer {
         outbox: &mut Outbox,
     ) {
         if !self.is_playing() {
-            let challenge = (!self.has_answered()).then_some(self.first_stamp);
-            while let Some(mut segment) = self.stream.poll_segment(self.stamp(tick)) {
-                segment.stamp = challenge.unwrap_or(segment.stamp);
+            while let Some(segment) = self.stream.poll_segment(self.stamp(tick)) {
                 outbox.send(address, |out| segment.write(out));
             }
         }

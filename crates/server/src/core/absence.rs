@@ -129,6 +129,16 @@ impl Core {
         }
     }
 
+    /// Whether a request to enter may be the very one that began the connection at its address. To
+    /// admit it would end that connection.
+    pub(super) fn is_late_copy(&self, from: SocketAddr, guest: &Guest) -> bool {
+        self.peers.get(&from).is_some_and(|peer| {
+            guest.has_token()
+                && guest.succeeds(&peer.guest)
+                && peer.has_just_spoken(self.ticks, self.setup.fps)
+        })
+    }
+
     /// Settles the nick that a guest will have, and whether they are taking up a lost place.
     pub(super) fn recognise(&self, guest: &mut Guest) {
         let absentee = self

@@ -7,27 +7,14 @@ use std::time::Instant;
 use xpilot_formats::map::Mode;
 use xpilot_pilot::PilotId;
 use xpilot_sim::Command;
+use xpilot_wire::Change;
 use xpilot_wire::names::{self, Likeness};
-use xpilot_wire::{Change, StreamPacket};
 
 use super::Core;
 use crate::chat::Audience;
 use crate::news;
 
 impl Core {
-    pub(super) fn hear_change(
-        &mut self,
-        pilot: (PilotId, SocketAddr),
-        sequence: u32,
-        change: Change,
-    ) {
-        self.plan_change(pilot, change);
-        if let Some(peer) = self.peers.get_mut(&pilot.1) {
-            let nick = peer.guest.next_nick().unwrap_or(&peer.guest.identity.nick);
-            peer.tell(&StreamPacket::ChangeAck(sequence, nick.to_owned()));
-        }
-    }
-
     pub(super) fn plan_change(&mut self, (pilot, from): (PilotId, SocketAddr), change: Change) {
         let nick = change.nick.as_deref().map(names::nick);
         let is_taken = nick.as_ref().is_some_and(|nick| self.is_taken(nick, from));
@@ -56,6 +43,7 @@ impl Core {
             notices.extend(excuse);
             peer.next_ship = Some(ship);
         }
+        peer.confirm_change();
         if !parts.is_empty() {
             let parts = news::listing(&parts);
             notices.push(format!("You get your new {parts} with your next life."));

@@ -61,7 +61,7 @@ impl Core {
     /// Whether a pilot at this address was still owed the option list.
     fn claim_options(&mut self, origin: Origin) -> bool {
         (self.peers.values_mut())
-            .filter(|peer| peer.guest.origin == origin && peer.has_answered())
+            .filter(|peer| peer.guest.origin == origin)
             .any(|peer| std::mem::take(&mut peer.is_owed_options))
     }
 
@@ -114,7 +114,8 @@ impl Core {
                 let guest = Guest::new(origin, dialect, &request.user, application);
                 let is_resuming =
                     (application.introduction.as_ref()).is_some_and(|it| it.is_resuming);
-                if is_resuming && !self.may_resume(from, &guest) {
+                if is_resuming && !self.may_resume(from, &guest) || self.is_late_copy(from, &guest)
+                {
                     return Vec::new();
                 }
                 let nick = guest.identity.nick.clone();

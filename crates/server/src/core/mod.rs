@@ -319,9 +319,7 @@ impl Core {
                 Ok(Some(Wish::Speak(pilot, speech))) => {
                     self.hear_speech(now, (pilot, from), speech)
                 }
-                Ok(Some(Wish::Change(pilot, sequence, change))) => {
-                    self.hear_change((pilot, from), sequence, change)
-                }
+                Ok(Some(Wish::Change(pilot, change))) => self.plan_change((pilot, from), change),
                 Ok(Some(Wish::Quit)) => self.dismiss(from, "client quit"),
                 Err(Malformed::Truncated) => return,
                 Err(fault) => self.dismiss(from, &fault.to_string()),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use xpilot_client::Login;
+use xpilot_client::{Disconnect, Login};
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Key, Modifiers};
@@ -98,4 +98,17 @@ fn a_pilot_who_keeps_changing_is_slowed_down_and_ends_with_the_last() {
     assert_eq!(news.matches("is now called").count(), 4);
     net.run(8.0);
     net.row(bob, "Ace90");
+}
+
+#[test]
+fn a_name_that_was_in_use_can_be_asked_for_again() {
+    let mut net = Net::new(room("_   _", &[]));
+    let (ace, bob) = (net.join("Ace"), net.join("Bob"));
+    net.tap(ace, Key::Pause);
+    net.clients[ace].change(&Login::new("Bob"));
+    net.run_until_heard(ace, "The name Bob is in use", 2);
+    net.clients[bob].close(Disconnect::Left);
+    net.run(1.0);
+    net.clients[ace].change(&Login::new("Bob"));
+    net.run_until_heard(ace, "Ace is now called Bob.", 2);
 }

@@ -1,10 +1,11 @@
 //! Dropping out and coming back.
 
-use xpilot_client::{Disconnect, Login, PilotKey};
+use xpilot_client::{Client, Disconnect, Login, PilotKey};
 use xpilot_pilot::{Key, Player, Status};
-use xpilot_wire::ClientPacket;
+use xpilot_wire::contact::{Query, Request};
+use xpilot_wire::{ClientPacket, Dialect, Version};
 
-use crate::link::{Net, room};
+use crate::link::{Net, SERVER, room};
 use crate::operators::{is_operator, owner};
 use crate::original::Original;
 
@@ -188,5 +189,62 @@ fn a_banned_pilot_has_no_place_or_score_at_another_address() {
     net.run(5.0);
     net.ask(boss, "/ban Ace");
     let again = net.join_from([203, 0, 113, 5], keyed("Ace", "a"));
+    assert_eq!(score(&net, again), 0.0);
+}
+
+#[test]
+fn a_pilot_who_was_renamed_by_a_command_comes_back_with_their_score() {
+    for is_restarted in [false, true] {
+        let (mut net, mut ace, _) = started("_   _", &[]);
+        net.ask(ace, "/name Cat");
+        wreck(&mut net, ace);
+        let lost = score(&net, ace);
+        if is_restarted {
+            net.killed.push(ace);
+            ace = net.join_as(keyed("Ace", "a"));
+        } else {
+            net.elsewhere.insert(ace, [203, 0, 113, 5].into());
+            net.run(20.0);
+            assert_eq!(own_row(&net, ace).nick, "Cat");
+        }
+        assert_eq!((score(&net, ace), net.game(ace).players.len()), (lost, 1));
+    }
+}
+
+#[test]
+fn late_copies_of_a_login_do_not_end_its_connection() {
+    let mut net = Net::new(room("_   _", &[]));
+    net.overheard = Some(Vec::new());
+    let ace = net.join_as(keyed("Ace", "a"));
+    let me = net.game(ace).me;
+    let is_login = |datagram: &&Vec<u8>| {
+        let first = ClientPacket::read(&mut &datagram[..], Dialect::new(Version::NEWEST, None));
+        Request::read(datagram).is_ok_and(|it| matches!(it.query, Query::Enter(_)))
+            || matches!(first, Ok(ClientPacket::Verify { .. }))
+    };
+    for datagram in net.overheard.take().unwrap().iter().filter(is_login) {
+        (net.server).handle_datagram(net.now, Net::address(ace), datagram);
+    }
+    net.run(20.0);
+    assert_eq!(net.game(ace).me, me);
+}
+
+#[test]
+fn a_restarted_client_that_is_given_its_old_port_gets_in() {
+    let (mut net, ace, lost) = started("_   _", &[]);
+    let port = Net::address(ace).port();
+    net.clients[ace] = Client::new(net.now, SERVER, port, keyed("Ace", "a"));
+    net.run(5.0);
+    assert_eq!(score(&net, ace), lost);
+}
+
+#[test]
+fn a_score_of_an_earlier_game_is_not_brought_back() {
+    let (mut net, ace, _) = started("_   _", &[]);
+    let boss = owner(&mut net, "Boss");
+    net.clients[ace].close(Disconnect::Left);
+    net.run(1.0);
+    net.ask(boss, "/reset all");
+    let again = net.join_as(keyed("Ace", "a"));
     assert_eq!(score(&net, again), 0.0);
 }
