@@ -33,6 +33,24 @@ test("keys go by their places, and get the names that they are found to have", a
   await page.locator("#keys div", { hasText: /^ChatЬ$/ }).waitFor();
 });
 
+test("what is typed in the chat line tells the gateway nothing of the layout", async (t) => {
+  const { page, tap } = await solo(t);
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    window.sent = [];
+    WebSocket.prototype.send = function (text) {
+      window.sent.push(text);
+      send.call(this, text);
+    };
+  });
+  await tap("KeyM", "ь");
+  await page.locator("#chat:not(.closed)").waitFor();
+  await tap("Semicolon", "ж");
+  const sent = await page.evaluate(() => window.sent.join());
+  assert.match(sent, /ь/);
+  assert.doesNotMatch(sent, /ж/);
+});
+
 test("the browser's own map names the keys before they are pressed", async (t) => {
   const { page } = await solo(t);
   await page.evaluate(() => {

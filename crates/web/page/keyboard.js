@@ -98,9 +98,11 @@ export function listen(hasTheKeys, act) {
   addEventListener("keydown", (event) => {
     // A browser that fills in a form sends a bare event of this name.
     if (!(event instanceof KeyboardEvent)) return;
+    // The layout is sent as it is learnt, so learning from a text field would spell out a password.
+    if (!hasTheKeys()) return;
     const key = withAlt(event);
     const duty = duties[learn(event) ?? key] ?? duties[key];
-    if (!duty || !hasTheKeys() || event.defaultPrevented || event.metaKey) return;
+    if (!duty || event.defaultPrevented || event.metaKey) return;
     event.preventDefault();
     if (duty !== "send") {
       if (!event.repeat) act(duty);
