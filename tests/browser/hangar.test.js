@@ -49,3 +49,12 @@ test("shapes that version 1 stored are shown, and a choice spares an unfinished 
   await page.getByText("Heirloom", { exact: true }).click();
   assert.equal(await box.inputValue(), "(shape: 15,0 -9,");
 });
+
+test("what a later version stored is not written over, whatever its form", async (t) => {
+  const stored = JSON.stringify({ version: 2, fleets: [[DART]] });
+  const { page, ship, box } = await returning(t, "xpilot.shapes", stored);
+  await box.fill(NAMELESS);
+  await box.blur();
+  await ship("Shape 1").waitFor();
+  assert.equal(await page.evaluate(() => localStorage.getItem("xpilot.shapes")), stored);
+});

@@ -78,7 +78,8 @@ export async function open() {
 function kept() {
   try {
     const stored = JSON.parse(recall("shapes") ?? "");
-    return { version: stored.version, draft: `${stored.draft ?? ""}`, ships: [...stored.ships] };
+    if (stored.version > KEPT_VERSION) return { version: stored.version, draft: "", ships: [] };
+    return { version: KEPT_VERSION, draft: `${stored.draft ?? ""}`, ships: [...stored.ships] };
   } catch {
     const flown = recall("ship") ?? "";
     return { version: KEPT_VERSION, draft: flown.includes("(") ? flown : "", ships: [] };
