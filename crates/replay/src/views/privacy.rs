@@ -2,6 +2,7 @@
 //! everyone in the game heard, and no login name.
 
 use xpilot_pilot::{Message, Player};
+use xpilot_wire::talk::holds_password;
 
 /// How news begins that may hold an address, words for one reader, or the login of an original
 /// server's owner, who signs changes of options and the notice of a shutdown.
@@ -15,8 +16,9 @@ pub(super) fn public(message: &Message, players: &[Player]) -> Option<Message> {
         Some(chat) => {
             let said = |by: &Player| chat.strip_suffix(&by.nick)?.strip_suffix(" [");
             let said = players.iter().find_map(said)?;
-            // An original server passes on a command that has a blank in front, password and all.
-            (!said.trim_start().starts_with('/')).then(|| text.to_owned())?
+            // An original server passes on a mistyped command, password and all.
+            let is_command = said.trim_start().starts_with('/') || holds_password(said);
+            (!is_command).then(|| text.to_owned())?
         }
         None if PRIVATE_NEWS.iter().any(|start| text.starts_with(start)) => return None,
         None => without_login(text).unwrap_or_else(|| text.to_owned()),

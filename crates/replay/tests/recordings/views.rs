@@ -153,6 +153,7 @@ fn nothing_private_is_recorded() {
         ("secret [Ann]:[Ann]", None),
         ("secret [Ann]:[2]", None),
         (" /password secret [Ann]", None),
+        ("\\password secret [Ann]", None),
         ("Bob plays from secret [*Server reply*]", None),
         ("secret.example [*Message of the day*]", None),
         ("hello [secret SPEAKING FROM ABOVE]", None),
