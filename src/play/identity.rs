@@ -7,7 +7,6 @@ use std::path::Path;
 use xpilot_client::{Login, PilotKey, names};
 use xpilot_formats::{Diagnostic, Source, resources};
 use xpilot_settings::{CALL_SIGN, Settings};
-use xpilot_workshop::disk;
 
 use super::settings::{Home, SETTINGS_FILE};
 
@@ -24,15 +23,13 @@ pub(super) fn new_call_sign() -> String {
 }
 
 pub(super) fn keep_call_sign(home: &Home, settings: &Settings) -> Result<(), Diagnostic> {
-    let Some(folder) = &home.folder else {
+    if home.folder.is_none() {
         return Ok(());
-    };
+    }
     let old = home.read(SETTINGS_FILE)?;
     let old = xpilot_settings::store(old.as_ref().map_or("", Source::text), settings, settings);
     let new = resources::edit(&old, CALL_SIGN, Some(&settings.login.nick));
-    // If this fails, so does the writing, which says why.
-    let _ = fs::create_dir_all(folder);
-    disk::replace(&folder.join(SETTINGS_FILE), new.as_bytes())
+    home.write(SETTINGS_FILE, &new)
 }
 
 /// While it lives, no other program of this account takes the same key.

@@ -53,12 +53,7 @@ impl OwnShips<'_> {
     /// Makes it the ship that the pilot flies from the next start on. Both it and what the file
     /// held before get a file in the folder `ships`, unless the menu has them from elsewhere.
     pub(super) fn choose(&self, ship: &Ship) -> Result<(), Diagnostic> {
-        let config = self.home.folder.as_ref().ok_or_else(|| {
-            Diagnostic::error(
-                "unwritable",
-                "cannot keep your ship: there is no home folder",
-            )
-        })?;
+        let config = self.home.folder_for(SHIP_FILE)?;
         let (own, path) = (OwnFiles::ships(config), config.join(SHIP_FILE));
         let mut known = [vec![Ship::default()], ships::built_in(), self.lasting()].concat();
         if path.exists() {
@@ -74,8 +69,7 @@ impl OwnShips<'_> {
         if !known.contains(ship) {
             own.add(ship.name().unwrap_or_default(), line(ship).as_bytes())?;
         }
-        disk::make_folder(config)?;
-        disk::replace(&path, (HEADING.to_owned() + &line(ship)).as_bytes())
+        (self.home).write(SHIP_FILE, &(HEADING.to_owned() + &line(ship)))
     }
 }
 

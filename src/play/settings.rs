@@ -8,6 +8,7 @@ use xpilot_formats::ship::Collection;
 use xpilot_formats::{Diagnostic, Excerpt, Severity, Source};
 pub(super) use xpilot_settings::Flags;
 use xpilot_settings::{CALL_SIGN, Settings, Sources};
+use xpilot_workshop::disk;
 
 use super::identity;
 use crate::{files, report, ships};
@@ -110,6 +111,21 @@ impl Home {
         path.filter(|path| !is_absent(path))
             .map(|path| files::read(&path))
             .transpose()
+    }
+
+    /// Replaces a file of the folder, and makes the folder if need be.
+    pub(super) fn write(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        let folder = self.folder_for(name)?;
+        disk::make_folder(folder)?;
+        disk::replace(&folder.join(name), text.as_bytes())
+    }
+
+    /// The folder, or the error that the file of this name cannot be saved.
+    pub(super) fn folder_for(&self, name: &str) -> Result<&Path, Diagnostic> {
+        self.folder.as_deref().ok_or_else(|| {
+            let message = format!("cannot save {name}: there is no home folder");
+            Diagnostic::error("unwritable", message)
+        })
     }
 
     fn kept_ship(&self) -> Result<Option<Excerpt>, Diagnostic> {

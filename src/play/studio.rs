@@ -1,6 +1,5 @@
 //! Opening the window, and what it borrows from the program: games, maps, ships and files.
 
-use std::fs;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +10,6 @@ use xpilot_desktop::{Error, Launch, Opening, Served, Stop, Studio, Venue};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
 use xpilot_settings::{Settings, Solo};
-use xpilot_workshop::disk;
 use xpilot_workshop::own_files::OwnFiles;
 
 use super::address;
@@ -138,19 +136,6 @@ impl Program {
             collection: self.collection.as_deref(),
         }
     }
-
-    fn write(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
-        let fail =
-            |why: String| Diagnostic::error("unwritable", format!("cannot save {name}: {why}"));
-        let folder = self
-            .home
-            .folder
-            .as_ref()
-            .ok_or_else(|| fail("there is no home folder".into()))?;
-        fs::create_dir_all(folder)
-            .map_err(|cause| fail(format!("{}: {cause}", folder.display())))?;
-        disk::replace(&folder.join(name), text.as_bytes())
-    }
 }
 
 impl Studio for Program {
@@ -219,7 +204,7 @@ impl Studio for Program {
         let old = file.as_ref().map_or("", Source::text);
         match xpilot_settings::store(old, before, after) {
             new if new == old => Ok(()),
-            new => self.write(SETTINGS_FILE, &new),
+            new => self.home.write(SETTINGS_FILE, &new),
         }
     }
 
