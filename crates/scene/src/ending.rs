@@ -6,7 +6,7 @@ use xpilot_pilot::{Player, Status};
 use crate::Situation;
 
 /// How the game has ended for the pilot.
-pub(crate) struct Verdict {
+pub(crate) struct TopScore {
     pub(crate) has_won: bool,
     pub(crate) words: String,
 }
@@ -34,12 +34,12 @@ impl Situation<'_> {
     }
 
     /// By the scores in the list.
-    pub(crate) fn verdict(&self, mode: Mode) -> Verdict {
+    pub(crate) fn top_score(&self, mode: Mode) -> TopScore {
         let pilots = self.players.iter();
         let pilots = pilots.filter(|player| player.standing.status != Status::Tank);
         if mode != Mode::Teams {
             let side = |it: &Player| (it.nick.clone(), it.standing.score, it.id == self.me);
-            return Verdict::among(pilots.map(side).collect(), "You have the top score");
+            return TopScore::among(pilots.map(side).collect(), "You have the top score");
         }
         let side = |team| {
             let members = pilots.clone().filter(|player| player.team == Some(team));
@@ -50,11 +50,11 @@ impl Situation<'_> {
             Some((format!("Team {team}"), score, self.is_my_team(Some(team))))
         };
         let teams = Team::all().filter_map(side).collect();
-        Verdict::among(teams, "Your team has the top score")
+        TopScore::among(teams, "Your team has the top score")
     }
 }
 
-impl Verdict {
+impl TopScore {
     /// Each side has a name and a score, and may be the pilot's own.
     fn among(mut sides: Vec<(String, f32, bool)>, victory: &str) -> Self {
         let best = sides.iter().map(|it| it.1).fold(f32::MIN, f32::max);

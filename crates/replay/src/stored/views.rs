@@ -1,4 +1,4 @@
-//! What a block of a pilot's recording holds: one [`Chart`] if it has no ticks, and otherwise a
+//! What a block of a pilot's recording holds: one [`SeenMap`] if it has no ticks, and otherwise a
 //! [`Frame`] for each tick. As in the rest of this module, **these types are the format**.
 
 use std::sync::Arc;
@@ -31,7 +31,7 @@ fn dialect() -> Dialect {
 
 /// A map, as a client knows it.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Chart {
+pub(crate) struct SeenMap {
     name: String,
     mode: u8,
     size: (u16, u16),
@@ -39,7 +39,7 @@ pub(crate) struct Chart {
     runs: Vec<Run>,
 }
 
-impl Chart {
+impl SeenMap {
     pub(crate) fn store(map: &Map) -> Result<Self, String> {
         let (grid, mode) = (map.grid(), MODES.iter().position(|&it| it == map.mode()));
         Ok(Self {

@@ -8,7 +8,7 @@ use xpilot_pilot::PilotId;
 
 use super::Sight;
 use crate::container::{Block, Kind};
-use crate::stored::views::{Chart, Frame};
+use crate::stored::views::{Frame, SeenMap};
 use crate::{Ending, Error, Place, Recording};
 
 /// What one pilot saw, shown again. A fault shortens the [recording](Self::recording) to the part
@@ -147,8 +147,8 @@ impl Second {
 }
 
 fn read_map(block: &Block) -> Result<Map, String> {
-    match postcard::take_from_bytes::<Chart>(&block.inflate()?) {
-        Ok((chart, [])) if block.label.ticks == 0 => chart.restore(),
+    match postcard::take_from_bytes::<SeenMap>(&block.inflate()?) {
+        Ok((seen, [])) if block.label.ticks == 0 => seen.restore(),
         _ => Err("a map cannot be read".into()),
     }
 }

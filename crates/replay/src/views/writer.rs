@@ -8,7 +8,7 @@ use xpilot_pilot::Message;
 
 use super::{Sight, privacy};
 use crate::container::{Kind, Label, Sink};
-use crate::stored::views::{Chart, Frame, News, Roster};
+use crate::stored::views::{Frame, News, Roster, SeenMap};
 
 /// A crowded block ends early, well before it outgrows its limit.
 const CROWDED_BYTES: usize = 1 << 20;
@@ -84,8 +84,8 @@ impl<W: Write> ViewWriter<W> {
 
     fn change_map(&mut self, map: &Map, fps: u8) -> io::Result<()> {
         self.cut()?;
-        let chart = Chart::store(map).map_err(io::Error::other)?;
-        let entries = postcard::to_allocvec(&chart).map_err(io::Error::other)?;
+        let seen = SeenMap::store(map).map_err(io::Error::other)?;
+        let entries = postcard::to_allocvec(&seen).map_err(io::Error::other)?;
         self.sink.block(Label { fps, ..self.label }, &entries)
     }
 }

@@ -54,10 +54,10 @@ impl Hud<'_> {
 
     fn game_over(&self) -> Option<Sign> {
         self.situation.is_game_over().then(|| {
-            let verdict = self.situation.verdict(self.map.mode());
-            match verdict.has_won {
-                true => Sign::new("GAME OVER: YOU WIN", &verdict.words, Colour::GREEN),
-                false => Sign::new("GAME OVER", &verdict.words, Colour::AMBER),
+            let top_score = self.situation.top_score(self.map.mode());
+            match top_score.has_won {
+                true => Sign::new("GAME OVER: YOU WIN", &top_score.words, Colour::GREEN),
+                false => Sign::new("GAME OVER", &top_score.words, Colour::AMBER),
             }
         })
     }
