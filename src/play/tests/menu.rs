@@ -302,7 +302,7 @@ fn a_veteran_has_classic_keys_macros_and_a_button_for_the_menu() {
     window.sees("the macro", |game| {
         game.messages.iter().any(|it| it.text == "I am Vet [Vet]")
     });
-    for (key, answer) in [("KP_5", "-recordFile"), ("F8", "Sound off")] {
+    for (key, answer) in [("KP_5", "Recording to"), ("F8", "Sound off")] {
         // An answer is shown only for a moment.
         window.wait(answer, |window| {
             window.tap(key);
