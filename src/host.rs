@@ -25,7 +25,13 @@ pub fn load(layers: &Layers) -> Loaded {
     let is_named = !loaded.host.map_file_name.is_empty() || layers.has_map_data();
     let first = shelf::rotation(&loaded.host).next().filter(|_| !is_named);
     let from_rotation = first.map(|name| Shelf::new(layers, &loaded.host, None).read(name));
-    from_rotation.unwrap_or(loaded)
+    let mut loaded = from_rotation.unwrap_or(loaded);
+    if !loaded.host.password_file_name.is_empty() && loaded.host.password.is_empty() {
+        let message = "the file that passwordFileName names sets no password";
+        let help = "its line must be `password: ` and then the password";
+        (loaded.diagnostics).push(Diagnostic::error("no-password", message).with_help(help));
+    }
+    loaded
 }
 
 /// Has the bans kept in the config folder, unless the host has named a file for them.

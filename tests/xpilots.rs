@@ -192,6 +192,20 @@ fn an_operator_changes_the_map_and_the_json_log_tells_all() {
 }
 
 #[test]
+fn a_password_file_that_sets_none_stops_the_start_and_is_not_quoted() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for slip in ["sesame\n", "pasword: sesame\n", "password sesame\n"] {
+        std::fs::write(&file, slip).unwrap();
+        let (status, said) = failure(&["-passwordFileName", file.path().to_str().unwrap()]);
+        assert_eq!(status, Some(1));
+        assert!(
+            said.contains("no-password") && !said.contains("sesame"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
 fn the_key_in_the_owners_file_makes_an_operator_and_stays_out_of_the_log() {
     let server = Running::start(&[]);
     let (folder, port) = (env!("CARGO_TARGET_TMPDIR"), server.port());

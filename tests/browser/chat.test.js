@@ -63,7 +63,15 @@ test("a password leaves the page only over loopback or HTTPS", async (t) => {
   const server = await serve(t, "-passwordFileName", passwordFile, "-trustedProxy", "127.0.0.1");
   const far = await joined(t, server.link.replace("127.0.0.1", FAR_HOST));
   await far.page.keyboard.press("m");
-  for (const start of ["/password", " /pas", "/pssword", "\\password", "/set pasword:"]) {
+  for (const start of [
+    "/password",
+    " /pas",
+    "/pssword",
+    "\\password",
+    "/set pasword:",
+    "m/password",
+    "password",
+  ]) {
     await far.line.fill("");
     await far.page.keyboard.type(`${start} club#42\n`);
     await far.says("only from a page whose address begins with https");

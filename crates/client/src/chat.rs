@@ -67,10 +67,11 @@ pub(crate) fn preview(typed: &str, players: &[Player], dialect: Dialect) -> Prev
     });
     let (words, verdict) = match words {
         Ok(words) => (words, Verdict::Goes),
-        Err(Refusal::Misaddressed(why)) => (
-            format!("To nobody: {why}. Press Enter twice to tell everyone."),
-            Verdict::Doubtful,
+        Err(Refusal::Misaddressed(why @ Misaddressed::StrayPassword)) => (
+            format!("To nobody: {why}. If it is chat, begin with a colon."),
+            Verdict::Refused,
         ),
+        Err(Refusal::Misaddressed(why)) => (format!("To nobody: {why}."), Verdict::Doubtful),
         Err(why) => (format!("To nobody: {why}."), Verdict::Refused),
     };
     Preview { words, verdict }
@@ -90,6 +91,7 @@ fn read<'a>(
     let pilots = (players.iter()).filter(|player| player.standing.status != Status::Tank);
     let pilots: Vec<_> = pilots.collect();
     let line = match talk::read(typed, &pilots) {
+        Err(why @ Misaddressed::StrayPassword) => return Err(why.into()),
         Ok(Line::Chat(..)) | Err(_) if is_for_everyone => {
             Line::Chat(Addressee::Everyone, typed.trim())
         }
@@ -394,6 +396,7 @@ mod tests {
             ("see you at 5:30", "To everyone", Verdict::Goes),
             ("b:(secret)", "To Bob alone", Verdict::Goes),
             (" /kick Bob", "To the server alone", Verdict::Goes),
+            ("m/password x", "To nobody: that looks", Verdict::Refused),
             ("Bbo: hi", "To nobody: Bbo does not", Verdict::Doubtful),
             (
                 &"/".repeat(801),

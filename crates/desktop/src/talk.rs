@@ -88,7 +88,12 @@ impl Talk {
                 ui.add(line);
                 let preview = game.preview(&self.text);
                 let goes = preview.verdict == Verdict::Goes;
-                ui.colored_label(if goes { SILVER } else { AMBER }, preview.words);
+                let way_out = match (preview.verdict, self.doubted.as_ref() == Some(&self.text)) {
+                    (Verdict::Doubtful, true) => " Press Enter again to tell everyone.",
+                    (Verdict::Doubtful, false) => " Press Enter twice to tell everyone.",
+                    _ => "",
+                };
+                ui.colored_label(if goes { SILVER } else { AMBER }, preview.words + way_out);
                 preview.verdict
             });
             inside.inner

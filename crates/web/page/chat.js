@@ -7,7 +7,8 @@ const KEPT_LINES = 200;
 /** More than a server takes, and less than would make the gateway close the connection. */
 const LONGEST = 10_000;
 /** A line with a password in it, as `holds_password` in the wire crate knows one. */
-const PASSWORD = /^\s*(\/+\s*(s[a-z]*[:=]?\s*)?(pas|pw|[a-z]*word(?![a-z]))|[\\7?.&|]passw)/i;
+const PASSWORD =
+  /^\s*(\/+\s*(s[a-z]*[:=]?\s*)?(pas|pw|[a-z]*word(?![a-z]))|[\\7?.&|]passw|([^:]*\/)?passw(?=.*[ :=]))/i;
 const NOT_SECURE =
   "To nobody: a password is sent only from a page whose address begins with https.";
 const form = find("chat");
@@ -53,7 +54,7 @@ export function takeBack(text, why, isDoubtful) {
   line.value = text + line.value;
   line.focus();
   doubted = isDoubtful ? text : "";
-  showAddressee(why, false);
+  showAddressee(isDoubtful ? `${why} Press Enter again to tell everyone.` : why, false);
 }
 
 /** Only HTTPS and this machine's own pages are secure contexts. */
@@ -63,10 +64,10 @@ function isWithheld() {
 
 /** Until Enter, the gateway is told only as much of the line as decides who gets it. */
 function askAddressee() {
-  const isSecret = PASSWORD.test(line.value);
-  line.classList.toggle("secret", isSecret);
+  const secret = PASSWORD.exec(line.value);
+  line.classList.toggle("secret", secret !== null);
   const start = /^\s*\/|^.{0,24}:.{0,3}/u.exec(line.value)?.[0] ?? "";
-  send({ type: "draft", text: isSecret ? "/password" : start });
+  send({ type: "draft", text: secret ? `${secret[0]} x` : start });
 }
 
 function close() {

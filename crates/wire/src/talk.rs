@@ -38,7 +38,7 @@ pub enum Line<'a> {
     Password(&'a str),
 }
 
-/// Why a name finds no single pilot or team.
+/// Why a line has no addressee.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Misaddressed {
     #[error("{0} does not match any player")]
@@ -47,10 +47,13 @@ pub enum Misaddressed {
     Several(String),
     #[error("nobody is in team {0}")]
     EmptyTeam(Team),
+    #[error("that looks like a password, and /password must begin the line")]
+    StrayPassword,
 }
 
 /// # Errors
 /// The line begins like an address, and so may be private, but names nobody among `pilots`.
+/// Or it may have a password in it.
 pub fn read<'a>(typed: &'a str, pilots: &[&Player]) -> Result<Line<'a>, Misaddressed> {
     let typed = typed.trim();
     if let Some(password) = password_in(typed) {
@@ -58,6 +61,9 @@ pub fn read<'a>(typed: &'a str, pilots: &[&Player]) -> Result<Line<'a>, Misaddre
     }
     if let Some(command) = typed.strip_prefix('/') {
         return Ok(Line::Command(command.trim_start()));
+    }
+    if is_stray_password(typed) {
+        return Err(Misaddressed::StrayPassword);
     }
     let splits = (typed.match_indices(':').map(|(at, _)| at))
         .map(|at| (&typed[..at], &typed[at + 1..]))
@@ -143,7 +149,9 @@ fn begins(pilot: &Player, start: &str) -> bool {
 /// `PASSWORD` in the page's `chat.js` has to agree.
 pub fn holds_password(typed: &str) -> bool {
     let typed = typed.trim();
-    password_in(typed).is_some() || typed.strip_prefix('/').and_then(secret_in).is_some()
+    password_in(typed).is_some()
+        || is_stray_password(typed)
+        || typed.strip_prefix('/').and_then(secret_in).is_some()
 }
 
 /// The value that a command, without its slash, makes the password, if it is spelt rightly.
@@ -175,6 +183,17 @@ fn password_in(typed: &str) -> Option<&str> {
     }
     let (word, rest) = leading_word(typed.strip_prefix(|c| NEAR_SLASH.contains(c))?);
     word.starts_with("passw").then_some(rest)
+}
+
+/// As in `password eel` and `m/password eel`. A colon in front shows that the line is meant as chat.
+fn is_stray_password(typed: &str) -> bool {
+    let lower = typed.to_ascii_lowercase();
+    let is_slip = |(at, _)| {
+        let (before, rest) = lower.split_at(at);
+        let is_first = before.is_empty() || before.ends_with('/') && !before.contains(':');
+        is_first && rest.contains([' ', ':', '='])
+    };
+    !typed.starts_with('/') && lower.match_indices("passw").any(is_slip)
 }
 
 /// A slip of the fingers must not send the password as some other command.
@@ -306,13 +325,19 @@ mod tests {
         ] {
             assert_eq!(reading(typed), Ok(Line::Password("a b")), "{typed}");
         }
+        for typed in ["password a", "Password: a", "m/password a", "oops /passw a"] {
+            assert_eq!(reading(typed), Err(Misaddressed::StrayPassword));
+            assert!(holds_password(typed), "{typed}");
+        }
         for typed in ["/set password x", " /s pasword: x", "/SET PASSWORD=x"] {
             assert!(holds_password(typed), "{typed}");
         }
         for typed in [
             "/pause Bob",
             "/set gravity 1",
-            "password please",
+            "password?",
+            ": password please",
+            "Bob: /password x",
             "/help pas",
         ] {
             assert!(!holds_password(typed), "{typed}");
