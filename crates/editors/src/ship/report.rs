@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, damage: Option<&Damage>, rules: &[Rule]) {
     let (standing, verdict) = match () {
         () if any(Standing::Broken) => (Standing::Broken, "It cannot fly yet"),
         () if any(Standing::Doubtful) => {
-            (Standing::Doubtful, "It flies, but not on original servers")
+            (Standing::Doubtful, "It flies here. For original servers, see below")
         }
         () => (Standing::Met, "It flies on every server"),
     };
