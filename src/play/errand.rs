@@ -22,7 +22,7 @@ pub(super) fn run(
         Errand::List => report::println(inquiry::status(server).map_err(no_game)?.text)?,
         Errand::Bot { skill } => {
             let folder = xpilot_settings::config_folder();
-            let _key = identity::take_key(folder.as_deref(), "bot", &mut settings.login);
+            let _key = identity::take_key(folder.as_deref(), "bot", flags, &mut settings.login);
             if !flags.contains_key("name") {
                 bot::NICK.clone_into(&mut settings.login.nick);
             }

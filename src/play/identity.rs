@@ -8,7 +8,7 @@ use xpilot_client::{Login, PilotKey, names};
 use xpilot_formats::{Diagnostic, Source, resources};
 use xpilot_settings::{CALL_SIGN, Settings};
 
-use super::settings::{Home, SETTINGS_FILE};
+use super::settings::{Flags, Home, SETTINGS_FILE};
 
 /// In the [folder](Home::folder).
 const KEY_FOLDER: &str = "pilot-keys";
@@ -35,13 +35,16 @@ pub(super) fn keep_call_sign(home: &Home, settings: &Settings) -> Result<(), Dia
 /// While it lives, no other program of this account takes the same key.
 pub(super) struct KeyLock {
     _file: Option<File>,
-    /// Whether another program of the same kind is running.
-    pub(super) has_twin: bool,
 }
 
 /// Gives `login` the first key of this kind that no running program holds. So a program that is
 /// killed and started again is the same pilot, and two that run at once are two.
-pub(super) fn take_key(folder: Option<&Path>, kind: &str, login: &mut Login) -> KeyLock {
+pub(super) fn take_key(
+    folder: Option<&Path>,
+    kind: &str,
+    flags: &Flags,
+    login: &mut Login,
+) -> KeyLock {
     let kept = folder.map(|folder| first_free_key(&folder.join(KEY_FOLDER), kind));
     let (file, number, secret) = match kept {
         Some(Ok((file, number, secret))) => (Some(file), number, Some(secret)),
@@ -49,10 +52,9 @@ pub(super) fn take_key(folder: Option<&Path>, kind: &str, login: &mut Login) -> 
         None | Some(Err(_)) => (None, 1, new_secret().ok()),
     };
     login.key = secret.map(|secret| PilotKey::new(&secret));
-    KeyLock {
-        _file: file,
-        has_twin: number > 1,
-    }
+    // A second program has the first one's name from the same settings.
+    login.takes_a_number |= number > 1 && !flags.contains_key("name");
+    KeyLock { _file: file }
 }
 
 fn first_free_key(folder: &Path, kind: &str) -> io::Result<(File, u32, Vec<u8>)> {
@@ -93,27 +95,25 @@ mod tests {
     const VERSION_1: &str = "XPilot pilot key, version 1. Servers know you by it; show it to nobody.\n\
         00112233445566778899aabbccddeeff\n";
 
-    fn start(folder: &TempDir) -> (KeyLock, Option<PilotKey>) {
+    fn start(folder: &TempDir) -> (KeyLock, Login) {
         let mut login = Login::new("Ace");
-        (
-            take_key(Some(folder.path()), "window", &mut login),
-            login.key,
-        )
+        let lock = take_key(Some(folder.path()), "window", &Flags::new(), &mut login);
+        (lock, login)
     }
 
     #[test]
     fn a_program_that_starts_again_has_its_key_and_one_beside_it_has_another() {
         let folder = TempDir::new().unwrap();
         let (first, second) = (start(&folder), start(&folder));
-        assert!(first.1.is_some() && first.1 != second.1);
-        assert_eq!([first.0.has_twin, second.0.has_twin], [false, true]);
+        assert!(first.1.key.is_some() && first.1.key != second.1.key);
+        assert!(!first.1.takes_a_number && second.1.takes_a_number);
         #[cfg(unix)]
         {
             let file = fs::metadata(folder.path().join("pilot-keys/window-1")).unwrap();
             assert_eq!(std::os::unix::fs::MetadataExt::mode(&file) & 0o777, 0o600);
         }
         drop(first.0);
-        assert_eq!(start(&folder).1, first.1);
+        assert_eq!(start(&folder).1.key, first.1.key);
     }
 
     #[test]
@@ -121,6 +121,9 @@ mod tests {
         let folder = TempDir::new().unwrap();
         fs::create_dir(folder.path().join(KEY_FOLDER)).unwrap();
         fs::write(folder.path().join("pilot-keys/window-1"), VERSION_1).unwrap();
-        assert_eq!(start(&folder).1, Some(PilotKey::new(VERSION_1.as_bytes())));
+        assert_eq!(
+            start(&folder).1.key,
+            Some(PilotKey::new(VERSION_1.as_bytes()))
+        );
     }
 }

@@ -139,9 +139,7 @@ fn run_game(game: Game, flags: &Flags) -> Result<(), Failure> {
     let home = Home::of_user();
     let mut pilot = pilot(&home, flags)?;
     let login = &mut pilot.settings.login;
-    let key = identity::take_key(home.folder.as_deref(), "window", login);
-    // A second window has the first one's name from the same settings.
-    login.takes_a_number |= key.has_twin && !flags.contains_key("name");
+    let _key = identity::take_key(home.folder.as_deref(), "window", flags, login);
     let stop = signals::catch()?;
     let (program, venue) = studio::Program::with_game(home, &mut pilot, game)?;
     let outcome = program.run(xpilot_desktop::Opening::Game(venue), &pilot, stop);
