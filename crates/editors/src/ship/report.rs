@@ -27,9 +27,10 @@ pub(super) fn show(ui: &mut Ui, damage: Option<&Damage>, rules: &[Rule]) {
     let any = |standing| rules.iter().any(|rule| rule.standing == standing);
     let (standing, verdict) = match () {
         () if any(Standing::Broken) => (Standing::Broken, "It cannot fly yet"),
-        () if any(Standing::Doubtful) => {
-            (Standing::Doubtful, "It flies here. For original servers, see below")
-        }
+        () if any(Standing::Doubtful) => (
+            Standing::Doubtful,
+            "It flies here. For original servers, see below",
+        ),
         () => (Standing::Met, "It flies on every server"),
     };
     ui.add_space(4.0);

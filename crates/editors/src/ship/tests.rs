@@ -33,9 +33,7 @@ fn a_ship_is_drawn_from_nothing_mended_saved_and_flown() {
     }
     assert!(author.sees("A point 8 behind the centre: Broken"));
     author.draw(Primary, &[(-7, 12), (-8, 12), (-11, 11)]);
-    assert!(
-        author.sees("A point 8 behind the centre: Met") && author.sees("For original servers")
-    );
+    assert!(author.sees("A point 8 behind the centre: Met") && author.sees("For original servers"));
     author.click("Engine");
     author.draw(Primary, &[(-4, 1)]);
     author.write("4");
