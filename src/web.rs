@@ -8,7 +8,7 @@ use xpilot_client::{DEFAULT_PORT, Login};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::options::Host;
 use xpilot_server::Handle;
-use xpilot_web::{Config, StartError};
+use xpilot_web::{Config, Profile, StartError};
 pub use xpilot_web::{Gateway, Upstream};
 
 use crate::{files, host, report, ships};
@@ -46,9 +46,9 @@ pub fn play(
 ) -> Result<(), Diagnostic> {
     let address = address(host, (Ipv4Addr::LOCALHOST, 0))?;
     let mut config = Config::new(upstream);
-    // Others must not get this pilot's name and keys, or macros that may hold a password.
+    // The link to a page that is open to others gets passed on, and macros may hold a password.
     if address.ip().is_loopback() && host.trusted_proxy.is_empty() {
-        (config.login, config.preferences) = (login, preferences);
+        config.own_profile = Some(Profile { login, preferences });
     }
     let gateway = start(address, host, config)?;
     let link = gateway.link();
@@ -95,7 +95,7 @@ fn start(mut address: SocketAddr, host: &Host, mut config: Config) -> Result<Gat
         config.metrics_token = Some(token?);
     }
     let asked = u16::try_from(host.web_port).ok();
-    // The same port each time keeps the link good, and what the browser remembers for it.
+    // The same port each time keeps what the browser remembers for the page.
     address.set_port(asked.unwrap_or(DEFAULT_PORT));
     let started = match Gateway::start(address, config.clone()) {
         Err(StartError::PortTaken(_)) if asked.is_none() => {

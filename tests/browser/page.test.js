@@ -233,6 +233,8 @@ test("with no display, xpilot serves its game to the browser", async (t) => {
   const game = await start(t, "xpilot", ["-name", "Solo", "-webPort", "0", "-map", RANGE]);
   const page = await visit(t, browser, game.link);
   await until("the name", async () => (await page.getByLabel("Your name").inputValue()) === "Solo");
+  const stranger = await fetch(new URL("/hangar.json", game.link));
+  assert.equal((await stranger.json()).nick, "");
   await page.getByRole("button", { name: "Play" }).click();
   await page.draws("fuel");
 });

@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use visitor::{PATIENCE, Site, TOKEN, Visitor, ask, connect, get, metric, xpilots};
 use xpilot::host;
+use xpilot_formats::Ship;
 use xpilot_formats::options::Layers;
 use xpilot_server::Opponents;
-use xpilot_web::{Config, Gateway, StartError, Upstream};
+use xpilot_web::{Config, Gateway, Profile, StartError, Upstream};
 
 const BEHIND_A_PROXY: [&str; 2] = ["-trustedProxy", "127.0.0.1"];
 
@@ -224,7 +225,7 @@ fn a_browser_on_this_machine_is_no_operator() {
 fn anothers_server_is_played_from_this_machine_alone() {
     let site = Site::start(&[]);
     let mut config = Config::new(Upstream::Foreign(site.game));
-    config.login.user = "root".to_owned();
+    config.own_profile.insert(Profile::default()).login.user = "root".to_owned();
     let start = |ip: Ipv4Addr, config: &Config| Gateway::start((ip, 0).into(), config.clone());
     let open = start(Ipv4Addr::UNSPECIFIED, &config);
     assert!(matches!(open, Err(StartError::NotPrivate)));
@@ -242,6 +243,39 @@ fn anothers_server_is_played_from_this_machine_alone() {
         start(Ipv4Addr::LOCALHOST, &config),
         Err(StartError::NotPrivate)
     ));
+}
+
+#[test]
+fn only_the_printed_link_gives_a_pilots_own_name_ship_and_keys() {
+    let site = Site::start(&[]);
+    let mut config = Config::new(Upstream::Foreign(site.game));
+    let own = config.own_profile.insert(Profile::default());
+    own.login.nick = "Solo".to_owned();
+    own.login.ship = Ship::parse("(shape: 15,0 -9,10 -5,0 -9,-10)").unwrap().0;
+    own.preferences.macros[6] = "my own words".to_owned();
+    let start = || Gateway::start((Ipv4Addr::LOCALHOST, 0).into(), config.clone()).unwrap();
+    let path = |gateway: &Gateway| format!("/{}", gateway.link().splitn(4, '/').last().unwrap());
+    let (gateway, earlier) = (start(), start());
+    let address = gateway.local_addr();
+    let paths = [path(&gateway), "/".to_owned(), path(&earlier)];
+    for (number, path) in paths.iter().enumerate() {
+        let is_own = number == 0;
+        assert!(get(address, &format!("{path}?name=Web")).contains("<canvas"));
+        let hangar = body(&get(address, &format!("{path}hangar.json")));
+        assert_eq!(hangar["nick"] == "Solo", is_own, "{path}");
+        assert_eq!(hangar["ships"][0]["label"] == "Yours", is_own, "{path}");
+
+        let mut web = Visitor::open_at(address, path, "Accept", "*/*").unwrap();
+        web.send(json!({
+            "type": "join", "ticket": format!("{number:16}"), "name": format!("Web{number}"),
+            "size": [1280, 768],
+        }));
+        hear(&mut web, "Welcome to");
+        web.send(json!({ "type": "press", "key": "F7" }));
+        web.send(json!({ "type": "talk", "text": "the last words" }));
+        let first = hear(&mut web, &format!(" words [Web{number}]"));
+        assert_eq!(first.contains("my own words"), is_own, "{path}: {first}");
+    }
 }
 
 #[test]

@@ -101,7 +101,17 @@ pub(crate) struct Visitor {
 impl Visitor {
     /// The error holds the HTTP status.
     pub(crate) fn open(site: SocketAddr, header: &str, value: &str) -> Result<Self, String> {
-        let link = format!("ws://{site}/play").parse().expect("a link");
+        Self::open_at(site, "/", header, value)
+    }
+
+    /// The same for the page at `path`.
+    pub(crate) fn open_at(
+        site: SocketAddr,
+        path: &str,
+        header: &str,
+        value: &str,
+    ) -> Result<Self, String> {
+        let link = format!("ws://{site}{path}play").parse().expect("a link");
         let request = ClientRequestBuilder::new(link).with_header(header, value);
         let (socket, _) = client(request, connect(site)).map_err(|error| error.to_string())?;
         Ok(Self {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
+use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -12,8 +13,10 @@ use flate2::write::GzEncoder;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 use xpilot_cockpit::sound::Sound;
+use xpilot_formats::Ship;
 
-use crate::{Config, ships};
+use crate::gateway::Shared;
+use crate::{Profile, ships};
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
@@ -45,12 +48,18 @@ const FILES: &[(&str, &[u8])] = files![
 const FONT: &str = "hack.ttf";
 const HANGAR: &str = "hangar.json";
 
-/// Each is made and packed when it is first asked for.
+/// Each is made and packed when it is first asked for. They go by their name, and by whether they
+/// are for the own profile alone.
 #[derive(Default)]
-pub(crate) struct Assets(Mutex<HashMap<String, Asset>>);
+pub(crate) struct Assets(Mutex<HashMap<(String, bool), Asset>>);
 
 impl Assets {
-    pub(crate) async fn find(&self, path: &str, config: &Config) -> Option<Asset> {
+    pub(crate) async fn find(
+        &self,
+        path: &str,
+        shared: &Arc<Shared>,
+        profile: Arc<Profile>,
+    ) -> Option<Asset> {
         let name = match path.strip_prefix('/')? {
             "" => "index.html",
             name => name,
@@ -60,12 +69,17 @@ impl Assets {
             return None;
         }
         let mut made = self.0.lock().await;
-        if !made.contains_key(name) {
-            let (wanted, config) = (name.to_owned(), config.clone());
-            let asset = spawn_blocking(move || Some(Asset::new(&wanted, make(&wanted, &config)?)));
-            made.insert(name.to_owned(), asset.await.ok()??);
+        let is_own = name == HANGAR && shared.profiles.is_own(&profile);
+        let key = (name.to_owned(), is_own);
+        if !made.contains_key(&key) {
+            let (name, shared) = (name.to_owned(), Arc::clone(shared));
+            let asset = spawn_blocking(move || {
+                let content = make(&name, &shared.config.gallery, &profile)?;
+                Some(Asset::new(&name, content))
+            });
+            made.insert(key.clone(), asset.await.ok()??);
         }
-        made.get(name).cloned()
+        made.get(&key).cloned()
     }
 }
 
@@ -74,13 +88,17 @@ fn sound(name: &str) -> Option<Sound> {
     sounds.find(|&sound| name == format!("sounds/{}.pcm", sound as usize))
 }
 
-fn make(name: &str, config: &Config) -> Option<Bytes> {
+fn make(name: &str, gallery: &[Ship], profile: &Profile) -> Option<Bytes> {
     if let Some(&(_, content)) = FILES.iter().find(|file| file.0 == name) {
         return Some(content.into());
     }
     match name {
         FONT => Some(epaint_default_fonts::HACK_REGULAR.into()),
-        HANGAR => Some(serde_json::to_vec(&ships::Hangar::of(config)).ok()?.into()),
+        HANGAR => Some(
+            serde_json::to_vec(&ships::Hangar::of(gallery, profile))
+                .ok()?
+                .into(),
+        ),
         _ => {
             let samples = sound(name)?.samples().into_iter();
             Some(Bytes::from_iter(samples.flat_map(|it| {

@@ -1,10 +1,10 @@
 //! The listener, and what its connections share.
 
-use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+use std::{fmt, io};
 
 use axum::{Extension, Router};
 use hyper::server::conn::http1;
@@ -13,8 +13,6 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
-use xpilot_client::Login;
-use xpilot_client::controls::Preferences;
 use xpilot_formats::Ship;
 
 use crate::assets::Assets;
@@ -22,9 +20,10 @@ use crate::connections::Connections;
 use crate::limits::{self, Census, Requests};
 use crate::lobby::Lobby;
 use crate::metrics::Counters;
+use crate::profile::Profiles;
 use crate::session::Tickets;
 use crate::visitor::Peer;
-use crate::{MetricsToken, Proxies, Upstream, routes};
+use crate::{MetricsToken, Profile, Proxies, Upstream, routes};
 
 /// How long the browsers get to hear that the gateway is stopping.
 const FAREWELL: Duration = Duration::from_millis(500);
@@ -38,9 +37,8 @@ pub struct Config {
     pub metrics_token: Option<MetricsToken>,
     /// The ships to choose from, by their names.
     pub gallery: Vec<Ship>,
-    /// What a browser joins with, where it does not choose. An empty nick suggests none.
-    pub login: Login,
-    pub preferences: Preferences,
+    /// For the browser that opens [`Gateway::link`], and no other.
+    pub own_profile: Option<Profile>,
 }
 
 impl Config {
@@ -50,8 +48,7 @@ impl Config {
             proxies: Proxies::default(),
             metrics_token: None,
             gallery: Vec::new(),
-            login: Login::new(""),
-            preferences: Preferences::default(),
+            own_profile: None,
         }
     }
 }
@@ -68,10 +65,10 @@ pub enum StartError {
 }
 
 /// Serves on a thread of its own. Dropping it stops it, and its pilots leave the game.
-#[derive(Debug)]
 #[must_use = "the gateway stops when it is dropped"]
 pub struct Gateway {
     address: SocketAddr,
+    own_path: String,
     stop: watch::Sender<bool>,
     thread: Option<JoinHandle<()>>,
 }
@@ -80,6 +77,7 @@ pub(crate) struct Shared {
     pub(crate) config: Config,
     /// Whether only this machine's browsers are meant to get here.
     pub(crate) is_private: bool,
+    pub(crate) profiles: Profiles,
     pub(crate) assets: Assets,
     pub(crate) lobby: Lobby,
     pub(crate) counters: Counters,
@@ -106,16 +104,17 @@ impl Gateway {
         self.address
     }
 
-    /// The page's address for a browser on this machine.
+    /// The page's address for a browser on this machine. With [`Config::own_profile`] it has a secret
+    /// in it, and must not be given to others.
     pub fn link(&self) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        format!("http://{address}/")
+        format!("http://{address}{}", self.own_path)
     }
 
-    fn listen(address: SocketAddr, config: Config, is_private: bool) -> io::Result<Self> {
+    fn listen(address: SocketAddr, mut config: Config, is_private: bool) -> io::Result<Self> {
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         let runtime = runtime.enable_all().max_blocking_threads(4).build()?;
         let socket = match address {
@@ -128,10 +127,13 @@ impl Gateway {
         let listener = runtime.block_on(async { socket.listen(limits::WAITING_CONNECTIONS) })?;
         let address = listener.local_addr()?;
 
+        let profiles = Profiles::new(config.own_profile.take())?;
+        let own_path = profiles.own_path();
         let (stop, stopped) = watch::channel(false);
         let shared = Arc::new(Shared {
             config,
             is_private,
+            profiles,
             assets: Assets::default(),
             lobby: Lobby::new(Instant::now()),
             counters: Counters::default(),
@@ -148,9 +150,17 @@ impl Gateway {
         })?;
         Ok(Self {
             address,
+            own_path,
             stop,
             thread: Some(thread),
         })
+    }
+}
+
+/// It leaves out the secret.
+impl fmt::Debug for Gateway {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Gateway({})", self.address)
     }
 }
 

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 use crate::gateway::Shared;
 use crate::socket::Socket;
 use crate::visitor::{self, Peer, Visitor};
-use crate::{limits, metrics, session, ships};
+use crate::{Profile, limits, metrics, session, ships};
 
 /// Nothing but the page's own files runs or loads, and no text can become markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
@@ -22,9 +22,10 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; f
     frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 type Gate = State<Arc<Shared>>;
+type Whose = Extension<Arc<Profile>>;
 
 pub(crate) fn router(shared: &Arc<Shared>) -> Router {
-    Router::new()
+    let routes = Router::new()
         .route("/status.json", get(status))
         .route("/metrics", get(figures))
         .route("/healthz", get(health))
@@ -33,8 +34,10 @@ pub(crate) fn router(shared: &Arc<Shared>) -> Router {
         .route("/play", get(play))
         .fallback(get(asset))
         .layer(DefaultBodyLimit::max(limits::SHIP_BYTES))
-        .layer(middleware::from_fn_with_state(Arc::clone(shared), guard))
-        .with_state(Arc::clone(shared))
+        .with_state(Arc::clone(shared));
+    // The guard may change the path, so it must run before a route is chosen.
+    let guard = middleware::from_fn_with_state(Arc::clone(shared), guard);
+    Router::new().fallback_service(routes).layer(guard)
 }
 
 async fn guard(
@@ -44,11 +47,13 @@ async fn guard(
     next: Next,
 ) -> Response {
     let visitor = shared.config.proxies.visitor(peer, request.headers());
+    let profile = shared.profiles.take_from(request.uri_mut());
     let mut response = if let Some(refusal) = refusal(&shared, peer, visitor, &request) {
         shared.counters.refusals.add(1);
         refusal.into_response()
     } else {
         request.extensions_mut().insert(visitor);
+        request.extensions_mut().insert(profile);
         next.run(request).await
     };
     let headers = response.headers_mut();
@@ -93,8 +98,13 @@ fn json(value: &impl Serialize) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], body).into_response()
 }
 
-async fn asset(State(shared): Gate, uri: Uri, headers: HeaderMap) -> Response {
-    let found = tokio::spawn(async move { shared.assets.find(uri.path(), &shared.config).await });
+async fn asset(
+    State(shared): Gate,
+    Extension(profile): Whose,
+    uri: Uri,
+    headers: HeaderMap,
+) -> Response {
+    let found = tokio::spawn(async move { shared.assets.find(uri.path(), &shared, profile).await });
     match found.await.ok().flatten() {
         Some(asset) => asset.answer(&headers),
         None => (StatusCode::NOT_FOUND, "There is no such page.\n").into_response(),
@@ -134,9 +144,9 @@ async fn map(State(shared): Gate, headers: HeaderMap) -> Response {
     }
 }
 
-async fn ship(State(shared): Gate, request: Request) -> Response {
+async fn ship(State(shared): Gate, Extension(profile): Whose, request: Request) -> Response {
     match timeout(limits::BODY_TIME, String::from_request(request, &())).await {
-        Ok(Ok(text)) => json(&ships::Review::of(&text, &shared.config)),
+        Ok(Ok(text)) => json(&ships::Review::of(&text, &shared.config.gallery, &profile)),
         Ok(Err(refusal)) => refusal.into_response(),
         Err(_) => (
             StatusCode::REQUEST_TIMEOUT,
@@ -149,6 +159,7 @@ async fn ship(State(shared): Gate, request: Request) -> Response {
 async fn play(
     State(shared): Gate,
     Extension(Visitor(ip)): Extension<Visitor>,
+    Extension(profile): Whose,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let Some(place) = shared.browsers.admit(ip) else {
@@ -160,5 +171,5 @@ async fn play(
         .read_buffer_size(4096)
         .max_frame_size(limits::MESSAGE_BYTES)
         .max_message_size(limits::MESSAGE_BYTES)
-        .on_upgrade(move |socket| session::run(shared, Socket::new(socket, place), ip))
+        .on_upgrade(move |socket| session::run(shared, Socket::new(socket, place), ip, profile))
 }

@@ -9,6 +9,7 @@ use tokio::sync::mpsc;
 use tokio::time::{interval, sleep_until, timeout};
 use xpilot_client::Disconnect;
 
+use crate::Profile;
 use crate::gateway::Shared;
 use crate::limits::{self, Place, lock};
 use crate::messages::{Join, News, Order};
@@ -61,7 +62,12 @@ impl Tickets {
     }
 }
 
-pub(crate) async fn run(shared: Arc<Shared>, mut socket: Socket, ip: IpAddr) {
+pub(crate) async fn run(
+    shared: Arc<Shared>,
+    mut socket: Socket,
+    ip: IpAddr,
+    profile: Arc<Profile>,
+) {
     let join = match timeout(limits::HEAD_TIME, socket.next()).await {
         Ok(Ok(Order::Join(join))) if TICKET.contains(&join.ticket.len()) => join,
         Ok(Err(End::Fault(why))) => return refuse(&mut socket, why),
@@ -85,7 +91,7 @@ pub(crate) async fn run(shared: Arc<Shared>, mut socket: Socket, ip: IpAddr) {
         let line = shared.config.upstream.dial(ip).await.map_err(failure)?;
         let port = line.socket.local_addr().map_err(failure)?.port();
         Ok((
-            Seat::new(&shared.config, &join, is_twin, line.server, port)?,
+            Seat::new(&shared.config, profile, &join, is_twin, line.server, port)?,
             line,
         ))
     };

@@ -7,11 +7,11 @@ use xpilot_formats::ship::{Verdict, nearest_name};
 use xpilot_formats::{Diagnostic, Ship, printable};
 use xpilot_scene::Picture;
 
-use crate::{Config, limits};
+use crate::{Profile, limits};
 
 /// `text` is a shape, or a name in the gallery, or empty for the usual ship.
-pub(crate) fn choose(text: &str, config: &Config) -> Verdict {
-    let names = || config.gallery.iter().filter_map(Ship::name);
+pub(crate) fn choose(text: &str, gallery: &[Ship], profile: &Profile) -> Verdict {
+    let names = || gallery.iter().filter_map(Ship::name);
     let is_named = |ship: &&Ship| {
         ship.name()
             .is_some_and(|it| it.eq_ignore_ascii_case(text.trim()))
@@ -20,8 +20,8 @@ pub(crate) fn choose(text: &str, config: &Config) -> Verdict {
         let message = format!("a shape may be {} bytes long", limits::SHIP_BYTES);
         Err(vec![Diagnostic::error("too-long", message)])
     } else if text.trim().is_empty() {
-        Ok((config.login.ship.clone(), Vec::new()))
-    } else if let Some(ship) = config.gallery.iter().find(is_named) {
+        Ok((profile.login.ship.clone(), Vec::new()))
+    } else if let Some(ship) = gallery.iter().find(is_named) {
         Ok((ship.clone(), Vec::new()))
     } else if text.contains('(') {
         Ship::parse(text)
@@ -65,14 +65,14 @@ struct Exhibit<'a> {
 }
 
 impl<'a> Hangar<'a> {
-    pub(crate) fn of(config: &'a Config) -> Self {
-        let usual = &config.login.ship;
+    pub(crate) fn of(gallery: &'a [Ship], profile: &'a Profile) -> Self {
+        let usual = &profile.login.ship;
         let label = if *usual == Ship::default() {
             "Classic"
         } else {
             "Yours"
         };
-        let gallery = config.gallery.iter();
+        let gallery = gallery.iter();
         let gallery = gallery.filter_map(|ship| Some((ship.name()?, ship.name()?, ship)));
         let ships = [(label, "", usual)].into_iter().chain(gallery);
         let ships = ships.map(|(label, text, ship)| Exhibit {
@@ -81,7 +81,7 @@ impl<'a> Hangar<'a> {
             picture: picture(1.5, |it, at, zoom| it.hull(ship.outline(), at, zoom)),
         });
         Self {
-            nick: &config.login.nick,
+            nick: &profile.login.nick,
             call_signs: &names::CALL_SIGNS,
             ships: ships.collect(),
         }
@@ -107,8 +107,8 @@ struct Finding {
 }
 
 impl Review {
-    pub(crate) fn of(text: &str, config: &Config) -> Self {
-        let (accepted, ship, findings) = match choose(text, config) {
+    pub(crate) fn of(text: &str, gallery: &[Ship], profile: &Profile) -> Self {
+        let (accepted, ship, findings) = match choose(text, gallery, profile) {
             Ok((ship, findings)) => (true, Some(ship), findings),
             Err(findings) => (false, Ship::parse_unchecked(text), findings),
         };

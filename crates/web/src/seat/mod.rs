@@ -18,7 +18,7 @@ use xpilot_formats::{Diagnostic, Severity, printable};
 use crate::gateway::Shared;
 use crate::messages::{Choice, Join, News, Order, Sounds};
 use crate::socket::Socket;
-use crate::{Config, Upstream, keys, ships};
+use crate::{Config, Profile, Upstream, keys, ships};
 use pause::Pause;
 pub(crate) use viewer::Viewer;
 use watcher::Watcher;
@@ -29,6 +29,7 @@ const USER: &str = "web:browser";
 
 pub(crate) struct Seat {
     pub(crate) client: Client,
+    profile: Arc<Profile>,
     cockpit: Cockpit,
     watcher: Option<Watcher>,
     is_in_menu: bool,
@@ -42,19 +43,20 @@ impl Seat {
     /// The error is for the pilot to read.
     pub(crate) fn new(
         config: &Config,
+        profile: Arc<Profile>,
         join: &Join,
         is_twin: bool,
         server: SocketAddr,
         local_port: u16,
     ) -> Result<Self, String> {
-        let (mut login, warnings) = login(config, &join.choice)?;
+        let (mut login, warnings) = login(config, &profile, &join.choice)?;
         // A second tab has the first one's name and key from the same storage.
         let key = if is_twin { &join.ticket } else { &join.key };
         login.key = Some(PilotKey::new(key.as_bytes()));
         login.takes_a_number = is_twin;
         login.viewport.size = viewer::layout(join.screen.size).view_size();
 
-        let mut cockpit = Cockpit::new(keys::controls(&config.preferences));
+        let mut cockpit = Cockpit::new(keys::controls(&profile.preferences));
         cockpit.warnings = warnings;
         if let Upstream::Own(server) = &config.upstream
             && join.watch
@@ -65,6 +67,7 @@ impl Seat {
         }
         Ok(Self {
             client: Client::new(Instant::now(), server, local_port, login),
+            profile,
             cockpit,
             watcher: join.watch.then(Watcher::default),
             is_in_menu: false,
@@ -92,7 +95,7 @@ impl Seat {
     }
 
     pub(crate) fn change(&mut self, config: &Config, choice: &Choice) {
-        self.cockpit.warnings = match login(config, choice) {
+        self.cockpit.warnings = match login(config, &self.profile, choice) {
             Ok((login, warnings)) => {
                 self.client.change(&login);
                 warnings
@@ -198,14 +201,19 @@ impl Seat {
 }
 
 /// With it come the doubts about its ship. The error is for the pilot to read.
-fn login(config: &Config, choice: &Choice) -> Result<(Login, Vec<String>), String> {
-    let (ship, findings) = ships::choose(&choice.ship, config).map_err(|errors| {
+fn login(
+    config: &Config,
+    profile: &Profile,
+    choice: &Choice,
+) -> Result<(Login, Vec<String>), String> {
+    let verdict = ships::choose(&choice.ship, &config.gallery, profile);
+    let (ship, findings) = verdict.map_err(|errors| {
         let errors = errors.iter().filter(|it| it.is_error());
         let errors: Vec<_> = errors.map(|it| printable(&it.message)).collect();
         format!("your ship cannot fly: {}", errors.join("; "))
     })?;
     let team = |number| Team::new(number).ok_or(format!("there is no team {number}"));
-    let mut login = config.login.clone();
+    let mut login = profile.login.clone();
     (login.nick, login.user, login.ship) = (choice.name.clone(), USER.into(), ship);
     login.team = choice.team.map(team).transpose()?.or(login.team);
     let doubts = findings.iter().filter(|it| it.severity > Severity::Note);
