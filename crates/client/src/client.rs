@@ -128,8 +128,10 @@ impl Client {
 
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
         let server = self.cockpit.outbox.server;
-        // A server with several addresses may answer from another than the one we called.
-        let first_word = matches!(self.phase, Phase::Contacting);
+        // A server with several addresses may answer from another than the one we called. The
+        // owner's key is proved to no other, which could pass the proof on to the real server.
+        let first_word =
+            matches!(self.phase, Phase::Contacting) && self.cockpit.login.owner_key.is_none();
         if from.port() != server.port() || from.ip() != server.ip() && !first_word {
             return;
         }

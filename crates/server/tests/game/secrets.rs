@@ -1,12 +1,15 @@
 //! Only a secret puts anyone in charge, and no secret is ever sent or passed on.
 
 use std::net::Ipv4Addr;
+use std::time::Instant;
 
-use xpilot_client::{Login, OwnerKey};
+use xpilot_client::{Client, Login, OwnerKey};
 use xpilot_pilot::Key;
 use xpilot_server::Opponents;
+use xpilot_wire::contact::{Answer, Reply};
+use xpilot_wire::{Extensions, Version};
 
-use crate::link::{Net, room};
+use crate::link::{Net, SERVER, room};
 use crate::login::BAD_LINK;
 use crate::operators::{is_operator, owner, ruled};
 
@@ -151,5 +154,20 @@ fn a_slip_in_setting_the_password_can_be_put_right() {
         net.ask(ace, slip);
         let said = net.ask(ace, "/set password cod");
         assert!(said.starts_with("password is set."), "{slip}: {said}");
+    }
+}
+
+#[test]
+fn the_owners_client_follows_no_answer_from_another_address() {
+    let (version, answer) = (Version::NEWEST, Answer::Contact(Some(Extensions::all())));
+    let (other, mut reply) = (([192, 0, 2, 66], SERVER.port()).into(), Vec::new());
+    Reply { version, answer }.write(&mut reply);
+    for (key, follows) in [(None, true), (Some(OwnerKey::random()), false)] {
+        let (now, mut login) = (Instant::now(), Login::new("Boss"));
+        login.owner_key = key;
+        let mut client = Client::new(now, SERVER, 1, login);
+        client.handle_datagram(now, other, &reply);
+        let mut sent = std::iter::from_fn(|| client.poll_transmit());
+        assert_eq!(sent.any(|it| it.to == other), follows);
     }
 }
