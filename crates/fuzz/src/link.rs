@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use xpilot_client::{Client, Login};
+use xpilot_client::{Client, Login, PilotKey};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
 use xpilot_server::{Config, Core};
@@ -69,7 +69,8 @@ pub enum End {
 }
 
 /// Plays a script: a dialect, and then steps of a verb, a length and that many bytes. A step hands
-/// over its bytes as a datagram, or writes them into the next honest one, and lets up to 7 ticks pass.
+/// over its bytes as a datagram, has the pilot type them or take them for a nick, or writes them into
+/// the next honest datagram. It then lets up to 7 ticks pass.
 pub fn play(victim: End, script: &[u8]) {
     let [choice, script @ ..] = script else {
         return;
@@ -82,8 +83,11 @@ pub fn play(victim: End, script: &[u8]) {
         };
         let (bytes, rest) = rest.split_at(rest.len().min(usize::from(*length)));
         script = rest;
-        match verb & 0x80 {
-            0 => link.deliver(victim, bytes),
+        let text = String::from_utf8_lossy(bytes);
+        match verb >> 5 {
+            0..3 => link.deliver(victim, bytes),
+            3 => link.client.talk(&text),
+            4 => link.client.change(&Login::new(text)),
             _ => link.forgery = bytes,
         }
         for _ in 0..verb % 8 {
@@ -105,10 +109,12 @@ struct Link<'a> {
 impl Link<'_> {
     fn new(victim: End, dialect: Dialect) -> Self {
         let now = Instant::now();
+        let mut login = Login::new("Ace");
+        login.key = Some(PilotKey::new(b"key"));
         Self {
             now,
             server: Core::new(now, SERVER.port(), GAME.clone()).expect("the game can start"),
-            client: Client::new(now, SERVER, CLIENT.port(), Login::new("Ace")),
+            client: Client::new(now, SERVER, CLIENT.port(), login),
             dialect,
             victim,
             forgery: &[],
@@ -154,9 +160,27 @@ impl Link<'_> {
         self.deliver(to, &datagram);
     }
 
+    /// No fuzzer would guess the owner's key, so an empty user name stands for it.
+    fn as_owner(&self, datagram: &[u8]) -> Option<Vec<u8>> {
+        let mut request = Request::read(datagram)
+            .ok()
+            .filter(|it| it.user.is_empty())?;
+        request.user = self.server.owner_key().reveal().to_owned();
+        let mut signed = Vec::new();
+        request.write(&mut signed);
+        Some(signed)
+    }
+
     fn deliver(&mut self, to: End, datagram: &[u8]) {
         match to {
-            End::Server => self.server.handle_datagram(self.now, CLIENT, datagram),
+            End::Server => {
+                let signed = self.as_owner(datagram);
+                (self.server).handle_datagram(
+                    self.now,
+                    CLIENT,
+                    signed.as_deref().unwrap_or(datagram),
+                );
+            }
             End::Client => self.client.handle_datagram(self.now, SERVER, datagram),
         }
     }

@@ -11,8 +11,9 @@ use crate::StartError;
 /// Every datagram is checked against all of them.
 pub(crate) const MAX_BANS: usize = 1000;
 
+/// An address or a range that an operator has shut out.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Ban {
+pub struct Ban {
     pub(crate) range: IpNet,
     /// Empty if the ban was not by a pilot's name.
     pub(crate) nick: String,

@@ -25,8 +25,9 @@ mod status;
 
 pub use crate::core::Core;
 pub use config::{Config, Metaserver, Opponents, StartError};
+pub use deny::Ban;
 pub use library::{Delivery, Errand, Library};
 pub use notes::Note;
 pub use origin::household;
-pub use server::{Handle, Server, StandIn};
+pub use server::{Handle, Server, StandIn, parse_bans};
 pub use snapshot::{Counts, Snapshot, TickTimes};

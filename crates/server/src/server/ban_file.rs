@@ -35,7 +35,7 @@ pub(super) struct BanFile {
 impl BanFile {
     /// Gives the core the bans in the file. The file is made only when there is a ban to keep.
     pub(super) fn open(path: PathBuf, core: &mut Core) -> io::Result<Self> {
-        core.keep_bans(parse(&read(&path)?)?);
+        core.keep_bans(parse_bans(&read(&path)?)?);
         let (changes, to_write) = mpsc::channel::<BanChange>();
         let (report, failures) = mpsc::channel();
         let write = move || {
@@ -93,7 +93,11 @@ fn ban_on(line: &str) -> Option<Ban> {
     Some(Ban { range, nick })
 }
 
-fn parse(text: &str) -> io::Result<Vec<Ban>> {
+/// Reads the text of a file of bans.
+///
+/// # Errors
+/// It names the first line that cannot be understood.
+pub fn parse_bans(text: &str) -> io::Result<Vec<Ban>> {
     let fault = |number, why: &str| io::Error::other(format!("line {number} {why}"));
     let lines = (1..).zip(text.lines().map(str::trim));
     let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
@@ -126,7 +130,7 @@ fn parse(text: &str) -> io::Result<Vec<Ban>> {
 /// The file is read again each time, so that the host's edits and other servers' bans stay in it.
 fn apply(path: &Path, change: &BanChange) -> io::Result<()> {
     let text = read(path)?;
-    parse(&text)?;
+    parse_bans(&text)?;
     let is_other = |line: &&str| ban_on(line).is_none_or(|ban| ban.range != change.ban.range);
     let mut lines: Vec<_> = text.lines().filter(is_other).map(str::to_owned).collect();
     if (text.lines().map(str::trim)).all(|line| line.is_empty() || line.starts_with('#')) {
@@ -135,7 +139,7 @@ fn apply(path: &Path, change: &BanChange) -> io::Result<()> {
     lines.extend((!change.is_lifted).then(|| change.ban.to_string()));
     let text = lines.join("\n") + "\n";
     // A file that has grown past the limit would keep the server from starting.
-    parse(&text)?;
+    parse_bans(&text)?;
 
     // A link stays a link.
     let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
@@ -181,7 +185,7 @@ mod tests {
             utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         ] {
             std::fs::write(&file, bytes).unwrap();
-            let bans = parse(&read(file.path()).unwrap()).unwrap();
+            let bans = parse_bans(&read(file.path()).unwrap()).unwrap();
             assert_eq!(bans.iter().map(Ban::to_string).collect::<Vec<_>>(), BANS);
         }
     }

@@ -19,6 +19,7 @@ use xpilot_wire::MAX_DATAGRAM;
 
 use self::archivist::Archivist;
 use self::ban_file::BanFile;
+pub use self::ban_file::parse_bans;
 pub use self::handle::{Handle, StandIn};
 use self::handle::{Request, lock};
 use self::sockets::Sockets;
