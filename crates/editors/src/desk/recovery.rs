@@ -147,10 +147,9 @@ impl<D: Editable> Desk<D> {
 
     fn origin(&self) -> Option<Origin> {
         let file = self.file.as_ref()?;
-        Some(Origin::new(
-            &file.path,
-            file.bytes.as_deref().unwrap_or_default(),
-        ))
+        // A file that needs the author's yes must look changed after the next recovery too.
+        let bytes = file.bytes.as_deref().filter(|_| file.caution.is_none());
+        Some(Origin::new(&file.path, bytes.unwrap_or_default()))
     }
 
     /// Brings the recovery file up to date, and tells of any failure so far.

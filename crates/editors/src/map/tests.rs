@@ -367,6 +367,10 @@ fn recovered_work_does_not_replace_a_newer_file_unasked_and_can_be_given_up() {
     let mut author = open();
     author.click("Discard it");
     author.click("Recover it");
+    author.draw(Primary, &[(1, 0)]);
+    drop(author);
+    let mut author = open();
+    author.click("Recover it");
     author.control(Key::S);
     assert!(author.sees("was changed by another program"));
     author.click("Cancel");
