@@ -14,6 +14,8 @@ Each crate's source is at https://crates.io/crates/NAME. A text that several cra
 Code that comes with no licence text of its own is used under the Apache License 2.0.
 The notices of Rust's standard library are in rust.html.
 ";
+/// Has a folder for each crate that is published without its licence, with the text from its repository.
+const SUPPLIED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/licences");
 const NOTICE_NAMES: [&str; 5] = ["license", "licence", "copying", "copyright", "notice"];
 /// Nothing in these folders is part of a program.
 const UNUSED_FOLDERS: [&str; 3] = ["tests", "examples", "benches"];
@@ -44,7 +46,8 @@ pub(crate) fn gather(has_window: bool) -> Result<String> {
         for author in &package.authors {
             list += &format!("    {author}\n");
         }
-        let folder = package.manifest_path.with_file_name("");
+        let folder = Some(Path::new(SUPPLIED).join(&package.name)).filter(|it| it.is_dir());
+        let folder = folder.unwrap_or_else(|| package.manifest_path.with_file_name(""));
         let files = notices_in(&folder).with_context(|| format!("cannot search {title}"))?;
         // Unlike the others, this licence's text names no holder, so another crate's copy serves.
         let offers_apache = licence.split(" OR ").any(|choice| choice == "Apache-2.0");
