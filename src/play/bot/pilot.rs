@@ -101,15 +101,7 @@ impl Pilot {
 
 /// A server sends the blocks alone.
 fn with_gravity(shown: &Map, rules: &Rules) -> Arc<Map> {
-    let gravity = GravityField::new(shown.grid(), rules);
-    let (name, author) = (shown.name().to_owned(), shown.author().to_owned());
-    Arc::new(Map::new(
-        name,
-        author,
-        shown.mode(),
-        shown.grid().clone(),
-        gravity,
-    ))
+    Arc::new(shown.with_gravity(GravityField::new(shown.grid(), rules)))
 }
 
 /// Our server and the original announce it in the same words. No pilot can, since chat ends in `]`.

@@ -109,6 +109,12 @@ impl Map {
         }
     }
 
+    /// The same map under another gravity.
+    pub fn with_gravity(&self, gravity: GravityField) -> Self {
+        let (name, author) = (self.name.clone(), self.author.clone());
+        Self::new(name, author, self.mode, self.grid.clone(), gravity)
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -50,11 +50,8 @@ impl Terrain {
 
     /// The blocks stay, so the open space is not measured again.
     pub(crate) fn with_gravity(&self, gravity: GravityField) -> Self {
-        let old = &self.map;
-        let (name, author) = (old.name().to_owned(), old.author().to_owned());
-        let map = Map::new(name, author, old.mode(), old.grid().clone(), gravity);
         Self {
-            map: Arc::new(map),
+            map: Arc::new(self.map.with_gravity(gravity)),
             ..self.clone()
         }
     }
