@@ -323,7 +323,7 @@ impl Deed {
     }
 }
 
-fn shape(text: &str) -> Result<Arc<Ship>, &'static str> {
+pub(super) fn shape(text: &str) -> Result<Arc<Ship>, &'static str> {
     let text = Some(text).filter(|text| text.len() <= MAX_SHIP_BYTES);
     let ship = text.and_then(Ship::parse_unchecked);
     ship.map(Arc::new).ok_or("a ship cannot be read")

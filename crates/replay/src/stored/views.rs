@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 use xpilot_formats::map::{GravityField, Mode, Team};
-use xpilot_formats::{Map, Ship, printable};
+use xpilot_formats::{Map, printable};
 use xpilot_pilot::view::{Cannon, Station, Target};
 use xpilot_pilot::{Award, Message, PilotId, Player, Status, View};
 use xpilot_wire::{Dialect, Downlink, Extensions, FrameWriter, MAX_DATAGRAM, Version};
 
+use super::order::shape;
 use super::tiles::{self, Run};
 use super::{clipped, team};
 use crate::Sight;
@@ -21,7 +22,6 @@ const MODES: [Mode; 3] = [Mode::FreeForAll, Mode::Teams, Mode::Race];
 const MAX_PLAYERS: usize = 4096;
 /// Of messages, and of awards.
 const MAX_NEWS: usize = 64;
-const MAX_SHIP_BYTES: usize = 1024;
 
 /// Part of the format, so it must not grow with the protocol.
 fn dialect() -> Dialect {
@@ -235,15 +235,9 @@ impl Roster {
         }
         let bases = sight.map.bases().len();
         let player = |row: Row| {
-            let text = Some(row.ship.as_str()).filter(|text| text.len() <= MAX_SHIP_BYTES);
             // A client shows the default ship for one that it cannot read, too.
-            let ship = text.and_then(Ship::parse_unchecked).unwrap_or_default();
-            let mut player = Player::new(
-                PilotId(row.id),
-                tidy(&row.nick),
-                team(row.team)?,
-                Arc::new(ship),
-            );
+            let ship = shape(&row.ship).unwrap_or_default();
+            let mut player = Player::new(PilotId(row.id), tidy(&row.nick), team(row.team)?, ship);
             let it = &mut player.standing;
             it.status = Status::from_mark(row.status).ok_or("a pilot's status is unknown")?;
             it.base = row.base.filter(|&base| usize::from(base) < bases);
