@@ -115,12 +115,12 @@ impl Speaker<'_> {
     }
 
     fn reply(&self, text: &str) -> Effect {
-        Effect::Say(Audience::Pilot(self.player.id), reply(&printable(text)))
+        Effect::Say(Audience::Pilot(self.player.id), reply(text))
     }
 }
 
 pub(crate) fn reply(text: &str) -> String {
-    signed(text, "*Server reply*")
+    signed(&printable(text), "*Server reply*")
 }
 
 pub(crate) fn signed(text: &str, nick: &str) -> String {

@@ -88,7 +88,7 @@ impl Core {
     }
 
     pub(super) fn reply(&mut self, pilot: PilotId, text: &str) {
-        self.say(Audience::Pilot(pilot), chat::reply(&printable(text)));
+        self.say(Audience::Pilot(pilot), chat::reply(text));
     }
 
     pub(super) fn reply_with_list(&mut self, pilot: PilotId, heading: &str, names: &[String]) {
