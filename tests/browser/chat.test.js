@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { FAR_HOST, launch, visit } from "./chromium.js";
+import { FAR_HOST, launch, overhear, visit } from "./chromium.js";
 import { probe, serve } from "./programs.js";
 
 const browser = await launch();
@@ -21,15 +21,7 @@ after(async () => {
 async function joined(t, link) {
   const page = await visit(t, browser, `${link}?name=Web`);
   await page.draws("fuel");
-  await page.evaluate(() => {
-    const { send } = WebSocket.prototype;
-    window.sent = [];
-    WebSocket.prototype.send = function (text) {
-      window.sent.push(text);
-      send.call(this, text);
-    };
-  });
-  const sent = () => page.evaluate(() => window.sent.join());
+  const sent = await overhear(page);
   const says = (words) => page.locator("#addressee").getByText(words).waitFor();
   return { page, sent, says, line: page.locator("#line") };
 }

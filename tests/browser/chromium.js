@@ -38,6 +38,22 @@ function noteTexts() {
 }
 
 /**
+ * Gives a function that tells all that the page has sent to the gateway since this call.
+ * @param {import("playwright-core").Page} page
+ */
+export async function overhear(page) {
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    window.sent = [];
+    WebSocket.prototype.send = function (text) {
+      window.sent.push(text);
+      send.call(this, text);
+    };
+  });
+  return () => page.evaluate(() => window.sent.join());
+}
+
+/**
  * The test fails if the page throws, breaks its security policy or asks another site for anything.
  * @param {import("node:test").TestContext} test
  * @param {import("playwright-core").Browser} browser

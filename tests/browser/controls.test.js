@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, visit } from "./chromium.js";
+import { launch, overhear, visit } from "./chromium.js";
 import { RANGE, serve, start, until } from "./programs.js";
 
 const browser = await launch();
@@ -35,18 +35,11 @@ test("keys go by their places, and get the names that they are found to have", a
 
 test("what is typed in the chat line tells the gateway nothing of the layout", async (t) => {
   const { page, tap } = await solo(t);
-  await page.evaluate(() => {
-    const { send } = WebSocket.prototype;
-    window.sent = [];
-    WebSocket.prototype.send = function (text) {
-      window.sent.push(text);
-      send.call(this, text);
-    };
-  });
+  const overheard = await overhear(page);
   await tap("KeyM", "ь");
   await page.locator("#chat:not(.closed)").waitFor();
   await tap("Semicolon", "ж");
-  const sent = await page.evaluate(() => window.sent.join());
+  const sent = await overheard();
   assert.match(sent, /ь/);
   assert.doesNotMatch(sent, /ж/);
 });
