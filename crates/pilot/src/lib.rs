@@ -10,6 +10,7 @@ mod input;
 mod item;
 mod looks;
 mod modifiers;
+mod pace;
 mod player;
 pub mod view;
 
@@ -19,5 +20,6 @@ pub use input::{Control, Handling, HandlingSet, Input, Key, Keys};
 pub use item::{Inventory, Item};
 pub use looks::Looks;
 pub use modifiers::{LaserMode, Modifiers, Nuclear};
+pub use pace::{Pace, Step};
 pub use player::{Award, Message, PilotId, Player, Standing, Status};
 pub use view::{View, Viewport};

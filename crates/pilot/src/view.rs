@@ -1,8 +1,8 @@
-//! One tick of the world, as one pilot sees it.
+//! One moment of the world, as one pilot sees it.
 
 use glam::{IVec2, Vec2};
 
-use crate::{Heading, Hud, Item, PilotId};
+use crate::{Heading, Hud, Item, PilotId, Step};
 
 /// The rectangle that a pilot asks to see, centred on the ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Default for Viewport {
     }
 }
 
-/// Everything in sight after one tick.
+/// Everything in sight after one step.
 ///
 /// Positions are the world's own, inside the map: where it wraps, use
 /// [`Grid::offset`](xpilot_formats::map::Grid::offset) from [`centre`](Self::centre).
@@ -38,6 +38,8 @@ impl Default for Viewport {
 pub struct View {
     /// Counts from 1, and may skip.
     pub tick: u32,
+    /// The step of that tick which has just run.
+    pub step: Step,
     /// The position of the ship that the view follows, which glides home after a death.
     pub centre: Vec2,
     pub velocity: Vec2,

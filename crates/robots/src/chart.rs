@@ -138,7 +138,7 @@ impl Chart {
     }
 
     pub(crate) fn ticks(&self, seconds: u32) -> u32 {
-        seconds * self.rules.frames_per_second as u32
+        self.rules.ticks(seconds as i32) as u32
     }
 
     pub(crate) fn search(&self) -> MutexGuard<'_, Search> {

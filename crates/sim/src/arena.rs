@@ -2,22 +2,25 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
-use xpilot_formats::map::{Block, Grid, Team};
+use glam::Vec2;
+use xpilot_formats::map::{Extent, Grid, Team};
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Map, Ship};
+use xpilot_motion::{Body, Physics, Surface};
+use xpilot_pilot::Pace;
 
-use crate::body::Body;
 use crate::fixtures::Fixtures;
 use crate::items::Supplies;
 use crate::random::Random;
-use crate::walls::{Contact, Solid, Terrain};
+use crate::terrain::Terrain;
 use crate::wormholes::Wormholes;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Arena {
     pub(crate) terrain: Arc<Terrain>,
     pub(crate) rules: Arc<Rules>,
+    pub(crate) pace: Pace,
+    pub(crate) physics: Physics,
     pub(crate) supplies: Supplies,
     pub(crate) tank_shape: Arc<Ship>,
     pub(crate) fixtures: Fixtures,
@@ -31,6 +34,8 @@ pub(crate) struct Arena {
 impl Arena {
     pub(crate) fn new(map: Arc<Map>, rules: Rules, random: &mut Random) -> Self {
         Self {
+            pace: Pace::of(&rules),
+            physics: Physics::new(&rules),
             supplies: Supplies::new(&rules, map.grid()),
             tank_shape: Arc::new(
                 Ship::parse(&rules.tank_ship_shape)
@@ -51,23 +56,33 @@ impl Arena {
 
     #[inline]
     pub(crate) fn map(&self) -> &Map {
-        &self.terrain.map
+        self.terrain.blocks.map()
     }
 
     #[inline]
     pub(crate) fn grid(&self) -> &Grid {
-        self.terrain.grid()
+        self.map().grid()
     }
 
-    /// The ticks in this many seconds. Nothing else depends on the frame rate.
+    #[inline]
+    pub(crate) fn extent(&self) -> Extent {
+        self.terrain.blocks.extent()
+    }
+
+    /// The ticks in this many seconds.
     pub(crate) fn ticks(&self, seconds: i32) -> i32 {
-        seconds.saturating_mul(self.rules.frames_per_second)
+        self.rules.ticks(seconds)
     }
 
     #[inline]
     pub(crate) fn gravity_on(&self, body: &Body) -> Vec2 {
-        let map = self.map();
-        (map.even_gravity()).unwrap_or_else(|| map.gravity_at(body.cell()))
+        self.terrain.blocks.gravity(body.position)
+    }
+
+    /// One step of gravity.
+    #[inline]
+    pub(crate) fn pull(&self, body: &mut Body) {
+        body.fall(&self.physics, &self.terrain.blocks.walls(|_| false));
     }
 
     /// Whether being on a team means anything.
@@ -83,38 +98,21 @@ impl Arena {
         self.rules.team_immunity && self.are_friends(a, b)
     }
 
-    /// What a block is to a ship of `team`. Objects see a few things differently.
+    /// Whether a surface stops a ship of `team`. Objects see a few things differently.
     #[inline]
-    pub(crate) fn solid(&self, cell: IVec2, block: Block, team: Option<Team>) -> Option<Solid> {
-        match block {
-            Block::Wall | Block::Fuel { .. } => Some(Solid::Block),
-            Block::HalfWall(corner) => Some(Solid::HalfBlock(corner)),
-            Block::Treasure { .. } => Some(Solid::Treasure),
-            Block::Cannon {
-                facing,
-                team: owner,
-            } => {
-                let standing = self
-                    .fixtures
-                    .cannon_at(self.map(), cell)
-                    .is_some_and(|index| self.fixtures.cannon_is_solid(index));
-                (standing && !self.are_immune(team, owner)).then_some(Solid::Cannon(facing))
+    pub(crate) fn is_solid(&self, surface: Surface, team: Option<Team>) -> bool {
+        match surface {
+            Surface::Edge | Surface::Wall | Surface::Treasure(_) => true,
+            Surface::Wormhole(_) => false,
+            Surface::Cannon(index) => {
+                self.fixtures.cannon_is_solid(index)
+                    && !self.are_immune(team, self.map().cannons()[index].team)
             }
-            Block::Target { team: owner } => {
-                let standing = self.fixtures.target_at(self.map(), cell).is_some();
-                let passes = !self.rules.target_team_collision && team.is_some() && team == owner;
-                (standing && !passes).then_some(Solid::Block)
+            Surface::Target(index) => {
+                let is_own = team.is_some() && team == self.map().targets()[index].team;
+                self.fixtures.targets[index].down_until.is_none()
+                    && (self.rules.target_team_collision || !is_own)
             }
-            _ => None,
-        }
-    }
-
-    /// The world's edge costs nothing: it turns things back, or lets them slide along it.
-    pub(crate) fn meet_edge(&self, contact: &Contact, velocity: &mut Vec2, rest: &mut IVec2) {
-        if self.rules.edge_bounce {
-            contact.rebound(velocity, rest);
-        } else {
-            contact.slide(velocity, rest);
         }
     }
 }

@@ -6,7 +6,8 @@ use glam::{IVec2, Vec2};
 use xpilot_formats::map::{Block, Facing, Team, centre_of};
 
 use crate::pilot::{Pilot, Seat};
-use crate::{Event, World, clicks};
+use crate::{Event, World};
+use xpilot_motion::{Geometry, clicks};
 
 /// How many blocks around a base are searched for a guest's home.
 const NEIGHBOURHOOD: usize = 1500;
@@ -35,7 +36,7 @@ impl World {
             home: old,
             ..
         } = self.pilots[seat];
-        let cell = self.pilots[seat].ship.body.cell();
+        let cell = self.pilots[seat].ship.craft.body.cell();
         let base = self
             .arena
             .map()
@@ -64,7 +65,7 @@ impl World {
         let pilot = &mut self.pilots[seat];
         pilot.home = home;
         if pilot.is_paused() {
-            pilot.ship.body.position = clicks::centre_of(home.cell);
+            pilot.ship.craft.body.position = clicks::centre_of(home.cell);
         }
     }
 
@@ -123,7 +124,7 @@ impl World {
         let (host, host_team) = self.home_at(base);
         let reached = self.reachable_from(host.cell);
 
-        let (grid, terrain) = (self.arena.grid(), &self.arena.terrain);
+        let (grid, walls) = (self.arena.grid(), self.arena.terrain.blocks.walls(|_| true));
         let vacant = |cell: &IVec2| {
             grid[*cell] == Block::Empty
                 && self
@@ -132,7 +133,7 @@ impl World {
                     .all(|pilot| (pilot.home.cell - *cell).abs().max_element() > 1)
         };
         let roomy = |cell: &IVec2| {
-            terrain.is_clear(
+            walls.is_clear(
                 clicks::centre_of(*cell),
                 IVec2::ZERO,
                 2 * clicks::BLOCK_CLICKS,

@@ -1,12 +1,12 @@
 //! Ships meeting each other, shots, sparks and balls. A ship's shape plays no part here.
 
-use crate::body::Body;
-use crate::fuel::{Fuel, UNIT};
+use crate::fuel::{Fuel, UNIT, impact};
 use crate::neighbours::Neighbours;
 use crate::objects::{BALL_RADIUS, Beacon, SPARK_REACH, ShotKind, SparkKind};
 use crate::pilot::{Pilot, Seat};
 use crate::ship::HIT_RADIUS;
 use crate::{Cause, World};
+use xpilot_motion::Body;
 
 /// Pixels between two ships' centres.
 const SHIPS_TOUCH: f32 = 26.0;
@@ -15,7 +15,28 @@ const BALL_BOUNCE_COST: Fuel = 50 * UNIT;
 /// Ticks for which a bounce shows a cloaked ship.
 const BOUNCE_EXPOSURE: i32 = 20;
 
+/// The step in which a ship or a ball last bumped into something, and the one that is a tick later.
+///
+/// Two things that overlap are charged and pushed apart once a tick, however many steps that has.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bump([u64; 2]);
+
+impl Bump {
+    /// Whether a touch in the step `now` counts, which it does unless all are still in an earlier one.
+    pub(crate) fn begins<const N: usize>(bumps: [&mut Self; N], now: Self) -> bool {
+        let counts = (bumps.iter()).any(|bump| !(bump.0[0] + 1..bump.0[1]).contains(&now.0[0]));
+        if counts {
+            bumps.into_iter().for_each(|bump| *bump = now);
+        }
+        counts
+    }
+}
+
 impl World {
+    pub(crate) fn now(&self) -> Bump {
+        Bump([self.steps(), self.after(1)])
+    }
+
     pub(crate) fn collide(&mut self) {
         let mut ships = std::mem::take(&mut self.neighbours);
         let solid = self
@@ -24,7 +45,7 @@ impl World {
             .enumerate()
             .filter(|(_, pilot)| self.can_be_hit(pilot));
         ships.survey(
-            solid.map(|(seat, pilot)| (seat, &pilot.ship.body.trail)),
+            solid.map(|(seat, pilot)| (seat, &pilot.ship.craft.body.trail)),
             &self.trails,
         );
 
@@ -64,23 +85,23 @@ impl World {
         can_hit: impl Fn(&Pilot) -> bool,
     ) -> Option<Seat> {
         ships.find(&body.trail, reach, &self.trails, |seat| {
-            let (pilot, grid) = (&self.pilots[seat], self.arena.grid());
+            let (pilot, grid) = (&self.pilots[seat], self.arena.extent());
             pilot.is_flying()
                 && can_hit(pilot)
-                && (self.trails).meet(&pilot.ship.body.trail, &body.trail, reach, grid)
+                && (self.trails).meet(&pilot.ship.craft.body.trail, &body.trail, reach, grid)
         })
     }
 
     fn collide_ships(&mut self, seat: Seat, ships: &Neighbours) {
         let mut last = seat;
         while self.can_be_hit(&self.pilots[seat]) {
-            let (a, grid) = (&self.pilots[seat], self.arena.grid());
-            let trail = &a.ship.body.trail;
+            let (a, grid) = (&self.pilots[seat], self.arena.extent());
+            let trail = &a.ship.craft.body.trail;
             let touches = |other: Seat| {
                 let b = &self.pilots[other];
                 other > last
                     && b.is_flying()
-                    && (self.trails).meet(trail, &b.ship.body.trail, SHIPS_TOUCH, grid)
+                    && (self.trails).meet(trail, &b.ship.craft.body.trail, SHIPS_TOUCH, grid)
                     && a.master() != b.master()
                     && !self.spares(a, b.as_owner())
             };
@@ -93,6 +114,12 @@ impl World {
     }
 
     fn ships_touch(&mut self, first: Seat, second: Seat) {
+        let now = self.now();
+        if let Ok([a, b]) = self.pilots.get_disjoint_mut([first, second])
+            && !Bump::begins([&mut a.ship.bump, &mut b.ship.bump], now)
+        {
+            return;
+        }
         let ids = [first, second].map(|seat| self.pilots[seat].id);
         if self.arena.rules.allow_player_bounces {
             for (seat, other) in [(first, ids[1]), (second, ids[0])] {
@@ -105,9 +132,11 @@ impl World {
                 }
             }
             if let Ok([a, b]) = self.pilots.get_disjoint_mut([first, second]) {
-                a.ship
-                    .body
-                    .repel(&mut b.ship.body, 2.0 * HIT_RADIUS, self.arena.grid());
+                a.ship.craft.body.repel(
+                    &mut b.ship.craft.body,
+                    2.0 * HIT_RADIUS,
+                    self.arena.extent(),
+                );
             }
         }
         if !self.arena.rules.allow_player_crashes {
@@ -140,9 +169,9 @@ impl World {
         let (weapon, owner, damage) = (
             shot.weapon(),
             shot.owner,
-            shot.damage(ship.body.velocity, &self.arena.rules),
+            shot.damage(ship.craft.body.velocity, &self.arena.rules),
         );
-        ship.body.absorb(&shot.body);
+        ship.craft.body.absorb(&shot.body);
         shot.life = 0;
         if let ShotKind::Cannon { bursts } = &mut shot.kind {
             *bursts &= !self.arena.rules.cannon_flak;
@@ -154,9 +183,9 @@ impl World {
 
     fn collide_sparks(&mut self, ships: &Neighbours) {
         let mut suspects = std::mem::take(&mut self.suspects);
-        // Every trail is this tick's, since `fly_ship` rests even a ship that is out of play.
+        // Every trail is this step's, since `fly_ship` rests even a ship that is out of play.
         let beacon =
-            |pilot: &Pilot| Beacon::new(self.trails.sweep(&pilot.ship.body.trail), pilot.id);
+            |pilot: &Pilot| Beacon::new(self.trails.sweep(&pilot.ship.craft.body.trail), pilot.id);
         self.beacons.clear();
         self.beacons.extend(self.pilots.iter().map(beacon));
         let (reach, grid) = (HIT_RADIUS + f32::from(SPARK_REACH), self.arena.grid());
@@ -185,7 +214,7 @@ impl World {
         let (pilot, rules) = (&mut self.pilots[seat], &self.arena.rules);
         let (ship, by) = (&mut pilot.ship, spark.owner.pilot);
         self.sparks.update(index, |it| it.life = 0);
-        ship.body.absorb(&spark.body);
+        ship.craft.body.absorb(&spark.body);
         let deadly = match spark.kind {
             SparkKind::Exhaust { .. } | SparkKind::Scrape => return,
             SparkKind::Debris { shoves } => {
@@ -197,7 +226,7 @@ impl World {
             SparkKind::Wreckage { .. } => rules.wreckage_collision_may_kill,
         };
         if rules.allow_player_killing {
-            ship.suffer(spark.body.impact());
+            ship.suffer(impact(&spark.body));
             if ship.fuel == 0 || (deadly && !ship.withstands_hit()) {
                 self.kill(seat, Cause::Explosion { by });
             }
@@ -215,13 +244,19 @@ impl World {
         let Some(seat) = self.ship_met(&ball.body, REACH, ships, can_hit) else {
             return;
         };
+        let now = self.now();
         let (ball, pilot, rules) = (
             &mut self.balls[index],
             &mut self.pilots[seat],
             &self.arena.rules,
         );
         let ship = &mut pilot.ship;
-        ship.body.repel(&mut ball.body, REACH, self.arena.grid());
+        if !Bump::begins([&mut ship.bump, &mut ball.bump], now) {
+            return;
+        }
+        ship.craft
+            .body
+            .repel(&mut ball.body, REACH, self.arena.extent());
         if let Some(tower) = ball.towed_by.filter(|&id| id != pilot.id) {
             pilot.shoves.record(tower, self.tick);
         }

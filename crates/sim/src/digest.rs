@@ -9,9 +9,9 @@
 use xpilot_pilot::{Item, PilotId};
 
 use crate::World;
-use crate::body::Body;
 use crate::owner::Owner;
 use crate::pilot::Pilot;
+use xpilot_motion::Body;
 
 struct Digest(u64);
 
@@ -84,9 +84,9 @@ impl Digest {
         self.add(pilot.is_flying());
         self.list(pilot.keys.iter(), |digest, key| digest.add(key as u8));
 
-        self.body(&ship.body);
-        self.add(ship.heading.steps());
-        self.real(ship.fine_heading);
+        self.body(&ship.craft.body);
+        self.add(ship.craft.heading.steps());
+        self.real(ship.craft.fine_heading);
         self.add(ship.fuel);
         self.list(ship.items.held(), Self::items);
         for device in [ship.shield, ship.thrusting, ship.cloak, ship.phasing.on] {

@@ -1,15 +1,17 @@
 //! Fuel stations, cannons and targets: the parts of a map that change.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use xpilot_formats::Map;
-use xpilot_formats::map::{BLOCK, Block, Team, centre_of};
+use xpilot_formats::map::{BLOCK, Team, centre_of};
+use xpilot_motion::Surface;
 use xpilot_pilot::{PilotId, view};
 
 use crate::fuel::{Fuel, UNIT};
 use crate::objects::Burst;
 use crate::owner::Owner;
 use crate::ship::Ship;
-use crate::{Event, World, clicks};
+use crate::{Event, World};
+use xpilot_motion::clicks;
 
 const STATION_START: Fuel = 20 * UNIT;
 const STATION_FULL: Fuel = view::Station::FULL as Fuel * UNIT;
@@ -106,22 +108,12 @@ impl Fixtures {
         self.cannons[index].1 = until;
     }
 
-    /// The cannon that stands in a cell.
-    pub(crate) fn cannon_at(&self, map: &Map, cell: IVec2) -> Option<usize> {
-        let index = map
-            .cannons()
-            .binary_search_by_key(&cell.to_array(), |c| c.cell.to_array())
-            .ok()?;
-        self.cannon_stands(index).then_some(index)
-    }
-
-    /// The target that stands in a cell.
-    pub(crate) fn target_at(&self, map: &Map, cell: IVec2) -> Option<usize> {
-        let index = map
-            .targets()
-            .binary_search_by_key(&cell.to_array(), |t| t.cell.to_array())
-            .ok()?;
-        self.targets[index].down_until.is_none().then_some(index)
+    /// The cannon that a surface belongs to, if it stands.
+    pub(crate) fn standing_cannon(&self, surface: Surface) -> Option<usize> {
+        match surface {
+            Surface::Cannon(index) => self.cannon_stands(index).then_some(index),
+            _ => None,
+        }
     }
 }
 
@@ -136,13 +128,14 @@ impl World {
         fixtures.tick = self.tick;
         fixtures.supplied += (STATION_GAIN * self.pilots.len() as f32) as i64;
 
-        let map = &self.arena.terrain.map;
+        let map = self.arena.terrain.blocks.map();
         let mut returned = [false; Team::COUNT];
         for (target, site) in fixtures.targets.iter_mut().zip(map.targets()) {
             let in_the_way = |ship: &Ship| {
-                let gap = map
-                    .grid()
-                    .offset(centre_of(site.cell), clicks::to_pixels(ship.body.position));
+                let gap = map.grid().offset(
+                    centre_of(site.cell),
+                    clicks::to_pixels(ship.craft.body.position),
+                );
                 gap.abs()
                     .cmple(Vec2::splat(BLOCK as f32 / 2.0 + ship.radius()))
                     .all()
@@ -172,7 +165,7 @@ impl World {
             .fixtures
             .targets
             .iter_mut()
-            .zip(self.arena.terrain.map.targets());
+            .zip(self.arena.terrain.blocks.map().targets());
         for (target, _) in targets.filter(|(_, site)| meant(site.team)) {
             match &mut target.down_until {
                 Some(due) => *due = 0,
@@ -185,25 +178,28 @@ impl World {
     pub(crate) fn mend_target(&mut self, index: usize, tanks: Fuel) -> bool {
         let each = TARGET_INTACT / self.arena.ticks(TARGET_REPAIR_SECONDS);
         let target = &mut self.arena.fixtures.targets[index];
-        target.strength = TARGET_INTACT.min(target.strength + each * tanks);
+        target.strength = TARGET_INTACT.min(target.strength + self.step.part(each * tanks));
         target.strength < TARGET_INTACT
     }
 
-    /// A weapon has ended on the block in `cell`.
-    pub(crate) fn strike(&mut self, cell: IVec2, damage: Fuel, by: Owner) {
-        self.hit_cannon(cell, by);
-        self.damage_target(cell, damage, by.pilot);
+    /// A weapon has ended on a surface.
+    pub(crate) fn strike(&mut self, surface: Surface, damage: Fuel, by: Owner) {
+        self.hit_cannon(surface, by);
+        self.damage_target(surface, damage, by.pilot);
     }
 
-    /// Only a pilot of another team can harm the target in `cell`.
-    pub(crate) fn damage_target(&mut self, cell: IVec2, damage: Fuel, by: Option<PilotId>) {
-        let standing = self.arena.fixtures.target_at(self.arena.map(), cell);
-        let (Some(index), Some(attacker)) = (standing, by.and_then(|id| self.pilots.find(id)))
+    /// Only a pilot of another team can harm a target.
+    pub(crate) fn damage_target(&mut self, surface: Surface, damage: Fuel, by: Option<PilotId>) {
+        let (Surface::Target(index), Some(attacker)) =
+            (surface, by.and_then(|id| self.pilots.find(id)))
         else {
             return;
         };
         let (by, team) = (self.pilots[attacker].id, self.pilots[attacker].team);
-        if team.is_some() && self.arena.grid()[cell] == (Block::Target { team }) {
+        let site = self.arena.map().targets()[index];
+        if self.arena.fixtures.targets[index].down_until.is_some()
+            || team.is_some() && team == site.team
+        {
             return;
         }
         let target = &mut self.arena.fixtures.targets[index];
@@ -212,9 +208,9 @@ impl World {
             let rules = &self.arena.rules;
             target.down_until = Some(
                 self.tick
-                    .saturating_add_signed(rules.target_dead_time.ticks(rules.frames_per_second)),
+                    .saturating_add_signed(rules.target_dead_time.ticks(rules.ticks_per_second())),
             );
-            self.scatter(Burst::target(cell));
+            self.scatter(Burst::target(site.cell));
             self.events.push(Event::TargetDestroyed {
                 index: index as u16,
                 by,

@@ -9,6 +9,11 @@ pub(crate) fn units(amount: f32) -> Fuel {
     (amount * UNIT as f32) as Fuel
 }
 
+/// What being hit by debris or an asteroid costs.
+pub(crate) fn impact(body: &xpilot_motion::Body) -> Fuel {
+    (2.0 * body.mass.abs() * body.velocity.length()) as Fuel
+}
+
 pub(crate) fn in_units(fuel: Fuel) -> f32 {
     fuel as f32 / UNIT as f32
 }

@@ -1,16 +1,14 @@
 //! XPilot's world: flight, weapons, items, rounds and scores, repeatable from a seed.
 //!
-//! [`World::step`] takes one tick's [`Command`]s and gives typed [`Event`]s; [`World::view`] tells
+//! [`World::step`] takes one step's [`Command`]s and gives typed [`Event`]s; [`World::view`] tells
 //! what one pilot sees. There is no clock, no I/O and no platform maths in here, so a seed, a map,
 //! its rules and the commands give the same game on every machine.
 
 mod arena;
 mod arms;
 mod bases;
-mod body;
 mod cannons;
 mod career;
-mod clicks;
 mod collisions;
 mod command;
 mod digest;
@@ -26,13 +24,11 @@ mod objects;
 mod owner;
 mod picks;
 mod pilot;
-mod quad;
 mod random;
 mod score;
 mod ship;
-mod trail;
+mod terrain;
 mod view;
-mod walls;
 mod world;
 mod wormholes;
 

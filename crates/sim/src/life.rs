@@ -13,7 +13,8 @@ use crate::owner::Owner;
 use crate::pilot::{Bench, Kind, Pilot, Seat, State};
 use crate::score::Shoves;
 use crate::ship::Ship;
-use crate::{Entrant, Event, Placement, TANK_IDS, World, clicks, fuel};
+use crate::{Entrant, Event, Placement, TANK_IDS, World, fuel};
+use xpilot_motion::clicks;
 
 const RETURN_SECONDS: i32 = 3;
 
@@ -24,6 +25,28 @@ impl Pilot {
             .last_passed
             .filter(|_| self.bench.is_none())
             .unwrap_or((self.home.cell, self.home.facing.into()))
+    }
+
+    /// The view speeds up for the first half of the way home and slows for the second.
+    fn aim_for_home(&mut self, arena: &crate::arena::Arena) {
+        let (start, _) = self.start();
+        let State::Returning {
+            ticks_left: ticks_left @ 1..,
+        } = &mut self.state
+        else {
+            self.ship.craft.body.position = clicks::centre_of(start);
+            return self.ship.craft.body.velocity = Vec2::ZERO;
+        };
+        *ticks_left -= 1;
+        let (whole, left) = (arena.ticks(RETURN_SECONDS) as f32, *ticks_left as f32 + 0.5);
+        let gone = whole - left;
+        let share = if left <= gone {
+            2.0 / left
+        } else {
+            4.0 * gone / (whole * whole - 2.0 * gone * gone)
+        };
+        let (body, grid) = (&mut self.ship.craft.body, arena.grid());
+        body.velocity = grid.offset(body.pixel(), centre_of(start)) * share.min(1.0);
     }
 }
 
@@ -150,7 +173,8 @@ impl World {
     pub(crate) fn place(&mut self, seat: Seat, placement: &Placement) {
         self.respawn(seat);
         let pilot = &mut self.pilots[seat];
-        let position = clicks::confine(self.arena.grid(), clicks::from_pixels(placement.position));
+        let position =
+            clicks::confine(self.arena.extent(), clicks::from_pixels(placement.position));
         pilot.ship = Ship::new(
             Arc::clone(&pilot.ship.shape),
             position,
@@ -158,8 +182,8 @@ impl World {
             fuel::units(placement.fuel),
             &self.arena,
         );
-        pilot.ship.body.velocity = placement.velocity;
-        pilot.ship.body.limit_speed();
+        pilot.ship.craft.body.velocity = placement.velocity;
+        pilot.ship.craft.body.limit_speed();
         pilot.ship.shield = placement.shield;
         pilot.keys.set(Key::Shield, placement.shield);
         pilot.bench = None;
@@ -176,7 +200,7 @@ impl World {
 
     fn explode(&mut self, seat: Seat) {
         let ship = &mut self.pilots[seat].ship;
-        let (mass, on_purpose) = (ship.body.mass, ship.self_destruct == Some(0));
+        let (mass, on_purpose) = (ship.craft.body.mass, ship.self_destruct == Some(0));
         self.scatter(Burst::ship(&self.pilots[seat]));
         self.scatter_wreckage(
             Burst::ship(&self.pilots[seat]).at_speed(10.0..10.0 + (mass / 2.0).trunc()),
@@ -207,8 +231,8 @@ impl World {
         let fuel = (0.9 * f64::from(pilot.ship.fuel)).max(allowance.into()) as fuel::Fuel;
         pilot.ship = Ship::new(
             Arc::clone(&pilot.ship.shape),
-            pilot.ship.body.position,
-            pilot.ship.heading,
+            pilot.ship.craft.body.position,
+            pilot.ship.craft.heading,
             fuel,
             &self.arena,
         );
@@ -218,31 +242,14 @@ impl World {
         pilot.shoves = Shoves::default();
     }
 
-    /// The view speeds up for the first half of the way home and slows for the second.
     pub(crate) fn glide_home(&mut self, seat: Seat) {
         let pilot = &mut self.pilots[seat];
-        let (start, _) = pilot.start();
-        let State::Returning {
-            ticks_left: ticks_left @ 1..,
-        } = &mut pilot.state
-        else {
-            pilot.ship.body.position = clicks::centre_of(start);
-            return pilot.ship.body.velocity = Vec2::ZERO;
-        };
-        *ticks_left -= 1;
-        let (whole, left) = (
-            self.arena.ticks(RETURN_SECONDS) as f32,
-            *ticks_left as f32 + 0.5,
-        );
-        let gone = whole - left;
-        let pace = if left <= gone {
-            2.0 / left
-        } else {
-            4.0 * gone / (whole * whole - 2.0 * gone * gone)
-        };
-        let (body, grid) = (&mut pilot.ship.body, self.arena.grid());
-        body.velocity = grid.offset(body.pixel(), centre_of(start)) * pace.min(1.0);
-        body.position = clicks::confine(grid, body.position + clicks::from_pixels(body.velocity));
+        if self.step.is_first() {
+            pilot.aim_for_home(&self.arena);
+        }
+        let body = &mut pilot.ship.craft.body;
+        let travel = self.step.parts(clicks::from_pixels(body.velocity));
+        body.position = clicks::confine(self.arena.extent(), body.position + travel);
     }
 
     /// At rest at its start, with every key counted as up.
@@ -258,8 +265,8 @@ impl World {
             .relaunched(clicks::centre_of(cell), heading, &self.arena);
         if pilot.progress.last_passed.is_some() {
             // Racers who come back together must not be in step.
-            pilot.ship.face(heading + self.random.int(-8..=8));
-            pilot.ship.body.velocity = Vec2::new(
+            pilot.ship.craft.face(heading + self.random.int(-8..=8));
+            pilot.ship.craft.body.velocity = Vec2::new(
                 self.random.between(-0.05..0.05),
                 self.random.between(-0.05..0.05),
             );

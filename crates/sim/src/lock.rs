@@ -83,8 +83,9 @@ impl World {
             let distance = || {
                 pilot
                     .ship
+                    .craft
                     .body
-                    .offset_to(&other.ship.body, self.arena.grid())
+                    .offset_to(&other.ship.craft.body, self.arena.extent())
                     .length()
             };
             self.sees(pilot, other)
@@ -99,8 +100,9 @@ impl World {
         self.lock_for_missile(seat).filter(|&other| {
             let other = &self.pilots[other];
             let in_sight = ship
+                .craft
                 .body
-                .offset_to(&other.ship.body, self.arena.grid())
+                .offset_to(&other.ship.craft.body, self.arena.extent())
                 .abs()
                 .max_element()
                 < (Viewport::MAX_SIDE / 2) as f32;
@@ -138,8 +140,9 @@ impl World {
         let rank = |other: Seat| {
             let offset = pilot
                 .ship
+                .craft
                 .body
-                .offset_to(&self.pilots[other].ship.body, self.arena.grid());
+                .offset_to(&self.pilots[other].ship.craft.body, self.arena.extent());
             (offset.as_i64vec2().length_squared(), other)
         };
         let wants_friend = self.is_bound_to_team(pilot);

@@ -4,9 +4,9 @@ use glam::{I64Vec2, IVec2, Vec2};
 use wide::f32x4;
 use xpilot_formats::map::Grid;
 
-use crate::clicks::PIXEL;
-use crate::quad::{LANES, Lanes, Quad};
-use crate::trail::{Sweep, Trail, Trails};
+use xpilot_motion::clicks::PIXEL;
+use xpilot_motion::quad::{LANES, Lanes, Quad};
+use xpilot_motion::{Sweep, Trail, Trails};
 
 /// The least side of a district, in pixels.
 const DISTRICT: i32 = 192;
@@ -192,9 +192,10 @@ mod tests {
                         from,
                         from + pair(IVec2::splat(2 * fastest)) - fastest,
                         share,
+                        &mut trails,
                     );
                 }
-                tracer.finish()
+                tracer.finish(&mut trails)
             };
             let all: Vec<_> = (0..100).map(&mut any_trail).collect();
             let (ships, objects) = all.split_at(if round % 3 == 0 { FEW } else { 10 });
@@ -203,7 +204,7 @@ mod tests {
                 neighbours.survey(ships.iter().enumerate(), &trails);
             }
             for object in objects {
-                let is_met = |ship: usize| trails.meet(&ships[ship], object, 24.5, &grid);
+                let is_met = |ship: usize| trails.meet(&ships[ship], object, 24.5, grid.extent());
                 let first = (0..ships.len()).find(|&ship| is_met(ship));
                 assert_eq!(neighbours.find(object, 24.5, &trails, is_met), first);
                 meetings += usize::from(first.is_some());
@@ -214,7 +215,9 @@ mod tests {
                 let to =
                     (from + pair(IVec2::splat(200 * PIXEL)) - 100 * PIXEL).clamp(IVec2::ZERO, last);
                 let spark = Trail::straight(from, to);
-                let meets = ships.iter().any(|it| trails.meet(it, &spark, 24.5, &grid));
+                let meets = ships
+                    .iter()
+                    .any(|it| trails.meet(it, &spark, 24.5, grid.extent()));
                 let [from, to] = [from, to].map(|end| Quad::splat(end.as_vec2()));
                 let (spread, size) = (Beacon::spread(from, to, 24.5), Beacon::map_size(&grid));
                 let may_meet = |ship: usize| {

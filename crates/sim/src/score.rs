@@ -148,7 +148,12 @@ impl World {
                     rating(DEFENCES_SCORE, pilot.score) / 4.0 * factor,
                     pilot.team == team,
                 );
-                self.award(victim, -points, pilot.ship.body.cell(), Reason::CannonFire);
+                self.award(
+                    victim,
+                    -points,
+                    pilot.ship.craft.body.cell(),
+                    Reason::CannonFire,
+                );
                 self.add_to_team(team.filter(|_| !friendly), points);
             }
             Cause::Collision { .. } | Cause::Crash { .. } | Cause::TeamBeaten => {}
@@ -178,7 +183,7 @@ impl World {
         self.award(
             victim,
             -rating(0.0, pilot.score) * factor * blame,
-            pilot.ship.body.cell(),
+            pilot.ship.craft.body.cell(),
             reason,
         );
     }
@@ -198,7 +203,7 @@ impl World {
         let (won, lost) = (&self.pilots[winner], &self.pilots[loser]);
         let (points, cell, ids) = (
             rating(won.score, lost.score) * factor,
-            lost.ship.body.cell(),
+            lost.ship.craft.body.cell(),
             [won.id, lost.id],
         );
         let treachery = self.are_friends(won, lost);
@@ -231,7 +236,7 @@ impl World {
                 None => self.award(
                     seat,
                     -points,
-                    self.pilots[seat].ship.body.cell(),
+                    self.pilots[seat].ship.craft.body.cell(),
                     Reason::Pilot(with),
                 ),
             }
@@ -248,7 +253,7 @@ impl World {
             team,
             ..
         } = self.pilots[victim];
-        let cell = self.pilots[victim].ship.body.cell();
+        let cell = self.pilots[victim].ship.craft.body.cell();
         let shoves: Vec<Seat> = shoves
             .recent(self.tick)
             .filter_map(|id| self.pilots.find(id))

@@ -6,7 +6,7 @@ use glam::Vec2;
 use xpilot_formats::map::Team;
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Map, Ship};
-use xpilot_pilot::{HandlingSet, Modifiers, PilotId, Standing};
+use xpilot_pilot::{HandlingSet, Modifiers, Pace, PilotId, Standing, Step};
 
 use crate::arena::Arena;
 use crate::arms::{Pulse, Ring, Theft, Warhead};
@@ -17,9 +17,10 @@ use crate::neighbours::Neighbours;
 use crate::objects::{Asteroid, Ball, Beacon, Shot, Swarm};
 use crate::pilot::Pilots;
 use crate::random::Random;
-use crate::trail::Trails;
 use crate::view::Panorama;
-use crate::{Command, Event, Placement, Thing, clicks, fuel};
+use crate::{Command, Event, Placement, Thing, fuel};
+use xpilot_motion::Trails;
+use xpilot_motion::clicks;
 
 /// One game. It has no clock: time passes only in [`step`](Self::step).
 #[derive(Clone, Debug)]
@@ -27,6 +28,8 @@ pub struct World {
     rules_version: u32,
     seed: u64,
     pub(crate) tick: u32,
+    /// The one that is running, or has just run.
+    pub(crate) step: Step,
     pub(crate) random: Random,
     pub(crate) arena: Arena,
     pub(crate) shares_bases: bool,
@@ -88,6 +91,7 @@ impl World {
             rules_version,
             seed,
             tick: 0,
+            step: arena.pace.step(arena.pace.steps() - 1),
             cannons: arena
                 .map()
                 .cannons()
@@ -140,9 +144,12 @@ impl World {
         self.seed
     }
 
-    /// Carries out `commands` in order, then runs one tick.
+    /// Carries out `commands` in order, then runs one step. That is a whole tick, unless the rules
+    /// set a finer [`pace`](Self::pace).
     pub fn step(&mut self, commands: &[Command]) -> &[Event] {
-        self.tick = self.tick.saturating_add(1);
+        self.step = self.step.next();
+        let begins_a_tick = self.step.is_first();
+        self.tick = self.tick.saturating_add(begins_a_tick.into());
         self.events.clear();
         self.trails.clear();
         self.end_taps();
@@ -150,19 +157,28 @@ impl World {
             self.carry_out(command);
         }
 
-        self.drive_tanks();
+        // Things move and meet in every step. What is decided, drawn by chance or timed in ticks is
+        // done once a tick, and so just as often at every pace.
         self.repeat_fire();
-        self.spawn_packs();
-        self.tend_fixtures();
+        if begins_a_tick {
+            self.drive_tanks();
+            self.spawn_packs();
+            self.tend_fixtures();
+        }
         self.move_balls();
         self.move_shots();
         self.move_warheads();
         self.move_sparks();
         self.move_packs();
-        self.tend_asteroids();
-        self.work_cannons();
-        self.shrink_rings();
-        self.fade_thefts();
+        if begins_a_tick {
+            self.spawn_asteroid();
+        }
+        self.move_asteroids();
+        if begins_a_tick {
+            self.work_cannons();
+            self.shrink_rings();
+            self.fade_thefts();
+        }
         (0..self.pilots.len()).for_each(|seat| self.fly_ship(seat));
         (0..self.pilots.len()).for_each(|seat| self.work_tractor(seat));
         self.collide();
@@ -177,7 +193,9 @@ impl World {
         self.age_packs();
         self.age_asteroids();
         self.return_destroyed_balls();
-        self.referee();
+        if self.step.is_last() {
+            self.referee();
+        }
         self.take_panorama();
         &self.events
     }
@@ -232,7 +250,7 @@ impl World {
     }
 
     fn spawn(&mut self, thing: Thing, position: Vec2, velocity: Vec2) {
-        let spot = clicks::confine(self.arena.grid(), clicks::from_pixels(position));
+        let spot = clicks::confine(self.arena.extent(), clicks::from_pixels(position));
         match thing {
             Thing::Pack { item, count } => {
                 self.add_pack(item, count, spot, velocity).falls = velocity != Vec2::ZERO
@@ -241,9 +259,26 @@ impl World {
         }
     }
 
-    /// How many steps have run.
+    /// How many ticks have begun.
     pub fn tick(&self) -> u32 {
         self.tick
+    }
+
+    /// How many steps have run.
+    pub fn steps(&self) -> u64 {
+        let steps = u64::from(self.pace().steps());
+        u64::from(self.tick) * steps + u64::from(self.step.index()) + 1 - steps
+    }
+
+    /// How many steps a tick has.
+    pub fn pace(&self) -> Pace {
+        self.arena.pace
+    }
+
+    /// The number of the step that comes so many ticks after this one.
+    pub(crate) fn after(&self, ticks: i32) -> u64 {
+        self.steps()
+            .saturating_add_signed(self.pace().steps_in(ticks).into())
     }
 
     /// What the last step reported.
@@ -252,7 +287,7 @@ impl World {
     }
 
     pub fn map(&self) -> &Arc<Map> {
-        &self.arena.terrain.map
+        self.arena.terrain.blocks.map()
     }
 
     pub fn rules(&self) -> &Rules {
@@ -303,9 +338,9 @@ impl World {
             .filter(|pilot| pilot.is_flying())?
             .ship;
         Some(Placement {
-            position: clicks::to_pixels(ship.body.position),
-            velocity: ship.body.velocity,
-            heading: ship.heading,
+            position: clicks::to_pixels(ship.craft.body.position),
+            velocity: ship.craft.body.velocity,
+            heading: ship.craft.heading,
             fuel: fuel::in_units(ship.fuel),
             shield: ship.shield,
         })

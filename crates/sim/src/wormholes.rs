@@ -42,7 +42,7 @@ impl Wormholes {
             rifts: Vec::new(),
             routes: Vec::new(),
             exits: exits.map(|&(cell, _)| cell).collect(),
-            lifetime: rules.worm_time.ticks(rules.frames_per_second).max(0) as u32,
+            lifetime: rules.worm_time.ticks(rules.ticks_per_second()).max(0) as u32,
         };
         for &(cell, kind) in map.wormholes() {
             let open = kind.is_entrance() && wormholes.lifetime == 0;
@@ -91,8 +91,8 @@ impl Wormholes {
     }
 
     /// Objects choose nothing: they follow the last ship.
-    pub(crate) fn exit_for_object(&self, map: &Map, entrance: IVec2, tick: u32) -> Option<IVec2> {
-        let route = self.routes[index_of(map, entrance)?]?;
+    pub(crate) fn exit_for_object(&self, index: usize, tick: u32) -> Option<IVec2> {
+        let route = self.routes[index]?;
         (self.lifetime == 0 || tick <= route.kept_until).then_some(route.exit)
     }
 

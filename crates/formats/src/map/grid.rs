@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use glam::{IVec2, Vec2};
 
-use super::Block;
+use super::{Block, Extent};
 
 /// The side of a block, in pixels.
 pub const BLOCK: i32 = 35;
@@ -17,8 +17,7 @@ pub const MAX_SIDE: i32 = 900;
 pub struct Grid {
     size: IVec2,
     wraps: bool,
-    /// The pixels after which the world repeats, which is never if it does not wrap.
-    period: Vec2,
+    extent: Extent,
     /// In column order.
     blocks: Vec<Block>,
 }
@@ -31,11 +30,7 @@ impl Grid {
         (size.min_element() >= 1 && size.max_element() <= MAX_SIDE + 2).then(|| Self {
             size,
             wraps,
-            period: if wraps {
-                (size * BLOCK).as_vec2()
-            } else {
-                Vec2::INFINITY
-            },
+            extent: Extent::new(size * BLOCK, wraps),
             blocks: vec![Block::Empty; size.element_product() as usize],
         })
     }
@@ -49,6 +44,11 @@ impl Grid {
     #[inline]
     pub fn size_in_pixels(&self) -> IVec2 {
         self.size * BLOCK
+    }
+
+    #[inline]
+    pub fn extent(&self) -> Extent {
+        self.extent
     }
 
     /// Whether the world is a torus.
@@ -111,16 +111,7 @@ impl Grid {
     /// The offset between two pixel positions, the short way round where the world wraps.
     #[inline]
     pub fn offset(&self, from: Vec2, to: Vec2) -> Vec2 {
-        let offset = to - from;
-        // By a mask, since on a small map a branch would often be guessed wrong.
-        let short = |d: f32, side: f32| {
-            let is_long = u32::from(d.abs() > 0.5 * side).wrapping_neg();
-            d - f32::from_bits(side.copysign(d).to_bits() & is_long)
-        };
-        Vec2::new(
-            short(offset.x, self.period.x),
-            short(offset.y, self.period.y),
-        )
+        self.extent.offset(from, to)
     }
 }
 

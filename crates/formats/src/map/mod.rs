@@ -1,6 +1,7 @@
 //! Block maps.
 
 mod block;
+mod extent;
 mod gravity;
 mod grid;
 mod intent;
@@ -15,6 +16,7 @@ mod written;
 use glam::{IVec2, Vec2};
 
 pub use block::{Block, Corner, Facing, Gravity, Team, Wormhole};
+pub use extent::Extent;
 pub use gravity::GravityField;
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
 pub use load::{Loaded, load};

@@ -48,8 +48,14 @@ declare_options! {
             /// Read only the symbols of XPilot 3.3; the twelve later ones are empty space.
             "classicSymbols" => classic_symbols: bool = false; Map listed;
             /// How many ticks there are in a second. Speeds are counted per tick, so a higher
-            /// number makes the whole game faster.
+            /// number makes the whole game faster. With gameSpeed, it only makes the game smoother.
             "framesPerSecond" | "FPS" => frames_per_second: i32 = 14, in 1..=255; Map listed;
+            /// How many ticks there are in a second, as in XPilot NG. FPS then divides each tick
+            /// into the nearest whole number of steps. At 0, FPS gives the ticks.
+            "gameSpeed" => game_speed: f32 = 0.0, in 0.0..=255.0; Map listed;
+            /// Divide each tick into at least this many steps. The game is as fast as before, but
+            /// keys take effect sooner. There are never more than 255 steps in a second.
+            "stepsPerTick" => steps_per_tick: i32 = 1, in 1..=50; Map listed;
             /// Draw wormholes.
             "wormholeVisible" => wormhole_visible: bool = true; Map listed;
             /// For how long a wormhole keeps leading to the same exit.
@@ -700,5 +706,20 @@ declare_options! {
             /// The highest port for pilots.
             "clientPortEnd" => client_port_end: i32 = 0, in PORT; Defaults tunable listed, no effect: "all traffic uses contactPort";
         }
+    }
+}
+
+impl Rules {
+    /// The ticks in a second of play, which are at least 1.
+    pub fn ticks_per_second(&self) -> f32 {
+        match self.game_speed > 0.0 {
+            true => self.game_speed.max(1.0),
+            false => self.frames_per_second.max(1) as f32,
+        }
+    }
+
+    /// The ticks in this many seconds, rounded down.
+    pub fn ticks(&self, seconds: i32) -> i32 {
+        (f64::from(seconds) * f64::from(self.ticks_per_second())) as i32
     }
 }

@@ -15,8 +15,8 @@ pub struct Seconds(pub f32);
 
 impl Seconds {
     /// Rounded down.
-    pub fn ticks(self, fps: i32) -> i32 {
-        (self.0 * fps as f32) as i32
+    pub fn ticks(self, ticks_per_second: f32) -> i32 {
+        (self.0 * ticks_per_second) as i32
     }
 }
 
@@ -327,6 +327,6 @@ mod tests {
 
     #[test]
     fn seconds_round_down_to_ticks() {
-        assert_eq!(Seconds(2.55).ticks(14), 35);
+        assert_eq!(Seconds(2.55).ticks(14.0), 35);
     }
 }

@@ -279,8 +279,8 @@ fn the_table_is_the_original_s_and_our_own() {
     ours.sort_unstable();
     assert_eq!(
         ours.join(" "),
-        "banFileName classicSymbols logJson mapFolder mapRotation metaServer \
+        "banFileName classicSymbols gameSpeed logJson mapFolder mapRotation metaServer \
          metricsTokenFileName missileRackSpread publicHost recordFile robotSkill seed \
-         stockDefaults strictShipShapes trustedProxy webHost webPort wideShotsUseMainGun"
+         stepsPerTick stockDefaults strictShipShapes trustedProxy webHost webPort wideShotsUseMainGun"
     );
 }

@@ -9,7 +9,7 @@ use xpilot_formats::printable;
 
 /// Rules that came after the first release, each with the value that plays as the game did before
 /// it. A recording never takes a default, since those may change.
-const LATER_RULES: &[(&str, &str)] = &[];
+const LATER_RULES: &[(&str, &str)] = &[("gameSpeed", "0"), ("stepsPerTick", "1")];
 
 /// The grid has these, and with a border they can exceed their range.
 const SIZE: [&str; 2] = ["mapWidth", "mapHeight"];

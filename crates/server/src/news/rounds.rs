@@ -155,7 +155,7 @@ impl Reporter<'_> {
     fn time(&self, ticks: u32) -> String {
         format!(
             "{:.2} s",
-            f64::from(ticks) / f64::from(self.rules.frames_per_second)
+            f64::from(ticks) / f64::from(self.rules.ticks_per_second())
         )
     }
 }

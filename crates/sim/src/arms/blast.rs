@@ -1,9 +1,9 @@
 //! What a missile, a mine or a cannon's shot bursts into.
 
-use crate::body::Body;
 use crate::objects::{Burst, MAX_SHOTS, Shot, ShotKind, Spray};
 use crate::owner::Owner;
 use crate::{Weapon, WeaponKind, World};
+use xpilot_motion::Body;
 
 /// A cluster fragment weighs this many shots.
 const FRAGMENT_WEIGHT: f32 = 3.0;
@@ -47,7 +47,7 @@ impl World {
         );
         let pull = if modifiers.implosion { -1.0 } else { 1.0 };
         let source = Body::new(
-            piece.start_of_move(&self.trails, self.arena.grid()),
+            piece.start_of_move(&self.trails, self.arena.extent()),
             piece.velocity,
             pull,
         );
@@ -79,6 +79,7 @@ impl World {
                 life,
                 0,
                 owner,
+                self.arena.pace,
             ));
         }
     }

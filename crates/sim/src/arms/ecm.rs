@@ -48,14 +48,14 @@ impl World {
                 < MOST_RINGS_EACH;
         if room && !pilot.ship.phasing.on && pilot.ship.fuel > COST && pilot.ship.spend(Item::Ecm) {
             pilot.ship.burn(COST);
-            let (centre, user) = (pilot.ship.body.pixel(), pilot.as_owner());
+            let (centre, user) = (pilot.ship.craft.body.pixel(), pilot.as_owner());
             self.emit_ecm(centre, user);
         }
     }
 
     pub(crate) fn emit_ecm(&mut self, centre: Vec2, user: Owner) {
         if self.rings.len() < MOST_RINGS {
-            // It is halved once before anyone sees it.
+            // The next tick halves it, and until then it shows at that size.
             self.rings.push(Ring {
                 centre,
                 diameter: 2 * ECM_RANGE as u16,
@@ -70,7 +70,7 @@ impl World {
         self.jam_cannons(centre, user);
         for seat in 0..self.pilots.len() {
             let pilot = &self.pilots[seat];
-            let closeness = self.closeness(centre, pilot.ship.body.pixel());
+            let closeness = self.closeness(centre, pilot.ship.craft.body.pixel());
             if closeness > 0.0 && self.can_be_hit(pilot) && !self.sides_with(pilot, user) {
                 self.jam_ship(seat, closeness, user, lock);
             }

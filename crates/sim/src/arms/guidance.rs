@@ -160,7 +160,8 @@ impl World {
         let distance = |pilot: &Pilot| {
             grid.offset(
                 from,
-                pilot.ship.body.pixel() + pilot.ship.heading.rotate(pilot.ship.shape.engine()),
+                pilot.ship.craft.body.pixel()
+                    + pilot.ship.craft.heading.rotate(pilot.ship.shape.engine()),
             )
             .length()
         };
@@ -196,9 +197,9 @@ impl World {
 impl Warhead {
     fn pursue(&mut self, quarry: &Pilot, error: Vec2, arena: &Arena) {
         let acceleration = ACCELERATION * self.weapon.haste();
-        let gap = self.body.offset_to(&quarry.ship.body, arena.grid());
+        let gap = self.body.offset_to(&quarry.ship.craft.body, arena.extent());
         let mut speed = self.body.velocity.length();
-        let aim = gap + quarry.ship.body.velocity * (gap.length() / speed.max(1.0)) + error;
+        let aim = gap + quarry.ship.craft.body.velocity * (gap.length() / speed.max(1.0)) + error;
 
         let is_solid = |cell: IVec2| arena.grid().get(cell).is_some_and(|block| block.is_solid());
         let course = self.body.velocity.normalize_or_zero();

@@ -1,14 +1,17 @@
 //! Laser pulses. They have no mass, feel no gravity and are tested along their whole length.
 
 use glam::{IVec2, Vec2};
-use xpilot_pilot::{Heading, Item, LaserMode, Modifiers};
+use std::cell::Cell;
+use xpilot_motion::{Geometry, Surface};
+use xpilot_pilot::{Heading, Item, LaserMode, Modifiers, Step};
 
 use crate::fuel::{Fuel, UNIT};
 use crate::objects::Nature;
 use crate::owner::Owner;
 use crate::pilot::Seat;
 use crate::ship::HIT_RADIUS;
-use crate::{Event, Weapon, WeaponKind, World, clicks};
+use crate::{Event, Weapon, WeaponKind, World};
+use xpilot_motion::clicks;
 
 /// In pixels.
 const LENGTH: f32 = 85.0;
@@ -42,9 +45,18 @@ pub(crate) struct Pulse {
     /// It has been tested where it is, and moves on before the next test.
     lit: bool,
     pub(crate) reflected: bool,
+    /// The step of each tick in which it moves. Being tested more often would make it hit more.
+    step: u8,
 }
 
 impl Pulse {
+    /// Where its tail is shown between its moves, in clicks.
+    pub(crate) fn tail_in(&self, step: Step) -> IVec2 {
+        let pace = step.pace();
+        let since = (step.index() + pace.steps() - self.step) % pace.steps();
+        self.tail + clicks::from_pixels(self.velocity() * f32::from(since) * pace.share())
+    }
+
     pub(crate) fn velocity(&self) -> Vec2 {
         if self.life > 0 {
             self.heading.unit() * SPEED
@@ -56,8 +68,7 @@ impl Pulse {
 
 /// What a pulse meets first.
 enum Struck {
-    Edge,
-    Block(IVec2),
+    Surface(Surface),
     Ship(Seat),
     Asteroid(usize),
 }
@@ -81,25 +92,31 @@ impl World {
                 .count()
         };
         let able = ship.lasing
+            && self.steps() >= ship.laser_ready
             && !ship.shield
             && !ship.phasing.on
             && ship.fuel > COST
-            && ship.body.velocity.length() < LENGTH;
+            && ship.craft.body.velocity.length() < LENGTH;
         if !able || in_flight() >= lasers.into() {
             return;
         }
-        let muzzle = ship.body.position
-            + clicks::from_pixels(ship.heading.rotate(ship.shape.main_gun()) + ship.body.velocity);
+        let muzzle = ship.craft.body.position
+            + clicks::from_pixels(
+                ship.craft.heading.rotate(ship.shape.main_gun())
+                    + ship.craft.body.velocity * self.arena.pace.share(),
+            );
         // That may be in a wall, or past a thin one. The pulse then starts on this side.
-        let walls = Nature::laser(owner).walls(&self.arena, self.tick);
-        let blocked = walls.between(ship.body.position, muzzle);
+        let exit = Cell::default();
+        let walls = Nature::laser(owner).walls(&self.arena, self.tick, &exit);
+        let blocked = walls.between(ship.craft.body.position, muzzle);
         let tail = blocked.map_or(muzzle, |contact| {
-            ship.body.position + contact.when.of(muzzle - ship.body.position)
+            ship.craft.body.position + contact.when.of(muzzle - ship.craft.body.position)
         });
-        let (heading, mode) = (ship.heading, pilot.modifiers.laser);
+        let (heading, mode) = (ship.craft.heading, pilot.modifiers.laser);
         drop(walls);
         if self.fire_pulse(tail, heading, lasers, mode, owner) {
             self.pilots[seat].ship.burn(COST);
+            self.pilots[seat].ship.laser_ready = self.after(1);
         }
     }
 
@@ -112,7 +129,7 @@ impl World {
         owner: Owner,
     ) -> bool {
         let room = self.pulses.len() < MAX_PULSES;
-        let tail = clicks::confine(self.arena.grid(), tail);
+        let tail = clicks::confine(self.arena.extent(), tail);
         self.pulses.extend(room.then_some(Pulse {
             tail,
             heading,
@@ -122,17 +139,23 @@ impl World {
             mode,
             lit: false,
             reflected: false,
+            step: self.step.index(),
         }));
         room
     }
 
     pub(crate) fn move_pulses(&mut self) {
-        self.pulses.retain(|pulse| pulse.life > 0);
+        let now = self.step.index();
+        let is_due = |pulse: &Pulse| pulse.step == now;
+        self.pulses.retain(|pulse| pulse.life > 0 || !is_due(pulse));
         for index in 0..self.pulses.len() {
             let mut pulse = self.pulses[index];
+            if !is_due(&pulse) {
+                continue;
+            }
             if pulse.lit {
                 pulse.tail = clicks::confine(
-                    self.arena.grid(),
+                    self.arena.extent(),
                     pulse.tail + clicks::from_pixels(pulse.heading.unit() * SPEED),
                 );
             }
@@ -148,10 +171,11 @@ impl World {
 
     fn first_struck(&self, pulse: &Pulse) -> Option<(f32, Struck)> {
         let (grid, direction) = (self.arena.grid(), pulse.heading.unit());
-        let walls = Nature::laser(pulse.owner).walls(&self.arena, self.tick);
+        let exit = Cell::default();
+        let walls = Nature::laser(pulse.owner).walls(&self.arena, self.tick, &exit);
         // Walls are tested up to where the next tick starts, so that none falls in the gap.
         let wall = match walls.embedded(pulse.tail) {
-            Some(cell) => Some((0.0, Struck::Block(cell))),
+            Some(surface) => Some((0.0, Struck::Surface(surface))),
             None => walls
                 .between(
                     pulse.tail,
@@ -160,7 +184,7 @@ impl World {
                 .map(|contact| {
                     (
                         contact.when.as_f32() * SPEED,
-                        contact.cell.map_or(Struck::Edge, Struck::Block),
+                        Struck::Surface(contact.surface),
                     )
                 }),
         };
@@ -173,10 +197,11 @@ impl World {
             .filter(|&distance| distance < LENGTH)
         };
         let ships = self.pilots.iter().enumerate().filter_map(|(seat, pilot)| {
-            let distance = reaches(pilot.ship.body.pixel(), HIT_RADIUS)?;
+            let distance = reaches(pilot.ship.craft.body.pixel(), HIT_RADIUS)?;
             // One that a mirror has just sent back starts on that ship's hull.
             let leaving = pulse.reflected
-                && direction.dot(grid.offset(clicks::pixel(pulse.tail), pilot.ship.body.pixel()))
+                && direction
+                    .dot(grid.offset(clicks::pixel(pulse.tail), pilot.ship.craft.body.pixel()))
                     <= 0.0;
             (self.can_be_hit(pilot) && !leaving && !self.is_safe_from_pulse(seat, pulse))
                 .then_some((distance, Struck::Ship(seat)))
@@ -204,8 +229,7 @@ impl World {
 
     fn scorch(&mut self, pulse: &Pulse, struck: Struck) {
         match struck {
-            Struck::Edge => {}
-            Struck::Block(cell) => self.strike(cell, DAMAGE, pulse.owner),
+            Struck::Surface(surface) => self.strike(surface, DAMAGE, pulse.owner),
             Struck::Asteroid(index) => self.damage_asteroid(index, DAMAGE, pulse.owner),
             Struck::Ship(seat) => {
                 let ship = &mut self.pilots[seat].ship;
@@ -221,13 +245,15 @@ impl World {
     }
 
     fn reflect(&mut self, pulse: &Pulse, seat: Seat, mirrors: u8) {
-        let grid = self.arena.grid();
+        let grid = self.arena.extent();
         let tail = clicks::confine(
             grid,
             pulse.tail + clicks::from_pixels(pulse.heading.unit() * pulse.length),
         );
-        let inwards =
-            Heading::towards(grid.offset(clicks::pixel(tail), self.pilots[seat].ship.body.pixel()));
+        let inwards = Heading::towards(grid.offset(
+            clicks::pixel(tail),
+            self.pilots[seat].ship.craft.body.pixel(),
+        ));
         let heading =
             inwards + (i32::from(inwards.steps()) - 64 - i32::from(pulse.heading.steps()));
         if self.pulses.len() < MAX_PULSES {
@@ -258,7 +284,7 @@ impl World {
             }),
             LaserMode::Stun => {}
             LaserMode::Blind => {
-                let ticks = rules.frames_per_second + 6;
+                let ticks = rules.ticks(1) + 6;
                 ship.exposed += ticks;
                 self.blind(seat, ticks, pulse.owner);
             }

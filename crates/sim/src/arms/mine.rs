@@ -6,9 +6,9 @@ use xpilot_pilot::Item;
 
 use super::warhead::Kick;
 use super::{Guidance, Launch, Warhead};
-use crate::body::Body;
 use crate::pilot::{Pilot, Seat};
 use crate::{Denial, Event, WeaponKind, World};
+use xpilot_motion::Body;
 
 pub(crate) const MINE_MASS: f32 = 30.0;
 /// Units of fuel, however many mines go into it.
@@ -33,17 +33,23 @@ impl World {
                 denial: Denial::BaseMining,
             });
         }
-        let (least, speed) = (rules.min_mine_speed, ship.body.velocity.length());
+        let (least, speed) = (rules.min_mine_speed, ship.craft.body.velocity.length());
         let velocity = match speed {
-            _ if speed >= least => ship.body.velocity,
-            ..1.0 => ship.heading.unit() * least,
-            _ => ship.body.velocity * (least / speed),
+            _ if speed >= least => ship.craft.body.velocity,
+            ..1.0 => ship.craft.heading.unit() * least,
+            _ => ship.craft.body.velocity * (least / speed),
         };
         let kind = if least > 0.0 { WeaponKind::Bomb } else { kind };
-        let body = Body::new(ship.body.position, velocity, MINE_MASS);
+        let body = Body::new(ship.craft.body.position, velocity, MINE_MASS);
         self.lay_own_mine(
             seat,
-            Launch::new(kind, pilot.modifiers, pilot.as_owner(), body, ship.heading),
+            Launch::new(
+                kind,
+                pilot.modifiers,
+                pilot.as_owner(),
+                body,
+                ship.craft.heading,
+            ),
         );
     }
 
@@ -61,7 +67,7 @@ impl World {
             (None, _) => self.random.int(5000..=5255),
         };
         let fuse =
-            Some(rules.mine_fuse_time.ticks(rules.frames_per_second)).filter(|&ticks| ticks > 0);
+            Some(rules.mine_fuse_time.ticks(rules.ticks_per_second())).filter(|&ticks| ticks > 0);
         let modifiers = launch.weapon.modifiers;
         let (pieces, sector) = (modifiers.pieces(), 128 / modifiers.pieces());
         for piece in 0..pieces {
@@ -101,7 +107,7 @@ impl World {
         let near = |other: &Pilot| {
             self.arena
                 .grid()
-                .offset(pilot.ship.body.pixel(), centre_of(other.home.cell))
+                .offset(pilot.ship.craft.body.pixel(), centre_of(other.home.cell))
                 .length()
                 <= range
         };
@@ -123,8 +129,9 @@ impl World {
         let distance = |mine: &Warhead| {
             pilot
                 .ship
+                .craft
                 .body
-                .offset_to(&mine.body, self.arena.grid())
+                .offset_to(&mine.body, self.arena.extent())
                 .length_squared()
         };
         if let Some(mine) = own.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
@@ -145,7 +152,7 @@ impl World {
             }
             let passes = |body: &Body, reach| {
                 self.trails
-                    .meet(&mine.body.trail, &body.trail, reach, self.arena.grid())
+                    .meet(&mine.body.trail, &body.trail, reach, self.arena.extent())
             };
             let shots = self
                 .shots

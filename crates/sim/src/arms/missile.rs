@@ -7,10 +7,11 @@ use xpilot_pilot::{Heading, Item};
 
 use super::warhead::Kick;
 use super::{Guidance, Launch, Warhead};
-use crate::body::Body;
 use crate::pilot::Seat;
 use crate::ship::HIT_RADIUS;
-use crate::{WeaponKind, World, clicks};
+use crate::{WeaponKind, World};
+use xpilot_motion::Body;
+use xpilot_motion::clicks;
 
 pub(crate) const MISSILE_MASS: f32 = 5.0;
 /// Units of fuel for each missile used.
@@ -48,9 +49,15 @@ impl World {
         if let Some(kind) = kind {
             let body = Body {
                 mass: MISSILE_MASS,
-                ..ship.body
+                ..ship.craft.body
             };
-            let launch = Launch::new(kind, pilot.modifiers, pilot.as_owner(), body, ship.heading);
+            let launch = Launch::new(
+                kind,
+                pilot.modifiers,
+                pilot.as_owner(),
+                body,
+                ship.craft.heading,
+            );
             self.fire_salvo(
                 seat,
                 Launch {
@@ -99,15 +106,15 @@ impl World {
                 };
                 let ship = &self.pilots[seat].ship;
                 let Some(from) = clicks::beside(
-                    self.arena.grid(),
-                    ship.body.position,
-                    ship.heading.rotate(rack),
+                    self.arena.extent(),
+                    ship.craft.body.position,
+                    ship.craft.heading.rotate(rack),
                 ) else {
                     continue;
                 };
-                launch.body = Body::new(from, ship.body.velocity, launch.body.mass);
+                launch.body = Body::new(from, ship.craft.body.velocity, launch.body.mass);
                 let momentum = self.launch_missile(&launch, life, fan + side);
-                let body = &mut self.pilots[seat].ship.body;
+                let body = &mut self.pilots[seat].ship.craft.body;
                 body.velocity -= momentum / body.mass;
             }
         }

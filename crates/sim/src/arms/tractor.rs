@@ -48,19 +48,25 @@ impl World {
         };
         let gap = user
             .ship
+            .craft
             .body
-            .offset_to(&victim.ship.body, self.arena.grid());
+            .offset_to(&victim.ship.craft.body, self.arena.extent());
         let Some((force, strength)) = pull.force(user.ship.items[Item::TractorBeam], gap) else {
             return;
         };
-        let cost = fuel::units(COST * strength);
+        let (force, cost) = (
+            force * self.arena.pace.share(),
+            self.step.part(fuel::units(COST * strength)),
+        );
         if user.ship.fuel >= cost {
             user.ship.tractor = Some(pull);
             user.ship.burn(cost);
-            user.ship.body.velocity -= force / user.ship.body.mass;
-            victim.ship.body.velocity += force / victim.ship.body.mass;
-            user.shoves.record(victim.id, self.tick);
-            victim.shoves.record(user.id, self.tick);
+            user.ship.craft.body.velocity -= force / user.ship.craft.body.mass;
+            victim.ship.craft.body.velocity += force / victim.ship.craft.body.mass;
+            if self.step.is_first() {
+                user.shoves.record(victim.id, self.tick);
+                victim.shoves.record(user.id, self.tick);
+            }
         }
     }
 }

@@ -47,7 +47,7 @@ impl World {
             Thief::Pilot(id) => self
                 .pilots
                 .by_id(id)
-                .map(|pilot| (pilot.ship.body.pixel(), pilot.as_owner())),
+                .map(|pilot| (pilot.ship.craft.body.pixel(), pilot.as_owner())),
             Thief::Cannon(index) => self
                 .arena
                 .map()
@@ -64,7 +64,7 @@ impl World {
         let distance = |seat: Seat| {
             self.arena
                 .grid()
-                .offset(from, self.pilots[seat].ship.body.pixel())
+                .offset(from, self.pilots[seat].ship.craft.body.pixel())
                 .length()
         };
         let exposed = |&seat: &Seat| {

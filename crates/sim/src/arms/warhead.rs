@@ -1,10 +1,10 @@
 //! What missiles and mines have in common: they are paid for, fly, strike, and always explode.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
+use xpilot_motion::Surface;
 use xpilot_pilot::{Heading, Item, Modifiers, Nuclear, PilotId};
 
 use super::Guidance;
-use crate::body::Body;
 use crate::fuel::{self, Fuel};
 use crate::neighbours::Neighbours;
 use crate::objects::Nature;
@@ -12,6 +12,7 @@ use crate::owner::Owner;
 use crate::pilot::{Pilot, Seat};
 use crate::ship::HIT_RADIUS;
 use crate::{Denial, Event, Weapon, WeaponKind, World};
+use xpilot_motion::Body;
 
 /// In the whole world; no more are launched.
 const MAX_WARHEADS: usize = 4096;
@@ -66,9 +67,9 @@ pub(super) struct Kick {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Warhead {
     pub(crate) body: Body,
-    /// Ticks left; it explodes at 0.
+    /// Steps left; it explodes at 0.
     pub(crate) life: i32,
-    /// Ticks left in which its owner cannot set it off.
+    /// Steps left in which its owner cannot set it off.
     pub(crate) fuse: i32,
     pub(crate) owner: Owner,
     pub(crate) weapon: Weapon,
@@ -76,8 +77,8 @@ pub(crate) struct Warhead {
     pub(crate) guidance: Guidance,
     pub(super) used: i32,
     pub(super) kick: Kick,
-    /// The block that ends it this tick, unless it meets a ship on the way there.
-    ends_on: Option<IVec2>,
+    /// What ends it in this step, unless it meets a ship on the way there.
+    ends_on: Option<Surface>,
 }
 
 impl Warhead {
@@ -196,8 +197,11 @@ impl World {
         false
     }
 
+    /// Its life and its fuse are given in ticks.
     pub(super) fn add_warhead(&mut self, mut warhead: Warhead) {
         if self.warheads.len() < MAX_WARHEADS {
+            [warhead.life, warhead.fuse] =
+                [warhead.life, warhead.fuse].map(|it| self.arena.pace.steps_in(it));
             warhead.body.velocity += warhead.kick.velocity;
             self.warheads.push(warhead);
         }
@@ -205,9 +209,13 @@ impl World {
 
     pub(crate) fn move_warheads(&mut self) {
         for index in 0..self.warheads.len() {
-            self.guide(index);
+            // Its ticks count from its launch.
+            let steers = self.warheads[index].life % self.arena.pace.steps_in(1) == 0;
+            if steers {
+                self.guide(index);
+            }
             let (warhead, rules) = (&mut self.warheads[index], &self.arena.rules);
-            if warhead.kick.ticks > 0 {
+            if steers && warhead.kick.ticks > 0 {
                 let part = warhead.kick.velocity / f32::from(warhead.kick.ticks);
                 warhead.body.velocity -= part;
                 warhead.kick = Kick {
@@ -216,7 +224,7 @@ impl World {
                 };
             }
             if !matches!(warhead.guidance, Guidance::Mine { falls: false, .. }) {
-                warhead.body.velocity += self.arena.gravity_on(&warhead.body);
+                self.arena.pull(&mut warhead.body);
             }
             let bounces = if warhead.is_mine() {
                 rules.mines_wall_bounce
@@ -227,7 +235,7 @@ impl World {
                 &mut warhead.body,
                 Some(&mut warhead.life),
                 &self.arena,
-                self.tick,
+                (self.tick, self.step),
                 &mut self.trails,
             );
             if let Some(normal) = flight.bounced_off {
@@ -251,7 +259,7 @@ impl World {
             return;
         };
         self.warheads[index].life = 0;
-        self.pilots[seat].ship.body.absorb(&warhead.body);
+        self.pilots[seat].ship.craft.body.absorb(&warhead.body);
         if !self.arena.rules.allow_player_killing {
             return;
         }
@@ -284,13 +292,13 @@ impl World {
             || self.spares(pilot, warhead.owner)
     }
 
-    /// One that has met nothing on its way strikes the block that it reached.
+    /// One that has met nothing on its way strikes what it reached.
     pub(crate) fn land_warhead(&mut self, index: usize) {
         let warhead = &mut self.warheads[index];
-        if let Some(cell) = warhead.ends_on.filter(|_| warhead.life > 0) {
+        if let Some(surface) = warhead.ends_on.filter(|_| warhead.life > 0) {
             warhead.life = 0;
             let (damage, owner) = (warhead.damage_to_target(), warhead.owner);
-            self.strike(cell, damage, owner);
+            self.strike(surface, damage, owner);
         }
     }
 

@@ -33,7 +33,7 @@ impl World {
             let ship = &self.pilots[seat].ship;
             let ticks = (gap.length() / speed).trunc();
             let expected = if smartness >= 3 && ticks.is_finite() {
-                gap + ship.body.velocity * ticks + ship.acceleration * ticks * ticks
+                gap + ship.craft.body.velocity * ticks + ship.craft.acceleration * ticks * ticks
             } else {
                 gap
             };
@@ -70,7 +70,7 @@ impl World {
         let gap = self
             .arena
             .grid()
-            .offset(centre_of(post.cell), pilot.ship.body.pixel());
+            .offset(centre_of(post.cell), pilot.ship.craft.body.pixel());
         let sight = SIGHT + SENSOR_SIGHT * f32::from(sensors);
         if gap.length_squared() > sight * sight
             || !pilot.is_flying()

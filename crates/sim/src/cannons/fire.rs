@@ -6,12 +6,12 @@ use xpilot_pilot::{Heading, Item, LaserMode, Modifiers};
 
 use super::{Beam, tip};
 use crate::arms::{self, ECM_RANGE, Launch, MISSILE_MASS, Pull, TRANSPORTER_RANGE, Thief};
-use crate::body::Body;
 use crate::items::MOST_AFTERBURNERS;
 use crate::objects::{Burst, MAX_SHOTS, Shot, ShotKind};
 use crate::owner::Owner;
 use crate::pilot::Seat;
 use crate::{WeaponKind, World};
+use xpilot_motion::Body;
 
 const SHOT_MASS: f32 = 0.4;
 const MINE_MASS: f32 = 18.0;
@@ -188,6 +188,7 @@ impl World {
                 life,
                 0,
                 attack.owner(),
+                self.arena.pace,
             ));
         }
     }

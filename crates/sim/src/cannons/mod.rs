@@ -7,14 +7,15 @@ use glam::IVec2;
 use xpilot_formats::map::{BLOCK, Post, centre_of};
 use xpilot_pilot::{Heading, Inventory, Item, PilotId};
 
+use crate::World;
 use crate::arena::Arena;
 use crate::arms::Pull;
-use crate::body::Body;
 use crate::objects::Burst;
 use crate::owner::Owner;
 use crate::random::Random;
 use crate::ship::CHARGE_SECONDS;
-use crate::{World, clicks};
+use xpilot_motion::Body;
+use xpilot_motion::clicks;
 
 /// Steps to each side of its facing that a cannon covers.
 const SECTOR: i32 = 21;
@@ -206,7 +207,7 @@ impl World {
             return;
         };
         let (body, post) = (
-            &mut self.pilots[seat].ship.body,
+            &mut self.pilots[seat].ship.craft.body,
             self.arena.map().cannons()[index],
         );
         let gap = self.arena.grid().offset(centre_of(post.cell), body.pixel());
@@ -219,28 +220,26 @@ impl World {
         }
     }
 
-    /// A weapon has hit the cannon in `cell`, if one stands there.
-    pub(crate) fn hit_cannon(&mut self, cell: IVec2, by: Owner) {
-        if let Some(index) = self.arena.fixtures.cannon_at(self.arena.map(), cell)
-            && !self.cannon_is_shielded(cell)
+    /// A weapon has ended on a surface, which may be a cannon's.
+    pub(crate) fn hit_cannon(&mut self, surface: xpilot_motion::Surface, by: Owner) {
+        if let Some(index) = self.arena.fixtures.standing_cannon(surface)
+            && !self.cannon_is_shielded(index)
             && !self.cannons[index].spend(Item::Armor)
         {
-            self.destroy_cannon(cell, by.pilot);
+            self.destroy_cannon(index, by.pilot);
         }
     }
 
-    pub(crate) fn cannon_is_shielded(&self, cell: IVec2) -> bool {
-        let standing = self.arena.fixtures.cannon_at(self.arena.map(), cell);
-        standing.is_some_and(|index| self.tick < self.cannons[index].shielded_until)
+    pub(crate) fn cannon_is_shielded(&self, index: usize) -> bool {
+        self.tick < self.cannons[index].shielded_until
     }
 
-    /// Destroys the cannon in `cell`, if one stands there.
-    pub(crate) fn destroy_cannon(&mut self, cell: IVec2, by: Option<PilotId>) {
-        let Some(index) = self.arena.fixtures.cannon_at(self.arena.map(), cell) else {
-            return;
-        };
+    pub(crate) fn destroy_cannon(&mut self, index: usize, by: Option<PilotId>) {
         let (post, rules) = (self.arena.map().cannons()[index], &self.arena.rules);
-        let dead_time = rules.cannon_dead_time.ticks(rules.frames_per_second).max(1);
+        let dead_time = rules
+            .cannon_dead_time
+            .ticks(rules.ticks_per_second())
+            .max(1);
         self.arena
             .fixtures
             .fell_cannon(index, self.tick.saturating_add_signed(dead_time));

@@ -6,12 +6,13 @@ use xpilot_pilot::{Item, Key};
 use super::is_cargo;
 use crate::arena::Arena;
 use crate::arms::{Launch, MINE_MASS, MISSILE_MASS};
-use crate::body::Body;
 use crate::fuel::{Fuel, UNIT};
 use crate::neighbours::Neighbours;
 use crate::pilot::Seat;
 use crate::ship::{CHARGE_SECONDS, HIT_RADIUS, SPARE_TANK, Ship};
-use crate::{Event, WeaponKind, World, clicks};
+use crate::{Event, WeaponKind, World};
+use xpilot_motion::Body;
+use xpilot_motion::clicks;
 
 /// Pixels added to a ship's radius.
 const PACK_REACH: f32 = 8.0;
@@ -111,8 +112,8 @@ impl World {
         let (pack, pilot) = (&mut self.packs[index], &mut self.pilots[seat]);
         let room = pilot.ship.room_for(pack.item, &self.arena);
         if room <= 0 || (pilot.ship.shield && !self.arena.rules.shielded_item_pickup) {
-            pilot.ship.body.absorb(&pack.body);
-            (pack.body.velocity, pack.falls) = (pilot.ship.body.velocity, true);
+            pilot.ship.craft.body.absorb(&pack.body);
+            (pack.body.velocity, pack.falls) = (pilot.ship.craft.body.velocity, true);
             return;
         }
         let count = if pack.item == Item::Armor {
@@ -126,7 +127,7 @@ impl World {
             _ => 0,
         };
         pilot.ship.gain(pack.item, count, fuel, &self.arena);
-        pilot.ship.body.absorb(&pack.body);
+        pilot.ship.craft.body.absorb(&pack.body);
         pack.life = 0;
         self.events.push(Event::PickedUp {
             pilot: pilot.id,
@@ -154,10 +155,13 @@ impl World {
     /// A wreck spills part of what it had gathered. Where the rules spill nothing, its mines and
     /// missiles may go off instead.
     pub(crate) fn spill_cargo(&mut self, seat: Seat, may_detonate: bool) {
-        let (body, items) = (self.pilots[seat].ship.body, self.pilots[seat].ship.items);
+        let (body, items) = (
+            self.pilots[seat].ship.craft.body,
+            self.pilots[seat].ship.items,
+        );
         let (share, from) = (
             self.arena.rules.drop_item_on_kill_prob.min(1.0),
-            body.start_of_move(&self.trails, self.arena.grid()),
+            body.start_of_move(&self.trails, self.arena.extent()),
         );
         for (item, count) in items.held().filter(|&(item, _)| is_cargo(item)) {
             let surplus = count.saturating_sub(self.arena.supplies.of(item).initial);
@@ -183,7 +187,7 @@ impl World {
             WeaponKind::Bomb,
             pilot.modifiers,
             pilot.as_owner(),
-            pilot.ship.body,
+            pilot.ship.craft.body,
             self.random.heading(),
         );
         launch.life = Some(self.random.int(0..=self.arena.ticks(1) - 1));
@@ -245,7 +249,7 @@ impl World {
         if self.arena.rules.lose_item_destroys || pilot.ship.phasing.on {
             return self.pilots[seat].ship.lose(item, 1);
         }
-        let (body, held) = (pilot.ship.body, pilot.ship.items[item]);
+        let (body, held) = (pilot.ship.craft.body, pilot.ship.items[item]);
         let count = self.pack_size(item).min(held);
         self.pilots[seat].ship.lose(item, count);
         let astern = -body.velocity.signum();
@@ -259,7 +263,7 @@ impl World {
             astern * (pair(7) + 35.0),
             0.75 * body.velocity + astern * pair(7),
         );
-        if let Some(spot) = clicks::beside(self.arena.grid(), body.position, offset) {
+        if let Some(spot) = clicks::beside(self.arena.extent(), body.position, offset) {
             self.drop_pack(item, count, spot, velocity);
         }
     }

@@ -19,7 +19,7 @@ const MOST_OF_A_KIND: i32 = 99;
 /// A random event's chance in one tick, from its chance for each block and second.
 pub(crate) fn chance_per_tick(chance: f32, rules: &Rules, grid: &Grid) -> f32 {
     let blocks = grid.size().element_product() as f32;
-    let ticks_apart = 1.0 / (chance * blocks * rules.frames_per_second as f32);
+    let ticks_apart = 1.0 / (chance * blocks * rules.ticks_per_second());
     1.0 / ticks_apart.trunc().max(1.0)
 }
 

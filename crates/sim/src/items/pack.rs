@@ -5,10 +5,11 @@ use xpilot_formats::map::{BLOCK, Block};
 use xpilot_pilot::{Item, Modifiers};
 
 use crate::arms::{self, Launch, MINE_MASS, MISSILE_MASS};
-use crate::body::Body;
 use crate::objects::Nature;
 use crate::owner::Owner;
-use crate::{WeaponKind, World, clicks};
+use crate::{WeaponKind, World};
+use xpilot_motion::Body;
+use xpilot_motion::clicks;
 
 const MASS: f32 = 10.0;
 /// In the whole world, whatever the density.
@@ -22,7 +23,7 @@ pub(crate) struct Pack {
     pub(crate) body: Body,
     pub(crate) item: Item,
     pub(crate) count: u8,
-    /// Ticks left; 0 once it is taken.
+    /// Steps left; 0 once it is taken.
     pub(crate) life: i32,
     pub(crate) falls: bool,
     /// It shows as another kind in every tick.
@@ -63,7 +64,7 @@ impl World {
                 )
                 .as_vec2(),
             };
-            clicks::beside(self.arena.grid(), IVec2::ZERO, pixel.floor())
+            clicks::beside(self.arena.extent(), IVec2::ZERO, pixel.floor())
                 .filter(|&spot| fits(self, spot))
         })
     }
@@ -92,7 +93,7 @@ impl World {
         };
         let falls = self.random.chance(rules.moving_item_prob);
         let drift = IVec2::new(self.random.int(-3..=4), self.random.int(-3..=4)).as_vec2();
-        let velocity = (drift - rules.gravity * terrain.map.gravity_at(clicks::cell(spot))).trunc();
+        let velocity = (drift - rules.gravity * terrain.blocks.gravity(spot)).trunc();
         let (count, disguised) = (
             self.pack_size(item),
             self.random.chance(rules.random_item_prob),
@@ -142,7 +143,7 @@ impl World {
             body: Body::new(spot, velocity, MASS),
             item,
             count,
-            life,
+            life: self.arena.pace.steps_in(life),
             falls: true,
             disguised: false,
         })
@@ -169,20 +170,20 @@ impl World {
         };
         for pack in &mut self.packs {
             if pack.falls {
-                pack.body.velocity += self.arena.gravity_on(&pack.body);
+                self.arena.pull(&mut pack.body);
             }
-            if let Some(cell) = nature
+            if let Some(surface) = nature
                 .fly(
                     &mut pack.body,
                     Some(&mut pack.life),
                     &self.arena,
-                    self.tick,
+                    (self.tick, self.step),
                     &mut self.trails,
                 )
                 .ended_on
             {
                 pack.life = 0;
-                if let Some(cannon) = self.arena.fixtures.cannon_at(self.arena.map(), cell) {
+                if let Some(cannon) = self.arena.fixtures.standing_cannon(surface) {
                     self.cannons[cannon].gain(pack.item, pack.count, &self.arena);
                 }
             }

@@ -18,6 +18,7 @@ impl World {
         }
         Arc::make_mut(&mut arena.rules).apply(setting);
         let rules = Arc::clone(&arena.rules);
+        arena.physics = xpilot_motion::Physics::new(&rules);
         arena.supplies = Supplies::new(&rules, arena.grid());
         match spec.name() {
             "wormTime" => arena.wormholes = Wormholes::new(arena.map(), &rules, &mut self.random),

@@ -136,7 +136,7 @@ impl World {
                 self.award(
                     seat,
                     ratio(pilot) * rating(pilot.score, average),
-                    pilot.ship.body.cell(),
+                    pilot.ship.craft.body.cell(),
                     Reason::Winner,
                 );
             }
@@ -151,7 +151,7 @@ impl World {
                     Reason::Deadly,
                 ),
             };
-            self.award(seat, points, pilot.ship.body.cell(), reason);
+            self.award(seat, points, pilot.ship.craft.body.cell(), reason);
         }
         let first = &self.pilots[*holders.first()?];
         Some(Deadliest {

@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::Progress;
 use crate::pilot::{Bench, Kind, Pilot, Seat, State};
-use crate::{Event, World, clicks};
+use crate::{Event, World};
+use xpilot_motion::clicks;
 
 /// A pause lasts at least this long, and is free for as long.
 const PAUSE_SECONDS: i32 = 10;
@@ -25,8 +26,11 @@ impl World {
     pub(crate) fn toggle_pause(&mut self, seat: Seat) {
         let pilot = &mut self.pilots[seat];
         let ship = &mut pilot.ship;
-        let blocks_from_home = (ship.body.cell() - pilot.home.cell).abs().max_element();
-        let excess_speed = ship.body.velocity.length() - self.arena.gravity_on(&ship.body).length();
+        let blocks_from_home = (ship.craft.body.cell() - pilot.home.cell)
+            .abs()
+            .max_element();
+        let excess_speed =
+            ship.craft.body.velocity.length() - self.arena.gravity_on(&ship.craft.body).length();
         match pilot.state {
             State::Paused { ticks_left: 0 } => self.resume(seat),
             State::Flying if ship.is_hovering() => ship.end_hover(),
@@ -48,8 +52,8 @@ impl World {
         pilot.state = State::Paused {
             ticks_left: self.arena.ticks(PAUSE_SECONDS),
         };
-        pilot.ship.body.position = clicks::centre_of(pilot.home.cell);
-        pilot.ship.body.velocity = Vec2::ZERO;
+        pilot.ship.craft.body.position = clicks::centre_of(pilot.home.cell);
+        pilot.ship.craft.body.velocity = Vec2::ZERO;
         // Its timers stand still now.
         pilot.ship.blinded = 0;
     }
@@ -74,7 +78,7 @@ impl World {
 
     pub(crate) fn sit_out(&mut self, seat: Seat) {
         let (pilot, rules) = (&mut self.pilots[seat], &self.arena.rules);
-        let longest = rules.max_pause_time.ticks(rules.frames_per_second);
+        let longest = rules.max_pause_time.ticks(rules.ticks_per_second());
         if longest > 0 && self.tick - pilot.last_active >= longest as u32 {
             pilot.last_active = self.tick;
             self.events.push(Event::PausedTooLong(pilot.id));

@@ -48,7 +48,7 @@ impl World {
             let [at_start, at_next] =
                 [0, pilot.progress.next].map(|index| self.is_at_checkpoint(pilot, index));
             let progress = &mut self.pilots[seat].progress;
-            progress.clock += u32::from(progress.lap > 0);
+            progress.clock += u32::from(progress.lap > 0 && self.step.is_first());
             progress.left_start |= !at_start;
             if at_next && (progress.next > 0 || progress.lap == 0 || progress.left_start) {
                 self.pass_checkpoint(seat);
@@ -71,7 +71,7 @@ impl World {
                 < rules.checkpoint_radius * BLOCK as f32
         };
         if !rules.ballrace {
-            return is_near(pilot.ship.body.pixel());
+            return is_near(pilot.ship.craft.body.pixel());
         }
         self.balls.iter().any(|ball| {
             let attached = ball.towed_by.is_some() || !rules.ballrace_connected;
@@ -83,7 +83,7 @@ impl World {
         let (pilot, course) = (&mut self.pilots[seat], self.arena.map().checkpoints());
         let progress = &mut pilot.progress;
         let passed = usize::from(progress.next);
-        progress.last_passed = Some((course[passed], pilot.ship.heading));
+        progress.last_passed = Some((course[passed], pilot.ship.craft.heading));
         progress.next = ((passed + 1) % course.len()) as u8;
         if passed > 0 {
             return;
@@ -126,7 +126,7 @@ impl World {
             self.award(
                 seat,
                 points,
-                pilot.ship.body.cell(),
+                pilot.ship.craft.body.cell(),
                 Reason::Position(position),
             );
             self.bench(seat, Bench::Dead);
@@ -163,7 +163,7 @@ impl World {
                 self.award(
                     seat,
                     (5 + field) as f32,
-                    self.pilots[seat].ship.body.cell(),
+                    self.pilots[seat].ship.craft.body.cell(),
                     reason,
                 );
             }

@@ -66,7 +66,7 @@ impl World {
     }
 
     /// Deals with a ball that has run into the block in `cell`, and tells whether it is gone for the round.
-    pub(crate) fn land_ball(&mut self, index: usize, cell: IVec2) -> bool {
+    pub(crate) fn land_ball(&mut self, index: usize, on: xpilot_motion::Surface) -> bool {
         let ball = self.balls[index];
         self.balls[index].destroyed = true;
         let Some(seat) = ball.owner.and_then(|id| self.pilots.find(id)) else {
@@ -75,6 +75,10 @@ impl World {
         let (pilot, Some(team)) = (self.pilots[seat].id, self.pilots[seat].team) else {
             return false;
         };
+        let xpilot_motion::Surface::Treasure(treasure) = on else {
+            return false;
+        };
+        let cell = self.arena.map().treasures()[treasure].cell;
         let Block::Treasure {
             team: keeper,
             has_ball,

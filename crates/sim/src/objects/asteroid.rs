@@ -1,18 +1,21 @@
 //! Asteroids: they drift, batter ships, wear away and break in two.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{BLOCK, Block, Grid};
+use xpilot_formats::map::{BLOCK, Block};
 use xpilot_pilot::Heading;
 
 use super::{BALL_RADIUS, Burst, Nature, SparkKind};
-use crate::body::Body;
-use crate::fuel::{Fuel, UNIT, in_units};
+use crate::arena::Arena;
+use crate::collisions::Bump;
+use crate::fuel::{Fuel, UNIT, impact, in_units};
 use crate::items::chance_per_tick;
 use crate::neighbours::Neighbours;
 use crate::owner::Owner;
 use crate::pilot::Kind;
 use crate::ship::HIT_RADIUS;
-use crate::{Cause, World, clicks};
+use crate::{Cause, World};
+use xpilot_motion::Body;
+use xpilot_motion::clicks;
 
 const LARGEST: u8 = 4;
 const LIFE: i32 = 1000;
@@ -30,7 +33,7 @@ pub(crate) struct Asteroid {
     pub(crate) body: Body,
     /// From 1 to 4.
     pub(crate) size: u8,
-    /// Ticks left, which damage also takes from.
+    /// Steps left, which damage also takes from.
     pub(crate) life: i32,
     pub(crate) shape: u8,
     /// Steps a tick.
@@ -50,20 +53,20 @@ impl Asteroid {
 }
 
 /// Bounces two bodies that have met off each other with no loss, and tells whether that was a blow.
-/// It is none if they were parting all through the tick.
-fn rebound(a: &mut Body, b: &mut Body, grid: &Grid) -> bool {
-    let (gap, closing) = (a.offset_to(b, grid), a.velocity - b.velocity);
+/// It is none if they were parting all through the step.
+fn rebound(a: &mut Body, b: &mut Body, arena: &Arena) -> bool {
+    let (gap, closing) = (a.offset_to(b, arena.extent()), a.velocity - b.velocity);
     // Two that are already past each other go on, or they would meet again on the way back.
     if closing.dot(gap) > 0.0 {
         let common = (a.velocity * a.mass + b.velocity * b.mass) / (a.mass + b.mass);
         (a.velocity, b.velocity) = (2.0 * common - a.velocity, 2.0 * common - b.velocity);
     }
-    closing.dot(gap + closing) > 0.0
+    closing.dot(gap + closing * arena.pace.share()) > 0.0
 }
 
 impl World {
-    pub(crate) fn tend_asteroids(&mut self) {
-        if self.asteroids.is_empty() && self.arena.rules.asteroid_prob <= 0.0 {
+    pub(crate) fn spawn_asteroid(&mut self) {
+        if self.arena.rules.asteroid_prob <= 0.0 {
             return;
         }
         let rules = self.arena.rules.clone();
@@ -72,7 +75,6 @@ impl World {
             .min(MAX_WEIGHT);
         let weight: usize = self.asteroids.iter().map(Asteroid::weight).sum();
         if weight + (1 << (LARGEST - 1)) < most
-            && rules.asteroid_prob > 0.0
             && self.random.chance(chance_per_tick(
                 rules.asteroid_prob,
                 &rules,
@@ -98,21 +100,23 @@ impl World {
                 self.add_asteroid(spot, velocity, size);
             }
         }
+    }
 
-        let nature = Nature::weapon(rules.asteroids_wall_bounce, Owner::default());
+    pub(crate) fn move_asteroids(&mut self) {
+        let nature = Nature::weapon(self.arena.rules.asteroids_wall_bounce, Owner::default());
         for index in 0..self.asteroids.len() {
             let asteroid = &mut self.asteroids[index];
-            asteroid.body.velocity += self.arena.gravity_on(&asteroid.body);
+            self.arena.pull(&mut asteroid.body);
             let flight = nature.fly(
                 &mut asteroid.body,
                 Some(&mut asteroid.life),
                 &self.arena,
-                self.tick,
+                (self.tick, self.step),
                 &mut self.trails,
             );
-            if let Some(cell) = flight.ended_on {
+            if let Some(surface) = flight.ended_on {
                 asteroid.life = 0;
-                self.strike(cell, 0, Owner::default());
+                self.strike(surface, 0, Owner::default());
             }
         }
     }
@@ -122,7 +126,7 @@ impl World {
         let crowded = self.pilots.iter().any(|pilot| {
             pilot.kind == Kind::Human
                 && grid
-                    .offset(clicks::pixel(spot), pilot.ship.body.pixel())
+                    .offset(clicks::pixel(spot), pilot.ship.craft.body.pixel())
                     .length()
                     < COURTESY
         });
@@ -136,7 +140,7 @@ impl World {
         self.asteroids.push(Asteroid {
             body: Body::new(spot, velocity, mass),
             size,
-            life: LIFE,
+            life: self.arena.pace.steps_in(LIFE),
             shape: self.random.below(16) as u8,
             spin,
         });
@@ -145,9 +149,11 @@ impl World {
     pub(crate) fn damage_asteroid(&mut self, index: usize, damage: Fuel, by: Owner) {
         let asteroid = &mut self.asteroids[index];
         let whole = asteroid.life > 0;
-        asteroid.life = asteroid
-            .life
-            .saturating_sub((40.0 * in_units(damage) / asteroid.weight() as f32) as i32);
+        asteroid.life = asteroid.life.saturating_sub(
+            self.arena
+                .pace
+                .steps_in((40.0 * in_units(damage) / asteroid.weight() as f32) as i32),
+        );
         let (broken, cell) = (whole && asteroid.life <= 0, asteroid.body.cell());
         if let Some(seat) = by
             .pilot
@@ -188,7 +194,7 @@ impl World {
     ) -> Option<usize> {
         let farthest = reach + 12.8 * f32::from(LARGEST);
         rocks.find(&body.trail, farthest, &self.trails, |index| {
-            let (asteroid, grid) = (&self.asteroids[index], self.arena.grid());
+            let (asteroid, grid) = (&self.asteroids[index], self.arena.extent());
             let reach = asteroid.reach() + reach;
             index >= first
                 && asteroid.life > 0
@@ -205,9 +211,11 @@ impl World {
         else {
             return;
         };
+        let now = self.now();
         let (pilot, rock) = (&mut self.pilots[seat], &mut self.asteroids[index].body);
-        let (ship, blow) = (&mut pilot.ship, rock.impact());
-        if !rebound(&mut ship.body, rock, self.arena.grid()) {
+        let (ship, blow) = (&mut pilot.ship, impact(rock));
+        if !rebound(&mut ship.craft.body, rock, &self.arena) || !Bump::begins([&mut ship.bump], now)
+        {
             return;
         }
         ship.suffer(blow);
@@ -231,8 +239,8 @@ impl World {
         let Ok([a, b]) = self.asteroids.get_disjoint_mut([index, other]) else {
             return;
         };
-        let blows = [b.body.impact(), a.body.impact()];
-        if rebound(&mut a.body, &mut b.body, self.arena.grid()) {
+        let blows = [impact(&b.body), impact(&a.body)];
+        if rebound(&mut a.body, &mut b.body, &self.arena) {
             self.damage_asteroid(index, blows[0], Owner::default());
             self.damage_asteroid(other, blows[1], Owner::default());
         }
@@ -272,7 +280,7 @@ impl World {
             let damage = if matches!(spark.kind, SparkKind::Exhaust { .. } | SparkKind::Scrape) {
                 0
             } else {
-                spark.body.impact()
+                impact(&spark.body)
             };
             if spark.life > 0
                 && spark.owner != Owner::default()
@@ -281,13 +289,16 @@ impl World {
                 self.sparks.update(index, |it| it.life = 0);
             }
         }
+        let now = self.now();
         for index in 0..self.balls.len() {
-            if let Some(met) = self.asteroid_met(&self.balls[index].body, BALL_RADIUS, rocks, 0) {
+            if let Some(met) = self.asteroid_met(&self.balls[index].body, BALL_RADIUS, rocks, 0)
+                && Bump::begins([&mut self.balls[index].bump], now)
+            {
                 let (ball, asteroid) = (&mut self.balls[index], &mut self.asteroids[met]);
                 let reach = asteroid.reach() + BALL_RADIUS;
                 asteroid
                     .body
-                    .repel(&mut ball.body, reach, self.arena.grid());
+                    .repel(&mut ball.body, reach, self.arena.extent());
                 ball.destroyed |= self.arena.rules.treasure_collision_destroys;
                 let by = Owner {
                     pilot: ball.owner,
@@ -327,7 +338,7 @@ impl World {
             .reach();
             for side in [1, -1] {
                 let spot = clicks::beside(
-                    self.arena.grid(),
+                    self.arena.extent(),
                     body.position,
                     (course + 32 * side).unit() * apart,
                 );

@@ -1,16 +1,19 @@
 //! Balls, and the springy connector that tows them.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use xpilot_formats::map::{BLOCK, Block, Site};
 use xpilot_formats::options::Rules;
 use xpilot_pilot::PilotId;
 
 use super::{Burst, Nature, SparkKind};
+use crate::World;
 use crate::arena::Arena;
-use crate::body::Body;
+use crate::collisions::Bump;
 use crate::owner::Owner;
 use crate::pilot::Seat;
-use crate::{World, clicks};
+use xpilot_motion::Body;
+use xpilot_motion::Surface;
+use xpilot_motion::clicks;
 
 /// In pixels.
 pub(crate) const BALL_RADIUS: f32 = 10.0;
@@ -24,8 +27,9 @@ pub(crate) struct Ball {
     pub(crate) owner: Option<PilotId>,
     /// The tick in which it was first picked up. It is weightless until then.
     loose_since: Option<u32>,
-    /// It goes home at the end of this tick.
+    /// It goes home at the end of this step.
     pub(crate) destroyed: bool,
+    pub(crate) bump: Bump,
 }
 
 impl Ball {
@@ -39,6 +43,7 @@ impl Ball {
             owner: None,
             loose_since: None,
             destroyed: false,
+            bump: Bump::default(),
         }
     }
 
@@ -68,23 +73,17 @@ impl Ball {
 
     /// Pulls or pushes both ends, or snaps.
     fn spring(&mut self, ship: &mut Body, arena: &Arena) {
-        let rules = &arena.rules;
-        let offset = self.body.offset_to(ship, arena.grid());
-        let slack = (rules.ball_connector_length - offset.length()) / rules.ball_connector_length;
-        if rules.connector_is_string && slack > 0.0 {
-            return;
-        }
-        if slack.abs() > rules.max_ball_connector_ratio || slack.is_nan() {
-            self.towed_by = None;
-            return;
-        }
-        let towards_ship = offset.normalize_or_zero();
-        let parting = (ship.velocity - self.body.velocity).dot(towards_ship);
-        let force = towards_ship
-            * (rules.ball_connector_spring_constant * slack
-                - rules.ball_connector_damping * parting);
-        ship.velocity += force / ship.mass;
-        self.body.velocity -= force / self.body.mass;
+        let offset = self.body.offset_to(ship, arena.extent());
+        let Some(force) = arena
+            .physics
+            .tether
+            .force(offset, ship.velocity - self.body.velocity)
+        else {
+            return self.towed_by = None;
+        };
+        let impulse = force * arena.physics.share();
+        ship.velocity += impulse / ship.mass;
+        self.body.velocity -= impulse / self.body.mass;
     }
 }
 
@@ -94,7 +93,7 @@ impl World {
         while index < self.balls.len() {
             if self
                 .move_ball(index)
-                .is_some_and(|cell| self.land_ball(index, cell))
+                .is_some_and(|surface| self.land_ball(index, surface))
             {
                 self.balls.remove(index);
                 self.pilots
@@ -106,15 +105,15 @@ impl World {
         }
     }
 
-    /// Gives the block that it ended on.
-    fn move_ball(&mut self, index: usize) -> Option<IVec2> {
+    /// Gives what it ended on.
+    fn move_ball(&mut self, index: usize) -> Option<Surface> {
         let ball = &mut self.balls[index];
         let tower = ball.towed_by.and_then(|id| self.pilots.find(id));
         if let Some(seat) = tower {
-            ball.spring(&mut self.pilots[seat].ship.body, &self.arena);
+            ball.spring(&mut self.pilots[seat].ship.craft.body, &self.arena);
         }
         if ball.is_loose() {
-            ball.body.velocity += self.arena.gravity_on(&ball.body);
+            self.arena.pull(&mut ball.body);
         }
         // Its own treasure stops it only when a defender brings it back.
         let team = ball.owner.and_then(|id| self.pilots.by_id(id)?.team);
@@ -134,7 +133,7 @@ impl World {
                 &mut ball.body,
                 None,
                 &self.arena,
-                self.tick,
+                (self.tick, self.step),
                 &mut self.trails,
             )
             .ended_on
@@ -142,7 +141,7 @@ impl World {
 
     /// Under `ballCollisions`, a ball out of its treasure swallows what hits it, and meets other balls.
     pub(crate) fn batter_balls(&mut self) {
-        let (rules, grid) = (&self.arena.rules, self.arena.grid());
+        let (rules, grid, now) = (&self.arena.rules, self.arena.extent(), self.now());
         let is_out = |ball: &Ball| {
             rules.ball_collisions && ball.is_loose() && ball.body.cell() != ball.treasure.cell
         };
@@ -188,6 +187,7 @@ impl World {
                 if !self
                     .trails
                     .meet(&ball.body.trail, &other.body.trail, 2.0 * BALL_RADIUS, grid)
+                    || !Bump::begins([&mut ball.bump, &mut other.bump], now)
                 {
                     continue;
                 }
@@ -208,8 +208,11 @@ impl World {
         if !pilot.ship.connecting {
             return;
         }
-        let (ship, length) = (pilot.ship.body, self.arena.rules.ball_connector_length);
-        let distance = |ball: &Ball| ship.offset_to(&ball.body, self.arena.grid()).length();
+        let (ship, length) = (
+            pilot.ship.craft.body,
+            self.arena.rules.ball_connector_length,
+        );
+        let distance = |ball: &Ball| ship.offset_to(&ball.body, self.arena.extent()).length();
         let free = |ball: &Ball| {
             let guarded =
                 pilot.team.is_some() && pilot.team == ball.treasure.team && !ball.is_loose();
@@ -255,7 +258,7 @@ impl World {
 
     /// Takes a pilot's balls along through a wormhole, by `shift` from the pixels they are in.
     pub(crate) fn carry_balls(&mut self, pilot: PilotId, shift: Vec2) {
-        let grid = self.arena.grid();
+        let grid = self.arena.extent();
         for ball in self
             .balls
             .iter_mut()

@@ -4,9 +4,9 @@ use wide::{f32x4, i32x4};
 use xpilot_formats::map::Grid;
 use xpilot_pilot::PilotId;
 
-use crate::clicks::{BLOCK_CLICKS, PIXEL};
-use crate::quad::{Lanes, Quad};
-use crate::trail::Sweep;
+use xpilot_motion::Sweep;
+use xpilot_motion::clicks::{BLOCK_CLICKS, PIXEL};
+use xpilot_motion::quad::{Lanes, Quad};
 
 /// A square, in clicks.
 #[derive(Clone, Copy, Debug)]

@@ -8,12 +8,12 @@ use xpilot_pilot::Heading;
 
 use super::SparkKind;
 use crate::arena::Arena;
-use crate::body::Body;
-use crate::clicks;
 use crate::fuel::in_units;
 use crate::owner::Owner;
 use crate::pilot::Pilot;
 use crate::random::Random;
+use xpilot_motion::Body;
+use xpilot_motion::clicks;
 
 /// The ranges that particles are drawn evenly from.
 #[derive(Clone)]
@@ -47,7 +47,7 @@ impl Spray {
     /// So that nothing outlives a shot.
     pub(crate) fn limited(mut self, arena: &Arena) -> Self {
         let (rules, diagonal) = (&arena.rules, arena.diagonal);
-        let longest = if rules.shot_life >= rules.frames_per_second {
+        let longest = if rules.shot_life >= arena.ticks(1) {
             rules.shot_life as f32
         } else {
             f32::MAX
@@ -141,13 +141,13 @@ impl Burst {
         );
         let source = Body::new(
             engine,
-            pilot.ship.body.velocity,
+            pilot.ship.craft.body.velocity,
             if blue { 2.94 } else { 0.7 },
         );
         Self::gas(
             source,
             pilot.as_owner(),
-            spray.towards(pilot.ship.heading + 64, 26.6),
+            spray.towards(pilot.ship.craft.heading + 64, 26.6),
             blue,
         )
     }
@@ -157,7 +157,7 @@ impl Burst {
         Self {
             reach: 1,
             ..Self::gas(
-                Body::new(nose, pilot.ship.body.velocity, 0.7),
+                Body::new(nose, pilot.ship.craft.body.velocity, 0.7),
                 pilot.as_owner(),
                 spray,
                 false,
@@ -188,7 +188,7 @@ impl Burst {
             20.0..20.0 + (force / 4) as f32,
             10.0..10.0 + (force / 2) as f32,
         );
-        let source = Body::new(pilot.ship.body.position, incoming, 3.5);
+        let source = Body::new(pilot.ship.craft.body.position, incoming, 3.5);
         Self {
             source,
             kind: SparkKind::Scrape,
@@ -200,7 +200,7 @@ impl Burst {
 
     /// A fuller, heavier ship makes a bigger explosion.
     pub(crate) fn ship(pilot: &Pilot) -> Self {
-        let body = pilot.ship.body;
+        let body = pilot.ship.craft.body;
         let least = (1.0 + in_units(pilot.ship.fuel) / 8.0).trunc();
         let count = (least / 2.0) as i32..(least / 2.0 + body.mass) as i32;
         let spray = Spray::all_round(

@@ -1,14 +1,15 @@
 //! Bullets: from guns, from cannons, and out of cluster weapons.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use xpilot_formats::options::Rules;
-use xpilot_pilot::Modifiers;
+use xpilot_motion::Surface;
+use xpilot_pilot::{Modifiers, Pace};
 
 use super::Nature;
-use crate::body::Body;
 use crate::fuel::{self, Fuel};
 use crate::owner::Owner;
 use crate::{Weapon, WeaponKind, World};
+use xpilot_motion::Body;
 
 /// In the whole world; no more are fired.
 pub(crate) const MAX_SHOTS: usize = 16_384;
@@ -31,22 +32,30 @@ pub(crate) enum ShotKind {
 pub(crate) struct Shot {
     pub(crate) body: Body,
     pub(crate) kind: ShotKind,
-    /// Ticks left; 0 once something has swallowed it.
+    /// Steps left; 0 once something has swallowed it.
     pub(crate) life: i32,
-    /// Ticks left in which it cannot hit its owner.
+    /// Steps left in which it cannot hit its owner.
     pub(crate) fuse: i32,
     pub(crate) owner: Owner,
-    /// The block that ends it this tick, unless it meets a ship on the way there.
-    ends_on: Option<IVec2>,
+    /// What ends it in this step, unless it meets a ship on the way there.
+    ends_on: Option<Surface>,
 }
 
 impl Shot {
-    pub(crate) fn new(kind: ShotKind, body: Body, life: i32, fuse: i32, owner: Owner) -> Self {
+    /// `life` and `fuse` are in ticks.
+    pub(crate) fn new(
+        kind: ShotKind,
+        body: Body,
+        life: i32,
+        fuse: i32,
+        owner: Owner,
+        pace: Pace,
+    ) -> Self {
         Self {
             body,
             kind,
-            life,
-            fuse,
+            life: pace.steps_in(life),
+            fuse: pace.steps_in(fuse),
             owner,
             ends_on: None,
         }
@@ -95,7 +104,7 @@ impl World {
         let rules = &self.arena.rules;
         for shot in &mut self.shots {
             if rules.shots_gravity {
-                shot.body.velocity += self.arena.gravity_on(&shot.body);
+                self.arena.pull(&mut shot.body);
             }
             let (nature, life) = (
                 Nature::weapon(rules.shots_wall_bounce, shot.owner),
@@ -106,7 +115,7 @@ impl World {
                     &mut shot.body,
                     Some(&mut shot.life),
                     &self.arena,
-                    self.tick,
+                    (self.tick, self.step),
                     &mut self.trails,
                 )
                 .ended_on;
@@ -117,13 +126,13 @@ impl World {
         }
     }
 
-    /// One that has met nothing on its way strikes the block that it reached.
+    /// One that has met nothing on its way strikes what it reached.
     pub(crate) fn land_shot(&mut self, index: usize) {
         let shot = &mut self.shots[index];
-        if let Some(cell) = shot.ends_on.filter(|_| shot.life > 0) {
+        if let Some(surface) = shot.ends_on.filter(|_| shot.life > 0) {
             shot.life = 0;
             let (damage, owner) = (shot.damage(Vec2::ZERO, &self.arena.rules), shot.owner);
-            self.strike(cell, damage, owner);
+            self.strike(surface, damage, owner);
         }
     }
 

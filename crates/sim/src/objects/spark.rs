@@ -6,8 +6,8 @@ use xpilot_pilot::Viewport;
 
 use super::{Burst, Nature};
 use crate::World;
-use crate::body::Body;
 use crate::owner::Owner;
+use xpilot_motion::Body;
 
 /// In the whole world; a burst beyond it is cut short.
 const MAX_SPARKS: usize = 16_384;
@@ -30,7 +30,7 @@ pub(crate) enum SparkKind {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spark {
     pub(crate) body: Body,
-    /// Ticks left; 0 once something has swallowed it.
+    /// Steps left; 0 once something has swallowed it.
     pub(crate) life: i32,
     pub(crate) kind: SparkKind,
     /// Pixels added to a ship's radius.
@@ -100,7 +100,7 @@ impl World {
                 velocity: source.velocity + thrown,
                 ..source
             },
-            life,
+            life: self.arena.pace.steps_in(life),
             kind,
             reach,
             owner,
@@ -110,7 +110,7 @@ impl World {
 
     pub(crate) fn move_sparks(&mut self) {
         let rules = &self.arena.rules;
-        self.sparks.drift(&self.arena, |spark| {
+        self.sparks.drift(&self.arena, self.step, |spark| {
             let (bounces, ends_on_targets) = match spark.kind {
                 SparkKind::Exhaust { .. } | SparkKind::Scrape => (rules.sparks_wall_bounce, true),
                 SparkKind::Debris { .. } => (rules.debris_wall_bounce, false),
@@ -126,10 +126,10 @@ impl World {
                 &mut spark.body,
                 Some(&mut spark.life),
                 &self.arena,
-                self.tick,
+                (self.tick, self.step),
                 &mut self.trails,
             );
-            // Its way up to the wall still counts for this tick's hits.
+            // Its way up to the wall still counts for this step's hits.
             spark.life = flight.ended_on.map_or(spark.life.max(1), |_| 1);
             if let SparkKind::Exhaust { bounced, .. } = &mut spark.kind {
                 *bounced |= flight.bounced_off.is_some();

@@ -6,17 +6,17 @@ use std::ops::Range;
 use glam::{IVec2, Vec2};
 use wide::{f32x4, i32x4};
 use xpilot_formats::map::Grid;
-use xpilot_pilot::view;
+use xpilot_pilot::{Pace, Step, view};
 
 use super::{Beacon, SPARK_REACH, Spark, SparkKind};
 use crate::arena::Arena;
-use crate::body::{Body, MAX_SPEED};
-use crate::clicks::{self, BLOCK_CLICKS, PIXEL};
 use crate::neighbours::Neighbours;
 use crate::owner::Owner;
 use crate::picks::Picks;
-use crate::quad::{ALL_LANES, LANES, Lanes, Quad};
-use crate::trail::Trail;
+use xpilot_motion::Trail;
+use xpilot_motion::clicks::{BLOCK_CLICKS, PIXEL};
+use xpilot_motion::quad::{ALL_LANES, LANES, Lanes, Quad};
+use xpilot_motion::{Body, MAX_SPEED};
 
 /// In place of where a spark came from, when its trail is in its [`Traits`]. Having come so far, it
 /// may have met anything.
@@ -37,7 +37,7 @@ struct Flock {
     shuns: i32x4,
 }
 
-/// What most ticks do not ask of a spark.
+/// What most steps do not ask of a spark.
 #[derive(Clone, Copy, Debug)]
 struct Traits {
     kind: SparkKind,
@@ -81,12 +81,12 @@ impl Swarm {
     }
 
     #[inline]
-    pub(crate) fn as_seen(&self, index: usize) -> view::Spark {
+    pub(crate) fn as_seen(&self, index: usize, pace: Pace) -> view::Spark {
         let (flock, lane) = (&self.flocks[index / LANES], index % LANES);
         view::Spark {
             position: flock.position.get(lane) / PIXEL as f32,
             velocity: flock.velocity.get(lane),
-            life: flock.life.as_array()[lane].min(u8::MAX.into()) as u8,
+            life: (flock.life.as_array()[lane] as f32 * pace.share() + 0.99) as u8,
             blue: self.looks[index].is_blue,
         }
     }
@@ -162,20 +162,26 @@ impl Swarm {
     }
 
     /// Gravity pulls on all. Those with nothing in their way move, and the rest are left to `fly`.
-    pub(super) fn drift(&mut self, arena: &Arena, mut fly: impl FnMut(&mut Spark)) {
-        let (terrain, map) = (&*arena.terrain, arena.map());
-        let even_gravity = map.even_gravity().map(Quad::splat);
+    pub(super) fn drift(&mut self, arena: &Arena, step: Step, mut fly: impl FnMut(&mut Spark)) {
+        let (blocks, map) = (&arena.terrain.blocks, arena.map());
+        let ([begins, ends], share) = (step.span(), arena.physics.share());
+        let even_gravity = blocks.even_gravity().map(Quad::splat);
         let last_click = Quad::splat((map.grid().size() * BLOCK_CLICKS - 1).as_vec2());
         let unhindered = if arena.wormholes.has_rifts() { 0 } else { !0 };
         let move_on = |flock: &mut Flock| {
             let from = flock.position;
-            let velocity = flock.velocity + even_gravity.unwrap_or_else(|| gravity_at(from, arena));
-            let to = from + (velocity * PIXEL as f32).trunc();
+            let velocity =
+                flock.velocity + even_gravity.unwrap_or_else(|| gravity_at(from, arena)) * share;
+            let travel = (velocity * PIXEL as f32).trunc();
+            let to = match step.pace() {
+                Pace::CLASSIC => from + travel,
+                _ => from + (travel * ends).trunc() - (travel * begins).trunc(),
+            };
             let free = unhindered
                 & (velocity.map(f32x4::abs)).at_most(Quad::splat(Vec2::splat(MAX_SPEED)))
                 & Quad::default().at_most(to)
                 & to.at_most(last_click)
-                & terrain.are_clear(from, to);
+                & blocks.are_clear(from, to);
             (flock.came_from, flock.position, flock.velocity) = (from, to, velocity);
             flock.life = flock.life.max(i32x4::splat(1));
             !free
@@ -291,7 +297,7 @@ fn gravity_at(positions: Quad, arena: &Arena) -> Quad {
     for lane in 0..LANES {
         // A lane that is not in use may have strayed anywhere.
         let position: IVec2 = positions.get(lane).as_ivec2();
-        pulls.set(lane, arena.map().gravity_at(clicks::cell(position)));
+        pulls.set(lane, arena.terrain.blocks.gravity(position));
     }
     pulls
 }

@@ -6,7 +6,7 @@ use xpilot_pilot::{Control, Handling, Heading, Item};
 use super::Ship;
 use crate::arena::Arena;
 
-use crate::clicks;
+use xpilot_motion::clicks;
 
 const SETTINGS: Handling = Handling {
     power: 30.0,
@@ -28,7 +28,7 @@ impl Ship {
 
     pub(crate) fn stop_autopilot(&mut self) {
         if self.autopilot.take().is_some() {
-            self.turn_input = 0.0;
+            self.craft.turn_input = 0.0;
             self.thrusting = false;
         }
     }
@@ -47,19 +47,21 @@ impl Ship {
             return;
         }
 
-        let gravity = arena.gravity_on(&self.body);
-        if self.body.velocity.length() < STANDSTILL {
-            self.body.velocity = Vec2::ZERO;
+        let gravity = arena.gravity_on(&self.craft.body);
+        if self.craft.body.velocity.length() < STANDSTILL {
+            self.craft.body.velocity = Vec2::ZERO;
             let back = arena
                 .grid()
-                .offset(clicks::to_pixels(self.body.position), self.came_from);
-            self.nudge(clicks::from_pixels(back), arena, team);
+                .offset(clicks::to_pixels(self.craft.body.position), self.came_from);
+            let walls = arena.ship_walls(team, self.phasing.on, None);
+            self.craft
+                .nudge(clicks::from_pixels(back), &self.shape, &walls);
         }
-        let against = [self.body.velocity, gravity]
+        let against = [self.craft.body.velocity, gravity]
             .into_iter()
             .find(|&v| v != Vec2::ZERO);
-        let aim = against.map_or(self.heading, |v| Heading::towards(-v));
-        let error = -aim.turn_to(self.heading);
+        let aim = against.map_or(self.craft.heading, |v| Heading::towards(-v));
+        let error = -aim.turn_to(self.craft.heading);
 
         let per_second = (15.0 * f32::from(self.items[Item::Autopilot].max(1)))
             .max(if self.emergency_thrust.on { 150.0 } else { 0.0 });
@@ -69,7 +71,7 @@ impl Ship {
                 .min(*control.range().end())
         };
 
-        let wanted_turn = error.abs() as f32 / settings.turn_resistance - self.turn_rate;
+        let wanted_turn = error.abs() as f32 / settings.turn_resistance - self.craft.turn_rate;
         let side = if (error < 0) == (wanted_turn < 0.0) {
             1.0
         } else {
@@ -77,13 +79,14 @@ impl Ship {
         };
         settings.turn_speed = ease(settings.turn_speed, wanted_turn.abs(), Control::TurnSpeed);
         if settings.turn_speed > 2.5 * wanted_turn.abs() {
-            (self.turn_input, self.turn_rate) = (0.0, 0.0);
+            (self.craft.turn_input, self.craft.turn_rate) = (0.0, 0.0);
         } else {
-            self.turn_input = side * settings.turn_speed;
+            self.craft.turn_input = side * settings.turn_speed;
         }
 
-        let speed = self.body.velocity.length();
-        let wanted_power = (gravity.length() + speed) * self.body.mass / self.boost();
+        let speed = self.craft.body.velocity.length();
+        let wanted_power = (gravity.length() + speed) * self.craft.body.mass
+            / xpilot_motion::boost(self.afterburners());
         settings.power = ease(settings.power, wanted_power, Control::Power);
         self.thrusting = settings.power <= wanted_power
             && (settings.turn_speed == wanted_turn.abs() || error.abs() <= 4);

@@ -7,13 +7,13 @@ use crate::arms::Pull;
 use crate::pilot::{Pilot, Seat};
 use crate::{WeaponKind, World};
 
-/// Keys that act only while they are held. A tap that falls between two ticks holds them for one.
-const HELD_FOR_A_TICK: [Key; 4] = [Key::TurnLeft, Key::TurnRight, Key::Thrust, Key::FireLaser];
+/// Keys that act only while they are held. A tap that falls between two steps holds them for one.
+const HELD_FOR_A_STEP: [Key; 4] = [Key::TurnLeft, Key::TurnRight, Key::Thrust, Key::FireLaser];
 
 impl World {
     pub(crate) fn obey(&mut self, seat: Seat, mut input: Input) {
         let pilot = &mut self.pilots[seat];
-        pilot.tapped = HELD_FOR_A_TICK
+        pilot.tapped = HELD_FOR_A_STEP
             .into_iter()
             .filter(|&key| pilot.just_pressed.contains(key) && !input.keys.contains(key))
             .collect();
@@ -42,7 +42,7 @@ impl World {
         }
     }
 
-    /// Before a tick's commands: lets go of the keys that were held on for the last one.
+    /// Before a step's commands: lets go of the keys that were held on for the last one.
     pub(crate) fn end_taps(&mut self) {
         for seat in 0..self.pilots.len() {
             let pilot = &mut self.pilots[seat];
@@ -61,7 +61,7 @@ impl World {
     /// The keys that work while dead, paused or hovering too.
     fn press_anywhere(&mut self, seat: Seat, key: Key) {
         let pilot = &mut self.pilots[seat];
-        let steady = pilot.ship.turn_input == 0.0 || !pilot.is_flying();
+        let steady = pilot.ship.craft.turn_input == 0.0 || !pilot.is_flying();
         let mut scale = |control, factor| {
             pilot
                 .handling
@@ -162,6 +162,7 @@ impl World {
     }
 
     fn release(&mut self, seat: Seat, key: Key) {
+        let reloaded = self.after(self.arena.rules.fire_repeat_rate);
         let pilot = &mut self.pilots[seat];
         let ship = &mut pilot.ship;
         match key {
@@ -172,7 +173,7 @@ impl World {
             }
             Key::Shield if ship.shield => {
                 ship.shield = false;
-                ship.reload(self.tick, &self.arena.rules);
+                ship.gun_ready = reloaded;
             }
             Key::FireShot => ship.firing = false,
             Key::FireLaser => ship.lasing = false,
@@ -191,19 +192,11 @@ impl World {
 impl Pilot {
     fn steer_by_keys(&mut self) {
         self.ship.stop_autopilot();
-        let side = i8::from(self.keys.contains(Key::TurnLeft))
-            - i8::from(self.keys.contains(Key::TurnRight));
-        self.ship.turn_input = self.handling.turn_speed * f32::from(side);
+        self.ship.craft.steer_by_keys(self.keys, self.handling);
     }
 
     fn steer_by_pointer(&mut self, pixels: i16) {
         self.ship.stop_autopilot();
-        let steps = f32::from(pixels).abs() * self.handling.turn_speed / 64.0;
-        let steps = if self.handling.turn_resistance > 0.0 {
-            steps.clamp(4.0, 64.0)
-        } else {
-            steps.min(640.0)
-        };
-        self.ship.turn_rate -= steps.copysign(pixels.into());
+        self.ship.craft.steer_by_pointer(pixels, self.handling);
     }
 }

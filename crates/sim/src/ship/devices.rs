@@ -5,14 +5,15 @@ use xpilot_formats::map::{BLOCK, Block};
 use xpilot_pilot::{Heading, Item, PilotId};
 
 use super::{CHARGE_SECONDS, HIT_RADIUS, Ship};
+use crate::World;
 use crate::arena::Arena;
-use crate::body::Body;
 use crate::fuel::{Fuel, UNIT};
 use crate::objects::Beacon;
 use crate::owner::Owner;
 use crate::pilot::{Pilot, Seat};
-use crate::trail::Sweep;
-use crate::{World, clicks};
+use xpilot_motion::Body;
+use xpilot_motion::Sweep;
+use xpilot_motion::clicks;
 
 const HYPERJUMP_COST: Fuel = 60 * UNIT;
 const HYPERJUMP_TRIES: usize = 20;
@@ -137,7 +138,10 @@ impl World {
         if !ship.deflector {
             return;
         }
-        let (strength, centre) = (f32::from(ship.items[Item::Deflector]), ship.body.pixel());
+        let (strength, centre) = (
+            f32::from(ship.items[Item::Deflector]),
+            ship.craft.body.pixel(),
+        );
         let range = BLOCK as f32 * (1.0 + strength / 2.0);
         let field = Sweep {
             from: centre.as_ivec2(),
@@ -159,7 +163,7 @@ impl World {
             let harmless = world.spares(pilot, owner) || (!armed && owner.pilot == Some(pilot.id));
             let push = 0.2 * strength * nearness * nearness * directness / body.mass.abs();
             ((0.0..1.0).contains(&nearness) && directness > 0.0 && push.is_finite() && !harmless)
-                .then(|| outwards.normalize_or_zero() * push)
+                .then(|| outwards.normalize_or_zero() * push * world.arena.pace.share())
         });
     }
 
@@ -204,7 +208,7 @@ impl World {
         else {
             return;
         };
-        let from = self.pilots[seat].ship.body.cell();
+        let from = self.pilots[seat].ship.craft.body.cell();
         if [from, to]
             .iter()
             .all(|&cell| self.arena.grid()[cell] == Block::Empty)

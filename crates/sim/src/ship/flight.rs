@@ -1,16 +1,16 @@
-//! One tick of one ship: devices, turning, fuel, thrust and gravity.
+//! One step of one ship: devices, turning, fuel, thrust and gravity.
 
-use glam::{IVec2, Vec2};
-use xpilot_formats::map::Block;
-use xpilot_formats::options::Rules;
-use xpilot_pilot::{Handling, Heading, Item};
+use glam::IVec2;
+use xpilot_motion::Controls;
+use xpilot_pilot::{Handling, Item, Step};
 
 use super::{CHARGE_SECONDS, Ship};
 use crate::arena::Arena;
 use crate::fuel::{self, Fuel};
 use crate::objects::Burst;
 use crate::pilot::{Seat, State};
-use crate::{Cause, World, clicks};
+use crate::{Cause, World};
+use xpilot_motion::clicks;
 
 /// Each tick.
 const SHIELD_COST: Fuel = 51;
@@ -24,16 +24,19 @@ const THRUST_COST: f32 = 0.0008;
 
 impl World {
     pub(crate) fn fly_ship(&mut self, seat: Seat) {
-        // Even a ship that does not get to move must not keep the last tick's trail.
-        self.pilots[seat].ship.body.rest();
+        // Even a ship that does not get to move must not keep the last step's trail.
+        self.pilots[seat].ship.craft.body.rest();
+        let begins_a_tick = self.step.is_first();
         match self.pilots[seat].state {
             State::Flying => {}
-            State::Returning { ticks_left: 0 } if self.pilots[seat].bench.is_none() => {
+            State::Returning { ticks_left: 0 }
+                if begins_a_tick && self.pilots[seat].bench.is_none() =>
+            {
                 self.respawn(seat)
             }
             State::Returning { .. } => return self.glide_home(seat),
-            State::Paused { .. } => return self.sit_out(seat),
-            State::Killed => return,
+            State::Paused { .. } if begins_a_tick => return self.sit_out(seat),
+            State::Paused { .. } | State::Killed => return,
         }
         if self.round.is_delayed() {
             return;
@@ -41,7 +44,9 @@ impl World {
 
         self.keep_selection(seat);
         let pilot = &mut self.pilots[seat];
-        pilot.ship.run_timers(&self.arena);
+        if begins_a_tick {
+            pilot.ship.run_timers(&self.arena);
+        }
         if pilot.ship.self_destruct == Some(0) {
             return self.kill(seat, Cause::SelfDestruct);
         }
@@ -51,8 +56,10 @@ impl World {
         self.work_laser(seat);
         self.work_deflector(seat);
         let pilot = &mut self.pilots[seat];
-        pilot.ship.run_autopilot(&self.arena, pilot.team);
-        pilot.ship.touched_wall = false;
+        if begins_a_tick {
+            pilot.ship.run_autopilot(&self.arena, pilot.team);
+            pilot.ship.touched_wall = false;
+        }
 
         let handling = pilot.handling_in_force();
         self.turn(seat, handling);
@@ -61,15 +68,22 @@ impl World {
         }
 
         self.pay_upkeep(seat);
-        self.test_cloak(seat);
-        let thrust = self.pilots[seat]
-            .ship
-            .thrust(handling.power, &self.arena.rules);
+        if begins_a_tick {
+            self.test_cloak(seat);
+        }
+        let ship = &mut self.pilots[seat].ship;
+        let thrust = ship.craft.thrust(&ship.controls(handling));
+        ship.pay_for_thrust(handling.power, self.step);
+        ship.weigh(&self.arena);
         self.pass_through_wormhole(seat);
         if std::mem::take(&mut self.pilots[seat].ship.jumping) {
             self.hyperjump(seat);
         }
-        self.pilots[seat].ship.accelerate(thrust, &self.arena);
+        let (ship, open) = (
+            &mut self.pilots[seat].ship,
+            self.arena.terrain.blocks.walls(|_| false),
+        );
+        (ship.craft).accelerate(thrust, ship.phasing.on, &self.arena.physics, &open);
         self.move_ship(seat);
 
         let pilot = &self.pilots[seat];
@@ -82,28 +96,24 @@ impl World {
     }
 
     fn turn(&mut self, seat: Seat, handling: Handling) {
-        let ship = &mut self.pilots[seat].ship;
-        let kept = if handling.turn_resistance > 0.0 {
-            handling.turn_resistance
-        } else {
-            1.0
-        };
-        ship.turn_rate = (ship.turn_rate + ship.turn_input) * kept;
+        self.pilots[seat]
+            .ship
+            .craft
+            .spin_up(handling, self.arena.pace);
         if self.arena.rules.turn_thrust {
             self.pay_for_turn(seat);
         }
-
-        let ship = &mut self.pilots[seat].ship;
-        ship.last_turn_rate = ship.turn_rate;
-        ship.fine_heading += ship.turn_rate;
-        if !(0.0..Heading::STEPS as f32).contains(&ship.fine_heading) {
-            ship.fine_heading = ship.fine_heading.rem_euclid(Heading::STEPS as f32);
+        let (team, ship) = (self.pilots[seat].team, &mut self.pilots[seat].ship);
+        ship.last_turn_rate = ship.craft.turn_rate;
+        let walls = self.arena.ship_walls(team, ship.phasing.on, None);
+        let blocked = ship
+            .craft
+            .turn(&ship.shape, handling, self.arena.pace, &walls);
+        drop(walls);
+        if let Some(touch) = blocked {
+            ship.touched_wall = true;
+            self.meet(seat, touch);
         }
-        if handling.turn_resistance == 0.0 {
-            ship.turn_rate = 0.0;
-        }
-        let wanted = Heading::new((ship.fine_heading + 0.5) as i32);
-        self.turn_ship(seat, wanted);
     }
 
     /// Under `turnThrust`, jets at the nose do the turning.
@@ -111,19 +121,20 @@ impl World {
         let pilot = &mut self.pilots[seat];
         let ship = &mut pilot.ship;
         let rate_before = ship.last_turn_rate;
-        let cost = (1.28 * (rate_before - ship.turn_rate).trunc().abs()) as Fuel;
+        let cost = (1.28 * (rate_before - ship.craft.turn_rate).trunc().abs()) as Fuel;
         if ship.fuel <= cost {
-            (ship.turn_rate, ship.turn_input) = (rate_before, 0.0);
+            (ship.craft.turn_rate, ship.craft.turn_input) = (rate_before, 0.0);
         } else if cost > 0 {
             ship.burn(cost);
-            let jet = ship.heading
-                + if ship.turn_rate > rate_before {
+            let jet = ship.craft.heading
+                + if ship.craft.turn_rate > rate_before {
                     -32
                 } else {
                     32
                 };
-            let nose = ship.heading.rotate(ship.shape.outline()[0]);
-            if let Some(from) = clicks::beside(self.arena.grid(), ship.body.position, nose) {
+            let nose = ship.craft.heading.rotate(ship.shape.outline()[0]);
+            if let Some(from) = clicks::beside(self.arena.extent(), ship.craft.body.position, nose)
+            {
                 let burst = Burst::turning_jet(pilot, from, jet, 5 + cost / 4);
                 self.scatter(burst);
             }
@@ -138,12 +149,8 @@ impl World {
             (ship.deflector, DEFLECTOR_COST),
             (ship.phasing.on, PHASING_COST),
         ];
-        ship.burn(
-            running
-                .into_iter()
-                .map(|(on, cost)| Fuel::from(on) * cost)
-                .sum(),
-        );
+        let cost = running.map(|(on, cost)| Fuel::from(on) * cost);
+        ship.burn(self.step.part(cost.iter().sum()));
         self.refuel(seat);
         self.repair(seat);
         let ship = &mut self.pilots[seat].ship;
@@ -151,19 +158,21 @@ impl World {
             (ship.shield, ship.cloak, ship.deflector, ship.thrusting) =
                 (false, false, false, false);
         }
-        ship.pump_fuel();
+        if self.step.is_first() {
+            ship.pump_fuel();
+        }
     }
 
     fn pass_through_wormhole(&mut self, seat: Seat) {
         let pilot = &mut self.pilots[seat];
-        let (ship, map) = (&mut pilot.ship, &self.arena.terrain.map);
+        let (ship, map) = (&mut pilot.ship, self.arena.terrain.blocks.map());
         let Some(entrance) = ship.caught_by.take() else {
             return;
         };
         let exit = self.arena.wormholes.exit_for_ship(
             map,
             entrance,
-            ship.body.velocity,
+            ship.craft.body.velocity,
             self.tick,
             &mut self.random,
         );
@@ -175,20 +184,24 @@ impl World {
         let pilot = &mut self.pilots[seat];
         let ship = &mut pilot.ship;
         ship.exposed += WARP_EXPOSURE;
-        let before = ship.body.pixel();
-        ship.body.position = clicks::centre_of(exit);
+        let before = ship.craft.body.pixel();
+        ship.craft.body.position = clicks::centre_of(exit);
         ship.delivered_to = Some(exit);
         ship.ball_in_reach = None;
         ship.turn_to_fit(&self.arena, pilot.team);
-        let (id, shift) = (pilot.id, clicks::to_pixels(ship.body.position) - before);
+        let (id, shift) = (
+            pilot.id,
+            clicks::to_pixels(ship.craft.body.position) - before,
+        );
         self.carry_balls(id, shift);
     }
 
     fn blow_exhaust(&mut self, seat: Seat, power: f32) {
         let pilot = &self.pilots[seat];
         let ship = &pilot.ship;
-        let engine = ship.heading.rotate(ship.shape.engine());
-        let Some(from) = clicks::beside(self.arena.grid(), ship.body.position, engine) else {
+        let engine = ship.craft.heading.rotate(ship.shape.engine());
+        let Some(from) = clicks::beside(self.arena.extent(), ship.craft.body.position, engine)
+        else {
             return;
         };
         let count = (0.15 * power) as i32 + 1 + self.random.below(4) as i32;
@@ -197,6 +210,7 @@ impl World {
             afterburners => (count - 1) * afterburners / 16 + 1,
         };
         for (count, blue) in [(count - blue, false), (blue, true)] {
+            let count = self.step.part(count);
             if count > 0 {
                 self.scatter(Burst::exhaust(&self.pilots[seat], from, power, count, blue));
             }
@@ -232,32 +246,20 @@ impl Ship {
         }
     }
 
-    /// Pays for this tick's thrust and gives its acceleration. Any fuel at all buys a whole tick.
-    fn thrust(&mut self, power: f32, rules: &Rules) -> Vec2 {
-        let mut acceleration = Vec2::ZERO;
-        if self.thrusting {
-            acceleration = self.heading.unit() * (power * self.boost() / self.body.mass);
-            self.burn(fuel::units(
-                THRUST_COST * power * (1.0 + f32::from(self.afterburners()) / 8.0),
-            ));
+    fn controls(&self, handling: Handling) -> Controls {
+        Controls {
+            handling,
+            thrusting: self.thrusting,
+            afterburners: self.afterburners(),
+            phased: self.phasing.on,
         }
-        self.weigh(rules);
-        acceleration
     }
 
-    fn accelerate(&mut self, thrust: Vec2, arena: &Arena) {
-        let rules = &arena.rules;
-        let friction = match arena.grid()[self.body.cell()] {
-            Block::Friction if !self.phasing.on => rules.block_friction,
-            _ => rules.friction,
-        };
-        let coriolis = Heading::new(-(rules.coriolis % 360) * Heading::STEPS / 360);
-        self.acceleration = if self.phasing.on {
-            thrust
-        } else {
-            thrust + arena.gravity_on(&self.body)
-        };
-        let velocity = self.body.velocity + self.acceleration;
-        self.body.velocity = coriolis.unit().rotate(velocity) * (1.0 - friction);
+    /// Any fuel at all buys a whole step.
+    fn pay_for_thrust(&mut self, power: f32, step: Step) {
+        if self.thrusting {
+            let cost = THRUST_COST * power * (1.0 + f32::from(self.afterburners()) / 8.0);
+            self.burn(step.part(fuel::units(cost)));
+        }
     }
 }

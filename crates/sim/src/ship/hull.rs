@@ -1,171 +1,46 @@
-//! A ship's outline against the walls: turning, moving, bouncing and crashing.
-
-use std::ops::Deref;
+//! What it costs a ship to touch a wall: fuel, items or its life.
 
 use glam::IVec2;
 use xpilot_formats::map::{Block, Team};
-use xpilot_formats::options::Rules;
+use xpilot_motion::{Bounce, Geometry, Outline, Part, Passage, Surface, Touch, clicks};
 use xpilot_pilot::{Heading, Item};
 
 use super::Ship;
 use crate::arena::Arena;
-use crate::body::MAX_BOUNCES;
-use crate::clicks::{self, BLOCK_CLICKS};
 use crate::fuel::{self, Fuel, UNIT};
 use crate::objects::Burst;
 use crate::pilot::Seat;
-use crate::walls::{self, Contact, Part, Solid, Walls, sides};
 use crate::{Crash, Obstacle, World};
 
-const MOST_POINTS: usize = 24;
 /// What a ship's fatal crash takes from a target, and the most that a bounce can.
 const TARGET_RAMMING: Fuel = 125 * UNIT / 2;
-/// Within this many steps of tail first, a bounce sets the ship more upright.
-const RIGHTING_STEPS: i32 = 8;
 
-/// An outline at one heading, in clicks from the centre.
-struct Hull {
-    points: [IVec2; MOST_POINTS],
-    count: usize,
-}
-
-impl Deref for Hull {
-    type Target = [IVec2];
-
-    fn deref(&self) -> &[IVec2] {
-        &self.points[..self.count]
-    }
-}
-
-/// Who is asking the way: a team passes some things, and a phased ship passes all.
-#[derive(Clone, Copy)]
-struct Pass {
-    team: Option<Team>,
-    phased: bool,
-}
-
-/// The walls as a ship meets them. `mouth` is the wormhole that can catch it.
-fn walls(
-    arena: &Arena,
-    pass: Pass,
-    mouth: Option<IVec2>,
-) -> Walls<'_, impl Fn(IVec2, Block) -> Option<Solid>> {
-    let solid = move |cell, block| {
-        if Some(cell) == mouth {
-            Some(Solid::Mouth)
-        } else {
-            arena.solid(cell, block, pass.team).filter(|_| !pass.phased)
-        }
-    };
-    Walls {
-        grid: arena.grid(),
-        solid,
-    }
-}
-
-fn obstacle(block: Block) -> Obstacle {
-    match block {
-        Block::Target { .. } => Obstacle::Target,
-        Block::Treasure { .. } => Obstacle::Treasure,
-        Block::Cannon { .. } => Obstacle::Cannon,
-        _ => Obstacle::Wall,
+impl Arena {
+    /// The walls as a ship meets them: a team passes some things, and a phased ship passes all.
+    /// `mouth` is the cell of the wormhole that can catch it.
+    #[inline]
+    pub(super) fn ship_walls(
+        &self,
+        team: Option<Team>,
+        phased: bool,
+        mouth: Option<IVec2>,
+    ) -> impl Geometry {
+        self.terrain.blocks.walls(move |surface| match surface {
+            Surface::Wormhole(index) => Some(self.map().wormholes()[index].0) == mouth,
+            _ => !phased && self.is_solid(surface, team),
+        })
     }
 }
 
 impl Ship {
-    fn pass(&self, team: Option<Team>) -> Pass {
-        Pass {
-            team,
-            phased: self.phasing.on,
-        }
-    }
-
-    fn hull(&self, heading: Heading) -> Hull {
-        let outline = self.shape.outline();
-        let mut points = [IVec2::ZERO; MOST_POINTS];
-        for (place, &point) in points.iter_mut().zip(outline) {
-            *place = clicks::from_pixels(heading.rotate(point));
-        }
-        Hull {
-            points,
-            count: outline.len().min(MOST_POINTS),
-        }
-    }
-
-    /// Shifts the ship a little, unless something is in the way.
-    pub(super) fn nudge(&mut self, shift: IVec2, arena: &Arena, team: Option<Team>) {
-        if walls(arena, self.pass(team), None)
-            .first_contact(self.body.position, &self.hull(self.heading), shift)
-            .is_none()
-        {
-            self.body.position = clicks::confine(arena.grid(), self.body.position + shift);
-        }
-    }
-
-    /// A wide ship that a wormhole lets out beside a wall turns just enough to be clear of it. Every
-    /// ship fits in its block when it faces along an axis.
     pub(crate) fn turn_to_fit(&mut self, arena: &Arena, team: Option<Team>) {
-        let (walls, centre) = (walls(arena, self.pass(team), None), self.body.position);
-        let fits = |&heading: &Heading| {
-            sides(&self.hull(heading)).all(|(a, b)| {
-                walls.between(centre, centre + a).is_none()
-                    && walls.between(centre + a, centre + b).is_none()
-            })
-        };
-        let nearest = (0..=Heading::STEPS / 8)
-            .flat_map(|steps| [self.heading + steps, self.heading - steps])
-            .find(fits);
-        if let Some(heading) = nearest.filter(|&heading| heading != self.heading) {
-            self.face(heading);
-        }
-    }
-
-    /// Turns by one step, or tells what is in the way. The world's edge pushes the ship inwards.
-    fn turn_one_step(
-        &mut self,
-        side: i32,
-        arena: &Arena,
-        team: Option<Team>,
-    ) -> Result<(), Contact> {
-        let (old, new) = (self.hull(self.heading), self.hull(self.heading + side));
-        let from = self.body.position;
-        let mut to = from;
-        if !arena.grid().wraps() {
-            let (low, high) = walls::bounds(&new);
-            to = from
-                .max(-low)
-                .min(arena.grid().size() * BLOCK_CLICKS - 1 - high);
-        }
-        let walls = walls(arena, self.pass(team), None);
-        let swept = old
-            .iter()
-            .zip(new.iter())
-            .enumerate()
-            .find_map(|(index, (&old, &new))| {
-                let part = if index == 0 { Part::Head } else { Part::Point };
-                walls
-                    .between(from + old, to + new)
-                    .map(|contact| Contact { part, ..contact })
-            });
-        let cut = || {
-            sides(&new)
-                .find_map(|(a, b)| walls.between(to + a, to + b))
-                .map(|contact| Contact {
-                    part: Part::Side,
-                    ..contact
-                })
-        };
-        if let Some(contact) = swept.or_else(cut) {
-            return Err(contact);
-        }
-        self.body.position = clicks::confine(arena.grid(), to);
-        self.heading = self.heading + side;
-        Ok(())
+        let walls = arena.ship_walls(team, self.phasing.on, None);
+        self.craft.turn_to_fit(&self.shape, &walls);
     }
 
     /// The wormhole entrance that the ship's centre is in, unless it has just come out there.
     fn wormhole_underneath(&mut self, arena: &Arena, tick: u32) -> Option<IVec2> {
-        let cell = self.body.cell();
+        let cell = self.craft.body.cell();
         self.delivered_to = self.delivered_to.filter(|&exit| exit == cell);
         let entrance = matches!(arena.grid()[cell], Block::Wormhole(kind) if kind.is_entrance());
         let entrance = entrance || arena.wormholes.rift_exit(cell, tick).is_some();
@@ -173,7 +48,8 @@ impl Ship {
     }
 
     /// The speed and the steps from tail first that a bounce may have. Armor can buy the shielded ones.
-    fn bounce_limits(&mut self, speed: f32, tilt: i32, rules: &Rules) -> (f32, i32) {
+    fn bounce_limits(&mut self, speed: f32, tilt: i32, arena: &Arena) -> (f32, i32) {
+        let rules = &arena.rules;
         let steps = |degrees: f32| (degrees * Heading::STEPS as f32 / 360.0) as i32;
         let shielded = (
             rules.max_shielded_wall_bounce_speed,
@@ -194,24 +70,20 @@ impl Ship {
         }
     }
 
-    /// Judges a bounce at `speed` off a surface that faces `normal`, and gives its cost in units.
-    fn survive_bounce(&mut self, speed: f32, normal: Heading, rules: &Rules) -> Result<i32, Crash> {
-        let brake = rules.player_wall_bounce_brake_factor;
-        let tilt = self.heading.turn_to(normal);
-        let (fastest, widest) = self.bounce_limits(speed, tilt.abs(), rules);
+    /// Judges a bounce, and gives its cost in units.
+    fn survive(&mut self, bounce: &Bounce, arena: &Arena) -> Result<i32, Crash> {
+        let (rules, speed, tilt) = (&arena.rules, bounce.incoming.length(), bounce.tilt.abs());
+        let (fastest, widest) = self.bounce_limits(speed, tilt, arena);
         if speed > fastest {
             return Err(Crash::Smashed);
         }
-        if tilt.abs() > widest {
+        if tilt > widest {
             return Err(Crash::Trashed);
         }
-        if tilt.abs() <= RIGHTING_STEPS {
-            self.fine_heading =
-                (self.fine_heading + (1.0 - brake) * tilt as f32).rem_euclid(Heading::STEPS as f32);
-        }
-        let load = (self.body.mass - 0.75 * self.dry_mass(rules)).trunc();
+        let brake = rules.player_wall_bounce_brake_factor;
+        let load = (self.craft.body.mass - 0.75 * arena.physics.dry_mass(&self.items)).trunc();
         let blow = ((1.0 - brake / 2.0) * load * (speed / 4.0).trunc()).trunc();
-        let cost = (blow * (64 + tilt.abs()) as f32 / 128.0) as i32;
+        let cost = (blow * (64 + tilt) as f32 / 128.0 * bounce.weight) as i32;
         self.suffer(fuel::units(cost as f32 * rules.wall_bounce_fuel_drain_mult));
         if self.fuel == 0 && rules.wall_bounce_fuel_drain_mult != 0.0 {
             return Err(Crash::Smacked);
@@ -227,182 +99,118 @@ impl World {
         if !std::mem::replace(&mut ship.unplaced, ship.phasing.on) || ship.phasing.on {
             return true;
         }
-        let (walls, centre) = (
-            walls(&self.arena, ship.pass(team), None),
-            ship.body.position,
-        );
-        let inside = sides(&ship.hull(ship.heading)).find_map(|(a, b)| {
-            // The ends of a side may both lie on the seams between blocks.
-            (walls.embedded(centre + (a + b) / 2))
-                .or_else(|| walls.between(centre + a, centre + b)?.cell)
-        });
-        drop(walls);
-        inside.is_none_or(|cell| self.ram(seat, cell, Crash::Embedded, Part::Side))
-    }
-
-    /// Turns towards `wanted` until a wall is in the way.
-    pub(super) fn turn_ship(&mut self, seat: Seat, wanted: Heading) {
-        let pilot = &mut self.pilots[seat];
-        let ship = &mut pilot.ship;
-        if self
-            .arena
-            .terrain
-            .is_clear(ship.body.position, IVec2::ZERO, ship.reach)
-        {
-            ship.heading = wanted;
-        }
-        let turn = ship.heading.turn_to(wanted);
-        let Err(contact) = (0..turn.abs())
-            .try_for_each(|_| ship.turn_one_step(turn.signum(), &self.arena, pilot.team))
-        else {
-            return;
-        };
-        ship.face(ship.heading);
-        ship.touched_wall = true;
-        if let Some(cell) = contact.cell.filter(|&cell| {
-            matches!(
-                obstacle(self.arena.grid()[cell]),
-                Obstacle::Cannon | Obstacle::Treasure
-            )
-        }) {
-            self.ram(seat, cell, Crash::Smashed, contact.part);
-        }
+        let inside = (ship.craft).stuck_in(&ship.shape, &self.arena.ship_walls(team, false, None));
+        inside.is_none_or(|surface| self.ram(seat, surface, Crash::Embedded, Part::Side))
     }
 
     pub(super) fn move_ship(&mut self, seat: Seat) {
         let (team, ship) = (self.pilots[seat].team, &mut self.pilots[seat].ship);
-        let (pass, mut travel) = (ship.pass(team), ship.body.travel());
+        let (phased, reach) = (ship.phasing.on, ship.craft.reach());
         let mouth = ship.wormhole_underneath(&self.arena, self.tick);
-        ship.came_from = ship.body.pixel();
-        if mouth.is_none()
-            && self
-                .arena
-                .terrain
-                .is_clear(ship.body.position, travel, ship.reach)
-        {
-            return ship.body.glide(travel, self.arena.grid());
+        let (body, walls) = (
+            &mut ship.craft.body,
+            self.arena.ship_walls(team, phased, None),
+        );
+        if self.step.is_first() {
+            ship.came_from = body.pixel();
         }
-
-        let (centre, hull) = (ship.body.position, ship.hull(ship.heading));
-        if hull
-            .iter()
-            .any(|&point| Some(clicks::cell(centre + point)) == mouth)
-        {
-            ship.caught_by = mouth;
-            return ship.body.rest();
-        }
-        let embedded = hull
-            .iter()
-            .find_map(|&point| walls(&self.arena, pass, None).embedded(centre + point));
-        if embedded.is_some_and(|cell| !self.ram(seat, cell, Crash::Embedded, Part::Point)) {
+        if mouth.is_none() && body.glide(reach, self.step, &walls) {
             return;
         }
 
-        let mut trails = std::mem::take(&mut self.trails);
-        let mut tracer = trails.begin();
-        for _ in 0..MAX_BOUNCES {
-            let (walls, body) = (
-                walls(&self.arena, pass, mouth),
-                &mut self.pilots[seat].ship.body,
+        let (travel, centre) = (body.travel(self.step), body.position);
+        let outline = Outline::new(&ship.shape, ship.craft.heading);
+        if (outline.iter()).any(|&point| Some(clicks::cell(centre + point)) == mouth) {
+            ship.caught_by = mouth;
+            return ship.craft.body.rest();
+        }
+        let embedded = outline
+            .iter()
+            .find_map(|&point| walls.embedded(centre + point));
+        drop(walls);
+        if embedded.is_some_and(|surface| !self.ram(seat, surface, Crash::Embedded, Part::Point)) {
+            return;
+        }
+
+        let mut passage = Passage::new(travel, &self.trails);
+        loop {
+            let touch = self.pilots[seat].ship.craft.advance(
+                &mut passage,
+                &outline,
+                &self.arena.physics,
+                self.arena.pace,
+                &self.arena.ship_walls(team, phased, mouth),
+                &mut self.trails,
             );
-            let contact = walls.next_contact(body, &hull, travel);
-            let step = contact.map_or(travel, |contact| {
-                walls.approach(body.position, &hull, travel, &contact)
-            });
-            tracer.leg(
-                body.position,
-                body.position + step,
-                contact.map_or(1.0, |contact| contact.when.as_f32()),
-            );
-            body.position = clicks::confine(self.arena.grid(), body.position + step);
-            travel -= step;
-            drop(walls);
-            if !contact.is_some_and(|contact| self.meet(seat, &contact, &mut travel)) {
+            if !touch.is_some_and(|touch| self.meet(seat, touch)) {
                 break;
             }
         }
-        let body = &mut self.pilots[seat].ship.body;
-        tracer.leg(body.position, body.position, 1.0);
-        body.trail = tracer.finish();
-        self.trails = trails;
+        self.pilots[seat]
+            .ship
+            .craft
+            .arrive(passage, &mut self.trails);
     }
 
-    /// Deals with one contact, and tells whether the `rest` of the move goes on.
-    fn meet(&mut self, seat: Seat, contact: &Contact, rest: &mut IVec2) -> bool {
+    /// Deals with what a turn or a move has touched, and tells whether a move goes on.
+    pub(super) fn meet(&mut self, seat: Seat, touch: Touch) -> bool {
         let ship = &mut self.pilots[seat].ship;
-        let Some(cell) = contact.cell else {
-            ship.touched_wall = true;
-            self.arena.meet_edge(contact, &mut ship.body.velocity, rest);
-            return true;
-        };
-        match self.arena.grid()[cell] {
-            Block::Wormhole(_) => {
-                ship.caught_by = Some(cell);
+        match touch.surface {
+            Surface::Wormhole(index) => {
+                ship.caught_by = Some(self.arena.map().wormholes()[index].0);
                 false
             }
-            Block::Cannon { .. } | Block::Treasure { .. } => {
-                self.ram(seat, cell, Crash::Smashed, contact.part)
+            Surface::Cannon(_) | Surface::Treasure(_) => {
+                self.ram(seat, touch.surface, Crash::Smashed, touch.part)
             }
-            _ => self.bounce(seat, cell, contact, rest),
+            Surface::Edge | Surface::Wall | Surface::Target(_) => {
+                ship.touched_wall = true;
+                (touch.bounce).is_none_or(|bounce| self.pay_for_bounce(seat, &touch, &bounce))
+            }
         }
     }
 
-    fn bounce(&mut self, seat: Seat, cell: IVec2, contact: &Contact, rest: &mut IVec2) -> bool {
-        let (pilot, rules) = (&mut self.pilots[seat], &self.arena.rules);
-        let ship = &mut pilot.ship;
-        let incoming = ship.body.velocity;
-        contact.rebound(&mut ship.body.velocity, rest);
-        if !contact.opposes(incoming) {
-            return true;
+    fn pay_for_bounce(&mut self, seat: Seat, touch: &Touch, bounce: &Bounce) -> bool {
+        let pilot = &mut self.pilots[seat];
+        let cost = match pilot.ship.survive(bounce, &self.arena) {
+            Ok(cost) => cost as f32,
+            Err(how) => return self.ram(seat, touch.surface, how, touch.part),
+        };
+        let (id, drain) = (pilot.id, self.arena.rules.wall_bounce_fuel_drain_mult);
+        let force = (cost * drain.sqrt()) as i32;
+        let burst = Burst::scrape(pilot, bounce.incoming, bounce.normal, force);
+        self.scatter(burst);
+        if !self.pilots[seat].ship.is_invulnerable() {
+            self.break_items(
+                seat,
+                self.arena.rules.wall_bounce_destroy_item_prob * bounce.weight,
+            );
         }
-        ship.touched_wall = true;
-        ship.body.velocity *= rules.player_wall_bounce_brake_factor;
-        ship.body.limit_speed();
-        *rest = crate::body::scaled(*rest, rules.player_wall_bounce_brake_factor);
-
-        let normal = Heading::nearest(contact.normal.as_vec2());
-        match ship.survive_bounce(incoming.length(), normal, rules) {
-            Ok(cost) => {
-                let drain = rules.wall_bounce_fuel_drain_mult;
-                let (id, burst) = (
-                    pilot.id,
-                    Burst::scrape(pilot, incoming, normal, (cost as f32 * drain.sqrt()) as i32),
-                );
-                self.scatter(burst);
-                if !self.pilots[seat].ship.is_invulnerable() {
-                    self.break_items(seat, self.arena.rules.wall_bounce_destroy_item_prob);
-                }
-                self.damage_target(
-                    cell,
-                    fuel::units(cost as f32 * drain / 4.0).min(TARGET_RAMMING),
-                    Some(id),
-                );
-                true
-            }
-            Err(how) => self.ram(seat, cell, how, contact.part),
-        }
+        let damage = fuel::units(cost * drain / 4.0).min(TARGET_RAMMING);
+        self.damage_target(touch.surface, damage, Some(id));
+        true
     }
 
-    /// A fatal touch of the block in `cell`. Tells whether the ship lives all the same, which only an
-    /// invulnerable one does, against a cannon.
-    fn ram(&mut self, seat: Seat, cell: IVec2, how: Crash, part: Part) -> bool {
-        let (id, obstacle) = (
-            Some(self.pilots[seat].id),
-            obstacle(self.arena.grid()[cell]),
-        );
+    /// A fatal touch. Tells whether the ship lives all the same, which only an invulnerable one does,
+    /// against a cannon.
+    fn ram(&mut self, seat: Seat, surface: Surface, how: Crash, part: Part) -> bool {
+        let id = Some(self.pilots[seat].id);
+        let (obstacle, how) = match surface {
+            Surface::Target(_) => (Obstacle::Target, Crash::Smashed),
+            Surface::Treasure(_) => (Obstacle::Treasure, Crash::Smashed),
+            Surface::Cannon(_) => (Obstacle::Cannon, Crash::Smashed),
+            Surface::Edge | Surface::Wall | Surface::Wormhole(_) => (Obstacle::Wall, how),
+        };
         let survives = obstacle == Obstacle::Cannon && self.pilots[seat].ship.is_invulnerable();
         if !survives {
-            let how = if obstacle == Obstacle::Wall {
-                how
-            } else {
-                Crash::Smashed
-            };
             self.crash(seat, obstacle, how, part == Part::Head);
         }
-        if survives || !self.cannon_is_shielded(cell) {
-            self.destroy_cannon(cell, id.filter(|_| survives));
+        if let Some(index) = self.arena.fixtures.standing_cannon(surface)
+            && (survives || !self.cannon_is_shielded(index))
+        {
+            self.destroy_cannon(index, id.filter(|_| survives));
         }
-        self.damage_target(cell, TARGET_RAMMING, id);
+        self.damage_target(surface, TARGET_RAMMING, id);
         survives
     }
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::Ship as Shape;
-use xpilot_formats::options::Rules;
+use xpilot_motion::{Craft, clicks};
 use xpilot_pilot::{Handling, Heading, Inventory, Item};
 
 pub(crate) use charge::{CHARGE_SECONDS, Charge};
@@ -24,7 +24,7 @@ use tanks::Tanks;
 
 use crate::arena::Arena;
 use crate::arms::Pull;
-use crate::body::Body;
+use crate::collisions::Bump;
 use crate::fuel::{self, Fuel, UNIT};
 use crate::items::MOST_AFTERBURNERS;
 
@@ -33,28 +33,18 @@ pub(crate) const HIT_RADIUS: f32 = 16.0;
 
 const MAIN_TANK: Fuel = 2600 * UNIT;
 pub(crate) const SPARE_TANK: Fuel = MAIN_TANK / 3;
-const MASS_PER_FUEL_UNIT: f32 = 0.005;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ship {
     pub(crate) shape: Arc<Shape>,
-    /// Clicks from the centre to the farthest point of the outline, rounded up.
-    reach: i32,
-    pub(crate) body: Body,
-    /// The pixel that its last move began in.
+    pub(crate) craft: Craft,
+    /// The pixel that the last tick's move began in.
     came_from: Vec2,
-    /// From thrust and gravity in the last tick.
-    pub(crate) acceleration: Vec2,
-
-    pub(crate) heading: Heading,
-    /// In steps, with the fraction that `heading` lacks.
-    pub(crate) fine_heading: f32,
-    pub(crate) turn_rate: f32,
-    /// The rate that it turned at in the last tick. Under `turnThrust` it pays for any change.
+    /// The rate that it turned at in the last step. Under `turnThrust` it pays for any change.
     last_turn_rate: f32,
-    turn_input: f32,
     /// It bounced, or a turn was blocked, in the last tick.
     touched_wall: bool,
+    pub(crate) bump: Bump,
 
     pub(crate) fuel: Fuel,
     pub(crate) items: Inventory,
@@ -90,8 +80,9 @@ pub(crate) struct Ship {
     pub(crate) tractor: Option<Pull>,
     /// The missile rack that the next salvo starts from.
     pub(crate) next_rack: usize,
-    /// The tick from which the gun can fire again.
-    gun_ready: u32,
+    /// The steps from which the gun, and the laser, can fire again.
+    gun_ready: u64,
+    pub(crate) laser_ready: u64,
     /// The station that it draws from.
     pub(crate) refuelling: Option<usize>,
     /// The target that it mends.
@@ -101,11 +92,11 @@ pub(crate) struct Ship {
     /// The ball that will attach once the connector is taut.
     pub(crate) ball_in_reach: Option<usize>,
 
-    /// The entrance that has caught it, until the next tick sends it on.
+    /// The entrance that has caught it, until the next step sends it on.
     caught_by: Option<IVec2>,
     /// The exit that it is still in, which does not catch it again.
     delivered_to: Option<IVec2>,
-    /// A hyperjump is paid for, and happens in this tick.
+    /// A hyperjump is paid for, and happens in this step.
     jumping: bool,
 }
 
@@ -119,23 +110,12 @@ impl Ship {
         arena: &Arena,
     ) -> Self {
         let (rules, items) = (&arena.rules, arena.supplies.initial());
-        let radius = shape
-            .outline()
-            .iter()
-            .map(|point| point.as_vec2().length())
-            .fold(0.0, f32::max);
-        let body = Body::new(position, Vec2::ZERO, rules.ship_mass);
         let mut ship = Self {
+            craft: Craft::new(&shape, position, heading, rules.ship_mass),
             shape,
-            reach: crate::clicks::from_pixels(Vec2::splat(radius)).x + 2,
-            came_from: body.pixel(),
-            acceleration: Vec2::ZERO,
-            body,
-            heading,
-            fine_heading: heading.steps().into(),
-            turn_rate: 0.0,
+            came_from: clicks::pixel(position),
             last_turn_rate: 0.0,
-            turn_input: 0.0,
+            bump: Bump::default(),
             touched_wall: false,
             fuel: 0,
             items,
@@ -145,7 +125,7 @@ impl Ship {
             spawn_shield_ticks: if rules.allow_shields {
                 0
             } else {
-                2 * rules.frames_per_second
+                arena.ticks(2)
             },
             emergency_thrust: Charge::default(),
             emergency_shield: Charge::default(),
@@ -166,6 +146,7 @@ impl Ship {
             tractor: None,
             next_rack: 0,
             gun_ready: 0,
+            laser_ready: 0,
             refuelling: None,
             repairing: None,
             connecting: false,
@@ -175,7 +156,7 @@ impl Ship {
             jumping: false,
         };
         ship.add_fuel(fuel);
-        ship.weigh(rules);
+        ship.weigh(arena);
         ship
     }
 
@@ -187,13 +168,13 @@ impl Ship {
         ship.phasing.ticks_left = self.phasing.ticks_left;
         ship.emergency_thrust.ticks_left = self.emergency_thrust.ticks_left;
         ship.emergency_shield.ticks_left = self.emergency_shield.ticks_left;
-        ship.weigh(&arena.rules);
+        ship.weigh(arena);
         ship
     }
 
     /// In pixels.
     pub(crate) fn radius(&self) -> f32 {
-        self.reach as f32 / crate::clicks::PIXEL as f32
+        self.craft.reach() as f32 / clicks::PIXEL as f32
     }
 
     pub(crate) fn fuel_capacity(&self) -> Fuel {
@@ -242,28 +223,8 @@ impl Ship {
         }
     }
 
-    /// What afterburners multiply the engine's power by.
-    fn boost(&self) -> f32 {
-        1.0 + 0.2 * f32::from(self.afterburners())
-    }
-
-    fn dry_mass(&self, rules: &Rules) -> f32 {
-        rules.ship_mass * (1.0 + f32::from(self.items[Item::Tank]) / 10.0)
-    }
-
-    /// The mass is worked out once a tick, and everything until the next uses that value.
-    pub(crate) fn weigh(&mut self, rules: &Rules) {
-        let armor = f32::from(self.items[Item::Armor]) * rules.ship_mass / 14.0;
-        let heavy = u16::from(self.items[Item::Tank]) + u16::from(self.items[Item::Armor]);
-        let cargo = self.items.total() - heavy;
-        self.body.mass = self.dry_mass(rules)
-            + MASS_PER_FUEL_UNIT * fuel::in_units(self.fuel)
-            + armor
-            + rules.min_item_mass * f32::from(cargo);
-    }
-
-    pub(crate) fn face(&mut self, heading: Heading) {
-        self.heading = heading;
-        self.fine_heading = heading.steps().into();
+    /// The mass is worked out once a step, and everything until the next uses that value.
+    pub(crate) fn weigh(&mut self, arena: &Arena) {
+        self.craft.body.mass = arena.physics.mass(&self.items, fuel::in_units(self.fuel));
     }
 }

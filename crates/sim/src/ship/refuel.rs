@@ -16,7 +16,7 @@ const RATE: Fuel = 5 * UNIT;
 fn distance(arena: &Arena, pilot: &Pilot, station: &Site) -> f32 {
     arena
         .grid()
-        .offset(pilot.ship.body.pixel(), centre_of(station.cell))
+        .offset(pilot.ship.craft.body.pixel(), centre_of(station.cell))
         .length()
 }
 
@@ -49,11 +49,15 @@ impl World {
         }
         let ship = &mut pilot.ship;
         ship.add_fuel(
-            self.arena
-                .fixtures
-                .draw_fuel(index, RATE * (1 + Fuel::from(ship.items[Item::Tank]))),
+            self.arena.fixtures.draw_fuel(
+                index,
+                self.step
+                    .part(RATE * (1 + Fuel::from(ship.items[Item::Tank]))),
+            ),
         );
-        if self.arena.fixtures.station_fuel(index) > 0 && ship.fuel <= ship.fuel_capacity() - RATE {
+        if self.arena.fixtures.station_fuel(index) > 0
+            && ship.fuel <= ship.fuel_capacity() - self.step.part(RATE)
+        {
             ship.refuelling = Some(index);
         }
     }
@@ -85,7 +89,7 @@ impl World {
             && !pilot.ship.phasing.on;
         let tanks = pilot.ship.tanks_holding_over(RATE);
         if in_reach && tanks > 0 && self.arena.fixtures.targets[index].needs_repair() {
-            pilot.ship.burn(RATE * tanks);
+            pilot.ship.burn(self.step.part(RATE * tanks));
             self.pilots[seat].ship.repairing = self.mend_target(index, tanks).then_some(index);
         }
     }

@@ -117,15 +117,22 @@ impl World {
         let old = &master.ship;
         let mut ship = Ship::new(
             Arc::clone(&self.arena.tank_shape),
-            old.body.position,
-            old.heading,
+            old.craft.body.position,
+            old.craft.heading,
             fuel,
             &self.arena,
         );
         ship.items = Inventory::default();
-        ship.weigh(&self.arena.rules);
-        (ship.body.velocity, ship.turn_rate, ship.turn_input) =
-            (old.body.velocity, old.turn_rate, old.turn_input);
+        ship.weigh(&self.arena);
+        (
+            ship.craft.body.velocity,
+            ship.craft.turn_rate,
+            ship.craft.turn_input,
+        ) = (
+            old.craft.body.velocity,
+            old.craft.turn_rate,
+            old.craft.turn_input,
+        );
         (ship.shield, ship.thrusting, ship.deflector) = (true, true, false);
         ship.unplaced = true;
         ship.spawn_shield_ticks = self.arena.ticks(TANK_SHIELD_SECONDS);

@@ -7,10 +7,10 @@ use xpilot_pilot::{Countdown, Heading, Hud, Lock, Meter, Modifiers};
 
 use super::Sight;
 use super::panorama::Echo;
-use crate::body::Body;
 use crate::fuel::UNIT;
 use crate::pilot::Pilot;
 use crate::ship::CHARGE_SECONDS;
+use xpilot_motion::Body;
 
 impl Sight<'_> {
     /// The status is the `viewer`'s own, even when watching another.
@@ -21,7 +21,7 @@ impl Sight<'_> {
         hud.game_over = viewer.bench.is_some() && !hud.paused;
         hud.thrusting = hud.flying && ship.thrusting;
 
-        hud.heading = ship.heading;
+        hud.heading = ship.craft.heading;
         hud.handling = pilot.handling_in_force();
         hud.fuel = (ship.fuel / UNIT) as u16;
         hud.fuel_capacity = (ship.fuel_capacity() / UNIT) as u16;
@@ -38,8 +38,9 @@ impl Sight<'_> {
         hud.autopilot_lamp = pilot.is_flying() && ship.autopilot.is_some() && world.tick % 8 < 4;
         let bearing = world.shown_lock(self.seat).map(|other| {
             let offset = ship
+                .craft
                 .body
-                .offset_to(&world.pilots[other].ship.body, self.grid);
+                .offset_to(&world.pilots[other].ship.craft.body, self.grid.extent());
             (Heading::towards(offset), offset.length() as u16)
         });
         hud.lock = pilot
@@ -124,7 +125,7 @@ impl Sight<'_> {
         let blinked_off = eyes
             .lock
             .filter(|_| eyes.ship.compass && world.tick % 5 >= 3);
-        let (own, allegiance) = (eyes.ship.body.pixel(), eyes.allegiance());
+        let (own, allegiance) = (eyes.ship.craft.body.pixel(), eyes.allegiance());
         let blip = |echo: &Echo| {
             let friend = allegiance.is_shared_by(echo.allegiance, &world.arena);
             let is_seen = || !echo.cloaked || world.sees(eyes, &world.pilots[echo.seat]);

@@ -13,8 +13,8 @@ pub(crate) use self::panorama::Panorama;
 pub(crate) use self::plot::Plot;
 use self::plot::Window;
 use crate::World;
-use crate::body::Body;
 use crate::pilot::{Bench, Pilot, Seat, State};
+use xpilot_motion::Body;
 
 /// The rectangle around the pilot through whose eyes the world is seen.
 struct Sight<'a> {
@@ -49,7 +49,12 @@ impl Sight<'_> {
     }
 
     fn distance_to(&self, body: &Body) -> f32 {
-        self.eyes.ship.body.offset_to(body, self.grid).length()
+        self.eyes
+            .ship
+            .craft
+            .body
+            .offset_to(body, self.grid.extent())
+            .length()
     }
 
     /// A number from 0 up to 1 that changes with each tick and each `thing`, for what flickers.
@@ -107,7 +112,7 @@ impl World {
         };
         let seat = self.watched_by(own, may_spy).unwrap_or(own);
         let (eyes, grid) = (&self.pilots[seat], self.arena.grid());
-        let (body, half) = (&eyes.ship.body, viewport.size.as_vec2() / 2.0);
+        let (body, half) = (&eyes.ship.craft.body, viewport.size.as_vec2() / 2.0);
         let window = |half| (self.panorama.ships).window(body.position, half, viewport.sparks);
         let sight = Sight {
             world: self,
@@ -124,7 +129,7 @@ impl World {
             wider_window: window(half + BLOCK as f32),
         };
         view.clear();
-        view.tick = self.tick;
+        (view.tick, view.step) = (self.tick, self.step);
         view.centre = sight.centre;
         view.velocity = body.velocity;
         view.size = viewport.size;

@@ -6,9 +6,10 @@ use xpilot_pilot::PilotId;
 use xpilot_pilot::view::{Beam, BeamKind, Blip};
 
 use super::Plot;
+use crate::World;
 use crate::owner::Allegiance;
 use crate::pilot::{Pilot, Seat};
-use crate::{World, clicks};
+use xpilot_motion::clicks;
 
 /// With fewer pilots, drawing the plots takes longer than they save.
 const CROWD: usize = 6;
@@ -81,7 +82,7 @@ impl World {
             .enumerate()
             .filter(|(_, it)| it.is_flying());
         all.echoes.extend(flying.map(|(seat, pilot)| Echo {
-            position: pilot.ship.body.pixel(),
+            position: pilot.ship.craft.body.pixel(),
             id: pilot.id,
             seat,
             allegiance: pilot.allegiance(),
@@ -94,7 +95,8 @@ impl World {
             let plots = [&mut all.ships, &mut all.shots, &mut all.sparks];
             return plots.into_iter().chain(others).for_each(Plot::erase);
         }
-        all.ships.draw(&self.pilots, |it| it.ship.body.position);
+        all.ships
+            .draw(&self.pilots, |it| it.ship.craft.body.position);
         all.shots.draw(&self.shots, |it| it.body.position);
         all.sparks.draw_quads(self.sparks.positions());
         all.sparks.grade(self.sparks.looks(), |it| it.least_share());
@@ -109,8 +111,9 @@ impl World {
         let mut tractor = |victim: &Pilot, source: Vec2| {
             let ship = &victim.ship;
             for &point in ship.shape.outline().iter().take(3) {
-                let hold = clicks::from_pixels(ship.body.exact() + ship.heading.rotate(point));
-                let hold = clicks::to_pixels(clicks::confine(map.grid(), hold));
+                let hold =
+                    clicks::from_pixels(ship.craft.body.exact() + ship.craft.heading.rotate(point));
+                let hold = clicks::to_pixels(clicks::confine(map.grid().extent(), hold));
                 add(BeamKind::Tractor, hold, source);
             }
         };
@@ -119,7 +122,7 @@ impl World {
                 && pilot.ship.tractor.is_some()
                 && let Some(victim) = self.locked(seat)
             {
-                tractor(&self.pilots[victim], pilot.ship.body.exact());
+                tractor(&self.pilots[victim], pilot.ship.craft.body.exact());
             }
         }
         if self.arena.rules.cannons_use_items {
@@ -130,7 +133,7 @@ impl World {
             }
         }
         for ship in self.pilots.flying().map(|pilot| &pilot.ship) {
-            let position = ship.body.exact();
+            let position = ship.craft.body.exact();
             if let Some(station) = ship.refuelling {
                 let station = centre_of(map.fuel_stations()[station].cell);
                 add(BeamKind::Refuel, station, position);

@@ -4,9 +4,9 @@ use glam::{I64Vec2, IVec2, Vec2};
 use wide::{f32x4, u8x16};
 use xpilot_formats::map::Grid;
 
-use crate::clicks::{self, BLOCK_CLICKS};
 use crate::picks::Picks;
-use crate::quad::{LANES, Quad};
+use xpilot_motion::clicks::{self, BLOCK_CLICKS};
+use xpilot_motion::quad::{LANES, Quad};
 
 const ROW: usize = Picks::MOST;
 

@@ -3,15 +3,16 @@
 use glam::Vec2;
 use xpilot_formats::map::centre_of;
 use xpilot_pilot::view::{self, Beam, BeamKind, Devices, MineOwner, Object, ObjectKind};
-use xpilot_pilot::{Heading, Item, View};
+use xpilot_pilot::{Heading, Item, Pace, View};
 
 use super::Sight;
-use crate::arms::{Guidance, Warhead};
-use crate::body::Body;
+use crate::WeaponKind;
+use crate::arms::{ECM_RANGE, Guidance, Warhead};
 use crate::fuel::UNIT;
 use crate::objects::{Shot, Spark, SparkKind};
 use crate::pilot::State;
-use crate::{WeaponKind, clicks};
+use xpilot_motion::Body;
+use xpilot_motion::clicks;
 
 /// Pixels within which a mine's controller is known, and how many more each sensor gives.
 const MINE_SIGHT: f32 = 146.0;
@@ -33,14 +34,14 @@ fn still(position: Vec2, kind: ObjectKind) -> Object {
     }
 }
 
-fn wreckage(spark: &Spark, deadly: bool) -> Option<Object> {
+fn wreckage(spark: &Spark, deadly: bool, pace: Pace) -> Option<Object> {
     let SparkKind::Wreckage { shape, size, spin } = spark.kind else {
         return None;
     };
     let kind = ObjectKind::Wreckage {
         shape,
         size,
-        heading: Heading::new(spark.life.wrapping_mul(spin.into())),
+        heading: Heading::new(spark.life.wrapping_mul(spin.into()) / pace.steps_in(1)),
         deadly,
     };
     Some(object(&spark.body, kind))
@@ -49,7 +50,7 @@ fn wreckage(spark: &Spark, deadly: bool) -> Option<Object> {
 impl Sight<'_> {
     pub(super) fn show_fixtures(&self, view: &mut View) {
         let (terrain, fixtures) = (&self.world.arena.terrain, &self.world.arena.fixtures);
-        let map = &terrain.map;
+        let map = terrain.blocks.map();
         view.stations.extend(
             self.blocks(&terrain.stations, map.fuel_stations(), |site| site.cell)
                 .map(|index| view::Station {
@@ -80,8 +81,10 @@ impl Sight<'_> {
 
     pub(super) fn show_ships(&self, view: &mut View) {
         let (world, eyes) = (self.world, self.eyes);
-        for (_, pilot) in self.among(&world.panorama.ships, &world.pilots, |it| &it.ship.body) {
-            let (ship, position) = (&pilot.ship, pilot.ship.body.exact());
+        for (_, pilot) in self.among(&world.panorama.ships, &world.pilots, |it| {
+            &it.ship.craft.body
+        }) {
+            let (ship, position) = (&pilot.ship, pilot.ship.craft.body.exact());
             match pilot.state {
                 State::Paused { ticks_left } => view.paused.push(view::Paused {
                     position,
@@ -90,8 +93,8 @@ impl Sight<'_> {
                 State::Flying if world.sees(eyes, pilot) => view.ships.push(view::Ship {
                     pilot: pilot.id,
                     position,
-                    velocity: ship.body.velocity,
-                    heading: ship.heading,
+                    velocity: ship.craft.body.velocity,
+                    heading: ship.craft.heading,
                     friend: pilot.id != eyes.id && world.are_friends(eyes, pilot),
                     devices: Devices {
                         shield: ship.shield,
@@ -118,7 +121,7 @@ impl Sight<'_> {
             {
                 view.beams.push(Beam {
                     kind: BeamKind::Transporter,
-                    from: victim.ship.body.exact(),
+                    from: victim.ship.craft.body.exact(),
                     to: thief,
                 });
             }
@@ -155,13 +158,14 @@ impl Sight<'_> {
             .sparks
             .sift(world.sparks.looks(), self.window))
         .filter(|(_, look)| look.least_share() <= spark_share)
-        .map(|(index, look)| (index, look, world.sparks.as_seen(index)))
+        .map(|(index, look)| (index, look, world.sparks.as_seen(index, world.pace())))
         .filter(|(.., spark)| self.holds(spark.position));
         for (index, look, spark) in shown.take(room - view.shots.len()) {
             match look.is_wreckage {
-                true => view
-                    .objects
-                    .extend(wreckage(&world.sparks.get(index), deadly)),
+                true => {
+                    view.objects
+                        .extend(wreckage(&world.sparks.get(index), deadly, world.pace()))
+                }
                 false => view.sparks.push(spark),
             }
         }
@@ -183,7 +187,7 @@ impl Sight<'_> {
     fn show_larger_objects(&self, objects: &mut Vec<Object>) {
         let (world, plots) = (self.world, &self.world.panorama);
         for ring in &world.rings {
-            let diameter = ring.diameter;
+            let diameter = ring.diameter.min(ECM_RANGE as u16);
             objects.push(still(ring.centre, ObjectKind::Ecm { diameter }));
         }
         for rift in world
@@ -195,7 +199,13 @@ impl Sight<'_> {
             objects.extend(self.holds(rift).then(|| still(rift, ObjectKind::Wormhole)));
         }
         for pulse in &world.pulses {
-            let (tail, heading) = (clicks::to_pixels(pulse.tail), pulse.heading);
+            let (tail, heading) = (
+                clicks::to_pixels(clicks::confine(
+                    self.grid.extent(),
+                    pulse.tail_in(world.step),
+                )),
+                pulse.heading,
+            );
             if self.holds(tail) || self.holds(tail + heading.unit() * pulse.length) {
                 objects.push(Object {
                     position: tail,
@@ -215,7 +225,10 @@ impl Sight<'_> {
             let kind = ObjectKind::Asteroid {
                 shape: asteroid.shape,
                 size: asteroid.size,
-                heading: Heading::new(((world.tick % (1 << 16)) as f32 * asteroid.spin) as i32),
+                heading: Heading::new(
+                    ((world.steps() % (1 << 16)) as f32 * world.pace().share() * asteroid.spin)
+                        as i32,
+                ),
             };
             objects.push(object(&asteroid.body, kind));
         }

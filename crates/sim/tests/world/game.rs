@@ -212,7 +212,11 @@ impl Game {
     }
 
     pub(crate) fn run(&mut self, ticks: u32) -> &mut Self {
-        for _ in 0..ticks {
+        self.run_steps(ticks * u32::from(self.world.pace().steps()))
+    }
+
+    pub(crate) fn run_steps(&mut self, steps: u32) -> &mut Self {
+        for _ in 0..steps {
             let commands = std::mem::take(&mut self.waiting);
             self.events.extend_from_slice(self.world.step(&commands));
         }

@@ -11,6 +11,7 @@ mod flying;
 mod game;
 mod gun;
 mod measured;
+mod pace;
 mod pausing;
 mod pilots;
 mod properties;

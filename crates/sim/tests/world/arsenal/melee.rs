@@ -20,6 +20,7 @@ const BATTLEFIELD: &str = "                                                  xxq
 
 const HOUSE_RULES: &[&str] = &[
     "gravity=-0.14",
+    "gravity=-0.14 stepsPerTick=4 minesWallBounce=yes shotsWallBounce=yes ballCollisions=yes",
     "cannonSmartness=3 wormTime=5 dropItemOnKillProb=0",
     "missilesWallBounce=yes minesWallBounce=yes shotsWallBounce=yes debrisWallBounce=yes \
         sparksWallBounce=yes",

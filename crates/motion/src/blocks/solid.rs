@@ -7,6 +7,7 @@ use xpilot_formats::map::{Corner, Facing};
 use xpilot_pilot::Heading;
 
 use crate::clicks::BLOCK_CLICKS;
+use crate::outline::sides;
 
 const SIDE: i64 = BLOCK_CLICKS as i64;
 const HALF: i64 = SIDE / 2;
@@ -41,7 +42,7 @@ static TREASURE: LazyLock<Vec<I64Vec2>> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Solid {
+pub(super) enum Solid {
     Block,
     HalfBlock(Corner),
     Cannon(Facing),
@@ -87,10 +88,4 @@ impl Solid {
         self.faces()
             .all(|(from, along)| [point - from, first, second].map(|v| along.perp_dot(v)) > [0; 3])
     }
-}
-
-/// The two ends of each side of a closed line.
-pub(crate) fn sides<T: Copy>(points: &[T]) -> impl Iterator<Item = (T, T)> {
-    let next = move |index: usize| *points.get(index + 1).unwrap_or(&points[0]);
-    (points.iter().enumerate()).map(move |(index, &point)| (point, next(index)))
 }

@@ -3,50 +3,51 @@
 use std::cmp::Ordering;
 
 use glam::{I64Vec2, IVec2, Vec2};
+use xpilot_pilot::Pace;
 
 /// A share of a move, from 0 up to 1.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Share {
+pub struct Share {
     done: i64,
     whole: i64,
 }
 
 impl Share {
     /// `None` unless it falls within the move. A move that just reaches a surface has not hit it.
-    pub(super) fn within(done: i64, whole: i64) -> Option<Self> {
+    pub(crate) fn within(done: i64, whole: i64) -> Option<Self> {
         (0..whole).contains(&done).then_some(Self { done, whole })
     }
 
-    pub(super) fn is_start(self) -> bool {
+    pub(crate) fn is_start(self) -> bool {
         self.done == 0
     }
 
-    pub(super) fn compare(self, other: Self) -> Ordering {
+    pub(crate) fn compare(self, other: Self) -> Ordering {
         (i128::from(self.done) * i128::from(other.whole))
             .cmp(&(i128::from(other.done) * i128::from(self.whole)))
     }
 
     /// This much of `travel`, rounded towards zero.
-    pub(crate) fn of(self, travel: IVec2) -> IVec2 {
+    pub fn of(self, travel: IVec2) -> IVec2 {
         (travel.as_i64vec2() * self.done / self.whole).as_ivec2()
     }
 
-    pub(crate) fn as_f32(self) -> f32 {
+    pub fn as_f32(self) -> f32 {
         self.done as f32 / self.whole as f32
     }
 }
 
 /// Where a moving point crosses a line segment.
-pub(super) struct Crossing {
-    pub(super) when: Share,
+pub(crate) struct Crossing {
+    pub(crate) when: Share,
     /// It passed exactly through an end of the segment.
-    pub(super) at_end: Option<I64Vec2>,
+    pub(crate) at_end: Option<I64Vec2>,
 }
 
 impl Crossing {
     /// Counts only a crossing from the segment's right, or from on it, to its left.
     #[inline]
-    pub(super) fn of(
+    pub(crate) fn of(
         point: I64Vec2,
         travel: I64Vec2,
         from: I64Vec2,
@@ -68,7 +69,7 @@ impl Crossing {
 
 /// What met the surface. Of those that touch at one instant, the first listed counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
+pub enum Part {
     /// The outline's first point.
     Head,
     Point,
@@ -76,18 +77,37 @@ pub(crate) enum Part {
     Side,
 }
 
+impl Part {
+    /// The outline's point with this index.
+    pub(crate) fn point(index: usize) -> Self {
+        if index == 0 { Self::Head } else { Self::Point }
+    }
+}
+
+/// Whose surface it is. A number is an index into the map's list of such things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    /// Of a world that does not wrap.
+    Edge,
+    Wall,
+    Cannon(usize),
+    Target(usize),
+    Treasure(usize),
+    /// Its mouth, which things may be inside of.
+    Wormhole(usize),
+}
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
-    pub(crate) when: Share,
+pub struct Contact {
+    pub when: Share,
     /// Out of the surface; of any length.
-    pub(crate) normal: IVec2,
-    /// The block, wrapped; `None` is the world's edge.
-    pub(crate) cell: Option<IVec2>,
-    pub(crate) part: Part,
+    pub normal: IVec2,
+    pub surface: Surface,
+    pub part: Part,
 }
 
 impl Contact {
-    pub(super) fn keep_if_first(self, first: &mut Option<Self>) {
+    pub(crate) fn keep_if_first(self, first: &mut Option<Self>) {
         if first.is_none_or(|other| {
             self.when
                 .compare(other.when)
@@ -103,22 +123,14 @@ impl Contact {
         velocity.as_dvec2().dot(self.normal.as_dvec2()) < 0.0
     }
 
-    /// Mirrors the rest of a move in the surface, and the velocity too if it points inwards.
-    pub(crate) fn rebound(&self, velocity: &mut Vec2, rest: &mut IVec2) {
-        self.deflect(velocity, rest, 2);
-    }
-
-    /// Takes away what points into the surface.
-    pub(crate) fn slide(&self, velocity: &mut Vec2, rest: &mut IVec2) {
-        self.deflect(velocity, rest, 1);
-    }
-
-    fn deflect(&self, velocity: &mut Vec2, rest: &mut IVec2, times: u8) {
-        if self.opposes(*velocity) {
-            let (v, n) = (velocity.as_dvec2(), self.normal.as_dvec2());
-            *velocity = (v - n * (f64::from(times) * v.dot(n)) / n.length_squared()).as_vec2();
+    /// The share of a bounce that this counts as. At the classic pace, what rests on a wall meets it
+    /// with a tick's `acceleration`. At a finer one it does so more gently and more often, and would be
+    /// braked and worn faster if each time counted in full.
+    pub(crate) fn weight(&self, velocity: Vec2, acceleration: Vec2, pace: Pace) -> f32 {
+        let [speed, push] = [velocity, acceleration].map(|it| -it.dot(self.normal.as_vec2()));
+        match pace != Pace::CLASSIC && (0.0..push).contains(&speed) {
+            true => speed / push,
+            false => 1.0,
         }
-        let (d, n) = (rest.as_i64vec2(), self.normal.as_i64vec2());
-        *rest = (d - n * (i64::from(times) * d.dot(n).min(0)) / n.length_squared()).as_ivec2();
     }
 }

@@ -5,21 +5,21 @@ use std::ops::{Add, Mul, Sub};
 use glam::Vec2;
 use wide::f32x4;
 
-pub(crate) const LANES: usize = 4;
+pub const LANES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Quad {
-    pub(crate) x: f32x4,
-    pub(crate) y: f32x4,
+pub struct Quad {
+    pub x: f32x4,
+    pub y: f32x4,
 }
 
 /// A bit for each point.
-pub(crate) type Lanes = u32;
-pub(crate) const ALL_LANES: Lanes = (1 << LANES) - 1;
+pub type Lanes = u32;
+pub const ALL_LANES: Lanes = (1 << LANES) - 1;
 
 impl Quad {
     #[inline]
-    pub(crate) fn splat(point: Vec2) -> Self {
+    pub fn splat(point: Vec2) -> Self {
         Self {
             x: f32x4::splat(point.x),
             y: f32x4::splat(point.y),
@@ -27,22 +27,22 @@ impl Quad {
     }
 
     #[inline]
-    pub(crate) fn get(&self, lane: usize) -> Vec2 {
+    pub fn get(&self, lane: usize) -> Vec2 {
         Vec2::new(self.x.as_array()[lane], self.y.as_array()[lane])
     }
 
     #[inline]
-    pub(crate) fn set(&mut self, lane: usize, point: Vec2) {
+    pub fn set(&mut self, lane: usize, point: Vec2) {
         (self.x.as_mut_array()[lane], self.y.as_mut_array()[lane]) = point.into();
     }
 
     #[inline]
-    pub(crate) fn map(self, change: impl Fn(f32x4) -> f32x4) -> Self {
+    pub fn map(self, change: impl Fn(f32x4) -> f32x4) -> Self {
         self.zip(self, |value, _| change(value))
     }
 
     #[inline]
-    pub(crate) fn zip(self, other: Self, join: impl Fn(f32x4, f32x4) -> f32x4) -> Self {
+    pub fn zip(self, other: Self, join: impl Fn(f32x4, f32x4) -> f32x4) -> Self {
         Self {
             x: join(self.x, other.x),
             y: join(self.y, other.y),
@@ -51,13 +51,13 @@ impl Quad {
 
     /// Towards zero. What comes of a number beyond `i32` depends on the processor.
     #[inline]
-    pub(crate) fn trunc(self) -> Self {
+    pub fn trunc(self) -> Self {
         self.map(|value| value.fast_trunc_int().round_float())
     }
 
     /// Those that are at most `limit` on both axes.
     #[inline]
-    pub(crate) fn at_most(self, limit: Self) -> Lanes {
+    pub fn at_most(self, limit: Self) -> Lanes {
         (self.x.simd_le(limit.x) & self.y.simd_le(limit.y)).to_bitmask()
     }
 }

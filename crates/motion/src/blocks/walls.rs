@@ -1,34 +1,33 @@
-//! What a moving outline, or a single point, runs into.
-//!
-//! A point may lie exactly on a surface but never crosses one, and no corner of a wall passes
-//! between two points of an outline.
+//! What a moving outline, or a single point, runs into on a block map.
 
-mod contact;
-mod open_space;
-mod solid;
-mod terrain;
+use glam::{I64Vec2, IVec2, Vec2};
+use xpilot_formats::map::{Block, Extent};
 
-use glam::{I64Vec2, IVec2};
-use xpilot_formats::map::{Block, Grid};
-
-pub(crate) use contact::{Contact, Part};
-use contact::{Crossing, Share};
-pub(crate) use solid::{Solid, sides};
-pub(crate) use terrain::Terrain;
-
-use crate::body::Body;
+use super::Blocks;
+use super::solid::Solid;
 use crate::clicks::{self, BLOCK_CLICKS, PIXEL};
+use crate::contact::{Contact, Crossing, Part, Share, Surface};
+use crate::geometry::Geometry;
+use crate::outline::{bounds, sides};
 
-/// The outline of a shot, a spark or a ball.
-pub(crate) const POINT: &[IVec2] = &[IVec2::ZERO];
+/// A block map as one mover meets it.
+pub struct Walls<'a, F> {
+    blocks: &'a Blocks,
+    is_there: F,
+    treasure: Solid,
+}
 
-/// Pixels per tick. Gravity that points straight down still has a trace of a sideways part.
-const ROUNDING_NOISE: f32 = 1e-6;
-
-/// The walls as one mover meets them: `solid` tells what a block at a wrapped cell is to it.
-pub(crate) struct Walls<'a, F> {
-    pub(crate) grid: &'a Grid,
-    pub(crate) solid: F,
+impl Blocks {
+    /// `is_there` tells whether the mover can touch a surface, or passes through it. The world's edge
+    /// is always there.
+    #[inline]
+    pub fn walls<F: Fn(Surface) -> bool>(&self, is_there: F) -> Walls<'_, F> {
+        Walls {
+            blocks: self,
+            is_there,
+            treasure: Solid::Treasure,
+        }
+    }
 }
 
 /// A solid block, at a cell that may lie beyond the seam.
@@ -36,6 +35,7 @@ pub(crate) struct Walls<'a, F> {
 struct Obstacle {
     cell: IVec2,
     solid: Solid,
+    surface: Surface,
 }
 
 impl Obstacle {
@@ -44,14 +44,30 @@ impl Obstacle {
     }
 }
 
-impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
-    /// The first surface that `outline`, placed at `centre`, meets on its way along `travel`.
-    pub(crate) fn first_contact(
-        &self,
-        centre: IVec2,
-        outline: &[IVec2],
-        travel: IVec2,
-    ) -> Option<Contact> {
+impl<F: Fn(Surface) -> bool> Geometry for Walls<'_, F> {
+    #[inline]
+    fn extent(&self) -> Extent {
+        self.blocks.extent
+    }
+
+    #[inline]
+    fn gravity(&self, position: IVec2) -> Vec2 {
+        self.blocks.gravity(position)
+    }
+
+    #[inline]
+    fn is_rough(&self, position: IVec2) -> bool {
+        let blocks = self.blocks;
+        blocks.has_friction_areas
+            && blocks.map.grid().get(clicks::cell(position)) == Some(Block::Friction)
+    }
+
+    #[inline]
+    fn is_clear(&self, position: IVec2, travel: IVec2, reach: i32) -> bool {
+        self.blocks.is_clear(position, travel, reach)
+    }
+
+    fn first_contact(&self, centre: IVec2, outline: &[IVec2], travel: IVec2) -> Option<Contact> {
         let (low, high) = bounds(outline);
         let mut first = self.edge_contact(centre + low, centre + high, travel);
 
@@ -79,54 +95,7 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
         first
     }
 
-    /// What `body` meets first on the rest of its move. That includes a surface that it lies on and
-    /// presses into too gently to move a click.
-    pub(crate) fn next_contact(
-        &self,
-        body: &Body,
-        outline: &[IVec2],
-        travel: IVec2,
-    ) -> Option<Contact> {
-        let creeping = |v: f32| (ROUNDING_NOISE..1.0 / PIXEL as f32).contains(&v.abs());
-        let creep = body
-            .velocity
-            .map(|v| if creeping(v) { v.signum() } else { 0.0 })
-            .as_ivec2();
-        let pressed = (creep != IVec2::ZERO)
-            .then(|| self.first_contact(body.position, outline, creep))
-            .flatten()
-            .filter(|contact| contact.when.is_start() && contact.opposes(body.velocity));
-        pressed.or_else(|| self.first_contact(body.position, outline, travel))
-    }
-
-    /// The part of `travel` up to `contact`, rounded to clicks on the open side.
-    pub(crate) fn approach(
-        &self,
-        centre: IVec2,
-        outline: &[IVec2],
-        travel: IVec2,
-        contact: &Contact,
-    ) -> IVec2 {
-        let (near, out) = (contact.when.of(travel), contact.normal.signum());
-        [
-            near,
-            near + out * IVec2::X,
-            near + out * IVec2::Y,
-            near + out,
-            near / 2,
-        ]
-        .into_iter()
-        .find(|&step| self.first_contact(centre, outline, step).is_none())
-        .unwrap_or(IVec2::ZERO)
-    }
-
-    /// The first surface on the straight line between two points.
-    pub(crate) fn between(&self, from: IVec2, to: IVec2) -> Option<Contact> {
-        self.first_contact(from, POINT, to - from)
-    }
-
-    /// The wrapped cell of the solid that `point` is strictly inside.
-    pub(crate) fn embedded(&self, point: IVec2) -> Option<IVec2> {
+    fn embedded(&self, point: IVec2) -> Option<Surface> {
         let obstacle = self
             .obstacle(clicks::cell(point))
             .filter(|o| o.solid != Solid::Mouth)?;
@@ -135,25 +104,60 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
             I64Vec2::ZERO,
             I64Vec2::ZERO,
         );
-        inside.then(|| self.wrapped(obstacle.cell))
+        inside.then_some(obstacle.surface)
     }
+}
 
+impl<F: Fn(Surface) -> bool> Walls<'_, F> {
+    /// To an object that a wall would end, a treasure fills its whole block.
     #[inline]
-    fn wrapped(&self, cell: IVec2) -> IVec2 {
-        let size = self.grid.size();
-        match cell.as_uvec2().cmplt(size.as_uvec2()).all() {
-            true => cell,
-            false => cell.rem_euclid(size),
-        }
+    #[must_use]
+    pub fn with_square_treasures(self, square: bool) -> Self {
+        let treasure = if square {
+            Solid::Block
+        } else {
+            Solid::Treasure
+        };
+        Self { treasure, ..self }
     }
 
     #[inline]
     fn obstacle(&self, cell: IVec2) -> Option<Obstacle> {
-        let solid = match self.grid.get(cell)? {
+        let (solid, surface) = match self.blocks.map.grid().get(cell)? {
             Block::Empty => return None,
-            block => (self.solid)(self.wrapped(cell), block)?,
+            Block::Wall | Block::Fuel { .. } => (Solid::Block, Surface::Wall),
+            Block::HalfWall(corner) => (Solid::HalfBlock(corner), Surface::Wall),
+            block => self.fixture(cell, block)?,
         };
-        Some(Obstacle { cell, solid })
+        (self.is_there)(surface).then_some(Obstacle {
+            cell,
+            solid,
+            surface,
+        })
+    }
+
+    fn fixture(&self, cell: IVec2, block: Block) -> Option<(Solid, Surface)> {
+        let map = &self.blocks.map;
+        let cell = cell.rem_euclid(map.grid().size());
+        Some(match block {
+            Block::Cannon { facing, .. } => {
+                let index = find(map.cannons(), cell, |it| it.cell)?;
+                (Solid::Cannon(facing), Surface::Cannon(index))
+            }
+            Block::Target { .. } => {
+                let index = find(map.targets(), cell, |it| it.cell)?;
+                (Solid::Block, Surface::Target(index))
+            }
+            Block::Treasure { .. } => {
+                let index = find(map.treasures(), cell, |it| it.cell)?;
+                (self.treasure, Surface::Treasure(index))
+            }
+            Block::Wormhole(_) => {
+                let index = find(map.wormholes(), cell, |it| it.0)?;
+                (Solid::Mouth, Surface::Wormhole(index))
+            }
+            _ => return None,
+        })
     }
 
     /// Those in the blocks that a box of clicks overlaps.
@@ -165,10 +169,10 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
     }
 
     fn edge_contact(&self, low: IVec2, high: IVec2, travel: IVec2) -> Option<Contact> {
-        if self.grid.wraps() {
+        if self.extent().wraps() {
             return None;
         }
-        let beyond = self.grid.size() * BLOCK_CLICKS - 1 - high;
+        let beyond = self.extent().size() * PIXEL - 1 - high;
         let mut first = None;
         for (normal, room) in [
             (IVec2::X, low.x),
@@ -180,7 +184,7 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
                 Contact {
                     when,
                     normal,
-                    cell: None,
+                    surface: Surface::Edge,
                     part: Part::Point,
                 }
                 .keep_if_first(&mut first);
@@ -217,12 +221,11 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
                 {
                     continue;
                 }
-                let part = if index == 0 { Part::Head } else { Part::Point };
                 Contact {
                     when: crossing.when,
                     normal,
-                    cell: Some(self.wrapped(obstacle.cell)),
-                    part,
+                    surface: obstacle.surface,
+                    part: Part::point(index),
                 }
                 .keep_if_first(first);
             }
@@ -266,11 +269,10 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
                 if crossing.at_end.is_some() && grazes() {
                     continue;
                 }
-                let (normal, cell) = (along.perp().as_ivec2(), Some(self.wrapped(obstacle.cell)));
                 Contact {
                     when: crossing.when,
-                    normal,
-                    cell,
+                    normal: along.perp().as_ivec2(),
+                    surface: obstacle.surface,
                     part: Part::Side,
                 }
                 .keep_if_first(first);
@@ -301,11 +303,8 @@ impl<F: Fn(IVec2, Block) -> Option<Solid>> Walls<'_, F> {
     }
 }
 
-/// The lower left and upper right corners of the box around an outline.
-pub(crate) fn bounds(outline: &[IVec2]) -> (IVec2, IVec2) {
-    outline
-        .iter()
-        .fold((IVec2::MAX, IVec2::MIN), |(low, high), &point| {
-            (low.min(point), high.max(point))
-        })
+/// The index of what stands in `cell`, in one of the map's lists, which are in column order.
+fn find<T>(list: &[T], cell: IVec2, cell_of: impl Fn(&T) -> IVec2) -> Option<usize> {
+    list.binary_search_by_key(&cell.to_array(), |it| cell_of(it).to_array())
+        .ok()
 }

@@ -122,14 +122,17 @@ impl OpenSpace {
 
 #[cfg(test)]
 mod tests {
+    use rand_pcg::Pcg32;
+    use rand_pcg::rand_core::Rng;
+
     use super::*;
     use crate::clicks;
-    use crate::random::Random;
 
     #[test]
     fn a_small_box_is_open_just_when_all_its_blocks_are() {
-        let mut random = Random::new(1);
-        let mut pair = |most: IVec2| IVec2::new(random.int(0..=most.x), random.int(0..=most.y));
+        let mut random = Pcg32::new(1, 1);
+        let mut pair =
+            |most: IVec2| most.map(|most| (random.next_u32() % (most as u32 + 1)) as i32);
         for wraps in [false, true].repeat(20) {
             let size = pair(IVec2::splat(20)) + 1;
             let mut grid = Grid::new(size, wraps).unwrap();

@@ -1,11 +1,11 @@
-//! Where things went during this tick, and whether two of them met on the way.
+//! Where things went during this step, and whether two of them met on the way.
 
 use glam::{I16Vec2, IVec2, Vec2};
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 
 use crate::clicks;
 
-/// A straight run between pixel positions. Times are shares of the tick.
+/// A straight run between pixel positions. Times are shares of the step.
 #[derive(Clone, Copy, Debug, Default)]
 struct Leg {
     from: Vec2,
@@ -20,13 +20,13 @@ impl Leg {
     }
 
     /// Whether the two come closer than `reach`. Being that close only at the start does not count:
-    /// the tick before has dealt with it.
-    fn meets(&self, other: &Self, reach: f32, grid: &Grid) -> bool {
+    /// the step before has dealt with it.
+    fn meets(&self, other: &Self, reach: f32, extent: Extent) -> bool {
         let (start, end) = (self.start.max(other.start), self.end.min(other.end));
         if start >= end {
             return false;
         }
-        let gap = grid.offset(self.at(end), other.at(end));
+        let gap = extent.offset(self.at(end), other.at(end));
         let closed = (other.at(end) - other.at(start)) - (self.at(end) - self.at(start));
         let ago = gap.dot(closed) / closed.length_squared();
         let least = if ago > 0.0 && ago < 1.0 {
@@ -38,10 +38,10 @@ impl Leg {
     }
 }
 
-/// One thing's way through the tick. Most go straight; walls and wormholes cut it into legs.
+/// One thing's way through the step. Most go straight; walls and wormholes cut it into legs.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Trail {
-    /// In whole pixels, for the whole tick.
+pub enum Trail {
+    /// In whole pixels, for the whole step.
     Straight { from: I16Vec2, travel: I16Vec2 },
     /// A stretch of [`Trails`].
     Bent { first: u32, count: u16 },
@@ -50,7 +50,7 @@ pub(crate) enum Trail {
 impl Trail {
     /// The ends are in clicks, and the first is on the map.
     #[inline]
-    pub(crate) fn straight(from: IVec2, to: IVec2) -> Self {
+    pub fn straight(from: IVec2, to: IVec2) -> Self {
         let [from, to] = [clicks::whole_pixel(from), clicks::whole_pixel(to)];
         Self::Straight {
             from: from.as_i16vec2(),
@@ -61,16 +61,16 @@ impl Trail {
 
 /// A square that holds a trail, in pixels.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sweep {
+pub struct Sweep {
     /// Its centre, on the map.
-    pub(crate) from: IVec2,
-    pub(crate) spread: i32,
+    pub from: IVec2,
+    pub spread: i32,
 }
 
 impl Sweep {
     /// By at least `reach`, and a pixel for rounding.
     #[inline]
-    pub(crate) fn widened(self, reach: f32) -> Self {
+    pub fn widened(self, reach: f32) -> Self {
         Self {
             spread: self.spread + i32::from(reach as i16) + 2,
             ..self
@@ -79,26 +79,25 @@ impl Sweep {
 
     /// On a map of `size` pixels, whether it wraps or not.
     #[inline]
-    pub(crate) fn may_overlap(self, other: Self, size: IVec2) -> bool {
+    pub fn may_overlap(self, other: Self, size: IVec2) -> bool {
         let gap = (self.from - other.from).abs();
         gap.min(size - gap).max_element() <= self.spread + other.spread
     }
 }
 
-/// The legs of every bent trail of this tick.
+/// The legs of every bent trail of this step.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trails(Vec<Leg>);
+pub struct Trails(Vec<Leg>);
 
 impl Trails {
-    pub(crate) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.0.clear();
     }
 
-    pub(crate) fn begin(&mut self) -> Tracer<'_> {
+    pub fn begin(&self) -> Tracer {
         Tracer {
             first: self.0.len(),
             time: 0.0,
-            trails: self,
         }
     }
 
@@ -108,7 +107,7 @@ impl Trails {
     }
 
     #[inline]
-    pub(crate) fn sweep(&self, trail: &Trail) -> Sweep {
+    pub fn sweep(&self, trail: &Trail) -> Sweep {
         match *trail {
             Trail::Straight { from, travel } => Sweep {
                 from: from.as_ivec2(),
@@ -131,9 +130,9 @@ impl Trails {
         })
     }
 
-    pub(crate) fn meet(&self, a: &Trail, b: &Trail, reach: f32, grid: &Grid) -> bool {
+    pub fn meet(&self, a: &Trail, b: &Trail, reach: f32, extent: Extent) -> bool {
         let meet = |ours: &[Leg], theirs: &[Leg]| {
-            (ours.iter()).any(|a| theirs.iter().any(|b| a.meets(b, reach, grid)))
+            (ours.iter()).any(|a| theirs.iter().any(|b| a.meets(b, reach, extent)))
         };
         self.with_legs(a, |a| self.with_legs(b, |b| meet(a, b)))
     }
@@ -157,15 +156,14 @@ impl Trails {
 }
 
 /// Writes one trail, leg by leg.
-pub(crate) struct Tracer<'a> {
-    trails: &'a mut Trails,
+pub struct Tracer {
     first: usize,
     time: f32,
 }
 
-impl Tracer<'_> {
-    /// Adds a leg, with its ends in clicks, that takes this share of what is left of the tick.
-    pub(crate) fn leg(&mut self, from: IVec2, to: IVec2, share: f32) {
+impl Tracer {
+    /// Adds a leg, with its ends in clicks, that takes this share of what is left of the step.
+    pub fn leg(&mut self, from: IVec2, to: IVec2, share: f32, trails: &mut Trails) {
         let (from, to) = (clicks::pixel(from), clicks::pixel(to));
         let end = if share < 1.0 {
             self.time + (1.0 - self.time) * share
@@ -173,7 +171,7 @@ impl Tracer<'_> {
             1.0
         };
         if end > self.time {
-            self.trails.0.push(Leg {
+            trails.0.push(Leg {
                 from,
                 travel: to - from,
                 start: self.time,
@@ -183,10 +181,10 @@ impl Tracer<'_> {
         self.time = end;
     }
 
-    pub(crate) fn finish(self) -> Trail {
-        match self.trails.0[self.first..] {
+    pub fn finish(self, trails: &mut Trails) -> Trail {
+        match trails.0[self.first..] {
             [leg] if leg.end == 1.0 => {
-                self.trails.0.pop();
+                trails.0.pop();
                 Trail::Straight {
                     from: leg.from.as_i16vec2(),
                     travel: leg.travel.as_i16vec2(),

@@ -1,0 +1,71 @@
+//! Where a ship's shots start, and how they push it back.
+
+use glam::IVec2;
+use xpilot_formats::Ship;
+use xpilot_formats::map::Extent;
+use xpilot_pilot::{Inventory, Item};
+
+use crate::body::Body;
+use crate::clicks;
+use crate::craft::Craft;
+use crate::physics::Physics;
+
+/// Heading steps between neighbouring shots of a volley, before the spread modifier.
+const SPREAD: i32 = 3;
+
+/// The source of one shot.
+#[derive(Clone, Copy, Debug)]
+pub struct Barrel {
+    /// A point of the ship's shape.
+    gun: IVec2,
+    /// Heading steps to the left of the nose.
+    aside: i32,
+}
+
+/// The shots of one volley, in the order they are fired: the main gun's, the wide-angle pairs and the
+/// rear shots. `spread` is the modifier, and `main_gun_too` the option `wideShotsUseMainGun`.
+pub fn volley<'a>(
+    shape: &'a Ship,
+    items: &Inventory,
+    spread: u8,
+    main_gun_too: bool,
+) -> impl Iterator<Item = Barrel> + use<'a> {
+    let spread = SPREAD - i32::from(spread);
+    let wide = (0..i32::from(items[Item::WideAngle])).flat_map(move |pair| {
+        [(shape.left_guns(), 1), (shape.right_guns(), -1)].map(|(guns, side)| {
+            let turn = pair as usize % (guns.len() + usize::from(main_gun_too)).max(1);
+            let gun = guns.get(turn).copied().unwrap_or(shape.main_gun());
+            (gun, side * (pair + 1) * spread)
+        })
+    });
+    let count = i32::from(items[Item::RearShot]);
+    let rear = (0..count).map(move |shot| {
+        let fan = count - 1 - 2 * shot;
+        let gun = match fan {
+            1.. => in_turn(shape.right_rear_guns(), count / 2 - 1 - shot),
+            0 => None,
+            _ => in_turn(shape.left_rear_guns(), shot - (count + 1) / 2),
+        };
+        (gun.unwrap_or(IVec2::ZERO), 64 + fan * spread / 2)
+    });
+    let main = std::iter::once((shape.main_gun(), 0));
+    (main.chain(wide).chain(rear)).map(|(gun, aside)| Barrel { gun, aside })
+}
+
+/// Guns take turns; `None` where the shape has none.
+fn in_turn(guns: &[IVec2], turn: i32) -> Option<IVec2> {
+    (turn as usize)
+        .checked_rem(guns.len())
+        .map(|index| guns[index])
+}
+
+impl Craft {
+    /// Gives the shot and takes its recoil; `None` if the muzzle is beyond the world's edge.
+    pub fn shoot(&mut self, barrel: Barrel, physics: &Physics, extent: Extent) -> Option<Body> {
+        let muzzle = clicks::beside(extent, self.body.position, self.heading.rotate(barrel.gun))?;
+        let launch = (self.heading + barrel.aside).unit() * physics.shot_speed;
+        let shot = Body::new(muzzle, self.body.velocity + launch, physics.shot_mass);
+        self.body.velocity -= launch * (physics.shot_mass / self.body.mass);
+        Some(shot)
+    }
+}
