@@ -38,5 +38,5 @@ pub use event::{
     AllianceNews, Cause, Crash, Deadliest, Denial, Event, Obstacle, Outcome, Reason, Victory,
     Weapon, WeaponKind,
 };
-pub use ship::TANK_IDS;
+pub use ship::{ShipState, TANK_IDS};
 pub use world::World;

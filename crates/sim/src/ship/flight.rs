@@ -246,7 +246,7 @@ impl Ship {
         }
     }
 
-    fn controls(&self, handling: Handling) -> Controls {
+    pub(super) fn controls(&self, handling: Handling) -> Controls {
         Controls {
             handling,
             thrusting: self.thrusting,

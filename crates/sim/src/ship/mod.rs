@@ -4,6 +4,7 @@ mod autopilot;
 mod charge;
 mod controls;
 mod devices;
+mod exact;
 mod flight;
 mod gun;
 mod hull;
@@ -19,6 +20,7 @@ use xpilot_pilot::{Handling, Heading, Inventory, Item};
 
 pub(crate) use charge::{CHARGE_SECONDS, Charge};
 use devices::Glimpse;
+pub use exact::ShipState;
 pub use tanks::TANK_IDS;
 use tanks::Tanks;
 
