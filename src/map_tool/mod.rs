@@ -121,7 +121,7 @@ fn run(command: Command) -> Result<bool, Diagnostic> {
         } => render.run(&open(&map, &defaults.layers()?).loaded),
         Command::New(new) => new.run(),
         #[cfg(feature = "window")]
-        Command::Edit { file } => crate::play::studio::edit_map(file.as_deref()).map(|()| true),
+        Command::Edit { file } => crate::play::services::edit_map(file.as_deref()).map(|()| true),
         #[cfg(not(feature = "window"))]
         Command::Edit { .. } => Err(report::no_window()),
     }

@@ -8,9 +8,9 @@ mod identity;
 mod own;
 #[cfg(feature = "window")]
 mod own_ships;
-mod settings;
 #[cfg(feature = "window")]
-pub(crate) mod studio;
+pub(crate) mod services;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -141,7 +141,7 @@ fn run_game(game: Game, flags: &Flags) -> Result<(), Failure> {
     let login = &mut pilot.settings.login;
     let _key = identity::take_key(home.folder.as_deref(), "window", flags, login);
     let stop = signals::catch()?;
-    let (program, venue) = studio::Program::with_game(home, &mut pilot, game)?;
+    let (program, venue) = services::Program::with_game(home, &mut pilot, game)?;
     let outcome = program.run(xpilot_desktop::Opening::Game(venue), &pilot, stop);
-    Ok(outcome.map_err(studio::explain)?)
+    Ok(outcome.map_err(services::explain)?)
 }

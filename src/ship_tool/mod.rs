@@ -124,7 +124,7 @@ fn run(command: Command) -> Result<bool, Diagnostic> {
             convert.run(&ships.read(Lenient)?)
         }
         #[cfg(feature = "window")]
-        Command::Edit { file } => crate::play::studio::edit_ship(file.as_deref()).map(|()| true),
+        Command::Edit { file } => crate::play::services::edit_ship(file.as_deref()).map(|()| true),
         #[cfg(not(feature = "window"))]
         Command::Edit { .. } => Err(report::no_window()),
     }

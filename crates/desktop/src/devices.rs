@@ -8,7 +8,7 @@ use crate::pointer::{self, Steering, Wheel};
 use crate::screens::Screens;
 use crate::x11::Device;
 
-pub(crate) struct Devices {
+pub(crate) struct InputDevices {
     keyboard: Keyboard,
     wheel: Wheel,
     steering: Steering,
@@ -16,7 +16,7 @@ pub(crate) struct Devices {
     x11_pointer: Option<Device>,
 }
 
-impl Devices {
+impl InputDevices {
     pub(crate) fn open<T>(event_loop: &winit::event_loop::EventLoop<T>) -> Self {
         #[cfg(target_os = "linux")]
         let is_x11 = winit::platform::x11::EventLoopExtX11::is_x11(event_loop);

@@ -5,33 +5,33 @@ use eframe::egui::{
 };
 use xpilot_formats::printable;
 
-use crate::screens::Wish;
+use crate::choice::Choice;
 use crate::widgets::{self, AMBER, SLATE, WHITE, focus};
 
 fn modal(
     context: &Context,
     title: &str,
-    content: impl FnOnce(&mut Ui) -> Option<Wish>,
-) -> Option<Wish> {
+    content: impl FnOnce(&mut Ui) -> Option<Choice>,
+) -> Option<Choice> {
     let room = context.content_rect().width() - 64.0;
     let shown = Modal::new(Id::unique(title))
         .frame(widgets::frame(20))
         .show(context, |ui| {
             ui.set_width(room.min(480.0));
             ui.heading(RichText::new(title).color(WHITE));
-            let wish = content(ui);
+            let choice = content(ui);
             focus::follow_keys(context);
-            wish
+            choice
         });
     shown.inner
 }
 
-fn ways_out(ui: &mut Ui, is_test: bool, can_retry: bool) -> Option<Wish> {
-    let mut ways = Vec::from_iter(can_retry.then_some(("Try again", Wish::Retry)));
+fn ways_out(ui: &mut Ui, is_test: bool, can_retry: bool) -> Option<Choice> {
+    let mut ways = Vec::from_iter(can_retry.then_some(("Try again", Choice::Retry)));
     if is_test {
-        ways.push(("Back to the editor", Wish::Back));
+        ways.push(("Back to the editor", Choice::Back));
     } else {
-        ways.extend([("Menu", Wish::Menu), ("Quit", Wish::Quit)]);
+        ways.extend([("Menu", Choice::Menu), ("Quit", Choice::Quit)]);
     }
     ui.horizontal(|ui| widgets::choices(ui, ways)).inner
 }
@@ -41,7 +41,7 @@ pub(crate) fn connecting(
     server: &str,
     queue_place: Option<u16>,
     is_test: bool,
-) -> Option<Wish> {
+) -> Option<Choice> {
     modal(context, "Connecting", |ui| {
         ui.label(match queue_place {
             Some(place) => format!("The game is full. You are number {place} in the queue."),
@@ -57,7 +57,7 @@ pub(crate) fn closed(
     had_joined: bool,
     why: &str,
     is_test: bool,
-) -> Option<Wish> {
+) -> Option<Choice> {
     let title = if had_joined {
         "The game has ended"
     } else {

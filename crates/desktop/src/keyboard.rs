@@ -5,6 +5,7 @@ use winit::keyboard::{Key, KeyCode, NamedKey, NativeKey, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use xpilot_client::controls::{Keymap, Keysym};
 
+use crate::key_place::{by_code, place};
 use crate::x11::Layouts;
 
 pub(crate) struct Keyboard {
@@ -57,18 +58,6 @@ impl Keyboard {
     /// The window will not hear of the keys that rise while it lacks the focus.
     pub(crate) fn forget_held_keys(&mut self) {
         self.held.clear();
-    }
-}
-
-/// The place of a key that types, on any platform's keyboard.
-pub(crate) fn place(key: PhysicalKey) -> Option<Keysym> {
-    by_code(key).filter(|key| key.is_place())
-}
-
-fn by_code(key: PhysicalKey) -> Option<Keysym> {
-    match key {
-        PhysicalKey::Code(code) => Keysym::from_w3c(&format!("{code:?}")),
-        PhysicalKey::Unidentified(_) => None,
     }
 }
 

@@ -3,19 +3,20 @@
 //! Keys go from the event loop straight to the connection, which has its own thread, so neither
 //! waits for a repaint. The picture is `xpilot-scene`'s; the menu, the chat line and the editors are widgets.
 
+mod choice;
 mod devices;
 mod dialogs;
 mod error;
 mod flight;
-mod game;
+mod key_place;
 mod keyboard;
 mod menu;
 mod pointer;
 mod recorder;
 mod screens;
+mod services;
 mod speaker;
 mod stop;
-mod studio;
 mod talk;
 mod viewer;
 mod widgets;
@@ -30,8 +31,8 @@ use xpilot_settings::Settings;
 
 pub use error::{Error, check_display};
 pub use screens::Screens;
+pub use services::{OwnServer, Services};
 pub use stop::Stop;
-pub use studio::{Served, Studio};
 pub use viewer::watch;
 pub use window::run;
 pub use xpilot_editors as editors;
@@ -46,7 +47,7 @@ pub enum Opening {
 
 /// Where a game is played.
 pub enum Venue {
-    Own(Box<dyn Served>),
+    Own(Box<dyn OwnServer>),
     /// Someone else's server, with the `HOST[:PORT]` by which the pilot knows it.
     Remote(String, SocketAddr),
 }
@@ -54,7 +55,7 @@ pub enum Venue {
 /// The pilot, and what they should be told.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Launch {
+pub struct Startup {
     pub settings: Settings,
     /// About the ship: shown as the game begins, and afterwards in the menu.
     pub warnings: Vec<String>,
@@ -62,7 +63,7 @@ pub struct Launch {
     pub findings: Vec<Diagnostic>,
 }
 
-impl Launch {
+impl Startup {
     pub fn new(settings: Settings) -> Self {
         Self {
             settings,

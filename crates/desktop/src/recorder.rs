@@ -23,7 +23,7 @@ const PACE: Duration = Duration::from_millis(50);
 const CUT_TIME: Duration = Duration::from_millis(850);
 
 /// It lasts from one game to the next. Dropping it waits until the file is complete.
-pub(crate) struct Recorder {
+pub(crate) struct ViewRecorder {
     path: PathBuf,
     /// For each connection to copy its games to.
     pub(crate) games: SyncSender<Arc<Game>>,
@@ -31,7 +31,7 @@ pub(crate) struct Recorder {
     thread: Option<JoinHandle<io::Result<()>>>,
 }
 
-impl Recorder {
+impl ViewRecorder {
     /// `folder` is that of the settings. The recording begins with `game`.
     pub(crate) fn start(folder: Option<PathBuf>, game: &Arc<Game>) -> Result<Self, String> {
         let folder = folder.ok_or("Cannot record, since there is no home folder.")?;
@@ -84,7 +84,7 @@ impl Recorder {
     }
 }
 
-impl Drop for Recorder {
+impl Drop for ViewRecorder {
     fn drop(&mut self) {
         if self.thread.is_some() {
             self.finish();

@@ -13,13 +13,13 @@ use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
-use crate::devices::Devices;
+use crate::devices::InputDevices;
 use crate::screens::Screens;
 use crate::speaker::Speaker;
-use crate::{Error, Launch, Opening, Stop, Studio, stop};
+use crate::{Error, Opening, Services, Startup, Stop, stop};
 
 /// Filled once there is a window, so that no game is joined that nobody can see.
-type Seat = Rc<RefCell<Option<Screens>>>;
+type SharedScreens = Rc<RefCell<Option<Screens>>>;
 
 /// Opens the window, and returns when the pilot quits or `stop` is filled.
 /// Call it on the main thread.
@@ -28,8 +28,8 @@ type Seat = Rc<RefCell<Option<Screens>>>;
 /// No window could be opened, or the game ended by no wish of the pilot's.
 pub fn run(
     opening: Opening,
-    launch: Launch,
-    studio: Arc<dyn Studio>,
+    startup: Startup,
+    services: Arc<dyn Services>,
     stop: Stop,
 ) -> Result<(), Error> {
     #[cfg(target_os = "linux")]
@@ -38,26 +38,26 @@ pub fn run(
         .build()
         .map_err(|cause| Error::from_start(&cause.to_string()))?;
 
-    let (seat, devices) = (Seat::default(), Devices::open(&event_loop));
+    let (shared, devices) = (SharedScreens::default(), InputDevices::open(&event_loop));
     let eframe = eframe::create_native(
         "XPilot",
-        options(&launch),
+        options(&startup),
         Box::new(|creation| {
             stop::close_on(stop, &creation.egui_ctx)?;
-            let mut screens = Screens::new(opening, launch, studio, &creation.egui_ctx);
+            let mut screens = Screens::new(opening, startup, services, &creation.egui_ctx);
             screens.refresh = refresh(creation);
             screens.speaker = Some(Speaker::open());
-            seat.replace(Some(screens));
-            Ok(Box::new(Seated(seat.clone())))
+            shared.replace(Some(screens));
+            Ok(Box::new(App(shared.clone())))
         }),
         &event_loop,
     );
-    let seat_in_loop = seat.clone();
+    let in_loop = shared.clone();
     event_loop
-        .run_app(&mut Events(eframe, seat_in_loop, stop, devices))
+        .run_app(&mut Events(eframe, in_loop, stop, devices))
         .map_err(|cause| Error::Window(cause.to_string()))?;
     // eframe only logs its failure to start OpenGL, and then never asks for the app.
-    seat.take().ok_or(Error::OpenGl)?.leave()
+    shared.take().ok_or(Error::OpenGl)?.leave()
 }
 
 /// The time between two of the fastest display's frames.
@@ -70,8 +70,8 @@ fn refresh(creation: &eframe::CreationContext) -> Duration {
     Duration::from_secs(1000) / millihertz
 }
 
-fn options(launch: &Launch) -> NativeOptions {
-    let display = launch.settings.display;
+fn options(startup: &Startup) -> NativeOptions {
+    let display = startup.settings.display;
     let size = display.geometry.size.map(|size| size.as_vec2().to_array());
     let mut viewport = ViewportBuilder::default()
         .with_app_id("xpilot")
@@ -88,9 +88,9 @@ fn options(launch: &Launch) -> NativeOptions {
     }
 }
 
-struct Seated(Seat);
+struct App(SharedScreens);
 
-impl eframe::App for Seated {
+impl eframe::App for App {
     /// This runs even while the window is hidden.
     fn logic(&mut self, _: &eframe::egui::Context, _: &mut eframe::Frame) {
         if let Some(screens) = &mut *self.0.borrow_mut() {
@@ -110,7 +110,12 @@ impl eframe::App for Seated {
 }
 
 /// Gives the screens the first look at each event, and eframe the rest.
-struct Events<'a>(EframeWinitApplication<'a>, Seat, Stop, Devices);
+struct Events<'a>(
+    EframeWinitApplication<'a>,
+    SharedScreens,
+    Stop,
+    InputDevices,
+);
 
 impl ApplicationHandler<UserEvent> for Events<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {

@@ -11,7 +11,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, Window};
 use x11rb::rust_connection::RustConnection;
 use xpilot_client::controls::{Keymap, Keysym};
 
-use crate::keyboard;
+use crate::key_place::place;
 
 const KEYBOARD: xkb::DeviceSpec = 0x100;
 /// X's key codes are Linux's plus this.
@@ -60,7 +60,7 @@ impl Layouts {
             let row = u8::from(group) % (key.group_info & 0xf).max(1);
             let symbol = key.syms.get(usize::from(row) * usize::from(key.width));
             let code = PhysicalKey::from_scancode(code.saturating_sub(FIRST_KEY_CODE).into());
-            if let (Some(place), Some(&symbol)) = (keyboard::place(code), symbol) {
+            if let (Some(place), Some(&symbol)) = (place(code), symbol) {
                 keymap.learn(place, Keysym::from_x(symbol));
             }
         }

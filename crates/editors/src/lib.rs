@@ -8,7 +8,6 @@ mod author;
 mod desk;
 mod input;
 mod map;
-pub mod paint;
 mod ship;
 mod theme;
 
@@ -52,7 +51,7 @@ pub enum Browse {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     /// Start this game, and show the editor again when it ends.
-    TestFlight(Solo),
+    TestFlight(TestFlight),
     /// Fly this ship from now on, also after a restart.
     UseShip(Box<Ship>),
     /// The author is done with the editor, and no work will be lost.
@@ -61,10 +60,10 @@ pub enum Request {
     Quit,
 }
 
-/// A game against robots.
+/// A game against robots, to try a map or a ship in.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Solo {
+pub struct TestFlight {
     /// Without one, the default map.
     pub map: Option<Source>,
     /// Without one, the pilot's usual ship.

@@ -5,9 +5,8 @@ use egui::{
     vec2,
 };
 use xpilot_formats::{Diagnostic, Severity};
+use xpilot_paint::colour;
 use xpilot_scene::Colour;
-
-use crate::paint::colour;
 
 const CHOSEN: Color32 = Color32::from_rgb(0x2f, 0x4d, 0xb0);
 pub(crate) const GRID: Color32 = Color32::from_rgb(0x15, 0x1a, 0x2b);

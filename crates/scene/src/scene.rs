@@ -10,7 +10,7 @@ use xpilot_pilot::{Award, Looks, Message, Meter, PilotId, Player, View};
 use crate::art::Catalogue;
 use crate::hud::{Instruments, help};
 use crate::pen::Pen;
-use crate::world::{Sight, Terrain, World};
+use crate::world::{MapChunks, VisibleArea, WorldLayer};
 use crate::{Colour, Frame, Guide, Layout, Shape};
 
 /// All that a pilot knows at one tick.
@@ -137,7 +137,7 @@ pub struct Turn {
 pub struct Scene {
     map: Arc<Map>,
     catalogue: Catalogue,
-    terrain: Terrain,
+    chunks: MapChunks,
     instruments: Instruments,
     frame: Frame,
 }
@@ -148,7 +148,7 @@ impl Scene {
         Self {
             map,
             catalogue: Catalogue::default(),
-            terrain: Terrain::default(),
+            chunks: MapChunks::default(),
             instruments: Instruments::default(),
             frame: Frame::default(),
         }
@@ -190,14 +190,14 @@ impl Scene {
         let middle = layout.view.centre();
         let origin = middle * layout.scale - view.centre * zoom;
         world.restart(origin, -view.velocity * zoom, zoom);
-        let mut world = World {
+        let mut world = WorldLayer {
             pen: Pen {
                 catalogue: &mut self.catalogue,
                 layer: world,
             },
             map: &self.map,
             situation,
-            sight: Sight::new(self.map.grid(), view, layout.view.size() / magnification),
+            visible: VisibleArea::new(self.map.grid(), view, layout.view.size() / magnification),
             labels: Default::default(),
         };
         for mut rect in taken {
@@ -205,6 +205,6 @@ impl Scene {
             rect.max = view.centre + (rect.max - middle) / magnification;
             world.labels.keep_clear(rect);
         }
-        world.draw(&mut self.terrain);
+        world.draw(&mut self.chunks);
     }
 }

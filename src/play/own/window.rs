@@ -39,7 +39,7 @@ impl OwnGame {
     }
 
     /// On the default map, if there is no other. A map that is being tried keeps its own rules.
-    pub(crate) fn test(solo: &editors::Solo) -> Result<Self, Diagnostic> {
+    pub(crate) fn test(solo: &editors::TestFlight) -> Result<Self, Diagnostic> {
         let mut layers = layers_for(&Layers::stock(), &Solo::default())?;
         for (option, count) in solo.ship.iter().flat_map(|ship| items_to_try(ship)) {
             layers.set(option, &count.to_string())?;

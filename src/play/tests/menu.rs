@@ -15,8 +15,8 @@ use xpilot_formats::options::Layers;
 use xpilot_settings::Solo;
 
 use crate::play::own::OwnGame;
+use crate::play::services::{self, Program};
 use crate::play::settings::Home;
-use crate::play::studio::{self, Program};
 
 pub(super) struct Window(pub(super) Harness<'static, Option<Screens>>);
 
@@ -43,7 +43,7 @@ impl Window {
         let mut harness = builder.build_ui_state(show, None);
         let screens = Screens::new(
             Opening::Game(venue),
-            studio::launch(&pilot),
+            services::startup(&pilot),
             Arc::new(program),
             &harness.ctx,
         );

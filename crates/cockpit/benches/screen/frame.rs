@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use glam::Vec2;
-use xpilot_editors::paint;
+use xpilot_paint as paint;
 use xpilot_pilot::{Message, Player, View};
 use xpilot_scene::{Layout, Scene, Situation};
 

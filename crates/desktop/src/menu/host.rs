@@ -4,14 +4,14 @@ use eframe::egui::Ui;
 use xpilot_formats::printable;
 use xpilot_pilot::Status;
 
-use super::Desk;
+use super::data::MenuData;
 use crate::Venue;
-use crate::screens::Wish;
+use crate::choice::Choice;
 use crate::widgets::{self, GREEN};
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk) -> Option<Wish> {
+pub(super) fn show(ui: &mut Ui, data: &MenuData) -> Option<Choice> {
     widgets::heading(ui, "Host for friends");
-    let Some(Venue::Own(server)) = desk.venue else {
+    let Some(Venue::Own(server)) = data.venue else {
         ui.label("You are on someone else's server. Start a game under Play, and open it here.");
         return None;
     };
@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk) -> Option<Wish> {
             ui,
             "It is announced to no server list, and ends when you quit.",
         );
-        return widgets::choices(ui, [("Open this game to friends", Wish::Host)]);
+        return widgets::choices(ui, [("Open this game to friends", Choice::Host)]);
     };
     ui.colored_label(GREEN, invitation);
     if port == xpilot_client::DEFAULT_PORT {
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk) -> Option<Wish> {
         ui.ctx().copy_text(invitation.to_owned());
     }
     widgets::heading(ui, "Here now");
-    let players = desk
+    let players = data
         .flight
         .game()
         .into_iter()

@@ -7,34 +7,35 @@ use eframe::egui::{Align2, Context, Ui};
 use xpilot_client::inquiry::{self, Status};
 use xpilot_formats::{Diagnostic, printable};
 
+use super::data::{MenuData, sentence};
+use super::search;
 use super::task::Task;
-use super::{Desk, search, sentence};
 use crate::Venue;
-use crate::screens::Wish;
+use crate::choice::Choice;
 use crate::widgets::{self, AMBER, GREEN, SLATE, WHITE};
 
 /// A host's name has at most 253 characters.
 const LONGEST_ADDRESS: usize = 260;
 
 #[derive(Default)]
-pub(super) struct Join {
+pub(super) struct JoinPage {
     typed: String,
     /// The server that the pilot has chosen, while its address is looked up.
     finding: Option<(String, Task<SocketAddr>)>,
-    recent: Option<Vec<Listed>>,
+    recent: Option<Vec<ListedServer>>,
     search: Option<Task<Vec<SocketAddr>>>,
-    found: Option<Vec<Listed>>,
+    found: Option<Vec<ListedServer>>,
 }
 
-struct Listed {
+struct ListedServer {
     name: String,
     status: Task<Status>,
 }
 
-impl Join {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &Desk) -> Option<Wish> {
-        let (context, settings) = (ui.ctx().clone(), &desk.launch.settings);
-        let list = |name: &String| Listed::ask(name.clone(), desk, &context);
+impl JoinPage {
+    pub(super) fn show(&mut self, ui: &mut Ui, data: &MenuData) -> Option<Choice> {
+        let (context, settings) = (ui.ctx().clone(), &data.startup.settings);
+        let list = |name: &String| ListedServer::ask(name.clone(), data, &context);
 
         widgets::heading(ui, "Join by address");
         let is_entered = widgets::field(
@@ -46,7 +47,7 @@ impl Join {
         );
         let mut chosen =
             Some(self.typed.trim().to_owned()).filter(|it| is_entered && !it.is_empty());
-        let wish = ui.scope(|ui| self.follow_finding(ui)).inner;
+        let choice = ui.scope(|ui| self.follow_finding(ui)).inner;
 
         widgets::heading(ui, "Recent servers");
         let recent = self
@@ -56,7 +57,7 @@ impl Join {
 
         widgets::heading(ui, "Local network");
         if widgets::button(ui, "Search the local network").clicked() {
-            let targets = desk.studio.neighbourhood(settings.port);
+            let targets = data.services.neighbourhood(settings.port);
             (self.search, self.found) = (
                 Some(Task::start(&context, move || search::run(&targets))),
                 None,
@@ -75,9 +76,9 @@ impl Join {
             }
         }
 
-        let motd = desk.flight.game().and_then(|game| game.motd.as_deref());
+        let motd = data.flight.game().and_then(|game| game.motd.as_deref());
         if let (Some(Venue::Remote(name, _)), Some(motd)) =
-            (desk.venue, motd.filter(|it| !it.trim().is_empty()))
+            (data.venue, motd.filter(|it| !it.trim().is_empty()))
         {
             widgets::heading(ui, &format!("Message from {name}"));
             let lines: Vec<_> = motd
@@ -88,35 +89,35 @@ impl Join {
         }
 
         if let Some(name) = chosen {
-            let (studio, server, port) = (Arc::clone(desk.studio), name.clone(), settings.port);
+            let (services, server, port) = (Arc::clone(data.services), name.clone(), settings.port);
             self.finding = Some((
                 name,
-                Task::start(&context, move || studio.look_up(&server, port)),
+                Task::start(&context, move || services.look_up(&server, port)),
             ));
         }
-        wish
+        choice
     }
 
-    fn follow_finding(&mut self, ui: &mut Ui) -> Option<Wish> {
+    fn follow_finding(&mut self, ui: &mut Ui) -> Option<Choice> {
         let (name, task) = self.finding.as_ref()?;
         match task.outcome() {
             None => widgets::note(ui, format!("Looking for {name}...")),
             Some(Err(error)) => _ = ui.colored_label(AMBER, sentence(error)),
-            Some(Ok(&address)) => return Some(Wish::Join(self.finding.take()?.0, address)),
+            Some(Ok(&address)) => return Some(Choice::Join(self.finding.take()?.0, address)),
         }
         None
     }
 }
 
-impl Listed {
-    fn ask(name: String, desk: &Desk, context: &Context) -> Self {
-        let (studio, server, port) = (
-            Arc::clone(desk.studio),
+impl ListedServer {
+    fn ask(name: String, data: &MenuData, context: &Context) -> Self {
+        let (services, server, port) = (
+            Arc::clone(data.services),
             name.clone(),
-            desk.launch.settings.port,
+            data.startup.settings.port,
         );
         let status = Task::start(context, move || {
-            let status = inquiry::status(studio.look_up(&server, port)?);
+            let status = inquiry::status(services.look_up(&server, port)?);
             status.map_err(|why| Diagnostic::error("no-game", why.to_string()))
         });
         Self { name, status }
@@ -124,12 +125,12 @@ impl Listed {
 }
 
 /// Gives the name of the one that is pressed.
-fn servers(ui: &mut Ui, list: &[Listed], if_none: &str) -> Option<String> {
+fn servers(ui: &mut Ui, list: &[ListedServer], if_none: &str) -> Option<String> {
     if list.is_empty() {
         widgets::note(ui, if_none);
     }
     let mut chosen = None;
-    for Listed { name, status } in list {
+    for ListedServer { name, status } in list {
         let (response, room) = widgets::row(ui, name);
         let (about, figures) = room.split_left_right_at_x(room.right() - 170.0);
         match status.outcome() {

@@ -4,18 +4,18 @@ use eframe::egui::Ui;
 use xpilot_client::controls::{Action, Macro};
 use xpilot_pilot::Modifiers;
 
-use super::Desk;
+use super::data::MenuData;
 use crate::widgets::{self, AMBER};
 
 #[derive(Default)]
-pub(super) struct Macros {
+pub(super) struct MacrosPage {
     /// As typed.
     banks: Option<[String; Modifiers::BANKS]>,
 }
 
-impl Macros {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let banks = &mut desk.launch.settings.login.modifier_banks;
+impl MacrosPage {
+    pub(super) fn show(&mut self, ui: &mut Ui, data: &mut MenuData) {
+        let banks = &mut data.startup.settings.login.modifier_banks;
         widgets::heading(ui, "Modifier banks");
         widgets::note(
             ui,
@@ -31,8 +31,8 @@ impl Macros {
             object(ui, stray.map(|word| format!("`{word}` is no modifier.")));
         }
 
-        let preferences = &mut desk.launch.settings.preferences;
-        let keymap = desk.flight.cockpit.controls.keymap();
+        let preferences = &mut data.startup.settings.preferences;
+        let keymap = data.flight.cockpit.controls.keymap();
         widgets::heading(ui, "Talk macros");
         widgets::note(
             ui,

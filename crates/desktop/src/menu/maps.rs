@@ -8,11 +8,11 @@ use xpilot_formats::map::Mode;
 use xpilot_formats::{Diagnostic, Map, printable};
 use xpilot_scene::Picture;
 
-use super::Desk;
+use super::data::MenuData;
 use super::task::Task;
-use crate::screens::Wish;
+use crate::choice::Choice;
 use crate::widgets::{self, AMBER, WHITE};
-use crate::{Studio, Venue};
+use crate::{Services, Venue};
 
 const MOST_ROBOTS: i32 = 15;
 const SKILLS: [&str; 9] = [
@@ -24,23 +24,23 @@ const WILD: &str = "wild";
 const UNTITLED: &str = "Untitled";
 
 #[derive(Default)]
-pub(super) struct Maps {
+pub(super) struct MapsPage {
     /// A preview is made when its card first comes into sight.
-    cards: Vec<(String, Option<Task<Preview>>)>,
+    cards: Vec<(String, Option<Task<MapPreview>>)>,
     path: String,
 }
 
-struct Preview {
+struct MapPreview {
     title: String,
     game: &'static str,
     picture: Option<TextureHandle>,
 }
 
-impl Maps {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Wish> {
-        let solo = &mut desk.launch.settings.solo;
+impl MapsPage {
+    pub(super) fn show(&mut self, ui: &mut Ui, data: &mut MenuData) -> Option<Choice> {
+        let solo = &mut data.startup.settings.solo;
         if self.cards.is_empty() {
-            let mut names = desk.studio.map_names();
+            let mut names = data.services.map_names();
             names.extend(solo.map.clone().filter(|map| !names.contains(map)));
             self.cards = names.into_iter().map(|name| (name, None)).collect();
         }
@@ -67,7 +67,7 @@ impl Maps {
         solo.skill = Some(skill).filter(|&skill| skill > 0);
 
         widgets::heading(ui, "Pick a map to start a new game");
-        if matches!(desk.venue, Some(Venue::Own(server)) if server.invitation().is_some()) {
+        if matches!(data.venue, Some(Venue::Own(server)) if server.invitation().is_some()) {
             ui.colored_label(AMBER, "Your friends will have to join again.");
         }
         let current = solo
@@ -84,7 +84,7 @@ impl Maps {
                 name,
                 preview,
                 current.as_ref() == Some(name),
-                desk.studio,
+                data.services,
             ) {
                 chosen = Some(name.clone());
             }
@@ -101,7 +101,7 @@ impl Maps {
         if is_entered && !self.path.trim().is_empty() {
             chosen = Some(whole_path(self.path.trim()));
         }
-        if let Some(folder) = desk.studio.folder() {
+        if let Some(folder) = data.services.folder() {
             widgets::note(
                 ui,
                 format!(
@@ -110,7 +110,7 @@ impl Maps {
                 ),
             );
         }
-        chosen.map(Wish::Play)
+        chosen.map(Choice::Play)
     }
 }
 
@@ -119,9 +119,9 @@ fn card(
     ui: &mut Ui,
     width: f32,
     name: &str,
-    preview: &mut Option<Task<Preview>>,
+    preview: &mut Option<Task<MapPreview>>,
     is_current: bool,
-    studio: &Arc<dyn Studio>,
+    services: &Arc<dyn Services>,
 ) -> bool {
     let file = Path::new(name)
         .file_name()
@@ -137,7 +137,7 @@ fn card(
     };
     let (response, ground) =
         widgets::card(ui, vec2(width, (width * 0.75).round()), &lines, is_current);
-    if let Some(Ok(Preview {
+    if let Some(Ok(MapPreview {
         picture: Some(picture),
         ..
     })) = outcome
@@ -153,15 +153,16 @@ fn card(
         );
     }
     if preview.is_none() && ui.is_rect_visible(ground) {
-        let (context, studio, name) = (ui.ctx().clone(), Arc::clone(studio), name.to_owned());
+        let (context, services, name) = (ui.ctx().clone(), Arc::clone(services), name.to_owned());
         let pixels = glam::vec2(ground.width(), ground.height()) * context.pixels_per_point();
-        let work = move || Ok::<_, Diagnostic>(Preview::new(&studio.map(&name)?, pixels, &context));
+        let work =
+            move || Ok::<_, Diagnostic>(MapPreview::new(&services.map(&name)?, pixels, &context));
         *preview = Some(Task::start(ui.ctx(), work));
     }
     response.clicked()
 }
 
-impl Preview {
+impl MapPreview {
     fn new(map: &Map, pixels: glam::Vec2, context: &Context) -> Self {
         let picture = Picture::thumbnail(map, pixels)
             .to_rgba()

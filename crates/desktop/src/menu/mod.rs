@@ -1,6 +1,7 @@
 //! The menu that Escape opens.
 
 mod controls;
+mod data;
 mod host;
 mod join;
 mod logo;
@@ -11,8 +12,6 @@ mod search;
 mod ships;
 mod task;
 
-use std::sync::Arc;
-
 use eframe::egui::{
     Align, Color32, Context, Id, Key, Layout, Modal, Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2,
 };
@@ -20,10 +19,10 @@ use xpilot_client::controls::{Keymap, Keysym};
 use xpilot_formats::Diagnostic;
 use xpilot_settings::Settings;
 
-use crate::flight::Flight;
-use crate::screens::Wish;
+use crate::choice::Choice;
 use crate::widgets::{self, AMBER, GAP, focus};
-use crate::{Launch, Studio, Venue};
+pub(crate) use data::MenuData;
+use data::sentence;
 
 /// In a small window it takes all but a margin.
 const SIZE: Vec2 = vec2(900.0, 640.0);
@@ -53,18 +52,6 @@ const PAGES: [(Page, &str); 7] = [
 /// A test flight has only those from here on.
 const FIRST_OF_ANY_FLIGHT: usize = 4;
 
-/// What the pages show and change.
-pub(crate) struct Desk<'a> {
-    pub(crate) studio: &'a Arc<dyn Studio>,
-    pub(crate) launch: &'a mut Launch,
-    pub(crate) flight: &'a Flight,
-    pub(crate) is_paused: bool,
-    /// Why there is no sound.
-    pub(crate) sound_fault: Option<String>,
-    /// A test flight has none.
-    pub(crate) venue: Option<&'a Venue>,
-}
-
 #[derive(Default)]
 pub(crate) struct Menu {
     page: Page,
@@ -78,11 +65,11 @@ pub(crate) struct Menu {
 /// What the pages hold while the menu is open.
 #[derive(Default)]
 struct Pages {
-    maps: maps::Maps,
-    ships: ships::Ships,
-    join: join::Join,
+    maps: maps::MapsPage,
+    ships: ships::ShipsPage,
+    join: join::JoinPage,
     controls: controls::Rebinding,
-    macros: macros::Macros,
+    macros: macros::MacrosPage,
 }
 
 impl Menu {
@@ -105,7 +92,7 @@ impl Menu {
         self.page == Page::Controls && self.pages.controls.capture(key, keymap, settings)
     }
 
-    pub(crate) fn show(&mut self, context: &Context, mut desk: Desk) -> Option<Wish> {
+    pub(crate) fn show(&mut self, context: &Context, mut data: MenuData) -> Option<Choice> {
         let size = SIZE.min(context.content_rect().size() - Vec2::splat(3.0 * MARGIN));
         let modal = Modal::new(Id::unique("menu")).frame(widgets::frame(MARGIN as i8));
         let shown = modal
@@ -118,26 +105,26 @@ impl Menu {
                         .layout(Layout::top_down(Align::Min)),
                 );
                 ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-                let wish = self.header(&mut ui, &desk);
-                self.tabs(&mut ui, &desk);
+                let choice = self.header(&mut ui, &data);
+                self.tabs(&mut ui, &data);
                 ui.separator();
-                let wish = self.body(&mut ui, &mut desk).or(wish);
+                let choice = self.body(&mut ui, &mut data).or(choice);
                 focus::follow_keys(context);
-                wish
+                choice
             });
         shown
             .inner
-            .or(shown.backdrop_response.clicked().then_some(Wish::Resume))
+            .or(shown.backdrop_response.clicked().then_some(Choice::Resume))
     }
 
-    fn header(&mut self, ui: &mut Ui, desk: &Desk) -> Option<Wish> {
-        let ways = match desk.venue {
+    fn header(&mut self, ui: &mut Ui, data: &MenuData) -> Option<Choice> {
+        let ways = match data.venue {
             Some(_) => vec![
-                ("Ship editor", Wish::ShipEditor),
-                ("Map editor", Wish::MapEditor),
-                ("Quit", Wish::Quit),
+                ("Ship editor", Choice::ShipEditor),
+                ("Map editor", Choice::MapEditor),
+                ("Quit", Choice::Quit),
             ],
-            None => vec![("Back to the editor", Wish::Back)],
+            None => vec![("Back to the editor", Choice::Back)],
         };
         let shown = ui.horizontal(|ui| {
             logo::show(ui);
@@ -150,14 +137,14 @@ impl Menu {
                 self.is_fresh = false;
                 resume.request_focus();
             }
-            widgets::choices(ui, ways).or(resume.clicked().then_some(Wish::Resume))
+            widgets::choices(ui, ways).or(resume.clicked().then_some(Choice::Resume))
         });
         ui.add_space(GAP);
         shown.inner
     }
 
-    fn tabs(&mut self, ui: &mut Ui, desk: &Desk) {
-        let pages = &PAGES[if desk.venue.is_some() {
+    fn tabs(&mut self, ui: &mut Ui, data: &MenuData) {
+        let pages = &PAGES[if data.venue.is_some() {
             0
         } else {
             FIRST_OF_ANY_FLIGHT
@@ -192,10 +179,10 @@ impl Menu {
         }
     }
 
-    fn body(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Wish> {
+    fn body(&mut self, ui: &mut Ui, data: &mut MenuData) -> Option<Choice> {
         let (colour, text) = match &self.complaint {
             Some(complaint) => (AMBER, complaint.clone()),
-            None => (widgets::SLATE, self.footnote(desk)),
+            None => (widgets::SLATE, self.footnote(data)),
         };
         self.is_complaint_seen = true;
         let room = ui.available_rect_before_wrap();
@@ -212,48 +199,36 @@ impl Menu {
             .show(ui, |ui| {
                 // Clear of the scroll bar.
                 ui.set_max_width(ui.available_width() - 2.0 * GAP);
-                ui.push_id(self.page, |ui| self.page(ui, desk)).inner
+                ui.push_id(self.page, |ui| self.page(ui, data)).inner
             });
         ui.put(place, eframe::egui::Label::new(footer));
         shown.inner
     }
 
-    fn page(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Wish> {
+    fn page(&mut self, ui: &mut Ui, data: &mut MenuData) -> Option<Choice> {
         let pages = &mut self.pages;
         match self.page {
-            Page::Play => return pages.maps.show(ui, desk),
-            Page::Ship => return pages.ships.show(ui, desk),
-            Page::Host => return host::show(ui, desk),
-            Page::Join => return pages.join.show(ui, desk),
-            Page::Macros => pages.macros.show(ui, desk),
+            Page::Play => return pages.maps.show(ui, data),
+            Page::Ship => return pages.ships.show(ui, data),
+            Page::Host => return host::show(ui, data),
+            Page::Join => return pages.join.show(ui, data),
+            Page::Macros => pages.macros.show(ui, data),
             Page::Controls => pages.controls.show(
                 ui,
-                desk.flight.cockpit.controls.keymap(),
-                &mut desk.launch.settings,
+                data.flight.cockpit.controls.keymap(),
+                &mut data.startup.settings,
             ),
-            Page::Settings => options::show(ui, desk),
+            Page::Settings => options::show(ui, data),
         }
         None
     }
 
-    fn footnote(&self, desk: &Desk) -> String {
-        let state = match desk.flight.game() {
+    fn footnote(&self, data: &MenuData) -> String {
+        let state = match data.flight.game() {
             None => "",
-            Some(_) if desk.is_paused => "Paused.  ",
+            Some(_) if data.is_paused => "Paused.  ",
             Some(_) => "The game goes on.  ",
         };
         format!("{state}Arrows move, Enter chooses, PgUp/PgDn turn, Esc resumes.")
     }
-}
-
-/// An error as the window tells it.
-fn sentence(error: &Diagnostic) -> String {
-    let place = error.place.as_ref().map(|place| format!("{place}: "));
-    let help = error.help.as_ref().map(|help| format!(" ({help})"));
-    format!(
-        "{}{}{}",
-        place.unwrap_or_default(),
-        error.message,
-        help.unwrap_or_default()
-    )
 }

@@ -4,18 +4,18 @@ use eframe::egui::Ui;
 use xpilot_formats::Severity;
 use xpilot_pilot::Viewport;
 
-use super::{Desk, sentence};
+use super::data::{MenuData, sentence};
 use crate::recorder;
 use crate::widgets::{self, AMBER, SLATE};
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
-    let settings = &mut desk.launch.settings;
+pub(super) fn show(ui: &mut Ui, data: &mut MenuData) {
+    let settings = &mut data.startup.settings;
     widgets::heading(ui, "Sound");
     widgets::slider(ui, "Volume", &mut settings.volume, (0..=100, 5.0), |it| {
         format!("{it}%")
     });
     widgets::switch(ui, "Mute", &mut settings.mute);
-    if let Some(cause) = &desk.sound_fault {
+    if let Some(cause) = &data.sound_fault {
         let words = format!("There is no sound, because {cause}. XPilot tries again every second.");
         ui.colored_label(AMBER, words);
     }
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::heading(ui, "Files");
     widgets::note(
         ui,
-        match desk.studio.folder() {
+        match data.services.folder() {
             Some(folder) => format!(
                 "Your choices are kept in {}, and your recordings in its folder \"{}\". \
                  Your .xpilotrc is never written.",
@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             None => "There is no home folder, so your choices last only until you quit.".to_owned(),
         },
     );
-    for finding in &desk.launch.findings {
+    for finding in &data.startup.findings {
         let colour = if finding.severity == Severity::Note {
             SLATE
         } else {

@@ -3,35 +3,35 @@
 use eframe::egui::{Rect, Ui, vec2};
 use glam::Vec2;
 use xpilot_client::names;
-use xpilot_editors::paint;
 use xpilot_formats::map::Team;
 use xpilot_formats::{Ship, printable};
+use xpilot_paint as paint;
 use xpilot_scene::Picture;
 
-use super::Desk;
-use crate::screens::Wish;
+use super::data::MenuData;
+use crate::choice::Choice;
 use crate::widgets::{self, AMBER};
 
 /// Servers take no more.
 const LONGEST_NAME: usize = 15;
 
 #[derive(Default)]
-pub(super) struct Ships {
+pub(super) struct ShipsPage {
     gallery: Vec<Ship>,
     /// As typed, which may be empty for a while.
     name: String,
     picture: Picture,
 }
 
-impl Ships {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Wish> {
-        let login = &mut desk.launch.settings.login;
+impl ShipsPage {
+    pub(super) fn show(&mut self, ui: &mut Ui, data: &mut MenuData) -> Option<Choice> {
+        let login = &mut data.startup.settings.login;
         if self.gallery.is_empty() {
             self.gallery = [Ship::default()]
                 .into_iter()
-                .chain(desk.studio.built_in_ships())
+                .chain(data.services.built_in_ships())
                 .collect();
-            for ship in desk.studio.own_ships() {
+            for ship in data.services.own_ships() {
                 if !self.gallery.contains(&ship) {
                     self.gallery.push(ship);
                 }
@@ -69,10 +69,10 @@ impl Ships {
             ui,
             "You get a new name, team or ship with your next life, and keep your score.",
         );
-        let mut wish = None;
+        let mut choice = None;
 
         widgets::heading(ui, "Ship");
-        let mine = &desk.launch.settings.login.ship;
+        let mine = &data.startup.settings.login.ship;
         widgets::grid(ui, self.gallery.len(), 96.0, |ui, index, width| {
             let ship = &self.gallery[index];
             let unnamed = if *ship == Ship::default() {
@@ -91,10 +91,10 @@ impl Ships {
                 draw(ui, &mut self.picture, ground, ship);
             }
             if response.clicked() {
-                wish = Some(Wish::Fly(Box::new(ship.clone())));
+                choice = Some(Choice::Fly(Box::new(ship.clone())));
             }
         });
-        if let Some(folder) = desk.studio.folder() {
+        if let Some(folder) = data.services.folder() {
             let folder = folder.join("ships");
             widgets::note(
                 ui,
@@ -104,10 +104,10 @@ impl Ships {
                 ),
             );
         }
-        for warning in &desk.launch.warnings {
+        for warning in &data.startup.warnings {
             ui.colored_label(AMBER, warning);
         }
-        wish
+        choice
     }
 }
 
@@ -117,5 +117,5 @@ fn draw(ui: &Ui, picture: &mut Picture, ground: Rect, ship: &Ship) {
     let outline: Vec<_> = ship.outline().iter().map(|point| point.perp()).collect();
     picture.clear(size);
     picture.hull(&outline, size / 2.0, size.min_element() / 38.0);
-    paint::frame(ui.painter(), ground, picture.frame(), picture.shapes(), 0.0);
+    paint::picture(ui.painter(), ground, &picture);
 }

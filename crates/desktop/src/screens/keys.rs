@@ -3,7 +3,8 @@
 use eframe::egui::ViewportCommand;
 use xpilot_client::controls::{Action, Keymap, Keysym};
 
-use super::{Overlay, Screen, Screens, Wish};
+use super::{Overlay, Screen, Screens};
+use crate::choice::Choice;
 
 /// The widgets' keys, which no binding takes from them.
 const RESERVED: [&str; 11] = [
@@ -54,7 +55,7 @@ impl Screens {
     fn capture(&mut self, key: Keysym) -> bool {
         let keymap = self.keymap();
         self.overlay == Some(Overlay::Menu)
-            && (self.menu).capture(key, &keymap, &mut self.launch.settings)
+            && (self.menu).capture(key, &keymap, &mut self.startup.settings)
     }
 
     /// A held key must not type its letter into the chat line that it opened, or press a button.
@@ -120,7 +121,11 @@ impl Screens {
         if RESERVED.iter().any(|name| is(key, name)) {
             return false;
         }
-        let bindings = self.launch.settings.preferences.bindings_on(&self.keymap());
+        let bindings = self
+            .startup
+            .settings
+            .preferences
+            .bindings_on(&self.keymap());
         let is_typing = self.context.text_edit_focused();
         let applies = |action: &Action| match (action, self.overlay, &self.screen) {
             (Action::TalkCursor(_), Some(Overlay::Talk), _) => true,
@@ -136,10 +141,10 @@ impl Screens {
     }
 
     fn act(&mut self, action: Action) {
-        let settings = &mut self.launch.settings;
+        let settings = &mut self.startup.settings;
         match action {
-            Action::Menu if self.overlay.is_some() => self.fulfil(Wish::Resume),
-            Action::Menu => self.fulfil(Wish::Menu),
+            Action::Menu if self.overlay.is_some() => self.carry_out(Choice::Resume),
+            Action::Menu => self.carry_out(Choice::Menu),
             Action::Talk => {
                 self.let_go();
                 self.talk.begin();

@@ -1,9 +1,9 @@
 //! Which screen the window shows, and the ways from one to another.
 
 mod frame;
-mod keeper;
 mod keys;
 mod recording;
+mod saver;
 mod ways;
 
 use std::sync::Arc;
@@ -15,23 +15,23 @@ use xpilot_client::{Game, State};
 use xpilot_editors::Editor;
 use xpilot_settings::Settings;
 
-use crate::flight::Flight;
+use crate::choice::Choice;
+use crate::flight::FlightScreen;
 use crate::menu::{self, Menu};
-use crate::recorder::Recorder;
+use crate::recorder::ViewRecorder;
 use crate::speaker::Speaker;
 use crate::talk::Talk;
-use crate::{Error, Launch, Opening, Served, Studio, Venue, dialogs, game, widgets};
+use crate::{Error, Opening, OwnServer, Services, Startup, Venue, dialogs, widgets};
 use frame::WindowFrame;
-use keeper::Keeper;
-pub(crate) use ways::Wish;
+use saver::SettingsSaver;
 
 enum Screen {
-    Game(Box<Flight>),
+    Game(Box<FlightScreen>),
     Editor(Box<dyn Editor>),
     /// The flight comes first, so that it is left before its server stops.
     TestFlight {
-        flight: Box<Flight>,
-        server: Box<dyn Served>,
+        flight: Box<FlightScreen>,
+        server: Box<dyn OwnServer>,
         editor: Box<dyn Editor>,
     },
     /// The window is closing.
@@ -39,14 +39,14 @@ enum Screen {
 }
 
 impl Screen {
-    fn flight(&self) -> Option<&Flight> {
+    fn flight(&self) -> Option<&FlightScreen> {
         match self {
             Self::Game(flight) | Self::TestFlight { flight, .. } => Some(flight),
             Self::Editor(_) | Self::Gone(_) => None,
         }
     }
 
-    fn flight_mut(&mut self) -> Option<&mut Flight> {
+    fn flight_mut(&mut self) -> Option<&mut FlightScreen> {
         match self {
             Self::Game(flight) | Self::TestFlight { flight, .. } => Some(flight),
             Self::Editor(_) | Self::Gone(_) => None,
@@ -64,15 +64,15 @@ enum Overlay {
 /// All that is in the window, apart from the window itself, so that a test can drive it.
 pub struct Screens {
     context: Context,
-    studio: Arc<dyn Studio>,
-    launch: Launch,
+    services: Arc<dyn Services>,
+    startup: Startup,
     /// The settings as the flight and the window have them.
     adopted: Settings,
-    keeper: Keeper,
+    saver: SettingsSaver,
     screen: Screen,
     /// The game that closing an editor leads back to. It is dropped after the flight.
     venue: Option<Venue>,
-    recorder: Option<Recorder>,
+    recorder: Option<ViewRecorder>,
     overlay: Option<Overlay>,
     menu: Menu,
     talk: Talk,
@@ -89,17 +89,17 @@ pub struct Screens {
 impl Screens {
     pub fn new(
         opening: Opening,
-        launch: Launch,
-        studio: Arc<dyn Studio>,
+        startup: Startup,
+        services: Arc<dyn Services>,
         context: &Context,
     ) -> Self {
         widgets::set_style(context);
         let mut screens = Self {
             context: context.clone(),
-            keeper: Keeper::new(&launch.settings),
-            adopted: launch.settings.clone(),
-            launch,
-            studio,
+            saver: SettingsSaver::new(&startup.settings),
+            adopted: startup.settings.clone(),
+            startup,
+            services,
             screen: Screen::Gone(Ok(())),
             venue: None,
             recorder: None,
@@ -143,7 +143,7 @@ impl Screens {
         if let Some(flight) = self.screen.flight_mut() {
             let had_begun = flight.game().is_some();
             flight.follow(is_paused);
-            let (cues, settings) = (flight.cockpit.take_cues(), &self.launch.settings);
+            let (cues, settings) = (flight.cockpit.take_cues(), &self.startup.settings);
             if let Some(speaker) = &mut self.speaker {
                 speaker.set_muted(settings.mute);
                 speaker.set_volume(f32::from(settings.volume) / 100.0);
@@ -154,7 +154,7 @@ impl Screens {
                 && has_begun
                 && !had_begun
             {
-                self.launch.settings.remember_server(name);
+                self.startup.settings.remember_server(name);
             }
             if !has_begun && self.overlay.take_if(|it| *it == Overlay::Talk).is_some() {
                 self.talk.interrupt();
@@ -186,8 +186,8 @@ impl Screens {
             if let Some(request) = editor.show(ui) {
                 self.grant(request);
             }
-        } else if let Some(wish) = self.show_flight(ui) {
-            self.fulfil(wish);
+        } else if let Some(choice) = self.show_flight(ui) {
+            self.carry_out(choice);
         }
         let editor = match &self.screen {
             Screen::Editor(editor) => Some(editor.title()),
@@ -197,34 +197,34 @@ impl Screens {
         self.frame.update(&self.context, editor, is_steering);
     }
 
-    fn show_flight(&mut self, ui: &Ui) -> Option<Wish> {
+    fn show_flight(&mut self, ui: &Ui) -> Option<Choice> {
         let (context, is_steering) = (ui.ctx(), self.is_steering());
         let is_test = matches!(self.screen, Screen::TestFlight { .. });
         let is_paused = self.is_paused();
         let flight = self.screen.flight_mut()?;
         // A window in the background is repainted only as views arrive.
         let is_smooth = self.focused && !is_paused;
-        let view = game::show(ui, flight, is_smooth.then_some(self.refresh));
+        let view = flight.show(ui, is_smooth.then_some(self.refresh));
         match (self.overlay, &flight.state) {
             (Some(Overlay::Menu), _) => {
-                let desk = menu::Desk {
-                    studio: &self.studio,
-                    launch: &mut self.launch,
+                let data = menu::MenuData {
+                    services: &self.services,
+                    startup: &mut self.startup,
                     flight,
                     is_paused,
                     sound_fault: self.speaker.as_ref().and_then(Speaker::fault),
                     venue: self.venue.as_ref().filter(|_| !is_test),
                 };
-                self.menu.show(context, desk)
+                self.menu.show(context, data)
             }
             (Some(Overlay::Talk), _) => {
                 flight.talk(&self.talk.show(context, view, flight.game()?)?);
-                Some(Wish::Resume)
+                Some(Choice::Resume)
             }
             (None, State::Playing(_)) => {
                 let key = flight.cockpit.controls.labels(Action::Menu).next();
                 let is_shown = !is_steering && flight.cockpit.options.help.is_none();
-                (is_shown && dialogs::menu_button(ui, key)).then_some(Wish::Menu)
+                (is_shown && dialogs::menu_button(ui, key)).then_some(Choice::Menu)
             }
             (None, State::Connecting) => match &self.venue {
                 Some(Venue::Remote(name, _)) if !is_test => {
@@ -243,7 +243,7 @@ impl Screens {
     }
 
     fn adopt_settings(&mut self) {
-        let (before, after) = (&self.adopted, &self.launch.settings);
+        let (before, after) = (&self.adopted, &self.startup.settings);
         if before == after {
             return;
         }
@@ -259,8 +259,8 @@ impl Screens {
 
     fn keep_settings(&mut self, at_once: bool) {
         if let Err(error) = self
-            .keeper
-            .keep(&self.launch.settings, &*self.studio, at_once)
+            .saver
+            .save(&self.startup.settings, &*self.services, at_once)
         {
             tracing::warn!("{}", error.message);
             self.menu.complain(&error);

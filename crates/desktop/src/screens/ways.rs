@@ -3,55 +3,38 @@
 use std::net::{SocketAddr, UdpSocket};
 
 use eframe::egui::ViewportCommand;
-use xpilot_editors::{Browse, Editor, MapEditor, Request, ShipEditor, Solo};
+use xpilot_editors::{Browse, Editor, MapEditor, Request, ShipEditor, TestFlight};
 use xpilot_formats::{Diagnostic, Ship};
 
 use super::{Overlay, Screen, Screens};
-use crate::flight::Flight;
-use crate::{Served, Venue};
-
-/// What the pilot asks for in the menu or a dialog.
-pub(crate) enum Wish {
-    Menu,
-    Resume,
-    /// Join again, after the connection has ended.
-    Retry,
-    /// A game of one's own on this map, with the robots of the settings.
-    Play(String),
-    Fly(Box<Ship>),
-    Host,
-    Join(String, SocketAddr),
-    ShipEditor,
-    MapEditor,
-    /// From a test flight to its editor.
-    Back,
-    Quit,
-}
+use crate::choice::Choice;
+use crate::flight::FlightScreen;
+use crate::{OwnServer, Venue};
 
 impl Screens {
-    pub(super) fn fulfil(&mut self, wish: Wish) {
-        if let Err(error) = self.try_to_fulfil(wish) {
+    pub(super) fn carry_out(&mut self, choice: Choice) {
+        if let Err(error) = self.try_to_carry_out(choice) {
             self.menu.complain(&error);
         }
         self.context.request_repaint();
     }
 
-    fn try_to_fulfil(&mut self, wish: Wish) -> Result<(), Diagnostic> {
-        match wish {
-            Wish::Menu => {
+    fn try_to_carry_out(&mut self, choice: Choice) -> Result<(), Diagnostic> {
+        match choice {
+            Choice::Menu => {
                 self.let_go();
                 self.menu.open();
                 self.set_overlay(Some(Overlay::Menu));
             }
-            Wish::Resume => self.resume(),
-            Wish::Retry if matches!(self.screen, Screen::TestFlight { .. }) => {
+            Choice::Resume => self.resume(),
+            Choice::Retry if matches!(self.screen, Screen::TestFlight { .. }) => {
                 _ = self.end_test_flight()
             }
-            Wish::Retry => self.go_home(),
-            Wish::Play(map) => self.play(map)?,
-            Wish::Fly(ship) => self.adopt_ship(*ship)?,
-            Wish::Host => self.host()?,
-            Wish::Join(name, address) => {
+            Choice::Retry => self.go_home(),
+            Choice::Play(map) => self.play(map)?,
+            Choice::Fly(ship) => self.adopt_ship(*ship)?,
+            Choice::Host => self.host()?,
+            Choice::Join(name, address) => {
                 if self.own_port() == Some(address.port()) && is_this_machine(address) {
                     return Err(Diagnostic::error(
                         "own-game",
@@ -60,19 +43,19 @@ impl Screens {
                 }
                 self.move_to(Venue::Remote(name, address));
             }
-            Wish::ShipEditor => {
+            Choice::ShipEditor => {
                 let editor = ShipEditor::new(
-                    &self.launch.settings.login.ship,
-                    self.studio.built_in_ships(),
+                    &self.startup.settings.login.ship,
+                    self.services.built_in_ships(),
                 );
                 self.open_editor(Box::new(editor));
             }
-            Wish::MapEditor => {
-                let editor = MapEditor::new(self.studio.built_in_maps());
+            Choice::MapEditor => {
+                let editor = MapEditor::new(self.services.built_in_maps());
                 self.open_editor(Box::new(editor));
             }
-            Wish::Back => _ = self.end_test_flight(),
-            Wish::Quit => self.context.send_viewport_cmd(ViewportCommand::Close),
+            Choice::Back => _ = self.end_test_flight(),
+            Choice::Quit => self.context.send_viewport_cmd(ViewportCommand::Close),
         }
         Ok(())
     }
@@ -80,12 +63,12 @@ impl Screens {
     /// The server hears of changes only now, and not of each letter of a name as it is typed.
     fn resume(&mut self) {
         if let (Screen::Game(flight), Some(Overlay::Menu)) = (&mut self.screen, self.overlay) {
-            flight.ask_for_changes(&self.launch.settings);
+            flight.ask_for_changes(&self.startup.settings);
             // Those about a ship that has been given up must go.
             flight
                 .cockpit
                 .warnings
-                .retain(|it| self.launch.warnings.contains(it));
+                .retain(|it| self.startup.warnings.contains(it));
         }
         self.set_overlay(None);
     }
@@ -99,7 +82,7 @@ impl Screens {
     }
 
     /// That of the flight, if it is ours.
-    fn own_server(&self) -> Option<&dyn Served> {
+    fn own_server(&self) -> Option<&dyn OwnServer> {
         match (&self.screen, &self.venue) {
             (Screen::TestFlight { server, .. }, _) | (_, Some(Venue::Own(server))) => {
                 Some(&**server)
@@ -110,13 +93,13 @@ impl Screens {
 
     pub(super) fn is_paused(&self) -> bool {
         // A server takes a moment to say so, and one that is closed to friends always pauses.
-        let stands = |server: &dyn Served| server.invitation().is_none() || server.is_paused();
+        let stands = |server: &dyn OwnServer| server.invitation().is_none() || server.is_paused();
         self.is_reading() && self.own_server().is_some_and(stands)
     }
 
     /// The pilot has the menu or the help open.
     fn is_reading(&self) -> bool {
-        let has_help = |flight: &Flight| flight.cockpit.options.help.is_some();
+        let has_help = |flight: &FlightScreen| flight.cockpit.options.help.is_some();
         self.overlay == Some(Overlay::Menu) || self.screen.flight().is_some_and(has_help)
     }
 
@@ -132,7 +115,7 @@ impl Screens {
     }
 
     fn open_editor(&mut self, mut editor: Box<dyn Editor>) {
-        if let Some(config) = self.studio.folder() {
+        if let Some(config) = self.services.folder() {
             editor.keep_work_in(&config, Browse::OwnFolder);
         }
         self.go(Screen::Editor(editor));
@@ -154,12 +137,12 @@ impl Screens {
         self.go(Screen::Gone(Ok(())));
         let (server, key) = match &self.venue {
             Some(Venue::Own(server)) => (server.address(), Some(server.owner_key())),
-            Some(Venue::Remote(_, address)) => (*address, self.studio.owner_key(*address)),
+            Some(Venue::Remote(_, address)) => (*address, self.services.owner_key(*address)),
             None => return,
         };
-        self.screen = match Flight::join(server, key, &self.launch.settings, &self.context) {
+        self.screen = match FlightScreen::join(server, key, &self.startup.settings, &self.context) {
             Ok(mut flight) => {
-                flight.cockpit.warnings.clone_from(&self.launch.warnings);
+                flight.cockpit.warnings.clone_from(&self.startup.warnings);
                 Screen::Game(Box::new(flight))
             }
             Err(error) => Screen::Gone(Err(error)),
@@ -174,14 +157,14 @@ impl Screens {
 
     /// The old game goes on if the new one cannot start. An open one's successor is open too.
     fn play(&mut self, map: String) -> Result<(), Diagnostic> {
-        let mut solo = self.launch.settings.solo.clone();
+        let mut solo = self.startup.settings.solo.clone();
         solo.map = Some(map);
-        let server = self.studio.start(&solo)?;
-        self.launch.settings.solo = solo;
+        let server = self.services.start(&solo)?;
+        self.startup.settings.solo = solo;
         let was_open = self.own_port().is_some();
         self.move_to(Venue::Own(server));
         if was_open {
-            self.host().inspect_err(|_| self.fulfil(Wish::Menu))?;
+            self.host().inspect_err(|_| self.carry_out(Choice::Menu))?;
         }
         Ok(())
     }
@@ -195,9 +178,9 @@ impl Screens {
 
     /// It flies even if it cannot be kept.
     fn adopt_ship(&mut self, ship: Ship) -> Result<(), Diagnostic> {
-        self.launch.warnings.clear();
-        self.launch.settings.login.ship = ship;
-        self.studio.keep_ship(&self.launch.settings.login.ship)
+        self.startup.warnings.clear();
+        self.startup.settings.login.ship = ship;
+        self.services.keep_ship(&self.startup.settings.login.ship)
     }
 
     /// Whether there was one.
@@ -218,7 +201,7 @@ impl Screens {
             Screen::Editor(editor)
         };
         self.screen = match request {
-            Request::TestFlight(solo) => match self.test_flight(solo) {
+            Request::TestFlight(test) => match self.test_flight(test) {
                 Ok((flight, server)) => Screen::TestFlight {
                     flight,
                     server,
@@ -238,16 +221,19 @@ impl Screens {
         };
     }
 
-    fn test_flight(&self, solo: Solo) -> Result<(Box<Flight>, Box<dyn Served>), Diagnostic> {
-        let server = self.studio.serve(&solo)?;
-        let mut settings = self.launch.settings.clone();
+    fn test_flight(
+        &self,
+        test: TestFlight,
+    ) -> Result<(Box<FlightScreen>, Box<dyn OwnServer>), Diagnostic> {
+        let server = self.services.serve(&test)?;
+        let mut settings = self.startup.settings.clone();
         // The lights are part of a ship that is being tried.
-        settings.preferences.looks.marking_lights |= solo.ship.is_some();
-        settings.login.ship = solo.ship.map_or(settings.login.ship, |ship| *ship);
+        settings.preferences.looks.marking_lights |= test.ship.is_some();
+        settings.login.ship = test.ship.map_or(settings.login.ship, |ship| *ship);
         // The pilot's usual team may have no base on this map.
         settings.login.team = None;
         let key = Some(server.owner_key());
-        let mut flight = Flight::join(server.address(), key, &settings, &self.context)
+        let mut flight = FlightScreen::join(server.address(), key, &settings, &self.context)
             .map_err(|error| Diagnostic::error("no-game", error.to_string()))?;
         flight.cockpit.warnings = vec!["Test flight. F5 goes back to the editor.".to_owned()];
         Ok((Box::new(flight), server))

@@ -34,7 +34,7 @@ pub(super) fn play_at(socket: &Path, feed: &Feed) -> Result<(), Failure> {
 }
 
 fn stream(socket: &Path, feed: &Feed) -> Result<(), ProtocolError> {
-    let mut server = Server::connect(socket)?;
+    let mut server = PulseServer::connect(socket)?;
     let stream: protocol::CreatePlaybackStreamReply =
         server.ask(Command::CreatePlaybackStream(stream_parameters()))?;
     let mut mixer = feed.start(SAMPLE_RATE);
@@ -79,12 +79,12 @@ fn stream_parameters() -> protocol::PlaybackStreamParams {
     }
 }
 
-struct Server {
+struct PulseServer {
     socket: BufReader<UnixStream>,
     version: u16,
 }
 
-impl Server {
+impl PulseServer {
     fn connect(path: &Path) -> Result<Self, ProtocolError> {
         let mut server = Self {
             socket: BufReader::new(UnixStream::connect(path)?),

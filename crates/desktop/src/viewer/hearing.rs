@@ -7,7 +7,7 @@ use xpilot_formats::Map;
 use xpilot_pilot::{Message, PilotId, View};
 use xpilot_replay::Sight;
 
-use super::deck::Deck;
+use super::playhead::Playhead;
 
 /// Slower, the engine would stutter; faster, all would be one noise.
 const SPEEDS: std::ops::RangeInclusive<f32> = 0.25..=2.0;
@@ -15,22 +15,22 @@ const SPEEDS: std::ops::RangeInclusive<f32> = 0.25..=2.0;
 #[derive(Default)]
 pub(super) struct Hearing {
     ears: Ears,
-    /// Whose view came last, on which map, and after how many jumps of the deck.
+    /// Whose view came last, on which map, and after how many jumps of the playhead.
     last: Option<(PilotId, Arc<Map>, u32)>,
     latest_message: Option<Message>,
 }
 
 impl Hearing {
     /// Give it every view. Only one that follows from the last, in play, has sounds.
-    pub(super) fn cues(&mut self, deck: &Deck, before: &View, now: &Sight) -> Vec<Cue> {
+    pub(super) fn cues(&mut self, playhead: &Playhead, before: &View, now: &Sight) -> Vec<Cue> {
         let Sight {
             me, map, messages, ..
         } = now;
-        let last = self.last.replace((*me, map.clone(), deck.jumps));
+        let last = self.last.replace((*me, map.clone(), playhead.jumps));
         let follows = last.is_some_and(|(pilot, last_map, jumps)| {
-            (pilot, jumps) == (*me, deck.jumps) && Arc::ptr_eq(&last_map, map)
+            (pilot, jumps) == (*me, playhead.jumps) && Arc::ptr_eq(&last_map, map)
         });
-        let is_heard = follows && deck.is_playing() && !deck.is_seeking;
+        let is_heard = follows && playhead.is_playing() && !playhead.is_seeking;
         if is_heard {
             self.ears.hear_views(before, &now.view, map, *me, now.fps);
         }
@@ -40,7 +40,7 @@ impl Hearing {
         self.ears.hear_news(now.awards.last(), new);
 
         let mut cues = self.ears.take_cues();
-        cues.retain(|_| is_heard && SPEEDS.contains(&deck.speed()));
+        cues.retain(|_| is_heard && SPEEDS.contains(&playhead.speed()));
         cues
     }
 }
@@ -52,20 +52,20 @@ mod tests {
     use xpilot_cockpit::sound::Sound;
     use xpilot_pilot::Viewport;
 
-    use super::super::deck::{Wish, tests::playback};
+    use super::super::playhead::{ViewerAction, tests::playback};
     use super::*;
 
-    /// In 200 repaints, with `wish` granted before each.
-    fn heard(wish: Option<Wish>) -> Vec<Sound> {
+    /// In 200 repaints, with `action` granted before each.
+    fn heard(action: Option<ViewerAction>) -> Vec<Sound> {
         let (mut playback, mut hearing) = (playback(), Hearing::default());
-        let (mut deck, mut before) = (Deck::new(&mut playback), View::default());
+        let (mut playhead, mut before) = (Playhead::new(&mut playback), View::default());
         let repaint = |_| {
-            wish.into_iter().for_each(|wish| deck.grant(wish));
-            deck.run(Duration::from_secs(1) / 14, || true);
-            let eyes = deck.eyes(&deck.playback.witnesses()).unwrap().id;
-            let now = deck.playback.sight(eyes, Viewport::default()).unwrap();
+            action.into_iter().for_each(|action| playhead.apply(action));
+            playhead.run(Duration::from_secs(1) / 14, || true);
+            let eyes = playhead.eyes(&playhead.playback.witnesses()).unwrap().id;
+            let now = playhead.playback.sight(eyes, Viewport::default()).unwrap();
             let last = std::mem::replace(&mut before, now.view.clone());
-            hearing.cues(&deck, &last, &now)
+            hearing.cues(&playhead, &last, &now)
         };
         (0..200).flat_map(repaint).map(|cue| cue.sound).collect()
     }
@@ -74,9 +74,9 @@ mod tests {
     fn play_is_heard_and_jumps_are_not() {
         let sounds = heard(None);
         assert!(sounds.contains(&Sound::Thrust) && sounds.contains(&Sound::Shot));
-        let skip = Wish::On(Duration::from_millis(100));
-        for wish in [skip, Wish::TickOn, Wish::NextPilot] {
-            assert_eq!(heard(Some(wish)), [], "{wish:?}");
+        let skip = ViewerAction::On(Duration::from_millis(100));
+        for action in [skip, ViewerAction::TickOn, ViewerAction::NextPilot] {
+            assert_eq!(heard(Some(action)), [], "{action:?}");
         }
     }
 }

@@ -6,7 +6,7 @@ use eframe::egui::{Context, Event, Key};
 use xpilot_client::controls::Keysym;
 use xpilot_scene::KeyHint;
 
-use super::deck::Wish;
+use super::playhead::ViewerAction;
 use crate::keyboard::Keyboard;
 
 const SKIP: Duration = Duration::from_secs(10);
@@ -34,9 +34,9 @@ pub(super) fn hints(keyboard: &mut Keyboard) -> Vec<KeyHint> {
 }
 
 /// What the keys of this frame ask for.
-pub(super) fn wishes(context: &Context, keyboard: &mut Keyboard) -> Vec<Wish> {
+pub(super) fn actions(context: &Context, keyboard: &mut Keyboard) -> Vec<ViewerAction> {
     let events = context.input(|input| input.events.clone());
-    let mut wishes = Vec::new();
+    let mut actions = Vec::new();
     for (index, event) in events.iter().enumerate() {
         let &Event::Key {
             key,
@@ -58,20 +58,20 @@ pub(super) fn wishes(context: &Context, keyboard: &mut Keyboard) -> Vec<Wish> {
             keyboard.keymap().learn(place, Keysym::from_char(typed));
         }
         let skip = if modifiers.shift { LONG_SKIP } else { SKIP };
-        wishes.push(match (physical_key, key) {
-            (Some(Key::Comma), _) => Wish::TickBack,
-            (Some(Key::Period), _) => Wish::TickOn,
-            (Some(Key::N), _) => Wish::NextPilot,
-            (Some(Key::P), _) => Wish::PreviousPilot,
-            (Some(Key::OpenBracket), _) | (_, Key::Home) => Wish::GoTo(Duration::ZERO),
-            (Some(Key::CloseBracket), _) | (_, Key::End) => Wish::GoTo(Duration::MAX),
-            (_, Key::Space) => Wish::TogglePause,
-            (_, Key::ArrowLeft) => Wish::Back(skip),
-            (_, Key::ArrowRight) => Wish::On(skip),
-            (_, Key::ArrowUp) => Wish::Faster,
-            (_, Key::ArrowDown) => Wish::Slower,
+        actions.push(match (physical_key, key) {
+            (Some(Key::Comma), _) => ViewerAction::TickBack,
+            (Some(Key::Period), _) => ViewerAction::TickOn,
+            (Some(Key::N), _) => ViewerAction::NextPilot,
+            (Some(Key::P), _) => ViewerAction::PreviousPilot,
+            (Some(Key::OpenBracket), _) | (_, Key::Home) => ViewerAction::GoTo(Duration::ZERO),
+            (Some(Key::CloseBracket), _) | (_, Key::End) => ViewerAction::GoTo(Duration::MAX),
+            (_, Key::Space) => ViewerAction::TogglePause,
+            (_, Key::ArrowLeft) => ViewerAction::Back(skip),
+            (_, Key::ArrowRight) => ViewerAction::On(skip),
+            (_, Key::ArrowUp) => ViewerAction::Faster,
+            (_, Key::ArrowDown) => ViewerAction::Slower,
             _ => continue,
         });
     }
-    wishes
+    actions
 }

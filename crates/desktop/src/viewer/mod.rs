@@ -1,9 +1,9 @@
 //! The window of `xp-replay`: the game's own picture, drawn from a recording.
 
 mod bar;
-mod deck;
 mod hearing;
 mod keys;
+mod playhead;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -12,14 +12,14 @@ use std::time::{Duration, Instant};
 use eframe::NativeOptions;
 use eframe::egui::{Align2, Context, Key, Rect, Ui, ViewportBuilder, ViewportCommand, Visuals};
 use glam::Vec2;
-use xpilot_editors::paint;
+use xpilot_paint as paint;
 use xpilot_pilot::{Looks, PilotId, View, Viewport, view};
 use xpilot_replay::{Ending, Kind, Replay};
 use xpilot_scene::{KeyHint, Layout, Scene, Situation, Turn};
 use xpilot_settings::Settings;
 
-use self::deck::Deck;
 use self::hearing::Hearing;
+use self::playhead::Playhead;
 use crate::keyboard::Keyboard;
 use crate::speaker::Speaker;
 use crate::{Error, Stop, stop, widgets};
@@ -71,7 +71,7 @@ pub fn watch(
                 looks: settings.preferences.looks,
                 hearing: Hearing::default(),
                 scene: Scene::new(playback.map().clone()),
-                deck: Deck::new(playback),
+                playhead: Playhead::new(playback),
                 view: View::default(),
                 drawn: None,
                 painted: Instant::now(),
@@ -86,7 +86,7 @@ pub fn watch(
 }
 
 struct Viewer<'a> {
-    deck: Deck<'a>,
+    playhead: Playhead<'a>,
     scene: Scene,
     view: View,
     hearing: Hearing,
@@ -106,10 +106,10 @@ impl eframe::App for Viewer<'_> {
         let (began, context) = (Instant::now(), &ui.ctx().clone());
         self.obey_window_keys(context);
         let elapsed = began - std::mem::replace(&mut self.painted, began);
-        // A deck that has stood still was not repainted meanwhile.
-        let elapsed = elapsed.min(LONGEST_FRAME) * self.deck.is_playing().into();
-        for wish in keys::wishes(context, &mut self.keyboard) {
-            self.deck.grant(wish);
+        // A playhead that has stood still was not repainted meanwhile.
+        let elapsed = elapsed.min(LONGEST_FRAME) * self.playhead.is_playing().into();
+        for action in keys::actions(context, &mut self.keyboard) {
+            self.playhead.apply(action);
         }
         let mut hints = keys::hints(&mut self.keyboard);
         if self.has_one_pilot() {
@@ -118,12 +118,12 @@ impl eframe::App for Viewer<'_> {
         if hints != self.hints {
             (self.hints, self.drawn) = (hints, None);
         }
-        self.deck.run(elapsed, || began.elapsed() < SEEK_TIME);
+        self.playhead.run(elapsed, || began.elapsed() < SEEK_TIME);
 
         let window = context.content_rect();
         let (canvas, foot) = window.split_top_bottom_at_y(window.bottom() - bar::HEIGHT);
-        let players = self.deck.playback.witnesses();
-        let eyes = self.deck.eyes(&players);
+        let players = self.playhead.playback.witnesses();
+        let eyes = self.playhead.eyes(&players);
         match eyes {
             Some(eyes) => self.paint(ui, canvas, eyes.id),
             None => {
@@ -131,12 +131,12 @@ impl eframe::App for Viewer<'_> {
                 widgets::write(ui, canvas, Align2::CENTER_CENTER, &text, widgets::SLATE);
             }
         }
-        let wish = bar::show(ui, foot, &self.deck, eyes.map_or("", |it| &it.nick));
-        if let Some(wish) = wish {
-            self.deck.grant(wish);
+        let action = bar::show(ui, foot, &self.playhead, eyes.map_or("", |it| &it.nick));
+        if let Some(action) = action {
+            self.playhead.apply(action);
             self.painted = Instant::now();
         }
-        if wish.is_some() || self.deck.is_playing() || self.deck.is_seeking {
+        if action.is_some() || self.playhead.is_playing() || self.playhead.is_seeking {
             // egui takes its guess of a frame's time off.
             let guess = Duration::from_secs_f32(ui.input(|input| input.predicted_dt));
             context.request_repaint_after(guess + LEAST_FRAME.saturating_sub(began.elapsed()));
@@ -150,7 +150,7 @@ impl eframe::App for Viewer<'_> {
 
 impl Viewer<'_> {
     fn has_one_pilot(&self) -> bool {
-        self.deck.playback.recording().header().kind == Kind::Views
+        self.playhead.playback.recording().header().kind == Kind::Views
     }
 
     fn obey_window_keys(&mut self, context: &Context) {
@@ -175,8 +175,8 @@ impl Viewer<'_> {
             layout = layout.with_scale_factor(f32::MAX);
         }
         let wanted = (
-            self.deck.playback.time(),
-            [self.deck.is_playing(), self.deck.is_at_end()],
+            self.playhead.playback.time(),
+            [self.playhead.is_playing(), self.playhead.is_at_end()],
             eyes,
             layout,
         );
@@ -184,7 +184,7 @@ impl Viewer<'_> {
             self.draw(eyes, &layout);
         }
         let painter = ui.painter().with_clip_rect(canvas);
-        paint::scene(&painter, canvas, &self.scene, self.deck.progress());
+        paint::scene(&painter, canvas, &self.scene, self.playhead.progress());
     }
 
     fn draw(&mut self, eyes: PilotId, layout: &Layout) {
@@ -192,14 +192,14 @@ impl Viewer<'_> {
             size: layout.view_size(),
             ..Viewport::default()
         };
-        let Some(sight) = self.deck.playback.sight(eyes, viewport) else {
+        let Some(sight) = self.playhead.playback.sight(eyes, viewport) else {
             return;
         };
         if !Arc::ptr_eq(self.scene.map(), &sight.map) {
             self.scene = Scene::new(sight.map.clone());
         }
         let (turns, notice) = (turns(&self.view, &sight.view), self.notice());
-        (self.speaker).play(&self.hearing.cues(&self.deck, &self.view, &sight));
+        (self.speaker).play(&self.hearing.cues(&self.playhead, &self.view, &sight));
 
         let mut situation = Situation::new(&sight.view, eyes, &sight.players);
         situation.team_scores = &sight.team_scores;
@@ -208,7 +208,7 @@ impl Viewer<'_> {
         situation.messages = &sight.messages;
         situation.awards = &sight.awards;
         (situation.looks, situation.show_items) = (self.looks, self.looks.items);
-        if self.deck.is_playing() {
+        if self.playhead.is_playing() {
             situation.turns = &turns;
         }
         situation.guide.keys = &self.hints;
@@ -219,9 +219,9 @@ impl Viewer<'_> {
 
     /// A fault is shown from the moment that it is known.
     fn notice(&self) -> Option<String> {
-        match self.deck.playback.recording().ending() {
+        match self.playhead.playback.recording().ending() {
             Ending::Fault(fault) => Some(format!("Play ends early, since {fault}.")),
-            _ if !self.deck.is_at_end() => None,
+            _ if !self.playhead.is_at_end() => None,
             Ending::CutOff(_) => Some("The recording is cut off here.".into()),
             _ => Some("The recording ends here.".into()),
         }

@@ -5,7 +5,7 @@
 use eframe::egui::{Context, FocusDirection, Id, Key, Rect, Response};
 
 #[derive(Clone, Copy)]
-struct Stop {
+struct TabStop {
     id: Id,
     rect: Rect,
     /// The focus lands here when it comes to this line.
@@ -32,8 +32,8 @@ pub(crate) fn stop(response: &Response, is_chosen: bool) {
             .scroll_to_me(None);
     }
     context.data_mut(|data| {
-        let stops = data.get_temp_mut_or_default::<Vec<Stop>>(stops_id());
-        stops.push(Stop {
+        let stops = data.get_temp_mut_or_default::<Vec<TabStop>>(stops_id());
+        stops.push(TabStop {
             id,
             rect,
             is_chosen,
@@ -43,10 +43,10 @@ pub(crate) fn stop(response: &Response, is_chosen: bool) {
 
 /// Call it after the last widget.
 pub(crate) fn follow_keys(context: &Context) {
-    let stops: Vec<Stop> = context
+    let stops: Vec<TabStop> = context
         .data_mut(|data| data.remove_temp(stops_id()))
         .unwrap_or_default();
-    let same_line = |a: &Stop, b: &Stop| {
+    let same_line = |a: &TabStop, b: &TabStop| {
         (a.rect.center().y - b.rect.center().y).abs() < 2.0 && a.rect.left() < b.rect.left()
     };
     let lines: Vec<_> = stops.chunk_by(same_line).collect();
@@ -72,8 +72,8 @@ pub(crate) fn follow_keys(context: &Context) {
     }
 }
 
-fn step(lines: &[&[Stop]], from: Option<Id>, key: Key) -> Option<Stop> {
-    let place = |(line, stops): (usize, &&[Stop])| {
+fn step(lines: &[&[TabStop]], from: Option<Id>, key: Key) -> Option<TabStop> {
+    let place = |(line, stops): (usize, &&[TabStop])| {
         Some((line, stops.iter().position(|it| Some(it.id) == from)?))
     };
     let Some((line, column)) = lines.iter().enumerate().find_map(place) else {
@@ -85,7 +85,8 @@ fn step(lines: &[&[Stop]], from: Option<Id>, key: Key) -> Option<Stop> {
         Key::ArrowUp => lines[line.checked_sub(1)?],
         _ => lines.get(line + 1)?,
     };
-    let distance = |stop: &&Stop| (stop.rect.left() - lines[line][column].rect.left()).abs() as u32;
+    let distance =
+        |stop: &&TabStop| (stop.rect.left() - lines[line][column].rect.left()).abs() as u32;
     let chosen = next.iter().find(|stop| stop.is_chosen);
     chosen.or_else(|| next.iter().min_by_key(distance)).copied()
 }

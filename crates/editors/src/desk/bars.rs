@@ -2,11 +2,11 @@
 
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, DragValue, Key, Label, Layout, Modifiers, Panel, Popup, RichText, Ui};
+use xpilot_paint::colour;
 use xpilot_scene::Colour;
 
 use super::{Desk, Editable, Event, Then};
 use crate::input::shortcut;
-use crate::paint::colour;
 use crate::{Request, theme};
 
 const MAX_ROBOTS: usize = 24;

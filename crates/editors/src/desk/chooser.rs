@@ -153,7 +153,7 @@ impl Chooser {
         let is_chosen = name == self.name;
         let text = match entry.is_folder {
             true => {
-                RichText::new(name + "/").color(crate::paint::colour(xpilot_scene::Colour::BLUE))
+                RichText::new(name + "/").color(xpilot_paint::colour(xpilot_scene::Colour::BLUE))
             }
             false if name.split('.').any(|part| part == self.ending) => RichText::new(name),
             false => RichText::new(name).weak(),

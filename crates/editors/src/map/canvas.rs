@@ -3,13 +3,13 @@
 use egui::{Color32, CursorIcon, Key, Painter, PointerButton, Response, StrokeKind, Ui};
 use glam::{IVec2, Vec2};
 use xpilot_formats::document::SymbolGrid;
+use xpilot_paint::{self as paint, colour};
 use xpilot_scene::{Colour, Symbols};
 use xpilot_workshop::edit::map::{self, Area, Turn};
 
 use super::MapEditor;
 use super::hand::Tool;
 use crate::input::{self, Touch};
-use crate::paint::{self, colour};
 use crate::theme;
 
 /// Below this many points to a block, a block is a patch of colour. That bounds the work of a frame.

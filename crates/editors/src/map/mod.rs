@@ -26,7 +26,7 @@ use xpilot_workshop::generate::{Kind, Plan, WILD, any_seed};
 use xpilot_workshop::own_files::OwnFiles;
 
 use crate::desk::{Desk, Editable, Event};
-use crate::{Browse, Editor, Request, Solo, theme};
+use crate::{Browse, Editor, Request, TestFlight, theme};
 use checker::Checker;
 use form::Form;
 use hand::Hand;
@@ -208,7 +208,7 @@ impl MapEditor {
 
     fn test_flight(&self) -> Request {
         let map = Some(self.desk.document().source());
-        Request::TestFlight(Solo {
+        Request::TestFlight(TestFlight {
             map,
             ship: None,
             robots: Some(self.desk.robots),

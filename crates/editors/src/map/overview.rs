@@ -7,10 +7,10 @@ use egui::{
 use glam::Vec2;
 use xpilot_formats::document::SymbolGrid;
 use xpilot_formats::map::Block;
+use xpilot_paint::colour;
 use xpilot_scene::Colour;
 
 use super::view::View;
-use crate::paint::colour;
 use crate::{input, theme};
 
 const MINIMAP_HEIGHT: f32 = 130.0;

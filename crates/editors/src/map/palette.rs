@@ -9,9 +9,9 @@ use glam::{IVec2, Vec2};
 use xpilot_formats::map::{
     BASE_TURNER, BLOCK, Block, Corner, Facing, Gravity, Wormhole, centre_of,
 };
+use xpilot_paint::{self as paint, colour};
 use xpilot_scene::{Camera, Colour, Picture, Symbols};
 
-use crate::paint::{self, colour};
 use crate::theme;
 
 const ICON: f32 = 28.0;

@@ -4,11 +4,11 @@ use egui::{CursorIcon, Label, RichText, ScrollArea, Sense, Ui};
 use glam::IVec2;
 use xpilot_formats::map::Mode;
 use xpilot_formats::{Map, Place, counted, options};
+use xpilot_paint::colour;
 use xpilot_scene::Colour;
 use xpilot_workshop::analysis::Finding;
 
 use super::checker::Checker;
-use crate::paint::colour;
 use crate::theme;
 
 pub(super) enum Jump {

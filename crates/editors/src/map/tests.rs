@@ -109,7 +109,7 @@ fn a_map_is_drawn_from_nothing_checked_saved_and_flown() {
     );
 
     author.press(Key::F5);
-    let flight = Solo {
+    let flight = TestFlight {
         map: Some(Source::new("map", text)),
         ship: None,
         robots: Some(2),

@@ -7,13 +7,13 @@ use glam::{IVec2, Vec2};
 use xpilot_formats::Ship;
 use xpilot_formats::document::Design;
 use xpilot_formats::ship::{Part, REACH};
+use xpilot_paint::{self as paint, colour};
 use xpilot_scene::{Colour, Picture};
 use xpilot_workshop::edit::ship::{self, Full, Rule, Spot};
 
 use super::parts::{self, Tool};
 use super::report::colour_of;
 use crate::input::{self, Touch};
-use crate::paint::{self, colour};
 use crate::theme;
 
 /// From the centre to the edge of the canvas, in the ship's pixels.

@@ -20,7 +20,7 @@ use xpilot_workshop::edit::ship::rules;
 use xpilot_workshop::own_files::OwnFiles;
 
 use crate::desk::{Desk, Editable, Event};
-use crate::{Browse, Editor, Request, Solo, input, theme};
+use crate::{Browse, Editor, Request, TestFlight, input, theme};
 use board::Board;
 use preview::Preview;
 
@@ -270,7 +270,7 @@ impl Editor for ShipEditor {
             Some(Event::TestFlight) => {
                 let robots = Some(self.desk.robots);
                 request = self.flyable().map(|ship| {
-                    Request::TestFlight(Solo {
+                    Request::TestFlight(TestFlight {
                         ship: Some(ship),
                         robots,
                         map: None,

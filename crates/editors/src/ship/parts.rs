@@ -4,9 +4,10 @@ use egui::{Button, Rect, RichText, Ui, vec2};
 use glam::Vec2;
 use xpilot_formats::document::Design;
 use xpilot_formats::ship::Part;
+use xpilot_paint as paint;
 use xpilot_scene::Picture;
 
-use crate::{paint, theme};
+use crate::theme;
 
 /// What a click on the grid does.
 pub(super) struct Tool {

@@ -7,9 +7,9 @@ use glam::{IVec2, Vec2};
 use xpilot_formats::Ship;
 use xpilot_formats::document::Design;
 use xpilot_formats::ship::Part;
+use xpilot_paint::colour;
 use xpilot_scene::Colour;
 
-use crate::paint::colour;
 use crate::theme;
 
 const HEIGHT: f32 = 170.0;

@@ -3,10 +3,10 @@
 use egui::{RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use xpilot_formats::Severity;
 use xpilot_formats::document::Damage;
+use xpilot_paint::colour;
 use xpilot_scene::Colour;
 use xpilot_workshop::edit::ship::{Rule, Standing};
 
-use crate::paint::colour;
 use crate::theme;
 
 pub(super) fn colour_of(standing: Standing) -> egui::Color32 {

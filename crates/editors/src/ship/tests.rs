@@ -64,7 +64,7 @@ fn a_ship_is_drawn_from_nothing_mended_saved_and_flown() {
     author.click("Use as my ship");
     author.click("Close");
     let ship = Box::new(Ship::parse_strict(shape).unwrap().0);
-    let flight = Solo {
+    let flight = TestFlight {
         map: None,
         ship: Some(ship.clone()),
         robots: Some(2),

@@ -7,14 +7,14 @@ use crate::ShapeId;
 use crate::shape::Sketch;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hull {
+pub(crate) struct HullShapes {
     pub(crate) plain: ShapeId,
     pub(crate) filled: ShapeId,
     pub(crate) dashed: ShapeId,
     pub(crate) shield_radius: u8,
 }
 
-impl Hull {
+impl HullShapes {
     pub(super) fn define(outline: &[IVec2], catalogue: &mut Catalogue) -> Self {
         let points: Vec<_> = outline.iter().map(|point| point.as_vec2()).collect();
         let sides = sides(&points);

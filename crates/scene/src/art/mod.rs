@@ -11,7 +11,7 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Vec2, vec2};
 use xpilot_pilot::Item;
 
-pub(crate) use hull::{Hull, inside, sides};
+pub(crate) use hull::{HullShapes, inside, sides};
 
 use crate::rect::Rect;
 use crate::shape::{Sketch, circle, polygon};
@@ -151,7 +151,7 @@ fn lump(form: u8, corners: u8, roughness: f32) -> impl Iterator<Item = Vec2> {
 pub(crate) struct Catalogue {
     shapes: Vec<Shape>,
     art: HashMap<Art, ShapeId>,
-    hulls: HashMap<Vec<IVec2>, Hull>,
+    hulls: HashMap<Vec<IVec2>, HullShapes>,
 }
 
 impl Catalogue {
@@ -178,11 +178,11 @@ impl Catalogue {
         shape
     }
 
-    pub(crate) fn hull(&mut self, outline: &[IVec2]) -> Hull {
+    pub(crate) fn hull(&mut self, outline: &[IVec2]) -> HullShapes {
         if let Some(&hull) = self.hulls.get(outline) {
             return hull;
         }
-        let hull = Hull::define(outline, self);
+        let hull = HullShapes::define(outline, self);
         self.hulls.insert(outline.to_vec(), hull);
         hull
     }

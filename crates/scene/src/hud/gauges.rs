@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use xpilot_formats::map::BLOCK;
 use xpilot_pilot::{Item, Player};
 
-use super::Hud;
+use super::HudLayer;
 use super::meters::Changes;
 use crate::Colour;
 use crate::art::Art;
@@ -15,7 +15,7 @@ use crate::rect::Rect;
 /// From the ship to the lines above and below it.
 const FRAME: f32 = 70.0;
 
-impl<'a> Hud<'a> {
+impl<'a> HudLayer<'a> {
     pub(super) fn gauges(&mut self, changes: &Changes) {
         let (looks, view, ink) = (self.situation.looks, self.situation.view, self.ink());
         for side in [1.0, -1.0] {

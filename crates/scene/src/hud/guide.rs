@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::notices::{LINE, SIZE, wrap};
-use super::{Hud, MARGIN, meters};
+use super::{HudLayer, MARGIN, meters};
 use crate::art::Art;
 use crate::rect::Rect;
 use crate::{Colour, KeyHint, Text};
@@ -11,7 +11,7 @@ use crate::{Colour, KeyHint, Text};
 /// The height kept for the key hints.
 const KEY_STRIP: f32 = 30.0;
 
-impl Hud<'_> {
+impl HudLayer<'_> {
     /// Gives the height of their top.
     pub(super) fn key_hints(&mut self) -> f32 {
         const SIZE: f32 = 12.0;

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use xpilot_pilot::{Control, Handling, Inventory, Meter};
 
-use super::{Hud, MARGIN};
+use super::{HudLayer, MARGIN};
 use crate::art::Art;
 use crate::rect::Rect;
 use crate::{Colour, Situation, Text};
@@ -80,7 +80,7 @@ impl Changes {
     }
 }
 
-impl Hud<'_> {
+impl HudLayer<'_> {
     pub(super) fn meters(&mut self, changes: &Changes) {
         let (hud, looks) = (&self.situation.view.hud, self.situation.looks);
         let mut corner = (self.view.max - MARGIN).floor();

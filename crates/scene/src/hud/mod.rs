@@ -66,7 +66,7 @@ impl Instruments {
     ) -> Vec<Rect> {
         self.changes.watch(situation);
         let order = self.ranking.sort(situation.players, map.mode());
-        let mut hud = Hud {
+        let mut hud = HudLayer {
             pen,
             map,
             situation,
@@ -112,7 +112,7 @@ impl Instruments {
     }
 }
 
-struct Hud<'a> {
+struct HudLayer<'a> {
     pen: Pen<'a>,
     map: &'a Map,
     situation: &'a Situation<'a>,
@@ -124,7 +124,7 @@ struct Hud<'a> {
     taken: Vec<Rect>,
 }
 
-impl Hud<'_> {
+impl HudLayer<'_> {
     /// A text placed from the ship.
     fn text(&self, text: &str, x: f32, y: f32, colour: Colour) -> Text {
         Text::new(text, self.centre + vec2(x, y), 13.0, colour)

@@ -4,7 +4,7 @@ use glam::vec2;
 use xpilot_formats::printable;
 use xpilot_pilot::Message;
 
-use super::{AWARD_TICKS, Hud, MARGIN, award_colour, fade_out, meters};
+use super::{AWARD_TICKS, HudLayer, MARGIN, award_colour, fade_out, meters};
 use crate::art::{Art, scatter};
 use crate::rect::Rect;
 use crate::{Colour, Text};
@@ -17,7 +17,7 @@ const FRESH: u32 = 70;
 const NEWS_LIFE: u32 = 280;
 const TALK_LIFE: u32 = 1024;
 
-impl Hud<'_> {
+impl HudLayer<'_> {
     /// A steady veil with a little noise. Nothing here may flash.
     pub(super) fn blindness(&mut self) {
         let view = self.situation.view;

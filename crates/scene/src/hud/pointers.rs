@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, vec2};
 use xpilot_formats::map::{BLOCK, Block, Mode, Site, centre_of};
 use xpilot_pilot::Player;
 
-use super::{Hud, competes};
+use super::{HudLayer, competes};
 use crate::art::Art;
 use crate::art::symbols::checkpoint_letter;
 use crate::rect::Rect;
@@ -13,7 +13,7 @@ use crate::{Colour, Text};
 /// From the view's edges to the arrows, which leaves room for the key line.
 const INSET: Vec2 = vec2(22.0, 44.0);
 
-impl Hud<'_> {
+impl HudLayer<'_> {
     /// `order` is the score list's.
     pub(super) fn pointers(&mut self, order: &[&Player]) {
         match self.map.mode() {

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2, vec2};
 use xpilot_formats::map::{Block, Grid, Mode, centre_of};
 use xpilot_pilot::view::Blip;
 
-use super::{Hud, MARGIN};
+use super::{HudLayer, MARGIN};
 use crate::art::{Art, Catalogue};
 use crate::rect::Rect;
 use crate::shape::Sketch;
@@ -21,7 +21,7 @@ pub(super) struct Radar(HashMap<(IVec2, bool), Vec<(Rect, ShapeId)>>);
 
 impl Radar {
     /// Draws at the top of the room, and gives the height of its foot.
-    pub(super) fn draw(&mut self, hud: &mut Hud, room: Rect) -> f32 {
+    pub(super) fn draw(&mut self, hud: &mut HudLayer, room: Rect) -> f32 {
         let grid = hud.map.grid();
         let blocks = grid.size().as_vec2();
         let size = (blocks * room.size().x / blocks.max_element()).round();
@@ -114,7 +114,7 @@ fn chart(
         .collect()
 }
 
-impl Hud<'_> {
+impl HudLayer<'_> {
     fn blips(&mut self, screen: Rect, slide: Option<Vec2>) {
         let (map, view) = (self.map, self.situation.view);
         let scale = screen.size() / map.grid().size_in_pixels().as_vec2();

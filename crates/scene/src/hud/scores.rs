@@ -7,7 +7,7 @@ use glam::vec2;
 use xpilot_formats::map::Mode;
 use xpilot_pilot::{PilotId, Player, Status};
 
-use super::{Hud, competes};
+use super::{HudLayer, competes};
 use crate::art::Art;
 use crate::art::symbols::checkpoint_letter;
 use crate::rect::Rect;
@@ -56,7 +56,7 @@ struct Row<'a> {
     score: String,
 }
 
-impl Hud<'_> {
+impl HudLayer<'_> {
     pub(super) fn scores(&mut self, room: Rect, order: &[&Player]) {
         let mut row = Rect::new(
             room.min.with_y(room.max.y - ROW - 9.0),

@@ -5,7 +5,7 @@ use xpilot_formats::map::Mode;
 use xpilot_pilot::{Meter, Status};
 
 use super::meters::Changes;
-use super::{Hud, MARGIN};
+use super::{HudLayer, MARGIN};
 use crate::rect::Rect;
 use crate::{Colour, Situation, Text};
 
@@ -25,7 +25,7 @@ impl Sign {
     }
 }
 
-impl Hud<'_> {
+impl HudLayer<'_> {
     pub(super) fn sign(&mut self, changes: &Changes) {
         let Some(sign) = (self.game_over())
             .or_else(|| self.benched())

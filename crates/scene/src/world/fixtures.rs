@@ -7,7 +7,7 @@ use xpilot_formats::map::{Block, Facing, Mode, Team, centre_of};
 use xpilot_pilot::Player;
 use xpilot_pilot::view::{Station, Target};
 
-use super::World;
+use super::WorldLayer;
 use super::labels::Rank;
 use crate::art::Art;
 use crate::art::symbols::{HALF, SIDE};
@@ -20,7 +20,7 @@ fn number<T>(list: &[T], cell: IVec2, cell_of: impl Fn(&T) -> IVec2) -> Option<u
     found.ok()?.try_into().ok()
 }
 
-impl World<'_> {
+impl WorldLayer<'_> {
     pub(super) fn fixture(&mut self, cell: IVec2, at: Vec2) {
         let tick = self.situation.view.tick;
         match self.map.grid()[cell] {

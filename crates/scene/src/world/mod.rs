@@ -1,18 +1,18 @@
 //! The world layer: the map, and all that flies over it.
 
+mod chunks;
 mod fixtures;
 mod labels;
 mod objects;
 mod ships;
-mod sight;
-mod terrain;
+mod visible;
 
 use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_formats::map::centre_of;
 
-pub(crate) use sight::Sight;
-pub(crate) use terrain::Terrain;
+pub(crate) use chunks::MapChunks;
+pub(crate) use visible::VisibleArea;
 
 use crate::art::Art;
 use crate::hud::{AWARD_TICKS, award_colour, fade_out};
@@ -20,17 +20,17 @@ use crate::pen::Pen;
 use crate::{Colour, Instance, Situation, Text};
 use labels::{Labels, Rank};
 
-pub(crate) struct World<'a> {
+pub(crate) struct WorldLayer<'a> {
     pub(crate) pen: Pen<'a>,
     pub(crate) map: &'a Map,
     pub(crate) situation: &'a Situation<'a>,
-    pub(crate) sight: Sight,
+    pub(crate) visible: VisibleArea,
     pub(crate) labels: Labels,
 }
 
-impl World<'_> {
-    pub(crate) fn draw(mut self, terrain: &mut Terrain) {
-        terrain.draw(&mut self);
+impl WorldLayer<'_> {
+    pub(crate) fn draw(mut self, chunks: &mut MapChunks) {
+        chunks.draw(&mut self);
         self.objects();
         self.ships();
         self.awards();
@@ -51,7 +51,10 @@ impl World<'_> {
                 continue;
             }
             let colour = award_colour(award).faded(fade_out(age, AWARD_TICKS));
-            for at in self.sight.copies(centre_of(award.cell) + RISE * age as f32) {
+            for at in self
+                .visible
+                .copies(centre_of(award.cell) + RISE * age as f32)
+            {
                 let text = Text::new(&format!("{:+.1}", award.points), at, 14.0, colour);
                 self.labels.offer(
                     Rank::Award,

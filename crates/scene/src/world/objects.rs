@@ -5,7 +5,7 @@ use xpilot_pilot::view::{
     Ball, Beam, BeamKind, MineOwner, Object, ObjectKind, Shot, ShotKind, Spark,
 };
 
-use super::World;
+use super::WorldLayer;
 use super::labels::Rank;
 use crate::art::Art;
 use crate::pen::radians;
@@ -15,7 +15,7 @@ use crate::{Colour, Text};
 const EMBERS: [u32; 6] = [0x6e1c06, 0xa8360a, 0xd9600f, 0xf58f14, 0xffb733, 0xffd98a];
 const BLUE_EMBERS: [u32; 6] = [0x1a2a70, 0x2743b0, 0x3a63e8, 0x4e8cff, 0x7db8ff, 0xc4e4ff];
 
-impl World<'_> {
+impl WorldLayer<'_> {
     pub(super) fn objects(&mut self) {
         let view = self.situation.view;
         view.sparks.iter().for_each(|spark| self.spark(spark));
@@ -28,7 +28,7 @@ impl World<'_> {
     fn spark(&mut self, spark: &Spark) {
         let embers = if spark.blue { BLUE_EMBERS } else { EMBERS };
         let colour = Colour::hex(embers[usize::from(spark.life / 4).min(embers.len() - 1)]);
-        for at in self.sight.copies(spark.position) {
+        for at in self.visible.copies(spark.position) {
             self.pen
                 .put(Art::Speck, at, colour)
                 .moving(spark.velocity)
@@ -44,7 +44,7 @@ impl World<'_> {
         };
         // The drawings are of the usual size, which is 3.
         let scale = f32::from(self.situation.looks.shot_size) / 3.0;
-        for at in self.sight.copies(shot.position) {
+        for at in self.visible.copies(shot.position) {
             self.pen
                 .put(art, at, colour)
                 .moving(shot.velocity)
@@ -58,7 +58,7 @@ impl World<'_> {
         let rope = tow.map_or(Vec2::ZERO, |ship| {
             self.map.grid().offset(ball.position, ship.position)
         });
-        for at in self.sight.copies_within(ball.position, rope.abs()) {
+        for at in self.visible.copies_within(ball.position, rope.abs()) {
             if let Some(ship) = tow {
                 // It swings about the ball so as to keep pointing at the ship.
                 let swing = rope.perp_dot(ship.velocity - ball.velocity);
@@ -85,7 +85,7 @@ impl World<'_> {
         let (direction, length) = span.normalize_and_length();
         let [tail, head] = [beam.from, beam.to].map(|end| self.velocity_at(end));
         let crawl = (self.situation.view.tick % PERIOD as u32) as f32;
-        for at in self.sight.copies_within(beam.from, span.abs()) {
+        for at in self.visible.copies_within(beam.from, span.abs()) {
             for n in 0..=(length / PERIOD).ceil() as u16 {
                 let start = crawl + (f32::from(n) - 1.0) * PERIOD;
                 let [from, to] = [start, start + dash].map(|along| along.clamp(0.0, length));
@@ -114,7 +114,7 @@ impl World<'_> {
             _ => 0,
         };
         let reach = Vec2::splat(reach.into());
-        for at in self.sight.copies_within(object.position, reach) {
+        for at in self.visible.copies_within(object.position, reach) {
             let first = self.pen.layer.instances.len();
             self.object_at(object, at);
             for part in &mut self.pen.layer.instances[first..] {

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use xpilot_pilot::view::{Paused, Ship};
 use xpilot_pilot::{Meter, Player};
 
-use super::World;
+use super::WorldLayer;
 use super::labels::Rank;
 use crate::art::Art;
 use crate::pen::{STEP, radians, turned_by};
@@ -14,11 +14,11 @@ use crate::{Colour, Text};
 /// Ticks from one flash of a marking light to its next.
 const LIGHT_PERIOD: u32 = 16;
 
-impl World<'_> {
+impl WorldLayer<'_> {
     pub(super) fn ships(&mut self) {
         let view = self.situation.view;
         for paused in &view.paused {
-            for at in self.sight.copies(paused.position) {
+            for at in self.visible.copies(paused.position) {
                 self.paused(paused, at);
             }
         }
@@ -27,7 +27,7 @@ impl World<'_> {
         for ship in &view.ships {
             let player = self.situation.player(ship.pilot);
             let shape = player.map_or(&stranger, |player| &player.ship);
-            for at in self.sight.copies(ship.position) {
+            for at in self.visible.copies(ship.position) {
                 let radius = self.hull(ship, shape, at);
                 self.shields(ship, radius, at);
                 if self.situation.looks.marking_lights {

@@ -1,4 +1,4 @@
-//! The scene's back end for egui. It knows nothing of the game.
+//! The scene's back end for egui, which the window and the editors share. It knows nothing of the game.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, pos2};
 use glam::{Affine2, Vec2};
@@ -17,7 +17,7 @@ pub fn scene(painter: &Painter, canvas: Rect, scene: &Scene, t: f32) {
 }
 
 /// Paints a frame as it is `t` ticks later.
-pub fn frame(painter: &Painter, canvas: Rect, frame: &Frame, shapes: &[Shape], t: f32) {
+fn frame(painter: &Painter, canvas: Rect, frame: &Frame, shapes: &[Shape], t: f32) {
     for layer in [&frame.world, &frame.hud] {
         instances(painter, canvas, layer, shapes, t);
         for text in &layer.texts {
@@ -32,7 +32,8 @@ pub fn frame(painter: &Painter, canvas: Rect, frame: &Frame, shapes: &[Shape], t
     }
 }
 
-pub(crate) fn picture(painter: &Painter, canvas: Rect, picture: &Picture) {
+/// Paints a picture, in which nothing moves.
+pub fn picture(painter: &Painter, canvas: Rect, picture: &Picture) {
     frame(painter, canvas, picture.frame(), picture.shapes(), 0.0);
 }
 

@@ -4,17 +4,18 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use xpilot_client::OwnerKey;
+use xpilot_editors::TestFlight;
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
 use xpilot_settings::{Settings, Solo};
 
 /// The window knows no server and no file, so the program lends it these. Slow calls are made
 /// from other threads. Every error is shown to the pilot.
-pub trait Studio: Send + Sync {
+pub trait Services: Send + Sync {
     /// Starts a game that the menu has set up.
-    fn start(&self, solo: &Solo) -> Result<Box<dyn Served>, Diagnostic>;
+    fn start(&self, solo: &Solo) -> Result<Box<dyn OwnServer>, Diagnostic>;
 
     /// Starts an editor's test flight. The ship comes with the pilot's login.
-    fn serve(&self, solo: &xpilot_editors::Solo) -> Result<Box<dyn Served>, Diagnostic>;
+    fn serve(&self, test: &TestFlight) -> Result<Box<dyn OwnServer>, Diagnostic>;
 
     /// The maps on offer, as [`Solo::map`] names them. The default one is first.
     fn map_names(&self) -> Vec<String>;
@@ -50,7 +51,7 @@ pub trait Studio: Send + Sync {
 }
 
 /// A server, which runs until this is dropped.
-pub trait Served {
+pub trait OwnServer {
     /// Where this machine reaches it.
     fn address(&self) -> SocketAddr;
 

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 use xpilot_formats::map::{Grid, centre_of};
 use xpilot_pilot::Looks;
 
-use super::World;
+use super::WorldLayer;
 use crate::art::Catalogue;
 use crate::art::ground::{self, CHUNK};
 use crate::art::symbols::SIDE;
@@ -14,7 +14,7 @@ use crate::rect::Rect;
 use crate::{Colour, ShapeId, tiles};
 
 #[derive(Default)]
-pub(crate) struct Terrain {
+pub(crate) struct MapChunks {
     /// By their lower left cells.
     chunks: HashMap<IVec2, Chunk>,
     /// What they were drawn with.
@@ -27,8 +27,8 @@ struct Chunk {
     fixtures: Vec<IVec2>,
 }
 
-impl Terrain {
-    pub(super) fn draw(&mut self, world: &mut World) {
+impl MapChunks {
+    pub(super) fn draw(&mut self, world: &mut WorldLayer) {
         let (grid, looks) = (world.map.grid(), &world.situation.looks);
         if std::mem::replace(&mut self.looks, *looks) != *looks {
             self.chunks.clear();
@@ -37,7 +37,7 @@ impl Terrain {
         let mut in_sight = Vec::new();
         for corner in tiles::cells((grid.size() + CHUNK - 1) / CHUNK).map(|n| n * CHUNK) {
             let centre = corner.as_vec2() * SIDE + half;
-            for at in world.sight.copies_within(centre, half) {
+            for at in world.visible.copies_within(centre, half) {
                 let chunk = self
                     .chunks
                     .entry(corner)
@@ -52,7 +52,7 @@ impl Terrain {
         for (corner, at) in in_sight {
             for &cell in &self.chunks[&corner].fixtures {
                 let at = at + centre_of(cell);
-                if world.sight.area.overlaps(Rect::around(at, Vec2::ZERO)) {
+                if world.visible.area.overlaps(Rect::around(at, Vec2::ZERO)) {
                     world.fixture(corner + cell, at);
                 }
             }
@@ -61,10 +61,10 @@ impl Terrain {
 }
 
 /// Beyond the edge of the world, all is ground.
-fn edge(world: &mut World) {
+fn edge(world: &mut WorldLayer) {
     let inside = Rect::new(Vec2::ZERO, world.map.grid().size_in_pixels().as_vec2());
     let (area, [fill, line]) = (
-        world.sight.area,
+        world.visible.area,
         ground::wall_colours(&world.situation.looks),
     );
     let Rect { min, max } = area;

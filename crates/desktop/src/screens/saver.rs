@@ -5,43 +5,49 @@ use std::time::{Duration, Instant};
 use xpilot_formats::Diagnostic;
 use xpilot_settings::Settings;
 
-use crate::Studio;
+use crate::Services;
 
 /// So that dragging a slider does not write a file for every step.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-pub(super) struct Keeper {
-    kept: Settings,
+pub(super) struct SettingsSaver {
+    saved: Settings,
     /// These could not be stored, so the next try waits for another change.
     refused: Option<Settings>,
-    unkept_since: Option<Instant>,
+    unsaved_since: Option<Instant>,
 }
 
-impl Keeper {
+impl SettingsSaver {
     pub(super) fn new(settings: &Settings) -> Self {
         Self {
-            kept: settings.clone(),
+            saved: settings.clone(),
             refused: None,
-            unkept_since: None,
+            unsaved_since: None,
         }
     }
 
-    pub(super) fn keep(
+    pub(super) fn save(
         &mut self,
         settings: &Settings,
-        studio: &dyn Studio,
+        services: &dyn Services,
         at_once: bool,
     ) -> Result<(), Diagnostic> {
-        if *settings == self.kept || Some(settings) == self.refused.as_ref() {
+        if *settings == self.saved || Some(settings) == self.refused.as_ref() {
             return Ok(());
         }
-        if !at_once && self.unkept_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
+        if !at_once
+            && self
+                .unsaved_since
+                .get_or_insert_with(Instant::now)
+                .elapsed()
+                < PATIENCE
+        {
             return Ok(());
         }
-        self.unkept_since = None;
+        self.unsaved_since = None;
         self.refused = Some(settings.clone());
-        studio.keep_settings(&self.kept, settings)?;
-        (self.kept, self.refused) = (settings.clone(), None);
+        services.keep_settings(&self.saved, settings)?;
+        (self.saved, self.refused) = (settings.clone(), None);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use xpilot_client::OwnerKey;
 use xpilot_desktop::editors::{self, Browse, MapEditor, ShipEditor};
-use xpilot_desktop::{Error, Launch, Opening, Served, Stop, Studio, Venue};
+use xpilot_desktop::{Error, Opening, OwnServer, Services, Startup, Stop, Venue};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
 use xpilot_settings::{Settings, Solo};
@@ -70,11 +70,11 @@ pub(super) fn explain(error: Error) -> Diagnostic {
     Diagnostic::error(code, error.to_string())
 }
 
-pub(super) fn launch(pilot: &Pilot) -> Launch {
-    let mut launch = Launch::new(pilot.settings.clone());
-    launch.warnings = pilot.warnings();
-    launch.findings.clone_from(&pilot.findings);
-    launch
+pub(super) fn startup(pilot: &Pilot) -> Startup {
+    let mut startup = Startup::new(pilot.settings.clone());
+    startup.warnings = pilot.warnings();
+    startup.findings.clone_from(&pilot.findings);
+    startup
 }
 
 pub(super) struct Program {
@@ -127,7 +127,7 @@ impl Program {
     }
 
     pub(super) fn run(self, opening: Opening, pilot: &Pilot, stop: Stop) -> Result<(), Error> {
-        xpilot_desktop::run(opening, launch(pilot), Arc::new(self), stop)
+        xpilot_desktop::run(opening, startup(pilot), Arc::new(self), stop)
     }
 
     fn ships(&self) -> OwnShips<'_> {
@@ -138,13 +138,13 @@ impl Program {
     }
 }
 
-impl Studio for Program {
-    fn start(&self, solo: &Solo) -> Result<Box<dyn Served>, Diagnostic> {
+impl Services for Program {
+    fn start(&self, solo: &Solo) -> Result<Box<dyn OwnServer>, Diagnostic> {
         let game = OwnGame::next(&self.flags, solo, self.door, self.home.folder.as_deref());
         Ok(Box::new(game?))
     }
 
-    fn serve(&self, solo: &editors::Solo) -> Result<Box<dyn Served>, Diagnostic> {
+    fn serve(&self, solo: &editors::TestFlight) -> Result<Box<dyn OwnServer>, Diagnostic> {
         Ok(Box::new(OwnGame::test(solo)?))
     }
 
@@ -229,7 +229,7 @@ impl Studio for Program {
     }
 }
 
-impl Served for OwnGame {
+impl OwnServer for OwnGame {
     fn address(&self) -> SocketAddr {
         self.address()
     }

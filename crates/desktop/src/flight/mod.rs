@@ -1,4 +1,6 @@
-//! One stay on one server: the connection, and the cockpit that it serves.
+//! The screen of a game: the connection to one server, and the cockpit that it feeds.
+
+mod picture;
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
@@ -17,12 +19,12 @@ use xpilot_scene::Layout;
 use xpilot_settings::Settings;
 
 use crate::Error;
-use crate::recorder::Recorder;
+use crate::recorder::ViewRecorder;
 use crate::talk::Said;
 
 const READING_TIME: Duration = Duration::from_secs(5);
 
-pub(crate) struct Flight {
+pub(crate) struct FlightScreen {
     pub(crate) server: SocketAddr,
     pub(crate) state: State,
     pub(crate) cockpit: Cockpit,
@@ -40,7 +42,7 @@ pub(crate) struct Flight {
     last_notice: Option<Message>,
 }
 
-impl Flight {
+impl FlightScreen {
     pub(crate) fn join(
         server: SocketAddr,
         owner_key: Option<OwnerKey>,
@@ -170,7 +172,7 @@ impl Flight {
     }
 
     /// Sends the games to the recorder, if there is one, and shows its sign.
-    pub(crate) fn record_with(&mut self, recorder: Option<&Recorder>) {
+    pub(crate) fn record_with(&mut self, recorder: Option<&ViewRecorder>) {
         self.cockpit.options.recording = recorder.is_some();
         if let Some(recorder) = recorder {
             self.connection.copy_games_to(recorder.games.clone());

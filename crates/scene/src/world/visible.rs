@@ -7,14 +7,14 @@ use xpilot_pilot::View;
 use crate::rect::Rect;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct VisibleArea {
     /// In pixels that run on past the edges of a map that wraps.
     pub(super) area: Rect,
     /// The map's size in pixels, if it wraps.
     period: Option<Vec2>,
 }
 
-impl Sight {
+impl VisibleArea {
     /// For what lies just outside but reaches in, or will within a tick.
     const MARGIN: f32 = 64.0;
     /// How many times a tiny wrapping map is repeated in each direction.

@@ -9,7 +9,7 @@ const SPEEDS: [f32; 9] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
 const USUAL_SPEED: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Wish {
+pub(super) enum ViewerAction {
     TogglePause,
     Faster,
     Slower,
@@ -22,7 +22,7 @@ pub(super) enum Wish {
     PreviousPilot,
 }
 
-pub(super) struct Deck<'a> {
+pub(super) struct Playhead<'a> {
     pub(super) playback: &'a mut Replay,
     /// Where the playback is to be.
     pub(super) clock: Duration,
@@ -36,7 +36,7 @@ pub(super) struct Deck<'a> {
     chosen: Option<(PilotId, String)>,
 }
 
-impl<'a> Deck<'a> {
+impl<'a> Playhead<'a> {
     pub(super) fn new(playback: &'a mut Replay) -> Self {
         Self {
             clock: playback.time(),
@@ -69,25 +69,27 @@ impl<'a> Deck<'a> {
         Duration::from_secs(1) / u32::from(self.playback.fps())
     }
 
-    pub(super) fn grant(&mut self, wish: Wish) {
+    pub(super) fn apply(&mut self, action: ViewerAction) {
         let (now, period, clock) = (self.playback.time(), self.period(), self.clock);
-        match wish {
-            Wish::TogglePause if self.is_at_end() => {
+        match action {
+            ViewerAction::TogglePause if self.is_at_end() => {
                 (self.clock, self.is_paused) = (Duration::ZERO, false)
             }
-            Wish::TogglePause => self.is_paused ^= true,
-            Wish::Faster => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
-            Wish::Slower => self.speed = self.speed.saturating_sub(1),
-            Wish::Back(time) => self.clock = self.clock.saturating_sub(time),
-            Wish::On(time) => self.clock += time,
-            Wish::GoTo(time) => self.clock = time,
-            Wish::TickBack => {
+            ViewerAction::TogglePause => self.is_paused ^= true,
+            ViewerAction::Faster => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
+            ViewerAction::Slower => self.speed = self.speed.saturating_sub(1),
+            ViewerAction::Back(time) => self.clock = self.clock.saturating_sub(time),
+            ViewerAction::On(time) => self.clock += time,
+            ViewerAction::GoTo(time) => self.clock = time,
+            ViewerAction::TickBack => {
                 let within_the_last = now.saturating_sub(period + Duration::from_micros(1));
                 (self.clock, self.is_paused) = (within_the_last, true)
             }
-            Wish::TickOn => (self.clock, self.is_paused) = (now + Duration::from_micros(1), true),
-            Wish::NextPilot => self.choose(1),
-            Wish::PreviousPilot => self.choose(-1),
+            ViewerAction::TickOn => {
+                (self.clock, self.is_paused) = (now + Duration::from_micros(1), true)
+            }
+            ViewerAction::NextPilot => self.choose(1),
+            ViewerAction::PreviousPilot => self.choose(-1),
         }
         self.clock = self.clock.min(self.duration());
         self.jumps = self.jumps.wrapping_add((self.clock != clock).into());
@@ -154,10 +156,10 @@ pub(super) mod tests {
         Replay::new(Recording::new(file.to_vec()).unwrap()).unwrap()
     }
 
-    fn tick_after(deck: &mut Deck, wishes: &[Wish], elapsed: Duration) -> u32 {
-        wishes.iter().for_each(|&wish| deck.grant(wish));
-        deck.run(elapsed, || true);
-        let Replay::Game(playback) = &deck.playback else {
+    fn tick_after(playhead: &mut Playhead, actions: &[ViewerAction], elapsed: Duration) -> u32 {
+        actions.iter().for_each(|&action| playhead.apply(action));
+        playhead.run(elapsed, || true);
+        let Replay::Game(playback) = &playhead.playback else {
             panic!("the fixture is a whole game");
         };
         playback.world().tick()
@@ -166,44 +168,58 @@ pub(super) mod tests {
     #[test]
     fn it_plays_pauses_seeks_and_changes_speed() {
         let mut playback = playback();
-        let deck = &mut Deck::new(&mut playback);
-        for (wishes, tick) in [
+        let playhead = &mut Playhead::new(&mut playback);
+        for (actions, tick) in [
             (&[][..], 14),
-            (&[Wish::Faster], 42),
-            (&[Wish::TogglePause], 42),
-            (&[Wish::On(10 * SECOND)], 182),
-            (&[Wish::Back(SECOND)], 168),
-            (&[Wish::TickBack], 167),
-            (&[Wish::TickOn], 168),
-            (&[Wish::GoTo(Duration::MAX)], 400),
-            (&[Wish::Slower, Wish::Slower, Wish::TogglePause], 7),
+            (&[ViewerAction::Faster], 42),
+            (&[ViewerAction::TogglePause], 42),
+            (&[ViewerAction::On(10 * SECOND)], 182),
+            (&[ViewerAction::Back(SECOND)], 168),
+            (&[ViewerAction::TickBack], 167),
+            (&[ViewerAction::TickOn], 168),
+            (&[ViewerAction::GoTo(Duration::MAX)], 400),
+            (
+                &[
+                    ViewerAction::Slower,
+                    ViewerAction::Slower,
+                    ViewerAction::TogglePause,
+                ],
+                7,
+            ),
         ] {
-            assert_eq!(tick_after(deck, wishes, SECOND), tick, "{wishes:?}");
+            assert_eq!(tick_after(playhead, actions, SECOND), tick, "{actions:?}");
         }
     }
 
     #[test]
     fn the_clock_waits_for_a_long_seek() {
         let mut playback = playback();
-        let mut deck = Deck::new(&mut playback);
-        deck.grant(Wish::GoTo(20 * SECOND));
+        let mut playhead = Playhead::new(&mut playback);
+        playhead.apply(ViewerAction::GoTo(20 * SECOND));
         let mut turns = 0..5;
-        deck.run(Duration::ZERO, || turns.next().is_some());
-        assert!(deck.is_seeking && deck.playback.time() < SECOND);
-        assert_eq!(tick_after(&mut deck, &[], SECOND), 280);
+        playhead.run(Duration::ZERO, || turns.next().is_some());
+        assert!(playhead.is_seeking && playhead.playback.time() < SECOND);
+        assert_eq!(tick_after(&mut playhead, &[], SECOND), 280);
     }
 
     #[test]
     fn the_chosen_pilot_is_followed_to_the_next_map() {
         let mut playback = playback();
-        let deck = &mut Deck::new(&mut playback);
-        let mut nick_after = |wishes: &[Wish]| {
-            tick_after(deck, wishes, SECOND);
-            deck.eyes(&deck.playback.witnesses()).unwrap().nick.clone()
+        let playhead = &mut Playhead::new(&mut playback);
+        let mut nick_after = |actions: &[ViewerAction]| {
+            tick_after(playhead, actions, SECOND);
+            playhead
+                .eyes(&playhead.playback.witnesses())
+                .unwrap()
+                .nick
+                .clone()
         };
         assert_eq!(nick_after(&[]), "Øy 1");
-        assert_eq!(nick_after(&[Wish::PreviousPilot]), "Øy 5");
-        assert_eq!(nick_after(&[Wish::NextPilot, Wish::NextPilot]), "Øy 2");
-        assert_eq!(nick_after(&[Wish::GoTo(50 * SECOND)]), "Øy 2");
+        assert_eq!(nick_after(&[ViewerAction::PreviousPilot]), "Øy 5");
+        assert_eq!(
+            nick_after(&[ViewerAction::NextPilot, ViewerAction::NextPilot]),
+            "Øy 2"
+        );
+        assert_eq!(nick_after(&[ViewerAction::GoTo(50 * SECOND)]), "Øy 2");
     }
 }

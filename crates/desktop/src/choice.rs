@@ -1,0 +1,23 @@
+//! What the menu and the dialogs hand to the screens.
+
+use std::net::SocketAddr;
+
+use xpilot_formats::Ship;
+
+/// What the pilot asks for in the menu or a dialog.
+pub(crate) enum Choice {
+    Menu,
+    Resume,
+    /// Join again, after the connection has ended.
+    Retry,
+    /// A game of one's own on this map, with the robots of the settings.
+    Play(String),
+    Fly(Box<Ship>),
+    Host,
+    Join(String, SocketAddr),
+    ShipEditor,
+    MapEditor,
+    /// From a test flight to its editor.
+    Back,
+    Quit,
+}
