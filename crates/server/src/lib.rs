@@ -4,6 +4,7 @@
 //! is a [`Core`], which has no socket or clock.
 
 mod chat;
+mod clock;
 mod config;
 mod core;
 mod deny;

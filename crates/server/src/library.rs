@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use xpilot_formats::Map;
 use xpilot_formats::options::Rules;
-use xpilot_pilot::PilotId;
+use xpilot_pilot::{Pace, PilotId};
 use xpilot_robots::Chart;
 use xpilot_sim::World;
 
@@ -33,6 +33,8 @@ pub(crate) fn new_world(
     // Otherwise nobody could hurt anybody.
     rules.team_immunity &=
         !(opponents.is_some() && Seating::new(&map, &rules, opponents).has_one_team());
+    // So that the option list gives the steps that a tick really has.
+    rules.steps_per_tick = Pace::of(&rules).steps().into();
     let mut world = World::new(map, rules, seed);
     if opponents.is_some() {
         world.share_bases();

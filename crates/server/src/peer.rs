@@ -15,6 +15,7 @@ use xpilot_wire::{
 };
 
 use crate::chat::Audience;
+use crate::clock::Clock;
 use crate::guest::Guest;
 use crate::limits::{Allowance, Rate};
 use crate::outbox::Outbox;
@@ -34,15 +35,15 @@ const TALK: Rate = Rate::new(8, Duration::from_millis(500));
 /// Of a nick, a team or a ship, each of which is news for everyone.
 const CHANGES: Rate = Rate::new(3, Duration::from_secs(5));
 /// A pilot who has been quiet for the first is sent news, and by the second has not answered it.
-const QUIET_SECONDS: u32 = 1;
-const GONE_SECONDS: u32 = 3;
-/// Beyond this a tick takes no more of a pilot's keys, pointer moves and settings.
-const MAX_COMMANDS_PER_TICK: usize = 256;
+const QUIET: Duration = Duration::from_secs(1);
+const GONE: Duration = Duration::from_secs(3);
+/// Of a pilot's keys, pointer moves and settings. Beyond this a step takes no more.
+const MAX_WAITING_COMMANDS: usize = 256;
 /// The frame rate that old clients ask for whether or not their pilot wants it.
 const UNASKED_RATE: u8 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stage {
+enum PeerState {
     /// The setup waits for an acknowledgement, so that its head starts a segment.
     Verified,
     Downloading,
@@ -56,11 +57,10 @@ enum Stage {
 
 /// What a packet asks of the game.
 #[derive(Debug)]
-pub(crate) enum Wish {
+pub(crate) enum PeerRequest {
     Play {
         shape: Option<String>,
     },
-    Command(Command),
     /// A line as it was typed.
     Talk(PilotId, String),
     Speak(PilotId, Speech),
@@ -81,9 +81,8 @@ pub(crate) struct Peer {
     pub(crate) next_ship: Option<Arc<Ship>>,
     pub(crate) changes: Allowance,
     change_sequence: u32,
-    /// The tick of the client's last packet.
-    last_heard: u32,
-    stage: Stage,
+    last_heard: Instant,
+    state: PeerState,
     verified: Instant,
     last_progress: Instant,
     stream: StreamSender,
@@ -96,7 +95,8 @@ pub(crate) struct Peer {
     wants_motd: bool,
     /// The pieces that are still to be sent.
     motd: std::vec::IntoIter<StreamPacket>,
-    commands_this_tick: usize,
+    /// For the world, in the order that they came.
+    commands: Vec<Command>,
     talk: Allowance,
     /// Segments are stamped with a count of ticks from a secret start, which acknowledgements echo.
     /// The start is the number with which the client proved its address.
@@ -128,8 +128,8 @@ impl Peer {
             next_ship: None,
             changes: Allowance::new(now, CHANGES),
             change_sequence: 0,
-            last_heard: tick,
-            stage: Stage::Verified,
+            last_heard: now,
+            state: PeerState::Verified,
             verified: now,
             last_progress: now,
             stream,
@@ -140,7 +140,7 @@ impl Peer {
             frame_rate: 0,
             wants_motd: false,
             motd: Default::default(),
-            commands_this_tick: 0,
+            commands: Vec::new(),
             talk: Allowance::new(now, TALK),
             first_stamp,
             first_tick: tick,
@@ -157,19 +157,20 @@ impl Peer {
     }
 
     pub(crate) fn is_playing(&self) -> bool {
-        matches!(self.stage, Stage::Playing(_))
+        matches!(self.state, PeerState::Playing(_))
     }
 
     pub(crate) fn pilot(&self) -> Option<PilotId> {
-        match self.stage {
-            Stage::Boarding(id) | Stage::Welcomed(id) | Stage::Playing(id) => Some(id),
-            Stage::Verified | Stage::Downloading | Stage::AwaitingPlay => None,
+        match self.state {
+            PeerState::Boarding(id) | PeerState::Welcomed(id) | PeerState::Playing(id) => Some(id),
+            PeerState::Verified | PeerState::Downloading | PeerState::AwaitingPlay => None,
         }
     }
 
     /// The pilot, once the stream may carry the game's news.
     fn listener(&self) -> Option<PilotId> {
-        self.pilot().filter(|&id| self.stage != Stage::Boarding(id))
+        self.pilot()
+            .filter(|&id| self.state != PeerState::Boarding(id))
     }
 
     pub(crate) fn is_among(&self, audience: Audience) -> bool {
@@ -178,12 +179,12 @@ impl Peer {
     }
 
     pub(crate) fn board(&mut self, now: Instant, id: PilotId) {
-        (self.stage, self.last_progress) = (Stage::Boarding(id), now);
+        (self.state, self.last_progress) = (PeerState::Boarding(id), now);
     }
 
     /// Answers PLAY.
     pub(crate) fn welcome(&mut self, id: PilotId) {
-        self.stage = Stage::Welcomed(id);
+        self.state = PeerState::Welcomed(id);
         self.tell(&StreamPacket::Reply {
             step: LoginStep::Play,
             accepted: true,
@@ -215,25 +216,19 @@ impl Peer {
         self.next_team.is_some() || self.next_ship.is_some() || self.guest.next_nick().is_some()
     }
 
-    fn is_silent_for(&self, seconds: u32, tick: u32, fps: u16) -> bool {
-        tick.wrapping_sub(self.last_heard) >= seconds * u32::from(fps)
-    }
-
     /// Whether it takes news to find out if the client is still there.
-    pub(crate) fn needs_calling(&self, tick: u32, fps: u16) -> bool {
-        self.is_playing()
-            && self.is_silent_for(QUIET_SECONDS, tick, fps)
-            && self.stream.backlog() == 0
+    pub(crate) fn needs_calling(&self, now: Instant) -> bool {
+        self.is_playing() && now >= self.last_heard + QUIET && self.stream.backlog() == 0
     }
 
     /// Whether the client has stopped answering, though its connection may not have timed out.
-    pub(crate) fn is_gone(&self, tick: u32, fps: u16) -> bool {
-        self.is_playing() && !self.has_just_spoken(tick, fps)
+    pub(crate) fn is_gone(&self, now: Instant) -> bool {
+        self.is_playing() && !self.has_just_spoken(now)
     }
 
     /// In the game, or on the way in.
-    pub(crate) fn has_just_spoken(&self, tick: u32, fps: u16) -> bool {
-        !self.is_silent_for(GONE_SECONDS, tick, fps)
+    pub(crate) fn has_just_spoken(&self, now: Instant) -> bool {
+        now < self.last_heard + GONE
     }
 
     pub(crate) fn has_room_for_chat(&self) -> bool {
@@ -243,31 +238,31 @@ impl Peer {
     /// Why the connection should end, if it should.
     pub(crate) fn fault(&self, now: Instant) -> Option<&'static str> {
         let idle = now.saturating_duration_since(self.last_progress);
-        match self.stage {
+        match self.state {
             _ if self.stream.backlog() > MAX_BACKLOG => {
                 Some("your client has fallen too far behind")
             }
-            Stage::Playing(_) => (idle >= PLAY_PATIENCE).then_some("timeout"),
+            PeerState::Playing(_) => (idle >= PLAY_PATIENCE).then_some("timeout"),
             _ => (idle >= LOGIN_PATIENCE || now >= self.verified + LONGEST_LOGIN)
                 .then_some("the login took too long"),
         }
     }
 
-    /// A packet that does not belong to this stage is a late or early copy, and is ignored.
+    /// A packet that does not belong to this state is a late or early copy, and is ignored.
     pub(crate) fn receive(
         &mut self,
         now: Instant,
         tick: u32,
         packet: ClientPacket,
         setup: &Setup,
-    ) -> Result<Option<Wish>, Malformed> {
-        self.last_heard = tick;
+    ) -> Result<Option<PeerRequest>, Malformed> {
+        self.last_heard = now;
         if self.is_playing() {
             self.last_progress = now;
         }
-        let awaiting_play = self.stage == Stage::AwaitingPlay;
+        let awaiting_play = self.state == PeerState::AwaitingPlay;
         match packet {
-            ClientPacket::Quit => return Ok(Some(Wish::Quit)),
+            ClientPacket::Quit => return Ok(Some(PeerRequest::Quit)),
             ClientPacket::Ack { offset, stamp } => {
                 if self.is_echo(stamp, tick)
                     && self.stream.acknowledge(offset, stamp, self.stamp(tick))? > 0
@@ -278,7 +273,7 @@ impl Peer {
             }
             ClientPacket::Shape(text) if awaiting_play => self.shape = Some(text.joined()),
             ClientPacket::Play if awaiting_play => {
-                return Ok(Some(Wish::Play {
+                return Ok(Some(PeerRequest::Play {
                     shape: self.shape.take(),
                 }));
             }
@@ -297,20 +292,27 @@ impl Peer {
             ClientPacket::FrameRate(rate) => self.frame_rate = rate,
             ClientPacket::Motd { .. } => self.wants_motd = true,
             ClientPacket::Talk { sequence, text } => {
-                return Ok(self.hear(now, sequence).map(|id| Wish::Talk(id, text)));
+                return Ok(self
+                    .hear(now, sequence)
+                    .map(|id| PeerRequest::Talk(id, text)));
             }
             ClientPacket::Speak(sequence, speech) => {
-                return Ok(self.hear(now, sequence).map(|id| Wish::Speak(id, speech)));
+                return Ok(self
+                    .hear(now, sequence)
+                    .map(|id| PeerRequest::Speak(id, speech)));
             }
             // It is repeated until it is answered, as a line of chat is, and counts as one.
             ClientPacket::Change(sequence, change) => {
                 let is_new = sequence > self.change_sequence;
                 if let Some(id) = self.listener().filter(|_| is_new && self.talk.take(now)) {
                     self.change_sequence = sequence;
-                    return Ok(Some(Wish::Change(id, change)));
+                    return Ok(Some(PeerRequest::Change(id, change)));
                 }
             }
-            control => return Ok(self.obey(&control).map(Wish::Command)),
+            control => {
+                let command = self.obey(&control);
+                self.commands.extend(command);
+            }
         }
         Ok(None)
     }
@@ -318,14 +320,14 @@ impl Peer {
     /// After the client has acknowledged something new.
     fn advance(&mut self, setup: &Setup) {
         let drained = self.stream.backlog() == 0;
-        self.stage = match self.stage {
-            Stage::Verified if drained => {
+        self.state = match self.state {
+            PeerState::Verified if drained => {
                 self.tell(&StreamPacket::Setup(setup.clone()));
-                Stage::Downloading
+                PeerState::Downloading
             }
-            Stage::Downloading if drained => Stage::AwaitingPlay,
-            Stage::Welcomed(id) => Stage::Playing(id),
-            stage => stage,
+            PeerState::Downloading if drained => PeerState::AwaitingPlay,
+            PeerState::Welcomed(id) => PeerState::Playing(id),
+            state => state,
         };
     }
 
@@ -342,7 +344,7 @@ impl Peer {
     fn obey(&mut self, packet: &ClientPacket) -> Option<Command> {
         let id = self
             .pilot()
-            .filter(|_| self.commands_this_tick < MAX_COMMANDS_PER_TICK)?;
+            .filter(|_| self.commands.len() < MAX_WAITING_COMMANDS)?;
         let command = match *packet {
             ClientPacket::Keyboard { sequence, keys } if sequence > self.key_sequence => {
                 (self.key_sequence, self.keys) = (sequence, keys);
@@ -362,13 +364,13 @@ impl Peer {
             } => Command::Bank(id, bank, Modifiers::parse(modifiers)),
             _ => return None,
         };
-        self.commands_this_tick += 1;
         Some(command)
     }
 
-    /// After the world has taken the commands so far.
-    pub(crate) fn allow_more_commands(&mut self) {
-        self.commands_this_tick = 0;
+    /// Adds the commands that are due in the world's step with this number, which counts as
+    /// `World::steps` does. While the game stands still it is `u64::MAX`, and all are due.
+    pub(crate) fn hand_over_commands(&mut self, _step: u64, commands: &mut Vec<Command>) {
+        commands.append(&mut self.commands);
     }
 
     /// The message of the day goes a piece at a time, so that the game's news does not wait behind it.
@@ -400,22 +402,26 @@ impl Peer {
         }
     }
 
-    /// The pilot, if this tick's frame is to be sent. A slow client may ask to miss up to half.
+    /// The pilot, if a frame is to follow the step that has just run. One follows the last step of
+    /// each tick, but a slow client may ask to miss up to half of those.
     pub(crate) fn due_a_frame(
         &self,
-        tick: u32,
+        clock: &Clock,
         fps: u16,
         ignore_unasked_rate: bool,
     ) -> Option<PilotId> {
-        let Stage::Playing(id) = self.stage else {
+        let PeerState::Playing(id) = self.state else {
             return None;
         };
+        if !clock.step.is_last() {
+            return None;
+        }
         let rate = u16::from(self.frame_rate);
         if rate == 0 || rate >= fps || ignore_unasked_rate && self.frame_rate == UNASKED_RATE {
             return Some(id);
         }
         let period = (fps / (fps - rate)).max(2);
-        (!tick.is_multiple_of(period.into())).then_some(id)
+        (!clock.ticks.is_multiple_of(period.into())).then_some(id)
     }
 
     pub(crate) fn write_frame(&mut self, out: &mut Vec<u8>, view: &View, grid: &Grid, tick: u32) {

@@ -4,14 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use xpilot_formats::Map;
-use xpilot_pilot::Player;
+use xpilot_pilot::{Pace, Player};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Snapshot {
     /// Its name and author are as the map's file has them, control characters and all.
     pub map: Arc<Map>,
+    /// The ticks in a second, rounded, as original clients are told.
     pub fps: u16,
+    pub ticks_per_second: f32,
+    pub pace: Pace,
     /// How many ships the game has room for.
     pub seats: usize,
     /// People and robots, by falling score.
@@ -53,7 +56,7 @@ impl Counts {
     }
 }
 
-/// What ticks have taken, sending the frames included.
+/// What ticks have taken, with all their steps and the sending of their frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TickTimes {

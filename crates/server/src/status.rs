@@ -27,15 +27,22 @@ pub(crate) fn report(snapshot: &Snapshot) -> String {
     let Snapshot {
         map,
         fps,
+        ticks_per_second,
+        pace,
         seats,
         players,
         ..
     } = snapshot;
     let size = map.grid().size();
+    let mut speed = format!("{fps} fps");
+    if pace.steps() > 1 || f32::from(*fps) != *ticks_per_second {
+        let steps = pace.steps();
+        speed += &format!(" (gameSpeed {ticks_per_second}, stepsPerTick {steps})");
+    }
     let mut lines = vec![
         format!("SERVER VERSION...: {}", env!("CARGO_PKG_VERSION")),
         format!("STATUS...........: {}", state(snapshot)),
-        format!("MAX SPEED........: {fps} fps"),
+        format!("MAX SPEED........: {speed}"),
         format!(
             "WORLD ({:3}x{:3})..: {:.79}",
             size.x,

@@ -48,6 +48,7 @@ const WORMHOLES: [Wormhole; 3] = [Wormhole::BothWays, Wormhole::Entrance, Wormho
 pub struct Setup {
     /// As received it has no gravity field, and its fuel stations and cannons have no team.
     pub map: Arc<Map>,
+    /// The ticks in a second, rounded. An original client gets a frame for each.
     pub fps: u16,
     /// Set where lives are limited.
     pub lives: Option<u16>,
@@ -82,7 +83,7 @@ impl Setup {
         ];
         Self {
             map,
-            fps: rules.frames_per_second.clamp(1, i16::MAX.into()) as u16,
+            fps: rules.ticks_per_second().round() as u16,
             lives: rules
                 .limited_lives
                 .then(|| rules.world_lives.clamp(0, i16::MAX.into()) as u16),

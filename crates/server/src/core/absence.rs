@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
+use std::time::{Duration, Instant};
 
 use xpilot_formats::options::Rules;
 use xpilot_pilot::PilotId;
@@ -17,7 +18,7 @@ use crate::guest::Guest;
 use crate::peer::Peer;
 
 /// For how long a score is kept.
-const MEMORY_SECONDS: u32 = 300;
+const MEMORY: Duration = Duration::from_secs(300);
 /// One more pushes out the one who has been away longest.
 const MAX_ABSENTEES: usize = 1024;
 
@@ -28,7 +29,7 @@ struct Absentee {
     career: Career,
     /// They fell silent, and did not leave by their own wish or the server's.
     has_dropped: bool,
-    left_at: u32,
+    left_at: Instant,
 }
 
 /// Who has been away longest is first.
@@ -89,21 +90,17 @@ impl Core {
             guest: peer.guest.clone(),
             pilot,
             career,
-            has_dropped: peer.is_gone(self.ticks, self.setup.fps),
-            left_at: self.ticks,
+            has_dropped: peer.is_gone(self.clock.now),
+            left_at: self.clock.now,
         });
     }
 
     pub(super) fn tend_absences(&mut self) {
-        let (now, fps) = (self.ticks, self.setup.fps);
-        let is_over =
-            |it: &mut Absentee| now.wrapping_sub(it.left_at) / u32::from(fps) >= MEMORY_SECONDS;
+        let now = self.clock.now;
+        let is_over = |it: &mut Absentee| now >= it.left_at + MEMORY;
         while self.absentees.0.pop_front_if(is_over).is_some() {}
         // An idle original speaks only every 5 s, but it acknowledges any news at once.
-        let quiet = self
-            .peers
-            .values()
-            .filter(|peer| peer.needs_calling(now, fps));
+        let quiet = self.peers.values().filter(|peer| peer.needs_calling(now));
         for pilot in quiet.filter_map(Peer::pilot).collect::<Vec<_>>() {
             self.tell_score(Audience::Pilot(pilot), pilot);
         }
@@ -113,8 +110,7 @@ impl Core {
     /// may be a second client, so the first must have stopped answering.
     pub(super) fn predecessor(&self, guest: &Guest) -> Option<(SocketAddr, &Guest)> {
         let is_theirs = |peer: &Peer| {
-            guest.succeeds(&peer.guest)
-                && (guest.has_token() || peer.is_gone(self.ticks, self.setup.fps))
+            guest.succeeds(&peer.guest) && (guest.has_token() || peer.is_gone(self.clock.now))
         };
         let (&address, peer) = self.peers.iter().find(|(_, peer)| is_theirs(peer))?;
         Some((address, &peer.guest))
@@ -133,9 +129,7 @@ impl Core {
     /// admit it would end that connection.
     pub(super) fn is_late_copy(&self, from: SocketAddr, guest: &Guest) -> bool {
         self.peers.get(&from).is_some_and(|peer| {
-            guest.has_token()
-                && guest.succeeds(&peer.guest)
-                && peer.has_just_spoken(self.ticks, self.setup.fps)
+            guest.has_token() && guest.succeeds(&peer.guest) && peer.has_just_spoken(self.clock.now)
         })
     }
 

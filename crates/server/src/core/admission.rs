@@ -239,7 +239,7 @@ impl Core {
         self.travel.note_return(address, &mut guest);
         guest.nicks().for_each(|nick| self.free_name(nick));
         let predecessor = self.predecessor(&guest).map(|(address, _)| address);
-        let peer = Peer::new(now, self.ticks, stamp, guest, &self.setup);
+        let peer = Peer::new(now, self.clock.ticks, stamp, guest, &self.setup);
         self.peers.insert(address, peer);
         if let Some(old) = predecessor {
             self.dismiss(old, "you have joined from somewhere else");

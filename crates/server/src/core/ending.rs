@@ -1,5 +1,6 @@
 //! What follows a game over, and the countdown to a shutdown.
 
+use xpilot_formats::options::Rules;
 use xpilot_pilot::{Countdown, Meter};
 use xpilot_sim::Command;
 
@@ -25,8 +26,10 @@ pub(super) struct Timer {
 }
 
 impl Timer {
-    fn new(seconds: u32, fps: u16, sequel: Sequel) -> Self {
-        let full = seconds.saturating_mul(fps.into());
+    fn new(seconds: u32, rules: &Rules, sequel: Sequel) -> Self {
+        let full = rules
+            .ticks(seconds.try_into().unwrap_or(i32::MAX))
+            .cast_unsigned();
         Self {
             ticks_left: full,
             full,
@@ -89,7 +92,7 @@ impl Core {
                 }),
             ),
         };
-        self.intermission = Some(Timer::new(seconds, self.setup.fps, sequel));
+        self.intermission = Some(Timer::new(seconds, self.world.rules(), sequel));
         tracing::info!("Game over. {what} in {seconds} s.");
         self.announce(&format!("{what} in {seconds} seconds."));
     }
@@ -109,7 +112,7 @@ impl Core {
         };
         self.announce(&format!("The server stops in {seconds} seconds: {reason}"));
         let sequel = Sequel::Stop(reason.to_owned());
-        self.shutdown = Some(Timer::new(seconds, self.setup.fps, sequel));
+        self.shutdown = Some(Timer::new(seconds, self.world.rules(), sequel));
     }
 
     /// They run on while the game waits for people.

@@ -44,6 +44,7 @@ use self::recording::Tape;
 use self::tickets::Tickets;
 use self::travel::Travel;
 use crate::chat::Audience;
+use crate::clock::Clock;
 use crate::deny::Denied;
 use crate::guest::Guest;
 use crate::hangar::Hangar;
@@ -51,7 +52,7 @@ use crate::library::new_world;
 use crate::limits::Limits;
 use crate::origin::Origins;
 use crate::outbox::Outbox;
-use crate::peer::{Peer, Wish};
+use crate::peer::{Peer, PeerRequest};
 use crate::robots::Robots;
 use crate::roster::{Role, Roster};
 use crate::seating::Seating;
@@ -111,10 +112,9 @@ pub struct Core {
     notes: VecDeque<Note>,
     lister: Option<Lister>,
     counts: Counts,
-    /// Unlike the world's count, it goes on while the game waits for people.
-    ticks: u32,
-    /// `None` once the server has stopped.
-    next_tick: Option<Instant>,
+    clock: Clock,
+    /// Whether the world takes the steps of this tick. It takes all of them or none.
+    is_moving: bool,
 }
 
 impl Core {
@@ -140,6 +140,8 @@ impl Core {
             hangar: Hangar::new(world.rules(), &host),
             motd: motd.lines().map(|line| printable(line) + "\n").collect(),
             tape: (!host.record_file.is_empty()).then(|| Tape::new(now, &world)),
+            clock: Clock::new(now, world.rules()),
+            is_moving: false,
             world,
             commands: Vec::new(),
             roster: Roster::default(),
@@ -165,19 +167,19 @@ impl Core {
             notes: VecDeque::new(),
             lister: config.metaserver.map(|it| Lister::new(now, it)),
             counts: Counts::default(),
-            ticks: 0,
-            next_tick: Some(now),
             host,
         };
+        core.log_pace();
         core.seat_robots();
         core.handle_timeout(now);
         Ok(core)
     }
 
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
+        self.clock.now = now;
         let origin = self.origins.of(from);
         self.counts.datagrams_in += 1;
-        if self.next_tick.is_none() || self.denied.contains(origin.ip) {
+        if self.clock.due.is_none() || self.denied.contains(origin.ip) {
             return self.counts.ignored += 1;
         }
         let is_playing = self.peers.get(&from).map(Peer::is_playing);
@@ -193,28 +195,35 @@ impl Core {
             self.hear_stranger(now, from, origin, datagram);
         }
         if let Some(peer) = self.peers.get_mut(&from) {
-            peer.send_login_segments(from, self.ticks, &mut self.outbox);
+            peer.send_login_segments(from, self.clock.ticks, &mut self.outbox);
         }
     }
 
-    /// Runs one tick if it is due. Ticks that a stall has missed are skipped, not made up.
+    /// Runs one step if it is due. Ticks that a stall has missed are skipped, not made up.
     pub fn handle_timeout(&mut self, now: Instant) {
-        let Some(due) = self.next_tick.filter(|&due| due <= now) else {
-            return;
-        };
-        let period = self.period();
-        self.next_tick = Some(if now - due < period { due } else { now } + period);
-        self.tick(now);
+        if self.clock.advance(now) {
+            self.run_step(now);
+        }
     }
 
-    /// From one tick to the next.
+    /// From one step to the next.
     pub(crate) fn period(&self) -> Duration {
-        Duration::from_secs(1) / self.setup.fps.into()
+        self.clock.period
+    }
+
+    pub(crate) fn has_ended_tick(&self) -> bool {
+        self.clock.step.is_last()
+    }
+
+    fn log_pace(&self) {
+        let ticks_per_second = self.world.rules().ticks_per_second();
+        let steps_per_tick = self.world.pace().steps();
+        tracing::info!(%ticks_per_second, steps_per_tick, "running");
     }
 
     /// `None` once the server has stopped.
     pub fn poll_timeout(&self) -> Option<Instant> {
-        self.next_tick
+        self.clock.due
     }
 
     /// The next datagram to send, and where to.
@@ -251,6 +260,8 @@ impl Core {
         Snapshot {
             map: Arc::clone(&self.setup.map),
             fps: self.setup.fps,
+            ticks_per_second: self.world.rules().ticks_per_second(),
+            pace: self.world.pace(),
             seats: self.seating.seats(),
             players,
             people: self.roster.people().count(),
@@ -294,7 +305,7 @@ impl Core {
     }
 
     fn stop_because(&mut self, reason: &str) {
-        if self.next_tick.take().is_some() {
+        if self.clock.due.take().is_some() {
             tracing::info!(reason, "stopping");
         }
         self.unlist();
@@ -309,18 +320,20 @@ impl Core {
             && let Some(peer) = self.peers.get_mut(&from)
         {
             let packet = ClientPacket::read(&mut datagram, peer.guest.dialect);
-            match packet.and_then(|packet| peer.receive(now, self.ticks, packet, &self.setup)) {
+            match packet.and_then(|packet| peer.receive(now, self.clock.ticks, packet, &self.setup))
+            {
                 Ok(None) => {}
-                Ok(Some(Wish::Play { shape })) => self.board(now, from, shape.as_deref()),
-                Ok(Some(Wish::Command(command))) => self.commands.push(command),
-                Ok(Some(Wish::Talk(pilot, line))) => {
+                Ok(Some(PeerRequest::Play { shape })) => self.board(now, from, shape.as_deref()),
+                Ok(Some(PeerRequest::Talk(pilot, line))) => {
                     self.relay(now, (pilot, from), |speaker| speaker.types(&line));
                 }
-                Ok(Some(Wish::Speak(pilot, speech))) => {
+                Ok(Some(PeerRequest::Speak(pilot, speech))) => {
                     self.hear_speech(now, (pilot, from), speech)
                 }
-                Ok(Some(Wish::Change(pilot, change))) => self.plan_change((pilot, from), change),
-                Ok(Some(Wish::Quit)) => self.dismiss(from, "client quit"),
+                Ok(Some(PeerRequest::Change(pilot, change))) => {
+                    self.plan_change((pilot, from), change)
+                }
+                Ok(Some(PeerRequest::Quit)) => self.dismiss(from, "client quit"),
                 Err(Malformed::Truncated) => return,
                 Err(fault) => self.dismiss(from, &fault.to_string()),
             }

@@ -11,7 +11,8 @@ impl Core {
     /// Brings the roster's standings up to date, and tells of each change.
     pub(super) fn report_scores(&mut self) {
         // A pause costs a little every tick, which is not worth a packet each time.
-        let on_the_second = self.world.tick().is_multiple_of(self.setup.fps.into());
+        let on_the_second =
+            self.clock.step.is_last() && self.world.tick().is_multiple_of(self.setup.fps.into());
         let (mut rescored, mut changes, mut alliances_changed) = (Vec::new(), Vec::new(), false);
         for player in self.roster.players_mut() {
             let Some(mut now) = self.world.standing(player.id) else {

@@ -1,6 +1,6 @@
-//! One tick: step the world, tell what happened, send the frames.
+//! One step: move the world, tell what happened, send the frames.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use xpilot_sim::{Command, World};
 
@@ -8,24 +8,31 @@ use super::Core;
 use super::ending::Timer;
 
 /// With `noQuit` off.
-const SECONDS_FOR_A_FIRST_PILOT: u32 = 300;
+const WAIT_FOR_A_FIRST_PILOT: Duration = Duration::from_secs(300);
+/// While the game stands still, no more of the pilots' commands are gathered past this many.
+const MAX_WAITING_COMMANDS: usize = 4096;
 
 impl Core {
-    pub(super) fn tick(&mut self, now: Instant) {
-        self.ticks = self.ticks.wrapping_add(1);
-        self.counts.ticks += 1;
-        self.tend_connections(now);
-        self.run_timers();
-        if self.is_deserted()
-            && !self.host.no_quit
-            && self.ticks / u32::from(self.setup.fps) >= SECONDS_FOR_A_FIRST_PILOT
-        {
-            self.stop_because("nobody has come, and noQuit is off");
-        }
-        if self.next_tick.is_some() {
+    pub(super) fn run_step(&mut self, now: Instant) {
+        if self.clock.step.is_first() {
+            self.counts.ticks += 1;
+            self.tend_connections(now);
+            self.run_timers();
+            let is_late = now >= self.clock.started + WAIT_FOR_A_FIRST_PILOT;
+            if is_late && !self.host.no_quit && self.is_deserted() {
+                self.stop_because("nobody has come, and noQuit is off");
+            }
+            if self.clock.due.is_none() {
+                return;
+            }
             self.make_changes(now);
-            self.play();
-            self.send_frames();
+            self.begin_tick();
+        }
+        if self.is_moving {
+            self.step();
+        }
+        self.send_frames();
+        if self.clock.step.is_last() {
             self.keep_listed(now);
             self.tend_tape(now);
         }
@@ -55,7 +62,7 @@ impl Core {
         self.is_paused && self.seating.is_solo() && people.count() <= 1
     }
 
-    fn play(&mut self) {
+    fn begin_tick(&mut self) {
         let is_frozen = self.is_frozen();
         let is_watched = self.peers.values().any(|peer| peer.pilot().is_some());
         let is_running = (is_watched || self.host.idle_run) && !is_frozen;
@@ -63,16 +70,19 @@ impl Core {
             self.robots
                 .fly(&self.world, &mut self.view, &mut self.commands);
         }
-        // A game that stands still takes a step to let pilots come and go, or to carry out an order.
+        // A game that stands still takes a tick to let pilots come and go, or to carry out an order.
         let can_wait = |it: &Command| {
             matches!(
                 it,
                 Command::Input(..) | Command::Tune(..) | Command::Bank(..)
             )
         };
-        if is_running || !self.commands.iter().all(can_wait) {
-            self.step();
-        } else if is_frozen {
+        self.is_moving = is_running || !self.commands.iter().all(can_wait);
+        if !self.is_moving {
+            self.clock.skip_to_last_step();
+            if self.commands.len() < MAX_WAITING_COMMANDS {
+                self.gather_commands(u64::MAX);
+            }
             // What the pilot taps meanwhile must not go off when the game resumes.
             let is_input = |command: &Command| matches!(command, Command::Input(..));
             let last = self.commands.extract_if(.., |it| is_input(it)).last();
@@ -80,15 +90,24 @@ impl Core {
         }
     }
 
+    fn gather_commands(&mut self, step: u64) {
+        for peer in self.peers.values_mut() {
+            peer.hand_over_commands(step, &mut self.commands);
+        }
+    }
+
     fn step(&mut self) {
+        self.gather_commands(self.world.steps() + 1);
         let events = match &mut self.tape {
             Some(tape) => tape.recorder.step(&mut self.world, &self.commands),
             None => self.world.step(&self.commands),
         };
         let events = events.to_vec();
         self.commands.clear();
-        (self.peers.values_mut()).for_each(|peer| peer.allow_more_commands());
-        self.report_scores();
+        // News is worded from the standings that its events have left.
+        if self.clock.step.is_last() || !events.is_empty() {
+            self.report_scores();
+        }
         for event in &events {
             self.report(event);
             self.let_robots_react(event);
@@ -100,14 +119,16 @@ impl Core {
         let ending = self.shutdown.as_ref().or(self.intermission.as_ref());
         let ending = ending.and_then(Timer::countdown);
         for (&address, peer) in &mut self.peers {
-            peer.send_motd(&self.motd);
-            peer.send_login_segments(address, self.ticks, &mut self.outbox);
+            if self.clock.step.is_last() {
+                peer.send_motd(&self.motd);
+                peer.send_login_segments(address, self.clock.ticks, &mut self.outbox);
+            }
             let view_into = match peer.guest.is_operator() {
                 true => World::owners_view_into,
                 false => World::view_into,
             };
             if let Some(id) =
-                peer.due_a_frame(self.ticks, self.setup.fps, self.host.ignore_20_max_fps)
+                peer.due_a_frame(&self.clock, self.setup.fps, self.host.ignore_20_max_fps)
                 && view_into(&self.world, id, peer.viewport, &mut self.view)
             {
                 if let Some(ending) = ending {
@@ -118,7 +139,7 @@ impl Core {
                     self.view.hud.countdowns.push(ending);
                 }
                 self.outbox.send(address, |out| {
-                    peer.write_frame(out, &self.view, grid, self.ticks)
+                    peer.write_frame(out, &self.view, grid, self.clock.ticks)
                 });
             }
         }

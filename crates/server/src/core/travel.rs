@@ -95,7 +95,7 @@ impl Core {
     pub fn handle_delivery(&mut self, now: Instant, Delivery { asker, goods }: Delivery) {
         self.travel.is_waiting = false;
         match (goods, asker) {
-            _ if self.next_tick.is_none() => {}
+            _ if self.clock.due.is_none() => {}
             (Ok(Goods::Map(ready)), _) => self.change_map(now, ready.0, ready.1),
             (Ok(Goods::Names(names)), Some(pilot)) => self.reply_with_list(pilot, "Maps", &names),
             (Ok(Goods::Names(_)), None) => {}
@@ -144,6 +144,8 @@ impl Core {
         tracing::info!(map = world.map().name(), seed, "changed the map");
         self.record(|recorder, old| recorder.change_world(old, &world));
         self.world = world;
+        self.clock.set_pace(self.world.rules());
+        self.log_pace();
         self.follow_rules();
         self.robots.move_to(chart);
         self.roster.clear();

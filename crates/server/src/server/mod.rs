@@ -51,6 +51,8 @@ pub struct Server {
     snapshot: Arc<Mutex<Arc<Snapshot>>>,
     next_snapshot: Instant,
     stopwatch: Stopwatch,
+    /// What the steps of this tick have taken so far.
+    tick_time: Duration,
 }
 
 impl Server {
@@ -86,6 +88,7 @@ impl Server {
             requests: mpsc::channel(),
             next_snapshot: now,
             stopwatch: Stopwatch::default(),
+            tick_time: Duration::ZERO,
         })
     }
 
@@ -144,7 +147,7 @@ impl Server {
             self.flush();
             if now >= deadline {
                 self.file_takes();
-                self.note_tick(now);
+                self.note_step(now);
                 last_arrivals = std::mem::take(&mut arrivals);
             }
             if count < BATCH {
@@ -173,9 +176,9 @@ impl Server {
         Ok(BATCH)
     }
 
-    /// Keys do nothing until the next tick, and waking for each would cost more than the tick does.
+    /// Keys do nothing until the next step, and waking for each would cost more than the step does.
     /// So unless someone is logging in, it sleeps through them.
-    fn wait(&mut self, arrivals_per_tick: u32) -> io::Result<()> {
+    fn wait(&mut self, arrivals_per_step: u32) -> io::Result<()> {
         let Some(deadline) = self.core.poll_timeout() else {
             return Ok(());
         };
@@ -183,7 +186,7 @@ impl Server {
         if !self.core.is_all_in_play() {
             return self.sockets.wait(patience);
         }
-        let share = self.core.period() / (1 + arrivals_per_tick / PER_NAP);
+        let share = self.core.period() / (1 + arrivals_per_step / PER_NAP);
         thread::sleep(patience.min(share).min(LONGEST_NAP));
         Ok(())
     }
@@ -204,8 +207,12 @@ impl Server {
         Ok(())
     }
 
-    fn note_tick(&mut self, began: Instant) {
-        self.stopwatch.add(began.elapsed());
+    fn note_step(&mut self, began: Instant) {
+        self.tick_time += began.elapsed();
+        if !self.core.has_ended_tick() {
+            return;
+        }
+        self.stopwatch.add(std::mem::take(&mut self.tick_time));
         if began >= self.next_snapshot {
             self.next_snapshot = began + SNAPSHOT_PACE;
             let mut snapshot = self.core.snapshot();

@@ -21,6 +21,7 @@ mod names;
 mod noise;
 mod operators;
 mod original;
+mod pace;
 mod play;
 mod privacy;
 mod recording;

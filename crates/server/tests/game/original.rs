@@ -11,7 +11,9 @@ use crate::link::Net;
 pub(crate) struct Original {
     address: SocketAddr,
     stream: StreamReceiver,
-    setup: Option<Setup>,
+    pub(crate) setup: Option<Setup>,
+    /// The tick and the centre of each frame that has come.
+    pub(crate) frames: Vec<(u32, glam::Vec2)>,
     lines: u32,
     pub(crate) heard: Vec<StreamPacket>,
 }
@@ -52,6 +54,7 @@ impl Original {
             address,
             stream: StreamReceiver::new(dialect()),
             setup: None,
+            frames: Vec::new(),
             lines: 0,
             heard: Vec::new(),
         };
@@ -88,9 +91,11 @@ impl Original {
             net.run(0.05);
             for datagram in net.mail.insert(self.address, Vec::new()).unwrap() {
                 let grid = self.setup.as_ref().map(|setup| setup.map.grid());
-                if let Downlink::Stream(segment) | Downlink::Frame(_, Some(segment)) =
-                    Downlink::read(&datagram, dialect(), grid).unwrap()
-                {
+                let downlink = Downlink::read(&datagram, dialect(), grid).unwrap();
+                if let Downlink::Frame(frame, _) = &downlink {
+                    self.frames.push((frame.view.tick, frame.view.centre));
+                }
+                if let Downlink::Stream(segment) | Downlink::Frame(_, Some(segment)) = downlink {
                     let ack = self.stream.accept(segment);
                     self.send(net, &ack);
                 }

@@ -1,0 +1,67 @@
+//! When each step is due, and which step of its tick it is.
+
+use std::time::{Duration, Instant};
+
+use xpilot_formats::options::Rules;
+use xpilot_pilot::{Pace, Step};
+
+#[derive(Debug)]
+pub(crate) struct Clock {
+    pub(crate) started: Instant,
+    /// The time that the core was last given.
+    pub(crate) now: Instant,
+    /// Unlike the world's count, it goes on while the game stands still.
+    pub(crate) ticks: u32,
+    /// The one that is running, or has just run.
+    pub(crate) step: Step,
+    /// From one step to the next.
+    pub(crate) period: Duration,
+    /// `None` once the server has stopped.
+    pub(crate) due: Option<Instant>,
+}
+
+impl Clock {
+    pub(crate) fn new(now: Instant, rules: &Rules) -> Self {
+        let mut clock = Self {
+            started: now,
+            now,
+            ticks: 0,
+            step: Step::WHOLE,
+            period: Duration::ZERO,
+            due: Some(now),
+        };
+        clock.set_pace(rules);
+        clock
+    }
+
+    /// The next step begins a tick, as that of a new world does.
+    pub(crate) fn set_pace(&mut self, rules: &Rules) {
+        let pace = Pace::of(rules);
+        let steps_a_second = f64::from(rules.ticks_per_second()) * f64::from(pace.steps());
+        self.period = Duration::from_secs_f64(steps_a_second.recip());
+        self.step = pace.step(pace.steps() - 1);
+    }
+
+    /// Goes on to the next step, if it is due. Late steps are made up, but not after a stall of a
+    /// whole tick.
+    pub(crate) fn advance(&mut self, now: Instant) -> bool {
+        self.now = now;
+        let Some(due) = self.due.filter(|&due| due <= now) else {
+            return false;
+        };
+        let has_stalled = now - due >= self.period * self.step.pace().steps().into();
+        self.due = Some(if has_stalled { now } else { due } + self.period);
+        self.step = self.step.next();
+        self.ticks = self.ticks.wrapping_add(self.step.is_first().into());
+        true
+    }
+
+    /// Lets this step stand for the rest of its tick, so that a game that stands still wakes the
+    /// server only once a tick.
+    pub(crate) fn skip_to_last_step(&mut self) {
+        while !self.step.is_last() {
+            self.step = self.step.next();
+            self.due = self.due.map(|due| due + self.period);
+        }
+    }
+}
