@@ -40,7 +40,7 @@ fn first_load() {
     };
     let files = fs::read_dir("crates/web/page").expect("the page").flatten();
     let files = files.map(|file| file.file_name().to_string_lossy().into_owned());
-    let files = files.chain(["hack.ttf", "hangar.json", "status.json"].map(String::from));
+    let files = files.chain(["hack.ttf", "gallery.json", "status.json"].map(String::from));
     let page: f64 = files.map(|file| size(&file)).sum();
     println!(
         "first load: {page:.0} kB, of which the font {:.0}",
@@ -117,7 +117,7 @@ fn browse(site: SocketAddr, number: usize, watch: bool, counting: &AtomicBool) -
         if !news.is_null() {
             continue;
         }
-        visitor.own_up();
+        visitor.acknowledge();
         let keys = ["Enter", "ArrowUp", "ArrowLeft", "ArrowRight"];
         if let Some(key) = keys.get(random.next_u32() as usize % 12).filter(|_| !watch) {
             let is_down = *key == "Enter" || random.next_u32().is_multiple_of(2);

@@ -233,7 +233,7 @@ test("with no display, xpilot serves its game to the browser", async (t) => {
   const game = await start(t, "xpilot", ["-name", "Solo", "-webPort", "0", "-map", RANGE]);
   const page = await visit(t, browser, game.link);
   await until("the name", async () => (await page.getByLabel("Your name").inputValue()) === "Solo");
-  const stranger = await fetch(new URL("/hangar.json", game.link));
+  const stranger = await fetch(new URL("/gallery.json", game.link));
   assert.equal((await stranger.json()).nick, "");
   await page.getByRole("button", { name: "Play" }).click();
   await page.draws("fuel");
@@ -242,7 +242,7 @@ test("with no display, xpilot serves its game to the browser", async (t) => {
 test("visitors through a proxy do not get the host's own settings", async (t) => {
   const flags = ["-browser", "-name", "Solo", "-webPort", "0", "-trustedProxy", "127.0.0.1"];
   const game = await start(t, "xpilot", flags);
-  assert.equal((await (await fetch(`${game.link}hangar.json`)).json()).nick, "");
+  assert.equal((await (await fetch(`${game.link}gallery.json`)).json()).nick, "");
 });
 
 test("xpilot -browser HOST plays on another's server", async (t) => {

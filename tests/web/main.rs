@@ -29,7 +29,7 @@ fn wait_for(what: &str, mut is_so: impl FnMut() -> bool) {
 fn hear(visitor: &mut Visitor, words: &str) -> String {
     let (deadline, mut heard) = (Instant::now() + PATIENCE, Vec::new());
     while let Some(news) = visitor.next().filter(|_| Instant::now() < deadline) {
-        visitor.own_up();
+        visitor.acknowledge();
         if news.to_string().contains(words) {
             return news.to_string();
         }
@@ -261,9 +261,9 @@ fn only_the_printed_link_gives_a_pilots_own_name_ship_and_keys() {
     for (number, path) in paths.iter().enumerate() {
         let is_own = number == 0;
         assert!(get(address, &format!("{path}?name=Web")).contains("<canvas"));
-        let hangar = body(&get(address, &format!("{path}hangar.json")));
-        assert_eq!(hangar["nick"] == "Solo", is_own, "{path}");
-        assert_eq!(hangar["ships"][0]["label"] == "Yours", is_own, "{path}");
+        let gallery = body(&get(address, &format!("{path}gallery.json")));
+        assert_eq!(gallery["nick"] == "Solo", is_own, "{path}");
+        assert_eq!(gallery["ships"][0]["label"] == "Yours", is_own, "{path}");
 
         let mut web = Visitor::open_at(address, path, "Accept", "*/*").unwrap();
         web.send(json!({
@@ -285,7 +285,7 @@ fn a_slow_page_misses_frames_and_holds_nobody_up() {
     let mut quick = pilot(site.address, "", "Quick");
     wait_for("skipped frames", || {
         hear(&mut quick, "null");
-        slow.send(json!({ "type": "rest" }));
+        slow.send(json!({ "type": "releaseAll" }));
         metric(site.address, "web_skipped_frames_total") >= 20.0
     });
     // What was sent to it is all here by the time that it hears the goodbye.

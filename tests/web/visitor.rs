@@ -136,7 +136,7 @@ impl Visitor {
         let _ = self.socket.send(Message::text(order.to_string()));
     }
 
-    pub(crate) fn own_up(&mut self) {
+    pub(crate) fn acknowledge(&mut self) {
         self.send(json!({ "type": "seen", "frames": self.frames }));
     }
 

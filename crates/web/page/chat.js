@@ -1,7 +1,7 @@
 // The chat line, and all that has been said.
 
+import { send } from "./connection.js";
 import { find, make } from "./dom.js";
-import { send } from "./link.js";
 
 const KEPT_LINES = 200;
 /** More than a server takes, and less than would make the gateway close the connection. */

@@ -1,12 +1,12 @@
 // The game's screen: it paints what comes, and keeps the menu and the notices.
 
-/** @import { Duty, News, Pilot, Screen } from "./link.js" */
+/** @import { KeyUse, ToPage, Pilot, Screen } from "./connection.js" */
 
 import * as chat from "./chat.js";
+import { Connection, send } from "./connection.js";
 import { find, make, sentence } from "./dom.js";
 import * as gamepad from "./gamepad.js";
 import * as keyboard from "./keyboard.js";
-import { Link, send } from "./link.js";
 import * as mouse from "./mouse.js";
 import { paint } from "./paint.js";
 import * as sound from "./sound.js";
@@ -23,7 +23,7 @@ const canvas = find("canvas", HTMLCanvasElement);
 const menu = find("menu", HTMLDialogElement);
 const pen = canvas.getContext("2d", { alpha: false });
 
-/** @type {{ link: Link, scene: Scene, end: (why: string) => void } | undefined} */
+/** @type {{ connection: Connection, scene: Scene, end: (why: string) => void } | undefined} */
 let game;
 /** When the latest tick's frame came. */
 let arrived = 0;
@@ -48,13 +48,17 @@ export async function fly(pilot) {
   /** @type {string} */
   const why = await new Promise((end) => {
     const lost = (/** @type {string} */ why) => notify(`${sentence(why)} Joining again…`);
-    game = { link: new Link(pilot, { screen, news, frame, lost }), scene: new Scene(), end };
+    game = {
+      connection: new Connection(pilot, { screen, message: hear, frame, lost }),
+      scene: new Scene(),
+      end,
+    };
     resize();
     requestAnimationFrame(repaint);
   });
-  game?.link.close();
+  game?.connection.close();
   game = undefined;
-  keyboard.setDuties({});
+  keyboard.setUses({});
   keyboard.forget();
   mouse.letGo();
   chat.clear();
@@ -88,39 +92,41 @@ function notify(text) {
   find("notice-text").textContent = text;
 }
 
-/** @param {News} news */
-function news(news) {
-  if (news.type === "welcome") {
+/** @param {ToPage} message */
+function hear(message) {
+  if (message.type === "welcome") {
     reading = { help: false, paused: false };
     keyboard.tellLayout();
     if (menu.open) tellMenu();
-    rest();
-    sound.prepare(news.sounds);
-  } else if (news.type === "reading") {
-    [reading, asked] = [news, performance.now()];
-  } else if (news.type === "keys") {
-    keyboard.setDuties(news.duties);
-    const entries = news.list.map(([keys, does]) =>
+    releaseAll();
+    sound.prepare(message.sounds);
+  } else if (message.type === "reading") {
+    [reading, asked] = [message, performance.now()];
+  } else if (message.type === "keys") {
+    keyboard.setUses(message.uses);
+    const entries = message.list.map(([keys, does]) =>
       make("div", {}, make("dt", {}, does), make("dd", {}, keys)),
     );
     find("keys").replaceChildren(...entries);
-  } else if (news.type === "connecting") {
+  } else if (message.type === "connecting") {
     notify(
-      news.queue ? `The game is full. You are number ${news.queue} in the queue.` : "Connecting…",
+      message.queue
+        ? `The game is full. You are number ${message.queue} in the queue.`
+        : "Connecting…",
     );
-  } else if (news.type === "map") {
-    document.title = `${news.name} · XPilot`;
-    find("menu-title").textContent = news.name;
-  } else if (news.type === "lines") {
-    chat.hear(news.lines);
-  } else if (news.type === "addressee") {
-    chat.showAddressee(news.words, news.goes);
-  } else if (news.type === "unsent") {
-    chat.takeBack(news.text, news.why, news.doubtful);
-  } else if (news.type === "cues") {
-    sound.play(news.cues);
-  } else if (news.type === "closed") {
-    game?.end(news.why);
+  } else if (message.type === "map") {
+    document.title = `${message.name} · XPilot`;
+    find("menu-title").textContent = message.name;
+  } else if (message.type === "lines") {
+    chat.hear(message.lines);
+  } else if (message.type === "addressee") {
+    chat.showAddressee(message.words, message.goes);
+  } else if (message.type === "unsent") {
+    chat.takeBack(message.text, message.why, message.doubtful);
+  } else if (message.type === "cues") {
+    sound.play(message.cues);
+  } else if (message.type === "closed") {
+    game?.end(message.why);
   }
 }
 
@@ -135,15 +141,15 @@ function frame(message) {
 function repaint() {
   if (!game || !pen) return;
   requestAnimationFrame(repaint);
-  const { link, scene } = game;
+  const { connection, scene } = game;
   gamepad.poll(hasTheKeys(), toggleMenu);
   mouse.report();
   // A move to another monitor changes it with no event.
   if (density() !== sizedFor) resize();
 
   const now = performance.now();
-  if (painted < 0 && link.frames > 0) {
-    send({ type: "seen", frames: link.frames });
+  if (painted < 0 && connection.frames > 0) {
+    send({ type: "seen", frames: connection.frames });
     asked = now;
   }
   const isSilent = now - asked > LONG_SILENCE && !reading.paused;
@@ -158,15 +164,15 @@ function hasTheKeys() {
   return game !== undefined && !menu.open && !chat.isOpen();
 }
 
-function rest() {
+function releaseAll() {
   keyboard.forget();
   touch.forget();
   gamepad.forget();
-  send({ type: "rest" });
+  send({ type: "releaseAll" });
 }
 
 function toggleMenu() {
-  rest();
+  releaseAll();
   mouse.letGo();
   if (menu.open) menu.close();
   else menu.showModal();
@@ -189,19 +195,19 @@ function fill() {
 }
 
 function talk() {
-  rest();
+  releaseAll();
   chat.open();
 }
 
-/** @type {Record<Exclude<Duty, "send">, () => void>} */
-const duties = { menu: closeHelpOrToggleMenu, talk, mouse: mouse.toggle, mute: sound.toggle, fill };
-keyboard.listen(hasTheKeys, (duty) => duties[duty]());
+/** @type {Record<Exclude<KeyUse, "send">, () => void>} */
+const uses = { menu: closeHelpOrToggleMenu, talk, mouse: mouse.toggle, mute: sound.toggle, fill };
+keyboard.listen(hasTheKeys, (use) => uses[use]());
 mouse.listen(hasTheKeys);
 touch.listen(resize);
 menu.addEventListener("close", tellMenu);
 new ResizeObserver(resize).observe(canvas);
 addEventListener("resize", resize);
-addEventListener("blur", rest);
+addEventListener("blur", releaseAll);
 addEventListener("pagehide", () => game?.end(""));
 document.fonts.addEventListener("loadingdone", resize);
 

@@ -1,6 +1,6 @@
 // A gamepad of the standard layout. Its stick steers as a mouse does.
 
-import { Grip } from "./grip.js";
+import { HeldKeys } from "./held.js";
 import * as mouse from "./mouse.js";
 
 /** What each button presses, by its number. */
@@ -25,13 +25,13 @@ const SLACK = 0.15;
 /** The mouse's pixels in a second, with the stick right over. */
 const FULL_TURN = 600;
 
-const grip = new Grip();
+const held = new HeldKeys();
 let wasStarting = false;
 let polled = 0;
 
 /** What is still down is pressed anew at the next poll. */
 export function forget() {
-  grip.hold([]);
+  held.hold([]);
 }
 
 /**
@@ -46,7 +46,7 @@ export function poll(hasTheKeys, toggleMenu) {
   wasStarting = isDown(START);
 
   const down = BUTTONS.filter(([button]) => hasTheKeys && isDown(Number(button)));
-  grip.hold(down.map(([, keys]) => keys));
+  held.hold(down.map(([, keys]) => keys));
 
   const seconds = Math.min(performance.now() - polled, 100) / 1000;
   polled = performance.now();

@@ -1,8 +1,8 @@
 // Sends keys by name, and what each of them types. The gateway has the bindings.
 
-/** @import { Duty } from "./link.js" */
+/** @import { KeyUse } from "./connection.js" */
 
-import { send } from "./link.js";
+import { send } from "./connection.js";
 
 /** These share their meaning with another key. */
 const BY_PLACE = /^(Shift|Control|Alt|Numpad)/;
@@ -16,12 +16,12 @@ let layout = new Map();
 let learnt;
 /** @type {Map<string, string>} The name under which each key went down. */
 const held = new Map();
-/** @type {Record<string, Duty>} */
-let duties = {};
+/** @type {Record<string, KeyUse>} */
+let uses = {};
 
-/** @param {Record<string, Duty>} bound */
-export function setDuties(bound) {
-  duties = bound;
+/** @param {Record<string, KeyUse>} bound */
+export function setUses(bound) {
+  uses = bound;
 }
 
 export function forget() {
@@ -29,7 +29,7 @@ export function forget() {
 }
 
 export function tellLayout() {
-  send({ type: "layout", typed: Object.fromEntries(layout) });
+  send({ type: "keymap", typed: Object.fromEntries(layout) });
 }
 
 /** Chromium can tell the whole layout, to a page that came by HTTPS or from this machine. */
@@ -85,12 +85,12 @@ function nameOf({ code, key }) {
 function withAlt(event) {
   const name = nameOf(event);
   const isAltFree = !held.has("AltLeft") && !held.has("AltRight");
-  return event.altKey && isAltFree && `Alt+${name}` in duties ? `Alt+${name}` : name;
+  return event.altKey && isAltFree && `Alt+${name}` in uses ? `Alt+${name}` : name;
 }
 
 /**
  * @param {() => boolean} hasTheKeys
- * @param {(duty: Exclude<Duty, "send">) => void} act
+ * @param {(use: Exclude<KeyUse, "send">) => void} act
  */
 export function listen(hasTheKeys, act) {
   askForLayout();
@@ -101,11 +101,11 @@ export function listen(hasTheKeys, act) {
     // The layout is sent as it is learnt, so learning from a text field would spell out a password.
     if (!hasTheKeys()) return;
     const key = withAlt(event);
-    const duty = duties[learn(event) ?? key] ?? duties[key];
-    if (!duty || event.defaultPrevented || event.metaKey) return;
+    const use = uses[learn(event) ?? key] ?? uses[key];
+    if (!use || event.defaultPrevented || event.metaKey) return;
     event.preventDefault();
-    if (duty !== "send") {
-      if (!event.repeat) act(duty);
+    if (use !== "send") {
+      if (!event.repeat) act(use);
     } else if (!held.has(event.code)) {
       held.set(event.code, key);
       send({ type: "press", key });

@@ -1,9 +1,9 @@
 // Goes between the landing page and the game.
 
+import { change } from "./connection.js";
 import { find, recall, remember, sentence } from "./dom.js";
 import { fly } from "./flight.js";
-import * as hangar from "./hangar.js";
-import { change } from "./link.js";
+import * as gallery from "./gallery.js";
 import { followGame } from "./lobby.js";
 
 const lobby = find("lobby");
@@ -17,7 +17,7 @@ const link = new URLSearchParams(location.search);
 /** @param {string} wantedTeam */
 function choice(wantedTeam) {
   const number = /^\d$/.test(wantedTeam) ? Number(wantedTeam) : null;
-  return { name: name.value, ship: hangar.choice(), team: number };
+  return { name: name.value, ship: gallery.choice(), team: number };
 }
 
 /** @param {boolean} isFlying The form is then in the game's menu, and changes the pilot. */
@@ -42,19 +42,19 @@ async function join(wantedTeam, watch) {
   await showLobby();
 }
 
-async function fillHangar() {
+async function fillGallery() {
   try {
-    const suggestion = await hangar.open();
+    const suggestion = await gallery.open();
     name.value ||= suggestion;
   } catch {
     // The page already says that the server does not answer.
-    setTimeout(fillHangar, 3000);
+    setTimeout(fillGallery, 3000);
   }
 }
 
 async function showLobby() {
   followGame(() => !lobby.hidden, link.get("team"));
-  await fillHangar();
+  await fillGallery();
   if (matchMedia("(pointer: fine)").matches && document.activeElement === document.body)
     name.focus();
 }
@@ -62,13 +62,13 @@ async function showLobby() {
 inMenu.addEventListener("toggle", () => {
   if (!inMenu.open) return;
   followGame(() => inMenu.open, link.get("team"));
-  fillHangar();
+  fillGallery();
 });
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   remember("name", name.value);
-  remember("ship", hangar.choice());
+  remember("ship", gallery.choice());
   if (inMenu.contains(form)) {
     change(choice(team.value));
     inMenu.open = false;
@@ -77,6 +77,6 @@ form.addEventListener("submit", (event) => {
 });
 
 name.value = link.get("name") ?? recall("name") ?? "";
-hangar.choose(link.get("ship") ?? recall("ship") ?? "");
+gallery.choose(link.get("ship") ?? recall("ship") ?? "");
 if (link.get("name")) join(link.get("team") ?? "", link.has("watch"));
 else showLobby();

@@ -1,7 +1,7 @@
 // Steering with the mouse, while the page holds the pointer.
 
+import { send } from "./connection.js";
 import { find } from "./dom.js";
-import { send } from "./link.js";
 
 /** In milliseconds. The server turns at least a little for each report, so they are kept few. */
 const REPORT_PERIOD = 15;
@@ -12,7 +12,7 @@ const canvas = find("canvas");
 let moved = 0;
 let reported = 0;
 /** How far the wheel has gone down, in notches. */
-let turned = 0;
+let scrolled = 0;
 
 function isSteering() {
   return document.pointerLockElement === canvas;
@@ -43,14 +43,14 @@ export function report() {
  * A fine wheel or a touchpad reports fractions of a notch, which are added up.
  * @param {WheelEvent} event
  */
-function turn({ deltaMode, deltaY }) {
+function scroll({ deltaMode, deltaY }) {
   const down = deltaY / NOTCH[deltaMode];
-  if (down * turned < 0) turned = 0;
+  if (down * scrolled < 0) scrolled = 0;
   // The size of a notch varies with the system and the zoom.
-  turned += Math.abs(down) < 0.5 ? down : Math.sign(down);
-  if (Math.abs(turned) < 0.999) return;
-  const key = turned < 0 ? "Button4" : "Button5";
-  turned = 0;
+  scrolled += Math.abs(down) < 0.5 ? down : Math.sign(down);
+  if (Math.abs(scrolled) < 0.999) return;
+  const key = scrolled < 0 ? "Button4" : "Button5";
+  scrolled = 0;
   send({ type: "press", key });
   send({ type: "release", key });
 }
@@ -73,7 +73,7 @@ export function listen(hasTheKeys) {
     if (!isFlying()) return;
     // With Control, which refuels, the browser would zoom.
     event.preventDefault();
-    turn(event);
+    scroll(event);
   });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   document.addEventListener("pointerlockchange", () => {

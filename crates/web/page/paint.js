@@ -72,9 +72,9 @@ export function paint(pen, scene, density, t) {
  * @param {Stroke[]} strokes
  * @param {Row} row
  * @param {Colour} tint
- * @param {number} grout How wide a line hides the seam between two tiled areas.
+ * @param {number} seamWidth How wide a line hides the seam between two tiled areas.
  */
-function instance(pen, strokes, { scaleX, scaleY }, tint, grout) {
+function instance(pen, strokes, { scaleX, scaleY }, tint, seamWidth) {
   // Lines keep their width, which the pen can arrange only if both scales are the same.
   const isEven = scaleX === scaleY && scaleX > 0;
   if (isEven) pen.scale(scaleX, scaleY);
@@ -90,7 +90,7 @@ function instance(pen, strokes, { scaleX, scaleY }, tint, grout) {
       pen.fillStyle = stroke.css;
       pen.fill(outline);
     }
-    const line = figure === "tiles" && colour[3] === 255 ? grout : width;
+    const line = figure === "tiles" && colour[3] === 255 ? seamWidth : width;
     if (line > 0) {
       pen.strokeStyle = stroke.css;
       pen.lineWidth = isEven ? line / scaleX : line;

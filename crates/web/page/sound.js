@@ -1,6 +1,6 @@
 // Plays the gateway's cues. Each sound is fetched once the browser allows any.
 
-/** @import { Cue, Sounds } from "./link.js" */
+/** @import { Cue, Sounds } from "./connection.js" */
 
 import { find, recall, remember } from "./dom.js";
 

@@ -1,13 +1,13 @@
 // Buttons for thumbs. A thumb can slide from one to the next, or lie on the gap and press both.
 
 import { find } from "./dom.js";
-import { Grip } from "./grip.js";
+import { HeldKeys } from "./held.js";
 
 /** In pixels: how far outside a button a thumb still presses it. It spans the gap between two. */
 const REACH = 12;
 
 const flight = find("flight");
-const grip = new Grip();
+const held = new HeldKeys();
 /** @type {Map<number, HTMLElement[]>} The buttons under each finger. */
 const fingers = new Map();
 
@@ -38,7 +38,7 @@ function update() {
   const down = [...fingers.values()].flat();
   for (const button of buttons("[data-keys]"))
     button.classList.toggle("held", down.includes(button));
-  grip.hold(down.flatMap((button) => button.dataset.keys ?? []));
+  held.hold(down.flatMap((button) => button.dataset.keys ?? []));
 }
 
 /** @param {() => void} onChange Called when the buttons come or go. */

@@ -33,10 +33,10 @@ const FILES: &[(&str, &[u8])] = files![
     "dom.js",
     "flight.js",
     "gamepad.js",
-    "grip.js",
-    "hangar.js",
+    "held.js",
+    "gallery.js",
     "keyboard.js",
-    "link.js",
+    "connection.js",
     "lobby.js",
     "mouse.js",
     "paint.js",
@@ -46,7 +46,7 @@ const FILES: &[(&str, &[u8])] = files![
 ];
 
 const FONT: &str = "hack.ttf";
-const HANGAR: &str = "hangar.json";
+const GALLERY: &str = "gallery.json";
 
 /// Each is made and packed when it is first asked for. They go by their name, and by whether they
 /// are for the own profile alone.
@@ -65,11 +65,11 @@ impl Assets {
             name => name,
         };
         let is_file = FILES.iter().any(|file| file.0 == name);
-        if !is_file && ![FONT, HANGAR].contains(&name) && sound(name).is_none() {
+        if !is_file && ![FONT, GALLERY].contains(&name) && sound(name).is_none() {
             return None;
         }
         let mut made = self.0.lock().await;
-        let is_own = name == HANGAR && shared.profiles.is_own(&profile);
+        let is_own = name == GALLERY && shared.profiles.is_own(&profile);
         let key = (name.to_owned(), is_own);
         if !made.contains_key(&key) {
             let (name, shared) = (name.to_owned(), Arc::clone(shared));
@@ -94,8 +94,8 @@ fn make(name: &str, gallery: &[Ship], profile: &Profile) -> Option<Bytes> {
     }
     match name {
         FONT => Some(epaint_default_fonts::HACK_REGULAR.into()),
-        HANGAR => Some(
-            serde_json::to_vec(&ships::Hangar::of(gallery, profile))
+        GALLERY => Some(
+            serde_json::to_vec(&ships::Gallery::of(gallery, profile))
                 .ok()?
                 .into(),
         ),

@@ -15,18 +15,18 @@ use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use xpilot_formats::Ship;
 
+use crate::address::TcpAddress;
 use crate::assets::Assets;
 use crate::connections::Connections;
-use crate::limits::{self, Census, Requests};
+use crate::limits::{self, Requests, Slots};
 use crate::lobby::Lobby;
 use crate::metrics::Counters;
 use crate::profile::Profiles;
 use crate::session::Tickets;
-use crate::visitor::Peer;
 use crate::{MetricsToken, Profile, Proxies, Upstream, routes};
 
 /// How long the browsers get to hear that the gateway is stopping.
-const FAREWELL: Duration = Duration::from_millis(500);
+const CLOSING_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -82,7 +82,7 @@ pub(crate) struct Shared {
     pub(crate) lobby: Lobby,
     pub(crate) counters: Counters,
     pub(crate) requests: Requests,
-    pub(crate) browsers: Census,
+    pub(crate) browsers: Slots,
     pub(crate) tickets: Tickets,
     pub(crate) stop: watch::Receiver<bool>,
 }
@@ -138,7 +138,7 @@ impl Gateway {
             lobby: Lobby::new(Instant::now()),
             counters: Counters::default(),
             requests: Requests::new(),
-            browsers: Census::new(limits::BROWSERS, limits::BROWSERS_PER_ADDRESS),
+            browsers: Slots::new(limits::BROWSERS, limits::BROWSERS_PER_ADDRESS),
             tickets: Tickets::default(),
             stop: stopped,
         });
@@ -175,7 +175,7 @@ impl Drop for Gateway {
 async fn serve(listener: TcpListener, shared: Arc<Shared>) {
     let router = routes::router(&shared);
     let mut connections = Connections::default();
-    let mut chores = tokio::time::interval(Duration::from_secs(1));
+    let mut each_second = tokio::time::interval(Duration::from_secs(1));
     let mut stop = shared.stop.clone();
     loop {
         tokio::select! {
@@ -183,8 +183,8 @@ async fn serve(listener: TcpListener, shared: Arc<Shared>) {
                 Ok((stream, from)) => {
                     // A proxy speaks for many, and must limit each of them itself.
                     let ip = Some(from.ip()).filter(|&ip| !shared.config.proxies.trusts(ip));
-                    let router = router.clone().layer(Extension(Peer(from.ip())));
-                    let task = tokio::spawn(converse(stream, router));
+                    let router = router.clone().layer(Extension(TcpAddress(from.ip())));
+                    let task = tokio::spawn(serve_http(stream, router));
                     if connections.add(ip, task.abort_handle()) {
                         shared.counters.refusals.add(1);
                     }
@@ -197,23 +197,23 @@ async fn serve(listener: TcpListener, shared: Arc<Shared>) {
                     sleep(Duration::from_millis(100)).await;
                 }
             },
-            _ = chores.tick() => {
+            _ = each_second.tick() => {
                 shared.requests.forget();
-                shared.lobby.take_pulse(&shared.config.upstream, Instant::now());
+                shared.lobby.note_progress(&shared.config.upstream, Instant::now());
             }
             _ = stop.changed() => break,
         }
     }
-    let farewells = async {
+    let all_gone = async {
         while shared.browsers.total() > 0 {
             sleep(Duration::from_millis(5)).await;
         }
     };
-    let _ = timeout(FAREWELL, farewells).await;
+    let _ = timeout(CLOSING_TIME, all_gone).await;
 }
 
 /// Until the connection ends or becomes a WebSocket.
-async fn converse(stream: TcpStream, router: Router) {
+async fn serve_http(stream: TcpStream, router: Router) {
     // Without it the game is slower, but still plays.
     let _ = stream.set_nodelay(true);
     let connection = http1::Builder::new()

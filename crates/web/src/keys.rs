@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use xpilot_client::controls::{Action, Controls, Keymap, Keysym, Preferences};
 
-use crate::messages::News;
+use crate::messages::ToPage;
 
 /// In front of the name of a key that is pressed with Alt.
 const ALT: &str = "Alt+";
@@ -54,9 +54,9 @@ pub(crate) fn keymap(typed: &BTreeMap<String, char>) -> Keymap {
 }
 
 /// What the page needs to know of the keys, and again whenever its layout changes.
-pub(crate) fn news(controls: &Controls) -> News {
-    News::Keys {
-        duties: duties(controls),
+pub(crate) fn message(controls: &Controls) -> ToPage {
+    ToPage::Keys {
+        uses: uses(controls),
         list: xpilot_cockpit::key_list(controls),
     }
 }
@@ -65,7 +65,7 @@ pub(crate) fn news(controls: &Controls) -> News {
 /// keyboard only while it handles the event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Duty {
+pub(crate) enum KeyUse {
     /// Send it, and keep it from the browser.
     Send,
     Talk,
@@ -78,19 +78,19 @@ pub(crate) enum Duty {
 
 /// For each key that is bound. One that the pilot has named by its character is also listed by
 /// that, for the press that first tells the page where it is.
-fn duties(controls: &Controls) -> BTreeMap<String, Duty> {
+fn uses(controls: &Controls) -> BTreeMap<String, KeyUse> {
     let preferences = controls.preferences();
-    let mut duties = BTreeMap::new();
+    let mut uses = BTreeMap::new();
     for (_, action) in Action::options() {
-        let duty = match action {
+        let key_use = match action {
             // The browser keeps the function keys that have nothing to say.
             Action::Macro(n) if preferences.macros[usize::from(n)].is_empty() => continue,
-            Action::Mute => Duty::Mute,
-            Action::FullScreen => Duty::Fill,
-            Action::Talk => Duty::Talk,
-            Action::Menu => Duty::Menu,
-            Action::PointerControl => Duty::Mouse,
-            _ => Duty::Send,
+            Action::Mute => KeyUse::Mute,
+            Action::FullScreen => KeyUse::Fill,
+            Action::Talk => KeyUse::Talk,
+            Action::Menu => KeyUse::Menu,
+            Action::PointerControl => KeyUse::Mouse,
+            _ => KeyUse::Send,
         };
         let named = preferences
             .bindings
@@ -99,13 +99,13 @@ fn duties(controls: &Controls) -> BTreeMap<String, Duty> {
         for key in controls.bindings().keys(action).chain(named) {
             let alt = if key.has_alt() { ALT } else { "" };
             let name = typed(key).map_or_else(|| key.w3c_name(), String::from);
-            let entry = duties.entry(format!("{alt}{name}")).or_insert(duty);
-            if *entry == Duty::Send {
-                *entry = duty;
+            let entry = uses.entry(format!("{alt}{name}")).or_insert(key_use);
+            if *entry == KeyUse::Send {
+                *entry = key_use;
             }
         }
     }
-    duties
+    uses
 }
 
 fn typed(key: Keysym) -> Option<char> {
@@ -126,16 +126,19 @@ mod tests {
     #[test]
     fn every_bound_action_has_its_key_in_the_browser() {
         let controls = controls(&Preferences::default());
-        let duties = duties(&controls);
-        let keys: Vec<_> = duties.keys().map(|it| bound(it, &controls)).collect();
+        let uses = uses(&controls);
+        let keys: Vec<_> = uses.keys().map(|it| bound(it, &controls)).collect();
         for (option, action) in Action::options() {
             if !matches!(action, Action::Macro(_)) && controls.labels(action).next().is_some() {
                 assert!(keys.contains(&keysym(option, &controls)), "{option}");
             }
         }
-        let some = ["KeyM", "Escape", "Alt+KeyM", "Space"].map(|name| duties[name]);
-        assert_eq!(some, [Duty::Talk, Duty::Menu, Duty::Mouse, Duty::Send]);
-        assert!(!duties.contains_key("F5"));
+        let some = ["KeyM", "Escape", "Alt+KeyM", "Space"].map(|name| uses[name]);
+        assert_eq!(
+            some,
+            [KeyUse::Talk, KeyUse::Menu, KeyUse::Mouse, KeyUse::Send]
+        );
+        assert!(!uses.contains_key("F5"));
     }
 
     #[test]
@@ -144,7 +147,7 @@ mod tests {
         assert!(preferences.bindings.bind(Action::Talk, "z").is_empty());
         let mut controls = controls(&preferences);
         let talks = |controls: &Controls| {
-            ["KeyY", "KeyZ", "z"].map(|it| duties(controls)[it] == Duty::Talk)
+            ["KeyY", "KeyZ", "z"].map(|it| uses(controls)[it] == KeyUse::Talk)
         };
         assert_eq!(talks(&controls), [false, true, true]);
         controls.set_keymap(keymap(&[("KeyY".into(), 'z'), ("KeyZ".into(), 'y')].into()));

@@ -3,6 +3,7 @@
 //! A [`Gateway`] serves a page, and for each browser that joins runs the same client and cockpit as
 //! the window does. The page only draws the scene that it is streamed, plays sounds and sends keys.
 
+mod address;
 mod assets;
 mod connections;
 mod gateway;
@@ -12,19 +13,18 @@ mod lobby;
 mod messages;
 mod metrics;
 mod outward;
+mod pilot;
 mod profile;
 mod routes;
-mod seat;
 mod session;
 mod ships;
 mod socket;
 mod stream;
 mod upstream;
-mod visitor;
 
+pub use address::{BadProxy, Proxies};
 pub use gateway::{Config, Gateway, StartError};
 pub use metrics::{BadToken, MetricsToken};
 pub use outward::outward_address;
 pub use profile::Profile;
 pub use upstream::Upstream;
-pub use visitor::{BadProxy, Proxies};

@@ -85,47 +85,47 @@ impl Requests {
     }
 }
 
-type Heads = Mutex<HashMap<IpNet, usize>>;
+type Counts = Mutex<HashMap<IpNet, usize>>;
 
-/// Counts who is here.
-pub(crate) struct Census {
+/// Room for so many browsers.
+pub(crate) struct Slots {
     most: usize,
     most_per_address: usize,
-    heads: Arc<Heads>,
+    counts: Arc<Counts>,
 }
 
-/// Counts until it is dropped.
-pub(crate) struct Place(Arc<Heads>, IpNet);
+/// The room that one browser takes, until this is dropped.
+pub(crate) struct Slot(Arc<Counts>, IpNet);
 
-impl Census {
+impl Slots {
     pub(crate) fn new(most: usize, most_per_address: usize) -> Self {
         Self {
             most,
             most_per_address,
-            heads: Arc::default(),
+            counts: Arc::default(),
         }
     }
 
-    pub(crate) fn admit(&self, ip: IpAddr) -> Option<Place> {
+    pub(crate) fn admit(&self, ip: IpAddr) -> Option<Slot> {
         let ip = household(ip);
-        let mut heads = lock(&self.heads);
-        let crowded = heads.get(&ip) >= Some(&self.most_per_address);
-        (!crowded && heads.values().sum::<usize>() < self.most).then(|| {
-            *heads.entry(ip).or_default() += 1;
-            Place(Arc::clone(&self.heads), ip)
+        let mut counts = lock(&self.counts);
+        let crowded = counts.get(&ip) >= Some(&self.most_per_address);
+        (!crowded && counts.values().sum::<usize>() < self.most).then(|| {
+            *counts.entry(ip).or_default() += 1;
+            Slot(Arc::clone(&self.counts), ip)
         })
     }
 
     pub(crate) fn total(&self) -> usize {
-        lock(&self.heads).values().sum()
+        lock(&self.counts).values().sum()
     }
 }
 
-impl Drop for Place {
+impl Drop for Slot {
     fn drop(&mut self) {
-        let mut heads = lock(&self.0);
-        if let Some(count @ 2..) = heads.remove(&self.1) {
-            heads.insert(self.1, count - 1);
+        let mut counts = lock(&self.0);
+        if let Some(count @ 2..) = counts.remove(&self.1) {
+            counts.insert(self.1, count - 1);
         }
     }
 }
@@ -135,15 +135,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn places_are_counted_by_household_and_given_back() {
-        let census = Census::new(4, 2);
-        let admit = |ip: &str| census.admit(ip.parse().unwrap());
+    fn slots_are_counted_by_household_and_given_back() {
+        let slots = Slots::new(4, 2);
+        let admit = |ip: &str| slots.admit(ip.parse().unwrap());
         let family = ["2001:db8::1", "2001:db8::2"].map(|ip| admit(ip).unwrap());
         assert!(admit("2001:db8::3").is_none());
         let _others = ["192.0.2.1", "192.0.2.2"].map(|ip| admit(ip).unwrap());
         assert!(admit("192.0.2.3").is_none());
         drop(family);
-        assert_eq!(census.total(), 2);
+        assert_eq!(slots.total(), 2);
         assert!(admit("2001:db8::3").is_some());
     }
 }

@@ -25,7 +25,7 @@ const INQUIRY_PERIOD: Duration = Duration::from_secs(10);
 
 pub(crate) struct Lobby {
     /// Our server's count of ticks, and when that last grew.
-    pulse: Mutex<(u64, Instant)>,
+    progress: Mutex<(u64, Instant)>,
     /// Another's server shows its map only to those who join.
     seen: Mutex<Option<Arc<Map>>>,
     report: tokio::sync::Mutex<Option<(Instant, Result<String, String>)>>,
@@ -77,18 +77,18 @@ struct PlayerStatus {
 impl Lobby {
     pub(crate) fn new(now: Instant) -> Self {
         Self {
-            pulse: Mutex::new((0, now)),
+            progress: Mutex::new((0, now)),
             seen: Mutex::default(),
             report: Default::default(),
             picture: Default::default(),
         }
     }
 
-    pub(crate) fn take_pulse(&self, upstream: &Upstream, now: Instant) {
+    pub(crate) fn note_progress(&self, upstream: &Upstream, now: Instant) {
         if let Upstream::Own(server) = upstream {
-            let (ticks, mut pulse) = (server.snapshot().counts.ticks, lock(&self.pulse));
-            if ticks != pulse.0 {
-                *pulse = (ticks, now);
+            let (ticks, mut progress) = (server.snapshot().counts.ticks, lock(&self.progress));
+            if ticks != progress.0 {
+                *progress = (ticks, now);
             }
         }
     }
@@ -99,7 +99,7 @@ impl Lobby {
 
     pub(crate) async fn health(&self, upstream: &Upstream) -> Result<(), String> {
         match upstream {
-            Upstream::Own(_) if lock(&self.pulse).1.elapsed() < STALL => Ok(()),
+            Upstream::Own(_) if lock(&self.progress).1.elapsed() < STALL => Ok(()),
             Upstream::Own(_) => Err("the game has stopped".to_owned()),
             &Upstream::Foreign(server) => self.report(server).await.map(drop),
         }

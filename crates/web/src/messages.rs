@@ -1,15 +1,15 @@
-//! The JSON that goes over a WebSocket beside the scene stream. `page/link.js` has the same types.
+//! The JSON that goes over a WebSocket beside the scene stream. `page/connection.js` has the same types.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::keys::Duty;
+use crate::keys::KeyUse;
 
 /// From the page.
 #[derive(Debug, Deserialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub(crate) enum Order {
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(crate) enum FromPage {
     /// First, and once.
     Join(Join),
     /// For the pilot's next life.
@@ -23,14 +23,13 @@ pub(crate) enum Order {
         key: String,
     },
     /// What each `code` types, as far as the page knows.
-    Layout {
+    Keymap {
         typed: BTreeMap<String, char>,
     },
     Menu {
         open: bool,
     },
-    /// Of all keys.
-    Rest,
+    ReleaseAll,
     /// In pixels to the right.
     Steer {
         by: f64,
@@ -53,7 +52,7 @@ pub(crate) enum Order {
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Join {
-    /// The page's secret, by which it gets its seat back after a lost connection.
+    /// The page's secret, by which it gets its ship back after a lost connection.
     pub(crate) ticket: String,
     /// The browser's secret, by which the server knows its pilot again in a new session.
     #[serde(default)]
@@ -87,10 +86,10 @@ pub(crate) struct Screen {
 
 /// To the page.
 #[derive(Debug, Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub(crate) enum News {
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(crate) enum ToPage {
     Keys {
-        duties: BTreeMap<String, Duty>,
+        uses: BTreeMap<String, KeyUse>,
         /// Keys and what they do, for the menu.
         list: Vec<(String, &'static str)>,
     },
@@ -132,7 +131,7 @@ pub(crate) enum News {
         cues: Vec<(usize, u8, i8)>,
     },
     /// Tells a page that the connection lives, when nothing else does.
-    Pulse,
+    Heartbeat,
     Closed {
         why: String,
         /// Whether joining again could help.

@@ -11,9 +11,9 @@ use axum::{Extension, Router};
 use serde::Serialize;
 use tokio::time::timeout;
 
+use crate::address::{self, BrowserAddress, TcpAddress};
 use crate::gateway::Shared;
 use crate::socket::Socket;
-use crate::visitor::{self, Peer, Visitor};
 use crate::{Profile, limits, metrics, session, ships};
 
 /// Nothing but the page's own files runs or loads, and no text can become markup.
@@ -21,8 +21,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; f
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-type Gate = State<Arc<Shared>>;
-type Whose = Extension<Arc<Profile>>;
+type SharedState = State<Arc<Shared>>;
+type WithProfile = Extension<Arc<Profile>>;
 
 pub(crate) fn router(shared: &Arc<Shared>) -> Router {
     let routes = Router::new()
@@ -41,18 +41,21 @@ pub(crate) fn router(shared: &Arc<Shared>) -> Router {
 }
 
 async fn guard(
-    State(shared): Gate,
-    Extension(peer): Extension<Peer>,
+    State(shared): SharedState,
+    Extension(peer): Extension<TcpAddress>,
     mut request: Request,
     next: Next,
 ) -> Response {
-    let visitor = shared.config.proxies.visitor(peer, request.headers());
+    let browser = shared
+        .config
+        .proxies
+        .browser_address(peer, request.headers());
     let profile = shared.profiles.take_from(request.uri_mut());
-    let mut response = if let Some(refusal) = refusal(&shared, peer, visitor, &request) {
+    let mut response = if let Some(refusal) = refusal(&shared, peer, browser, &request) {
         shared.counters.refusals.add(1);
         refusal.into_response()
     } else {
-        request.extensions_mut().insert(visitor);
+        request.extensions_mut().insert(browser);
         request.extensions_mut().insert(profile);
         next.run(request).await
     };
@@ -71,13 +74,13 @@ async fn guard(
 
 fn refusal(
     shared: &Shared,
-    peer: Peer,
-    Visitor(ip): Visitor,
+    peer: TcpAddress,
+    BrowserAddress(ip): BrowserAddress,
     request: &Request,
 ) -> Option<(StatusCode, &'static str)> {
     let headers = request.headers();
     Some(
-        if shared.is_private && !visitor::names_this_machine(headers) {
+        if shared.is_private && !address::names_this_machine(headers) {
             let why = "This page answers only to localhost. Behind a proxy, set -trustedProxy.\n";
             (StatusCode::MISDIRECTED_REQUEST, why)
         } else if !shared.config.proxies.is_same_origin(peer, headers) {
@@ -99,8 +102,8 @@ fn json(value: &impl Serialize) -> Response {
 }
 
 async fn asset(
-    State(shared): Gate,
-    Extension(profile): Whose,
+    State(shared): SharedState,
+    Extension(profile): WithProfile,
     uri: Uri,
     headers: HeaderMap,
 ) -> Response {
@@ -111,12 +114,12 @@ async fn asset(
     }
 }
 
-async fn status(State(shared): Gate) -> Response {
+async fn status(State(shared): SharedState) -> Response {
     let upstream = &shared.config.upstream;
     json(&shared.lobby.status(upstream, shared.browsers.total()).await)
 }
 
-async fn figures(State(shared): Gate, headers: HeaderMap) -> Response {
+async fn figures(State(shared): SharedState, headers: HeaderMap) -> Response {
     let token = shared.config.metrics_token.as_ref();
     if token.is_some_and(|token| token.is_borne_by(&headers)) {
         let kind = "text/plain; version=0.0.4; charset=utf-8";
@@ -128,15 +131,15 @@ async fn figures(State(shared): Gate, headers: HeaderMap) -> Response {
     (StatusCode::UNAUTHORIZED, challenge, why).into_response()
 }
 
-async fn health(State(shared): Gate) -> impl IntoResponse {
+async fn health(State(shared): SharedState) -> impl IntoResponse {
     match shared.lobby.health(&shared.config.upstream).await {
         Ok(()) => (StatusCode::OK, "ok\n".to_owned()),
         Err(why) => (StatusCode::SERVICE_UNAVAILABLE, why + "\n"),
     }
 }
 
-async fn map(State(shared): Gate, headers: HeaderMap) -> Response {
-    // As a task it is finished and kept, even if the visitor hangs up.
+async fn map(State(shared): SharedState, headers: HeaderMap) -> Response {
+    // As a task it is finished and kept, even if the browser hangs up.
     let picture = tokio::spawn(async move { shared.lobby.picture(&shared.config.upstream).await });
     match picture.await.ok().flatten() {
         Some(picture) => picture.answer(&headers),
@@ -144,7 +147,11 @@ async fn map(State(shared): Gate, headers: HeaderMap) -> Response {
     }
 }
 
-async fn ship(State(shared): Gate, Extension(profile): Whose, request: Request) -> Response {
+async fn ship(
+    State(shared): SharedState,
+    Extension(profile): WithProfile,
+    request: Request,
+) -> Response {
     match timeout(limits::BODY_TIME, String::from_request(request, &())).await {
         Ok(Ok(text)) => json(&ships::Review::of(&text, &shared.config.gallery, &profile)),
         Ok(Err(refusal)) => refusal.into_response(),
@@ -157,12 +164,12 @@ async fn ship(State(shared): Gate, Extension(profile): Whose, request: Request) 
 }
 
 async fn play(
-    State(shared): Gate,
-    Extension(Visitor(ip)): Extension<Visitor>,
-    Extension(profile): Whose,
+    State(shared): SharedState,
+    Extension(BrowserAddress(ip)): Extension<BrowserAddress>,
+    Extension(profile): WithProfile,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let Some(place) = shared.browsers.admit(ip) else {
+    let Some(slot) = shared.browsers.admit(ip) else {
         shared.counters.refusals.add(1);
         let why = "Too many browsers are connected, in all or from your address.\n";
         return (StatusCode::SERVICE_UNAVAILABLE, why).into_response();
@@ -171,5 +178,5 @@ async fn play(
         .read_buffer_size(4096)
         .max_frame_size(limits::MESSAGE_BYTES)
         .max_message_size(limits::MESSAGE_BYTES)
-        .on_upgrade(move |socket| session::run(shared, Socket::new(socket, place), ip, profile))
+        .on_upgrade(move |socket| session::run(shared, Socket::new(socket, slot), ip, profile))
 }

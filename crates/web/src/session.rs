@@ -11,15 +11,15 @@ use xpilot_client::Disconnect;
 
 use crate::Profile;
 use crate::gateway::Shared;
-use crate::limits::{self, Place, lock};
-use crate::messages::{Join, News, Order};
-use crate::seat::{Seat, Viewer};
+use crate::limits::{self, Slot, lock};
+use crate::messages::{FromPage, Join, ToPage};
+use crate::pilot::{BrowserPilot, Page};
 use crate::socket::{End, Socket};
-use crate::upstream::Line;
+use crate::upstream::ServerSocket;
 
 /// How long a ship waits for its page to come back.
 const GRACE: Duration = Duration::from_secs(20);
-const PULSE: Duration = Duration::from_secs(2);
+const HEARTBEAT: Duration = Duration::from_secs(2);
 /// In characters. The page's has 32 random hexadecimal digits.
 const TICKET: std::ops::RangeInclusive<usize> = 16..=64;
 /// An original server's frames can pass the protocol's limit of 4096.
@@ -69,7 +69,7 @@ pub(crate) async fn run(
     profile: Arc<Profile>,
 ) {
     let join = match timeout(limits::HEAD_TIME, socket.next()).await {
-        Ok(Ok(Order::Join(join))) if TICKET.contains(&join.ticket.len()) => join,
+        Ok(Ok(FromPage::Join(join))) if TICKET.contains(&join.ticket.len()) => join,
         Ok(Err(End::Fault(why))) => return refuse(&mut socket, why),
         _ => {
             return refuse(
@@ -85,26 +85,33 @@ pub(crate) async fn run(
         join.key.clone_from(&join.ticket);
     }
     let key_hold = shared.tickets.hold(&join.key);
-    let is_twin = key_hold.is_none();
-    let seated = async {
+    let is_second_tab = key_hold.is_none();
+    let joined = async {
         let failure = |error| Disconnect::from(error).to_string();
-        let line = shared.config.upstream.dial(ip).await.map_err(failure)?;
-        let port = line.socket.local_addr().map_err(failure)?.port();
+        let to_server = shared.config.upstream.connect(ip).await.map_err(failure)?;
+        let port = to_server.socket.local_addr().map_err(failure)?.port();
         Ok((
-            Seat::new(&shared.config, profile, &join, is_twin, line.server, port)?,
-            line,
+            BrowserPilot::new(
+                &shared.config,
+                profile,
+                &join,
+                is_second_tab,
+                to_server.server,
+                port,
+            )?,
+            to_server,
         ))
     };
-    match seated.await {
-        Ok((mut seat, line)) => {
-            let _place = Arc::clone(&socket.place);
-            let viewer = Some(seat.welcome(socket, &join));
+    match joined.await {
+        Ok((mut pilot, to_server)) => {
+            let _slot = Arc::clone(&socket.slot);
+            let page = Some(pilot.welcome(socket, &join));
             let session = Session {
                 shared: &shared,
-                line,
-                seat,
-                viewer,
-                _place,
+                to_server,
+                pilot,
+                page,
+                _slot,
                 key_hold,
                 lost: Instant::now(),
             };
@@ -116,88 +123,88 @@ pub(crate) async fn run(
 
 fn refuse(socket: &mut Socket, why: String) {
     let passing = false;
-    socket.tell(&News::Closed { why, passing });
+    socket.tell(&ToPage::Closed { why, passing });
 }
 
 struct Session<'a> {
     shared: &'a Shared,
-    line: Line,
-    seat: Seat,
-    viewer: Option<Viewer>,
-    /// A seat that waits for its page counts towards the limits too.
-    _place: Arc<Place>,
-    /// Given up with the viewer, so that a browser that starts again can take this seat's place.
+    to_server: ServerSocket,
+    pilot: BrowserPilot,
+    page: Option<Page>,
+    /// A pilot who waits for its page counts towards the limits too.
+    _slot: Arc<Slot>,
+    /// Given up with the page, so that a browser that starts again can take over this pilot.
     key_hold: Option<Arc<()>>,
-    /// When the last viewer went.
+    /// When the last page went.
     lost: Instant,
 }
 
 impl Session<'_> {
     async fn play(mut self, mut returns: mpsc::Receiver<Return>) {
-        let (mut stop, mut pulse) = (self.shared.stop.clone(), interval(PULSE));
+        let (mut stop, mut heartbeat) = (self.shared.stop.clone(), interval(HEARTBEAT));
         let mut datagram = vec![0; DATAGRAM_BYTES];
-        self.line.flush(&mut self.seat.client);
-        while let Some(deadline) = self.seat.client.poll_timeout() {
-            let order = async {
-                match &mut self.viewer {
-                    Some(viewer) => viewer.socket.next().await,
+        self.to_server.flush(&mut self.pilot.client);
+        while let Some(deadline) = self.pilot.client.poll_timeout() {
+            let message = async {
+                match &mut self.page {
+                    Some(page) => page.socket.next().await,
                     None => std::future::pending().await,
                 }
             };
             tokio::select! {
                 // An error tells of a port that is closed, which the client finds by the silence.
-                received = self.line.socket.recv_from(&mut datagram) => {
-                    if let Ok((length, from)) = received && self.line.hears(from) {
-                        self.seat.client.handle_datagram(Instant::now(), from, &datagram[..length]);
+                received = self.to_server.socket.recv_from(&mut datagram) => {
+                    if let Ok((length, from)) = received && self.to_server.hears(from) {
+                        self.pilot.client.handle_datagram(Instant::now(), from, &datagram[..length]);
                     }
                 }
-                order = order => self.take(order),
+                message = message => self.take(message),
                 Some((socket, join)) = returns.recv() => {
-                    self._place = Arc::clone(&socket.place);
+                    self._slot = Arc::clone(&socket.slot);
                     if self.key_hold.is_none() && TICKET.contains(&join.key.len()) {
                         self.key_hold = self.shared.tickets.hold(&join.key);
                     }
-                    self.viewer = Some(self.seat.welcome(socket, &join));
+                    self.page = Some(self.pilot.welcome(socket, &join));
                 }
-                () = sleep_until(deadline.into()) => self.seat.client.handle_timeout(Instant::now()),
-                _ = pulse.tick() => match &mut self.viewer {
-                    Some(viewer) => viewer.socket.ping(),
-                    None if self.lost.elapsed() > GRACE => self.seat.client.close(Disconnect::Left),
+                () = sleep_until(deadline.into()) => self.pilot.client.handle_timeout(Instant::now()),
+                _ = heartbeat.tick() => match &mut self.page {
+                    Some(page) => page.socket.ping(),
+                    None if self.lost.elapsed() > GRACE => self.pilot.client.close(Disconnect::Left),
                     None => {}
                 },
                 _ = stop.changed() => {
                     // The page finds its socket closed, and waits for us to start again.
-                    self.viewer = None;
-                    self.seat.client.close(Disconnect::Left);
+                    self.page = None;
+                    self.pilot.client.close(Disconnect::Left);
                 }
             }
-            self.seat.follow(self.viewer.as_mut(), self.shared);
-            self.line.flush(&mut self.seat.client);
+            self.pilot.follow(self.page.as_mut(), self.shared);
+            self.to_server.flush(&mut self.pilot.client);
         }
     }
 
-    fn take(&mut self, order: Result<Order, End>) {
-        let Some(mut viewer) = self.viewer.take() else {
+    fn take(&mut self, message: Result<FromPage, End>) {
+        let Some(mut page) = self.page.take() else {
             return;
         };
-        match order {
-            Ok(Order::Change(choice)) => {
-                self.seat.change(&self.shared.config, &choice);
-                self.viewer = Some(viewer);
+        match message {
+            Ok(FromPage::Change(choice)) => {
+                self.pilot.change(&self.shared.config, &choice);
+                self.page = Some(page);
             }
-            Ok(order) => {
-                self.seat.obey(order, &mut viewer);
-                self.viewer = Some(viewer);
+            Ok(message) => {
+                self.pilot.obey(message, &mut page);
+                self.page = Some(page);
             }
             Err(End::Lost) => {
-                self.seat.obey(Order::Rest, &mut viewer);
+                self.pilot.obey(FromPage::ReleaseAll, &mut page);
                 (self.lost, self.key_hold) = (Instant::now(), None);
             }
-            Err(End::Left) => self.seat.client.close(Disconnect::Left),
+            Err(End::Left) => self.pilot.client.close(Disconnect::Left),
             Err(End::Fault(why)) => {
                 self.shared.counters.refusals.add(1);
-                refuse(&mut viewer.socket, why);
-                self.seat.client.close(Disconnect::Left);
+                refuse(&mut page.socket, why);
+                self.pilot.client.close(Disconnect::Left);
             }
         }
     }

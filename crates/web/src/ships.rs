@@ -47,24 +47,24 @@ fn picture(zoom: f32, draw: impl FnOnce(&mut Picture, Vec2, f32)) -> String {
     picture.to_svg()
 }
 
-/// `/hangar.json`.
+/// `/gallery.json`.
 #[derive(Serialize)]
-pub(crate) struct Hangar<'a> {
+pub(crate) struct Gallery<'a> {
     nick: &'a str,
     /// For a visitor who has no name yet, the page puts a number after one of these.
     call_signs: &'static [&'static str],
-    ships: Vec<Exhibit<'a>>,
+    ships: Vec<GalleryShip<'a>>,
 }
 
 #[derive(Serialize)]
-struct Exhibit<'a> {
+struct GalleryShip<'a> {
     label: &'a str,
     /// What to [`choose`] it by.
     text: &'a str,
     picture: String,
 }
 
-impl<'a> Hangar<'a> {
+impl<'a> Gallery<'a> {
     pub(crate) fn of(gallery: &'a [Ship], profile: &'a Profile) -> Self {
         let usual = &profile.login.ship;
         let label = if *usual == Ship::default() {
@@ -75,7 +75,7 @@ impl<'a> Hangar<'a> {
         let gallery = gallery.iter();
         let gallery = gallery.filter_map(|ship| Some((ship.name()?, ship.name()?, ship)));
         let ships = [(label, "", usual)].into_iter().chain(gallery);
-        let ships = ships.map(|(label, text, ship)| Exhibit {
+        let ships = ships.map(|(label, text, ship)| GalleryShip {
             label,
             text,
             picture: picture(1.5, |it, at, zoom| it.hull(ship.outline(), at, zoom)),

@@ -12,24 +12,24 @@ use governor::{DefaultDirectRateLimiter, RateLimiter};
 use tokio::sync::mpsc;
 use tokio::time::{timeout, timeout_at};
 
-use crate::limits::{self, Place};
-use crate::messages::{News, Order};
+use crate::limits::{self, Slot};
+use crate::messages::{FromPage, ToPage};
 
 /// How long a page may say nothing, or take to accept one message.
 const PATIENCE: Duration = Duration::from_secs(20);
 /// How long a page has to answer our goodbye.
 const LINGER: Duration = Duration::from_secs(2);
-/// Far more than a page that owns up to its frames honestly can have waiting.
+/// Far more than a page that acknowledges its frames honestly can have waiting.
 const BACKLOG: usize = 512;
 
 pub(crate) struct Socket {
     /// `None` only while it is dropped.
     incoming: Option<SplitStream<WebSocket>>,
-    pub(crate) place: Arc<Place>,
+    pub(crate) slot: Arc<Slot>,
     outgoing: mpsc::Sender<Message>,
     heard: Instant,
     messages: DefaultDirectRateLimiter,
-    is_choked: bool,
+    has_overflowed: bool,
 }
 
 /// Why a socket has no more to say.
@@ -43,12 +43,12 @@ pub(crate) enum End {
 }
 
 impl Socket {
-    /// The place is held until the socket has closed.
-    pub(crate) fn new(socket: WebSocket, place: Place) -> Self {
+    /// The slot is held until the socket has closed.
+    pub(crate) fn new(socket: WebSocket, slot: Slot) -> Self {
         let (mut sink, incoming) = socket.split();
         let (outgoing, mut queue) = mpsc::channel(BACKLOG);
-        let place = Arc::new(place);
-        let writers_place = Arc::clone(&place);
+        let slot = Arc::new(slot);
+        let writers_slot = Arc::clone(&slot);
         tokio::spawn(async move {
             while let Some(message) = queue.recv().await {
                 if !matches!(timeout(PATIENCE, sink.send(message)).await, Ok(Ok(()))) {
@@ -57,20 +57,20 @@ impl Socket {
             }
             // The other end may be gone already.
             let _ = timeout(PATIENCE, sink.close()).await;
-            drop(writers_place);
+            drop(writers_slot);
         });
         Self {
             incoming: Some(incoming),
-            place,
+            slot,
             outgoing,
             heard: Instant::now(),
             messages: RateLimiter::direct(limits::MESSAGES),
-            is_choked: false,
+            has_overflowed: false,
         }
     }
 
-    pub(crate) fn tell(&mut self, news: &News) {
-        if let Ok(json) = serde_json::to_string(news) {
+    pub(crate) fn tell(&mut self, message: &ToPage) {
+        if let Ok(json) = serde_json::to_string(message) {
             self.send(Message::text(json));
         }
     }
@@ -78,17 +78,17 @@ impl Socket {
     /// A browser answers a ping even while its page is asleep.
     pub(crate) fn ping(&mut self) {
         self.send(Message::Ping(Default::default()));
-        self.tell(&News::Pulse);
+        self.tell(&ToPage::Heartbeat);
     }
 
     pub(crate) fn send(&mut self, message: Message) {
         // The stream cannot be read past a gap, so one lost message is the end.
-        self.is_choked = self.is_choked || self.outgoing.try_send(message).is_err();
+        self.has_overflowed = self.has_overflowed || self.outgoing.try_send(message).is_err();
     }
 
     /// Nothing is lost if this is cancelled.
-    pub(crate) async fn next(&mut self) -> Result<Order, End> {
-        while let Some(incoming) = self.incoming.as_mut().filter(|_| !self.is_choked) {
+    pub(crate) async fn next(&mut self) -> Result<FromPage, End> {
+        while let Some(incoming) = self.incoming.as_mut().filter(|_| !self.has_overflowed) {
             let deadline = (self.heard + PATIENCE).into();
             let Ok(Some(Ok(message))) = timeout_at(deadline, incoming.next()).await else {
                 break;
@@ -116,12 +116,12 @@ impl Socket {
 /// Closing a connection with something unread resets it, and the page may then miss our last words.
 impl Drop for Socket {
     fn drop(&mut self) {
-        let (incoming, place) = (self.incoming.take(), Arc::clone(&self.place));
+        let (incoming, slot) = (self.incoming.take(), Arc::clone(&self.slot));
         let Some(incoming) = incoming else { return };
         let rest = incoming.take(BACKLOG).take_while(|it| ready(it.is_ok()));
         tokio::spawn(async move {
             let _ = timeout(LINGER, rest.count()).await;
-            drop(place);
+            drop(slot);
         });
     }
 }

@@ -18,7 +18,7 @@ pub enum Upstream {
 }
 
 /// One browser's socket towards the server.
-pub(crate) struct Line {
+pub(crate) struct ServerSocket {
     /// Declared first, since it must end before the socket closes.
     stand_in: Option<StandIn>,
     pub(crate) socket: UdpSocket,
@@ -26,7 +26,7 @@ pub(crate) struct Line {
 }
 
 impl Upstream {
-    pub(crate) async fn dial(&self, browser: IpAddr) -> io::Result<Line> {
+    pub(crate) async fn connect(&self, browser: IpAddr) -> io::Result<ServerSocket> {
         let (server, source) = match self {
             Self::Own(handle) => {
                 let mut server = handle.local_addr();
@@ -49,7 +49,7 @@ impl Upstream {
             Self::Own(handle) => Some(handle.stand_in(socket.local_addr()?, browser)),
             Self::Foreign(_) => None,
         };
-        Ok(Line {
+        Ok(ServerSocket {
             stand_in,
             socket,
             server,
@@ -57,7 +57,7 @@ impl Upstream {
     }
 }
 
-impl Line {
+impl ServerSocket {
     /// A client follows a server that answers from another of its addresses. Ours never does, so
     /// such an answer is a stranger's, who would then have the browser.
     pub(crate) fn hears(&self, from: SocketAddr) -> bool {

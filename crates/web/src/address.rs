@@ -9,11 +9,11 @@ use ipnet::IpNet;
 
 /// The other end of the TCP connection.
 #[derive(Clone, Copy)]
-pub(crate) struct Peer(pub(crate) IpAddr);
+pub(crate) struct TcpAddress(pub(crate) IpAddr);
 
 /// The browser's own address.
 #[derive(Clone, Copy)]
-pub(crate) struct Visitor(pub(crate) IpAddr);
+pub(crate) struct BrowserAddress(pub(crate) IpAddr);
 
 /// The proxies whose word counts. It is read from addresses and networks with commas between.
 #[derive(Clone, Debug, Default)]
@@ -47,7 +47,11 @@ impl Proxies {
 
     /// Each proxy adds the address that it heard from, so the list is believed from its end, for
     /// as long as it names proxies of ours.
-    pub(crate) fn visitor(&self, Peer(peer): Peer, headers: &HeaderMap) -> Visitor {
+    pub(crate) fn browser_address(
+        &self,
+        TcpAddress(peer): TcpAddress,
+        headers: &HeaderMap,
+    ) -> BrowserAddress {
         let lines = headers.get_all("x-forwarded-for").into_iter().rev();
         let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
         let mut ip = peer;
@@ -56,11 +60,11 @@ impl Proxies {
         {
             ip = hop;
         }
-        Visitor(ip.to_canonical())
+        BrowserAddress(ip.to_canonical())
     }
 
     /// Whether the request is from our own page, or from a program that is no browser.
-    pub(crate) fn is_same_origin(&self, Peer(peer): Peer, headers: &HeaderMap) -> bool {
+    pub(crate) fn is_same_origin(&self, TcpAddress(peer): TcpAddress, headers: &HeaderMap) -> bool {
         let Some(origin) = headers.get(header::ORIGIN) else {
             return true;
         };
@@ -132,7 +136,8 @@ mod tests {
             ("127.0.0.1", "192.0.2.6, unknown", "127.0.0.1"),
         ] {
             let headers = headers(&format!("x-forwarded-for: {forwarded}"));
-            let Visitor(found) = proxies().visitor(Peer(peer.parse().unwrap()), &headers);
+            let BrowserAddress(found) =
+                proxies().browser_address(TcpAddress(peer.parse().unwrap()), &headers);
             assert_eq!(found.to_string(), visitor, "{peer} {forwarded}");
         }
     }
@@ -159,7 +164,8 @@ mod tests {
             ("::1", behind, false),
             ("127.0.0.1", behind, true),
         ] {
-            let found = proxies().is_same_origin(Peer(peer.parse().unwrap()), &headers(lines));
+            let found =
+                proxies().is_same_origin(TcpAddress(peer.parse().unwrap()), &headers(lines));
             assert_eq!(found, same, "{lines}");
         }
     }

@@ -6,7 +6,7 @@ import { recall, remember } from "./dom.js";
  * @typedef {{ name: string, ship: string, team: number | null }} Choice
  * @typedef {Choice & { watch: boolean }} Pilot
  * @typedef {{ size: [number, number], touch: boolean }} Screen
- * @typedef {"send" | "talk" | "menu" | "mouse" | "mute" | "fill"} Duty What the page does about a key.
+ * @typedef {"send" | "talk" | "menu" | "mouse" | "mute" | "fill"} KeyUse What the page does about a key.
  * @typedef {{ rate: number, hold: number, loops: boolean[] }} Sounds
  * @typedef {[sound: number, volume: number, pan: number]} Cue The last two are in hundredths.
  *
@@ -14,16 +14,16 @@ import { recall, remember } from "./dom.js";
  *   | { type: "change" } & Choice
  *   | { type: "screen" } & Screen
  *   | { type: "press" | "release", key: string }
- *   | { type: "layout", typed: Record<string, string> }
+ *   | { type: "keymap", typed: Record<string, string> }
  *   | { type: "menu", open: boolean }
- *   | { type: "rest" }
+ *   | { type: "releaseAll" }
  *   | { type: "steer", by: number }
  *   | { type: "draft", text: string }
  *   | { type: "talk", text: string, everyone: boolean }
- *   | { type: "seen", frames: number }} Order
+ *   | { type: "seen", frames: number }} FromPage
  *
  * @typedef {{ type: "welcome", sounds: Sounds }
- *   | { type: "keys", duties: Record<string, Duty>, list: [string, string][] }
+ *   | { type: "keys", uses: Record<string, KeyUse>, list: [string, string][] }
  *   | { type: "reading", help: boolean, paused: boolean }
  *   | { type: "connecting", queue: number | null }
  *   | { type: "map", name: string }
@@ -31,12 +31,12 @@ import { recall, remember } from "./dom.js";
  *   | { type: "addressee", words: string, goes: boolean }
  *   | { type: "unsent", text: string, why: string, doubtful: boolean }
  *   | { type: "cues", cues: Cue[] }
- *   | { type: "pulse" }
- *   | { type: "closed", why: string, passing: boolean }} News
+ *   | { type: "heartbeat" }
+ *   | { type: "closed", why: string, passing: boolean }} ToPage
  *
  * @typedef {object} Listener
  * @property {() => Screen} screen
- * @property {(news: News) => void} news
+ * @property {(message: ToPage) => void} message
  * @property {(frame: ArrayBuffer) => void} frame
  * @property {(why: string) => void} lost Another try follows.
  */
@@ -45,16 +45,16 @@ import { recall, remember } from "./dom.js";
 const PATIENCE = 8000;
 const [FIRST_DELAY, LONGEST_DELAY] = [250, 5000];
 
-/** @type {Link | undefined} */
+/** @type {Connection | undefined} */
 let current;
 
 /**
- * With no connection the order is dropped, and this gives false.
- * @param {Order} order
+ * With no connection the message is dropped, and this gives false.
+ * @param {FromPage} message
  */
-export function send(order) {
+export function send(message) {
   if (current?.socket?.readyState !== WebSocket.OPEN) return false;
-  current.socket.send(JSON.stringify(order));
+  current.socket.send(JSON.stringify(message));
   return true;
 }
 
@@ -72,7 +72,7 @@ function newSecret() {
 /** By this the server knows a pilot who comes back, even after the browser has been closed. */
 const key = recall("key") ?? newSecret();
 
-export class Link {
+export class Connection {
   /** @type {WebSocket | undefined} */
   socket;
   /** How many this socket has brought. */
@@ -83,7 +83,7 @@ export class Link {
   pilot;
   #listener;
   /**
-   * Those that fell silent. Closing one says goodbye, so that waits until another has the seat.
+   * Those that fell silent. Closing one says goodbye, so that waits until another has the ship.
    * @type {Set<WebSocket>}
    */
   #silent = new Set();
@@ -107,8 +107,8 @@ export class Link {
   }
 
   /**
-   * A page that is reloaded while its connection is lost needs the ticket, to get its seat back.
-   * At other times none is kept, since a copy of the tab would take the seat. Gives the last one.
+   * A page that is reloaded while its connection is lost needs the ticket, to get its ship back.
+   * At other times none is kept, since a copy of the tab would take the ship. Gives the last one.
    * @param {string | null} ticket
    */
   #keep(ticket) {
@@ -154,10 +154,10 @@ export class Link {
       this.#listener.frame(data);
       return;
     }
-    /** @type {News} */
-    const news = JSON.parse(data);
-    if (news.type === "closed" && news.passing) this.#lose(news.why);
-    else this.#listener.news(news);
+    /** @type {ToPage} */
+    const message = JSON.parse(data);
+    if (message.type === "closed" && message.passing) this.#lose(message.why);
+    else this.#listener.message(message);
   }
 
   /** @param {string} why */

@@ -1,7 +1,7 @@
 //! A browser's client and cockpit.
 
+mod page;
 mod pause;
-mod viewer;
 mod watcher;
 
 use std::net::SocketAddr;
@@ -16,18 +16,18 @@ use xpilot_formats::map::Team;
 use xpilot_formats::{Diagnostic, Severity, printable};
 
 use crate::gateway::Shared;
-use crate::messages::{Choice, Join, News, Order, Sounds};
+use crate::messages::{Choice, FromPage, Join, Sounds, ToPage};
 use crate::socket::Socket;
 use crate::{Config, Profile, Upstream, keys, ships};
+pub(crate) use page::Page;
 use pause::Pause;
-pub(crate) use viewer::Viewer;
 use watcher::Watcher;
 
 /// The account that every browser claims. An original server makes an owner of whoever comes from
 /// its own machine under the name of the account that runs it, and no account has a colon in its name.
 const USER: &str = "web:browser";
 
-pub(crate) struct Seat {
+pub(crate) struct BrowserPilot {
     pub(crate) client: Client,
     profile: Arc<Profile>,
     cockpit: Cockpit,
@@ -39,22 +39,26 @@ pub(crate) struct Seat {
     lines: usize,
 }
 
-impl Seat {
+impl BrowserPilot {
     /// The error is for the pilot to read.
     pub(crate) fn new(
         config: &Config,
         profile: Arc<Profile>,
         join: &Join,
-        is_twin: bool,
+        is_second_tab: bool,
         server: SocketAddr,
         local_port: u16,
     ) -> Result<Self, String> {
         let (mut login, warnings) = login(config, &profile, &join.choice)?;
         // A second tab has the first one's name and key from the same storage.
-        let key = if is_twin { &join.ticket } else { &join.key };
+        let key = if is_second_tab {
+            &join.ticket
+        } else {
+            &join.key
+        };
         login.key = Some(PilotKey::new(key.as_bytes()));
-        login.takes_a_number = is_twin;
-        login.viewport.size = viewer::layout(join.screen.size).view_size();
+        login.takes_a_number = is_second_tab;
+        login.viewport.size = page::layout(join.screen.size).view_size();
 
         let mut cockpit = Cockpit::new(keys::controls(&profile.preferences));
         cockpit.warnings = warnings;
@@ -78,20 +82,20 @@ impl Seat {
     }
 
     /// Takes on a page that knows nothing yet, and holds no keys.
-    pub(crate) fn welcome(&mut self, mut socket: Socket, join: &Join) -> Viewer {
+    pub(crate) fn welcome(&mut self, mut socket: Socket, join: &Join) -> Page {
         self.is_in_menu = false;
-        socket.tell(&News::Welcome {
+        socket.tell(&ToPage::Welcome {
             sounds: Sounds {
                 rate: SAMPLE_RATE,
                 hold: LOOP_HOLD,
                 loops: Sound::ALL.iter().map(|sound| sound.is_loop()).collect(),
             },
         });
-        socket.tell(&keys::news(&self.cockpit.controls));
-        let mut viewer = Viewer::new(socket, join.screen.size, self.lines);
-        self.obey(Order::Rest, &mut viewer);
-        self.obey(Order::Screen(join.screen), &mut viewer);
-        viewer
+        socket.tell(&keys::message(&self.cockpit.controls));
+        let mut page = Page::new(socket, join.screen.size, self.lines);
+        self.obey(FromPage::ReleaseAll, &mut page);
+        self.obey(FromPage::Screen(join.screen), &mut page);
+        page
     }
 
     pub(crate) fn change(&mut self, config: &Config, choice: &Choice) {
@@ -104,63 +108,63 @@ impl Seat {
         };
     }
 
-    pub(crate) fn obey(&mut self, order: Order, viewer: &mut Viewer) {
+    pub(crate) fn obey(&mut self, message: FromPage, page: &mut Page) {
         let Self {
             client,
             cockpit,
             game,
             ..
         } = self;
-        if !matches!(order, Order::Seen { .. }) {
-            viewer.stir();
+        if !matches!(message, FromPage::Seen { .. }) {
+            page.stir();
         }
-        match order {
-            Order::Join(_) | Order::Change(_) => {}
-            Order::Screen(screen) => {
+        match message {
+            FromPage::Join(_) | FromPage::Change(_) => {}
+            FromPage::Screen(screen) => {
                 cockpit.options.touch = screen.touch;
-                client.set_viewport(viewer.resize(screen.size));
+                client.set_viewport(page.resize(screen.size));
             }
-            Order::Press { key } => {
+            FromPage::Press { key } => {
                 if let Some(key) = keys::bound(&key, &cockpit.controls) {
                     // The page opens its menu and chat line by itself.
                     for action in cockpit.press(key, client) {
                         if let (Action::Macro(number), Some(game)) = (action, game.as_deref()) {
-                            recite(&cockpit.controls, number, game, client);
+                            say_macro(&cockpit.controls, number, game, client);
                         }
                     }
                 }
             }
-            Order::Release { key } => {
+            FromPage::Release { key } => {
                 if let Some(key) = keys::keysym(&key, &cockpit.controls) {
                     cockpit.release(key, client);
                 }
             }
-            Order::Layout { typed } => {
+            FromPage::Keymap { typed } => {
                 let keymap = keys::keymap(&typed);
                 if keymap != *cockpit.controls.keymap() {
                     cockpit.set_keymap(keymap);
-                    viewer.socket.tell(&keys::news(&cockpit.controls));
+                    page.socket.tell(&keys::message(&cockpit.controls));
                 }
             }
-            Order::Menu { open } => {
+            FromPage::Menu { open } => {
                 self.is_in_menu = open;
                 cockpit.options.help = None;
             }
-            Order::Rest => cockpit.release_all(client),
-            Order::Steer { by } => {
+            FromPage::ReleaseAll => cockpit.release_all(client),
+            FromPage::Steer { by } => {
                 let share = f64::from(cockpit.controls.preferences().pointer_speed) / 100.0;
                 cockpit.move_pointer(share * by.clamp(-4096.0, 4096.0));
             }
-            Order::Draft { text } => {
+            FromPage::Draft { text } => {
                 if let Some(preview) = game.as_ref().map(|game| game.preview(&text)) {
                     let (words, goes) = (preview.words, preview.verdict == Verdict::Goes);
-                    viewer.socket.tell(&News::Addressee { words, goes });
+                    page.socket.tell(&ToPage::Addressee { words, goes });
                 }
             }
-            Order::Talk { text, everyone } if everyone => client.tell_everyone(&text),
-            Order::Talk { text, .. } => match game.as_ref().map(|game| game.preview(&text)) {
+            FromPage::Talk { text, everyone } if everyone => client.tell_everyone(&text),
+            FromPage::Talk { text, .. } => match game.as_ref().map(|game| game.preview(&text)) {
                 Some(preview) if preview.verdict != Verdict::Goes => {
-                    viewer.socket.tell(&News::Unsent {
+                    page.socket.tell(&ToPage::Unsent {
                         text,
                         why: preview.words,
                         doubtful: preview.verdict == Verdict::Doubtful,
@@ -168,12 +172,12 @@ impl Seat {
                 }
                 _ => client.talk(&text),
             },
-            Order::Seen { frames } => viewer.has_seen(frames),
+            FromPage::Seen { frames } => page.has_seen(frames),
         }
     }
 
     /// To be called after anything has happened.
-    pub(crate) fn follow(&mut self, viewer: Option<&mut Viewer>, shared: &Shared) {
+    pub(crate) fn follow(&mut self, page: Option<&mut Page>, shared: &Shared) {
         let state = self.client.state();
         if let State::Playing(game) = &state {
             let last = self.game.replace(Arc::clone(game));
@@ -189,14 +193,14 @@ impl Seat {
         }
         let options = &mut self.cockpit.options;
         options.is_paused = self.pause.ask(self.is_in_menu || options.help.is_some());
-        let Some(viewer) = viewer else { return };
-        viewer.set_reading(options.help.is_some(), options.is_paused);
+        let Some(page) = page else { return };
+        page.set_reading(options.help.is_some(), options.is_paused);
         match state {
-            State::Connecting => viewer.wait(self.client.queue_place()),
-            State::Playing(game) => viewer.show(&game, &mut self.cockpit, &shared.counters),
-            State::Closed(why) => viewer.socket.tell(&farewell(&why)),
+            State::Connecting => page.wait(self.client.queue_place()),
+            State::Playing(game) => page.show(&game, &mut self.cockpit, &shared.counters),
+            State::Closed(why) => page.socket.tell(&closing_message(&why)),
         }
-        self.lines = viewer.lines;
+        self.lines = page.lines;
     }
 }
 
@@ -221,7 +225,7 @@ fn login(
     Ok((login, doubts.map(doubt).collect()))
 }
 
-fn recite(controls: &Controls, number: u8, game: &Game, client: &mut Client) {
+fn say_macro(controls: &Controls, number: u8, game: &Game, client: &mut Client) {
     let text = controls.preferences().macros[usize::from(number)].parse::<Macro>();
     if let (Ok(text), Some(me)) = (text, game.player(game.me)) {
         let locked = game.view.hud.lock.and_then(|lock| game.player(lock.pilot));
@@ -232,9 +236,9 @@ fn recite(controls: &Controls, number: u8, game: &Game, client: &mut Client) {
     }
 }
 
-fn farewell(why: &Disconnect) -> News {
+fn closing_message(why: &Disconnect) -> ToPage {
     use Disconnect::{NameInUse, Network, NoAnswer, Silent};
-    News::Closed {
+    ToPage::Closed {
         passing: matches!(why, NoAnswer(_) | Silent | Network(_)),
         why: match why {
             NameInUse(name) => {

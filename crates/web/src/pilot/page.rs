@@ -11,7 +11,7 @@ use xpilot_formats::{Map, printable};
 use xpilot_pilot::Viewport;
 use xpilot_scene::Layout;
 
-use crate::messages::News;
+use crate::messages::ToPage;
 use crate::metrics::Counters;
 use crate::socket::Socket;
 use crate::stream::Encoder;
@@ -29,11 +29,11 @@ pub(super) fn layout(size: [u16; 2]) -> Layout {
     Layout::new(size.clamp(Vec2::splat(200.0), Vec2::splat(8192.0))).with_scale_factor(factor)
 }
 
-pub(crate) struct Viewer {
+pub(crate) struct Page {
     pub(crate) socket: Socket,
     layout: Layout,
     /// `None` while the page has been told to wait.
-    reel: Option<Reel>,
+    stream: Option<MapStream>,
     /// The place in the queue that the page was last told to wait at.
     waiting: Option<Option<u16>>,
     /// How many of this map's messages the pilot has had.
@@ -48,7 +48,7 @@ pub(crate) struct Viewer {
 }
 
 /// The frames of one map.
-struct Reel {
+struct MapStream {
     map: Arc<Map>,
     encoder: Encoder,
     /// When the latest view arrived.
@@ -57,13 +57,13 @@ struct Reel {
     drawings: u8,
 }
 
-impl Viewer {
+impl Page {
     /// A page that comes back to a game has its earlier messages.
     pub(super) fn new(socket: Socket, size: [u16; 2], lines: usize) -> Self {
         Self {
             socket,
             layout: layout(size),
-            reel: None,
+            stream: None,
             waiting: None,
             lines,
             is_stirred: false,
@@ -91,7 +91,7 @@ impl Viewer {
     pub(super) fn set_reading(&mut self, help: bool, paused: bool) {
         if (self.has_help, self.is_paused) != (help, paused) {
             (self.has_help, self.is_paused) = (help, paused);
-            self.socket.tell(&News::Reading { help, paused });
+            self.socket.tell(&ToPage::Reading { help, paused });
             self.stir();
         }
     }
@@ -101,35 +101,36 @@ impl Viewer {
     }
 
     pub(super) fn wait(&mut self, queue: Option<u16>) {
-        (self.reel, self.lines) = (None, 0);
+        (self.stream, self.lines) = (None, 0);
         if self.waiting.replace(queue) != Some(queue) {
-            self.socket.tell(&News::Connecting { queue });
+            self.socket.tell(&ToPage::Connecting { queue });
         }
     }
 
     /// Sends the game's view, unless the page has that or is behind with earlier ones.
     pub(super) fn show(&mut self, game: &Game, cockpit: &mut Cockpit, counters: &Counters) {
         self.waiting = None;
-        self.reel.take_if(|reel| !Arc::ptr_eq(&reel.map, &game.map));
-        let reel = self.reel.get_or_insert_with(|| {
+        self.stream
+            .take_if(|stream| !Arc::ptr_eq(&stream.map, &game.map));
+        let stream = self.stream.get_or_insert_with(|| {
             let name = printable(game.map.name());
-            self.socket.tell(&News::Map { name });
-            Reel {
+            self.socket.tell(&ToPage::Map { name });
+            MapStream {
                 map: Arc::clone(&game.map),
                 encoder: Encoder::default(),
                 latest: None,
                 drawings: 0,
             }
         });
-        let is_first = reel.latest.is_none();
-        if reel.latest.replace(game.view_arrived) != Some(game.view_arrived) {
-            let was_skipped = !is_first && reel.drawings == 0;
+        let is_first = stream.latest.is_none();
+        if stream.latest.replace(game.view_arrived) != Some(game.view_arrived) {
+            let was_skipped = !is_first && stream.drawings == 0;
             counters.skipped_frames.add(was_skipped.into());
-            reel.drawings = 0;
+            stream.drawings = 0;
         }
-        let is_new_tick = reel.drawings == 0;
+        let is_new_tick = stream.drawings == 0;
         // A paused game has no next tick to bring the pilot's doings to the screen.
-        let may_draw_again = reel.drawings < DRAWINGS_PER_TICK || self.is_paused;
+        let may_draw_again = stream.drawings < DRAWINGS_PER_TICK || self.is_paused;
         let is_due = is_new_tick || self.is_stirred && may_draw_again;
         // Half a second's frames may be on their way. More would only lie in a queue and grow old.
         // Those between ticks get half of that room, so that they never cost a tick its own.
@@ -137,13 +138,13 @@ impl Viewer {
         if !is_due || self.sent - self.seen >= room {
             return;
         }
-        (reel.drawings, self.is_stirred) = (reel.drawings.saturating_add(1), false);
+        (stream.drawings, self.is_stirred) = (stream.drawings.saturating_add(1), false);
         if !cockpit.draw(self.layout) && !is_new_tick {
             return;
         }
         let Some(scene) = cockpit.scene() else { return };
         let rate = if cockpit.options.smooth { game.fps } else { 0 };
-        let frame = (reel.encoder).encode(scene.frame(), scene.shapes(), rate, is_new_tick);
+        let frame = (stream.encoder).encode(scene.frame(), scene.shapes(), rate, is_new_tick);
         self.sent += 1;
         counters.frames.add(1);
         counters.frame_bytes.add(frame.len());
@@ -158,7 +159,7 @@ impl Viewer {
         let new = &game.messages[game.messages.len().saturating_sub(new)..];
         if !new.is_empty() {
             let lines = new.iter().map(|message| message.text.clone()).collect();
-            self.socket.tell(&News::Lines { lines });
+            self.socket.tell(&ToPage::Lines { lines });
         }
     }
 
@@ -169,7 +170,7 @@ impl Viewer {
         });
         let cues: Vec<_> = cues.collect();
         if !cues.is_empty() {
-            self.socket.tell(&News::Cues { cues });
+            self.socket.tell(&ToPage::Cues { cues });
         }
     }
 }

@@ -1,8 +1,8 @@
 // For controls that tell what is down, and not what has changed.
 
-import { send } from "./link.js";
+import { send } from "./connection.js";
 
-export class Grip {
+export class HeldKeys {
   /** @type {Set<string>} */
   #held = new Set();
 

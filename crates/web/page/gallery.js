@@ -4,10 +4,10 @@
 import { find, make, recall, remember, sentence } from "./dom.js";
 
 /**
- * @typedef {{ label: string, text: string, picture: string }} Exhibit
+ * @typedef {{ label: string, text: string, picture: string }} GalleryShip
  * @typedef {{ severity: string, message: string, help?: string | null, span?: [number, number] | null }} Finding
  * @typedef {{ accepted: boolean, picture: string | null, findings: Finding[] }} Review
- * @typedef {{ version: number, draft: string, ships: Exhibit[] }} Kept The draft is the box's text.
+ * @typedef {{ version: number, draft: string, ships: GalleryShip[] }} Kept The draft is the box's text.
  */
 
 const TYPING_PAUSE = 200;
@@ -26,7 +26,7 @@ box.addEventListener("input", (event) => {
   chosen = box.value;
   store({ draft: box.value });
   if (event instanceof InputEvent && event.inputType === "insertFromPaste") keep(box.value);
-  tick();
+  markChosen();
   clearTimeout(timer);
   timer = setTimeout(review, TYPING_PAUSE);
 });
@@ -44,7 +44,7 @@ forget.addEventListener("click", () => {
   radioOf(text)?.parentElement?.remove();
   // It stays in the box until the page is left, in case the click was a slip.
   box.value = text;
-  tick();
+  markChosen();
   review();
 });
 
@@ -60,11 +60,11 @@ export function choose(text) {
 /** Fills the gallery the first time, and gives a name to suggest for the pilot. */
 export async function open() {
   if (gallery.childElementCount > 0) return "";
-  /** @type {{ nick: string, call_signs: string[], ships: Exhibit[] }} */
-  const { nick, call_signs, ships } = await (await fetch("hangar.json")).json();
+  /** @type {{ nick: string, call_signs: string[], ships: GalleryShip[] }} */
+  const { nick, call_signs, ships } = await (await fetch("gallery.json")).json();
   const { draft, ships: own } = kept();
   gallery.replaceChildren(...[...ships, ...own].map(tile));
-  box.value = tick() ? draft : chosen;
+  box.value = markChosen() ? draft : chosen;
   review();
   keep(draft);
   const below = (/** @type {number} */ limit) => Math.floor(Math.random() * limit);
@@ -109,7 +109,7 @@ async function keep(shape) {
   const label = (name || `Shape ${ships.length + 1}`).slice(0, LONGEST_LABEL);
   store({ ships: [...ships, { label, text, picture }] });
   gallery.append(tile({ label, text, picture }));
-  tick();
+  markChosen();
 }
 
 /** @param {string} text */
@@ -118,7 +118,7 @@ function radioOf(text) {
 }
 
 /** Marks the gallery's ship that is chosen, and says whether there is one. */
-function tick() {
+function markChosen() {
   const text = chosen.trim();
   const radios = [...gallery.querySelectorAll("input")];
   const found =
@@ -128,12 +128,12 @@ function tick() {
   return found !== undefined;
 }
 
-/** @param {Exhibit} exhibit */
+/** @param {GalleryShip} ship */
 function tile({ label, text, picture }) {
   const radio = make("input", { type: "radio", name: "ship", value: text });
   radio.addEventListener("change", () => {
     choose(text);
-    tick();
+    markChosen();
     // A kept shape comes into the box to be copied or changed, but never over one that is not kept.
     if (text.includes("(") && radioOf(box.value.trim())) {
       box.value = text;
@@ -146,7 +146,7 @@ function tile({ label, text, picture }) {
 // What is in the box stays there, and a click on it chooses it again.
 box.addEventListener("click", () => {
   if (box.value.trim()) choose(box.value);
-  tick();
+  markChosen();
 });
 
 /** @param {string} svg */
