@@ -1,6 +1,7 @@
 //! What everything that flies has in common.
 
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 use xpilot_formats::map::Extent;
 use xpilot_pilot::{Heading, Step};
 
@@ -12,13 +13,14 @@ use crate::trail::{Trail, Trails};
 /// overflowing a position or stalling a step. A nuclear blast reaches about 1,200.
 pub const MAX_SPEED: f32 = 4096.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Body {
     /// In clicks, always on the map.
     pub position: IVec2,
     pub velocity: Vec2,
     pub mass: f32,
     /// Good from its move until the end of that step.
+    #[serde(skip)]
     pub trail: Trail,
 }
 

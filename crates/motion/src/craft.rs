@@ -1,6 +1,7 @@
 //! A ship's flight: turning, thrust, and bouncing off walls.
 
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 use xpilot_formats::Ship;
 use xpilot_pilot::{Handling, Heading, Key, Keys, Pace, Step};
 
@@ -17,7 +18,7 @@ use crate::trail::Trails;
 const RIGHTING_STEPS: i32 = 8;
 
 /// As much of a ship as its flight depends on.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Craft {
     pub body: Body,
     /// Clicks from the centre to the farthest point of the outline, rounded up.

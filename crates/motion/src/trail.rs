@@ -47,6 +47,12 @@ pub enum Trail {
     Bent { first: u32, count: u16 },
 }
 
+impl Default for Trail {
+    fn default() -> Self {
+        Self::straight(IVec2::ZERO, IVec2::ZERO)
+    }
+}
+
 impl Trail {
     /// The ends are in clicks, and the first is on the map.
     #[inline]

@@ -4,11 +4,16 @@ use std::f64::consts::TAU;
 use std::ops::{Add, Sub};
 
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Deserializer, Serialize};
 use xpilot_formats::map::Facing;
 
-/// A direction in *steps*, 128ths of a turn anticlockwise from the right.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Heading(u8);
+/// A direction in *heading steps*, 128ths of a turn anticlockwise from the right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Heading(#[serde(deserialize_with = "wrapped")] u8);
+
+fn wrapped<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+    Ok(Heading::new(u8::deserialize(from)?.into()).0)
+}
 
 /// One quarter is computed and turned, so that the four axes are exact.
 static UNITS: [Vec2; Heading::STEPS as usize] = {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Deserializer, Serialize};
+
 macro_rules! keys {
     ($first:ident, $($key:ident,)*) => {
         /// An action that the game hears. The discriminant is its number on the wire, and keys that
@@ -35,8 +37,12 @@ keys! {
 }
 
 /// A set of held keys.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Keys(u128);
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Keys(#[serde(deserialize_with = "known")] u128);
+
+fn known<'de, D: Deserializer<'de>>(from: D) -> Result<u128, D::Error> {
+    Ok(Keys::from_bits(u128::deserialize(from)?).0)
+}
 
 impl Keys {
     pub const NONE: Self = Self(0);
@@ -106,12 +112,12 @@ impl From<Keys> for Input {
 }
 
 /// How a ship answers its keys.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Handling {
     pub power: f32,
     pub turn_speed: f32,
     /// The share of the turn rate that is *kept* from tick to tick. At 0 a ship turns without
-    /// inertia, at `turn_speed` steps a tick.
+    /// inertia, at `turn_speed` heading steps a tick.
     pub turn_resistance: f32,
 }
 

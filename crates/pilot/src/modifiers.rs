@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Nuclear {
     #[default]
     Off,
@@ -12,7 +14,7 @@ pub enum Nuclear {
     Full,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum LaserMode {
     #[default]
     Plain,
@@ -21,7 +23,7 @@ pub enum LaserMode {
 }
 
 /// Prints as the HUD shows it, such as `FNCI V2 X4 Z1 B3 LS`. Each number is from 0 to [`Modifiers::MOST`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Modifiers {
     pub nuclear: Nuclear,
     /// Bursts into lethal shots.

@@ -4,11 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 
 /// Names a ship for as long as it is in the game. Servers number from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PilotId(pub u16);
 
 impl fmt::Display for PilotId {

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 
 /// A team's number, 0 to 9.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u8", into = "u8")]
 pub struct Team(u8);
 
 impl Team {
@@ -26,6 +28,20 @@ impl Team {
 
     pub fn number(self) -> u8 {
         self.0
+    }
+}
+
+impl From<Team> for u8 {
+    fn from(team: Team) -> Self {
+        team.0
+    }
+}
+
+impl TryFrom<u8> for Team {
+    type Error = &'static str;
+
+    fn try_from(number: u8) -> Result<Self, Self::Error> {
+        Self::new(number).ok_or("a team's number is from 0 to 9")
     }
 }
 

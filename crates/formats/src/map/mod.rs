@@ -14,6 +14,7 @@ mod world;
 mod written;
 
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 pub use block::{Block, Corner, Facing, Gravity, Team, Wormhole};
 pub use extent::Extent;
@@ -44,7 +45,7 @@ pub struct Post {
 }
 
 /// A fuel station, a treasure or a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
     pub cell: IVec2,

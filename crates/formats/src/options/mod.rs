@@ -25,7 +25,7 @@ pub use flag::Flag;
 pub use layers::Layers;
 pub use names::{all, find, nearest};
 pub(crate) use resolver::{MAP_DATA, Resolved, Resolver};
-pub use spec::{Setter, Setting, Spec};
+pub use spec::{Effect, Setter, Setting, Spec};
 pub(crate) use syntax::Text;
 pub use table::{Host, Rules};
 pub use value::{Kind, Seconds, Value};
@@ -72,6 +72,19 @@ mod tests {
             let is_number = matches!(spec.kind(), Kind::Int | Kind::Real | Kind::Seconds);
             assert_eq!(spec.range().is_some(), is_number, "{spec:?}");
         }
+    }
+
+    #[test]
+    fn numbers_are_held_to_their_ranges() {
+        let mut rules = Rules::default();
+        assert_eq!(rules.hold_to_ranges(), []);
+        (rules.frames_per_second, rules.gravity) = (0, f32::NAN);
+        (rules.gravity_point.x, rules.ship_mass) = (i32::MIN, f32::INFINITY);
+        let changed = rules.hold_to_ranges();
+        assert_eq!(changed[0], (find("FPS").unwrap(), Value::Int(0)));
+        assert_eq!((changed.len(), rules.frames_per_second), (4, 1));
+        assert_eq!((rules.gravity, rules.ship_mass), (-0.14, 1e6));
+        assert_eq!(rules.gravity_point.x, -100_000);
     }
 
     #[test]

@@ -25,6 +25,24 @@ impl Setter {
     }
 }
 
+/// What must follow when an option changes, besides that its new value is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// It is built into the map as that is loaded, so it cannot change afterwards.
+    Loading,
+    Gravity,
+    Wormholes,
+    Lives,
+    Laps,
+    RoundClock,
+    GameClock,
+    Alliances,
+    MostRobots,
+    FewestRobots,
+    Password,
+    DeniedHosts,
+}
+
 /// Where an option's value is kept.
 pub(super) enum Slot {
     Rules(fn(&Rules) -> &dyn Field, fn(&mut Rules) -> &mut dyn Field),
@@ -43,6 +61,7 @@ pub struct Spec {
     pub(super) tunable: bool,
     pub(super) listed: bool,
     pub(super) why_no_effect: Option<&'static str>,
+    pub(super) effect: Option<Effect>,
     pub(super) slot: Slot,
 }
 
@@ -54,7 +73,7 @@ macro_rules! declare_options {
             $topic:literal {$(
                 $(#[doc = $help:literal])+
                 $($name:literal)|+ => $field:ident: $type:ty = $default:expr $(, in $range:expr)?;
-                $setter:ident $($flag:ident)* $(, no effect: $reason:literal)?;
+                $setter:ident $($flag:ident)* $(, no effect: $reason:literal)? $(, affects $effect:ident)?;
             )+}
         )+}
     )+) => {
@@ -90,6 +109,7 @@ macro_rules! declare_options {
                 Spec {
                     $($flag: true,)*
                     $(why_no_effect: Some($reason),)?
+                    $(effect: Some(Effect::$effect),)?
                     ..Spec::new(
                         &[$($name),+],
                         $topic,
@@ -124,6 +144,7 @@ impl Spec {
             tunable: false,
             listed: false,
             why_no_effect: None,
+            effect: None,
             slot,
         }
     }
@@ -190,6 +211,11 @@ impl Spec {
     /// For the few options that are accepted and do nothing. The help text says so too.
     pub fn why_no_effect(&self) -> Option<&'static str> {
         self.why_no_effect
+    }
+
+    /// `None` for an option whose new value need only be read.
+    pub fn effect(&self) -> Option<Effect> {
+        self.effect
     }
 
     /// Whether it belongs to [`Rules`], and not to [`Host`].
@@ -320,6 +346,26 @@ impl Rules {
         if let Slot::Rules(_, field) = setting.spec.slot {
             field(self).assign(&setting.value);
         }
+    }
+
+    /// Holds each number to its option's range, as the reader of a file does, and puts the default in
+    /// place of a NaN. Gives the options that it has changed, with the values that they had. The map's
+    /// size is left alone, since a border can take it past its range.
+    pub fn hold_to_ranges(&mut self) -> Vec<(&'static Spec, Value)> {
+        let mut changed = Vec::new();
+        for spec in super::all() {
+            if let Slot::Rules(field, field_mut) = spec.slot
+                && spec.effect != Some(Effect::Loading)
+                && let value = field(self).value()
+                && !value.lies_in(spec.range.unwrap_or_default())
+            {
+                let nearest = spec.read(&value.to_string());
+                field_mut(self)
+                    .assign(&nearest.map_or_else(|| spec.default_value(), |it| it.0.value));
+                changed.push((spec, value));
+            }
+        }
+        changed
     }
 }
 

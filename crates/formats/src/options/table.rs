@@ -2,13 +2,14 @@
 //!
 //! A row reads `"name" | "alias" => field: type = default, in range; setter flags;` under its help
 //! text. The setter is the least trusted [`Setter`] that may set the option. An option that
-//! nothing reads must end its row with `, no effect: "reason"`.
+//! nothing reads must end its row with `, no effect: "reason"`. One that needs more than to be
+//! read when it changes ends its row with `, affects` and an [`Effect`].
 
 use std::ops::RangeInclusive;
 
 use glam::IVec2;
 
-use super::spec::{Setter, Slot, Spec, declare_options};
+use super::spec::{Effect, Setter, Slot, Spec, declare_options};
 use super::value::{Field, Seconds};
 use crate::map::MAX_SIDE;
 
@@ -36,17 +37,17 @@ declare_options! {
             /// Who made the map.
             "mapAuthor" => map_author: String = "anonymous".into(); Map listed;
             /// Blocks from left to right. If it is not given, the longest row decides.
-            "mapWidth" => map_width: i32 = 100, in 1..=MAX_SIDE; Map listed;
+            "mapWidth" => map_width: i32 = 100, in 1..=MAX_SIDE; Map listed, affects Loading;
             /// Blocks from top to bottom. If it is not given, the number of rows decides.
-            "mapHeight" => map_height: i32 = 100, in 1..=MAX_SIDE; Map listed;
+            "mapHeight" => map_height: i32 = 100, in 1..=MAX_SIDE; Map listed, affects Loading;
             /// Whatever leaves the map at one edge comes back in at the opposite edge.
-            "edgeWrap" => edge_wrap: bool = false; Map listed;
+            "edgeWrap" => edge_wrap: bool = false; Map listed, affects Loading;
             /// Edges that do not wrap act as walls to bounce off.
             "edgeBounce" => edge_bounce: bool = true; Map tunable listed;
             /// Put a wall, one block thick, around the grid.
-            "extraBorder" => extra_border: bool = false; Map listed;
+            "extraBorder" => extra_border: bool = false; Map listed, affects Loading;
             /// Read only the symbols of XPilot 3.3; the twelve later ones are empty space.
-            "classicSymbols" => classic_symbols: bool = false; Map listed;
+            "classicSymbols" => classic_symbols: bool = false; Map listed, affects Loading;
             /// How many ticks there are in a second. Speeds are counted per tick, so a higher
             /// number makes the whole game faster. With gameSpeed, it only makes the game smoother.
             "framesPerSecond" | "FPS" => frames_per_second: i32 = 14, in 1..=255; Map listed;
@@ -59,22 +60,22 @@ declare_options! {
             /// Draw wormholes.
             "wormholeVisible" => wormhole_visible: bool = true; Map listed;
             /// For how long a wormhole keeps leading to the same exit.
-            "wormTime" => worm_time: Seconds = Seconds(0.0), in TIME; Map tunable listed;
+            "wormTime" => worm_time: Seconds = Seconds(0.0), in TIME; Map tunable listed, affects Wormholes;
         }
         "Gravity and drag" {
             /// Strength of the map-wide pull. Negative pulls down, or towards gravityPoint.
-            "gravity" => gravity: f32 = -0.14, in -100.0..=100.0; Map tunable listed;
+            "gravity" => gravity: f32 = -0.14, in -100.0..=100.0; Map tunable listed, affects Gravity;
             /// Where positive gravity points, in degrees: 0 is right and 90 is up.
-            "gravityAngle" => gravity_angle: f32 = 90.0, in -3600.0..=3600.0; Map tunable listed;
+            "gravityAngle" => gravity_angle: f32 = 90.0, in -3600.0..=3600.0; Map tunable listed, affects Gravity;
             /// Gravity radiates from gravityPoint instead of having one direction.
-            "gravityPointSource" => gravity_point_source: bool = false; Map tunable listed;
+            "gravityPointSource" => gravity_point_source: bool = false; Map tunable listed, affects Gravity;
             /// The block that gravity radiates from, counted from the lower left corner.
             "gravityPoint" => gravity_point: IVec2 = IVec2::ZERO; Map listed;
             /// With gravityPointSource, gravity circles around gravityPoint instead of pulling
             /// towards it. It circles clockwise if gravity is positive.
-            "gravityClockwise" => gravity_clockwise: bool = false; Map tunable listed;
+            "gravityClockwise" => gravity_clockwise: bool = false; Map tunable listed, affects Gravity;
             /// Like gravityClockwise, but the other way round. It is ignored if that is on.
-            "gravityAnticlockwise" => gravity_anticlockwise: bool = false; Map tunable listed;
+            "gravityAnticlockwise" => gravity_anticlockwise: bool = false; Map tunable listed, affects Gravity;
             /// Draw gravity symbols and currents.
             "gravityVisible" => gravity_visible: bool = true; Map listed;
             /// Shots feel gravity.
@@ -292,7 +293,7 @@ declare_options! {
             /// Pilots have only so many lives, and a round ends when one side is left.
             "limitedLives" => limited_lives: bool = false; Map listed;
             /// How many lives a pilot has in a round.
-            "worldLives" | "lives" => world_lives: i32 = 0, in COUNT; Map tunable listed;
+            "worldLives" | "lives" => world_lives: i32 = 0, in COUNT; Map tunable listed, affects Lives;
             /// Between rounds, ships go back to their bases and weapons are cleared away.
             "reset" => reset: bool = true; Map tunable listed;
             /// Start the round again when a person joins, as long as no more than this many
@@ -301,17 +302,17 @@ declare_options! {
             /// Seconds to wait before a round begins.
             "roundDelay" | "roundDelaySeconds" => round_delay: i32 = 0, in COUNT; Map tunable listed;
             /// Seconds after which a round is over; 0 for no limit.
-            "maxRoundTime" => max_round_time: i32 = 0, in COUNT; Map tunable listed;
+            "maxRoundTime" => max_round_time: i32 = 0, in COUNT; Map tunable listed, affects RoundClock;
             /// End the game after this many rounds; 0 for no limit.
             "roundsToPlay" => rounds_to_play: i32 = 0, in COUNT; Map tunable listed;
             /// End the game after this many minutes; 0 for no limit.
-            "gameDuration" | "time" => game_duration: f32 = 0.0, in 0.0..=1e5; Map tunable listed;
+            "gameDuration" | "time" => game_duration: f32 = 0.0, in 0.0..=1e5; Map tunable listed, affects GameClock;
             /// For how long a pilot can pause before being removed from the game; 0 for ever.
             "maxPauseTime" => max_pause_time: Seconds = Seconds(3600.0), in TIME; Map tunable listed;
         }
         "Teams" {
             /// Play in teams. A base's digit is its team, and `_` is team 0.
-            "teamPlay" | "teams" => team_play: bool = false; Map listed;
+            "teamPlay" | "teams" => team_play: bool = false; Map listed, affects Loading;
             /// Find a team for pilots who ask for none, or for a full one. Otherwise they are refused.
             "teamAssign" => team_assign: bool = true; Map tunable listed;
             /// Pilots are safe from their team and their allies.
@@ -319,11 +320,11 @@ declare_options! {
             /// Fuel stations serve only the team of the nearest base.
             "teamFuel" => team_fuel: bool = false; Map tunable listed;
             /// Cannons side with the team of the nearest base.
-            "teamCannons" => team_cannons: bool = false; Map tunable listed;
+            "teamCannons" => team_cannons: bool = false; Map tunable listed, affects Loading;
             /// Team mates and allies share what they score.
             "teamShareScore" => team_share_score: bool = false; Map tunable listed;
             /// Outside team play, pilots can become allies.
-            "allowAlliances" | "alliances" => allow_alliances: bool = true; Map tunable listed;
+            "allowAlliances" | "alliances" => allow_alliances: bool = true; Map tunable listed, affects Alliances;
             /// Everyone hears who is allied with whom.
             "announceAlliances" => announce_alliances: bool = false; Map tunable listed;
             /// All ships of a team are destroyed when its last target is.
@@ -363,9 +364,9 @@ declare_options! {
         }
         "Races" {
             /// Race through the checkpoints `A`, `B`, `C` and so on. It turns teamPlay off.
-            "timing" | "race" => timing: bool = false; Map listed;
+            "timing" | "race" => timing: bool = false; Map listed, affects Loading;
             /// How many laps make a race.
-            "raceLaps" => race_laps: i32 = 3, in COUNT; Map tunable listed;
+            "raceLaps" => race_laps: i32 = 3, in COUNT; Map tunable listed, affects Laps;
             /// How close to a checkpoint a ship must pass, in blocks.
             "checkpointRadius" => checkpoint_radius: f32 = 6.0, in 0.0..=1e4; Map tunable listed;
             /// In a race, a pilot must tow a ball past the checkpoints.
@@ -375,9 +376,9 @@ declare_options! {
         }
         "Robots" {
             /// Robots fill the game up to this many ships; -1 for as many as there are bases.
-            "maxRobots" | "robots" => max_robots: i32 = 4, in -1..=1_000_000; Map tunable listed;
+            "maxRobots" | "robots" => max_robots: i32 = 4, in -1..=1_000_000; Map tunable listed, affects MostRobots;
             /// This many robots stay when people join, if there is room; -1 for maxRobots.
-            "minRobots" => min_robots: i32 = -1, in -1..=1_000_000; Map tunable listed;
+            "minRobots" => min_robots: i32 = -1, in -1..=1_000_000; Map tunable listed, affects FewestRobots;
             /// How well robots fly, from 1 for a gentle novice to 9 for an ace.
             "robotSkill" => robot_skill: i32 = 4, in 1..=9; Map tunable listed;
             /// The robots' team.
@@ -666,9 +667,9 @@ declare_options! {
             /// with commas between them.
             "trustedProxy" => trusted_proxy: String = String::new(); Defaults;
             /// Pilots who know it can become operators.
-            "password" => password: String = String::new(); PasswordFile tunable;
+            "password" => password: String = String::new(); PasswordFile tunable, affects Password;
             /// Addresses that may not join, as `address` or `address/mask`.
-            "denyHosts" => deny_hosts: String = String::new(); Defaults tunable;
+            "denyHosts" => deny_hosts: String = String::new(); Defaults tunable, affects DeniedHosts;
             /// How many pilots may join from the same address.
             "maxClientsPerIP" | "maxPerIP" => max_clients_per_ip: i32 = 32, in COUNT; Defaults tunable listed;
             /// Refuse ships that would trouble an original server.

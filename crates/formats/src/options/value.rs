@@ -74,6 +74,18 @@ pub enum Value {
     Seed(Option<u64>),
 }
 
+impl Value {
+    /// True of whatever is not a number.
+    pub(super) fn lies_in(&self, (least, most): (f64, f64)) -> bool {
+        match *self {
+            Self::Int(n) => (least..=most).contains(&n.into()),
+            Self::Real(x) | Self::Seconds(Seconds(x)) => (least as f32..=most as f32).contains(&x),
+            Self::Point(point) => point.as_dvec2().abs().max_element() <= MAX_COORDINATE,
+            Self::Bool(_) | Self::Text(_) | Self::Seed(_) => true,
+        }
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use xpilot_formats::map::{GravityField, Mode, Team};
-use xpilot_formats::options::Setting;
+use xpilot_formats::options::{Effect, Setting};
 
 use crate::items::Supplies;
 use crate::pilot::{Bench, Seat};
@@ -20,19 +20,21 @@ impl World {
         let rules = Arc::clone(&arena.rules);
         arena.physics = xpilot_motion::Physics::new(&rules);
         arena.supplies = Supplies::new(&rules, arena.grid());
-        match spec.name() {
-            "wormTime" => arena.wormholes = Wormholes::new(arena.map(), &rules, &mut self.random),
-            "worldLives" if rules.limited_lives => self.restart(false),
-            "raceLaps" if arena.map().mode() == Mode::Race => self.restart(false),
-            "maxRoundTime" => self.set_round_clock(),
-            "gameDuration" => self.set_game_clock(),
-            "allowAlliances" if !rules.allow_alliances => {
+        match spec.effect() {
+            Some(Effect::Wormholes) => {
+                arena.wormholes = Wormholes::new(arena.map(), &rules, &mut self.random)
+            }
+            Some(Effect::Lives) if rules.limited_lives => self.restart(false),
+            Some(Effect::Laps) if arena.map().mode() == Mode::Race => self.restart(false),
+            Some(Effect::RoundClock) => self.set_round_clock(),
+            Some(Effect::GameClock) => self.set_game_clock(),
+            Some(Effect::Alliances) if !rules.allow_alliances => {
                 for seat in 0..self.pilots.len() {
                     self.pilots[seat].invited = None;
                     self.leave_alliance(seat);
                 }
             }
-            name if name.starts_with("gravity") => {
+            Some(Effect::Gravity) => {
                 let gravity = GravityField::new(arena.grid(), &rules);
                 arena.terrain = Arc::new(arena.terrain.with_gravity(gravity));
             }
