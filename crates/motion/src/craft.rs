@@ -170,6 +170,16 @@ impl Craft {
         }
     }
 
+    /// The heading steps that this step turns by, if nothing is in the way.
+    #[inline]
+    pub fn take_turn(&mut self, handling: Handling, pace: Pace) -> f32 {
+        // With no inertia, all that has been asked for is turned at once.
+        match handling.turn_resistance {
+            0.0 => std::mem::take(&mut self.turn_rate),
+            _ => self.turn_rate * pace.share(),
+        }
+    }
+
     /// The second half: the ship turns at that rate, until something is in the way.
     #[inline]
     pub fn turn(
@@ -179,11 +189,7 @@ impl Craft {
         pace: Pace,
         geometry: &impl Geometry,
     ) -> Option<Touch> {
-        // With no inertia, all that has been asked for is turned at once.
-        self.fine_heading += match handling.turn_resistance {
-            0.0 => std::mem::take(&mut self.turn_rate),
-            _ => self.turn_rate * pace.share(),
-        };
+        self.fine_heading += self.take_turn(handling, pace);
         if !(0.0..Heading::STEPS as f32).contains(&self.fine_heading) {
             self.fine_heading = self.fine_heading.rem_euclid(Heading::STEPS as f32);
         }

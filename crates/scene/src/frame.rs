@@ -1,5 +1,7 @@
 //! What is to be drawn in one tick.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use crate::rect::Rect;
@@ -13,6 +15,20 @@ pub struct Frame {
     pub world: Layer,
     /// Instruments, messages, radar and scores, drawn over the world.
     pub hud: Layer,
+    /// While the pilot's ship is in the picture.
+    pub own_ship: Option<OwnShip>,
+}
+
+/// What a distant back end needs to answer the pilot's keys before the next frame can.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OwnShip {
+    /// The world's instances that turn with the ship. The first is its hull.
+    pub parts: Range<usize>,
+    /// It begins at its zero and points to the left. No layer has an instance of it.
+    pub flame: ShapeId,
+    /// From the ship's centre, while the ship faces right.
+    pub engine: Vec2,
 }
 
 /// Instances in painting order, and then texts.

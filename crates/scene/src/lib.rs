@@ -26,7 +26,7 @@ mod tiles;
 mod world;
 
 pub use colour::Colour;
-pub use frame::{Frame, Instance, Layer, Text};
+pub use frame::{Frame, Instance, Layer, OwnShip, Text};
 pub use guide::{Guide, HelpRow, KeyHint};
 pub use layout::Layout;
 pub use picture::{Camera, Exhibit, Picture, Poster, Symbols};

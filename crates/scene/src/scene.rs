@@ -170,7 +170,11 @@ impl Scene {
 
     /// Replaces the frame.
     pub fn draw(&mut self, situation: &Situation, layout: &Layout) {
-        let Frame { world, hud } = &mut self.frame;
+        let Frame {
+            world,
+            hud,
+            own_ship,
+        } = &mut self.frame;
         let view = situation.view;
 
         hud.restart(Vec2::ZERO, Vec2::ZERO, layout.scale);
@@ -205,6 +209,6 @@ impl Scene {
             rect.max = view.centre + (rect.max - middle) / magnification;
             world.labels.keep_clear(rect);
         }
-        world.draw(&mut self.chunks);
+        *own_ship = world.draw(&mut self.chunks);
     }
 }

@@ -43,6 +43,8 @@ pub(crate) enum Art {
     Mine,
     /// Of this length, with its nose at zero.
     Missile(u8),
+    /// Of an engine at zero that drives to the right.
+    Flame,
     /// A small arrowhead.
     Arrow,
     /// Wreckage or an asteroid at about radius 1, in one of a few forms.
@@ -92,6 +94,11 @@ impl Art {
                 .pane([(-8, 0), (-4, -3), (4, -3), (8, 0), (4, 3), (-4, 3)])
                 .line([(0, 3), (0, 6)]),
             Self::Missile(length) => missile(length.into()),
+            Self::Flame => sketch
+                .colour(Colour::hex(0xf58f14).faded(0.75))
+                .convex([(0, 2), (-4, 4), (-17, 0), (-4, -4), (0, -2)])
+                .colour(Colour::hex(0xffd98a))
+                .convex([(0, 1), (-3, 2), (-9, 0), (-3, -2), (0, -1)]),
             Self::Arrow => {
                 sketch
                     .convex([(7, 0), (-5, 6), (-2, 0)])

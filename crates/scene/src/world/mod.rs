@@ -17,7 +17,7 @@ pub(crate) use visible::VisibleArea;
 use crate::art::Art;
 use crate::hud::{AWARD_TICKS, award_colour, fade_out};
 use crate::pen::Pen;
-use crate::{Colour, Instance, Situation, Text};
+use crate::{Colour, Instance, OwnShip, Situation, Text};
 use labels::{Labels, Rank};
 
 pub(crate) struct WorldLayer<'a> {
@@ -29,12 +29,13 @@ pub(crate) struct WorldLayer<'a> {
 }
 
 impl WorldLayer<'_> {
-    pub(crate) fn draw(mut self, chunks: &mut MapChunks) {
+    pub(crate) fn draw(mut self, chunks: &mut MapChunks) -> Option<OwnShip> {
         chunks.draw(&mut self);
         self.objects();
-        self.ships();
+        let own_ship = self.ships();
         self.awards();
         self.labels.write(&mut self.pen);
+        own_ship
     }
 
     /// A ring means a friend, here as on the radar, so that nobody has to go by colour.

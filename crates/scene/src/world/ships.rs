@@ -9,14 +9,14 @@ use super::labels::Rank;
 use crate::art::Art;
 use crate::pen::{STEP, radians, turned_by};
 use crate::rect::Rect;
-use crate::{Colour, Text};
+use crate::{Colour, OwnShip, Text};
 
 /// Ticks from one flash of a marking light to its next.
 const LIGHT_PERIOD: u32 = 16;
 
 impl WorldLayer<'_> {
-    pub(super) fn ships(&mut self) {
-        let view = self.situation.view;
+    pub(super) fn ships(&mut self) -> Option<OwnShip> {
+        let (view, mut own_ship) = (self.situation.view, None);
         for paused in &view.paused {
             for at in self.visible.copies(paused.position) {
                 self.paused(paused, at);
@@ -28,11 +28,20 @@ impl WorldLayer<'_> {
             let player = self.situation.player(ship.pilot);
             let shape = player.map_or(&stranger, |player| &player.ship);
             for at in self.visible.copies(ship.position) {
+                let first = self.pen.layer.instances.len();
                 let radius = self.hull(ship, shape, at);
-                self.shields(ship, radius, at);
                 if self.situation.looks.marking_lights {
                     self.lights(ship, shape, at);
                 }
+                // A small map that wraps shows further copies of it.
+                if ship.pilot == self.situation.me && at.distance(view.centre) < radius.into() {
+                    own_ship = Some(OwnShip {
+                        parts: first..self.pen.layer.instances.len(),
+                        flame: self.pen.catalogue.art(Art::Flame),
+                        engine: shape.engine().as_vec2(),
+                    });
+                }
+                self.shields(ship, radius, at);
                 self.labels.keep_clear(Rect::around(at, Vec2::splat(28.0)));
                 if ship.friend {
                     let above = at + Vec2::Y * (f32::from(radius) + 7.0);
@@ -47,6 +56,7 @@ impl WorldLayer<'_> {
                 }
             }
         }
+        own_ship
     }
 
     fn colour_of(&self, ship: &Ship) -> Colour {
@@ -82,6 +92,11 @@ impl WorldLayer<'_> {
         } else {
             hull.plain
         };
+        self.pen
+            .place(look, at, self.colour_of(ship))
+            .moving(ship.velocity)
+            .turned(angle)
+            .spinning(spin);
         if ship.devices.phasing {
             // A double image tells it from a cloak.
             for side in [-3.0, 3.0] {
@@ -96,11 +111,6 @@ impl WorldLayer<'_> {
                     .spinning(spin);
             }
         }
-        self.pen
-            .place(look, at, self.colour_of(ship))
-            .moving(ship.velocity)
-            .turned(angle)
-            .spinning(spin);
         hull.shield_radius
     }
 

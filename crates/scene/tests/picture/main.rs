@@ -88,6 +88,21 @@ fn says(scene: &Scene, words: &str) -> bool {
 }
 
 #[test]
+fn the_frame_tells_which_of_many_ships_is_the_pilot_s_own() {
+    let (mut scene, mut view) = (scene_of(8, true, &[]), view());
+    view.centre = centre_of(ivec2(4, 4));
+    view.ships = vec![ship(2, view.centre + 60.0)];
+    draw(&mut scene, &view);
+    assert_eq!(scene.frame().own_ship, None);
+
+    view.ships.push(ship(ME.0, view.centre));
+    draw(&mut scene, &view);
+    let own = scene.frame().own_ship.as_ref().unwrap();
+    let hull = scene.frame().world.instances[own.parts.start];
+    assert_eq!((hull.position, own.engine), (view.centre, vec2(-9.0, 0.0)));
+}
+
+#[test]
 fn every_symbol_has_a_drawing_of_its_own_and_space_has_none() {
     let team = Some(Team::ZERO);
     let mut blocks = vec![
