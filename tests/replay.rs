@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use xpilot_client::{Client, Connection, DEFAULT_PORT, Game, Login, State};
-use xpilot_pilot::View;
-use xpilot_replay::{Playback, Recording, Sight, ViewPlayback, ViewWriter};
+use xpilot_pilot::{GameView, View};
+use xpilot_replay::{Playback, Recording, ViewPlayback, ViewWriter};
 
 const FIXTURE: &[u8] = include_bytes!("../crates/replay/fixtures/rules-1.xpr");
 const VIEWS: &[u8] = include_bytes!("../crates/replay/fixtures/views-1.xpr");
@@ -221,9 +221,9 @@ fn what_original_servers_show_is_recorded_whole_and_without_logins() {
         );
         let mut writer = ViewWriter::new(Vec::new()).unwrap();
         for game in &games {
-            let sight = Sight {
+            let game_view = GameView {
                 map: game.map.clone(),
-                fps: game.fps,
+                tick_rate: game.fps.into(),
                 limited_lives: game.limited_lives,
                 me: game.me,
                 players: game.players.clone(),
@@ -232,7 +232,7 @@ fn what_original_servers_show_is_recorded_whole_and_without_logins() {
                 messages: game.messages.clone(),
                 awards: game.awards.clone(),
             };
-            writer.write(&sight).unwrap();
+            writer.write(&game_view).unwrap();
         }
         let recording = Recording::new(writer.finish().unwrap()).unwrap();
         let mut playback = ViewPlayback::new(recording).unwrap();
@@ -245,12 +245,12 @@ fn what_original_servers_show_is_recorded_whole_and_without_logins() {
             ]
         };
         for game in &games {
-            let Sight {
+            let GameView {
                 view,
                 players,
                 messages,
                 ..
-            } = playback.sight();
+            } = playback.game_view();
             assert_eq!(
                 (view.tick, counts(view)),
                 (game.view.tick, counts(&game.view)),

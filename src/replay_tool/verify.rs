@@ -12,7 +12,7 @@ pub(super) fn summary(name: &str, replay: &mut Replay) -> String {
         Replay::Game(playback) => {
             while playback.step() == Ok(true) {
                 let world = playback.world();
-                maps += usize::from(world.tick() == 1);
+                maps += usize::from(world.steps() == 1);
                 crowd = world.pilots().count().max(crowd);
             }
             format!("with up to {}", counted(crowd, "ship"))

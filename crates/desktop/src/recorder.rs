@@ -11,15 +11,16 @@ use std::time::{Duration, Instant};
 
 use xpilot_client::Game;
 use xpilot_formats::printable;
-use xpilot_replay::{Sight, ViewWriter};
+use xpilot_pilot::GameView;
+use xpilot_replay::ViewWriter;
 
 /// Within the folder of the settings.
 pub(crate) const FOLDER: &str = "recordings";
-/// How many ticks may wait for a slow disk. Any more are left out of the recording.
-const MAX_WAITING: usize = 1024;
+/// How many frames may wait for a slow disk. Any more are left out of the recording.
+const MAX_WAITING: usize = 4096;
 /// The thread looks at the clock and at its flag at least this often.
-const PACE: Duration = Duration::from_millis(50);
-/// With the pace and the writing, no tick is a second old before it is in the file.
+const POLL_TIME: Duration = Duration::from_millis(50);
+/// With that wait and the writing, no tick is a second old before it is in the file.
 const CUT_TIME: Duration = Duration::from_millis(850);
 
 /// It lasts from one game to the next. Dropping it waits until the file is complete.
@@ -46,7 +47,7 @@ impl ViewRecorder {
         fs::create_dir_all(folder)?;
         let (file, path) = xpilot_replay::create_file(&folder.join(name))?;
         let mut writer = ViewWriter::new(file)?;
-        writer.write(&sight(game))?;
+        writer.write(&game_view(game))?;
 
         let ((games, waiting), is_stopped) = (mpsc::sync_channel(MAX_WAITING), Arc::default());
         let (builder, flag) = (thread::Builder::new(), Arc::clone(&is_stopped));
@@ -103,8 +104,8 @@ fn write(
 ) -> io::Result<()> {
     let mut last_cut = Instant::now();
     while !is_stopped.load(Ordering::Acquire) {
-        if let Ok(game) = games.recv_timeout(PACE) {
-            writer.write(&sight(&game))?;
+        if let Ok(game) = games.recv_timeout(POLL_TIME) {
+            writer.write(&game_view(&game))?;
         }
         if last_cut.elapsed() >= CUT_TIME {
             last_cut = Instant::now();
@@ -112,14 +113,14 @@ fn write(
         }
     }
     let mut rest = games.try_iter().take(MAX_WAITING);
-    rest.try_for_each(|game| writer.write(&sight(&game)))?;
+    rest.try_for_each(|game| writer.write(&game_view(&game)))?;
     writer.finish().map(drop)
 }
 
-fn sight(game: &Game) -> Sight {
-    Sight {
+fn game_view(game: &Game) -> GameView {
+    GameView {
         map: Arc::clone(&game.map),
-        fps: game.fps,
+        tick_rate: game.fps.into(),
         limited_lives: game.limited_lives,
         me: game.me,
         players: Arc::clone(&game.players),

@@ -18,7 +18,7 @@ fn play(file: Vec<u8>, is_appended: bool) {
     }
     while replay.step() == Ok(true) {
         if let Some(player) = replay.witnesses().first() {
-            assert!(replay.sight(player.id, Default::default()).is_some());
+            assert!(replay.game_view(player.id, Default::default()).is_some());
         }
     }
     while !is_appended && !replay.approach(replay.recording().duration() / 2) {}

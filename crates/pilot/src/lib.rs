@@ -4,6 +4,7 @@
 //! Positions are in pixels, x to the right and y up from the map's lower left corner. Velocities are
 //! in pixels per tick.
 
+mod game_view;
 mod heading;
 mod hud;
 mod input;
@@ -14,6 +15,7 @@ mod pace;
 mod player;
 pub mod view;
 
+pub use game_view::GameView;
 pub use heading::Heading;
 pub use hud::{Countdown, Hud, Lock, Meter};
 pub use input::{Control, Handling, HandlingSet, Input, Key, Keys};

@@ -2,15 +2,17 @@
 //!
 //! ```text
 //! header   magic[8]  format:u32  rules:u32  release[16]  check:u32
-//! block    length:u32  ticks:u8  fps:u8  digest:u64  check:u32  entries[length]  check:u32
+//! block    length:u32  steps:u8  rate:f32  digest:u64  check:u32  entries[length]  check:u32
 //! end      a block of length 0
 //! ```
 //!
 //! Each `check` is the CRC-32 of the whole file before it, less the other checks, so blocks cannot
 //! be dropped or swapped. A block's length has a check to itself, which tells a damaged length from
-//! a file that is cut off. Each block's entries are deflated on their own.
+//! a file that is cut off. Each block's entries are deflated on their own. In format 1 of a whole
+//! game, `rate` is a `u8`.
 
 use std::io::{self, Read, Write};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crc32fast::Hasher;
@@ -20,7 +22,7 @@ use flate2::write::DeflateEncoder;
 use xpilot_formats::printable;
 use xpilot_sim::World;
 
-use crate::{Error, Place};
+use crate::{BlockStart, Error};
 
 /// Rises when the bytes of a recording change their meaning, or gain a new one.
 const FORMAT_VERSION: u32 = 2;
@@ -36,21 +38,20 @@ const MAX_ENTRY_BYTES: usize = 8 << 20;
 const MAGIC_BYTES: usize = 8;
 const RELEASE_BYTES: usize = 16;
 const CHECK_BYTES: usize = 4;
-const LABEL_BYTES: usize = 14;
-const BLOCK_OVERHEAD: usize = LABEL_BYTES + 2 * CHECK_BYTES;
+const BLOCK_OVERHEAD: usize = 17 + 2 * CHECK_BYTES;
 pub(crate) const HEADER_BYTES: usize = MAGIC_BYTES + 8 + RELEASE_BYTES + CHECK_BYTES;
 
 /// What a recording holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum RecordingKind {
     /// A whole game, as its server ran it.
     Game,
     /// What one pilot saw.
     Views,
 }
 
-impl Kind {
+impl RecordingKind {
     /// As in PNG, a transfer that mangles line ends or the eighth bit spoils it.
     fn magic(self) -> &'static [u8; MAGIC_BYTES] {
         match self {
@@ -72,7 +73,7 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Header {
-    pub kind: Kind,
+    pub kind: RecordingKind,
     pub format_version: u32,
     pub rules_version: u32,
     /// Such as `0.1.0`. It is for people; nothing depends on it.
@@ -82,32 +83,47 @@ pub struct Header {
 /// What a block says of itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Label {
-    pub(crate) ticks: u8,
-    pub(crate) fps: u8,
-    /// Of the world after the last of those ticks.
+    /// A pilot's recording has one for each tick.
+    pub(crate) steps: u8,
+    /// Steps a second.
+    pub(crate) rate: f32,
+    /// Of the world after the last of those steps.
     pub(crate) digest: u64,
 }
 
 impl Label {
-    /// Rounded up, so that `fps` ticks make a whole second.
+    pub(crate) const RATES: RangeInclusive<f32> = 1.0..=255.0;
+
+    /// Of a step. It is rounded up, so that a second's steps make a whole second.
     pub(crate) fn period(self) -> Duration {
-        Duration::from_nanos(1_000_000_000_u64.div_ceil(self.fps.max(1).into()))
+        Duration::from_nanos((1e9 / f64::from(self.rate)).ceil() as u64)
+    }
+
+    pub(crate) fn duration(self) -> Duration {
+        self.period() * self.steps.into()
+    }
+
+    /// Whether it has a second's steps.
+    pub(crate) fn is_full(self) -> bool {
+        f32::from(self.steps) >= self.rate
+    }
+
+    /// The nearest of the [`RATES`](Self::RATES).
+    pub(crate) fn nearest_rate(rate: f32) -> f32 {
+        rate.max(*Self::RATES.start()).min(*Self::RATES.end())
     }
 }
 
-pub(crate) struct Block<'a> {
+pub(crate) struct StoredBlock<'a> {
     pub(crate) label: Label,
+    /// In the file.
+    pub(crate) size: usize,
     deflated: &'a [u8],
 }
 
-impl Block<'_> {
+impl StoredBlock<'_> {
     pub(crate) fn is_end(&self) -> bool {
         self.deflated.is_empty()
-    }
-
-    /// In the file.
-    pub(crate) fn size(&self) -> usize {
-        BLOCK_OVERHEAD + self.deflated.len()
     }
 
     pub(crate) fn inflate(&self) -> Result<Vec<u8>, &'static str> {
@@ -128,24 +144,24 @@ pub(crate) enum Flaw {
 }
 
 /// Takes a file apart.
-pub(crate) struct Source<'a> {
+pub(crate) struct FileReader<'a> {
     pub(crate) rest: &'a [u8],
     /// `None` for bytes that have been checked before.
     check: Option<Hasher>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> FileReader<'a> {
     pub(crate) fn open(file: &'a [u8]) -> Result<(Header, Self), Error> {
-        let mut kinds = [Kind::Game, Kind::Views].into_iter();
+        let mut kinds = [RecordingKind::Game, RecordingKind::Views].into_iter();
         let kind = kinds.find(|kind| file.starts_with(kind.magic()));
         let kind = kind.ok_or(Error::NotARecording)?;
-        let mut source = Self {
+        let mut reader = Self {
             rest: file,
             check: Some(Hasher::new()),
         };
-        let header = source.header(kind).map_err(|flaw| match flaw {
+        let header = reader.header(kind).map_err(|flaw| match flaw {
             Flaw::CutOff => Error::Empty,
-            Flaw::WrongCheck => Place::default().damaged("the header's checksum is wrong"),
+            Flaw::WrongCheck => BlockStart::default().damaged("the header's checksum is wrong"),
         })?;
         let [format, rules] = kind.versions();
         for (what, version, known) in [
@@ -153,7 +169,7 @@ impl<'a> Source<'a> {
             ("rules", header.rules_version, rules),
         ] {
             if version == 0 {
-                return Err(Place::default().damaged(format!("there is no {what} version 0")));
+                return Err(BlockStart::default().damaged(format!("there is no {what} version 0")));
             } else if version > known {
                 return Err(Error::TooNew {
                     release: header.release,
@@ -163,7 +179,7 @@ impl<'a> Source<'a> {
                 });
             }
         }
-        Ok((header, source))
+        Ok((header, reader))
     }
 
     pub(crate) fn trusted(blocks: &'a [u8]) -> Self {
@@ -173,7 +189,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn header(&mut self, kind: Kind) -> Result<Header, Flaw> {
+    fn header(&mut self, kind: RecordingKind) -> Result<Header, Flaw> {
         self.take(MAGIC_BYTES)?;
         let header = Header {
             kind,
@@ -186,15 +202,29 @@ impl<'a> Source<'a> {
         self.check().map(|()| header)
     }
 
-    pub(crate) fn block(&mut self) -> Result<Block<'a>, Flaw> {
+    pub(crate) fn block(&mut self, header: &Header) -> Result<StoredBlock<'a>, Flaw> {
+        let before = self.rest.len();
         let length = u32::from_le_bytes(self.array()?);
-        let [ticks, fps] = self.array()?;
+        let [steps] = self.array()?;
+        let rate = match (header.kind, header.format_version) {
+            (RecordingKind::Game, 1) => u8::from_le_bytes(self.array()?).into(),
+            _ => f32::from_le_bytes(self.array()?),
+        };
         let digest = u64::from_le_bytes(self.array()?);
         self.check()?;
         let deflated = self.take(length as usize)?;
         self.check()?;
-        let label = Label { ticks, fps, digest };
-        Ok(Block { label, deflated })
+        let label = Label {
+            steps,
+            rate,
+            digest,
+        };
+        let size = before - self.rest.len();
+        Ok(StoredBlock {
+            label,
+            size,
+            deflated,
+        })
     }
 
     fn take(&mut self, count: usize) -> Result<&'a [u8], Flaw> {
@@ -222,24 +252,24 @@ impl<'a> Source<'a> {
 
 /// Puts a file together. Each block goes out whole, in one write.
 #[derive(Debug)]
-pub(crate) struct Sink<W> {
+pub(crate) struct FileWriter<W> {
     out: W,
     check: Hasher,
     written: usize,
 }
 
-impl<W: Write> Sink<W> {
-    pub(crate) fn new(out: W, kind: Kind) -> io::Result<Self> {
+impl<W: Write> FileWriter<W> {
+    pub(crate) fn new(out: W, kind: RecordingKind) -> io::Result<Self> {
         let mut release = env!("CARGO_PKG_VERSION").as_bytes().to_vec();
         release.resize(RELEASE_BYTES, 0);
         let versions = kind.versions().map(u32::to_le_bytes);
-        let mut sink = Self {
+        let mut file = Self {
             out,
             check: Hasher::new(),
             written: 0,
         };
-        sink.write(&[&[kind.magic(), versions.as_flattened(), &release].concat()])?;
-        Ok(sink)
+        file.write(&[&[kind.magic(), versions.as_flattened(), &release].concat()])?;
+        Ok(file)
     }
 
     pub(crate) fn block(&mut self, label: Label, entries: &[u8]) -> io::Result<()> {
@@ -262,7 +292,8 @@ impl<W: Write> Sink<W> {
 
     fn labelled(&mut self, label: Label, deflated: &[u8]) -> io::Result<()> {
         let mut bytes = (deflated.len() as u32).to_le_bytes().to_vec();
-        bytes.extend([label.ticks, label.fps]);
+        bytes.push(label.steps);
+        bytes.extend(label.rate.to_le_bytes());
         bytes.extend(label.digest.to_le_bytes());
         self.write(&[&bytes, deflated])
     }

@@ -28,23 +28,23 @@ pub enum Error {
     },
     #[error("the recording is damaged {place}: {why}")]
     #[non_exhaustive]
-    Damaged { place: Place, why: String },
+    Damaged { place: BlockStart, why: String },
     /// The bytes are as they were written, but they give another game.
     #[error("the game goes another way than it was recorded, in the second that begins {place}")]
     #[non_exhaustive]
-    Diverged { place: Place },
+    Diverged { place: BlockStart },
 }
 
 /// The start of a block. All before it is sound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Place {
+pub struct BlockStart {
     /// From the start of the file.
     pub byte: usize,
     pub time: Duration,
 }
 
-impl Place {
+impl BlockStart {
     pub(crate) fn damaged(self, why: impl Into<String>) -> Error {
         Error::Damaged {
             place: self,
@@ -53,7 +53,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for BlockStart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,

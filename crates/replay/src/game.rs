@@ -12,14 +12,14 @@ use crate::stored::clipped;
 const KEPT: usize = 64;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Game {
+pub(crate) struct RecordedGame {
     pub(crate) world: World,
     pub(crate) nicks: BTreeMap<PilotId, String>,
     pub(crate) messages: Vec<Message>,
     pub(crate) awards: Vec<(PilotId, Award)>,
 }
 
-impl Game {
+impl RecordedGame {
     pub(crate) fn new(world: World) -> Self {
         Self {
             world,

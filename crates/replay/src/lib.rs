@@ -5,8 +5,8 @@
 //! and a [`Writer`] stores its [`Take`]s, on another thread if need be. A [`Playback`] steps and
 //! seeks through a [`Recording`], and checks a digest of the world after each take.
 //!
-//! A client has no world, so a [`ViewWriter`] stores each [`Sight`] that its pilot is shown, for a
-//! [`ViewPlayback`]. A [`Replay`] plays either kind.
+//! A client has no world, so a [`ViewWriter`] stores a [`GameView`](xpilot_pilot::GameView) of each
+//! tick, for a [`ViewPlayback`]. A [`Replay`] plays either kind.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -35,6 +35,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod block_player;
 mod container;
 mod error;
 mod game;
@@ -42,18 +43,17 @@ mod naming;
 mod playback;
 mod recorder;
 mod recording;
-mod reel;
 mod replay;
 mod stored;
 mod views;
 mod writer;
 
-pub use container::{Header, Kind, MAX_BYTES};
-pub use error::{Clock, Error, Place};
+pub use container::{Header, MAX_BYTES, RecordingKind};
+pub use error::{BlockStart, Clock, Error};
 pub use naming::create_file;
 pub use playback::Playback;
 pub use recorder::{Recorder, Take};
 pub use recording::{Ending, Recording};
 pub use replay::Replay;
-pub use views::{Sight, ViewPlayback, ViewWriter};
+pub use views::{ViewPlayback, ViewWriter};
 pub use writer::Writer;

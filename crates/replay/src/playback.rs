@@ -5,9 +5,9 @@ use std::time::Duration;
 use xpilot_pilot::{Award, Message, PilotId, Player};
 use xpilot_sim::World;
 
-use crate::game::Game;
-use crate::reel::Reel;
-use crate::{Ending, Error, Kind, Place, Recording};
+use crate::block_player::BlockPlayer;
+use crate::game::RecordedGame;
+use crate::{BlockStart, Ending, Error, Recording, RecordingKind};
 
 /// The least time between two bookmarks. It doubles whenever there are too many.
 const FIRST_SPACING: Duration = Duration::from_secs(10);
@@ -19,16 +19,16 @@ const BYTES_PER_BLOCK: usize = 40;
 
 #[derive(Clone, Debug)]
 struct Moment {
-    game: Game,
+    game: RecordedGame,
     time: Duration,
-    /// How long the last tick took.
+    /// How long the last step took.
     period: Duration,
     /// Where the next block begins.
     next_byte: usize,
 }
 
 impl Moment {
-    /// Whether the tick before this one had reached `time` already.
+    /// Whether the step before this one had reached `time` already.
     fn is_beyond(&self, time: Duration) -> bool {
         !self.time.is_zero() && self.time - self.period >= time
     }
@@ -40,9 +40,9 @@ impl Moment {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Progress {
-    Tick,
-    /// One that has no tick, as when the map changes.
+enum Advanced {
+    Step,
+    /// One that has no step, as when the map changes.
     Block,
     Fault,
     End,
@@ -57,19 +57,19 @@ pub struct Playback {
     recording: Recording,
     now: Moment,
     /// `None` between two blocks.
-    reel: Option<Reel>,
+    player: Option<BlockPlayer>,
     /// Moments between blocks to seek from, in order. The first is the start.
     bookmarks: Vec<Moment>,
     spacing: Duration,
 }
 
 impl Playback {
-    /// Stands before the first tick.
+    /// Stands before the first step.
     ///
     /// # Errors
     /// It is a pilot's recording, or not even the world that it begins with is sound.
     pub fn new(recording: Recording) -> Result<Self, Error> {
-        if recording.header().kind != Kind::Game {
+        if recording.header().kind != RecordingKind::Game {
             return Err(Error::NotARecording);
         }
         let place = Recording::START;
@@ -77,12 +77,13 @@ impl Playback {
             Ending::Fault(fault) => fault.clone(),
             _ => Error::Empty,
         })?;
-        let (mut reel, game) = Reel::load(&block, place, recording.header().rules_version)?;
+        let (mut player, game) =
+            BlockPlayer::load(&block, place, recording.header().rules_version)?;
         let mut game = game.ok_or_else(|| place.damaged("it does not begin with a world"))?;
         let mut next_byte = place.byte;
-        if reel.is_spent() {
-            reel.play(&mut game)?;
-            next_byte += block.size();
+        if player.is_spent() {
+            player.play(&mut game)?;
+            next_byte += block.size;
         }
         let now = Moment {
             game,
@@ -94,33 +95,33 @@ impl Playback {
             recording,
             bookmarks: vec![now.clone()],
             now,
-            reel: None,
+            player: None,
             spacing: FIRST_SPACING,
         })
     }
 
-    /// Plays one tick, or tells that there is none left. Digests come about once a second, so a
-    /// fault can disown that many ticks.
+    /// Plays one step, or tells that there is none left. Digests come about once a second, so a
+    /// fault can disown that many steps.
     ///
     /// # Errors
     /// The recording ends in a fault here, found now or before.
     pub fn step(&mut self) -> Result<bool, Error> {
         loop {
             match (self.advance(), self.recording.ending()) {
-                (Progress::Tick, _) => return Ok(true),
-                (Progress::Block, _) => {}
+                (Advanced::Step, _) => return Ok(true),
+                (Advanced::Block, _) => {}
                 (_, Ending::Fault(fault)) => return Err(fault.clone()),
                 _ => return Ok(false),
             }
         }
     }
 
-    /// Goes to the first tick that ends at or after `time`, or else to the last that is sound.
+    /// Goes to the first step that ends at or after `time`, or else to the last that is sound.
     pub fn seek(&mut self, time: Duration) {
         while !self.approach(time) {}
     }
 
-    /// Does a tick's worth of a [`seek`](Self::seek), for a caller that must not be held up. Tells
+    /// Does a step's worth of a [`seek`](Self::seek), for a caller that must not be held up. Tells
     /// whether it is there.
     pub fn approach(&mut self, time: Duration) -> bool {
         let time = time.min(self.recording.duration());
@@ -129,7 +130,7 @@ impl Playback {
             self.return_to(nearest);
         } else if self.now.time < time {
             // After a fault the recording is shorter, and the next call aims at its new end.
-            return self.advance() == Progress::End;
+            return self.advance() == Advanced::End;
         }
         self.now.time >= time
     }
@@ -143,13 +144,18 @@ impl Playback {
         self.now.time
     }
 
+    /// How long the last step took.
+    pub(crate) fn period(&self) -> Duration {
+        self.now.period
+    }
+
     pub fn world(&self) -> &World {
         &self.now.game.world
     }
 
     /// The score list, in the order of arrival. Nobody is marked as an ally.
     pub fn players(&self) -> Vec<Player> {
-        let Game { world, nicks, .. } = &self.now.game;
+        let RecordedGame { world, nicks, .. } = &self.now.game;
         let player = |id| {
             let nick = (nicks.get(&id).cloned()).unwrap_or_else(|| format!("Pilot {id}"));
             let mut player = Player::new(id, nick, world.team(id), world.shape(id)?.clone());
@@ -170,53 +176,53 @@ impl Playback {
         awards.filter_map(move |(to, award)| (*to == pilot).then_some(award))
     }
 
-    fn advance(&mut self) -> Progress {
-        let next = Place {
+    fn advance(&mut self) -> Advanced {
+        let next = BlockStart {
             byte: self.now.next_byte,
             time: self.now.time,
         };
-        let place = self.reel.as_ref().map_or(next, |reel| reel.place);
+        let place = self.player.as_ref().map_or(next, |player| player.place);
         self.play(place).unwrap_or_else(|fault| {
             self.recording.end_at(place, fault);
             self.return_to(self.bookmarks.len() - 1);
-            Progress::Fault
+            Advanced::Fault
         })
     }
 
-    fn play(&mut self, place: Place) -> Result<Progress, Error> {
-        let mut reel = match (self.reel.take(), self.recording.block_at(place.byte)) {
-            (Some(reel), _) => reel,
+    fn play(&mut self, place: BlockStart) -> Result<Advanced, Error> {
+        let mut player = match (self.player.take(), self.recording.block_at(place.byte)) {
+            (Some(player), _) => player,
             (None, Some(block)) => {
                 let version = self.recording.header().rules_version;
-                let (reel, game) = Reel::load(&block, place, version)?;
+                let (player, game) = BlockPlayer::load(&block, place, version)?;
                 if let Some(game) = game {
                     self.now.game = game;
                 }
-                self.now.next_byte += block.size();
-                reel
+                self.now.next_byte += block.size;
+                player
             }
-            (None, None) => return Ok(Progress::End),
+            (None, None) => return Ok(Advanced::End),
         };
-        let is_tick = !reel.is_spent();
-        reel.play(&mut self.now.game)?;
-        if is_tick {
-            self.now.period = reel.label.period();
+        let is_step = !player.is_spent();
+        player.play(&mut self.now.game)?;
+        if is_step {
+            self.now.period = player.label.period();
             self.now.time += self.now.period;
         }
-        if !reel.is_spent() {
-            self.reel = Some(reel);
-        } else if is_tick {
+        if !player.is_spent() {
+            self.player = Some(player);
+        } else if is_step {
             self.leave_bookmark();
         }
-        Ok(if is_tick {
-            Progress::Tick
+        Ok(if is_step {
+            Advanced::Step
         } else {
-            Progress::Block
+            Advanced::Block
         })
     }
 
     fn return_to(&mut self, bookmark: usize) {
-        (self.now, self.reel) = (self.bookmarks[bookmark].clone(), None);
+        (self.now, self.player) = (self.bookmarks[bookmark].clone(), None);
     }
 
     fn leave_bookmark(&mut self) {

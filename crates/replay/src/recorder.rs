@@ -1,4 +1,4 @@
-//! Gathering what happens in a game. It only copies, so that a tick does not feel it.
+//! Gathering what happens in a game. It only copies, so that a step does not feel it.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use xpilot_pilot::PilotId;
 use xpilot_sim::{Command, Event, World};
 
 use crate::container::Label;
-use crate::stored::{Allowance, Entry, clipped};
+use crate::stored::{Entry, StepBudget, clipped};
 
 /// A flood of commands ends a take early, well before it outgrows a block.
 const CROWDED: usize = 1 << 16;
@@ -15,8 +15,8 @@ const CROWDED: usize = 1 << 16;
 #[derive(Debug)]
 pub(crate) enum Happening {
     Begin(Box<World>),
-    /// Before a tick's commands, with what is left for them.
-    Tick(Allowance),
+    /// Before a step's commands, with what is left for them.
+    Budget(StepBudget),
     Command(Command),
     Ready(Box<Entry>),
     Step,
@@ -63,15 +63,16 @@ impl Recorder {
 
     /// Does [`World::step`], and notes it.
     pub fn step<'a>(&mut self, world: &'a mut World, commands: &[Command]) -> &'a [Event] {
-        if self.current.label.ticks >= fps(world) || self.current.happenings.len() > CROWDED {
+        self.current.label.rate = rate(world);
+        if self.current.label.is_full() || self.current.happenings.len() > CROWDED {
             self.cut(world);
         }
         self.check(world);
         let happenings = &mut self.current.happenings;
-        happenings.push(Happening::Tick(Allowance::new(world)));
+        happenings.push(Happening::Budget(StepBudget::new(world)));
         happenings.extend(commands.iter().cloned().map(Happening::Command));
         happenings.push(Happening::Step);
-        self.current.label.ticks += 1;
+        self.current.label.steps += 1;
         world.step(commands);
         self.mark = mark(world);
         world.events()
@@ -103,7 +104,7 @@ impl Recorder {
     pub fn cut(&mut self, world: &World) {
         self.check(world);
         if !self.current.happenings.is_empty() {
-            (self.current.label.fps, self.current.label.digest) = (fps(world), world.digest());
+            (self.current.label.rate, self.current.label.digest) = (rate(world), world.digest());
             self.finished.push_back(std::mem::take(&mut self.current));
         }
     }
@@ -125,12 +126,13 @@ impl Recorder {
 }
 
 /// One of these changes with each method of a world that changes it.
-type Mark = (u32, bool);
+type Mark = (u64, bool);
 
 fn mark(world: &World) -> Mark {
-    (world.tick(), world.shares_bases())
+    (world.steps(), world.shares_bases())
 }
 
-fn fps(world: &World) -> u8 {
-    world.rules().frames_per_second.clamp(1, u8::MAX.into()) as u8
+/// Steps a second.
+fn rate(world: &World) -> f32 {
+    Label::nearest_rate(world.rules().ticks_per_second() * f32::from(world.pace().steps()))
 }

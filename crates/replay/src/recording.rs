@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::container::{Block, Flaw, HEADER_BYTES, Source};
-use crate::{Error, Header, MAX_BYTES, Place};
+use crate::container::{FileReader, Flaw, HEADER_BYTES, Label, StoredBlock};
+use crate::{BlockStart, Error, Header, MAX_BYTES};
 
 /// What follows the part of a recording that can be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ use crate::{Error, Header, MAX_BYTES, Place};
 pub enum Ending {
     Complete,
     /// Its writer was killed, ran out of room, or is still at work.
-    CutOff(Place),
+    CutOff(BlockStart),
     Fault(Error),
 }
 
@@ -22,12 +22,12 @@ pub struct Recording {
     header: Header,
     bytes: Vec<u8>,
     /// Of the part that can be played.
-    end: Place,
+    end: BlockStart,
     ending: Ending,
 }
 
 impl Recording {
-    pub(crate) const START: Place = Place {
+    pub(crate) const START: BlockStart = BlockStart {
         byte: HEADER_BYTES,
         time: Duration::ZERO,
     };
@@ -36,19 +36,21 @@ impl Recording {
     /// It is no recording, or is one of a newer release. For damage after the header, see
     /// [`ending`](Self::ending).
     pub fn new(bytes: Vec<u8>) -> Result<Self, Error> {
-        let (header, mut source) = Source::open(&bytes)?;
+        let (header, mut reader) = FileReader::open(&bytes)?;
         if bytes.len() > MAX_BYTES {
             return Err(Error::TooLarge);
         }
         let mut end = Self::START;
         let ending = loop {
-            let why = match source.block() {
-                Ok(block) if block.is_end() && source.rest.is_empty() => break Ending::Complete,
+            let why = match reader.block(&header) {
+                Ok(block) if block.is_end() && reader.rest.is_empty() => break Ending::Complete,
                 Ok(block) if block.is_end() => "something follows its end",
-                Ok(block) if block.label.fps == 0 => "a block has no tick rate",
+                Ok(block) if !Label::RATES.contains(&block.label.rate) => {
+                    "a block has an impossible rate"
+                }
                 Ok(block) => {
-                    end.byte += block.size();
-                    end.time += block.label.period() * block.label.ticks.into();
+                    end.byte += block.size;
+                    end.time += block.label.duration();
                     continue;
                 }
                 Err(Flaw::CutOff) => break Ending::CutOff(end),
@@ -78,12 +80,12 @@ impl Recording {
     }
 
     /// `None` at the end of the part that can be played.
-    pub(crate) fn block_at(&self, byte: usize) -> Option<Block<'_>> {
-        (Source::trusted(self.bytes.get(byte..self.end.byte)?).block()).ok()
+    pub(crate) fn block_at(&self, byte: usize) -> Option<StoredBlock<'_>> {
+        (FileReader::trusted(self.bytes.get(byte..self.end.byte)?).block(&self.header)).ok()
     }
 
     /// For a fault that only playing could find.
-    pub(crate) fn end_at(&mut self, place: Place, fault: Error) {
+    pub(crate) fn end_at(&mut self, place: BlockStart, fault: Error) {
         (self.end, self.ending) = (place, Ending::Fault(fault));
     }
 }

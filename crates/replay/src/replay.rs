@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use xpilot_formats::Map;
 use xpilot_formats::map::Team;
-use xpilot_pilot::{PilotId, Player, Viewport};
+use xpilot_pilot::{GameView, PilotId, Player, Viewport};
 
-use crate::{Error, Kind, Playback, Recording, Sight, ViewPlayback};
+use crate::{Error, Playback, Recording, RecordingKind, ViewPlayback};
 
 /// A recording that is being played. The methods do what those of [`Playback`] do.
 #[derive(Debug)]
@@ -20,8 +20,8 @@ pub enum Replay {
 impl Replay {
     pub fn new(recording: Recording) -> Result<Self, Error> {
         Ok(match recording.header().kind {
-            Kind::Game => Self::Game(Playback::new(recording)?.into()),
-            Kind::Views => Self::Views(ViewPlayback::new(recording)?.into()),
+            RecordingKind::Game => Self::Game(Playback::new(recording)?.into()),
+            RecordingKind::Views => Self::Views(ViewPlayback::new(recording)?.into()),
         })
     }
 
@@ -59,15 +59,15 @@ impl Replay {
     pub fn map(&self) -> &Arc<Map> {
         match self {
             Self::Game(it) => it.world().map(),
-            Self::Views(it) => &it.sight().map,
+            Self::Views(it) => &it.game_view().map,
         }
     }
 
-    /// Ticks a second.
-    pub fn fps(&self) -> u16 {
+    /// How long the step that is shown took. A pilot's recording has one step for each tick.
+    pub fn period(&self) -> Duration {
         match self {
-            Self::Game(it) => it.world().rules().frames_per_second as u16,
-            Self::Views(it) => it.sight().fps,
+            Self::Game(it) => it.period(),
+            Self::Views(it) => it.period(),
         }
     }
 
@@ -76,17 +76,17 @@ impl Replay {
         match self {
             Self::Game(it) => it.players(),
             Self::Views(it) => {
-                let Sight { players, me, .. } = it.sight();
+                let GameView { players, me, .. } = it.game_view();
                 Vec::from_iter(players.iter().find(|player| player.id == *me).cloned())
             }
         }
     }
 
     /// What one of the [witnesses](Self::witnesses) sees. A pilot's recording keeps its own viewport.
-    pub fn sight(&self, me: PilotId, viewport: Viewport) -> Option<Sight> {
+    pub fn game_view(&self, me: PilotId, viewport: Viewport) -> Option<GameView> {
         let playback = match self {
             Self::Game(it) => it,
-            Self::Views(it) => return Some(it.sight().clone()),
+            Self::Views(it) => return Some(it.game_view().clone()),
         };
         let (world, mut players) = (playback.world(), playback.players());
         let mine = world.standing(me)?.alliance;
@@ -94,9 +94,9 @@ impl Replay {
             standing.allied = mine.is_some() && standing.alliance == mine;
         }
         let teams = Team::all().filter(|&team| players.iter().any(|it| it.team == Some(team)));
-        Some(Sight {
+        Some(GameView {
             map: Arc::clone(world.map()),
-            fps: self.fps(),
+            tick_rate: world.rules().ticks_per_second(),
             limited_lives: world.rules().limited_lives,
             me,
             team_scores: teams.map(|team| (team, world.team_score(team))).collect(),

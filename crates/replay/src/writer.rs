@@ -4,38 +4,38 @@ use std::io::{self, Write};
 
 use xpilot_sim::Command;
 
-use crate::container::{Kind, Sink};
+use crate::container::{FileWriter, RecordingKind};
 use crate::recorder::{Happening, Take};
-use crate::stored::{Allowance, Entry, Hands, Order, Start, changes_a_world};
+use crate::stored::{Entry, HeldKeys, Order, Start, StepBudget, changes_a_world};
 
 /// Writes each take as it comes, so that what is there can be played even if it never finishes.
 #[derive(Debug)]
 pub struct Writer<W> {
     /// `None` after a failure, since nothing after a gap can be played.
-    sink: Option<Sink<W>>,
+    file: Option<FileWriter<W>>,
 }
 
 impl<W: Write> Writer<W> {
     /// Writes the header. `out` needs no buffer.
     pub fn new(out: W) -> io::Result<Self> {
-        Sink::new(out, Kind::Game).map(|sink| Self { sink: Some(sink) })
+        FileWriter::new(out, RecordingKind::Game).map(|file| Self { file: Some(file) })
     }
 
     /// # Errors
     /// `out` fails, the recording would pass [`MAX_BYTES`](crate::MAX_BYTES), or the take holds
     /// something that could not be read back. What was written stays good, and nothing more is.
     pub fn write(&mut self, take: Take) -> io::Result<()> {
-        let mut sink = self.sink.take().ok_or_else(stopped)?;
+        let mut file = self.file.take().ok_or_else(stopped)?;
         let entries = encode(take.happenings)
             .map_err(|why| io::Error::new(io::ErrorKind::InvalidInput, why))?;
-        sink.block(take.label, &entries)?;
-        self.sink = Some(sink);
+        file.block(take.label, &entries)?;
+        self.file = Some(file);
         Ok(())
     }
 
     /// Marks the recording as complete.
     pub fn finish(self) -> io::Result<W> {
-        self.sink.ok_or_else(stopped)?.finish()
+        self.file.ok_or_else(stopped)?.finish()
     }
 }
 
@@ -44,19 +44,19 @@ fn stopped() -> io::Error {
 }
 
 fn encode(happenings: Vec<Happening>) -> Result<Vec<u8>, String> {
-    let (mut bytes, mut hands, mut allowance) =
-        (Vec::new(), Hands::default(), Allowance::default());
+    let (mut bytes, mut held_keys, mut budget) =
+        (Vec::new(), HeldKeys::default(), StepBudget::default());
     for happening in happenings {
         let entry = match happening {
             Happening::Begin(world) => Entry::Begin(Box::new(Start::store(&world)?)),
-            Happening::Tick(fresh) => {
-                allowance = fresh;
+            Happening::Budget(fresh) => {
+                budget = fresh;
                 continue;
             }
             Happening::Command(command) => {
-                allowance.spend(&command)?;
+                budget.spend(&command)?;
                 match command {
-                    Command::Input(pilot, input) => hands.store(pilot, input),
+                    Command::Input(pilot, input) => held_keys.store(pilot, input),
                     // A world takes no notice of these, but a later one might. The host's options
                     // may also be secret.
                     Command::Set(setting) if !changes_a_world(&setting) => continue,

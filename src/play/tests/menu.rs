@@ -153,8 +153,9 @@ fn the_key_records_what_the_pilot_sees_through_a_change_of_map() {
         let game = window.screens().game().unwrap();
         let (map, tick) = (game.map.name().to_owned(), game.view.tick);
         window.wait("the tick to be written", |_| {
-            played(first)
-                .is_some_and(|it| it.sight().map.name() == map && it.sight().view.tick > tick)
+            played(first).is_some_and(|it| {
+                it.game_view().map.name() == map && it.game_view().view.tick > tick
+            })
         });
     };
     reaches(&mut window);
@@ -178,7 +179,7 @@ fn the_key_records_what_the_pilot_sees_through_a_change_of_map() {
     }
     let mut playback = played(first).unwrap();
     playback.seek(Duration::ZERO);
-    assert_eq!(playback.sight().map.name(), "Citadel");
+    assert_eq!(playback.game_view().map.name(), "Citadel");
 }
 
 #[test]

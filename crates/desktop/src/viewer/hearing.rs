@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use xpilot_cockpit::sound::{Cue, Ears};
 use xpilot_formats::Map;
-use xpilot_pilot::{Message, PilotId, View};
-use xpilot_replay::Sight;
+use xpilot_pilot::{GameView, Message, PilotId, View};
 
 use super::playhead::Playhead;
 
@@ -22,8 +21,8 @@ pub(super) struct Hearing {
 
 impl Hearing {
     /// Give it every view. Only one that follows from the last, in play, has sounds.
-    pub(super) fn cues(&mut self, playhead: &Playhead, before: &View, now: &Sight) -> Vec<Cue> {
-        let Sight {
+    pub(super) fn cues(&mut self, playhead: &Playhead, before: &View, now: &GameView) -> Vec<Cue> {
+        let GameView {
             me, map, messages, ..
         } = now;
         let last = self.last.replace((*me, map.clone(), playhead.jumps));
@@ -32,7 +31,8 @@ impl Hearing {
         });
         let is_heard = follows && playhead.is_playing() && !playhead.is_seeking;
         if is_heard {
-            self.ears.hear_views(before, &now.view, map, *me, now.fps);
+            let fps = now.tick_rate.round() as u16;
+            self.ears.hear_views(before, &now.view, map, *me, fps);
         }
         // Also while deaf, so that old news is not heard later.
         let heard = std::mem::replace(&mut self.latest_message, messages.last().cloned());
@@ -63,7 +63,10 @@ mod tests {
             action.into_iter().for_each(|action| playhead.apply(action));
             playhead.run(Duration::from_secs(1) / 14, || true);
             let eyes = playhead.eyes(&playhead.playback.witnesses()).unwrap().id;
-            let now = playhead.playback.sight(eyes, Viewport::default()).unwrap();
+            let now = playhead
+                .playback
+                .game_view(eyes, Viewport::default())
+                .unwrap();
             let last = std::mem::replace(&mut before, now.view.clone());
             hearing.cues(&playhead, &last, &now)
         };
@@ -75,7 +78,7 @@ mod tests {
         let sounds = heard(None);
         assert!(sounds.contains(&Sound::Thrust) && sounds.contains(&Sound::Shot));
         let skip = ViewerAction::On(Duration::from_millis(100));
-        for action in [skip, ViewerAction::TickOn, ViewerAction::NextPilot] {
+        for action in [skip, ViewerAction::StepOn, ViewerAction::NextPilot] {
             assert_eq!(heard(Some(action)), [], "{action:?}");
         }
     }

@@ -18,7 +18,7 @@ const KEY_LINE: [(&str, &str); 7] = [
     ("Left Right", "seek"),
     ("Up Down", "speed"),
     ("@n @p", "pilot"),
-    ("@comma @period", "one tick"),
+    ("@comma @period", "one step"),
     ("Escape", "quit"),
     ("@bracketleft @bracketright", "start, end"),
 ];
@@ -59,8 +59,8 @@ pub(super) fn actions(context: &Context, keyboard: &mut Keyboard) -> Vec<ViewerA
         }
         let skip = if modifiers.shift { LONG_SKIP } else { SKIP };
         actions.push(match (physical_key, key) {
-            (Some(Key::Comma), _) => ViewerAction::TickBack,
-            (Some(Key::Period), _) => ViewerAction::TickOn,
+            (Some(Key::Comma), _) => ViewerAction::StepBack,
+            (Some(Key::Period), _) => ViewerAction::StepOn,
             (Some(Key::N), _) => ViewerAction::NextPilot,
             (Some(Key::P), _) => ViewerAction::PreviousPilot,
             (Some(Key::OpenBracket), _) | (_, Key::Home) => ViewerAction::GoTo(Duration::ZERO),

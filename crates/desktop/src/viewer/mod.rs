@@ -14,7 +14,7 @@ use eframe::egui::{Align2, Context, Key, Rect, Ui, ViewportBuilder, ViewportComm
 use glam::Vec2;
 use xpilot_paint as paint;
 use xpilot_pilot::{Looks, PilotId, View, Viewport, view};
-use xpilot_replay::{Ending, Kind, Replay};
+use xpilot_replay::{Ending, RecordingKind, Replay};
 use xpilot_scene::{KeyHint, Layout, Scene, Situation, Turn};
 use xpilot_settings::Settings;
 
@@ -150,7 +150,7 @@ impl eframe::App for Viewer<'_> {
 
 impl Viewer<'_> {
     fn has_one_pilot(&self) -> bool {
-        self.playhead.playback.recording().header().kind == Kind::Views
+        self.playhead.playback.recording().header().kind == RecordingKind::Views
     }
 
     fn obey_window_keys(&mut self, context: &Context) {
@@ -184,7 +184,8 @@ impl Viewer<'_> {
             self.draw(eyes, &layout);
         }
         let painter = ui.painter().with_clip_rect(canvas);
-        paint::scene(&painter, canvas, &self.scene, self.playhead.progress());
+        let ticks = self.playhead.progress() * self.view.step.pace().share();
+        paint::scene(&painter, canvas, &self.scene, ticks);
     }
 
     fn draw(&mut self, eyes: PilotId, layout: &Layout) {
@@ -192,21 +193,21 @@ impl Viewer<'_> {
             size: layout.view_size(),
             ..Viewport::default()
         };
-        let Some(sight) = self.playhead.playback.sight(eyes, viewport) else {
+        let Some(game_view) = self.playhead.playback.game_view(eyes, viewport) else {
             return;
         };
-        if !Arc::ptr_eq(self.scene.map(), &sight.map) {
-            self.scene = Scene::new(sight.map.clone());
+        if !Arc::ptr_eq(self.scene.map(), &game_view.map) {
+            self.scene = Scene::new(game_view.map.clone());
         }
-        let (turns, notice) = (turns(&self.view, &sight.view), self.notice());
-        (self.speaker).play(&self.hearing.cues(&self.playhead, &self.view, &sight));
+        let (turns, notice) = (turns(&self.view, &game_view.view), self.notice());
+        (self.speaker).play(&self.hearing.cues(&self.playhead, &self.view, &game_view));
 
-        let mut situation = Situation::new(&sight.view, eyes, &sight.players);
-        situation.team_scores = &sight.team_scores;
-        situation.limited_lives = sight.limited_lives;
-        situation.fps = sight.fps.into();
-        situation.messages = &sight.messages;
-        situation.awards = &sight.awards;
+        let mut situation = Situation::new(&game_view.view, eyes, &game_view.players);
+        situation.team_scores = &game_view.team_scores;
+        situation.limited_lives = game_view.limited_lives;
+        situation.fps = game_view.tick_rate.round() as u32;
+        situation.messages = &game_view.messages;
+        situation.awards = &game_view.awards;
         (situation.looks, situation.show_items) = (self.looks, self.looks.items);
         if self.playhead.is_playing() {
             situation.turns = &turns;
@@ -214,7 +215,7 @@ impl Viewer<'_> {
         situation.guide.keys = &self.hints;
         situation.guide.warnings = notice.as_slice();
         self.scene.draw(&situation, layout);
-        self.view = sight.view;
+        self.view = game_view.view;
     }
 
     /// A fault is shown from the moment that it is known.
@@ -228,15 +229,17 @@ impl Viewer<'_> {
     }
 }
 
-/// Each ship is drawn turning from its last heading to its new one.
+/// Through a step, each ship is drawn turning from its last heading to its new one.
 fn turns(before: &View, view: &View) -> Vec<Turn> {
+    let next_tick = before.tick.wrapping_add(before.step.is_last().into());
+    let follows = (view.tick, view.step) == (next_tick, before.step.next());
     let turn = |ship: &view::Ship| {
         let was = before.ships.iter().find(|it| it.pilot == ship.pilot)?;
-        let rate = was.heading.turn_to(ship.heading) as f32;
-        (view.tick.wrapping_sub(before.tick) == 1).then_some(Turn {
+        let turned = was.heading.turn_to(ship.heading) as f32;
+        follows.then_some(Turn {
             pilot: ship.pilot,
-            offset: -rate,
-            rate,
+            offset: -turned,
+            rate: turned / view.step.pace().share(),
         })
     };
     view.ships.iter().filter_map(turn).collect()

@@ -16,8 +16,8 @@ pub(super) enum ViewerAction {
     Back(Duration),
     On(Duration),
     GoTo(Duration),
-    TickBack,
-    TickOn,
+    StepBack,
+    StepOn,
     NextPilot,
     PreviousPilot,
 }
@@ -65,12 +65,8 @@ impl<'a> Playhead<'a> {
         !self.is_paused && !self.is_at_end()
     }
 
-    fn period(&self) -> Duration {
-        Duration::from_secs(1) / u32::from(self.playback.fps())
-    }
-
     pub(super) fn apply(&mut self, action: ViewerAction) {
-        let (now, period, clock) = (self.playback.time(), self.period(), self.clock);
+        let (now, period, clock) = (self.playback.time(), self.playback.period(), self.clock);
         match action {
             ViewerAction::TogglePause if self.is_at_end() => {
                 (self.clock, self.is_paused) = (Duration::ZERO, false)
@@ -81,11 +77,11 @@ impl<'a> Playhead<'a> {
             ViewerAction::Back(time) => self.clock = self.clock.saturating_sub(time),
             ViewerAction::On(time) => self.clock += time,
             ViewerAction::GoTo(time) => self.clock = time,
-            ViewerAction::TickBack => {
+            ViewerAction::StepBack => {
                 let within_the_last = now.saturating_sub(period + Duration::from_micros(1));
                 (self.clock, self.is_paused) = (within_the_last, true)
             }
-            ViewerAction::TickOn => {
+            ViewerAction::StepOn => {
                 (self.clock, self.is_paused) = (now + Duration::from_micros(1), true)
             }
             ViewerAction::NextPilot => self.choose(1),
@@ -107,13 +103,13 @@ impl<'a> Playhead<'a> {
         self.clock = self.clock.min(self.duration());
     }
 
-    /// How far to carry the picture beyond its tick. One that stands still is exact.
+    /// By what share of a step to carry the picture on. One that stands still is exact.
     pub(super) fn progress(&self) -> f32 {
         if !self.is_playing() || self.is_seeking {
             return 0.0;
         }
         let left = self.playback.time().saturating_sub(self.clock);
-        (1.0 - left.div_duration_f32(self.period())).max(0.0)
+        (1.0 - left.div_duration_f32(self.playback.period())).max(0.0)
     }
 
     /// The chosen pilot while it is in the game, or else the first person, or else anyone.
@@ -175,8 +171,8 @@ pub(super) mod tests {
             (&[ViewerAction::TogglePause], 42),
             (&[ViewerAction::On(10 * SECOND)], 182),
             (&[ViewerAction::Back(SECOND)], 168),
-            (&[ViewerAction::TickBack], 167),
-            (&[ViewerAction::TickOn], 168),
+            (&[ViewerAction::StepBack], 167),
+            (&[ViewerAction::StepOn], 168),
             (&[ViewerAction::GoTo(Duration::MAX)], 400),
             (
                 &[

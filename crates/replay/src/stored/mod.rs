@@ -27,7 +27,7 @@ const MAX_TEXT_BYTES: usize = 512;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Entry {
-    /// The world takes the commands since the last step, and runs a tick.
+    /// The world takes the commands since the last step, and runs a step.
     Step,
     /// An input with the same keys as the pilot's last in this block, or none if this is the first.
     Steer {
@@ -69,9 +69,9 @@ fn team(number: Option<u8>) -> Result<Option<Team>, String> {
 
 /// The keys of each pilot's last input in a block.
 #[derive(Debug, Default)]
-pub(crate) struct Hands(BTreeMap<u16, Keys>);
+pub(crate) struct HeldKeys(BTreeMap<u16, Keys>);
 
-impl Hands {
+impl HeldKeys {
     pub(crate) fn store(
         &mut self,
         PilotId(pilot): PilotId,
@@ -108,17 +108,17 @@ impl Hands {
     }
 }
 
-/// Holds one tick's commands to what a full server can give, so that a small file cannot ask for
+/// Holds one step's commands to what a full server can give, so that a small file cannot ask for
 /// endless work or memory.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Allowance {
+pub(crate) struct StepBudget {
     commands: usize,
     ships: usize,
     objects: usize,
     upheavals: usize,
 }
 
-impl Allowance {
+impl StepBudget {
     const COMMANDS: usize = 1 << 19;
     const SHIPS: usize = 4096;
     const UPHEAVALS: usize = 256;
@@ -137,7 +137,7 @@ impl Allowance {
         let count = |spent: &mut usize, most: usize, what: &str| {
             *spent += 1;
             if *spent > most {
-                return Err(format!("one tick has more than {most} {what}"));
+                return Err(format!("one step has more than {most} {what}"));
             }
             Ok(())
         };

@@ -1,5 +1,5 @@
 //! What a block of a pilot's recording holds: one [`SeenMap`] if it has no ticks, and otherwise a
-//! [`Frame`] for each tick. As in the rest of this module, **these types are the format**.
+//! [`StoredFrame`] for each tick. As in the rest of this module, **these types are the format**.
 
 use std::sync::Arc;
 
@@ -8,13 +8,12 @@ use serde::{Deserialize, Serialize};
 use xpilot_formats::map::{GravityField, Mode, Team};
 use xpilot_formats::{Map, printable};
 use xpilot_pilot::view::{Cannon, Station, Target};
-use xpilot_pilot::{Award, Message, PilotId, Player, Status, View};
+use xpilot_pilot::{Award, GameView, Message, PilotId, Player, Status, View};
 use xpilot_wire::{Dialect, Downlink, Extensions, FrameWriter, MAX_DATAGRAM, Version};
 
 use super::order::shape;
 use super::tiles::{self, Run};
 use super::{clipped, team};
-use crate::Sight;
 
 /// A mode goes by its place in this list.
 const MODES: [Mode; 3] = [Mode::FreeForAll, Mode::Teams, Mode::Race];
@@ -67,10 +66,10 @@ impl SeenMap {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Frame {
+pub(crate) struct StoredFrame {
     /// Each of these two is left out while it is the same as in the block's last frame.
-    pub(crate) roster: Option<Roster>,
-    pub(crate) news: Option<News>,
+    pub(crate) score_list: Option<ScoreList>,
+    pub(crate) news: Option<StoredNews>,
     /// The view as the protocol sends it, without the rest of these fields. The protocol would
     /// leave those out, or send only their changes.
     datagram: Vec<u8>,
@@ -82,13 +81,13 @@ pub(crate) struct Frame {
     targets: Vec<(u16, bool, u16)>,
 }
 
-impl Frame {
-    /// It has neither a roster nor news yet.
+impl StoredFrame {
+    /// It has neither a score list nor news yet.
     pub(crate) fn store(view: &View, map: &Map) -> Self {
         let (mut rest, mut datagram) = (view.clone(), Vec::new());
         let friends = view.ships.iter().filter(|ship| ship.friend);
         let mut frame = Self {
-            roster: None,
+            score_list: None,
             news: None,
             datagram: Vec::new(),
             blinded: std::mem::take(&mut rest.blinded),
@@ -114,12 +113,12 @@ impl Frame {
         frame
     }
 
-    /// Brings the sight of the last tick up to this one.
-    pub(crate) fn restore(self, sight: &mut Sight) -> Result<(), String> {
+    /// Brings the game view of the last tick up to this one.
+    pub(crate) fn restore(self, game_view: &mut GameView) -> Result<(), String> {
         if self.datagram.len() > MAX_DATAGRAM || self.friends.len() > MAX_PLAYERS {
             return Err("a frame is too large".into());
         }
-        let map = &sight.map;
+        let map = &game_view.map;
         let mut view = match Downlink::read(&self.datagram, dialect(), Some(map.grid())) {
             Ok(Downlink::Frame(frame, None)) => frame.view,
             _ => return Err("a frame cannot be read".into()),
@@ -154,9 +153,10 @@ impl Frame {
                 )
             },
         )?;
-        sight.view = view;
-        self.roster.map_or(Ok(()), |roster| roster.restore(sight))?;
-        self.news.map_or(Ok(()), |news| news.restore(sight))
+        game_view.view = view;
+        self.score_list
+            .map_or(Ok(()), |score_list| score_list.restore(game_view))?;
+        self.news.map_or(Ok(()), |news| news.restore(game_view))
     }
 }
 
@@ -176,16 +176,16 @@ fn things<S, T>(
 
 /// The score list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Roster {
+pub(crate) struct ScoreList {
     me: u16,
     limited_lives: bool,
-    rows: Vec<Row>,
+    rows: Vec<ScoreRow>,
     team_scores: Vec<(u8, f32)>,
 }
 
 /// It has no place for a user's name or a host's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Row {
+struct ScoreRow {
     id: u16,
     nick: String,
     team: Option<u8>,
@@ -202,9 +202,9 @@ struct Row {
     checkpoint: u8,
 }
 
-impl Roster {
-    pub(crate) fn store(sight: &Sight) -> Self {
-        let row = |player @ Player { standing, .. }: &Player| Row {
+impl ScoreList {
+    pub(crate) fn store(game_view: &GameView) -> Self {
+        let row = |player @ Player { standing, .. }: &Player| ScoreRow {
             id: player.id.0,
             nick: clipped(&player.nick),
             team: player.team.map(Team::number),
@@ -218,23 +218,28 @@ impl Roster {
             lap: standing.lap,
             checkpoint: standing.checkpoint,
         };
-        let team_scores = sight.team_scores.iter();
+        let team_scores = game_view.team_scores.iter();
         Self {
-            me: sight.me.0,
-            limited_lives: sight.limited_lives,
-            rows: sight.players.iter().take(MAX_PLAYERS).map(row).collect(),
+            me: game_view.me.0,
+            limited_lives: game_view.limited_lives,
+            rows: game_view
+                .players
+                .iter()
+                .take(MAX_PLAYERS)
+                .map(row)
+                .collect(),
             team_scores: team_scores
                 .map(|&(team, score)| (team.number(), score))
                 .collect(),
         }
     }
 
-    fn restore(self, sight: &mut Sight) -> Result<(), String> {
+    fn restore(self, game_view: &mut GameView) -> Result<(), String> {
         if self.rows.len() > MAX_PLAYERS || self.team_scores.len() > Team::COUNT {
             return Err("the score list is too long".into());
         }
-        let bases = sight.map.bases().len();
-        let player = |row: Row| {
+        let bases = game_view.map.bases().len();
+        let player = |row: ScoreRow| {
             // A client shows the default ship for one that it cannot read, too.
             let ship = shape(&row.ship).unwrap_or_default();
             let mut player = Player::new(PilotId(row.id), tidy(&row.nick), team(row.team)?, ship);
@@ -247,24 +252,24 @@ impl Roster {
             Ok::<_, String>(player)
         };
         let players: Result<_, _> = self.rows.into_iter().map(player).collect();
-        sight.players = Arc::new(players?);
+        game_view.players = Arc::new(players?);
         let scores = self.team_scores.into_iter();
         let scores = scores.map(|(team, score)| Some((Team::new(team)?, score)));
-        sight.team_scores = scores.collect::<Option<_>>().ok_or("a team is unknown")?;
-        (sight.me, sight.limited_lives) = (PilotId(self.me), self.limited_lives);
+        game_view.team_scores = scores.collect::<Option<_>>().ok_or("a team is unknown")?;
+        (game_view.me, game_view.limited_lives) = (PilotId(self.me), self.limited_lives);
         Ok(())
     }
 }
 
 /// Oldest first, and each after the tick at which it came.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct News {
+pub(crate) struct StoredNews {
     messages: Vec<(u32, String)>,
     /// The points, the block and the label.
     awards: Vec<(u32, f32, (u16, u16), String)>,
 }
 
-impl News {
+impl StoredNews {
     pub(crate) fn store(messages: &[Message], awards: &[Award]) -> Self {
         let messages = messages[messages.len().saturating_sub(MAX_NEWS)..].iter();
         let awards = awards[awards.len().saturating_sub(MAX_NEWS)..].iter();
@@ -278,7 +283,7 @@ impl News {
         }
     }
 
-    fn restore(self, sight: &mut Sight) -> Result<(), String> {
+    fn restore(self, game_view: &mut GameView) -> Result<(), String> {
         if self.messages.len().max(self.awards.len()) > MAX_NEWS {
             return Err("a frame has too many messages".into());
         }
@@ -292,8 +297,8 @@ impl News {
             label: tidy(&label),
             tick,
         };
-        sight.messages = self.messages.into_iter().map(message).collect();
-        sight.awards = self.awards.into_iter().map(award).collect();
+        game_view.messages = self.messages.into_iter().map(message).collect();
+        game_view.awards = self.awards.into_iter().map(award).collect();
         Ok(())
     }
 }

@@ -6,28 +6,5 @@ mod playback;
 mod privacy;
 mod writer;
 
-use std::sync::Arc;
-
-use xpilot_formats::Map;
-use xpilot_formats::map::Team;
-use xpilot_pilot::{Award, Message, PilotId, Player, View};
-
 pub use playback::ViewPlayback;
 pub use writer::ViewWriter;
-
-/// All that one pilot is shown at one tick.
-#[derive(Clone, Debug)]
-pub struct Sight {
-    /// Another allocation means another map.
-    pub map: Arc<Map>,
-    /// Ticks a second.
-    pub fps: u16,
-    pub limited_lives: bool,
-    pub me: PilotId,
-    pub players: Arc<Vec<Player>>,
-    pub team_scores: Vec<(Team, f32)>,
-    pub view: View,
-    /// Oldest first, as are the awards.
-    pub messages: Vec<Message>,
-    pub awards: Vec<Award>,
-}

@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use xpilot_formats::Map;
-use xpilot_pilot::PilotId;
+use xpilot_pilot::{GameView, PilotId};
 
-use super::Sight;
-use crate::container::{Block, Kind};
-use crate::stored::views::{Frame, SeenMap};
-use crate::{Ending, Error, Place, Recording};
+use crate::container::{RecordingKind, StoredBlock};
+use crate::stored::views::{SeenMap, StoredFrame};
+use crate::{BlockStart, Ending, Error, Recording};
 
 /// What one pilot saw, shown again. A fault shortens the [recording](Self::recording) to the part
 /// before it.
@@ -24,12 +23,12 @@ pub struct ViewPlayback {
 /// A block of ticks, unpacked.
 #[derive(Debug)]
 struct Second {
-    place: Place,
+    place: BlockStart,
     /// Of the block that holds its map.
-    map_place: Place,
+    map_place: BlockStart,
     period: Duration,
     /// There is at least one.
-    sights: Vec<Sight>,
+    game_views: Vec<GameView>,
 }
 
 impl ViewPlayback {
@@ -38,7 +37,7 @@ impl ViewPlayback {
     /// # Errors
     /// It is no pilot's recording, or not even its first second is sound.
     pub fn new(recording: Recording) -> Result<Self, Error> {
-        if recording.header().kind != Kind::Views {
+        if recording.header().kind != RecordingKind::Views {
             return Err(Error::NotARecording);
         }
         let second = Second::find(&recording, None, Duration::ZERO).map_err(|(_, fault)| fault)?;
@@ -53,13 +52,17 @@ impl ViewPlayback {
         &self.recording
     }
 
-    pub fn sight(&self) -> &Sight {
-        &self.second.sights[self.tick as usize]
+    pub fn game_view(&self) -> &GameView {
+        &self.second.game_views[self.tick as usize]
     }
 
     /// From the start to the end of the tick that is shown.
     pub fn time(&self) -> Duration {
         self.second.place.time + self.second.period * (self.tick + 1)
+    }
+
+    pub(crate) fn period(&self) -> Duration {
+        self.second.period
     }
 
     /// Goes on by one tick, or tells that there is none left.
@@ -84,14 +87,14 @@ impl ViewPlayback {
             let Second {
                 place,
                 period,
-                ref sights,
+                ref game_views,
                 ..
             } = self.second;
             let tick = time
                 .saturating_sub(place.time)
                 .as_nanos()
                 .div_ceil(period.as_nanos());
-            if (1..=sights.len() as u128).contains(&tick) {
+            if (1..=game_views.len() as u128).contains(&tick) {
                 self.tick = tick as u32 - 1;
                 return;
             }
@@ -109,12 +112,12 @@ impl Second {
         recording: &Recording,
         last: Option<&Self>,
         time: Duration,
-    ) -> Result<Self, (Place, Error)> {
+    ) -> Result<Self, (BlockStart, Error)> {
         let (mut place, mut map_place) = match last.filter(|last| last.place.time < time) {
             Some(last) => (last.place, last.map_place),
             None => (Recording::START, Recording::START),
         };
-        let block_at = |place: Place| {
+        let block_at = |place: BlockStart| {
             recording
                 .block_at(place.byte)
                 .ok_or_else(|| match recording.ending() {
@@ -124,39 +127,39 @@ impl Second {
         };
         let block = loop {
             let block = block_at(place)?;
-            let end = place.time + block.label.period() * block.label.ticks.into();
-            match block.label.ticks {
+            let end = place.time + block.label.duration();
+            match block.label.steps {
                 0 => map_place = place,
                 _ if end >= time => break block,
                 _ => {}
             }
-            (place.byte, place.time) = (place.byte + block.size(), end);
+            (place.byte, place.time) = (place.byte + block.size, end);
         };
-        let damaged = |place: Place| move |why: String| (place, place.damaged(why));
+        let damaged = |place: BlockStart| move |why: String| (place, place.damaged(why));
         let map = match last.filter(|last| last.map_place == map_place) {
-            Some(last) => Arc::clone(&last.sights[0].map),
+            Some(last) => Arc::clone(&last.game_views[0].map),
             None => Arc::new(read_map(&block_at(map_place)?).map_err(damaged(map_place))?),
         };
         Ok(Self {
             place,
             map_place,
             period: block.label.period(),
-            sights: read_sights(&block, map).map_err(damaged(place))?,
+            game_views: read_frames(&block, map).map_err(damaged(place))?,
         })
     }
 }
 
-fn read_map(block: &Block) -> Result<Map, String> {
+fn read_map(block: &StoredBlock) -> Result<Map, String> {
     match postcard::take_from_bytes::<SeenMap>(&block.inflate()?) {
-        Ok((seen, [])) if block.label.ticks == 0 => seen.restore(),
+        Ok((seen, [])) if block.label.steps == 0 => seen.restore(),
         _ => Err("a map cannot be read".into()),
     }
 }
 
-fn read_sights(block: &Block, map: Arc<Map>) -> Result<Vec<Sight>, String> {
-    let mut sight = Sight {
+fn read_frames(block: &StoredBlock, map: Arc<Map>) -> Result<Vec<GameView>, String> {
+    let mut game_view = GameView {
         map,
-        fps: block.label.fps.into(),
+        tick_rate: block.label.rate,
         limited_lives: false,
         me: PilotId(0),
         players: Arc::default(),
@@ -165,16 +168,16 @@ fn read_sights(block: &Block, map: Arc<Map>) -> Result<Vec<Sight>, String> {
         messages: Vec::new(),
         awards: Vec::new(),
     };
-    let (entries, mut sights) = (block.inflate()?, Vec::new());
+    let (entries, mut game_views) = (block.inflate()?, Vec::new());
     let mut rest = &entries[..];
-    for _ in 0..block.label.ticks {
-        let frame: Frame;
+    for _ in 0..block.label.steps {
+        let frame: StoredFrame;
         (frame, rest) = postcard::take_from_bytes(rest).map_err(|_| "a tick cannot be read")?;
-        frame.restore(&mut sight)?;
-        sights.push(sight.clone());
+        frame.restore(&mut game_view)?;
+        game_views.push(game_view.clone());
     }
     match rest {
-        [] => Ok(sights),
+        [] => Ok(game_views),
         _ => Err("a block has too many ticks".into()),
     }
 }

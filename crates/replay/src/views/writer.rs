@@ -1,14 +1,14 @@
-//! From sights to bytes.
+//! From game views to bytes.
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use xpilot_formats::Map;
-use xpilot_pilot::Message;
+use xpilot_pilot::{GameView, Message};
 
-use super::{Sight, privacy};
-use crate::container::{Kind, Label, Sink};
-use crate::stored::views::{Frame, News, Roster, SeenMap};
+use super::privacy;
+use crate::container::{FileWriter, Label, RecordingKind};
+use crate::stored::views::{ScoreList, SeenMap, StoredFrame, StoredNews};
 
 /// A crowded block ends early, well before it outgrows its limit.
 const CROWDED_BYTES: usize = 1 << 20;
@@ -18,75 +18,79 @@ const REPEATED: usize = 8;
 /// Writes a pilot's recording. After an error it must not be used again; what it wrote stays good.
 #[derive(Debug)]
 pub struct ViewWriter<W> {
-    sink: Sink<W>,
-    /// Of the last sight.
+    file: FileWriter<W>,
+    /// Of the last game view.
     last: Option<(Arc<Map>, u32)>,
-    /// The block in the making, and the latest roster and news in it.
+    /// The block in the making, and the latest score list and news in it.
     label: Label,
     entries: Vec<u8>,
-    roster: Option<Roster>,
-    news: Option<News>,
+    score_list: Option<ScoreList>,
+    news: Option<StoredNews>,
 }
 
 impl<W: Write> ViewWriter<W> {
     /// Writes the header. `out` needs no buffer.
     pub fn new(out: W) -> io::Result<Self> {
         Ok(Self {
-            sink: Sink::new(out, Kind::Views)?,
+            file: FileWriter::new(out, RecordingKind::Views)?,
             last: None,
             label: Label::default(),
             entries: Vec::new(),
-            roster: None,
+            score_list: None,
             news: None,
         })
     }
 
-    /// Adds a tick, unless it is the same as the last one. It leaves out what is private.
+    /// Adds a tick, less what is private. Of the steps of one tick it keeps the first that it is
+    /// given, so a fine pace does not make the file larger.
     ///
     /// # Errors
     /// `out` fails, or the recording would pass [`MAX_BYTES`](crate::MAX_BYTES).
-    pub fn write(&mut self, sight: &Sight) -> io::Result<()> {
-        let fps = sight.fps.clamp(1, u8::MAX.into()) as u8;
-        match self.last.replace((Arc::clone(&sight.map), sight.view.tick)) {
-            Some((map, tick)) if Arc::ptr_eq(&map, &sight.map) => {
-                if tick == sight.view.tick {
+    pub fn write(&mut self, game_view: &GameView) -> io::Result<()> {
+        let rate = Label::nearest_rate(game_view.tick_rate);
+        match self
+            .last
+            .replace((Arc::clone(&game_view.map), game_view.view.tick))
+        {
+            Some((map, tick)) if Arc::ptr_eq(&map, &game_view.map) => {
+                if tick == game_view.view.tick {
                     return Ok(());
                 }
             }
-            _ => self.change_map(&sight.map, fps)?,
+            _ => self.change_map(&game_view.map, rate)?,
         }
-        if self.label.fps != fps || self.label.ticks >= fps || self.entries.len() > CROWDED_BYTES {
+        if self.label.rate != rate || self.label.is_full() || self.entries.len() > CROWDED_BYTES {
             self.cut()?;
         }
-        let mut frame = Frame::store(&sight.view, &sight.map);
-        frame.roster = if_new(&mut self.roster, Roster::store(sight));
-        frame.news = if_new(&mut self.news, news(sight));
+        let mut frame = StoredFrame::store(&game_view.view, &game_view.map);
+        frame.score_list = if_new(&mut self.score_list, ScoreList::store(game_view));
+        frame.news = if_new(&mut self.news, news(game_view));
         self.entries
             .extend(postcard::to_allocvec(&frame).map_err(io::Error::other)?);
-        (self.label.ticks, self.label.fps) = (self.label.ticks + 1, fps);
+        (self.label.steps, self.label.rate) = (self.label.steps + 1, rate);
         Ok(())
     }
 
     /// Writes the ticks that are waiting. Otherwise they go out a second's worth at a time.
     pub fn cut(&mut self) -> io::Result<()> {
-        (self.roster, self.news) = (None, None);
+        (self.score_list, self.news) = (None, None);
         match std::mem::take(&mut self.label) {
-            Label { ticks: 0, .. } => Ok(()),
-            label => self.sink.block(label, &std::mem::take(&mut self.entries)),
+            Label { steps: 0, .. } => Ok(()),
+            label => self.file.block(label, &std::mem::take(&mut self.entries)),
         }
     }
 
     /// Marks the recording as complete.
     pub fn finish(mut self) -> io::Result<W> {
         self.cut()?;
-        self.sink.finish()
+        self.file.finish()
     }
 
-    fn change_map(&mut self, map: &Map, fps: u8) -> io::Result<()> {
+    fn change_map(&mut self, map: &Map, rate: f32) -> io::Result<()> {
         self.cut()?;
         let seen = SeenMap::store(map).map_err(io::Error::other)?;
         let entries = postcard::to_allocvec(&seen).map_err(io::Error::other)?;
-        self.sink.block(Label { fps, ..self.label }, &entries)
+        self.file.block(Label { rate, ..self.label }, &entries)
     }
 }
 
@@ -94,9 +98,9 @@ fn if_new<T: Clone + PartialEq>(last: &mut Option<T>, now: T) -> Option<T> {
     (last.as_ref() != Some(&now)).then(|| last.insert(now).clone())
 }
 
-fn news(sight: &Sight) -> News {
-    let public = sight.messages.iter().rev();
-    let public = public.filter_map(|message| privacy::public(message, &sight.players));
+fn news(game_view: &GameView) -> StoredNews {
+    let public = game_view.messages.iter().rev();
+    let public = public.filter_map(|message| privacy::public(message, &game_view.players));
     let mut counts = [0; 2];
     let is_recent = |message: &Message| {
         let count = &mut counts[usize::from(message.is_talk())];
@@ -105,8 +109,8 @@ fn news(sight: &Sight) -> News {
     };
     let mut messages: Vec<_> = public.filter(is_recent).collect();
     messages.reverse();
-    News::store(
+    StoredNews::store(
         &messages,
-        &sight.awards[sight.awards.len().saturating_sub(REPEATED)..],
+        &game_view.awards[game_view.awards.len().saturating_sub(REPEATED)..],
     )
 }

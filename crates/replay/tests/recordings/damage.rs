@@ -136,7 +136,7 @@ fn a_small_file_cannot_ask_for_endless_work() {
     // A step; pilot 1 steers by 0; a new round; pilot 1 presses one key, number 200.
     let (step, steer, new_round, press) = ([0], [1, 1, 0], [3, 2], [2, 1, 1, 200, 0]);
     for (entries, why) in [
-        (step.repeat(1 << 20), "too many ticks"),
+        (step.repeat(1 << 20), "too many steps"),
         (steer.repeat(1 << 20), "more than 524288 commands"),
         (new_round.repeat(1000), "more than 256 settings and resets"),
         (press.to_vec(), "no key 200"),
@@ -157,17 +157,32 @@ fn a_rule_that_is_not_tunable_cannot_be_set() {
     assert!(fault.contains("edgeWrap cannot change"), "{fault}");
 }
 
-#[test]
-fn a_first_world_with_another_digest_is_not_shown() {
-    let mut file = melee::record(&MODES[..1], 0).file;
-    let end = blocks(&file)[1];
-    file[HEADER + 6] ^= 1;
-    let mut check = crc32fast::Hasher::new();
-    for part in [0..32, HEADER..HEADER + 14, HEADER + 18..end - 4] {
+/// The header and the first block.
+fn with_checks_mended(mut file: Vec<u8>) -> Vec<u8> {
+    let (end, mut check) = (blocks(&file)[1], crc32fast::Hasher::new());
+    for part in [0..32, HEADER..HEADER + 17, HEADER + 21..end - 4] {
         check.update(&file[part.clone()]);
         file[part.end..][..4].copy_from_slice(&check.clone().finalize().to_le_bytes());
     }
-    assert!(matches!(open(&file[..end]), Err(Error::Diverged { .. })));
+    file[..end].to_vec()
+}
+
+#[test]
+fn a_first_world_with_another_digest_is_not_shown() {
+    let mut file = melee::record(&MODES[..1], 0).file;
+    file[HEADER + 9] ^= 1;
+    let file = with_checks_mended(file);
+    assert!(matches!(open(&file), Err(Error::Diverged { .. })));
+}
+
+#[test]
+fn a_block_with_an_impossible_rate_is_damage() {
+    for rate in [0.0, -14.0, 0.5, 256.0, f32::NAN, f32::INFINITY] {
+        let mut file = melee::record(&MODES[..1], 0).file;
+        file[HEADER + 5..][..4].copy_from_slice(&rate.to_le_bytes());
+        let fault = open(&with_checks_mended(file)).unwrap_err().to_string();
+        assert!(fault.contains("an impossible rate"), "{rate}: {fault}");
+    }
 }
 
 #[test]

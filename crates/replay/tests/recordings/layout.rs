@@ -10,7 +10,7 @@ pub(crate) const HEADER: usize = 36;
 pub(crate) fn blocks(file: &[u8]) -> Vec<usize> {
     let next = |&at: &usize| {
         let length = u32::from_le_bytes(*file[at..].first_chunk()?) as usize;
-        (length > 0).then_some(at + 22 + length)
+        (length > 0).then_some(at + 25 + length)
     };
     std::iter::successors(Some(HEADER), next).collect()
 }
@@ -19,7 +19,7 @@ pub(crate) fn blocks(file: &[u8]) -> Vec<usize> {
 pub(crate) fn unpack(file: &[u8]) -> Vec<Vec<u8>> {
     let inflate = |ends: &[usize]| {
         let mut entries = Vec::new();
-        let mut inflater = DeflateDecoder::new(&file[ends[0] + 18..ends[1] - 4]);
+        let mut inflater = DeflateDecoder::new(&file[ends[0] + 21..ends[1] - 4]);
         inflater.read_to_end(&mut entries).unwrap();
         entries
     };

@@ -19,7 +19,7 @@ fn open(file: &[u8]) -> Result<Playback, Error> {
     Playback::new(Recording::new(file.to_vec())?)
 }
 
-/// The digest after each tick.
+/// The digest after each step.
 fn replay(file: &[u8]) -> Result<Vec<u64>, Error> {
     let (mut playback, mut digests) = (open(file)?, Vec::new());
     while playback.step()? {

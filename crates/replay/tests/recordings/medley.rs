@@ -11,7 +11,7 @@ use xpilot_sim::{Command, Placement, Thing, World};
 
 use crate::melee::{self, Bout, Pilots};
 
-const TICKS: u32 = 400;
+const STEPS: u32 = 400;
 
 const MODES: [&str; 3] = [
     "timing=no teamPlay=no",
@@ -91,22 +91,23 @@ pub(crate) fn bout(seed: u64) -> Bout {
     let unusual = UNUSUAL.split_whitespace().filter(|_| dice.roll(3) == 0);
     words.extend(unusual.map(str::to_owned));
     words.extend([MODES[seed as usize % 3], FIXED].map(str::to_owned));
-    thrown(melee::world(&words.join(" "), seed), TICKS)
+    thrown(melee::world(&words.join(" "), seed), STEPS)
 }
 
 /// The pilots of a melee, who are put in harm's way.
-pub(crate) fn thrown(world: World, ticks: u32) -> Bout {
+pub(crate) fn thrown(world: World, steps: u32) -> Bout {
     let (mut dice, mut pilots) = (Dice::new(!world.seed()), Pilots::new(world.seed()));
     let commands = move |world: &World| {
         // Each world begins at another part of the melee's orders.
         let skipped = (world.seed() % 5) as u32 * 100;
-        let mut commands = pilots.commands(world.tick() + skipped * world.tick().min(1));
+        let step = world.steps() as u32;
+        let mut commands = pilots.commands(step + skipped * step.min(1));
         if dice.roll(4) == 0 {
             commands.extend(mishap(&mut dice, world));
         }
         commands
     };
-    (world, ticks, Box::new(commands))
+    (world, steps, Box::new(commands))
 }
 
 fn mishap(dice: &mut Dice, world: &World) -> Vec<Command> {

@@ -37,6 +37,14 @@ pub(crate) const MODES: [&str; 3] = [
     "timing=yes raceLaps=1 checkpointRadius=4 FPS=50",
 ];
 
+/// 56, 12.5, 50 and 14 steps a second.
+pub(crate) const PACES: [&str; 4] = [
+    "stepsPerTick=4",
+    "gameSpeed=12.5",
+    "gameSpeed=12.5 FPS=50",
+    "FPS=14",
+];
+
 const SHIP: &str = "(name: Dart)(author: a@example.org)(shape: 15,0 -9,10 -5,0 -9,-10)\
     (engine: -5,0)(leftGun: 0,3 2,2)(rightGun: 0,-3)(missileRack: 5,0 -2,3 -2,-3)\
     (mainGun: 13,0)(leftRearGun: -6,6)(rightRearGun: -6,-6 -4,-3)(leftLight: 1,4)(rightLight: 1,-4)";
@@ -71,17 +79,17 @@ pub(crate) fn set(name: &str, value: &str) -> Command {
     Command::Set(options::find(name).unwrap().parse(value).unwrap())
 }
 
-/// What comes at this tick of each hundred, besides the keys.
-fn orders(tick: u32, [a, b]: [PilotId; 2]) -> Vec<Command> {
+/// What comes at this step of each hundred, besides the keys.
+fn orders(step: u32, [a, b]: [PilotId; 2]) -> Vec<Command> {
     let (position, velocity) = (Vec2::new(400.0, 300.0), Vec2::new(1.5, -0.25));
     let spawn = |thing| Command::Spawn {
         thing,
         position,
         velocity,
     };
-    let hundreds = tick as usize / 100;
+    let hundreds = step as usize / 100;
     let diplomacy = |answer| vec![Command::Ally(a, Diplomacy::Invite(b)), answer];
-    match (tick % 100, hundreds % 6) {
+    match (step % 100, hundreds % 6) {
         (5, _) => {
             let text = ["FNCI V2 X4 Z1 B3 LS", "N X2 LB", "C V1 Z2 B1"][hundreds % 3];
             let set = [HandlingSet::Active, HandlingSet::Spare][hundreds % 2];
@@ -104,7 +112,7 @@ fn orders(tick: u32, [a, b]: [PilotId; 2]) -> Vec<Command> {
             let placement = Placement {
                 position: position / 2.0,
                 velocity,
-                heading: Heading::new(tick as i32),
+                heading: Heading::new(step as i32),
                 fuel: 900.5,
                 shield: hundreds.is_multiple_of(2),
             };
@@ -123,7 +131,7 @@ fn orders(tick: u32, [a, b]: [PilotId; 2]) -> Vec<Command> {
 /// Now and then a pilot takes another ship, or leaves and comes back under the same id.
 pub(crate) fn changes(world: &World) -> Vec<Command> {
     let (pilot, ship) = (PilotId(3), Arc::new(Ship::parse(SHIP).unwrap().0));
-    match world.tick() % 100 {
+    match world.steps() % 100 {
         25 => vec![Command::Reshape(pilot, ship)],
         75 => {
             let mut entrant = Entrant::robot(Arc::default(), world.team(pilot));
@@ -147,11 +155,11 @@ impl Pilots {
         }
     }
 
-    pub(crate) fn commands(&mut self, tick: u32) -> Vec<Command> {
-        let mut commands = orders(tick, [PilotId(1), PilotId(2)]);
+    pub(crate) fn commands(&mut self, step: u32) -> Vec<Command> {
+        let mut commands = orders(step, [PilotId(1), PilotId(2)]);
         let mut roll = |sides: usize| self.dice.next_u32() as usize % sides;
         for (id, keys) in (1..).map(PilotId).zip(&mut self.held) {
-            if tick == 0 {
+            if step == 0 {
                 let mut entrant = Entrant::default();
                 entrant.robot = id.0 == 3;
                 if id.0 <= 2 {
@@ -185,37 +193,37 @@ pub(crate) fn written(mut recorder: Recorder) -> Vec<u8> {
 
 pub(crate) struct Melee {
     pub(crate) file: Vec<u8>,
-    /// After each tick.
+    /// After each step.
     pub(crate) digests: Vec<u64>,
 }
 
-/// A world, for how many ticks it runs, and what gives each tick's commands.
+/// A world, for how many steps it runs, and what gives each step's commands.
 pub(crate) type Bout = (World, u32, Box<dyn FnMut(&World) -> Vec<Command>>);
 
-/// `ticks` in each of the modes in turn.
-pub(crate) fn bouts(modes: &[&str], ticks: u32) -> Vec<Bout> {
+/// `steps` in each of the modes in turn.
+pub(crate) fn bouts(modes: &[&str], steps: u32) -> Vec<Bout> {
     let bout = |(seed, mode): (u64, &&str)| -> Bout {
         let mut pilots = Pilots::new(seed);
         let commands =
-            move |world: &World| [pilots.commands(world.tick()), changes(world)].concat();
-        (world(mode, seed), ticks, Box::new(commands))
+            move |world: &World| [pilots.commands(world.steps() as u32), changes(world)].concat();
+        (world(mode, seed), steps, Box::new(commands))
     };
     (0..).zip(modes).map(bout).collect()
 }
 
-pub(crate) fn record(modes: &[&str], ticks: u32) -> Melee {
-    record_bouts(bouts(modes, ticks))
+pub(crate) fn record(modes: &[&str], steps: u32) -> Melee {
+    record_bouts(bouts(modes, steps))
 }
 
 pub(crate) fn record_bouts(bouts: Vec<Bout>) -> Melee {
     let (mut current, mut digests) = (bouts[0].0.clone(), Vec::new());
     let mut recorder = Recorder::new(&current);
-    for (number, (world, ticks, mut commands)) in bouts.into_iter().enumerate() {
+    for (number, (world, steps, mut commands)) in bouts.into_iter().enumerate() {
         if number > 0 {
             let old = std::mem::replace(&mut current, world);
             recorder.change_world(&old, &current);
         }
-        for _ in 0..ticks {
+        for _ in 0..steps {
             let commands = commands(&current);
             for event in recorder.step(&mut current, &commands) {
                 match *event {

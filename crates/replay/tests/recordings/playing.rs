@@ -5,7 +5,7 @@ use std::time::Duration;
 use xpilot_pilot::{PilotId, Viewport};
 use xpilot_replay::{Ending, Playback};
 
-use crate::melee::{self, MODES, Pilots};
+use crate::melee::{self, MODES, PACES, Pilots};
 use crate::{open, replay};
 
 #[test]
@@ -15,6 +15,18 @@ fn every_tick_is_as_it_was_through_changes_of_map_and_rules() {
     let playback = open(&game.file).unwrap();
     assert_eq!(playback.recording().ending(), &Ending::Complete);
     assert_eq!(playback.recording().duration().as_secs(), 42 + 50 + 12);
+}
+
+#[test]
+fn every_step_is_as_it_was_and_takes_its_time_through_changes_of_pace() {
+    let game = melee::record(&PACES, 350);
+    assert_eq!(replay(&game.file).unwrap(), game.digests);
+    let mut playback = open(&game.file).unwrap();
+    assert_eq!(playback.recording().duration().as_millis(), 66_250);
+    for millis in [6_250, 34_250, 41_250, 66_250] {
+        (0..350).for_each(|_| assert_eq!(playback.step(), Ok(true)));
+        assert_eq!(playback.time().as_millis(), millis);
+    }
 }
 
 #[test]
@@ -42,7 +54,12 @@ fn names_news_and_points_are_there_for_a_viewer() {
 
 #[test]
 fn a_seek_arrives_where_playing_does() {
-    let mut playback = open(&melee::record(&MODES, 300).file).unwrap();
+    seek_through(&MODES);
+    seek_through(&PACES);
+}
+
+fn seek_through(modes: &[&str]) {
+    let mut playback = open(&melee::record(modes, 300).file).unwrap();
     let state = |it: &Playback| {
         (
             it.time(),
@@ -56,11 +73,11 @@ fn a_seek_arrives_where_playing_does() {
     while playback.step().unwrap() {
         states.push(state(&playback));
     }
-    for tick in [500, 3, 900, 301, 300, 299, 0, 601, 600, 140, 141, 140, 1] {
-        seeker.seek(states[tick].0);
-        assert_eq!(state(&seeker), states[tick], "to tick {tick}");
-        seeker.seek(states[tick].0.saturating_sub(Duration::from_millis(1)));
-        assert_eq!(state(&seeker), states[tick], "into tick {tick}");
+    for step in [500, 3, 900, 301, 300, 299, 0, 601, 600, 140, 141, 140, 1] {
+        seeker.seek(states[step].0);
+        assert_eq!(state(&seeker), states[step], "to step {step}");
+        seeker.seek(states[step].0.saturating_sub(Duration::from_millis(1)));
+        assert_eq!(state(&seeker), states[step], "into step {step}");
     }
 }
 

@@ -7,29 +7,37 @@ use std::time::Duration;
 use flate2::read::DeflateDecoder;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use xpilot_pilot::{Message, View, Viewport};
-use xpilot_replay::{Ending, Error, Playback, Recording, Replay, Sight, ViewPlayback, ViewWriter};
+use xpilot_pilot::{GameView, Message, View, Viewport};
+use xpilot_replay::{Ending, Error, Playback, Recording, Replay, ViewPlayback, ViewWriter};
 
-use crate::forgery;
+use crate::{forgery, melee};
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/views-1.xpr");
 
 /// The first pilot's, at every `stride`th tick of a game that has all weapons and many maps.
-fn sights(stride: usize) -> impl Iterator<Item = Sight> {
-    let file = include_bytes!("../../fixtures/rules-1.xpr").to_vec();
+fn game_views(stride: usize) -> impl Iterator<Item = GameView> {
+    seen_in(
+        include_bytes!("../../fixtures/rules-1.xpr").to_vec(),
+        stride,
+    )
+}
+
+fn seen_in(file: Vec<u8>, stride: usize) -> impl Iterator<Item = GameView> {
     let mut replay = Replay::new(Recording::new(file).unwrap()).unwrap();
     let next = move || {
         (0..stride).all(|_| replay.step().unwrap()).then(|| {
             let eyes = replay.witnesses().first()?.id;
-            replay.sight(eyes, Viewport::default())
+            replay.game_view(eyes, Viewport::default())
         })
     };
     std::iter::from_fn(next).flatten()
 }
 
-fn record(sights: &[Sight]) -> Vec<u8> {
+fn record(game_views: &[GameView]) -> Vec<u8> {
     let mut writer = ViewWriter::new(Vec::new()).unwrap();
-    sights.iter().for_each(|sight| writer.write(sight).unwrap());
+    game_views
+        .iter()
+        .for_each(|game_view| writer.write(game_view).unwrap());
     writer.finish().unwrap()
 }
 
@@ -38,10 +46,10 @@ fn open(file: &[u8]) -> Result<ViewPlayback, Error> {
 }
 
 /// Each tick that is sound, with its time.
-fn play(playback: &mut ViewPlayback) -> Vec<(Duration, Sight)> {
-    let mut shown = vec![(playback.time(), playback.sight().clone())];
+fn play(playback: &mut ViewPlayback) -> Vec<(Duration, GameView)> {
+    let mut shown = vec![(playback.time(), playback.game_view().clone())];
     while playback.step() == Ok(true) {
-        shown.push((playback.time(), playback.sight().clone()));
+        shown.push((playback.time(), playback.game_view().clone()));
     }
     shown
 }
@@ -63,7 +71,7 @@ fn counts(it: &View) -> [usize; 8] {
 
 #[test]
 fn a_pilot_sees_again_what_they_saw_on_every_map() {
-    let seen: Vec<_> = sights(9).collect();
+    let seen: Vec<_> = game_views(9).collect();
     let mut playback = open(&record(&seen)).unwrap();
     let shown = play(&mut playback);
     assert_eq!(playback.recording().ending(), &Ending::Complete);
@@ -112,24 +120,43 @@ fn a_pilot_sees_again_what_they_saw_on_every_map() {
 
     let mut random = Pcg32::new(1, 1);
     for _ in 0..100 {
-        let (time, sight) = &shown[random.next_u32() as usize % shown.len()];
+        let (time, game_view) = &shown[random.next_u32() as usize % shown.len()];
         playback.seek(*time - Duration::from_micros((random.next_u32() % 2).into()));
-        let found = playback.sight();
+        let found = playback.game_view();
         assert_eq!(
             (playback.time(), &found.view, &found.players),
-            (*time, &sight.view, &sight.players)
+            (*time, &game_view.view, &game_view.players)
         );
         assert_eq!(
             (found.map.grid(), &found.messages),
-            (sight.map.grid(), &sight.messages)
+            (game_view.map.grid(), &game_view.messages)
         );
     }
 }
 
 #[test]
+fn a_pilot_s_recording_has_one_frame_a_tick_and_the_right_length_at_any_pace() {
+    let game = melee::record(&melee::PACES, 200).file;
+    let seen: Vec<_> = seen_in(game.clone(), 1).collect();
+    let mut playback = open(&record(&seen)).unwrap();
+    let shown = play(&mut playback);
+    let mut ticks: Vec<_> = seen.iter().map(|it| (it.tick_rate, it.view.tick)).collect();
+    ticks.dedup();
+    assert_eq!(ticks.len(), 50 + 200 + 50 + 200);
+    assert!(
+        shown
+            .iter()
+            .map(|(_, it)| (it.tick_rate, it.view.tick))
+            .eq(ticks)
+    );
+    let lasted = Recording::new(game).unwrap().duration();
+    assert!(playback.recording().duration().abs_diff(lasted) < Duration::from_micros(1));
+}
+
+#[test]
 fn nothing_private_is_recorded() {
-    let mut sight = sights(1).next().unwrap();
-    let mut players = sight.players.to_vec();
+    let mut game_view = game_views(1).next().unwrap();
+    let mut players = game_view.players.to_vec();
     (players[0].nick, players[0].user, players[0].host) =
         ("Ann".into(), "secret".into(), "secret".into());
     let lines = [
@@ -165,16 +192,17 @@ fn nothing_private_is_recorded() {
         text: text.into(),
         tick: 1,
     };
-    (sight.players, sight.messages) = (Arc::new(players), lines.map(|it| message(it.0)).into());
-    let playback = open(&record(&[sight])).unwrap();
+    (game_view.players, game_view.messages) =
+        (Arc::new(players), lines.map(|it| message(it.0)).into());
+    let playback = open(&record(&[game_view])).unwrap();
     let public: Vec<_> = lines.iter().filter_map(|it| it.1.map(message)).collect();
-    assert_eq!(playback.sight().messages, public);
-    assert!(!format!("{:?}", playback.sight()).contains("secret"));
+    assert_eq!(playback.game_view().messages, public);
+    assert!(!format!("{:?}", playback.game_view()).contains("secret"));
 }
 
 #[test]
 fn a_file_that_is_cut_off_or_damaged_plays_up_to_there() {
-    let file = record(&Vec::from_iter(sights(1).take(70)));
+    let file = record(&Vec::from_iter(game_views(1).take(70)));
     let whole = play(&mut open(&file).unwrap());
     let mut lengths = Vec::new();
     for end in (0..file.len()).step_by(file.len() / 40) {
@@ -199,10 +227,10 @@ fn a_file_that_is_cut_off_or_damaged_plays_up_to_there() {
 
 #[test]
 fn a_block_that_makes_no_sense_ends_the_recording_before_it() {
-    let file = record(&Vec::from_iter(sights(1).take(14)));
+    let file = record(&Vec::from_iter(game_views(1).take(14)));
     let mut playback = open(&forgery::append(&file, 1, b"nonsense")).unwrap();
     playback.seek(Duration::MAX);
-    assert_eq!(playback.sight().view.tick, 14);
+    assert_eq!(playback.game_view().view.tick, 14);
     let fault = playback.step().unwrap_err().to_string();
     assert!(
         fault.contains("0:01 into the game: a tick cannot be read"),
@@ -214,12 +242,12 @@ fn a_block_that_makes_no_sense_ends_the_recording_before_it() {
 #[test]
 fn altered_ticks_with_right_checksums_are_shown_or_refused() {
     let (mut random, mut outcomes) = (Pcg32::new(2, 1), [0; 2]);
-    for sight in sights(900) {
-        let file = record(&[sight]);
-        // The header has 36 bytes, and a block 18 before its entries and 4 after them.
+    for game_view in game_views(900) {
+        let file = record(&[game_view]);
+        // The header has 36 bytes, and a block 21 before its entries and 4 after them.
         let map_bytes = u32::from_le_bytes(*file[36..].first_chunk().unwrap()) as usize;
         let mut tick = Vec::new();
-        let mut inflater = DeflateDecoder::new(&file[36 + 22 + map_bytes + 18..]);
+        let mut inflater = DeflateDecoder::new(&file[36 + 25 + map_bytes + 21..]);
         inflater.read_to_end(&mut tick).unwrap();
         for _ in 0..100 {
             let mut altered = tick.clone();
@@ -234,17 +262,17 @@ fn altered_ticks_with_right_checksums_are_shown_or_refused() {
 #[test]
 fn the_fixture_of_format_1_shows_what_it_did() {
     if std::env::var_os("XPILOT_RERECORD_VIEWS").is_some() {
-        std::fs::write(FIXTURE, record(&Vec::from_iter(sights(60)))).unwrap();
+        std::fs::write(FIXTURE, record(&Vec::from_iter(game_views(60)))).unwrap();
     }
     let mut playback = open(&std::fs::read(FIXTURE).unwrap()).unwrap();
     let shown = play(&mut playback);
     assert_eq!(playback.recording().ending(), &Ending::Complete);
     assert_eq!(playback.recording().header().format_version, 1);
-    let views = || shown.iter().map(|(_, sight)| &sight.view);
+    let views = || shown.iter().map(|(_, game_view)| &game_view.view);
     let totals: [usize; 8] = std::array::from_fn(|n| views().map(|view| counts(view)[n]).sum());
     let ships = views().flat_map(|view| &view.ships);
     let places: glam::IVec2 = ships.map(|ship| ship.position.as_ivec2()).sum();
-    let scores = shown.iter().flat_map(|(_, sight)| &*sight.players);
+    let scores = shown.iter().flat_map(|(_, game_view)| &*game_view.players);
     let scores: i32 = scores.map(|it| it.standing.score as i32).sum();
     let lines: usize = shown
         .iter()

@@ -2,51 +2,51 @@
 
 use xpilot_pilot::PilotId;
 
-use crate::container::{Block, Label};
-use crate::game::Game;
-use crate::stored::{Allowance, Entry, Hands};
-use crate::{Error, Place};
+use crate::container::{Label, StoredBlock};
+use crate::game::RecordedGame;
+use crate::stored::{Entry, HeldKeys, StepBudget};
+use crate::{BlockStart, Error};
 
 #[derive(Debug)]
-pub(crate) struct Reel {
-    pub(crate) place: Place,
+pub(crate) struct BlockPlayer {
+    pub(crate) place: BlockStart,
     pub(crate) label: Label,
     entries: Vec<u8>,
     /// How many bytes of them have been played.
     played: usize,
-    ticks_left: u8,
-    hands: Hands,
+    steps_left: u8,
+    held_keys: HeldKeys,
 }
 
-impl Reel {
+impl BlockPlayer {
     /// Also gives the game that the block begins, if it does.
     pub(crate) fn load(
-        block: &Block,
-        place: Place,
+        block: &StoredBlock,
+        place: BlockStart,
         rules_version: u32,
-    ) -> Result<(Self, Option<Game>), Error> {
-        let mut reel = Self {
+    ) -> Result<(Self, Option<RecordedGame>), Error> {
+        let mut player = Self {
             place,
             label: block.label,
             entries: block.inflate().map_err(|why| place.damaged(why))?,
             played: 0,
-            ticks_left: block.label.ticks,
-            hands: Hands::default(),
+            steps_left: block.label.steps,
+            held_keys: HeldKeys::default(),
         };
-        let Some(Entry::Begin(start)) = reel.next().map_err(|why| place.damaged(why))? else {
-            reel.played = 0;
-            return Ok((reel, None));
+        let Some(Entry::Begin(start)) = player.next().map_err(|why| place.damaged(why))? else {
+            player.played = 0;
+            return Ok((player, None));
         };
         let world = (start.restore(rules_version)).map_err(|why| place.damaged(why))?;
-        Ok((reel, Some(Game::new(world))))
+        Ok((player, Some(RecordedGame::new(world))))
     }
 
     pub(crate) fn is_spent(&self) -> bool {
-        self.ticks_left == 0
+        self.steps_left == 0
     }
 
-    /// Plays the next tick, if there is one. After the last it plays the rest, and checks the digest.
-    pub(crate) fn play(&mut self, game: &mut Game) -> Result<(), Error> {
+    /// Plays the next step, if there is one. After the last it plays the rest, and checks the digest.
+    pub(crate) fn play(&mut self, game: &mut RecordedGame) -> Result<(), Error> {
         let place = self.place;
         self.play_entries(game).map_err(|why| place.damaged(why))?;
         if self.is_spent() && game.world.digest() != self.label.digest {
@@ -55,14 +55,14 @@ impl Reel {
         Ok(())
     }
 
-    /// What is said of a tick follows its step, so this goes on up to the next tick's first entry.
-    fn play_entries(&mut self, game: &mut Game) -> Result<(), String> {
-        let (mut commands, mut allowance) = (Vec::new(), Allowance::new(&game.world));
+    /// What is said of a step follows it, so this goes on up to the next step's first entry.
+    fn play_entries(&mut self, game: &mut RecordedGame) -> Result<(), String> {
+        let (mut commands, mut budget) = (Vec::new(), StepBudget::new(&game.world));
         let mut is_step_due = !self.is_spent();
         loop {
             let before = self.played;
             let command = match self.next()? {
-                None if is_step_due => return Err("a block lacks some of its ticks".into()),
+                None if is_step_due => return Err("a block lacks some of its steps".into()),
                 None => return Ok(()),
                 Some(Entry::Begin(_)) => return Err("a world begins within a block".into()),
                 Some(Entry::Name { pilot, nick }) => {
@@ -82,25 +82,27 @@ impl Reel {
                     game.award(PilotId(pilot), points, cell, &label);
                     continue;
                 }
-                Some(_) if self.is_spent() => return Err("a block has too many ticks".into()),
+                Some(_) if self.is_spent() => return Err("a block has too many steps".into()),
                 Some(_) if !is_step_due => {
                     self.played = before;
                     return Ok(());
                 }
                 Some(Entry::Step) => {
                     game.step(&commands);
-                    (is_step_due, self.ticks_left) = (false, self.ticks_left - 1);
+                    (is_step_due, self.steps_left) = (false, self.steps_left - 1);
                     continue;
                 }
-                Some(Entry::Steer { pilot, pointer }) => self.hands.restore(pilot, &[], pointer)?,
+                Some(Entry::Steer { pilot, pointer }) => {
+                    self.held_keys.restore(pilot, &[], pointer)?
+                }
                 Some(Entry::Press {
                     pilot,
                     keys,
                     pointer,
-                }) => self.hands.restore(pilot, &keys, pointer)?,
+                }) => self.held_keys.restore(pilot, &keys, pointer)?,
                 Some(Entry::Order(order)) => order.restore()?,
             };
-            allowance.spend(&command)?;
+            budget.spend(&command)?;
             commands.push(command);
         }
     }
