@@ -20,11 +20,11 @@ const MAX_TYPED: usize = 4000;
 pub struct Preview {
     /// Who gets the line, or why nobody does.
     pub words: String,
-    pub verdict: Verdict,
+    pub verdict: Prospect,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Prospect {
     Goes,
     /// It may be a sentence, or a private line with a slip in the name. Only
     /// [`Client::tell_everyone`](crate::Client::tell_everyone) sends it.
@@ -66,13 +66,13 @@ pub(crate) fn preview(typed: &str, players: &[Player], dialect: Dialect) -> Prev
         }
     });
     let (words, verdict) = match words {
-        Ok(words) => (words, Verdict::Goes),
+        Ok(words) => (words, Prospect::Goes),
         Err(Refusal::Misaddressed(why @ Misaddressed::StrayPassword)) => (
             format!("To nobody: {why}. If it is chat, begin with a colon."),
-            Verdict::Refused,
+            Prospect::Refused,
         ),
-        Err(Refusal::Misaddressed(why)) => (format!("To nobody: {why}."), Verdict::Doubtful),
-        Err(why) => (format!("To nobody: {why}."), Verdict::Refused),
+        Err(Refusal::Misaddressed(why)) => (format!("To nobody: {why}."), Prospect::Doubtful),
+        Err(why) => (format!("To nobody: {why}."), Prospect::Refused),
     };
     Preview { words, verdict }
 }
@@ -132,8 +132,8 @@ fn as_command(line: Line<'_>) -> String {
     }
 }
 
-/// One packet's worth, or in the case of a claim the step before one.
-enum Step {
+/// One packet's worth, or in the case of a claim what is needed to make one.
+enum Utterance {
     Talk(String),
     Speak(Speech),
     /// The proof of the last claim, with a command in it. It cannot be made until the server's share comes.
@@ -144,7 +144,7 @@ pub(crate) struct Chat {
     /// They are read only as their turn comes, when the pilots that they name are known.
     typed: VecDeque<(String, bool)>,
     /// What is left of the line that is being sent.
-    steps: VecDeque<Step>,
+    utterances: VecDeque<Utterance>,
     heard: u32,
     owner_key: Option<OwnerKey>,
     /// The last one that the pilot gave or set. Only with it can a new one be sealed.
@@ -164,7 +164,7 @@ impl Chat {
     pub(crate) fn new(owner_key: Option<OwnerKey>) -> Self {
         Self {
             typed: VecDeque::new(),
-            steps: VecDeque::new(),
+            utterances: VecDeque::new(),
             heard: 0,
             owner_key,
             password: None,
@@ -177,16 +177,20 @@ impl Chat {
         self.heard = 0;
         // A command may have been heard, and may be the very `/map` that ended the connection. A
         // pilot's id may belong to another by now.
-        let is_lost =
-            |step: &Step| matches!(step, Step::Speak(Speech::Chat(Addressee::Pilot(_), _)));
-        if self.steps.iter().any(is_lost) {
+        let is_lost = |utterance: &Utterance| {
+            matches!(
+                utterance,
+                Utterance::Speak(Speech::Chat(Addressee::Pilot(_), _))
+            )
+        };
+        if self.utterances.iter().any(is_lost) {
             let why = "the connection changed before the server had confirmed all of it";
             self.refusals.push(why.to_owned());
         }
-        self.steps.retain(|step| match step {
-            Step::Speak(Speech::Chat(..)) => !is_lost(step),
-            Step::Talk(text) => !text.starts_with('/'),
-            Step::Speak(_) | Step::Seal(..) => false,
+        self.utterances.retain(|utterance| match utterance {
+            Utterance::Speak(Speech::Chat(..)) => !is_lost(utterance),
+            Utterance::Talk(text) => !text.starts_with('/'),
+            Utterance::Speak(_) | Utterance::Seal(..) => false,
         });
         if let Some(key) = (self.owner_key.clone()).filter(|_| dialect.uses(Extensions::SPEECH)) {
             self.prove(Secret::OwnerKey, key.reveal(), "");
@@ -203,24 +207,25 @@ impl Chat {
     }
 
     pub(crate) fn heard(&mut self, sequence: u32) {
-        let was_sent = |step: &mut Step| !matches!(step, Step::Seal(..));
-        if sequence == self.heard + 1 && self.steps.pop_front_if(was_sent).is_some() {
+        let was_sent = |utterance: &mut Utterance| !matches!(utterance, Utterance::Seal(..));
+        if sequence == self.heard + 1 && self.utterances.pop_front_if(was_sent).is_some() {
             self.heard = sequence;
         }
     }
 
     /// The stream brings the server's share just after the acknowledgement of its claim.
     pub(crate) fn answer(&mut self, theirs: Share) {
-        let awaits_it = |step: &mut Step| matches!(step, Step::Seal(..));
-        if let Some(Step::Seal(prover, command)) = self.steps.pop_front_if(awaits_it) {
+        let awaits_it = |utterance: &mut Utterance| matches!(utterance, Utterance::Seal(..));
+        if let Some(Utterance::Seal(prover, command)) = self.utterances.pop_front_if(awaits_it) {
             let sealed = prover.seal(theirs, &command).unwrap_or_default();
-            self.steps.push_front(Step::Speak(Speech::Proof(sealed)));
+            self.utterances
+                .push_front(Utterance::Speak(Speech::Proof(sealed)));
         }
     }
 
     /// What is to be sent, or sent again.
     pub(crate) fn packet(&mut self, players: &[Player], dialect: Dialect) -> Option<ClientPacket> {
-        while self.steps.is_empty() {
+        while self.utterances.is_empty() {
             let (typed, is_for_everyone) = self.typed.pop_front()?;
             let line = read(&typed, is_for_everyone, players, dialect);
             let planned = line.and_then(|line| match dialect.uses(Extensions::SPEECH) {
@@ -234,13 +239,13 @@ impl Chat {
                 .extend(planned.err().map(|why| why.to_string()));
         }
         let sequence = self.heard + 1;
-        match self.steps.front()? {
-            Step::Talk(text) => Some(ClientPacket::Talk {
+        match self.utterances.front()? {
+            Utterance::Talk(text) => Some(ClientPacket::Talk {
                 sequence,
                 text: text.clone(),
             }),
-            Step::Speak(speech) => Some(ClientPacket::Speak(sequence, speech.clone())),
-            Step::Seal(..) => None,
+            Utterance::Speak(speech) => Some(ClientPacket::Speak(sequence, speech.clone())),
+            Utterance::Seal(..) => None,
         }
     }
 
@@ -254,8 +259,8 @@ impl Chat {
         match line {
             Line::Chat(to, text) => {
                 let pieces = talk::pieces(text, Speech::MAX_CHAT).into_iter();
-                let step = |piece: &str| Step::Speak(Speech::Chat(to, piece.to_owned()));
-                self.steps.extend(pieces.map(step));
+                let utterance = |piece: &str| Utterance::Speak(Speech::Chat(to, piece.to_owned()));
+                self.utterances.extend(pieces.map(utterance));
             }
             Line::Password("") => self.command("password"),
             Line::Password(password) => {
@@ -282,21 +287,21 @@ impl Chat {
 
     fn command(&mut self, command: &str) {
         let speech = Speech::Command(command.to_owned());
-        self.steps.push_back(Step::Speak(speech));
+        self.utterances.push_back(Utterance::Speak(speech));
     }
 
     fn prove(&mut self, which: Secret, secret: &str, command: &str) {
         let (prover, share) = Prover::new(secret);
-        self.steps.extend([
-            Step::Speak(Speech::Claim(which, share)),
-            Step::Seal(Box::new(prover), command.to_owned()),
+        self.utterances.extend([
+            Utterance::Speak(Speech::Claim(which, share)),
+            Utterance::Seal(Box::new(prover), command.to_owned()),
         ]);
     }
 
     /// Every piece of a private line carries the address.
     fn plan_talk(&mut self, line: Line<'_>, players: &[Player]) {
         let Line::Chat(to, text) = line else {
-            return self.steps.push_back(Step::Talk(as_command(line)));
+            return self.utterances.push_back(Utterance::Talk(as_command(line)));
         };
         let address = match to {
             Addressee::Everyone => None,
@@ -308,9 +313,10 @@ impl Chat {
             }
         };
         let room = MAX_LINE - 2 - address.as_ref().map_or(0, |it| it.chars().count());
-        let step = |piece| Step::Talk(talk::for_original_server(address.as_deref(), piece));
-        self.steps
-            .extend(talk::pieces(text, room).into_iter().map(step));
+        let utterance =
+            |piece| Utterance::Talk(talk::for_original_server(address.as_deref(), piece));
+        self.utterances
+            .extend(talk::pieces(text, room).into_iter().map(utterance));
     }
 }
 
@@ -377,7 +383,7 @@ mod tests {
     #[test]
     fn a_private_line_that_an_original_server_would_give_to_another_is_refused() {
         let dialect = Dialect::new(Version::NEWEST, None);
-        for (other, verdict) in [("Bob", Verdict::Goes), ("A", Verdict::Refused)] {
+        for (other, verdict) in [("Bob", Prospect::Goes), ("A", Prospect::Refused)] {
             let seat = |(id, nick)| Player::new(PilotId(id), nick, None, Arc::default());
             let pilots = [(1, "A:B"), (2, other)].map(seat);
             assert_eq!(preview("A:B: psst", &pilots, dialect).verdict, verdict);
@@ -393,15 +399,15 @@ mod tests {
     fn the_preview_says_who_will_get_a_line() {
         let dialect = Dialect::new(Version::NEWEST, Some(Extensions::all()));
         for (typed, words, verdict) in [
-            ("see you at 5:30", "To everyone", Verdict::Goes),
-            ("b:(secret)", "To Bob alone", Verdict::Goes),
-            (" /kick Bob", "To the server alone", Verdict::Goes),
-            ("m/password x", "To nobody: that looks", Verdict::Refused),
-            ("Bbo: hi", "To nobody: Bbo does not", Verdict::Doubtful),
+            ("see you at 5:30", "To everyone", Prospect::Goes),
+            ("b:(secret)", "To Bob alone", Prospect::Goes),
+            (" /kick Bob", "To the server alone", Prospect::Goes),
+            ("m/password x", "To nobody: that looks", Prospect::Refused),
+            ("Bbo: hi", "To nobody: Bbo does not", Prospect::Doubtful),
             (
                 &"/".repeat(801),
                 "To nobody: the line has",
-                Verdict::Refused,
+                Prospect::Refused,
             ),
         ] {
             let found = preview(typed, &bob(), dialect);

@@ -14,9 +14,9 @@ use xpilot_wire::{ClientPacket, Dialect, Extensions, Token, Version, names};
 
 use crate::changes::Changes;
 use crate::chat::Chat;
-use crate::hands::Hands;
 use crate::outbox::{Outbox, Transmit};
-use crate::session::{Cockpit, DISPLAY, Heard, Session};
+use crate::session::{DISPLAY, Heard, Session, Uplink};
+use crate::unconfirmed::Unconfirmed;
 use crate::{Disconnect, Game, Login};
 
 /// How often a login step, or in play a sign of life, is sent.
@@ -68,7 +68,7 @@ struct Entry {
 #[derive(Debug)]
 pub struct Client {
     phase: Phase,
-    cockpit: Cockpit,
+    uplink: Uplink,
     local_port: u16,
     last_heard: Instant,
     next_nudge: Instant,
@@ -83,15 +83,18 @@ impl Client {
     /// `local_port` is that of our own socket, which the oldest servers need to be told.
     pub fn new(now: Instant, server: SocketAddr, local_port: u16, mut login: Login) -> Self {
         (login.nick, login.user) = (names::nick(&login.nick), names::user(&login.user));
-        let (hands, outbox) = (Hands::new(login.viewport), Outbox::new(server));
+        let (unconfirmed, outbox) = (
+            Unconfirmed::new(login.viewport, login.predicts),
+            Outbox::new(server),
+        );
         let token = login.key.as_ref().map(|key| key.token_for(server));
         let mut client = Self {
             phase: Phase::Contacting,
-            cockpit: Cockpit {
+            uplink: Uplink {
                 chat: Chat::new(login.owner_key.clone()),
                 changes: Changes::new(&login),
                 login,
-                hands,
+                unconfirmed,
                 outbox,
             },
             local_port,
@@ -127,11 +130,11 @@ impl Client {
     }
 
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
-        let server = self.cockpit.outbox.server;
+        let server = self.uplink.outbox.server;
         // A server with several addresses may answer from another than the one we called. The
         // owner's key is proved to no other, which could pass the proof on to the real server.
         let first_word =
-            matches!(self.phase, Phase::Contacting) && self.cockpit.login.owner_key.is_none();
+            matches!(self.phase, Phase::Contacting) && self.uplink.login.owner_key.is_none();
         if from.port() != server.port() || from.ip() != server.ip() && !first_word {
             return;
         }
@@ -139,10 +142,10 @@ impl Client {
             Phase::Closed(_) => return,
             // Replies begin as requests do.
             Phase::Connected(_) if is_request(datagram) => return self.resume(now, datagram),
-            Phase::Connected(session) => session.receive(now, datagram, &mut self.cockpit),
+            Phase::Connected(session) => session.receive(now, datagram, &mut self.uplink),
             Phase::Contacting | Phase::Entering(..) => match Reply::read(datagram) {
                 Ok(reply) => {
-                    self.cockpit.outbox.server = from;
+                    self.uplink.outbox.server = from;
                     self.on_reply(now, reply).map(|()| Heard::News)
                 }
                 Err(_) => Ok(Heard::Nothing),
@@ -171,21 +174,21 @@ impl Client {
             && let Ok(Answer::Admitted { .. }) = Reply::read(datagram).map(|it| it.answer)
         {
             self.last_heard = now;
-            self.cockpit.hands.start_again();
+            self.uplink.unconfirmed.start_again();
             self.connect(dialect);
             self.nudge(now);
         }
     }
 
     fn connect(&mut self, dialect: Dialect) {
-        let nick = names::classic(&self.cockpit.login.nick);
+        let nick = names::classic(&self.uplink.login.nick);
         self.phase = Phase::Connected(Box::new(Session::new(dialect, nick)));
-        self.cockpit.chat.begin(dialect);
+        self.uplink.chat.begin(dialect);
     }
 
     fn rejoin(&mut self, now: Instant, change: u32) {
         (self.phase, self.change, self.last_heard) = (Phase::Contacting, Some(change), now);
-        self.cockpit.hands.start_again();
+        self.uplink.unconfirmed.start_again();
         self.nudge(now);
     }
 
@@ -194,86 +197,118 @@ impl Client {
         match self.phase {
             Phase::Closed(_) => {}
             Phase::Contacting if self.change.is_none() && silence >= CONTACT_PATIENCE => {
-                self.close(Disconnect::NoAnswer(self.cockpit.outbox.server));
+                self.close(Disconnect::NoAnswer(self.uplink.outbox.server));
             }
             _ if silence >= PATIENCE => self.close(Disconnect::Silent),
             _ if now >= self.next_nudge => self.nudge(now),
             _ => {}
         }
+        if let Phase::Connected(session) = &mut self.phase {
+            session.handle_timeout(now, &mut self.uplink);
+        }
     }
 
     /// `None` once the connection has closed.
     pub fn poll_timeout(&self) -> Option<Instant> {
-        (!matches!(self.phase, Phase::Closed(_))).then_some(self.next_nudge)
+        match &self.phase {
+            Phase::Closed(_) => None,
+            Phase::Connected(session) => session
+                .poll_timeout()
+                .into_iter()
+                .chain([self.next_nudge])
+                .min(),
+            Phase::Contacting | Phase::Entering(_) => Some(self.next_nudge),
+        }
     }
 
     pub fn poll_transmit(&mut self) -> Option<Transmit> {
-        self.cockpit.outbox.pop()
+        self.uplink.outbox.pop()
     }
 
-    /// Every change of keys goes out at once, so that no tap is merged away.
+    /// Every change of keys goes out at once, so that no tap is merged away. It takes effect as soon
+    /// as it arrives.
     pub fn input(&mut self, input: Input) {
-        let changed = self.cockpit.hands.hold(input.keys);
-        self.send_controls(changed, input.pointer);
+        self.send_input(None, input);
     }
 
-    fn send_controls(&mut self, changed: bool, pointer: i16) {
-        let Cockpit { hands, outbox, .. } = &mut self.cockpit;
-        let dialect = match &self.phase {
-            Phase::Connected(session) if session.is_playing() => session.dialect(),
-            _ => return hands.forget_earlier_keys(),
-        };
-        let mut packets = if changed {
-            hands.controls(dialect)
-        } else {
-            Vec::new()
-        };
-        packets.extend((pointer != 0).then_some(ClientPacket::Pointer(pointer)));
-        outbox.send(&packets, dialect);
+    /// The same, but if the login [predicts](Login::predicts), it takes effect in just the step that
+    /// a forecast for `now` shows.
+    pub fn input_at(&mut self, now: Instant, input: Input) {
+        self.send_input(Some(now), input);
+    }
+
+    /// The number of the latest input. Only our own server counts the pointer's moves.
+    pub fn inputs_sent(&self) -> u32 {
+        self.uplink.unconfirmed.inputs.sequence()
+    }
+
+    fn send_input(&mut self, now: Option<Instant>, input: Input) {
+        let inputs = &mut self.uplink.unconfirmed.inputs;
+        match &mut self.phase {
+            Phase::Connected(session) if session.is_playing() => {
+                session.input(now, input, &mut self.uplink);
+            }
+            _ if input.keys == inputs.keys() => {}
+            _ => {
+                inputs.push(0, input.keys.into());
+                inputs.forget_earlier();
+            }
+        }
+    }
+
+    fn send_settings(&mut self) {
+        if let Phase::Connected(session) = &self.phase
+            && session.is_playing()
+        {
+            let packets = self.uplink.unconfirmed.controls(session.dialect());
+            self.uplink.outbox.send(&packets, session.dialect());
+        }
     }
 
     /// `nick:` or `team:` in front addresses a line, as [`Game::preview`] tells. A long one is sent
     /// in pieces. If it cannot be sent, a message says why.
     pub fn talk(&mut self, text: &str) {
-        self.cockpit.chat.say(text, false);
+        self.uplink.chat.say(text, false);
     }
 
     /// The same, but whatever stands before a colon is part of the text.
     pub fn tell_everyone(&mut self, text: &str) {
-        self.cockpit.chat.say(text, true);
+        self.uplink.chat.say(text, true);
     }
 
     /// The server serves the nearest size that it can.
     pub fn set_viewport(&mut self, viewport: Viewport) {
-        self.cockpit.hands.look(viewport);
+        self.uplink.unconfirmed.look(viewport);
     }
 
     /// Repeated until the server has it.
     pub fn tune(&mut self, set: HandlingSet, control: Control, value: f32) {
-        let Cockpit { login, hands, .. } = &mut self.cockpit;
+        let Uplink {
+            login, unconfirmed, ..
+        } = &mut self.uplink;
         let handling = match set {
             HandlingSet::Active => &mut login.handling,
             HandlingSet::Spare => &mut login.spare_handling,
         };
         handling.set(control, value);
-        hands.tune(set, control, handling.get(control));
-        self.send_controls(true, 0);
+        unconfirmed.tune(set, control, handling.get(control));
+        self.send_settings();
     }
 
     /// Takes on the nick, team, ship and modifier banks of `wanted`. The banks change at once, and
     /// the rest at the pilot's next life. If the server is too old for a change, a message says so.
     pub fn change(&mut self, wanted: &Login) {
-        let Cockpit {
+        let Uplink {
             login,
             changes,
-            hands,
+            unconfirmed,
             ..
-        } = &mut self.cockpit;
+        } = &mut self.uplink;
         changes.ask(login, wanted);
         if login.modifier_banks != wanted.modifier_banks {
             login.modifier_banks = wanted.modifier_banks;
-            hands.fill_banks(login.modifier_banks);
-            self.send_controls(true, 0);
+            unconfirmed.fill_banks(login.modifier_banks);
+            self.send_settings();
         }
     }
 
@@ -283,7 +318,7 @@ impl Client {
             Phase::Closed(_) => return,
             Phase::Connected(session) if !matches!(why, Disconnect::Ended(_)) => {
                 for _ in 0..GOODBYES {
-                    self.cockpit
+                    self.uplink
                         .outbox
                         .send(&[ClientPacket::Quit], session.dialect());
                 }
@@ -300,16 +335,16 @@ impl Client {
             Phase::Contacting => self.ask(Version::NEWEST, Some(Extensions::all()), Query::Contact),
             &mut Phase::Entering(Entry { dialect, team, .. }) => self.ask_to_enter(dialect, team),
             Phase::Connected(session) => {
-                session.nudge(&mut self.cockpit);
+                session.nudge(&mut self.uplink);
                 if let Some(dialect) = self.lost_game(now) {
-                    self.ask_to_enter(dialect, self.cockpit.login.team);
+                    self.ask_to_enter(dialect, self.uplink.login.team);
                 }
             }
         }
     }
 
     fn ask_to_enter(&mut self, dialect: Dialect, team: Option<Team>) {
-        let nick = &self.cockpit.login.nick;
+        let nick = &self.uplink.login.nick;
         let application = Application {
             nick: names::classic(nick),
             display: DISPLAY.to_owned(),
@@ -329,8 +364,8 @@ impl Client {
     }
 
     fn ask(&mut self, version: Version, greeting: Option<Extensions>, query: Query) {
-        let (user, port) = (self.cockpit.login.user.clone(), self.local_port);
-        self.cockpit.outbox.ask(&Request {
+        let (user, port) = (self.uplink.login.user.clone(), self.local_port);
+        self.uplink.outbox.ask(&Request {
             version,
             user,
             port,
@@ -344,7 +379,7 @@ impl Client {
         now: Instant,
         Reply { version, answer }: Reply,
     ) -> Result<(), Disconnect> {
-        let login = &self.cockpit.login;
+        let login = &self.uplink.login;
         match (&mut self.phase, answer) {
             (Phase::Contacting, _) if !version.is_supported() => {
                 return Err(Disconnect::Incompatible(version));
@@ -364,7 +399,7 @@ impl Client {
             (&mut Phase::Entering(Entry { dialect, .. }), Answer::Admitted { port }) => {
                 // Ours plays on its contact port, which a router may know by another number.
                 if dialect.extensions().is_none() {
-                    self.cockpit.outbox.server.set_port(port);
+                    self.uplink.outbox.server.set_port(port);
                 }
                 self.connect(dialect);
             }
@@ -379,8 +414,8 @@ impl Client {
                     && self.namesake < MAX_NAMESAKES =>
             {
                 self.namesake += 1;
-                let wanted = self.cockpit.changes.wanted_nick();
-                self.cockpit.login.nick = names::numbered(wanted, self.namesake);
+                let wanted = self.uplink.changes.wanted_nick();
+                self.uplink.login.nick = names::numbered(wanted, self.namesake);
             }
             (Phase::Entering(entry), answer) if login.team.is_none() => {
                 let next = match (answer.entry_refusal(), entry.team) {
@@ -402,7 +437,7 @@ impl Client {
             None => return Ok(()),
             Some((Refusal::GAME_FULL, _)) => Disconnect::GameFull,
             Some((Refusal::NAME_IN_USE, _)) => {
-                Disconnect::NameInUse(self.cockpit.login.nick.clone())
+                Disconnect::NameInUse(self.uplink.login.nick.clone())
             }
             Some((_, Some(detail))) => Disconnect::Refused(printable(detail)),
             Some((refusal, None)) => Disconnect::Refused(refusal.to_string()),

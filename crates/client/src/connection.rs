@@ -63,7 +63,7 @@ impl Connection {
     }
 
     /// From now on each game goes to `copies` as it arrives, for as long as that has room and a
-    /// receiver. A caller of [`state`](Self::state) sees only the latest, and so may miss ticks.
+    /// receiver. A caller of [`state`](Self::state) sees only the latest, and so may miss frames.
     pub fn copy_games_to(&self, copies: SyncSender<Arc<Game>>) {
         *self
             .link
@@ -79,7 +79,10 @@ impl Connection {
 
     /// Sent at once; a quick tap is never merged away.
     pub fn input(&self, input: Input) {
-        self.link.with(|client| client.input(input));
+        self.link
+            .with(|client| client.input_at(Instant::now(), input));
+        // The thread sends the second copy. Unwoken, it would only send that later.
+        let _ = self.waker.wake();
     }
 
     /// See [`Client::talk`].

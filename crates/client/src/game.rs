@@ -8,7 +8,9 @@ use xpilot_formats::{Map, printable};
 use xpilot_pilot::{Award, Message, PilotId, Player, Status, View};
 use xpilot_wire::{AllianceMark, Dialect, Setup, StreamPacket, motd};
 
+use crate::LinkQuality;
 use crate::chat::{self, Preview};
+use crate::prediction::Prediction;
 
 /// How many messages, and how many awards, are kept.
 const RECENT: usize = 48;
@@ -23,7 +25,8 @@ const GREETING_LINES: usize = 4;
 pub struct Game {
     /// As the server shows it: without a gravity field, or the blocks that it hides.
     pub map: Arc<Map>,
-    /// Ticks a second.
+    /// Ticks a second: exactly, and rounded as the original programs know it.
+    pub tick_rate: f32,
     pub fps: u16,
     pub limited_lives: bool,
     pub me: PilotId,
@@ -34,6 +37,10 @@ pub struct Game {
     /// An original server sends no velocities, so there they are estimates.
     pub view: View,
     pub view_arrived: Instant,
+    /// The number of the last input that the view shows the effect of, as
+    /// [`Client::inputs_sent`](crate::Client::inputs_sent) counts them.
+    pub applied_input: u32,
+    pub link: LinkQuality,
     /// Whether a turn resistance of 0 makes the ship turn by just what the pointer says. On servers
     /// before XPilot 4.2 it stops all turning.
     pub exact_pointer: bool,
@@ -45,6 +52,7 @@ pub struct Game {
     pub awards: Vec<Award>,
     /// The message of the day, once all of it is here. Its first lines are among the messages too.
     pub motd: Option<Arc<str>>,
+    pub(crate) prediction: Prediction,
     dialect: Dialect,
 }
 
@@ -61,9 +69,11 @@ impl Game {
 
 /// What the latest frame has shown.
 #[derive(Debug)]
-pub(crate) struct Sight {
+pub(crate) struct LatestFrame {
     pub(crate) view: View,
     pub(crate) arrived: Instant,
+    pub(crate) applied_input: u32,
+    pub(crate) link: LinkQuality,
 }
 
 /// What the reliable stream has told so far.
@@ -210,8 +220,14 @@ impl Record {
     }
 
     /// `None` until the server has said who we are.
-    pub(crate) fn game(&self, setup: &Setup, sight: &Sight, dialect: Dialect) -> Option<Game> {
-        let mut view = sight.view.clone();
+    pub(crate) fn game(
+        &self,
+        setup: &Setup,
+        latest: &LatestFrame,
+        prediction: Prediction,
+        dialect: Dialect,
+    ) -> Option<Game> {
+        let mut view = latest.view.clone();
         let me = self.me?;
         let team_of = |id| self.player(id).and_then(|player| player.team);
         let my_team = team_of(me);
@@ -225,6 +241,7 @@ impl Record {
         let manned = |team| self.players.iter().any(|player| player.team == Some(team));
         Some(Game {
             map: Arc::clone(&setup.map),
+            tick_rate: (prediction.rules()).map_or(setup.fps.into(), |it| it.ticks_per_second()),
             fps: setup.fps,
             limited_lives: setup.lives.is_some(),
             me,
@@ -236,12 +253,15 @@ impl Record {
                 .filter(|&(team, _)| manned(team))
                 .collect(),
             view,
-            view_arrived: sight.arrived,
+            view_arrived: latest.arrived,
+            applied_input: latest.applied_input,
+            link: latest.link,
             exact_pointer: dialect.has_exact_pointer(),
             messages: self.messages.clone(),
             message_count: self.message_count,
             awards: self.awards.clone(),
             motd: self.motd.clone(),
+            prediction,
             dialect,
         })
     }

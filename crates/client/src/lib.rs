@@ -9,23 +9,28 @@ mod client;
 mod connection;
 mod disconnect;
 mod game;
-mod hands;
+mod input_log;
+mod link_meter;
 mod login;
 mod map_state;
 mod outbox;
+mod prediction;
 mod session;
 mod tracking;
+mod unconfirmed;
 
 pub mod controls;
 pub mod inquiry;
 
-pub use chat::{Preview, Verdict};
+pub use chat::{Preview, Prospect, Prospect as Verdict};
 pub use client::{Client, State};
 pub use connection::Connection;
 pub use disconnect::Disconnect;
 pub use game::Game;
+pub use link_meter::LinkQuality;
 pub use login::Login;
 pub use outbox::Transmit;
+pub use prediction::{Forecast, OwnEvent};
 // For the benchmark of motion, which feeds it without a connection.
 #[doc(hidden)]
 pub use tracking::Tracker;

@@ -24,6 +24,11 @@ pub struct Login {
     /// What the four load keys select.
     pub modifier_banks: [Modifiers; Modifiers::BANKS],
     pub viewport: Viewport,
+    /// Our server sends so many frames in a tick, or one after each step if it has fewer steps.
+    pub frames_per_tick: u8,
+    /// Whether each input waits at our server for a step that is known here, so that
+    /// [`Game::forecast`](crate::Game::forecast) can show its effect. Otherwise it acts as it arrives.
+    pub predicts: bool,
     /// Makes the pilot an operator of the server that made it. It is proved, and never sent.
     pub owner_key: Option<OwnerKey>,
     /// Lets the pilot take up their seat and score again from any address. Two connections with the
@@ -43,6 +48,8 @@ impl Login {
             spare_handling: Handling::SPARE,
             modifier_banks: Default::default(),
             viewport: Viewport::default(),
+            frames_per_tick: 1,
+            predicts: false,
             owner_key: None,
             key: None,
         }

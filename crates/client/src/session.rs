@@ -1,10 +1,10 @@
 //! A connection to a game port, from VERIFY on.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use xpilot_formats::{Ship, printable};
-use xpilot_pilot::{Control, HandlingSet};
+use xpilot_pilot::{Control, HandlingSet, Input};
 use xpilot_wire::{
     ClientPacket, Dialect, Downlink, Extensions, Frame, LoginStep, Segment, Setup, ShipText,
     StreamPacket, StreamReceiver, motd, names,
@@ -12,28 +12,36 @@ use xpilot_wire::{
 
 use crate::changes::Changes;
 use crate::chat::Chat;
-use crate::game::{Record, Sight};
-use crate::hands::{Hands, bank_packets};
+use crate::game::{LatestFrame, Record};
+use crate::link_meter::LinkMeter;
 use crate::map_state::MapState;
 use crate::outbox::Outbox;
+use crate::prediction::Predictor;
 use crate::tracking::Tracker;
+use crate::unconfirmed::{Unconfirmed, bank_packets};
 use crate::{Disconnect, Game, Login};
 
 /// The X display that a player sits at, which servers insist on being told and then ignore.
 pub(crate) const DISPLAY: &str = ":0";
+/// About how often a ping is sent: to keep time for a forecast, and only to show how long it takes.
+const PING_FOR_FORECAST: Duration = Duration::from_millis(40);
+const PING_FOR_METER: Duration = Duration::from_millis(500);
+/// An input that is meant for a step is sent again after this time, so that one loss does not make
+/// it late. On a link that loses datagrams, inputs leave that much earlier.
+const SECOND_COPY: Duration = Duration::from_millis(5);
 
-/// The pilot's side of a connection.
+/// All that goes up to the server. It lasts through changes of map.
 #[derive(Debug)]
-pub(crate) struct Cockpit {
+pub(crate) struct Uplink {
     pub(crate) login: Login,
-    pub(crate) hands: Hands,
+    pub(crate) unconfirmed: Unconfirmed,
     pub(crate) chat: Chat,
     pub(crate) changes: Changes,
     pub(crate) outbox: Outbox,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stage {
+enum Handshake {
     Verifying,
     Downloading,
     AskingToPlay,
@@ -54,13 +62,20 @@ pub(crate) struct Session {
     dialect: Dialect,
     /// As the request to enter spelt it for old servers, which VERIFY must repeat.
     nick: String,
-    stage: Stage,
+    handshake: Handshake,
     stream: StreamReceiver,
     last_ack: Option<ClientPacket>,
     arena: Option<(Setup, MapState)>,
     record: Record,
     tracker: Tracker,
-    sight: Option<Sight>,
+    latest: Option<LatestFrame>,
+    predictor: Predictor,
+    meter: LinkMeter,
+    pings: u16,
+    /// When the latest input is to be sent again.
+    second_copy: Option<Instant>,
+    /// The server sends one view over and over, as in a paused solo game.
+    stands_still: bool,
     game: Option<Arc<Game>>,
 }
 
@@ -68,14 +83,19 @@ impl Session {
     pub(crate) fn new(dialect: Dialect, nick: String) -> Self {
         Self {
             dialect,
-            stage: Stage::Verifying,
+            handshake: Handshake::Verifying,
             stream: StreamReceiver::new(dialect),
             last_ack: None,
             arena: None,
             record: Record::new((!dialect.uses(Extensions::PILOT)).then(|| nick.clone())),
             nick,
             tracker: Tracker::default(),
-            sight: None,
+            latest: None,
+            predictor: Predictor::default(),
+            meter: LinkMeter::default(),
+            pings: 0,
+            second_copy: None,
+            stands_still: false,
             game: None,
         }
     }
@@ -90,65 +110,169 @@ impl Session {
 
     /// Until then an original server drops a client that sends keys.
     pub(crate) fn is_playing(&self) -> bool {
-        self.stage == Stage::Playing
+        self.handshake == Handshake::Playing
     }
 
     /// Repeats the current step of the login; in play, shows that we are alive.
-    pub(crate) fn nudge(&mut self, cockpit: &mut Cockpit) {
-        let login = &cockpit.login;
-        let packets = match self.stage {
-            Stage::Verifying => vec![ClientPacket::Verify {
+    pub(crate) fn nudge(&mut self, uplink: &mut Uplink) {
+        let login = &uplink.login;
+        let packets = match self.handshake {
+            Handshake::Verifying => vec![ClientPacket::Verify {
                 user: login.user.clone(),
                 nick: self.nick.clone(),
                 display: DISPLAY.to_owned(),
             }],
-            Stage::Downloading | Stage::AwaitingFrames => Vec::from_iter(self.last_ack.clone()),
-            Stage::AskingToPlay => self.request_to_play(cockpit),
-            Stage::Playing => {
-                let mut packets = cockpit.hands.controls(self.dialect);
+            Handshake::Downloading | Handshake::AwaitingFrames => {
+                Vec::from_iter(self.last_ack.clone())
+            }
+            Handshake::AskingToPlay => self.request_to_play(uplink),
+            Handshake::Playing => {
+                let mut packets = uplink.unconfirmed.controls(self.dialect);
                 // A paused game has no new frames to answer.
-                packets.extend(self.next_change(cockpit));
-                packets.extend(self.next_line(cockpit));
+                packets.extend(self.next_change(uplink));
+                packets.extend(self.next_line(uplink));
                 packets
             }
         };
-        cockpit.outbox.send(&packets, self.dialect);
+        uplink.outbox.send(&packets, self.dialect);
     }
 
-    fn next_change(&mut self, cockpit: &mut Cockpit) -> Option<ClientPacket> {
-        let Cockpit { login, changes, .. } = cockpit;
+    /// `now` is when it was made, if it may wait for a step.
+    pub(crate) fn input(&mut self, now: Option<Instant>, mut input: Input, uplink: &mut Uplink) {
+        let mut packets = Vec::new();
+        // Other servers take the pointer apart from the keys, and only once.
+        let pointer = match self.dialect.uses(Extensions::PREDICTION) {
+            true => 0,
+            false => std::mem::take(&mut input.pointer),
+        };
+        let inputs = &mut uplink.unconfirmed.inputs;
+        if input != inputs.keys().into() {
+            let steps = now.and_then(|now| self.game.as_ref()?.steps_at(now));
+            inputs.push(steps.map_or(0, |steps| steps as u64 + 1), input);
+            if let Some((game, now)) = self.game.as_mut().zip(now).filter(|_| steps.is_some()) {
+                Arc::make_mut(game).prediction.inputs = inputs.entries();
+                self.second_copy = Some(now + SECOND_COPY);
+            }
+            packets = uplink.unconfirmed.controls(self.dialect);
+        }
+        packets.extend((pointer != 0).then_some(ClientPacket::Pointer(pointer)));
+        uplink.outbox.send(&packets, self.dialect);
+    }
+
+    pub(crate) fn poll_timeout(&self) -> Option<Instant> {
+        self.second_copy
+            .into_iter()
+            .chain(self.meter.next_ping)
+            .min()
+    }
+
+    pub(crate) fn handle_timeout(&mut self, now: Instant, uplink: &mut Uplink) {
+        let mut packets = Vec::new();
+        let is_due = self.second_copy.take_if(|due| *due <= now).is_some();
+        if is_due && !uplink.unconfirmed.inputs.is_all_received() {
+            packets = uplink.unconfirmed.controls(self.dialect);
+        }
+        if self.meter.next_ping.is_some_and(|due| due <= now) {
+            packets.extend(self.ping(now, uplink));
+        }
+        uplink.outbox.send(&packets, self.dialect);
+    }
+
+    /// From one of the server's steps to the next.
+    fn step_time(&self) -> Duration {
+        let steps = |game: &Arc<Game>| game.tick_rate * f32::from(game.view.step.pace().steps());
+        Duration::from_secs(1).div_f32(self.game.as_ref().map_or(1.0, steps))
+    }
+
+    /// A server that has no pings confirms the keys, so those are sent under a new number.
+    fn ping(&mut self, now: Instant, uplink: &mut Uplink) -> Vec<ClientPacket> {
+        let has_pings = self.dialect.uses(Extensions::PREDICTION);
+        let interval = match has_pings && uplink.login.predicts && !self.stands_still {
+            true => PING_FOR_FORECAST,
+            false => PING_FOR_METER,
+        };
+        self.meter.plan_ping(now, interval, self.step_time());
+        let inputs = &mut uplink.unconfirmed.inputs;
+        if self.stands_still || !has_pings && !inputs.is_all_received() {
+            return Vec::new();
+        }
+        if has_pings {
+            self.pings = self.pings.wrapping_add(1);
+            self.meter.note_ping(now, self.pings.into());
+            return vec![self.ping_packet(&uplink.login)];
+        }
+        inputs.renumber();
+        self.meter.note_ping(now, inputs.sequence());
+        uplink.unconfirmed.controls(self.dialect)
+    }
+
+    fn ping_packet(&self, login: &Login) -> ClientPacket {
+        ClientPacket::Ping {
+            number: self.pings,
+            frames_per_tick: login.frames_per_tick,
+        }
+    }
+
+    /// Takes the answer to a ping, if the frame has one, and sets the clock by the frame.
+    fn keep_time(&mut self, now: Instant, frame: &Frame, login: &Login) {
+        let step = self.step_time();
+        match frame.receipt.map(|receipt| receipt.pong) {
+            None => drop(self.meter.note_answer(now, frame.key_sequence, step / 2)),
+            Some(None) => {}
+            Some(Some(pong)) => {
+                let held = step / 2 + step * pong.steps_ago.into();
+                if let Some(sent) = self.meter.note_answer(now, pong.ping.into(), held) {
+                    let step = frame.view.steps().saturating_sub(pong.steps_ago.into());
+                    self.predictor.note_pong(sent, step);
+                }
+            }
+        }
+        if std::mem::take(&mut self.stands_still) || self.meter.next_ping.is_none() {
+            self.meter.next_ping = Some(now + step.min(PING_FOR_FORECAST));
+        }
+        if login.predicts {
+            let spare = SECOND_COPY * (self.meter.quality().loss > 0.0).into();
+            self.predictor.keep_time(now, &frame.view, spare);
+        }
+    }
+
+    fn next_change(&mut self, uplink: &mut Uplink) -> Option<ClientPacket> {
+        let Uplink { login, changes, .. } = uplink;
         if self.dialect.uses(Extensions::PILOT) {
             return changes.packet(login, self.dialect);
         }
         self.record.say(changes.give_up(login, self.dialect)?);
-        self.publish();
+        self.publish(uplink);
         None
     }
 
-    fn next_line(&mut self, cockpit: &mut Cockpit) -> Option<ClientPacket> {
-        let packet = cockpit.chat.packet(self.record.players(), self.dialect);
-        for refusal in cockpit.chat.take_refusals() {
+    fn next_line(&mut self, uplink: &mut Uplink) -> Option<ClientPacket> {
+        let packet = uplink.chat.packet(self.record.players(), self.dialect);
+        for refusal in uplink.chat.take_refusals() {
             self.record.say(refusal);
-            self.publish();
+            self.publish(uplink);
         }
         packet
     }
 
-    fn publish(&mut self) {
-        if let (Some((setup, _)), Some(sight)) = (&self.arena, &self.sight) {
-            self.game = self.record.game(setup, sight, self.dialect).map(Arc::new);
+    fn publish(&mut self, uplink: &Uplink) {
+        if let (Some((setup, _)), Some(latest)) = (&self.arena, &self.latest) {
+            let mut prediction = self.predictor.prediction.clone();
+            prediction.inputs = uplink.unconfirmed.inputs.entries();
+            let game = self.record.game(setup, latest, prediction, self.dialect);
+            self.game = game.map(Arc::new);
         }
     }
 
     /// The order is the one that original servers depend on.
-    fn request_to_play(&self, cockpit: &Cockpit) -> Vec<ClientPacket> {
+    fn request_to_play(&self, uplink: &Uplink) -> Vec<ClientPacket> {
         let Login {
             ship,
             handling,
             spare_handling,
             modifier_banks,
             ..
-        } = &cockpit.login;
+        } = &uplink.login;
         let mut packets = Vec::new();
         if *ship != Ship::default() {
             packets.push(ClientPacket::Shape(match self.dialect.extensions() {
@@ -165,7 +289,8 @@ impl Session {
                 Control::ALL.map(|control| ClientPacket::Tune(set, control, handling.get(control))),
             );
         }
-        packets.push(cockpit.hands.display());
+        packets.push(uplink.unconfirmed.display(self.dialect));
+        packets.push(self.ping_packet(&uplink.login));
         packets.extend(motd::request(self.dialect));
         packets.extend(bank_packets(modifier_banks));
         packets
@@ -175,7 +300,7 @@ impl Session {
         &mut self,
         now: Instant,
         datagram: &[u8],
-        cockpit: &mut Cockpit,
+        uplink: &mut Uplink,
     ) -> Result<Heard, Disconnect> {
         let grid = self.arena.as_ref().map(|(setup, _)| setup.map.grid());
         let (frame, segment) = match Downlink::read(datagram, self.dialect, grid) {
@@ -188,30 +313,39 @@ impl Session {
                 return Ok(Heard::Nothing);
             }
         };
-        let latest = self.sight.as_ref().map_or(0, |sight| sight.view.tick);
-        let frame = frame.filter(|frame| frame.view.tick > latest);
+        let was_still = self.stands_still;
+        let frame = frame.filter(|frame| self.is_news(frame));
         if let Some(frame) = &frame {
             self.record.set_tick(frame.view.tick);
         }
         if let Some(segment) = segment {
-            self.on_segment(segment, cockpit)?;
+            self.on_segment(segment, uplink)?;
         }
         if let Some(frame) = frame {
-            self.on_frame(now, *frame, cockpit);
-        } else if segment.is_none() {
+            self.on_frame(now, *frame, uplink);
+        } else if segment.is_none() && self.stands_still == was_still {
             return Ok(Heard::News);
         }
-        self.publish();
+        self.publish(uplink);
         Ok(Heard::News)
     }
 
-    fn on_segment(
-        &mut self,
-        segment: Segment<'_>,
-        cockpit: &mut Cockpit,
-    ) -> Result<(), Disconnect> {
+    /// Whether the frame shows a later step than any before it.
+    fn is_news(&mut self, frame: &Frame) -> bool {
+        let number = frame.receipt.map_or(frame.view.tick as u16, |it| it.frame);
+        let is_newest = self.meter.note_frame(number);
+        let latest = self.latest.as_ref().map_or(0, |it| it.view.steps());
+        if is_newest && frame.view.steps() == latest {
+            self.stands_still = true;
+            self.predictor.stop_time();
+            self.meter.forget_pings();
+        }
+        frame.view.tick > 0 && frame.view.steps() > latest
+    }
+
+    fn on_segment(&mut self, segment: Segment<'_>, uplink: &mut Uplink) -> Result<(), Disconnect> {
         let ack = self.last_ack.insert(self.stream.accept(segment));
-        cockpit.outbox.send(std::slice::from_ref(ack), self.dialect);
+        uplink.outbox.send(std::slice::from_ref(ack), self.dialect);
         while let Some(packet) = self.stream.next_packet()? {
             match packet {
                 StreamPacket::Reply {
@@ -220,26 +354,31 @@ impl Session {
                     return Err(Disconnect::Refused("it turned down the login".to_owned()));
                 }
                 StreamPacket::Reply { step, .. } => {
-                    self.stage = match (step, self.stage) {
-                        (LoginStep::Verify, Stage::Verifying) => Stage::Downloading,
-                        (LoginStep::Play, Stage::AskingToPlay) => Stage::AwaitingFrames,
-                        (_, stage) => stage,
+                    self.handshake = match (step, self.handshake) {
+                        (LoginStep::Verify, Handshake::Verifying) => Handshake::Downloading,
+                        (LoginStep::Play, Handshake::AskingToPlay) => Handshake::AwaitingFrames,
+                        (_, handshake) => handshake,
                     };
                 }
                 StreamPacket::Setup(setup) if self.arena.is_none() => {
                     let state = MapState::new(&setup.map);
-                    (self.arena, self.stage) = (Some((setup, state)), Stage::AskingToPlay);
-                    self.nudge(cockpit);
+                    (self.arena, self.handshake) = (Some((setup, state)), Handshake::AskingToPlay);
+                    self.nudge(uplink);
                 }
                 StreamPacket::Message(text) if warns_of_polygons(&text) => {
                     return Err(Disconnect::PolygonMap);
                 }
-                StreamPacket::TalkAck(sequence) => cockpit.chat.heard(sequence),
+                StreamPacket::TalkAck(sequence) => uplink.chat.heard(sequence),
                 StreamPacket::ChangeAck(sequence, nick) => {
-                    cockpit.login.nick = names::nick(&nick);
-                    cockpit.changes.heard(sequence, &cockpit.login.nick);
+                    uplink.login.nick = names::nick(&nick);
+                    uplink.changes.heard(sequence, &uplink.login.nick);
                 }
-                StreamPacket::Share(share) => cockpit.chat.answer(share),
+                StreamPacket::Rules(rules) => {
+                    if let Some((setup, _)) = &self.arena {
+                        self.predictor.note_rules(&setup.map, rules);
+                    }
+                }
+                StreamPacket::Share(share) => uplink.chat.answer(share),
                 StreamPacket::Motd { offset, bytes, .. } => {
                     self.record.note_motd(offset, &bytes, self.dialect)
                 }
@@ -253,29 +392,32 @@ impl Session {
         Ok(())
     }
 
-    fn on_frame(&mut self, now: Instant, frame: Frame, cockpit: &mut Cockpit) {
+    fn on_frame(&mut self, now: Instant, mut frame: Frame, uplink: &mut Uplink) {
         if !self.dialect.uses(Extensions::PILOT)
             && self.dialect.has_commands()
             && (frame.view.blinded == 0 && !frame.view.hud.flying)
-            && let Some(command) = cockpit.changes.team_command()
+            && let Some(command) = uplink.changes.team_command()
         {
-            cockpit.chat.say(&command, false);
+            uplink.chat.say(&command, false);
         }
-        let line = self.next_line(cockpit);
+        let line = self.next_line(uplink);
+        self.keep_time(now, &frame, &uplink.login);
+        self.predictor.prediction.sparks = uplink.unconfirmed.viewport.sparks;
+        self.predictor.note_frame(self.game.as_deref(), &mut frame);
         let Some((setup, map_state)) = &mut self.arena else {
             return;
         };
-        self.stage = Stage::Playing;
+        self.handshake = Handshake::Playing;
         let mut answer = map_state.learn(&frame.view);
-        cockpit.hands.repeat(&frame, self.dialect, &mut answer);
+        uplink.unconfirmed.repeat(&frame, self.dialect, &mut answer);
         answer.extend(line);
-        cockpit.outbox.send(&answer, self.dialect);
+        uplink.outbox.send(&answer, self.dialect);
 
-        let mut view = frame.view;
+        let (applied_input, mut view) = (frame.applied(), frame.view);
         if !view.has_velocities {
             self.tracker.follow(&mut view, setup.map.grid());
         }
-        if let Some(Sight { view: last, .. }) = self.sight.take() {
+        if let Some(LatestFrame { view: last, .. }) = self.latest.take() {
             // An original sends the game's clock once a second, and a blinded pilot gets no instruments.
             let earlier = last
                 .hud
@@ -288,7 +430,12 @@ impl Session {
             view.hud.time_left = time_left;
         }
         map_state.fill_in(&mut view, &setup.map);
-        self.sight = Some(Sight { view, arrived: now });
+        self.latest = Some(LatestFrame {
+            view,
+            arrived: now,
+            applied_input,
+            link: self.meter.quality(),
+        });
     }
 }
 

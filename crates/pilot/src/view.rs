@@ -69,6 +69,12 @@ pub struct View {
 }
 
 impl View {
+    /// How many steps of the game had run by then.
+    pub fn steps(&self) -> u64 {
+        let earlier_ticks = u64::from(self.tick.saturating_sub(1));
+        earlier_ticks * u64::from(self.step.pace().steps()) + u64::from(self.step.index()) + 1
+    }
+
     /// Empties the lists and keeps their memory, so that a view can be filled again each tick.
     pub fn clear(&mut self) {
         self.hud.countdowns.clear();

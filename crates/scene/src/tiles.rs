@@ -26,7 +26,7 @@ impl Cover {
 
     pub(crate) fn decor(block: Block) -> Self {
         match block {
-            Block::Decor => Self::Whole,
+            Block::Decor | Block::Friction => Self::Whole,
             Block::HalfDecor(corner) => Self::Half(corner),
             _ => Self::None,
         }

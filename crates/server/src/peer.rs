@@ -1,19 +1,23 @@
 //! One client's connection, from the proof of its address on.
 
+mod inputs;
+
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use xpilot_formats::Ship;
-use xpilot_formats::map::{Grid, Team};
-use xpilot_pilot::{Input, Keys, Modifiers, PilotId, View, Viewport};
-use xpilot_sim::Command;
+use xpilot_formats::map::Team;
+use xpilot_formats::options::Rules;
+use xpilot_pilot::{Modifiers, PilotId, View, Viewport};
+use xpilot_sim::{Command, World};
 use xpilot_wire::secret::{Checker, Secret};
 use xpilot_wire::{
-    Change, ClientPacket, Extensions, FrameWriter, LoginStep, Malformed, Setup, Speech,
-    StreamPacket, StreamSender, motd,
+    Change, ClientPacket, ExactShip, Extensions, FrameWriter, LoginStep, Malformed, Receipt, Setup,
+    Speech, StreamPacket, StreamSender, motd,
 };
 
+use self::inputs::Inputs;
 use crate::chat::Audience;
 use crate::clock::Clock;
 use crate::guest::Guest;
@@ -37,8 +41,10 @@ const CHANGES: Rate = Rate::new(3, Duration::from_secs(5));
 /// A pilot who has been quiet for the first is sent news, and by the second has not answered it.
 const QUIET: Duration = Duration::from_secs(1);
 const GONE: Duration = Duration::from_secs(3);
-/// Of a pilot's keys, pointer moves and settings. Beyond this a step takes no more.
-const MAX_WAITING_COMMANDS: usize = 256;
+/// Of a pilot's handling and modifier banks. Beyond this a step takes no more.
+const MAX_WAITING_SETTINGS: usize = 256;
+/// The seconds that an input may be stamped ahead.
+const LONGEST_WAIT: i32 = 1;
 /// The frame rate that old clients ask for whether or not their pilot wants it.
 const UNASKED_RATE: u8 = 20;
 
@@ -88,15 +94,17 @@ pub(crate) struct Peer {
     stream: StreamSender,
     frames: FrameWriter,
     shape: Option<String>,
-    keys: Keys,
-    key_sequence: u32,
+    inputs: Inputs,
     talk_sequence: u32,
     frame_rate: u8,
+    frames_per_tick: u8,
+    frame_count: u16,
+    told_rules: Option<Arc<Rules>>,
     wants_motd: bool,
     /// The pieces that are still to be sent.
     motd: std::vec::IntoIter<StreamPacket>,
     /// For the world, in the order that they came.
-    commands: Vec<Command>,
+    settings: Vec<Command>,
     talk: Allowance,
     /// Segments are stamped with a count of ticks from a secret start, which acknowledgements echo.
     /// The start is the number with which the client proved its address.
@@ -120,6 +128,10 @@ impl Peer {
         stream.queue(&StreamPacket::Magic(0));
         Self {
             frames: FrameWriter::new(guest.dialect, &setup.map),
+            frames_per_tick: match guest.dialect.uses(Extensions::PREDICTION) {
+                true => u8::MAX,
+                false => 1,
+            },
             guest,
             viewport: Viewport::default(),
             is_owed_options: true,
@@ -134,13 +146,14 @@ impl Peer {
             last_progress: now,
             stream,
             shape: None,
-            keys: Keys::NONE,
-            key_sequence: 0,
+            inputs: Inputs::default(),
             talk_sequence: 0,
             frame_rate: 0,
+            frame_count: 0,
+            told_rules: None,
             wants_motd: false,
             motd: Default::default(),
-            commands: Vec::new(),
+            settings: Vec::new(),
             talk: Allowance::new(now, TALK),
             first_stamp,
             first_tick: tick,
@@ -290,6 +303,13 @@ impl Peer {
                 self.frames.set_spark_colours(spark_colours);
             }
             ClientPacket::FrameRate(rate) => self.frame_rate = rate,
+            ClientPacket::Ping {
+                number,
+                frames_per_tick,
+            } => {
+                self.inputs.take_ping(number);
+                self.frames_per_tick = frames_per_tick.max(1);
+            }
             ClientPacket::Motd { .. } => self.wants_motd = true,
             ClientPacket::Talk { sequence, text } => {
                 return Ok(self
@@ -309,10 +329,7 @@ impl Peer {
                     return Ok(Some(PeerRequest::Change(id, change)));
                 }
             }
-            control => {
-                let command = self.obey(&control);
-                self.commands.extend(command);
-            }
+            control => self.obey(&control),
         }
         Ok(None)
     }
@@ -341,36 +358,32 @@ impl Peer {
         Some(id)
     }
 
-    fn obey(&mut self, packet: &ClientPacket) -> Option<Command> {
-        let id = self
-            .pilot()
-            .filter(|_| self.commands.len() < MAX_WAITING_COMMANDS)?;
-        let command = match *packet {
-            ClientPacket::Keyboard { sequence, keys } if sequence > self.key_sequence => {
-                (self.key_sequence, self.keys) = (sequence, keys);
-                Command::Input(id, keys.into())
+    fn obey(&mut self, packet: &ClientPacket) {
+        let Some(id) = self.pilot() else { return };
+        match *packet {
+            ClientPacket::Keyboard { sequence, keys } => self.inputs.take_keys(sequence, keys),
+            ClientPacket::Pointer(pixels) => self.inputs.take_pointer(pixels),
+            ClientPacket::Input(input) => self.inputs.take_stamped(input),
+            _ if self.settings.len() >= MAX_WAITING_SETTINGS => {}
+            ClientPacket::Tune(set, control, value) => {
+                self.settings.push(Command::Tune(id, set, control, value));
             }
-            ClientPacket::Pointer(pointer) => Command::Input(
-                id,
-                Input {
-                    keys: self.keys,
-                    pointer,
-                },
-            ),
-            ClientPacket::Tune(set, control, value) => Command::Tune(id, set, control, value),
             ClientPacket::ModifierBank {
                 bank,
                 ref modifiers,
-            } => Command::Bank(id, bank, Modifiers::parse(modifiers)),
-            _ => return None,
-        };
-        Some(command)
+            } => (self.settings).push(Command::Bank(id, bank, Modifiers::parse(modifiers))),
+            _ => {}
+        }
     }
 
     /// Adds the commands that are due in the world's step with this number, which counts as
     /// `World::steps` does. While the game stands still it is `u64::MAX`, and all are due.
-    pub(crate) fn hand_over_commands(&mut self, _step: u64, commands: &mut Vec<Command>) {
-        commands.append(&mut self.commands);
+    pub(crate) fn hand_over_commands(&mut self, step: u64, commands: &mut Vec<Command>) {
+        if let Some(id) = self.pilot() {
+            commands.append(&mut self.settings);
+            let inputs = self.inputs.due_in(step);
+            commands.extend(inputs.map(|input| Command::Input(id, input)));
+        }
     }
 
     /// The message of the day goes a piece at a time, so that the game's news does not wait behind it.
@@ -403,7 +416,7 @@ impl Peer {
     }
 
     /// The pilot, if a frame is to follow the step that has just run. One follows the last step of
-    /// each tick, but a slow client may ask to miss up to half of those.
+    /// each tick. Our own client may have more, and an original one may ask to miss up to half.
     pub(crate) fn due_a_frame(
         &self,
         clock: &Clock,
@@ -413,7 +426,7 @@ impl Peer {
         let PeerState::Playing(id) = self.state else {
             return None;
         };
-        if !clock.step.is_last() {
+        if clock.step.part(self.frames_per_tick.into()) == 0 {
             return None;
         }
         let rate = u16::from(self.frame_rate);
@@ -424,13 +437,52 @@ impl Peer {
         (!clock.ticks.is_multiple_of(period.into())).then_some(id)
     }
 
-    pub(crate) fn write_frame(&mut self, out: &mut Vec<u8>, view: &View, grid: &Grid, tick: u32) {
-        self.frames.write(
-            out,
-            view,
-            grid,
-            self.key_sequence,
+    pub(crate) fn write_frame(&mut self, out: &mut Vec<u8>, view: &View, world: &World, tick: u32) {
+        let predicts = self.guest.dialect.uses(Extensions::PREDICTION);
+        let prediction = (self.pilot().filter(|_| predicts)).map(|id| {
+            if view.step.is_last() && self.told_rules.as_deref() != Some(world.rules()) {
+                self.inputs.longest_wait =
+                    world.pace().steps_in(world.rules().ticks(LONGEST_WAIT)) as u64;
+                let rules = self.told_rules.insert(Arc::new(world.rules().clone()));
+                self.stream.queue(&StreamPacket::Rules(Arc::clone(rules)));
+            }
+            self.frame_count = self.frame_count.wrapping_add(1);
+            let receipt = Receipt {
+                frame: self.frame_count,
+                applied: self.inputs.applied,
+                pong: self.inputs.pong(),
+            };
+            (receipt, own_ship(world, id))
+        });
+        let (grid, segment) = (
+            world.map().grid(),
             self.stream.poll_segment(self.stamp(tick)),
         );
+        (self.frames).write_step(out, view, grid, self.inputs.received, prediction, segment);
     }
+}
+
+/// `None` while something other than the pilot's keys decides how it flies.
+fn own_ship(world: &World, pilot: PilotId) -> Option<ExactShip> {
+    let ship = world.ship_state(pilot)?;
+    let (craft, controls) = (ship.craft, ship.controls);
+    let is_free = !(ship.autopilot || ship.hovering || ship.held) && ship.stunned == 0;
+    is_free.then(|| ExactShip {
+        position: craft.body.position,
+        velocity: craft.body.velocity,
+        mass: craft.body.mass,
+        gravity: world.map().gravity_at(craft.body.cell()),
+        heading: craft.heading,
+        fine_heading: craft.fine_heading,
+        turn_rate: craft.turn_rate,
+        turn_input: craft.turn_input,
+        handling: controls.handling,
+        keys: ship.keys,
+        thrusting: controls.thrusting,
+        phased: controls.phased,
+        firing: ship.firing,
+        afterburners: controls.afterburners,
+        gun_wait: ship.gun_wait.try_into().unwrap_or(u16::MAX),
+        shots_in_flight: ship.shots_in_flight.try_into().unwrap_or(u16::MAX),
+    })
 }

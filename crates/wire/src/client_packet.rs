@@ -16,6 +16,18 @@ pub enum Fixture {
     Target,
 }
 
+/// A pilot's keys and pointer, for one step of the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StampedInput {
+    /// From 1. It shares its numbers with [`ClientPacket::Keyboard`].
+    pub sequence: u32,
+    /// The low bits of the number of the step that it is meant for, or 0 for the next.
+    pub step: u32,
+    pub keys: Keys,
+    /// All the pixels that the pointer has moved to the right, wrapped, so that none is ever lost.
+    pub pointer_total: i16,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClientPacket {
     /// `s user, s nick, s display`: claims the place that the contact port gave.
@@ -41,6 +53,13 @@ pub enum ClientPacket {
     },
     /// `i16 pixels`
     Pointer(i16),
+    /// `u32 sequence, u32 step`, the 9 bytes of the keys, `i16 pointer total`
+    Input(StampedInput),
+    /// `u16 number, u8 frames in a tick`: asks for a [`Pong`](crate::Pong), and for so many frames.
+    Ping {
+        number: u16,
+        frames_per_tick: u8,
+    },
     /// `i16 value x 256`
     Tune(HandlingSet, Control, f32),
     /// `i32 frame, u16 index`
@@ -111,7 +130,20 @@ impl ClientPacket {
             }
             Self::Keyboard { sequence, keys } => {
                 out.put_u32(*sequence);
-                out.put_slice(&keys.bits().to_le_bytes()[..key_bytes(dialect)]);
+                write_keys(out, *keys, dialect);
+            }
+            Self::Input(input) => {
+                out.put_u32(input.sequence);
+                out.put_u32(input.step);
+                write_keys(out, input.keys, dialect);
+                out.put_i16(input.pointer_total);
+            }
+            Self::Ping {
+                number,
+                frames_per_tick,
+            } => {
+                out.put_u16(*number);
+                out.put_u8(*frames_per_tick);
             }
             Self::Pointer(pixels) => out.put_i16(*pixels),
             Self::Tune(_, _, value) => out.put_i16((value * 256.0).round() as i16),
@@ -169,6 +201,16 @@ impl ClientPacket {
                 sequence: input.try_get_u32()?,
                 keys: read_keys(input.get_slice(key_bytes(dialect))?),
             },
+            code::INPUT => Self::Input(StampedInput {
+                sequence: input.try_get_u32()?,
+                step: input.try_get_u32()?,
+                keys: read_keys(input.get_slice(key_bytes(dialect))?),
+                pointer_total: input.try_get_i16()?,
+            }),
+            code::PING => Self::Ping {
+                number: input.try_get_u16()?,
+                frames_per_tick: input.try_get_u8()?,
+            },
             code::POINTER_MOVE => Self::Pointer(input.try_get_i16()?),
             code @ code::FIRST_TUNE..=code::LAST_TUNE => {
                 let number = usize::from(code - code::FIRST_TUNE);
@@ -224,6 +266,8 @@ impl ClientPacket {
             Self::Quit => code::QUIT,
             Self::Ack { .. } => code::ACK,
             Self::Keyboard { .. } => code::KEYBOARD,
+            Self::Input(_) => code::INPUT,
+            Self::Ping { .. } => code::PING,
             Self::Pointer(_) => code::POINTER_MOVE,
             Self::Tune(set, control, _) => code::FIRST_TUNE + 2 * *control as u8 + *set as u8,
             Self::Seen { fixture, .. } => code::ACK_CANNON + *fixture as u8,
@@ -246,6 +290,7 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
         code::ASYNC_FPS => dialect.has(since::ASYNC_FPS),
         code::SPEAK => dialect.uses(Extensions::SPEECH),
         code::CHANGE => dialect.uses(Extensions::PILOT),
+        code::INPUT | code::PING => dialect.uses(Extensions::PREDICTION),
         _ => true,
     }
 }
@@ -256,6 +301,10 @@ fn key_bytes(dialect: Dialect) -> usize {
     } else {
         8
     }
+}
+
+fn write_keys(out: &mut Vec<u8>, keys: Keys, dialect: Dialect) {
+    out.put_slice(&keys.bits().to_le_bytes()[..key_bytes(dialect)]);
 }
 
 fn read_keys(bitmap: &[u8]) -> Keys {

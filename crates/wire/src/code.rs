@@ -83,6 +83,12 @@ pub(crate) const SHARE: u8 = 117;
 // Ours, sent only under `Extensions::PILOT`.
 pub(crate) const CHANGE: u8 = 118;
 pub(crate) const CHANGE_ACK: u8 = 119;
+// Ours, sent only under `Extensions::PREDICTION`.
+pub(crate) const RULES: u8 = 120;
+pub(crate) const STEP: u8 = 121;
+pub(crate) const OWN_SHIP: u8 = 122;
+pub(crate) const INPUT: u8 = 123;
+pub(crate) const PING: u8 = 124;
 
 /// This and every type above it; the rest of the byte is the bucket.
 pub(crate) const DEBRIS: u8 = 128;

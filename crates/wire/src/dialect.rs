@@ -78,6 +78,9 @@ bitflags::bitflags! {
         /// A pilot enters with any nick and a token to come back by, and may change nick, team and
         /// ship in the game.
         const PILOT = 1 << 5;
+        /// Inputs name the step that they are meant for, and frames may follow every step, with all
+        /// that the client needs to work out its own flight. Needs `MOTION`.
+        const PREDICTION = 1 << 6;
     }
 }
 
@@ -97,7 +100,7 @@ impl Dialect {
         let extensions = extensions.map(|offered| {
             let mut agreed = offered & Extensions::all();
             if !agreed.contains(Extensions::MOTION) {
-                agreed.remove(Extensions::WIDE_VIEW);
+                agreed.remove(Extensions::WIDE_VIEW | Extensions::PREDICTION);
             }
             agreed
         });
@@ -186,7 +189,7 @@ mod tests {
             Dialect::new(Version(version), Some(Extensions::from_bits_retain(bits))).extensions()
         };
         assert_eq!(agreed(0x4501, u32::MAX), Some(Extensions::all()));
-        assert_eq!(agreed(0x4501, 0b101), Some(Extensions::UTF8));
+        assert_eq!(agreed(0x4501, 0b100_0101), Some(Extensions::UTF8));
         assert_eq!(agreed(0x4500, u32::MAX), None);
     }
 }

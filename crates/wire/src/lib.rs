@@ -19,6 +19,7 @@ mod dialect;
 mod frame;
 mod pilot_key;
 mod reliable;
+mod rules;
 mod setup;
 mod ship_text;
 mod speech;
@@ -31,10 +32,12 @@ pub mod secret;
 pub mod talk;
 
 pub use change::Change;
-pub use client_packet::{ClientPacket, Fixture};
+pub use client_packet::{ClientPacket, Fixture, StampedInput};
 pub use codec::Malformed;
 pub use dialect::{Dialect, Extensions, Version};
-pub use frame::{Downlink, Frame, FrameWriter, write_quit, write_rejoin};
+pub use frame::{
+    Downlink, ExactShip, Frame, FrameWriter, Omitted, Pong, Receipt, write_quit, write_rejoin,
+};
 pub use pilot_key::{PilotKey, Token};
 pub use reliable::{Segment, StreamReceiver, StreamSender};
 pub use setup::Setup;

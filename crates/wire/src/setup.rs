@@ -15,8 +15,8 @@ use xpilot_formats::map::{
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Map, printable};
 
-use crate::Dialect;
 use crate::codec::{Get, Malformed, Put, Result, SHORT};
+use crate::{Dialect, Extensions};
 
 const RUN_LENGTH_ORDER: i16 = 1;
 const RAW_ORDER: i16 = 3;
@@ -103,7 +103,10 @@ impl Setup {
 
     pub(crate) fn write(&self, out: &mut Vec<u8>, dialect: Dialect) {
         let grid = self.map.grid();
-        let codes: Vec<u8> = grid.cells().map(|(_, block)| self.code_of(block)).collect();
+        let codes: Vec<u8> = grid
+            .cells()
+            .map(|(_, block)| self.code_of(block, dialect))
+            .collect();
         let packed = pack(&codes);
         let mode = match self.map.mode() {
             Mode::FreeForAll => 0,
@@ -146,7 +149,7 @@ impl Setup {
         };
         let mut grid = Grid::new(size, bits & WRAP != 0).ok_or(Malformed::Invalid("map size"))?;
         for (index, code) in (0..).zip(codes) {
-            grid[IVec2::new(index / size.y, index % size.y)] = block_of(code, mode);
+            grid[IVec2::new(index / size.y, index % size.y)] = block_of(code, mode, dialect);
         }
         let (name, author) = (printable(&name), printable(&author));
         Ok(Self {
@@ -158,7 +161,7 @@ impl Setup {
         })
     }
 
-    fn code_of(&self, block: Block) -> u8 {
+    fn code_of(&self, block: Block, dialect: Dialect) -> u8 {
         let number = |team: Option<Team>| team.map_or(0, Team::number);
         match block {
             Block::Gravity(_) if self.hidden.gravity => 0,
@@ -179,6 +182,7 @@ impl Setup {
             Block::Target { team } => 70 + number(team),
             Block::Checkpoint(place) => 80 + place.min(25),
             Block::ItemConcentrator => 110,
+            Block::Friction if dialect.uses(Extensions::PREDICTION) => 126,
             Block::Decor | Block::Friction => 111,
             Block::HalfDecor(corner) => 112 + place(CORNERS, corner),
             Block::AsteroidConcentrator => 125,
@@ -191,7 +195,7 @@ fn place<T: PartialEq, const N: usize>(order: [T; N], wanted: T) -> u8 {
 }
 
 /// A code that we do not know is empty space, as it is to the originals.
-fn block_of(code: u8, mode: Mode) -> Block {
+fn block_of(code: u8, mode: Mode, dialect: Dialect) -> Block {
     let from = |first: u8| usize::from(code - first);
     let team = Team::new(code % 10);
     match code {
@@ -219,6 +223,7 @@ fn block_of(code: u8, mode: Mode) -> Block {
         112..=115 => Block::HalfDecor(CORNERS[from(112)]),
         121..=124 => Block::Gravity(Gravity::Current(CURRENTS[from(121)])),
         125 => Block::AsteroidConcentrator,
+        126 if dialect.uses(Extensions::PREDICTION) => Block::Friction,
         _ => Block::Empty,
     }
 }

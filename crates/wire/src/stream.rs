@@ -6,13 +6,14 @@ use bytes::{Buf, BufMut};
 use glam::IVec2;
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
+use xpilot_formats::options::Rules;
 use xpilot_pilot::{PilotId, Player, Status};
 
 use crate::codec::{Charset, Get, LONG, Malformed, Put, Result, SHORT};
 use crate::dialect::since;
 use crate::secret::Share;
 use crate::speech::read_share;
-use crate::{Dialect, Extensions, Setup, ShipText, code};
+use crate::{Dialect, Extensions, Setup, ShipText, code, rules};
 
 const SUCCESS: u8 = 102;
 const FAILURE: u8 = 101;
@@ -116,6 +117,8 @@ pub enum StreamPacket {
     Share(Share),
     /// `i32 sequence, s nick`: the server has that change, after which the pilot will have this nick.
     ChangeAck(u32, String),
+    /// Only those that flight depends on travel. The others arrive as their defaults.
+    Rules(Arc<Rules>),
     /// `i32 offset, i16 length, i32 total, bytes`; no bytes end the message of the day.
     Motd {
         offset: u32,
@@ -143,6 +146,7 @@ impl StreamPacket {
                 out.put_u32(*sequence);
                 out.put_text(nick, SHORT, Charset::Utf8);
             }
+            Self::Rules(all) => rules::write(out, all),
             Self::Setup(setup) => setup.write(out, dialect),
             // The original clients index a message's last byte.
             Self::Message(text) if text.is_empty() => out.put_slice(b" \0"),
@@ -272,6 +276,7 @@ impl StreamPacket {
             code::CHANGE_ACK => {
                 Self::ChangeAck(input.try_get_u32()?, input.get_text(SHORT, Charset::Utf8)?)
             }
+            code::RULES => Self::Rules(Arc::new(rules::read(input)?)),
             code::MOTD => {
                 let (offset, length) = (input.try_get_u32()?, input.try_get_u16()?);
                 let total = input.try_get_u32()?;
@@ -304,6 +309,7 @@ impl StreamPacket {
             Self::TalkAck(_) => code::TALK_ACK,
             Self::Share(_) => code::SHARE,
             Self::ChangeAck(..) => code::CHANGE_ACK,
+            Self::Rules(_) => code::RULES,
             Self::Motd { .. } => code::MOTD,
             Self::Reserved => code::STRING,
         })
@@ -316,6 +322,7 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
         code::TEAM_SCORE => dialect.has(since::TEAM_SCORES),
         code::SHARE => dialect.uses(Extensions::SPEECH),
         code::CHANGE_ACK => dialect.uses(Extensions::PILOT),
+        code::RULES => dialect.uses(Extensions::PREDICTION),
         _ => true,
     }
 }

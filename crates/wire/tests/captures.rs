@@ -296,7 +296,7 @@ fn stream_name(packet: &StreamPacket) -> &'static str {
         StreamPacket::Timing { .. } => "timing",
         StreamPacket::TalkAck(_) => "talk_ack",
         StreamPacket::Motd { .. } => "motd",
-        StreamPacket::Share(_) | StreamPacket::ChangeAck(..) => "share",
+        StreamPacket::Share(_) | StreamPacket::ChangeAck(..) | StreamPacket::Rules(_) => "ours",
         StreamPacket::Reserved => "string",
     }
 }

@@ -11,11 +11,11 @@ pub struct Bindings(Vec<Binding>);
 struct Binding {
     key: Keysym,
     action: Action,
-    origin: Origin,
+    bound_by: BoundBy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Origin {
+enum BoundBy {
     /// As XPilot has always had it.
     Classic,
     /// By the pilot.
@@ -35,7 +35,7 @@ impl From<Preset> for Bindings {
     fn from(preset: Preset) -> Self {
         let mut bindings = Self(Vec::new());
         for &(_, action, classic, _) in table::rows() {
-            places_in(classic).for_each(|key| bindings.add(key, action, Origin::Classic));
+            places_in(classic).for_each(|key| bindings.add(key, action, BoundBy::Classic));
         }
         for &(action, names) in WINDOW_KEYS {
             keys_in(names).for_each(|key| bindings.offer(key, action));
@@ -50,7 +50,7 @@ impl From<Preset> for Bindings {
         }
         bindings.offer_laptop_keys();
         for (button, key) in (1..).map_while(Keysym::from_button).zip(BUTTONS) {
-            bindings.add(button, Action::Game(key), Origin::Mouse);
+            bindings.add(button, Action::Game(key), BoundBy::Mouse);
         }
         bindings
     }
@@ -77,10 +77,10 @@ impl Bindings {
         let typed: Vec<_> = self.0.iter().filter(is_typed).collect();
         let gives_way = |old: &Binding| {
             typed.iter().any(|new| {
-                let is_weaker = match old.origin {
-                    Origin::Added => true,
-                    Origin::Classic => old.key.character() != new.key.character(),
-                    Origin::Chosen | Origin::Mouse => false,
+                let is_weaker = match old.bound_by {
+                    BoundBy::Added => true,
+                    BoundBy::Classic => old.key.character() != new.key.character(),
+                    BoundBy::Chosen | BoundBy::Mouse => false,
                 };
                 // A macro needs room only while it has a text.
                 let is_rival = old.action != new.action
@@ -92,7 +92,7 @@ impl Bindings {
         let mut located = Self(Vec::new());
         for binding in self.0.iter().filter(|binding| !gives_way(binding)) {
             for key in keymap.locate(binding.key) {
-                located.add(key, binding.action, binding.origin);
+                located.add(key, binding.action, binding.bound_by);
             }
         }
         located
@@ -126,9 +126,9 @@ impl Bindings {
     /// Replaces an action's keys. The mouse's buttons stay as they are.
     pub fn set_keys(&mut self, action: Action, keys: impl IntoIterator<Item = Keysym>) {
         self.0
-            .retain(|old| old.action != action || old.origin == Origin::Mouse);
+            .retain(|old| old.action != action || old.bound_by == BoundBy::Mouse);
         for key in keys {
-            self.add(key, action, Origin::Chosen);
+            self.add(key, action, BoundBy::Chosen);
         }
         // A macro needs room only while it has a text.
         if !matches!(action, Action::Macro(_)) {
@@ -140,7 +140,7 @@ impl Bindings {
     pub fn set_button(&mut self, button: Keysym, actions: impl IntoIterator<Item = Action>) {
         self.0.retain(|old| old.key != button);
         for action in actions {
-            self.add(button, action, Origin::Mouse);
+            self.add(button, action, BoundBy::Mouse);
         }
     }
 
@@ -157,7 +157,7 @@ impl Bindings {
         for &(action, _) in WINDOW_KEYS {
             let is_offered = |it: &Self| {
                 it.0.iter()
-                    .any(|old| old.action == action && old.origin == Origin::Added)
+                    .any(|old| old.action == action && old.bound_by == BoundBy::Added)
             };
             let spare = keys_in(SPARE_KEYS).find(|&key| self.actions(key).all(is_silent));
             if let Some(key) = spare.filter(|_| is_offered(&before) && !is_offered(self)) {
@@ -171,29 +171,29 @@ impl Bindings {
         let keys: Vec<_> = self.keys(action).collect();
         self.0.retain(|old| {
             let is_rival = old.action != action && old.action.competes_with(action);
-            !(old.origin == Origin::Added && is_rival && keys.contains(&old.key))
+            !(old.bound_by == BoundBy::Added && is_rival && keys.contains(&old.key))
         });
     }
 
     /// Makes one of our additions, as the action's best key.
     fn offer(&mut self, key: Keysym, action: Action) {
-        let origin = Origin::Added;
+        let bound_by = BoundBy::Added;
         self.0.insert(
             0,
             Binding {
                 key,
                 action,
-                origin,
+                bound_by,
             },
         );
     }
 
-    fn add(&mut self, key: Keysym, action: Action, origin: Origin) {
+    fn add(&mut self, key: Keysym, action: Action, bound_by: BoundBy) {
         if !self.actions(key).any(|bound| bound == action) {
             self.0.push(Binding {
                 key,
                 action,
-                origin,
+                bound_by,
             });
         }
     }
@@ -209,7 +209,7 @@ impl Bindings {
         let extinct = ["Select", "Linefeed"].map(Keysym::from_name);
         self.0
             .iter()
-            .filter(move |binding| binding.action == action && binding.origin != Origin::Mouse)
+            .filter(move |binding| binding.action == action && binding.bound_by != BoundBy::Mouse)
             .map(|binding| binding.key)
             .filter(move |&key| !extinct.contains(&Some(key)))
     }

@@ -115,7 +115,6 @@ impl Core {
     }
 
     fn send_frames(&mut self) {
-        let grid = self.setup.map.grid();
         let ending = self.shutdown.as_ref().or(self.intermission.as_ref());
         let ending = ending.and_then(Timer::countdown);
         for (&address, peer) in &mut self.peers {
@@ -139,7 +138,7 @@ impl Core {
                     self.view.hud.countdowns.push(ending);
                 }
                 self.outbox.send(address, |out| {
-                    peer.write_frame(out, &self.view, grid, self.clock.ticks)
+                    peer.write_frame(out, &self.view, &self.world, self.clock.ticks)
                 });
             }
         }

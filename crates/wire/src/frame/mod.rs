@@ -1,7 +1,8 @@
-//! Frames: one datagram per pilot per tick, holding a [`View`](xpilot_pilot::View).
+//! Frames: one datagram for a pilot after each tick, or each step, holding a [`View`](xpilot_pilot::View).
 //!
 //! ```text
-//! START(i32 frame, i32 key sequence), SELF, what is in sight, END(i32 frame), [RELIABLE]
+//! START(i32 frame, i32 key sequence), [STEP], [OWN_SHIP], SELF, what is in sight,
+//! END(i32 frame), [RELIABLE]
 //! ```
 //!
 //! Each subject has a file that both writes and reads it.
@@ -11,9 +12,11 @@ mod fixtures;
 mod hud;
 mod motion;
 mod particles;
+mod prediction;
 mod radar;
 mod read;
 mod write;
 
+pub use prediction::{ExactShip, Omitted, Pong, Receipt};
 pub use read::{Downlink, Frame};
 pub use write::{FrameWriter, write_quit, write_rejoin};

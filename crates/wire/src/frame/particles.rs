@@ -128,7 +128,13 @@ fn life_of(heat: u8, ticks_per_colour: u8) -> u8 {
 }
 
 /// Shots take the room that they need before sparks get any.
-pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8, tray: &mut Vec<Point>) {
+pub(super) fn write(
+    page: &mut Page<'_>,
+    view: &View,
+    sparks: &[Spark],
+    spark_colours: u8,
+    tray: &mut Vec<Point>,
+) {
     let size = hud::sent_size(view.size, page.dialect);
     let window = Window::new(motion::pixel(view.centre), size, spark_colours);
     let grid = page.grid;
@@ -138,7 +144,7 @@ pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8, tray: &
             .iter()
             .map(|shot| (shot.position, shot.velocity, shot.kind as u8));
         write_moving(page, code::MOVING_SHOTS, window, shots);
-        let sparks = view.sparks.iter().map(|spark| {
+        let sparks = sparks.iter().map(|spark| {
             let kind = (BLUE_SPARK * u8::from(spark.blue)) | (spark.life / 4).min(7);
             (spark.position, spark.velocity, kind)
         });
@@ -161,13 +167,13 @@ pub(super) fn write(page: &mut Page<'_>, view: &View, spark_colours: u8, tray: &
     if !view.shots.is_empty() {
         write_buckets(page, [code::FASTSHOT], shots, tray);
     }
-    let sparks = view.sparks.iter().filter_map(|spark| {
+    let points = sparks.iter().filter_map(|spark| {
         let offset = window.offset(spark.position, 1, grid)?;
         let bucket = window.bucket(window.spark_colour(spark), offset);
         Some([code::DEBRIS | bucket, offset.x as u8, offset.y as u8])
     });
-    if !view.sparks.is_empty() {
-        write_buckets(page, [], sparks, tray);
+    if !sparks.is_empty() {
+        write_buckets(page, [], points, tray);
     }
 }
 

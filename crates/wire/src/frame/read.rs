@@ -6,6 +6,7 @@ use xpilot_formats::map::Grid;
 use xpilot_pilot::View;
 
 use super::particles::{self, Window};
+use super::prediction::{self, ExactShip, Omitted, Receipt};
 use super::{bodies, fixtures, hud, motion, radar};
 use crate::codec::{Get, Malformed, Result, SHORT};
 use crate::{Dialect, Extensions, Segment, code};
@@ -23,11 +24,22 @@ pub enum Downlink<'a> {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
-    /// The last [`ClientPacket::Keyboard`](crate::ClientPacket::Keyboard) that has taken effect.
+    /// That of the last keys that the server has. Without a receipt they have taken effect, too.
     pub key_sequence: u32,
+    /// These three come only under [`Extensions::PREDICTION`].
+    pub receipt: Option<Receipt>,
+    pub own_ship: Option<ExactShip>,
+    pub omitted: Omitted,
     /// Only what this datagram says: stations, cannons and targets are those that have changed,
     /// no ship is marked as a friend, and a blinded view has neither a centre nor instruments.
     pub view: View,
+}
+
+impl Frame {
+    /// The sequence of the last input that has taken effect.
+    pub fn applied(&self) -> u32 {
+        self.receipt.map_or(self.key_sequence, |it| it.applied)
+    }
 }
 
 impl<'a> Downlink<'a> {
@@ -61,7 +73,11 @@ fn read_frame(input: &mut &[u8], dialect: Dialect, grid: &Grid) -> Result<Frame>
     let mut view = View::default();
     view.tick = input.try_get_u32()?;
     view.has_velocities = dialect.uses(Extensions::MOTION);
-    let key_sequence = input.try_get_u32()?;
+    let mut frame = Frame {
+        key_sequence: input.try_get_u32()?,
+        ..Frame::default()
+    };
+    let predicts = dialect.uses(Extensions::PREDICTION);
     let mut scan = Scan {
         input,
         dialect,
@@ -72,16 +88,19 @@ fn read_frame(input: &mut &[u8], dialect: Dialect, grid: &Grid) -> Result<Frame>
     loop {
         match scan.input.try_get_u8()? {
             code::END => break,
+            code::STEP if predicts => {
+                let (step, omitted, receipt) = prediction::read_step(scan.input)?;
+                (scan.view.step, frame.omitted, frame.receipt) = (step, omitted, Some(receipt));
+            }
+            code::OWN_SHIP if predicts => frame.own_ship = ExactShip::read(scan.input)?,
             code => scan.packet(code)?,
         }
     }
     if scan.input.try_get_u32()? != scan.view.tick {
         return Err(Malformed::Invalid("end of a frame"));
     }
-    Ok(Frame {
-        key_sequence,
-        view: scan.view,
-    })
+    frame.view = scan.view;
+    Ok(frame)
 }
 
 /// A frame that is being read.

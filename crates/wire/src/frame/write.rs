@@ -8,6 +8,7 @@ use xpilot_pilot::{Meter, View};
 
 use super::fixtures::Ledger;
 use super::particles::{self, MAX_SPARK_COLOURS, Point};
+use super::prediction::{self, ExactShip, Omitted, Receipt};
 use super::{bodies, hud, motion, radar};
 use crate::codec::{Put, Result, SHORT};
 use crate::{Dialect, Extensions, Fixture, MAX_DATAGRAM, Segment, code};
@@ -15,6 +16,8 @@ use crate::{Dialect, Extensions, Fixture, MAX_DATAGRAM, Segment, code};
 const END_SIZE: usize = 5;
 /// Clients keep the last round delay that they saw, so its end is sent in this many frames.
 const ROUND_DELAY_ECHOES: u8 = 16;
+/// So many more sparks than were last sent mean an explosion, which does not wait for the next tick.
+const BURST: usize = 24;
 
 /// Writes one connection's frames, and remembers which map state its client has yet to confirm.
 #[derive(Debug)]
@@ -23,6 +26,8 @@ pub struct FrameWriter {
     spark_colours: u8,
     ledger: Ledger,
     round_delay_echoes: u8,
+    /// The tick whose radar has been sent, and how many sparks were last sent.
+    told: (u32, usize),
     /// Room to sort particles in.
     tray: Vec<Point>,
 }
@@ -34,6 +39,7 @@ impl FrameWriter {
             spark_colours: 0,
             ledger: Ledger::new(map),
             round_delay_echoes: 0,
+            told: (0, 0),
             tray: Vec::new(),
         }
     }
@@ -58,6 +64,20 @@ impl FrameWriter {
         key_sequence: u32,
         segment: Option<Segment<'_>>,
     ) {
+        self.write_step(out, view, grid, key_sequence, None, segment);
+    }
+
+    /// The same, with what a client that has [`Extensions::PREDICTION`] is told besides. Sparks, the
+    /// radar and the map's state then come only in the first of a tick's frames.
+    pub fn write_step(
+        &mut self,
+        out: &mut Vec<u8>,
+        view: &View,
+        grid: &Grid,
+        key_sequence: u32,
+        prediction: Option<(Receipt, Option<ExactShip>)>,
+        segment: Option<Segment<'_>>,
+    ) {
         let room = MAX_DATAGRAM.saturating_sub(END_SIZE + segment.map_or(0, |tail| tail.size()));
         let mut page = Page {
             end: out.len() + room,
@@ -69,11 +89,17 @@ impl FrameWriter {
         page.out.put_u8(code::START);
         page.out.put_u32(view.tick);
         page.out.put_u32(key_sequence);
+        let mut omitted = Omitted::default();
+        if let Some((receipt, own_ship)) = prediction {
+            omitted = self.omit(view);
+            prediction::write_step(page.out, view.step, omitted, receipt);
+            own_ship.into_iter().for_each(|ship| ship.write(page.out));
+        }
         hud::write_time_left(&mut page, &view.hud);
         if view.blinded > 0 {
             page.out.put_slice(&[code::DAMAGED, view.blinded]);
         } else {
-            self.write_sight(&mut page, view);
+            self.write_sight(&mut page, view, omitted);
         }
         out.put_u8(code::END);
         out.put_u32(view.tick);
@@ -82,7 +108,17 @@ impl FrameWriter {
         }
     }
 
-    fn write_sight(&mut self, page: &mut Page<'_>, view: &View) {
+    fn omit(&mut self, view: &View) -> Omitted {
+        let (tick, count) = &mut self.told;
+        let radar = std::mem::replace(tick, view.tick) == view.tick;
+        let sparks = radar && view.sparks.len() < *count + BURST;
+        if !sparks {
+            *count = view.sparks.len();
+        }
+        Omitted { sparks, radar }
+    }
+
+    fn write_sight(&mut self, page: &mut Page<'_>, view: &View, omitted: Omitted) {
         hud::write(page, view, self.spark_colours);
         if view
             .hud
@@ -95,10 +131,14 @@ impl FrameWriter {
             self.round_delay_echoes -= 1;
             hud::write_meter(page, Meter::RoundDelay, 0, 1);
         }
-        self.ledger.write(page, view);
+        // A client confirms the map's state by the tick, so a tick must tell only one.
+        if !omitted.radar {
+            self.ledger.write(page, view);
+        }
         bodies::write(page, view);
-        radar::write(page, &view.radar);
-        particles::write(page, view, self.spark_colours, &mut self.tray);
+        radar::write(page, if omitted.radar { &[] } else { &view.radar });
+        let sparks = if omitted.sparks { &[] } else { &*view.sparks };
+        particles::write(page, view, sparks, self.spark_colours, &mut self.tray);
     }
 }
 

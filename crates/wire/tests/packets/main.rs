@@ -1,5 +1,6 @@
 //! Contact, client and stream packets, as bytes and back.
 
+mod prediction;
 mod round_trips;
 
 use std::sync::Arc;
@@ -48,7 +49,7 @@ fn a_greeting_follows_a_contact_request() {
     let bytes = [
         0x45, 0x01, 0xF4, 0xED,             // version, magic word
         b'm', b'e', 0, 0x12, 0x34, 0x31,    // user, port, CONTACT
-        b'X', b'P', b'r', b's', 0, 0, 0, 0x3f, // tag, extensions
+        b'X', b'P', b'r', b's', 0, 0, 0, 0x7f, // tag, extensions
     ];
     assert_eq!(written(|out| request.write(out)), bytes);
     assert_eq!(Request::read(&bytes), Ok(request));

@@ -1,0 +1,127 @@
+//! From the steps of a lookahead to a view of one moment.
+
+use glam::IVec2;
+use xpilot_motion::{Body, Geometry, clicks};
+use xpilot_pilot::view::{Shot, ShotKind, Spark};
+use xpilot_pilot::{Heading, View};
+
+use super::bodies::{Flyer, PointMass};
+use super::lookahead::Lookahead;
+use super::model::Solidity;
+use super::{Forecast, exhaust};
+
+impl<'a> Lookahead<'a> {
+    /// The moment when so many steps have run. It lies within a step, whose inputs are known.
+    pub(super) fn forecast(mut self, steps: f64) -> Forecast {
+        let (game, share) = (self.game, self.step.pace().share());
+        let mut view = game.view.clone();
+        let ticks_since = |step: u64| (steps - step as f64) as f32 * share;
+        let (mut events, mut new_sparks) = (Vec::new(), Vec::new());
+        let mut steady_turns = [self.steady_part(game.prediction.turned); 2];
+        for step in view.steps() + 1..=steps as u64 + 1 {
+            let before = self.own_heading();
+            self.take_step(|event| events.push((step, event)));
+            let turn = before.turn_to(self.own_heading()) as f32;
+            steady_turns = [steady_turns[1], self.steady_part(turn)];
+            for ship in &self.ships {
+                let (craft, mut seen) = (&ship.craft, game.view.ships[ship.index]);
+                (seen.position, seen.velocity) = (craft.body.exact(), craft.body.velocity);
+                seen.heading = craft.heading;
+                let thrown = exhaust::thrown(
+                    &seen,
+                    ship.shape,
+                    &ship.controls,
+                    (step, &game.view),
+                    &game.prediction,
+                );
+                new_sparks
+                    .extend(thrown.map(|it| exhaust::later(it, seen.velocity, ticks_since(step))));
+            }
+        }
+        self.show(&mut view, steps.fract() as f32);
+        self.drift(&mut view, ticks_since(game.view.steps()), new_sparks);
+        // A key may be let go before the step is taken, and a nose that had shown all of that turn
+        // would swing back just as the pilot aims. So it is drawn half a step late.
+        let [last, next] = steady_turns.map(|turn| turn / 2.0);
+        let own_turn = (
+            -next - (last + next) * (1.0 - steps.fract() as f32),
+            (last + next) / share,
+        );
+        Forecast {
+            view,
+            steps,
+            own_turn: self.own.is_some().then_some(own_turn),
+            events,
+        }
+    }
+
+    fn own_ship(&self) -> Option<&Flyer<'a>> {
+        Some(&self.ships[self.own.as_ref()?.0])
+    }
+
+    fn own_heading(&self) -> Heading {
+        self.own_ship()
+            .map_or(Heading::default(), |ship| ship.craft.heading)
+    }
+
+    /// Of a step's turn. The rest is the pointer's, with no inertia, and is shown at once.
+    fn steady_part(&self, turn: f32) -> f32 {
+        match self.own_ship() {
+            Some(ship) if ship.controls.handling.turn_resistance == 0.0 => {
+                let by_keys = ship.craft.turn_input * self.step.pace().share();
+                turn.clamp(by_keys.min(0.0), by_keys.max(0.0))
+            }
+            _ => turn,
+        }
+    }
+
+    /// Puts each thing where it is when the `fraction` of the last step has passed.
+    fn show(&self, view: &mut View, fraction: f32) {
+        let share = self.step.pace().share();
+        let within_step = |from: IVec2, body: &Body| {
+            let from = clicks::to_pixels(from);
+            let way = self.extent.offset(from, body.exact());
+            (from + way * fraction, way / share)
+        };
+        for ship in &self.ships {
+            let seen = &mut view.ships[ship.index];
+            (seen.position, seen.velocity) = within_step(ship.from, &ship.craft.body);
+            (seen.heading, seen.devices.shield) = (ship.craft.heading, ship.shield);
+            if seen.pilot == self.game.me {
+                (view.centre, view.velocity) = (seen.position, seen.velocity);
+                view.hud.heading = seen.heading;
+            }
+        }
+        if let Some(ship) = self.own_ship() {
+            view.hud.thrusting = ship.controls.thrusting;
+        }
+        for (ball, seen) in self.balls.iter().zip(&mut view.balls) {
+            (seen.position, seen.velocity) = within_step(ball.from, &ball.body);
+        }
+        let shot = |(shot, kind): &(PointMass, ShotKind)| {
+            let (position, velocity) = within_step(shot.from, &shot.body);
+            Shot {
+                position,
+                velocity,
+                kind: *kind,
+            }
+        };
+        view.shots = self.shots.iter().map(shot).collect();
+    }
+
+    /// All else goes straight on for so many `ticks`, but not into a wall.
+    fn drift(&self, view: &mut View, ticks: f32, new_sparks: Vec<Spark>) {
+        let walls = self.model.walls(&self.game.view, Solidity::Shot);
+        let on_map = |position| clicks::confine(self.extent, clicks::from_pixels(position));
+        for object in &mut view.objects {
+            let (from, way) = (on_map(object.position), object.velocity * ticks);
+            let contact = walls.between(from, from + clicks::from_pixels(way));
+            object.position += way * contact.map_or(1.0, |it| it.when.as_f32());
+        }
+        for spark in &mut view.sparks {
+            spark.position += spark.velocity * ticks;
+        }
+        view.sparks.extend(new_sparks);
+        (view.sparks).retain(|spark| walls.embedded(on_map(spark.position)).is_none());
+    }
+}

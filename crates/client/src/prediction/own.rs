@@ -1,0 +1,160 @@
+//! What the pilot's unconfirmed inputs do to their own ship: turning, thrust, the shield and the gun.
+
+use xpilot_formats::Ship;
+use xpilot_formats::map::Extent;
+use xpilot_formats::options::Rules;
+use xpilot_motion::{Body, Controls, Craft, clicks, volley};
+use xpilot_pilot::{Input, Key, Keys, Modifiers, Pace};
+use xpilot_wire::ExactShip;
+
+use super::bodies::Flyer;
+use super::model::FlightModel;
+use crate::Game;
+use crate::input_log::LoggedInput;
+
+/// A tap of these that falls between two steps holds them for one.
+const HELD_FOR_A_STEP: [Key; 3] = [Key::TurnLeft, Key::TurnRight, Key::Thrust];
+
+pub(super) fn craft(ship: &ExactShip, shape: &Ship, extent: Extent) -> Craft {
+    let position = clicks::confine(extent, ship.position);
+    let mut craft = Craft::new(shape, position, ship.heading, ship.mass);
+    craft.body.velocity = ship.velocity;
+    craft.body.limit_speed();
+    (craft.fine_heading, craft.turn_rate) = (ship.fine_heading, ship.turn_rate);
+    craft.turn_input = ship.turn_input;
+    craft
+}
+
+pub(super) fn controls(ship: &ExactShip) -> Controls {
+    Controls {
+        handling: ship.handling,
+        thrusting: ship.thrusting,
+        afterburners: ship.afterburners,
+        phased: ship.phased,
+    }
+}
+
+/// Plays the pilot's keys as the server will.
+pub(super) struct Replayer<'a> {
+    game: &'a Game,
+    model: &'a FlightModel,
+    /// Those that have yet to take effect.
+    inputs: &'a [LoggedInput],
+    /// The keys in force, those of them that are only held on, and those pressed in this step.
+    keys: Keys,
+    tapped: Keys,
+    just_pressed: Keys,
+    firing: bool,
+    /// The step that is being taken, and the first in which the gun can fire.
+    step: u64,
+    gun_ready: u64,
+    shots_in_flight: i32,
+    fired: Vec<Body>,
+}
+
+impl<'a> Replayer<'a> {
+    pub(super) fn new(game: &'a Game, model: &'a FlightModel, ship: &ExactShip) -> Self {
+        let inputs = &game.prediction.inputs;
+        let done = inputs.partition_point(|it| it.sequence <= game.applied_input);
+        let (applied, inputs) = inputs.split_at(done);
+        let held = applied.last().map_or(ship.keys, |it| it.input.keys);
+        let step = game.view.steps();
+        Self {
+            game,
+            model,
+            inputs,
+            keys: ship.keys,
+            tapped: let_go(ship.keys, held),
+            just_pressed: Keys::NONE,
+            firing: ship.firing,
+            step,
+            gun_ready: step + 1 + u64::from(ship.gun_wait),
+            shots_in_flight: ship.shots_in_flight.into(),
+            fired: Vec::new(),
+        }
+    }
+
+    /// Does what comes before the ship's move in the next step, and gives the shots that it fires.
+    pub(super) fn begin_step(&mut self, ship: &mut Flyer<'_>) -> Vec<Body> {
+        (self.step, self.just_pressed) = (self.step + 1, Keys::NONE);
+        self.obey(self.keys.changes(self.tapped).into(), ship);
+        while let [next, later @ ..] = self.inputs
+            && next.step <= self.step
+        {
+            self.inputs = later;
+            self.obey(next.input, ship);
+        }
+        if self.firing && self.model.rules.fire_repeat_rate > 0 {
+            self.fire(ship);
+        }
+        std::mem::take(&mut self.fired)
+    }
+
+    fn obey(&mut self, Input { mut keys, pointer }: Input, ship: &mut Flyer<'_>) {
+        self.tapped = let_go(self.just_pressed, keys);
+        self.tapped.iter().for_each(|key| keys.set(key, true));
+        let (rules, handling) = (&*self.model.rules, ship.controls.handling);
+        for key in std::mem::replace(&mut self.keys, keys).changes(keys).iter() {
+            let is_down = keys.contains(key);
+            self.just_pressed.set(key, is_down);
+            match key {
+                Key::TurnLeft | Key::TurnRight => ship.craft.steer_by_keys(keys, handling),
+                Key::Thrust => ship.controls.thrusting = is_down && self.game.view.hud.fuel > 0,
+                Key::Shield if is_down => {
+                    ship.shield |= rules.allow_shields && self.game.view.hud.fuel > 0;
+                }
+                Key::Shield if ship.shield => {
+                    (ship.shield, self.gun_ready) = (false, self.step + reload(rules));
+                }
+                Key::FireShot if !is_down => self.firing = false,
+                Key::FireShot if !ship.shield => {
+                    self.firing = true;
+                    self.fire(ship);
+                }
+                _ => {}
+            }
+        }
+        if pointer != 0 {
+            ship.craft.steer_by_pointer(pointer, handling);
+        }
+    }
+
+    fn fire(&mut self, ship: &mut Flyer<'_>) {
+        let (rules, hud) = (&*self.model.rules, &self.game.view.hud);
+        if self.step < self.gun_ready {
+            return;
+        }
+        self.gun_ready = self.step + reload(rules);
+        if ship.shield || ship.controls.phased || hud.fuel == 0 {
+            return;
+        }
+        let (spread, extent) = (
+            Modifiers::parse(&hud.modifiers).spread,
+            self.game.map.grid().extent(),
+        );
+        for barrel in volley(
+            ship.shape,
+            &hud.items,
+            spread,
+            rules.wide_shots_use_main_gun,
+        ) {
+            if self.shots_in_flight < rules.max_player_shots
+                && let Some(shot) = ship.craft.shoot(barrel, &self.model.physics, extent)
+            {
+                self.fired.push(shot);
+                self.shots_in_flight += 1;
+            }
+        }
+    }
+}
+
+/// In steps.
+fn reload(rules: &Rules) -> u64 {
+    Pace::of(rules).steps_in(rules.fire_repeat_rate).max(0) as u64
+}
+
+/// Those of the keys that a tap holds on which are `pressed` and no longer `held`.
+fn let_go(pressed: Keys, held: Keys) -> Keys {
+    let is_let_go = |&key: &Key| pressed.contains(key) && !held.contains(key);
+    HELD_FOR_A_STEP.into_iter().filter(is_let_go).collect()
+}
