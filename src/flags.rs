@@ -126,7 +126,11 @@ pub fn usage() -> Usage {
 
 pub(crate) fn note_on_maps() -> String {
     let maps = maps::built_in().collect::<Vec<_>>().join(", ");
-    format!("Built-in maps: {maps}. `wild` is a new one each time.")
+    format!(
+        "Built-in maps: {maps}. `wild` is a new one each time. \
+         They and all solo games run four steps a tick, so that keys act sooner; \
+         -stepsPerTick N chooses for any map."
+    )
 }
 
 /// An entry for each option, with its stock value, under the headings of the table.

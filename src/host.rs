@@ -1,12 +1,13 @@
 //! From a loaded map to a server that has its port.
 
+mod library;
 mod log;
 mod robots;
-mod shelf;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::Diagnostic;
@@ -15,16 +16,16 @@ use xpilot_formats::options::{Host, Layers};
 use xpilot_formats::ship::Strictness;
 use xpilot_server::{Config, Metaserver, Opponents, Server, StartError};
 
+use self::library::MapLibrary;
 pub use self::log::Log;
-use self::shelf::Shelf;
 use crate::{files, maps, report, ships};
 
 /// The map that a server starts with: the one named, or else the first of the rotation.
 pub fn load(layers: &Layers) -> Loaded {
     let loaded = maps::load(layers);
     let is_named = !loaded.host.map_file_name.is_empty() || layers.has_map_data();
-    let first = shelf::rotation(&loaded.host).next().filter(|_| !is_named);
-    let from_rotation = first.map(|name| Shelf::new(layers, &loaded.host, None).read(name));
+    let first = library::rotation(&loaded.host).next().filter(|_| !is_named);
+    let from_rotation = first.map(|name| MapLibrary::new(layers, &loaded.host, None).read(name));
     let mut loaded = from_rotation.unwrap_or(loaded);
     if !loaded.host.password_file_name.is_empty() && loaded.host.password.is_empty() {
         let message = "the file that passwordFileName names sets no password";
@@ -52,7 +53,7 @@ pub fn serve(
     loaded: Loaded,
     opponents: Option<Opponents>,
 ) -> Result<Server, Diagnostic> {
-    bind(address(&loaded.host)?, layers, loaded, opponents)
+    bind(layers, loaded, opponents, Arc::default())
 }
 
 /// Where a server listens, and the command that joins it.
@@ -84,13 +85,14 @@ fn invitation_at(listening: SocketAddr, outward: Option<IpAddr>) -> String {
     format!("Listening on {listening} (UDP). {how}")
 }
 
-fn bind(
-    address: SocketAddr,
+/// Like [`serve`]. While `is_solo` holds, a later map gets the pace of a solo game.
+pub(crate) fn bind(
     layers: &Layers,
     loaded: Loaded,
     opponents: Option<Opponents>,
+    is_solo: Arc<AtomicBool>,
 ) -> Result<Server, Diagnostic> {
-    let playable = !loaded.has_errors();
+    let (address, playable) = (address(&loaded.host)?, !loaded.has_errors());
     let map = loaded.map.filter(|_| playable);
     let map = map.ok_or_else(|| Diagnostic::error("unplayable-map", "the map cannot be played"))?;
     let seed = loaded.host.seed.map_or_else(getrandom::u64, Ok);
@@ -116,9 +118,10 @@ fn bind(
     }
     // A grid among the options would win over that of every other map.
     if !layers.has_map_data() {
-        let shelf = Shelf::new(layers, &config.host, robot_layers);
-        config.rotation = shelf.check(&config.host, &mut warnings)?;
-        config.library = Some(Arc::new(shelf));
+        let mut library = MapLibrary::new(layers, &config.host, robot_layers);
+        library.is_solo = Some(is_solo);
+        config.rotation = library.check(&config.host, &mut warnings)?;
+        config.library = Some(Arc::new(library));
     } else if !config.host.map_rotation.is_empty() {
         let message = "mapRotation cannot be used with mapData among the options";
         return Err(Diagnostic::error("cannot-serve", message));

@@ -28,23 +28,61 @@ pub fn built_in() -> impl Iterator<Item = &'static str> {
     BUILT_IN.iter().map(|&(name, _)| name)
 }
 
+/// A map's text, and whether it is one of ours.
+#[derive(Debug)]
+pub(crate) struct Found {
+    pub(crate) source: Source,
+    is_built_in: bool,
+}
+
+impl Found {
+    fn file(source: Source) -> Self {
+        let is_built_in = false;
+        Self {
+            source,
+            is_built_in,
+        }
+    }
+
+    fn built_in(name: String, text: impl Into<String>) -> Self {
+        Self {
+            source: Source::new(name, text),
+            is_built_in: true,
+        }
+    }
+
+    /// The host's layers as they apply to this map. The files of the built-in maps set no pace,
+    /// since a program that loads one with the library expects a tick from each step.
+    pub(crate) fn layers(&self, layers: &Layers) -> Layers {
+        let mut layers = layers.clone();
+        if self.is_built_in {
+            layers.set_fine_pace(true);
+        }
+        layers
+    }
+
+    fn load(&self, layers: &Layers) -> Loaded {
+        map::load(&self.source, &self.layers(layers))
+    }
+}
+
 /// Reads the defaults file, the password file and the map that the command line's layers lead to.
 /// A file that cannot be read is an error among the diagnostics.
 pub fn load(layers: &Layers) -> Loaded {
-    let read = with_files(layers).and_then(|layers| Ok((map_of(&layers)?, layers)));
-    read.map_or_else(Loaded::from, |(source, layers)| map::load(&source, &layers))
+    let loaded = with_files(layers).and_then(|layers| Ok(map_of(&layers)?.load(&layers)));
+    loaded.unwrap_or_else(Loaded::from)
 }
 
 /// Like [`load`], for the map that [`called`] finds or else the error that there is none.
 pub(crate) fn load_called(name: &str, layers: &Layers) -> Loaded {
-    let read = with_files(layers).and_then(|layers| {
-        let source = called(name, &layers).unwrap_or_else(|| {
+    let loaded = with_files(layers).and_then(|layers| {
+        let found = called(name, &layers).unwrap_or_else(|| {
             let message = format!("there is no map `{name}` in mapFolder or built in");
             Err(Diagnostic::error("map-not-found", message))
         });
-        Ok((source?, layers))
+        Ok(found?.load(&layers))
     });
-    read.map_or_else(Loaded::from, |(source, layers)| map::load(&source, &layers))
+    loaded.unwrap_or_else(Loaded::from)
 }
 
 /// The command line's layers with their defaults file, unless that is a pipe, which [`load`] has emptied.
@@ -68,14 +106,14 @@ fn with_files(layers: &Layers) -> Result<Layers, Diagnostic> {
     Ok(layers)
 }
 
-fn map_of(layers: &Layers) -> Result<Source, Diagnostic> {
+fn map_of(layers: &Layers) -> Result<Found, Diagnostic> {
     let name = layers.host().map_file_name;
     if layers.has_flag("mapFileName") {
         find_for(name.as_ref(), layers)
     } else if layers.has_map_data() {
-        Ok(Source::new("mapData", ""))
+        Ok(Found::file(Source::new("mapData", "")))
     } else if name.is_empty() {
-        Ok(built_in_source(&BUILT_IN[0]))
+        Ok(built_in_map(&BUILT_IN[0]))
     } else {
         find_for(name.as_ref(), layers)
     }
@@ -86,16 +124,16 @@ fn map_of(layers: &Layers) -> Result<Source, Diagnostic> {
 ///
 /// # Errors
 /// There is none, or the first file found cannot be read.
-pub fn find(name: &Path) -> Result<Source, Diagnostic> {
+pub(crate) fn find(name: &Path) -> Result<Found, Diagnostic> {
     find_for(name, &Layers::stock())
 }
 
-fn find_for(name: &Path, layers: &Layers) -> Result<Source, Diagnostic> {
+fn find_for(name: &Path, layers: &Layers) -> Result<Found, Diagnostic> {
     if name == Path::new("-") {
-        return files::read(name);
+        return files::read(name).map(Found::file);
     }
     let tried = match disk::find_map(name) {
-        Ok(path) => return files::read(&path),
+        Ok(path) => return files::read(&path).map(Found::file),
         Err(tried) => tried,
     };
     let found = name.to_str().and_then(|name| called(name, layers));
@@ -104,7 +142,7 @@ fn find_for(name: &Path, layers: &Layers) -> Result<Source, Diagnostic> {
 
 /// The map of this name in `mapFolder`, or else the built-in one, or else a [`WILD`] one. Letter
 /// case and the ending do not count. The name is only compared, and never becomes part of a path.
-fn called(name: &str, layers: &Layers) -> Option<Result<Source, Diagnostic>> {
+fn called(name: &str, layers: &Layers) -> Option<Result<Found, Diagnostic>> {
     let is_named = |map: &str| is_same_name(map, name);
     let files = match in_folder(&layers.host().map_folder) {
         Ok(files) => files,
@@ -114,8 +152,8 @@ fn called(name: &str, layers: &Layers) -> Option<Result<Source, Diagnostic>> {
     let exact = files.iter().find(|file| file_name(file) == name);
     let file = exact.or_else(|| files.iter().find(|file| is_named(file_name(file))));
     let built_in = || BUILT_IN.iter().find(|(map, _)| is_named(map));
-    (file.map(|file| files::read(file.as_ref())))
-        .or_else(|| built_in().map(|map| Ok(built_in_source(map))))
+    (file.map(|file| files::read(file.as_ref()).map(Found::file)))
+        .or_else(|| built_in().map(|map| Ok(built_in_map(map))))
         .or_else(|| is_named(WILD).then(|| wild(layers)))
 }
 
@@ -156,7 +194,7 @@ pub(crate) fn without_ending(name: &str) -> &str {
 }
 
 /// A new map for the game, the size and the seed that the host asks for.
-fn wild(layers: &Layers) -> Result<Source, Diagnostic> {
+fn wild(layers: &Layers) -> Result<Found, Diagnostic> {
     let rules = layers.rules();
     let kind = match (rules.timing, rules.team_play) {
         (true, _) => Kind::Race,
@@ -172,11 +210,14 @@ fn wild(layers: &Layers) -> Result<Source, Diagnostic> {
     }
     let text =
         (plan.map_text()).map_err(|cause| Diagnostic::error("bad-size", cause.to_string()))?;
-    Ok(Source::new(format!("{WILD} (seed {})", plan.seed), text))
+    Ok(Found::built_in(
+        format!("{WILD} (seed {})", plan.seed),
+        text,
+    ))
 }
 
-fn built_in_source((name, text): &(&str, &str)) -> Source {
-    Source::new(format!("{name} (built in)"), *text)
+fn built_in_map((name, text): &(&str, &str)) -> Found {
+    Found::built_in(format!("{name} (built in)"), *text)
 }
 
 fn not_found(name: &Path, tried: &[PathBuf], folder: &str) -> Diagnostic {
@@ -223,6 +264,50 @@ mod tests {
     }
 
     #[test]
+    fn only_built_in_maps_have_the_fine_pace_and_any_file_or_flag_wins_over_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str, lines: &str| {
+            let path = folder.path().join(name);
+            fs::write(&path, lines).unwrap();
+            path.into_os_string().into_string().unwrap()
+        };
+        let old = file("old.xp", "gameSpeed: 0\nmapData: x_x\n");
+        let ng = file("ng.xp", "gameSpeed: 12.5\nFPS: 50\nmapData: x_x\n");
+        let defaults = file("defaults", "stepsPerTick: 2\n");
+        file("tour.xp", "mapData: x_x\n");
+        let with_own_tour = [
+            ("mapFolder", folder.path().to_str().unwrap()),
+            ("map", "tour"),
+        ];
+        for (flags, expected) in [
+            (&[][..], (14.0, 4)),
+            (&[("map", "serpent")], (14.0, 4)),
+            (&[("map", WILD)], (14.0, 4)),
+            (&[("FPS", "20")], (20.0, 4)),
+            (&[("stepsPerTick", "1")], (14.0, 1)),
+            (&[("defaults", &defaults)], (14.0, 2)),
+            (&[("map", &old)], (14.0, 1)),
+            (&[("map", &old), ("FPS", "20")], (20.0, 1)),
+            (&[("map", &old), ("stepsPerTick", "4")], (14.0, 4)),
+            (&[("map", &ng)], (12.5, 4)),
+            (&with_own_tour, (14.0, 1)),
+        ] {
+            let mut layers = Layers::stock();
+            for (name, value) in flags {
+                layers.set(name, value).unwrap();
+            }
+            let Loaded {
+                rules, diagnostics, ..
+            } = load(&layers);
+            let found = (
+                rules.ticks_per_second(),
+                xpilot_pilot::Pace::of(&rules).steps(),
+            );
+            assert_eq!((found, diagnostics), (expected, vec![]), "{flags:?}");
+        }
+    }
+
+    #[test]
     fn a_wild_map_follows_the_seed_the_game_and_the_size() {
         let wild = |flags: &[(&str, &str)]| {
             let mut layers = layers(&[("map", WILD.as_ref())]);
@@ -243,7 +328,7 @@ mod tests {
     #[test]
     fn the_tour_has_every_symbol_of_xpilot_3_3() {
         let tour = find("tour".as_ref()).unwrap();
-        let (_, grid) = tour.text().split_once("EndOfMapdata").unwrap();
+        let (_, grid) = tour.source.text().split_once("EndOfMapdata").unwrap();
         let grid = grid.trim_end().trim_end_matches("EndOfMapdata");
         for symbol in "xswqa#rdfc_*!+-><@()$%"
             .chars()

@@ -2,8 +2,9 @@
 
 use serde::{Serialize, Serializer};
 use xpilot_formats::map::{Block, Loaded, Mode, Site, Team};
-use xpilot_formats::options::{self, Layers};
+use xpilot_formats::options::{self, Layers, Rules};
 use xpilot_formats::{Diagnostic, Map, printable};
+use xpilot_pilot::Pace;
 
 use super::{Opened, counted};
 use crate::report;
@@ -20,19 +21,22 @@ const SHOWN_APART: [&str; 7] = [
 ];
 
 /// Describes the map, and tells whether it is free of errors.
-pub(super) fn run(opened: &Opened, layers: &Layers, json: bool) -> Result<bool, Diagnostic> {
+pub(super) fn run(opened: &Opened, json: bool) -> Result<bool, Diagnostic> {
     let loaded = &opened.loaded;
-    let options = changed_options(loaded, layers);
+    let options = changed_options(loaded, &opened.layers);
     if json {
         report::print_json(&Json {
             file: &opened.file,
-            world: loaded.map.as_ref().map(|map| World::new(map, options)),
+            world: loaded
+                .map
+                .as_ref()
+                .map(|map| MapJson::new(map, &loaded.rules, options)),
             diagnostics: opened.diagnostics_as_json(),
         })?;
     } else {
         report::eprint(&loaded.diagnostics);
         if let Some(map) = &loaded.map {
-            report::println(describe(map, &options))?;
+            report::println(describe(map, &loaded.rules, &options))?;
         }
     }
     Ok(!loaded.has_errors())
@@ -50,7 +54,7 @@ fn changed_options(loaded: &Loaded, layers: &Layers) -> Options {
         .collect()
 }
 
-fn describe(map: &Map, options: &Options) -> String {
+fn describe(map: &Map, rules: &Rules, options: &Options) -> String {
     let (size, wraps) = (map.grid().size(), map.grid().wraps());
     let edges = if wraps { ", wrapping around" } else { "" };
     let mode = match map.mode() {
@@ -58,6 +62,11 @@ fn describe(map: &Map, options: &Options) -> String {
         Mode::Teams => "teams",
         Mode::Race => "race",
     };
+    let steps = xpilot_formats::counted(Pace::of(rules).steps().into(), "step");
+    let pace = format!(
+        "{} ticks a second, {steps} a tick",
+        rules.ticks_per_second()
+    );
     let options = options
         .iter()
         .map(|(name, value)| format!("{name}: {value}"));
@@ -69,6 +78,7 @@ fn describe(map: &Map, options: &Options) -> String {
             vec![format!("{} x {} blocks{edges}", size.x, size.y)],
         ),
         ("Mode", vec![mode.into()]),
+        ("Pace", vec![pace]),
         ("Contents", contents(map)),
         ("Teams", teams(map)),
         ("Options", options.collect()),
@@ -126,7 +136,7 @@ fn teams(map: &Map) -> Vec<String> {
 struct Json<'a> {
     file: &'a str,
     #[serde(flatten)]
-    world: Option<World<'a>>,
+    world: Option<MapJson<'a>>,
     diagnostics: Vec<report::Json>,
 }
 
@@ -134,7 +144,7 @@ struct Json<'a> {
 type Owned = (i32, i32, Option<u8>);
 
 #[derive(Serialize)]
-struct World<'a> {
+struct MapJson<'a> {
     width: i32,
     height: i32,
     name: &'a str,
@@ -142,6 +152,8 @@ struct World<'a> {
     wrap: bool,
     team_play: bool,
     race: bool,
+    ticks_per_second: f32,
+    steps_per_tick: u8,
     grid: Vec<String>,
     /// `[x, y, team, direction]`
     bases: Vec<(i32, i32, Option<u8>, u8)>,
@@ -152,8 +164,8 @@ struct World<'a> {
     options: Options,
 }
 
-impl<'a> World<'a> {
-    fn new(map: &'a Map, options: Options) -> Self {
+impl<'a> MapJson<'a> {
+    fn new(map: &'a Map, rules: &Rules, options: Options) -> Self {
         let owned = |site: &Site| (site.cell.x, site.cell.y, site.team.map(Team::number));
         Self {
             width: map.grid().size().x,
@@ -163,6 +175,8 @@ impl<'a> World<'a> {
             wrap: map.grid().wraps(),
             team_play: map.mode() == Mode::Teams,
             race: map.mode() == Mode::Race,
+            ticks_per_second: rules.ticks_per_second(),
+            steps_per_tick: Pace::of(rules).steps(),
             grid: rows(map),
             bases: (map.bases().iter())
                 .map(|b| {

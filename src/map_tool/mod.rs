@@ -110,10 +110,7 @@ fn run(command: Command) -> Result<bool, Diagnostic> {
             json,
             defaults,
             map,
-        } => {
-            let layers = defaults.layers()?;
-            info::run(&open(&map, &layers), &layers, json)
-        }
+        } => info::run(&open(&map, &defaults.layers()?), json),
         Command::Render {
             render,
             defaults,
@@ -131,6 +128,8 @@ struct Opened {
     /// The file that was found, or else the name that was asked for. Safe to print.
     file: String,
     loaded: Loaded,
+    /// What it was loaded with.
+    layers: Layers,
 }
 
 impl Opened {
@@ -141,13 +140,18 @@ impl Opened {
 
 fn open(name: &Path, layers: &Layers) -> Opened {
     match maps::find(name) {
-        Ok(source) => Opened {
-            file: source.name().to_owned(),
-            loaded: map::load(&source, layers),
-        },
+        Ok(found) => {
+            let layers = found.layers(layers);
+            Opened {
+                file: found.source.name().to_owned(),
+                loaded: map::load(&found.source, &layers),
+                layers,
+            }
+        }
         Err(error) => Opened {
             file: xpilot_formats::printable(&name.to_string_lossy()),
             loaded: error.into(),
+            layers: layers.clone(),
         },
     }
 }

@@ -139,13 +139,19 @@ impl Program {
 }
 
 impl Services for Program {
-    fn start(&self, solo: &Solo) -> Result<Box<dyn OwnServer>, Diagnostic> {
-        let game = OwnGame::next(&self.flags, solo, self.door, self.home.folder.as_deref());
+    fn start(&self, solo: &Solo, will_open: bool) -> Result<Box<dyn OwnServer>, Diagnostic> {
+        let game = OwnGame::next(
+            &self.flags,
+            solo,
+            will_open,
+            self.door,
+            self.home.folder.as_deref(),
+        );
         Ok(Box::new(game?))
     }
 
-    fn serve(&self, solo: &editors::TestFlight) -> Result<Box<dyn OwnServer>, Diagnostic> {
-        Ok(Box::new(OwnGame::test(solo)?))
+    fn serve(&self, test: &editors::TestFlight) -> Result<Box<dyn OwnServer>, Diagnostic> {
+        Ok(Box::new(OwnGame::test(test)?))
     }
 
     fn map_names(&self) -> Vec<String> {
@@ -163,7 +169,7 @@ impl Services for Program {
     fn map(&self, name: &str) -> Result<Map, Diagnostic> {
         let mut solo = Solo::default();
         solo.map = Some(name.to_owned());
-        let loaded = maps::load(&own::layers_for(&Layers::stock(), &solo)?);
+        let loaded = maps::load(&own::layers_for(&Layers::stock(), &solo, false)?);
         let error = loaded.diagnostics.into_iter().find(Diagnostic::is_error);
         match (loaded.map, error) {
             (Some(map), None) => Ok(map),
@@ -176,6 +182,7 @@ impl Services for Program {
     fn built_in_maps(&self) -> Vec<Source> {
         maps::built_in()
             .filter_map(|name| maps::find(name.as_ref()).ok())
+            .map(|found| found.source)
             .collect()
     }
 

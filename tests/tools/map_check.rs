@@ -82,6 +82,7 @@ fn info_describes_a_map_without_obeying_its_control_characters() {
 Author    anonymous
 Size      8 x 2 blocks
 Mode      teams
+Pace      14 ticks a second, 1 step a tick
 Contents  2 bases
           1 fuel station
           1 treasure
@@ -98,13 +99,39 @@ fn info_gives_the_world_as_json() {
     let run = xp_map_reading("info --json --defaults upward -", CAVE);
     let expected = json!({
         "file": "<stdin>", "width": 8, "height": 2, "name": "Cave \u{1b}[2J", "author": "anonymous",
-        "wrap": false, "team_play": true, "race": false,
+        "wrap": false, "team_play": true, "race": false, "ticks_per_second": 14.0, "steps_per_tick": 1,
         "grid": ["x_* !_ x", "xxxx#xxx"],
         "bases": [[1, 1, 1, 96], [5, 1, 2, 0]],
         "treasures": [[2, 1, 1]], "targets": [[4, 1, 2]], "checkpoints": [],
         "options": {"shotSpeed": "30"}, "diagnostics": [],
     });
     assert_eq!(run.json(), [expected]);
+}
+
+#[test]
+fn info_gives_the_pace_that_a_server_would_run_and_check_has_no_remark_on_it() {
+    for (lines, pace) in [
+        ("gameSpeed: 0", "14 ticks a second, 1 step a tick"),
+        ("stepsPerTick: 4", "14 ticks a second, 4 steps a tick"),
+        (
+            "gameSpeed: 12.5\nFPS: 50",
+            "12.5 ticks a second, 4 steps a tick",
+        ),
+    ] {
+        let map = format!("{lines}\nmapData: x_x\n");
+        let (info, check) = (
+            xp_map_reading("info -", &map),
+            xp_map_reading("check --json -", &map),
+        );
+        assert!(
+            info.out.contains(pace) && info.err.is_empty(),
+            "{}{}",
+            info.out,
+            info.err
+        );
+        assert!(!check.out.contains("gameSpeed") && !check.out.contains("stepsPerTick"));
+    }
+    assert_eq!(xp_map("info --json citadel").json()[0]["steps_per_tick"], 4);
 }
 
 #[test]

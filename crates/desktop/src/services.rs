@@ -11,8 +11,9 @@ use xpilot_settings::{Settings, Solo};
 /// The window knows no server and no file, so the program lends it these. Slow calls are made
 /// from other threads. Every error is shown to the pilot.
 pub trait Services: Send + Sync {
-    /// Starts a game that the menu has set up.
-    fn start(&self, solo: &Solo) -> Result<Box<dyn OwnServer>, Diagnostic>;
+    /// Starts a game that the menu has set up. If it `will_open` to friends at once, it is no solo
+    /// game, and has the pace that a server would give it.
+    fn start(&self, solo: &Solo, will_open: bool) -> Result<Box<dyn OwnServer>, Diagnostic>;
 
     /// Starts an editor's test flight. The ship comes with the pilot's login.
     fn serve(&self, test: &TestFlight) -> Result<Box<dyn OwnServer>, Diagnostic>;

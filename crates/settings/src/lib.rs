@@ -75,6 +75,8 @@ pub struct Solo {
     pub robots: Option<u8>,
     /// From 1 to 9.
     pub skill: Option<u8>,
+    /// For the option `stepsPerTick`.
+    pub steps: Option<u8>,
 }
 
 impl Settings {

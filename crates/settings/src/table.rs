@@ -118,6 +118,7 @@ fn fields() -> impl Iterator<Item = Setting> {
             solo.robots
         )),
         memory(field!("soloSkill", or_auto(number(1..=9)), solo.skill)),
+        memory(field!("soloSteps", or_auto(number(1..=50)), solo.steps)),
         memory(field!("recentServers", forms::servers(), recent)),
     ]
     .into_iter()

@@ -6,6 +6,7 @@ mod window;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::Diagnostic;
@@ -29,6 +30,8 @@ pub(super) struct OwnGame {
     page_options: Option<xpilot_formats::options::Host>,
     /// Its public port, and words on how to join.
     pub(super) invitation: Option<(u16, String)>,
+    /// Until it is open, every map that it changes to has the fine pace by default.
+    is_solo: Arc<AtomicBool>,
 }
 
 impl OwnGame {
@@ -53,14 +56,18 @@ impl OwnGame {
         if flags.has_flag("robotSkill") {
             solo.skill = u8::try_from(rules.robot_skill).ok();
         }
-        let mut layers = layers_for(flags, solo)?;
+        if flags.has_flag("stepsPerTick") {
+            solo.steps = u8::try_from(rules.steps_per_tick).ok();
+        }
+        let is_open = has_address(flags) || flags.has_flag("webPort");
+        let mut layers = layers_for(flags, solo, is_open)?;
         let mut loaded = host::load(&layers);
         // A map that has moved since it was chosen must not keep the pilot from the menu.
         if let Some(map) = solo.map.take_if(|_| loaded.has_errors()) {
             let message =
                 format!("the last map, `{map}`, cannot be played, so this is the default one");
             report::eprint(&[Diagnostic::warning("last-map", message)]);
-            layers = layers_for(flags, solo)?;
+            layers = layers_for(flags, solo, is_open)?;
             loaded = host::load(&layers);
         }
         report::eprint(&loaded.diagnostics);
@@ -77,7 +84,7 @@ impl OwnGame {
             loaded.host.server_host = Ipv4Addr::LOCALHOST.to_string();
         }
         let mut game = Self::spawn(&layers, loaded, solo.robots.map(usize::from))?;
-        if has_address(flags) || flags.has_flag("webPort") {
+        if is_open {
             game.door = game.handle.local_addr();
             game.invite(game.door);
         }
@@ -86,7 +93,8 @@ impl OwnGame {
 
     fn spawn(layers: &Layers, loaded: Loaded, robots: Option<usize>) -> Result<Self, Diagnostic> {
         let opponents = robots.map_or(Opponents::AsTheMapSuggests, Opponents::Exactly);
-        let handle = host::serve(layers, loaded, Some(opponents))?
+        let is_solo = Arc::new(AtomicBool::new(true));
+        let handle = host::bind(layers, loaded, Some(opponents), Arc::clone(&is_solo))?
             .spawn()
             .map_err(|cause| {
                 Diagnostic::error("cannot-serve", format!("cannot start the server: {cause}"))
@@ -101,6 +109,7 @@ impl OwnGame {
             handle: Arc::new(handle),
             door: USUAL_DOOR,
             invitation: None,
+            is_solo,
         })
     }
 
@@ -112,6 +121,7 @@ impl OwnGame {
     }
 
     fn invite(&mut self, listening: SocketAddr) {
+        self.is_solo.store(false, Ordering::Relaxed);
         self.invitation = Some((listening.port(), host::invitation(listening)));
     }
 }
@@ -123,9 +133,11 @@ fn has_address(flags: &Layers) -> bool {
     flags.has_flag("serverHost") || flags.has_flag("port")
 }
 
-/// The flags, with the menu's choices over them.
-pub(super) fn layers_for(flags: &Layers, solo: &Solo) -> Result<Layers, Diagnostic> {
+/// The flags, with the menu's choices over them. A game that is open to friends from its start
+/// has the pace that `xpilots` would give it.
+pub(super) fn layers_for(flags: &Layers, solo: &Solo, is_open: bool) -> Result<Layers, Diagnostic> {
     let mut layers = flags.clone();
+    layers.set_fine_pace(!is_open);
     // Here no team is kept for the robots, so a map whose bases are all theirs must load too.
     layers.set("reserveRobotTeam", "no")?;
     if let Some(map) = &solo.map {
@@ -133,6 +145,9 @@ pub(super) fn layers_for(flags: &Layers, solo: &Solo) -> Result<Layers, Diagnost
     }
     if let Some(skill) = solo.skill {
         layers.set("robotSkill", &skill.to_string())?;
+    }
+    if let Some(steps) = solo.steps {
+        layers.set("stepsPerTick", &steps.to_string())?;
     }
     Ok(layers)
 }

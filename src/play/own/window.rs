@@ -15,10 +15,12 @@ use crate::play::address;
 use crate::{host, web};
 
 impl OwnGame {
-    /// One that the menu has set up. The flags' rules hold, and it is closed to friends.
+    /// One that the menu has set up. The flags' rules hold, and it is closed to friends
+    /// until it is [opened](Self::open), which `will_open` announces.
     pub(crate) fn next(
         flags: &Layers,
         solo: &Solo,
+        will_open: bool,
         door: SocketAddr,
         folder: Option<&Path>,
     ) -> Result<Self, Diagnostic> {
@@ -29,7 +31,7 @@ impl OwnGame {
         } else {
             flags
         };
-        let layers = layers_for(flags, solo)?;
+        let layers = layers_for(flags, solo, will_open)?;
         let mut loaded = host::load(&layers);
         loaded.host.record_file = record_file;
         host::keep_bans_in(folder, &mut loaded.host);
@@ -39,14 +41,14 @@ impl OwnGame {
     }
 
     /// On the default map, if there is no other. A map that is being tried keeps its own rules.
-    pub(crate) fn test(solo: &editors::TestFlight) -> Result<Self, Diagnostic> {
-        let mut layers = layers_for(&Layers::stock(), &Solo::default())?;
-        for (option, count) in solo.ship.iter().flat_map(|ship| items_to_try(ship)) {
+    pub(crate) fn test(test: &editors::TestFlight) -> Result<Self, Diagnostic> {
+        let mut layers = layers_for(&Layers::stock(), &Solo::default(), false)?;
+        for (option, count) in test.ship.iter().flat_map(|ship| items_to_try(ship)) {
             layers.set(option, &count.to_string())?;
         }
-        let map = solo.map.as_ref();
+        let map = test.map.as_ref();
         let loaded = map.map_or_else(|| host::load(&layers), |map| map::load(map, &layers));
-        Self::private(&layers, loaded, solo.robots)
+        Self::private(&layers, loaded, test.robots)
     }
 
     fn private(

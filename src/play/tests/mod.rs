@@ -111,6 +111,44 @@ fn one_s_own_server_is_joined_by_loopback() {
 }
 
 #[test]
+fn a_solo_game_has_the_fine_pace_on_any_map_and_a_hosted_one_that_of_a_server() {
+    let steps = |game: Result<OwnGame, _>| game.unwrap().handle.snapshot().pace.steps();
+    for (words, chosen, expected) in [
+        ("", None, 4),
+        ("-mapData _", None, 4),
+        ("-mapData _", Some(2), 2),
+        ("-mapData _ -stepsPerTick 1", Some(2), 1),
+        ("-port 0", None, 4),
+        ("-mapData _ -port 0", None, 1),
+        ("-mapData _ -port 0 -stepsPerTick 4", None, 4),
+    ] {
+        let (Game::Own(layers), _) = read(words, "").unwrap() else {
+            panic!("`{words}` names no host");
+        };
+        let mut solo = Solo::default();
+        solo.steps = chosen;
+        assert_eq!(
+            steps(OwnGame::first(&layers, &mut solo, None)),
+            expected,
+            "{words}"
+        );
+    }
+    #[cfg(feature = "window")]
+    {
+        let mut test = xpilot_desktop::editors::TestFlight::default();
+        test.map = Some(xpilot_formats::Source::new("old.xp", "mapData: _"));
+        assert_eq!(steps(OwnGame::test(&test)), 4);
+
+        let (mut solo, file) = (Solo::default(), tempfile::NamedTempFile::new().unwrap());
+        fs::write(&file, "mapData: _").unwrap();
+        solo.map = file.path().to_str().map(Into::into);
+        let (flags, door) = (Default::default(), super::own::USUAL_DOOR);
+        let next = |will_open| steps(OwnGame::next(&flags, &solo, will_open, door, None));
+        assert_eq!([false, true].map(next), [4, 1]);
+    }
+}
+
+#[test]
 fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
     for hosting in ["", "-port 0", "-serverHost 127.0.0.1 -port 0"] {
         for (map, robots) in [

@@ -15,6 +15,8 @@ use crate::widgets::{self, AMBER, WHITE};
 use crate::{Services, Venue};
 
 const MOST_ROBOTS: i32 = 15;
+/// More would be quicker than any display.
+const MOST_STEPS: u8 = 8;
 const SKILLS: [&str; 9] = [
     "novice", "novice", "easy", "fair", "fair", "sharp", "sharp", "ace", "ace",
 ];
@@ -45,7 +47,7 @@ impl MapsPage {
             self.cards = names.into_iter().map(|name| (name, None)).collect();
         }
 
-        widgets::heading(ui, "Robots");
+        widgets::heading(ui, "Robots and pace");
         let mut robots = solo.robots.map_or(-1, i32::from);
         widgets::slider(
             ui,
@@ -65,6 +67,19 @@ impl MapsPage {
             _ => format!("{skill}, {}", SKILLS[usize::from(skill.min(9)) - 1]),
         });
         solo.skill = Some(skill).filter(|&skill| skill > 0);
+        let mut steps = solo.steps.unwrap_or(0);
+        widgets::slider(
+            ui,
+            "Steps in a tick",
+            &mut steps,
+            (0..=MOST_STEPS, 1.0),
+            |steps| match steps {
+                0 => "Map's choice".to_owned(),
+                1 => "1, classic".to_owned(),
+                _ => steps.to_string(),
+            },
+        );
+        solo.steps = Some(steps).filter(|&steps| steps > 0);
 
         widgets::heading(ui, "Pick a map to start a new game");
         if matches!(data.venue, Some(Venue::Own(server)) if server.invitation().is_some()) {

@@ -159,9 +159,9 @@ impl Screens {
     fn play(&mut self, map: String) -> Result<(), Diagnostic> {
         let mut solo = self.startup.settings.solo.clone();
         solo.map = Some(map);
-        let server = self.services.start(&solo)?;
-        self.startup.settings.solo = solo;
         let was_open = self.own_port().is_some();
+        let server = self.services.start(&solo, was_open)?;
+        self.startup.settings.solo = solo;
         self.move_to(Venue::Own(server));
         if was_open {
             self.host().inspect_err(|_| self.carry_out(Choice::Menu))?;

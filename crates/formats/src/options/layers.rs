@@ -9,13 +9,14 @@ use crate::{Diagnostic, Place, Source};
 /// The command line, the password file and the defaults file. The default has none of them.
 ///
 /// From strongest to weakest: the command line, the password file, defaults with `\override:`,
-/// the map, other defaults, the stock defaults, built-in defaults.
+/// the map, other defaults, the [fine pace](Self::set_fine_pace), the stock defaults, built-in defaults.
 #[derive(Clone, Debug, Default)]
 pub struct Layers {
     flags: Vec<(&'static str, Place)>,
     defaults: Option<Source>,
     password_file: Option<Source>,
     has_stock: bool,
+    has_fine_pace: bool,
 }
 
 impl Layers {
@@ -25,6 +26,11 @@ impl Layers {
             has_stock: true,
             ..Self::default()
         }
+    }
+
+    /// Whether `stepsPerTick` is 4 where no flag or file sets it.
+    pub fn set_fine_pace(&mut self, is_fine: bool) {
+        self.has_fine_pace = is_fine;
     }
 
     /// No diagnostic quotes this file, since it may hold the password.
@@ -122,6 +128,6 @@ impl Layers {
         for (_, names) in macros {
             resolver.expand_all(names);
         }
-        resolver.finish(self.has_stock)
+        resolver.finish(self.has_stock, self.has_fine_pace)
     }
 }

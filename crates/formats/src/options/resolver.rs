@@ -19,6 +19,9 @@ pub(super) const EXPAND: &str = "expand";
 const MAX_STATEMENTS: usize = 100_000;
 const MAX_MACRO_DEPTH: usize = 16;
 
+/// At 14 ticks a second, a key then waits for 18 ms at most, which is about one picture of a display.
+const FINE_STEPS: i32 = 4;
+
 /// The value that a name has so far.
 struct Entry {
     name: Place,
@@ -270,7 +273,7 @@ impl Resolver {
         }
     }
 
-    pub(crate) fn finish(mut self, has_stock: bool) -> Resolved {
+    pub(crate) fn finish(mut self, has_stock: bool, has_fine_pace: bool) -> Resolved {
         let (mut idle, refused): (Vec<_>, Vec<_>) = self
             .refused
             .into_iter()
@@ -296,6 +299,9 @@ impl Resolver {
             true => stock::rules(),
             false => Rules::default(),
         };
+        if has_fine_pace {
+            rules.steps_per_tick = FINE_STEPS;
+        }
         settings.iter().for_each(|setting| rules.apply(setting));
         for (spec, text) in &self.unreadable {
             self.findings.push_with("bad-value", || {

@@ -55,7 +55,8 @@ declare_options! {
             /// into the nearest whole number of steps. At 0, FPS gives the ticks.
             "gameSpeed" => game_speed: f32 = 0.0, in 0.0..=255.0; Map listed;
             /// Divide each tick into at least this many steps. The game is as fast as before, but
-            /// keys take effect sooner. There are never more than 255 steps in a second.
+            /// keys take effect sooner. There are never more than 255 steps in a second. In solo
+            /// games and on the built-in maps the default is 4.
             "stepsPerTick" => steps_per_tick: i32 = 1, in 1..=50; Map listed;
             /// Draw wormholes.
             "wormholeVisible" => wormhole_visible: bool = true; Map listed;

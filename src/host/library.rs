@@ -1,6 +1,7 @@
 //! The maps that a running server can change to.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use xpilot_formats::map::{Loaded, Mode};
 use xpilot_formats::options::{Host, Layers, Rules};
@@ -12,16 +13,18 @@ use crate::maps::{self, file_name, is_same_name, without_ending};
 
 /// The maps that have a name, and the one that the server started with.
 #[derive(Debug)]
-pub(super) struct Shelf {
+pub(super) struct MapLibrary {
     layers: Layers,
     folder: String,
     /// As `-map` took it. Standard input cannot be read twice, so it does not count.
     first_map: Option<String>,
     /// The host's layers with their files, unless it is a solo game, which has its own robots.
     robot_layers: Option<Layers>,
+    /// A solo game is one no longer once it is open to friends.
+    pub(super) is_solo: Option<Arc<AtomicBool>>,
 }
 
-impl Shelf {
+impl MapLibrary {
     pub(super) fn new(layers: &Layers, host: &Host, robot_layers: Option<Layers>) -> Self {
         let first_map = Some(host.map_file_name.clone());
         Self {
@@ -29,6 +32,7 @@ impl Shelf {
             folder: host.map_folder.clone(),
             first_map: first_map.filter(|it| !matches!(it.as_str(), "" | "-")),
             robot_layers,
+            is_solo: None,
         }
     }
 
@@ -72,11 +76,15 @@ impl Shelf {
     pub(super) fn read(&self, name: &str) -> Loaded {
         let is_in_folder =
             |files: Vec<String>| (files.iter()).any(|file| is_same_name(file_name(file), name));
+        let mut layers = self.layers.clone();
+        if let Some(is_solo) = &self.is_solo {
+            layers.set_fine_pace(is_solo.load(Ordering::Relaxed));
+        }
         let mut loaded = match self.first_called(name) {
             Some(_) if !maps::in_folder(&self.folder).is_ok_and(is_in_folder) => {
-                maps::load(&self.layers)
+                maps::load(&layers)
             }
-            _ => maps::load_called(name, &self.layers),
+            _ => maps::load_called(name, &layers),
         };
         if is_half_written(&loaded.diagnostics) {
             let message = format!("the file of `{name}` ends in the middle of its grid");
@@ -99,7 +107,7 @@ fn is_half_written(findings: &[Diagnostic]) -> bool {
     })
 }
 
-impl Library for Shelf {
+impl Library for MapLibrary {
     fn names(&self) -> Vec<String> {
         let files = maps::in_folder(&self.folder).unwrap_or_else(|error| {
             tracing::warn!("{}", error.message);
@@ -164,10 +172,10 @@ mod tests {
         let mut layers = Layers::stock();
         layers.set("mapFolder", folder.to_str().unwrap()).unwrap();
         layers.set("shotSpeed", "7").unwrap();
-        let shelf = Shelf::new(&layers, &layers.host(), None);
+        let library = MapLibrary::new(&layers, &layers.host(), None);
 
         assert_eq!(
-            shelf.names(),
+            library.names(),
             ["Cave", "citadel", "harbours", "serpent", "tour", "wild"]
         );
         for (name, title) in [
@@ -175,10 +183,10 @@ mod tests {
             ("Cave.xp", "Mine"),
             ("CITADEL", "Citadel"),
         ] {
-            let (map, rules) = shelf.load(name).unwrap();
+            let (map, rules) = library.load(name).unwrap();
             assert_eq!((map.name(), rules.shot_speed), (title, 7.0));
         }
-        assert!(shelf.load("tour").unwrap_err().contains("no base"));
+        assert!(library.load("tour").unwrap_err().contains("no base"));
         let outside = top.path().join("outside.xp");
         for name in [
             "../outside",
@@ -188,7 +196,7 @@ mod tests {
             "-",
         ] {
             assert!(
-                shelf.load(name).unwrap_err().contains("there is no map"),
+                library.load(name).unwrap_err().contains("there is no map"),
                 "{name}"
             );
         }
@@ -204,14 +212,14 @@ mod tests {
         let mut layers = Layers::stock();
         (layers.set("mapFolder", folder.path().to_str().unwrap())).unwrap();
         layers.set("seed", "1").unwrap();
-        let shelf = Shelf::new(&layers, &layers.host(), None);
+        let library = MapLibrary::new(&layers, &layers.host(), None);
         for (name, title) in [
             ("HÖHLE", "Höhle.XP"),
             ("tour.xp", "tour.map"),
             ("Serpent", "Serpent"),
             ("wild", ""),
         ] {
-            let later = shelf.load(name).unwrap().0;
+            let later = library.load(name).unwrap().0;
             assert!(later.name().contains(title), "{name}");
             for option in ["map", "mapRotation"] {
                 let mut layers = layers.clone();
@@ -233,8 +241,24 @@ mod tests {
             layers.set("mapRotation", "tour, serpent, wild").unwrap();
             first.inspect(|first| layers.set("map", first).unwrap());
             let host = crate::host::load(&layers).host;
-            let names = Shelf::new(&layers, &host, None).check(&host, &mut Vec::new());
+            let names = MapLibrary::new(&layers, &host, None).check(&host, &mut Vec::new());
             assert_eq!(names.unwrap()[0], next);
+        }
+    }
+
+    #[test]
+    fn each_later_map_gets_its_own_pace() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, line) in [("old.xp", ""), ("classic.xp", "stepsPerTick: 1")] {
+            fs::write(folder.path().join(name), format!("{line}\nmapData: x_x\n")).unwrap();
+        }
+        let mut layers = Layers::stock();
+        (layers.set("mapFolder", folder.path().to_str().unwrap())).unwrap();
+        let mut library = MapLibrary::new(&layers, &layers.host(), None);
+        for (is_solo, expected) in [(false, [4, 1, 1]), (true, [4, 4, 1])] {
+            library.is_solo = Some(Arc::new(is_solo.into()));
+            let steps = |name| library.load(name).unwrap().1.steps_per_tick;
+            assert_eq!(["tour", "old", "classic"].map(steps), expected);
         }
     }
 
@@ -243,7 +267,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let mut layers = Layers::stock();
         (layers.set("mapFolder", folder.path().to_str().unwrap())).unwrap();
-        let shelf = Shelf::new(&layers, &layers.host(), None);
+        let library = MapLibrary::new(&layers, &layers.host(), None);
         for (height, end, is_whole) in [
             ("mapHeight: 3", "", false),
             ("", "", false),
@@ -252,7 +276,7 @@ mod tests {
         ] {
             let text = format!("{height}\nmapData: \\multiline: End\nx_x\nxxx\n{end}");
             fs::write(folder.path().join("pit.xp"), text).unwrap();
-            let why = shelf.load("pit").err();
+            let why = library.load("pit").err();
             let is_cut = why.as_ref().map(|why| why.contains("ends in the middle"));
             assert_eq!(is_cut, (!is_whole).then_some(true), "{height}: {why:?}");
         }
