@@ -40,6 +40,8 @@ impl Clock {
         let steps_a_second = f64::from(rules.ticks_per_second()) * f64::from(pace.steps());
         self.period = Duration::from_secs_f64(steps_a_second.recip());
         self.step = pace.step(pace.steps() - 1);
+        let (ticks_per_second, steps_per_tick) = (rules.ticks_per_second(), pace.steps());
+        tracing::info!(%ticks_per_second, steps_per_tick, "running");
     }
 
     /// Goes on to the next step, if it is due. Late steps are made up, but not after a stall of a

@@ -9,7 +9,8 @@ use xpilot_formats::options::{Host, Rules};
 use xpilot_formats::robots::Record;
 use xpilot_formats::{Map, Ship};
 
-use crate::Library;
+use crate::maps::Library;
+use crate::seating::Opponents;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -78,15 +79,6 @@ impl Config {
             secret: getrandom::u64().expect("the system gives random numbers"),
         }
     }
-}
-
-/// How many robots a solo game has. They arrive with the first pilot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opponents {
-    /// The map's own number, but at least three if it has the bases, and always one.
-    AsTheMapSuggests,
-    /// However few bases there are, up to the server's limit of ships.
-    Exactly(usize),
 }
 
 /// Why a server could not start.

@@ -1,12 +1,14 @@
 //! The addresses that are shut out: those of `denyHosts`, and those that operators have banned.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
 use xpilot_formats::printable;
+use xpilot_pilot::PilotId;
 
-use crate::StartError;
+use crate::config::StartError;
 
 /// Every datagram is checked against all of them.
 pub(crate) const MAX_BANS: usize = 1000;
@@ -27,22 +29,57 @@ impl fmt::Display for Ban {
     }
 }
 
+/// What the file of bans must be told, and the operator who is to hear if that fails.
+#[derive(Debug)]
+pub(crate) struct BanChange {
+    pub(crate) ban: Ban,
+    pub(crate) is_lifted: bool,
+    pub(crate) operator: PilotId,
+}
+
 /// The two lists are apart, so that a change to one lifts nothing in the other.
 #[derive(Debug)]
 pub(crate) struct Denied {
     pub(crate) hosts: Vec<IpNet>,
     pub(crate) bans: Vec<Ban>,
+    /// `None` if no file keeps the bans.
+    pub(crate) changes: Option<VecDeque<BanChange>>,
 }
 
 impl Denied {
     pub(crate) fn new(deny_hosts: &str) -> Result<Self, StartError> {
-        let (hosts, bans) = (ranges(deny_hosts)?, Vec::new());
-        Ok(Self { hosts, bans })
+        let (hosts, bans, changes) = (ranges(deny_hosts)?, Vec::new(), None);
+        Ok(Self {
+            hosts,
+            bans,
+            changes,
+        })
+    }
+
+    pub(crate) fn note_change(&mut self, ban: Ban, is_lifted: bool, operator: PilotId) {
+        if let Some(changes) = &mut self.changes {
+            changes.push_back(BanChange {
+                ban,
+                is_lifted,
+                operator,
+            });
+        }
     }
 
     pub(crate) fn contains(&self, address: IpAddr) -> bool {
         let mut all = (self.hosts.iter()).chain(self.bans.iter().map(|ban| &ban.range));
         all.any(|range| range.contains(&address.to_canonical()))
+    }
+}
+
+/// Refuses ranges that would shut out the operator who gives them.
+pub(crate) fn spare(operator: IpAddr, ranges: &[IpNet]) -> Result<(), String> {
+    match ranges.iter().find(|range| range.contains(&operator)) {
+        Some(&range) => Err(format!(
+            "That would shut you out too, since your own address is in {}.",
+            shown(range)
+        )),
+        None => Ok(()),
     }
 }
 

@@ -1,11 +1,14 @@
 //! A person who wants to play, or is playing.
 
+use std::cell::OnceCell;
+
+use xpilot_formats::map::Team;
 use xpilot_wire::contact::Application;
 use xpilot_wire::names::{self, Likeness};
 use xpilot_wire::secret::Secret;
 use xpilot_wire::{Dialect, Extensions, Token};
 
-use crate::origin::Origin;
+use crate::machine::Machine;
 use crate::roster::Identity;
 
 #[derive(Clone, Debug)]
@@ -18,25 +21,26 @@ pub(crate) struct Guest {
     is_renamed: bool,
     /// The one that they will have from their next life on.
     next_nick: Option<String>,
-    /// Of each nick that nobody else may have while they are here.
-    likenesses: Vec<Likeness>,
+    /// Of each nick that nobody else may have while they are here. They are slow to work out, so
+    /// that waits until a nick is compared.
+    likenesses: OnceCell<Vec<Likeness>>,
     token: Option<Token>,
-    pub(crate) origin: Origin,
+    pub(crate) machine: Machine,
     pub(crate) dialect: Dialect,
     /// The secret that has made them an operator.
     pub(crate) operator: Option<Secret>,
     /// They were in the game when the map changed.
     pub(crate) is_back: bool,
-    /// They have lost a connection, and are taking up its place.
+    /// They have lost a connection, and are taking up its seat.
     pub(crate) has_dropped: bool,
     /// What to tell them once they can be told.
     pub(crate) notices: Vec<String>,
 }
 
 impl Guest {
-    pub(crate) fn new(origin: Origin, dialect: Dialect, user: &str, asked: &Application) -> Self {
+    pub(crate) fn new(machine: Machine, dialect: Dialect, user: &str, asked: &Application) -> Self {
         let introduction = asked.introduction.as_ref();
-        let mut guest = Self {
+        Self {
             identity: Identity {
                 nick: names::nick(introduction.map_or(&asked.nick, |it| &it.nick)),
                 user: names::user(user),
@@ -46,17 +50,15 @@ impl Guest {
             sent_nick: asked.nick.clone(),
             is_renamed: false,
             next_nick: None,
-            likenesses: Vec::new(),
+            likenesses: OnceCell::new(),
             token: introduction.and_then(|it| it.token),
-            origin,
+            machine,
             dialect,
             operator: None,
             is_back: false,
             has_dropped: false,
             notices: Vec::new(),
-        };
-        guest.list_likenesses();
-        guest
+        }
     }
 
     pub(crate) fn is_operator(&self) -> bool {
@@ -65,6 +67,25 @@ impl Guest {
 
     pub(crate) fn has_token(&self) -> bool {
         self.token.is_some()
+    }
+
+    /// Whether the client can be told to log in again.
+    pub(crate) fn can_rejoin(&self) -> bool {
+        self.dialect.uses(Extensions::REJOIN)
+    }
+
+    pub(crate) fn had_a_seat(&self) -> bool {
+        self.is_back || self.has_dropped
+    }
+
+    pub(crate) fn join_team(&mut self, team: Option<Team>) {
+        if let (Some(asked), Some(given)) = (self.identity.team, team)
+            && asked != given
+        {
+            let text = format!("Team {asked} has no base for you, so you are on team {given}.");
+            self.notices.push(text);
+        }
+        self.identity.team = team;
     }
 
     /// Whether the client keeps the nick that it came with, whatever it is called in the game.
@@ -87,8 +108,8 @@ impl Guest {
 
     /// A client may use another port for each request, so this is all that there is to know it by.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        (self.origin, &self.sent_nick, &self.identity.user)
-            == (other.origin, &other.sent_nick, &other.identity.user)
+        (self.machine, &self.sent_nick, &self.identity.user)
+            == (other.machine, &other.sent_nick, &other.identity.user)
     }
 
     /// Whether this is the pilot who came as `earlier`. With a token they may come from anywhere.
@@ -99,7 +120,7 @@ impl Guest {
                 Some(_) => self.sent_nick == earlier.sent_nick || self.is_namesake_of(earlier),
                 None if self.is_old() => self.is_like(earlier),
                 None => {
-                    (self.origin, &self.identity.user) == (earlier.origin, &earlier.identity.user)
+                    (self.machine, &self.identity.user) == (earlier.machine, &earlier.identity.user)
                         && self.is_namesake_of(earlier)
                 }
             }
@@ -107,17 +128,17 @@ impl Guest {
 
     /// The nicks that nobody else may have. An old client could take their owner for itself.
     pub(crate) fn nicks(&self) -> impl Iterator<Item = &str> {
-        let sent = self.is_old().then_some(&self.sent_nick);
+        let sent = Some(&self.sent_nick).filter(|&it| self.is_old() && *it != self.identity.nick);
         let nicks = [Some(&self.identity.nick), self.next_nick.as_ref(), sent];
         nicks.into_iter().flatten().map(String::as_str)
     }
 
     pub(crate) fn answers_to(&self, likeness: &Likeness) -> bool {
-        self.likenesses.iter().any(|own| own.meets(likeness))
+        self.likenesses().iter().any(|own| own.meets(likeness))
     }
 
     pub(crate) fn is_namesake_of(&self, other: &Self) -> bool {
-        other.likenesses.iter().any(|it| self.answers_to(it))
+        other.likenesses().iter().any(|it| self.answers_to(it))
     }
 
     pub(crate) fn rename(&mut self, nick: String) {
@@ -131,10 +152,10 @@ impl Guest {
 
     pub(crate) fn plan_nick(&mut self, nick: Option<String>) {
         self.next_nick = nick.filter(|nick| *nick != self.identity.nick);
-        self.list_likenesses();
+        self.likenesses.take();
     }
 
-    fn list_likenesses(&mut self) {
-        self.likenesses = self.nicks().map(Likeness::of).collect();
+    fn likenesses(&self) -> &[Likeness] {
+        (self.likenesses).get_or_init(|| self.nicks().map(Likeness::of).collect())
     }
 }

@@ -2,33 +2,51 @@
 //!
 //! [`Server`] is all that a program needs: one UDP port, run on this thread or on its own. Inside it
 //! is a [`Core`], which has no socket or clock.
+//!
+//! A core only joins its parts, each of which keeps its own state and is given the others that it
+//! needs. The main ones are the `game` with its world, the `listeners` who are told of it, the
+//! `robots`, and the `admission` of newcomers.
 
+mod admission;
+mod bans;
+mod changes;
 mod chat;
 mod clock;
 mod config;
 mod core;
 mod deny;
+mod ending;
+mod game;
 mod guest;
-mod hangar;
-mod library;
 mod limits;
+mod listeners;
+mod listing;
+mod machine;
+mod maps;
+mod message;
 mod news;
-mod notes;
-mod origin;
+mod operators;
+mod options;
 mod outbox;
 mod peer;
+mod peers;
+mod recording;
+mod report;
 mod robots;
 mod roster;
+mod salt;
+mod scores;
 mod seating;
 mod server;
-mod snapshot;
+mod ships;
 mod status;
+mod summary;
 
 pub use crate::core::Core;
-pub use config::{Config, Metaserver, Opponents, StartError};
+pub use config::{Config, Metaserver, StartError};
 pub use deny::Ban;
-pub use library::{Delivery, Errand, Library};
-pub use notes::Note;
-pub use origin::household;
+pub use machine::household;
+pub use maps::{Library, MapJob, MapOutcome};
+pub use seating::Opponents;
 pub use server::{Handle, Server, StandIn, parse_bans};
-pub use snapshot::{Counts, Snapshot, TickTimes};
+pub use summary::{Counts, Summary, TickTimes};

@@ -1,7 +1,6 @@
 //! How often a stranger may make the server work or speak. `docs/hosting.md` lists the figures.
 
 use std::cell::Cell;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,8 @@ use governor::state::keyed::HashMapStateStore;
 use governor::state::{InMemoryState, NotKeyed};
 use governor::{Quota, RateLimiter};
 
-use crate::origin::Origin;
+use crate::machine::Machine;
+use crate::salt::Salt;
 
 const REQUESTS: Rate = Rate::new(200, Duration::from_millis(10));
 const LOGINS: Rate = Rate::new(64, Duration::from_secs(2));
@@ -24,22 +24,22 @@ const ALL_REPORT_BYTES: Rate = Rate::new(200_000 + LONGEST_REPORT, Duration::fro
 const LONGEST_REPORT: u32 = 20_000;
 const LOGGED_REFUSALS: Rate = Rate::new(100, Duration::from_millis(500));
 
-/// So many at once, and then one at each step of a pace.
+/// So many at once, and then one after each interval.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rate {
     burst: NonZeroU32,
-    pace: Duration,
+    interval: Duration,
 }
 
 impl Rate {
-    pub(crate) const fn new(burst: u32, pace: Duration) -> Self {
-        assert!(!pace.is_zero());
+    pub(crate) const fn new(burst: u32, interval: Duration) -> Self {
+        assert!(!interval.is_zero());
         let burst = NonZeroU32::new(burst).expect("a rate allows something");
-        Self { burst, pace }
+        Self { burst, interval }
     }
 
     fn quota(self) -> Quota {
-        let quota = Quota::with_period(self.pace).expect("the pace is not zero");
+        let quota = Quota::with_period(self.interval).expect("the interval is not zero");
         quota.allow_burst(self.burst)
     }
 }
@@ -75,13 +75,8 @@ impl Allowance {
     /// Gives what is left afterwards, or `None` if there was too little.
     fn spend(&mut self, now: Instant, amount: NonZeroU32) -> Option<u32> {
         self.0.clock().0.set(now);
-        Some(
-            self.0
-                .check_n(amount)
-                .ok()?
-                .ok()?
-                .remaining_burst_capacity(),
-        )
+        let state = self.0.check_n(amount).ok()?.ok()?;
+        Some(state.remaining_burst_capacity())
     }
 }
 
@@ -90,23 +85,22 @@ impl Allowance {
 #[derive(Debug)]
 struct PerAddress {
     limiter: Limiter<u16, HashMapStateStore<u16>>,
-    secret: u64,
+    salt: Salt,
 }
 
 impl PerAddress {
-    fn new(now: Instant, rate: Rate, secret: u64) -> Self {
+    fn new(now: Instant, rate: Rate, salt: Salt) -> Self {
         let clock = CoreClock(now.into());
         let limiter = Limiter::new(rate.quota(), HashMapStateStore::default(), clock);
-        Self { limiter, secret }
+        Self { limiter, salt }
     }
 
-    fn take(&mut self, now: Instant, origin: Origin) -> bool {
-        self.spend(now, origin, NonZeroU32::MIN).is_some()
+    fn take(&mut self, now: Instant, machine: Machine) -> bool {
+        self.spend(now, machine, NonZeroU32::MIN).is_some()
     }
 
-    fn spend(&mut self, now: Instant, origin: Origin, amount: NonZeroU32) -> Option<u32> {
-        let hasher = BuildHasherDefault::<DefaultHasher>::new();
-        let key = hasher.hash_one((self.secret, origin.household())) as u16;
+    fn spend(&mut self, now: Instant, machine: Machine, amount: NonZeroU32) -> Option<u32> {
+        let key = self.salt.digest(machine.household()) as u16;
         self.limiter.clock().0.set(now);
         let state = self.limiter.check_key_n(&key, amount).ok()?.ok()?;
         Some(state.remaining_burst_capacity())
@@ -123,63 +117,71 @@ pub(crate) struct Limits {
     report_bytes: PerAddress,
     all_report_bytes: Allowance,
     logged_refusals: Allowance,
+    /// How many datagrams have gone unanswered.
+    pub(crate) ignored: u64,
+    pub(crate) refusals: u64,
 }
 
 impl Limits {
-    pub(crate) fn new(now: Instant, secret: u64) -> Self {
+    pub(crate) fn new(now: Instant, salt: Salt) -> Self {
         Self {
-            requests: PerAddress::new(now, REQUESTS, secret),
-            logins: PerAddress::new(now, LOGINS, secret),
+            requests: PerAddress::new(now, REQUESTS, salt),
+            logins: PerAddress::new(now, LOGINS, salt),
             all_logins: Allowance::new(now, ALL_LOGINS),
-            guesses: PerAddress::new(now, GUESSES, secret),
-            report_bytes: PerAddress::new(now, REPORT_BYTES, secret),
+            guesses: PerAddress::new(now, GUESSES, salt),
+            report_bytes: PerAddress::new(now, REPORT_BYTES, salt),
             all_report_bytes: Allowance::new(now, ALL_REPORT_BYTES),
             logged_refusals: Allowance::new(now, LOGGED_REFUSALS),
+            ignored: 0,
+            refusals: 0,
         }
     }
 
-    pub(crate) fn may_ask(&mut self, now: Instant, origin: Origin) -> bool {
-        origin.is_local || self.requests.take(now, origin)
+    pub(crate) fn may_ask(&mut self, now: Instant, machine: Machine) -> bool {
+        let may = machine.is_local || self.requests.take(now, machine);
+        self.ignored += u64::from(!may);
+        may
     }
 
     /// Every arrival is news for everyone, so they must not come faster than everyone can hear.
     /// Ask only for an address that has been proven, since all addresses share a part of this.
-    pub(crate) fn may_log_in(&mut self, now: Instant, origin: Origin) -> bool {
-        origin.is_local || self.logins.take(now, origin) && self.all_logins.take(now)
+    pub(crate) fn may_log_in(&mut self, now: Instant, machine: Machine) -> bool {
+        machine.is_local || self.logins.take(now, machine) && self.all_logins.take(now)
     }
 
-    pub(crate) fn may_guess(&mut self, now: Instant, origin: Origin) -> bool {
-        self.guesses.take(now, origin)
+    pub(crate) fn may_guess(&mut self, now: Instant, machine: Machine) -> bool {
+        self.guesses.take(now, machine)
     }
 
     /// Follow it with [`charge_report`](Self::charge_report).
-    pub(crate) fn may_have_report(&mut self, now: Instant, origin: Origin) -> bool {
+    pub(crate) fn may_have_report(&mut self, now: Instant, machine: Machine) -> bool {
         let (byte, enough) = (NonZeroU32::MIN, Some(LONGEST_REPORT));
-        origin.is_local
-            || self.report_bytes.spend(now, origin, byte) >= enough
-                && self.all_report_bytes.spend(now, byte) >= enough
+        let may = machine.is_local
+            || self.report_bytes.spend(now, machine, byte) >= enough
+                && self.all_report_bytes.spend(now, byte) >= enough;
+        self.ignored += u64::from(!may);
+        may
     }
 
-    pub(crate) fn charge_report(&mut self, now: Instant, origin: Origin, bytes: usize) {
+    pub(crate) fn charge_report(&mut self, now: Instant, machine: Machine, bytes: usize) {
         let bytes = NonZeroU32::new(bytes.min(LONGEST_REPORT as usize) as u32);
-        if let Some(bytes) = bytes.filter(|_| !origin.is_local) {
-            self.report_bytes.spend(now, origin, bytes);
+        if let Some(bytes) = bytes.filter(|_| !machine.is_local) {
+            self.report_bytes.spend(now, machine, bytes);
             self.all_report_bytes.spend(now, bytes);
         }
     }
 
-    pub(crate) fn may_log_refusal(&mut self, now: Instant) -> bool {
-        self.logged_refusals.take(now)
+    pub(crate) fn log_refusal(&mut self, now: Instant, machine: Machine, name: &str, reason: &str) {
+        self.refusals += 1;
+        if self.logged_refusals.take(now) {
+            tracing::info!(name, address = %machine.ip, reason, "refused");
+        }
     }
 
     /// Lets go of the addresses that have their whole allowance again.
     pub(crate) fn forget(&mut self, now: Instant) {
-        for table in [
-            &self.requests,
-            &self.logins,
-            &self.guesses,
-            &self.report_bytes,
-        ] {
+        let (requests, logins) = (&self.requests, &self.logins);
+        for table in [requests, logins, &self.guesses, &self.report_bytes] {
             table.limiter.clock().0.set(now);
             table.limiter.retain_recent();
         }
@@ -195,8 +197,8 @@ mod tests {
     #[test]
     fn countless_addresses_are_all_served_in_bounded_memory_and_give_it_back() {
         let now = Instant::now();
-        let mut limits = Limits::new(now, 1);
-        let from = |number| Origin {
+        let mut limits = Limits::new(now, Salt(1));
+        let from = |number| Machine {
             ip: Ipv4Addr::from_bits(number).into(),
             is_local: false,
         };

@@ -18,10 +18,10 @@ use xpilot_wire::{
 };
 
 use self::inputs::Inputs;
-use crate::chat::Audience;
 use crate::clock::Clock;
 use crate::guest::Guest;
 use crate::limits::{Allowance, Rate};
+use crate::message::Audience;
 use crate::outbox::Outbox;
 
 /// How long a login may stand still.

@@ -46,6 +46,7 @@ const RESTING_IDS: usize = 16;
 #[derive(Debug, Default)]
 pub(crate) struct Roster {
     members: BTreeMap<PilotId, Member>,
+    pub(crate) team_scores: [f32; Team::COUNT],
     highest_id: u16,
     /// Longest free first.
     free_ids: VecDeque<PilotId>,
@@ -72,29 +73,23 @@ impl Roster {
             Role::Person => (HIDDEN.0.to_owned(), HIDDEN.1.to_owned()),
             Role::Robot | Role::Tank => (identity.user, identity.host),
         };
-        self.members.insert(
-            id,
-            Member {
-                player,
-                role,
-                former_nick: String::new(),
-                arrived: false,
-            },
-        );
+        self.add(player, role, false);
         id
     }
 
     /// The world chooses a tank's id.
     pub(crate) fn add_tank(&mut self, player: Player) {
-        self.members.insert(
-            player.id,
-            Member {
-                player,
-                role: Role::Tank,
-                former_nick: String::new(),
-                arrived: true,
-            },
-        );
+        self.add(player, Role::Tank, true);
+    }
+
+    fn add(&mut self, player: Player, role: Role, arrived: bool) {
+        let member = Member {
+            player,
+            role,
+            former_nick: String::new(),
+            arrived,
+        };
+        self.members.insert(member.player.id, member);
     }
 
     pub(crate) fn arrive(&mut self, id: PilotId) -> Option<&mut Player> {
@@ -104,14 +99,12 @@ impl Roster {
     }
 
     pub(crate) fn remove(&mut self, id: PilotId) {
-        let pilot = self
-            .members
-            .remove(&id)
-            .filter(|member| member.role != Role::Tank);
+        let pilot = self.members.remove(&id).filter(|it| it.role != Role::Tank);
         self.free_ids.extend(pilot.map(|_| id));
     }
 
     pub(crate) fn clear(&mut self) {
+        self.team_scores = [0.0; Team::COUNT];
         while let Some(&id) = self.members.keys().next() {
             self.remove(id);
         }
@@ -151,9 +144,7 @@ impl Roster {
     fn respell(&self, text: &mut String) {
         let pilots = self.members.values().filter(|it| it.role != Role::Tank);
         let nicks = pilots.flat_map(|it| [&it.player.nick, &it.former_nick]);
-        let mut nicks: Vec<_> = nicks
-            .filter(|it| !it.is_ascii() && text.contains(*it))
-            .collect();
+        let mut nicks = Vec::from_iter(nicks.filter(|it| !it.is_ascii() && text.contains(*it)));
         // One nick may be a part of another.
         nicks.sort_by_key(|nick| std::cmp::Reverse(nick.len()));
         for nick in nicks {
@@ -170,9 +161,7 @@ impl Roster {
     }
 
     pub(crate) fn is_pilot(&self, id: PilotId) -> bool {
-        self.members
-            .get(&id)
-            .is_some_and(|member| member.role != Role::Tank)
+        (self.members.get(&id)).is_some_and(|member| member.role != Role::Tank)
     }
 
     /// All who have arrived, by id.
@@ -190,17 +179,12 @@ impl Roster {
     }
 
     fn arrived(&self, wanted: fn(Role) -> bool) -> impl Iterator<Item = &Player> {
-        self.members
-            .values()
-            .filter(move |member| member.arrived && wanted(member.role))
-            .map(|member| &member.player)
+        let all = self.members.values().filter(|it| it.arrived);
+        all.filter_map(move |it| wanted(it.role).then_some(&it.player))
     }
 
     pub(crate) fn players_mut(&mut self) -> impl Iterator<Item = &mut Player> {
-        self.members
-            .values_mut()
-            .filter(|member| member.arrived)
-            .map(|member| &mut member.player)
+        (self.members.values_mut()).filter_map(|it| it.arrived.then_some(&mut it.player))
     }
 }
 

@@ -4,18 +4,18 @@ use xpilot_formats::printable;
 use xpilot_pilot::{Player, Status};
 use xpilot_wire::names;
 
-use crate::Snapshot;
+use crate::summary::Summary;
 
 /// With each nick in ASCII, for old programs.
-pub(crate) fn in_plain(mut snapshot: Snapshot) -> Snapshot {
-    for player in &mut snapshot.players {
+pub(crate) fn in_plain(mut summary: Summary) -> Summary {
+    for player in &mut summary.players {
         player.nick = names::plain(&player.nick);
     }
-    snapshot
+    summary
 }
 
-pub(crate) fn state(snapshot: &Snapshot) -> &'static str {
-    match (snapshot.is_locked, snapshot.is_shutting_down) {
+pub(crate) fn state(summary: &Summary) -> &'static str {
+    match (summary.is_locked, summary.is_shutting_down) {
         (false, false) => "ok",
         (true, false) => "locked",
         (false, true) => "shutting down",
@@ -23,32 +23,19 @@ pub(crate) fn state(snapshot: &Snapshot) -> &'static str {
     }
 }
 
-pub(crate) fn report(snapshot: &Snapshot) -> String {
-    let Snapshot {
-        map,
-        fps,
-        ticks_per_second,
-        pace,
-        seats,
-        players,
-        ..
-    } = snapshot;
-    let size = map.grid().size();
+pub(crate) fn report(summary: &Summary) -> String {
+    let (map, players, seats) = (&summary.map, &summary.players, summary.seats);
+    let (size, name) = (map.grid().size(), printable(map.name()));
+    let (fps, ticks, steps) = (summary.fps, summary.ticks_per_second, summary.pace.steps());
     let mut speed = format!("{fps} fps");
-    if pace.steps() > 1 || f32::from(*fps) != *ticks_per_second {
-        let steps = pace.steps();
-        speed += &format!(" (gameSpeed {ticks_per_second}, stepsPerTick {steps})");
+    if steps > 1 || f32::from(fps) != ticks {
+        speed += &format!(" (gameSpeed {ticks}, stepsPerTick {steps})");
     }
     let mut lines = vec![
         format!("SERVER VERSION...: {}", env!("CARGO_PKG_VERSION")),
-        format!("STATUS...........: {}", state(snapshot)),
+        format!("STATUS...........: {}", state(summary)),
         format!("MAX SPEED........: {speed}"),
-        format!(
-            "WORLD ({:3}x{:3})..: {:.79}",
-            size.x,
-            size.y,
-            printable(map.name())
-        ),
+        format!("WORLD ({:3}x{:3})..: {name:.79}", size.x, size.y),
         format!("      AUTHOR.....: {:.79}", printable(map.author())),
         format!("PLAYERS ({:2}/{seats:2})..:", players.len()),
     ];
@@ -61,23 +48,13 @@ pub(crate) fn report(snapshot: &Snapshot) -> String {
 }
 
 fn row(rank: usize, player: &Player) -> String {
-    let Player {
-        nick,
-        user,
-        host,
-        team,
-        standing,
-        ..
-    } = player;
+    let (nick, standing) = (&player.nick, player.standing);
     let mark = match standing.status {
         Status::Playing if rank == 1 => '*',
         status => status.mark(),
     };
-    let team = team.map_or(" ".to_owned(), |team| team.to_string());
-    let cell = format!(
-        "{mark}{team} {nick:19}{:03}{:6}",
-        standing.lives,
-        standing.score.round() as i32
-    );
-    format!("{rank:2}... {cell:36}{user}@{host}")
+    let team = player.team.map_or(" ".to_owned(), |team| team.to_string());
+    let (lives, score) = (standing.lives, standing.score.round() as i32);
+    let cell = format!("{mark}{team} {nick:19}{lives:03}{score:6}");
+    format!("{rank:2}... {cell:36}{}@{}", player.user, player.host)
 }

@@ -12,7 +12,7 @@ use xpilot_formats::map::{Mode, Team};
 use xpilot_formats::{Map, printable};
 use xpilot_pilot::Player;
 use xpilot_scene::Picture;
-use xpilot_server::Snapshot;
+use xpilot_server::Summary;
 
 use crate::Upstream;
 use crate::assets::Asset;
@@ -158,7 +158,7 @@ impl Lobby {
     }
 }
 
-fn state(snapshot: &Snapshot) -> &'static str {
+fn state(snapshot: &Summary) -> &'static str {
     match (snapshot.is_shutting_down, snapshot.is_locked) {
         (true, _) => "shutting down",
         (false, true) => "locked",
@@ -186,7 +186,7 @@ impl MapStatus {
 }
 
 impl GameStatus {
-    fn of(snapshot: &Snapshot) -> Self {
+    fn of(snapshot: &Summary) -> Self {
         Self {
             fps: snapshot.fps,
             seats: snapshot.seats,

@@ -3,9 +3,8 @@
 use xpilot_pilot::{PilotId, Player};
 use xpilot_sim::Diplomacy;
 
-use super::commands::first_word;
-use super::{Effect, Speaker};
-use crate::news::listing;
+use super::speaker::{Action, Speaker, first_word};
+use crate::message::listing;
 
 pub(super) const USAGE: &str = "/ally invite NICK, /ally cancel, /ally accept [NICK], /ally refuse [NICK], /ally leave or /ally list.";
 const VERBS: [&str; 6] = ["invite", "cancel", "accept", "refuse", "leave", "list"];
@@ -13,16 +12,13 @@ const VERBS: [&str; 6] = ["invite", "cancel", "accept", "refuse", "leave", "list
 const NAMES_IN_A_LINE: usize = 7;
 
 impl Speaker<'_> {
-    pub(super) fn ally(&self, words: &str) -> Result<Vec<Effect>, String> {
+    pub(super) fn ally(&self, words: &str) -> Result<Vec<Action>, String> {
         if !self.world.allows_alliances() {
             return Err("There are no alliances in this game.".to_owned());
         }
         let (verb, name) = first_word(words);
         let verb = verb.to_ascii_lowercase();
-        let meant: Vec<_> = VERBS
-            .into_iter()
-            .filter(|whole| whole.starts_with(&verb))
-            .collect();
+        let meant = Vec::from_iter(VERBS.into_iter().filter(|it| it.starts_with(&verb)));
         let requests = match meant[..] {
             ["invite"] if !name.is_empty() => vec![self.invite(name)?],
             ["cancel"] if self.guest().is_some() => vec![Diplomacy::Cancel],
@@ -34,7 +30,7 @@ impl Speaker<'_> {
             ["list"] => return Ok(self.list().iter().map(|line| self.reply(line)).collect()),
             _ => return Err(format!("Say {USAGE}")),
         };
-        Ok(requests.into_iter().map(Effect::Negotiate).collect())
+        Ok(requests.into_iter().map(Action::Negotiate).collect())
     }
 
     fn invite(&self, name: &str) -> Result<Diplomacy, String> {
@@ -64,28 +60,18 @@ impl Speaker<'_> {
     }
 
     fn guest(&self) -> Option<&Player> {
-        let is_invited = |guest| {
-            self.world
-                .invitations_to(guest)
-                .any(|host| host == self.player.id)
-        };
+        let is_invited = |id| self.world.invitations_to(id).any(|it| it == self.player.id);
         self.roster.pilots().find(|player| is_invited(player.id))
     }
 
     fn list(&self) -> Vec<String> {
         let mut lines = Vec::new();
         let mut add = |heading: &str, nicks: Vec<&str>| {
-            lines.extend(
-                nicks
-                    .chunks(NAMES_IN_A_LINE)
-                    .map(|some| format!("{heading}: {}.", listing(some))),
-            );
+            let line = |some| format!("{heading}: {}.", listing(some));
+            lines.extend(nicks.chunks(NAMES_IN_A_LINE).map(line));
         };
         let members = |alliance| {
-            let all = self
-                .roster
-                .pilots()
-                .filter(move |player| player.standing.alliance == Some(alliance));
+            let all = (self.roster.pilots()).filter(|it| it.standing.alliance == Some(alliance));
             all.map(|player| player.nick.as_str()).collect()
         };
         if self.world.rules().announce_alliances {
@@ -93,18 +79,10 @@ impl Speaker<'_> {
         } else if let Some(ours) = self.player.standing.alliance {
             add("Your alliance", members(ours));
         }
-        add(
-            "You have invited",
-            self.guest()
-                .iter()
-                .map(|guest| guest.nick.as_str())
-                .collect(),
-        );
-        let hosts = self.world.invitations_to(self.player.id);
-        add(
-            "You are invited by",
-            hosts.map(|host| self.roster.nick(host)).collect(),
-        );
+        let guest = self.guest().map(|guest| guest.nick.as_str());
+        add("You have invited", Vec::from_iter(guest));
+        let hosts = (self.world.invitations_to(self.player.id)).map(|it| self.roster.nick(it));
+        add("You are invited by", hosts.collect());
         if lines.is_empty() {
             lines.push("You are in no alliance.".to_owned());
         }

@@ -3,45 +3,15 @@
 use xpilot_formats::map::Team;
 use xpilot_formats::options::{self, Spec};
 use xpilot_formats::printable;
-use xpilot_pilot::{PilotId, Status};
+use xpilot_pilot::Status;
 use xpilot_wire::talk;
 
-use super::{Effect, Speaker};
-use crate::core::Target;
+use super::speaker::{Action, BanTarget, Order, Speaker, first_word};
 use crate::deny;
 
-/// A command that the server itself must carry out. The speaker has the right to it.
-#[derive(Debug)]
-pub(crate) enum Order {
-    Advance(String),
-    /// `None` asks for the list.
-    Ban(Option<Target>),
-    Kick(PilotId),
-    /// `None` asks.
-    Lock(Option<bool>),
-    /// No name asks for the list.
-    Map(String),
-    Name(String),
-    Password(String),
-    Pause(PilotId),
-    Queue,
-    Reset {
-        all: bool,
-    },
-    Set(&'static Spec, String),
-    Team(Team),
-    Unban(String),
-}
+type Outcome = Result<Vec<Action>, String>;
 
-impl From<Order> for Vec<Effect> {
-    fn from(order: Order) -> Self {
-        vec![Effect::Order(order)]
-    }
-}
-
-type Outcome = Result<Vec<Effect>, String>;
-
-struct Command {
+struct ChatCommand {
     name: &'static str,
     /// The name can be cut to these letters.
     stem: &'static str,
@@ -50,71 +20,71 @@ struct Command {
     run: fn(&Speaker<'_>, &str) -> Outcome,
 }
 
-const COMMANDS: [Command; 17] = [
-    Command {
+const COMMANDS: [ChatCommand; 17] = [
+    ChatCommand {
         name: "advance",
         stem: "ad",
         for_operators: true,
         help: "/advance NICK moves a pilot to the front of the queue.",
         run: |_, nick| Ok(Order::Advance(needed(nick, "advance")?.to_owned()).into()),
     },
-    Command {
+    ChatCommand {
         name: "ally",
         stem: "al",
         for_operators: false,
         help: super::ally::USAGE,
         run: |speaker, words| speaker.ally(words),
     },
-    Command {
+    ChatCommand {
         name: "ban",
         stem: "ban",
         for_operators: true,
         help: "/ban NICK, /ban ADDRESS or /ban ADDRESS/24 keeps an address or a range out. /ban lists the bans.",
         run: ban,
     },
-    Command {
+    ChatCommand {
         name: "get",
         stem: "g",
         for_operators: false,
         help: "/get OPTION gives the value of one of the server's options.",
         run: |speaker, name| Ok(vec![speaker.reply(&value_of(speaker, name)?)]),
     },
-    Command {
+    ChatCommand {
         name: "help",
         stem: "h",
         for_operators: false,
         help: "/help lists the commands, and /help COMMAND explains one.",
         run: |speaker, word| Ok(vec![speaker.reply(&help(word)?)]),
     },
-    Command {
+    ChatCommand {
         name: "kick",
         stem: "k",
         for_operators: true,
         help: "/kick NICK removes a pilot or a robot.",
         run: |speaker, nick| Ok(Order::Kick(speaker.pilot_called(needed(nick, "kick")?)?.id).into()),
     },
-    Command {
+    ChatCommand {
         name: "lock",
         stem: "l",
         for_operators: false,
         help: "/lock tells whether newcomers are kept out. An operator says /lock 1 or /lock 0.",
         run: lock,
     },
-    Command {
+    ChatCommand {
         name: "map",
         stem: "map",
         for_operators: true,
         help: "/map lists the maps, and /map NAME moves everyone to one.",
         run: |_, name| Ok(Order::Map(name.to_owned()).into()),
     },
-    Command {
+    ChatCommand {
         name: "name",
         stem: "n",
         for_operators: false,
         help: "/name NAME gives you another name from your next life on. You keep your score.",
         run: |_, nick| Ok(Order::Name(needed(nick, "name")?.to_owned()).into()),
     },
-    Command {
+    ChatCommand {
         name: "password",
         stem: "pas",
         for_operators: false,
@@ -122,34 +92,32 @@ const COMMANDS: [Command; 17] = [
         // A line that has a password is told apart before it gets here.
         run: |_, _| Err(help("password")?),
     },
-    Command {
+    ChatCommand {
         name: "pause",
         stem: "pau",
         for_operators: true,
         help: "/pause NICK takes a pilot's ship away and pauses them.",
         run: pause,
     },
-    Command {
+    ChatCommand {
         name: "queue",
         stem: "q",
         for_operators: false,
         help: "/queue lists those who wait for a base.",
         run: |_, _| Ok(Order::Queue.into()),
     },
-    Command {
+    ChatCommand {
         name: "reset",
         stem: "r",
         for_operators: true,
         help: "/reset starts a new round, and /reset all a new game with every score at 0.",
         run: |_, word| match word.to_ascii_lowercase().as_str() {
-            "" | "all" => Ok(Order::Reset {
-                all: !word.is_empty(),
-            }
-            .into()),
+            "" => Ok(Order::Reset { all: false }.into()),
+            "all" => Ok(Order::Reset { all: true }.into()),
             _ => Err(help("reset")?),
         },
     },
-    Command {
+    ChatCommand {
         name: "set",
         stem: "s",
         for_operators: true,
@@ -160,7 +128,7 @@ const COMMANDS: [Command; 17] = [
             Ok(Order::Set(option_called(name)?, value.unwrap_or_default().to_owned()).into())
         },
     },
-    Command {
+    ChatCommand {
         name: "team",
         stem: "t",
         for_operators: false,
@@ -170,14 +138,14 @@ const COMMANDS: [Command; 17] = [
             None => Err(help("team")?),
         },
     },
-    Command {
+    ChatCommand {
         name: "unban",
         stem: "unb",
         for_operators: true,
         help: "/unban NICK or /unban ADDRESS lifts a ban.",
         run: |_, name| Ok(Order::Unban(needed(name, "unban")?.to_owned()).into()),
     },
-    Command {
+    ChatCommand {
         name: "version",
         stem: "v",
         for_operators: false,
@@ -194,7 +162,7 @@ const VERSION: &str = concat!(
 
 impl Speaker<'_> {
     /// `line` has no slash.
-    pub(crate) fn command(&self, line: &str) -> Vec<Effect> {
+    pub(crate) fn command(&self, line: &str) -> Vec<Action> {
         let (word, rest) = first_word(line);
         let outcome = command_called(word).and_then(|command| {
             if command.for_operators {
@@ -214,11 +182,6 @@ impl Speaker<'_> {
     }
 }
 
-pub(super) fn first_word(line: &str) -> (&str, &str) {
-    let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
-    (word, rest.trim())
-}
-
 /// Without any words, the command's help is the error.
 fn needed<'a>(words: &'a str, command: &str) -> Result<&'a str, String> {
     match words {
@@ -227,10 +190,10 @@ fn needed<'a>(words: &'a str, command: &str) -> Result<&'a str, String> {
     }
 }
 
-fn command_called(word: &str) -> Result<&'static Command, String> {
+fn command_called(word: &str) -> Result<&'static ChatCommand, String> {
     let lower = word.to_ascii_lowercase();
     // The stem alone is not enough: `/rank` must not reset the game.
-    let found = COMMANDS.iter().find(|Command { name, stem, .. }| {
+    let found = COMMANDS.iter().find(|ChatCommand { name, stem, .. }| {
         lower.starts_with(name) || lower.starts_with(stem) && name.starts_with(&lower)
     });
     found.ok_or_else(|| format!("This server has no command /{word}; /help lists those it has."))
@@ -238,14 +201,11 @@ fn command_called(word: &str) -> Result<&'static Command, String> {
 
 fn help(word: &str) -> Result<String, String> {
     if !word.is_empty() {
-        return Ok(command_called(word.trim_start_matches('/'))?
-            .help
-            .to_owned());
+        let command = command_called(word.trim_start_matches('/'))?;
+        return Ok(command.help.to_owned());
     }
     let [common, special] = [false, true].map(|for_operators| {
-        let some = COMMANDS
-            .iter()
-            .filter(|it| it.for_operators == for_operators);
+        let some = (COMMANDS.iter()).filter(|it| it.for_operators == for_operators);
         let names: Vec<_> = some.map(|command| format!("/{}", command.name)).collect();
         names.join(" ")
     });
@@ -259,14 +219,14 @@ fn ban(speaker: &Speaker<'_>, name: &str) -> Outcome {
     // A pilot may have another's address for a nick, and is then the one who is banned.
     let target = match (talk::called(name, &speaker.pilots()), deny::range(name)) {
         _ if name.is_empty() => return Ok(Order::Ban(None).into()),
-        (Some(pilot), _) => Target::Pilot(pilot.id),
-        (None, Some(range)) => Target::Range(range),
+        (Some(pilot), _) => BanTarget::Pilot(pilot.id),
+        (None, Some(range)) => BanTarget::Range(range),
         _ if is_address_like => {
             return Err(format!(
                 "{name} is not an IP address or a range such as 203.0.113.0/24."
             ));
         }
-        _ => Target::Pilot(speaker.pilot_called(name)?.id),
+        _ => BanTarget::Pilot(speaker.pilot_called(name)?.id),
     };
     Ok(Order::Ban(Some(target)).into())
 }
@@ -308,9 +268,7 @@ fn value_of(speaker: &Speaker<'_>, name: &str) -> Result<String, String> {
     }
     let spec = option_called(needed(name, "get")?)?;
     let listed = options::listed(speaker.world.rules(), speaker.host);
-    let (_, value) = listed
-        .iter()
-        .find(|(known, _)| *known == spec.name())
-        .ok_or_else(secret)?;
+    let found = listed.iter().find(|(known, _)| *known == spec.name());
+    let (_, value) = found.ok_or_else(secret)?;
     Ok(format!("The value of {name} is {}.", printable(value)))
 }

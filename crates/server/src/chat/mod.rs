@@ -2,57 +2,25 @@
 
 mod ally;
 mod commands;
+mod speaker;
 
-use xpilot_formats::map::Team;
-use xpilot_formats::options::Host;
-use xpilot_formats::printable;
-use xpilot_pilot::{PilotId, Player};
-use xpilot_sim::{Diplomacy, World};
-use xpilot_wire::talk::{self, Addressee, Line, MAX_LINE, Misaddressed};
+use xpilot_pilot::PilotId;
+use xpilot_wire::talk::{self, Line, MAX_LINE};
 
-pub(crate) use self::commands::Order;
-use crate::news::{MAX_BODY, clipped};
-use crate::roster::Roster;
+pub(crate) use self::speaker::{Action, BanTarget, Order, Speaker};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Audience {
-    Everyone,
-    Team(Team),
-    Pilot(PilotId),
-}
-
-impl Audience {
-    pub(crate) fn includes(self, pilot: PilotId, team: Option<Team>) -> bool {
-        match self {
-            Self::Everyone => true,
-            Self::Team(addressed) => team == Some(addressed),
-            Self::Pilot(addressed) => pilot == addressed,
-        }
-    }
-}
-
-#[derive(Debug)]
-pub(crate) enum Effect {
-    /// The sender hears it too.
-    Say(Audience, String),
-    Negotiate(Diplomacy),
-    Order(Order),
-    /// For the host's file.
-    Note(String),
-}
-
-/// A pilot who has said something, and the game around them.
-pub(crate) struct Speaker<'a> {
-    pub(crate) player: &'a Player,
-    pub(crate) is_operator: bool,
-    pub(crate) roster: &'a Roster,
-    pub(crate) world: &'a World,
-    pub(crate) host: &'a Host,
+/// What a pilot has said to `god:`.
+pub(crate) struct Note {
+    pub(crate) pilot: PilotId,
+    /// As the pilot sees it once it is filed.
+    pub(crate) echo: String,
+    /// One printable line with the sender's names and address.
+    pub(crate) entry: String,
 }
 
 impl Speaker<'_> {
     /// A line as an original client sends it.
-    pub(crate) fn types(&self, typed: &str) -> Vec<Effect> {
+    pub(crate) fn types(&self, typed: &str) -> Vec<Action> {
         match talk::read(typed, &self.pilots()) {
             Ok(Line::Chat(to, text)) => self.says(to, text),
             Ok(Line::Password("")) => self.command("password"),
@@ -65,68 +33,4 @@ impl Speaker<'_> {
             Err(why) => vec![self.failure(&format!("{why}; to tell everyone, begin with a colon"))],
         }
     }
-
-    pub(crate) fn says(&self, to: Addressee, text: &str) -> Vec<Effect> {
-        // Escapes make a text longer, and so may need a second message.
-        let text = printable(text);
-        let pieces = talk::pieces(&text, MAX_BODY).into_iter();
-        let sent: Result<_, _> = pieces.map(|piece| self.send(to, piece)).collect();
-        sent.unwrap_or_else(|why| vec![self.failure(why)])
-    }
-
-    fn send(&self, to: Addressee, text: &str) -> Result<Effect, &'static str> {
-        let line = signed(text, &self.player.nick);
-        Ok(match to {
-            Addressee::Everyone => Effect::Say(Audience::Everyone, line),
-            Addressee::Team(team) => Effect::Say(Audience::Team(team), format!("{line}:[{team}]")),
-            Addressee::Pilot(id) => {
-                let pilot = self.roster.pilots().find(|pilot| pilot.id == id);
-                let nick = &pilot.ok_or("that player has left")?.nick;
-                Effect::Say(Audience::Pilot(id), format!("{line}:[{nick}]"))
-            }
-            Addressee::Host if self.host.admin_message_file_name.is_empty() => {
-                return Err("this server takes no messages for its host");
-            }
-            Addressee::Host => Effect::Note(text.to_owned()),
-        })
-    }
-
-    fn failure(&self, why: &str) -> Effect {
-        Effect::Say(Audience::Pilot(self.player.id), not_sent(&printable(why)))
-    }
-
-    fn pilots(&self) -> Vec<&Player> {
-        self.roster.pilots().collect()
-    }
-
-    /// By nick, by id, or by the start of a nick. A nick may start with what is another pilot's id.
-    fn pilot_called(&self, name: &str) -> Result<&Player, String> {
-        let pilots = self.pilots();
-        let has_the_id = |pilot: &&Player| pilot.id.0.to_string() == name;
-        let numbered = pilots.iter().copied().find(has_the_id);
-        let numbered = numbered.filter(|_| talk::called(name, &pilots).is_none());
-        let found = match (numbered, talk::find(name, &pilots)) {
-            (None, found) => found,
-            (Some(pilot), Err(Misaddressed::Nobody(_))) => Ok(pilot),
-            (Some(pilot), Ok(named)) if named.id == pilot.id => Ok(pilot),
-            (Some(_), _) => Err(Misaddressed::Several(name.to_owned())),
-        };
-        found.map_err(|why| format!("{why}."))
-    }
-
-    fn reply(&self, text: &str) -> Effect {
-        Effect::Say(Audience::Pilot(self.player.id), reply(text))
-    }
-}
-
-pub(crate) fn reply(text: &str) -> String {
-    signed(&printable(text), "*Server reply*")
-}
-
-pub(crate) fn signed(text: &str, nick: &str) -> String {
-    format!("{} [{nick}]", clipped(text))
-}
-
-pub(crate) fn not_sent(why: &str) -> String {
-    format!("Message not sent, {}!", clipped(why))
 }

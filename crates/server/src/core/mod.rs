@@ -1,65 +1,43 @@
-//! The server as a state machine.
+//! The server as a state machine. It joins the parts, and has no rules of its own: `datagrams`,
+//! `contact` and `orders` hand what comes in to the part concerned, and `step` gives the order of a step.
 
-mod absence;
-mod admission;
-mod bans;
-mod changes;
 mod contact;
-mod ending;
-mod listing;
-mod operators;
+mod datagrams;
 mod orders;
-mod queue;
-mod recording;
-mod report;
-mod rivalry;
-mod scores;
-mod seats;
-mod talk;
-mod tick;
-mod tickets;
-mod travel;
+mod step;
 
-use std::collections::{BTreeMap, VecDeque};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use xpilot_formats::map::Team;
-use xpilot_formats::options::Host;
 use xpilot_formats::printable;
 use xpilot_pilot::View;
-use xpilot_sim::{Command, Entrant, World};
-use xpilot_wire::contact::is_request;
+use xpilot_replay::Take;
+use xpilot_sim::{Command, Event};
 use xpilot_wire::secret::OwnerKey;
-use xpilot_wire::{ClientPacket, Malformed, Setup, StreamPacket};
 
-use self::absence::Absentees;
-pub(crate) use self::bans::{BanChange, Target};
-use self::ending::Timer;
-use self::listing::Lister;
-use self::queue::Queue;
-use self::recording::Tape;
-use self::tickets::Tickets;
-use self::travel::Travel;
-use crate::chat::Audience;
+use crate::admission::{Admission, Lock};
+use crate::changes::Changer;
+use crate::chat::Note;
 use crate::clock::Clock;
+use crate::config::{Config, StartError};
 use crate::deny::Denied;
-use crate::guest::Guest;
-use crate::hangar::Hangar;
-use crate::library::new_world;
+use crate::ending::Ending;
+use crate::game::{Game, new_world};
 use crate::limits::Limits;
-use crate::origin::Origins;
+use crate::listeners::Listeners;
+use crate::listing::Lister;
+use crate::machine::Machines;
+use crate::maps::{MapJob, Maps};
+use crate::operators::Secrets;
 use crate::outbox::Outbox;
-use crate::peer::{Peer, PeerRequest};
+use crate::peer::Peer;
+use crate::peers::{Parting, Peers};
+use crate::recording::Recording;
 use crate::robots::Robots;
-use crate::roster::{Role, Roster};
-use crate::seating::Seating;
-use crate::{Config, Counts, Note, Opponents, Snapshot, StartError, TickTimes};
-
-/// A goodbye is not acknowledged, so it is said this many times.
-const GOODBYES: usize = 2;
+use crate::roster::Roster;
+use crate::salt::Salt;
+use crate::summary::{Counts, Summary, TickTimes};
 
 /// One game and its connections, with no socket and no clock.
 ///
@@ -67,158 +45,73 @@ const GOODBYES: usize = 2;
 /// time that [`poll_timeout`](Self::poll_timeout) names has come. After any call, send everything
 /// that [`poll_transmit`](Self::poll_transmit) gives.
 pub struct Core {
-    host: Host,
-    port: u16,
-    secret: u64,
-    owner_key: OwnerKey,
-    seed: u64,
-    opponents: Option<Opponents>,
-    setup: Setup,
-    seating: Seating,
-    hangar: Hangar,
-    motd: String,
-
-    world: World,
-    /// For the world's next step, in the order that they arose.
-    commands: Vec<Command>,
-    /// While the game is being recorded.
-    tape: Option<Tape>,
-    roster: Roster,
+    pub(crate) clock: Clock,
+    pub(crate) game: Game,
+    pub(crate) listeners: Listeners,
     robots: Robots,
-    /// As clients have been told them.
-    team_scores: [f32; Team::COUNT],
-    /// Filled again for each pilot in turn.
-    view: View,
-    /// From a game over until the server stops or a new game starts.
-    intermission: Option<Timer>,
-    shutdown: Option<Timer>,
-    hosts_game_duration: Option<f32>,
-    is_paused: bool,
-    travel: Travel,
+    ending: Ending,
+    maps: Maps,
 
-    origins: Origins,
-    denied: Denied,
-    /// `None` if no file keeps the bans.
-    ban_changes: Option<VecDeque<BanChange>>,
+    admission: Admission,
+    machines: Machines,
+    pub(crate) denied: Denied,
     limits: Limits,
-    is_locked: bool,
-    /// An operator's lock ends with the last pilot, since no operator could get in to open it.
-    lock_lapses: bool,
-    queue: Queue,
-    tickets: Tickets,
-    absentees: Absentees,
-    peers: BTreeMap<SocketAddr, Peer>,
-    outbox: Outbox,
-    notes: VecDeque<Note>,
+    secrets: Secrets,
+
+    pub(crate) outbox: Outbox,
+    /// For the host's file.
+    pub(crate) notes: Vec<Note>,
     lister: Option<Lister>,
     counts: Counts,
-    clock: Clock,
+    motd: String,
+    is_paused: bool,
     /// Whether the world takes the steps of this tick. It takes all of them or none.
     is_moving: bool,
+    /// Memory that each step uses again.
+    view: View,
+    events: Vec<Event>,
 }
 
 impl Core {
     /// `port` is the one that datagrams arrive on, where clients will be told to play.
     pub fn new(now: Instant, port: u16, config: Config) -> Result<Self, StartError> {
-        let Config {
-            map,
-            host,
-            seed,
-            opponents,
-            ..
-        } = config;
-        let world = new_world(Arc::clone(&map), config.rules, seed, opponents);
+        let world = new_world(config.map, config.rules, config.seed, config.opponents);
+        let recorded = Some(&world).filter(|_| !config.host.record_file.is_empty());
+        let (salt, owner_key) = (Salt(config.secret), OwnerKey::random());
         let motd = config.motd.replace('\t', "    ");
         let mut core = Self {
-            port,
-            secret: config.secret,
-            owner_key: OwnerKey::random(),
-            seed,
-            opponents,
-            seating: Seating::new(&map, world.rules(), opponents),
-            setup: Setup::new(map, world.rules()),
-            hangar: Hangar::new(world.rules(), &host),
-            motd: motd.lines().map(|line| printable(line) + "\n").collect(),
-            tape: (!host.record_file.is_empty()).then(|| Tape::new(now, &world)),
             clock: Clock::new(now, world.rules()),
-            is_moving: false,
-            world,
-            commands: Vec::new(),
-            roster: Roster::default(),
-            robots: Robots::new(config.robots, &config.robot_ships, seed),
-            team_scores: [0.0; Team::COUNT],
-            view: View::default(),
-            intermission: None,
-            shutdown: None,
-            hosts_game_duration: config.hosts_game_duration,
-            is_paused: false,
-            travel: Travel::new(config.library, config.rotation),
-            origins: Origins::default(),
-            denied: Denied::new(&host.deny_hosts)?,
-            ban_changes: None,
-            limits: Limits::new(now, config.secret),
-            is_locked: false,
-            lock_lapses: false,
-            queue: Queue::new(now),
-            tickets: Tickets::default(),
-            absentees: Absentees::default(),
-            peers: BTreeMap::new(),
+            listeners: Listeners {
+                peers: Peers::default(),
+                recording: Recording::new(now, recorded),
+                roster: Roster::default(),
+            },
+            denied: Denied::new(&config.host.deny_hosts)?,
+            game: Game::new(world, config.host, config.opponents),
+            robots: Robots::new(config.robots, &config.robot_ships, config.seed),
+            ending: Ending::new(config.hosts_game_duration),
+            maps: Maps {
+                library: config.library,
+                rotation: config.rotation,
+                ..Maps::default()
+            },
+            admission: Admission::new(now, port, salt),
+            machines: Machines::default(),
+            limits: Limits::new(now, salt),
+            secrets: Secrets { owner_key, salt },
             outbox: Outbox::default(),
-            notes: VecDeque::new(),
+            notes: Vec::new(),
             lister: config.metaserver.map(|it| Lister::new(now, it)),
             counts: Counts::default(),
-            host,
+            motd: motd.lines().map(|line| printable(line) + "\n").collect(),
+            is_paused: false,
+            is_moving: false,
+            view: View::default(),
+            events: Vec::new(),
         };
-        core.log_pace();
         core.seat_robots();
         core.handle_timeout(now);
         Ok(core)
-    }
-
-    pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
-        self.clock.now = now;
-        let origin = self.origins.of(from);
-        self.counts.datagrams_in += 1;
-        if self.clock.due.is_none() || self.denied.contains(origin.ip) {
-            return self.counts.ignored += 1;
-        }
-        let is_playing = self.peers.get(&from).map(Peer::is_playing);
-        if is_playing.is_some()
-            && !is_request(datagram)
-            && !self.is_successor(from, origin, datagram)
-        {
-            self.hear_peer(now, from, datagram);
-            if is_playing == Some(true) {
-                return;
-            }
-        } else {
-            self.hear_stranger(now, from, origin, datagram);
-        }
-        if let Some(peer) = self.peers.get_mut(&from) {
-            peer.send_login_segments(from, self.clock.ticks, &mut self.outbox);
-        }
-    }
-
-    /// Runs one step if it is due. Ticks that a stall has missed are skipped, not made up.
-    pub fn handle_timeout(&mut self, now: Instant) {
-        if self.clock.advance(now) {
-            self.run_step(now);
-        }
-    }
-
-    /// From one step to the next.
-    pub(crate) fn period(&self) -> Duration {
-        self.clock.period
-    }
-
-    pub(crate) fn has_ended_tick(&self) -> bool {
-        self.clock.step.is_last()
-    }
-
-    fn log_pace(&self) {
-        let ticks_per_second = self.world.rules().ticks_per_second();
-        let steps_per_tick = self.world.pace().steps();
-        tracing::info!(%ticks_per_second, steps_per_tick, "running");
     }
 
     /// `None` once the server has stopped.
@@ -228,14 +121,27 @@ impl Core {
 
     /// The next datagram to send, and where to.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, &[u8])> {
-        let (to, datagram) = self.outbox.pop()?;
-        self.counts.add_sent(datagram);
-        Some((to, datagram))
+        self.outbox.pop()
     }
 
-    /// All that [`poll_transmit`](Self::poll_transmit) would give.
-    pub(crate) fn transmits(&mut self) -> impl Iterator<Item = (SocketAddr, &[u8])> {
-        (self.outbox.drain()).inspect(|(_, datagram)| self.counts.add_sent(datagram))
+    /// Work to be [run](MapJob::run) on another thread. There is no other until this one has been
+    /// answered with [`handle_map_outcome`](Self::handle_map_outcome).
+    pub fn poll_map_job(&mut self) -> Option<MapJob> {
+        self.maps.job.take()
+    }
+
+    /// The next piece of the recording, if `recordFile` is set. Give each to one
+    /// [`Writer`](xpilot_replay::Writer), or call [`handle_lost_recording`](Self::handle_lost_recording).
+    pub fn poll_take(&mut self) -> Option<Take> {
+        self.listeners.recording.recorder.as_mut()?.poll_take()
+    }
+
+    /// Stops recording, and tells the pilots.
+    pub fn handle_lost_recording(&mut self) {
+        if self.listeners.recording.recorder.take().is_some() {
+            let text = "The recording has stopped, since its file cannot be written.";
+            self.listeners.announce(text);
+        }
     }
 
     /// Holds a solo game still for as long as no second person is in it. Connections and chat go on.
@@ -246,57 +152,40 @@ impl Core {
     /// From now on datagrams from `source` count as coming from `remote`, for bans, the limits
     /// and the log, and never as this machine's. `None` ends that, after a few seconds.
     pub fn set_stand_in(&mut self, now: Instant, source: SocketAddr, remote: Option<IpAddr>) {
-        self.origins.declare(now, source, remote);
+        self.machines.declare(now, source, remote);
     }
 
     /// Whoever proves this is an operator. It is new for each core.
     pub fn owner_key(&self) -> &OwnerKey {
-        &self.owner_key
+        &self.secrets.owner_key
     }
 
-    pub fn snapshot(&self) -> Snapshot {
-        let mut players: Vec<_> = self.roster.pilots().cloned().collect();
+    pub fn summary(&self) -> Summary {
+        let (Game { world, setup, .. }, roster) = (&self.game, &self.listeners.roster);
+        let mut players: Vec<_> = roster.pilots().cloned().collect();
         players.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
-        Snapshot {
-            map: Arc::clone(&self.setup.map),
-            fps: self.setup.fps,
-            ticks_per_second: self.world.rules().ticks_per_second(),
-            pace: self.world.pace(),
-            seats: self.seating.seats(),
+        Summary {
+            map: Arc::clone(&setup.map),
+            fps: setup.fps,
+            ticks_per_second: world.rules().ticks_per_second(),
+            pace: world.pace(),
+            seats: self.game.seating.seats,
             players,
-            people: self.roster.people().count(),
-            waiting: self.queue.guests().len(),
-            allows_viewing: self.world.rules().allow_viewing,
-            is_locked: self.is_locked,
+            people: roster.people().count(),
+            waiting: self.admission.door.queue.guests().len(),
+            allows_viewing: world.rules().allow_viewing,
+            is_locked: self.admission.door.lock != Lock::Open,
             is_paused: self.is_frozen(),
-            is_shutting_down: self.is_shutting_down(),
-            counts: self.counts,
+            is_shutting_down: self.ending.is_shutting_down(),
+            counts: Counts {
+                datagrams_out: self.outbox.datagrams_sent,
+                bytes_out: self.outbox.bytes_sent,
+                ignored: self.limits.ignored,
+                refusals: self.limits.refusals,
+                ..self.counts
+            },
             tick_times: TickTimes::default(),
         }
-    }
-
-    /// Whether there are pilots, and nobody is on the way in.
-    pub(crate) fn is_all_in_play(&self) -> bool {
-        !self.peers.is_empty()
-            && self.tickets.is_empty()
-            && self.peers.values().all(Peer::is_playing)
-    }
-
-    /// Original clients are told to play on this port.
-    pub(crate) fn listen_at(&mut self, address: SocketAddr) {
-        self.port = address.port();
-        self.origins.own = Some(address.ip().to_canonical()).filter(|ip| !ip.is_unspecified());
-    }
-
-    fn digest(&self, of: impl Hash) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        (self.secret, of).hash(&mut hasher);
-        hasher.finish()
-    }
-
-    /// It has 30 bits, so that it stays positive in the originals' fields while it counts on.
-    fn secret_number(&self, purpose: impl Hash) -> u32 {
-        (self.digest(purpose) >> 34) as u32
     }
 
     /// Says goodbye to everyone, and takes no more datagrams.
@@ -308,101 +197,75 @@ impl Core {
         if self.clock.due.take().is_some() {
             tracing::info!(reason, "stopping");
         }
-        self.unlist();
-        while let Some(&address) = self.peers.keys().next() {
-            self.dismiss(address, reason);
+        if let Some(lister) = self.lister.take() {
+            lister.unlist(&mut self.outbox);
         }
-        self.record(|recorder, world| recorder.cut(world));
+        self.listeners.peers.dismiss_each(|_| Some(reason));
+        self.see_off();
+        (self.listeners.recording).note(|recorder| recorder.cut(&self.game.world));
     }
 
-    fn hear_peer(&mut self, now: Instant, from: SocketAddr, mut datagram: &[u8]) {
-        while !datagram.is_empty()
-            && let Some(peer) = self.peers.get_mut(&from)
-        {
-            let packet = ClientPacket::read(&mut datagram, peer.guest.dialect);
-            match packet.and_then(|packet| peer.receive(now, self.clock.ticks, packet, &self.setup))
-            {
-                Ok(None) => {}
-                Ok(Some(PeerRequest::Play { shape })) => self.board(now, from, shape.as_deref()),
-                Ok(Some(PeerRequest::Talk(pilot, line))) => {
-                    self.relay(now, (pilot, from), |speaker| speaker.types(&line));
-                }
-                Ok(Some(PeerRequest::Speak(pilot, speech))) => {
-                    self.hear_speech(now, (pilot, from), speech)
-                }
-                Ok(Some(PeerRequest::Change(pilot, change))) => {
-                    self.plan_change((pilot, from), change)
-                }
-                Ok(Some(PeerRequest::Quit)) => self.dismiss(from, "client quit"),
-                Err(Malformed::Truncated) => return,
-                Err(fault) => self.dismiss(from, &fault.to_string()),
+    /// Does all that follows from the end of a connection. Call it after anything that can end one.
+    fn see_off(&mut self) {
+        let departures = std::mem::take(&mut self.listeners.peers.departures);
+        for it in &departures {
+            let (guest, absentees) = (&it.peer.guest, &mut self.admission.door.absentees);
+            let (address, reason) = (guest.machine.ip, &it.reason);
+            tracing::info!(nick = guest.identity.nick, %address, reason, "left");
+            if it.parting != Parting::Silent {
+                self.outbox.say_goodbye(it.address, reason, guest.dialect);
             }
-        }
-    }
-
-    fn board(&mut self, now: Instant, address: SocketAddr, shape: Option<&str>) {
-        let Some(peer) = self.peers.get_mut(&address) else {
-            return;
-        };
-        let career = self.absentees.take_career(&peer.guest, self.world.rules());
-        let (ship, excuse) = self.hangar.issue(shape);
-        let identity = peer.guest.identity.clone();
-        if let Some(excuse) = excuse {
-            tracing::info!(nick = identity.nick, "told: {excuse}");
-            peer.guest.notices.push(excuse);
-        }
-        let mut entrant = Entrant::human(Arc::clone(&ship), identity.team);
-        entrant.career = career;
-        let id = self.roster.enrol(identity, Role::Person, ship);
-        self.commands.push(Command::Join(id, entrant));
-        peer.board(now, id);
-    }
-
-    fn dismiss(&mut self, address: SocketAddr, reason: &str) {
-        if let Some(peer) = self.peers.get(&address) {
-            for _ in 0..GOODBYES {
-                self.outbox.send(address, |out| {
-                    xpilot_wire::write_quit(out, reason, peer.guest.dialect)
-                });
+            if it.parting != Parting::ForGood {
+                absentees.add(self.clock.now, &it.peer, &self.game.world);
             }
+            (self.game.commands).extend(it.peer.pilot().map(Command::Leave));
         }
-        self.forget_peer(address, reason);
-    }
-
-    fn forget_peer(&mut self, address: SocketAddr, reason: &str) {
-        let Some(peer) = self.peers.remove(&address) else {
+        if departures.is_empty() || self.clock.due.is_none() {
             return;
-        };
-        let Guest {
-            identity, origin, ..
-        } = &peer.guest;
-        tracing::info!(nick = identity.nick, address = %origin.ip, reason, "left");
-        self.note_absence(&peer);
-        self.commands.extend(peer.pilot().map(Command::Leave));
-        if peer.pilot().is_some() && self.is_deserted() && !self.host.no_quit {
+        }
+        if departures.iter().any(|it| it.peer.pilot().is_some()) && self.may_quit() {
             return self.stop_because("the last pilot has left, and noQuit is off");
         }
         self.seat_robots();
     }
 
+    fn seat_robots(&mut self) {
+        self.robots.fill_seats(&mut self.game, &mut self.listeners);
+    }
+
+    fn changer(&mut self) -> Changer<'_> {
+        Changer {
+            game: &mut self.game,
+            listeners: &mut self.listeners,
+            robots: &mut self.robots,
+            limits: &mut self.limits,
+        }
+    }
+
+    /// Whether nobody is in the game, or is expected back after a change of map.
     fn is_deserted(&self) -> bool {
-        self.guests().chain(self.queue.guests()).next().is_none() && !self.travel.expects_anyone()
+        self.listeners.peers.by_address.is_empty() && self.admission.door.rejoiners.is_empty()
     }
 
-    fn say(&mut self, audience: Audience, text: String) {
-        self.record_line(audience, &text);
-        if audience == Audience::Everyone {
-            tracing::debug!(text, "told everyone");
-        }
-        self.tell(audience, &StreamPacket::Message(text));
+    fn may_quit(&self) -> bool {
+        !self.game.host.no_quit && self.is_deserted() && self.admission.door.queue.is_empty()
     }
 
-    fn tell(&mut self, audience: Audience, packet: &StreamPacket) {
-        let plain = self.roster.in_plain(packet);
-        for peer in self.peers.values_mut() {
-            if peer.is_among(audience) {
-                peer.tell_either(packet, plain.as_ref());
-            }
-        }
+    fn is_frozen(&self) -> bool {
+        self.is_paused && self.game.seating.is_solo() && self.listeners.peers.pilots().count() <= 1
+    }
+
+    /// Whether there are pilots, and nobody is on the way in.
+    pub(crate) fn is_all_in_play(&self) -> bool {
+        let peers = &self.listeners.peers;
+        !peers.by_address.is_empty()
+            && self.admission.logins.is_empty()
+            && peers.iter().all(Peer::is_playing)
+    }
+
+    /// Original clients are told to play on this port.
+    pub(crate) fn listen_at(&mut self, address: SocketAddr) {
+        self.admission.port = address.port();
+        self.machines.own = Some(address.ip().to_canonical()).filter(|ip| !ip.is_unspecified());
     }
 }

@@ -1,228 +1,211 @@
-//! Carrying out the commands that change the game, or need more than the game to answer.
+//! Where each thing that a pilot says, or that the owner orders, goes.
 
-use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::Instant;
 
-use xpilot_formats::map::{Mode, Team};
-use xpilot_formats::options::{Spec, Value};
+use xpilot_formats::options::{Effect, Spec, all, find};
 use xpilot_formats::printable;
 use xpilot_pilot::PilotId;
 use xpilot_sim::Command;
-use xpilot_wire::contact::Refusal;
-use xpilot_wire::{Change, Setup};
+use xpilot_wire::contact::{Order as OwnersOrder, Refusal};
+use xpilot_wire::secret::Secret;
+use xpilot_wire::{Change, Speech, talk};
 
 use super::Core;
-use super::contact::OWNER;
-use crate::Opponents;
-use crate::chat::{Audience, Order};
-use crate::deny;
-use crate::hangar::Hangar;
-use crate::news::headline;
-use crate::seating::{Seating, Sitter};
+use crate::admission::Lock;
+use crate::chat::{Action, Note, Order, Speaker};
+use crate::listeners::log_deed;
+use crate::message::{Audience, signed};
+use crate::operators::{self, AfterProof, OWNER};
+use crate::peers::Parting;
+use crate::{bans, changes, options};
 
 impl Core {
-    /// The error is for the pilot.
-    pub(super) fn carry_out(
+    pub(super) fn hear_speech(&mut self, now: Instant, pilot: PilotId, speech: Speech) {
+        let (Some(peer), host) = (self.listeners.peers.of_pilot(pilot), &self.game.host) else {
+            return;
+        };
+        match speech {
+            Speech::Chat(to, text) => self.relay(now, pilot, |it| it.says(to, &text)),
+            Speech::Command(line) => self.relay(now, pilot, |it| it.command(&line)),
+            Speech::Claim(secret, share) => self.secrets.answer_claim(host, peer, secret, share),
+            Speech::Proof(sealed) => {
+                match operators::check_proof(now, peer, &sealed, host, &mut self.limits) {
+                    Some(AfterProof::Obey(line)) => self.relay(now, pilot, |it| it.command(&line)),
+                    Some(AfterProof::Reply(text)) => self.listeners.reply(pilot, text),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// Carries out all that `speak` makes of what a pilot has said.
+    pub(super) fn relay(
         &mut self,
         now: Instant,
-        (pilot, from): (PilotId, SocketAddr),
+        pilot: PilotId,
+        speak: impl FnOnce(&Speaker<'_>) -> Vec<Action>,
+    ) {
+        let (roster, peers) = (&self.listeners.roster, &mut self.listeners.peers);
+        let (Some(player), Some(peer)) = (roster.get(pilot), peers.of_pilot(pilot)) else {
+            return;
+        };
+        let (ip, is_operator) = (peer.guest.machine.ip, peer.guest.is_operator());
+        let (nick, user) = (player.nick.clone(), peer.guest.identity.user.clone());
+        let speaker = Speaker {
+            player,
+            is_operator,
+            roster,
+            world: &self.game.world,
+            host: &self.game.host,
+        };
+        for action in speak(&speaker) {
+            match action {
+                Action::Say(audience, text) => self.listeners.pass_on(audience, pilot, text),
+                Action::Negotiate(it) => self.game.commands.push(Command::Ally(pilot, it)),
+                Action::Order(order) => {
+                    if let Err(why) = self.carry_out(now, pilot, &nick, order) {
+                        self.listeners.reply(pilot, &why);
+                    }
+                }
+                Action::Note(text) => self.notes.push(Note {
+                    pilot,
+                    echo: format!("{}:[GOD]", signed(&text, &nick)),
+                    entry: format!("{nick} ({user}@{ip}): {}", text.trim()),
+                }),
+            }
+        }
+    }
+
+    /// `by` is the pilot's nick, and the error is for them.
+    fn carry_out(
+        &mut self,
+        now: Instant,
+        pilot: PilotId,
+        by: &str,
         order: Order,
     ) -> Result<(), String> {
-        let by = &self.roster.nick(pilot).to_owned();
+        let (game, listeners) = (&mut self.game, &mut self.listeners);
+        let (door, denied) = (&mut self.admission.door, &mut self.denied);
+        let is_locked = door.lock != Lock::Open;
         match order {
             Order::Advance(nick) => {
-                let nick = self.queue.advance(&nick);
+                let nick = door.queue.advance(&nick);
                 let nick = nick.ok_or("Nobody of that name is waiting; /queue lists them.")?;
                 log_deed(&format!("{nick} was put first in the queue by {by}."));
-                let text = format!("{nick} is next in the queue.");
-                self.reply(pilot, &text);
+                listeners.reply(pilot, &format!("{nick} is next in the queue."));
             }
-            Order::Ban(None) => self.list_bans(pilot),
-            Order::Ban(Some(target)) => self.ban((pilot, from), target)?,
+            Order::Ban(None) => bans::list(pilot, denied, listeners),
+            Order::Ban(Some(target)) => bans::ban(pilot, target, denied, listeners)?,
             Order::Kick(victim) => self.kick(victim, by),
-            Order::Lock(Some(locked)) if locked != self.is_locked => {
-                self.set_lock(locked, by);
-                self.lock_lapses = locked;
-            }
-            Order::Lock(_) if self.is_locked => self.reply(pilot, "The game is locked."),
-            Order::Lock(_) => self.reply(pilot, "The game is open."),
+            Order::Lock(Some(true)) if !is_locked => door.set_lock(Lock::ByOperator, by, listeners),
+            Order::Lock(Some(false)) if is_locked => door.set_lock(Lock::Open, by, listeners),
+            Order::Lock(_) if is_locked => listeners.reply(pilot, "The game is locked."),
+            Order::Lock(_) => listeners.reply(pilot, "The game is open."),
             Order::Map(name) => {
-                self.ask_for_map(&name, Some(pilot))?;
+                self.maps.ask(&name, Some(pilot), game)?;
                 if !name.is_empty() {
-                    log_deed(&format!(
-                        "The map {} was asked for by {by}.",
-                        printable(&name)
-                    ));
+                    let name = printable(&name);
+                    log_deed(&format!("The map {name} was asked for by {by}."));
                 }
             }
             Order::Name(nick) => {
                 let (nick, team, ship) = (Some(nick), None, None);
-                self.plan_change((pilot, from), Change { nick, team, ship });
+                changes::plan(pilot, Change { nick, team, ship }, door, game, listeners);
             }
-            Order::Password(guess) => self.check_password(now, (pilot, from), &guess),
+            // The original clients can send a password only as it is.
+            Order::Password(guess) => {
+                let (host, limits) = (&game.host, &mut self.limits);
+                let is_right = self.secrets.matches(host, Secret::Password, &guess);
+                let peer = listeners.peers.of_pilot(pilot).ok_or("You have left.")?;
+                let text = operators::try_password(now, &mut peer.guest, is_right, host, limits)?;
+                listeners.reply(pilot, text);
+            }
             Order::Pause(victim) => {
-                self.commands.push(Command::Pause(victim));
-                self.proclaim(&format!("{} was paused by {by}.", self.roster.nick(victim)));
+                game.commands.push(Command::Pause(victim));
+                let nick = listeners.roster.nick(victim);
+                listeners.proclaim(&format!("{nick} was paused by {by}."));
             }
-            Order::Queue if self.queue.is_empty() => self.reply(pilot, "Nobody is waiting."),
+            Order::Queue if door.queue.is_empty() => listeners.reply(pilot, "Nobody is waiting."),
             Order::Queue => {
-                let nicks = self.queue.guests().map(|it| it.identity.nick.clone());
-                self.reply_with_list(pilot, "Waiting", &nicks.collect::<Vec<_>>());
+                let nicks = door.queue.guests().map(|it| it.identity.nick.clone());
+                listeners.reply_with_list(pilot, "Waiting", &nicks.collect::<Vec<_>>());
             }
             Order::Reset { all } => {
                 let (command, what) = match all {
                     true => (Command::NewGame, "Total"),
                     false => (Command::NewRound, "Round"),
                 };
-                self.intermission = None;
-                self.commands.push(command);
-                self.proclaim(&format!("{what} reset by {by}!"));
+                self.ending.end_intermission();
+                game.commands.push(command);
+                listeners.proclaim(&format!("{what} reset by {by}!"));
             }
             Order::Set(spec, value) => {
-                (self.set_option(spec, &value, Some(pilot))).map_err(|(_, why)| why)?;
+                options::set((spec, &value), Some(pilot), game, listeners, denied, door)
+                    .map_err(|(_, why)| why)?;
                 if !spec.is_listed() {
-                    self.reply(pilot, &format!("{} is set.", spec.name()));
+                    listeners.reply(pilot, &format!("{} is set.", spec.name()));
                 }
             }
-            Order::Team(team) => self.change_team(now, (pilot, from), team)?,
-            Order::Unban(name) => self.unban(pilot, &name)?,
+            Order::Team(team) => self.changer().move_to(now, pilot, team)?,
+            Order::Unban(name) => bans::unban(pilot, &name, denied, listeners)?,
         }
         Ok(())
     }
 
-    /// Tells everyone, and the log, what an operator has done.
-    fn proclaim(&mut self, text: &str) {
-        log_deed(text);
-        self.say(Audience::Everyone, headline(crate::news::clipped(text)));
+    pub(super) fn obey_owner(&mut self, order: &OwnersOrder) -> Result<(), Refusal> {
+        let (door, listeners) = (&mut self.admission.door, &mut self.listeners);
+        match order {
+            OwnersOrder::ToggleLock => match door.lock {
+                Lock::Open => door.set_lock(Lock::ByOwner, OWNER, listeners),
+                Lock::ByOwner | Lock::ByOperator => door.set_lock(Lock::Open, OWNER, listeners),
+            },
+            OwnersOrder::Message(text) => {
+                tracing::info!(text, "the owner has spoken");
+                let text = signed(&printable(text), "*Server owner*");
+                listeners.say(Audience::Everyone, text);
+            }
+            OwnersOrder::Shutdown { seconds, reason } => {
+                let seconds = u32::try_from(*seconds).map_err(|_| Refusal::INVALID)?;
+                (self.ending).plan_shutdown(seconds, &printable(reason), &self.game, listeners);
+            }
+            OwnersOrder::Kick(name) => {
+                let pilots: Vec<_> = listeners.roster.pilots().collect();
+                let victim = talk::called(name, &pilots).map(|it| it.id);
+                self.kick(victim.ok_or(Refusal::NO_SUCH_PLAYER)?, OWNER);
+            }
+            &OwnersOrder::MaxRobots(count) => {
+                let option = |effect| all().iter().find(|it| it.effect() == Some(effect));
+                self.set_for_owner(option(Effect::MostRobots), &count.to_string())?;
+                if self.game.world.rules().min_robots > count {
+                    self.set_for_owner(option(Effect::FewestRobots), &count.to_string())?;
+                }
+            }
+            OwnersOrder::SetOption(text) => {
+                let (name, value) = text.split_once(':').ok_or(Refusal::INVALID)?;
+                self.set_for_owner(find(name.trim()), value.trim())?;
+            }
+        }
+        Ok(())
     }
 
-    pub(super) fn set_lock(&mut self, locked: bool, by: &str) {
-        (self.is_locked, self.lock_lapses) = (locked, false);
-        let state = if locked { "locked" } else { "unlocked" };
-        self.proclaim(&format!("The game was {state} by {by}."));
+    fn set_for_owner(&mut self, spec: Option<&'static Spec>, value: &str) -> Result<(), Refusal> {
+        let setting = (spec.ok_or(Refusal::NO_SUCH_OPTION)?, value);
+        let (game, listeners) = (&mut self.game, &mut self.listeners);
+        let (door, denied) = (&mut self.admission.door, &mut self.denied);
+        options::set(setting, None, game, listeners, denied, door).map_err(|(status, _)| status)
     }
 
-    pub(super) fn kick(&mut self, victim: PilotId, by: &str) {
-        let text = format!("{} was kicked out by {by}.", self.roster.nick(victim));
+    fn kick(&mut self, victim: PilotId, by: &str) {
+        let (game, listeners) = (&mut self.game, &mut self.listeners);
+        let text = format!("{} was kicked out by {by}.", listeners.roster.nick(victim));
         log_deed(&text);
-        self.announce(&text);
+        listeners.announce(&text);
         if self.robots.contains(victim) {
-            self.remove_robot(victim, "has to go");
-            self.seat_robots();
+            self.robots.remove(victim, "has to go", game, listeners);
+            self.robots.fill_seats(game, listeners);
         } else {
-            self.send_away(victim, &format!("you were kicked out by {by}"));
-            self.absentees.disown(victim);
+            let reason = format!("you were kicked out by {by}");
+            listeners.peers.send_away(victim, &reason, Parting::ForGood);
         }
     }
-
-    /// With no `setter` it is the owner's order.
-    pub(super) fn set_option(
-        &mut self,
-        spec: &'static Spec,
-        value: &str,
-        setter: Option<PilotId>,
-    ) -> Result<(), (Refusal, String)> {
-        let by = setter.map_or(OWNER, |it| self.roster.nick(it)).to_owned();
-        let name = spec.name();
-        if let Some(why) = spec.why_no_effect() {
-            let why = format!("{name} has no effect: {why}.");
-            return Err((Refusal::FIXED_OPTION, why));
-        }
-        // Cannons are given their teams as the map is read.
-        if !spec.is_tunable() || name == "teamCannons" {
-            let why = format!("{name} cannot change during a game.");
-            return Err((Refusal::FIXED_OPTION, why));
-        }
-        let invalid = |why: String| (Refusal::INVALID, why + ".");
-        let setting = spec.parse(value).map_err(|error| invalid(error.message))?;
-        if name == "denyHosts" {
-            let ranges = deny::ranges(value).map_err(|error| invalid(error.to_string()))?;
-            if let Some(from) = setter.and_then(|it| self.address_of(it)) {
-                (self.spare_operator(from, &ranges)).map_err(|why| (Refusal::INVALID, why))?;
-            }
-            self.denied.hosts = ranges;
-        }
-        if let ("maxRobots", Some(opponents), &Value::Int(count)) =
-            (name, &mut self.opponents, setting.value())
-        {
-            let all_bases = self.setup.map.bases().len().saturating_sub(1);
-            *opponents = Opponents::Exactly(count.try_into().unwrap_or(all_bases));
-        }
-        if spec.is_listed() {
-            let value = printable(&setting.value().to_string());
-            // The host's own options stay out of a recording.
-            let tape = self.tape.take_if(|_| !spec.is_rule());
-            self.proclaim(&format!("Option {name} set to {value} by {by}."));
-            self.tape = self.tape.take().or(tape);
-        } else {
-            log_deed(&format!("{name} set by {by}."));
-        }
-        let asks_for_robots =
-            matches!(name, "maxRobots" | "minRobots") && *setting.value() != Value::Int(0);
-        if let Some(operator) = setter.filter(|_| asks_for_robots && self.seating.bars_robots()) {
-            let why = "No robot can join, since robotTeam has no base on this map. \
-                /set restrictRobots no lets them join any team.";
-            self.reply(operator, why);
-        }
-        if spec.is_rule() {
-            self.commands.push(Command::Set(setting));
-        } else {
-            let old_password = self.host.password.clone();
-            self.host.apply(&setting);
-            if self.host.password != old_password {
-                self.depose_operators(setter);
-            }
-            self.hangar = Hangar::new(self.world.rules(), &self.host);
-        }
-        Ok(())
-    }
-
-    /// Renews all that was worked out from the world's map and rules.
-    pub(super) fn follow_rules(&mut self) {
-        let (map, rules) = (self.world.map(), self.world.rules());
-        self.setup = Setup::new(Arc::clone(map), rules);
-        self.seating = Seating::new(map, rules, self.opponents);
-        self.hangar = Hangar::new(rules, &self.host);
-    }
-
-    pub(super) fn change_team(
-        &mut self,
-        now: Instant,
-        (pilot, from): (PilotId, SocketAddr),
-        team: Team,
-    ) -> Result<(), String> {
-        if self.setup.map.mode() != Mode::Teams {
-            return Err("This game has no teams.".to_owned());
-        }
-        let (mut others, wanted) = (self.sitters(), Some(team));
-        let guest = &mut self.peers.get_mut(&from).ok_or("You have left.")?.guest;
-        let identity = &mut guest.identity;
-        if identity.team == wanted {
-            return Err(format!("You are on team {team} already."));
-        }
-        let is_like_them = |it: &Sitter| it.robot.is_none() && it.team == identity.team;
-        if let Some(index) = others.iter().position(is_like_them) {
-            others.remove(index);
-        }
-        if self.seating.place_person(&others, wanted) != Ok(wanted) {
-            return Err(format!("Team {team} has no base for you."));
-        }
-        // Everyone is sent the pilot's ship again, as for an arrival.
-        if !self.limits.may_log_in(now, guest.origin) {
-            return Err("Too many have come or changed team just now. Try again soon.".to_owned());
-        }
-        identity.team = wanted;
-        // The robot's base is free by the time that the pilot needs it, and the pilot's for a new robot.
-        if let Some(robot) = self.seating.robot_in_the_way(&self.sitters(), team) {
-            self.remove_robot(robot, super::seats::MAKES_ROOM);
-        }
-        self.commands.push(Command::ChangeTeam(pilot, team));
-        self.seat_robots();
-        Ok(())
-    }
-}
-
-pub(super) fn log_deed(deed: &str) {
-    tracing::info!(deed, "operator");
 }

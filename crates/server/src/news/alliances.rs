@@ -3,87 +3,59 @@
 use xpilot_pilot::PilotId;
 use xpilot_sim::AllianceNews;
 
-use super::{Reporter, headline};
-use crate::chat::Audience;
+use super::reporter::Reporter;
+use crate::message::{Audience, headline};
 
 impl Reporter<'_> {
     pub(super) fn alliance(&self, news: AllianceNews) -> Vec<(Audience, String)> {
-        let to = |pilot, text: &str| (Audience::Pilot(pilot), headline(text));
-        let nick = |pilot| self.nick(pilot);
+        // Each of the two hears the other's nick in place of the `@`.
+        let to_both = |host, guest, hosts: &str, guests: &str| {
+            let lines = [(host, hosts, guest), (guest, guests, host)].map(|(to, text, other)| {
+                let text = text.replace('@', self.nick(other));
+                (Audience::Pilot(to), headline(&text))
+            });
+            lines.into()
+        };
+        let name = |alliance| match self.rules.announce_alliances {
+            true => format!("alliance {alliance}"),
+            false => "your alliance".to_owned(),
+        };
         match news {
-            AllianceNews::Invited { host, guest } => vec![
-                to(
-                    host,
-                    &format!("You have invited {} to be your ally", nick(guest)),
-                ),
-                to(
-                    guest,
-                    &format!(
-                        "{} invites you to be allies: say /ally accept or /ally refuse",
-                        nick(host)
-                    ),
-                ),
-            ],
-            AllianceNews::Cancelled { host, guest } => vec![
-                to(
-                    host,
-                    &format!("You have taken back your invitation to {}", nick(guest)),
-                ),
-                to(
-                    guest,
-                    &format!("{} has taken back the invitation", nick(host)),
-                ),
-            ],
-            AllianceNews::Refused { host, guest } => vec![
-                to(
-                    host,
-                    &format!("{} has refused your invitation", nick(guest)),
-                ),
-                to(
-                    guest,
-                    &format!("You have refused {}'s invitation", nick(host)),
-                ),
-            ],
-            AllianceNews::TooMany { host, guest } => [host, guest]
-                .map(|pilot| to(pilot, "There is no room for another alliance"))
-                .into(),
+            AllianceNews::Invited { host, guest } => {
+                let guests = "@ invites you to be allies: say /ally accept or /ally refuse";
+                to_both(host, guest, "You have invited @ to be your ally", guests)
+            }
+            AllianceNews::Cancelled { host, guest } => {
+                let hosts = "You have taken back your invitation to @";
+                to_both(host, guest, hosts, "@ has taken back the invitation")
+            }
+            AllianceNews::Refused { host, guest } => {
+                let hosts = "@ has refused your invitation";
+                to_both(host, guest, hosts, "You have refused @'s invitation")
+            }
+            AllianceNews::TooMany { host, guest } => {
+                let text = "There is no room for another alliance";
+                to_both(host, guest, text, text)
+            }
             AllianceNews::Allied {
                 host,
                 guest,
                 alliance,
             } => {
-                let name = self.alliance_name(alliance);
-                self.to_members(
-                    alliance,
-                    host,
-                    &format!(
-                        "{} and {} are now together in {name}",
-                        nick(host),
-                        nick(guest)
-                    ),
-                )
+                let both = self.nicks(&[host, guest]);
+                let text = format!("{both} are now together in {}", name(alliance));
+                self.to_members(alliance, host, &text)
             }
             AllianceNews::Left { pilot, alliance } => {
-                let name = self.alliance_name(alliance);
-                self.to_members(alliance, pilot, &format!("{} has left {name}", nick(pilot)))
+                let text = format!("{} has left {}", self.nick(pilot), name(alliance));
+                self.to_members(alliance, pilot, &text)
             }
             AllianceNews::Dissolved { last, alliance } => {
-                let name = self.alliance_name(alliance);
-                self.to_members(
-                    alliance,
-                    last,
-                    &format!("Only {} remained, so {name} has ended", nick(last)),
-                )
+                let (nick, name) = (self.nick(last), name(alliance));
+                let text = format!("Only {nick} remained, so {name} has ended");
+                self.to_members(alliance, last, &text)
             }
             _ => Vec::new(),
-        }
-    }
-
-    fn alliance_name(&self, alliance: u8) -> String {
-        if self.rules.announce_alliances {
-            format!("alliance {alliance}")
-        } else {
-            "your alliance".to_owned()
         }
     }
 

@@ -3,8 +3,8 @@
 use xpilot_pilot::{Item, Nuclear, PilotId};
 use xpilot_sim::{Cause, Crash, Denial, Event, Obstacle, Weapon, WeaponKind};
 
-use super::Reporter;
 use super::labels::name_of;
+use super::reporter::Reporter;
 
 impl Reporter<'_> {
     pub(super) fn combat(&self, event: &Event) -> Option<String> {
@@ -14,12 +14,8 @@ impl Reporter<'_> {
                 format!("{} has launched {}!", self.nick(pilot), describe(weapon))
             }
             Event::Absorbed { pilot, weapon, by } => {
-                format!(
-                    "{} survived {}{}.",
-                    self.nick(pilot),
-                    describe(weapon),
-                    self.credit("from", by)
-                )
+                let (nick, credit) = (self.nick(pilot), self.credit("from", by));
+                format!("{nick} survived {}{credit}.", describe(weapon))
             }
             Event::MineTripped {
                 pilot,
@@ -27,18 +23,10 @@ impl Reporter<'_> {
                 laid_by,
                 controlled_by,
             } => {
-                let link = if laid_by.is_some() {
-                    "and reprogrammed by"
-                } else {
-                    "reprogrammed by"
-                };
-                format!(
-                    "{} set off {}{}{}.",
-                    self.nick(pilot),
-                    describe(weapon),
-                    self.credit("laid by", laid_by),
-                    self.credit(link, controlled_by.filter(|&by| Some(by) != laid_by))
-                )
+                let link = laid_by.map_or("reprogrammed by", |_| "and reprogrammed by");
+                let credit = self.credit("laid by", laid_by)
+                    + &self.credit(link, controlled_by.filter(|&by| Some(by) != laid_by));
+                format!("{} set off {}{credit}.", self.nick(pilot), describe(weapon))
             }
             Event::Stunned { pilot, by } => format!(
                 "{} was stunned by a laser{}.",
@@ -52,11 +40,8 @@ impl Reporter<'_> {
                 amount,
             } => {
                 let thief = by.map_or("A cannon", |by| self.nick(by));
-                format!(
-                    "{thief} stole {} from {}.",
-                    quantity(item, amount),
-                    self.nick(victim)
-                )
+                let loot = quantity(item, amount);
+                format!("{thief} stole {loot} from {}.", self.nick(victim))
             }
             _ => return None,
         })
@@ -69,26 +54,17 @@ impl Reporter<'_> {
 
     fn death(&self, victim: PilotId, cause: &Cause) -> Option<String> {
         let nick = self.nick(victim);
-        let wonder = |by| {
-            if by == Some(victim) {
-                " How strange!"
-            } else {
-                ""
-            }
+        let wonder = |by| match by == Some(victim) {
+            true => " How strange!",
+            false => "",
         };
         let blame =
             |what: &str, link, by| format!("{nick} {what}{}.{}", self.credit(link, by), wonder(by));
         Some(match *cause {
             Cause::Shot { by } => blame("was killed by a shot", "from", by),
-            Cause::Weapon {
-                weapon,
-                by: Some(by),
-            } if weapon.kind == WeaponKind::Laser => {
-                format!(
-                    "{nick} got roasted alive by {}'s laser.{}",
-                    self.nick(by),
-                    wonder(Some(by))
-                )
+            Cause::Weapon { weapon, by } if by.is_some() && weapon.kind == WeaponKind::Laser => {
+                let credit = self.credit("by", by);
+                format!("{nick} got roasted alive{credit}'s laser.{}", wonder(by))
             }
             Cause::Weapon { weapon, by } => {
                 blame(&format!("was killed by {}", describe(weapon)), "from", by)
@@ -111,16 +87,10 @@ impl Reporter<'_> {
                 ref pushers,
             } => {
                 let manner = if head_first { " head first" } else { "" };
-                let link = if pushers.is_empty() {
-                    ""
-                } else {
-                    " with help from "
-                };
+                let link = pushers.first().map_or("", |_| " with help from ");
                 let (verb, thing) = (verb(obstacle, how), name_of(obstacle).to_lowercase());
-                format!(
-                    "{nick} {verb}{manner} against a {thing}{link}{}.",
-                    self.nicks(pushers)
-                )
+                let pushers = self.nicks(pushers);
+                format!("{nick} {verb}{manner} against a {thing}{link}{pushers}.")
             }
             Cause::SelfDestruct => format!("{nick} has committed suicide."),
             Cause::TeamBeaten => format!("{nick} went down with the team."),
@@ -150,35 +120,28 @@ fn describe(Weapon { kind, modifiers }: Weapon) -> String {
         WeaponKind::Laser => return "a laser".to_owned(),
         _ => return "a shot".to_owned(),
     };
+    let is_modified = modifiers.velocity > 0 || modifiers.spread > 0 || modifiers.power > 0;
     let adjectives = [
-        (
-            modifiers.velocity > 0 || modifiers.spread > 0 || modifiers.power > 0,
-            "modified ",
-        ),
+        (is_modified, "modified "),
         (modifiers.minis > 0, "mini "),
         (modifiers.nuclear == Nuclear::Full, "full "),
         (modifiers.is_nuclear(), "nuclear "),
         (modifiers.implosion, "imploding "),
         (modifiers.cluster, "cluster "),
     ];
-    let words = adjectives
-        .into_iter()
-        .filter_map(|(applies, word)| applies.then_some(word));
+    let words = (adjectives.into_iter()).filter_map(|(applies, word)| applies.then_some(word));
     let name: String = words.chain([noun]).collect();
-    if kind == WeaponKind::Fragment {
-        name
-    } else {
-        one(&name)
+    match kind {
+        WeaponKind::Fragment => name,
+        _ => one(&name),
     }
 }
 
 fn one(noun: &str) -> String {
-    let article = if noun.starts_with(['a', 'e', 'i', 'E']) {
-        "an"
-    } else {
-        "a"
-    };
-    format!("{article} {noun}")
+    match noun.starts_with(['a', 'e', 'i', 'E']) {
+        true => format!("an {noun}"),
+        false => format!("a {noun}"),
+    }
 }
 
 fn quantity(item: Item, amount: i32) -> String {
@@ -205,10 +168,9 @@ fn quantity(item: Item, amount: i32) -> String {
         Item::Mirror => "mirror",
         Item::Armor => "armor plate",
     };
-    if amount == 1 {
-        one(noun)
-    } else {
-        format!("{amount} {noun}s")
+    match amount {
+        1 => one(noun),
+        _ => format!("{amount} {noun}s"),
     }
 }
 

@@ -3,7 +3,8 @@
 use xpilot_formats::map::{Mode, Team};
 use xpilot_sim::{Deadliest, Event, Outcome, Victory};
 
-use super::{Reporter, headline};
+use super::reporter::Reporter;
+use crate::message::headline;
 
 /// With these first words NG clients clear their statistics.
 pub(crate) const NEW_GAME: &str = " < Total reset by the server! >";
@@ -11,11 +12,10 @@ pub(crate) const NEW_GAME: &str = " < Total reset by the server! >";
 impl Reporter<'_> {
     pub(super) fn race(&self, event: &Event) -> Option<String> {
         Some(match *event {
-            Event::RaceStarted(pilot) => format!(
-                "{} starts lap 1 of {}.",
-                self.nick(pilot),
-                self.rules.race_laps.max(1)
-            ),
+            Event::RaceStarted(pilot) => {
+                let laps = self.rules.race_laps.max(1);
+                format!("{} starts lap 1 of {laps}.", self.nick(pilot))
+            }
             Event::LapCompleted {
                 pilot,
                 lap,
@@ -46,26 +46,23 @@ impl Reporter<'_> {
     pub(super) fn round(&self, event: &Event) -> Vec<String> {
         match *event {
             Event::BallReplaced { pilot, team } => {
-                vec![headline(&format!(
+                let text = format!(
                     "{} (team {team}) has replaced the treasure",
                     self.nick(pilot)
-                ))]
+                );
+                vec![headline(&text)]
             }
             Event::BallCashed {
                 pilot,
                 team,
                 loser,
                 ticks_loose,
-            } => vec![
-                headline(&format!(
-                    "{}'s ({team}) team has destroyed team {loser} treasure",
-                    self.nick(pilot)
-                )),
-                headline(&format!(
-                    "The ball was loose for {ticks_loose} frames ({})",
-                    self.time(ticks_loose)
-                )),
-            ],
+            } => {
+                let (nick, time) = (self.nick(pilot), self.time(ticks_loose));
+                let deed = format!("{nick}'s ({team}) team has destroyed team {loser} treasure");
+                let speed = format!("The ball was loose for {ticks_loose} frames ({time})");
+                vec![headline(&deed), headline(&speed)]
+            }
             Event::RoundDelayed { seconds } => vec![format!("The round starts in {seconds} s.")],
             Event::RoundStarted => vec!["Go!".to_owned()],
             Event::TimeUp => vec!["Time is up.".to_owned()],
@@ -106,46 +103,29 @@ impl Reporter<'_> {
     }
 
     fn deadliest(&self, deadliest: Option<&Deadliest>) -> String {
-        let Some(Deadliest {
-            pilots,
-            kills,
-            deaths,
-        }) = deadliest
-        else {
+        let Some(it) = deadliest else {
             return "There is no Deadly Player.".to_owned();
         };
-        let title = if pilots.len() == 1 {
-            "is the Deadliest Player"
-        } else {
-            "are the Deadly Players"
+        let title = match it.pilots.len() {
+            1 => "is the Deadliest Player",
+            _ => "are the Deadly Players",
         };
-        format!(
-            "{} {title} with a kill ratio of {kills}/{deaths}.",
-            self.nicks(pilots)
-        )
+        let (nicks, kills, deaths) = (self.nicks(&it.pilots), it.kills, it.deaths);
+        format!("{nicks} {title} with a kill ratio of {kills}/{deaths}.")
     }
 
     /// Only people's scores count.
     fn game_over(&self, time_up: bool) -> Vec<String> {
-        let why = if time_up {
-            "the time is up"
-        } else {
-            "that was the last round"
+        let why = match time_up {
+            true => "the time is up",
+            false => "that was the last round",
         };
         let teams = Team::all().filter_map(|team| {
-            let members = self
-                .roster
-                .people()
-                .filter(|player| player.team == Some(team));
-            let total = members
-                .map(|player| player.standing.score)
-                .reduce(|a, b| a + b)?;
+            let members = self.roster.people().filter(|it| it.team == Some(team));
+            let total = members.map(|it| it.standing.score).reduce(|a, b| a + b)?;
             Some((format!("team {team}"), total))
         });
-        let people = self
-            .roster
-            .people()
-            .map(|player| (player.nick.clone(), player.standing.score));
+        let people = (self.roster.people()).map(|it| (it.nick.clone(), it.standing.score));
         let mut lines = vec![headline(&format!("Game over: {why}"))];
         lines.extend(extremes("team", teams.collect()));
         lines.extend(extremes("human", people.collect()));
@@ -153,10 +133,8 @@ impl Reporter<'_> {
     }
 
     fn time(&self, ticks: u32) -> String {
-        format!(
-            "{:.2} s",
-            f64::from(ticks) / f64::from(self.rules.ticks_per_second())
-        )
+        let seconds = f64::from(ticks) / f64::from(self.rules.ticks_per_second());
+        format!("{seconds:.2} s")
     }
 }
 

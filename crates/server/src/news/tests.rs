@@ -1,12 +1,13 @@
 use xpilot_formats::Source;
 use xpilot_formats::map::{self, Team};
 use xpilot_formats::options::Layers;
-use xpilot_pilot::{Item, Message, Modifiers};
+use xpilot_pilot::{Item, Message, Modifiers, PilotId};
 use xpilot_sim::{
     Cause, Crash, Deadliest, Denial, Obstacle, Outcome, Reason, Victory, Weapon, WeaponKind,
 };
 
 use super::*;
+use crate::roster::Roster;
 
 const A: PilotId = PilotId(1);
 const B: PilotId = PilotId(2);

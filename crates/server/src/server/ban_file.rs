@@ -9,37 +9,36 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::{self, Receiver};
 
 use xpilot_formats::{MAX_FILE_BYTES, Source, printable};
 use xpilot_pilot::PilotId;
 
-use crate::Core;
-use crate::core::BanChange;
-use crate::deny::{self, Ban, MAX_BANS};
+use super::worker::Worker;
+use crate::deny::{self, Ban, BanChange, Denied, MAX_BANS};
+use crate::listeners::Listeners;
 
 const VERSION: &str = "1";
+const NEWER: &str = "names a version that this release cannot read";
 const HEADING: &str = "\
 # The bans of an XPilot server, which reads them when it starts.
 # Each line is an address or a range, and then the pilot's nick if there was one.";
 
 /// Dropping it waits for the changes that it has been given.
 pub(super) struct BanFile {
-    changes: Option<Sender<BanChange>>,
+    worker: Worker<BanChange>,
     /// The operator of each change that could not be written.
     failures: Receiver<PilotId>,
-    thread: Option<JoinHandle<()>>,
 }
 
 impl BanFile {
-    /// Gives the core the bans in the file. The file is made only when there is a ban to keep.
-    pub(super) fn open(path: PathBuf, core: &mut Core) -> io::Result<Self> {
-        core.keep_bans(parse_bans(&read(&path)?)?);
-        let (changes, to_write) = mpsc::channel::<BanChange>();
+    /// Adds the bans in the file to `denied`. The file is made only when there is a ban to keep.
+    pub(super) fn open(path: PathBuf, denied: &mut Denied) -> io::Result<Self> {
+        denied.bans = parse_bans(&read(&path)?)?;
+        denied.changes = Some(Default::default());
         let (report, failures) = mpsc::channel();
-        let write = move || {
-            for change in to_write {
+        let write = move |changes: Receiver<BanChange>| {
+            for change in changes {
                 if let Err(error) = apply(&path, &change) {
                     tracing::warn!(%error, "could not change the bans in {}", path.display());
                     // A server that is stopping no longer listens.
@@ -47,29 +46,21 @@ impl BanFile {
                 }
             }
         };
-        let thread = thread::Builder::new().name("bans".to_owned());
-        Ok(Self {
-            changes: Some(changes),
-            failures,
-            thread: Some(thread.spawn(write)?),
-        })
+        let worker = Worker::spawn("bans", 2 * MAX_BANS, write)?;
+        Ok(Self { worker, failures })
     }
 
-    pub(super) fn follow(&self, core: &mut Core) {
-        while let (Some(changes), Some(change)) = (&self.changes, core.poll_ban_change()) {
-            if let Err(refused) = changes.send(change) {
-                core.handle_unkept_ban(refused.0.operator);
-            }
+    pub(super) fn follow(&self, denied: &mut Denied, listeners: &mut Listeners) {
+        let changes = denied.changes.iter_mut().flat_map(|it| it.drain(..));
+        let refused = changes.filter_map(|it| self.worker.give(it).err());
+        for operator in refused
+            .map(|it| it.operator)
+            .chain(self.failures.try_iter())
+        {
+            let text = "The file of bans could not be changed, so that holds only until the \
+                server stops. The log says why.";
+            listeners.reply(operator, text);
         }
-        (self.failures.try_iter()).for_each(|operator| core.handle_unkept_ban(operator));
-    }
-}
-
-impl Drop for BanFile {
-    fn drop(&mut self) {
-        self.changes = None;
-        // A panic there has been printed.
-        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
@@ -104,25 +95,15 @@ pub fn parse_bans(text: &str) -> io::Result<Vec<Ban>> {
     if let Some((number, line)) = lines.next() {
         match line.to_lowercase().strip_prefix("version:").map(str::trim) {
             Some(VERSION) => {}
-            Some(_) => {
-                return Err(fault(
-                    number,
-                    "names a version that this release cannot read",
-                ));
-            }
+            Some(_) => return Err(fault(number, NEWER)),
             None => return Err(fault(number, &format!("should be `version: {VERSION}`"))),
         }
     }
-    let read = |(count, (number, line))| match ban_on(line) {
-        _ if count >= MAX_BANS => Err(fault(
-            number,
-            &format!("passes the limit of {MAX_BANS} bans"),
-        )),
-        Some(ban) => Ok(ban),
-        None => Err(fault(
-            number,
-            "does not begin with an IP address or a range",
-        )),
+    let too_many = format!("passes the limit of {MAX_BANS} bans");
+    let read = |(count, (number, line))| match count < MAX_BANS {
+        true => ban_on(line)
+            .ok_or_else(|| fault(number, "does not begin with an IP address or a range")),
+        false => Err(fault(number, &too_many)),
     };
     lines.enumerate().map(read).collect()
 }

@@ -5,14 +5,15 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use mio::Waker;
 use mio::net::UdpSocket;
 use xpilot_wire::secret::OwnerKey;
 
-use super::{Server, sockets};
-use crate::{Snapshot, StartError};
+use super::sockets;
+use crate::config::StartError;
+use crate::summary::Summary;
 
 #[derive(Debug)]
 pub(super) enum Request {
@@ -33,34 +34,18 @@ pub(super) fn lock<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
 #[derive(Debug)]
 #[must_use = "the server stops when its handle is dropped"]
 pub struct Handle {
-    address: SocketAddr,
-    owner_key: OwnerKey,
+    pub(super) address: SocketAddr,
+    pub(super) owner_key: OwnerKey,
     /// Where other machines can join, if they can.
-    public: Mutex<Option<SocketAddr>>,
-    stop: Arc<AtomicBool>,
-    requests: Sender<Request>,
-    snapshot: Arc<Mutex<Arc<Snapshot>>>,
-    waker: Waker,
-    thread: Mutex<Option<JoinHandle<io::Result<()>>>>,
+    pub(super) public: Mutex<Option<SocketAddr>>,
+    pub(super) stop: Arc<AtomicBool>,
+    pub(super) requests: Sender<Request>,
+    pub(super) summary: Arc<Mutex<Arc<Summary>>>,
+    pub(super) waker: Waker,
+    pub(super) thread: Mutex<Option<JoinHandle<io::Result<()>>>>,
 }
 
 impl Handle {
-    pub(super) fn new(server: Server) -> io::Result<Self> {
-        let (address, builder) = (server.address, thread::Builder::new());
-        Ok(Self {
-            address,
-            owner_key: server.core.owner_key().clone(),
-            public: Mutex::new(Some(address).filter(|&it| !sockets::is_loopback(it))),
-            stop: server.stop_flag(),
-            requests: server.requests.0.clone(),
-            snapshot: Arc::clone(&server.snapshot),
-            waker: server.sockets.waker()?,
-            thread: Mutex::new(Some(
-                builder.name("server".to_owned()).spawn(|| server.run())?,
-            )),
-        })
-    }
-
     pub fn local_addr(&self) -> SocketAddr {
         self.address
     }
@@ -71,8 +56,8 @@ impl Handle {
     }
 
     /// It is renewed about four times a second.
-    pub fn snapshot(&self) -> Arc<Snapshot> {
-        Arc::clone(&lock(&self.snapshot))
+    pub fn snapshot(&self) -> Arc<Summary> {
+        Arc::clone(&lock(&self.summary))
     }
 
     /// See [`Core::set_paused`](crate::Core::set_paused).
@@ -105,7 +90,7 @@ impl Handle {
         }
     }
 
-    /// Waits until the server has ended, by its [flag](Server::stop_flag) or by itself.
+    /// Waits until the server has ended, by its [flag](crate::Server::stop_flag) or by itself.
     ///
     /// # Errors
     /// Its socket failed, or it panicked. Only the first caller is told.
@@ -116,7 +101,7 @@ impl Handle {
     }
 
     fn send(&self, request: Request) {
-        // A server that has ended has no use for it, and one that is not woken finds it at its next tick.
+        // A server that has ended has no use for it, and one that is not woken finds it at its next step.
         let _ = self.requests.send(request);
         let _ = self.waker.wake();
     }

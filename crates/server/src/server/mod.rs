@@ -1,10 +1,12 @@
 //! A [`Core`] on a UDP port.
 
-mod archivist;
 mod ban_file;
 mod handle;
+mod note_file;
+mod record_file;
 mod sockets;
 mod stopwatch;
+mod worker;
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -17,17 +19,20 @@ use std::time::{Duration, Instant};
 
 use xpilot_wire::MAX_DATAGRAM;
 
-use self::archivist::Archivist;
 use self::ban_file::BanFile;
 pub use self::ban_file::parse_bans;
 pub use self::handle::{Handle, StandIn};
 use self::handle::{Request, lock};
+use self::note_file::NoteFile;
+use self::record_file::RecordFile;
 use self::sockets::Sockets;
 use self::stopwatch::Stopwatch;
-use crate::notes::Scribe;
-use crate::{Config, Core, Delivery, Snapshot, StartError};
+use crate::config::{Config, StartError};
+use crate::core::Core;
+use crate::maps::MapOutcome;
+use crate::summary::Summary;
 
-const SNAPSHOT_PACE: Duration = Duration::from_millis(250);
+const SUMMARY_INTERVAL: Duration = Duration::from_millis(250);
 /// The most datagrams between two looks at the clock, so that a flood cannot hold up a tick.
 const BATCH: usize = 512;
 /// The longest that a stranger's question waits while a game is on.
@@ -38,18 +43,18 @@ const PER_NAP: u32 = 64;
 /// A server that has its port, and is ready to [`run`](Self::run) or [`spawn`](Self::spawn).
 pub struct Server {
     core: Core,
-    scribe: Option<Scribe>,
-    archivist: Option<Archivist>,
+    note_file: Option<NoteFile>,
+    record_file: Option<RecordFile>,
     ban_file: Option<BanFile>,
-    /// The thread that is on an errand, and what to deliver if it fails.
-    runner: Option<(JoinHandle<Delivery>, Delivery)>,
+    /// The thread that is on a map job, and the outcome if it fails.
+    runner: Option<(JoinHandle<MapOutcome>, MapOutcome)>,
     sockets: Sockets,
     address: SocketAddr,
     stop: Arc<AtomicBool>,
     hangup: Arc<AtomicBool>,
     requests: (Sender<Request>, Receiver<Request>),
-    snapshot: Arc<Mutex<Arc<Snapshot>>>,
-    next_snapshot: Instant,
+    summary: Arc<Mutex<Arc<Summary>>>,
+    next_summary: Instant,
     stopwatch: Stopwatch,
     /// What the steps of this tick have taken so far.
     tick_time: Duration,
@@ -61,32 +66,33 @@ impl Server {
         let (socket, address) = sockets::bind(address)?;
         let sockets =
             Sockets::new(socket).map_err(|cause| StartError::Listen { address, cause })?;
-        let scribe = Scribe::hire(&config.host).map_err(|cause| StartError::Notes {
+        let note_file = NoteFile::open(&config.host).map_err(|cause| StartError::Notes {
             path: config.host.admin_message_file_name.clone(),
             cause,
         })?;
-        let record_file = config.host.record_file.clone();
+        let record_path = config.host.record_file.clone();
         let ban_path = config.ban_file.clone();
         let now = Instant::now();
         let mut core = Core::new(now, address.port(), config)?;
         core.listen_at(address);
         let ban_file = ban_path.map(|path| {
-            BanFile::open(path.clone(), &mut core).map_err(|cause| StartError::Bans { path, cause })
+            BanFile::open(path.clone(), &mut core.denied)
+                .map_err(|cause| StartError::Bans { path, cause })
         });
         Ok(Self {
-            snapshot: Arc::new(Mutex::new(Arc::new(core.snapshot()))),
+            summary: Arc::new(Mutex::new(Arc::new(core.summary()))),
             core,
-            scribe,
+            note_file,
             ban_file: ban_file.transpose()?,
             // Last, so that a server that cannot start leaves no empty file.
-            archivist: Archivist::hire(record_file)?,
+            record_file: RecordFile::open(record_path)?,
             runner: None,
             sockets,
             address,
             stop: Arc::default(),
             hangup: Arc::default(),
             requests: mpsc::channel(),
-            next_snapshot: now,
+            next_summary: now,
             stopwatch: Stopwatch::default(),
             tick_time: Duration::ZERO,
         })
@@ -108,7 +114,7 @@ impl Server {
 
     /// The file that it records to, which has a number added if that of `recordFile` existed.
     pub fn recording(&self) -> Option<&Path> {
-        Some(&self.archivist.as_ref()?.path)
+        Some(&self.record_file.as_ref()?.path)
     }
 
     /// Serves on this thread until it is stopped, the game ends or the socket fails.
@@ -116,13 +122,25 @@ impl Server {
         let outcome = self.serve();
         self.core.stop();
         self.flush();
-        self.file_takes();
+        self.tend_files();
         outcome
     }
 
     /// Serves on a thread of its own, until the handle is dropped.
     pub fn spawn(self) -> io::Result<Handle> {
-        Handle::new(self)
+        let (address, builder) = (self.address, thread::Builder::new());
+        Ok(Handle {
+            address,
+            owner_key: self.core.owner_key().clone(),
+            public: Mutex::new(Some(address).filter(|&it| !sockets::is_loopback(it))),
+            stop: self.stop_flag(),
+            requests: self.requests.0.clone(),
+            summary: Arc::clone(&self.summary),
+            waker: self.sockets.waker()?,
+            thread: Mutex::new(Some(
+                builder.name("server".to_owned()).spawn(|| self.run())?,
+            )),
+        })
     }
 
     fn serve(&mut self) -> io::Result<()> {
@@ -132,21 +150,17 @@ impl Server {
             if self.stop.load(Ordering::Acquire) {
                 break;
             }
-            if self.hangup.swap(false, Ordering::Acquire) && !self.core.outlives_terminal() {
+            if self.hangup.swap(false, Ordering::Acquire) && !self.outlives_terminal() {
                 break;
             }
             let count = self.take_datagrams(&mut buffer)?;
             arrivals += count as u32;
-            self.file_notes();
-            if let Some(ban_file) = &self.ban_file {
-                ban_file.follow(&mut self.core);
-            }
-            self.run_errands();
+            self.run_map_jobs();
             let now = Instant::now();
             self.core.handle_timeout(now);
             self.flush();
+            self.tend_files();
             if now >= deadline {
-                self.file_takes();
                 self.note_step(now);
                 last_arrivals = std::mem::take(&mut arrivals);
             }
@@ -186,7 +200,7 @@ impl Server {
         if !self.core.is_all_in_play() {
             return self.sockets.wait(patience);
         }
-        let share = self.core.period() / (1 + arrivals_per_step / PER_NAP);
+        let share = self.core.clock.period / (1 + arrivals_per_step / PER_NAP);
         thread::sleep(patience.min(share).min(LONGEST_NAP));
         Ok(())
     }
@@ -209,50 +223,53 @@ impl Server {
 
     fn note_step(&mut self, began: Instant) {
         self.tick_time += began.elapsed();
-        if !self.core.has_ended_tick() {
+        if !self.core.clock.step.is_last() {
             return;
         }
         self.stopwatch.add(std::mem::take(&mut self.tick_time));
-        if began >= self.next_snapshot {
-            self.next_snapshot = began + SNAPSHOT_PACE;
-            let mut snapshot = self.core.snapshot();
-            snapshot.tick_times = self.stopwatch.times();
-            *lock(&self.snapshot) = Arc::new(snapshot);
+        if began >= self.next_summary {
+            self.next_summary = began + SUMMARY_INTERVAL;
+            let mut summary = self.core.summary();
+            summary.tick_times = self.stopwatch.times();
+            *lock(&self.summary) = Arc::new(summary);
         }
     }
 
-    fn file_notes(&mut self) {
-        let Some(scribe) = &self.scribe else { return };
-        while let Some(note) = self.core.poll_note() {
-            if let Some(refused) = scribe.take(note) {
-                self.core.handle_filed(refused, false);
-            }
+    /// Whether the server goes on when its terminal closes. The log is told either way.
+    fn outlives_terminal(&self) -> bool {
+        let no_quit = self.core.game.host.no_quit;
+        tracing::info!(
+            no_quit,
+            "SIGHUP came, which stops a server only if noQuit is off"
+        );
+        no_quit
+    }
+
+    fn tend_files(&mut self) {
+        let core = &mut self.core;
+        if let Some(file) = &self.note_file {
+            file.follow(&mut core.notes, &mut core.listeners);
         }
-        for (note, filed) in scribe.finished() {
-            self.core.handle_filed(note, filed);
+        self.record_file.iter().for_each(|file| file.follow(core));
+        if let Some(file) = &self.ban_file {
+            file.follow(&mut core.denied, &mut core.listeners);
         }
     }
 
-    fn file_takes(&mut self) {
-        if let Some(archivist) = &mut self.archivist {
-            archivist.collect(&mut self.core);
+    fn run_map_jobs(&mut self) {
+        if let Some((thread, failure)) = self.runner.take_if(|(thread, _)| thread.is_finished()) {
+            (self.core).handle_map_outcome(Instant::now(), thread.join().unwrap_or(failure));
         }
-    }
-
-    fn run_errands(&mut self) {
-        if let Some((thread, apology)) = self.runner.take_if(|(thread, _)| thread.is_finished()) {
-            (self.core).handle_delivery(Instant::now(), thread.join().unwrap_or(apology));
-        }
-        if let Some(errand) = self.core.poll_errand() {
-            let (apology, builder) = (errand.apology(), thread::Builder::new());
-            match builder.name("maps".to_owned()).spawn(|| errand.run()) {
-                Ok(thread) => self.runner = Some((thread, apology)),
-                Err(_) => self.core.handle_delivery(Instant::now(), apology),
+        if let Some(job) = self.core.poll_map_job() {
+            let (failure, builder) = (job.failure(), thread::Builder::new());
+            match builder.name("maps".to_owned()).spawn(|| job.run()) {
+                Ok(thread) => self.runner = Some((thread, failure)),
+                Err(_) => self.core.handle_map_outcome(Instant::now(), failure),
             }
         }
     }
 
     fn flush(&mut self) {
-        self.sockets.send(self.core.transmits());
+        self.sockets.send(self.core.outbox.drain());
     }
 }

@@ -14,13 +14,11 @@ use socket2::SockRef;
 
 #[cfg(target_os = "linux")]
 use self::pktinfo::{ask_for_addresses, receive, send_some};
-use self::routes::{Route, Routes};
-use crate::StartError;
+use self::routes::{Datagram, Route, Routes};
+use crate::config::StartError;
 
 /// Every client answers a piece of news at the same moment.
 const RECEIVE_BUFFER: usize = 1 << 20;
-
-type Datagram<'a> = (SocketAddr, &'a [u8]);
 
 pub(super) fn bind(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), StartError> {
     let bound = UdpSocket::bind(address).and_then(|socket| Ok((socket.local_addr()?, socket)));

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::TickTimes;
+use crate::summary::TickTimes;
 
 const REMEMBERED: usize = 1000;
 

@@ -121,13 +121,13 @@ fn the_owner_is_on_loopback_and_has_the_key() {
         let far = ask_as_owner(&mut net, stranger(1), query);
         assert_eq!([keyless, far], [Some(Refusal::NOT_OWNER); 2]);
     }
-    assert!(!net.server.snapshot().is_locked);
+    assert!(!net.server.summary().is_locked);
     let as_a_pilot = ask_as_owner(&mut net, console(), application("Boss"));
     assert_eq!(as_a_pilot, Some(Refusal::INVALID));
     for query in [Query::Credentials, lock] {
         assert_eq!(ask_as_owner(&mut net, console(), query), None);
     }
-    assert!(net.server.snapshot().is_locked);
+    assert!(net.server.summary().is_locked);
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn reply_to(net: &mut Net, address: SocketAddr) -> Vec<u8> {
 fn flood(net: &mut Net, seconds: f32, per_second: u32) {
     for _ in 0..(seconds * 100.0).round() as u32 {
         net.run(0.01);
-        let first = net.server.snapshot().counts.datagrams_in as u32;
+        let first = net.server.summary().counts.datagrams_in as u32;
         for number in first..first + per_second / 100 {
             let ip = match number % 1000 {
                 0 => Net::address(0).ip(),
@@ -129,7 +129,7 @@ fn a_flood_gets_fewer_datagrams_back_than_it_sends() {
     let mut net = Net::new(room("_", &[]));
     flood(&mut net, 1.0, 10_000);
     net.run(20.0);
-    let counts = net.server.snapshot().counts;
+    let counts = net.server.summary().counts;
     assert!(counts.datagrams_out < counts.datagrams_in, "{counts:?}");
 }
 
@@ -156,7 +156,7 @@ fn a_flood_that_has_filled_the_queue_keeps_nobody_from_a_base_that_comes_free() 
     let mut net = Net::new(room("_  _", &[]));
     let [ace, bob] = ["Ace", "Bob"].map(|nick| net.join(nick));
     flood(&mut net, 1.0, 500);
-    assert_eq!(net.server.snapshot().waiting, 20);
+    assert_eq!(net.server.summary().waiting, 20);
     let new = net.start(Login::new("New"));
     flood(&mut net, 1.0, 500);
     assert!(net.clients[new].queue_place().is_some());

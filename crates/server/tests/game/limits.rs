@@ -20,14 +20,14 @@ fn hall() -> Net {
 
 /// The bytes sent back in a minute in which each of `sources` asks ten times a second.
 fn harvest(net: &mut Net, sources: &[SocketAddr], query: &Query) -> u64 {
-    let before = net.server.snapshot().counts.bytes_out;
+    let before = net.server.summary().counts.bytes_out;
     for _ in 0..600 {
         for &from in sources {
             ask_from(net, from, 0x4501, query.clone());
         }
         net.run(0.1);
     }
-    net.server.snapshot().counts.bytes_out - before
+    net.server.summary().counts.bytes_out - before
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn requests_are_limited_for_each_household_but_not_for_loopback() {
     assert_eq!(answered(|n| format!("[2001:db8::{n}]:1")), 200);
     assert_eq!(answered(|n| format!("[2001:db8:{n}::1]:1")), 300);
     assert_eq!(answered(|n| format!("127.0.0.1:{n}")), 300);
-    assert_eq!(net.server.snapshot().counts.ignored, 200);
+    assert_eq!(net.server.summary().counts.ignored, 200);
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn coming_and_going_is_limited_and_those_who_stay_play_on() {
         net.clients[visitor].close(Disconnect::Left);
     }
     assert!((0..80).any(|n| net.farewell(1 + n).to_string().contains("too many logins")));
-    assert_eq!(net.server.snapshot().counts.joins, 1 + 64 + 3);
+    assert_eq!(net.server.summary().counts.joins, 1 + 64 + 3);
     assert_eq!(
         net.ask(ace, "hello").rsplit('|').next(),
         Some("hello [Ace]")

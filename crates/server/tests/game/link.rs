@@ -74,7 +74,7 @@ pub(crate) struct Net {
     /// The clients whose programs are dead.
     pub(crate) killed: Vec<usize>,
     /// Otherwise they wait, as on a slow disk.
-    pub(crate) runs_errands: bool,
+    pub(crate) runs_map_jobs: bool,
     /// The clients that are not on the usual machine.
     pub(crate) elsewhere: BTreeMap<usize, IpAddr>,
     /// By arrival, and then by the order of sending.
@@ -100,7 +100,7 @@ impl Net {
             overheard: None,
             mail: BTreeMap::new(),
             killed: Vec::new(),
-            runs_errands: true,
+            runs_map_jobs: true,
             elsewhere: BTreeMap::new(),
             in_flight: BTreeMap::new(),
             sent: 0,
@@ -285,12 +285,12 @@ impl Net {
     }
 
     fn collect(&mut self) {
-        if let Some(errand) = self
-            .runs_errands
-            .then(|| self.server.poll_errand())
+        if let Some(job) = self
+            .runs_map_jobs
+            .then(|| self.server.poll_map_job())
             .flatten()
         {
-            self.server.handle_delivery(self.now, errand.run());
+            self.server.handle_map_outcome(self.now, job.run());
         }
         while let Some((to, bytes)) = self
             .server

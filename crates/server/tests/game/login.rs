@@ -211,7 +211,7 @@ fn those_who_come_at_once_for_the_last_base_wait_in_the_queue() {
         let mut places = all.map(|client| net.clients[client].queue_place());
         places.sort();
         assert_eq!(places, [None, Some(1), Some(2)], "seed {seed}");
-        assert_eq!(net.server.snapshot().people, 1);
+        assert_eq!(net.server.summary().people, 1);
     }
 }
 

@@ -75,10 +75,10 @@ fn our_clients_follow_over_a_bad_link_and_an_operator_stays_one() {
 #[test]
 fn the_news_is_repeated_to_a_client_that_missed_it() {
     let (mut net, ace) = ruled(with_rooms(room("_", &[])));
-    net.runs_errands = false;
+    net.runs_map_jobs = false;
     net.ask(ace, "/map cell");
     assert!(net.ask(ace, "/map duel").contains("still busy"));
-    (net.link.loss, net.runs_errands) = (100, true);
+    (net.link.loss, net.runs_map_jobs) = (100, true);
     net.run(3.0);
     net.link.loss = 0;
     run_until_on(&mut net, "cell", &[ace]);
@@ -88,9 +88,9 @@ fn the_news_is_repeated_to_a_client_that_missed_it() {
 #[test]
 fn nobody_passes_for_an_operator_who_is_on_the_way_back() {
     let (mut net, ace) = ruled(with_rooms(room("_", &[])));
-    net.runs_errands = false;
+    net.runs_map_jobs = false;
     net.ask(ace, "/map duel");
-    (net.link.loss, net.runs_errands) = (100, true);
+    (net.link.loss, net.runs_map_jobs) = (100, true);
     net.run(20.0);
     net.link.loss = 0;
     let namesake = net.join_as(Login::new("Ace"));

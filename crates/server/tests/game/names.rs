@@ -63,7 +63,7 @@ fn only_the_log_has_an_original_s_login_and_machine() {
     let kept = format!(
         "{}{:?}",
         String::from_utf8_lossy(&file),
-        net.server.snapshot().players
+        net.server.summary().players
     );
     let log = crate::log::written();
     for (secret, times_sent) in [("pmitchell", 0), ("desk7", 0), ("jsmith", 1)] {

@@ -331,7 +331,7 @@ fn chat_and_commands_go_on_in_a_paused_solo_game() {
     net.clients[ace].talk("hello");
     net.clients[ace].talk("/set shotSpeed 3");
     net.run_until_heard(ace, "shotSpeed set to 3", 5);
-    assert!(net.has_heard(ace, "hello [Ace]") && net.server.snapshot().is_paused);
+    assert!(net.has_heard(ace, "hello [Ace]") && net.server.summary().is_paused);
 }
 
 #[test]
@@ -343,7 +343,7 @@ fn a_paused_solo_game_stands_still_until_a_friend_comes() {
     net.tap(ace, Key::SelfDestruct);
     net.run(120.0);
     assert_eq!(net.game(ace).view.tick, tick);
-    assert!(net.server.snapshot().is_paused);
+    assert!(net.server.summary().is_paused);
 
     net.server.set_paused(false);
     net.run(1.0);

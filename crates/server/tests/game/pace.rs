@@ -36,10 +36,10 @@ fn wake(net: &mut Net, times: u32) -> Duration {
 fn the_server_wakes_for_each_step_without_drift() {
     for (pace, ticks, steps) in PACES {
         let mut net = Net::new(paced(pace, &[("idleRun", "yes"), ("noQuit", "yes")]));
-        let before = net.server.snapshot().counts.ticks;
+        let before = net.server.summary().counts.ticks;
         let time = wake(&mut net, (600.0 * ticks) as u32 * steps);
         assert!(time.abs_diff(Duration::from_secs(600)) < Duration::from_micros(50));
-        let game = net.server.snapshot();
+        let game = net.server.summary();
         assert_eq!(game.counts.ticks - before, (600.0 * ticks) as u64);
         let told = (game.ticks_per_second, game.pace.steps().into());
         assert_eq!(told, (ticks, steps));
@@ -76,8 +76,8 @@ fn a_key_takes_effect_in_the_step_in_which_it_arrives() {
         let height_after_thrust = |late| {
             let mut net = Net::new(paced(pace, &[]));
             let mut old = Original::join(&mut net, 1, "Old", "someone").unwrap();
-            let tick = net.server.snapshot().counts.ticks;
-            while net.server.snapshot().counts.ticks == tick {
+            let tick = net.server.summary().counts.ticks;
+            while net.server.summary().counts.ticks == tick {
                 wake(&mut net, 1);
             }
             wake(&mut net, steps - 1 + late);
@@ -99,9 +99,9 @@ fn a_silent_pilot_times_out_after_the_same_time_at_every_pace() {
         let old = Original::join(&mut net, 1, "Old", "someone").unwrap();
         old.send(&mut net, &ClientPacket::FrameRate(0));
         net.run(29.9);
-        assert_eq!(net.server.snapshot().people, 1);
+        assert_eq!(net.server.summary().people, 1);
         net.run(0.3);
-        assert_eq!(net.server.snapshot().people, 0);
+        assert_eq!(net.server.summary().people, 0);
     }
 }
 

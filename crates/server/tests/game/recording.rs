@@ -53,7 +53,7 @@ fn robots_chat_new_rules_and_new_maps_play_again_and_secrets_stay_out() {
     net.clients[ann].talk("/map duel");
     net.run(15.0);
     net.server.stop();
-    let scores = net.server.snapshot().players;
+    let scores = net.server.summary().players;
 
     let file = file(&mut net);
     let text = String::from_utf8_lossy(&layout::unpack(&file).concat()).into_owned();

@@ -118,7 +118,7 @@ fn a_solo_game_is_paused_opened_to_a_friend_and_moved_to_another_map() {
     );
     config.opponents = Some(Opponents::Exactly(1));
     let server = Server::bind(any_port, config).unwrap().spawn().unwrap();
-    let await_snapshot = |wanted: fn(&xpilot_server::Snapshot) -> bool| {
+    let await_snapshot = |wanted: fn(&xpilot_server::Summary) -> bool| {
         let deadline = Instant::now() + Duration::from_secs(20);
         while !wanted(&server.snapshot()) {
             assert!(Instant::now() < deadline, "{:?}", server.snapshot());

@@ -13,7 +13,7 @@ use nix::sys::socket::{
     sendmmsg, setsockopt, sockopt,
 };
 
-use super::Datagram;
+use super::routes::Datagram;
 
 /// More in one call would save next to nothing, and all after a failure are laid out again.
 const MOST: usize = 32;

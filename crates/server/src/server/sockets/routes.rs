@@ -6,6 +6,8 @@ use std::net::{IpAddr, SocketAddr};
 /// A client is forgotten only after this many others have been heard or answered since it was.
 const REMEMBERED: usize = 50_000;
 
+pub(super) type Datagram<'a> = (SocketAddr, &'a [u8]);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Route {
     pub(super) socket: usize,

@@ -7,12 +7,12 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use xpilot_wire::contact::{Answer, Refusal, Reply};
+use xpilot_wire::contact::{Answer, Refusal};
 use xpilot_wire::names;
 
-use super::Core;
-use super::admission::Denial;
+use super::seats::{Rejection, reject};
 use crate::guest::Guest;
+use crate::outbox::Outbox;
 
 const MAX_WAITING: usize = 20;
 const MAX_WAITING_FROM_ONE_ADDRESS: usize = 8;
@@ -25,7 +25,7 @@ const SILENCE: Duration = Duration::from_secs(3);
 /// For how long a free base is kept for unproven waiters, however many they are.
 const HEAD_START: Duration = Duration::from_secs(2);
 /// They do not ask often, so they are called, and one more is called each time.
-const CALL_PACE: Duration = Duration::from_secs(1);
+const CALL_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 struct Waiter {
@@ -49,7 +49,7 @@ struct Offer {
 }
 
 #[derive(Debug)]
-pub(super) struct Queue {
+pub(crate) struct Queue {
     waiters: Vec<Waiter>,
     offer: Option<Offer>,
     next_reminder: Instant,
@@ -67,12 +67,12 @@ impl Queue {
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.waiters.is_empty()
     }
 
     /// From the front.
-    pub(super) fn guests(&self) -> impl ExactSizeIterator<Item = &Guest> {
+    pub(crate) fn guests(&self) -> impl ExactSizeIterator<Item = &Guest> {
         self.waiters.iter().map(|waiter| &waiter.guest)
     }
 
@@ -92,11 +92,11 @@ impl Queue {
         address: SocketAddr,
         guest: Guest,
         is_proven: bool,
-    ) -> Result<u16, Denial> {
-        let household = Some(guest.origin.household()).filter(|_| !guest.origin.is_local);
+    ) -> Result<u16, Rejection> {
+        let household = Some(guest.machine.household()).filter(|_| !guest.machine.is_local);
         let why_not = |counts: fn(&&Waiter) -> bool| {
             let counted = self.waiters.iter().filter(counts);
-            let is_neighbour = |it: &&Waiter| Some(it.guest.origin.household()) == household;
+            let is_neighbour = |it: &&Waiter| Some(it.guest.machine.household()) == household;
             if counted.clone().count() >= MAX_WAITING {
                 Some("the game is full, and so is its queue")
             } else if counted.filter(is_neighbour).count() >= MAX_WAITING_FROM_ONE_ADDRESS {
@@ -106,7 +106,7 @@ impl Queue {
             }
         };
         if let Some(why) = why_not(|waiter| waiter.is_proven) {
-            return Err((Refusal::GAME_FULL, Some(why.to_owned())));
+            return reject(Refusal::GAME_FULL, why);
         }
         // Those in its way may be forgeries. It keeps asking, and is let in if they do not come.
         if !is_proven && why_not(|_| true).is_some() {
@@ -117,7 +117,7 @@ impl Queue {
         {
             self.waiters.remove(last);
         }
-        tracing::info!(nick = guest.identity.nick, address = %guest.origin.ip, "queued");
+        tracing::info!(nick = guest.identity.nick, address = %guest.machine.ip, "queued");
         // Whoever had a ship on the last map goes before those who had none.
         let ahead = self.guests().filter(|it| it.is_back || !guest.is_back);
         let (index, heard) = (ahead.count(), now);
@@ -155,83 +155,76 @@ impl Queue {
     }
 
     /// Moves a guest to the front, and gives the nick as it is spelt.
-    pub(super) fn advance(&mut self, nick: &str) -> Option<&str> {
+    pub(crate) fn advance(&mut self, nick: &str) -> Option<&str> {
         let is_named = |guest: &Guest| names::fold(&guest.identity.nick) == names::fold(nick);
         let index = self.guests().position(is_named)?;
         self.waiters[..=index].rotate_right(1);
         Some(&self.waiters[0].guest.identity.nick)
     }
-}
-
-impl Core {
-    /// One who insists on a full team does not hold up the others.
-    fn could_enter(&self, waiter: &Waiter) -> bool {
-        self.passes_lock(&waiter.guest) && self.place_for(&waiter.guest).is_ok()
-    }
 
     /// Whether nobody who waits has a better claim to a free base.
-    pub(super) fn has_turn(&self, now: Instant, from: SocketAddr, guest: &Guest) -> bool {
-        let Queue { waiters, offer, .. } = &self.queue;
+    pub(super) fn has_turn(
+        &self,
+        now: Instant,
+        from: SocketAddr,
+        guest: &Guest,
+        could_enter: impl Fn(&Guest) -> bool + Copy,
+    ) -> bool {
+        let Self { waiters, offer, .. } = self;
         let own = waiters.iter().position(|waiter| waiter.is(from, guest));
-        if own.is_some() && now < self.queue.held_until {
+        if own.is_some() && now < self.held_until {
             return false;
         }
         let is_head_start = offer.as_ref().is_none_or(|it| now < it.since + HEAD_START);
-        let is_called = |it: &Waiter| self.called().any(|called| std::ptr::eq(called, it));
+        let is_called = |it| self.called(could_enter).any(|one| std::ptr::eq(one, it));
         let is_unhindered = !is_head_start || own.is_some_and(|own| is_called(&waiters[own]));
         let has_claim = |waiter: &&Waiter| match waiter.is_proven {
             true => now < waiter.heard + SILENCE,
             false => !is_unhindered,
         };
         let ahead = &waiters[..own.unwrap_or(waiters.len())];
-        !(ahead.iter().filter(has_claim)).any(|waiter| self.could_enter(waiter))
+        !(ahead.iter().filter(has_claim)).any(|waiter| could_enter(&waiter.guest))
     }
 
     /// The unproven waiters who have been told of the offer.
-    fn called(&self) -> impl Iterator<Item = &Waiter> {
-        let calls = self.queue.offer.as_ref().map_or(0, |offer| offer.calls);
-        (self.queue.waiters.iter())
-            .filter(|waiter| !waiter.is_proven && self.could_enter(waiter))
+    fn called(&self, could_enter: impl Fn(&Guest) -> bool) -> impl Iterator<Item = &Waiter> {
+        let calls = self.offer.as_ref().map_or(0, |offer| offer.calls);
+        (self.waiters.iter())
+            .filter(move |waiter| !waiter.is_proven && could_enter(&waiter.guest))
             .take(calls as usize)
     }
 
-    pub(super) fn tend_queue(&mut self, now: Instant) {
-        (self.queue.waiters).retain(|waiter| now < waiter.heard + PATIENCE);
-        let is_open = now >= self.queue.held_until
-            && (self.queue.waiters.iter()).any(|waiter| self.could_enter(waiter));
-        match is_open {
-            true => self.call(now),
-            false => self.queue.offer = None,
+    /// Gives those who are to be told now that they are admitted.
+    pub(super) fn tend(
+        &mut self,
+        now: Instant,
+        could_enter: impl Fn(&Guest) -> bool + Copy,
+    ) -> Vec<(SocketAddr, Guest)> {
+        self.waiters.retain(|waiter| now < waiter.heard + PATIENCE);
+        if now < self.held_until || !self.guests().any(could_enter) {
+            self.offer = None;
+            return Vec::new();
         }
-        if now >= self.queue.next_reminder {
-            self.queue.next_reminder = now + REMINDER;
-            self.remind();
-        }
-    }
-
-    fn call(&mut self, now: Instant) {
         let (since, calls) = (now, 0);
-        let offer = self.queue.offer.get_or_insert(Offer { since, calls });
-        if now < offer.since + CALL_PACE * offer.calls {
-            return;
+        let offer = self.offer.get_or_insert(Offer { since, calls });
+        if now < offer.since + CALL_INTERVAL * offer.calls {
+            return Vec::new();
         }
         offer.calls += 1;
-        let called = (self.called()).filter(|it| self.has_turn(now, it.address, &it.guest));
-        let called: Vec<_> = called.map(|it| (it.address, it.guest.clone())).collect();
-        for (address, guest) in called {
-            let version = guest.dialect.version();
-            let answer = self.issue_ticket(now, address, guest);
-            self.send_answer(address, version, answer);
-        }
+        let has_turn = |it: &&Waiter| self.has_turn(now, it.address, &it.guest, could_enter);
+        let called = self.called(could_enter).filter(has_turn);
+        called.map(|it| (it.address, it.guest.clone())).collect()
     }
 
     /// Our client needs no reminder, since it asks so often.
-    fn remind(&mut self) {
-        for (place, waiter) in (1..).zip(&self.queue.waiters) {
-            if !waiter.is_proven {
-                let (version, answer) = (waiter.guest.dialect.version(), Answer::Queued(place));
-                (self.outbox).send(waiter.address, |out| Reply { version, answer }.write(out));
-            }
+    pub(super) fn remind(&mut self, now: Instant, outbox: &mut Outbox) {
+        if now < self.next_reminder {
+            return;
+        }
+        self.next_reminder = now + REMINDER;
+        for (place, waiter) in (1..).zip(&self.waiters).filter(|(_, it)| !it.is_proven) {
+            let version = waiter.guest.dialect.version();
+            outbox.answer(waiter.address, version, Answer::Queued(place));
         }
     }
 }

@@ -1,29 +1,28 @@
-//! The file that `recordFile` names, written by a thread of its own so that no tick waits for a disk.
+//! The file that `recordFile` names, written by a thread of its own.
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
-use std::thread::{self, JoinHandle};
+use std::sync::mpsc::Receiver;
 
 use xpilot_replay::{Take, Writer};
 
-use crate::{Core, StartError};
+use super::worker::Worker;
+use crate::config::StartError;
+use crate::core::Core;
 
 /// How many takes, of about a second each, may wait for a slow disk.
 const MAX_WAITING: usize = 300;
 
 /// Dropping it waits until the recording is complete.
-pub(super) struct Archivist {
+pub(super) struct RecordFile {
     pub(super) path: PathBuf,
-    /// `None` once the recording has stopped.
-    to_write: Option<SyncSender<Take>>,
-    thread: Option<JoinHandle<()>>,
+    worker: Worker<Take>,
 }
 
-impl Archivist {
+impl RecordFile {
     /// `None` if there is no path. If the file exists, the next free name is taken.
-    pub(super) fn hire(path: String) -> Result<Option<Self>, StartError> {
+    pub(super) fn open(path: String) -> Result<Option<Self>, StartError> {
         if path.is_empty() {
             return Ok(None);
         }
@@ -40,28 +39,21 @@ impl Archivist {
         } else {
             tracing::warn!("{} exists, so recording to {name}", wanted.display());
         }
-        let (to_write, takes) = mpsc::sync_channel(MAX_WAITING);
-        let builder = thread::Builder::new().name("recording".to_owned());
-        let thread = builder.spawn(move || {
+        let worker = Worker::spawn("recording", MAX_WAITING, move |takes| {
             if let Err(error) = write(writer, takes) {
                 tracing::error!(%error, file = name, "the recording has stopped; the game goes on");
             }
         })?;
-        Ok(Self {
-            path,
-            to_write: Some(to_write),
-            thread: Some(thread),
-        })
+        Ok(Self { path, worker })
     }
 
     /// Nothing after a lost take could be played, so the first failure ends the recording.
-    pub(super) fn collect(&mut self, core: &mut Core) {
-        while let (Some(to_write), Some(take)) = (&self.to_write, core.poll_take()) {
-            if let Err(refusal) = to_write.try_send(take) {
-                if matches!(refusal, TrySendError::Full(_)) {
-                    tracing::error!("the recording has stopped, since its disk is minutes behind");
-                }
-                self.to_write = None;
+    pub(super) fn follow(&self, core: &mut Core) {
+        while let Some(take) = core.poll_take() {
+            if self.worker.give(take).is_err() {
+                tracing::error!(
+                    "the recording has stopped, since its file has failed or is minutes behind"
+                );
                 core.handle_lost_recording();
             }
         }
@@ -71,12 +63,4 @@ impl Archivist {
 fn write(mut writer: Writer<File>, takes: Receiver<Take>) -> io::Result<()> {
     takes.iter().try_for_each(|take| writer.write(take))?;
     writer.finish()?.sync_data()
-}
-
-impl Drop for Archivist {
-    fn drop(&mut self) {
-        self.to_write = None;
-        // A panic there has been printed.
-        let _ = self.thread.take().map(JoinHandle::join);
-    }
 }

@@ -6,26 +6,20 @@ use xpilot_formats::options::{Host, Rules};
 use xpilot_formats::{Diagnostic, Ship};
 
 #[derive(Debug)]
-pub(crate) struct Hangar {
+pub(crate) struct ShipPolicy {
     default: Arc<Ship>,
     allows_shapes: bool,
     strict: bool,
 }
 
-impl Hangar {
+impl ShipPolicy {
     pub(crate) fn new(rules: &Rules, host: &Host) -> Self {
-        let default = match Ship::parse(&rules.default_ship_shape) {
-            Ok((ship, _)) => ship,
-            Err(errors) => {
-                tracing::warn!(
-                    "defaultShipShape is refused, so the triangle flies: {}",
-                    reason(&errors)
-                );
-                Ship::default()
-            }
-        };
+        let parsed = Ship::parse(&rules.default_ship_shape).inspect_err(|errors| {
+            let why = reason(errors);
+            tracing::warn!("defaultShipShape is refused, so the triangle flies: {why}");
+        });
         Self {
-            default: Arc::new(default),
+            default: Arc::new(parsed.map(|(ship, _)| ship).unwrap_or_default()),
             allows_shapes: rules.allow_ship_shapes,
             strict: host.strict_ship_shapes,
         }
@@ -46,19 +40,15 @@ impl Hangar {
             let why = "This server has ship shapes turned off, so you fly its default ship.";
             return (default, chosen.then(|| why.to_owned()));
         }
-        let parse = if self.strict {
-            Ship::parse_strict
-        } else {
-            Ship::parse
+        let parse = match self.strict {
+            true => Ship::parse_strict,
+            false => Ship::parse,
         };
         match parse(shape) {
             Ok((ship, _)) => (Arc::new(ship), None),
             Err(errors) => {
-                let why = format!(
-                    "You fly the default ship, since the server refused yours: {}.",
-                    reason(&errors)
-                );
-                (default, Some(why))
+                let why = "You fly the default ship, since the server refused yours";
+                (default, Some(format!("{why}: {}.", reason(&errors))))
             }
         }
     }
@@ -69,9 +59,7 @@ impl Hangar {
 }
 
 fn reason(errors: &[Diagnostic]) -> &str {
-    errors
-        .first()
-        .map_or("it is no ship", |error| &error.message)
+    errors.first().map_or("it is no ship", |it| &it.message)
 }
 
 #[cfg(test)]
@@ -80,8 +68,8 @@ mod tests {
 
     #[test]
     fn only_a_pilot_who_has_chosen_a_ship_is_told_of_a_refusal() {
-        let hangar = Hangar::new(&Rules::default(), &Host::default());
-        let is_told = |shape| hangar.issue(shape).1.is_some();
+        let ships = ShipPolicy::new(&Rules::default(), &Host::default());
+        let is_told = |shape| ships.issue(shape).1.is_some();
         assert!(!is_told(None) && !is_told(Some(" ")));
         assert!(!is_told(Some("(SH:)(EN: -8,0)(MG: 14,0)")));
         assert!(is_told(Some("(SH: 14,0)(EN: -8,0)(MG: 14,0)")));

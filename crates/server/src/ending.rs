@@ -2,24 +2,22 @@
 
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Countdown, Meter};
-use xpilot_sim::Command;
 
-use super::Core;
-use crate::chat::Audience;
-use crate::news;
+use crate::game::Game;
+use crate::listeners::Listeners;
 
 const SECONDS_TO_SHUTDOWN: u32 = 30;
 const SECONDS_TO_NEW_GAME: u32 = 15;
 
 #[derive(Debug)]
-enum Sequel {
+pub(crate) enum Sequel {
     Stop(String),
     /// On the rotation's next map, if there is one.
     NextGame,
 }
 
 #[derive(Debug)]
-pub(super) struct Timer {
+struct Timer {
     ticks_left: u32,
     full: u32,
     sequel: Sequel,
@@ -38,7 +36,7 @@ impl Timer {
     }
 
     /// As frames show it, which is only once the ticks fit their field.
-    pub(super) fn countdown(&self) -> Option<Countdown> {
+    fn countdown(&self) -> Option<Countdown> {
         let fit = |ticks| i16::try_from(ticks).ok().map(i16::cast_unsigned);
         Some(Countdown {
             meter: match self.sequel {
@@ -56,29 +54,48 @@ impl Timer {
     }
 }
 
-impl Core {
-    /// Whether the server goes on when its terminal closes. The log is told either way.
-    pub(crate) fn outlives_terminal(&self) -> bool {
-        let no_quit = self.host.no_quit;
-        tracing::info!(
-            no_quit,
-            "SIGHUP came, which stops a server only if noQuit is off"
-        );
-        no_quit
+pub(crate) struct Ending {
+    /// From a game over until the server stops or a new game starts.
+    intermission: Option<Timer>,
+    shutdown: Option<Timer>,
+    hosts_game_duration: Option<f32>,
+}
+
+impl Ending {
+    pub(crate) fn new(hosts_game_duration: Option<f32>) -> Self {
+        Self {
+            intermission: None,
+            shutdown: None,
+            hosts_game_duration,
+        }
     }
 
-    pub(super) fn is_shutting_down(&self) -> bool {
+    pub(crate) fn countdown(&self) -> Option<Countdown> {
+        (self.shutdown.as_ref().or(self.intermission.as_ref()))?.countdown()
+    }
+
+    pub(crate) fn end_intermission(&mut self) {
+        self.intermission = None;
+    }
+
+    pub(crate) fn is_shutting_down(&self) -> bool {
         let mut timers = self.shutdown.iter().chain(&self.intermission);
         timers.any(|timer| matches!(timer.sequel, Sequel::Stop(_)))
     }
 
-    pub(super) fn begin_intermission(&mut self, time_up: bool) {
+    pub(crate) fn begin_intermission(
+        &mut self,
+        time_up: bool,
+        next_map: Option<&String>,
+        game: &Game,
+        listeners: &mut Listeners,
+    ) {
         if self.is_shutting_down() {
             return;
         }
-        let is_hosts_time = self.hosts_game_duration == Some(self.world.rules().game_duration);
-        let is_the_end = time_up && is_hosts_time && !self.host.no_quit && !self.seating.is_solo();
-        let (seconds, sequel, what) = match self.travel.next_in_rotation() {
+        let is_hosts_time = self.hosts_game_duration == Some(game.world.rules().game_duration);
+        let is_the_end = time_up && is_hosts_time && !game.host.no_quit && !game.seating.is_solo();
+        let (seconds, sequel, what) = match next_map {
             None if is_the_end => (
                 SECONDS_TO_SHUTDOWN,
                 Sequel::Stop("the game is over".to_owned()),
@@ -92,17 +109,23 @@ impl Core {
                 }),
             ),
         };
-        self.intermission = Some(Timer::new(seconds, self.world.rules(), sequel));
+        self.intermission = Some(Timer::new(seconds, game.world.rules(), sequel));
         tracing::info!("Game over. {what} in {seconds} s.");
-        self.announce(&format!("{what} in {seconds} seconds."));
+        listeners.announce(&format!("{what} in {seconds} seconds."));
     }
 
     /// No seconds call it off.
-    pub(super) fn plan_shutdown(&mut self, seconds: u32, reason: &str) {
+    pub(crate) fn plan_shutdown(
+        &mut self,
+        seconds: u32,
+        reason: &str,
+        game: &Game,
+        listeners: &mut Listeners,
+    ) {
         tracing::info!(seconds, reason, "the owner has set the time to a shutdown");
         if seconds == 0 {
             if self.shutdown.take().is_some() {
-                self.announce("The shutdown is called off.");
+                listeners.announce("The shutdown is called off.");
             }
             return;
         }
@@ -110,30 +133,16 @@ impl Core {
             "" => "the owner has shut the server down",
             reason => reason,
         };
-        self.announce(&format!("The server stops in {seconds} seconds: {reason}"));
+        listeners.announce(&format!("The server stops in {seconds} seconds: {reason}"));
         let sequel = Sequel::Stop(reason.to_owned());
-        self.shutdown = Some(Timer::new(seconds, self.world.rules(), sequel));
+        self.shutdown = Some(Timer::new(seconds, game.world.rules(), sequel));
     }
 
-    /// They run on while the game waits for people.
-    pub(super) fn run_timers(&mut self) {
-        let mut sequel = Timer::run(&mut self.shutdown);
-        if sequel.is_none() && !self.is_frozen() {
-            sequel = Timer::run(&mut self.intermission);
+    /// Once a tick. The timers run on while the game waits for people.
+    pub(crate) fn run(&mut self, is_frozen: bool) -> Option<Sequel> {
+        match Timer::run(&mut self.shutdown) {
+            None if !is_frozen => Timer::run(&mut self.intermission),
+            sequel => sequel,
         }
-        match sequel {
-            None => {}
-            Some(Sequel::Stop(reason)) => self.stop_because(&reason),
-            Some(Sequel::NextGame) => self.rotate(),
-        }
-    }
-
-    pub(super) fn start_new_game(&mut self) {
-        self.commands.push(Command::NewGame);
-        self.say(Audience::Everyone, news::NEW_GAME.to_owned());
-    }
-
-    pub(super) fn announce(&mut self, text: &str) {
-        self.say(Audience::Everyone, news::notice(text));
     }
 }

@@ -1,4 +1,4 @@
-//! Who is really behind a datagram's source address.
+//! Which machine is really behind a datagram's source address.
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, SocketAddr};
@@ -10,13 +10,13 @@ use ipnet::IpNet;
 const LINGER: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Origin {
+pub(crate) struct Machine {
     pub(crate) ip: IpAddr,
     /// A program on this machine that speaks for itself.
     pub(crate) is_local: bool,
 }
 
-impl Origin {
+impl Machine {
     pub(crate) fn household(self) -> IpNet {
         household(self.ip)
     }
@@ -31,18 +31,18 @@ pub fn household(ip: IpAddr) -> IpNet {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Origins {
+pub(crate) struct Machines {
     /// The server's own address, which is the source when this machine calls it.
     pub(crate) own: Option<IpAddr>,
     /// Whom each of a gateway's sockets stands for, and when that ends.
     stand_ins: BTreeMap<SocketAddr, (IpAddr, Option<Instant>)>,
 }
 
-impl Origins {
-    pub(crate) fn of(&self, source: SocketAddr) -> Origin {
+impl Machines {
+    pub(crate) fn of(&self, source: SocketAddr) -> Machine {
         let stand_in = self.stand_ins.get(&canonical(source));
         let ip = stand_in.map_or(source.ip(), |&(ip, _)| ip).to_canonical();
-        Origin {
+        Machine {
             ip,
             is_local: stand_in.is_none() && (ip.is_loopback() || Some(ip) == self.own),
         }

@@ -8,7 +8,7 @@ use xpilot_pilot::{Pace, Player};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Snapshot {
+pub struct Summary {
     /// Its name and author are as the map's file has them, control characters and all.
     pub map: Arc<Map>,
     /// The ticks in a second, rounded, as original clients are told.
@@ -47,13 +47,6 @@ pub struct Counts {
     pub ignored: u64,
     pub joins: u64,
     pub refusals: u64,
-}
-
-impl Counts {
-    pub(crate) fn add_sent(&mut self, datagram: &[u8]) {
-        self.datagrams_out += 1;
-        self.bytes_out += datagram.len() as u64;
-    }
 }
 
 /// What ticks have taken, with all their steps and the sending of their frames.

@@ -1,0 +1,87 @@
+//! Where in the game a guest could go.
+
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use xpilot_formats::map::Team;
+use xpilot_pilot::Status;
+use xpilot_wire::contact::Refusal;
+
+use crate::game::Game;
+use crate::guest::Guest;
+use crate::peer::Peer;
+use crate::peers::Peers;
+use crate::robots::Robots;
+
+/// A refusal, with the reason if its status does not give that.
+pub(crate) type Rejection = (Refusal, Option<String>);
+
+pub(super) const FULL: Rejection = (Refusal::GAME_FULL, None);
+
+pub(super) fn reject<T>(refusal: Refusal, why: impl Into<String>) -> Result<T, Rejection> {
+    Err((refusal, Some(why.into())))
+}
+
+pub(super) struct Seat {
+    pub(super) team: Option<Team>,
+    /// The paused pilot who must leave to make room.
+    pub(super) pauser: Option<SocketAddr>,
+}
+
+/// Who is in the game now. Admission only looks at it.
+#[derive(Clone, Copy)]
+pub(crate) struct Seats<'a> {
+    pub(super) now: Instant,
+    pub(super) game: &'a Game,
+    pub(super) peers: &'a Peers,
+    robots: &'a Robots,
+}
+
+impl<'a> Seats<'a> {
+    pub(crate) fn new(now: Instant, game: &'a Game, peers: &'a Peers, robots: &'a Robots) -> Self {
+        Self {
+            now,
+            game,
+            peers,
+            robots,
+        }
+    }
+
+    /// The connection whose seat a guest would take. Without a token, the same address and names
+    /// may be a second client, so the first must have stopped answering.
+    pub(super) fn predecessor(self, guest: &Guest) -> Option<(SocketAddr, &'a Peer)> {
+        let is_over = |peer: &Peer| guest.has_token() || peer.is_gone(self.now);
+        (self.peers).find(|peer| is_over(peer) && guest.succeeds(&peer.guest))
+    }
+
+    pub(super) fn seat_for(self, guest: &Guest) -> Result<Seat, Rejection> {
+        let Game { world, seating, .. } = self.game;
+        let asked = guest.identity.team;
+        let seat = match seating.place_person(&self.robots.occupants(world, self.peers), asked) {
+            Ok(team) => Seat { team, pauser: None },
+            Err(_) => self.pausers_seat().ok_or(FULL)?,
+        };
+        let may_assign = world.rules().team_assign || seating.is_solo() || guest.had_a_seat();
+        match asked {
+            _ if seat.team.is_none() || seat.team == asked || may_assign => Ok(seat),
+            _ if seat.pauser.is_some() => Err(FULL),
+            None => reject(
+                Refusal::TEAM_NOT_SET,
+                "it assigns no teams, so choose one with -team",
+            ),
+            Some(asked) => reject(
+                Refusal::TEAM_FULL,
+                format!("team {asked} has no base for you"),
+            ),
+        }
+    }
+
+    fn pausers_seat(self) -> Option<Seat> {
+        let (address, peer) = self.peers.find(|peer| {
+            let standing = peer.pilot().and_then(|id| self.game.world.standing(id));
+            !peer.guest.is_operator() && standing.is_some_and(|it| it.status == Status::Paused)
+        })?;
+        let (team, pauser) = (peer.guest.identity.team, Some(address));
+        Some(Seat { team, pauser })
+    }
+}
