@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use xpilot_client::Game;
 use xpilot_client::controls::{Action, Controls, Keymap, Keysym};
-use xpilot_pilot::{HandlingSet, Input, Key, Looks};
-use xpilot_scene::{Layout, Scene, Situation};
+use xpilot_client::{Game, State};
+use xpilot_pilot::{HandlingSet, Input, Key, Looks, View};
+use xpilot_scene::{Layout, Scene, Situation, Turn};
 
 use crate::coach::Coach;
+use crate::easing::{Easing, progress};
 use crate::hints::Hints;
 use crate::sound::{Cue, Ears};
 use crate::turns::Turns;
@@ -17,6 +18,8 @@ use crate::{Link, Options, guide, local_time};
 /// How long the goal and the warnings stay over the game.
 const GOAL_TIME: Duration = Duration::from_secs(15);
 const WARNING_TIME: Duration = Duration::from_secs(20);
+/// Without a new frame, nothing moves for longer than this.
+const MOTION_TIME: Duration = Duration::from_millis(700);
 
 /// One pilot's seat. It lasts through changes of map.
 pub struct Cockpit {
@@ -32,6 +35,7 @@ pub struct Cockpit {
     /// How many the help had when it was last drawn.
     help_pages: usize,
     turns: Turns,
+    easing: Easing,
     ears: Ears,
     picture: Option<Picture>,
 }
@@ -41,13 +45,18 @@ struct Picture {
     since: Instant,
     /// What the scene's frame was drawn from.
     drawn: Option<(Arc<Game>, Layout, Options)>,
+    /// The game's view, with things where they were drawn.
+    view: View,
 }
 
 impl Cockpit {
     pub fn new(controls: Controls) -> Self {
+        let looks = controls.preferences().looks;
         Self {
             options: Options {
-                items: controls.preferences().looks.items,
+                items: looks.items,
+                ping: looks.ping_meter,
+                loss: looks.loss_meter,
                 ..Options::default()
             },
             controls,
@@ -58,6 +67,7 @@ impl Cockpit {
             hints: Hints::default(),
             help_pages: 0,
             turns: Turns::default(),
+            easing: Easing::default(),
             ears: Ears::default(),
             picture: None,
         }
@@ -66,18 +76,7 @@ impl Cockpit {
     /// Takes the latest game, and sends the pointer's motion. Call it whenever there may be news,
     /// and after the pointer has moved; the same game twice does no harm.
     pub fn follow(&mut self, game: &Arc<Game>, link: &mut impl Link) {
-        let last = self.game.replace(game.clone());
-        let last = last.filter(|last| Arc::ptr_eq(&last.map, &game.map));
-        match &last {
-            Some(last) => self.ears.listen(last, game),
-            None => self.coach.change_map(),
-        }
-        if last.is_none_or(|last| last.view.tick != game.view.tick) {
-            self.turns.follow(&game.view, game.me);
-            if game.view.hud.flying {
-                self.hints.fly(f32::from(game.fps.max(1)).recip());
-            }
-        }
+        self.take(game);
         let inputs = self.controls.set_flying(game.view.hud.flying);
         self.send(inputs, link);
         // The server turns at least a little for each report, so motion is gathered into few.
@@ -87,6 +86,31 @@ impl Cockpit {
             self.hints.notice(Action::Game(Key::TurnLeft));
             self.send([self.controls.steer(pixels)], link);
         }
+    }
+
+    fn take(&mut self, game: &Arc<Game>) {
+        let last = self.game.replace(game.clone());
+        let Some(last) = last.filter(|last| Arc::ptr_eq(&last.map, &game.map)) else {
+            self.coach.change_map();
+            self.ears.change_map();
+            self.easing = Easing::default();
+            return self.turns.follow(&game.view, game.me, 0.0);
+        };
+        self.ears.listen(&last, game);
+        if last.view.steps() != game.view.steps() {
+            let t = progress(&last, game.view_arrived);
+            self.turns.follow(&game.view, game.me, t);
+            if self.predicts() {
+                self.easing.follow(&last, game);
+            }
+        }
+        if last.view.tick != game.view.tick && game.view.hud.flying {
+            self.hints.fly(game.tick_rate.recip());
+        }
+    }
+
+    fn predicts(&self) -> bool {
+        self.options.smooth && self.options.predicts
     }
 
     /// Gives the key's actions that are left to the caller, such as the menu and the chat line.
@@ -126,10 +150,16 @@ impl Cockpit {
         }
     }
 
-    /// Brings the [scene](Self::scene) up to date, and says whether its frame has changed.
+    /// Brings the [scene](Self::scene) up to date, and says whether more than the time has changed.
     ///
     /// A new map gets a new scene, whose shapes count from 0 again: compare [`Scene::map`].
     pub fn draw(&mut self, layout: Layout) -> bool {
+        self.draw_at(Instant::now(), layout)
+    }
+
+    /// The same, for a picture that is to be seen at `now`.
+    pub fn draw_at(&mut self, now: Instant, layout: Layout) -> bool {
+        let predicts = self.predicts();
         let Some(game) = &self.game else {
             return false;
         };
@@ -139,20 +169,31 @@ impl Cockpit {
             scene: Scene::new(game.map.clone()),
             since: game.view_arrived,
             drawn: None,
+            view: View::default(),
         });
         let last = picture.drawn.replace((game.clone(), layout, self.options));
-        let steered =
-            self.options.smooth && self.turns.steer(&game.view, share(game, Instant::now()));
-        if !steered
-            && last.is_some_and(|last| {
+        let (t, forecast) = (
+            progress(game, now),
+            predicts.then(|| game.forecast(now)).flatten(),
+        );
+        // Where there is a forecast, that has the turn or else the keys do not fly the ship.
+        let steered = predicts && forecast.is_none() && self.turns.steer(&game.view, t);
+        let is_news = steered
+            || !last.is_some_and(|last| {
                 Arc::ptr_eq(&last.0, game) && (last.1, last.2) == (layout, self.options)
-            })
-        {
+            });
+        if !is_news && !self.options.smooth {
             return false;
         }
+        forecast.iter().for_each(|it| self.ears.foresee(it));
+        let own_turn;
+        (picture.view, own_turn) = match predicts {
+            true => self.easing.view(game, forecast, now),
+            false => (game.view.clone(), None),
+        };
         let (options, controls) = (self.options, &self.controls);
         let age = game.view_arrived.duration_since(picture.since);
-        let mut situation = situation(game, options, controls.preferences().looks);
+        let mut situation = situation(game, &picture.view, options, controls.preferences().looks);
         let advice = (self.coach).advise(&situation, &game.map, &self.controls, options.touch);
         let has_sheet = options.help.is_some() && options.is_paused;
         let hints = options.hints && !has_sheet;
@@ -184,11 +225,12 @@ impl Cockpit {
             guide.warnings = &self.warnings;
         }
         if options.smooth {
-            turns = self.turns.current();
+            let is_shown = |turn: &Turn| turn.pilot != game.me || predicts && own_turn.is_none();
+            turns = Vec::from_iter(self.turns.current(t).filter(is_shown).chain(own_turn));
             situation.turns = &turns;
         }
         picture.scene.draw(&situation, &layout);
-        true
+        is_news
     }
 
     /// What was last drawn.
@@ -196,11 +238,22 @@ impl Cockpit {
         self.picture.as_ref().map(|picture| &picture.scene)
     }
 
+    /// The view that the scene was last drawn from.
+    pub fn drawn_view(&self) -> Option<&View> {
+        self.picture.as_ref().map(|picture| &picture.view)
+    }
+
+    /// Whether a later picture would differ, even with no news.
+    pub fn is_moving(&self, now: Instant) -> bool {
+        let is_recent = |game: &Arc<Game>| now < game.view_arrived + MOTION_TIME;
+        self.options.smooth && self.game.as_ref().is_some_and(is_recent)
+    }
+
     /// The `t` at which to paint the scene: the share of a tick since its view arrived, at most 1.
     /// `None` if smooth motion is off; then paint at 0.
     pub fn progress(&self, now: Instant) -> Option<f32> {
         let (game, ..) = self.picture.as_ref()?.drawn.as_ref()?;
-        self.options.smooth.then(|| share(game, now))
+        self.options.smooth.then(|| progress(game, now))
     }
 
     /// What the latest tick sounds like. Each tick's cues are given once.
@@ -210,8 +263,17 @@ impl Cockpit {
 
     fn send(&mut self, inputs: impl IntoIterator<Item = Input>, link: &mut impl Link) {
         for input in inputs {
+            // A new frame's corrections are eased and an input's effect is not, so each is taken apart.
+            self.catch_up(link);
             link.input(input);
             self.turns.notice(input);
+            self.catch_up(link);
+        }
+    }
+
+    fn catch_up(&mut self, link: &impl Link) {
+        if let State::Playing(game) = link.state() {
+            self.take(&game);
         }
     }
 
@@ -237,20 +299,18 @@ impl Cockpit {
             Action::IdMode => self.options.logins ^= true,
             Action::ToggleOwnedItems => self.options.items ^= true,
             Action::ToggleMessages => self.options.messages ^= true,
+            Action::LinkMeters => {
+                let are_shown = self.options.ping || self.options.loss;
+                (self.options.ping, self.options.loss) = (!are_shown, !are_shown);
+            }
             _ => return false,
         }
         true
     }
 }
 
-/// Of a tick, since the view arrived.
-fn share(game: &Game, now: Instant) -> f32 {
-    let seconds = now.duration_since(game.view_arrived).as_secs_f32();
-    (seconds * f32::from(game.fps)).min(1.0)
-}
-
-fn situation(game: &Game, options: Options, looks: Looks) -> Situation<'_> {
-    let mut situation = Situation::new(&game.view, game.me, &game.players);
+fn situation<'a>(game: &'a Game, view: &'a View, options: Options, looks: Looks) -> Situation<'a> {
+    let mut situation = Situation::new(view, game.me, &game.players);
     situation.team_scores = &game.team_scores;
     situation.limited_lives = game.limited_lives;
     situation.fps = game.fps.into();
@@ -262,6 +322,9 @@ fn situation(game: &Game, options: Options, looks: Looks) -> Situation<'_> {
     situation.is_recording = options.recording;
     situation.show_messages = options.messages;
     situation.show_items = options.items;
+    let ping = game.link.ping.filter(|_| options.ping);
+    situation.ping = ping.map(|ping| ping + options.added_ping);
+    situation.loss = options.loss.then_some(game.link.loss);
     situation.show_logins = options.logins;
     situation
 }

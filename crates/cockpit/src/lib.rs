@@ -6,6 +6,7 @@
 mod clock;
 mod coach;
 mod cockpit;
+mod easing;
 mod guide;
 mod hints;
 mod link;

@@ -1,17 +1,24 @@
 //! The way from a cockpit to its server.
 
-use xpilot_client::{Client, Connection};
+use std::time::Instant;
+
+use xpilot_client::{Client, Connection, State};
 use xpilot_pilot::{Control, HandlingSet, Input};
 
 /// Where a [`Cockpit`](crate::Cockpit) sends what the pilot does.
 pub trait Link {
+    fn state(&self) -> State;
     fn input(&mut self, input: Input);
     fn tune(&mut self, set: HandlingSet, control: Control, value: f32);
 }
 
 impl Link for Client {
+    fn state(&self) -> State {
+        Client::state(self)
+    }
+
     fn input(&mut self, input: Input) {
-        Client::input(self, input);
+        self.input_at(Instant::now(), input);
     }
 
     fn tune(&mut self, set: HandlingSet, control: Control, value: f32) {
@@ -20,6 +27,10 @@ impl Link for Client {
 }
 
 impl Link for Connection {
+    fn state(&self) -> State {
+        Connection::state(self)
+    }
+
     fn input(&mut self, input: Input) {
         Connection::input(self, input);
     }

@@ -1,11 +1,16 @@
 //! What settings and keys switch.
 
+use std::time::Duration;
+
 /// How the game is shown. A change takes effect at the next [draw](crate::Cockpit::draw).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Things move between the game's ticks.
+    /// Things move between the server's frames.
     pub smooth: bool,
+    /// With smooth motion, the pilot's inputs show before the server has answered them, and ships
+    /// are eased to where each frame puts them. Otherwise every frame is drawn as it is.
+    pub predicts: bool,
     /// Key hints and advice.
     pub hints: bool,
     /// The page of the help that is shown, from 0.
@@ -19,6 +24,11 @@ pub struct Options {
     pub messages: bool,
     /// The score list gives `nick=user@host` in place of the figures.
     pub logins: bool,
+    /// The meters of the ping and of lost frames.
+    pub ping: bool,
+    pub loss: bool,
+    /// The round trip between the pilot and this cockpit, if they are apart.
+    pub added_ping: Duration,
     /// The sign that the pilot is recording.
     pub recording: bool,
 }
@@ -27,6 +37,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             smooth: true,
+            predicts: true,
             hints: true,
             help: None,
             is_paused: false,
@@ -34,6 +45,9 @@ impl Default for Options {
             items: true,
             messages: true,
             logins: false,
+            ping: false,
+            loss: false,
+            added_ping: Duration::ZERO,
             recording: false,
         }
     }

@@ -1,9 +1,13 @@
-//! Headings between ticks: one's own from the keys and the pointer, and others' from their last turns.
+//! Headings between frames: others' from their last turns, and one's own from the keys and the
+//! pointer, where the server gives too little for a forecast.
 //!
 //! A ship is drawn turning from where it was last drawn to a little beyond the view's heading. All
 //! angles here are in steps to the left of that heading.
 
-use xpilot_pilot::{Handling, Heading, Input, Key, Keys, PilotId, View};
+use glam::IVec2;
+use xpilot_formats::Ship;
+use xpilot_motion::Craft;
+use xpilot_pilot::{Handling, Heading, Input, Keys, Pace, PilotId, View};
 use xpilot_scene::Turn;
 
 /// The share of its next turn by which a ship is drawn ahead. A key may be let go before the server
@@ -11,30 +15,34 @@ use xpilot_scene::Turn;
 const LEAD: f32 = 0.5;
 /// A sudden turn is shown at once, but for this much.
 const MOST_LAG: f32 = 4.0;
-/// After a longer gap in the ticks, a ship is drawn as it is.
-const LONGEST_GAP: u32 = 3;
+/// After a longer gap, in ticks, a ship is drawn as it is.
+const LONGEST_GAP: f32 = 3.0;
 
 #[derive(Default)]
 pub(crate) struct Turns {
-    tick: u32,
+    /// Of the last frame.
+    steps: u64,
+    /// The ticks from the frame before to that one, and those that are expected until the next.
+    gap: f32,
+    span: f32,
     ships: Vec<Turning>,
     /// While the pilot's own ship flies.
     me: Option<PilotId>,
     keys: Keys,
     /// Pixels of the pointer that have been sent since the view arrived.
     pointer: i32,
-    /// The server has not answered the pointer by the next tick, so a prediction would be taken back.
+    /// The server has not answered the pointer by the next frame, so a prediction would be taken back.
     is_far: bool,
-    /// The keys' side and the pointer that are drawn.
-    steered: Option<(i8, i32)>,
+    /// The keys and the pointer that are drawn.
+    steered: Option<(Keys, i32)>,
 }
 
 struct Turning {
     pilot: PilotId,
     heading: Heading,
-    /// In the last tick.
+    /// From one frame to the next.
     turned: f32,
-    /// At the start of this tick and at its end.
+    /// When this frame arrives, and when the next is due.
     from: f32,
     to: f32,
     /// What the pointer adds to both. That turn is certain.
@@ -42,20 +50,23 @@ struct Turning {
 }
 
 impl Turns {
-    pub(crate) fn follow(&mut self, view: &View, me: PilotId) {
-        let gap = view
-            .tick
-            .wrapping_sub(std::mem::replace(&mut self.tick, view.tick));
+    /// The view has come `t` ticks after the last.
+    pub(crate) fn follow(&mut self, view: &View, me: PilotId, t: f32) {
+        let steps = (view.steps()).wrapping_sub(std::mem::replace(&mut self.steps, view.steps()));
+        let (gap, shown) = (steps as f32 * view.step.pace().share(), self.share(t));
+        // One long gap is a lost frame.
+        let earlier_gap = std::mem::replace(&mut self.gap, gap);
+        self.span = gap.min(earlier_gap).clamp(view.step.pace().share(), 1.0);
         let before = std::mem::take(&mut self.ships);
         self.ships.extend(view.ships.iter().map(|ship| {
-            let mut known = before.iter().filter(|_| (1..=LONGEST_GAP).contains(&gap));
+            let mut known = before.iter().filter(|_| gap > 0.0 && gap <= LONGEST_GAP);
             let mut turning = Turning::still(ship.pilot, ship.heading);
             if let Some(before) = known.find(|it| it.pilot == ship.pilot) {
-                turning.go_on_from(before, gap as f32);
+                turning.go_on_from(before, shown, gap / self.span);
             }
             turning
         }));
-        let expected = pointer_turn(self.pointer, view.hud.handling);
+        let expected = next_turn(0.0, Keys::NONE, self.pointer, view.hud.handling);
         let own = self.ships.iter().find(|it| it.pilot == me);
         if let Some(own) = own.filter(|_| expected.abs() >= 2.0) {
             self.is_far = (own.turned - expected).abs() > expected.abs() / 2.0;
@@ -64,45 +75,53 @@ impl Turns {
         (self.pointer, self.steered) = (0, None);
     }
 
+    /// Of the time until the next frame is due, when `t` ticks have passed.
+    fn share(&self, t: f32) -> f32 {
+        if t < self.span { t / self.span } else { 1.0 }
+    }
+
     /// To be told all that is sent.
     pub(crate) fn notice(&mut self, input: Input) {
         self.keys = input.keys;
         self.pointer = self.pointer.saturating_add(input.pointer.into());
     }
 
-    /// Predicts one's own turn, when a share `t` of the tick has passed. Tells whether it changed.
+    /// Predicts one's own turn, when `t` ticks have passed. Tells whether it changed.
     pub(crate) fn steer(&mut self, view: &View, t: f32) -> bool {
-        let side = i8::from(self.keys.contains(Key::TurnLeft))
-            - i8::from(self.keys.contains(Key::TurnRight));
-        let last = self.steered.replace((side, self.pointer));
+        let (last, t) = (
+            self.steered.replace((self.keys, self.pointer)),
+            self.share(t),
+        );
         let own = self.ships.iter_mut().find(|it| Some(it.pilot) == self.me);
         let Some(own) = own.filter(|_| last != self.steered) else {
             return false;
         };
         let handling = view.hud.handling;
-        let pushed = f32::from(side) * handling.turn_speed;
-        let next = match handling.turn_resistance {
-            0.0 => pushed,
-            kept => (own.turned + pushed) * kept,
-        };
+        let next = next_turn(own.turned / self.span, self.keys, 0, handling) * self.span;
         // It goes on from where it is now drawn, with time left to get there.
         let t = if last.is_some() { t.min(0.75) } else { 0.0 };
-        let drawn = own.from + (own.to - own.from) * t;
+        let drawn = own.at(t);
         own.to = LEAD * next;
         own.from = (drawn - own.to * t) / (1.0 - t);
         if !self.is_far {
-            own.pointed = pointer_turn(self.pointer, handling);
+            own.pointed = next_turn(0.0, Keys::NONE, self.pointer, handling);
         }
         true
     }
 
-    pub(crate) fn current(&self) -> Vec<Turn> {
-        let turn = |ship: &Turning| Turn {
-            pilot: ship.pilot,
-            offset: ship.from + ship.pointed,
-            rate: ship.to - ship.from,
-        };
-        self.ships.iter().map(turn).collect()
+    /// They come out right when `t` ticks have passed.
+    pub(crate) fn current(&self, t: f32) -> impl Iterator<Item = Turn> {
+        self.ships.iter().map(move |ship| {
+            let rate = match t < self.span {
+                true => (ship.to - ship.from) / self.span,
+                false => 0.0,
+            };
+            Turn {
+                pilot: ship.pilot,
+                offset: ship.at(self.share(t)) + ship.pointed - rate * t,
+                rate,
+            }
+        })
     }
 }
 
@@ -118,32 +137,43 @@ impl Turning {
         }
     }
 
-    fn go_on_from(&mut self, before: &Self, ticks: f32) {
+    fn at(&self, share: f32) -> f32 {
+        self.from + (self.to - self.from) * share
+    }
+
+    /// `before` lies so many `frames` back, and had `shown` that share of its turn.
+    fn go_on_from(&mut self, before: &Self, shown: f32, frames: f32) {
         let turn = before.heading.turn_to(self.heading) as f32;
-        self.turned = turn / ticks;
-        // Only what two ticks agree on is expected to go on.
+        self.turned = turn / frames;
+        // Only what two frames agree on is expected to go on.
         let steady = self
             .turned
             .clamp(before.turned.min(0.0), before.turned.max(0.0));
         let lag = MOST_LAG.max(steady.abs());
-        self.from = (before.to + before.pointed - turn).clamp(-lag, lag);
+        self.from = (before.at(shown) + before.pointed - turn).clamp(-lag, lag);
         self.to = LEAD * steady;
     }
 }
 
-/// What the server's next tick makes of so many pixels to the right.
-fn pointer_turn(pixels: i32, handling: Handling) -> f32 {
-    let steps = pixels.unsigned_abs() as f32 * handling.turn_speed / 64.0;
-    let steps = match handling.turn_resistance {
-        0.0 => steps,
-        kept => steps.clamp(4.0, 64.0) * kept,
-    };
-    steps * -pixels.signum() as f32
+/// What the server's next tick makes of the keys and so many `pixels` to the right, for a ship that
+/// has `turned` so far in the last.
+fn next_turn(turned: f32, keys: Keys, pixels: i32, handling: Handling) -> f32 {
+    let mut craft = Craft::new(&Ship::default(), IVec2::ZERO, Heading::UP, 1.0);
+    if handling.turn_resistance > 0.0 {
+        craft.turn_rate = turned;
+    }
+    craft.steer_by_keys(keys, handling);
+    if pixels != 0 {
+        craft.steer_by_pointer(pixels.clamp(-30_000, 30_000) as i16, handling);
+    }
+    craft.spin_up(handling, Pace::CLASSIC);
+    craft.take_turn(handling, Pace::CLASSIC)
 }
 
 #[cfg(test)]
 mod tests {
     use glam::Vec2;
+    use xpilot_pilot::Key;
     use xpilot_pilot::view::{Devices, Ship};
 
     use super::*;
@@ -170,7 +200,7 @@ mod tests {
                 friend: false,
                 devices: Devices::default(),
             }];
-            self.0.follow(view, ME);
+            self.0.follow(view, ME, 1.0);
             self.0.steer(view, 0.0);
         }
 
@@ -181,7 +211,7 @@ mod tests {
         }
 
         fn drawn(&self, t: f32) -> f32 {
-            let turn = self.0.current()[0];
+            let turn = self.0.current(t).next().unwrap();
             f32::from(self.1.ships[0].heading.steps()) + turn.offset + turn.rate * t
         }
     }
@@ -227,7 +257,7 @@ mod tests {
                 Turning::still(ME, Heading::new(0)),
                 |before, heading| {
                     let mut turning = Turning::still(ME, Heading::new(heading));
-                    turning.go_on_from(&before, 1.0);
+                    turning.go_on_from(&before, 1.0, 1.0);
                     turning
                 },
             );

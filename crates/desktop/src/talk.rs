@@ -3,7 +3,7 @@
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Align2, Area, Context, Event, Frame, Id, Key, Modifiers, Rect, TextEdit, pos2};
 use xpilot_client::controls::Cursor;
-use xpilot_client::{Game, Verdict, holds_password};
+use xpilot_client::{Game, Prospect, holds_password};
 
 use crate::widgets::{self, AMBER, SILVER};
 
@@ -87,10 +87,10 @@ impl Talk {
                     .hint_text("Enter sends, Esc cancels, Up recalls");
                 ui.add(line);
                 let preview = game.preview(&self.text);
-                let goes = preview.verdict == Verdict::Goes;
+                let goes = preview.verdict == Prospect::Goes;
                 let way_out = match (preview.verdict, self.doubted.as_ref() == Some(&self.text)) {
-                    (Verdict::Doubtful, true) => " Press Enter again to tell everyone.",
-                    (Verdict::Doubtful, false) => " Press Enter twice to tell everyone.",
+                    (Prospect::Doubtful, true) => " Press Enter again to tell everyone.",
+                    (Prospect::Doubtful, false) => " Press Enter twice to tell everyone.",
                     _ => "",
                 };
                 ui.colored_label(if goes { SILVER } else { AMBER }, preview.words + way_out);
@@ -102,13 +102,13 @@ impl Talk {
         (0..presses).find_map(|_| self.enter(shown.inner))
     }
 
-    fn enter(&mut self, verdict: Verdict) -> Option<Said> {
+    fn enter(&mut self, verdict: Prospect) -> Option<Said> {
         let is_second = self.doubted.as_ref() == Some(&self.text);
-        self.doubted = (verdict == Verdict::Doubtful).then(|| self.text.clone());
+        self.doubted = (verdict == Prospect::Doubtful).then(|| self.text.clone());
         let is_for_everyone = match verdict {
-            Verdict::Goes => false,
-            Verdict::Doubtful if is_second => true,
-            Verdict::Doubtful | Verdict::Refused => return None,
+            Prospect::Goes => false,
+            Prospect::Doubtful if is_second => true,
+            Prospect::Doubtful | Prospect::Refused => return None,
         };
         Some(Said {
             text: self.finish(),
@@ -185,17 +185,17 @@ mod tests {
     #[test]
     fn a_line_that_cannot_go_stays_and_a_doubtful_one_needs_enter_twice() {
         let mut talk = typed("note: hello");
-        for verdict in [Verdict::Refused, Verdict::Refused, Verdict::Doubtful] {
+        for verdict in [Prospect::Refused, Prospect::Refused, Prospect::Doubtful] {
             assert!(talk.enter(verdict).is_none());
         }
-        let said = talk.enter(Verdict::Doubtful).unwrap();
+        let said = talk.enter(Prospect::Doubtful).unwrap();
         assert_eq!((&*said.text, said.is_for_everyone), ("note: hello", true));
     }
 
     #[test]
     fn a_password_cannot_be_recalled() {
         let mut talk = typed(" /password eel");
-        assert_eq!(talk.enter(Verdict::Goes).unwrap().text, " /password eel");
+        assert_eq!(talk.enter(Prospect::Goes).unwrap().text, " /password eel");
         talk.recall(1);
         assert_eq!(talk.text, "");
     }

@@ -27,10 +27,12 @@ pub struct Looks {
     /// Below these the gauge turns amber, and red.
     pub fuel_warning: u16,
     pub fuel_critical: u16,
-    /// These three meters stay on the screen.
+    /// These meters stay on the screen.
     pub fuel_meter: bool,
     pub power_meter: bool,
     pub turn_speed_meter: bool,
+    pub ping_meter: bool,
+    pub loss_meter: bool,
 
     /// In pixels, as is the size of a spark.
     pub shot_size: u8,
@@ -71,6 +73,8 @@ impl Default for Looks {
             fuel_meter: false,
             power_meter: false,
             turn_speed_meter: false,
+            ping_meter: false,
+            loss_meter: false,
             shot_size: 3,
             spark_size: 2,
             ship_names: true,

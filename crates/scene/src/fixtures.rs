@@ -21,10 +21,10 @@ impl Pen<'_> {
     }
 
     /// Two rings roll round inside a third.
-    pub(crate) fn wormhole(&mut self, at: Vec2, tick: u32) {
+    pub(crate) fn wormhole(&mut self, at: Vec2, ticks: f32) {
         const STEPS: i32 = -8;
         self.put(Art::Wormhole, at, Colour::RED)
-            .turned(turned_by(tick, STEPS))
+            .turned(turned_by(ticks, STEPS))
             .spinning(STEPS as f32 * STEP);
     }
 
@@ -34,23 +34,23 @@ impl Pen<'_> {
         self.write(Text::new(&letter, at, 14.0, colour).centred());
     }
 
-    pub(crate) fn item_concentrator(&mut self, at: Vec2, tick: u32) {
-        self.concentrator(at, tick, 3, [14.0, 11.0, 7.0]);
+    pub(crate) fn item_concentrator(&mut self, at: Vec2, ticks: f32) {
+        self.concentrator(at, ticks, 3, [14.0, 11.0, 7.0]);
     }
 
-    pub(crate) fn asteroid_concentrator(&mut self, at: Vec2, tick: u32) {
-        self.concentrator(at, tick, 4, [16.0, 12.0, 8.0]);
+    pub(crate) fn asteroid_concentrator(&mut self, at: Vec2, ticks: f32) {
+        self.concentrator(at, ticks, 4, [16.0, 12.0, 8.0]);
     }
 
     /// Three polygons circle the block's centre, each spinning at its own speed.
-    fn concentrator(&mut self, at: Vec2, tick: u32, corners: u8, radii: [f32; 3]) {
+    fn concentrator(&mut self, at: Vec2, ticks: f32, corners: u8, radii: [f32; 3]) {
         const ORBITS: [(f32, f32); 3] = [(3.0, 0.0), (5.0, 3.0), (8.0, 5.0)];
         for ((speed, radius), (orbit, phase)) in (1..).zip(radii).zip(ORBITS) {
-            let [now, next] = [tick, tick.wrapping_add(1)]
-                .map(|tick| at + orbit * Vec2::from_angle(turned_by(tick, -5) - phase * STEP));
+            let [now, next] = [ticks, ticks + 1.0]
+                .map(|ticks| at + orbit * Vec2::from_angle(turned_by(ticks, -5) - phase * STEP));
             self.put(Art::Polygon(corners), now, Colour::RED)
                 .moving(next - now)
-                .turned(turned_by(tick, -speed))
+                .turned(turned_by(ticks, -speed))
                 .spinning(-speed as f32 * STEP)
                 .scaled(radius);
         }

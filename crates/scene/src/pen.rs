@@ -17,8 +17,8 @@ pub(crate) fn radians(heading: Heading) -> f32 {
 }
 
 /// The angle of something that turns so many steps a tick.
-pub(crate) fn turned_by(tick: u32, steps: i32) -> f32 {
-    radians(Heading::new((tick % Heading::STEPS as u32) as i32 * steps))
+pub(crate) fn turned_by(ticks: f32, steps: i32) -> f32 {
+    (ticks * steps as f32).rem_euclid(Heading::STEPS as f32) * STEP
 }
 
 pub(crate) struct Pen<'a> {

@@ -1,6 +1,7 @@
 //! From one tick of a game to its picture.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::Vec2;
 use xpilot_formats::Map;
@@ -35,6 +36,9 @@ pub struct Situation<'a> {
     pub time_of_day: Option<(u8, u8)>,
     /// Whether the pilot is recording what they see.
     pub is_recording: bool,
+    /// The readings of these two meters, if they are to be shown. The loss is a share.
+    pub ping: Option<Duration>,
+    pub loss: Option<f32>,
     pub show_messages: bool,
     /// Whether the HUD lists the items on board.
     pub show_items: bool,
@@ -58,6 +62,8 @@ impl<'a> Situation<'a> {
             looks: Looks::default(),
             time_of_day: None,
             is_recording: false,
+            ping: None,
+            loss: None,
             show_messages: true,
             show_items: true,
             show_logins: false,
@@ -115,6 +121,12 @@ impl<'a> Situation<'a> {
         let fps = self.fps.max(1);
         let share = (self.view.tick % fps) as f32 / fps as f32;
         0.5 + (share - 0.5).abs()
+    }
+
+    /// The time in ticks, with the steps of this one, for what turns or crawls. It starts again
+    /// from 0 when all those are back where they began.
+    pub(crate) fn ticks(&self) -> f32 {
+        (self.view.tick % 384) as f32 + self.view.step.span()[0]
     }
 
     /// Ticks since something arrived.

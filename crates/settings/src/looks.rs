@@ -38,6 +38,8 @@ pub(crate) fn settings() -> impl Iterator<Item = Setting> {
         look!("fuelMeter", yes_or_no(), fuel_meter),
         look!("powerMeter", yes_or_no(), power_meter),
         look!("turnSpeedMeter", yes_or_no(), turn_speed_meter),
+        look!("packetLagMeter", yes_or_no(), ping_meter),
+        look!("packetLossMeter", yes_or_no(), loss_meter),
         look!("shotSize", number(1..=20), shot_size),
         look!("sparkSize", number(1..=8), spark_size),
         look!("showShipName", yes_or_no(), ship_names),
@@ -60,6 +62,8 @@ pub(crate) fn settings() -> impl Iterator<Item = Setting> {
         ng_switch("fuelMeterColor", |it| &mut it.fuel_meter),
         ng_switch("powerMeterColor", |it| &mut it.power_meter),
         ng_switch("turnSpeedMeterColor", |it| &mut it.turn_speed_meter),
+        ng_switch("packetLagMeterColor", |it| &mut it.ping_meter),
+        ng_switch("packetLossMeterColor", |it| &mut it.loss_meter),
         ng_switch("shipNameColor", |it| &mut it.ship_names),
         ng_switch("mineNameColor", |it| &mut it.mine_names),
     ];

@@ -15,7 +15,7 @@ pub(crate) const VERSION: &str = "settingsVersion";
 const RETIRED: &str = "\
     host clientPortStart clientPortEnd maxFPS showHUDRadar reverseScroll showNastyShots \
     outlineWorld texturedWalls outlineDecor texturedDecor texturedBalls texturedObjects \
-    packetSizeMeter packetLossMeter packetDropMeter packetLagMeter speedFactHUD showScoreDecimals \
+    packetSizeMeter packetDropMeter speedFactHUD showScoreDecimals \
     teamShotSize sparkColors maxMessages charsPerSecond messagesToStdout maxLinesInHistory \
     maxColors autoServerMotdPopup recordFile display keyboard visual colorSwitch multibuffer \
     ignoreWindowManager titleFlip receiveWindowSize refreshMotd selectionAndHistory \

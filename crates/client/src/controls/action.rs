@@ -21,6 +21,8 @@ pub enum Action {
     IdMode,
     ToggleOwnedItems,
     ToggleMessages,
+    /// Ping and loss on or off.
+    LinkMeters,
     PrintMessages,
     /// Starts or stops a recording of what the pilot sees.
     Record,

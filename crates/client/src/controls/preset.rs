@@ -42,12 +42,13 @@ const WASD: Moves = &[
     (Game(Key::TankNext), "minus"),
 ];
 
-/// In every preset. They share their keys with talk macros, which are empty until the pilot fills them.
+/// In every preset. The function keys are shared with talk macros, which are empty until the pilot fills them.
 pub(super) const WINDOW_KEYS: Moves = &[
     (Help, "F1"),
     (Mute, "F8"),
     (Menu, "F10"),
     (FullScreen, "F11"),
+    (LinkMeters, "Alt+@g"),
 ];
 
 /// For an action whose other keys are all of the kinds that laptops lack. They are pressed with Alt,

@@ -99,6 +99,7 @@ pub(super) const GROUPS: &[(&str, &[Row])] = &[
         ("keyIdMode", IdMode, "u", "Who is who"),
         ("keyToggleOwnedItems", ToggleOwnedItems, "KP_8", "Show the items"),
         ("keyToggleMessages", ToggleMessages, "KP_9", "Show the messages"),
+        ("keyTogglePacketMeters", LinkMeters, "", "Show ping and loss"),
         ("keyPrintMessagesStdout", PrintMessages, "Print", "Print the messages"),
         ("keyToggleRecord", Record, "KP_5", "Record, or stop recording"),
     ]),

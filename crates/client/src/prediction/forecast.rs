@@ -10,6 +10,9 @@ use super::lookahead::Lookahead;
 use super::model::Solidity;
 use super::{Forecast, exhaust};
 
+/// A key's first step may not reach the next heading. The nose then moves by this part of one.
+const FIRST_STIR: f32 = 0.25;
+
 impl<'a> Lookahead<'a> {
     /// The moment when so many steps have run. It lies within a step, whose inputs are known.
     pub(super) fn forecast(mut self, steps: f64) -> Forecast {
@@ -17,12 +20,14 @@ impl<'a> Lookahead<'a> {
         let mut view = game.view.clone();
         let ticks_since = |step: u64| (steps - step as f64) as f32 * share;
         let (mut events, mut new_sparks) = (Vec::new(), Vec::new());
-        let mut steady_turns = [self.steady_part(game.prediction.turned); 2];
+        events.extend(self.own.as_ref().and_then(|own| own.1.last_volley()));
+        // How far the nose is drawn from the last step's heading, when that step begins and ends.
+        let mut nose = [0.0, self.nose(game.prediction.turned).1];
         for step in view.steps() + 1..=steps as u64 + 1 {
-            let before = self.own_heading();
-            self.take_step(|event| events.push((step, event)));
-            let turn = before.turn_to(self.own_heading()) as f32;
-            steady_turns = [steady_turns[1], self.steady_part(turn)];
+            let (before, is_settled) = (self.own_heading(), step as f64 <= steps);
+            self.take_step(is_settled, |event| events.push((step, event)));
+            let (swept, lag) = self.nose(before.turn_to(self.own_heading()) as f32);
+            nose = [nose[1] - swept, lag];
             for ship in &self.ships {
                 let (craft, mut seen) = (&ship.craft, game.view.ships[ship.index]);
                 (seen.position, seen.velocity) = (craft.body.exact(), craft.body.velocity);
@@ -40,12 +45,10 @@ impl<'a> Lookahead<'a> {
         }
         self.show(&mut view, steps.fract() as f32);
         self.drift(&mut view, ticks_since(game.view.steps()), new_sparks);
-        // A key may be let go before the step is taken, and a nose that had shown all of that turn
-        // would swing back just as the pilot aims. So it is drawn half a step late.
-        let [last, next] = steady_turns.map(|turn| turn / 2.0);
+        let [from, to] = nose;
         let own_turn = (
-            -next - (last + next) * (1.0 - steps.fract() as f32),
-            (last + next) / share,
+            from + (to - from) * steps.fract() as f32,
+            (to - from) / share,
         );
         Forecast {
             view,
@@ -64,14 +67,24 @@ impl<'a> Lookahead<'a> {
             .map_or(Heading::default(), |ship| ship.craft.heading)
     }
 
-    /// Of a step's turn. The rest is the pointer's, with no inertia, and is shown at once.
-    fn steady_part(&self, turn: f32) -> f32 {
-        match self.own_ship() {
-            Some(ship) if ship.controls.handling.turn_resistance == 0.0 => {
-                let by_keys = ship.craft.turn_input * self.step.pace().share();
-                turn.clamp(by_keys.min(0.0), by_keys.max(0.0))
-            }
+    /// For a step in which the pilot's ship makes this `turn`: the part that is swept out, and how
+    /// far from its new heading the nose is drawn when the step ends.
+    ///
+    /// A key may be let go before the step is taken, and a nose that had shown all of that turn would
+    /// swing back just as the pilot aims. So it is drawn half a step late. The pointer's turn is
+    /// certain, and with no inertia it is shown at once.
+    fn nose(&self, turn: f32) -> (f32, f32) {
+        let Some(ship) = self.own_ship() else {
+            return (0.0, 0.0);
+        };
+        let by_keys = ship.craft.turn_input * self.step.pace().share();
+        let swept = match ship.controls.handling.turn_resistance {
+            0.0 => turn.clamp(by_keys.min(0.0), by_keys.max(0.0)),
             _ => turn,
+        };
+        match turn {
+            0.0 => (0.0, by_keys.clamp(-FIRST_STIR, FIRST_STIR)),
+            _ => (swept, -swept / 2.0),
         }
     }
 

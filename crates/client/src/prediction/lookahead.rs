@@ -103,7 +103,7 @@ impl<'a> Lookahead<'a> {
 
     /// The engines that explain how the ships in `view`, so many `steps` later, differ from these.
     pub(super) fn thrusts(mut self, view: &View, steps: u64) -> Vec<(PilotId, f32)> {
-        (0..steps).for_each(|_| self.take_step(|_| {}));
+        (0..steps).for_each(|_| self.take_step(true, |_| {}));
         let ticks = steps as f32 * self.step.pace().share();
         let thrust = |ship: &Flyer<'_>| {
             let pilot = self.game.view.ships[ship.index].pilot;
@@ -115,13 +115,13 @@ impl<'a> Lookahead<'a> {
         self.ships.iter().filter_map(thrust).collect()
     }
 
-    /// In the order in which the world takes a step.
-    pub(super) fn take_step(&mut self, mut report: impl FnMut(OwnEvent)) {
+    /// In the order in which the world takes a step. It `is_settled` once no input can reach it.
+    pub(super) fn take_step(&mut self, is_settled: bool, mut report: impl FnMut(OwnEvent)) {
         self.step = self.step.next();
         self.trails.clear();
         self.shots.retain(|shot| !shot.0.has_ended);
         if let Some((place, replayer)) = &mut self.own {
-            let fired = replayer.begin_step(&mut self.ships[*place]);
+            let fired = replayer.begin_step(&mut self.ships[*place], is_settled);
             if !fired.is_empty() {
                 report(OwnEvent::Volley);
             }

@@ -42,7 +42,7 @@ pub struct Forecast {
     /// How far to the left of its heading the pilot's ship is to be drawn, in heading steps, and how
     /// much that grows in a tick. `None` while the pilot's keys do not fly it.
     pub own_turn: Option<(f32, f32)>,
-    /// What the pilot's ship does after the frame, each with the number of its step.
+    /// What the pilot's ship does about then, each with the number of its step.
     pub events: Vec<(u64, OwnEvent)>,
 }
 

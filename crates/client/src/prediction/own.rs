@@ -7,6 +7,7 @@ use xpilot_motion::{Body, Controls, Craft, clicks, volley};
 use xpilot_pilot::{Input, Key, Keys, Modifiers, Pace};
 use xpilot_wire::ExactShip;
 
+use super::OwnEvent;
 use super::bodies::Flyer;
 use super::model::FlightModel;
 use crate::Game;
@@ -74,8 +75,15 @@ impl<'a> Replayer<'a> {
         }
     }
 
+    /// That of a gun which is firing in the frame, and so has fired one reload before it is ready.
+    pub(super) fn last_volley(&self) -> Option<(u64, OwnEvent)> {
+        let step = self.gun_ready.checked_sub(reload(&self.model.rules))?;
+        let has_room = (1..self.model.rules.max_player_shots).contains(&self.shots_in_flight);
+        (self.firing && has_room && step <= self.step).then_some((step, OwnEvent::Volley))
+    }
+
     /// Does what comes before the ship's move in the next step, and gives the shots that it fires.
-    pub(super) fn begin_step(&mut self, ship: &mut Flyer<'_>) -> Vec<Body> {
+    pub(super) fn begin_step(&mut self, ship: &mut Flyer<'_>, is_settled: bool) -> Vec<Body> {
         (self.step, self.just_pressed) = (self.step + 1, Keys::NONE);
         self.obey(self.keys.changes(self.tapped).into(), ship);
         while let [next, later @ ..] = self.inputs
@@ -84,7 +92,8 @@ impl<'a> Replayer<'a> {
             self.inputs = later;
             self.obey(next.input, ship);
         }
-        if self.firing && self.model.rules.fire_repeat_rate > 0 {
+        // Until the step is settled the key may yet be let go, and the shot would have to be taken back.
+        if is_settled && self.firing && self.model.rules.fire_repeat_rate > 0 {
             self.fire(ship);
         }
         std::mem::take(&mut self.fired)

@@ -58,6 +58,7 @@ impl FlightScreen {
             }
         };
         login.owner_key = owner_key;
+        (login.predicts, login.frames_per_tick) = (true, u8::MAX);
         let viewport = login.viewport;
         let connection = Connection::open(server, login, wake);
         let mut flight = Self {

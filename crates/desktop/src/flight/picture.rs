@@ -20,14 +20,14 @@ impl FlightScreen {
         let canvas = context.content_rect();
         let layout = self.layout(Vec2::new(canvas.width(), canvas.height()));
         let view = canvas.with_min_x(layout.view_left());
-        self.cockpit.draw(layout);
+        self.cockpit.draw_at(began, layout);
 
         let moves = refresh.is_some() && self.game().is_some();
         let t = self.cockpit.progress(began).filter(|_| moves);
         if let Some(scene) = self.cockpit.scene() {
             paint::scene(ui.painter(), canvas, scene, t.unwrap_or(0.0));
         }
-        if let Some(refresh) = refresh.filter(|_| t.is_some_and(|t| t < 1.0)) {
+        if let Some(refresh) = refresh.filter(|_| moves && self.cockpit.is_moving(began)) {
             // The display sets the pace. This delay, a little under its period, only keeps a driver
             // that does not wait for it from taking a whole core. egui takes its own guess off.
             let guess = Duration::from_secs_f32(ui.input(|input| input.predicted_dt));

@@ -134,6 +134,20 @@ impl HudLayer<'_> {
                 self.meter(&mut corner, name, &reading, share, Colour::GREEN);
             }
         }
+        let ping = self.situation.ping.map(|it| it.as_secs_f32() * 1000.0);
+        let loss = self.situation.loss.map(|share| share * 100.0);
+        for (name, reading, unit, full) in [("Ping", ping, "ms", 300.0), ("Loss", loss, "%", 20.0)]
+        {
+            if let Some(reading) = reading {
+                let colour = if reading < full / 2.0 {
+                    Colour::GREEN
+                } else {
+                    Colour::AMBER
+                };
+                let words = format!("{reading:.0} {unit}");
+                self.meter(&mut corner, name, &words, reading / full, colour);
+            }
+        }
     }
 
     /// Draws under an upper right corner, and moves that down.

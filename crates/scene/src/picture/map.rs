@@ -128,7 +128,7 @@ impl Picture {
 
     fn fixture(&mut self, block: Block, at: Vec2) {
         /// A moment at which the turning symbols are easy to make out.
-        const TICK: u32 = 14;
+        const TICK: f32 = 14.0;
         let colour = |team: Option<Team>, neutral| team.map_or(neutral, Colour::of_team);
         let mut pen = self.world();
         let (team, spot, size) = match block {

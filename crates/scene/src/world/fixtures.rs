@@ -22,7 +22,7 @@ fn number<T>(list: &[T], cell: IVec2, cell_of: impl Fn(&T) -> IVec2) -> Option<u
 
 impl WorldLayer<'_> {
     pub(super) fn fixture(&mut self, cell: IVec2, at: Vec2) {
-        let tick = self.situation.view.tick;
+        let ticks = self.situation.ticks();
         match self.map.grid()[cell] {
             Block::Fuel { .. } => self.fuel_station(cell, at),
             Block::Cannon { facing, team } => self.cannon(cell, at, facing, team),
@@ -31,8 +31,8 @@ impl WorldLayer<'_> {
             Block::Target { team } => self.target(cell, at, team),
             Block::Wormhole(_) => self.wormhole(at),
             Block::Checkpoint(place) => self.checkpoint(place, at),
-            Block::ItemConcentrator => self.pen.item_concentrator(at, tick),
-            Block::AsteroidConcentrator => self.pen.asteroid_concentrator(at, tick),
+            Block::ItemConcentrator => self.pen.item_concentrator(at, ticks),
+            Block::AsteroidConcentrator => self.pen.asteroid_concentrator(at, ticks),
             _ => {}
         }
     }
@@ -152,7 +152,7 @@ impl WorldLayer<'_> {
     }
 
     pub(super) fn wormhole(&mut self, at: Vec2) {
-        self.pen.wormhole(at, self.situation.view.tick);
+        self.pen.wormhole(at, self.situation.ticks());
     }
 
     fn checkpoint(&mut self, place: u8, at: Vec2) {

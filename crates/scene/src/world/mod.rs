@@ -52,10 +52,8 @@ impl WorldLayer<'_> {
                 continue;
             }
             let colour = award_colour(award).faded(fade_out(age, AWARD_TICKS));
-            for at in self
-                .visible
-                .copies(centre_of(award.cell) + RISE * age as f32)
-            {
+            let risen = RISE * (age as f32 + self.situation.ticks().fract());
+            for at in self.visible.copies(centre_of(award.cell) + risen) {
                 let text = Text::new(&format!("{:+.1}", award.points), at, 14.0, colour);
                 self.labels.offer(
                     Rank::Award,

@@ -84,7 +84,7 @@ impl WorldLayer<'_> {
         let span = self.map.grid().offset(beam.from, beam.to);
         let (direction, length) = span.normalize_and_length();
         let [tail, head] = [beam.from, beam.to].map(|end| self.velocity_at(end));
-        let crawl = (self.situation.view.tick % PERIOD as u32) as f32;
+        let crawl = self.situation.ticks() % PERIOD;
         for at in self.visible.copies_within(beam.from, span.abs()) {
             for n in 0..=(length / PERIOD).ceil() as u16 {
                 let start = crawl + (f32::from(n) - 1.0) * PERIOD;

@@ -115,7 +115,7 @@ impl WorldLayer<'_> {
     }
 
     fn shields(&mut self, ship: &Ship, radius: u8, at: Vec2) {
-        let tick = self.situation.view.tick;
+        let ticks = self.situation.ticks();
         let devices = ship.devices;
         let colour = self.colour_of(ship).faded(0.8);
         let pulse = Colour::AMBER.faded(self.situation.throb());
@@ -129,7 +129,7 @@ impl WorldLayer<'_> {
                 self.pen
                     .put(Art::DashedRing(radius + extra), at, colour)
                     .moving(ship.velocity)
-                    .turned(turned_by(tick, steps))
+                    .turned(turned_by(ticks, steps))
                     .spinning(steps as f32 * STEP);
             }
         }

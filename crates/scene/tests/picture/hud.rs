@@ -24,6 +24,20 @@ fn names_keep_clear_of_all_other_text() {
 }
 
 #[test]
+fn what_spins_goes_on_from_step_to_step() {
+    let mut scene = scene_of(40, true, &[(ivec2(16, 22), Block::ItemConcentrator)]);
+    let mut angle = |index, t| {
+        let mut view = view();
+        view.step = xpilot_pilot::Pace::new(4).unwrap().step(index);
+        draw(&mut scene, &view);
+        let mut instances = scene.frame().world.instances.iter();
+        let spinning = instances.find(|it| it.spin != 0.0).unwrap();
+        Vec2::from_angle(spinning.angle + spinning.spin * t)
+    };
+    assert!(angle(1, 0.25).abs_diff_eq(angle(2, 0.0), 1e-5));
+}
+
+#[test]
 fn a_pilot_who_is_not_flying_is_told_why() {
     let mut scene = scene_of(40, true, &[]);
     let mut view = view();

@@ -1,13 +1,15 @@
 //! Finding the sounds in successive views. The protocol need carry none, so any server will do.
 
+mod foreseen;
 mod others;
 mod own;
 
 use glam::Vec2;
-use xpilot_client::Game;
+use xpilot_client::{Forecast, Game};
 use xpilot_formats::Map;
 use xpilot_pilot::{Award, Message, PilotId, View};
 
+use self::foreseen::Foreseen;
 use super::{Cue, Sound};
 
 /// Across a longer gap in the ticks, a difference could have any cause.
@@ -25,6 +27,9 @@ pub struct Ears {
     /// The loops that the last tick had.
     loops: Vec<Sound>,
     award: Option<Award>,
+    /// The view that was last listened to, once later steps of its tick have come.
+    heard: Option<View>,
+    foreseen: Foreseen,
 }
 
 impl Ears {
@@ -36,12 +41,31 @@ impl Ears {
         self.hear_news(game.awards.last(), game.messages.iter().rev().take(count));
     }
 
-    /// A new tick replaces the cues that have not been taken.
+    /// A new map counts its steps anew.
+    pub(crate) fn change_map(&mut self) {
+        (self.heard, self.foreseen) = Default::default();
+    }
+
+    /// Makes the pilot's own thrust, shots and bounces sound as soon as they are drawn.
+    pub(crate) fn foresee(&mut self, forecast: &Forecast) {
+        self.foreseen.hear(forecast);
+    }
+
+    /// It listens once a tick, however many views that has. A new tick replaces the cues that have
+    /// not been taken.
     pub fn hear_views(&mut self, before: &View, now: &View, map: &Map, me: PilotId, fps: u16) {
         if before.tick == now.tick {
+            if before.step != now.step {
+                self.heard.get_or_insert_with(|| before.clone());
+            }
             return;
         }
-        self.cues = Change::new(before, now, map, me, fps).cues();
+        let heard = self.heard.take().filter(|it| it.tick == before.tick);
+        let before = heard.as_ref().unwrap_or(before);
+        let mut change = Change::new(before, now, map, me, fps);
+        change.sounded = self.foreseen.between(before, now);
+        change.thrusting = self.foreseen.thrusting.take().unwrap_or(now.hud.thrusting);
+        self.cues = change.cues();
         let loops = self
             .cues
             .iter()
@@ -82,6 +106,7 @@ impl Ears {
     }
 
     pub fn take_cues(&mut self) -> Vec<Cue> {
+        self.cues.append(&mut self.foreseen.cues);
         std::mem::take(&mut self.cues)
     }
 }
@@ -94,6 +119,9 @@ struct Change<'a> {
     me: PilotId,
     fps: u16,
     ticks: f32,
+    /// The sounds of the pilot's own ship that have been played ahead of the views.
+    sounded: Vec<Sound>,
+    thrusting: bool,
     cues: Vec<Cue>,
 }
 
@@ -105,7 +133,9 @@ impl<'a> Change<'a> {
             map,
             me,
             fps: fps.max(1),
-            ticks: now.tick.wrapping_sub(before.tick) as f32,
+            ticks: now.steps().wrapping_sub(before.steps()) as f32 * now.step.pace().share(),
+            sounded: Vec::new(),
+            thrusting: now.hud.thrusting,
             cues: Vec::new(),
         }
     }

@@ -28,7 +28,10 @@ impl Change<'_> {
 
         let cannons = now.cannons.iter().filter(|cannon| cannon.standing);
         let cannons = cannons.filter_map(|it| self.map.cannons().get(usize::from(it.index)));
-        let guns = ships().chain(cannons.map(|post| centre_of(post.cell)));
+        let has_sounded = |pilot| pilot == self.me && self.sounded.contains(&Sound::Shot);
+        let gunners = now.ships.iter().filter(|ship| !has_sounded(ship.pilot));
+        let guns =
+            (gunners.map(|ship| ship.position)).chain(cannons.map(|post| centre_of(post.cell)));
         let firing: Vec<_> = guns.filter(|&gun| self.has_fired(gun)).collect();
         self.hear_at(Sound::Shot, firing);
 

@@ -13,13 +13,21 @@ const HARD_BOUNCE: f32 = 20.0;
 /// More than a station gives in a few ticks.
 const FUEL_PACK: u16 = 100;
 
+/// For a change of velocity in so many ticks, unless gravity may explain it.
+pub(super) fn bounce_cue(push: f32, ticks: f32) -> Option<Cue> {
+    (push > SOFT_BOUNCE * ticks).then(|| Cue {
+        volume: (push / HARD_BOUNCE).min(1.0),
+        ..Sound::Bounce.into()
+    })
+}
+
 impl Change<'_> {
     pub(super) fn engines(&mut self) {
         let now = self.now;
         if !now.hud.flying {
             return;
         }
-        if now.hud.thrusting {
+        if self.thrusting {
             self.hear(Sound::Thrust);
         }
         let mut hoses = now.beams.iter().filter(|it| it.kind == BeamKind::Refuel);
@@ -78,16 +86,10 @@ impl Change<'_> {
         let push = now.velocity - before.velocity;
         let ahead = push.normalize_or_zero().dot(now.hud.heading.unit());
         let by_engine = (now.hud.thrusting || before.hud.thrusting) && ahead > 0.7;
-        if push.length() > SOFT_BOUNCE * self.ticks
-            && push.dot(before.velocity) < 0.0
-            && !by_engine
-            && !self.has(Sound::Hit)
-        {
-            let volume = (push.length() / HARD_BOUNCE).min(1.0);
-            self.cues.push(Cue {
-                volume,
-                ..Sound::Bounce.into()
-            });
+        let is_explained =
+            by_engine || self.has(Sound::Hit) || self.sounded.contains(&Sound::Bounce);
+        if push.dot(before.velocity) < 0.0 && !is_explained {
+            self.cues.extend(bounce_cue(push.length(), self.ticks));
         }
     }
 }

@@ -26,6 +26,7 @@ fn cues(change: impl Fn(&mut View, &mut View)) -> Vec<Cue> {
             devices: Devices::default(),
         }));
     before.hud.heading = Heading::UP;
+    before.tick = 1;
     let mut now = before.clone();
     now.tick += 1;
     change(&mut before, &mut now);
