@@ -156,3 +156,48 @@ export async function proxy(test, { link }) {
   });
   return { link: `http://127.0.0.1:${front.address().port}${prefix}`, setDown };
 }
+
+/**
+ * Serves the page from far away: all takes half of `roundTrip` milliseconds each way, give or take
+ * half of `jitter`.
+ * @param {Parameters<typeof run>[0]} test
+ * @param {{ link: string }} server
+ */
+export async function relay(test, { link }, roundTrip = 150, jitter = 0) {
+  const address = new URL(link);
+  const { hostname: host, port } = address;
+  /** @type {Set<net.Socket>} */
+  const ends = new Set();
+  let upward = Promise.resolve();
+  /** @type {(from: net.Socket, to: net.Socket, gate: () => unknown) => void} */
+  const pass = (from, to, gate) => {
+    let last = Promise.resolve();
+    const later = (/** @type {() => void} */ act) => {
+      const waits = [last, gate(), sleep(roundTrip / 2 + jitter * (Math.random() - 0.5))];
+      last = Promise.all(waits).then(act);
+    };
+    ends.add(from.setNoDelay().on("error", () => from.destroy()));
+    from.on("data", (bytes) => later(() => to.write(bytes)));
+    from.on("close", () => later(() => to.end()));
+  };
+  const front = net.createServer((outer) => {
+    const inner = net.connect(Number(port), host);
+    pass(outer, inner, () => upward);
+    pass(inner, outer, () => {});
+  });
+  await once(front.listen(0, "127.0.0.1"), "listening");
+  test.after(() => {
+    front.close();
+    for (const end of ends) end.destroy();
+  });
+  /** The gateway hears nothing more from the page until the result is called. */
+  const holdBack = () => {
+    let letGo = () => {};
+    upward = new Promise((done) => {
+      letGo = done;
+    });
+    return letGo;
+  };
+  address.port = front.address().port;
+  return { link: address.href, holdBack };
+}

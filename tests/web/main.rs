@@ -280,7 +280,7 @@ fn only_the_printed_link_gives_a_pilots_own_name_ship_and_keys() {
 
 #[test]
 fn a_slow_page_misses_frames_and_holds_nobody_up() {
-    let site = Site::start(&[]);
+    let site = Site::start(&["-stepsPerTick", "4"]);
     let mut slow = Visitor::join(site.address, "", "Slow", false);
     let mut quick = pilot(site.address, "", "Quick");
     wait_for("skipped frames", || {
@@ -291,7 +291,8 @@ fn a_slow_page_misses_frames_and_holds_nobody_up() {
     // What was sent to it is all here by the time that it hears the goodbye.
     slow.send(json!("nonsense"));
     while slow.next().is_some() {}
-    assert!((1..=7).contains(&slow.frames), "{}", slow.frames);
+    // Half a second has seven ticks, with two frames each.
+    assert!((1..=14).contains(&slow.frames), "{}", slow.frames);
 }
 
 #[test]

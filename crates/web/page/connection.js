@@ -7,8 +7,17 @@ import { recall, remember } from "./dom.js";
  * @typedef {Choice & { watch: boolean }} Pilot
  * @typedef {{ size: [number, number], touch: boolean }} Screen
  * @typedef {"send" | "talk" | "menu" | "mouse" | "mute" | "fill"} KeyUse What the page does about a key.
+ * @typedef {"left" | "right" | "thrust"} Role What a key does to the ship.
  * @typedef {{ rate: number, hold: number, loops: boolean[] }} Sounds
  * @typedef {[sound: number, volume: number, pan: number]} Cue The last two are in hundredths.
+ *
+ * @typedef {object} Turning The tables give the turns that an input has made after each step.
+ * @property {number} step In milliseconds.
+ * @property {number[]} held For a key that stays down.
+ * @property {number[]} pushed For a push of 1 from the pointer.
+ * @property {number} perPixel The push of a move, which lies between the next two.
+ * @property {number} least
+ * @property {number} most
  *
  * @typedef {{ type: "join", ticket: string, key: string } & Pilot & Screen
  *   | { type: "change" } & Choice
@@ -23,7 +32,9 @@ import { recall, remember } from "./dom.js";
  *   | { type: "seen", frames: number }} FromPage
  *
  * @typedef {{ type: "welcome", sounds: Sounds }
- *   | { type: "keys", uses: Record<string, KeyUse>, list: [string, string][] }
+ *   | { type: "keys", uses: Record<string, KeyUse>, roles: Record<string, Role[]>,
+ *       list: [string, string][], pointerSpeed: number }
+ *   | { type: "turning" } & Turning
  *   | { type: "reading", help: boolean, paused: boolean }
  *   | { type: "connecting", queue: number | null }
  *   | { type: "map", name: string }
@@ -37,11 +48,12 @@ import { recall, remember } from "./dom.js";
  * @typedef {object} Listener
  * @property {() => Screen} screen
  * @property {(message: ToPage) => void} message
+ * @property {(message: FromPage) => number | undefined} sending Gives its number, if it steers.
  * @property {(frame: ArrayBuffer) => void} frame
  * @property {(why: string) => void} lost Another try follows.
  */
 
-/** The gateway says something every two seconds. */
+/** The gateway says something every second. */
 const PATIENCE = 8000;
 const [FIRST_DELAY, LONGEST_DELAY] = [250, 5000];
 
@@ -53,9 +65,7 @@ let current;
  * @param {FromPage} message
  */
 export function send(message) {
-  if (current?.socket?.readyState !== WebSocket.OPEN) return false;
-  current.socket.send(JSON.stringify(message));
-  return true;
+  return current?.send(message) ?? false;
 }
 
 /** @param {Choice} choice For the pilot's next life, and for any later joining. */
@@ -99,6 +109,13 @@ export class Connection {
     remember("key", key);
     current = this;
     this.#open();
+  }
+
+  /** @param {FromPage} message */
+  send(message) {
+    if (this.socket?.readyState !== WebSocket.OPEN) return false;
+    this.socket.send(JSON.stringify({ ...message, input: this.#listener.sending(message) }));
+    return true;
   }
 
   close() {

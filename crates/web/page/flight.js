@@ -1,6 +1,6 @@
 // The game's screen: it paints what comes, and keeps the menu and the notices.
 
-/** @import { KeyUse, ToPage, Pilot, Screen } from "./connection.js" */
+/** @import { FromPage, KeyUse, Pilot, Screen, ToPage } from "./connection.js" */
 
 import * as chat from "./chat.js";
 import { Connection, send } from "./connection.js";
@@ -9,28 +9,37 @@ import * as gamepad from "./gamepad.js";
 import * as keyboard from "./keyboard.js";
 import * as mouse from "./mouse.js";
 import { paint } from "./paint.js";
+import { Playback } from "./playback.js";
 import * as sound from "./sound.js";
-import { Scene } from "./stream.js";
+import { Steering } from "./steering.js";
 import * as touch from "./touch.js";
 
 /** A phone's third pixel costs more than twice the paint, and nobody sees it. */
 const DENSEST = 2;
 /** In milliseconds: how long the picture may stand still before the pilot is told. */
 const LONG_SILENCE = 2000;
+/** In milliseconds: after this a frame's corrections are made, and only its `t` changes the picture. */
+const SETTLING = 400;
+/** In milliseconds. The gateway wakes for each report of what was painted, so they are kept few. */
+const SEEN_PERIOD = 60;
 
 const flight = find("flight");
 const canvas = find("canvas", HTMLCanvasElement);
 const menu = find("menu", HTMLDialogElement);
 const pen = canvas.getContext("2d", { alpha: false });
 
-/** @type {{ connection: Connection, scene: Scene, end: (why: string) => void } | undefined} */
+/** @type {{ connection: Connection, end: (why: string) => void } | undefined} */
 let game;
-/** When the latest tick's frame came. */
-let arrived = 0;
+let playback = new Playback();
+let steering = new Steering();
+/** How many frames the gateway has been told of. */
+let seen = 0;
 /** When the gateway was last told that a frame was painted, and so could send another. */
 let asked = 0;
-/** The `t` that the canvas shows, or -1 if it is out of date. */
-let painted = -1;
+/** The `t` that the canvas shows, or NaN if it is out of date. */
+let painted = Number.NaN;
+/** When a frame last came, or the pilot last steered. */
+let changed = 0;
 /** The density that the canvas was sized for. */
 let sizedFor = 0;
 /** Whether the help is open, and whether the game stands still for it or for the menu. */
@@ -44,15 +53,12 @@ let reading = { help: false, paused: false };
 export async function fly(pilot) {
   if (!pen) return "this browser cannot draw on a canvas";
   flight.hidden = false;
+  [playback, steering] = [new Playback(), new Steering()];
   notify("Connecting…");
   /** @type {string} */
   const why = await new Promise((end) => {
-    const lost = (/** @type {string} */ why) => notify(`${sentence(why)} Joining again…`);
-    game = {
-      connection: new Connection(pilot, { screen, message: hear, frame, lost }),
-      scene: new Scene(),
-      end,
-    };
+    const listener = { screen, message: hear, sending, frame, lost };
+    game = { connection: new Connection(pilot, listener), end };
     resize();
     requestAnimationFrame(repaint);
   });
@@ -81,7 +87,7 @@ function resize() {
   if (!game) return;
   sizedFor = density();
   [canvas.width, canvas.height] = screen().size.map((side) => Math.round(side * sizedFor));
-  painted = -1;
+  painted = Number.NaN;
   send({ type: "screen", ...screen() });
 }
 
@@ -104,10 +110,14 @@ function hear(message) {
     [reading, asked] = [message, performance.now()];
   } else if (message.type === "keys") {
     keyboard.setUses(message.uses);
+    mouse.setSpeed(message.pointerSpeed);
+    steering.roles = message.roles;
     const entries = message.list.map(([keys, does]) =>
       make("div", {}, make("dt", {}, does), make("dd", {}, keys)),
     );
     find("keys").replaceChildren(...entries);
+  } else if (message.type === "turning") {
+    steering.turning = message;
   } else if (message.type === "connecting") {
     notify(
       message.queue
@@ -130,10 +140,24 @@ function hear(message) {
   }
 }
 
+/** @param {string} why */
+function lost(why) {
+  steering = new Steering();
+  notify(`${sentence(why)} Joining again…`);
+}
+
+/** @param {FromPage} message */
+function sending(message) {
+  const number = steering.note(message, performance.now());
+  if (number) changed = performance.now();
+  return number;
+}
+
 /** @param {ArrayBuffer} message */
 function frame(message) {
-  if (game?.scene.read(message)) arrived = performance.now();
-  painted = -1;
+  [changed, painted] = [performance.now(), Number.NaN];
+  playback.read(message, changed);
+  steering.follow(playback.scene, playback.jitter, changed);
   notify("");
 }
 
@@ -141,23 +165,23 @@ function frame(message) {
 function repaint() {
   if (!game || !pen) return;
   requestAnimationFrame(repaint);
-  const { connection, scene } = game;
+  const { frames } = game.connection;
   gamepad.poll(hasTheKeys(), toggleMenu);
   mouse.report();
   // A move to another monitor changes it with no event.
   if (density() !== sizedFor) resize();
 
   const now = performance.now();
-  if (painted < 0 && connection.frames > 0) {
-    send({ type: "seen", frames: connection.frames });
-    asked = now;
+  if (frames !== seen && now - asked > SEEN_PERIOD) {
+    send({ type: "seen", frames });
+    [seen, asked] = [frames, now];
   }
   const isSilent = now - asked > LONG_SILENCE && !reading.paused;
   if (isSilent && find("notice").hidden) notify("Waiting for the server…");
-  const t = Math.min(((now - arrived) * scene.rate) / 1000, 1);
-  if (t === painted) return;
-  painted = t;
-  paint(pen, scene, density(), t);
+  const moment = playback.moment(now);
+  if (moment.t === painted && now - changed > SETTLING) return;
+  painted = moment.t;
+  paint(pen, playback.scene, density(), moment, steering.show(now));
 }
 
 function hasTheKeys() {

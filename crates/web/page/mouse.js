@@ -5,10 +5,14 @@ import { find } from "./dom.js";
 
 /** In milliseconds. The server turns at least a little for each report, so they are kept few. */
 const REPORT_PERIOD = 15;
+/** In pixels. */
+const LONGEST_MOVE = 4096;
 /** A notch of the wheel in each of an event's units: pixels, lines and pages. */
 const NOTCH = [100, 3, 1];
 const BUTTONS = ["Button1", "Button2", "Button3"];
 const canvas = find("canvas");
+/** The share of the mouse's motion that counts. */
+let speed = 1;
 let moved = 0;
 let reported = 0;
 /** How far the wheel has gone down, in notches. */
@@ -28,15 +32,21 @@ export function letGo() {
   if (isSteering()) document.exitPointerLock();
 }
 
+/** @param {number} percent */
+export function setSpeed(percent) {
+  speed = percent / 100;
+}
+
 /** @param {number} pixels To the right. */
 export function move(pixels) {
-  moved += pixels;
+  moved += pixels * speed;
 }
 
 export function report() {
-  if (moved === 0 || performance.now() - reported < REPORT_PERIOD) return;
-  send({ type: "steer", by: moved });
-  [moved, reported] = [0, performance.now()];
+  const by = Math.min(Math.max(Math.trunc(moved), -LONGEST_MOVE), LONGEST_MOVE);
+  if (by === 0 || performance.now() - reported < REPORT_PERIOD) return;
+  send({ type: "steer", by });
+  [moved, reported] = [moved % 1, performance.now()];
 }
 
 /**

@@ -1,6 +1,9 @@
 // Draws a scene on a canvas. It knows nothing of the game.
 
-/** @import { Colour, Path, Row, Scene } from "./stream.js" */
+/** @import { Moment } from "./playback.js" */
+/** @import { Colour, Path, Scene } from "./stream.js" */
+
+import { angleOf, positionOf } from "./playback.js";
 
 /**
  * @typedef {object} Stroke Neighbouring paths that are painted in one go.
@@ -15,13 +18,13 @@ const prepared = new WeakMap();
 const WHITE = /** @type {Colour} */ ([255, 255, 255, 255]);
 
 /**
- * Paints the frame as it is `t` ticks later.
  * @param {CanvasRenderingContext2D} pen
  * @param {Scene} scene
  * @param {number} density The canvas's pixels to one of the scene's units.
- * @param {number} t
+ * @param {Moment} moment
+ * @param {{ heading: number, hasFlame: boolean }} [steered] Overrules the frame for the pilot's ship.
  */
-export function paint(pen, scene, density, t) {
+export function paint(pen, scene, density, moment, steered) {
   pen.resetTransform();
   pen.fillStyle = "#000";
   pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
@@ -29,27 +32,34 @@ export function paint(pen, scene, density, t) {
   for (const layer of scene.layers) {
     const zoom = layer.zoom * density;
     // On whole pixels the walls stay sharp as they pass.
-    const left = Math.round((layer.x + layer.driftX * t) * density);
-    const foot = pen.canvas.height - Math.round((layer.y + layer.driftY * t) * density);
-    /** @param {Row} row */
-    const locate = (row) => [
-      left + (row.x + row.vx * t) * zoom,
-      foot - (row.y + row.vy * t) * zoom,
+    const [left, bottom] = positionOf(layer, moment).map((it) => Math.round(it * density));
+    const locate = (/** @type {number[]} */ [x, y]) => [
+      left + x * zoom,
+      pen.canvas.height - bottom - y * zoom,
     ];
-
-    const hasSeams = layer === scene.layers[0] && !Number.isInteger(zoom);
-    for (const row of layer.instances) {
-      const [x, y] = locate(row);
-      const angle = row.angle + row.spin * t;
-      const [cos, sin] = [Math.cos(angle) * zoom, Math.sin(angle) * zoom];
+    /** @type {(position: number[], turns: number) => void} */
+    const goTo = (position, turns) => {
+      const [[x, y], [cos, sin]] = [locate(position), turned([zoom, 0], turns)];
       pen.setTransform(cos, -sin, -sin, -cos, x, y);
-      instance(
-        pen,
-        strokesOf(scene.shapes[row.thing]),
-        row,
-        scene.colours[row.colour],
-        hasSeams ? 1 / zoom : 0,
-      );
+    };
+
+    const seamWidth = layer === scene.layers[0] && !Number.isInteger(zoom) ? 1 / zoom : 0;
+    const ship = scene.ownShip;
+    for (const row of layer.instances) {
+      let [position, angle] = [positionOf(row, moment), angleOf(row, moment)];
+      if (steered && ship?.parts.includes(row)) {
+        const [hull] = ship.parts;
+        const [[x, y], turn] = [positionOf(hull, moment), steered.heading - angleOf(hull, moment)];
+        if (row === hull && steered.hasFlame) {
+          goTo(turned(ship.engine, steered.heading, [x, y]), steered.heading);
+          const flicker = { scaleX: 0.8 + 0.4 * Math.random(), scaleY: 1 };
+          instance(pen, strokesOf(scene.shapes[ship.flame]), flicker, WHITE, 0);
+        }
+        position = turned([position[0] - x, position[1] - y], turn, [x, y]);
+        angle += turn;
+      }
+      goTo(position, angle);
+      instance(pen, strokesOf(scene.shapes[row.thing]), row, scene.colours[row.colour], seamWidth);
     }
 
     pen.resetTransform();
@@ -59,7 +69,7 @@ export function paint(pen, scene, density, t) {
         size = row.scaleX * zoom;
         pen.font = `${size}px Hack, monospace`;
       }
-      const [x, y] = locate(row);
+      const [x, y] = locate(positionOf(row, moment));
       pen.fillStyle = css(scene.colours[row.colour], WHITE);
       // From the middle of a capital down to its baseline.
       pen.fillText(scene.words[row.thing], x, Math.round(y + size * 0.36));
@@ -68,9 +78,19 @@ export function paint(pen, scene, density, t) {
 }
 
 /**
+ * Where an arm ends that is turned about a centre.
+ * @param {number[]} arm
+ * @param {number} turns
+ */
+function turned([x, y], turns, [centreX, centreY] = [0, 0]) {
+  const [cos, sin] = [Math.cos(2 * Math.PI * turns), Math.sin(2 * Math.PI * turns)];
+  return [centreX + x * cos - y * sin, centreY + x * sin + y * cos];
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {Stroke[]} strokes
- * @param {Row} row
+ * @param {{ scaleX: number, scaleY: number }} scale
  * @param {Colour} tint
  * @param {number} seamWidth How wide a line hides the seam between two tiled areas.
  */

@@ -40,7 +40,9 @@ const FILES: &[(&str, &[u8])] = files![
     "lobby.js",
     "mouse.js",
     "paint.js",
+    "playback.js",
     "sound.js",
+    "steering.js",
     "stream.js",
     "touch.js",
 ];

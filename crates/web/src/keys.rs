@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use xpilot_client::controls::{Action, Controls, Keymap, Keysym, Preferences};
+use xpilot_pilot::Key;
 
 use crate::messages::ToPage;
 
@@ -55,10 +56,40 @@ pub(crate) fn keymap(typed: &BTreeMap<String, char>) -> Keymap {
 
 /// What the page needs to know of the keys, and again whenever its layout changes.
 pub(crate) fn message(controls: &Controls) -> ToPage {
+    let uses = uses(controls);
     ToPage::Keys {
-        uses: uses(controls),
+        roles: roles(uses.keys().cloned(), controls),
+        uses,
+        pointer_speed: controls.preferences().pointer_speed,
         list: xpilot_cockpit::key_list(controls),
     }
+}
+
+/// What a key does to the ship, as far as the page shows that by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    Left,
+    Right,
+    Thrust,
+}
+
+/// For the keyboard's `keys`, and for all other names that [`keysym`] knows.
+fn roles(keys: impl Iterator<Item = String>, controls: &Controls) -> BTreeMap<String, Vec<Role>> {
+    let buttons = (1..=5).map(|number| format!("Button{number}"));
+    let options = Action::options().map(|(option, _)| option.to_owned());
+    let role = |action| match action {
+        Action::Game(Key::TurnLeft) => Some(Role::Left),
+        Action::Game(Key::TurnRight) => Some(Role::Right),
+        Action::Game(Key::Thrust) => Some(Role::Thrust),
+        _ => None,
+    };
+    let roles = keys.chain(buttons).chain(options).filter_map(|name| {
+        let actions = controls.actions(keysym(&name, controls)?);
+        let roles: Vec<_> = actions.filter_map(role).collect();
+        (!roles.is_empty()).then_some((name, roles))
+    });
+    roles.collect()
 }
 
 /// What the page must do about a key by itself. A browser lets it take the pointer or show a
@@ -139,6 +170,16 @@ mod tests {
             [KeyUse::Talk, KeyUse::Menu, KeyUse::Mouse, KeyUse::Send]
         );
         assert!(!uses.contains_key("F5"));
+    }
+
+    #[test]
+    fn the_page_is_told_which_keys_buttons_and_options_steer() {
+        let controls = controls(&Preferences::default());
+        let roles = roles(uses(&controls).into_keys(), &controls);
+        let some = ["ArrowLeft", "keyTurnRight", "Button2", "ShiftRight"].map(|it| &roles[it][..]);
+        let (left, right, thrust) = ([Role::Left], [Role::Right], [Role::Thrust]);
+        assert_eq!(some, [left, right, thrust, thrust]);
+        assert!(!roles.contains_key("Enter"));
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! XPilot in a browser.
 //!
 //! A [`Gateway`] serves a page, and for each browser that joins runs the same client and cockpit as
-//! the window does. The page only draws the scene that it is streamed, plays sounds and sends keys.
+//! the window does. The page draws the scene that it is streamed, plays sounds and sends keys. Only
+//! its own ship's heading and flame does it show ahead of the server.
 
 mod address;
 mod assets;
@@ -19,6 +20,7 @@ mod routes;
 mod session;
 mod ships;
 mod socket;
+mod steering;
 mod stream;
 mod upstream;
 

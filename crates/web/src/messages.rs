@@ -2,11 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use axum::extract::ws::Message;
 use serde::{Deserialize, Serialize};
 
-use crate::keys::KeyUse;
+use crate::keys::{KeyUse, Role};
+use crate::steering::Turning;
 
-/// From the page.
+/// A message with its number as an input, which the page gives to those that steer.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Numbered {
+    #[serde(flatten)]
+    pub(crate) message: FromPage,
+    pub(crate) input: Option<u32>,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub(crate) enum FromPage {
@@ -30,7 +39,7 @@ pub(crate) enum FromPage {
         open: bool,
     },
     ReleaseAll,
-    /// In pixels to the right.
+    /// In pixels to the right, with the pilot's `pointerSpeed` counted in.
     Steer {
         by: f64,
     },
@@ -84,15 +93,24 @@ pub(crate) struct Screen {
     pub(crate) touch: bool,
 }
 
-/// To the page.
 #[derive(Debug, Serialize)]
-#[serde(tag = "type", rename_all = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub(crate) enum ToPage {
     Keys {
         uses: BTreeMap<String, KeyUse>,
+        /// Of the keys and buttons that steer.
+        roles: BTreeMap<String, Vec<Role>>,
         /// Keys and what they do, for the menu.
         list: Vec<(String, &'static str)>,
+        /// How much of the mouse's motion counts, in percent.
+        pointer_speed: u16,
     },
+    /// Before the first frame, and whenever it changes, if the page is to turn its own ship.
+    Turning(Turning),
     Reading {
         /// The help is open, so the menu's key is to close that.
         help: bool,
@@ -137,6 +155,12 @@ pub(crate) enum ToPage {
         /// Whether joining again could help.
         passing: bool,
     },
+}
+
+impl From<&ToPage> for Message {
+    fn from(message: &ToPage) -> Self {
+        Self::text(serde_json::to_string(message).expect("every map in it has texts for keys"))
+    }
 }
 
 #[derive(Debug, Serialize)]

@@ -12,14 +12,14 @@ use xpilot_client::Disconnect;
 use crate::Profile;
 use crate::gateway::Shared;
 use crate::limits::{self, Slot, lock};
-use crate::messages::{FromPage, Join, ToPage};
+use crate::messages::{FromPage, Join, Numbered, ToPage};
 use crate::pilot::{BrowserPilot, Page};
 use crate::socket::{End, Socket};
 use crate::upstream::ServerSocket;
 
 /// How long a ship waits for its page to come back.
 const GRACE: Duration = Duration::from_secs(20);
-const HEARTBEAT: Duration = Duration::from_secs(2);
+const HEARTBEAT: Duration = Duration::from_secs(1);
 /// In characters. The page's has 32 random hexadecimal digits.
 const TICKET: std::ops::RangeInclusive<usize> = 16..=64;
 /// An original server's frames can pass the protocol's limit of 4096.
@@ -69,7 +69,10 @@ pub(crate) async fn run(
     profile: Arc<Profile>,
 ) {
     let join = match timeout(limits::HEAD_TIME, socket.next()).await {
-        Ok(Ok(FromPage::Join(join))) if TICKET.contains(&join.ticket.len()) => join,
+        Ok(Ok(Numbered {
+            message: FromPage::Join(join),
+            ..
+        })) if TICKET.contains(&join.ticket.len()) => join,
         Ok(Err(End::Fault(why))) => return refuse(&mut socket, why),
         _ => {
             return refuse(
@@ -89,23 +92,14 @@ pub(crate) async fn run(
     let joined = async {
         let failure = |error| Disconnect::from(error).to_string();
         let to_server = shared.config.upstream.connect(ip).await.map_err(failure)?;
-        let port = to_server.socket.local_addr().map_err(failure)?.port();
-        Ok((
-            BrowserPilot::new(
-                &shared.config,
-                profile,
-                &join,
-                is_second_tab,
-                to_server.server,
-                port,
-            )?,
-            to_server,
-        ))
+        let (now, config, route) = (Instant::now(), &shared.config, to_server.route);
+        let pilot = BrowserPilot::new(now, config, profile, &join, is_second_tab, route)?;
+        Ok((pilot, to_server))
     };
     match joined.await {
         Ok((mut pilot, to_server)) => {
             let _slot = Arc::clone(&socket.slot);
-            let page = Some(pilot.welcome(socket, &join));
+            let page = Some((socket, pilot.welcome(&join)));
             let session = Session {
                 shared: &shared,
                 to_server,
@@ -130,8 +124,8 @@ struct Session<'a> {
     shared: &'a Shared,
     to_server: ServerSocket,
     pilot: BrowserPilot,
-    page: Option<Page>,
-    /// A pilot who waits for its page counts towards the limits too.
+    page: Option<(Socket, Page)>,
+    /// A ship that waits for its page counts towards the limits too.
     _slot: Arc<Slot>,
     /// Given up with the page, so that a browser that starts again can take over this pilot.
     key_hold: Option<Arc<()>>,
@@ -143,11 +137,11 @@ impl Session<'_> {
     async fn play(mut self, mut returns: mpsc::Receiver<Return>) {
         let (mut stop, mut heartbeat) = (self.shared.stop.clone(), interval(HEARTBEAT));
         let mut datagram = vec![0; DATAGRAM_BYTES];
-        self.to_server.flush(&mut self.pilot.client);
+        self.follow();
         while let Some(deadline) = self.pilot.client.poll_timeout() {
             let message = async {
                 match &mut self.page {
-                    Some(page) => page.socket.next().await,
+                    Some((socket, _)) => socket.next().await,
                     None => std::future::pending().await,
                 }
             };
@@ -164,11 +158,11 @@ impl Session<'_> {
                     if self.key_hold.is_none() && TICKET.contains(&join.key.len()) {
                         self.key_hold = self.shared.tickets.hold(&join.key);
                     }
-                    self.page = Some(self.pilot.welcome(socket, &join));
+                    self.page = Some((socket, self.pilot.welcome(&join)));
                 }
                 () = sleep_until(deadline.into()) => self.pilot.client.handle_timeout(Instant::now()),
                 _ = heartbeat.tick() => match &mut self.page {
-                    Some(page) => page.socket.ping(),
+                    Some((socket, _)) => socket.ping(),
                     None if self.lost.elapsed() > GRACE => self.pilot.client.close(Disconnect::Left),
                     None => {}
                 },
@@ -178,34 +172,42 @@ impl Session<'_> {
                     self.pilot.client.close(Disconnect::Left);
                 }
             }
-            self.pilot.follow(self.page.as_mut(), self.shared);
-            self.to_server.flush(&mut self.pilot.client);
+            self.follow();
         }
     }
 
-    fn take(&mut self, message: Result<FromPage, End>) {
-        let Some(mut page) = self.page.take() else {
+    /// Sends all that has come of what just happened.
+    fn follow(&mut self) {
+        // A key must not wait while a frame is drawn.
+        self.to_server.flush(&mut self.pilot.client);
+        let page = self.page.as_mut().map(|(_, page)| page);
+        self.pilot.follow(page, &self.shared.counters);
+        self.to_server.flush(&mut self.pilot.client);
+        if let Some((socket, page)) = &mut self.page {
+            page.outbox.drain(..).for_each(|it| socket.send(it));
+        }
+        if let Some(game) = &self.pilot.game {
+            self.shared.lobby.saw(&game.map);
+        }
+    }
+
+    fn take(&mut self, message: Result<Numbered, End>) {
+        let Some((socket, page)) = &mut self.page else {
             return;
         };
         match message {
-            Ok(FromPage::Change(choice)) => {
-                self.pilot.change(&self.shared.config, &choice);
-                self.page = Some(page);
-            }
-            Ok(message) => {
-                self.pilot.obey(message, &mut page);
-                self.page = Some(page);
-            }
+            Ok(it) => return (self.pilot).hear(Instant::now(), &self.shared.config, it, page),
             Err(End::Lost) => {
-                self.pilot.obey(FromPage::ReleaseAll, &mut page);
+                self.pilot.release_all();
                 (self.lost, self.key_hold) = (Instant::now(), None);
             }
             Err(End::Left) => self.pilot.client.close(Disconnect::Left),
             Err(End::Fault(why)) => {
                 self.shared.counters.refusals.add(1);
-                refuse(&mut page.socket, why);
+                refuse(socket, why);
                 self.pilot.client.close(Disconnect::Left);
             }
         }
+        self.page = None;
     }
 }

@@ -13,7 +13,7 @@ use tokio::sync::mpsc;
 use tokio::time::{timeout, timeout_at};
 
 use crate::limits::{self, Slot};
-use crate::messages::{FromPage, ToPage};
+use crate::messages::{Numbered, ToPage};
 
 /// How long a page may say nothing, or take to accept one message.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -27,7 +27,10 @@ pub(crate) struct Socket {
     incoming: Option<SplitStream<WebSocket>>,
     pub(crate) slot: Arc<Slot>,
     outgoing: mpsc::Sender<Message>,
+    opened: Instant,
     heard: Instant,
+    /// To the browser and back, as the last ping found it.
+    pub(crate) round_trip: Duration,
     messages: DefaultDirectRateLimiter,
     has_overflowed: bool,
 }
@@ -63,21 +66,22 @@ impl Socket {
             incoming: Some(incoming),
             slot,
             outgoing,
+            opened: Instant::now(),
             heard: Instant::now(),
+            round_trip: Duration::ZERO,
             messages: RateLimiter::direct(limits::MESSAGES),
             has_overflowed: false,
         }
     }
 
     pub(crate) fn tell(&mut self, message: &ToPage) {
-        if let Ok(json) = serde_json::to_string(message) {
-            self.send(Message::text(json));
-        }
+        self.send(message.into());
     }
 
-    /// A browser answers a ping even while its page is asleep.
+    /// A browser answers a ping even while its page is asleep, and sends back the time that is in it.
     pub(crate) fn ping(&mut self) {
-        self.send(Message::Ping(Default::default()));
+        let micros = self.opened.elapsed().as_micros() as u64;
+        self.send(Message::Ping(micros.to_le_bytes().to_vec().into()));
         self.tell(&ToPage::Heartbeat);
     }
 
@@ -87,7 +91,7 @@ impl Socket {
     }
 
     /// Nothing is lost if this is cancelled.
-    pub(crate) async fn next(&mut self) -> Result<FromPage, End> {
+    pub(crate) async fn next(&mut self) -> Result<Numbered, End> {
         while let Some(incoming) = self.incoming.as_mut().filter(|_| !self.has_overflowed) {
             let deadline = (self.heard + PATIENCE).into();
             let Ok(Some(Ok(message))) = timeout_at(deadline, incoming.next()).await else {
@@ -106,7 +110,13 @@ impl Socket {
                 }
                 Message::Binary(_) => return Err(End::Fault("the page sent no text".to_owned())),
                 Message::Close(_) => return Err(End::Left),
-                Message::Ping(_) | Message::Pong(_) => {}
+                Message::Pong(echo) => {
+                    if let Ok(micros) = echo[..].try_into().map(u64::from_le_bytes) {
+                        let sent = Duration::from_micros(micros);
+                        self.round_trip = self.opened.elapsed().saturating_sub(sent);
+                    }
+                }
+                Message::Ping(_) => {}
             }
         }
         Err(End::Lost)

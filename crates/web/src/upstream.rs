@@ -20,9 +20,17 @@ pub enum Upstream {
 /// One browser's socket towards the server.
 pub(crate) struct ServerSocket {
     /// Declared first, since it must end before the socket closes.
-    stand_in: Option<StandIn>,
+    _stand_in: Option<StandIn>,
     pub(crate) socket: UdpSocket,
+    pub(crate) route: Route,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Route {
     pub(crate) server: SocketAddr,
+    pub(crate) local_port: u16,
+    /// The server is in this program, so all the delay lies between the gateway and the page.
+    pub(crate) is_own: bool,
 }
 
 impl Upstream {
@@ -49,10 +57,15 @@ impl Upstream {
             Self::Own(handle) => Some(handle.stand_in(socket.local_addr()?, browser)),
             Self::Foreign(_) => None,
         };
-        Ok(ServerSocket {
-            stand_in,
-            socket,
+        let route = Route {
             server,
+            local_port: socket.local_addr()?.port(),
+            is_own: stand_in.is_some(),
+        };
+        Ok(ServerSocket {
+            _stand_in: stand_in,
+            socket,
+            route,
         })
     }
 }
@@ -61,7 +74,7 @@ impl ServerSocket {
     /// A client follows a server that answers from another of its addresses. Ours never does, so
     /// such an answer is a stranger's, who would then have the browser.
     pub(crate) fn hears(&self, from: SocketAddr) -> bool {
-        self.stand_in.is_none() || from == self.server
+        !self.route.is_own || from == self.route.server
     }
 
     pub(crate) fn flush(&self, client: &mut Client) {

@@ -1,10 +1,11 @@
-//! A browser's client and cockpit.
+//! A browser's client and cockpit. They have no socket, and take the time as an argument.
 
 mod page;
 mod pause;
+#[cfg(test)]
+mod tests;
 mod watcher;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -15,9 +16,9 @@ use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
 use xpilot_formats::map::Team;
 use xpilot_formats::{Diagnostic, Severity, printable};
 
-use crate::gateway::Shared;
-use crate::messages::{Choice, FromPage, Join, Sounds, ToPage};
-use crate::socket::Socket;
+use crate::messages::{Choice, FromPage, Join, Numbered, Sounds, ToPage};
+use crate::metrics::Counters;
+use crate::upstream::Route;
 use crate::{Config, Profile, Upstream, keys, ships};
 pub(crate) use page::Page;
 use pause::Pause;
@@ -26,6 +27,8 @@ use watcher::Watcher;
 /// The account that every browser claims. An original server makes an owner of whoever comes from
 /// its own machine under the name of the account that runs it, and no account has a colon in its name.
 const USER: &str = "web:browser";
+/// The page moves things on between frames, so more would cost bytes and show little.
+const FRAMES_PER_TICK: u8 = 2;
 
 pub(crate) struct BrowserPilot {
     pub(crate) client: Client,
@@ -34,7 +37,8 @@ pub(crate) struct BrowserPilot {
     watcher: Option<Watcher>,
     is_in_menu: bool,
     pause: Pause,
-    game: Option<Arc<Game>>,
+    pub(crate) game: Option<Arc<Game>>,
+    route: Route,
     /// How many messages its pages have had.
     lines: usize,
 }
@@ -42,12 +46,12 @@ pub(crate) struct BrowserPilot {
 impl BrowserPilot {
     /// The error is for the pilot to read.
     pub(crate) fn new(
+        now: Instant,
         config: &Config,
         profile: Arc<Profile>,
         join: &Join,
         is_second_tab: bool,
-        server: SocketAddr,
-        local_port: u16,
+        route: Route,
     ) -> Result<Self, String> {
         let (mut login, warnings) = login(config, &profile, &join.choice)?;
         // A second tab has the first one's name and key from the same storage.
@@ -58,6 +62,7 @@ impl BrowserPilot {
         };
         login.key = Some(PilotKey::new(key.as_bytes()));
         login.takes_a_number = is_second_tab;
+        login.frames_per_tick = FRAMES_PER_TICK;
         login.viewport.size = page::layout(join.screen.size).view_size();
 
         let mut cockpit = Cockpit::new(keys::controls(&profile.preferences));
@@ -70,7 +75,8 @@ impl BrowserPilot {
             cockpit.warnings.push(why.to_owned());
         }
         Ok(Self {
-            client: Client::new(Instant::now(), server, local_port, login),
+            client: Client::new(now, route.server, route.local_port, login),
+            route,
             profile,
             cockpit,
             watcher: join.watch.then(Watcher::default),
@@ -82,23 +88,23 @@ impl BrowserPilot {
     }
 
     /// Takes on a page that knows nothing yet, and holds no keys.
-    pub(crate) fn welcome(&mut self, mut socket: Socket, join: &Join) -> Page {
+    pub(crate) fn welcome(&mut self, join: &Join) -> Page {
         self.is_in_menu = false;
-        socket.tell(&ToPage::Welcome {
+        let mut page = Page::new(join.screen.size, self.lines, self.route.is_own);
+        page.tell(&ToPage::Welcome {
             sounds: Sounds {
                 rate: SAMPLE_RATE,
                 hold: LOOP_HOLD,
                 loops: Sound::ALL.iter().map(|sound| sound.is_loop()).collect(),
             },
         });
-        socket.tell(&keys::message(&self.cockpit.controls));
-        let mut page = Page::new(socket, join.screen.size, self.lines);
+        page.tell(&keys::message(&self.cockpit.controls));
         self.obey(FromPage::ReleaseAll, &mut page);
         self.obey(FromPage::Screen(join.screen), &mut page);
         page
     }
 
-    pub(crate) fn change(&mut self, config: &Config, choice: &Choice) {
+    fn change(&mut self, config: &Config, choice: &Choice) {
         self.cockpit.warnings = match login(config, &self.profile, choice) {
             Ok((login, warnings)) => {
                 self.client.change(&login);
@@ -108,16 +114,34 @@ impl BrowserPilot {
         };
     }
 
-    pub(crate) fn obey(&mut self, message: FromPage, page: &mut Page) {
+    /// Takes a message from the page.
+    pub(crate) fn hear(&mut self, now: Instant, config: &Config, heard: Numbered, page: &mut Page) {
+        match heard.message {
+            FromPage::Change(choice) => self.change(config, &choice),
+            message => self.obey(message, page),
+        }
+        if let Some(number) = heard.input {
+            // This sends the pointer's move, which then has its number too.
+            if let Some(game) = &self.game {
+                self.cockpit.follow(game, &mut self.client);
+            }
+            page.inputs.add(now, number, self.client.inputs_sent());
+        }
+    }
+
+    /// The page has gone, and may come back.
+    pub(crate) fn release_all(&mut self) {
+        self.cockpit.release_all(&mut self.client);
+    }
+
+    fn obey(&mut self, message: FromPage, page: &mut Page) {
         let Self {
             client,
             cockpit,
             game,
             ..
         } = self;
-        if !matches!(message, FromPage::Seen { .. }) {
-            page.stir();
-        }
+        page.has_acted |= !matches!(message, FromPage::Seen { .. });
         match message {
             FromPage::Join(_) | FromPage::Change(_) => {}
             FromPage::Screen(screen) => {
@@ -143,7 +167,7 @@ impl BrowserPilot {
                 let keymap = keys::keymap(&typed);
                 if keymap != *cockpit.controls.keymap() {
                     cockpit.set_keymap(keymap);
-                    page.socket.tell(&keys::message(&cockpit.controls));
+                    page.tell(&keys::message(&cockpit.controls));
                 }
             }
             FromPage::Menu { open } => {
@@ -151,20 +175,17 @@ impl BrowserPilot {
                 cockpit.options.help = None;
             }
             FromPage::ReleaseAll => cockpit.release_all(client),
-            FromPage::Steer { by } => {
-                let share = f64::from(cockpit.controls.preferences().pointer_speed) / 100.0;
-                cockpit.move_pointer(share * by.clamp(-4096.0, 4096.0));
-            }
+            FromPage::Steer { by } => cockpit.move_pointer(by.clamp(-4096.0, 4096.0)),
             FromPage::Draft { text } => {
                 if let Some(preview) = game.as_ref().map(|game| game.preview(&text)) {
                     let (words, goes) = (preview.words, preview.verdict == Verdict::Goes);
-                    page.socket.tell(&ToPage::Addressee { words, goes });
+                    page.tell(&ToPage::Addressee { words, goes });
                 }
             }
             FromPage::Talk { text, everyone } if everyone => client.tell_everyone(&text),
             FromPage::Talk { text, .. } => match game.as_ref().map(|game| game.preview(&text)) {
                 Some(preview) if preview.verdict != Verdict::Goes => {
-                    page.socket.tell(&ToPage::Unsent {
+                    page.tell(&ToPage::Unsent {
                         text,
                         why: preview.words,
                         doubtful: preview.verdict == Verdict::Doubtful,
@@ -177,12 +198,11 @@ impl BrowserPilot {
     }
 
     /// To be called after anything has happened.
-    pub(crate) fn follow(&mut self, page: Option<&mut Page>, shared: &Shared) {
+    pub(crate) fn follow(&mut self, page: Option<&mut Page>, counters: &Counters) {
         let state = self.client.state();
         if let State::Playing(game) = &state {
             let last = self.game.replace(Arc::clone(game));
             if !last.is_some_and(|last| Arc::ptr_eq(&last.map, &game.map)) {
-                shared.lobby.saw(&game.map);
                 // One who was watching the last map watches this one too.
                 self.watcher = self.watcher.take().map(|_| Watcher::default());
             }
@@ -197,8 +217,8 @@ impl BrowserPilot {
         page.set_reading(options.help.is_some(), options.is_paused);
         match state {
             State::Connecting => page.wait(self.client.queue_place()),
-            State::Playing(game) => page.show(&game, &mut self.cockpit, &shared.counters),
-            State::Closed(why) => page.socket.tell(&closing_message(&why)),
+            State::Playing(game) => page.show(&game, &mut self.cockpit, counters),
+            State::Closed(why) => page.tell(&closing_message(&why)),
         }
         self.lines = page.lines;
     }

@@ -1,4 +1,4 @@
-//! What one connection has been shown.
+//! What one connection's page has been told, and what it is to be told next.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -8,15 +8,17 @@ use glam::Vec2;
 use xpilot_client::Game;
 use xpilot_cockpit::Cockpit;
 use xpilot_formats::{Map, printable};
-use xpilot_pilot::Viewport;
+use xpilot_pilot::{Handling, Pace, Viewport};
 use xpilot_scene::Layout;
 
+use super::FRAMES_PER_TICK;
 use crate::messages::ToPage;
 use crate::metrics::Counters;
-use crate::socket::Socket;
-use crate::stream::Encoder;
+use crate::steering::{Inputs, ShipStatus, Turning};
+use crate::stream::{Encoder, Header};
 
-const DRAWINGS_PER_TICK: u8 = 2;
+/// Where the cockpit predicts, a view is drawn again to show what the pilot has done since.
+const DRAWINGS_PER_VIEW: u8 = 2;
 
 pub(super) fn layout(size: [u16; 2]) -> Layout {
     let size = Vec2::from(size.map(f32::from));
@@ -30,7 +32,10 @@ pub(super) fn layout(size: [u16; 2]) -> Layout {
 }
 
 pub(crate) struct Page {
-    pub(crate) socket: Socket,
+    /// To be sent, in order.
+    pub(crate) outbox: Vec<Message>,
+    pub(super) inputs: Inputs,
+    predicts: bool,
     layout: Layout,
     /// `None` while the page has been told to wait.
     stream: Option<MapStream>,
@@ -39,10 +44,11 @@ pub(crate) struct Page {
     /// How many of this map's messages the pilot has had.
     pub(super) lines: usize,
     /// Whether the pilot has done something since the last drawing.
-    is_stirred: bool,
+    pub(super) has_acted: bool,
     /// As the page was last told.
     has_help: bool,
     is_paused: bool,
+    turning: Option<(Handling, Pace, f32)>,
     sent: u64,
     seen: u64,
 }
@@ -53,25 +59,33 @@ struct MapStream {
     encoder: Encoder,
     /// When the latest view arrived.
     latest: Option<Instant>,
-    /// How many times that has been drawn.
+    header: Header,
+    /// How many times that view has been drawn.
     drawings: u8,
 }
 
 impl Page {
     /// A page that comes back to a game has its earlier messages.
-    pub(super) fn new(socket: Socket, size: [u16; 2], lines: usize) -> Self {
+    pub(super) fn new(size: [u16; 2], lines: usize, predicts: bool) -> Self {
         Self {
-            socket,
+            predicts,
+            outbox: Vec::new(),
+            inputs: Inputs::default(),
             layout: layout(size),
             stream: None,
             waiting: None,
             lines,
-            is_stirred: false,
+            has_acted: false,
             has_help: false,
             is_paused: false,
+            turning: None,
             sent: 0,
             seen: 0,
         }
+    }
+
+    pub(super) fn tell(&mut self, message: &ToPage) {
+        self.outbox.push(message.into());
     }
 
     /// Gives what to ask the server for.
@@ -83,16 +97,10 @@ impl Page {
         }
     }
 
-    /// A turn of one's own shows before the next tick does.
-    pub(super) fn stir(&mut self) {
-        self.is_stirred = true;
-    }
-
     pub(super) fn set_reading(&mut self, help: bool, paused: bool) {
         if (self.has_help, self.is_paused) != (help, paused) {
-            (self.has_help, self.is_paused) = (help, paused);
-            self.socket.tell(&ToPage::Reading { help, paused });
-            self.stir();
+            (self.has_help, self.is_paused, self.has_acted) = (help, paused, true);
+            self.tell(&ToPage::Reading { help, paused });
         }
     }
 
@@ -102,55 +110,89 @@ impl Page {
 
     pub(super) fn wait(&mut self, queue: Option<u16>) {
         (self.stream, self.lines) = (None, 0);
+        self.inputs.start_again();
         if self.waiting.replace(queue) != Some(queue) {
-            self.socket.tell(&ToPage::Connecting { queue });
+            self.tell(&ToPage::Connecting { queue });
         }
     }
 
     /// Sends the game's view, unless the page has that or is behind with earlier ones.
     pub(super) fn show(&mut self, game: &Game, cockpit: &mut Cockpit, counters: &Counters) {
         self.waiting = None;
-        self.stream
-            .take_if(|stream| !Arc::ptr_eq(&stream.map, &game.map));
+        let (page_predicts, step) = (self.predicts, game.view.step);
+        if page_predicts {
+            self.tell_turning(game);
+        }
+        self.stream.take_if(|it| !Arc::ptr_eq(&it.map, &game.map));
         let stream = self.stream.get_or_insert_with(|| {
             let name = printable(game.map.name());
-            self.socket.tell(&ToPage::Map { name });
+            self.outbox.push((&ToPage::Map { name }).into());
             MapStream {
                 map: Arc::clone(&game.map),
                 encoder: Encoder::default(),
                 latest: None,
+                header: Header::default(),
                 drawings: 0,
             }
         });
-        let is_first = stream.latest.is_none();
-        if stream.latest.replace(game.view_arrived) != Some(game.view_arrived) {
-            let was_skipped = !is_first && stream.drawings == 0;
+        let last = stream.latest.replace(game.view_arrived);
+        if last != Some(game.view_arrived) {
+            let was_skipped = last.is_some() && stream.drawings == 0;
             counters.skipped_frames.add(was_skipped.into());
             stream.drawings = 0;
+            stream.header.tick_rate = game.tick_rate;
+            stream.header.time = f64::from(game.view.tick) + f64::from(step.span()[1]);
+            stream.header.applied = self.inputs.follow(game);
         }
-        let is_new_tick = stream.drawings == 0;
-        // A paused game has no next tick to bring the pilot's doings to the screen.
-        let may_draw_again = stream.drawings < DRAWINGS_PER_TICK || self.is_paused;
-        let is_due = is_new_tick || self.is_stirred && may_draw_again;
+        let is_new_view = stream.drawings == 0;
+        // A paused game has no next view to bring the pilot's doings to the screen.
+        let may_draw_again =
+            self.is_paused || !page_predicts && stream.drawings < DRAWINGS_PER_VIEW;
+        let is_due = is_new_view || self.has_acted && may_draw_again;
         // Half a second's frames may be on their way. More would only lie in a queue and grow old.
-        // Those between ticks get half of that room, so that they never cost a tick its own.
-        let room = u64::from(game.fps / 2).clamp(4, 60) >> u8::from(!is_new_tick);
+        // Further drawings get half of that room, so that they never cost a view its own.
+        let rate = game.tick_rate * f32::from(step.pace().steps().min(FRAMES_PER_TICK));
+        let room = ((rate / 2.0) as u64).clamp(4, 60) >> u8::from(!is_new_view);
         if !is_due || self.sent - self.seen >= room {
             return;
         }
-        (stream.drawings, self.is_stirred) = (stream.drawings.saturating_add(1), false);
-        if !cockpit.draw(self.layout) && !is_new_tick {
+        (stream.drawings, self.has_acted) = (stream.drawings.saturating_add(1), false);
+        if !cockpit.draw(self.layout) && !is_new_view {
             return;
         }
         let Some(scene) = cockpit.scene() else { return };
-        let rate = if cockpit.options.smooth { game.fps } else { 0 };
-        let frame = (stream.encoder).encode(scene.frame(), scene.shapes(), rate, is_new_tick);
+        stream.header.ship = page_predicts.then(|| ShipStatus::of(game)).flatten();
+        let frame = (stream.encoder).encode(scene.frame(), scene.shapes(), stream.header);
         self.sent += 1;
         counters.frames.add(1);
         counters.frame_bytes.add(frame.len());
-        self.socket.send(Message::binary(frame));
+        self.outbox.push(Message::binary(frame));
         self.tell_lines(game);
         self.tell_cues(cockpit);
+    }
+
+    /// Of the last frame.
+    #[cfg(test)]
+    pub(super) fn header(&self) -> Header {
+        self.stream.as_ref().map(|it| it.header).unwrap_or_default()
+    }
+
+    fn tell_turning(&mut self, game: &Game) {
+        // The instruments show the handling rounded, so they serve only until there is a ship.
+        let exact = game.own_craft().map(|(_, controls)| controls.handling);
+        let known = exact.or(self.turning.map(|(handling, ..)| handling));
+        let (handling, pace) = (
+            known.unwrap_or(game.view.hud.handling),
+            game.view.step.pace(),
+        );
+        let turning = Some((handling, pace, game.tick_rate));
+        if std::mem::replace(&mut self.turning, turning) != turning {
+            self.tell(&ToPage::Turning(Turning::new(
+                handling,
+                pace,
+                game.tick_rate,
+            )));
+        }
     }
 
     fn tell_lines(&mut self, game: &Game) {
@@ -159,7 +201,7 @@ impl Page {
         let new = &game.messages[game.messages.len().saturating_sub(new)..];
         if !new.is_empty() {
             let lines = new.iter().map(|message| message.text.clone()).collect();
-            self.socket.tell(&ToPage::Lines { lines });
+            self.tell(&ToPage::Lines { lines });
         }
     }
 
@@ -170,7 +212,7 @@ impl Page {
         });
         let cues: Vec<_> = cues.collect();
         if !cues.is_empty() {
-            self.socket.tell(&ToPage::Cues { cues });
+            self.tell(&ToPage::Cues { cues });
         }
     }
 }

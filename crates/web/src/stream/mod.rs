@@ -9,8 +9,10 @@ mod tests;
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use glam::I64Vec2;
 use xpilot_scene::{Colour, Figure, Frame, Path, Shape};
 
+use crate::steering::{Applied, ShipStatus};
 use numbers::Writer;
 use rows::{List, Row};
 
@@ -18,16 +20,33 @@ use rows::{List, Row};
 const NEW_SHAPES: u8 = 1;
 /// The reader forgets its colours, its words and the last frame.
 const NEW_TABLES: u8 = 2;
-/// The reader starts the clock that moves things between ticks.
-const NEW_TICK: u8 = 4;
-/// Changing figures would make the tables grow for ever, so they start again at this size.
+/// The frame ends with the pilot's own ship.
+const OWN_SHIP: u8 = 4;
+const THRUSTING: u8 = 8;
+/// Time is counted in so many parts of a tick.
+const TICK: u16 = 256;
+/// Numbers that change would make the tables grow for ever, so they start again at this size.
 const FULL_TABLE: usize = 4096;
+
+/// What a frame tells beside its picture.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Header {
+    /// Ticks in a second.
+    pub(crate) tick_rate: f32,
+    /// In ticks.
+    pub(crate) time: f64,
+    pub(crate) applied: Applied,
+    /// Without it the page leaves the pilot's ship as it is drawn.
+    pub(crate) ship: Option<ShipStatus>,
+}
 
 /// Follows what one reader knows, so the reader must get every message, in order.
 #[derive(Default)]
 pub(crate) struct Encoder {
     /// How many shapes the reader has. `None` before the first frame.
     shapes: Option<usize>,
+    /// Of the last frame, in parts of a [`TICK`].
+    time: u64,
     colours: Table<Colour>,
     words: Table<String>,
     /// The instances and the texts of each layer.
@@ -35,16 +54,17 @@ pub(crate) struct Encoder {
 }
 
 impl Encoder {
-    /// `shapes` may only have grown since the last call. At a `rate` of 0 the picture stands still;
-    /// otherwise it is the ticks in a second.
-    pub(crate) fn encode(
-        &mut self,
-        frame: &Frame,
-        shapes: &[Shape],
-        rate: u16,
-        is_new_tick: bool,
-    ) -> Vec<u8> {
-        let mut flags = if is_new_tick { NEW_TICK } else { 0 };
+    /// `shapes` may only have grown since the last call.
+    pub(crate) fn encode(&mut self, frame: &Frame, shapes: &[Shape], header: Header) -> Vec<u8> {
+        let time = (header.time * f64::from(TICK)) as u64;
+        let elapsed = time.saturating_sub(std::mem::replace(&mut self.time, time));
+        let elapsed = u16::try_from(elapsed).unwrap_or(u16::MAX);
+        let own_ship = frame.own_ship.as_ref().zip(header.ship);
+        let mut flags = match own_ship {
+            Some((_, status)) if status.is_thrusting => OWN_SHIP | THRUSTING,
+            Some(_) => OWN_SHIP,
+            None => 0,
+        };
         if self.shapes.is_none() {
             flags |= NEW_SHAPES | NEW_TABLES;
         } else if self.words.known.len().max(self.colours.known.len()) >= FULL_TABLE {
@@ -60,17 +80,20 @@ impl Encoder {
             }
             let rows = layer.instances.iter();
             let rows = rows.map(|it| Row::instance(it, self.colours.number(&it.colour)));
-            instances.write(rows.collect(), &mut layers);
+            instances.write(rows.collect(), elapsed, &mut layers);
             let rows = layer.texts.iter().map(|it| {
                 let words = self.words.number(&it.text);
                 Row::text(it, words, self.colours.number(&it.colour))
             });
-            texts.write(rows.collect(), &mut layers);
+            texts.write(rows.collect(), elapsed, &mut layers);
         }
 
         let mut out = Writer::default();
         out.bytes(&[flags]);
-        out.count(rate.into());
+        out.bytes(&header.tick_rate.to_le_bytes());
+        out.count(elapsed.into());
+        out.count(header.applied.input as usize);
+        out.count(header.applied.steps as usize);
         let known = self.shapes.replace(shapes.len()).unwrap_or(0);
         out.each(&shapes[known..], |out, shape| out.each(&shape.paths, path));
         out.each(&self.colours.take_new(), |out, it| out.bytes(&it.0));
@@ -79,6 +102,14 @@ impl Encoder {
             out.bytes(words.as_bytes());
         });
         out.bytes(&layers.finish());
+        if let Some((ship, status)) = own_ship {
+            for count in [ship.parts.start, ship.parts.end, ship.flame.0] {
+                out.count(count);
+            }
+            out.pair(numbers::fixed(ship.engine, 1.0));
+            out.bytes(&[status.heading.steps()]);
+            out.bytes(&status.room.map(|it| it.unwrap_or(u8::MAX)));
+        }
         out.finish()
     }
 }
@@ -93,10 +124,10 @@ fn path(out: &mut Writer, path: &Path) {
     out.bytes(&[precision << 2 | figure]);
     out.count((width * 16.0).round() as usize);
     out.bytes(&path.colour.0);
-    let mut last = [0; 2];
+    let mut last = I64Vec2::ZERO;
     out.each(&path.points, |out, &point| {
         let point = numbers::fixed(point, f32::from(1_u16 << precision));
-        out.pair([point[0] - last[0], point[1] - last[1]]);
+        out.pair(point - last);
         last = point;
     });
 }

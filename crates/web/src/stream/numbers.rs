@@ -1,13 +1,14 @@
 //! Whole numbers in as few bytes as they need.
 
-use glam::Vec2;
+use glam::{I64Vec2, Vec2};
 
-/// In parts of a unit. The limit is far beyond any map, and lets two be subtracted.
-pub(super) fn fixed(value: Vec2, parts: f32) -> [i32; 2] {
-    const LIMIT: i32 = 1 << 28;
+/// In parts of a unit. The limit is far beyond any map, and keeps the page's sums exact.
+pub(super) fn fixed(value: Vec2, parts: f32) -> I64Vec2 {
+    const LIMIT: i64 = 1 << 28;
     (value * parts)
-        .to_array()
-        .map(|it| (it.round() as i32).clamp(-LIMIT, LIMIT))
+        .round()
+        .as_i64vec2()
+        .map(|it| it.clamp(-LIMIT, LIMIT))
 }
 
 #[derive(Default)]
@@ -28,10 +29,13 @@ impl Writer {
     }
 
     /// 0, -1, 1, -2 and so on are counted as 0, 1, 2, 3.
-    pub(super) fn pair(&mut self, pair: [i32; 2]) {
-        for number in pair {
-            self.count((number << 1 ^ number >> 31) as u32 as usize);
-        }
+    pub(super) fn signed(&mut self, number: i64) {
+        self.count((number << 1 ^ number >> 63) as usize);
+    }
+
+    pub(super) fn pair(&mut self, pair: I64Vec2) {
+        self.signed(pair.x);
+        self.signed(pair.y);
     }
 
     pub(super) fn each<T>(&mut self, things: &[T], mut write: impl FnMut(&mut Self, &T)) {

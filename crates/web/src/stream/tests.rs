@@ -21,25 +21,57 @@ fn layers(row: &[u8]) -> Vec<u8> {
 #[test]
 fn a_frame_tells_only_what_is_new() {
     let mut encoder = Encoder::default();
-    let mut encode = |x, y, is_new_tick| {
-        let picture = picture(Vec2::new(x, y));
-        encoder.encode(picture.frame(), picture.shapes(), 14, is_new_tick)
+    let mut encode = |time, at: [f32; 2], velocity: [f32; 2]| {
+        let picture = picture(at.into());
+        let mut frame = picture.frame().clone();
+        frame.hud.instances[0].velocity = velocity.into();
+        let header = Header {
+            tick_rate: 12.5,
+            time,
+            ..Header::default()
+        };
+        encoder.encode(&frame, picture.shapes(), header)
     };
 
-    let first = encode(3.0, -1.0, true);
-    assert_eq!(first[..3], [NEW_SHAPES | NEW_TABLES | NEW_TICK, 14, 1]);
-    // One colour, no words; then a row with a whole step of 3, -1 and a scale of 256, 256.
+    let first = encode(0.0, [3.0, -1.0], [2.0, 0.0]);
+    // The rate; no time has passed, and no input; one shape.
+    let rate = 12.5_f32.to_le_bytes();
+    assert!(first.starts_with(&[&[NEW_SHAPES | NEW_TABLES][..], &rate, &[0, 0, 0, 1]].concat()));
+    // One colour, no words; a row with a whole shift of 3, -1, 8 quarters a tick, and a scale of 256.
     let tables = [1, 255, 255, 255, 255, 0];
-    let row = [0b010_0010, 6, 1, 0x80, 4, 0x80, 4];
+    let row = [0b010_1010, 6, 1, 16, 0, 0x80, 4, 0x80, 4];
     assert!(first.ends_with(&[&tables[..], &layers(&row)].concat()));
 
-    // No shapes, colours or words; then a copy of one row from the start.
-    let again = [&[0, 14, 0, 0, 0][..], &layers(&[0x80, 0, 1])].concat();
-    assert_eq!(encode(3.0, -1.0, false), again);
+    // A quarter of a tick on, nothing is new; then a run of one row.
+    let run = [&[0][..], &rate, &[64, 0, 0, 0, 0, 0], &layers(&[0x80, 1])].concat();
+    assert_eq!(encode(0.25, [3.5, -1.0], [2.0, 0.0]), run);
 
-    // A fine step, of 4 eighths.
-    let row = [0b010_0100, 8, 0, 0x80, 4, 0x80, 4];
-    assert!(encode(0.5, 0.0, true).ends_with(&layers(&row)));
+    // It has bounced, so it is 4 eighths short of where it was heading, and 16 quarters slower.
+    let carried = [0b1000_1100, 7, 0, 31, 0];
+    assert!(encode(0.5, [3.5, -1.0], [-2.0, 0.0]).ends_with(&layers(&carried)));
+
+    // No velocity explains this one, so it is another thing.
+    let other = [0b010_0010, 60, 0, 0x80, 4, 0x80, 4];
+    assert!(encode(0.75, [30.0, 0.0], [0.0, 0.0]).ends_with(&layers(&other)));
+}
+
+#[test]
+fn things_of_one_shape_are_told_apart_when_some_come_and_go() {
+    let (picture, mut encoder) = (picture(Vec2::ZERO), Encoder::default());
+    let mut encode = |places: &[f32]| {
+        let mut frame = picture.frame().clone();
+        let mut instance = frame.hud.instances[0];
+        let at = |&x: &f32| {
+            instance.position.x = x;
+            instance
+        };
+        frame.hud.instances = places.iter().map(at).collect();
+        encoder.encode(&frame, picture.shapes(), Header::default())
+    };
+    encode(&[0.0, 10.0, 20.0, 30.0, 40.0]);
+    // Two are skipped, a run of two follows, one is 20 further, and the first is 5 rows back.
+    let rows = [5, 0x81, 4, 0x80, 2, 2, 40, 0, 0x81, 9, 0];
+    assert!(encode(&[20.0, 30.0, 40.0, 60.0, 0.0]).ends_with(&rows));
 }
 
 #[test]
@@ -48,7 +80,7 @@ fn the_tables_start_again_when_full() {
     let mut frame = picture.frame().clone();
     let restarts = (0..2 * FULL_TABLE as u32 + 1).filter(|&n| {
         frame.hud.instances[0].colour = Colour(n.to_le_bytes());
-        encoder.encode(&frame, picture.shapes(), 0, true)[0] & NEW_TABLES != 0
+        encoder.encode(&frame, picture.shapes(), Header::default())[0] & NEW_TABLES != 0
     });
     assert_eq!(restarts.collect::<Vec<_>>(), [0, 4096, 8192]);
 }
@@ -62,6 +94,6 @@ fn wild_numbers_are_limited() {
         (instance.position, instance.angle) = (Vec2::splat(wild), wild);
         frame.hud.instances.push(instance);
     }
-    let message = Encoder::default().encode(&frame, &[], 0, true);
+    let message = Encoder::default().encode(&frame, &[], Header::default());
     assert!(message.len() < 120, "{}", message.len());
 }
