@@ -1,7 +1,7 @@
 //! How well robots race, play ball and fight on the corpus's maps, and what they cost.
 //!
 //! `cargo bench -p xpilot-robots` runs every trial; `-- race`, say, runs those with that in their
-//! name. All but the times are the same in every run.
+//! name. All but the times are the same in every run. `XPILOT_BENCH_STEPS` gives the steps of a tick.
 
 #[path = "../tests/robots/arena.rs"]
 mod arena;
@@ -52,13 +52,21 @@ fn main() {
     }
 }
 
+fn layers() -> Layers {
+    let mut layers = Layers::stock();
+    if let Ok(steps) = std::env::var("XPILOT_BENCH_STEPS") {
+        layers.set("stepsPerTick", &steps).expect("it is a number");
+    }
+    layers
+}
+
 fn open(corpus: &Corpus, name: &str, seed: u64) -> Arena {
     let source = corpus
         .iter()
         .find(|(found, _)| found == name)
         .map(|(_, source)| source);
     source
-        .and_then(|source| Arena::load(source, &Layers::stock(), seed))
+        .and_then(|source| Arena::load(source, &layers(), seed))
         .expect("the map is in the corpus and sound")
 }
 
@@ -84,7 +92,7 @@ fn best_lap(arena: &Arena) -> f32 {
         Event::LapCompleted { ticks, .. } => Some(*ticks as f32),
         _ => None,
     });
-    laps.fold(f32::INFINITY, f32::min) / arena.world.rules().frames_per_second as f32
+    laps.fold(f32::INFINITY, f32::min) / arena.world.rules().ticks_per_second()
 }
 
 fn is_finish(event: &Event) -> bool {
@@ -158,7 +166,7 @@ fn ball_game(corpus: &Corpus) {
 fn race_maps(corpus: &Corpus) {
     let (mut races, mut finished) = (0, 0);
     for (name, source) in corpus {
-        let arena = Arena::load(source, &Layers::stock(), 1);
+        let arena = Arena::load(source, &layers(), 1);
         let Some(mut arena) = arena.filter(|arena| arena.world.map().mode() == Mode::Race) else {
             continue;
         };
@@ -209,14 +217,25 @@ fn ladder(corpus: &Corpus) {
 
 /// An ace at the end of a link, against four robots of the usual skill for an hour.
 fn remote(corpus: &Corpus) {
-    for delay in [None, Some([0, 0]), Some([1, 1]), Some([1, 2]), Some([4, 4])] {
+    let links = [
+        ("no network", [0.0, 0.0], false),
+        ("exact views, half a tick late", [0.5, 0.5], false),
+        ("exact views, 0.75 to 1.25 ticks late", [0.75, 1.25], false),
+        ("exact views, 1.75 ticks late", [1.75, 1.75], false),
+        ("whole pixels", [0.0, 0.0], true),
+        ("whole pixels, 1 tick late", [1.0, 1.0], true),
+        ("whole pixels, 1 or 2 ticks late", [1.0, 2.0], true),
+        ("whole pixels, 4 ticks late", [4.0, 4.0], true),
+    ];
+    for (name, ticks, is_coarse) in links {
         let mut arena = open(corpus, "globe.xp", 1);
         let ace = arena.add_robot(ACE, None);
         arena.fill(4, USUAL);
-        arena.link = delay.map(Link::new);
+        let steps = ticks.map(|ticks: f32| (ticks * f32::from(arena.world.pace().steps())) as u64);
+        arena.link = Some(Link::new(steps, is_coarse));
         arena.run(HOUR);
         println!(
-            "  delay {delay:?}: {} kills, {} deaths, of which {} crashes",
+            "  {name}: {} kills, {} deaths, of which {} crashes",
             arena.killers().filter(|&killer| killer == ace).count(),
             arena.deaths().filter(|&(victim, _)| victim == ace).count(),
             arena.crashed().filter(|&victim| victim == ace).count(),
@@ -228,7 +247,7 @@ fn remote(corpus: &Corpus) {
 fn built_in(_: &Corpus) {
     for (name, source) in arena::maps_in(arena::BUILT_IN) {
         for skill in [1, USUAL, ACE] {
-            let mut arena = Arena::load(&source, &Layers::stock(), 1).expect("our maps are sound");
+            let mut arena = Arena::load(&source, &layers(), 1).expect("our maps are sound");
             arena.fill(4, skill);
             arena.run(HOUR / 2);
             let game = std::slice::from_ref(&arena);
@@ -271,7 +290,7 @@ fn all_maps(corpus: &Corpus) {
         let (mut maps, mut kills, mut crashes, mut gave_up, mut costs) = (0, 0, 0, 0, 0.0);
         for mut arena in corpus
             .iter()
-            .filter_map(|(_, source)| Arena::load(source, &Layers::stock(), 1))
+            .filter_map(|(_, source)| Arena::load(source, &layers(), 1))
         {
             arena.fill(4, skill);
             arena.run(2000);

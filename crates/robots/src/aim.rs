@@ -3,8 +3,8 @@
 use glam::Vec2;
 use xpilot_pilot::view::Ship;
 
-use crate::craft::Craft;
 use crate::senses::Senses;
+use crate::ship::RobotShip;
 
 /// Pixels from a ship's centre within which a shot hits.
 pub(crate) const SHIP_RADIUS: f32 = 16.0;
@@ -25,31 +25,28 @@ impl Aim {
     /// `None` if the shot cannot get there, or a wall or a friend is in its way.
     pub(crate) fn at_ship(foe: &Ship, senses: &Senses) -> Option<Self> {
         // A foe that holds itself up does not fall as the shot does; one that coasts falls with it.
-        let (aim, path) = Self::solve(
-            foe.position,
-            foe.velocity * senses.talent.lead,
-            0.35,
-            senses,
-        )?;
-        (senses.terrain.is_clear(senses.craft.position, path, 2.0)
+        let (aim, path) =
+            Self::solve(foe.position, foe.velocity * senses.talent.lead, 0.7, senses)?;
+        (senses.obstacles.is_clear(senses.ship.position, path, 2.0)
             && !endangers_friend(path, senses))
         .then_some(aim)
     }
 
     /// The same for a cannon or a target.
     pub(crate) fn at_fixture(spot: Vec2, senses: &Senses) -> Option<Self> {
-        let (aim, path) = Self::solve(spot, Vec2::ZERO, 0.5, senses)?;
-        (senses.terrain.is_in_sight(senses.craft.position, path) && !endangers_friend(path, senses))
-            .then_some(aim)
+        let (aim, path) = Self::solve(spot, Vec2::ZERO, 1.0, senses)?;
+        (senses.obstacles.is_in_sight(senses.ship.position, path)
+            && !endangers_friend(path, senses))
+        .then_some(aim)
     }
 
     /// A laser's pulse flies straight, and takes nothing of the ship's own speed.
     pub(crate) fn laser(foe: &Ship, senses: &Senses) -> Self {
         const PULSE_SPEED: f32 = 90.0;
-        let gap = senses.way_to(foe.position) - senses.craft.velocity;
+        let gap = senses.way_to(foe.position) - senses.ship.velocity;
         let meeting = gap + foe.velocity * senses.talent.lead * gap.length() / PULSE_SPEED;
         let (direction, range) = meeting.normalize_and_length();
-        let next_direction = (meeting + foe.velocity - senses.craft.velocity).normalize_or_zero();
+        let next_direction = (meeting + foe.velocity - senses.ship.velocity).normalize_or_zero();
         Self {
             direction,
             next_direction,
@@ -57,19 +54,16 @@ impl Aim {
         }
     }
 
-    /// Also gives the shot's path over the ground.
+    /// Also gives the shot's path over the ground. `fall` is the share of its fall to allow for.
     fn solve(position: Vec2, velocity: Vec2, fall: f32, senses: &Senses) -> Option<(Self, Vec2)> {
         const MUZZLE: f32 = 15.0;
-        let (rules, craft) = (senses.rules, &senses.craft);
-        let (gap, drift) = (senses.way_to(position), velocity - craft.velocity);
-        let drop = if rules.shots_gravity {
-            senses.chart.gravity(craft.position) * fall
-        } else {
-            Vec2::ZERO
-        };
-        let meeting = |ticks: f32| gap + drift * ticks - drop * ticks * ticks;
+        let (rules, ship) = (senses.rules, &senses.ship);
+        let (gap, drift) = (senses.way_to(position), velocity - ship.velocity);
+        let drop = senses.chart.shot_gravity(ship.position) * fall;
+        let meeting = |ticks: f32| gap + drift * ticks - drop * senses.chart.flight.fall(ticks);
+        let ticks_a_pixel = rules.shot_speed.recip();
         let ticks = (0..5).fold(0.0, |ticks, _| {
-            (meeting(ticks).length() - MUZZLE).max(0.0) / rules.shot_speed
+            (meeting(ticks).length() - MUZZLE).max(0.0) * ticks_a_pixel
         });
         let (direction, range) = meeting(ticks).normalize_and_length();
         let aim = Self {
@@ -93,8 +87,8 @@ impl Aim {
     }
 
     /// Whether a shot fired now would pass within `miss` pixels of the mark.
-    pub(crate) fn is_on(&self, craft: &Craft, miss: f32) -> bool {
-        let nose = craft.heading.unit();
+    pub(crate) fn is_on(&self, ship: &RobotShip, miss: f32) -> bool {
+        let nose = ship.heading.unit();
         nose.dot(self.direction) > 0.0 && nose.perp_dot(self.direction).abs() * self.range < miss
     }
 }

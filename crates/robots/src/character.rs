@@ -1,7 +1,11 @@
 //! How well a robot flies, and what it likes to do.
 
+use serde::{Deserialize, Serialize};
+
+use crate::plan::{LONGEST_PLAN, SHORT_PLAN};
+
 /// Values out of range count as the nearest in range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Character {
     /// From 1, a gentle novice, through 5 to 9, an ace.
@@ -22,9 +26,11 @@ impl Default for Character {
     }
 }
 
-/// A [`Character`] in the units of flight: pixels, ticks, steps of heading and shares of 1.
-#[derive(Clone, Copy, Debug)]
+/// A [`Character`] in the units of flight: pixels, ticks, heading steps and shares of 1.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(from = "Character", into = "Character")]
 pub(crate) struct Talent {
+    character: Character,
     pub(crate) power: f32,
     pub(crate) turn_rate: i32,
     pub(crate) cruise: f32,
@@ -33,6 +39,8 @@ pub(crate) struct Talent {
     pub(crate) reaction: u32,
     /// Off an open course it looks in every tick, where others skip one if they have room.
     pub(crate) is_keen: bool,
+    /// The most ticks that it flies on one look.
+    pub(crate) plan: usize,
     /// The most radians that its aim is off by.
     pub(crate) wobble: f32,
     /// The share of a foe's motion that it allows for.
@@ -51,19 +59,28 @@ pub(crate) struct Talent {
     pub(crate) reserve: f32,
 }
 
+impl From<Talent> for Character {
+    fn from(talent: Talent) -> Self {
+        talent.character
+    }
+}
+
 impl From<Character> for Talent {
     fn from(character: Character) -> Self {
         let skill = f32::from(character.skill.clamp(1, 9) - 1) / 8.0;
         let [attack, defence] =
             [character.attack, character.defence].map(|n| f32::from(n.clamp(1, 99)) / 100.0);
         let between = |novice: f32, ace: f32| novice + (ace - novice) * skill;
+        let is_keen = character.skill >= 7;
         Self {
+            character,
             power: between(45.0, 55.0),
             turn_rate: (8.0 + 32.0 * skill * skill) as i32,
             cruise: between(7.0, 19.0) * (0.85 + 0.3 * attack),
             race_pace: 11.0 + 44.0 * skill * skill,
             reaction: between(14.0, 0.0) as u32,
-            is_keen: character.skill >= 7,
+            is_keen,
+            plan: if is_keen { SHORT_PLAN } else { LONGEST_PLAN },
             wobble: between(0.3, 0.02),
             lead: between(0.3, 1.0),
             alertness: between(0.1, 1.0),

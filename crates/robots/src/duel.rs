@@ -4,9 +4,9 @@ use xpilot_pilot::view::Ship;
 use xpilot_pilot::{Item, Key, PilotId};
 
 use crate::aim::{Aim, SHIP_RADIUS};
-use crate::cockpit::Cockpit;
-use crate::craft::Action;
+use crate::driver::Driver;
 use crate::senses::Senses;
+use crate::ship::Action;
 
 /// Pixels that one laser reaches, and the fuel that is worth spending on it.
 const LASER_RANGE: f32 = 370.0;
@@ -31,7 +31,7 @@ impl<'a> Duel<'a> {
                 let aim = if senses.is_armed() {
                     Some(Aim::at_ship(foe, senses)?)
                 } else if senses.rules.allow_player_crashes
-                    && senses.terrain.is_clear(senses.craft.position, way, 10.0)
+                    && senses.obstacles.is_clear(senses.ship.position, way, 10.0)
                 {
                     None
                 } else {
@@ -66,43 +66,43 @@ impl<'a> Duel<'a> {
     }
 
     /// Fires whatever bears, without turning for it.
-    pub(crate) fn shoot(&self, cockpit: &mut Cockpit, senses: &Senses) {
-        let (craft, mood) = (&senses.craft, cockpit.mood);
+    pub(crate) fn shoot(&self, driver: &mut Driver, senses: &Senses) {
+        let (ship, mood) = (&senses.ship, driver.mood);
         let devices = self.foe.devices;
         if devices.emergency_shield || (devices.shield && !mood.spiteful) {
             return;
         }
         if self.aim.is_some_and(|aim| {
             aim.skewed(mood.wobble)
-                .is_on(craft, SHIP_RADIUS + 0.08 * self.distance)
+                .is_on(ship, SHIP_RADIUS + 0.08 * self.distance)
         }) {
-            cockpit.fire(senses);
+            driver.fire(senses);
         }
         if self
             .laser(senses)
-            .is_some_and(|aim| aim.skewed(mood.wobble).is_on(craft, SHIP_RADIUS))
+            .is_some_and(|aim| aim.skewed(mood.wobble).is_on(ship, SHIP_RADIUS))
         {
-            cockpit.hands.insist(Key::FireLaser, false);
+            driver.keys.insist(Key::FireLaser, false);
         }
     }
 
     /// Keeps its distance and its nose on the foe, or runs it down.
-    pub(crate) fn manoeuvre(&self, cockpit: &mut Cockpit, senses: &Senses) -> Action {
-        let (foe, talent, mood) = (self.foe, senses.talent, cockpit.mood);
+    pub(crate) fn manoeuvre(&self, driver: &mut Driver, senses: &Senses) -> Action {
+        let (foe, talent, mood) = (self.foe, senses.talent, driver.mood);
         let towards = senses.way_to(foe.position).normalize_or_zero();
         let Some(aim) = self.laser(senses).filter(|_| mood.cunning).or(self.aim) else {
-            let closing = senses.craft.velocity.distance(foe.velocity);
+            let closing = senses.ship.velocity.distance(foe.velocity);
             if self.distance < 40.0 + 3.0 * closing {
-                cockpit.hands.insist(Key::Shield, senses.devices().shield);
+                driver.keys.insist(Key::Shield, senses.devices.shield);
             }
-            return senses.craft.make_good(
+            return senses.ship.make_good(
                 foe.velocity * talent.lead + towards * 0.7 * talent.cruise,
                 senses.chart,
             );
         };
         let closing = ((self.distance - talent.stand_off) / 20.0).clamp(-6.0, 9.0);
         let wanted = 0.6 * foe.velocity + towards * closing + towards.perp() * 5.0 * mood.circling;
-        Cockpit::aim_while_moving(
+        Driver::aim_while_moving(
             &aim.skewed(mood.wobble),
             wanted.clamp_length_max(talent.cruise),
             7.0,

@@ -1,14 +1,15 @@
 //! What a robot does for itself: finding fuel, items and foes.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use xpilot_formats::map::{Site, centre_of};
 use xpilot_pilot::view::{BeamKind, Object, ObjectKind};
 use xpilot_pilot::{Item, Key, PilotId};
 
-use crate::cockpit::Cockpit;
-use crate::craft::Action;
-use crate::route::Goal;
+use crate::driver::Driver;
+use crate::map::{Goal, HALF_BLOCK};
 use crate::senses::Senses;
+use crate::ship::Action;
 
 /// Pixels from a station's centre within which it asks for fuel.
 const REFUEL_RANGE: f32 = 88.0;
@@ -21,13 +22,13 @@ const GRAB: u32 = 70;
 const GLANCE: f32 = 50.0;
 
 /// A place, and the tick at which it stops trying for it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Trip {
     place: Vec2,
     until: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Errands {
     station: Option<Trip>,
     stroll: Option<Trip>,
@@ -38,13 +39,15 @@ pub(crate) struct Errands {
 }
 
 /// Draws from any station that it happens to pass.
-pub(crate) fn top_up(cockpit: &mut Cockpit, senses: &Senses) {
+pub(crate) fn top_up(driver: &mut Driver, senses: &Senses) {
     let hud = &senses.view.hud;
     let mut near = stations_in_view(senses)
         .filter(|&(place, fuel)| fuel > 0 && senses.distance_to(place) < REFUEL_RANGE);
-    if hud.fuel.saturating_add(50) < hud.fuel_capacity && near.next().is_some() {
-        cockpit
-            .hands
+    // A station is a wall too.
+    let is_by_a_wall = senses.obstacles.room(senses.ship.position) < REFUEL_RANGE - HALF_BLOCK;
+    if is_by_a_wall && hud.fuel.saturating_add(50) < hud.fuel_capacity && near.next().is_some() {
+        driver
+            .keys
             .insist(Key::Refuel, senses.links(BeamKind::Refuel).next().is_some());
     }
 }
@@ -61,7 +64,7 @@ fn stations_in_view(senses: &Senses) -> impl Iterator<Item = (Vec2, u16)> {
 }
 
 fn serves(station: &Site, senses: &Senses) -> bool {
-    !senses.rules.team_fuel || station.team == senses.terrain.team
+    !senses.rules.team_fuel || station.team == senses.obstacles.team
 }
 
 impl Errands {
@@ -73,14 +76,14 @@ impl Errands {
     pub(crate) fn refuel(
         &mut self,
         low: f32,
-        cockpit: &mut Cockpit,
+        driver: &mut Driver,
         senses: &Senses,
     ) -> Option<Action> {
         let now = senses.view.tick;
         if let Some(trip) = self.station {
             let dry = stations_in_view(senses).any(|(place, fuel)| place == trip.place && fuel < 5);
             if dry || now > trip.until {
-                cockpit.navigator.shun(trip.place, now);
+                driver.navigator.shun(trip.place, now);
             }
         } else if senses.fuel() < low {
             let usable = senses
@@ -91,14 +94,14 @@ impl Errands {
                 .filter(|site| serves(site, senses));
             let places = usable
                 .map(|site| centre_of(site.cell))
-                .filter(|&place| !cockpit.navigator.shuns(place, now));
+                .filter(|&place| !driver.navigator.shuns(place, now));
             self.station = senses.nearest(places).map(|place| Trip {
                 place,
                 until: now + senses.chart.ticks(PATIENCE),
             });
         }
         let trip = self.station.take().filter(|_| senses.fuel() < 3.0 * low)?;
-        let action = cockpit.travel(
+        let action = driver.travel(
             Goal {
                 place: trip.place,
                 radius: REFUEL_RANGE,
@@ -112,7 +115,7 @@ impl Errands {
     /// Goes for an item in plain sight that is worth a detour of up to `reach` pixels. The last
     /// look was `ticks` ago.
     pub(crate) fn collect(&mut self, reach: f32, ticks: u32, senses: &Senses) -> Option<Action> {
-        let (craft, terrain) = (&senses.craft, &senses.terrain);
+        let (ship, obstacles) = (&senses.ship, &senses.obstacles);
         let detour = |object: &Object| match object.kind {
             ObjectKind::Item(item) => senses.distance_to(object.position) / worth(item, senses),
             _ => f32::INFINITY,
@@ -125,12 +128,12 @@ impl Errands {
         let pack = within_reach
             .filter(|pack| {
                 let way = senses.way_to(pack.position);
-                terrain.is_clear(craft.position, way, 20.0)
-                    && terrain.is_calm(craft.position, way, craft.thrust)
+                obstacles.is_clear(ship.position, way, 20.0)
+                    && obstacles.is_calm(ship.position, way, ship.thrust)
             })
             .min_by_key(|pack| detour(pack) as u32);
         self.greed = if pack.is_some() {
-            self.greed + ticks
+            self.greed.saturating_add(ticks)
         } else {
             self.greed.saturating_sub(ticks)
         };
@@ -138,20 +141,20 @@ impl Errands {
 
         let pack = pack?;
         let (towards, distance) = senses.way_to(pack.position).normalize_and_length();
-        let speed = (3.0 + (craft.thrust * distance).sqrt() * 0.7).min(senses.talent.cruise);
-        Some(craft.make_good(pack.velocity + towards * speed, senses.chart))
+        let speed = (3.0 + (ship.thrust * distance).sqrt() * 0.7).min(senses.talent.cruise);
+        Some(ship.make_good(pack.velocity + towards * speed, senses.chart))
     }
 
     /// Makes for its `quarry` if it can tell where that is, and otherwise for the nearest foe.
     pub(crate) fn hunt(
         &mut self,
         quarry: Option<PilotId>,
-        cockpit: &mut Cockpit,
+        driver: &mut Driver,
         senses: &Senses,
     ) -> Option<Action> {
         let now = senses.view.tick;
         if self.prey.is_none_or(|trip| now >= trip.until) {
-            let open = |place: &Vec2| !cockpit.navigator.shuns(*place, now);
+            let open = |place: &Vec2| !driver.navigator.shuns(*place, now);
             let seen = senses.foes().find(|foe| Some(foe.pilot) == quarry);
             let is_locked = senses.view.hud.lock.map(|lock| lock.pilot) == quarry;
             let place = seen
@@ -165,11 +168,11 @@ impl Errands {
                 until: now + (senses.distance_to(place) / GLANCE).min(40.0) as u32,
             });
         }
-        cockpit.travel(Goal::beside(self.prey?.place), senses)
+        driver.travel(Goal::beside(self.prey?.place), senses)
     }
 
     /// Shoots the nearest cannon that has it in its sights.
-    pub(crate) fn silence_cannon(cockpit: &mut Cockpit, senses: &Senses) -> Option<Action> {
+    pub(crate) fn silence_cannon(driver: &mut Driver, senses: &Senses) -> Option<Action> {
         let posts = senses
             .view
             .cannons
@@ -184,40 +187,39 @@ impl Errands {
         });
         let spot = senses.nearest(
             facing
-                .filter(|post| !senses.terrain.is_ours(post.team))
-                .filter_map(|post| senses.terrain.weak_spot(post.cell)),
+                .filter(|post| !senses.obstacles.is_ours(post.team))
+                .filter_map(|post| senses.obstacles.weak_spot(centre_of(post.cell))),
         )?;
-        cockpit.bombard(spot, senses)
+        driver.bombard(spot, senses)
     }
 
     /// Wanders to bases and odd places, where foes and items may be found. One that wants no
     /// fight keeps to its neighbourhood.
-    pub(crate) fn roam(&mut self, cockpit: &mut Cockpit, senses: &Senses) -> Option<Action> {
+    pub(crate) fn roam(&mut self, driver: &mut Driver, senses: &Senses) -> Option<Action> {
         let now = senses.view.tick;
         let under_way = self
             .stroll
             .take()
             .filter(|trip| now < trip.until && senses.distance_to(trip.place) > 100.0);
         let trip = under_way.or_else(|| {
-            let dice = &mut cockpit.dice;
-            let size = senses.chart.grid().size_in_pixels().as_vec2();
+            let dice = &mut driver.dice;
             let mut any_way = || Vec2::new(dice.swing(), dice.swing()) * 700.0;
             // A place in plain sight takes little finding.
-            let is_open = |&way: &Vec2| senses.terrain.is_clear(senses.craft.position, way, 10.0);
-            let tries = if cockpit.mood.merciful { 6 } else { 0 };
+            let is_open = |&way: &Vec2| senses.obstacles.is_clear(senses.ship.position, way, 10.0);
+            let tries = if driver.mood.merciful { 6 } else { 0 };
             let open = (0..tries).map(|_| any_way()).find(is_open);
             let way = open.unwrap_or_else(any_way);
-            let nearby = (senses.craft.position + way).rem_euclid(size);
+            let nearby = (senses.ship.position + way).rem_euclid(senses.chart.size());
             let base = dice
                 .any_of(senses.chart.map.bases())
-                .filter(|_| dice.chance(0.5) && !cockpit.mood.merciful);
+                .filter(|_| dice.chance(0.5) && !driver.mood.merciful);
             let place = base.map_or(nearby, |base| centre_of(base.cell));
-            (!senses.chart.block_at(place).is_solid()).then(|| Trip {
+            (senses.obstacles.room(place) > 0.0).then(|| Trip {
                 place,
                 until: now + senses.chart.ticks(PATIENCE / 2),
             })
         })?;
-        let action = cockpit.travel(Goal::beside(trip.place), senses)?;
+        let action = driver.travel(Goal::beside(trip.place), senses)?;
         self.stroll = Some(trip);
         Some(action)
     }

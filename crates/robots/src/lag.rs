@@ -4,17 +4,19 @@
 //! still on their way, and acts on the view that they will lead to.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use xpilot_pilot::{Heading, Input, Key, PilotId, View};
 
-use crate::Chart;
-use crate::craft::{Action, Craft};
+use crate::map::Chart;
+use crate::plan::Move;
+use crate::ship::RobotShip;
 
 /// The most ticks of delay that are made up for.
 pub(crate) const MOST: usize = 6;
 /// The share of the evidence for a delay that outlasts each new piece.
 const MEMORY: f32 = 0.95;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Sighting {
     tick: u32,
     centre: Vec2,
@@ -22,10 +24,10 @@ struct Sighting {
     heading: Heading,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Lag {
     /// The latest first.
-    sent: [Action; MOST + 1],
+    sent: [Move; MOST + 1],
     /// How many of them the latest view does not show.
     pending: usize,
     /// For each delay, how many turns have lately shown after just that.
@@ -33,7 +35,9 @@ pub(crate) struct Lag {
     last: Sighting,
     /// Positions come in whole pixels.
     is_coarse: bool,
-    foreseen: View,
+    /// Only a robot at the end of a slow link needs one.
+    #[serde(skip)]
+    foreseen: Option<Box<View>>,
 }
 
 impl Lag {
@@ -48,10 +52,9 @@ impl Lag {
 
     pub(crate) fn note(&mut self, input: Input) {
         self.sent.copy_within(..MOST, 1);
-        self.sent[0] = Action {
-            turn: -i32::from(input.pointer),
+        self.sent[0] = Move {
+            turn: -input.pointer as i8,
             thrust: input.keys.contains(Key::Thrust),
-            ..Action::default()
         };
     }
 
@@ -73,7 +76,7 @@ impl Lag {
     }
 
     fn weigh(&mut self, turned: i32) {
-        let mut delays = (0..=MOST).filter(|&delay| self.sent[delay].turn == turned);
+        let mut delays = (0..=MOST).filter(|&delay| i32::from(self.sent[delay].turn) == turned);
         if let (Some(delay), None) = (delays.next(), delays.next()) {
             self.evidence = self.evidence.map(|turns| turns * MEMORY);
             self.evidence[delay] += 1.0;
@@ -82,6 +85,9 @@ impl Lag {
 
     /// A link's delay varies, so of those that it is known for this takes one that explains the turn.
     fn count_pending(&self, turned: i32) -> usize {
+        if self.evidence[1..] == [0.0; MOST] {
+            return 0;
+        }
         let usual = (1..=MOST).fold(0, |usual, delay| {
             if self.evidence[delay] > self.evidence[usual] {
                 delay
@@ -91,9 +97,9 @@ impl Lag {
         });
         let explains = |delay: usize| {
             let arrived = self.sent.get(delay..=self.pending).unwrap_or_default();
-            Heading::new(arrived.iter().map(|action| action.turn).sum()) == Heading::new(turned)
+            Heading::new(arrived.iter().map(|it| i32::from(it.turn)).sum()) == Heading::new(turned)
         };
-        (0..=MOST.min(self.pending + 1))
+        (0..=self.pending.min(MOST - 1) + 1)
             .filter(|&delay| (delay == usual || self.evidence[delay] > 1.0) && explains(delay))
             .min_by_key(|delay| delay.abs_diff(usual))
             .unwrap_or(usual)
@@ -104,18 +110,15 @@ impl Lag {
         /// Rounding can put a move off by up to a pixel each way.
         const ROUNDING: f32 = 1.7;
         const CORRECTION: f32 = 0.3;
-        let before = Craft {
+        let before = RobotShip {
             position: self.last.centre,
             velocity: self.last.velocity,
-            ..Craft::seen_in(view, chart, id, 0)
+            ..RobotShip::seen_in(view, chart, id, 0)
         };
-        let action = Action {
-            thrust: view.hud.thrusting,
-            ..Action::default()
-        };
-        let reckoned = before.after(action, chart).velocity;
-        let moved = chart.offset(self.last.centre, view.centre);
-        (reckoned.distance(moved) < ROUNDING).then(|| reckoned.lerp(moved, CORRECTION))
+        let (turn, thrust) = (0, view.hud.thrusting);
+        let reckoned = before.after(Move { turn, thrust }, chart);
+        let error = chart.offset(reckoned.position, view.centre);
+        (error.length() < ROUNDING).then(|| reckoned.velocity + error * CORRECTION)
     }
 
     /// What `view` will have become when the next input takes effect.
@@ -129,19 +132,19 @@ impl Lag {
             return view;
         }
         let pending = &self.sent[..self.pending];
-        let seen = Craft {
+        let seen = RobotShip {
             position: view.centre + if self.is_coarse { 0.5 } else { 0.0 },
             velocity: self.last.velocity,
-            ..Craft::seen_in(view, chart, id, 0)
+            ..RobotShip::seen_in(view, chart, id, 0)
         };
-        let craft = pending
+        let ship = pending
             .iter()
-            .rfold(seen, |craft, &action| craft.after(action, chart));
+            .rfold(seen, |ship, &action| ship.after(action, chart));
 
-        let foreseen = &mut self.foreseen;
+        let foreseen = &mut **self.foreseen.get_or_insert_default();
         foreseen.clone_from(view);
-        (foreseen.centre, foreseen.velocity) = (craft.position, craft.velocity);
-        foreseen.hud.heading = craft.heading;
+        (foreseen.centre, foreseen.velocity) = (ship.position, ship.velocity);
+        foreseen.hud.heading = ship.heading;
         // An engine that has cut out under a held key stays out.
         foreseen.hud.thrusting = pending.first().is_none_or(|action| action.thrust)
             && (view.hud.thrusting
@@ -164,8 +167,7 @@ impl Lag {
             object.position += ticks * object.velocity;
         }
         for ball in &mut foreseen.balls {
-            (ball.position, ball.velocity) = match craft.ball.filter(|_| ball.towed_by == Some(id))
-            {
+            (ball.position, ball.velocity) = match ship.ball.filter(|_| ball.towed_by == Some(id)) {
                 Some(load) => (load.position, load.velocity),
                 None => (ball.position + ticks * ball.velocity, ball.velocity),
             };
@@ -176,7 +178,7 @@ impl Lag {
             .flat_map(|beam| [&mut beam.from, &mut beam.to])
         {
             if chart.distance(*end, view.centre) < 2.0 {
-                *end = craft.position;
+                *end = ship.position;
             }
         }
         foreseen

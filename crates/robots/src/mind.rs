@@ -1,20 +1,22 @@
 //! What a robot does first, tick by tick.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use xpilot_formats::map::centre_of;
 use xpilot_pilot::{Key, Meter, PilotId};
 
-use crate::cockpit::Cockpit;
-use crate::craft::{Action, is_running};
+use crate::driver::Driver;
 use crate::duel::Duel;
 use crate::errands::{self, Errands};
-use crate::gear::{self, Gear, Plight};
-use crate::helm::{self, STRETCH, Verdict};
+use crate::items::{self, Danger, ItemUse};
+use crate::map::Goal;
 use crate::mood::{Age, Dice};
+use crate::plan::{Move, Plan, SHORT_PLAN};
 use crate::race;
-use crate::route::Goal;
-use crate::senses::Senses;
-use crate::squad::Squad;
+use crate::safety::{self, SafeAction};
+use crate::senses::{Senses, is_running};
+use crate::ship::Action;
+use crate::team_play::TeamPlay;
 use crate::threats::Threats;
 use crate::towing::{self, Towing};
 
@@ -23,141 +25,137 @@ const STRANDED: u32 = 60;
 /// Pixels within which a foe is fought even by a robot with other things to do.
 const SELF_DEFENCE: f32 = 330.0;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Mind {
     pub(crate) quarry: Option<PilotId>,
-    pub(crate) cockpit: Cockpit,
-    squad: Squad,
+    pub(crate) driver: Driver,
+    team_play: TeamPlay,
+    #[serde(skip)]
     threats: Threats,
     life: Life,
 }
 
 /// What is forgotten with each ship.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Life {
     age: Age,
-    /// Actions planned at one look, and how many of them are left.
-    stretch: [Action; STRETCH],
-    unflown: usize,
     /// Ticks for which foes have been in range, up to its time of reaction and a little more.
     contact: u32,
     /// Where and at what age it was last seen to get anywhere.
     landmark: (Vec2, u32),
     errands: Errands,
     towing: Towing,
-    gear: Gear,
+    item_use: ItemUse,
 }
 
 impl Mind {
     pub(crate) fn new(dice: Dice) -> Self {
         Self {
             quarry: None,
-            cockpit: Cockpit::new(dice),
-            squad: Squad::default(),
+            driver: Driver::new(dice),
+            team_play: TeamPlay::default(),
             threats: Threats::default(),
             life: Life::default(),
         }
     }
 
-    /// Its ship is gone.
-    pub(crate) fn forget(&mut self) {
+    /// It has no ship to fly for so many ticks.
+    pub(crate) fn sit_out(&mut self, ticks: usize) -> Plan {
         self.life = Life::default();
-        self.cockpit.navigator.forget();
+        self.driver.navigator.forget();
+        (self.driver.keys).finish(Plan::of(std::iter::repeat_n(Move::default(), ticks)))
     }
 
-    /// Flies on as planned, if it is on a stretch, and gives the steps to turn left by.
-    pub(crate) fn coast(&mut self) -> Option<i32> {
-        let life = &mut self.life;
-        life.unflown = life.unflown.checked_sub(1)?;
-        life.age.ticks += 1;
-        life.age.idle += 1;
-        let action = life.stretch[life.unflown];
-        self.cockpit.hands.carry_on(action.thrust);
-        Some(action.turn)
+    /// Whether it has looked around from its present ship.
+    pub(crate) fn has_flown(&self) -> bool {
+        self.life.age.ticks > 0
     }
 
-    /// Works the keys, and gives the steps to turn left by.
-    pub(crate) fn act(&mut self, may_coast: bool, senses: &Senses) -> i32 {
+    /// Plans the next tick, and more if it `may_coast` and has room.
+    pub(crate) fn act(&mut self, may_coast: bool, senses: &Senses) -> Plan {
         self.take_stock(senses);
-        self.cockpit.cruising = None;
+        self.driver.cruising = None;
         let duel = self.pick_a_fight(senses);
-        let wish = self
+        let intent = self
             .pursue(duel.as_ref(), senses)
-            .unwrap_or_else(|| senses.craft.brake(senses.chart));
+            .unwrap_or_else(|| senses.ship.brake(senses.chart));
         if let Some(duel) = &duel {
-            duel.shoot(&mut self.cockpit, senses);
-            if self.cockpit.mood.cunning {
-                self.life.gear.attack(duel, &mut self.cockpit, senses);
+            duel.shoot(&mut self.driver, senses);
+            if self.driver.mood.cunning {
+                self.life.item_use.attack(duel, &mut self.driver, senses);
             }
         }
-        errands::top_up(&mut self.cockpit, senses);
+        errands::top_up(&mut self.driver, senses);
 
         let prey = duel
             .as_ref()
             .filter(|duel| duel.is_ramming())
             .map(|duel| duel.foe.pilot);
-        self.threats.scan(prey, self.cockpit.mood.alert, senses);
+        self.threats.scan(prey, self.driver.mood.alert, senses);
         let is_calm = may_coast && duel.is_none() && self.threats.is_empty();
-        let verdict = is_calm
-            .then(|| self.begin_stretch(senses))
+        let (mut plan, safe) = is_calm
+            .then(|| self.cruise(senses))
             .flatten()
-            .unwrap_or_else(|| self.steer(self.threats.dodge(wish, senses), may_coast, senses));
-        self.protect(&verdict, senses);
-        if verdict.action.thrust {
-            self.cockpit
-                .hands
+            .unwrap_or_else(|| Self::steer(self.threats.dodge(intent, senses), may_coast, senses));
+        self.protect(&safe, senses);
+        if safe.action.thrust {
+            self.driver
+                .keys
                 .insist(Key::Thrust, senses.view.hud.thrusting);
         }
         if self.is_stranded(duel.is_some(), senses) != is_running(Meter::SelfDestruct, senses.view)
         {
-            self.cockpit.hands.tap(Key::SelfDestruct);
+            self.driver.keys.tap(Key::SelfDestruct);
         }
-        if self.life.unflown > 1 && self.cockpit.hands.are_busy() {
-            self.life.unflown = 0;
+        if plan.ticks > 2 && self.driver.keys.are_busy() {
+            plan.ticks = 1;
         }
         self.life.age = Age {
-            ticks: self.life.age.ticks + 1,
-            idle: 0,
+            ticks: self.life.age.ticks.saturating_add(plan.ticks.into()),
+            idle: plan.ticks - 1,
         };
-        verdict.action.turn
+        self.driver.keys.finish(plan)
     }
 
     /// Plans the next tick too, where there is room, unless it is keen.
-    fn steer(&mut self, wish: Action, may_coast: bool, senses: &Senses) -> Verdict {
-        let (craft, terrain) = (&senses.craft, &senses.terrain);
+    fn steer(intent: Action, may_coast: bool, senses: &Senses) -> (Plan, SafeAction) {
+        let (ship, obstacles) = (&senses.ship, &senses.obstacles);
         if may_coast
             && !senses.talent.is_keen
-            && let Some(next) = helm::vet_two(wish, craft, terrain)
+            && let Some(plan) = safety::plan_two(intent, ship, obstacles)
         {
-            (self.life.stretch[0], self.life.unflown) = (next, 1);
-            return Verdict::safe(wish);
+            return (plan, SafeAction::plain(intent));
         }
-        helm::vet(wish, craft, terrain)
+        let safe = safety::check(intent, ship, obstacles);
+        (Plan::of([safe.action]), safe)
     }
 
     /// Plans several ticks at once, where nothing calls for a look in each.
-    fn begin_stretch(&mut self, senses: &Senses) -> Option<Verdict> {
-        let wanted = self.cockpit.cruising?;
-        self.life.stretch = helm::stretch(wanted, &senses.craft, &senses.terrain)?;
-        self.life.unflown = STRETCH - 1;
-        Some(Verdict::safe(self.life.stretch[STRETCH - 1]))
+    fn cruise(&self, senses: &Senses) -> Option<(Plan, SafeAction)> {
+        let (wanted, steady_for) = self.driver.cruising.filter(|it| it.1 >= SHORT_PLAN)?;
+        let most = match senses.foes().next() {
+            None => steady_for.min(senses.talent.plan),
+            Some(_) => SHORT_PLAN,
+        };
+        let plan = safety::plan_cruise(wanted, most, &senses.ship, &senses.obstacles)?;
+        Some((plan, SafeAction::plain(plan.moves[0])))
     }
 
     fn take_stock(&mut self, senses: &Senses) {
-        let (age, cockpit) = (self.life.age, &mut self.cockpit);
-        cockpit.mood.drift(age, senses.talent, &mut cockpit.dice);
+        let (age, driver) = (self.life.age, &mut self.driver);
+        driver.mood.drift(age, senses.talent, &mut driver.dice);
         if age.ticks == 0 {
-            self.squad
-                .begin_life(cockpit.dice.chance(senses.talent.boldness));
+            self.team_play
+                .begin_life(driver.dice.chance(senses.talent.boldness));
         }
-        if senses.terrain.team.is_some() {
-            self.squad.observe(age, cockpit, senses);
+        if senses.obstacles.team.is_some() {
+            self.team_play.observe(age, driver, senses);
         }
     }
 
     /// The foe to fight, once it has had time to react.
     fn pick_a_fight<'a>(&mut self, senses: &Senses<'a>) -> Option<Duel<'a>> {
-        let duel = if self.cockpit.mood.merciful {
+        let duel = if self.driver.mood.merciful {
             None
         } else {
             Duel::choose(self.quarry, senses)
@@ -166,17 +164,17 @@ impl Mind {
             let nearest = senses
                 .foes()
                 .min_by_key(|foe| senses.distance_to(foe.position) as u32);
-            gear::lock_on(
+            items::lock_on(
                 pilot,
                 nearest.is_some_and(|foe| foe.pilot == pilot),
-                &mut self.cockpit,
+                &mut self.driver,
                 senses,
             );
         }
         let (contact, reaction) = (&mut self.life.contact, senses.talent.reaction);
-        let ticks = 1 + self.life.age.idle.min(1);
+        let ticks = 1 + u32::from(self.life.age.idle > 0);
         *contact = if duel.is_some() {
-            (*contact + ticks).min(2 * reaction + 1)
+            contact.saturating_add(ticks).min(2 * reaction + 1)
         } else {
             contact.saturating_sub(ticks)
         };
@@ -188,51 +186,46 @@ impl Mind {
         if let Some(checkpoints) = race::checkpoints_ahead(senses) {
             return self.race(&checkpoints, senses);
         }
-        let ticks = 1 + self.life.age.idle;
-        let (
-            cockpit,
-            Life {
-                errands,
-                towing,
-                gear,
-                ..
-            },
-        ) = (&mut self.cockpit, &mut self.life);
-        if let Some(ball) = senses.craft.ball {
-            return towing.deliver(ball, self.squad.home(senses)?, cockpit, senses);
+        let ticks = 1 + u32::from(self.life.age.idle);
+        let (driver, life) = (&mut self.driver, &mut self.life);
+        let errands = &mut life.errands;
+        if let Some(ball) = senses.ship.ball {
+            return life
+                .towing
+                .deliver(ball, self.team_play.home(senses)?, driver, senses);
         }
         let low = senses.talent.reserve * (senses.rules.initial_fuel as f32).min(1000.0);
         // A shield eats fuel, so a long fight has to be broken off.
         let running_dry = senses.fuel() < low * if errands.is_refuelling() { 1.0 } else { 0.6 };
-        if running_dry && let Some(action) = errands.refuel(low, cockpit, senses) {
+        if running_dry && let Some(action) = errands.refuel(low, driver, senses) {
             return Some(action);
         }
-        let busy = self.squad.is_on_a_mission() || errands.is_refuelling();
+        let busy = self.team_play.is_on_a_mission() || errands.is_refuelling();
         if let Some(duel) =
             duel.filter(|duel| !busy || (duel.distance < SELF_DEFENCE && !duel.foe.devices.shield))
         {
-            return Some(duel.manoeuvre(cockpit, senses));
+            return Some(duel.manoeuvre(driver, senses));
         }
-        if self.squad.is_guarding() {
-            gear.fortify(cockpit, senses);
+        if self.team_play.is_guarding() {
+            life.item_use.fortify(driver, senses);
         }
         let detour = senses.talent.cunning.max(0.5) * if busy { 150.0 } else { 450.0 };
-        let merciful = cockpit.mood.merciful;
+        let merciful = driver.mood.merciful;
         errands
             .collect(detour, ticks, senses)
-            .or_else(|| errands.refuel(low, cockpit, senses))
-            .or_else(|| self.squad.play(cockpit, senses))
-            .or_else(|| Errands::silence_cannon(cockpit, senses))
-            .or_else(|| (!merciful).then(|| errands.hunt(self.quarry, cockpit, senses))?)
-            .or_else(|| errands.roam(cockpit, senses))
+            .or_else(|| errands.refuel(low, driver, senses))
+            .or_else(|| self.team_play.play(driver, senses))
+            .or_else(|| Errands::silence_cannon(driver, senses))
+            .or_else(|| (!merciful).then(|| errands.hunt(self.quarry, driver, senses))?)
+            .or_else(|| errands.roam(driver, senses))
     }
 
     fn race(&mut self, checkpoints: &[Goal], senses: &Senses) -> Option<Action> {
         /// A pit stop costs the race, so it is put off until the fuel is nearly gone.
         const PIT_STOP: f32 = 80.0;
-        let (cockpit, life) = (&mut self.cockpit, &mut self.life);
-        if let Some(ball) = senses.craft.ball {
-            return life.towing.haul(ball, checkpoints, cockpit, senses);
+        let (driver, life) = (&mut self.driver, &mut self.life);
+        if let Some(ball) = senses.ship.ball {
+            return life.towing.haul(ball, checkpoints, driver, senses);
         }
         let free_balls = senses
             .view
@@ -258,31 +251,31 @@ impl Mind {
         life.errands
             .refuel(
                 PIT_STOP.min(senses.rules.initial_fuel as f32 / 4.0),
-                cockpit,
+                driver,
                 senses,
             )
-            .or_else(|| towing::fetch(ball?, checkpoints, cockpit, senses))
-            .or_else(|| cockpit.follow(checkpoints, senses.talent.race_pace, senses))
-            .or_else(|| life.errands.roam(cockpit, senses))
+            .or_else(|| towing::fetch(ball?, checkpoints, driver, senses))
+            .or_else(|| driver.follow(checkpoints, senses.talent.race_pace, senses))
+            .or_else(|| life.errands.roam(driver, senses))
     }
 
-    fn protect(&mut self, verdict: &Verdict, senses: &Senses) {
+    fn protect(&mut self, safe: &SafeAction, senses: &Senses) {
         /// Pixels by which a forecast may be wrong.
         const DOUBT: f32 = 6.0;
-        let struck = self.threats.is_imminent(verdict.action, DOUBT, senses);
-        let plight = Plight {
+        let struck = self.threats.is_imminent(safe.action, DOUBT, senses);
+        let danger = Danger {
             threats: &self.threats,
             struck,
-            doomed: verdict.doomed,
+            doomed: safe.doomed,
         };
-        self.life.gear.defend(&plight, &mut self.cockpit, senses);
-        let hands = &mut self.cockpit.hands;
+        self.life.item_use.defend(&danger, &mut self.driver, senses);
+        let keys = &mut self.driver.keys;
         // The shield that a ship appears with comes down only after its key has been pressed.
-        let left_up = senses.devices().shield && !hands.held(Key::Shield);
-        if left_up || ((struck || verdict.brace) && gear::can_shield(senses)) {
-            hands.insist(Key::Shield, senses.devices().shield);
-            hands.release(Key::FireShot);
-            hands.release(Key::FireLaser);
+        let left_up = senses.devices.shield && !keys.held(Key::Shield);
+        if left_up || ((struck || safe.brace) && items::can_shield(senses)) {
+            keys.insist(Key::Shield, senses.devices.shield);
+            keys.release(Key::FireShot);
+            keys.release(Key::FireLaser);
         }
     }
 
@@ -292,10 +285,11 @@ impl Mind {
         if life.age.ticks == 0
             || is_fighting
             || senses.distance_to(life.landmark.0) > 70.0
-            || self.squad.is_guarding()
+            || self.team_play.is_guarding()
         {
-            life.landmark = (senses.craft.position, life.age.ticks);
+            life.landmark = (senses.ship.position, life.age.ticks);
         }
-        senses.view.hud.fuel == 0 || life.age.ticks - life.landmark.1 > senses.chart.ticks(STRANDED)
+        let stuck_for = life.age.ticks.saturating_sub(life.landmark.1);
+        senses.view.hud.fuel == 0 || stuck_for > senses.chart.ticks(STRANDED)
     }
 }

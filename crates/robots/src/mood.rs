@@ -2,30 +2,31 @@
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
+use serde::{Deserialize, Serialize};
 
 use crate::character::Talent;
 
 /// Ticks between changes of mind in a fight.
-const WHIM: u32 = 8;
+const MOOD_PERIOD: u32 = 8;
 /// Ticks that a spell of mercy, or of none, lasts.
-const SPELL: u32 = 64;
+const MERCY_PERIOD: u32 = 64;
 
 /// The time since a ship appeared.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Age {
     pub(crate) ticks: u32,
     /// How many of the last were flown without a thought.
-    pub(crate) idle: u32,
+    pub(crate) idle: u8,
 }
 
 impl Age {
     /// Whether it is time for what is done at first, and then every `period` ticks.
     pub(crate) fn is_due(self, period: u32) -> bool {
-        self.ticks % period <= self.idle
+        self.ticks % period <= self.idle.into()
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Dice(Pcg32);
 
 impl Dice {
@@ -52,7 +53,7 @@ impl Dice {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mood {
     /// Radians that its aim is off by.
     pub(crate) wobble: f32,
@@ -70,14 +71,14 @@ pub(crate) struct Mood {
 
 impl Mood {
     pub(crate) fn drift(&mut self, age: Age, talent: &Talent, dice: &mut Dice) {
-        if age.is_due(WHIM) {
+        if age.is_due(MOOD_PERIOD) {
             self.wobble = talent.wobble * dice.swing();
             self.circling = (0.8 * self.circling + 0.5 * dice.swing()).clamp(-1.0, 1.0);
             self.alert = dice.chance(talent.alertness);
             self.spiteful = dice.chance(0.3);
             self.cunning = dice.chance(talent.cunning);
         }
-        if age.is_due(SPELL) {
+        if age.is_due(MERCY_PERIOD) {
             self.merciful = dice.chance(talent.mercy);
         }
     }

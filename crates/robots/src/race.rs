@@ -2,9 +2,8 @@
 
 use xpilot_formats::map::{BLOCK, Mode};
 
-use crate::route::{Goal, MOST_GOALS};
+use crate::map::{BLOCK_SIDE, Goal, MOST_GOALS};
 use crate::senses::Senses;
-use crate::terrain::BLOCK_SIDE;
 
 /// The next few, so that each is taken on the line to the one after. `None` outside a race.
 pub(crate) fn checkpoints_ahead(senses: &Senses) -> Option<[Goal; MOST_GOALS]> {

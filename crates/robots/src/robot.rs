@@ -1,29 +1,33 @@
 //! A robot from outside: a view goes in, and an input comes out.
 
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 use xpilot_formats::map::{Mode, Team};
 use xpilot_pilot::{Handling, Input, Meter, PilotId, View, Viewport};
 
-use crate::character::Talent;
-use crate::craft::is_running;
-use crate::helm::STRETCH;
+use crate::character::{Character, Talent};
 use crate::lag::Lag;
+use crate::map::{Chart, Obstacles};
 use crate::mind::Mind;
 use crate::mood::Dice;
-use crate::senses::Senses;
-use crate::terrain::Terrain;
-use crate::{Character, Chart};
+use crate::plan::Plan;
+use crate::senses::{Senses, is_running};
 
-/// One robot pilot. The same seed and views give the same inputs.
-#[derive(Debug)]
+/// One robot pilot. The same seed and views give the same inputs, and a clone goes on alike.
+///
+/// It decides once a tick, on the view after the tick's last step. Where a tick has several steps,
+/// it may be asked once a tick or after every step. Between its decisions it holds its keys.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Robot {
     id: PilotId,
     team: Option<Team>,
     talent: Talent,
-    mind: Mind,
+    /// The whole ticks that had passed when it last answered, and the steps that each had.
+    answered: Option<u32>,
+    steps_per_tick: u8,
+    plan: Plan,
     lag: Lag,
-    /// Ticks for which it has no ship, and need not look whether it has one.
-    nap: usize,
+    mind: Mind,
 }
 
 impl Robot {
@@ -38,13 +42,20 @@ impl Robot {
             id,
             team,
             talent: character.into(),
-            mind: Mind::new(Dice::new(seed, id.0.into())),
+            answered: None,
+            steps_per_tick: 1,
+            plan: Plan::default(),
             lag: Lag::default(),
-            nap: 0,
+            mind: Mind::new(Dice::new(seed, id.0.into())),
         }
     }
 
-    /// What its ship must be tuned to: it steers by pointer, a step to the pixel.
+    /// Makes it as new, for another game. Like [`new`](Self::new), this allocates nothing.
+    pub fn reset(&mut self, seed: u64) {
+        *self = Self::new(self.id, self.team, self.talent.into(), seed);
+    }
+
+    /// What its ship must be tuned to: it steers by pointer, a heading step to the pixel.
     pub fn handling(&self) -> Handling {
         Handling {
             power: self.talent.power,
@@ -58,56 +69,65 @@ impl Robot {
         self.mind.quarry = quarry;
     }
 
-    /// Call this once a tick, unless [`coast`](Self::coast) has answered for the tick.
+    /// The input for the step after `view`, unless [`coast`](Self::coast) has given it.
     ///
     /// The view may come over a network: up to six ticks late, with positions in whole pixels and
     /// velocities estimated from them.
     pub fn fly(&mut self, chart: &Chart, view: &View) -> Input {
+        let ticks = view.tick.saturating_sub((!view.step.is_last()).into());
+        self.steps_per_tick = view.step.pace().steps();
+        if self.answered == Some(ticks) {
+            return self.plan.keys.into();
+        }
         if !view.hud.flying || is_running(Meter::RoundDelay, view) {
-            self.mind.forget();
             // The start of a race is worth watching for, but a new ship can wait a moment.
-            self.nap = if view.hud.flying { 0 } else { STRETCH - 1 };
-            return self.answer(0);
-        }
-        self.nap = 0;
-        self.lag.observe(self.id, chart, view);
-        if let Some(input) = self.coast() {
-            return input;
-        }
-        self.mind.cockpit.hands.lag = self.lag.ticks();
-        let may_coast = self.lag.is_none();
-        let terrain = Terrain {
-            chart,
-            view: self.lag.foresee(self.id, chart, view),
-            team: self.team.filter(|_| chart.map.mode() == Mode::Teams),
-        };
-        let turn = self
-            .mind
-            .act(may_coast, &Senses::new(self.id, &self.talent, terrain));
-        self.answer(turn)
-    }
-
-    /// This tick's input, if the robot needs no view for it. That saves building one.
-    ///
-    /// While dead, or on an open course with nothing near, it looks only in every fourth tick.
-    /// Below skill 7 it looks in every other tick wherever it has room.
-    pub fn coast(&mut self) -> Option<Input> {
-        let turn = match self.nap.checked_sub(1) {
-            Some(left) => {
-                self.nap = left;
-                0
+            let wait = if view.hud.flying { 1 } else { self.talent.plan };
+            self.plan = self.mind.sit_out(wait);
+        } else {
+            self.lag.observe(self.id, chart, view);
+            if let Some(input) = self
+                .mind
+                .has_flown()
+                .then(|| self.follow_plan(ticks))
+                .flatten()
+            {
+                return input;
             }
-            None => self.mind.coast()?,
-        };
-        Some(self.answer(turn))
+            self.mind.driver.keys.lag = self.lag.ticks();
+            let may_coast = self.lag.is_none();
+            let obstacles = Obstacles {
+                chart,
+                view: self.lag.foresee(self.id, chart, view),
+                team: self.team.filter(|_| chart.map.mode() == Mode::Teams),
+            };
+            let senses = Senses::new(self.id, &self.talent, obstacles);
+            self.plan = self.mind.act(may_coast, &senses);
+        }
+        self.answer(ticks).unwrap_or_default()
     }
 
-    fn answer(&mut self, turn: i32) -> Input {
-        let input = Input {
-            keys: self.mind.cockpit.hands.finish(),
-            pointer: -turn as i16,
-        };
+    /// The input for the next step, if the robot needs no view for it. That saves building one.
+    /// `steps` counts those that the world has run.
+    ///
+    /// While dead, or on an open course with nothing near, it looks only in every fourth tick. Below
+    /// skill 7 that may be every eighth, and it looks in every other tick wherever it has room.
+    pub fn coast(&mut self, steps: u64) -> Option<Input> {
+        let ticks = steps.checked_div(self.steps_per_tick.into())? as u32;
+        match self.answered == Some(ticks) {
+            true => Some(self.plan.keys.into()),
+            false => self.follow_plan(ticks),
+        }
+    }
+
+    /// A plan holds only while no tick is missed.
+    fn follow_plan(&mut self, ticks: u32) -> Option<Input> {
+        (self.answered?.wrapping_add(1) == ticks).then(|| self.answer(ticks))?
+    }
+
+    fn answer(&mut self, ticks: u32) -> Option<Input> {
+        let input = self.plan.next_input()?;
+        self.answered = Some(ticks);
         self.lag.note(input);
-        input
+        Some(input)
     }
 }

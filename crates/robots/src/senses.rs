@@ -3,12 +3,15 @@
 use glam::Vec2;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::view::{BeamKind, Blip, Devices, Ship};
-use xpilot_pilot::{Item, PilotId, View};
+use xpilot_pilot::{Item, Meter, PilotId, View};
 
-use crate::Chart;
 use crate::character::Talent;
-use crate::craft::Craft;
-use crate::terrain::Terrain;
+use crate::map::{Chart, Obstacles};
+use crate::ship::RobotShip;
+
+pub(crate) fn is_running(meter: Meter, view: &View) -> bool {
+    view.hud.countdowns.iter().any(|it| it.meter == meter)
+}
 
 pub(crate) struct Senses<'a> {
     pub(crate) id: PilotId,
@@ -16,27 +19,30 @@ pub(crate) struct Senses<'a> {
     pub(crate) chart: &'a Chart,
     pub(crate) rules: &'a Rules,
     pub(crate) view: &'a View,
-    pub(crate) terrain: Terrain<'a>,
-    pub(crate) craft: Craft,
+    pub(crate) obstacles: Obstacles<'a>,
+    pub(crate) ship: RobotShip,
+    pub(crate) devices: Devices,
 }
 
 impl<'a> Senses<'a> {
-    pub(crate) fn new(id: PilotId, talent: &'a Talent, terrain: Terrain<'a>) -> Self {
-        let Terrain { chart, view, .. } = terrain;
-        let craft = Craft::seen_in(view, chart, id, talent.turn_rate);
+    pub(crate) fn new(id: PilotId, talent: &'a Talent, obstacles: Obstacles<'a>) -> Self {
+        let Obstacles { chart, view, .. } = obstacles;
+        let ship = RobotShip::seen_in(view, chart, id, talent.turn_rate);
+        let own = view.ships.iter().find(|ship| ship.pilot == id);
         Self {
             id,
             talent,
             chart,
             rules: &chart.rules,
             view,
-            terrain,
-            craft,
+            obstacles,
+            ship,
+            devices: own.map(|ship| ship.devices).unwrap_or_default(),
         }
     }
 
     pub(crate) fn way_to(&self, place: Vec2) -> Vec2 {
-        self.chart.offset(self.craft.position, place)
+        self.chart.offset(self.ship.position, place)
     }
 
     pub(crate) fn distance_to(&self, place: Vec2) -> f32 {
@@ -58,11 +64,6 @@ impl<'a> Senses<'a> {
     /// Whether its gun can hurt a ship.
     pub(crate) fn is_armed(&self) -> bool {
         self.rules.max_player_shots > 0 && self.rules.allow_player_killing
-    }
-
-    pub(crate) fn devices(&self) -> Devices {
-        let own = self.view.ships.iter().find(|ship| ship.pilot == self.id);
-        own.map(|ship| ship.devices).unwrap_or_default()
     }
 
     /// The far ends of the beams of one kind that touch its ship.
@@ -96,7 +97,7 @@ impl<'a> Senses<'a> {
     /// Where the compass points.
     pub(crate) fn locked_place(&self) -> Option<Vec2> {
         let (bearing, distance) = self.view.hud.lock?.bearing?;
-        Some(self.craft.position + bearing.unit() * f32::from(distance))
+        Some(self.ship.position + bearing.unit() * f32::from(distance))
     }
 
     /// Wherever a foe shows. The locked ship blinks on the radar, and the compass fills the gaps.

@@ -5,8 +5,9 @@ use xpilot_pilot::PilotId;
 use xpilot_pilot::view::{ObjectKind, ShotKind};
 
 use crate::aim::{SHIP_RADIUS, nearest_pass};
-use crate::craft::{Action, Craft};
+use crate::plan::Move;
 use crate::senses::Senses;
+use crate::ship::{Action, RobotShip};
 
 /// Ticks looked ahead.
 const FORESIGHT: usize = 10;
@@ -21,7 +22,7 @@ const TORPEDO: u8 = 18;
 const HEAT_SEEKER: u8 = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Menace {
+pub(crate) enum ThreatKind {
     /// Anything that flies straight and that a shield stops.
     Projectile,
     SmartMissile,
@@ -34,7 +35,7 @@ pub(crate) enum Menace {
 
 #[derive(Clone, Copy, Debug)]
 struct Threat {
-    menace: Menace,
+    kind: ThreatKind,
     /// From the ship.
     gap: Vec2,
     velocity: Vec2,
@@ -43,14 +44,10 @@ struct Threat {
 }
 
 /// Whatever may touch the ship in the next moments.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Threats(Vec<Threat>);
 
 impl Threats {
-    pub(crate) fn clear(&mut self) {
-        self.0.clear();
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -75,28 +72,28 @@ impl Threats {
             .iter()
             .filter(|ball| ball.towed_by != Some(senses.id));
         let objects = view.objects.iter().filter_map(|object| {
-            let (menace, reach) = menace_of(object.kind)?;
-            Some((menace, object.position, object.velocity, reach))
+            let (kind, reach) = kind_of(object.kind)?;
+            Some((kind, object.position, object.velocity, reach))
         });
         let all = shots
-            .map(|shot| (Menace::Projectile, shot.position, shot.velocity, 0.0))
-            .chain(balls.map(|ball| (Menace::Obstacle, ball.position, ball.velocity, 10.0)))
+            .map(|shot| (ThreatKind::Projectile, shot.position, shot.velocity, 0.0))
+            .chain(balls.map(|ball| (ThreatKind::Obstacle, ball.position, ball.velocity, 10.0)))
             .chain(objects)
             .take_while(|_| alert)
-            .chain(ships.map(|ship| (Menace::Body, ship.position, ship.velocity, 20.0)));
-        self.clear();
+            .chain(ships.map(|ship| (ThreatKind::Body, ship.position, ship.velocity, 20.0)));
+        self.0.clear();
         self.0
-            .extend(all.filter_map(|(menace, position, velocity, reach)| {
-                let (gap, drift) = (senses.way_to(position), velocity - senses.craft.velocity);
+            .extend(all.filter_map(|(kind, position, velocity, reach)| {
+                let (gap, drift) = (senses.way_to(position), velocity - senses.ship.velocity);
                 let threat = Threat {
-                    menace,
+                    kind,
                     gap,
                     velocity,
                     reach: SHIP_RADIUS + reach,
                 };
                 // What it has just fired is near, but leaving.
-                let leaving =
-                    gap.dot(drift) > 0.0 && !matches!(menace, Menace::Body | Menace::Obstacle);
+                let leaving = gap.dot(drift) > 0.0
+                    && !matches!(kind, ThreatKind::Body | ThreatKind::Obstacle);
                 (!leaving && nearest_pass(gap, drift * FORESIGHT as f32) < threat.reach + LEEWAY)
                     .then_some(threat)
             }));
@@ -105,43 +102,46 @@ impl Threats {
         self.0.truncate(MOST);
     }
 
-    pub(crate) fn any_within(&self, distance: f32, menace: Menace) -> bool {
+    pub(crate) fn any_within(&self, distance: f32, kind: ThreatKind) -> bool {
         self.0
             .iter()
-            .any(|threat| threat.menace == menace && threat.gap.length() < distance)
+            .any(|threat| threat.kind == kind && threat.gap.length() < distance)
     }
 
-    /// `wish`, unless something would hit and a burst of the engine does better.
-    pub(crate) fn dodge(&self, wish: Action, senses: &Senses) -> Action {
+    /// `intent`, unless something would hit and a burst of the engine does better.
+    pub(crate) fn dodge(&self, intent: Action, senses: &Senses) -> Action {
         if self.0.is_empty() {
-            return wish;
+            return intent;
         }
-        let craft = &senses.craft;
-        let carry_on = |tick: usize, _: &Craft| Action {
-            turn: if tick == 0 { wish.turn } else { 0 },
-            thrust: wish.thrust && tick < 3,
-            ..wish
+        let ship = &senses.ship;
+        let carry_on = |tick: usize, _: &RobotShip| Action {
+            turn: if tick == 0 { intent.turn } else { 0 },
+            thrust: intent.thrust && tick < 3,
+            ..intent
         };
-        let mut best = (self.peril(carry_on, f32::MAX, senses), wish);
+        let mut best = (self.exposure(carry_on, f32::MAX, senses), intent);
         for eighth in [0, 1, -1, 2, -2, 3, -3, 4] {
             if best.0 <= 0.0 {
                 break;
             }
-            let direction = (craft.heading + wish.turn + 16 * eighth).unit();
-            let burst = |tick: usize, craft: &Craft| {
+            let direction = (ship.heading + intent.turn + 16 * eighth).unit();
+            let burst = |tick: usize, ship: &RobotShip| {
                 if tick < 5 {
-                    craft.push(direction)
+                    ship.push(direction)
                 } else {
                     Action::default()
                 }
             };
-            let hits = self.peril(burst, best.0, senses);
+            let hits = self.exposure(burst, best.0, senses);
             if hits < best.0 {
-                let walls =
-                    forecast(burst, senses).map(|craft| senses.terrain.room(craft.position));
-                let harm = hits + (WALL_BERTH - walls.fold(WALL_BERTH, f32::min));
+                let (mut ship, mut room) = (*ship, WALL_BERTH);
+                for tick in 0..FORESIGHT {
+                    ship = ship.after(burst(tick, &ship), senses.chart);
+                    room = room.min(senses.obstacles.room(ship.position));
+                }
+                let harm = hits + (WALL_BERTH - room);
                 if harm < best.0 {
-                    best = (harm, craft.push(direction));
+                    best = (harm, senses.ship.push(direction));
                 }
             }
         }
@@ -149,75 +149,70 @@ impl Threats {
     }
 
     /// How badly a plan runs into threats. It stops counting at `enough`.
-    fn peril(&self, plan: impl Fn(usize, &Craft) -> Action, enough: f32, senses: &Senses) -> f32 {
-        let start = senses.craft.position;
-        let gravity = senses.chart.gravity(start);
-        let (mut hits, mut flown) = (0.0, Vec2::ZERO);
-        for (tick, craft) in forecast(plan, senses).enumerate() {
-            let ticks = tick as f32;
+    fn exposure(
+        &self,
+        plan: impl Fn(usize, &RobotShip) -> Action,
+        enough: f32,
+        senses: &Senses,
+    ) -> f32 {
+        let start = senses.ship.position;
+        let gravity = senses.chart.shot_gravity(start);
+        let (mut hits, mut ship) = (0.0, senses.ship);
+        for tick in 0..FORESIGHT {
+            let (ticks, flown) = (tick as f32, ship.position - start);
+            ship = ship.after(plan(tick, &ship), senses.chart);
+            let fall = gravity * senses.chart.flight.fall(ticks);
             for threat in &self.0 {
-                let falls = threat.menace == Menace::Projectile && senses.rules.shots_gravity;
-                let fall = if falls {
-                    gravity * 0.5 * (ticks + 1.0)
-                } else {
-                    Vec2::ZERO
-                };
-                let gap = threat.gap + (threat.velocity + fall) * ticks - flown;
-                let depth =
-                    threat.reach + MARGIN - nearest_pass(gap, threat.velocity - craft.velocity);
-                hits += depth.clamp(0.0, 2.0 * MARGIN).powi(2) / (4.0 + ticks);
+                let fall = fall * f32::from(threat.kind == ThreatKind::Projectile);
+                let gap = threat.gap + threat.velocity * ticks + fall - flown;
+                let (drift, reach) = (threat.velocity - ship.velocity, threat.reach + MARGIN);
+                // In most ticks it is too far off along one axis, which is quicker to tell.
+                if (gap.abs() - drift.abs()).max_element() < reach {
+                    let depth = reach - nearest_pass(gap, drift);
+                    hits += depth.clamp(0.0, 2.0 * MARGIN).powi(2) / (4.0 + ticks);
+                }
             }
             if hits >= enough {
                 break;
             }
-            flown = craft.position - start;
         }
         hits
     }
 
     /// Whether something that a shield would stop hits within two ticks, or misses by under `margin`.
-    pub(crate) fn is_imminent(&self, action: Action, margin: f32, senses: &Senses) -> bool {
-        let velocity = senses.craft.after(action, senses.chart).velocity;
+    pub(crate) fn is_imminent(&self, action: Move, margin: f32, senses: &Senses) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        let velocity = senses.ship.after(action, senses.chart).velocity;
         self.0.iter().any(|threat| {
-            threat.menace != Menace::Obstacle
+            threat.kind != ThreatKind::Obstacle
                 && nearest_pass(threat.gap, 2.0 * (threat.velocity - velocity))
                     < threat.reach + margin
         })
     }
 }
 
-/// The ship after each of the ticks that are looked ahead.
-fn forecast(
-    plan: impl Fn(usize, &Craft) -> Action,
-    senses: &Senses,
-) -> impl Iterator<Item = Craft> {
-    let mut craft = senses.craft;
-    (0..FORESIGHT).map(move |tick| {
-        craft = craft.after(plan(tick, &craft), senses.chart);
-        craft
-    })
-}
-
 /// With the pixels that it reaches beyond its position.
-fn menace_of(kind: ObjectKind) -> Option<(Menace, f32)> {
+fn kind_of(kind: ObjectKind) -> Option<(ThreatKind, f32)> {
     Some(match kind {
         ObjectKind::Missile {
             length: TORPEDO, ..
-        } => (Menace::Projectile, 45.0),
+        } => (ThreatKind::Projectile, 45.0),
         // A guided missile closes in faster than its present course shows.
         ObjectKind::Missile {
             length: HEAT_SEEKER,
             ..
-        } => (Menace::HeatSeeker, 30.0),
-        ObjectKind::Missile { .. } => (Menace::SmartMissile, 20.0),
+        } => (ThreatKind::HeatSeeker, 30.0),
+        ObjectKind::Missile { .. } => (ThreatKind::SmartMissile, 20.0),
         ObjectKind::Laser {
             harmless: false, ..
-        } => (Menace::Projectile, 4.0),
-        ObjectKind::Asteroid { size, .. } => (Menace::Body, 13.0 * f32::from(size)),
-        ObjectKind::Wreckage { deadly: true, .. } => (Menace::Projectile, 12.0),
+        } => (ThreatKind::Projectile, 4.0),
+        ObjectKind::Asteroid { size, .. } => (ThreatKind::Body, 13.0 * f32::from(size)),
+        ObjectKind::Wreckage { deadly: true, .. } => (ThreatKind::Projectile, 12.0),
         ObjectKind::Mine {
             harmless: false, ..
-        } => (Menace::Obstacle, 100.0),
+        } => (ThreatKind::Obstacle, 100.0),
         _ => return None,
     })
 }

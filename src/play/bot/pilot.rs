@@ -10,7 +10,7 @@ use xpilot_formats::options::{self, Rules, Setting};
 use xpilot_pilot::{Control, HandlingSet, Input, Key, View};
 use xpilot_robots::{Character, Chart, Robot};
 
-/// Where the pointer is of no use, a held key turns about this many steps a tick.
+/// Where the pointer is of no use, a held key turns about this many heading steps a tick.
 const KEY_TURN: i16 = 7;
 /// What gives that at full turn speed.
 const KEY_TURN_RESISTANCE: f32 = 0.1;
@@ -21,9 +21,9 @@ pub(super) struct Pilot {
     rules: Rules,
     chart: Chart,
     robot: Robot,
-    /// XPilot NG sends several frames for each tick's worth of flight; other servers send one.
+    /// XPilot NG sends a frame for each step, and counts in frames. Other servers send one a tick.
     frames_per_tick: f32,
-    /// The frame that was last answered.
+    /// The tick that was last answered.
     answered: Option<u32>,
 }
 
@@ -38,12 +38,7 @@ impl Pilot {
             .iter()
             .filter_map(|(name, value)| options::find(name)?.parse(value).ok());
         known.for_each(|setting| rules.apply(&setting));
-        let game_speed = listed
-            .get("gameSpeed")
-            .and_then(|text| text.parse::<f32>().ok());
-        let frames_per_tick = (game_speed.filter(|&speed| speed >= 1.0))
-            .map_or(1.0, |speed| (f32::from(game.fps) / speed).max(1.0));
-        rules.frames_per_second = (f32::from(game.fps) / frames_per_tick).round() as i32;
+        rules.frames_per_second = game.fps.into();
 
         // Any seed flies as well as another.
         let seed = getrandom::u64().unwrap_or_default();
@@ -51,9 +46,9 @@ impl Pilot {
         Self {
             map: Arc::clone(&game.map),
             chart: Chart::new(with_gravity(&game.map, &rules), &rules),
+            frames_per_tick: (game.tick_rate / rules.ticks_per_second()).max(1.0),
             rules,
             robot: Robot::new(game.me, team, character, seed),
-            frames_per_tick,
             answered: None,
         }
     }
@@ -72,13 +67,14 @@ impl Pilot {
 
     /// Answers the game's view, if a tick has passed since the last.
     pub(super) fn fly(&mut self, game: &Game, connection: &Connection) {
-        match self.answered {
+        let tick = game.view.tick / self.frames_per_tick.round() as u32;
+        match self.answered.replace(tick) {
             None => self.tune(game, connection),
-            Some(last) if ((game.view.tick - last) as f32) < self.frames_per_tick.round() => return,
+            Some(last) if last == tick => return,
             Some(_) => {}
         }
-        self.answered = Some(game.view.tick);
         let mut view = game.view.clone();
+        view.tick = tick;
         scale_velocities(&mut view, self.frames_per_tick);
         let input = self.robot.fly(&self.chart, &view);
         connection.input(if game.exact_pointer {

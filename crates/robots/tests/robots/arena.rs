@@ -30,7 +30,7 @@ pub(crate) fn maps_in(folder: &str) -> Vec<(String, Source)> {
 }
 
 /// Of all robots together.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Effort {
     /// Spent inside [`Robot::fly`].
     pub(crate) thinking: Duration,
@@ -39,6 +39,7 @@ pub(crate) struct Effort {
     pub(crate) looks: u32,
 }
 
+#[derive(Clone)]
 pub(crate) struct Arena {
     pub(crate) world: World,
     pub(crate) events: Vec<Event>,
@@ -48,7 +49,11 @@ pub(crate) struct Arena {
     pub(crate) effort: Effort,
     /// What the first robot flies over, if it is remote.
     pub(crate) link: Option<Link>,
-    chart: Chart,
+    /// Robots are asked after each step, not only after the last of a tick.
+    pub(crate) asks_every_step: bool,
+    /// Robots are shown a view even when they need none.
+    pub(crate) always_shows: bool,
+    chart: Arc<Chart>,
     commands: Vec<Command>,
     view: View,
     seed: u64,
@@ -60,7 +65,9 @@ impl Arena {
         let loaded = Some(map::load(source, layers)).filter(|loaded| !loaded.has_errors())?;
         let map = Arc::new(loaded.map?);
         Some(Self {
-            chart: Chart::new(Arc::clone(&map), &loaded.rules),
+            asks_every_step: false,
+            always_shows: false,
+            chart: Chart::new(Arc::clone(&map), &loaded.rules).into(),
             world: World::new(map, loaded.rules, seed),
             events: Vec::new(),
             robots: Vec::new(),
@@ -107,14 +114,33 @@ impl Arena {
         }
     }
 
-    fn step(&mut self) {
+    pub(crate) fn step(&mut self) {
+        let now = self.world.steps();
+        if self.asks_every_step || now.is_multiple_of(self.world.pace().steps().into()) {
+            self.ask_robots();
+        }
+        self.step_world();
+    }
+
+    pub(crate) fn step_world(&mut self) {
+        let now = self.world.steps();
+        while let Some(input) = self.link.as_mut().and_then(|link| link.receive(now)) {
+            self.command(Command::Input(self.robots[0].0, input));
+        }
+        let events = self.world.step(&std::mem::take(&mut self.commands));
+        self.events.extend_from_slice(events);
+    }
+
+    pub(crate) fn ask_robots(&mut self) {
+        let now = self.world.steps();
         for (seat, (id, robot)) in self.robots.iter_mut().enumerate() {
             let link = self.link.as_mut().filter(|_| seat == 0);
-            let input = link.is_none().then(|| robot.coast()).flatten().or_else(|| {
+            let may_coast = link.is_none() && !self.always_shows;
+            let input = may_coast.then(|| robot.coast(now)).flatten().or_else(|| {
                 self.world
                     .view_into(*id, Robot::VIEWPORT, &mut self.view)
                     .then_some(())?;
-                if link.is_some() {
+                if link.as_ref().is_some_and(|link| link.is_coarse) {
                     Link::coarsen(&mut self.view);
                 }
                 let start = Instant::now();
@@ -126,29 +152,28 @@ impl Arena {
             let Some(input) = input else { continue };
             self.effort.ticks += 1;
             self.pressed = Keys::from_bits(self.pressed.bits() | input.keys.bits());
-            let command = |input| Command::Input(*id, input);
             match link {
-                Some(link) => self
-                    .commands
-                    .extend(link.carry(input, self.world.tick()).map(command)),
-                None => self.commands.push(command(input)),
+                Some(link) => link.send(input, self.world.tick(), now),
+                None => self.commands.push(Command::Input(*id, input)),
             }
         }
-        let events = self.world.step(&std::mem::take(&mut self.commands));
-        self.events.extend_from_slice(events);
     }
 
     /// Tells whether `done` came true within this many ticks.
     pub(crate) fn run_until(&mut self, ticks: u32, mut done: impl FnMut(&Self) -> bool) -> bool {
         (0..ticks).any(|_| {
-            self.step();
+            (0..self.world.pace().steps()).for_each(|_| self.step());
             done(self)
         })
     }
 
     /// Tells whether such an event came within this many ticks.
     pub(crate) fn run_to(&mut self, ticks: u32, wanted: impl Fn(&Event) -> bool) -> bool {
-        self.run_until(ticks, |arena| arena.world.events().iter().any(&wanted))
+        let mut heard = self.events.len();
+        self.run_until(ticks, |arena| {
+            let first = std::mem::replace(&mut heard, arena.events.len());
+            arena.events[first..].iter().any(&wanted)
+        })
     }
 
     pub(crate) fn run(&mut self, ticks: u32) {

@@ -5,6 +5,7 @@ use xpilot_robots::Character;
 use xpilot_sim::{Cause, Event};
 
 use crate::arena::{Arena, BUILT_IN, CORPUS, maps_in};
+use crate::stage::at_pace;
 
 fn four_robots_on(name: &str) -> Arena {
     let maps = maps_in(BUILT_IN);
@@ -12,7 +13,7 @@ fn four_robots_on(name: &str) -> Arena {
         .iter()
         .find(|map| map.0 == name)
         .expect("it is built in");
-    let mut arena = Arena::load(source, &Layers::stock(), 1).expect("it is sound");
+    let mut arena = Arena::load(source, &at_pace(Layers::stock()), 1).expect("it is sound");
     arena.fill(4, Character::default().skill);
     arena
 }
@@ -53,7 +54,7 @@ fn robots_seldom_fly_into_each_other() {
 fn on_real_maps_robots_shoot_each_other_far_more_than_they_crash() {
     let (mut maps, mut with_kills, mut shot, mut crashed) = (0, 0, 0, 0);
     for (name, source) in maps_in(CORPUS) {
-        let Some(mut arena) = Arena::load(&source, &Layers::stock(), 1) else {
+        let Some(mut arena) = Arena::load(&source, &at_pace(Layers::stock()), 1) else {
             continue;
         };
         arena.fill(4, 5);

@@ -1,21 +1,25 @@
-//! A network between a robot and the game, as bad as an original server's.
+//! A network between a robot and the game.
 
 use std::collections::VecDeque;
 
 use glam::Vec2;
 use xpilot_pilot::{Input, View};
 
+#[derive(Clone)]
 pub(crate) struct Link {
-    /// The fewest and the most ticks by which an input is late.
-    delay: [u32; 2],
-    /// Each with the tick at which it arrives.
-    on_the_way: VecDeque<(u32, Input)>,
+    /// The fewest and the most steps by which an input is late.
+    delay: [u64; 2],
+    /// Views are as bad as an original server's.
+    pub(crate) is_coarse: bool,
+    /// Each with the step at which it arrives.
+    on_the_way: VecDeque<(u64, Input)>,
 }
 
 impl Link {
-    pub(crate) fn new(delay: [u32; 2]) -> Self {
+    pub(crate) fn new(delay: [u64; 2], is_coarse: bool) -> Self {
         Self {
             delay,
+            is_coarse,
             on_the_way: VecDeque::new(),
         }
     }
@@ -41,17 +45,14 @@ impl Link {
         }
     }
 
-    /// Sends one input, and gives those that arrive now. One in three is held up the longest.
-    pub(crate) fn carry(&mut self, input: Input, tick: u32) -> impl Iterator<Item = Input> {
+    /// One in three is held up the longest.
+    pub(crate) fn send(&mut self, input: Input, tick: u32, now: u64) {
         let is_held_up =
             (tick.wrapping_mul(tick).wrapping_mul(0x9e37_79b9) >> 16).is_multiple_of(3);
-        self.on_the_way
-            .push_back((tick + self.delay[usize::from(is_held_up)], input));
-        let due = self
-            .on_the_way
-            .iter()
-            .take_while(|&&(arrival, _)| arrival <= tick)
-            .count();
-        self.on_the_way.drain(..due).map(|(_, input)| input)
+        (self.on_the_way).push_back((now + self.delay[usize::from(is_held_up)], input));
+    }
+
+    pub(crate) fn receive(&mut self, now: u64) -> Option<Input> {
+        Some(self.on_the_way.pop_front_if(|it| it.0 <= now)?.1)
     }
 }

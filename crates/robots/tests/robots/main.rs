@@ -1,4 +1,4 @@
-//! Robots flying in the real simulation.
+//! Robots flying in the real simulation, at one step a tick.
 
 mod arena;
 mod corpus;
@@ -8,5 +8,8 @@ mod items;
 mod link;
 mod racing;
 mod remote;
+mod saving;
 mod stage;
 mod teams;
+
+const STEPS_PER_TICK: u64 = 1;

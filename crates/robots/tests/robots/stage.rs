@@ -49,6 +49,12 @@ pub(crate) const HALL: &[&str] = &[
     "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
 ];
 
+pub(crate) fn at_pace(mut layers: Layers) -> Layers {
+    let steps = crate::STEPS_PER_TICK.to_string();
+    layers.set("stepsPerTick", &steps).expect("it is an option");
+    layers
+}
+
 pub(crate) fn is_kill(event: &Event) -> bool {
     matches!(event, Event::Killed { victim: DUMMY, .. })
 }
@@ -60,7 +66,12 @@ impl Arena {
             "{options}\nmapData: \\multiline: End\n{}\nEnd\n",
             rows.join("\n")
         );
-        Self::load(&Source::new("test", text), &Layers::default(), seed).expect("the map is sound")
+        Self::load(
+            &Source::new("test", text),
+            &at_pace(Layers::default()),
+            seed,
+        )
+        .expect("the map is sound")
     }
 
     /// An ace on the leftmost base and the dummy on the rightmost, each of that base's team.

@@ -77,7 +77,7 @@ fn of_two_robots_one_fetches_the_ball() {
                 .is_some_and(|ship| ship.position.distance(prize) < 120.0)
         };
         raiders.extend([HERO, mate].into_iter().filter(is_near));
-        arena.world.events().iter().any(is_cash)
+        arena.events.iter().any(is_cash)
     });
     raiders.dedup();
     assert!(cashed);

@@ -104,7 +104,7 @@ impl Robots {
     pub(crate) fn fly(&mut self, world: &World, view: &mut View, commands: &mut Vec<Command>) {
         let Some(chart) = &self.chart else { return };
         for (&id, member) in &mut self.flying {
-            if let Some(input) = member.robot.coast() {
+            if let Some(input) = member.robot.coast(world.steps()) {
                 commands.push(Command::Input(id, input));
             } else if world.view_into(id, Robot::VIEWPORT, view) {
                 commands.push(Command::Input(id, member.robot.fly(chart, view)));

@@ -1,33 +1,35 @@
 //! The manoeuvres that every kind of task is made of.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use xpilot_pilot::Key;
 
 use crate::aim::Aim;
-use crate::craft::Action;
-use crate::hands::Hands;
+use crate::keys::KeyPresses;
+use crate::map::Goal;
 use crate::mood::{Dice, Mood};
 use crate::navigator::Navigator;
-use crate::route::Goal;
 use crate::senses::Senses;
+use crate::ship::Action;
 
 /// Pixels from which it shoots at a cannon or a target.
 const SIEGE_RANGE: f32 = 260.0;
 
-#[derive(Debug)]
-pub(crate) struct Cockpit {
-    pub(crate) hands: Hands,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Driver {
+    pub(crate) keys: KeyPresses,
     pub(crate) navigator: Navigator,
     pub(crate) dice: Dice,
     pub(crate) mood: Mood,
-    /// The velocity wanted in this tick, if it is on a long, open leg of a route.
-    pub(crate) cruising: Option<Vec2>,
+    /// While it follows a route: the velocity that it wants now, and the ticks for which that will do.
+    #[serde(skip)]
+    pub(crate) cruising: Option<(Vec2, usize)>,
 }
 
-impl Cockpit {
+impl Driver {
     pub(crate) fn new(dice: Dice) -> Self {
         Self {
-            hands: Hands::default(),
+            keys: KeyPresses::default(),
             navigator: Navigator::default(),
             dice,
             mood: Mood::default(),
@@ -44,11 +46,10 @@ impl Cockpit {
     ) -> Option<Action> {
         let course = self
             .navigator
-            .course(&senses.terrain, &senses.craft, goals, cruise)?;
-        self.cruising = course.steady.then_some(course.velocity);
+            .course(&senses.obstacles, &senses.ship, goals, cruise)?;
+        self.cruising = Some((course.velocity, course.steady_for));
         let breach = course.blocker.and_then(|spot| self.bombard(spot, senses));
-        let action =
-            breach.unwrap_or_else(|| senses.craft.make_good(course.velocity, senses.chart));
+        let action = breach.unwrap_or_else(|| senses.ship.make_good(course.velocity, senses.chart));
         Some(Action {
             tight: course.tight,
             ..action
@@ -65,7 +66,7 @@ impl Cockpit {
             return None;
         }
         let aim = Aim::at_fixture(spot, senses)?.skewed(0.3 * self.mood.wobble);
-        if aim.is_on(&senses.craft, 14.0) {
+        if aim.is_on(&senses.ship, 14.0) {
             self.fire(senses);
         }
         Some(Self::aim_while_moving(&aim, Vec2::ZERO, 3.0, senses))
@@ -73,20 +74,20 @@ impl Cockpit {
 
     /// Keeps its nose on the mark for as long as its velocity is within `slack` of the `wanted`.
     pub(crate) fn aim_while_moving(aim: &Aim, wanted: Vec2, slack: f32, senses: &Senses) -> Action {
-        let craft = &senses.craft;
-        let shortfall = craft.shortfall(wanted, senses.chart);
+        let ship = &senses.ship;
+        let shortfall = ship.shortfall(wanted, senses.chart);
         // Having turned away to thrust, it finishes the job before it turns back.
         let busy = senses.view.hud.thrusting
-            && craft.heading.unit().dot(shortfall) > craft.thrust
-            && craft.heading.unit().dot(aim.direction) < 0.8;
-        if busy || shortfall.length() > slack.max(craft.thrust) {
-            return craft.push(shortfall);
+            && ship.heading.unit().dot(shortfall) > ship.thrust
+            && ship.heading.unit().dot(aim.direction) < 0.8;
+        if busy || shortfall.length() > slack.max(ship.thrust) {
+            return ship.push(shortfall);
         }
-        let action = craft.point(aim.next_direction);
-        let ahead = shortfall.dot((craft.heading + action.turn).unit());
+        let action = ship.point(aim.next_direction);
+        let ahead = shortfall.dot((ship.heading + action.turn).unit());
         Action {
-            thrust: ahead > craft.thrust,
-            thrust_again: ahead > 2.0 * craft.thrust,
+            thrust: ahead > ship.thrust,
+            thrust_again: ahead > 2.0 * ship.thrust,
             ..action
         }
     }
@@ -97,10 +98,10 @@ impl Cockpit {
             return;
         }
         if senses.rules.fire_repeat_rate > 0 {
-            self.hands
+            self.keys
                 .insist(Key::FireShot, !senses.view.shots.is_empty());
         } else {
-            self.hands.hammer(Key::FireShot);
+            self.keys.hammer(Key::FireShot);
         }
     }
 }

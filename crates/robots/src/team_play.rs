@@ -4,20 +4,21 @@
 //! so they share the work with people as well as with each other.
 
 use glam::Vec2;
-use xpilot_formats::map::{Block, Site, Team, centre_of};
+use serde::{Deserialize, Serialize};
+use xpilot_formats::map::{Site, Team, centre_of};
+use xpilot_motion::Mover;
 use xpilot_pilot::Key;
 use xpilot_pilot::view::{Ball, BeamKind, Target};
 
-use crate::cockpit::Cockpit;
-use crate::craft::{Action, Load};
+use crate::driver::Driver;
+use crate::map::{BLOCK_SIDE, Goal};
 use crate::mood::Age;
-use crate::route::Goal;
 use crate::senses::Senses;
-use crate::terrain::BLOCK_SIDE;
+use crate::ship::Action;
 use crate::towing;
 
 /// Ticks between looks at who should do what.
-const HUDDLE: u32 = 16;
+const ROLE_PERIOD: u32 = 16;
 /// Seconds for which it trusts what it saw of a ball.
 const MEMORY: u32 = 25;
 /// Pixels from its treasure or target within which a foe is an intruder.
@@ -26,7 +27,7 @@ const HOME_GROUND: f32 = 700.0;
 const REPAIR_RANGE: f32 = 85.0;
 const REPAIR_RESERVE: f32 = 300.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 enum Role {
     /// It hunts, as it would alone.
     #[default]
@@ -40,8 +41,8 @@ enum Role {
     Guard(Vec2),
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Squad {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct TeamPlay {
     role: Role,
     /// In this life it would rather attack than defend.
     bold: bool,
@@ -53,7 +54,7 @@ pub(crate) struct Squad {
     stray: Option<(Vec2, u32)>,
 }
 
-impl Squad {
+impl TeamPlay {
     pub(crate) fn begin_life(&mut self, bold: bool) {
         (self.role, self.bold, self.stray) = (Role::Free, bold, None);
         self.emptied.clear();
@@ -72,7 +73,7 @@ impl Squad {
     pub(crate) fn home(&self, senses: &Senses) -> Option<Vec2> {
         let ours = || {
             sites(senses.chart.map.treasures(), |site| {
-                senses.terrain.is_ours(site.team)
+                senses.obstacles.is_ours(site.team)
             })
         };
         senses
@@ -82,20 +83,15 @@ impl Squad {
             .or_else(|| senses.nearest(ours()))
     }
 
-    pub(crate) fn observe(&mut self, age: Age, cockpit: &Cockpit, senses: &Senses) {
-        for blip in senses.blips(false) {
-            if let Block::Base {
-                team: Some(team), ..
-            } = senses.chart.block_at(blip)
-            {
-                let count = &mut self.sightings[usize::from(team.number())];
-                *count = count.saturating_add(1);
-            }
+    pub(crate) fn observe(&mut self, age: Age, driver: &Driver, senses: &Senses) {
+        for team in (senses.blips(false)).filter_map(|blip| senses.chart.base_team_at(blip)) {
+            let count = &mut self.sightings[usize::from(team.number())];
+            *count = count.saturating_add(1);
         }
         let before = self.stray;
         self.watch_balls(senses);
-        if age.is_due(HUDDLE) || self.stray != before {
-            self.role = self.choose_role(cockpit, senses).unwrap_or_default();
+        if age.is_due(ROLE_PERIOD) || self.stray != before {
+            self.role = self.choose_role(driver, senses).unwrap_or_default();
         }
     }
 
@@ -125,12 +121,12 @@ impl Squad {
 
         let home = self.home(senses);
         let is_adrift = |ball: &&Ball| {
-            let load = Load {
+            let load = Mover {
                 position: ball.position,
                 velocity: ball.velocity,
             };
-            let at_rest = ball.velocity == Vec2::ZERO
-                && matches!(senses.chart.block_at(ball.position), Block::Treasure { .. });
+            let at_rest =
+                ball.velocity == Vec2::ZERO && senses.chart.treasure_at(ball.position).is_some();
             ball.towed_by.is_none()
                 && !at_rest
                 && !home.is_some_and(|home| towing::lands_in(home, load, senses))
@@ -153,15 +149,15 @@ impl Squad {
 
     /// Another team's, unless that team is known to be away while a third is playing.
     fn is_rival(&self, team: Option<Team>, senses: &Senses) -> bool {
-        let rivals = Team::all().filter(|&team| !senses.terrain.is_ours(Some(team)));
+        let rivals = Team::all().filter(|&team| !senses.obstacles.is_ours(Some(team)));
         let seen = |team: Team| self.sightings[usize::from(team.number())];
         let most = rivals.map(seen).max().unwrap_or(0);
-        !senses.terrain.is_ours(team) && team.is_some_and(|team| seen(team) >= most.div_ceil(8))
+        !senses.obstacles.is_ours(team) && team.is_some_and(|team| seen(team) >= most.div_ceil(8))
     }
 
-    fn choose_role(&self, cockpit: &Cockpit, senses: &Senses) -> Option<Role> {
+    fn choose_role(&self, driver: &Driver, senses: &Senses) -> Option<Role> {
         let (map, home) = (&senses.chart.map, self.home(senses));
-        let open = |place: &Vec2| !cockpit.navigator.shuns(*place, senses.view.tick);
+        let open = |place: &Vec2| !driver.navigator.shuns(*place, senses.view.tick);
         let can_cash = home.filter(open).is_some();
         if let Some((ball, _)) = self
             .stray
@@ -181,10 +177,7 @@ impl Squad {
 
         let filled = |site: &Site| {
             self.is_rival(site.team, senses)
-                && matches!(
-                    map.grid()[site.cell],
-                    Block::Treasure { has_ball: true, .. }
-                )
+                && senses.chart.treasure_at(centre_of(site.cell)) == Some(true)
         };
         let loot = senses.nearest(
             sites(map.treasures(), filled)
@@ -201,11 +194,13 @@ impl Squad {
         let repair = self.damaged_target(senses).filter(open).map(Role::Repair);
         if place_in_line == 0 {
             let handy = repair.filter(|role| matches!(role, Role::Repair(place) if senses.distance_to(*place) < HOME_GROUND));
-            return handy.or(raid.filter(|_| !cockpit.mood.merciful));
+            return handy.or(raid.filter(|_| !driver.mood.merciful));
         }
 
         let keep = home.or_else(|| {
-            senses.nearest(targets(senses, |site, _| senses.terrain.is_ours(site.team)))
+            senses.nearest(targets(senses, |site, _| {
+                senses.obstacles.is_ours(site.team)
+            }))
         });
         let keep = keep.filter(|&keep| senses.friends_nearer(keep) == 0);
         let intruder = keep.and_then(|keep| {
@@ -233,7 +228,7 @@ impl Squad {
             _ => (Target::INTACT / 4 * 3, 1.5 * REPAIR_RESERVE),
         };
         let damaged = targets(senses, |site, target| {
-            senses.terrain.is_ours(site.team) && target.strength < sound
+            senses.obstacles.is_ours(site.team) && target.strength < sound
         });
         senses
             .nearest(damaged)
@@ -241,23 +236,23 @@ impl Squad {
     }
 
     /// `None` leaves it free to hunt.
-    pub(crate) fn play(&self, cockpit: &mut Cockpit, senses: &Senses) -> Option<Action> {
+    pub(crate) fn play(&self, driver: &mut Driver, senses: &Senses) -> Option<Action> {
         match self.role {
             Role::Free => None,
             Role::Fetch(ball) => {
-                towing::fetch(ball, &[Goal::beside(self.home(senses)?)], cockpit, senses)
+                towing::fetch(ball, &[Goal::beside(self.home(senses)?)], driver, senses)
             }
-            Role::Besiege(target) => cockpit
+            Role::Besiege(target) => driver
                 .bombard(target, senses)
-                .or_else(|| cockpit.travel(Goal::beside(target), senses)),
+                .or_else(|| driver.travel(Goal::beside(target), senses)),
             Role::Repair(target) => {
                 if senses.distance_to(target) < REPAIR_RANGE {
-                    cockpit.hands.insist(
+                    driver.keys.insist(
                         Key::Repair,
                         senses.links(BeamKind::Refuel).any(|end| end == target),
                     );
                 }
-                cockpit.travel(
+                driver.travel(
                     Goal {
                         place: target,
                         radius: REPAIR_RANGE,
@@ -265,14 +260,14 @@ impl Squad {
                     senses,
                 )
             }
-            Role::Intercept(foe) => cockpit.travel(Goal::beside(foe), senses),
+            Role::Intercept(foe) => driver.travel(Goal::beside(foe), senses),
             Role::Guard(keep)
                 if senses.distance_to(keep) < HOME_GROUND / 3.0
-                    && senses.terrain.room(senses.craft.position) > 40.0 =>
+                    && senses.obstacles.room(senses.ship.position) > 40.0 =>
             {
-                Some(senses.craft.brake(senses.chart))
+                Some(senses.ship.brake(senses.chart))
             }
-            Role::Guard(keep) => cockpit.travel(Goal::beside(keep), senses),
+            Role::Guard(keep) => driver.travel(Goal::beside(keep), senses),
         }
     }
 }

@@ -1,61 +1,52 @@
 //! A robot's idea of its own ship: how to steer it, and where that leads.
 
 use glam::Vec2;
-use xpilot_pilot::{Heading, Item, Meter, PilotId, View};
+use xpilot_motion::Mover;
+use xpilot_pilot::{Heading, PilotId, View};
 
-use crate::Chart;
-use crate::chart::rounded;
+use crate::map::{Chart, rounded};
+use crate::plan::Move;
 
-/// The engine is lit within this many steps of the wanted heading.
+/// The engine is lit within this many heading steps of the wanted heading.
 const THRUST_CONE: i32 = 12;
-/// Pixels a tick. Some maps' rules would drive a forecast far beyond it, and out of range.
-const HOPELESS: f32 = 500.0;
 /// The ticks in which a ship means to make up a difference in velocity.
 const RESPONSE: f32 = 3.0;
-/// Emergency thrust works like this many afterburners.
-const EMERGENCY_AFTERBURNERS: u8 = 15;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Craft {
+pub(crate) struct RobotShip {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
     pub(crate) heading: Heading,
     /// The speed that one tick of the engine adds.
     pub(crate) thrust: f32,
-    /// The most steps that its pilot turns in a tick.
+    /// The most heading steps that its pilot turns in a tick.
     pub(crate) turn_rate: i32,
     pub(crate) mass: f32,
-    pub(crate) ball: Option<Load>,
-}
-
-/// A ball in tow. Its position is beside the ship's, even across the seam.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Load {
-    pub(crate) position: Vec2,
-    pub(crate) velocity: Vec2,
+    /// The ball in tow. Its position is beside the ship's, even across the seam.
+    pub(crate) ball: Option<Mover>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Action {
-    /// Steps to the left.
+    /// Heading steps to the left.
     pub(crate) turn: i32,
     pub(crate) thrust: bool,
     /// It is meant to pass close by a wall.
     pub(crate) tight: bool,
-    /// The steps that are left to turn after this tick, and whether the engine is still wanted then.
+    /// The heading steps that are left to turn after this tick, and whether the engine is still wanted then.
     pub(crate) turn_left: i32,
     pub(crate) thrust_again: bool,
 }
 
-pub(crate) fn is_running(meter: Meter, view: &View) -> bool {
-    view.hud
-        .countdowns
-        .iter()
-        .any(|countdown| countdown.meter == meter)
+impl From<Action> for Move {
+    fn from(Action { turn, thrust, .. }: Action) -> Self {
+        let turn = turn as i8;
+        Self { turn, thrust }
+    }
 }
 
 /// Forecasts ask so often that the exact angle would be their main cost. This is within a twentieth
-/// of a step of it before rounding.
+/// of a heading step of it before rounding.
 #[inline]
 fn nearest_heading(direction: Vec2) -> Heading {
     let size = direction.abs();
@@ -74,33 +65,18 @@ fn nearest_heading(direction: Vec2) -> Heading {
     Heading::new(rounded(half.copysign(direction.y)))
 }
 
-impl Craft {
+impl RobotShip {
     pub(crate) fn seen_in(view: &View, chart: &Chart, id: PilotId, turn_rate: i32) -> Self {
-        let (hud, rules) = (&view.hud, &chart.rules);
-        let weight = |(item, count)| {
-            f32::from(count)
-                * match item {
-                    Item::Tank => rules.ship_mass / 10.0,
-                    Item::Armor => rules.ship_mass / 14.0,
-                    _ => rules.min_item_mass,
-                }
-        };
-        let cargo: f32 = hud.items.held().map(weight).sum();
-        let mass = (rules.ship_mass + 0.005 * f32::from(hud.fuel) + cargo).max(0.01);
-        let afterburners = if is_running(Meter::EmergencyThrust, view) {
-            EMERGENCY_AFTERBURNERS
-        } else {
-            hud.items[Item::Afterburner]
-        };
+        let (mass, thrust) = chart.flight.mass_and_thrust(&view.hud);
         let ball = view.balls.iter().find(|ball| ball.towed_by == Some(id));
         Self {
             position: view.centre,
             velocity: view.velocity,
-            heading: hud.heading,
-            thrust: (hud.handling.power * (1.0 + 0.2 * f32::from(afterburners)) / mass).max(0.01),
+            heading: view.hud.heading,
+            thrust: thrust.max(0.01),
             turn_rate,
             mass,
-            ball: ball.map(|ball| Load {
+            ball: ball.map(|ball| Mover {
                 position: view.centre + chart.offset(view.centre, ball.position),
                 velocity: ball.velocity,
             }),
@@ -144,30 +120,33 @@ impl Craft {
     }
 
     /// The change of velocity that it takes to be moving at `wanted` in a moment.
+    #[inline]
     pub(crate) fn shortfall(&self, wanted: Vec2, chart: &Chart) -> Vec2 {
-        let mut change = wanted - self.velocity * (1.0 - chart.friction(self.position));
+        let around = chart.surroundings(self.position);
+        let mut change = wanted - chart.flight.coasted(self.velocity, around.is_rough);
         // Keeping to the line comes before gaining speed along it.
         let line = wanted.normalize_or_zero();
         change -= line * (change.dot(line) - RESPONSE * self.thrust).max(0.0);
-        change - RESPONSE * chart.gravity(self.position)
+        change - RESPONSE * around.gravity
     }
 
     /// Works towards a velocity. A pulse of the engine that would overshoot is left out.
+    #[inline]
     pub(crate) fn make_good(&self, wanted: Vec2, chart: &Chart) -> Action {
         let resting = || wanted.normalize_or_zero() * 0.1 - chart.gravity(self.position);
         self.make_up(self.shortfall(wanted, chart), resting)
     }
 
     /// The same towards a standstill.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn brake(&self, chart: &Chart) -> Action {
-        let gravity = chart.gravity(self.position);
-        let drift = self.velocity * (1.0 - chart.friction(self.position));
-        self.make_up(-drift - RESPONSE * gravity, || -gravity)
+        let around = chart.surroundings(self.position);
+        let drift = chart.flight.coasted(self.velocity, around.is_rough);
+        self.make_up(-drift - RESPONSE * around.gravity, || -around.gravity)
     }
 
     /// With next to nothing to make up, it points the `resting` way.
-    #[inline]
+    #[inline(always)]
     fn make_up(&self, shortfall: Vec2, resting: impl Fn() -> Vec2) -> Action {
         let is_over =
             |pulses: f32| shortfall.length_squared() >= pulses * pulses * self.thrust * self.thrust;
@@ -187,41 +166,31 @@ impl Craft {
         self.heading.turn_to(nearest_heading(direction))
     }
 
-    /// One tick later, if no wall is met.
-    #[inline(always)]
-    pub(crate) fn after(mut self, action: Action, chart: &Chart) -> Self {
-        if self.ball.is_some() {
-            self = self.with_ball_swung(chart);
-        }
-        self.heading = self.heading + action.turn;
-        if action.thrust {
-            self.velocity += self.heading.unit() * self.thrust;
-        }
-        self.velocity =
-            (self.velocity + chart.gravity(self.position)) * (1.0 - chart.friction(self.position));
-        self.velocity = self.velocity.clamp_length_max(HOPELESS);
-        self.position += self.velocity;
-        self
+    /// No less than the ticks that it takes to turn until its engine can brake it.
+    pub(crate) fn ticks_to_turn_about(&self) -> f32 {
+        1.0 + (self.steps_to(-self.velocity).abs() - THRUST_CONE).max(0) as f32
+            / self.turn_rate as f32
     }
 
-    fn with_ball_swung(mut self, chart: &Chart) -> Self {
-        let (Some(ball), rules) = (&mut self.ball, &chart.rules) else {
-            return self;
-        };
-        let (line, length) = (self.position - ball.position).normalize_and_length();
-        let slack = 1.0 - length / rules.ball_connector_length;
-        if slack.abs() <= rules.max_ball_connector_ratio
-            && !(rules.connector_is_string && slack > 0.0)
-        {
-            let parting = (self.velocity - ball.velocity).dot(line);
-            let force = line
-                * (rules.ball_connector_spring_constant * slack
-                    - rules.ball_connector_damping * parting);
-            self.velocity += force / self.mass;
-            ball.velocity -= force / rules.ball_mass.max(0.01);
+    /// One tick later, if no wall is met.
+    #[inline(always)]
+    pub(crate) fn after(mut self, action: impl Into<Move>, chart: &Chart) -> Self {
+        let (
+            Self {
+                position, velocity, ..
+            },
+            next,
+        ) = (self, action.into());
+        self.heading = self.heading + i32::from(next.turn);
+        let thrust = self.heading.unit() * (self.thrust * f32::from(next.thrust));
+        let (mut ship, around) = (Mover { position, velocity }, |at| chart.surroundings(at));
+        if let Some(ball) = self.ball {
+            let pair = chart.flight.tow([ship, ball], self.mass, thrust, around);
+            (ship, self.ball) = (pair[0], Some(pair[1]));
+        } else {
+            ship = chart.flight.ship(ship, thrust, around(position));
         }
-        ball.velocity = (ball.velocity + chart.gravity(ball.position)).clamp_length_max(HOPELESS);
-        ball.position += ball.velocity;
+        (self.position, self.velocity) = (ship.position, ship.velocity);
         self
     }
 }

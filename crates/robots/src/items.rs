@@ -1,14 +1,14 @@
 //! Using items.
 
+use serde::{Deserialize, Serialize};
 use xpilot_pilot::view::ObjectKind;
 use xpilot_pilot::{Item, Key, Meter, Modifiers, Nuclear, PilotId};
 
 use crate::aim::SHIP_RADIUS;
-use crate::cockpit::Cockpit;
-use crate::craft::is_running;
+use crate::driver::Driver;
 use crate::duel::Duel;
-use crate::senses::Senses;
-use crate::threats::{Menace, Threats};
+use crate::senses::{Senses, is_running};
+use crate::threats::{ThreatKind, Threats};
 
 /// Fuel that is kept for flying, whatever weapons there are to spend it on.
 const RESERVE: f32 = 200.0;
@@ -17,15 +17,15 @@ const PAUSE: u32 = 14;
 /// Pixels from which it is safe to use a nuke.
 const NUKE_RANGE: f32 = 400.0;
 
-#[derive(Debug, Default)]
-pub(crate) struct Gear {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ItemUse {
     /// The ticks from which it may use the next weapon, and the next means of escape.
     armed_at: u32,
     wary_at: u32,
 }
 
 /// What is about to happen to the ship.
-pub(crate) struct Plight<'a> {
+pub(crate) struct Danger<'a> {
     pub(crate) threats: &'a Threats,
     /// Something will hit it.
     pub(crate) struck: bool,
@@ -34,9 +34,9 @@ pub(crate) struct Plight<'a> {
 }
 
 /// Steps the lock along until it is on this pilot.
-pub(crate) fn lock_on(pilot: PilotId, is_nearest: bool, cockpit: &mut Cockpit, senses: &Senses) {
+pub(crate) fn lock_on(pilot: PilotId, is_nearest: bool, driver: &mut Driver, senses: &Senses) {
     if senses.view.hud.lock.is_none_or(|lock| lock.pilot != pilot) {
-        cockpit.hands.tap(if is_nearest {
+        driver.keys.tap(if is_nearest {
             Key::LockClose
         } else {
             Key::LockNext
@@ -44,9 +44,9 @@ pub(crate) fn lock_on(pilot: PilotId, is_nearest: bool, cockpit: &mut Cockpit, s
     }
 }
 
-impl Gear {
+impl ItemUse {
     /// Uses whichever weapon suits the moment.
-    pub(crate) fn attack(&mut self, duel: &Duel, cockpit: &mut Cockpit, senses: &Senses) {
+    pub(crate) fn attack(&mut self, duel: &Duel, driver: &mut Driver, senses: &Senses) {
         if senses.fuel() < RESERVE || duel.foe.devices.emergency_shield {
             return;
         }
@@ -55,12 +55,12 @@ impl Gear {
             lock.is_some_and(|lock| lock.pilot == duel.foe.pilot && lock.bearing.is_some());
         if locked && senses.has(Item::TractorBeam) {
             match duel.distance {
-                ..90.0 if !duel.is_ramming() => cockpit.hands.insist(Key::PressorBeam, false),
-                170.0..250.0 => cockpit.hands.insist(Key::TractorBeam, false),
+                ..90.0 if !duel.is_ramming() => driver.keys.insist(Key::PressorBeam, false),
+                170.0..250.0 => driver.keys.insist(Key::TractorBeam, false),
                 _ => {}
             }
         }
-        let modifiers = set_modifiers(duel, cockpit, senses);
+        let modifiers = set_modifiers(duel, driver, senses);
         if senses.view.tick < self.armed_at {
             return;
         }
@@ -68,41 +68,41 @@ impl Gear {
             |item, range: f32, key| (senses.has(item) && duel.distance < range).then_some(key);
         let key = close_up(Item::Transporter, 180.0, Key::Transporter)
             .or_else(|| close_up(Item::Ecm, 200.0, Key::Ecm))
-            .or_else(|| missile(duel, locked, cockpit, senses).filter(|_| modifiers))
+            .or_else(|| missile(duel, locked, driver, senses).filter(|_| modifiers))
             .or_else(|| is_by_own_mine(duel, senses).then_some(Key::DetonateMines))
             .or_else(|| mine(duel, senses));
         if let Some(key) = key {
-            cockpit.hands.tap(key);
+            driver.keys.tap(key);
             self.armed_at = senses.view.tick + PAUSE;
         }
     }
 
     /// Leaves a mine at its post now and then, which a thief will have to get past.
-    pub(crate) fn fortify(&mut self, cockpit: &mut Cockpit, senses: &Senses) {
+    pub(crate) fn fortify(&mut self, driver: &mut Driver, senses: &Senses) {
         let mined = senses
             .view
             .objects
             .iter()
             .any(|object| matches!(object.kind, ObjectKind::Mine { .. }));
-        let settled = senses.craft.velocity.length() < 2.0 && senses.view.tick >= self.armed_at;
+        let settled = senses.ship.velocity.length() < 2.0 && senses.view.tick >= self.armed_at;
         if settled
             && !mined
             && senses.has(Item::Mine)
             && senses.fuel() > RESERVE
             && senses.rules.team_immunity
         {
-            cockpit.hands.tap(Key::DropMine);
+            driver.keys.tap(Key::DropMine);
             self.armed_at = senses.view.tick + 10 * PAUSE;
         }
     }
 
     /// Switches devices on as danger comes, and off as it goes.
-    pub(crate) fn defend(&mut self, plight: &Plight, cockpit: &mut Cockpit, senses: &Senses) {
-        let (devices, view) = (senses.devices(), senses.view);
-        let cunning = cockpit.mood.cunning;
+    pub(crate) fn defend(&mut self, danger: &Danger, driver: &mut Driver, senses: &Senses) {
+        let (devices, view) = (senses.devices, senses.view);
+        let cunning = driver.mood.cunning;
         let mut switch = |key, is_on: bool, wanted: bool| {
             if is_on != wanted && (cunning || is_on) {
-                cockpit.hands.tap(key);
+                driver.keys.tap(key);
             }
         };
         let watched = || {
@@ -115,7 +115,7 @@ impl Gear {
             senses.has(Item::Cloak) && (senses.rules.cloaked_shield || !senses.rules.allow_shields);
         switch(Key::Cloak, devices.cloak, may_cloak && watched());
         let in_a_fight =
-            senses.fuel() > RESERVE && (senses.foes().next().is_some() || plight.struck);
+            senses.fuel() > RESERVE && (senses.foes().next().is_some() || danger.struck);
         switch(
             Key::Deflector,
             devices.deflector,
@@ -124,9 +124,9 @@ impl Gear {
 
         let boosting = is_running(Meter::EmergencyThrust, view);
         let needs_boost = if boosting {
-            senses.craft.velocity.length() > 8.0
+            senses.ship.velocity.length() > 8.0
         } else {
-            plight.doomed && senses.has(Item::EmergencyThrust)
+            danger.doomed && senses.has(Item::EmergencyThrust)
         };
         switch(Key::EmergencyThrust, boosting, needs_boost);
         // Its charge runs down only while the shield is up, so it can stay on.
@@ -134,14 +134,14 @@ impl Gear {
             switch(Key::EmergencyShield, false, true);
         }
         if devices.phasing
-            && !plight.struck
-            && senses.terrain.room(senses.craft.position) > SHIP_RADIUS
+            && !danger.struck
+            && senses.obstacles.room(senses.ship.position) > SHIP_RADIUS
         {
             switch(Key::Phasing, true, false);
         }
 
-        if let Some(key) = escape(plight, senses).filter(|_| cunning && view.tick >= self.wary_at) {
-            cockpit.hands.tap(key);
+        if let Some(key) = escape(danger, senses).filter(|_| cunning && view.tick >= self.wary_at) {
+            driver.keys.tap(key);
             self.wary_at = view.tick + PAUSE;
         }
     }
@@ -152,12 +152,10 @@ pub(crate) fn can_shield(senses: &Senses) -> bool {
         && (senses.rules.allow_shields || is_running(Meter::EmergencyShield, senses.view))
 }
 
-/// An item that gets it out of this plight.
-fn escape(plight: &Plight, senses: &Senses) -> Option<Key> {
-    let helpless = plight.struck
-        && !can_shield(senses)
-        && !senses.has(Item::Armor)
-        && !senses.devices().phasing;
+/// An item that gets it out of this danger.
+fn escape(danger: &Danger, senses: &Senses) -> Option<Key> {
+    let helpless =
+        danger.struck && !can_shield(senses) && !senses.has(Item::Armor) && !senses.devices.phasing;
     let affordable = senses.fuel() > 100.0;
     let options = [
         (Item::Phasing, Key::Phasing, helpless),
@@ -165,13 +163,14 @@ fn escape(plight: &Plight, senses: &Senses) -> Option<Key> {
         (
             Item::Ecm,
             Key::Ecm,
-            affordable && plight.threats.any_within(200.0, Menace::SmartMissile),
+            affordable && danger.threats.any_within(200.0, ThreatKind::SmartMissile),
         ),
         // A released tank draws heat seekers after it.
         (
             Item::Tank,
             Key::TankDetach,
-            senses.fuel() > 3.0 * RESERVE && plight.threats.any_within(350.0, Menace::HeatSeeker),
+            senses.fuel() > 3.0 * RESERVE
+                && danger.threats.any_within(350.0, ThreatKind::HeatSeeker),
         ),
     ];
     options
@@ -180,26 +179,26 @@ fn escape(plight: &Plight, senses: &Senses) -> Option<Key> {
         .map(|(_, key, _)| key)
 }
 
-fn missile(duel: &Duel, locked: bool, cockpit: &mut Cockpit, senses: &Senses) -> Option<Key> {
-    let (rules, craft) = (senses.rules, &senses.craft);
-    let ahead = craft.heading.unit().dot(senses.way_to(duel.foe.position)) > 0.9 * duel.distance;
+fn missile(duel: &Duel, locked: bool, driver: &mut Driver, senses: &Senses) -> Option<Key> {
+    let (rules, ship) = (senses.rules, &senses.ship);
+    let ahead = ship.heading.unit().dot(senses.way_to(duel.foe.position)) > 0.9 * duel.distance;
     if !senses.has(Item::Missile)
         || !ahead
         || duel.distance < 130.0
-        || duel.foe.devices.shield && !cockpit.mood.spiteful
+        || duel.foe.devices.shield && !driver.mood.spiteful
     {
         return None;
     }
     // A heat seeker takes the nearest engine, which must not be a friend's.
     let alone = !senses.view.ships.iter().any(|ship| ship.friend);
-    let drift = (duel.foe.velocity - craft.velocity).length();
+    let drift = (duel.foe.velocity - ship.velocity).length();
     let options = [
         (
             Key::FireTorpedo,
             rules.allow_torpedoes
                 && duel.distance < 300.0
                 && drift < 8.0
-                && duel.aim.is_some_and(|aim| aim.is_on(craft, 40.0)),
+                && duel.aim.is_some_and(|aim| aim.is_on(ship, 40.0)),
         ),
         (Key::FireMissile, rules.allow_smart_missiles && locked),
         (
@@ -207,7 +206,7 @@ fn missile(duel: &Duel, locked: bool, cockpit: &mut Cockpit, senses: &Senses) ->
             rules.allow_heat_seekers && alone && duel.foe.velocity.length() > 3.0,
         ),
     ];
-    cockpit
+    driver
         .dice
         .any_of(&options)
         .filter(|(_, suits)| *suits)
@@ -217,19 +216,19 @@ fn missile(duel: &Duel, locked: bool, cockpit: &mut Cockpit, senses: &Senses) ->
 fn mine(duel: &Duel, senses: &Senses) -> Option<Key> {
     let towards = senses.way_to(duel.foe.position).normalize_or_zero();
     let (own, theirs) = (
-        senses.craft.velocity.dot(towards),
+        senses.ship.velocity.dot(towards),
         -duel.foe.velocity.dot(towards),
     );
     match duel.distance {
         _ if !senses.has(Item::Mine) => None,
-        280.0.. if own > 6.0 && own > 0.9 * senses.craft.velocity.length() => Some(Key::DetachMine),
+        280.0.. if own > 6.0 && own > 0.9 * senses.ship.velocity.length() => Some(Key::DetachMine),
         180.0.. if own < -2.0 && theirs > 2.0 => Some(Key::DropMine),
         _ => None,
     }
 }
 
 /// Works the modifier keys towards what suits the range, and tells whether they are there.
-fn set_modifiers(duel: &Duel, cockpit: &mut Cockpit, senses: &Senses) -> bool {
+fn set_modifiers(duel: &Duel, driver: &mut Driver, senses: &Senses) -> bool {
     let (rules, items) = (senses.rules, &senses.view.hud.items);
     let now = Modifiers::parse(&senses.view.hud.modifiers);
     let missiles = i32::from(items[Item::Missile]);
@@ -262,7 +261,7 @@ fn set_modifiers(duel: &Duel, cockpit: &mut Cockpit, senses: &Senses) -> bool {
         ),
     ];
     let wrong = settings.into_iter().filter(|&(_, is_right)| !is_right);
-    wrong.map(|(key, _)| cockpit.hands.tap(key)).count() == 0
+    wrong.map(|(key, _)| driver.keys.tap(key)).count() == 0
 }
 
 /// Whether the mine that the detonator would set off, its nearest, is by the foe and far from itself.

@@ -1,26 +1,29 @@
 //! Working the keys.
 
+use serde::{Deserialize, Serialize};
 use xpilot_pilot::{Key, Keys};
 
 use crate::lag;
+use crate::plan::Plan;
 
 /// Ticks that a held key is given to take effect before it is pressed afresh.
 const PATIENCE: usize = lag::MOST + 1;
 
-#[derive(Debug, Default)]
-pub(crate) struct Hands {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct KeyPresses {
+    #[serde(skip)]
     down: Keys,
     /// Those of them that are down for this tick alone.
+    #[serde(skip)]
     tapped: Keys,
-    /// What stays down through a tick that is flown without a look.
-    kept: Keys,
     /// In the last ticks, the latest first.
     were_down: [Keys; PATIENCE],
     /// Ticks by which the effect of a key shows late.
+    #[serde(skip)]
     pub(crate) lag: usize,
 }
 
-impl Hands {
+impl KeyPresses {
     pub(crate) fn hold(&mut self, key: Key) {
         self.down.set(key, true);
     }
@@ -59,17 +62,15 @@ impl Hands {
         self.down.iter().any(|key| key != Key::Thrust)
     }
 
-    /// Goes on as in the last tick, but for the taps and the engine.
-    pub(crate) fn carry_on(&mut self, thrust: bool) {
-        self.down = self.kept;
-        self.down.set(Key::Thrust, thrust);
-    }
-
-    /// Ends the tick, and gives the keys that are down in it.
-    pub(crate) fn finish(&mut self) -> Keys {
-        self.kept = Keys::from_bits(self.down.bits() & !std::mem::take(&mut self.tapped).bits());
-        self.were_down.copy_within(..PATIENCE - 1, 1);
-        self.were_down[0] = std::mem::take(&mut self.down);
-        self.were_down[0]
+    /// Ends the look: gives `plan` the keys that are down, and remembers them for each of its ticks.
+    pub(crate) fn finish(&mut self, mut plan: Plan) -> Plan {
+        plan.keys = std::mem::take(&mut self.down);
+        plan.tapped = std::mem::take(&mut self.tapped);
+        let mut ahead = plan;
+        while let Some(input) = ahead.next_input() {
+            self.were_down.copy_within(..PATIENCE - 1, 1);
+            self.were_down[0] = input.keys;
+        }
+        plan
     }
 }

@@ -1,0 +1,154 @@
+//! What every robot knows of the map.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use xpilot_formats::Map;
+use xpilot_formats::map::{Block, Extent, Team};
+use xpilot_formats::options::Rules;
+use xpilot_motion::{FreeFlight, Surroundings};
+
+use super::caves::Caves;
+use super::cells::{Cells, cell_at};
+
+/// The map and its rules, made ready for finding ways. Flying changes nothing in it, so one serves
+/// all the robots of all the games that have this map and these rules, on any number of threads.
+#[derive(Debug)]
+pub struct Chart {
+    pub(crate) map: Arc<Map>,
+    pub(crate) rules: Rules,
+    pub(crate) flight: FreeFlight,
+    /// The surroundings, where they are the same all over.
+    pub(crate) even: Option<Surroundings>,
+    /// It has wormholes or sources of gravity, so an open line may still be a bad one.
+    pub(super) has_traps: bool,
+    has_friction_areas: bool,
+    extent: Extent,
+    pub(super) cells: Cells,
+    pub(super) caves: Caves,
+}
+
+impl Chart {
+    pub fn new(map: Arc<Map>, rules: &Rules) -> Self {
+        let grid = map.grid();
+        let (mut has_traps, mut has_friction_areas) = (false, false);
+        grid.cells().for_each(|(_, block)| {
+            has_traps |= matches!(block, Block::Wormhole(_) | Block::Gravity(_));
+            has_friction_areas |= block == Block::Friction;
+        });
+        let cells = Cells::new(grid);
+        Self {
+            rules: rules.clone(),
+            flight: FreeFlight::new(rules),
+            even: even_surroundings(&map, has_friction_areas),
+            has_traps,
+            has_friction_areas,
+            extent: grid.extent(),
+            caves: Caves::new(&cells),
+            cells,
+            map,
+        }
+    }
+
+    /// Takes on changed rules, and the same map with the gravity that they give. Measuring the walls
+    /// again would hold up a game on a large map.
+    pub fn follow_rules(&mut self, map: Arc<Map>, rules: &Rules) {
+        self.even = even_surroundings(&map, self.has_friction_areas);
+        self.flight = FreeFlight::new(rules);
+        (self.map, self.rules) = (map, rules.clone());
+    }
+
+    /// In pixels.
+    pub(crate) fn size(&self) -> Vec2 {
+        self.extent.size().as_vec2()
+    }
+
+    #[inline]
+    pub(crate) fn offset(&self, from: Vec2, to: Vec2) -> Vec2 {
+        self.extent.offset(from, to)
+    }
+
+    #[inline]
+    pub(crate) fn distance(&self, from: Vec2, to: Vec2) -> f32 {
+        self.offset(from, to).length()
+    }
+
+    pub(super) fn block_at(&self, position: Vec2) -> Block {
+        (self.map.grid().get(cell_at(position))).unwrap_or(Block::Wall)
+    }
+
+    /// The team that has a base there.
+    pub(crate) fn base_team_at(&self, position: Vec2) -> Option<Team> {
+        match self.block_at(position) {
+            Block::Base { team, .. } => team,
+            _ => None,
+        }
+    }
+
+    /// If a treasure is there, whether it starts with a ball.
+    pub(crate) fn treasure_at(&self, position: Vec2) -> Option<bool> {
+        match self.block_at(position) {
+            Block::Treasure { has_ball, .. } => Some(has_ball),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn gravity(&self, position: Vec2) -> Vec2 {
+        self.surroundings(position).gravity
+    }
+
+    /// The gravity that shots feel.
+    pub(crate) fn shot_gravity(&self, position: Vec2) -> Vec2 {
+        self.gravity(position) * f32::from(self.rules.shots_gravity)
+    }
+
+    #[inline(always)]
+    pub(crate) fn surroundings(&self, position: Vec2) -> Surroundings {
+        self.even.unwrap_or_else(|| self.look_up(position))
+    }
+
+    #[inline(never)]
+    fn look_up(&self, position: Vec2) -> Surroundings {
+        Surroundings {
+            gravity: self.map.gravity_at(cell_at(position)),
+            is_rough: self.has_friction_areas && self.block_at(position) == Block::Friction,
+        }
+    }
+
+    pub(crate) fn ticks(&self, seconds: u32) -> u32 {
+        self.rules.ticks(seconds as i32) as u32
+    }
+}
+
+fn even_surroundings(map: &Map, has_friction_areas: bool) -> Option<Surroundings> {
+    let (gravity, is_rough) = (map.even_gravity()?, false);
+    (!has_friction_areas).then_some(Surroundings { gravity, is_rough })
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::IVec2;
+    use xpilot_formats::map::{GravityField, Grid, Mode};
+
+    use super::*;
+
+    #[test]
+    fn new_rules_are_followed_without_measuring_the_walls_again() {
+        let mut grid = Grid::new(IVec2::splat(20), true).unwrap();
+        let map = |grid: &Grid, rules| {
+            let (name, gravity) = (String::new, GravityField::new(grid, rules));
+            Map::new(name(), name(), Mode::FreeForAll, grid.clone(), gravity).into()
+        };
+        let (old, mut new) = (Rules::default(), Rules::default());
+        (new.gravity, new.friction) = (0.5, 0.25);
+        let mut chart = Chart::new(map(&grid, &old), &old);
+        // Only measuring would find this.
+        grid[IVec2::ZERO] = Block::Wall;
+        chart.follow_rules(map(&grid, &new), &new);
+        assert!(chart.cells.get(IVec2::ZERO).may_open());
+        assert_eq!(chart.flight.coasted(Vec2::X, false).x, 0.75);
+        assert_eq!(chart.gravity(Vec2::ZERO).y, 0.5);
+        assert_eq!(chart.rules, new);
+    }
+}
