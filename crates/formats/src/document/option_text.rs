@@ -76,6 +76,10 @@ pub(super) fn is_multiline(value: &Text) -> bool {
 pub(super) fn spread(old: &Text, delimiter: &str, lines: &str) -> (Range<usize>, String) {
     let (text, span) = (old.place.source().text(), old.place.span());
     let end = end_of_line(text, span.end);
+    // A NUL byte ends the file, so it must stay behind the value.
+    let end = text[span.end..end]
+        .find('\0')
+        .map_or(end, |at| span.end + at);
     (
         span.start..end,
         multiline(delimiter, &text[span.end..end], lines, line_end(text)),

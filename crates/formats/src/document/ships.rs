@@ -85,7 +85,37 @@ impl ShipsDocument {
         self.ships.remove(index);
     }
 
-    fn text(&self) -> String {
+    /// Only if every ship reads back as it is.
+    fn checked_bytes(&self, gap: &str) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = self.original.write(&self.text(gap))?;
+        let again = Self::read(self.original.source.name(), &bytes)?;
+        let is_lost = |&n: &usize| {
+            let (Some(slot), Some(found)) = (self.ships.get(n), again.get(n)) else {
+                return true;
+            };
+            match slot
+                .origin
+                .is_some_and(|it| self.read[it].design == slot.design)
+            {
+                true => *slot.design != *found,
+                false => !slot.design.has_points_of(found),
+            }
+        };
+        match (0..self.ships.len().max(again.ships.len())).find(is_lost) {
+            None => Ok(bytes),
+            Some(index) => {
+                let message = format!(
+                    "ship {} would not read back as it is now, so nothing is saved",
+                    index + 1
+                );
+                Err(Diagnostic::error("unwritable-ship", message)
+                    .with_help("give it and the ship after it a name and an outline"))
+            }
+        }
+    }
+
+    /// `gap` goes before and after each changed ship.
+    fn text(&self, gap: &str) -> String {
         let text = self.original.source.text();
         let mut slots = self.ships.iter().peekable();
         let mut edits = Vec::new();
@@ -101,7 +131,7 @@ impl ShipsDocument {
                 Some(slot) if slot.design == *old => {}
                 Some(slot) => edits.push((
                     span.clone(),
-                    rewrite(&text[span.clone()], old, &slot.design),
+                    [gap, &rewrite(&text[span.clone()], old, &slot.design), gap].concat(),
                 )),
             }
         }
@@ -223,25 +253,9 @@ impl Document for ShipsDocument {
     }
 
     fn to_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
-        let bytes = self.original.write(&self.text())?;
-        let again = Self::read(self.original.source.name(), &bytes)?;
-        let is_lost = |&n: &usize| {
-            !self
-                .get(n)
-                .zip(again.get(n))
-                .is_some_and(|(a, b)| a.has_points_of(b))
-        };
-        match (0..self.ships.len().max(again.ships.len())).find(is_lost) {
-            None => Ok(bytes),
-            Some(index) => {
-                let message = format!(
-                    "ship {} would not read back as it is now, so nothing is saved",
-                    index + 1
-                );
-                Err(Diagnostic::error("unwritable-ship", message)
-                    .with_help("give it and the ship after it a name and an outline"))
-            }
-        }
+        // Empty lines keep a changed ship from running together with a damaged one beside it.
+        let gap = line_end(self.original.source.text()).repeat(2);
+        self.checked_bytes("").or_else(|_| self.checked_bytes(&gap))
     }
 
     fn encoding(&self) -> &'static str {
@@ -249,7 +263,7 @@ impl Document for ShipsDocument {
     }
 
     fn lacking_character(&self) -> Option<char> {
-        self.original.encoding.lacking_character(&self.text())
+        self.original.encoding.lacking_character(&self.text(""))
     }
 
     fn use_utf8(&mut self) {
