@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use glam::{IVec2, Vec2};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use xpilot_client::{Client, Disconnect, Game, Login, State};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
@@ -294,12 +293,7 @@ fn a_flood_of_players_and_messages_is_not_all_kept() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(200))]
 
     /// The frames are sound but for a few bytes, and the stream is in order, so both get far.
     #[test]

@@ -1,6 +1,5 @@
 use glam::IVec2;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use xpilot_client::controls::{Action, Keysym};
 use xpilot_formats::map::Team;
 use xpilot_formats::{Diagnostic, Excerpt, Severity, Source};
@@ -235,7 +234,7 @@ fn change() -> impl Strategy<Value = Change> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig::with_cases(48))]
 
     #[test]
     fn whatever_the_menu_changes_is_there_after_a_restart(

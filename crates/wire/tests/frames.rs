@@ -2,7 +2,6 @@
 
 use glam::{IVec2, Vec2};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Facing, GravityField, Grid, Mode};
 use xpilot_pilot::view::{
@@ -406,12 +405,7 @@ fn any_dialect() -> impl Strategy<Value = Dialect> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(400))]
 
     #[test]
     fn any_view_makes_a_frame_that_reads(

@@ -8,16 +8,7 @@ mod ships;
 use std::io::{Read, Write};
 
 use flate2::{Compression, GzBuilder, read::GzDecoder};
-use proptest::test_runner::{Config, RngSeed};
 use xpilot_formats::document::Document;
-
-fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(1991),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzBuilder::new()

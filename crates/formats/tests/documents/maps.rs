@@ -7,7 +7,7 @@ use xpilot_formats::document::{Document, MapDocument, SymbolGrid};
 use xpilot_formats::options::{self, Layers};
 use xpilot_formats::{Source, map};
 
-use crate::{edited, gunzip, gzip, seeded};
+use crate::{edited, gunzip, gzip};
 
 const NEST: &str =
     "# Bjørn's\ngravity : 0  # none\nfoo: bar\nmapData: \\multiline: End\n._.\nxxx\nEnd\n-- \nsig";
@@ -195,7 +195,7 @@ fn a_change_to_an_untidy_map_spares_its_other_options() {
     let outcomes = RefCell::new(BTreeMap::new());
     let count = |outcome| *outcomes.borrow_mut().entry(outcome).or_insert(0) += 1;
     let scraps = prop::collection::vec(prop::sample::select(&SCRAPS[..]), 1..8);
-    proptest!(seeded(), |(
+    proptest!(|(
         files in prop::collection::vec(scraps, 8),
         size in prop::option::of((1..5, 1..5)),
         name in prop::option::of("[a-z#]{1,3}"),
@@ -231,8 +231,6 @@ fn a_change_to_an_untidy_map_spares_its_other_options() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
-
     #[test]
     fn what_is_written_loads_as_what_was_drawn(
         start in 0..STARTS.len(),

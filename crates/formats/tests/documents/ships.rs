@@ -6,7 +6,7 @@ use xpilot_formats::Ship;
 use xpilot_formats::document::{Design, Document, ShipsDocument};
 use xpilot_formats::ship::Part;
 
-use crate::{edited, seeded};
+use crate::edited;
 
 const FLEET: &str = "\
 Our fleet, with remarks.\r
@@ -141,8 +141,6 @@ fn design() -> impl Strategy<Value = Design> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
-
     #[test]
     fn what_is_written_reads_as_what_was_drawn(first in design(), more in prop::collection::vec(design(), 0..3)) {
         let mut ships = ShipsDocument::read("fleet", FLEET.as_bytes())?;
@@ -159,7 +157,7 @@ proptest! {
 fn a_change_among_damaged_ships_spares_the_others_or_is_refused() {
     let (saved, refused) = (Cell::new(0), Cell::new(0));
     let scraps = prop::collection::vec(prop::sample::select(&SCRAPS[..]), 1..14);
-    proptest!(seeded(), |(files in prop::collection::vec(scraps, 12), new in design())| {
+    proptest!(|(files in prop::collection::vec(scraps, 12), new in design())| {
         for text in files.iter().map(|scraps| scraps.concat()) {
             let ships = ShipsDocument::read("fleet", text.as_bytes())?;
             for index in 0..ships.designs().len() {
@@ -190,7 +188,7 @@ fn a_change_among_damaged_ships_spares_the_others_or_is_refused() {
 
 #[test]
 fn a_ship_is_the_same_by_way_of_its_design() {
-    proptest!(seeded(), |(mut design in design())| {
+    proptest!(|(mut design in design())| {
         let ship = Ship::parse_unchecked(&design.to_string());
         prop_assert_eq!(ship.is_some(), design.points_mut(Part::Outline).len() >= 3);
         let again = ship.as_ref().map(|ship| Design::from(ship).to_string());

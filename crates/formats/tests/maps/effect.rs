@@ -61,7 +61,8 @@ fn is_read(field: &str, code: &str) -> bool {
 
 #[test]
 fn an_option_is_read_by_the_code_unless_it_gives_a_reason() {
-    let mut code = String::new();
+    // The methods of `Rules` itself stand below the table.
+    let mut code = without_tests_and_comments(TABLE).replace("self.", "rules.");
     gather(&Path::new(WORKSPACE).join("src"), &mut code);
     for member in fs::read_dir(Path::new(WORKSPACE).join("crates")).unwrap() {
         gather(&member.unwrap().path().join("src"), &mut code);

@@ -6,7 +6,6 @@ use flate2::{Compression, write::GzEncoder};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 use xpilot_formats::map::{self, Loaded, Site};
 use xpilot_formats::options::{self, Layers};
 use xpilot_formats::{Diagnostic, Source};
@@ -127,12 +126,6 @@ impl Saving {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
-
     #[test]
     fn any_bytes_give_a_map_or_an_error(bytes in vec(any::<u8>(), 0..200)) {
         let loaded = load_bytes(&bytes);

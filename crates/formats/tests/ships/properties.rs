@@ -1,7 +1,6 @@
 //! What holds for any input.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use xpilot_formats::resources::Resources;
 use xpilot_formats::ship::{Collection, Part, REACH, Strictness};
 use xpilot_formats::{Ship, Source};
@@ -67,12 +66,7 @@ fn outline() -> impl Strategy<Value = Vec<String>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(300))]
 
     #[test]
     fn any_text_gives_a_ship_or_an_error(text in soup()) {

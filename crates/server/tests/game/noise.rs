@@ -1,7 +1,6 @@
 //! Garbage, in every state of a connection.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use xpilot_client::{Disconnect, Login};
 use xpilot_pilot::Key;
 
@@ -28,12 +27,7 @@ fn garbage() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 150,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(150))]
 
     #[test]
     fn garbage_in_one_connection_leaves_the_other_playing(

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::IVec2;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Control, HandlingSet, Keys, PilotId, Player, Status, Viewport};
@@ -240,12 +239,7 @@ fn queries(fields: &Fields, version: Version) -> Vec<Query> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 40,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(40))]
 
     #[test]
     fn client_packets_return_from_their_version_on(fields in fields()) {

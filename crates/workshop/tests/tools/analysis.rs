@@ -7,7 +7,7 @@ use xpilot_formats::options::Layers;
 use xpilot_formats::{Severity, Source};
 use xpilot_workshop::analysis::{Finding, check};
 
-use crate::{load, seeded};
+use crate::load;
 
 const TEAMS: &str = "teamPlay: yes";
 const NOTHING: [&str; 0] = [];
@@ -180,7 +180,7 @@ fn few_real_maps_have_bases_that_never_meet() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(ProptestConfig::with_cases(300))]
 
     #[test]
     fn any_grid_gives_findings_on_its_own_blocks(

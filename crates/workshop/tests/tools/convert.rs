@@ -5,8 +5,6 @@ use xpilot_formats::Ship;
 use xpilot_formats::ship::Part;
 use xpilot_workshop::convert::{Format, convert};
 
-use crate::seeded;
-
 fn to_old(text: &str) -> (String, Vec<String>) {
     let (text, losses) = convert(&Ship::parse(text).unwrap().0, Format::Old).unwrap();
     (text, losses.into_iter().map(|loss| loss.message).collect())
@@ -42,7 +40,7 @@ fn a_long_outline_loses_the_points_that_matter_least() {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(ProptestConfig::with_cases(200))]
 
     #[test]
     fn what_is_not_said_to_be_lost_is_read_back(

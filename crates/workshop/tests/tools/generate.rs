@@ -9,7 +9,7 @@ use xpilot_formats::map::{Block, Facing, Mode};
 use xpilot_workshop::analysis::check;
 use xpilot_workshop::generate::{Error, Kind, Plan};
 
-use crate::{load, seeded};
+use crate::load;
 
 /// By whole open blocks alone, and so without help from the analysis, slopes or wormholes.
 fn open_space_around(map: &Map, start: IVec2) -> HashSet<IVec2> {
@@ -46,7 +46,7 @@ fn assert_playable(plan: Plan) {
 }
 
 proptest! {
-    #![proptest_config(seeded(30))]
+    #![proptest_config(ProptestConfig::with_cases(30))]
 
     #[test]
     fn every_new_map_is_flawless_and_its_bases_are_connected(
