@@ -1,4 +1,4 @@
-//! Robots, and a pilot who hits keys at random, play on real maps while the world is checked each tick.
+//! Robots, and a pilot who hits keys at random, play on real maps while the world is checked each step.
 //!
 //! `XPILOT_SOAK=all` takes every map instead of a share, and `XPILOT_SOAK=NAME.xp` takes one.
 
@@ -21,13 +21,14 @@ use xpilot_sim::{Command, Entrant, Event, TANK_IDS, Thing, World};
 const MAPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus/maps");
 const SHARE: usize = 6;
 const SEED: u64 = 1;
-const TICKS: u32 = 5000;
+/// At each pace.
+const STEPS: u32 = 5000;
 const ROBOTS: u16 = 4;
 const MONKEY: PilotId = PilotId(ROBOTS);
 /// The sum of the world's limits on each kind, rounded up.
 const MOST_OBJECTS: usize = 48_000;
 /// A round cannot be shorter than a ship's way home.
-const SHORTEST_ROUND_SECONDS: u32 = 3;
+const SHORTEST_ROUND_SECONDS: i32 = 3;
 
 struct Soak {
     world: World,
@@ -49,9 +50,11 @@ struct Tally {
 
 impl Soak {
     /// `None` for a map with errors.
-    fn load(path: &Path) -> Option<Self> {
+    fn load(path: &Path, is_fine: bool) -> Option<Self> {
         let source = Source::decode("map", &fs::read(path).expect("a readable map")).ok()?;
-        let loaded = Some(map::load(&source, &Layers::stock())).filter(|map| !map.has_errors())?;
+        let mut layers = Layers::stock();
+        layers.set_fine_pace(is_fine);
+        let loaded = Some(map::load(&source, &layers)).filter(|map| !map.has_errors())?;
         let map = Arc::new(loaded.map?);
         let mut soak = Self {
             chart: Chart::new(Arc::clone(&map), &loaded.rules),
@@ -104,7 +107,7 @@ impl Soak {
         if let Some(ship) = self
             .world
             .placement(MONKEY)
-            .filter(|_| self.world.tick().is_multiple_of(8))
+            .filter(|_| self.world.steps().is_multiple_of(8))
         {
             let item = Item::ALL[self.dice.next_u32() as usize % Item::ALL.len()];
             self.commands.push(Command::Spawn {
@@ -147,7 +150,7 @@ impl Soak {
             ));
             check_numbers(&self.world, pilot, &self.view);
             check_walls(&self.world, pilot, &self.view);
-            if let Some(robot) = robot {
+            if let Some(robot) = robot.filter(|_| self.view.step.is_last()) {
                 self.commands
                     .push(Command::Input(pilot, robot.fly(&self.chart, &self.view)));
             }
@@ -155,9 +158,13 @@ impl Soak {
     }
 
     fn run(mut self) -> Tally {
-        (0..TICKS).for_each(|_| self.step());
-        let shortest = SHORTEST_ROUND_SECONDS * self.world.rules().frames_per_second as u32;
-        assert!(self.tally.rounds <= TICKS / shortest, "{:?}", self.tally);
+        (0..STEPS).for_each(|_| self.step());
+        let shortest = self.world.rules().ticks(SHORTEST_ROUND_SECONDS) as u32;
+        assert!(
+            self.tally.rounds <= self.world.tick() / shortest,
+            "{:?}",
+            self.tally
+        );
         self.tally
     }
 }
@@ -247,16 +254,18 @@ fn chosen_maps() -> Vec<PathBuf> {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn real_maps_survive_five_thousand_ticks() {
+fn real_maps_survive_five_thousand_steps_at_both_paces() {
     let (mut played, mut failed) = (0, Vec::new());
     for path in chosen_maps() {
         let name = path.file_name().unwrap().to_owned();
-        match catch_unwind(|| Soak::load(&path).map(Soak::run)) {
-            Ok(Some(tally)) => {
-                println!("{name:?}: {tally:?}");
+        match catch_unwind(|| {
+            [false, true].map(|is_fine| Soak::load(&path, is_fine).map(Soak::run))
+        }) {
+            Ok([Some(classic), Some(fine)]) => {
+                println!("{name:?}: {classic:?}, and at four steps {fine:?}");
                 played += 1;
             }
-            Ok(None) => println!("{name:?} has errors"),
+            Ok(_) => println!("{name:?} has errors"),
             Err(_) => {
                 println!("{name:?} FAILED");
                 failed.push(name);
