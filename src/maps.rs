@@ -24,7 +24,7 @@ const BUILT_IN: &[(&str, &str)] = &[
 ];
 
 /// The names of the built-in maps, the default first.
-pub fn built_in() -> impl Iterator<Item = &'static str> {
+pub(crate) fn built_in() -> impl Iterator<Item = &'static str> {
     BUILT_IN.iter().map(|&(name, _)| name)
 }
 

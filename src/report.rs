@@ -44,7 +44,8 @@ impl From<&Diagnostic> for Json {
 }
 
 /// Several lines without colour: code and message, the place marked in its line, and the help.
-pub fn render(diagnostic: &Diagnostic) -> String {
+#[cfg(test)]
+pub(crate) fn render(diagnostic: &Diagnostic) -> String {
     render_with(Renderer::plain(), diagnostic)
 }
 

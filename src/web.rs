@@ -37,7 +37,7 @@ pub(crate) fn for_friends(server: &Arc<Handle>, host: &Host) -> Result<Gateway, 
 ///
 /// # Errors
 /// As for [`beside`].
-pub fn play(
+pub(crate) fn play(
     upstream: Upstream,
     host: &Host,
     login: Login,

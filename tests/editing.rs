@@ -15,13 +15,13 @@ use tempfile::TempDir;
 use xpilot_client::names::CALL_SIGNS;
 use xpilot_client::{Connection, Login, State};
 
-struct Studio {
+struct EditorWindow {
     program: Running,
     display: String,
     screen: Running,
 }
 
-impl Studio {
+impl EditorWindow {
     fn open(home: &TempDir, program: &str, file: Option<&str>) -> Self {
         let words = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x768x24";
         let mut screen = Running::start(Command::new("Xvfb").args(words.split(' ')));
@@ -32,13 +32,13 @@ impl Studio {
             .env("HOME", home.path())
             .env("USER", "ace")
             .env("DISPLAY", &display);
-        let studio = Self {
+        let window = Self {
             program: Running::start(&mut command),
             display,
             screen,
         };
-        studio.xdotool("search --onlyvisible --name editor windowmove 0 0 windowfocus --sync");
-        studio
+        window.xdotool("search --onlyvisible --name editor windowmove 0 0 windowfocus --sync");
+        window
     }
 
     /// Tries until it works, so a search waits for its window.
@@ -115,18 +115,18 @@ fn names_the_login(file: &str) -> bool {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_map_is_drawn_flown_with_robots_and_saved() {
     let home = TempDir::new().unwrap();
-    let studio = Studio::open(&home, env!("CARGO_BIN_EXE_xp-map"), Some("den.xp"));
-    studio.xdotool("key underscore mousemove 400 500 mousedown 1 mousemove 800 500 mouseup 1");
-    studio.wait_for_title(r"^\*den\.xp");
-    studio.test_flight(|game| game.map.bases().len() > 20 && game.players.len() == 4);
+    let window = EditorWindow::open(&home, env!("CARGO_BIN_EXE_xp-map"), Some("den.xp"));
+    window.xdotool("key underscore mousemove 400 500 mousedown 1 mousemove 800 500 mouseup 1");
+    window.wait_for_title(r"^\*den\.xp");
+    window.test_flight(|game| game.map.bases().len() > 20 && game.players.len() == 4);
 
-    studio.xdotool("key ctrl+s");
-    studio.wait_for_title(r"^den\.xp");
+    window.xdotool("key ctrl+s");
+    window.wait_for_title(r"^den\.xp");
     let saved = fs::read_to_string(home.path().join("den.xp")).unwrap();
     assert!(saved.contains(&"_".repeat(20)));
     assert!(!names_the_login(&saved), "{saved}");
-    studio.xdotool("key ctrl+w");
-    studio.wait_for_its_end();
+    window.xdotool("key ctrl+w");
+    window.wait_for_its_end();
 }
 
 #[test]
@@ -139,20 +139,20 @@ fn a_ship_is_drawn_flown_and_kept_for_the_next_start() {
             |nick: &str| CALL_SIGNS.contains(&nick.trim_end_matches(char::is_numeric));
         players.any(|player| is_call_sign(&player.nick) && player.ship.outline().len() == 5)
     };
-    let studio = Studio::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None);
-    studio.xdotool("mousemove 650 150 click 1");
-    studio.wait_for_title(r"^\*untitled");
-    studio.test_flight(has_five_corners);
+    let window = EditorWindow::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None);
+    window.xdotool("mousemove 650 150 click 1");
+    window.wait_for_title(r"^\*untitled");
+    window.test_flight(has_five_corners);
 
     // The button "Use as my ship".
-    studio.xdotool("mousemove 1130 277 click 1");
+    window.xdotool("mousemove 1130 277 click 1");
     let kept = home.path().join(".config/xpilot/ship.shp");
     wait_for("the ship to be kept", || kept.exists().then_some(()));
     assert!(!names_the_login(&fs::read_to_string(kept).unwrap()));
-    drop(studio);
+    drop(window);
     // Only the kept ship may bring the drawing back.
     fs::remove_dir_all(home.path().join(".config/xpilot/recovery")).unwrap();
-    Studio::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None).test_flight(has_five_corners);
+    EditorWindow::open(&home, env!("CARGO_BIN_EXE_xp-ship"), None).test_flight(has_five_corners);
     assert!(!home.path().join(".xpilotrc").exists());
 }
 
@@ -171,23 +171,23 @@ fn unsaved_work_outlasts_a_kill_a_signal_and_a_lost_display() {
         let texts = texts.filter_map(|path| fs::read_to_string(path).ok());
         String::from_iter(texts.filter_map(|text| Some(text.split_once("\n\n")?.1.to_owned())))
     };
-    let open = |file| Studio::open(&home, env!("CARGO_BIN_EXE_xp-map"), file);
+    let open = |file| EditorWindow::open(&home, env!("CARGO_BIN_EXE_xp-map"), file);
     let recover = || {
-        let studio = open(None);
+        let window = open(None);
         // Enter gives the first answer, once the question has come up.
-        studio.xdotool(r"key Return search --name ^\*den\.xp");
-        studio
+        window.xdotool(r"key Return search --name ^\*den\.xp");
+        window
     };
-    let mut studio = open(Some("den.xp"));
+    let mut window = open(Some("den.xp"));
     for (count, ending) in (1..).zip(["KILL", "TERM", "the display"]) {
-        studio.xdotool(&format!("key z mousemove {} 400 click 1", 400 + 50 * count));
+        window.xdotool(&format!("key z mousemove {} 400 click 1", 400 + 50 * count));
         wait_for("the block", || {
             (recovery().matches('z').count() >= count).then_some(())
         });
         if ending == "the display" {
-            studio.screen.0.kill().unwrap();
+            window.screen.0.kill().unwrap();
         } else {
-            let script = format!("kill -{ending} {}", studio.program.0.id());
+            let script = format!("kill -{ending} {}", window.program.0.id());
             assert!(
                 Command::new("sh")
                     .args(["-c", &script])
@@ -196,13 +196,13 @@ fn unsaved_work_outlasts_a_kill_a_signal_and_a_lost_display() {
                     .success()
             );
         }
-        wait_for("the end", || studio.program.0.try_wait().unwrap());
-        studio = recover();
+        wait_for("the end", || window.program.0.try_wait().unwrap());
+        window = recover();
     }
-    studio.xdotool("key ctrl+s");
-    studio.wait_for_title(r"^den\.xp");
-    studio.xdotool("key ctrl+w");
-    studio.wait_for_its_end();
+    window.xdotool("key ctrl+s");
+    window.wait_for_title(r"^den\.xp");
+    window.xdotool("key ctrl+w");
+    window.wait_for_its_end();
     let saved = fs::read_to_string(home.path().join("den.xp")).unwrap();
     assert_eq!((saved.matches('z').count(), &*recovery()), (3, ""));
 }

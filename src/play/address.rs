@@ -3,6 +3,7 @@
 use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::path::Path;
 
+use xpilot_client::Disconnect;
 use xpilot_formats::Diagnostic;
 
 /// Splits `HOST[:PORT]`. An IPv6 address needs brackets only before a port.
@@ -64,4 +65,8 @@ pub(super) fn from_here(listening: SocketAddr) -> SocketAddr {
         ip => ip,
     };
     SocketAddr::new(ip, listening.port())
+}
+
+pub(super) fn no_game(why: Disconnect) -> Diagnostic {
+    Diagnostic::error("no-game", why.to_string())
 }

@@ -11,17 +11,17 @@ use crate::{flags, report};
 
 #[derive(Debug)]
 pub(super) enum Request {
-    Play(Game, Flags),
+    Play(GameChoice, Flags),
     /// With the options that say where the page is served.
-    Browse(Game, Layers, Flags),
-    Errand(Errand, String, Option<u16>, Flags),
+    Browse(GameChoice, Layers, Flags),
+    Headless(Headless, String, Option<u16>, Flags),
     /// Print this and exit with 0.
     Print(String),
 }
 
 /// What is done at a host and port with no window.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Errand {
+pub(super) enum Headless {
     List,
     Bot { skill: u8 },
 }
@@ -32,7 +32,7 @@ const VERBS: [&str; 4] = ["join", "list", "bot", "browser"];
 const PAGE_OPTIONS: [&str; 3] = ["webPort", "webHost", "trustedProxy"];
 
 #[derive(Debug)]
-pub(super) enum Game {
+pub(super) enum GameChoice {
     /// One that this program serves itself.
     Own(Layers),
     /// Someone else's, with the port if that came with the host.
@@ -140,13 +140,13 @@ impl Line {
     }
 
     fn finish(mut self, mut layers: Layers) -> Result<Request, Diagnostic> {
-        let errand = match self.verb {
-            Some("list") => Some(Errand::List),
+        let headless = match self.verb {
+            Some("list") => Some(Headless::List),
             Some("bot") => {
                 self.game_options
                     .retain(|name| !name.eq_ignore_ascii_case("robotSkill"));
                 let skill = layers.rules().robot_skill as u8;
-                Some(Errand::Bot { skill })
+                Some(Headless::Bot { skill })
             }
             _ => None,
         };
@@ -173,15 +173,15 @@ impl Line {
                     let message = format!("`{word}` and `-port` give two ports");
                     return Err(Diagnostic::error("bad-host", message));
                 }
-                if let Some(errand) = errand {
-                    return Ok(Request::Errand(
-                        errand,
+                if let Some(headless) = headless {
+                    return Ok(Request::Headless(
+                        headless,
                         host.to_owned(),
                         port,
                         self.settings,
                     ));
                 }
-                Game::At(host.to_owned(), port)
+                GameChoice::At(host.to_owned(), port)
             }
             (None, _) => {
                 if let Some(verb) = self.verb {
@@ -196,7 +196,7 @@ impl Line {
                 if let Some(port) = self.settings.remove("port") {
                     layers.set("port", port.text())?;
                 }
-                Game::Own(layers)
+                GameChoice::Own(layers)
             }
         };
         Ok(match page {

@@ -4,11 +4,11 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use xpilot_client::{Login, PilotKey, names};
+use xpilot_client::{Login, PilotKey};
 use xpilot_formats::{Diagnostic, Source, resources};
 use xpilot_settings::{CALL_SIGN, Settings};
 
-use super::settings::{Flags, Home, SETTINGS_FILE};
+use super::settings::{Flags, SETTINGS_FILE, UserFiles};
 
 /// In the [folder](Home::folder).
 const KEY_FOLDER: &str = "pilot-keys";
@@ -17,12 +17,7 @@ const KEY_HEADING: &str = "XPilot pilot key, version 1. Servers know you by it; 
 /// More programs than this at once have keys that are not kept.
 const MOST_KEYS: u32 = 100;
 
-/// Without the system's randomness every pilot gets the first, and then a number on top.
-pub(super) fn new_call_sign() -> String {
-    names::call_sign(getrandom::u64().unwrap_or_default())
-}
-
-pub(super) fn keep_call_sign(home: &Home, settings: &Settings) -> Result<(), Diagnostic> {
+pub(super) fn keep_call_sign(home: &UserFiles, settings: &Settings) -> Result<(), Diagnostic> {
     if home.folder.is_none() {
         return Ok(());
     }

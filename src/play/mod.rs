@@ -3,7 +3,7 @@
 mod address;
 mod bot;
 mod command;
-mod errand;
+mod headless;
 mod identity;
 mod own;
 #[cfg(feature = "window")]
@@ -24,9 +24,9 @@ use xpilot_formats::Diagnostic;
 use xpilot_formats::options::Layers;
 
 use crate::{flags, report, signals, web};
-use command::{Game, Request};
+use command::{GameChoice, Request};
 use own::OwnGame;
-use settings::{Flags, Home, Pilot};
+use settings::{Flags, Profile, UserFiles};
 pub use usage::usage;
 
 /// Why the program stops, and with which status.
@@ -67,7 +67,9 @@ fn run() -> Result<(), Failure> {
     let request = flags::words().and_then(command::parse);
     match request.map_err(Failure::usage)? {
         Request::Print(text) => Ok(report::println(text)?),
-        Request::Errand(errand, host, port, flags) => errand::run(&errand, &host, port, &flags),
+        Request::Headless(headless, host, port, flags) => {
+            headless::run(&headless, &host, port, &flags)
+        }
         Request::Play(game, flags) => run_game(game, &flags),
         Request::Browse(game, options, flags) => browse(game, &options, &flags),
     }
@@ -76,11 +78,11 @@ fn run() -> Result<(), Failure> {
 /// What the user's files say, for programs that have no flags for it. `xpilot` reports their faults.
 #[cfg(feature = "window")]
 pub(crate) fn stored_settings() -> Result<xpilot_settings::Settings, Diagnostic> {
-    Ok(Home::of_user().pilot(Flags::default())?.settings)
+    Ok(UserFiles::of_user().pilot(Flags::default())?.settings)
 }
 
 /// Also prints what is doubtful about their settings.
-fn pilot(home: &Home, flags: &Flags) -> Result<Pilot, Failure> {
+fn pilot(home: &UserFiles, flags: &Flags) -> Result<Profile, Failure> {
     let pilot = home.pilot(flags.clone()).map_err(Failure::usage)?;
     pilot.report();
     if pilot.has_new_call_sign
@@ -93,17 +95,17 @@ fn pilot(home: &Home, flags: &Flags) -> Result<Pilot, Failure> {
 }
 
 /// Serves the game as a page, until the program is interrupted. `options` say where.
-fn browse(game: Game, options: &Layers, flags: &Flags) -> Result<(), Failure> {
-    let mut settings = pilot(&Home::of_user(), flags)?.settings;
+fn browse(game: GameChoice, options: &Layers, flags: &Flags) -> Result<(), Failure> {
+    let mut settings = pilot(&UserFiles::of_user(), flags)?.settings;
     let stop = signals::catch()?;
     let upstream = match game {
-        Game::Own(layers) => {
+        GameChoice::Own(layers) => {
             let folder = xpilot_settings::config_folder();
             let game = OwnGame::first(&layers, &mut settings.solo, folder.as_deref())?;
             game.announce()?;
             web::Upstream::Own(game.handle)
         }
-        Game::At(host, port) => {
+        GameChoice::At(host, port) => {
             web::Upstream::Foreign(address::look_up(&host, port.unwrap_or(settings.port))?)
         }
     };
@@ -116,27 +118,27 @@ fn browse(game: Game, options: &Layers, flags: &Flags) -> Result<(), Failure> {
     )?)
 }
 
-fn browse_instead(why: &str, game: Game, flags: &Flags) -> Result<(), Failure> {
+fn browse_instead(why: &str, game: GameChoice, flags: &Flags) -> Result<(), Failure> {
     let message = format!("{why}; so the game is served to a browser");
     report::eprint(&[Diagnostic::note("no-window", message)]);
     let options = match &game {
-        Game::Own(layers) => layers.clone(),
-        Game::At(..) => Layers::stock(),
+        GameChoice::Own(layers) => layers.clone(),
+        GameChoice::At(..) => Layers::stock(),
     };
     browse(game, &options, flags)
 }
 
 #[cfg(not(feature = "window"))]
-fn run_game(game: Game, flags: &Flags) -> Result<(), Failure> {
+fn run_game(game: GameChoice, flags: &Flags) -> Result<(), Failure> {
     browse_instead("this xpilot was built without its window", game, flags)
 }
 
 #[cfg(feature = "window")]
-fn run_game(game: Game, flags: &Flags) -> Result<(), Failure> {
+fn run_game(game: GameChoice, flags: &Flags) -> Result<(), Failure> {
     if let Err(why) = xpilot_desktop::check_display() {
         return browse_instead(&why.to_string(), game, flags);
     }
-    let home = Home::of_user();
+    let home = UserFiles::of_user();
     let mut pilot = pilot(&home, flags)?;
     let login = &mut pilot.settings.login;
     let _key = identity::take_key(home.folder.as_deref(), "window", flags, login);

@@ -7,7 +7,7 @@ use xpilot_formats::{Diagnostic, Ship, Source};
 use xpilot_workshop::disk;
 use xpilot_workshop::own_files::OwnFiles;
 
-use super::settings::{Flags, Home, SHIP_FILE};
+use super::settings::{Flags, SHIP_FILE, UserFiles};
 use crate::ships;
 
 const HEADING: &str =
@@ -16,7 +16,7 @@ const HEADING: &str =
 const MOST_SHOWN: usize = 1000;
 
 pub(super) struct OwnShips<'a> {
-    pub(super) home: &'a Home,
+    pub(super) home: &'a UserFiles,
     /// The setting `shipShapeFile`.
     pub(super) collection: Option<&'a Path>,
 }
@@ -32,7 +32,7 @@ impl OwnShips<'_> {
 
     /// Those that stay when another ship is chosen.
     fn lasting(&self) -> Vec<Ship> {
-        let xpilotrc_alone = Home {
+        let xpilotrc_alone = UserFiles {
             folder: None,
             ..self.home.clone()
         };

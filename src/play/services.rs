@@ -13,10 +13,10 @@ use xpilot_settings::{Settings, Solo};
 use xpilot_workshop::own_files::OwnFiles;
 
 use super::address;
-use super::command::Game;
+use super::command::GameChoice;
 use super::own::{self, OwnGame};
 use super::own_ships::OwnShips;
-use super::settings::{Flags, Home, Pilot, SETTINGS_FILE};
+use super::settings::{Flags, Profile, SETTINGS_FILE, UserFiles};
 use crate::{maps, owner_key, ships, signals};
 
 /// The most maps that the menu shows of the pilot's own.
@@ -49,7 +49,7 @@ pub(crate) fn edit_map(file: Option<&Path>) -> Result<(), Diagnostic> {
 fn edit(
     editor: impl FnOnce(&Program, &Ship) -> Result<Box<dyn editors::Editor>, Diagnostic>,
 ) -> Result<(), Diagnostic> {
-    let home = Home::of_user();
+    let home = UserFiles::of_user();
     let pilot = home.pilot(Flags::default())?;
     pilot.report();
     let program = Program::new(home, &pilot, Layers::stock());
@@ -70,7 +70,7 @@ pub(super) fn explain(error: Error) -> Diagnostic {
     Diagnostic::error(code, error.to_string())
 }
 
-pub(super) fn startup(pilot: &Pilot) -> Startup {
+pub(super) fn startup(pilot: &Profile) -> Startup {
     let mut startup = Startup::new(pilot.settings.clone());
     startup.warnings = pilot.warnings();
     startup.findings.clone_from(&pilot.findings);
@@ -78,23 +78,23 @@ pub(super) fn startup(pilot: &Pilot) -> Startup {
 }
 
 pub(super) struct Program {
-    home: Home,
+    home: UserFiles,
     collection: Option<PathBuf>,
     /// The options of a game that the command line has given.
     flags: Layers,
     /// Where a game listens once it is open to friends.
-    pub(super) door: SocketAddr,
+    pub(super) public_address: SocketAddr,
     /// Whom a search of the local network calls, in turn.
     pub(super) neighbours: Vec<Ipv4Addr>,
 }
 
 impl Program {
-    pub(super) fn new(home: Home, pilot: &Pilot, flags: Layers) -> Self {
+    pub(super) fn new(home: UserFiles, pilot: &Profile, flags: Layers) -> Self {
         Self {
             home,
             collection: pilot.collection.clone(),
             flags,
-            door: own::USUAL_DOOR,
+            public_address: own::USUAL_ADDRESS,
             // A server on loopback hears no broadcast.
             neighbours: vec![Ipv4Addr::BROADCAST, Ipv4Addr::LOCALHOST],
         }
@@ -102,23 +102,23 @@ impl Program {
 
     /// Also starts or finds the game that the command line asks for.
     pub(super) fn with_game(
-        home: Home,
-        pilot: &mut Pilot,
-        game: Game,
+        home: UserFiles,
+        pilot: &mut Profile,
+        game: GameChoice,
     ) -> Result<(Self, Venue), Diagnostic> {
         match game {
-            Game::Own(flags) => {
+            GameChoice::Own(flags) => {
                 let mut game =
                     OwnGame::first(&flags, &mut pilot.settings.solo, home.folder.as_deref())?;
                 game.serve_page()?;
                 game.announce()?;
                 let program = Self {
-                    door: game.door,
+                    public_address: game.public_address,
                     ..Self::new(home, pilot, flags)
                 };
                 Ok((program, Venue::Own(Box::new(game))))
             }
-            Game::At(host, port) => {
+            GameChoice::At(host, port) => {
                 let server = address::look_up(&host, port.unwrap_or(pilot.settings.port))?;
                 let venue = Venue::Remote(address::name(&host, server.port()), server);
                 Ok((Self::new(home, pilot, Layers::stock()), venue))
@@ -126,7 +126,7 @@ impl Program {
         }
     }
 
-    pub(super) fn run(self, opening: Opening, pilot: &Pilot, stop: Stop) -> Result<(), Error> {
+    pub(super) fn run(self, opening: Opening, pilot: &Profile, stop: Stop) -> Result<(), Error> {
         xpilot_desktop::run(opening, startup(pilot), Arc::new(self), stop)
     }
 
@@ -144,7 +144,7 @@ impl Services for Program {
             &self.flags,
             solo,
             will_open,
-            self.door,
+            self.public_address,
             self.home.folder.as_deref(),
         );
         Ok(Box::new(game?))

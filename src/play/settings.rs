@@ -10,7 +10,6 @@ pub(super) use xpilot_settings::Flags;
 use xpilot_settings::{CALL_SIGN, Settings, Sources};
 use xpilot_workshop::disk;
 
-use super::identity;
 use crate::{files, report, ships};
 
 /// In the [folder](Home::folder): what the menu has stored, and a collection of one ship.
@@ -21,14 +20,14 @@ const SHIP_REFUSED: &str = "Your ship cannot fly, so you have the default one.";
 
 /// Where a pilot's files are. The default has none.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Home {
+pub(super) struct UserFiles {
     /// For what the program writes. It may not exist yet.
     pub(super) folder: Option<PathBuf>,
     pub(super) xpilotrc: Option<PathBuf>,
 }
 
 #[derive(Debug)]
-pub(super) struct Pilot {
+pub(super) struct Profile {
     pub(super) settings: Settings,
     /// The nick is a call sign that has yet to be kept.
     pub(super) has_new_call_sign: bool,
@@ -41,7 +40,7 @@ pub(super) struct Pilot {
     pub(super) findings: Vec<Diagnostic>,
 }
 
-impl Home {
+impl UserFiles {
     pub(super) fn of_user() -> Self {
         let named = env::var_os("XPILOTRC").filter(|path| !path.is_empty());
         let at_home = || Some(env::home_dir()?.join(".xpilotrc")).filter(|path| path.exists());
@@ -55,7 +54,7 @@ impl Home {
     ///
     /// # Errors
     /// A flag's value is unusable.
-    pub(super) fn pilot(&self, mut flags: Flags) -> Result<Pilot, Diagnostic> {
+    pub(super) fn pilot(&self, mut flags: Flags) -> Result<Profile, Diagnostic> {
         let mut findings = Vec::new();
         let mut warn = |mut unreadable: Diagnostic| {
             unreadable.severity = Severity::Warning;
@@ -73,7 +72,9 @@ impl Home {
         let sources = Sources::new(flags, stored.as_ref(), xpilotrc.as_ref());
         let kept = sources.get(CALL_SIGN).map(|it| it.text().trim());
         let kept = kept.filter(|sign| !sign.is_empty());
-        let call_sign = kept.map_or_else(identity::new_call_sign, str::to_owned);
+        // Without the system's randomness every pilot gets the first, and then a number on top.
+        let new = || xpilot_client::names::call_sign(getrandom::u64().unwrap_or_default());
+        let call_sign = kept.map_or_else(new, str::to_owned);
         let (mut settings, found) = sources.resolve(&call_sign)?;
         if settings.login.nick.trim().is_empty() {
             settings.login.nick.clone_from(&call_sign);
@@ -90,7 +91,7 @@ impl Home {
         let ship_findings;
         (settings.login.ship, ship_findings) =
             ships::choose(sources.get("shipShape"), collection.as_deref());
-        Ok(Pilot {
+        Ok(Profile {
             settings,
             has_new_call_sign,
             #[cfg(feature = "window")]
@@ -142,7 +143,7 @@ impl Home {
     }
 }
 
-impl Pilot {
+impl Profile {
     /// Prints what is doubtful. Mere notes on the settings are left to the menu.
     pub(super) fn report(&self) {
         let told = self

@@ -5,7 +5,7 @@ use egui::{
 };
 use glam::IVec2;
 
-pub(crate) enum Touch {
+pub(crate) enum Gesture {
     Press(PointerButton, Modifiers),
     Move,
     Release,
@@ -20,7 +20,7 @@ pub(crate) fn canvas(ui: &mut Ui, rect: Rect, name: &str) -> Response {
 
 /// All that the pointer did since the last frame, so that a slow frame loses no part of a stroke.
 /// A press counts only on the canvas, and takes the keys away from any text field.
-pub(crate) fn touches(ui: &Ui, canvas: Rect) -> Vec<(Touch, Pos2)> {
+pub(crate) fn touches(ui: &Ui, canvas: Rect) -> Vec<(Gesture, Pos2)> {
     let is_on = |at| {
         canvas.contains(at)
             && ui
@@ -29,12 +29,12 @@ pub(crate) fn touches(ui: &Ui, canvas: Rect) -> Vec<(Touch, Pos2)> {
                 .is_none_or(|top| top == ui.layer_id())
     };
     let touch = |event| match event {
-        Event::PointerMoved(at) => Some((Touch::Move, at)),
+        Event::PointerMoved(at) => Some((Gesture::Move, at)),
         Event::PointerButton {
             pos,
             pressed: false,
             ..
-        } => Some((Touch::Release, pos)),
+        } => Some((Gesture::Release, pos)),
         Event::PointerButton {
             pos,
             button,
@@ -42,7 +42,7 @@ pub(crate) fn touches(ui: &Ui, canvas: Rect) -> Vec<(Touch, Pos2)> {
             ..
         } if is_on(pos) => {
             ui.memory_mut(|memory| memory.stop_text_input());
-            Some((Touch::Press(button, modifiers), pos))
+            Some((Gesture::Press(button, modifiers), pos))
         }
         _ => None,
     };

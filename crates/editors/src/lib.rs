@@ -5,11 +5,11 @@
 
 #[cfg(test)]
 mod author;
-mod desk;
 mod input;
 mod map;
 mod ship;
 mod theme;
+mod workspace;
 
 use std::path::Path;
 

@@ -9,11 +9,11 @@ use crate::{Diagnostic, Excerpt, Place, Source};
 /// The settings that a resource file has for XPilot.
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
-    settings: Vec<Setting>,
+    settings: Vec<Resource>,
 }
 
 #[derive(Clone, Debug)]
-struct Setting {
+struct Resource {
     /// How the specifier names the program; `None` if it skips it with `*`.
     program: Option<(Match, Binding)>,
     option: String,
@@ -126,7 +126,7 @@ fn escape(value: &str) -> String {
     format!("{guard}{escaped}")
 }
 
-impl Setting {
+impl Resource {
     /// From its specifier to the start of the line after its value.
     fn lines(&self, text: &str) -> Range<usize> {
         let end = self.value.place().span().end;
@@ -147,7 +147,7 @@ impl Match {
 
 struct Reader<'a> {
     source: &'a Source,
-    settings: Vec<Setting>,
+    settings: Vec<Resource>,
     warnings: Findings,
     /// Set while the last setting is a ship shape: whether it stops inside parentheses.
     shape_is_open: Option<bool>,
@@ -227,7 +227,7 @@ impl<'a> Reader<'a> {
         if option.eq_ignore_ascii_case("shipShape") && !is_ship_name {
             self.shape_is_open = Some(ends_open(value.text()) == Some(true));
         }
-        self.settings.push(Setting {
+        self.settings.push(Resource {
             program,
             option: option.to_owned(),
             binding,

@@ -8,7 +8,7 @@ use xpilot_formats::ship::Part;
 pub struct Colour(pub [u8; 4]);
 
 impl Colour {
-    pub const BLACK: Self = Self::hex(0x000000);
+    pub(crate) const BLACK: Self = Self::hex(0x000000);
     pub const WHITE: Self = Self::hex(0xffffff);
     pub const BLUE: Self = Self::hex(0x4e7cff);
     pub const RED: Self = Self::hex(0xff3a27);

@@ -8,7 +8,7 @@ use glam::IVec2;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Modifiers, Viewport};
 
-use crate::{Geometry, Settings};
+use crate::{Settings, WindowGeometry};
 
 const WINDOW_SIDE: RangeInclusive<i32> = 240..=8192;
 
@@ -140,8 +140,8 @@ pub fn bank(text: &str) -> (Modifiers, Option<&str>) {
     (Modifiers::parse(text), stray)
 }
 
-pub(crate) fn geometry() -> Form<Geometry> {
-    let write = |geometry: &Geometry| {
+pub(crate) fn geometry() -> Form<WindowGeometry> {
+    let write = |geometry: &WindowGeometry| {
         let size = geometry.size.map(|size| format!("{}x{}", size.x, size.y));
         let place = geometry.position.map(|at| format!("+{}+{}", at.x, at.y));
         size.into_iter().chain(place).collect()
@@ -155,7 +155,7 @@ pub(crate) fn geometry() -> Form<Geometry> {
 
 /// X's `WxH+X+Y`, in which either half may be missing. A place that is measured from the screen's
 /// far edges, by `-`, is left to the desktop.
-fn read_geometry(text: &str) -> Option<Geometry> {
+fn read_geometry(text: &str) -> Option<WindowGeometry> {
     let text = text.trim_start_matches('=');
     let (size, place) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let side = |text: &str| text.parse().ok().filter(|side| WINDOW_SIDE.contains(side));
@@ -170,5 +170,5 @@ fn read_geometry(text: &str) -> Option<Geometry> {
         let [x, y] = [x.parse::<u16>().ok()?, y.parse().ok()?].map(i32::from);
         position = (!place.contains('-')).then_some(IVec2::new(x, y));
     }
-    Some(Geometry { size, position })
+    Some(WindowGeometry { size, position })
 }

@@ -7,6 +7,7 @@ mod folder;
 mod forms;
 mod looks;
 mod names;
+mod setting;
 mod sources;
 mod store;
 mod table;
@@ -48,7 +49,7 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Display {
-    pub geometry: Geometry,
+    pub geometry: WindowGeometry,
     pub full_screen: bool,
     /// Things move between the game's ticks.
     pub smooth: bool,
@@ -60,7 +61,7 @@ pub struct Display {
 
 /// In points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Geometry {
+pub struct WindowGeometry {
     pub size: Option<IVec2>,
     /// Of the upper left corner.
     pub position: Option<IVec2>,
@@ -81,10 +82,10 @@ pub struct Solo {
 
 impl Settings {
     /// How many servers are remembered.
-    pub const RECENT: usize = 8;
+    const RECENT: usize = 8;
 
     /// The defaults, for a pilot with this call sign.
-    pub fn new(call_sign: &str) -> Self {
+    pub(crate) fn new(call_sign: &str) -> Self {
         Self {
             login: Login::new(call_sign),
             preferences: Preferences::default(),
@@ -92,7 +93,7 @@ impl Settings {
             inherited_keys: None,
             port: DEFAULT_PORT,
             display: Display {
-                geometry: Geometry::default(),
+                geometry: WindowGeometry::default(),
                 full_screen: false,
                 smooth: true,
                 hints: true,

@@ -3,7 +3,7 @@
 use xpilot_pilot::Looks;
 
 use crate::forms::{Form, number, or_auto, rounded, yes_or_no};
-use crate::table::{Kind, Setting, bad_value, field};
+use crate::setting::{Kind, Setting, bad_value, field};
 
 /// A setting that is one field of [`Looks`].
 macro_rules! look {

@@ -2,7 +2,8 @@
 
 use xpilot_formats::{Diagnostic, Place};
 
-use crate::table::{Kind, TABLE};
+use crate::setting::Kind;
+use crate::table::TABLE;
 
 /// The caller reads these, since they may lead to a file.
 pub(crate) const SHIP: [&str; 2] = ["shipShape", "shipShapeFile"];

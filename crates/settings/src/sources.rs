@@ -6,7 +6,8 @@ use xpilot_client::controls::Preset;
 use xpilot_formats::resources::Resources;
 use xpilot_formats::{Diagnostic, Excerpt, Severity, Source};
 
-use crate::table::{Setting, TABLE};
+use crate::setting::Setting;
+use crate::table::TABLE;
 use crate::{Settings, names, store};
 
 /// The values on the command line, by the names that [`flags`](crate::flags) gives.

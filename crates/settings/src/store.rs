@@ -5,7 +5,8 @@ use xpilot_formats::resources::{Resources, edit};
 
 use crate::Settings;
 use crate::names::VERSION;
-use crate::table::{Kind, PRESET, TABLE};
+use crate::setting::Kind;
+use crate::table::{PRESET, TABLE};
 
 /// A later version may add settings, but never changes what one of these means.
 const OURS: u32 = 1;

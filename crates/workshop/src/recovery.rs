@@ -20,7 +20,7 @@ const HEADING: &str = "XPilot recovery file, version 1";
 #[derive(Debug, PartialEq)]
 pub struct Work {
     /// Work that has no name yet has none.
-    pub origin: Option<Origin>,
+    pub target: Option<TargetFile>,
     pub bytes: Vec<u8>,
 }
 
@@ -32,9 +32,9 @@ impl Work {
         lines.next().filter(|&first| first == HEADING)?;
         let field = |name| lines.clone().find_map(|line| line.strip_prefix(name));
         let checksum = field("checksum: ").and_then(|hex| u32::from_str_radix(hex, 16).ok());
-        let origin = field("file: ").map(PathBuf::from).zip(checksum);
+        let target = field("file: ").map(PathBuf::from).zip(checksum);
         Some(Self {
-            origin: origin.map(|(path, checksum)| Origin { path, checksum }),
+            target: target.map(|(path, checksum)| TargetFile { path, checksum }),
             bytes: file[end + 2..].to_vec(),
         })
     }
@@ -42,13 +42,13 @@ impl Work {
 
 /// The file that some work is to be saved in.
 #[derive(Debug, PartialEq)]
-pub struct Origin {
+pub struct TargetFile {
     pub path: PathBuf,
     /// Of what the file held when the editor last read or wrote it.
     checksum: u32,
 }
 
-impl Origin {
+impl TargetFile {
     pub fn new(path: &Path, bytes: &[u8]) -> Self {
         Self {
             path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
@@ -124,14 +124,14 @@ impl Recovery {
     /// It cannot be written, and is then as it was.
     pub fn write(&self, work: &Work) -> Result<(), Diagnostic> {
         // Work whose path is not one line of text comes back without a name.
-        let origin = work.origin.as_ref().and_then(|origin| {
-            let path = origin
+        let target = work.target.as_ref().and_then(|target| {
+            let path = target
                 .path
                 .to_str()
                 .filter(|it| !it.contains(['\n', '\r']))?;
-            Some(format!("file: {path}\nchecksum: {:08x}\n", origin.checksum))
+            Some(format!("file: {path}\nchecksum: {:08x}\n", target.checksum))
         });
-        let heading = format!("{HEADING}\n{}\n", origin.unwrap_or_default());
+        let heading = format!("{HEADING}\n{}\n", target.unwrap_or_default());
         disk::replace(&self.path, &[heading.as_bytes(), &work.bytes].concat())
     }
 
@@ -158,9 +158,9 @@ mod tests {
     fn a_file_of_version_1_is_read_and_a_later_one_is_not() {
         let work = Work::parse(include_bytes!("../fixtures/recovery-1.xp")).unwrap();
         assert_eq!(work.bytes, b"mapName: Bj\xf8rn's den\n\nmapData: x_x\n");
-        let origin = work.origin.unwrap();
-        assert_eq!(origin.path, Path::new("/home/pilot/den.xp"));
-        assert!(origin.held(b"mapData: ._.\n") && !origin.held(b""));
+        let target = work.target.unwrap();
+        assert_eq!(target.path, Path::new("/home/pilot/den.xp"));
+        assert!(target.held(b"mapData: ._.\n") && !target.held(b""));
         assert_eq!(
             Work::parse(b"XPilot recovery file, version 2\n\nmapData: _\n"),
             None
@@ -172,7 +172,7 @@ mod tests {
         let config = tempfile::tempdir().unwrap();
         let left = |ending| Recovery::left_behind(config.path(), ending);
         let work = Work {
-            origin: Some(Origin::new(Path::new("den.xp"), b"old")),
+            target: Some(TargetFile::new(Path::new("den.xp"), b"old")),
             bytes: b"\n\nnew".into(),
         };
         let running = Recovery::new(config.path(), "xp").unwrap();

@@ -11,7 +11,7 @@ use xpilot_formats::Diagnostic;
 use xpilot_pilot::Message;
 use xpilot_robots::{Character, Robot};
 
-use super::errand::no_game;
+use super::address::no_game;
 use crate::{report, signals};
 use pilot::Pilot;
 

@@ -24,7 +24,7 @@ pub(super) struct OwnGame {
     page: Option<crate::web::Gateway>,
     pub(super) handle: Arc<Handle>,
     /// Where it is to listen once it is open to friends.
-    pub(super) door: SocketAddr,
+    pub(super) public_address: SocketAddr,
     /// The options for the page that friends get then, if they get one.
     #[cfg(feature = "window")]
     page_options: Option<xpilot_formats::options::Host>,
@@ -85,8 +85,8 @@ impl OwnGame {
         }
         let mut game = Self::spawn(&layers, loaded, solo.robots.map(usize::from))?;
         if is_open {
-            game.door = game.handle.local_addr();
-            game.invite(game.door);
+            game.public_address = game.handle.local_addr();
+            game.invite(game.public_address);
         }
         Ok(game)
     }
@@ -107,7 +107,7 @@ impl OwnGame {
             page_options: (layers.has_flag("webPort") || !has_address(layers))
                 .then(|| layers.host()),
             handle: Arc::new(handle),
-            door: USUAL_DOOR,
+            public_address: USUAL_ADDRESS,
             invitation: None,
             is_solo,
         })
@@ -126,7 +126,7 @@ impl OwnGame {
     }
 }
 
-pub(super) const USUAL_DOOR: SocketAddr =
+pub(super) const USUAL_ADDRESS: SocketAddr =
     SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), DEFAULT_PORT);
 
 fn has_address(flags: &Layers) -> bool {

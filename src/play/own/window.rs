@@ -21,7 +21,7 @@ impl OwnGame {
         flags: &Layers,
         solo: &Solo,
         will_open: bool,
-        door: SocketAddr,
+        public_address: SocketAddr,
         folder: Option<&Path>,
     ) -> Result<Self, Diagnostic> {
         let record_file = flags.host().record_file;
@@ -36,7 +36,7 @@ impl OwnGame {
         loaded.host.record_file = record_file;
         host::keep_bans_in(folder, &mut loaded.host);
         let mut game = Self::private(&layers, loaded, solo.robots.map(usize::from))?;
-        game.door = door;
+        game.public_address = public_address;
         Ok(game)
     }
 
@@ -70,8 +70,8 @@ impl OwnGame {
 
     /// If its port is taken, any other will do.
     pub(crate) fn open(&mut self) -> Result<(), Diagnostic> {
-        let opened = match self.handle.open(self.door) {
-            Err(StartError::PortTaken(_)) => self.handle.open((self.door.ip(), 0).into()),
+        let opened = match self.handle.open(self.public_address) {
+            Err(StartError::PortTaken(_)) => self.handle.open((self.public_address.ip(), 0).into()),
             opened => opened,
         };
         self.invite(opened.map_err(|cause| Diagnostic::error("cannot-serve", cause.to_string()))?);
@@ -88,7 +88,7 @@ impl OwnGame {
             return Ok(());
         };
         if options.web_host.is_empty() {
-            options.web_host = self.door.ip().to_string();
+            options.web_host = self.public_address.ip().to_string();
         }
         let page = self.page.insert(web::for_friends(&self.handle, options)?);
         *words += &format!("\n{}", web::invitation(page));

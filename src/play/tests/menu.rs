@@ -16,20 +16,20 @@ use xpilot_settings::Solo;
 
 use crate::play::own::OwnGame;
 use crate::play::services::{self, Program};
-use crate::play::settings::Home;
+use crate::play::settings::UserFiles;
 
 pub(super) struct Window(pub(super) Harness<'static, Option<Screens>>);
 
 impl Window {
     /// As `xpilot WORDS` would open it, but kept to loopback.
     pub(super) fn open(home: &TempDir, words: &str) -> Self {
-        let home = Home {
+        let home = UserFiles {
             folder: Some(home.path().join("xpilot")),
             xpilotrc: Some(home.path().join("rc")).filter(|path| path.exists()),
         };
         let (game, mut pilot) = super::start(words, &home).unwrap();
         let (mut program, venue): (_, Venue) = Program::with_game(home, &mut pilot, game).unwrap();
-        (program.door, program.neighbours) =
+        (program.public_address, program.neighbours) =
             ((Ipv4Addr::LOCALHOST, 0).into(), vec![Ipv4Addr::LOCALHOST]);
         let show = |ui: &mut egui::Ui, screens: &mut Option<Screens>| {
             if let Some(screens) = screens {

@@ -16,11 +16,11 @@ use xpilot_pilot::Key;
 use xpilot_settings::{Settings, Solo};
 
 use super::address;
-use super::command::{self, Game, Request};
+use super::command::{self, GameChoice, Request};
 use super::own::OwnGame;
-use super::settings::{Flags, Home, Pilot};
+use super::settings::{Flags, Profile, UserFiles};
 
-fn start(words: &str, home: &Home) -> Result<(Game, Pilot), Diagnostic> {
+fn start(words: &str, home: &UserFiles) -> Result<(GameChoice, Profile), Diagnostic> {
     let Request::Play(game, flags) = command::parse(words.split_whitespace().map(String::from))?
     else {
         panic!("`{words}` asks a question");
@@ -28,13 +28,13 @@ fn start(words: &str, home: &Home) -> Result<(Game, Pilot), Diagnostic> {
     Ok((game, home.pilot(flags)?))
 }
 
-fn read(words: &str, xpilotrc: &str) -> Result<(Game, Settings), Diagnostic> {
+fn read(words: &str, xpilotrc: &str) -> Result<(GameChoice, Settings), Diagnostic> {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("rc");
     fs::write(&path, xpilotrc).unwrap();
     let (game, pilot) = start(
         words,
-        &Home {
+        &UserFiles {
             folder: None,
             xpilotrc: Some(path),
         },
@@ -49,7 +49,7 @@ fn settings(words: &str, xpilotrc: &str) -> Settings {
 #[test]
 fn with_nothing_chosen_the_triangle_flies_in_a_game_of_one_s_own() {
     let (game, settings) = read("", "").unwrap();
-    assert!(matches!(game, Game::Own(_)));
+    assert!(matches!(game, GameChoice::Own(_)));
     assert_eq!(settings.login.ship, Ship::default());
 }
 
@@ -75,11 +75,11 @@ fn a_switch_may_have_a_value_and_never_swallows_the_host() {
         ("--toggleShield=yes", true),
     ] {
         let (game, settings) = read(&format!("-join {words} there"), "").unwrap();
-        assert!(matches!(game, Game::At(host, None) if host == "there"));
+        assert!(matches!(game, GameChoice::At(host, None) if host == "there"));
         assert_eq!(settings.preferences.toggle_shield, on);
     }
     let (game, _) = read("-teamPlay yes -port 7", "").unwrap();
-    let Game::Own(layers) = game else {
+    let GameChoice::Own(layers) = game else {
         panic!("`yes` was taken for a host");
     };
     assert!(layers.rules().team_play);
@@ -122,7 +122,7 @@ fn a_solo_game_has_the_fine_pace_on_any_map_and_a_hosted_one_that_of_a_server() 
         ("-mapData _ -port 0", None, 1),
         ("-mapData _ -port 0 -stepsPerTick 4", None, 4),
     ] {
-        let (Game::Own(layers), _) = read(words, "").unwrap() else {
+        let (GameChoice::Own(layers), _) = read(words, "").unwrap() else {
             panic!("`{words}` names no host");
         };
         let mut solo = Solo::default();
@@ -142,8 +142,16 @@ fn a_solo_game_has_the_fine_pace_on_any_map_and_a_hosted_one_that_of_a_server() 
         let (mut solo, file) = (Solo::default(), tempfile::NamedTempFile::new().unwrap());
         fs::write(&file, "mapData: _").unwrap();
         solo.map = file.path().to_str().map(Into::into);
-        let (flags, door) = (Default::default(), super::own::USUAL_DOOR);
-        let next = |will_open| steps(OwnGame::next(&flags, &solo, will_open, door, None));
+        let (flags, public_address) = (Default::default(), super::own::USUAL_ADDRESS);
+        let next = |will_open| {
+            steps(OwnGame::next(
+                &flags,
+                &solo,
+                will_open,
+                public_address,
+                None,
+            ))
+        };
         assert_eq!([false, true].map(next), [4, 1]);
     }
 }
@@ -156,7 +164,8 @@ fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
             ("-mapData _._._._ -teamPlay", 3),
             ("-mapData 2.2.4.4 -teamPlay -robots 2", 2),
         ] {
-            let (Game::Own(layers), _) = read(&format!("{map} {hosting}"), "").unwrap() else {
+            let (GameChoice::Own(layers), _) = read(&format!("{map} {hosting}"), "").unwrap()
+            else {
                 panic!("`{map}` names no host");
             };
             let server = OwnGame::first(&layers, &mut Solo::default(), None)
@@ -181,7 +190,7 @@ fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
 #[test]
 fn the_original_s_flags_for_its_looks_are_passed_over() {
     let (game, _) = read("-showHUD no -noLocalMotd -gameFont fixed there", "").unwrap();
-    assert!(matches!(game, Game::At(host, None) if host == "there"));
+    assert!(matches!(game, GameChoice::At(host, None) if host == "there"));
 }
 
 #[test]
@@ -191,7 +200,7 @@ fn the_last_game_is_played_again_unless_its_map_is_gone_or_another_is_named() {
         ("-robots 1", "gone.xp", "Citadel", Some(1)),
         ("-map harbours", "serpent", "Harbours", None),
     ] {
-        let (Game::Own(flags), mut settings) = read(words, "").unwrap() else {
+        let (GameChoice::Own(flags), mut settings) = read(words, "").unwrap() else {
             panic!("`{words}` names no host");
         };
         (settings.solo.map, settings.solo.robots) = (Some(last.to_owned()), Some(2));
@@ -213,7 +222,7 @@ fn real_settings_files_apply_without_a_warning() {
         ("U", 64.0, false, "d", Key::Thrust),
         ("Viper", 55.0, true, "Up", Key::LockClose),
     ] {
-        let home = Home {
+        let home = UserFiles {
             folder: None,
             xpilotrc: Some(format!("{folder}/{name}.xpilotrc").into()),
         };
@@ -243,11 +252,11 @@ fn real_settings_files_apply_without_a_warning() {
 #[test]
 fn a_call_sign_is_made_once_and_gives_way_to_any_name() {
     let folder = tempfile::TempDir::new().unwrap();
-    let mut home = Home {
+    let mut home = UserFiles {
         folder: Some(folder.path().join("xpilot")),
         xpilotrc: None,
     };
-    let start = |home: &Home| {
+    let start = |home: &UserFiles| {
         let pilot = super::pilot(home, &Flags::default()).ok().unwrap();
         assert_eq!(pilot.findings, []);
         pilot.settings.login()

@@ -9,7 +9,7 @@ use xpilot_pilot::Item;
 
 use super::menu::Window;
 use crate::play::own_ships::OwnShips;
-use crate::play::settings::Home;
+use crate::play::settings::UserFiles;
 
 /// It has every kind of gun, and differs from [`BARE`] in nothing else.
 const ARMED: &str = "(name: Dart) (shape: 15,0 -12,12 -12,-12) (leftGun: 0,3 -2,4) (rightGun: 0,-3) \
@@ -71,7 +71,7 @@ fn a_ship_file_that_was_edited_by_hand_or_is_damaged_is_kept_whole() {
     ] {
         let folder = with_ship_file(old);
         let config = folder.path().join("xpilot");
-        let home = &Home {
+        let home = &UserFiles {
             folder: Some(config.clone()),
             xpilotrc: None,
         };

@@ -5,11 +5,11 @@ use glam::{IVec2, Vec2};
 use xpilot_formats::document::SymbolGrid;
 use xpilot_paint::{self as paint, colour};
 use xpilot_scene::{Colour, Symbols};
-use xpilot_workshop::edit::map::{self, Area, Turn};
+use xpilot_workshop::edit::map::{self, Area, Transform};
 
 use super::MapEditor;
-use super::hand::Tool;
-use crate::input::{self, Touch};
+use super::tools::Tool;
+use crate::input::{self, Gesture};
 use crate::theme;
 
 /// Below this many points to a block, a block is a patch of colour. That bounds the work of a frame.
@@ -25,16 +25,17 @@ impl MapEditor {
     pub(super) fn canvas(&mut self, ui: &mut Ui, is_live: bool) {
         let rect = ui.available_rect_before_wrap();
         let response = input::canvas(ui, rect, "Map");
-        self.view.settle(rect, self.desk.document().symbols.size());
+        self.view
+            .settle(rect, self.workspace.document().symbols.size());
         self.hovered = None;
         if is_live {
             self.take_pointer(ui, &response);
         }
 
-        let document = self.desk.document();
+        let document = self.workspace.document();
         let mut shown = document.symbols.clone();
-        let landing = self.hovered.and_then(|cell| self.hand.landing(cell));
-        if let Some((area, piece)) = landing.zip(self.hand.piece.as_ref()) {
+        let landing = self.hovered.and_then(|cell| self.tools.landing(cell));
+        if let Some((area, piece)) = landing.zip(self.tools.piece.as_ref()) {
             map::paste(&mut shown, piece, area.min, document.blank());
         }
         let painter = ui.painter_at(rect);
@@ -46,7 +47,7 @@ impl MapEditor {
     fn take_pointer(&mut self, ui: &Ui, response: &Response) {
         let has_keys = !ui.ctx().egui_wants_keyboard_input();
         let grabs =
-            has_keys && !self.hand.is_dragging() && ui.input(|input| input.key_down(Key::Space));
+            has_keys && !self.tools.is_dragging() && ui.input(|input| input.key_down(Key::Space));
         if response.dragged_by(PointerButton::Middle) || grabs && response.dragged() {
             self.view.pan(response.drag_delta());
         }
@@ -61,34 +62,34 @@ impl MapEditor {
         }
         let touches = input::touches(ui, response.rect);
         for (index, (touch, at)) in touches.iter().enumerate() {
-            let (history, cell) = (&mut self.desk.history, self.view.cell(*at));
+            let (history, cell) = (&mut self.workspace.history, self.view.cell(*at));
             // Only the pencil needs each point on the way.
-            let is_passing = self.hand.tool != Tool::Pencil
-                && matches!(touches.get(index + 1), Some((Touch::Move, _)));
+            let is_passing = self.tools.tool != Tool::Pencil
+                && matches!(touches.get(index + 1), Some((Gesture::Move, _)));
             match touch {
-                Touch::Press(PointerButton::Primary, keys) if keys.command => {
+                Gesture::Press(PointerButton::Primary, keys) if keys.command => {
                     history
                         .now()
                         .symbols
                         .get(cell)
                         .into_iter()
-                        .for_each(|symbol| self.hand.take_up(symbol));
+                        .for_each(|symbol| self.tools.take_up(symbol));
                 }
-                Touch::Press(
+                Gesture::Press(
                     button @ (PointerButton::Primary | PointerButton::Secondary),
                     keys,
                 ) if !grabs => {
                     self.spotlight = None;
-                    self.hand.press(
+                    self.tools.press(
                         history,
                         cell,
                         *button == PointerButton::Secondary,
                         keys.shift,
                     );
                 }
-                Touch::Move if !is_passing => self.hand.drag_to(history, cell),
-                Touch::Release => self.hand.release(history),
-                Touch::Press(..) | Touch::Move => {}
+                Gesture::Move if !is_passing => self.tools.drag_to(history, cell),
+                Gesture::Release => self.tools.release(history),
+                Gesture::Press(..) | Gesture::Move => {}
             }
         }
         if !touches.is_empty() {
@@ -161,10 +162,10 @@ impl MapEditor {
         let block = |cell: IVec2| view.rect(Area::between(cell, cell));
         let rect = view.rect(whole);
         let axis = (1.0, colour(Colour::GREEN).gamma_multiply(0.4));
-        if let Some(Turn::MirrorSideways | Turn::Half) = self.hand.symmetry {
+        if let Some(Transform::MirrorSideways | Transform::Half) = self.tools.symmetry {
             painter.vline(rect.center().x, rect.y_range(), axis);
         }
-        if let Some(Turn::MirrorUpsideDown | Turn::Half) = self.hand.symmetry {
+        if let Some(Transform::MirrorUpsideDown | Transform::Half) = self.tools.symmetry {
             painter.hline(rect.x_range(), rect.center().y, axis);
         }
         for finding in self.checker.findings().iter().rev() {
@@ -185,7 +186,7 @@ impl MapEditor {
                 theme::stroke(2.0, Colour::WHITE),
             );
         }
-        if let Some(area) = landing.or(self.hand.selection) {
+        if let Some(area) = landing.or(self.tools.selection) {
             let tint = colour(Colour::GREEN);
             painter.rect(
                 view.rect(area),

@@ -3,7 +3,6 @@
 mod canvas;
 mod checker;
 mod form;
-mod hand;
 mod overview;
 mod palette;
 mod problems;
@@ -11,6 +10,7 @@ mod resize;
 #[cfg(test)]
 mod tests;
 mod toolbar;
+mod tools;
 mod view;
 
 use std::path::Path;
@@ -25,24 +25,24 @@ use xpilot_workshop::edit::map::Area;
 use xpilot_workshop::generate::{Kind, Plan, WILD, any_seed};
 use xpilot_workshop::own_files::OwnFiles;
 
-use crate::desk::{Desk, Editable, Event};
+use crate::workspace::{Editable, Event, Workspace};
 use crate::{Browse, Editor, Request, TestFlight, theme};
 use checker::Checker;
 use form::Form;
-use hand::Hand;
 use overview::Overview;
 use palette::Palette;
 use problems::Jump;
 use resize::Resize;
-use view::View;
+use tools::Tools;
+use view::MapView;
 
 const NEW_SIZE: IVec2 = IVec2::new(48, 36);
 
 pub struct MapEditor {
-    desk: Desk<MapDocument>,
+    workspace: Workspace<MapDocument>,
     examples: Vec<Source>,
-    hand: Hand,
-    view: View,
+    tools: Tools,
+    view: MapView,
     picture: Picture,
     overview: Overview,
     palette: Palette,
@@ -65,10 +65,10 @@ impl MapEditor {
     /// It begins with an empty map, and offers the `examples` to start from.
     pub fn new(examples: Vec<Source>) -> Self {
         Self {
-            desk: Desk::new(MapDocument::empty()),
+            workspace: Workspace::new(MapDocument::empty()),
             examples,
-            hand: Hand::default(),
-            view: View::default(),
+            tools: Tools::default(),
+            view: MapView::default(),
             picture: Picture::default(),
             overview: Overview::default(),
             palette: Palette::default(),
@@ -97,22 +97,22 @@ impl MapEditor {
             None => is_named(WILD).then(|| wild(Kind::Cave)).flatten(),
         };
         let file = disk::find_map(path).unwrap_or_else(|_| path.into());
-        self.desk.open_or_name(&file, example)
+        self.workspace.open_or_name(&file, example)
     }
 
     fn begin(&mut self) {
-        self.hand.drop_all();
+        self.tools.drop_all();
         (self.view, self.picture, self.checker, self.spotlight) = Default::default();
-        if self.desk.saved().is_old() {
-            self.desk
+        if self.workspace.saved().is_old() {
+            self.workspace
                 .protect_file("is a map of XPilot 1.x, and changes are saved in today's format");
         }
     }
 
     fn place(&self) -> String {
-        let symbols = &self.desk.document().symbols;
+        let symbols = &self.workspace.document().symbols;
         let selected = self
-            .hand
+            .tools
             .selection
             .map(|area| format!("{} x {} selected   ", area.size().x, area.size().y));
         let hovered = self.hovered.and_then(|cell| {
@@ -134,13 +134,13 @@ impl MapEditor {
     }
 
     fn workbench(&mut self, ui: &mut Ui) {
-        let is_live = !self.desk.is_covered();
+        let is_live = !self.workspace.is_covered();
         // An undo may have made the map smaller.
-        let whole = Area::of(&self.desk.document().symbols);
-        self.hand.selection = self.hand.selection.and_then(|area| area.within(whole));
+        let whole = Area::of(&self.workspace.document().symbols);
+        self.tools.selection = self.tools.selection.and_then(|area| area.within(whole));
         // A dialog would swallow the end of a drag.
         if !is_live {
-            self.hand.release(&mut self.desk.history);
+            self.tools.release(&mut self.workspace.history);
         }
         if is_live && !ui.ctx().egui_wants_keyboard_input() {
             self.take_keys(ui);
@@ -148,11 +148,11 @@ impl MapEditor {
         if self
             .resize
             .as_mut()
-            .is_some_and(|resize| resize.show(ui.ctx(), &mut self.desk))
+            .is_some_and(|resize| resize.show(ui.ctx(), &mut self.workspace))
         {
             self.resize = None;
         }
-        self.desk.status(ui, self.hand.hint(), &self.place());
+        self.workspace.status(ui, self.tools.hint(), &self.place());
         Panel::top("tools")
             .frame(theme::panel())
             .show(ui, |ui| self.toolbar(ui));
@@ -163,17 +163,20 @@ impl MapEditor {
                 .exact_size(width)
         };
         side(Panel::left("palette"), palette::WIDTH + 20.0).show(ui, |ui| {
-            if let Some(symbol) = self.palette.show(ui, self.hand.symbol) {
-                self.hand.take_up(symbol);
+            if let Some(symbol) = self.palette.show(ui, self.tools.symbol) {
+                self.tools.take_up(symbol);
             }
         });
         side(Panel::right("inspector"), 290.0).show(ui, |ui| self.inspector(ui));
         CentralPanel::default()
             .frame(Frame::NONE)
             .show(ui, |ui| self.canvas(ui, is_live));
-        self.checker
-            .follow(self.desk.document(), !self.hand.is_dragging(), ui.ctx());
-        self.desk.end_frame(ui);
+        self.checker.follow(
+            self.workspace.document(),
+            !self.tools.is_dragging(),
+            ui.ctx(),
+        );
+        self.workspace.end_frame(ui);
     }
 
     fn inspector(&mut self, ui: &mut Ui) {
@@ -185,13 +188,13 @@ impl MapEditor {
             };
             ui.selectable_value(&mut self.tab, Tab::Problems, problems);
             ui.selectable_value(&mut self.tab, Tab::Options, "Options");
-            if !self.checker.is_current(self.desk.document()) {
+            if !self.checker.is_current(self.workspace.document()) {
                 ui.weak("Checking");
             }
         });
         ui.separator();
         if self.tab == Tab::Options {
-            return self.form.show(ui, self.desk.history.edit());
+            return self.form.show(ui, self.workspace.history.edit());
         }
         match problems::show(ui, &self.checker, self.spotlight) {
             Some(Jump::Cell(cell)) => {
@@ -207,11 +210,11 @@ impl MapEditor {
     }
 
     fn test_flight(&self) -> Request {
-        let map = Some(self.desk.document().source());
+        let map = Some(self.workspace.document().source());
         Request::TestFlight(TestFlight {
             map,
             ship: None,
-            robots: Some(self.desk.robots),
+            robots: Some(self.workspace.robots),
         })
     }
 }
@@ -262,14 +265,14 @@ fn starts(ui: &mut Ui, examples: &[Source]) -> Option<MapDocument> {
 
 impl Editor for MapEditor {
     fn keep_work_in(&mut self, config: &Path, browse: Browse) {
-        self.desk.keep_work_in(config, browse);
+        self.workspace.keep_work_in(config, browse);
     }
 
     fn show(&mut self, ui: &mut Ui) -> Option<Request> {
-        self.desk
+        self.workspace
             .show(ui, self.resize.is_some(), |ui| starts(ui, &self.examples));
         let mut request = None;
-        match self.desk.take_event() {
+        match self.workspace.take_event() {
             None => {}
             Some(Event::Began) => self.begin(),
             Some(Event::TestFlight) => request = Some(self.test_flight()),
@@ -280,19 +283,19 @@ impl Editor for MapEditor {
     }
 
     fn title(&self) -> String {
-        format!("{} - Map editor", self.desk.title())
+        format!("{} - Map editor", self.workspace.title())
     }
 
     fn has_unsaved_work(&self) -> bool {
-        self.desk.has_unsaved_work()
+        self.workspace.has_unsaved_work()
     }
 
     fn ask_to_quit(&mut self) {
         self.resize = None;
-        self.desk.ask_to_quit();
+        self.workspace.ask_to_quit();
     }
 
     fn tell(&mut self, outcome: Result<String, Diagnostic>) {
-        self.desk.tell(outcome);
+        self.workspace.tell(outcome);
     }
 }

@@ -10,7 +10,7 @@ use xpilot_formats::map::Block;
 use xpilot_paint::colour;
 use xpilot_scene::Colour;
 
-use super::view::View;
+use super::view::MapView;
 use crate::{input, theme};
 
 const MINIMAP_HEIGHT: f32 = 130.0;
@@ -58,7 +58,7 @@ impl Overview {
     }
 
     /// Shows where the view is, and moves it to a click.
-    pub(super) fn minimap(&self, ui: &mut Ui, view: &mut View) {
+    pub(super) fn minimap(&self, ui: &mut Ui, view: &mut MapView) {
         let room = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), MINIMAP_HEIGHT));
         let response = input::canvas(ui, room, "Minimap");
         let Some(size) = self

@@ -7,8 +7,8 @@ use xpilot_formats::map::MAX_SIDE;
 use xpilot_formats::{Severity, counted};
 use xpilot_workshop::edit::map::{Area, copy, is_blank};
 
-use crate::desk::Desk;
 use crate::theme;
+use crate::workspace::Workspace;
 
 pub(super) struct Resize {
     /// With what the file has beyond the map's edges, which a larger size takes in.
@@ -35,7 +35,11 @@ impl Resize {
     }
 
     /// Whether the dialog is done.
-    pub(super) fn show(&mut self, context: &Context, desk: &mut Desk<MapDocument>) -> bool {
+    pub(super) fn show(
+        &mut self,
+        context: &Context,
+        workspace: &mut Workspace<MapDocument>,
+    ) -> bool {
         let ([resize, cancel], dismissed) = theme::modal(context, "Resize the map", |ui| {
             ui.horizontal(|ui| {
                 for (name, side) in [("Width", &mut self.size.x), ("Height", &mut self.size.y)] {
@@ -62,13 +66,13 @@ impl Resize {
                 .inner
         });
         if resize {
-            let mut map = desk.document().clone();
+            let mut map = workspace.document().clone();
             map.symbols = copy(&self.uncut, self.area(), map.blank());
             match self.lost() {
-                0 => *desk.history.edit() = map,
+                0 => *workspace.history.edit() = map,
                 lost => {
                     let loss = format!("The new size cuts off {}.", counted(lost, "block"));
-                    desk.ask_before(map, loss, "Cut them off");
+                    workspace.ask_before(map, loss, "Cut them off");
                 }
             }
         }

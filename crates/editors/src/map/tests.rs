@@ -44,7 +44,7 @@ impl Author<MapEditor> {
 
     fn rows(&mut self) -> String {
         self.editor()
-            .desk
+            .workspace
             .document()
             .symbols
             .to_string()
@@ -208,8 +208,8 @@ fn a_name_is_a_file_with_or_without_its_ending_or_an_example_or_new() {
         editor.open(&name).unwrap();
         assert_eq!(
             (
-                &*editor.desk.title(),
-                editor.desk.document().symbols.size().x
+                &*editor.workspace.title(),
+                editor.workspace.document().symbols.size().x
             ),
             (title, width)
         );
@@ -334,7 +334,7 @@ fn work_is_offered_once_its_editor_is_gone_until_it_is_saved_for_the_menu() {
     assert!(last.sees("den.xp. The last was made"));
     last.click("Recover it");
     assert_eq!(
-        (&*last.rows(), &*last.editor().desk.title()),
+        (&*last.rows(), &*last.editor().workspace.title()),
         ("x_x", "*den.xp")
     );
     last.control(Key::Z);

@@ -4,11 +4,11 @@ use egui::{Button, ComboBox, Event, Key, Modifiers, Ui, ViewportCommand, vec2};
 use xpilot_formats::counted;
 use xpilot_formats::document::SymbolGrid;
 use xpilot_formats::map::{Block, MAX_SIDE};
-use xpilot_workshop::edit::map::{self, Area, Turn};
+use xpilot_workshop::edit::map::{self, Area, Transform};
 
 use super::MapEditor;
-use super::hand::Tool;
 use super::resize::Resize;
+use super::tools::Tool;
 use super::view::ZOOM_STEP;
 use crate::{input, theme};
 
@@ -21,18 +21,18 @@ const TOOLS: [(Tool, &str, char); 5] = [
     (Tool::Select, "Select", 'v'),
 ];
 
-const SYMMETRIES: [(Option<Turn>, &str); 4] = [
+const SYMMETRIES: [(Option<Transform>, &str); 4] = [
     (None, "No symmetry"),
-    (Some(Turn::MirrorSideways), "Left and right"),
-    (Some(Turn::MirrorUpsideDown), "Top and bottom"),
-    (Some(Turn::Half), "Half a turn"),
+    (Some(Transform::MirrorSideways), "Left and right"),
+    (Some(Transform::MirrorUpsideDown), "Top and bottom"),
+    (Some(Transform::Half), "Half a turn"),
 ];
 
 /// Each with the key that does it together with Control.
-const TURNS: [(Turn, &str, Key); 3] = [
-    (Turn::Clockwise, "Rotate", Key::R),
-    (Turn::MirrorSideways, "Mirror", Key::M),
-    (Turn::MirrorUpsideDown, "Flip", Key::F),
+const TURNS: [(Transform, &str, Key); 3] = [
+    (Transform::Clockwise, "Rotate", Key::R),
+    (Transform::MirrorSideways, "Mirror", Key::M),
+    (Transform::MirrorUpsideDown, "Flip", Key::F),
 ];
 
 /// With Control, each does the same as a key that many laptops lack.
@@ -61,11 +61,11 @@ impl MapEditor {
                 )
                 .clicked()
             {
-                let symbols = &mut self.desk.history.edit().symbols;
-                map::smooth(symbols, self.hand.selection.unwrap_or(Area::of(symbols)));
+                let symbols = &mut self.workspace.history.edit().symbols;
+                map::smooth(symbols, self.tools.selection.unwrap_or(Area::of(symbols)));
             }
             if ui.button("Resize").clicked() {
-                self.resize = Some(Resize::new(self.desk.document()));
+                self.resize = Some(Resize::new(self.workspace.document()));
             }
             self.view.fits |= ui.button("Show all").on_hover_text("Ctrl+0").clicked();
         });
@@ -73,22 +73,22 @@ impl MapEditor {
 
     fn tools(&mut self, ui: &mut Ui) {
         for (tool, name, key) in TOOLS {
-            let button = Button::new(name).selected(self.hand.tool == tool);
+            let button = Button::new(name).selected(self.tools.tool == tool);
             if ui.add(button).on_hover_text(format!("Key {key}")).clicked() {
-                self.hand.choose(tool);
+                self.tools.choose(tool);
             }
         }
-        ui.checkbox(&mut self.hand.solid, "Solid")
+        ui.checkbox(&mut self.tools.solid, "Solid")
             .on_hover_text("Rectangles are filled");
         let chosen = SYMMETRIES
             .iter()
-            .find(|(turn, _)| *turn == self.hand.symmetry);
+            .find(|(turn, _)| *turn == self.tools.symmetry);
         let list = ComboBox::from_id_salt("symmetry")
             .width(130.0)
             .selected_text(chosen.map_or("", |(_, name)| name));
         let list = list.popup_style(theme::apply.into()).show_ui(ui, |ui| {
             for (turn, name) in SYMMETRIES {
-                ui.selectable_value(&mut self.hand.symmetry, turn, name);
+                ui.selectable_value(&mut self.tools.symmetry, turn, name);
             }
         });
         list.response
@@ -99,7 +99,7 @@ impl MapEditor {
     fn selection_commands(&mut self, ui: &mut Ui) {
         for (name, key, cuts) in [("Cut", "Ctrl+X", true), ("Copy", "Ctrl+C", false)] {
             if ui
-                .add_enabled(self.hand.selection.is_some(), Button::new(name))
+                .add_enabled(self.tools.selection.is_some(), Button::new(name))
                 .on_hover_text(key)
                 .clicked()
             {
@@ -138,10 +138,10 @@ impl MapEditor {
                     pressed: true,
                     ..
                 } => {
-                    self.hand.cancel(&mut self.desk.history);
+                    self.tools.cancel(&mut self.workspace.history);
                     self.spotlight = None;
                 }
-                _ if self.hand.is_dragging() => {}
+                _ if self.tools.is_dragging() => {}
                 Event::Copy => self.copy(ui, false),
                 Event::Cut => self.copy(ui, true),
                 Event::Paste(text) => self.paste(&text),
@@ -161,8 +161,10 @@ impl MapEditor {
 
     fn take_letter(&mut self, typed: char) {
         match TOOLS.iter().find(|&&(.., key)| key == typed) {
-            Some(&(tool, ..)) => self.hand.choose(tool),
-            None if typed != ' ' && Block::from_symbol(typed).is_some() => self.hand.take_up(typed),
+            Some(&(tool, ..)) => self.tools.choose(tool),
+            None if typed != ' ' && Block::from_symbol(typed).is_some() => {
+                self.tools.take_up(typed)
+            }
             None => {}
         }
     }
@@ -170,13 +172,15 @@ impl MapEditor {
     fn take_key(&mut self, key: Key, modifiers: Modifiers) {
         let middle = self.view.canvas.center();
         match key {
-            Key::Delete | Key::Backspace => self.hand.erase_selection(self.desk.history.edit()),
+            Key::Delete | Key::Backspace => {
+                self.tools.erase_selection(self.workspace.history.edit())
+            }
             Key::PageUp => self.view.zoom(ZOOM_STEP, middle),
             Key::PageDown => self.view.zoom(ZOOM_STEP.recip(), middle),
             Key::Home => self.view.fits = true,
             Key::A if modifiers.command => {
-                self.hand.choose(Tool::Select);
-                self.hand.selection = Some(Area::of(&self.desk.document().symbols));
+                self.tools.choose(Tool::Select);
+                self.tools.selection = Some(Area::of(&self.workspace.document().symbols));
             }
             _ => {
                 if let Some(step) = input::arrow(key) {
@@ -191,13 +195,13 @@ impl MapEditor {
         }
     }
 
-    fn turn(&mut self, turn: Turn) {
-        let mut turned = self.desk.document().clone();
-        let changes = match self.hand.turn(&mut turned, turn) {
+    fn turn(&mut self, turn: Transform) {
+        let mut turned = self.workspace.document().clone();
+        let changes = match self.tools.turn(&mut turned, turn) {
             Ok(changes) => changes,
-            Err(why) => return self.desk.refuse(why),
+            Err(why) => return self.workspace.refuse(why),
         };
-        let before = self.desk.document();
+        let before = self.workspace.document();
         if turned.symbols.size() != before.symbols.size() {
             let beyond = filled(&before.uncut_symbols()) - filled(&before.symbols);
             if beyond > 0 {
@@ -205,27 +209,28 @@ impl MapEditor {
                     "Rotating drops {} that the file has beyond the map's edges.",
                     counted(beyond, "block")
                 );
-                return self.desk.ask_before(turned, loss, "Rotate it");
+                return self.workspace.ask_before(turned, loss, "Rotate it");
             }
         }
-        *self.desk.history.edit() = turned;
+        *self.workspace.history.edit() = turned;
         if !changes.is_empty() {
             let told = |(old, new)| format!("Team {old}'s bases in the copy go to team {new}. ");
-            self.desk.tell(Ok(changes.into_iter().map(told).collect()));
+            self.workspace
+                .tell(Ok(changes.into_iter().map(told).collect()));
         }
     }
 
     /// As the text that a map file has, so that it can go to and from any editor.
     fn copy(&mut self, ui: &Ui, cuts: bool) {
-        let Some(area) = self.hand.selection else {
-            return self.desk.refuse("Nothing is selected");
+        let Some(area) = self.tools.selection else {
+            return self.workspace.refuse("Nothing is selected");
         };
         ui.ctx()
-            .copy_text(map::copy(&self.desk.document().symbols, area, ' ').to_string());
+            .copy_text(map::copy(&self.workspace.document().symbols, area, ' ').to_string());
         if cuts {
-            self.hand.erase_selection(self.desk.history.edit());
+            self.tools.erase_selection(self.workspace.history.edit());
         }
-        self.desk.tell(Ok(format!(
+        self.workspace.tell(Ok(format!(
             "Copied {} x {} blocks.",
             area.size().x,
             area.size().y
@@ -234,8 +239,8 @@ impl MapEditor {
 
     fn paste(&mut self, text: &str) {
         match map::piece_from_text(text) {
-            Some(piece) => self.hand.take_piece(piece),
-            None => self.desk.refuse(format!(
+            Some(piece) => self.tools.take_piece(piece),
+            None => self.workspace.refuse(format!(
                 "The clipboard must hold rows of symbols, up to {MAX_SIDE} by {MAX_SIDE}"
             )),
         }

@@ -15,7 +15,7 @@ pub(super) const ZOOM_STEP: f32 = 1.25;
 /// The scale at which a single block is easy to see.
 const CLOSE: f32 = 24.0;
 
-pub(super) struct View {
+pub(super) struct MapView {
     pub(super) canvas: Rect,
     /// In blocks from the map's lower left corner.
     pub(super) centre: Vec2,
@@ -25,7 +25,7 @@ pub(super) struct View {
     pub(super) fits: bool,
 }
 
-impl Default for View {
+impl Default for MapView {
     fn default() -> Self {
         Self {
             canvas: Rect::ZERO,
@@ -36,7 +36,7 @@ impl Default for View {
     }
 }
 
-impl View {
+impl MapView {
     /// Some of the map always stays in sight.
     pub(super) fn settle(&mut self, canvas: Rect, size: IVec2) {
         self.canvas = canvas;

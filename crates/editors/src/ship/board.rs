@@ -9,11 +9,11 @@ use xpilot_formats::document::Design;
 use xpilot_formats::ship::{Part, REACH};
 use xpilot_paint::{self as paint, colour};
 use xpilot_scene::{Colour, Picture};
-use xpilot_workshop::edit::ship::{self, Full, Rule, Spot};
+use xpilot_workshop::edit::ship::{self, Rule, Spot, TooManyPoints};
 
 use super::parts::{self, Tool};
 use super::report::colour_of;
-use crate::input::{self, Touch};
+use crate::input::{self, Gesture};
 use crate::theme;
 
 /// From the centre to the edge of the canvas, in the ship's pixels.
@@ -125,7 +125,7 @@ impl Board {
         design: &mut Design,
         rules: &[Rule],
         is_live: bool,
-    ) -> Result<(), Full> {
+    ) -> Result<(), TooManyPoints> {
         let room = ui.available_rect_before_wrap();
         let rect = Rect::from_center_size(
             room.center(),
@@ -183,7 +183,7 @@ impl Board {
     }
 
     /// Gives the new point, and whether the outline is drawn on from it.
-    fn add(&self, design: &mut Design, at: IVec2) -> Result<(Spot, bool), Full> {
+    fn add(&self, design: &mut Design, at: IVec2) -> Result<(Spot, bool), TooManyPoints> {
         let Tool { part, mirror } = self.tool;
         if part != Part::Outline {
             return Ok((ship::attach(design, part, at, mirror)?, false));
@@ -195,9 +195,14 @@ impl Board {
         Ok((ship::add_corner(design, side, at, mirror)?, draws_on))
     }
 
-    fn touch(&mut self, design: &mut Design, touch: Touch, at: IVec2) -> Result<(), Full> {
+    fn touch(
+        &mut self,
+        design: &mut Design,
+        touch: Gesture,
+        at: IVec2,
+    ) -> Result<(), TooManyPoints> {
         match touch {
-            Touch::Press(PointerButton::Primary, _) => {
+            Gesture::Press(PointerButton::Primary, _) => {
                 let (spot, draws_on) = match self.grabbed(design, at) {
                     Some(spot) => (
                         spot,
@@ -208,14 +213,14 @@ impl Board {
                 (self.selected, self.pen) = (Some(spot), draws_on.then_some(spot.index));
                 self.drag = Some((design.clone(), at));
             }
-            Touch::Press(PointerButton::Secondary, _) => {
+            Gesture::Press(PointerButton::Secondary, _) => {
                 if let Some(spot) = self.spot_at(design, at) {
                     ship::remove(design, spot, self.tool.mirror);
                 }
                 (self.selected, self.pen, self.drag) = (None, None, None);
             }
-            Touch::Press(..) => {}
-            Touch::Move => {
+            Gesture::Press(..) => {}
+            Gesture::Move => {
                 if let Some(((start, from), spot)) = self.drag.as_ref().zip(self.selected) {
                     design.clone_from(start);
                     if at != *from {
@@ -223,7 +228,7 @@ impl Board {
                     }
                 }
             }
-            Touch::Release => self.drag = None,
+            Gesture::Release => self.drag = None,
         }
         Ok(())
     }

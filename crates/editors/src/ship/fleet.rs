@@ -6,22 +6,26 @@ use xpilot_formats::ship::Part;
 use xpilot_formats::{counted, printable};
 use xpilot_scene::Colour;
 
-use crate::desk::Desk;
 use crate::theme;
+use crate::workspace::Workspace;
 
 const ROW: f32 = 36.0;
 
 /// Gives the ship to show from now on, if that changes.
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<ShipsDocument>, current: usize) -> Option<usize> {
+pub(super) fn show(
+    ui: &mut Ui,
+    workspace: &mut Workspace<ShipsDocument>,
+    current: usize,
+) -> Option<usize> {
     theme::caption(
         ui,
         &format!(
             "{} in this file",
-            counted(desk.document().designs().len(), "ship")
+            counted(workspace.document().designs().len(), "ship")
         ),
     );
-    let mut chosen = ui.horizontal(|ui| commands(ui, desk, current)).inner;
-    let ships = desk.document();
+    let mut chosen = ui.horizontal(|ui| commands(ui, workspace, current)).inner;
+    let ships = workspace.document();
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut list = ScrollArea::vertical().auto_shrink(false);
     // A ship that is added, pasted or changed by an undo is brought into sight.
@@ -42,8 +46,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<ShipsDocument>, current: usize) 
     chosen
 }
 
-fn commands(ui: &mut Ui, desk: &mut Desk<ShipsDocument>, current: usize) -> Option<usize> {
-    let ships = desk.history.edit();
+fn commands(
+    ui: &mut Ui,
+    workspace: &mut Workspace<ShipsDocument>,
+    current: usize,
+) -> Option<usize> {
+    let ships = workspace.history.edit();
     let design = ships.get(current).cloned();
     let add = ui.button("Add").clicked();
     let [duplicate, delete] = ["Duplicate", "Delete"].map(|label| {
@@ -62,7 +70,7 @@ fn commands(ui: &mut Ui, desk: &mut Desk<ShipsDocument>, current: usize) -> Opti
             let mut fewer = ships.clone();
             fewer.remove(current);
             let loss = format!("This deletes {} from the file.", name(&design, current));
-            desk.ask_before(fewer, loss, "Delete it");
+            workspace.ask_before(fewer, loss, "Delete it");
             None
         }
         Some(_) if delete => {

@@ -19,7 +19,7 @@ use xpilot_formats::{Diagnostic, Ship, counted};
 use xpilot_workshop::edit::ship::rules;
 use xpilot_workshop::own_files::OwnFiles;
 
-use crate::desk::{Desk, Editable, Event};
+use crate::workspace::{Editable, Event, Workspace};
 use crate::{Browse, Editor, Request, TestFlight, input, theme};
 use board::Board;
 use preview::Preview;
@@ -28,7 +28,7 @@ use preview::Preview;
 const CREDIT_LIMIT: usize = 60;
 
 pub struct ShipEditor {
-    desk: Desk<ShipsDocument>,
+    workspace: Workspace<ShipsDocument>,
     examples: Vec<Ship>,
     /// Which of the file's ships is being drawn.
     current: usize,
@@ -42,7 +42,7 @@ impl ShipEditor {
     /// It begins with `mine`, and offers the `examples` to start from.
     pub fn new(mine: &Ship, examples: Vec<Ship>) -> Self {
         let mut editor = Self {
-            desk: Desk::new(file_of(mine.into())),
+            workspace: Workspace::new(file_of(mine.into())),
             examples,
             current: 0,
             board: Board::default(),
@@ -63,13 +63,13 @@ impl ShipEditor {
             .examples
             .iter()
             .find(|ship| ship.name().is_some_and(is_named));
-        self.desk
+        self.workspace
             .open_or_name(path, example.map(|ship| file_of(ship.into())))
     }
 
     /// A file without a ship shows an empty one, which is added once it is drawn on.
     fn design(&self) -> Design {
-        self.desk
+        self.workspace
             .document()
             .get(self.current)
             .cloned()
@@ -77,7 +77,7 @@ impl ShipEditor {
     }
 
     fn damage(&self) -> Option<&Damage> {
-        self.desk.document().damage(self.current)
+        self.workspace.document().damage(self.current)
     }
 
     /// A damaged ship's is the file's own text, which has the points that the design lacks.
@@ -87,7 +87,7 @@ impl ShipEditor {
     }
 
     fn store(&mut self, design: Design) {
-        let ships = self.desk.history.edit();
+        let ships = self.workspace.history.edit();
         match ships.get(self.current) {
             Some(_) => ships.set(self.current, design),
             None => self.current = ships.push(design),
@@ -97,12 +97,12 @@ impl ShipEditor {
     /// Like [`store`](Self::store), but it asks first if a damaged ship would lose points.
     fn store_drawn(&mut self, design: Design) {
         if self.damage().is_some() {
-            let mut ships = self.desk.document().clone();
+            let mut ships = self.workspace.document().clone();
             ships.set(self.current, design.clone());
             if ships.damage(self.current).is_none() {
                 let loss =
                     "Drawing on this ship drops the points of its text that could not be read.";
-                return self.desk.ask_before(ships, loss.into(), "Drop them");
+                return self.workspace.ask_before(ships, loss.into(), "Drop them");
             }
         }
         self.store(design);
@@ -115,7 +115,7 @@ impl ShipEditor {
 
     /// After an undo, the ship that it changed is the one to show.
     fn follow_history(&mut self, before: &ShipsDocument) {
-        let ships = self.desk.document();
+        let ships = self.workspace.document();
         if ships != before {
             let count = ships.designs().len();
             let changed = (0..count).find(|&n| ships.get(n) != before.get(n));
@@ -132,23 +132,23 @@ impl ShipEditor {
             .collect();
         if found.is_empty() {
             return self
-                .desk
+                .workspace
                 .refuse("The clipboard holds no ship, such as (shape: 15,0 -9,8 -9,-8)");
         }
         for &design in &found {
             if self.design() != Design::default() || self.damage().is_some() {
-                self.current = self.desk.document().designs().len();
+                self.current = self.workspace.document().designs().len();
             }
             self.store(design.clone());
         }
         self.choose(self.current);
-        self.desk
+        self.workspace
             .tell(Ok(format!("Pasted {}.", counted(found.len(), "ship"))));
     }
 
     fn copy(&mut self, ui: &Ui) {
         ui.ctx().copy_text(self.shape(&self.design()));
-        self.desk.tell(Ok("Copied the shape.".into()));
+        self.workspace.tell(Ok("Copied the shape.".into()));
     }
 
     /// The ship, or else the author is told why it cannot fly.
@@ -156,7 +156,7 @@ impl ShipEditor {
         let verdict = self.design().check().map_err(|mut found| {
             let mut error = found.swap_remove(0);
             error.message.insert_str(0, "The ship cannot fly: ");
-            self.desk.tell(Err(error));
+            self.workspace.tell(Err(error));
         });
         verdict.ok().map(|(ship, _)| Box::new(ship))
     }
@@ -250,25 +250,26 @@ fn credits(ui: &mut Ui, design: &mut Design) {
 
 impl Editor for ShipEditor {
     fn keep_work_in(&mut self, config: &Path, browse: Browse) {
-        self.desk.keep_work_in(config, browse);
+        self.workspace.keep_work_in(config, browse);
     }
 
     fn show(&mut self, ui: &mut Ui) -> Option<Request> {
-        let before = self.desk.document().clone();
-        self.desk.show(ui, false, |ui| starts(ui, &self.examples));
+        let before = self.workspace.document().clone();
+        self.workspace
+            .show(ui, false, |ui| starts(ui, &self.examples));
         let mut request = None;
-        match self.desk.take_event() {
+        match self.workspace.take_event() {
             None => self.follow_history(&before),
             Some(Event::Began) => {
                 self.choose(0);
-                if self.desk.document().get(0).is_none() {
-                    self.desk
+                if self.workspace.document().get(0).is_none() {
+                    self.workspace
                         .refuse("This file holds no ship. One that you draw is added at its end.");
                 }
             }
             Some(Event::Leave(request)) => return Some(request),
             Some(Event::TestFlight) => {
-                let robots = Some(self.desk.robots);
+                let robots = Some(self.workspace.robots);
                 request = self.flyable().map(|ship| {
                     Request::TestFlight(TestFlight {
                         ship: Some(ship),
@@ -278,7 +279,7 @@ impl Editor for ShipEditor {
                 });
             }
         }
-        let has_keys = !self.desk.is_covered() && !ui.ctx().egui_wants_keyboard_input();
+        let has_keys = !self.workspace.is_covered() && !ui.ctx().egui_wants_keyboard_input();
         for event in input::events(ui).into_iter().filter(|_| has_keys) {
             match event {
                 egui::Event::Copy => self.copy(ui),
@@ -286,7 +287,8 @@ impl Editor for ShipEditor {
                 _ => {}
             }
         }
-        self.desk.status(ui, self.board.hint(), &self.board.place());
+        self.workspace
+            .status(ui, self.board.hint(), &self.board.place());
 
         let side = |panel: Panel, width| {
             panel
@@ -297,7 +299,7 @@ impl Editor for ShipEditor {
         side(Panel::left("parts"), 236.0).show(ui, |ui| {
             parts::show(ui, &self.design(), &mut self.board.tool);
             ui.separator();
-            if let Some(index) = fleet::show(ui, &mut self.desk, self.current) {
+            if let Some(index) = fleet::show(ui, &mut self.workspace, self.current) {
                 self.choose(index);
             }
         });
@@ -323,34 +325,34 @@ impl Editor for ShipEditor {
                 if has_keys {
                     self.board.take_keys(ui, &mut design);
                 }
-                if let Err(full) = self
-                    .board
-                    .show(ui, &mut design, &rules, !self.desk.is_covered())
+                if let Err(full) =
+                    self.board
+                        .show(ui, &mut design, &rules, !self.workspace.is_covered())
                 {
-                    self.desk.refuse(full);
+                    self.workspace.refuse(full);
                 }
             });
         if design != self.design() {
             self.store_drawn(design);
             ui.ctx().request_repaint();
         }
-        self.desk.end_frame(ui);
+        self.workspace.end_frame(ui);
         request
     }
 
     fn title(&self) -> String {
-        format!("{} - Ship editor", self.desk.title())
+        format!("{} - Ship editor", self.workspace.title())
     }
 
     fn has_unsaved_work(&self) -> bool {
-        self.desk.has_unsaved_work()
+        self.workspace.has_unsaved_work()
     }
 
     fn ask_to_quit(&mut self) {
-        self.desk.ask_to_quit();
+        self.workspace.ask_to_quit();
     }
 
     fn tell(&mut self, outcome: Result<String, Diagnostic>) {
-        self.desk.tell(outcome);
+        self.workspace.tell(outcome);
     }
 }

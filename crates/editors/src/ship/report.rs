@@ -5,33 +5,33 @@ use xpilot_formats::Severity;
 use xpilot_formats::document::Damage;
 use xpilot_paint::colour;
 use xpilot_scene::Colour;
-use xpilot_workshop::edit::ship::{Rule, Standing};
+use xpilot_workshop::edit::ship::{Rule, RuleState};
 
 use crate::theme;
 
-pub(super) fn colour_of(standing: Standing) -> egui::Color32 {
+pub(super) fn colour_of(standing: RuleState) -> egui::Color32 {
     match standing {
-        Standing::Met => colour(Colour::GREEN),
-        Standing::Waiting => colour(Colour::SLATE),
-        Standing::Doubtful => theme::of_severity(Severity::Warning),
-        Standing::Broken => theme::of_severity(Severity::Error),
+        RuleState::Met => colour(Colour::GREEN),
+        RuleState::Waiting => colour(Colour::SLATE),
+        RuleState::Doubtful => theme::of_severity(Severity::Warning),
+        RuleState::Broken => theme::of_severity(Severity::Error),
     }
 }
 
 pub(super) fn show(ui: &mut Ui, damage: Option<&Damage>, rules: &[Rule]) {
     if let Some(Damage { cause, .. }) = damage {
         let warning = "The file has points that are not shown, and drawing would drop them. Mend the text below the grid first.";
-        ui.colored_label(colour_of(Standing::Doubtful), warning);
+        ui.colored_label(colour_of(RuleState::Doubtful), warning);
         ui.label(RichText::new(theme::sentence(cause)).small().weak());
     }
     let any = |standing| rules.iter().any(|rule| rule.standing == standing);
     let (standing, verdict) = match () {
-        () if any(Standing::Broken) => (Standing::Broken, "It cannot fly yet"),
-        () if any(Standing::Doubtful) => (
-            Standing::Doubtful,
+        () if any(RuleState::Broken) => (RuleState::Broken, "It cannot fly yet"),
+        () if any(RuleState::Doubtful) => (
+            RuleState::Doubtful,
             "It flies here. For original servers, see below",
         ),
-        () => (Standing::Met, "It flies on every server"),
+        () => (RuleState::Met, "It flies on every server"),
     };
     ui.add_space(4.0);
     ui.colored_label(colour_of(standing), verdict);
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, damage: Option<&Damage>, rules: &[Rule]) {
         ui.horizontal(|ui| {
             tick(ui, rule);
             let text = RichText::new(rule.demand);
-            ui.label(if rule.standing == Standing::Met {
+            ui.label(if rule.standing == RuleState::Met {
                 text
             } else {
                 text.color(tint)
@@ -64,10 +64,10 @@ fn tick(
     }: &Rule,
 ) {
     let lines: &[&[(f32, f32)]] = match standing {
-        Standing::Met => &[&[(-4.5, 0.0), (-1.5, 3.5), (4.5, -4.0)]],
-        Standing::Waiting => &[&[(-3.0, 0.0), (3.0, 0.0)]],
-        Standing::Doubtful => &[&[(0.0, -5.0), (0.0, 1.5)], &[(0.0, 3.0), (0.0, 5.0)]],
-        Standing::Broken => &[&[(-4.0, -4.0), (4.0, 4.0)], &[(-4.0, 4.0), (4.0, -4.0)]],
+        RuleState::Met => &[&[(-4.5, 0.0), (-1.5, 3.5), (4.5, -4.0)]],
+        RuleState::Waiting => &[&[(-3.0, 0.0), (3.0, 0.0)]],
+        RuleState::Doubtful => &[&[(0.0, -5.0), (0.0, 1.5)], &[(0.0, 3.0), (0.0, 5.0)]],
+        RuleState::Broken => &[&[(-4.0, -4.0), (4.0, 4.0)], &[(-4.0, 4.0), (4.0, -4.0)]],
     };
     let (rect, response) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
     response

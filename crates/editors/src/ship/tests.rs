@@ -215,14 +215,14 @@ fn ships_that_are_unfinished_and_have_no_file_are_recovered() {
     first.click("Add");
     first.click("Add");
     first.draw(Primary, &[(9, 0)]);
-    let drawn = Vec::from_iter(first.editor().desk.document().designs().cloned());
+    let drawn = Vec::from_iter(first.editor().workspace.document().designs().cloned());
     drop(first);
 
     let mut second = open();
     assert!(second.sees("a file with no name yet"));
     second.click("Recover it");
     assert_eq!(
-        Vec::from_iter(second.editor().desk.document().designs().cloned()),
+        Vec::from_iter(second.editor().workspace.document().designs().cloned()),
         drawn
     );
     second.control(Key::S);

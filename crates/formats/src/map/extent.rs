@@ -12,7 +12,7 @@ pub struct Extent {
 
 impl Extent {
     /// `size` is in pixels.
-    pub fn new(size: IVec2, wraps: bool) -> Self {
+    pub(crate) fn new(size: IVec2, wraps: bool) -> Self {
         let period = match wraps {
             true => size.as_vec2(),
             false => Vec2::INFINITY,

@@ -178,15 +178,4 @@ impl Map {
     pub fn checkpoints(&self) -> &[IVec2] {
         &self.checkpoints
     }
-
-    /// Indices into [`bases`](Self::bases), nearest to the first checkpoint first; empty outside
-    /// a race.
-    pub fn starting_grid(&self) -> Vec<usize> {
-        let Some(&start) = self.checkpoints.first() else {
-            return Vec::new();
-        };
-        let mut order: Vec<_> = (0..self.bases.len()).collect();
-        order.sort_by_key(|&base| self.grid.distance_squared(self.bases[base].cell, start));
-        order
-    }
 }

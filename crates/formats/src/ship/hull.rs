@@ -17,9 +17,9 @@ enum Cell {
 }
 
 /// An outline's own pixels and every pocket that it encloses.
-pub(super) struct Hull([[Cell; SIDE]; SIDE]);
+pub(super) struct HullRaster([[Cell; SIDE]; SIDE]);
 
-impl Hull {
+impl HullRaster {
     pub(super) fn new(outline: &[IVec2]) -> Self {
         let mut hull = Self([[Cell::Enclosed; SIDE]; SIDE]);
         for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {

@@ -6,6 +6,7 @@ mod findings;
 mod hull;
 mod part;
 mod read;
+mod read_common;
 mod read_old;
 mod rules;
 mod syntax;

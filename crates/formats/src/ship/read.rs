@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::draft::Draft;
 use super::findings::Findings;
 use super::part::{Keyword, Part};
-use super::syntax::{Group, Point, groups, skip_space, tidy, unquoted};
+use super::read_common::{describe, warn_if_unclosed, warn_of_junk};
+use super::syntax::{Group, Point, groups, skip_space, unquoted};
 use super::{MAX_SHIP_BYTES, read_old};
 use crate::Diagnostic;
-use crate::spelling::{self, TYPOGRAPHIC_MINUS};
+use crate::spelling::TYPOGRAPHIC_MINUS;
 
 /// `None` if the text is too damaged for the size rules to be worth applying.
 pub(super) fn draft(findings: &mut Findings) -> Option<Draft> {
@@ -105,55 +106,6 @@ fn keywords(findings: &mut Findings) -> Draft {
     draft
 }
 
-pub(super) fn warn_if_unclosed(group: &Group, findings: &mut Findings) {
-    if !group.is_closed() {
-        let warning = Diagnostic::warning("unclosed", "this `(` has no `)`");
-        findings.slip(group.span.start..group.span.start + 1, warning);
-    }
-}
-
-/// Reads a group that holds no geometry: a name, an author, a comment or an unknown keyword.
-pub(super) fn describe(draft: &mut Draft, group: &Group, findings: &mut Findings) {
-    let body = group.body().text();
-    let (slot, what) = match (group.keyword, group.word) {
-        (Some(Keyword::Name), _) => (&mut draft.name, "a name"),
-        (Some(Keyword::Author), _) => (&mut draft.author, "an author"),
-        (_, Some(word)) => return warn_of_unknown(word, group, findings),
-        (_, None) => return warn_if_not_a_comment(group, findings),
-    };
-    if slot.is_some() {
-        let message = format!("the ship already has {what}, so this one is skipped");
-        findings.slip(group.span.clone(), Diagnostic::warning("repeated", message));
-    } else {
-        *slot = Some(tidy(body)).filter(|text| !text.is_empty());
-    }
-}
-
-fn warn_of_unknown(word: &str, group: &Group, findings: &mut Findings) {
-    let message = format!(
-        "{} has an unknown keyword, and is skipped",
-        findings.quote(&group.span)
-    );
-    let mut warning = Diagnostic::warning("unknown-keyword", message);
-    let spellings = Keyword::spellings().map(|(spelling, _)| spelling);
-    if let Some(nearest) = spelling::meant(word, spellings) {
-        warning = warning.with_help(format!("did you mean `{nearest}:`?"));
-    }
-    findings.slip(group.span.clone(), warning);
-}
-
-/// A comment with coordinates in it is more likely a keyword that lost its colon.
-fn warn_if_not_a_comment(group: &Group, findings: &mut Findings) {
-    let body = group.body().text();
-    if body.contains(',') && body.contains(|c: char| c.is_ascii_digit()) {
-        let message = format!(
-            "{} has no keyword and colon, so it is taken for a comment",
-            findings.quote(&group.span)
-        );
-        findings.slip(group.span.clone(), Diagnostic::warning("no-colon", message));
-    }
-}
-
 fn store(draft: &mut Draft, part: Part, group: &Group, findings: &mut Findings) {
     if part == Part::Outline {
         let span = draft.outline_span.get_or_insert(group.span.clone());
@@ -238,15 +190,4 @@ fn not_a_point(start: usize, group: &Group, help: &str, findings: &Findings) -> 
     let message = format!("{} is not a point", findings.quote(&word));
     let error = Diagnostic::error("bad-point", message).with_help(help);
     error.at(findings.place(word))
-}
-
-pub(super) fn warn_of_junk(numbers: &Range<usize>, junk: Range<usize>, findings: &mut Findings) {
-    let message = format!(
-        "{} after {} is skipped",
-        findings.quote(&junk),
-        findings.quote(numbers)
-    );
-    let warning = Diagnostic::warning("stray-text", message)
-        .with_help("points are whole numbers, with white space between one point and the next");
-    findings.slip(junk, warning);
 }

@@ -4,7 +4,7 @@ use super::OLD_POINTS;
 use super::draft::{Draft, midway};
 use super::findings::Findings;
 use super::part::{Keyword, Part};
-use super::read::{describe, warn_if_unclosed, warn_of_junk};
+use super::read_common::{describe, warn_if_unclosed, warn_of_junk};
 use super::syntax::{Group, Point, groups};
 use crate::Diagnostic;
 

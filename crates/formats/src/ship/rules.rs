@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::draft::{Draft, midway, tail};
 use super::findings::{Findings, pair};
-use super::hull::Hull;
+use super::hull::HullRaster;
 use super::{Part, REACH, Ship};
 use crate::Diagnostic;
 
@@ -165,7 +165,7 @@ fn check_width(outline: &[IVec2], span: &Range<usize>, findings: &mut Findings) 
 }
 
 fn check_attachments(draft: &Draft, ship: &Ship, span: &Range<usize>, findings: &mut Findings) {
-    let hull = Hull::new(&ship.outline);
+    let hull = HullRaster::new(&ship.outline);
     let usual_engines = [
         tail(&ship.outline),
         midway(ship.left_lights[0], ship.right_lights[0]),
@@ -198,7 +198,7 @@ fn check_attachments(draft: &Draft, ship: &Ship, span: &Range<usize>, findings: 
     }
 }
 
-fn warn_of_engine(engine: IVec2, span: &Range<usize>, hull: &Hull, findings: &mut Findings) {
+fn warn_of_engine(engine: IVec2, span: &Range<usize>, hull: &HullRaster, findings: &mut Findings) {
     let message = format!(
         "the engine at {} is outside the hull, which original servers do not allow",
         pair(engine)

@@ -2,7 +2,7 @@
 
 use super::draft::{leftmost, rightmost};
 use super::findings::pair;
-use super::hull::Hull;
+use super::hull::HullRaster;
 use super::syntax::free_text_length;
 use super::{OLD_POINTS, Part, Ship};
 
@@ -52,7 +52,7 @@ impl Ship {
     /// The same ship with its engine inside the hull, without which an original server refuses it.
     #[must_use]
     pub fn for_original_server(&self) -> Self {
-        let hull = Hull::new(&self.outline);
+        let hull = HullRaster::new(&self.outline);
         let mut ship = self.clone();
         if !hull.contains(ship.engine) {
             ship.engine = hull.stern().unwrap_or(ship.engine);

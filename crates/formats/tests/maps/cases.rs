@@ -129,7 +129,6 @@ fn worlds_and_options_are_as_recorded() {
                     .iter()
                     .map(|c| json!([c.x, c.y]))
                     .collect();
-                ours["base_order"] = map.starting_grid().into();
             }
             for (field, ours) in ours.as_object().unwrap() {
                 if let Some(recorded) = case.get(field) {

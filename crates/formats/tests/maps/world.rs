@@ -131,7 +131,6 @@ fn a_race_needs_each_letter_once() {
     assert_eq!(found, ["checkpoint-gap 3:2"]);
     assert_eq!(map.checkpoints(), [5, 3, 1].map(|x| IVec2::new(x, 0)));
     assert_eq!(map.grid()[IVec2::X], Block::Checkpoint(2));
-    assert_eq!(map.starting_grid(), [1, 0]);
     assert_eq!(
         world("timing: yes", &["_ABB"]).1,
         ["repeated-checkpoint 3:4"]

@@ -5,7 +5,7 @@ use xpilot_formats::map::{Block, Facing, Team};
 
 use super::Plan;
 use super::dice::Dice;
-use super::plot::Plot;
+use super::ground::Ground;
 use super::rock::Rock;
 
 pub(super) const NOUNS: [&str; 6] = ["Arena", "Bastions", "Court", "Feud", "Rivals", "Vaults"];
@@ -38,36 +38,36 @@ const LANE: f32 = 6.0;
 /// Blocks kept clear around a treasure, to swing a ball in.
 const YARD: f32 = 8.0;
 
-pub(super) fn make(plan: &Plan, dice: &mut Dice) -> Option<Plot> {
+pub(super) fn make(plan: &Plan, dice: &mut Dice) -> Option<Ground> {
     let size = plan.size.as_vec2();
     let home = vec2(13.0, size.y * dice.between(0.42..0.58)).floor();
     let midfield = vec2(size.x / 2.0 - 3.0, size.y * dice.between(0.25..0.75)).floor();
-    let mut plot = Plot::new(&carve(plan.size, home, midfield, dice));
+    let mut ground = Ground::new(&carve(plan.size, home, midfield, dice));
 
     let opposite = |cell: IVec2| cell.with_x(plan.size.x - 1 - cell.x);
     for (cell, block) in [
         (midfield.as_ivec2(), Block::ItemConcentrator),
         (home.as_ivec2(), Block::from_symbol('*')?),
     ] {
-        plot.is_roomy(cell, 1).then_some(())?;
-        (plot.grid[cell], plot.grid[opposite(cell)]) = (block, block);
+        ground.is_roomy(cell, 1).then_some(())?;
+        (ground.grid[cell], ground.grid[opposite(cell)]) = (block, block);
     }
     // Above and below the treasure by turns, so that nobody starts by flying into it.
     for seat in 0..plan.bases.div_ceil(2) as i32 {
         let (side, rank, file) = (1 - seat % 2 * 2, seat / 2 % 2, seat / 4);
         let cell = home.as_ivec2() + IVec2::new(3 * (rank + file) - 6, side * (4 + 3 * rank));
-        plot.base(cell, Facing::Right, Team::new(2))?;
-        plot.base(opposite(cell), Facing::Left, Team::new(4))?;
+        ground.base(cell, Facing::Right, Team::new(2))?;
+        ground.base(opposite(cell), Facing::Left, Team::new(4))?;
     }
-    let mut ledges = plot.ledges(&Facing::ALL);
+    let mut ledges = ground.ledges(&Facing::ALL);
     ledges.retain(|(cell, _)| cell.x < plan.size.x / 2 - 4);
     let stations = (plan.size.element_product() / 900) as usize;
-    for (cell, facing) in plot.spread(&ledges, stations, 10, dice) {
-        plot.fuel((cell, facing));
+    for (cell, facing) in ground.spread(&ledges, stations, 10, dice) {
+        ground.fuel((cell, facing));
         let station = cell - facing.unit();
-        plot.grid[opposite(station)] = plot.grid[station];
+        ground.grid[opposite(station)] = ground.grid[station];
     }
-    Some(plot)
+    Some(ground)
 }
 
 fn carve(blocks: IVec2, home: Vec2, midfield: Vec2, dice: &mut Dice) -> Rock {

@@ -5,7 +5,7 @@ use xpilot_formats::map::{Block, Facing, Wormhole};
 
 use super::Plan;
 use super::dice::Dice;
-use super::plot::Plot;
+use super::ground::Ground;
 use super::rock::{Rock, lattice};
 
 pub(super) const NOUNS: [&str; 6] = ["Caverns", "Deeps", "Grotto", "Hollows", "Mines", "Warren"];
@@ -29,47 +29,47 @@ rogueHeatProb: 0.2
 /// About how many blocks lie between one chamber and the next.
 const PITCH: i32 = 24;
 
-pub(super) fn make(plan: &Plan, dice: &mut Dice) -> Option<Plot> {
+pub(super) fn make(plan: &Plan, dice: &mut Dice) -> Option<Ground> {
     let count = (plan.size + PITCH / 2) / PITCH;
-    let mut plot = Plot::new(&carve(plan.size, count, dice));
+    let mut ground = Ground::new(&carve(plan.size, count, dice));
     let chambers = count.element_product() as usize;
 
-    let bases = plot.spread(&plot.ledges(&[Facing::Up]), plan.bases, 3, dice);
+    let bases = ground.spread(&ground.ledges(&[Facing::Up]), plan.bases, 3, dice);
     if bases.len() < plan.bases {
         return None;
     }
     for &(cell, facing) in &bases {
-        plot.grid[cell] = Block::Base { facing, team: None };
+        ground.grid[cell] = Block::Base { facing, team: None };
         // In the floor beside it, so that a pilot can fill up at home.
-        plot.fuel((cell + IVec2::X, facing));
+        ground.fuel((cell + IVec2::X, facing));
     }
-    let grid = plot.grid.clone();
+    let grid = ground.grid.clone();
     let is_lonely = |cell, blocks: i32| {
         let mut bases = bases.iter();
         bases.all(|&(base, _)| grid.distance_squared(base, cell) >= blocks * blocks)
     };
 
-    let mut ledges = plot.ledges(&Facing::ALL);
+    let mut ledges = ground.ledges(&Facing::ALL);
     ledges.retain(|&(cell, _)| is_lonely(cell, 12));
-    let posts = plot.spread(&ledges, chambers, 8, dice);
+    let posts = ground.spread(&ledges, chambers, 8, dice);
     for (n, (cell, facing)) in posts.into_iter().enumerate() {
         match n % 2 {
-            0 => plot.fuel((cell, facing)),
-            _ => plot.grid[cell] = Block::Cannon { facing, team: None },
+            0 => ground.fuel((cell, facing)),
+            _ => ground.grid[cell] = Block::Cannon { facing, team: None },
         }
     }
 
-    let open = lattice(plan.size).filter(|&cell| is_lonely(cell, 7) && plot.is_roomy(cell, 3));
+    let open = lattice(plan.size).filter(|&cell| is_lonely(cell, 7) && ground.is_roomy(cell, 3));
     let open: Vec<_> = open.map(|cell| (cell, ())).collect();
-    let sights = plot.spread(&open, (chambers / 4).max(3), 12, dice);
+    let sights = ground.spread(&open, (chambers / 4).max(3), 12, dice);
     let has_pair = sights.len() >= 2;
     for (n, (cell, ())) in sights.into_iter().enumerate() {
-        plot.grid[cell] = match n % 3 {
+        ground.grid[cell] = match n % 3 {
             0 | 1 if has_pair => Block::Wormhole(Wormhole::BothWays),
             _ => Block::ItemConcentrator,
         };
     }
-    Some(plot)
+    Some(ground)
 }
 
 fn carve(size: IVec2, count: IVec2, dice: &mut Dice) -> Rock {

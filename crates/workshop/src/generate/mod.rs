@@ -3,7 +3,7 @@
 mod ball;
 mod cave;
 mod dice;
-mod plot;
+mod ground;
 mod race;
 mod rock;
 
@@ -125,8 +125,8 @@ impl Plan {
         };
         let mut dice = Dice::new(self.seed, self.kind as u64);
         let title = format!("{} {}", dice.pick(&ADJECTIVES), dice.pick(&nouns));
-        let plot = (0..TRIES).find_map(|_| make(self, &mut dice));
-        let rows = plot.ok_or(Error::Crowded(self.bases))?.rows();
+        let ground = (0..TRIES).find_map(|_| make(self, &mut dice));
+        let rows = ground.ok_or(Error::Crowded(self.bases))?.rows();
         let Self {
             kind, seed, bases, ..
         } = self;

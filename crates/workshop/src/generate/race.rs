@@ -5,7 +5,7 @@ use xpilot_formats::map::{Block, Facing};
 
 use super::Plan;
 use super::dice::Dice;
-use super::plot::Plot;
+use super::ground::Ground;
 use super::rock::{Rock, lattice};
 
 pub(super) const NOUNS: [&str; 6] = ["Circuit", "Coil", "Loop", "Ring", "Run", "Speedway"];
@@ -42,7 +42,7 @@ const LETTERS: i32 = 26;
 /// The squares along the starting straight.
 const STRAIGHT: i32 = 3;
 
-pub(super) fn make(plan: &Plan, dice: &mut Dice) -> Option<Plot> {
+pub(super) fn make(plan: &Plan, dice: &mut Dice) -> Option<Ground> {
     // A checkpoint stands at each corner of a square, and the alphabet limits those.
     let columns = (plan.size.x / PITCH).min(6);
     let corners = IVec2::new(columns, (plan.size.y / PITCH).min(LETTERS / columns));
@@ -78,31 +78,31 @@ pub(super) fn make(plan: &Plan, dice: &mut Dice) -> Option<Plot> {
     rock.carve([start - Vec2::X * pitch.x * 1.7, start], 4.2);
     rock.weather();
 
-    let mut plot = Plot::new(&rock);
-    line_up(&mut plot, checkpoints[0], plan.bases as i32)?;
+    let mut ground = Ground::new(&rock);
+    line_up(&mut ground, checkpoints[0], plan.bases as i32)?;
     for (place, &cell) in (0..).zip(&checkpoints) {
-        plot.is_empty(cell).then_some(())?;
-        plot.grid[cell] = Block::Checkpoint(place);
+        ground.is_empty(cell).then_some(())?;
+        ground.grid[cell] = Block::Checkpoint(place);
     }
     let stations = (plan.size.element_sum() / 40) as usize;
-    for ledge in plot.spread(&plot.ledges(&Facing::ALL), stations, 20, dice) {
-        plot.fuel(ledge);
+    for ledge in ground.spread(&ground.ledges(&Facing::ALL), stations, 20, dice) {
+        ground.fuel(ledge);
     }
-    Some(plot)
+    Some(ground)
 }
 
 /// A chequered line before the first checkpoint, and the bases behind it.
-fn line_up(plot: &mut Plot, first: IVec2, bases: i32) -> Option<()> {
+fn line_up(ground: &mut Ground, first: IVec2, bases: i32) -> Option<()> {
     let line = first - IVec2::new(3, 0);
     let lanes: &[i32] = if bases > 8 { &[1, -1, 3, -3] } else { &[2, -2] };
     for (seat, &lane) in (0..bases).zip(lanes.iter().cycle()) {
         let back = 3 + seat / lanes.len() as i32 * 3;
-        plot.base(line + IVec2::new(-back, lane), Facing::Right, None)?;
+        ground.base(line + IVec2::new(-back, lane), Facing::Right, None)?;
     }
     for y in -5..=5_i32 {
         let cell = line + IVec2::new(y.rem_euclid(2), y);
-        if plot.is_empty(cell) {
-            plot.grid[cell] = Block::Decor;
+        if ground.is_empty(cell) {
+            ground.grid[cell] = Block::Decor;
         }
     }
     Some(())

@@ -4,16 +4,7 @@
 mod map;
 mod ship;
 
-use proptest::test_runner::{Config, RngSeed};
 use xpilot_workshop::edit::History;
-
-fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(1991),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 #[test]
 fn changes_gather_into_steps_that_are_undone_and_redone() {

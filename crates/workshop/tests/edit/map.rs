@@ -1,7 +1,7 @@
 use glam::{IVec2, ivec2};
 use proptest::prelude::*;
 use xpilot_formats::document::SymbolGrid;
-use xpilot_workshop::edit::map::{self, Area, Turn};
+use xpilot_workshop::edit::map::{self, Area, Transform};
 
 fn grid(rows: &str) -> SymbolGrid {
     map::piece_from_text(&rows.replace('/', "\n")).unwrap()
@@ -27,15 +27,20 @@ fn shapes_are_drawn_as_far_as_the_grid_goes() {
 fn half_blocks_cannons_currents_and_whirls_turn_with_their_grid() {
     let start = grid("sr>/hk_");
     for (turn, expected) in [
-        (Turn::MirrorSideways, "<ra/_jg"),
-        (Turn::MirrorUpsideDown, "yk_/wc<"),
-        (Turn::Clockwise, "ga/mf/_>"),
-        (Turn::Half, "_jt/>cq"),
+        (Transform::MirrorSideways, "<ra/_jg"),
+        (Transform::MirrorUpsideDown, "yk_/wc<"),
+        (Transform::Clockwise, "ga/mf/_>"),
+        (Transform::Half, "_jt/>cq"),
     ] {
         assert_eq!(turn.grid(&start), grid(expected), "{turn:?}");
     }
     let mut both = grid("....");
-    map::draw(&mut both, [IVec2::ZERO], 'w', Some(Turn::MirrorSideways));
+    map::draw(
+        &mut both,
+        [IVec2::ZERO],
+        'w',
+        Some(Transform::MirrorSideways),
+    );
     assert_eq!(both, grid("w..q"));
 }
 
@@ -50,7 +55,12 @@ fn the_image_of_a_base_goes_to_another_team() {
         ("1..2/....", '3', "1..2/3..4"),
     ] {
         let mut drawn = grid(before);
-        map::draw(&mut drawn, [IVec2::ZERO], team, Some(Turn::MirrorSideways));
+        map::draw(
+            &mut drawn,
+            [IVec2::ZERO],
+            team,
+            Some(Transform::MirrorSideways),
+        );
         assert_eq!(drawn, grid(after));
     }
     for (on_map, before, after) in [("1.", "1x1", "2x2"), ("12", "2.1", "4.3"), ("..", "1", "1")] {
@@ -93,13 +103,11 @@ fn a_copy_may_reach_beyond_the_grid_and_a_paste_takes_the_file_s_blank() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
-
     #[test]
     fn turns_compose_as_in_geometry(rows in "[ -.0-~]{4}(/[ -.0-~]{4}){0,3}") {
-        let after = |turns: &[Turn]| turns.iter().fold(grid(&rows), |grid, turn| turn.grid(&grid));
-        prop_assert_eq!(after(&[Turn::Clockwise; 4]), after(&[]));
-        prop_assert_eq!(after(&[Turn::Clockwise; 2]), after(&[Turn::Half]));
-        prop_assert_eq!(after(&[Turn::MirrorSideways, Turn::MirrorUpsideDown]), after(&[Turn::Half]));
+        let after = |turns: &[Transform]| turns.iter().fold(grid(&rows), |grid, turn| turn.grid(&grid));
+        prop_assert_eq!(after(&[Transform::Clockwise; 4]), after(&[]));
+        prop_assert_eq!(after(&[Transform::Clockwise; 2]), after(&[Transform::Half]));
+        prop_assert_eq!(after(&[Transform::MirrorSideways, Transform::MirrorUpsideDown]), after(&[Transform::Half]));
     }
 }

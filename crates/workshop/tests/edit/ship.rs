@@ -2,7 +2,7 @@ use glam::{IVec2, ivec2};
 use proptest::prelude::*;
 use xpilot_formats::document::Design;
 use xpilot_formats::ship::Part;
-use xpilot_workshop::edit::ship::{self, Full, Spot, Standing};
+use xpilot_workshop::edit::ship::{self, RuleState, Spot, TooManyPoints};
 
 #[test]
 fn one_side_drawn_from_nose_to_tail_gives_both() {
@@ -26,7 +26,7 @@ fn a_point_is_refused_if_its_image_has_no_room() {
     let before = design.clone();
     assert_eq!(
         ship::attach(&mut design, Part::MissileRack, IVec2::Y, true),
-        Err(Full(Part::MissileRack))
+        Err(TooManyPoints(Part::MissileRack))
     );
     ship::shift(&mut design, IVec2::X);
     assert_eq!(design, before);
@@ -34,7 +34,7 @@ fn a_point_is_refused_if_its_image_has_no_room() {
 
 #[test]
 fn each_rule_is_broken_by_its_own_fault_and_names_the_point() {
-    use Standing::{Broken, Doubtful, Met, Waiting};
+    use RuleState::{Broken, Doubtful, Met, Waiting};
     for (text, index, standing, point) in [
         ("(SH: )", 0, Broken, None),
         ("(SH: 15,0 -7,12 -6,-12)", 1, Broken, Some((-7, 12))),
@@ -61,8 +61,6 @@ fn each_rule_is_broken_by_its_own_fault_and_names_the_point() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
-
     #[test]
     fn with_the_mirror_an_outline_stays_symmetric(edits in prop::collection::vec((0..4, 0..24usize, -16..17, -16..17), 0..30)) {
         let mut design = Design::default();

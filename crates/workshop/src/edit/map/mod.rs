@@ -2,7 +2,7 @@
 
 mod smooth;
 mod teams;
-mod turn;
+mod transform;
 
 use glam::IVec2;
 use xpilot_formats::document::SymbolGrid;
@@ -10,7 +10,7 @@ use xpilot_formats::map::MAX_SIDE;
 
 pub use smooth::smooth;
 pub use teams::give_to_other_teams;
-pub use turn::Turn;
+pub use transform::Transform;
 
 /// A rectangle of cells, from its lower left one to its upper right one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,12 +83,12 @@ pub fn draw(
     grid: &mut SymbolGrid,
     cells: impl IntoIterator<Item = IVec2>,
     symbol: char,
-    symmetry: Option<Turn>,
+    symmetry: Option<Transform>,
 ) {
     let size = grid.size();
-    let image = symmetry.map(|turn| match symbol {
-        '0'..='9' => (turn, teams::opposite(symbol, grid, turn)),
-        _ => (turn, turn.symbol(symbol)),
+    let image = symmetry.map(|transform| match symbol {
+        '0'..='9' => (transform, teams::opposite(symbol, grid, transform)),
+        _ => (transform, transform.symbol(symbol)),
     });
     let mut put = |cell, symbol| {
         // Rubbing out what is empty already must not change the file.
@@ -97,8 +97,8 @@ pub fn draw(
         }
     };
     for cell in cells {
-        if let Some((turn, image)) = image {
-            put(turn.cell(cell, size), image);
+        if let Some((transform, image)) = image {
+            put(transform.cell(cell, size), image);
         }
         put(cell, symbol);
     }

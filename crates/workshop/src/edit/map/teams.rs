@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use xpilot_formats::document::SymbolGrid;
 
-use super::{Area, Turn};
+use super::{Area, Transform};
 
 /// The team that already faces this one across the mirror, or else a fitting other one.
-pub(super) fn opposite(team: char, map: &SymbolGrid, turn: Turn) -> char {
+pub(super) fn opposite(team: char, map: &SymbolGrid, transform: Transform) -> char {
     let own = Area::of(map)
         .cells()
         .filter(|&cell| map.get(cell) == Some(team));
-    let mut facing = own.filter_map(|cell| map.get(turn.cell(cell, map.size())));
+    let mut facing = own.filter_map(|cell| map.get(transform.cell(cell, map.size())));
     let known = facing.find(|&other| other.is_ascii_digit() && other != team);
     known.unwrap_or_else(|| another(&[team].into(), &teams(map, None)))
 }

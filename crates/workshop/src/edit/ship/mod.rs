@@ -8,7 +8,7 @@ use glam::IVec2;
 use xpilot_formats::document::Design;
 use xpilot_formats::ship::{Part, REACH};
 
-pub use rules::{Rule, Standing, rules};
+pub use rules::{Rule, RuleState, rules};
 
 /// One point of a design.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Spot {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a ship has at most {} {}s", .0.capacity(), .0.noun())]
-pub struct Full(pub Part);
+pub struct TooManyPoints(pub Part);
 
 fn mirrored(at: IVec2) -> IVec2 {
     at.with_y(-at.y)
@@ -111,7 +111,7 @@ pub fn add_corner(
     after: usize,
     at: IVec2,
     mirror: bool,
-) -> Result<Spot, Full> {
+) -> Result<Spot, TooManyPoints> {
     let (part, at) = (Part::Outline, within_reach(at));
     let mut outline = design.points(part).to_vec();
     let count = outline.len().max(1);
@@ -140,7 +140,7 @@ pub fn add_corner(
         index += usize::from(image_side < side);
     }
     if outline.len() > part.capacity() {
-        return Err(Full(part));
+        return Err(TooManyPoints(part));
     }
     *design.points_mut(part) = outline;
     Ok(Spot { part, index })
@@ -150,7 +150,12 @@ pub fn add_corner(
 ///
 /// # Errors
 /// There is no room for it, or for its image. Nothing is changed then.
-pub fn attach(design: &mut Design, part: Part, at: IVec2, mirror: bool) -> Result<Spot, Full> {
+pub fn attach(
+    design: &mut Design,
+    part: Part,
+    at: IVec2,
+    mirror: bool,
+) -> Result<Spot, TooManyPoints> {
     let at = within_reach(at);
     if part.capacity() == 1 {
         *design.points_mut(part) = vec![if mirror { at.with_y(0) } else { at }];
@@ -164,7 +169,7 @@ pub fn attach(design: &mut Design, part: Part, at: IVec2, mirror: bool) -> Resul
     }
     let is_full = |part: &Part| changed.points(*part).len() > part.capacity();
     if let Some(full) = [part, opposite(part)].into_iter().find(is_full) {
-        return Err(Full(full));
+        return Err(TooManyPoints(full));
     }
     let index = design.points(part).len();
     *design = changed;

@@ -6,7 +6,7 @@ use xpilot_formats::document::Design;
 use xpilot_formats::ship::Part;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum RuleState {
     Met,
     /// It can be judged once the outline has three points, all within reach.
     Waiting,
@@ -19,7 +19,7 @@ pub enum Standing {
 #[non_exhaustive]
 pub struct Rule {
     pub demand: &'static str,
-    pub standing: Standing,
+    pub standing: RuleState,
     /// What is wrong, and how to mend it.
     pub findings: Vec<Diagnostic>,
     /// The points to blame, if it is not the outline as a whole.
@@ -82,10 +82,10 @@ pub fn rules(design: &Design) -> Vec<Rule> {
         };
         let findings: Vec<_> = found.iter().filter(is_about).cloned().collect();
         let standing = match () {
-            () if findings.iter().any(Diagnostic::is_error) => Standing::Broken,
-            () if !findings.is_empty() => Standing::Doubtful,
-            () if needs > reached => Standing::Waiting,
-            () => Standing::Met,
+            () if findings.iter().any(Diagnostic::is_error) => RuleState::Broken,
+            () if !findings.is_empty() => RuleState::Doubtful,
+            () if needs > reached => RuleState::Waiting,
+            () => RuleState::Met,
         };
         // An engine that takes its default is written nowhere.
         let engine = |it: &Diagnostic| {

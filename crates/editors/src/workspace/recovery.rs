@@ -5,24 +5,24 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, JoinHandle};
 
 use xpilot_formats::{Diagnostic, counted, printable};
-use xpilot_workshop::recovery::{Origin, Recovery, Work};
+use xpilot_workshop::recovery::{Recovery, TargetFile, Work};
 
-use super::{CHANGED, Desk, Dialog, Editable, File};
+use super::{CHANGED, Dialog, Editable, File, Workspace};
 
 /// Work that an earlier editor left behind. No other editor can take it while this exists.
-pub(super) struct Offer<D> {
+pub(super) struct RecoveryOffer<D> {
     recovery: Recovery,
-    origin: Option<Origin>,
+    target: Option<TargetFile>,
     document: D,
 }
 
-impl<D> Offer<D> {
+impl<D> RecoveryOffer<D> {
     pub(super) fn text(&self) -> String {
         let name = self
-            .origin
+            .target
             .as_ref()
-            .map_or("a file with no name yet".into(), |origin| {
-                printable(&origin.path.to_string_lossy())
+            .map_or("a file with no name yet".into(), |target| {
+                printable(&target.path.to_string_lossy())
             });
         let age = self.recovery.written().and_then(|time| time.elapsed().ok());
         let age = match age.unwrap_or_default().as_secs() as usize / 60 {
@@ -40,15 +40,15 @@ impl<D> Offer<D> {
 }
 
 /// Writes the recovery file on another thread, since a large map takes longer than a frame.
-pub(super) struct Writer<D> {
+pub(super) struct RecoveryWriter<D> {
     /// The unsaved work as it was last sent. `None` is no work, and deletes the file.
     sent: Option<D>,
-    sender: Sender<Option<(D, Option<Origin>)>>,
+    sender: Sender<Option<(D, Option<TargetFile>)>>,
     failures: Receiver<Diagnostic>,
     thread: JoinHandle<()>,
 }
 
-impl<D: Editable> Writer<D> {
+impl<D: Editable> RecoveryWriter<D> {
     /// It goes on with the recovery file that holds a document already, or else makes one when needed.
     fn start(config: PathBuf, recovered: Option<(Recovery, D)>) -> Self {
         let (mut recovery, sent) = recovered.unzip();
@@ -57,7 +57,7 @@ impl<D: Editable> Writer<D> {
         let thread = thread::spawn(move || {
             while let Ok(version) = versions.recv() {
                 // Of the versions that came during a write, only the newest matters.
-                let Some((document, origin)) = versions.try_iter().last().unwrap_or(version) else {
+                let Some((document, target)) = versions.try_iter().last().unwrap_or(version) else {
                     recovery.take().into_iter().for_each(Recovery::delete);
                     continue;
                 };
@@ -69,7 +69,7 @@ impl<D: Editable> Writer<D> {
                     .take()
                     .map_or_else(|| Recovery::new(&config, D::ENDING), Ok);
                 let written =
-                    file.and_then(|it| recovery.insert(it).write(&Work { origin, bytes }));
+                    file.and_then(|it| recovery.insert(it).write(&Work { target, bytes }));
                 if let Err(error) = written {
                     // The editor may be gone by now.
                     let _ = complain.send(error);
@@ -92,46 +92,46 @@ impl<D: Editable> Writer<D> {
     }
 }
 
-impl<D: Editable> Desk<D> {
+impl<D: Editable> Workspace<D> {
     pub(super) fn start_recovery(&mut self, config: &Path) {
-        self.writer = Some(Writer::start(config.into(), None));
+        self.writer = Some(RecoveryWriter::start(config.into(), None));
         let mut offers = Vec::new();
         for recovery in Recovery::left_behind(config, D::ENDING) {
-            let read = |work: Work| Ok((D::read("the recovery file", &work.bytes)?, work.origin));
+            let read = |work: Work| Ok((D::read("the recovery file", &work.bytes)?, work.target));
             match recovery.read().and_then(read) {
-                Ok((document, origin)) => offers.push(Offer {
+                Ok((document, target)) => offers.push(RecoveryOffer {
                     recovery,
-                    origin,
+                    target,
                     document,
                 }),
                 Err(error) => self.tell(Err(error)),
             }
         }
         // Work on the file that is open comes first.
-        let open = self.origin().map(|origin| origin.path);
-        offers.sort_by_key(|offer| offer.origin.as_ref().map(|it| &it.path) != open.as_ref());
+        let open = self.target().map(|target| target.path);
+        offers.sort_by_key(|offer| offer.target.as_ref().map(|it| &it.path) != open.as_ref());
         self.offer(offers);
     }
 
-    pub(super) fn offer(&mut self, offers: Vec<Offer<D>>) {
+    pub(super) fn offer(&mut self, offers: Vec<RecoveryOffer<D>>) {
         self.dialog = (!offers.is_empty()).then_some(Dialog::Recover(offers));
     }
 
     /// The work becomes one edit of its file, so Undo shows the file as it is saved.
     pub(super) fn recover(
         &mut self,
-        Offer {
+        RecoveryOffer {
             recovery,
-            origin,
+            target,
             document,
-        }: Offer<D>,
+        }: RecoveryOffer<D>,
     ) {
         self.begin(D::empty());
-        if let Some(origin) = origin {
-            let is_open = self.open(&origin.path).is_ok();
+        if let Some(target) = target {
+            let is_open = self.open(&target.path).is_ok();
             let bytes = self.file.take().and_then(|file| file.bytes);
-            let is_changed = is_open && !origin.held(bytes.as_deref().unwrap_or_default());
-            let (path, caution) = (origin.path, is_changed.then_some(CHANGED));
+            let is_changed = is_open && !target.held(bytes.as_deref().unwrap_or_default());
+            let (path, caution) = (target.path, is_changed.then_some(CHANGED));
             self.file = Some(File {
                 path,
                 bytes,
@@ -140,16 +140,16 @@ impl<D: Editable> Desk<D> {
         }
         *self.history.edit() = document.clone();
         self.history.commit();
-        let resume = |config| Writer::start(config, Some((recovery, document)));
+        let resume = |config| RecoveryWriter::start(config, Some((recovery, document)));
         self.writer = self.config.clone().map(resume);
         self.tell(Ok("Your work is back. It is not saved yet.".into()));
     }
 
-    fn origin(&self) -> Option<Origin> {
+    fn target(&self) -> Option<TargetFile> {
         let file = self.file.as_ref()?;
         // A file that needs the author's yes must look changed after the next recovery too.
         let bytes = file.bytes.as_deref().filter(|_| file.caution.is_none());
-        Some(Origin::new(&file.path, bytes.unwrap_or_default()))
+        Some(TargetFile::new(&file.path, bytes.unwrap_or_default()))
     }
 
     /// Brings the recovery file up to date, and tells of any failure so far.
@@ -163,7 +163,7 @@ impl<D: Editable> Desk<D> {
             // Only a panic ends the thread, and then there is nobody to send to.
             let _ = writer
                 .sender
-                .send(unsaved.map(|it| (it.clone(), self.origin())));
+                .send(unsaved.map(|it| (it.clone(), self.target())));
         }
         if let Some(error) = writer.failures.try_iter().last() {
             self.refuse(format!(
@@ -176,9 +176,12 @@ impl<D: Editable> Desk<D> {
 }
 
 /// A signal ends the program with no dialog, so the last edit must be written here.
-impl<D: Editable> Drop for Desk<D> {
+impl<D: Editable> Drop for Workspace<D> {
     fn drop(&mut self) {
         self.update_recovery();
-        self.writer.take().into_iter().for_each(Writer::finish);
+        self.writer
+            .take()
+            .into_iter()
+            .for_each(RecoveryWriter::finish);
     }
 }

@@ -5,7 +5,7 @@ use xpilot_formats::document::SymbolGrid;
 use xpilot_formats::map::{Block, Corner, Facing, Gravity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
+pub enum Transform {
     /// Left and right change places.
     MirrorSideways,
     /// Top and bottom change places.
@@ -15,7 +15,7 @@ pub enum Turn {
     Half,
 }
 
-impl Turn {
+impl Transform {
     fn direction(self, IVec2 { x, y }: IVec2) -> IVec2 {
         match self {
             Self::MirrorSideways => IVec2::new(-x, y),
@@ -26,7 +26,7 @@ impl Turn {
     }
 
     /// Where a cell of a grid of this size goes.
-    pub fn cell(self, cell: IVec2, size: IVec2) -> IVec2 {
+    pub(super) fn cell(self, cell: IVec2, size: IVec2) -> IVec2 {
         self.direction(cell) - self.direction(size - 1).min(IVec2::ZERO)
     }
 

@@ -7,12 +7,12 @@ use super::dice::Dice;
 use super::rock::{Rock, lattice};
 use crate::analysis::regions::Regions;
 
-pub(super) struct Plot {
+pub(super) struct Ground {
     pub(super) grid: Grid,
     base_turners: Vec<IVec2>,
 }
 
-impl Plot {
+impl Ground {
     /// Only the largest open space is kept, so whatever is put in the open can be reached.
     pub(super) fn new(rock: &Rock) -> Self {
         let carved = rock.blocks();

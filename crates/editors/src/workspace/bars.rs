@@ -5,13 +5,13 @@ use egui::{Align, Button, DragValue, Key, Label, Layout, Modifiers, Panel, Popup
 use xpilot_paint::colour;
 use xpilot_scene::Colour;
 
-use super::{Desk, Editable, Event, Then};
+use super::{Editable, Event, Then, Workspace};
 use crate::input::shortcut;
 use crate::{Request, theme};
 
 const MAX_ROBOTS: usize = 24;
 
-impl<D: Editable> Desk<D> {
+impl<D: Editable> Workspace<D> {
     /// Comes first in a frame. `starts` fills the menu New, and gives the document chosen there.
     /// While the editor `has_dialog` of its own, no key starts a command.
     pub(crate) fn show(

@@ -15,7 +15,7 @@ use xpilot_workshop::own_files::OwnFiles;
 
 use crate::{Browse, Request};
 use chooser::Chooser;
-use recovery::{Offer, Writer};
+use recovery::{RecoveryOffer, RecoveryWriter};
 
 /// How many robots a test flight has until the author chooses.
 const ROBOTS: usize = 2;
@@ -35,12 +35,12 @@ pub(crate) trait Editable: Document + Send + 'static {
     fn plain_text(&self) -> String;
 }
 
-pub(crate) struct Desk<D: Editable> {
+pub(crate) struct Workspace<D: Editable> {
     pub(crate) history: History<D>,
     pub(crate) robots: usize,
     /// The pilot's config folder. Without it there is no recovery file, and so no writer.
     config: Option<PathBuf>,
-    writer: Option<Writer<D>>,
+    writer: Option<RecoveryWriter<D>>,
     browse: Browse,
     saved: D,
     /// The latest version whose characters its encoding has.
@@ -63,7 +63,7 @@ struct File {
 
 /// What the editor has to act on.
 pub(crate) enum Event {
-    /// There is another document on the desk.
+    /// There is another document in the workspace.
     Began,
     TestFlight,
     Leave(Request),
@@ -85,14 +85,14 @@ enum Dialog<D> {
     Replace(PathBuf, &'static str, Then<D>),
     NotSaved(Diagnostic, Then<D>),
     /// It asks about the first, and is never empty.
-    Recover(Vec<Offer<D>>),
+    Recover(Vec<RecoveryOffer<D>>),
     /// The document after an edit, what that edit throws away, and the answer that allows it.
     Loss(D, String, &'static str),
     /// The last edit brought in a character that the file's encoding lacks.
     Lacking(char),
 }
 
-impl<D: Editable> Desk<D> {
+impl<D: Editable> Workspace<D> {
     pub(crate) fn new(document: D) -> Self {
         Self {
             history: History::new(document.clone()),
@@ -176,7 +176,7 @@ impl<D: Editable> Desk<D> {
     }
 
     /// Opens the file, with or without its usual ending. If there is none, it takes the `example`
-    /// of that name, or else the name is for the document that is on the desk.
+    /// of that name, or else the name is for the document that is in the workspace.
     pub(crate) fn open_or_name(
         &mut self,
         path: &Path,

@@ -1,26 +1,25 @@
 //! What `xpilot` does without a window.
 
-use xpilot_client::{Disconnect, inquiry};
-use xpilot_formats::Diagnostic;
+use xpilot_client::inquiry;
 use xpilot_robots::Character;
 
-use super::command::Errand;
-use super::settings::{Flags, Home};
+use super::command::Headless;
+use super::settings::{Flags, UserFiles};
 use super::{Failure, address, bot, identity, pilot};
 use crate::report;
 
 /// The pilot's own file has no say here: a bot would take its owner's name.
 pub(super) fn run(
-    errand: &Errand,
+    headless: &Headless,
     host: &str,
     port: Option<u16>,
     flags: &Flags,
 ) -> Result<(), Failure> {
-    let mut settings = pilot(&Home::default(), flags)?.settings;
+    let mut settings = pilot(&UserFiles::default(), flags)?.settings;
     let server = address::look_up(host, port.unwrap_or(settings.port))?;
-    match *errand {
-        Errand::List => report::println(inquiry::status(server).map_err(no_game)?.text)?,
-        Errand::Bot { skill } => {
+    match *headless {
+        Headless::List => report::println(inquiry::status(server).map_err(address::no_game)?.text)?,
+        Headless::Bot { skill } => {
             let folder = xpilot_settings::config_folder();
             let _key = identity::take_key(folder.as_deref(), "bot", flags, &mut settings.login);
             if !flags.contains_key("name") {
@@ -33,8 +32,4 @@ pub(super) fn run(
         }
     }
     Ok(())
-}
-
-pub(super) fn no_game(why: Disconnect) -> Diagnostic {
-    Diagnostic::error("no-game", why.to_string())
 }

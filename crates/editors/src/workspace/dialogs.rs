@@ -4,12 +4,12 @@ use egui::{Button, Context, vec2};
 use xpilot_formats::printable;
 
 use super::chooser::Answer;
-use super::{Desk, Dialog, Editable};
+use super::{Dialog, Editable, Workspace};
 use crate::theme;
 
 const CANCEL: &str = "Cancel";
 
-impl<D: Editable> Desk<D> {
+impl<D: Editable> Workspace<D> {
     pub(super) fn show_dialog(&mut self, context: &Context) {
         let Some(dialog) = self.dialog.take() else {
             return;

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use xpilot_formats::document::{MapDocument, SymbolGrid};
 use xpilot_workshop::edit::History;
-use xpilot_workshop::edit::map::{self, Area, Turn};
+use xpilot_workshop::edit::map::{self, Area, Transform};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Tool {
@@ -21,12 +21,12 @@ enum Drag {
     Move { from: IVec2, area: Area },
 }
 
-pub(super) struct Hand {
+pub(super) struct Tools {
     pub(super) tool: Tool,
     pub(super) symbol: char,
     /// Whether rectangles are filled.
     pub(super) solid: bool,
-    pub(super) symmetry: Option<Turn>,
+    pub(super) symmetry: Option<Transform>,
     pub(super) selection: Option<Area>,
     /// A piece that has been pasted, and follows the pointer until a click puts it down.
     pub(super) piece: Option<SymbolGrid>,
@@ -35,7 +35,7 @@ pub(super) struct Hand {
     drag: Option<Drag>,
 }
 
-impl Default for Hand {
+impl Default for Tools {
     fn default() -> Self {
         Self {
             tool: Tool::Pencil,
@@ -50,7 +50,7 @@ impl Default for Hand {
     }
 }
 
-impl Hand {
+impl Tools {
     pub(super) fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
@@ -227,10 +227,10 @@ impl Hand {
     pub(super) fn turn(
         &mut self,
         document: &mut MapDocument,
-        turn: Turn,
+        turn: Transform,
     ) -> Result<Vec<(char, char)>, &'static str> {
         let whole = Area::of(&document.symbols);
-        let changes_teams = turn != Turn::Clockwise && std::mem::take(&mut self.is_copy);
+        let changes_teams = turn != Transform::Clockwise && std::mem::take(&mut self.is_copy);
         let mut changes = Vec::new();
         let mut turned = |piece: &SymbolGrid, place| {
             let mut piece = turn.grid(piece);
