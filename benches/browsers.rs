@@ -21,12 +21,14 @@ const MEASURED: Duration = Duration::from_secs(30);
 fn main() {
     first_load();
     let citadel = ["-map", "citadel", "-robots", "8", "-minRobots", "8"];
-    game("Citadel, 2 flying, 2 watching", &citadel, 2, 2);
     let folder = tempfile::tempdir().expect("a folder");
     let map = folder.path().join("crowd.xp");
     fs::write(&map, crowded_map()).expect("a file");
     let crowd = ["-map", map.to_str().expect("a plain path"), "-robots", "0"];
-    game("160 x 120 blocks, 50 flying", &crowd, 50, 0);
+    for steps in [1, 4] {
+        game("Citadel, 2 flying, 2 watching", &citadel, steps, [2, 2]);
+        game("160 x 120 blocks, 50 flying", &crowd, steps, [50, 0]);
+    }
 }
 
 /// All that the page fetches, but for the map's picture, with the headers.
@@ -66,14 +68,15 @@ fn crowded_map() -> String {
     format!("mapWidth: 160\nmapHeight: 120\nedgeWrap: yes\nmapData: \\multiline: end\n{grid}end\n")
 }
 
-fn game(title: &str, flags: &[&str], flying: usize, watching: usize) {
-    let site = Site::start(&[flags, &["-trustedProxy", "127.0.0.1", "-allowViewing"]].concat());
+fn game(title: &str, flags: &[&str], steps: u64, [flying, watching]: [usize; 2]) {
+    let usual = format!("-trustedProxy 127.0.0.1 -allowViewing -stepsPerTick {steps}");
+    let site = Site::start(&[flags, &Vec::from_iter(usual.split(' '))].concat());
     let (counting, address) = (AtomicBool::new(false), site.address);
     thread::scope(|scope| {
         let browsers = (0..flying + watching).map(|number| {
             thread::sleep(Duration::from_millis(200));
             let counting = &counting;
-            scope.spawn(move || browse(address, number, number >= flying, counting))
+            scope.spawn(move || browse(address, number, number >= flying, steps, counting))
         });
         let browsers: Vec<_> = browsers.collect();
         thread::sleep(WARM_UP);
@@ -92,7 +95,7 @@ fn game(title: &str, flags: &[&str], flying: usize, watching: usize) {
         let most = bytes.iter().copied().fold(0.0, f64::max) / seconds;
         let [gateway, server] = [0, 1].map(|n| 100.0 * (after[n] - before[n]) / seconds);
         println!(
-            "{title}, {robots} robots: {:.1} kB/s each, {:.1} for the busiest, {:.1} frames/s; \
+            "{title}, {robots} robots, {steps} steps a tick: {:.1} kB/s each, {:.1} for the busiest, {:.1} frames/s; \
              of a core, the gateway {gateway:.1}% and the server {server:.1}%",
             mean(&bytes) / 1000.0,
             most / 1000.0,
@@ -102,7 +105,13 @@ fn game(title: &str, flags: &[&str], flying: usize, watching: usize) {
 }
 
 /// Holds down fire, and thrusts and turns at random. Gives the bytes and the frames that it counted.
-fn browse(site: SocketAddr, number: usize, watch: bool, counting: &AtomicBool) -> (f64, f64) {
+fn browse(
+    site: SocketAddr,
+    number: usize,
+    watch: bool,
+    steps: u64,
+    counting: &AtomicBool,
+) -> (f64, f64) {
     let (from, name) = (format!("192.0.2.{number}"), format!("Web {number}"));
     let mut visitor = Visitor::join(site, &from, &name, watch);
     let (mut random, mut start) = (Pcg32::new(number as u64, 1), None);
@@ -114,14 +123,16 @@ fn browse(site: SocketAddr, number: usize, watch: bool, counting: &AtomicBool) -
             (false, Some(start)) => return (now.0 - start.0, now.1 - start.1),
             _ => {}
         }
-        if !news.is_null() {
+        // It acts once a tick at any pace, and the page reports its frames about as often.
+        if !news.is_null() || !visitor.frames.is_multiple_of(steps.min(2)) {
             continue;
         }
         visitor.acknowledge();
         let keys = ["Enter", "ArrowUp", "ArrowLeft", "ArrowRight"];
         if let Some(key) = keys.get(random.next_u32() as usize % 12).filter(|_| !watch) {
             let is_down = *key == "Enter" || random.next_u32().is_multiple_of(2);
-            visitor.send(json!({ "type": if is_down { "press" } else { "release" }, "key": key }));
+            let kind = if is_down { "press" } else { "release" };
+            visitor.send(json!({ "type": kind, "key": key, "input": visitor.frames }));
         }
     }
 }

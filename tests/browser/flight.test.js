@@ -83,3 +83,14 @@ test("the mouse turns the ship at once, by as much as the server then does", asy
   await agrees();
   assert.equal(other.ship("Web").dir, UP - 8);
 });
+
+test("the ping is shown on request, with the way from the page in it", async (t) => {
+  const { page } = await farAway(t);
+  const written = async (pattern) =>
+    (await page.evaluate(() => [...window.written].join("\n"))).match(pattern);
+  assert.equal(await written(/ping/i), null);
+  await page.keyboard.press("Alt+KeyG");
+  const ping = async () => Number((await written(/^(\d+) ms$/m))?.[1]);
+  assert.ok((await until("a ping", ping)) >= 130);
+  assert.equal(await written(/loss/i), null);
+});

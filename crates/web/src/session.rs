@@ -180,8 +180,12 @@ impl Session<'_> {
     fn follow(&mut self) {
         // A key must not wait while a frame is drawn.
         self.to_server.flush(&mut self.pilot.client);
-        let page = self.page.as_mut().map(|(_, page)| page);
-        self.pilot.follow(page, &self.shared.counters);
+        let page = self.page.as_mut().map(|(socket, page)| {
+            page.round_trip = socket.round_trip;
+            page
+        });
+        self.pilot
+            .follow(Instant::now(), page, &self.shared.counters);
         self.to_server.flush(&mut self.pilot.client);
         if let Some((socket, page)) = &mut self.page {
             page.outbox.drain(..).for_each(|it| socket.send(it));

@@ -63,10 +63,12 @@ impl BrowserPilot {
         login.key = Some(PilotKey::new(key.as_bytes()));
         login.takes_a_number = is_second_tab;
         login.frames_per_tick = FRAMES_PER_TICK;
+        // Only what lies beyond the delay can hide it. Beside our own server, that is the page.
+        login.predicts = !route.is_own;
         login.viewport.size = page::layout(join.screen.size).view_size();
 
         let mut cockpit = Cockpit::new(keys::controls(&profile.preferences));
-        cockpit.warnings = warnings;
+        (cockpit.warnings, cockpit.options.predicts) = (warnings, login.predicts);
         if let Upstream::Own(server) = &config.upstream
             && join.watch
             && !server.snapshot().allows_viewing
@@ -90,7 +92,7 @@ impl BrowserPilot {
     /// Takes on a page that knows nothing yet, and holds no keys.
     pub(crate) fn welcome(&mut self, join: &Join) -> Page {
         self.is_in_menu = false;
-        let mut page = Page::new(join.screen.size, self.lines, self.route.is_own);
+        let mut page = Page::new(join.screen.size, self.lines);
         page.tell(&ToPage::Welcome {
             sounds: Sounds {
                 rate: SAMPLE_RATE,
@@ -198,7 +200,7 @@ impl BrowserPilot {
     }
 
     /// To be called after anything has happened.
-    pub(crate) fn follow(&mut self, page: Option<&mut Page>, counters: &Counters) {
+    pub(crate) fn follow(&mut self, now: Instant, page: Option<&mut Page>, counters: &Counters) {
         let state = self.client.state();
         if let State::Playing(game) = &state {
             let last = self.game.replace(Arc::clone(game));
@@ -214,10 +216,13 @@ impl BrowserPilot {
         let options = &mut self.cockpit.options;
         options.is_paused = self.pause.ask(self.is_in_menu || options.help.is_some());
         let Some(page) = page else { return };
+        options.added_ping = page.round_trip;
+        // Nothing is lost within this program, or on a WebSocket.
+        options.loss &= !self.route.is_own;
         page.set_reading(options.help.is_some(), options.is_paused);
         match state {
             State::Connecting => page.wait(self.client.queue_place()),
-            State::Playing(game) => page.show(&game, &mut self.cockpit, counters),
+            State::Playing(game) => page.show(now, &game, &mut self.cockpit, counters),
             State::Closed(why) => page.tell(&closing_message(&why)),
         }
         self.lines = page.lines;

@@ -1,7 +1,7 @@
 //! What one connection's page has been told, and what it is to be told next.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::extract::ws::Message;
 use glam::Vec2;
@@ -34,8 +34,9 @@ pub(super) fn layout(size: [u16; 2]) -> Layout {
 pub(crate) struct Page {
     /// To be sent, in order.
     pub(crate) outbox: Vec<Message>,
+    /// To the browser and back.
+    pub(crate) round_trip: Duration,
     pub(super) inputs: Inputs,
-    predicts: bool,
     layout: Layout,
     /// `None` while the page has been told to wait.
     stream: Option<MapStream>,
@@ -66,10 +67,10 @@ struct MapStream {
 
 impl Page {
     /// A page that comes back to a game has its earlier messages.
-    pub(super) fn new(size: [u16; 2], lines: usize, predicts: bool) -> Self {
+    pub(super) fn new(size: [u16; 2], lines: usize) -> Self {
         Self {
-            predicts,
             outbox: Vec::new(),
+            round_trip: Duration::ZERO,
             inputs: Inputs::default(),
             layout: layout(size),
             stream: None,
@@ -117,9 +118,15 @@ impl Page {
     }
 
     /// Sends the game's view, unless the page has that or is behind with earlier ones.
-    pub(super) fn show(&mut self, game: &Game, cockpit: &mut Cockpit, counters: &Counters) {
+    pub(super) fn show(
+        &mut self,
+        now: Instant,
+        game: &Game,
+        cockpit: &mut Cockpit,
+        counters: &Counters,
+    ) {
         self.waiting = None;
-        let (page_predicts, step) = (self.predicts, game.view.step);
+        let (page_predicts, step) = (!cockpit.options.predicts, game.view.step);
         if page_predicts {
             self.tell_turning(game);
         }
@@ -141,7 +148,14 @@ impl Page {
             counters.skipped_frames.add(was_skipped.into());
             stream.drawings = 0;
             stream.header.tick_rate = game.tick_rate;
-            stream.header.time = f64::from(game.view.tick) + f64::from(step.span()[1]);
+            // A forecast is drawn to be right from when its view arrived, and has a steady clock already.
+            stream.header.time = match last.filter(|_| !page_predicts && game.rules().is_some()) {
+                Some(last) => {
+                    let seconds = game.view_arrived.duration_since(last).as_secs_f64();
+                    stream.header.time + seconds * f64::from(game.tick_rate)
+                }
+                None => f64::from(game.view.tick) + f64::from(step.span()[1]),
+            };
             stream.header.applied = self.inputs.follow(game);
         }
         let is_new_view = stream.drawings == 0;
@@ -157,7 +171,7 @@ impl Page {
             return;
         }
         (stream.drawings, self.has_acted) = (stream.drawings.saturating_add(1), false);
-        if !cockpit.draw(self.layout) && !is_new_view {
+        if !cockpit.draw_at(now, self.layout) && !is_new_view {
             return;
         }
         let Some(scene) = cockpit.scene() else { return };

@@ -94,7 +94,7 @@ impl Trial {
             while let Some((to, datagram)) = self.server.poll_transmit() {
                 let browser = &mut self.browsers[usize::from(to.port()) - 1];
                 (browser.pilot.client).handle_datagram(now, address(0), datagram);
-                browser.follow();
+                browser.follow(now);
             }
         }
     }
@@ -102,7 +102,7 @@ impl Trial {
     fn send(&mut self, browser: usize, message: Value) {
         let (browser, message) = (&mut self.browsers[browser], serde_json::from_value(message));
         (browser.pilot).hear(self.now, &self.config, message.unwrap(), &mut browser.page);
-        browser.follow();
+        browser.follow(self.now);
     }
 
     /// Runs until the first browser gets a frame, and gives the ship and the input in it.
@@ -117,9 +117,9 @@ impl Trial {
 }
 
 impl Browser {
-    fn follow(&mut self) {
+    fn follow(&mut self, now: Instant) {
         self.pilot
-            .follow(Some(&mut self.page), &Counters::default());
+            .follow(now, Some(&mut self.page), &Counters::default());
         for message in self.page.outbox.drain(..) {
             self.bytes += message.clone().into_data().len() + 4;
             match message {
