@@ -221,18 +221,7 @@ fn what_original_servers_show_is_recorded_whole_and_without_logins() {
         );
         let mut writer = ViewWriter::new(Vec::new()).unwrap();
         for game in &games {
-            let game_view = GameView {
-                map: game.map.clone(),
-                tick_rate: game.fps.into(),
-                limited_lives: game.limited_lives,
-                me: game.me,
-                players: game.players.clone(),
-                team_scores: game.team_scores.clone(),
-                view: game.view.clone(),
-                messages: game.messages.clone(),
-                awards: game.awards.clone(),
-            };
-            writer.write(&game_view).unwrap();
+            writer.write(game).unwrap();
         }
         let recording = Recording::new(writer.finish().unwrap()).unwrap();
         let mut playback = ViewPlayback::new(recording).unwrap();

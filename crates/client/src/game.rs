@@ -1,11 +1,12 @@
 //! What a client knows of the game.
 
+use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Instant;
 
 use xpilot_formats::map::Team;
 use xpilot_formats::{Map, printable};
-use xpilot_pilot::{Award, Message, PilotId, Player, Status, View};
+use xpilot_pilot::{Award, GameView, Message, PilotId, Player, Status, View};
 use xpilot_wire::{AllianceMark, Dialect, Setup, StreamPacket, motd};
 
 use crate::LinkQuality;
@@ -19,23 +20,16 @@ const MAX_PLAYERS: usize = 4096;
 /// How many lines of the message of the day appear among the chat.
 const GREETING_LINES: usize = 4;
 
-/// The game as of the latest frame.
+/// The game as of the latest frame. It also has the fields of a [`GameView`], such as `view`.
+///
+/// Its map is as the server shows it: without a gravity field, or the blocks that it hides. An
+/// original server sends no velocities, so there they are estimates.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Game {
-    /// As the server shows it: without a gravity field, or the blocks that it hides.
-    pub map: Arc<Map>,
-    /// Ticks a second: exactly, and rounded as the original programs know it.
-    pub tick_rate: f32,
+    shown: GameView,
+    /// The tick rate, rounded as the original programs know it.
     pub fps: u16,
-    pub limited_lives: bool,
-    pub me: PilotId,
-    /// In order of arrival. It is the same allocation until something in it changes.
-    pub players: Arc<Vec<Player>>,
-    /// By team number.
-    pub team_scores: Vec<(Team, f32)>,
-    /// An original server sends no velocities, so there they are estimates.
-    pub view: View,
     pub view_arrived: Instant,
     /// The number of the last input that the view shows the effect of, as
     /// [`Client::inputs_sent`](crate::Client::inputs_sent) counts them.
@@ -44,16 +38,20 @@ pub struct Game {
     /// Whether a turn resistance of 0 makes the ship turn by just what the pointer says. On servers
     /// before XPilot 4.2 it stops all turning.
     pub exact_pointer: bool,
-    /// The most recent, oldest first.
-    pub messages: Vec<Message>,
-    /// How many there have been in all.
+    /// How many messages there have been in all.
     pub message_count: usize,
-    /// The most recent, oldest first.
-    pub awards: Vec<Award>,
     /// The message of the day, once all of it is here. Its first lines are among the messages too.
     pub motd: Option<Arc<str>>,
     pub(crate) prediction: Prediction,
     dialect: Dialect,
+}
+
+impl Deref for Game {
+    type Target = GameView;
+
+    fn deref(&self) -> &GameView {
+        &self.shown
+    }
 }
 
 impl Game {
@@ -239,10 +237,9 @@ impl Record {
                     .is_some_and(|player| player.standing.allied);
         }
         let manned = |team| self.players.iter().any(|player| player.team == Some(team));
-        Some(Game {
+        let shown = GameView {
             map: Arc::clone(&setup.map),
             tick_rate: (prediction.rules()).map_or(setup.fps.into(), |it| it.ticks_per_second()),
-            fps: setup.fps,
             limited_lives: setup.lives.is_some(),
             me,
             players: Arc::clone(&self.players),
@@ -253,13 +250,17 @@ impl Record {
                 .filter(|&(team, _)| manned(team))
                 .collect(),
             view,
+            messages: self.messages.clone(),
+            awards: self.awards.clone(),
+        };
+        Some(Game {
+            shown,
+            fps: setup.fps,
             view_arrived: latest.arrived,
             applied_input: latest.applied_input,
             link: latest.link,
             exact_pointer: dialect.has_exact_pointer(),
-            messages: self.messages.clone(),
             message_count: self.message_count,
-            awards: self.awards.clone(),
             motd: self.motd.clone(),
             prediction,
             dialect,

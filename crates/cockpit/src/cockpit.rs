@@ -310,12 +310,8 @@ impl Cockpit {
 }
 
 fn situation<'a>(game: &'a Game, view: &'a View, options: Options, looks: Looks) -> Situation<'a> {
-    let mut situation = Situation::new(view, game.me, &game.players);
-    situation.team_scores = &game.team_scores;
-    situation.limited_lives = game.limited_lives;
-    situation.fps = game.fps.into();
-    situation.awards = &game.awards;
-    situation.messages = &game.messages;
+    let mut situation = Situation::of(game);
+    situation.view = view;
     situation.looks = looks;
     let now = looks.clock.then(local_time);
     situation.time_of_day = now.map(|now| (now.hour(), now.minute()));

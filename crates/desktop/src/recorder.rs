@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use xpilot_client::Game;
 use xpilot_formats::printable;
-use xpilot_pilot::GameView;
 use xpilot_replay::ViewWriter;
 
 /// Within the folder of the settings.
@@ -47,7 +46,7 @@ impl ViewRecorder {
         fs::create_dir_all(folder)?;
         let (file, path) = xpilot_replay::create_file(&folder.join(name))?;
         let mut writer = ViewWriter::new(file)?;
-        writer.write(&game_view(game))?;
+        writer.write(game)?;
 
         let ((games, waiting), is_stopped) = (mpsc::sync_channel(MAX_WAITING), Arc::default());
         let (builder, flag) = (thread::Builder::new(), Arc::clone(&is_stopped));
@@ -105,7 +104,7 @@ fn write(
     let mut last_cut = Instant::now();
     while !is_stopped.load(Ordering::Acquire) {
         if let Ok(game) = games.recv_timeout(POLL_TIME) {
-            writer.write(&game_view(&game))?;
+            writer.write(&game)?;
         }
         if last_cut.elapsed() >= CUT_TIME {
             last_cut = Instant::now();
@@ -113,20 +112,6 @@ fn write(
         }
     }
     let mut rest = games.try_iter().take(MAX_WAITING);
-    rest.try_for_each(|game| writer.write(&game_view(&game)))?;
+    rest.try_for_each(|game| writer.write(&game))?;
     writer.finish().map(drop)
-}
-
-fn game_view(game: &Game) -> GameView {
-    GameView {
-        map: Arc::clone(&game.map),
-        tick_rate: game.fps.into(),
-        limited_lives: game.limited_lives,
-        me: game.me,
-        players: Arc::clone(&game.players),
-        team_scores: game.team_scores.clone(),
-        view: game.view.clone(),
-        messages: game.messages.clone(),
-        awards: game.awards.clone(),
-    }
 }

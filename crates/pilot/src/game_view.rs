@@ -16,7 +16,7 @@ pub struct GameView {
     pub tick_rate: f32,
     pub limited_lives: bool,
     pub me: PilotId,
-    /// In order of arrival.
+    /// In order of arrival. From a client, it is the same allocation until something in it changes.
     pub players: Arc<Vec<Player>>,
     /// By team number.
     pub team_scores: Vec<(Team, f32)>,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_formats::map::Team;
-use xpilot_pilot::{Award, Looks, Message, Meter, PilotId, Player, View};
+use xpilot_pilot::{Award, GameView, Looks, Message, Meter, PilotId, Player, View};
 
 use crate::art::Catalogue;
 use crate::hud::{Instruments, help};
@@ -67,6 +67,17 @@ impl<'a> Situation<'a> {
             show_messages: true,
             show_items: true,
             show_logins: false,
+        }
+    }
+
+    pub fn of(game: &'a GameView) -> Self {
+        Self {
+            team_scores: &game.team_scores,
+            limited_lives: game.limited_lives,
+            fps: game.tick_rate.round() as u32,
+            messages: &game.messages,
+            awards: &game.awards,
+            ..Self::new(&game.view, game.me, &game.players)
         }
     }
 

@@ -6,7 +6,6 @@ use xpilot_client::controls::{Action, Keysym, Macro, Preset};
 use xpilot_formats::Diagnostic;
 use xpilot_pilot::{Control, Modifiers};
 
-use crate::Settings;
 use crate::forms::{self, number, or_auto, text, yes_or_no};
 use crate::setting::{Kind, Setting, bad_value, field};
 

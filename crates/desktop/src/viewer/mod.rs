@@ -202,12 +202,7 @@ impl Viewer<'_> {
         let (turns, notice) = (turns(&self.view, &game_view.view), self.notice());
         (self.speaker).play(&self.hearing.cues(&self.playhead, &self.view, &game_view));
 
-        let mut situation = Situation::new(&game_view.view, eyes, &game_view.players);
-        situation.team_scores = &game_view.team_scores;
-        situation.limited_lives = game_view.limited_lives;
-        situation.fps = game_view.tick_rate.round() as u32;
-        situation.messages = &game_view.messages;
-        situation.awards = &game_view.awards;
+        let mut situation = Situation::of(&game_view);
         (situation.looks, situation.show_items) = (self.looks, self.looks.items);
         if self.playhead.is_playing() {
             situation.turns = &turns;
@@ -231,8 +226,7 @@ impl Viewer<'_> {
 
 /// Through a step, each ship is drawn turning from its last heading to its new one.
 fn turns(before: &View, view: &View) -> Vec<Turn> {
-    let next_tick = before.tick.wrapping_add(before.step.is_last().into());
-    let follows = (view.tick, view.step) == (next_tick, before.step.next());
+    let follows = view.steps() == before.steps() + 1;
     let turn = |ship: &view::Ship| {
         let was = before.ships.iter().find(|it| it.pilot == ship.pilot)?;
         let turned = was.heading.turn_to(ship.heading) as f32;
