@@ -34,8 +34,8 @@ The tables have these columns:
 - **Files** are the files that may set the option: a map, the defaults file or the password file.
   The command line may set every option.
 
-A *tick* is one step of the game, and there are 14 in a second unless `framesPerSecond` says
-otherwise. A *block* is one square of the map, 35 pixels wide. An option that says how likely
+A [*tick*](pace.md) is the unit of game time, and there are 14 in a second unless `framesPerSecond` or
+`gameSpeed` says otherwise. A *block* is one square of the map, 35 pixels wide. An option that says how likely
 something is takes a chance, where 0 is never and 1 or more is always. [The rules](rules.md) and
 [the arsenal](arsenal.md) explain the games, weapons and items that are named here.
 
