@@ -5,8 +5,8 @@
 
 use std::ffi::c_int;
 use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
@@ -15,8 +15,6 @@ use signal_hook::{flag, low_level};
 use xpilot_formats::Diagnostic;
 use xpilot_server::Server;
 
-/// Windows has no way to wait for a signal, so a thread looks for one this often.
-const PACE: Duration = Duration::from_millis(50);
 /// A closing terminal and `timeout` both signal twice at once, so a second signal waits this long.
 const GRACE: Duration = Duration::from_secs(2);
 #[cfg(unix)]
@@ -44,16 +42,7 @@ pub fn catch_for(server: &Server) -> Result<(), Diagnostic> {
 }
 
 fn watch(hangup: Option<c_int>, stop: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    let latest = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
-        flag::register_usize(signal, Arc::clone(&latest), signal as usize)?;
-    }
-    let next = move || loop {
-        match latest.swap(0, Ordering::SeqCst) {
-            0 => thread::sleep(PACE),
-            signal => break signal as c_int,
-        }
-    };
+    let mut next = waiter([SIGINT, SIGTERM].into_iter().chain(hangup))?;
     let builder = thread::Builder::new().name("signals".to_owned());
     let watcher = builder.spawn(move || {
         next();
@@ -63,6 +52,30 @@ fn watch(hangup: Option<c_int>, stop: impl FnOnce() + Send + 'static) -> io::Res
         let _ = low_level::emulate_default_handler(next());
     });
     watcher.map(drop)
+}
+
+/// Gives a function that waits for the next of these signals.
+#[cfg(unix)]
+fn waiter(signals: impl Iterator<Item = c_int>) -> io::Result<impl FnMut() -> c_int> {
+    let mut signals = signal_hook::iterator::Signals::new(signals)?;
+    Ok(move || signals.forever().next().unwrap_or(SIGTERM))
+}
+
+/// Windows has no way to wait for a signal, so this looks for one 20 times a second.
+#[cfg(not(unix))]
+fn waiter(signals: impl Iterator<Item = c_int>) -> io::Result<impl FnMut() -> c_int> {
+    let latest = std::sync::Arc::new(std::sync::atomic::AtomicUsize::new(0));
+    for signal in signals {
+        flag::register_usize(signal, latest.clone(), signal as usize)?;
+    }
+    Ok(move || {
+        loop {
+            match latest.swap(0, Ordering::SeqCst) {
+                0 => thread::sleep(Duration::from_millis(50)),
+                signal => break signal as c_int,
+            }
+        }
+    })
 }
 
 /// SIGHUP, unless the program was started to ignore it, as `nohup` does.

@@ -20,6 +20,8 @@ use xpilot_pilot::{Key, Keys};
 const SHAPE: &str = "(SH: 15,0 10,3 0,3 -3,8 3,8 3,12 -13,12 -13,8 -10,3 -10,-3 -13,-8 -13,-12 \
                      3,-12 3,-8 -3,-8 0,-3 10,-3 13,-2)(EN: -10,0)(MG: 15,0)";
 const OLD_SHAPE: &str = "(6,1,5)(15,0)(-5,12)(-13,8)(-5,0)(-13,-8)(-5,-12)";
+const FOUR_STEPS: &str = "-stepsPerTick 4";
+const NG_PACE: &str = "-gameSpeed 12.5 -FPS 50";
 
 fn original(name: &str, home: &TempDir) -> Command {
     let interfaces = fs::read_to_string("/proc/net/route").unwrap();
@@ -97,9 +99,9 @@ fn our_client_plays_on(version: &str, points: usize) {
     });
 }
 
-fn our_server_hosts(version: &str, shape: &str, points: usize) {
+fn our_server_hosts(version: &str, shape: &str, points: usize, flags: &str) {
     let (home, map) = home_with_map();
-    let (_server, address) = rig::xpilots(&map, "");
+    let (_server, address) = rig::xpilots(&map, flags);
     let mut login = Login::new("Witness");
     login.ship = Ship::parse(SHAPE).unwrap().0;
     let witness = Witness::join(address, login);
@@ -174,8 +176,11 @@ pairings! {
     original_program_3_3_0_serves_us: our_client_plays_on("330", 18);
     original_program_4_5_5_serves_us: our_client_plays_on("455", 18);
     original_program_ng_serves_us: our_client_plays_on("ng", 18);
-    original_program_3_1_3_joins_us: our_server_hosts("313", OLD_SHAPE, 6);
-    original_program_3_3_0_joins_us: our_server_hosts("330", SHAPE, 18);
-    original_program_4_5_5_joins_us: our_server_hosts("455", SHAPE, 18);
-    original_program_ng_joins_us: our_server_hosts("ng", SHAPE, 18);
+    original_program_3_1_3_joins_us: our_server_hosts("313", OLD_SHAPE, 6, "");
+    original_program_3_3_0_joins_us: our_server_hosts("330", SHAPE, 18, "");
+    original_program_4_5_5_joins_us: our_server_hosts("455", SHAPE, 18, "");
+    original_program_ng_joins_us: our_server_hosts("ng", SHAPE, 18, "");
+    original_program_3_3_0_joins_us_at_four_steps: our_server_hosts("330", SHAPE, 18, FOUR_STEPS);
+    original_program_4_5_5_joins_us_at_four_steps: our_server_hosts("455", SHAPE, 18, FOUR_STEPS);
+    original_program_ng_joins_us_at_its_own_pace: our_server_hosts("ng", SHAPE, 18, NG_PACE);
 }

@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Pace, Step};
 
+/// A game with very short ticks does its housekeeping no more often than this.
+const HOUSEKEEPING_INTERVAL: Duration = Duration::from_millis(50);
+
 #[derive(Debug)]
 pub(crate) struct Clock {
     pub(crate) started: Instant,
@@ -16,6 +19,9 @@ pub(crate) struct Clock {
     pub(crate) step: Step,
     /// From one step to the next.
     pub(crate) period: Duration,
+    /// Whether this tick is one with housekeeping.
+    pub(crate) keeps_house: bool,
+    next_housekeeping: Instant,
     /// `None` once the server has stopped.
     pub(crate) due: Option<Instant>,
 }
@@ -28,6 +34,8 @@ impl Clock {
             ticks: 0,
             step: Step::WHOLE,
             period: Duration::ZERO,
+            keeps_house: true,
+            next_housekeeping: now,
             due: Some(now),
         };
         clock.set_pace(rules);
@@ -54,7 +62,13 @@ impl Clock {
         let has_stalled = now - due >= self.period * self.step.pace().steps().into();
         self.due = Some(if has_stalled { now } else { due } + self.period);
         self.step = self.step.next();
-        self.ticks = self.ticks.wrapping_add(self.step.is_first().into());
+        if self.step.is_first() {
+            self.ticks = self.ticks.wrapping_add(1);
+            self.keeps_house = now >= self.next_housekeeping;
+            if self.keeps_house {
+                self.next_housekeeping = now + HOUSEKEEPING_INTERVAL;
+            }
+        }
         true
     }
 

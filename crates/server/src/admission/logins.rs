@@ -23,7 +23,7 @@ const LIFE: Duration = Duration::from_secs(15);
 const REPEATS: u8 = 5;
 const REPEAT_INTERVAL: Duration = Duration::from_secs(2);
 /// Otherwise each login of a flood would cost the server several datagrams more than its sender.
-const MAX_REPEATS_PER_TICK: usize = 32;
+const MAX_REPEATS_AT_ONCE: usize = 32;
 
 /// Stands for a guest's address, nick and user name, which is all that VERIFY can be known by.
 pub(crate) type Key = u64;
@@ -146,13 +146,12 @@ impl Logins {
         self.put(now, key, login.guest, Some(challenge));
     }
 
-    /// Once a tick.
     pub(super) fn tend(&mut self, now: Instant, fps: u16, outbox: &mut Outbox) {
         self.expire(now);
         let due: Vec<_> = std::iter::from_fn(|| self.poll_repeat(now)).collect();
         for login in due
             .iter()
-            .take(MAX_REPEATS_PER_TICK)
+            .take(MAX_REPEATS_AT_ONCE)
             .flat_map(|&key| self.get(key))
         {
             (login.challenge).inspect(|it| it.send(login.guest.dialect, fps, outbox));

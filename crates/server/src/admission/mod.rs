@@ -190,7 +190,6 @@ impl Admission {
         None
     }
 
-    /// Once a tick.
     pub(crate) fn tend(&mut self, seats: Seats<'_>, outbox: &mut Outbox) {
         let (now, door) = (seats.now, &mut self.door);
         self.logins.tend(now, seats.game.setup.fps, outbox);

@@ -31,19 +31,20 @@ impl Core {
         }
         if self.clock.step.is_first() {
             self.counts.ticks += 1;
-            self.tend_connections(now);
+            if self.clock.keeps_house {
+                self.tend_connections(now);
+            }
             self.run_timers(now);
             if self.clock.due.is_none() {
                 return;
             }
-            self.changer().make_due(now);
             self.begin_tick();
         }
         if self.is_moving {
             self.move_world();
         }
         self.send_frames();
-        if self.clock.step.is_last() {
+        if self.clock.step.is_last() && self.clock.keeps_house {
             self.keep_listed(now);
             self.listeners.recording.cut_if_due(now, &self.game.world);
         }
@@ -72,6 +73,7 @@ impl Core {
         if self.admission.door.lock == Lock::ByOperator && self.is_deserted() {
             (self.admission.door).set_lock(Lock::Open, "the server", &mut self.listeners);
         }
+        self.changer().make_due(now);
         let seats = Seats::new(now, &self.game, &self.listeners.peers, &self.robots);
         self.admission.tend(seats, &mut self.outbox);
     }
@@ -118,9 +120,9 @@ impl Core {
         let mut events = std::mem::take(&mut self.events);
         world.events().clone_into(&mut events);
         // News is worded from the standings that its events have left.
-        if ends_a_tick || !events.is_empty() {
-            let on_the_second = world.tick().is_multiple_of(self.game.setup.fps.into());
-            scores::update(&mut self.listeners, world, ends_a_tick && on_the_second);
+        let on_the_second = ends_a_tick && world.tick().is_multiple_of(self.game.setup.fps.into());
+        if on_the_second || ends_a_tick && self.clock.keeps_house || !events.is_empty() {
+            scores::update(&mut self.listeners, world, on_the_second);
         }
         events.iter().for_each(|event| self.follow(event));
         self.events = events;

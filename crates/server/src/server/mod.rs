@@ -8,7 +8,7 @@ mod sockets;
 mod stopwatch;
 mod worker;
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,8 +16,6 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-
-use xpilot_wire::MAX_DATAGRAM;
 
 use self::ban_file::BanFile;
 pub use self::ban_file::parse_bans;
@@ -33,8 +31,8 @@ use crate::maps::MapOutcome;
 use crate::summary::Summary;
 
 const SUMMARY_INTERVAL: Duration = Duration::from_millis(250);
-/// The most datagrams between two looks at the clock, so that a flood cannot hold up a tick.
-const BATCH: usize = 512;
+/// The most batches of datagrams between two looks at the clock, so that a flood cannot hold up a step.
+const MAX_BATCHES: usize = 64;
 /// The longest that a stranger's question waits while a game is on.
 const LONGEST_NAP: Duration = Duration::from_millis(20);
 /// Datagrams that may gather during a nap. A socket has room for a few times more.
@@ -144,7 +142,6 @@ impl Server {
     }
 
     fn serve(&mut self) -> io::Result<()> {
-        let mut buffer = [0; MAX_DATAGRAM];
         let (mut arrivals, mut last_arrivals) = (0_u32, 0);
         while let Some(deadline) = self.core.poll_timeout() {
             if self.stop.load(Ordering::Acquire) {
@@ -153,41 +150,41 @@ impl Server {
             if self.hangup.swap(false, Ordering::Acquire) && !self.outlives_terminal() {
                 break;
             }
-            let count = self.take_datagrams(&mut buffer)?;
-            arrivals += count as u32;
+            let is_drained = self.take_datagrams(&mut arrivals)?;
             self.run_map_jobs();
             let now = Instant::now();
             self.core.handle_timeout(now);
             self.flush();
-            self.tend_files();
+            if self.core.clock.keeps_house {
+                self.tend_files();
+            }
             if now >= deadline {
                 self.note_step(now);
                 last_arrivals = std::mem::take(&mut arrivals);
             }
-            if count < BATCH {
+            if is_drained {
                 self.wait(last_arrivals.max(arrivals))?;
             }
         }
         Ok(())
     }
 
-    /// Gives how many there were. Fewer than a [`BATCH`] means that none is left.
-    fn take_datagrams(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        for count in 0..BATCH {
-            let arrival = self.sockets.receive(buffer);
+    /// Adds their number to `count`, and gives whether none is left.
+    fn take_datagrams(&mut self, count: &mut u32) -> io::Result<bool> {
+        for _ in 0..MAX_BATCHES {
+            let has_more = self.sockets.receive();
             // Here, so that a gateway's word is in force for any datagram that it sent afterwards.
             self.take_requests()?;
-            match arrival {
-                Ok((length, from)) => {
-                    (self.core).handle_datagram(Instant::now(), from, &buffer[..length]);
-                    self.flush();
-                }
-                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(count),
-                // Some systems report one peer's trouble here, such as a closed port.
-                Err(error) => tracing::debug!(%error, "could not receive"),
+            for (from, datagram) in self.sockets.received() {
+                self.core.handle_datagram(Instant::now(), from, datagram);
+                *count += 1;
             }
+            if !has_more {
+                return Ok(true);
+            }
+            self.flush();
         }
-        Ok(BATCH)
+        Ok(false)
     }
 
     /// Keys do nothing until the next step, and waking for each would cost more than the step does.
@@ -200,6 +197,7 @@ impl Server {
         if !self.core.is_all_in_play() {
             return self.sockets.wait(patience);
         }
+        self.sockets.watch(false)?;
         let share = self.core.clock.period / (1 + arrivals_per_step / PER_NAP);
         thread::sleep(patience.min(share).min(LONGEST_NAP));
         Ok(())

@@ -11,6 +11,7 @@ use std::time::Duration;
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token, Waker};
 use socket2::SockRef;
+use xpilot_wire::MAX_DATAGRAM;
 
 #[cfg(target_os = "linux")]
 use self::pktinfo::{ask_for_addresses, receive, send_some};
@@ -19,6 +20,8 @@ use crate::config::StartError;
 
 /// Every client answers a piece of news at the same moment.
 const RECEIVE_BUFFER: usize = 1 << 20;
+/// The most datagrams that are read at once.
+const BATCH: usize = 8;
 
 pub(super) fn bind(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), StartError> {
     let bound = UdpSocket::bind(address).and_then(|socket| Ok((socket.local_addr()?, socket)));
@@ -32,9 +35,13 @@ pub(super) fn bind(address: SocketAddr) -> Result<(UdpSocket, SocketAddr), Start
 pub(super) struct Sockets {
     /// If there are two, the first is on loopback.
     all: Vec<UdpSocket>,
-    /// They are read in turn, so that a flood at one does not deafen the other.
-    turn: usize,
-    routes: Routes,
+    /// Whether they wake [`wait`](Self::wait), which costs a little for each datagram in or out.
+    are_watched: bool,
+    /// `None` while there is only one way to answer.
+    routes: Option<Routes>,
+    buffers: Vec<[u8; MAX_DATAGRAM]>,
+    /// The buffer, the length and the source of each datagram that was read last.
+    arrivals: Vec<(usize, usize, SocketAddr)>,
     poll: Poll,
     events: Events,
 }
@@ -43,8 +50,10 @@ impl Sockets {
     pub(super) fn new(socket: UdpSocket) -> io::Result<Self> {
         let mut sockets = Self {
             all: Vec::new(),
-            turn: 0,
-            routes: Routes::default(),
+            are_watched: false,
+            routes: None,
+            buffers: vec![[0; _]; BATCH],
+            arrivals: Vec::new(),
             poll: Poll::new()?,
             events: Events::with_capacity(4),
         };
@@ -52,13 +61,17 @@ impl Sockets {
         Ok(sockets)
     }
 
-    pub(super) fn add(&mut self, mut socket: UdpSocket) -> io::Result<()> {
+    pub(super) fn add(&mut self, socket: UdpSocket) -> io::Result<()> {
         // The system gives what it allows, and the usual size does for all but a crowd.
         let _ = SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER);
-        if socket.local_addr()?.ip().is_unspecified() {
+        let has_many_addresses = socket.local_addr()?.ip().is_unspecified();
+        if has_many_addresses {
             ask_for_addresses(&socket)?;
         }
-        (self.poll.registry()).register(&mut socket, Token(0), Interest::READABLE)?;
+        if has_many_addresses || !self.all.is_empty() {
+            self.routes.get_or_insert_default();
+        }
+        self.watch(false)?;
         self.all.push(socket);
         Ok(())
     }
@@ -67,25 +80,50 @@ impl Sockets {
         Waker::new(self.poll.registry(), Token(1))
     }
 
-    /// One datagram's length and source, or the error `WouldBlock` if none is there.
-    pub(super) fn receive(&mut self, buffer: &mut [u8]) -> io::Result<(usize, SocketAddr)> {
-        for _ in 0..self.all.len() {
-            self.turn = (self.turn + 1) % self.all.len();
-            match receive(&self.all[self.turn], buffer) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                Err(error) => return Err(error),
-                Ok((length, from, source)) => {
-                    let socket = self.turn;
-                    self.routes.note(from, Route { socket, source });
-                    return Ok((length, from));
-                }
+    /// Reads a batch, in place of the last. Gives whether more may be waiting.
+    pub(super) fn receive(&mut self) -> bool {
+        self.arrivals.clear();
+        // Each has its share, so that a flood at one does not deafen the other.
+        let (share, mut is_full) = (BATCH / self.all.len(), false);
+        for (socket, buffers) in self.buffers.chunks_mut(share).enumerate() {
+            let outcome = receive(
+                &self.all[socket],
+                buffers,
+                |index, (length, from, source)| {
+                    (self.routes.iter_mut()).for_each(|it| it.note(from, Route { socket, source }));
+                    self.arrivals.push((socket * share + index, length, from));
+                    is_full |= index + 1 == share;
+                },
+            );
+            // Some systems report one peer's trouble here, such as a closed port.
+            if let Some(error) = outcome
+                .err()
+                .filter(|it| it.kind() != ErrorKind::WouldBlock)
+            {
+                tracing::debug!(%error, "could not receive");
+                is_full = true;
             }
         }
-        Err(ErrorKind::WouldBlock.into())
+        is_full
+    }
+
+    pub(super) fn received(&self) -> impl Iterator<Item = Datagram<'_>> {
+        (self.arrivals.iter()).map(|&(index, length, from)| (from, &self.buffers[index][..length]))
+    }
+
+    pub(super) fn watch(&mut self, on: bool) -> io::Result<()> {
+        if std::mem::replace(&mut self.are_watched, on) == on {
+            return Ok(());
+        }
+        self.all.iter_mut().try_for_each(|socket| match on {
+            true => (self.poll.registry()).register(socket, Token(0), Interest::READABLE),
+            false => self.poll.registry().deregister(socket),
+        })
     }
 
     /// Until a new datagram comes, or the waker is used.
     pub(super) fn wait(&mut self, patience: Duration) -> io::Result<()> {
+        self.watch(true)?;
         match self.poll.poll(&mut self.events, Some(patience)) {
             Err(error) if error.kind() != ErrorKind::Interrupted => Err(error),
             _ => Ok(()),
@@ -93,7 +131,7 @@ impl Sockets {
     }
 
     pub(super) fn send<'a>(&mut self, datagrams: impl Iterator<Item = Datagram<'a>>) {
-        let (mut run, mut last) = (Vec::new(), None);
+        let (mut run, mut last) = (Vec::with_capacity(datagrams.size_hint().0), None);
         for datagram in datagrams {
             let route = self.route_to(datagram.0);
             if let Some(last) = last.replace(route).filter(|&last| last != route) {
@@ -108,13 +146,9 @@ impl Sockets {
 
     /// Only a metaserver is sent anything without having asked.
     fn route_to(&mut self, to: SocketAddr) -> Route {
-        let socket = if is_loopback(to) {
-            0
-        } else {
-            self.all.len() - 1
-        };
-        let source = None;
-        self.routes.to(to).unwrap_or(Route { socket, source })
+        let socket = (self.all.len() - 1) * usize::from(!is_loopback(to));
+        let (known, source) = (self.routes.as_mut().and_then(|it| it.to(to)), None);
+        known.unwrap_or(Route { socket, source })
     }
 
     /// One that cannot be sent does not hold up the rest.
@@ -137,10 +171,14 @@ fn ask_for_addresses(_: &UdpSocket) -> io::Result<()> {
 #[cfg(not(target_os = "linux"))]
 fn receive(
     socket: &UdpSocket,
-    buffer: &mut [u8],
-) -> io::Result<(usize, SocketAddr, Option<std::net::IpAddr>)> {
-    let (length, from) = socket.recv_from(buffer)?;
-    Ok((length, from, None))
+    buffers: &mut [[u8; MAX_DATAGRAM]],
+    mut note: impl FnMut(usize, routes::Arrival),
+) -> io::Result<()> {
+    for (index, buffer) in buffers.iter_mut().enumerate() {
+        let (length, from) = socket.recv_from(buffer)?;
+        note(index, (length, from, None));
+    }
+    Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -205,10 +243,9 @@ mod tests {
             });
             let mut answers = Vec::new();
             while answers.len() < clients.len() {
-                match sockets.receive(&mut [0; 8]) {
-                    Ok((_, from)) => answers.push((from, &b"!"[..])),
-                    Err(_) => sockets.wait(Duration::from_millis(10)).unwrap(),
-                }
+                sockets.wait(Duration::from_millis(10)).unwrap();
+                sockets.receive();
+                answers.extend(sockets.received().map(|(from, _)| (from, &b"!"[..])));
             }
             sockets.send(answers.into_iter());
             let sources = clients.map(|client| client.recv_from(&mut [0; 8]).unwrap().1);

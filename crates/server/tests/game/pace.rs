@@ -12,10 +12,11 @@ use crate::original::Original;
 type Options = &'static [(&'static str, &'static str)];
 
 /// With the ticks in a second and the steps in a tick.
-const PACES: [(Options, f32, u32); 3] = [
+const PACES: [(Options, f32, u32); 4] = [
     (&[], 14.0, 1),
     (&[("stepsPerTick", "4")], 14.0, 4),
     (&[("gameSpeed", "12.5"), ("FPS", "50")], 12.5, 4),
+    (&[("FPS", "50")], 50.0, 1),
 ];
 
 fn paced(pace: Options, more: Options) -> Config {

@@ -9,18 +9,16 @@ use std::os::fd::AsRawFd;
 use mio::net::UdpSocket;
 use nix::libc::{in_addr, in_pktinfo, in6_addr, in6_pktinfo};
 use nix::sys::socket::{
-    ControlMessage, ControlMessageOwned, MsgFlags, MultiHeaders, SockaddrStorage, recvmsg,
-    sendmmsg, setsockopt, sockopt,
+    ControlMessage, ControlMessageOwned, MsgFlags, MultiHeaders, RecvMsg, SockaddrStorage,
+    recvmmsg, sendmmsg, setsockopt, sockopt,
 };
 
-use super::routes::Datagram;
+use xpilot_wire::MAX_DATAGRAM;
+
+use super::routes::{Arrival, Datagram};
 
 /// More in one call would save next to nothing, and all after a failure are laid out again.
 const MOST: usize = 32;
-
-/// Room for both kinds of information, aligned as their headers must be.
-#[repr(align(8))]
-struct Control([u8; 128]);
 
 /// Has the system tell [`receive`] the address asked.
 pub(super) fn ask_for_addresses(socket: &UdpSocket) -> io::Result<()> {
@@ -32,19 +30,29 @@ pub(super) fn ask_for_addresses(socket: &UdpSocket) -> io::Result<()> {
     Ok(())
 }
 
-/// Gives the length, the source, and the address to answer from.
+/// Fills as many of the buffers as there are datagrams, with one call to the system.
 pub(super) fn receive(
     socket: &UdpSocket,
-    buffer: &mut [u8],
-) -> io::Result<(usize, SocketAddr, Option<IpAddr>)> {
-    let (mut parts, mut control) = ([IoSliceMut::new(buffer)], Control([0; _]));
-    let (socket, control) = (socket.as_raw_fd(), Some(&mut control.0[..]));
-    let message = recvmsg::<SockaddrStorage>(socket, &mut parts, control, MsgFlags::empty())?;
+    buffers: &mut [[u8; MAX_DATAGRAM]],
+    mut note: impl FnMut(usize, Arrival),
+) -> io::Result<()> {
+    // The system shortens the lengths in them, so they cannot be used again.
+    let room = nix::cmsg_space!(in_pktinfo, in6_pktinfo);
+    let mut headers = MultiHeaders::preallocate(buffers.len(), Some(room));
+    let mut parts = Vec::from_iter(buffers.iter_mut().map(|it| [IoSliceMut::new(it)]));
+    let (socket, flags) = (socket.as_raw_fd(), MsgFlags::empty());
+    for (index, message) in recvmmsg(socket, &mut headers, &mut parts, flags, None)?.enumerate() {
+        arrival(&message).inspect(|&it| note(index, it));
+    }
+    Ok(())
+}
+
+fn arrival(message: &RecvMsg<'_, '_, SockaddrStorage>) -> Option<Arrival> {
     let from = message.address.and_then(|from| {
         let v4 = from.as_sockaddr_in().map(|&it| SocketAddr::V4(it.into()));
         v4.or_else(|| from.as_sockaddr_in6().map(|&it| SocketAddr::V6(it.into())))
     });
-    let asked = message.cmsgs()?.find_map(|control| match control {
+    let asked = message.cmsgs().ok()?.find_map(|control| match control {
         // For a broadcast this field holds the address of the interface that heard it.
         ControlMessageOwned::Ipv4PacketInfo(info) => {
             Some(Ipv4Addr::from(info.ipi_spec_dst.s_addr.to_ne_bytes()).into())
@@ -54,8 +62,7 @@ pub(super) fn receive(
             .map(IpAddr::V6),
         _ => None,
     });
-    let from = from.ok_or(io::ErrorKind::InvalidData)?;
-    Ok((message.bytes, from, asked))
+    Some((message.bytes, from?, asked))
 }
 
 /// Gives how many went, or why the first did not.

@@ -7,6 +7,8 @@ use std::net::{IpAddr, SocketAddr};
 const REMEMBERED: usize = 50_000;
 
 pub(super) type Datagram<'a> = (SocketAddr, &'a [u8]);
+/// Of a datagram that has come: its length, its source, and the address to answer from.
+pub(super) type Arrival = (usize, SocketAddr, Option<IpAddr>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Route {
