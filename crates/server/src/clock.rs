@@ -17,6 +17,8 @@ pub(crate) struct Clock {
     pub(crate) ticks: u32,
     /// The one that is running, or has just run.
     pub(crate) step: Step,
+    /// Steps whose time has come, but which have not run yet.
+    owed: u8,
     /// From one step to the next.
     pub(crate) period: Duration,
     /// Whether this tick is one with housekeeping.
@@ -33,6 +35,7 @@ impl Clock {
             now,
             ticks: 0,
             step: Step::WHOLE,
+            owed: 0,
             period: Duration::ZERO,
             keeps_house: true,
             next_housekeeping: now,
@@ -47,12 +50,12 @@ impl Clock {
         let pace = Pace::of(rules);
         let steps_a_second = f64::from(rules.ticks_per_second()) * f64::from(pace.steps());
         self.period = Duration::from_secs_f64(steps_a_second.recip());
-        self.step = pace.step(pace.steps() - 1);
+        (self.step, self.owed) = (pace.step(pace.steps() - 1), 0);
         let (ticks_per_second, steps_per_tick) = (rules.ticks_per_second(), pace.steps());
         tracing::info!(%ticks_per_second, steps_per_tick, "running");
     }
 
-    /// Goes on to the next step, if it is due. Late steps are made up, but not after a stall of a
+    /// Gives whether one more step is owed now. Late steps are made up, but not after a stall of a
     /// whole tick.
     pub(crate) fn advance(&mut self, now: Instant) -> bool {
         self.now = now;
@@ -61,12 +64,26 @@ impl Clock {
         };
         let has_stalled = now - due >= self.period * self.step.pace().steps().into();
         self.due = Some(if has_stalled { now } else { due } + self.period);
-        self.step = self.step.next();
+        self.owed += 1;
+        true
+    }
+
+    /// Whether the last step whose time has come is the last of a tick.
+    pub(crate) fn is_tick_over(&self) -> bool {
+        (self.step.pace().step(self.step.index() + self.owed)).is_last()
+    }
+
+    /// Goes on to the next step, if one is owed.
+    pub(crate) fn begin_step(&mut self) -> bool {
+        if self.owed == 0 || self.due.is_none() {
+            return false;
+        }
+        (self.step, self.owed) = (self.step.next(), self.owed - 1);
         if self.step.is_first() {
             self.ticks = self.ticks.wrapping_add(1);
-            self.keeps_house = now >= self.next_housekeeping;
+            self.keeps_house = self.now >= self.next_housekeeping;
             if self.keeps_house {
-                self.next_housekeeping = now + HOUSEKEEPING_INTERVAL;
+                self.next_housekeeping = self.now + HOUSEKEEPING_INTERVAL;
             }
         }
         true
@@ -77,7 +94,10 @@ impl Clock {
     pub(crate) fn skip_to_last_step(&mut self) {
         while !self.step.is_last() {
             self.step = self.step.next();
-            self.due = self.due.map(|due| due + self.period);
+            match self.owed {
+                0 => self.due = self.due.map(|due| due + self.period),
+                _ => self.owed -= 1,
+            }
         }
     }
 }

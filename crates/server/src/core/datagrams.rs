@@ -18,6 +18,7 @@ use crate::roster::Role;
 
 impl Core {
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
+        self.catch_up();
         let machine = self.machines.of(from);
         self.clock.now = now;
         self.counts.datagrams_in += 1;

@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 use xpilot_formats::printable;
 use xpilot_robots::Chart;
 use xpilot_sim::{Command, Event, World};
+use xpilot_wire::Extensions;
 
 use super::Core;
 use crate::admission::{Lock, Seats};
 use crate::ending::Sequel;
+use crate::guest::Guest;
 use crate::maps::{Found, MapOutcome};
 use crate::message::Audience;
 use crate::peer::Peer;
@@ -24,11 +26,33 @@ const WAIT_FOR_A_FIRST_PILOT: Duration = Duration::from_secs(300);
 const MAX_WAITING_COMMANDS: usize = 4096;
 
 impl Core {
-    /// Runs one step if it is due. Ticks that a stall has missed are skipped, not made up.
+    /// Lets the time of one step pass, if it has come. Ticks that a stall has missed are skipped, not made up.
     pub fn handle_timeout(&mut self, now: Instant) {
         if !self.clock.advance(now) {
             return;
         }
+        // Only our own client can see a step within a tick. Otherwise steps wait until a datagram
+        // comes or the tick is over, since several at once cost little more than one after a sleep.
+        let sees_steps = |it: &Guest| it.dialect.uses(Extensions::PREDICTION);
+        if self.clock.is_tick_over()
+            || !self.is_moving
+            || self.listeners.peers.guests().any(sees_steps)
+        {
+            self.catch_up();
+        }
+    }
+
+    /// Runs the steps whose time has passed, and gives whether there were any.
+    pub(crate) fn catch_up(&mut self) -> bool {
+        let mut has_run = false;
+        while self.clock.begin_step() {
+            self.run_step(self.clock.now);
+            has_run = true;
+        }
+        has_run
+    }
+
+    fn run_step(&mut self, now: Instant) {
         if self.clock.step.is_first() {
             self.counts.ticks += 1;
             if self.clock.keeps_house {
@@ -212,6 +236,7 @@ impl Core {
     }
 
     pub fn handle_map_outcome(&mut self, now: Instant, MapOutcome { asker, found }: MapOutcome) {
+        self.catch_up();
         self.maps.is_busy = false;
         match (found, asker) {
             _ if self.clock.due.is_none() => {}

@@ -176,7 +176,12 @@ impl Server {
             // Here, so that a gateway's word is in force for any datagram that it sent afterwards.
             self.take_requests()?;
             for (from, datagram) in self.sockets.received() {
-                self.core.handle_datagram(Instant::now(), from, datagram);
+                let began = Instant::now();
+                // The core would do this by itself, but the time is part of the tick's.
+                if self.core.catch_up() {
+                    self.tick_time += began.elapsed();
+                }
+                self.core.handle_datagram(began, from, datagram);
                 *count += 1;
             }
             if !has_more {
@@ -221,7 +226,7 @@ impl Server {
 
     fn note_step(&mut self, began: Instant) {
         self.tick_time += began.elapsed();
-        if !self.core.clock.step.is_last() {
+        if !self.core.clock.is_tick_over() {
             return;
         }
         self.stopwatch.add(std::mem::take(&mut self.tick_time));

@@ -37,6 +37,7 @@ fn wake(net: &mut Net, times: u32) -> Duration {
 fn the_server_wakes_for_each_step_without_drift() {
     for (pace, ticks, steps) in PACES {
         let mut net = Net::new(paced(pace, &[("idleRun", "yes"), ("noQuit", "yes")]));
+        wake(&mut net, steps - 1);
         let before = net.server.summary().counts.ticks;
         let time = wake(&mut net, (600.0 * ticks) as u32 * steps);
         assert!(time.abs_diff(Duration::from_secs(600)) < Duration::from_micros(50));
@@ -91,6 +92,31 @@ fn a_key_takes_effect_in_the_step_in_which_it_arrives() {
         let heights: Vec<_> = (0..=steps).map(height_after_thrust).collect();
         assert!(heights.is_sorted_by(|a, b| a > b), "{heights:?}");
     }
+}
+
+#[test]
+fn steps_that_wait_for_the_end_of_their_tick_make_the_same_game() {
+    let flight = |is_hurried| {
+        let mut net = Net::new(paced(PACES[1].0, &[("maxRobots", "3")]));
+        let mut old = Original::join(&mut net, 1, "Old", "someone").unwrap();
+        for step in 0..600 {
+            wake(&mut net, 1);
+            // Any datagram makes the steps so far run.
+            if is_hurried {
+                old.send(&mut net, &ClientPacket::FrameRate(0));
+            }
+            if step % 7 == 0 {
+                let key = [Key::Thrust, Key::TurnLeft, Key::FireShot][step as usize % 3];
+                let (sequence, keys) = (step + 1, Keys::from_iter([key]));
+                old.send(&mut net, &ClientPacket::Keyboard { sequence, keys });
+            }
+        }
+        old.run(&mut net, 0.05);
+        old.frames
+    };
+    let frames = flight(false);
+    assert!(frames.len() > 150 && frames[0].1 != frames[100].1);
+    assert_eq!(frames, flight(true));
 }
 
 #[test]
