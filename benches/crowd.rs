@@ -67,7 +67,7 @@ fn measure(clients: u32, robots: u32) -> Result<()> {
     fly(&mut pilots, MEASURED)?;
     let ticks = start.elapsed().as_secs_f64() * f64::from(FPS);
     let cost = 1e6 * (caves::cpu_seconds("server") - cpu) / ticks;
-    let game = server.snapshot();
+    let game = server.summary();
     ensure!(game.players.len() >= ships as usize, "some have no seat");
     println!(
         "{clients} clients and {robots} robots, {} ships in all: {cost:.0} µs of CPU a tick, {:.1} for each ship",

@@ -250,7 +250,7 @@ impl OwnServer for OwnGame {
     }
 
     fn is_paused(&self) -> bool {
-        self.handle.snapshot().is_paused
+        self.handle.summary().is_paused
     }
 
     fn open_to_friends(&mut self) -> Result<(), Diagnostic> {

@@ -86,7 +86,7 @@ impl Lobby {
 
     pub(crate) fn note_progress(&self, upstream: &Upstream, now: Instant) {
         if let Upstream::Own(server) = upstream {
-            let (ticks, mut progress) = (server.snapshot().counts.ticks, lock(&self.progress));
+            let (ticks, mut progress) = (server.summary().counts.ticks, lock(&self.progress));
             if ticks != progress.0 {
                 *progress = (ticks, now);
             }
@@ -108,8 +108,8 @@ impl Lobby {
     pub(crate) async fn status(&self, upstream: &Upstream, browsers: usize) -> Status {
         let (state, game, report) = match upstream {
             Upstream::Own(server) => {
-                let snapshot = server.snapshot();
-                (state(&snapshot), Some(GameStatus::of(&snapshot)), None)
+                let summary = server.summary();
+                (state(&summary), Some(GameStatus::of(&summary)), None)
             }
             &Upstream::Foreign(server) => match self.report(server).await {
                 Ok(report) => ("ok", None, Some(report)),
@@ -141,7 +141,7 @@ impl Lobby {
 
     fn map(&self, upstream: &Upstream) -> Option<Arc<Map>> {
         match upstream {
-            Upstream::Own(server) => Some(Arc::clone(&server.snapshot().map)),
+            Upstream::Own(server) => Some(Arc::clone(&server.summary().map)),
             Upstream::Foreign(_) => lock(&self.seen).clone(),
         }
     }
@@ -158,8 +158,8 @@ impl Lobby {
     }
 }
 
-fn state(snapshot: &Summary) -> &'static str {
-    match (snapshot.is_shutting_down, snapshot.is_locked) {
+fn state(summary: &Summary) -> &'static str {
+    match (summary.is_shutting_down, summary.is_locked) {
         (true, _) => "shutting down",
         (false, true) => "locked",
         (false, false) => "ok",
@@ -186,14 +186,14 @@ impl MapStatus {
 }
 
 impl GameStatus {
-    fn of(snapshot: &Summary) -> Self {
+    fn of(summary: &Summary) -> Self {
         Self {
-            fps: snapshot.fps,
-            seats: snapshot.seats,
-            people: snapshot.people,
-            waiting: snapshot.waiting,
-            allows_viewing: snapshot.allows_viewing,
-            players: snapshot.players.iter().map(PlayerStatus::of).collect(),
+            fps: summary.fps,
+            seats: summary.seats,
+            people: summary.people,
+            waiting: summary.waiting,
+            allows_viewing: summary.allows_viewing,
+            players: summary.players.iter().map(PlayerStatus::of).collect(),
         }
     }
 }

@@ -84,7 +84,7 @@ fn metrics(shared: &Shared) -> Vec<Metric> {
         ("web_refusals_total", web.refusals.get(), "Connections closed and requests refused for a limit or their origin."),
     ];
     if let Upstream::Own(server) = &shared.config.upstream {
-        let game = server.snapshot();
+        let game = server.summary();
         let (counts, times) = (game.counts, game.tick_times);
         metrics.extend([
             ("people", game.people as f64, "People in the game."),

@@ -112,7 +112,7 @@ fn one_s_own_server_is_joined_by_loopback() {
 
 #[test]
 fn a_solo_game_has_the_fine_pace_on_any_map_and_a_hosted_one_that_of_a_server() {
-    let steps = |game: Result<OwnGame, _>| game.unwrap().handle.snapshot().pace.steps();
+    let steps = |game: Result<OwnGame, _>| game.unwrap().handle.summary().pace.steps();
     for (words, chosen, expected) in [
         ("", None, 4),
         ("-mapData _", None, 4),
@@ -206,7 +206,7 @@ fn the_last_game_is_played_again_unless_its_map_is_gone_or_another_is_named() {
         (settings.solo.map, settings.solo.robots) = (Some(last.to_owned()), Some(2));
         let game = OwnGame::first(&flags, &mut settings.solo, None).unwrap();
         assert_eq!(
-            (game.handle.snapshot().map.name(), settings.solo.robots),
+            (game.handle.summary().map.name(), settings.solo.robots),
             (played, robots)
         );
     }

@@ -56,7 +56,7 @@ impl Handle {
     }
 
     /// It is renewed about four times a second.
-    pub fn snapshot(&self) -> Arc<Summary> {
+    pub fn summary(&self) -> Arc<Summary> {
         Arc::clone(&lock(&self.summary))
     }
 

@@ -118,10 +118,10 @@ fn a_solo_game_is_paused_opened_to_a_friend_and_moved_to_another_map() {
     );
     config.opponents = Some(Opponents::Exactly(1));
     let server = Server::bind(any_port, config).unwrap().spawn().unwrap();
-    let await_snapshot = |wanted: fn(&xpilot_server::Summary) -> bool| {
+    let await_summary = |wanted: fn(&xpilot_server::Summary) -> bool| {
         let deadline = Instant::now() + Duration::from_secs(20);
-        while !wanted(&server.snapshot()) {
-            assert!(Instant::now() < deadline, "{:?}", server.snapshot());
+        while !wanted(&server.summary()) {
+            assert!(Instant::now() < deadline, "{:?}", server.summary());
             std::thread::sleep(Duration::from_millis(20));
         }
     };
@@ -130,7 +130,7 @@ fn a_solo_game_is_paused_opened_to_a_friend_and_moved_to_another_map() {
     login.owner_key = Some(server.owner_key().clone());
     let ace = connect_as(server.local_addr(), login);
     wait_for(&ace, |state| matches!(state, State::Playing(_)));
-    await_snapshot(|it| it.is_paused && it.players.len() == 2);
+    await_summary(|it| it.is_paused && it.players.len() == 2);
 
     let public = server.open(any_port).unwrap();
     assert!(matches!(server.open(any_port), Err(StartError::AlreadyOpen(at)) if at == public));
@@ -143,9 +143,9 @@ fn a_solo_game_is_paused_opened_to_a_friend_and_moved_to_another_map() {
             |state| matches!(state, State::Playing(game) if game.map.name() == "duel"),
         );
     }
-    await_snapshot(|it| it.map.name() == "duel" && it.people == 2 && !it.is_paused);
-    let snapshot = server.snapshot();
-    assert!(snapshot.counts.joins == 4 && snapshot.tick_times.total > Duration::ZERO);
+    await_summary(|it| it.map.name() == "duel" && it.people == 2 && !it.is_paused);
+    let summary = server.summary();
+    assert!(summary.counts.joins == 4 && summary.tick_times.total > Duration::ZERO);
 }
 
 #[test]

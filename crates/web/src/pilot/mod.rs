@@ -71,7 +71,7 @@ impl BrowserPilot {
         (cockpit.warnings, cockpit.options.predicts) = (warnings, login.predicts);
         if let Upstream::Own(server) = &config.upstream
             && join.watch
-            && !server.snapshot().allows_viewing
+            && !server.summary().allows_viewing
         {
             let why = "This game lets you watch only your team mates (allowViewing is off).";
             cockpit.warnings.push(why.to_owned());

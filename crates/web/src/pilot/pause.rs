@@ -33,7 +33,7 @@ impl Pause {
         if std::mem::replace(&mut self.is_asked, is_wanted) != is_wanted {
             server.set_paused(is_wanted);
         }
-        is_wanted && server.snapshot().is_paused
+        is_wanted && server.summary().is_paused
     }
 }
 
