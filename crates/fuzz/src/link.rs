@@ -4,9 +4,10 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use xpilot_client::{Client, Login, PilotKey};
+use xpilot_client::{Client, Login, PilotKey, State};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
+use xpilot_pilot::{Input, Keys};
 use xpilot_server::{Config, Core};
 use xpilot_wire::contact::{Query, Request};
 use xpilot_wire::{Dialect, Extensions, MAX_DATAGRAM, Version};
@@ -14,13 +15,15 @@ use xpilot_wire::{Dialect, Extensions, MAX_DATAGRAM, Version};
 const SERVER: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 15345));
 /// On loopback, so that the owner's orders are within reach.
 const CLIENT: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 40000));
-const TICK: Duration = Duration::from_millis(72);
+const STEP: Duration = Duration::from_millis(36);
+const STEPS_IN_A_TICK: u8 = 2;
 const MAX_STEPS: usize = 24;
 
 const MAP: &str = r"
 mapName: Fuzz
 teamPlay: yes
 maxRobots: 0
+stepsPerTick: 2
 password: p
 initialMines: 4
 initialMissiles: 4
@@ -45,7 +48,7 @@ static GAME: LazyLock<Config> = LazyLock::new(|| {
     config
 });
 
-/// Our own, or that of a release of the original.
+/// Our own with or without prediction, or that of a release of the original.
 pub fn dialect(choice: u8) -> Dialect {
     const VERSIONS: [u16; 12] = [
         0x3103, 0x3200, 0x3201, 0x3280, 0x3310, 0x3430, 0x3800, 0x4101, 0x4203, 0x4401, 0x4500,
@@ -53,6 +56,10 @@ pub fn dialect(choice: u8) -> Dialect {
     ];
     match VERSIONS.get(usize::from(choice % 16)) {
         Some(&version) => Dialect::new(Version(version), None),
+        None if choice % 16 == 12 => Dialect::new(
+            Version::NEWEST,
+            Some(Extensions::all() - Extensions::PREDICTION),
+        ),
         None => Dialect::new(Version::NEWEST, Some(Extensions::all())),
     }
 }
@@ -70,7 +77,7 @@ pub enum End {
 
 /// Plays a script: a dialect, and then steps of a verb, a length and that many bytes. A step hands
 /// over its bytes as a datagram, has the pilot type them or take them for a nick, or writes them into
-/// the next honest datagram. It then lets up to 7 ticks pass.
+/// the next honest datagram, or takes them for keys and a move of the pointer. It then lets up to 7 ticks pass.
 pub fn play(victim: End, script: &[u8]) {
     let [choice, script @ ..] = script else {
         return;
@@ -88,10 +95,11 @@ pub fn play(victim: End, script: &[u8]) {
             0..3 => link.deliver(victim, bytes),
             3 => link.client.talk(&text),
             4 => link.client.change(&Login::new(text)),
+            5 => link.press(bytes),
             _ => link.forgery = bytes,
         }
-        for _ in 0..verb % 8 {
-            link.tick();
+        for _ in 0..verb % 8 * STEPS_IN_A_TICK {
+            link.step();
         }
     }
 }
@@ -110,6 +118,7 @@ impl Link<'_> {
     fn new(victim: End, dialect: Dialect) -> Self {
         let now = Instant::now();
         let mut login = Login::new("Ace");
+        (login.predicts, login.frames_per_tick) = (true, u8::MAX);
         login.key = Some(PilotKey::new(b"key"));
         Self {
             now,
@@ -121,8 +130,19 @@ impl Link<'_> {
         }
     }
 
-    fn tick(&mut self) {
-        self.now += TICK;
+    fn press(&mut self, bytes: &[u8]) {
+        let bits = bytes
+            .iter()
+            .fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        let (keys, pointer) = (Keys::from_bits(bits >> 16), bits as i16);
+        self.client.input_at(self.now, Input { keys, pointer });
+    }
+
+    fn step(&mut self) {
+        if let State::Playing(game) = self.client.state() {
+            std::hint::black_box(game.forecast(self.now));
+        }
+        self.now += STEP;
         self.server.handle_timeout(self.now);
         self.client.handle_timeout(self.now);
         while let Some(transmit) = self.client.poll_transmit() {

@@ -69,3 +69,35 @@ impl FlightModel {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use xpilot_formats::options;
+    use xpilot_wire::{Dialect, Extensions, Segment, StreamPacket, StreamReceiver, Version};
+
+    use super::*;
+
+    #[test]
+    fn every_option_that_the_movement_core_reads_is_sent() {
+        let dialect = Dialect::new(Version::NEWEST, Some(Extensions::all()));
+        for values in [["3", "yes"], ["0.75", "no"]] {
+            let mut rules = Rules::default();
+            for spec in options::all() {
+                let setting = values.iter().find_map(|value| spec.parse(value).ok());
+                setting.into_iter().for_each(|it| rules.apply(&it));
+            }
+            let (mut data, mut stream) = (Vec::new(), StreamReceiver::new(dialect));
+            StreamPacket::Rules(Arc::new(rules.clone())).write(&mut data, dialect);
+            stream.accept(Segment {
+                offset: 0,
+                stamp: 0,
+                data: &data,
+            });
+            let Ok(Some(StreamPacket::Rules(told))) = stream.next_packet() else {
+                panic!("no rules");
+            };
+            assert_ne!(Physics::new(&rules), Physics::new(&Rules::default()));
+            assert_eq!(Physics::new(&told), Physics::new(&rules));
+        }
+    }
+}

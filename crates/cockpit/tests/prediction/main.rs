@@ -345,3 +345,35 @@ fn each_volley_is_heard_once_at_every_pace_and_delay() {
         );
     }
 }
+
+#[test]
+fn a_paused_game_stands_still_and_is_foreseen_again_afterwards() {
+    let mut rig = open_space("4", LOOPBACK, 1);
+    rig.tap(Key::Thrust, 0.5);
+    rig.server.set_paused(true);
+    rig.run(1.0);
+    let place = rig.pictures.last().unwrap().view.centre;
+    assert!(!rig.cockpit.is_moving(rig.link.now));
+    rig.tap(Key::FireShot, 0.1);
+    rig.run(3.0);
+    let last = rig.pictures.last().unwrap();
+    assert!(last.view.centre.distance(place) < 0.01 && last.view.shots.is_empty());
+    rig.server.set_paused(false);
+    rig.run(0.3);
+    rig.pictures.clear();
+    fly(&mut rig, 3, 1);
+    assert!(rig.pictures.iter().all(|it| it.steps.is_some()));
+    assert!(spread(rig.own_errors())[1] < 0.5);
+}
+
+#[test]
+fn damaged_frames_leave_every_number_of_the_picture_finite() {
+    let mut rig = open_space("4", Network::POOR, 1);
+    rig.network.damage_percent = 50;
+    fly(&mut rig, 30, 1);
+    assert!(rig.game().view.tick > 36 * 14 && rig.pictures.len() > 1800);
+    for Picture { view, nose, .. } in &rig.pictures {
+        assert!(view.centre.is_finite() && nose.is_none_or(f32::is_finite));
+        assert!(view.shots.iter().all(|it| it.position.is_finite()));
+    }
+}

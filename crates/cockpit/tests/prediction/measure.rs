@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use glam::Vec2;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
+use xpilot_formats::Ship;
 use xpilot_pilot::{Key, PilotId, View};
 
 use crate::rig::{Network, Picture, Rig};
@@ -88,7 +89,7 @@ impl Rig {
     }
 
     /// For each press, the pictures until one shows its effect: 1 if the next does. Left out are
-    /// presses while the ship still turns or the gun reloads.
+    /// presses whose effect could not be told from that of the last.
     pub(crate) fn pictures_until_effect(&self, presses: &[(Instant, Key)]) -> Vec<f32> {
         let near = |picture: &Picture, place, reach| {
             self.offset(picture.view.centre, place).length() < reach
@@ -101,13 +102,9 @@ impl Rig {
                 .count()
         };
         let flame = |it: &Picture| {
-            let engine = it.view.centre
-                + it.view
-                    .hud
-                    .heading
-                    .rotate(xpilot_formats::Ship::default().engine());
-            let is_fresh = |place| self.offset(engine, place).length() < 8.0;
-            it.view.hud.thrusting && it.view.sparks.iter().any(|spark| is_fresh(spark.position))
+            let engine = it.view.centre + it.view.hud.heading.rotate(Ship::default().engine());
+            let is_fresh = |place| self.offset(engine, place).length() < 10.0;
+            it.view.sparks.iter().any(|spark| is_fresh(spark.position))
         };
         let wait = |&(at, key): &(Instant, Key)| {
             let (earlier, later) = self
@@ -138,7 +135,9 @@ impl Rig {
     /// That is all that is ever corrected.
     pub(crate) fn own_errors(&self) -> Vec<f32> {
         let error = |picture: &Picture| {
-            let truth = self.true_place(picture.steps?, |view| Some(view.centre))?;
+            let truth = self.true_place(picture.steps?, |view| {
+                view.hud.flying.then_some(view.centre)
+            })?;
             Some(self.offset(picture.view.centre, truth).length())
         };
         self.pictures.iter().filter_map(error).collect()

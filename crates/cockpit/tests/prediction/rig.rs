@@ -17,7 +17,7 @@ use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
 use xpilot_pilot::{Control, HandlingSet, Input, Key, View};
 use xpilot_scene::Layout;
-use xpilot_server::{Config, Core};
+use xpilot_server::{Config, Core, Opponents};
 use xpilot_wire::contact::{Query, Request};
 use xpilot_wire::{Dialect, Downlink, Extensions, Frame, Version};
 
@@ -33,6 +33,8 @@ pub(crate) struct Network {
     pub(crate) delay: u32,
     pub(crate) jitter: u32,
     pub(crate) loss_percent: u32,
+    /// The chance of a few bytes of a frame being changed.
+    pub(crate) damage_percent: u32,
     /// What the client greets the server with.
     pub(crate) extensions: Option<Extensions>,
 }
@@ -43,6 +45,7 @@ impl Network {
         delay: 40_000,
         jitter: 20_000,
         loss_percent: 5,
+        damage_percent: 0,
         extensions: Some(Extensions::all()),
     };
 }
@@ -106,6 +109,8 @@ impl Rig {
         let map = Arc::new(loaded.map.expect("a sound map"));
         let mut config = Config::new(map, loaded.rules, loaded.host, seed);
         config.secret = 1;
+        // Only a solo game can be paused.
+        config.opponents = (config.rules.max_robots == 0).then_some(Opponents::Exactly(0));
         let now = Instant::now();
         let server = Core::new(now, SERVER.port(), config).expect("the game can start");
         let mut login = Login::new("Ace");
@@ -248,9 +253,22 @@ impl Rig {
         }
     }
 
-    fn post(&mut self, to: SocketAddr, bytes: Vec<u8>) {
+    fn post(&mut self, to: SocketAddr, mut bytes: Vec<u8>) {
         self.bytes[usize::from(to == CLIENT)] += bytes.len();
         let mut roll = |sides: u32| self.dice.next_u32() % sides;
+        if to == CLIENT
+            && self.network.damage_percent > 0
+            && roll(100) < self.network.damage_percent
+        {
+            // The frame's step is spared, since one from far in the future would hide all the rest.
+            for _ in 0..3 {
+                let at = 12 + roll(150) as usize;
+                bytes
+                    .get_mut(at)
+                    .into_iter()
+                    .for_each(|byte| *byte = roll(256) as u8);
+            }
+        }
         if roll(100) >= self.network.loss_percent {
             let delay = self.network.delay + roll(self.network.jitter + 1);
             let arrival = self.link.now + Duration::from_micros(delay.into());
