@@ -26,6 +26,12 @@
 //! assert!(craft.body.velocity.x < 0.0);
 //! ```
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "few kinds of block are solid"
+)]
 mod blocks;
 mod body;
 pub mod clicks;
@@ -48,7 +54,7 @@ pub use craft::{Bounce, Controls, Craft, Touch};
 pub use free_flight::{FreeFlight, Mover, Surroundings};
 pub use geometry::Geometry;
 pub use gun::{Barrel, volley};
-pub use object::{Outcome, Reaction};
+pub use object::{Journey, Reaction};
 pub use outline::Outline;
 pub use passage::Passage;
 pub use physics::{Physics, Tether, boost};

@@ -22,7 +22,7 @@ pub enum Reaction {
 
 /// What happened on an object's way through one step.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Outcome {
+pub struct Journey {
     /// The normal of the last wall that it bounced off.
     pub bounced_off: Option<IVec2>,
     pub ended_on: Option<Surface>,
@@ -46,9 +46,9 @@ impl Body {
         geometry: &impl Geometry,
         trails: &mut Trails,
         react: impl Fn(Surface, IVec2) -> Reaction,
-    ) -> Outcome {
+    ) -> Journey {
         if self.glide(0, step, geometry) {
-            return Outcome::default();
+            return Journey::default();
         }
         self.fly_near_walls(life, physics, step, geometry, trails, react)
     }
@@ -62,13 +62,13 @@ impl Body {
         geometry: &impl Geometry,
         trails: &mut Trails,
         react: impl Fn(Surface, IVec2) -> Reaction,
-    ) -> Outcome {
+    ) -> Journey {
         let mut passage = Passage::new(self.travel(step), trails);
-        let mut outcome = Outcome {
+        let mut journey = Journey {
             bounced_off: None,
             ended_on: geometry.embedded(self.position),
         };
-        while outcome.ended_on.is_none()
+        while journey.ended_on.is_none()
             && let Some(contact) = passage.advance(self, POINT, geometry, trails)
         {
             if contact.surface == Surface::Edge {
@@ -92,12 +92,12 @@ impl Body {
             if survives {
                 passage.mirror(self, &contact);
                 passage.brake(self, &contact, physics.object_brake, weight);
-                outcome.bounced_off = Some(contact.normal);
+                journey.bounced_off = Some(contact.normal);
             } else {
-                outcome.ended_on = Some(contact.surface);
+                journey.ended_on = Some(contact.surface);
             }
         }
         self.trail = passage.tracer.finish(trails);
-        outcome
+        journey
     }
 }

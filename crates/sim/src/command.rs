@@ -8,10 +8,8 @@ use xpilot_formats::map::Team;
 use xpilot_formats::options::Setting;
 use xpilot_pilot::{Control, HandlingSet, Heading, Input, Item, Modifiers, PilotId};
 
-use crate::Career;
-
-/// Commands take effect in the order given, so a tap between two ticks is not lost. One for a pilot
-/// who is not in the game is ignored.
+/// Commands take effect in the order given, so a tap between two steps is not lost. One that
+/// cannot be carried out does nothing, and is answered by [`Event::Rejected`](crate::Event::Rejected).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Command {
@@ -19,7 +17,7 @@ pub enum Command {
     Join(PilotId, Entrant),
     Leave(PilotId),
     Input(PilotId, Input),
-    /// Changes one handling setting.
+    /// Changes one handling setting, which is held to its control's range.
     Tune(PilotId, HandlingSet, Control, f32),
     /// Fills one of the [`Modifiers::BANKS`], counted from 0.
     Bank(PilotId, u8, Modifiers),
@@ -39,7 +37,7 @@ pub enum Command {
     /// The same, with every score and the count of rounds back at 0.
     NewGame,
     /// Gives the pilot a fresh ship in this state, for scenarios and training. A raised shield counts
-    /// as held.
+    /// as held. The position is held to the map, and the fuel to what the tanks take.
     Place(PilotId, Placement),
     /// Puts something in the world, for scenarios and training.
     Spawn {
@@ -110,4 +108,18 @@ impl Entrant {
             career: None,
         }
     }
+}
+
+/// What a pilot who leaves can come back with. [`World::career`](crate::World::career) gives it. The
+/// score holds until a new game starts, and the rest until a new round does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Career {
+    /// The world's tick when the pilot left.
+    pub tick: u32,
+    pub score: f32,
+    pub lives: i16,
+    /// In this round.
+    pub deaths: u16,
+    /// Whether the pilot must wait for the next round.
+    pub is_out: bool,
 }

@@ -6,12 +6,10 @@
 //! the world free to store them another way. Other state that has drifted shows there, or in the
 //! dice, as soon as it matters.
 
+use xpilot_motion::Body;
 use xpilot_pilot::{Item, PilotId};
 
-use crate::World;
-use crate::owner::Owner;
-use crate::pilot::Pilot;
-use xpilot_motion::Body;
+use crate::state::{Objects, Owner, Pilot, WorldState};
 
 struct Digest(u64);
 
@@ -101,59 +99,65 @@ impl Digest {
     }
 }
 
-impl World {
-    /// Two worlds that have drifted apart give different digests, as soon as that moves or scores
-    /// anything. It is no cryptographic hash.
-    /// For one [rules version](Self::rules_version) it is the same in every release.
-    pub fn digest(&self) -> u64 {
-        let (map, fixtures) = (self.arena.map(), &self.arena.fixtures);
-        let mut digest = Digest(0);
-        digest.add(self.tick);
-        digest.add(self.random.clone().bits());
-        digest.list(self.team_scores, Digest::real);
-        digest.list(self.pilots.iter(), |digest, pilot| {
-            digest.pilot(pilot, map.checkpoints().len())
-        });
+pub(crate) fn of(state: &WorldState, tick: u32, checkpoints: usize) -> u64 {
+    let (pilots, fixtures) = (&state.entities.pilots, &state.entities.fixtures);
+    let Objects {
+        last_id: _,
+        shots,
+        sparks,
+        balls,
+        warheads,
+        pulses,
+        packs,
+        asteroids,
+        effects: _,
+    } = &state.entities.objects;
+    let mut digest = Digest(0);
+    digest.add(tick);
+    digest.add(state.random.clone().bits());
+    digest.list(pilots.team_scores, Digest::real);
+    digest.list(pilots.iter(), |digest, pilot| {
+        digest.pilot(pilot, checkpoints)
+    });
 
-        digest.list(0..map.fuel_stations().len(), |digest, station| {
-            digest.add(fixtures.station_fuel(station))
-        });
-        digest.list(0..map.cannons().len(), |digest, cannon| {
-            digest.add(fixtures.cannon_stands(cannon))
-        });
-        digest.list(&fixtures.targets, |digest, target| {
-            digest.add(target.strength);
-            digest.add(target.down_until.is_some());
-        });
+    digest.list(0..fixtures.stations.len(), |digest, station| {
+        digest.add(fixtures.station_fuel(station))
+    });
+    digest.list(0..fixtures.cannons.len(), |digest, cannon| {
+        digest.add(fixtures.cannon_stands(cannon))
+    });
+    digest.list(&fixtures.targets, |digest, target| {
+        digest.add(target.strength);
+        digest.add(target.down_until.is_some());
+    });
 
-        digest.heap(&self.shots, |digest, shot| {
-            digest.weapon(&shot.body, shot.life, shot.owner)
-        });
-        digest.heap(&self.warheads, |digest, warhead| {
-            digest.weapon(&warhead.body, warhead.life, warhead.owner);
-            digest.add(warhead.heading.steps());
-        });
-        digest.heap(&self.pulses, |digest, pulse| {
-            digest.add(pulse.tail.x);
-            digest.add(pulse.tail.y);
-            digest.add(pulse.heading.steps());
-        });
-        digest.heap(self.sparks.iter(), |digest, spark| digest.body(&spark.body));
-        digest.list(&self.balls, |digest, ball| {
-            digest.body(&ball.body);
-            digest.id(ball.towed_by);
-        });
-        digest.heap(&self.packs, |digest, pack| {
-            digest.body(&pack.body);
-            digest.items((pack.item, pack.count));
-        });
-        digest.heap(&self.asteroids, |digest, asteroid| {
-            digest.body(&asteroid.body);
-            digest.add(asteroid.size);
-            digest.add(asteroid.life);
-        });
-        digest.0
-    }
+    digest.heap(shots, |digest, shot| {
+        digest.weapon(&shot.body, shot.life, shot.owner)
+    });
+    digest.heap(warheads, |digest, warhead| {
+        digest.weapon(&warhead.body, warhead.life, warhead.owner);
+        digest.add(warhead.heading.steps());
+    });
+    digest.heap(pulses, |digest, pulse| {
+        digest.add(pulse.tail.x);
+        digest.add(pulse.tail.y);
+        digest.add(pulse.heading.steps());
+    });
+    digest.heap(sparks.iter(), |digest, spark| digest.body(&spark.body));
+    digest.list(balls, |digest, ball| {
+        digest.body(&ball.body);
+        digest.id(ball.towed_by);
+    });
+    digest.heap(packs, |digest, pack| {
+        digest.body(&pack.body);
+        digest.items((pack.item, pack.count));
+    });
+    digest.heap(asteroids, |digest, asteroid| {
+        digest.body(&asteroid.body);
+        digest.add(asteroid.size);
+        digest.add(asteroid.life);
+    });
+    digest.0
 }
 
 #[cfg(test)]

@@ -1,16 +1,26 @@
-//! What a tick reports.
+//! What a step reports.
 
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Item, Modifiers, PilotId};
+
+use crate::rejection::{Rejection, RuleError};
 
 /// A `by` of `None` is a cannon, or nobody who is still in the game. Times are in ticks.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     Joined(PilotId),
-    /// No base was free, or the id was taken.
+    /// The pilot could not join. [`Rejected`](Self::Rejected) follows, and says why.
     Refused(PilotId),
+    /// The command with this index in the step's list has done nothing.
+    Rejected {
+        command: usize,
+        why: Rejection,
+    },
+    /// The world was made with a rule that it cannot have, and plays by another value.
+    RuleCorrected(RuleError),
     /// A pilot has left, or a released tank is gone.
     Left(PilotId),
     /// The tank is in the game like a pilot, under one of the [`TANK_IDS`](crate::TANK_IDS).
@@ -139,13 +149,13 @@ pub enum Event {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Weapon {
     pub kind: WeaponKind,
     pub modifiers: Modifiers,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum WeaponKind {
     Shot,

@@ -1,5 +1,7 @@
 //! Fuel is counted in 256ths of the unit that pilots see.
 
+use xpilot_motion::Body;
+
 pub(crate) type Fuel = i32;
 
 pub(crate) const UNIT: Fuel = 256;
@@ -10,7 +12,7 @@ pub(crate) fn units(amount: f32) -> Fuel {
 }
 
 /// What being hit by debris or an asteroid costs.
-pub(crate) fn impact(body: &xpilot_motion::Body) -> Fuel {
+pub(crate) fn impact(body: &Body) -> Fuel {
     (2.0 * body.mass.abs() * body.velocity.length()) as Fuel
 }
 

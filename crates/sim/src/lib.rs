@@ -4,39 +4,50 @@
 //! what one pilot sees. There is no clock, no I/O and no platform maths in here, so a seed, a map,
 //! its rules and the commands give the same game on every machine.
 
-mod arena;
-mod arms;
-mod bases;
-mod cannons;
-mod career;
-mod collisions;
+#![warn(clippy::wildcard_enum_match_arm)]
+
+// Each module imports only from those in the groups before its own. First come words and tools.
 mod command;
-mod digest;
 mod event;
-mod fixtures;
 mod fuel;
-mod items;
-mod life;
-mod lock;
-mod modes;
-mod neighbours;
-mod objects;
-mod owner;
 mod picks;
-mod pilot;
+mod plot;
 mod random;
-mod score;
-mod ship;
-mod terrain;
+mod rejection;
+
+// The data: what never changes, the rules in force, what a step changes, and its working space.
+mod now;
+mod ruleset;
+mod scratch;
+mod stage;
+mod state;
+mod supplies;
+
+// The systems. Each is a function of the parts of that data which it needs.
+mod arms;
+mod cannons;
+mod keys;
+mod modes;
+mod objects;
+mod orders;
+mod pilots;
+mod ships;
+mod step;
+
+// What is read from the state, and the public face.
+mod digest;
+mod exact;
+mod snapshot;
 mod view;
 mod world;
-mod wormholes;
 
-pub use career::Career;
-pub use command::{Command, Diplomacy, Entrant, Placement, Thing};
+pub use command::{Career, Command, Diplomacy, Entrant, Placement, Thing};
 pub use event::{
     AllianceNews, Cause, Crash, Deadliest, Denial, Event, Obstacle, Outcome, Reason, Victory,
     Weapon, WeaponKind,
 };
-pub use ship::{ShipState, TANK_IDS};
+pub use exact::{ObjectClass, ObjectState, ShipState};
+pub use rejection::{Rejection, RuleError};
+pub use snapshot::{Snapshot, SnapshotError};
+pub use state::{ObjectId, TANK_IDS};
 pub use world::World;

@@ -5,10 +5,11 @@ use std::ops::{Range, RangeInclusive};
 use glam::Vec2;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
+use serde::{Deserialize, Serialize};
 use xpilot_pilot::Heading;
 
 /// Ranges and fractions are made here, so that no library upgrade can change a recorded game.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Random(Pcg32);
 
 impl Random {

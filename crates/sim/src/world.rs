@@ -1,63 +1,35 @@
-//! The world, and the order of a tick.
+//! The public face: a world joins the stage, the rules, the state and the working space.
 
 use std::sync::Arc;
 
 use glam::Vec2;
 use xpilot_formats::map::Team;
-use xpilot_formats::options::Rules;
+use xpilot_formats::options::{Effect, Rules, Setting};
 use xpilot_formats::{Map, Ship};
-use xpilot_pilot::{HandlingSet, Modifiers, Pace, PilotId, Standing, Step};
+use xpilot_pilot::{Pace, PilotId, Standing, View, Viewport};
 
-use crate::arena::Arena;
-use crate::arms::{Pulse, Ring, Theft, Warhead};
-use crate::cannons::Cannon;
-use crate::items::Pack;
-use crate::modes::Round;
-use crate::neighbours::Neighbours;
-use crate::objects::{Asteroid, Ball, Beacon, Shot, Swarm};
-use crate::pilot::Pilots;
-use crate::random::Random;
-use crate::view::Panorama;
-use crate::{Command, Event, Placement, Thing, fuel};
-use xpilot_motion::Trails;
-use xpilot_motion::clicks;
+use crate::command::{Career, Command, Placement};
+use crate::event::Event;
+use crate::exact::{self, ObjectState, ShipState};
+use crate::pilots::alliance;
+use crate::rejection::{Rejection, RuleError};
+use crate::ruleset::{self, Ruleset};
+use crate::scratch::Scratch;
+use crate::snapshot::{self, Snapshot, SnapshotError};
+use crate::stage::Stage;
+use crate::state::{Objects, Pilots, WorldState};
+use crate::view::{self, LazyIndex, Viewpoint};
+use crate::{digest, fuel, keys, orders, step};
 
 /// One game. It has no clock: time passes only in [`step`](Self::step).
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct World {
-    rules_version: u32,
-    seed: u64,
-    pub(crate) tick: u32,
-    /// The one that is running, or has just run.
-    pub(crate) step: Step,
-    pub(crate) random: Random,
-    pub(crate) arena: Arena,
-    pub(crate) shares_bases: bool,
-    pub(crate) pilots: Pilots,
-    pub(crate) team_scores: [f32; Team::COUNT],
-    pub(crate) shots: Vec<Shot>,
-    pub(crate) sparks: Swarm,
-    pub(crate) balls: Vec<Ball>,
-    pub(crate) warheads: Vec<Warhead>,
-    pub(crate) pulses: Vec<Pulse>,
-    pub(crate) rings: Vec<Ring>,
-    pub(crate) thefts: Vec<Theft>,
-    pub(crate) packs: Vec<Pack>,
-    pub(crate) asteroids: Vec<Asteroid>,
-    /// In the order of the map's own.
-    pub(crate) cannons: Vec<Cannon>,
-    pub(crate) round: Round,
-    /// The ticks in which the scores, and the lives, were last reset.
-    pub(crate) game_began: u32,
-    pub(crate) round_began: u32,
-    pub(crate) events: Vec<Event>,
-    pub(crate) trails: Trails,
-    pub(crate) neighbours: Neighbours,
-    pub(crate) asteroid_neighbours: Neighbours,
-    pub(crate) panorama: Panorama,
-    /// Room for finding the sparks that are near a ship.
-    pub(crate) beacons: Vec<Beacon>,
-    pub(crate) suspects: Vec<usize>,
+    stage: Arc<Stage>,
+    rules: Arc<Ruleset>,
+    state: WorldState,
+    scratch: Scratch,
+    index: LazyIndex,
+    events: Vec<Event>,
 }
 
 impl World {
@@ -65,10 +37,19 @@ impl World {
     /// stays, chosen by [`rules_version`](Self::rules_version), so that recordings go on playing.
     pub const RULES_VERSION: u32 = 2;
 
-    /// An empty world. The numbers in `rules` are trusted to be within their options' ranges, as they
-    /// are after loading a map.
+    /// An empty world, with the gravity that `rules` give. A rule that it cannot have is put right,
+    /// and reported by an [`Event::RuleCorrected`] at once and in the first step.
     pub fn new(map: Arc<Map>, rules: Rules, seed: u64) -> Self {
         Self::create(Self::RULES_VERSION, map, rules, seed)
+    }
+
+    /// As [`new`](Self::new), but it puts nothing right.
+    ///
+    /// # Errors
+    /// The first rule that is out of its range, or at odds with the map.
+    pub fn try_new(map: Arc<Map>, mut rules: Rules, seed: u64) -> Result<Self, RuleError> {
+        let error = ruleset::correct(&mut rules, &map).into_iter().next();
+        error.map_or_else(|| Ok(Self::new(map, rules, seed)), Err)
     }
 
     /// As [`new`](Self::new), but it plays as the releases with that
@@ -79,206 +60,191 @@ impl World {
         rules: Rules,
         seed: u64,
     ) -> Option<Self> {
-        (1..=Self::RULES_VERSION)
-            .contains(&version)
-            .then(|| Self::create(version, map, rules, seed))
+        let is_known = (1..=Self::RULES_VERSION).contains(&version);
+        is_known.then(|| Self::create(version, map, rules, seed))
     }
 
-    fn create(rules_version: u32, map: Arc<Map>, rules: Rules, seed: u64) -> Self {
-        let mut random = Random::new(seed);
-        let arena = Arena::new(map, rules, &mut random);
-        Self {
-            rules_version,
-            seed,
-            tick: 0,
-            step: arena.pace.step(arena.pace.steps() - 1),
-            cannons: arena
-                .map()
-                .cannons()
-                .iter()
-                .map(|_| Cannon::new(&arena, &mut random))
-                .collect(),
-            random,
-            shares_bases: false,
-            pilots: Pilots::default(),
-            team_scores: [0.0; Team::COUNT],
-            shots: Vec::new(),
-            sparks: Swarm::default(),
-            balls: Ball::all_at_home(&arena),
-            warheads: Vec::new(),
-            pulses: Vec::new(),
-            rings: Vec::new(),
-            thefts: Vec::new(),
-            packs: Vec::new(),
-            asteroids: Vec::new(),
-            round: Round::default(),
-            game_began: 0,
-            round_began: 0,
-            events: Vec::new(),
-            trails: Trails::default(),
-            neighbours: Neighbours::new(arena.grid()),
-            asteroid_neighbours: Neighbours::new(arena.grid()),
-            panorama: Panorama::new(arena.grid()),
-            beacons: Vec::new(),
-            suspects: Vec::new(),
-            arena,
+    fn create(version: u32, map: Arc<Map>, mut rules: Rules, seed: u64) -> Self {
+        let errors = ruleset::correct(&mut rules, &map);
+        let stage = Arc::new(Stage::new(map)).under(&rules);
+        let rules = Arc::new(Ruleset::new(version, rules, stage.map()));
+        let state = WorldState::new(&stage, &rules, seed);
+        let mut world = Self::from(Snapshot {
+            stage,
+            rules,
+            state,
+        });
+        (world.events).extend(errors.into_iter().map(Event::RuleCorrected));
+        world
+    }
+
+    /// Another world, as [`reset`](Self::reset) would leave this one. The two share the map and the
+    /// rules, so this is the cheap way to make many.
+    #[must_use]
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self::from(self.snapshot_of(self.empty_state(seed)))
+    }
+
+    /// Makes it an empty world again, with another seed. The rules in force stay, and so does
+    /// [`share_bases`](Self::share_bases).
+    pub fn reset(&mut self, seed: u64) {
+        self.state.clone_from(&self.empty_state(seed));
+        self.index.expire();
+        self.events.clear();
+    }
+
+    fn empty_state(&self, seed: u64) -> WorldState {
+        let mut state = WorldState::new(&self.stage, &self.rules, seed);
+        state.entities.pilots.shares_bases = self.shares_bases();
+        state
+    }
+
+    /// The game as it is now, to [`restore`](Self::restore) later or to make a world from.
+    pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_of(self.state.clone())
+    }
+
+    fn snapshot_of(&self, state: WorldState) -> Snapshot {
+        Snapshot {
+            stage: Arc::clone(&self.stage),
+            rules: Arc::clone(&self.rules),
+            state,
         }
+    }
+
+    /// Makes it the game that the snapshot was taken of, with that game's map and rules. It allocates
+    /// nothing once its lists have been as long as the snapshot's.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        if !Arc::ptr_eq(&self.stage, &snapshot.stage) {
+            self.stage = Arc::clone(&snapshot.stage);
+            (self.scratch, self.index) = (Scratch::new(&self.stage), LazyIndex::default());
+        }
+        self.rules.clone_from(&snapshot.rules);
+        self.state.clone_from(&snapshot.state);
+        self.index.expire();
+        self.events.clear();
+    }
+
+    /// Reads what [`Snapshot::to_bytes`] wrote for a game on this world's map.
+    ///
+    /// # Errors
+    /// The bytes are no snapshot, are damaged, or are for another map or a later release.
+    pub fn read_snapshot(&self, bytes: &[u8]) -> Result<Snapshot, SnapshotError> {
+        snapshot::read(bytes, &self.stage, &self.rules, Self::RULES_VERSION)
     }
 
     /// Lets pilots join when no base is free: they appear in open space near one. A solo game needs
     /// this for its opponents on a map with a single base.
     pub fn share_bases(&mut self) {
-        self.shares_bases = true;
-    }
-
-    pub fn shares_bases(&self) -> bool {
-        self.shares_bases
-    }
-
-    pub fn rules_version(&self) -> u32 {
-        self.rules_version
-    }
-
-    /// The one that it was made with.
-    pub fn seed(&self) -> u64 {
-        self.seed
+        self.state.entities.pilots.shares_bases = true;
     }
 
     /// Carries out `commands` in order, then runs one step. That is a whole tick, unless the rules
     /// set a finer [`pace`](Self::pace).
     pub fn step(&mut self, commands: &[Command]) -> &[Event] {
-        self.step = self.step.next();
-        let begins_a_tick = self.step.is_first();
-        self.tick = self.tick.saturating_add(begins_a_tick.into());
-        self.events.clear();
-        self.trails.clear();
-        self.end_taps();
-        for command in commands {
-            self.carry_out(command);
+        if self.state.steps > 0 {
+            self.events.clear();
         }
-
-        // Things move and meet in every step. What is decided, drawn by chance or timed in ticks is
-        // done once a tick, and so just as often at every pace.
-        self.repeat_fire();
-        if begins_a_tick {
-            self.drive_tanks();
-            self.spawn_packs();
-            self.tend_fixtures();
+        self.index.expire();
+        self.state.steps += 1;
+        let mut parts = (self.state).split(&self.stage, &self.rules, &mut self.events);
+        keys::end_taps(&mut parts.0, parts.1, parts.2);
+        for (command, order) in commands.iter().enumerate() {
+            let mut outcome = Ok(());
+            if let Command::Set(setting) = order {
+                outcome = self.change_rule(setting);
+                parts = (self.state).split(&self.stage, &self.rules, &mut self.events);
+            }
+            let (now, all, round) = &mut parts;
+            if let Err(why) = outcome.and_then(|()| orders::carry_out(now, all, round, order)) {
+                now.events.push(Event::Rejected { command, why });
+            }
         }
-        self.move_balls();
-        self.move_shots();
-        self.move_warheads();
-        self.move_sparks();
-        self.move_packs();
-        if begins_a_tick {
-            self.spawn_asteroid();
-        }
-        self.move_asteroids();
-        if begins_a_tick {
-            self.work_cannons();
-            self.shrink_rings();
-            self.fade_thefts();
-        }
-        (0..self.pilots.len()).for_each(|seat| self.fly_ship(seat));
-        (0..self.pilots.len()).for_each(|seat| self.work_tractor(seat));
-        self.collide();
-        self.run_race();
-
-        self.explode_the_killed();
-
-        // In this order, so that what an expiring thing bursts into starts with its whole life.
-        self.sparks.age();
-        self.age_shots();
-        self.age_warheads();
-        self.age_packs();
-        self.age_asteroids();
-        self.return_destroyed_balls();
-        if self.step.is_last() {
-            self.referee();
-        }
-        self.take_panorama();
+        step::run(&mut parts.0, parts.1, parts.2, &mut self.scratch);
         &self.events
     }
 
-    fn carry_out(&mut self, command: &Command) {
-        let id = match *command {
-            Command::Join(id, ref entrant) => return self.join(id, entrant),
-            Command::Leave(id) => return self.leave(id),
-            Command::Set(ref setting) => return self.set_rule(setting),
-            Command::NewRound => return self.restart(false),
-            Command::NewGame => return self.restart(true),
-            Command::Spawn {
-                thing,
-                position,
-                velocity,
-            } => return self.spawn(thing, position, velocity),
-            Command::Input(id, ..)
-            | Command::Tune(id, ..)
-            | Command::Bank(id, ..)
-            | Command::Ally(id, ..)
-            | Command::ChangeTeam(id, ..)
-            | Command::Reshape(id, ..)
-            | Command::Pause(id)
-            | Command::Place(id, ..) => id,
-        };
-        let Some(seat) = self
-            .pilots
-            .find(id)
-            .filter(|&seat| !self.pilots[seat].is_tank())
-        else {
-            return;
-        };
-        let pilot = &mut self.pilots[seat];
-        match *command {
-            Command::Input(_, input) => self.obey(seat, input),
-            Command::Tune(_, HandlingSet::Active, control, value) => {
-                pilot.handling.set(control, value)
-            }
-            Command::Tune(_, HandlingSet::Spare, control, value) => {
-                pilot.spare_handling.set(control, value)
-            }
-            Command::Bank(_, bank, modifiers) if usize::from(bank) < Modifiers::BANKS => {
-                pilot.banks[usize::from(bank)] = modifiers
-            }
-            Command::Ally(_, request) => self.negotiate(seat, request),
-            Command::ChangeTeam(_, team) => self.change_team(seat, team),
-            Command::Reshape(_, ref shape) => pilot.next_shape = Some(Arc::clone(shape)),
-            Command::Pause(_) => self.force_pause(seat),
-            Command::Place(_, ref placement) => self.place(seat, placement),
-            _ => {}
+    /// Other worlds may share the rules and the stage, so this one gets new ones.
+    fn change_rule(&mut self, setting: &Setting) -> Result<(), Rejection> {
+        orders::check_rule(setting.spec())?;
+        let mut rules = self.rules().clone();
+        rules.apply(setting);
+        if setting.spec().effect() == Some(Effect::Gravity) {
+            self.stage = self.stage.under(&rules);
+        }
+        self.rules = Arc::new(Ruleset::new(self.rules.version, rules, self.map()));
+        Ok(())
+    }
+}
+
+impl From<Snapshot> for World {
+    fn from(
+        Snapshot {
+            stage,
+            rules,
+            state,
+        }: Snapshot,
+    ) -> Self {
+        Self {
+            scratch: Scratch::new(&stage),
+            index: LazyIndex::default(),
+            events: Vec::new(),
+            stage,
+            rules,
+            state,
         }
     }
+}
 
-    fn spawn(&mut self, thing: Thing, position: Vec2, velocity: Vec2) {
-        let spot = clicks::confine(self.arena.extent(), clicks::from_pixels(position));
-        match thing {
-            Thing::Pack { item, count } => {
-                self.add_pack(item, count, spot, velocity).falls = velocity != Vec2::ZERO
-            }
-            Thing::Asteroid { size } => self.add_asteroid(spot, velocity, size),
-        }
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut world = Self::from(self.snapshot());
+        world.events.clone_from(&self.events);
+        world
+    }
+}
+
+/// What can be asked of a world.
+impl World {
+    pub fn map(&self) -> &Arc<Map> {
+        self.stage.blocks.map()
     }
 
-    /// How many ticks have begun.
-    pub fn tick(&self) -> u32 {
-        self.tick
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
-    /// How many steps have run.
-    pub fn steps(&self) -> u64 {
-        let steps = u64::from(self.pace().steps());
-        u64::from(self.tick) * steps + u64::from(self.step.index()) + 1 - steps
+    pub fn rules_version(&self) -> u32 {
+        self.rules.version
+    }
+
+    /// The one that it was made or last reset with.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    pub fn shares_bases(&self) -> bool {
+        self.everyone().shares_bases
+    }
+
+    /// Whether [`Command::Ally`] does anything in this game.
+    pub fn allows_alliances(&self) -> bool {
+        alliance::are_allowed(&self.stage, &self.rules)
     }
 
     /// How many steps a tick has.
     pub fn pace(&self) -> Pace {
-        self.arena.pace
+        self.rules.pace
     }
 
-    /// The number of the step that comes so many ticks after this one.
-    pub(crate) fn after(&self, ticks: i32) -> u64 {
-        self.steps()
-            .saturating_add_signed(self.pace().steps_in(ticks).into())
+    /// How many ticks have begun.
+    pub fn tick(&self) -> u32 {
+        self.state.time(self.pace()).0
+    }
+
+    /// How many steps have run.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
     }
 
     /// What the last step reported.
@@ -286,77 +252,128 @@ impl World {
         &self.events
     }
 
-    pub fn map(&self) -> &Arc<Map> {
-        self.arena.terrain.blocks.map()
+    /// Two worlds that have drifted apart give different digests, as soon as that moves or scores
+    /// anything. It is no cryptographic hash.
+    /// For one [rules version](Self::rules_version) it is the same in every release.
+    pub fn digest(&self) -> u64 {
+        digest::of(&self.state, self.tick(), self.map().checkpoints().len())
     }
 
-    pub fn rules(&self) -> &Rules {
-        &self.arena.rules
+    /// What a pilot sees now; `None` for one who is not in the game. One who is out of play sees what
+    /// its locked ship sees, where the rules allow that.
+    pub fn view(&self, pilot: PilotId, viewport: Viewport) -> Option<View> {
+        let mut view = View::default();
+        self.view_into(pilot, viewport, &mut view).then_some(view)
+    }
+
+    /// As [`view`](Self::view), but reuses the memory of an earlier one. Tells whether there is such a pilot.
+    pub fn view_into(&self, pilot: PilotId, viewport: Viewport, view: &mut View) -> bool {
+        self.show(pilot, viewport, view, self.rules.allow_viewing)
+    }
+
+    /// As [`view_into`](Self::view_into), for a server's owner, who needs no `allowViewing`.
+    pub fn owners_view_into(&self, pilot: PilotId, viewport: Viewport, view: &mut View) -> bool {
+        self.show(pilot, viewport, view, true)
+    }
+
+    fn show(&self, pilot: PilotId, viewport: Viewport, view: &mut View, may_spy: bool) -> bool {
+        let Some(seat) = self.everyone().find(pilot) else {
+            return false;
+        };
+        let game = (&*self.stage, &*self.rules, &self.state);
+        let from = Viewpoint::new(game, &self.index, seat, viewport, may_spy);
+        view::show(&from, view);
+        true
     }
 
     /// Everyone in the game, released tanks too, in the order they joined.
     pub fn pilots(&self) -> impl Iterator<Item = PilotId> {
-        self.pilots.iter().map(|pilot| pilot.id)
+        self.everyone().iter().map(|pilot| pilot.id)
     }
 
     /// The shape that a ship has.
     pub fn shape(&self, pilot: PilotId) -> Option<&Arc<Ship>> {
-        self.pilots.by_id(pilot).map(|pilot| &pilot.ship.shape)
-    }
-
-    /// How many things other than ships are in flight.
-    pub fn object_count(&self) -> usize {
-        self.shots.len()
-            + self.sparks.len()
-            + self.balls.len()
-            + self.warheads.len()
-            + self.pulses.len()
-            + self.packs.len()
-            + self.asteroids.len()
+        Some(&self.everyone().by_id(pilot)?.ship.shape.0)
     }
 
     pub fn standing(&self, pilot: PilotId) -> Option<Standing> {
-        self.pilots
-            .by_id(pilot)
-            .map(|pilot| pilot.standing(self.arena.map().checkpoints().len()))
+        let checkpoints = self.map().checkpoints().len();
+        Some(self.everyone().by_id(pilot)?.standing(checkpoints))
     }
 
     pub fn team(&self, pilot: PilotId) -> Option<Team> {
-        self.pilots.by_id(pilot)?.team
+        self.everyone().by_id(pilot)?.team
     }
 
     /// The sum of all that the team's members have won and lost.
     pub fn team_score(&self, team: Team) -> f32 {
-        self.team_scores[usize::from(team.number())]
+        self.everyone().team_scores[usize::from(team.number())]
     }
 
-    /// A flying ship's exact state, which no pilot's view has.
-    pub fn placement(&self, pilot: PilotId) -> Option<Placement> {
-        let ship = &self
-            .pilots
-            .by_id(pilot)
-            .filter(|pilot| pilot.is_flying())?
-            .ship;
-        Some(Placement {
-            position: clicks::to_pixels(ship.craft.body.position),
-            velocity: ship.craft.body.velocity,
-            heading: ship.craft.heading,
-            fuel: fuel::in_units(ship.fuel),
-            shield: ship.shield,
+    /// The pilots whose invitations to `pilot` are open.
+    pub fn invitations_to(&self, pilot: PilotId) -> impl Iterator<Item = PilotId> {
+        (self.everyone().iter()).filter_map(move |it| (it.invited == Some(pilot)).then_some(it.id))
+    }
+
+    /// What the pilot would take along by leaving now. Once a round with limited lives is under
+    /// way, a ship that is left in flight counts as lost, so that leaving is no escape from a death.
+    pub fn career(&self, pilot: PilotId) -> Option<Career> {
+        let pilot = self.everyone().by_id(pilot).filter(|it| !it.is_tank())?;
+        let is_under_way = self.everyone().are_under_way(&self.rules, |_| true);
+        let loses_ship = is_under_way && pilot.is_flying();
+        Some(Career {
+            tick: self.tick(),
+            score: pilot.score,
+            lives: pilot.lives - i16::from(loses_ship && pilot.lives > 0),
+            deaths: pilot.round_deaths.saturating_add(loses_ship.into()),
+            is_out: pilot.bench.is_some()
+                || (is_under_way && pilot.is_paused())
+                || (loses_ship && pilot.lives == 0),
         })
+    }
+
+    /// A flying ship's exact place and fuel, which no pilot's view has.
+    pub fn placement(&self, pilot: PilotId) -> Option<Placement> {
+        let pilot = self.everyone().by_id(pilot).filter(|it| it.is_flying())?;
+        Some(Placement {
+            position: pilot.body().exact(),
+            velocity: pilot.body().velocity,
+            heading: pilot.ship.craft.heading,
+            fuel: fuel::in_units(pilot.ship.fuel),
+            shield: pilot.ship.shield,
+        })
+    }
+
+    /// All that a ship's next steps depend on. `None` unless that pilot is flying.
+    pub fn ship_state(&self, pilot: PilotId) -> Option<ShipState> {
+        exact::ship(self.everyone(), &self.lists().balls, pilot, self.steps())
+    }
+
+    /// Everything in flight other than ships. The shots come first, and the sparks last.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectState> {
+        exact::objects(&self.stage, self.lists(), self.state.time(self.pace()).1)
+    }
+
+    /// How many [`objects`](Self::objects) there are.
+    pub fn object_count(&self) -> usize {
+        self.lists().count()
     }
 
     /// The exact position of every shot, oldest first.
     pub fn shots(&self) -> impl Iterator<Item = Vec2> {
-        self.shots
-            .iter()
-            .map(|shot| clicks::to_pixels(shot.body.position))
+        self.lists().shots.iter().map(|shot| shot.body.exact())
     }
 
     /// The exact position of every ball, in the order of their treasures.
     pub fn balls(&self) -> impl Iterator<Item = Vec2> {
-        self.balls
-            .iter()
-            .map(|ball| clicks::to_pixels(ball.body.position))
+        self.lists().balls.iter().map(|ball| ball.body.exact())
+    }
+
+    fn everyone(&self) -> &Pilots {
+        &self.state.entities.pilots
+    }
+
+    fn lists(&self) -> &Objects {
+        &self.state.entities.objects
     }
 }

@@ -135,6 +135,10 @@ impl Map {
         &self.grid
     }
 
+    pub fn gravity(&self) -> &GravityField {
+        &self.gravity
+    }
+
     /// The pull, on a map with no sources of gravity.
     #[inline]
     pub fn even_gravity(&self) -> Option<Vec2> {

@@ -54,11 +54,7 @@ impl Start {
             runs: tiles::store(grid)?,
             rules: rules::store(world.rules()),
         };
-        let again = start.restore(world.rules_version())?;
-        let has_same_pull = |(cell, _)| again.map().gravity_at(cell) == map.gravity_at(cell);
-        if !grid.cells().all(has_same_pull) {
-            return Err("the map's gravity is not what its rules give".into());
-        }
+        start.restore(world.rules_version())?;
         Ok(start)
     }
 

@@ -34,14 +34,24 @@ fn a_full_disk_leaves_a_recording_that_is_only_cut_off() {
 fn a_world_that_could_not_be_made_again_is_refused() {
     let mut stepped = melee::world(MODES[0], 0);
     stepped.step(&[]);
-    let mut rules = stepped.rules().clone();
+    let take = Recorder::new(&stepped).poll_take().unwrap();
+    let refusal = Writer::new(Vec::new()).unwrap().write(take).unwrap_err();
+    assert!(
+        refusal.to_string().contains("only a new world"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn gravity_that_was_changed_after_the_map_was_loaded_is_recorded() {
+    let usual = melee::world(MODES[0], 0);
+    let mut rules = usual.rules().clone();
     rules.gravity = 3.0;
-    let at_odds = World::new(Arc::clone(stepped.map()), rules, 0);
-    for (world, why) in [(stepped, "only a new world"), (at_odds, "gravity")] {
-        let take = Recorder::new(&world).poll_take().unwrap();
-        let refusal = Writer::new(Vec::new()).unwrap().write(take).unwrap_err();
-        assert!(refusal.to_string().contains(why), "{refusal}");
-    }
+    let world = World::new(Arc::clone(usual.map()), rules, 0);
+    let playback = open(&melee::written(Recorder::new(&world))).unwrap();
+    let pull = |world: &World| world.map().gravity_at([1, 1].into());
+    assert_eq!(pull(playback.world()), pull(&world));
+    assert_ne!(pull(&world), pull(&usual));
 }
 
 #[test]

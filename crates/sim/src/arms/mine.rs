@@ -2,15 +2,16 @@
 
 use glam::Vec2;
 use xpilot_formats::map::{BLOCK, centre_of};
+use xpilot_motion::Body;
 use xpilot_pilot::Item;
 
-use super::warhead::Kick;
-use super::{Guidance, Launch, Warhead};
-use crate::pilot::{Pilot, Seat};
-use crate::{Denial, Event, WeaponKind, World};
-use xpilot_motion::Body;
+use super::launch::{Launch, send_off};
+use crate::event::{Denial, Event, WeaponKind};
+use crate::now::Now;
+use crate::scratch::Scratch;
+use crate::state::{Guidance, Objects, Pilot, Pilots, Seat, Warhead};
 
-pub(crate) const MINE_MASS: f32 = 30.0;
+pub(super) const MASS: f32 = 30.0;
 /// Units of fuel, however many mines go into it.
 const COST: f32 = 60.0;
 /// A thrown mine has this many times the thrower's velocity.
@@ -18,158 +19,110 @@ const THROW: f32 = 1.3;
 const MINI_KICK: f32 = 8.0;
 const MINI_KICK_TICKS: u8 = 18;
 
-impl World {
-    /// `kind` is a mine, which stays, or a bomb, which is thrown.
-    pub(crate) fn lay_mine(&mut self, seat: Seat, kind: WeaponKind) {
-        let (pilot, rules) = (&self.pilots[seat], &self.arena.rules);
-        let ship = &pilot.ship;
-        if ship.items[Item::Mine] == 0 || ship.phasing.on || (ship.shield && !rules.shielded_mining)
+/// `kind` is a mine, which stays, or a bomb, which is thrown.
+pub(crate) fn lay(
+    now: &mut Now,
+    pilots: &mut Pilots,
+    objects: &mut Objects,
+    seat: Seat,
+    kind: WeaponKind,
+) {
+    let (ship, rules) = (&pilots[seat].ship, now.rules);
+    if ship.items[Item::Mine] == 0 || ship.phasing.on || (ship.shield && !rules.shielded_mining) {
+        return;
+    }
+    if is_near_a_foe_s_base(now, pilots, &pilots[seat]) {
+        let (pilot, denial) = (pilots[seat].id, Denial::BaseMining);
+        return now.events.push(Event::Denied { pilot, denial });
+    }
+    let (body, least) = (&ship.craft.body, rules.min_mine_speed);
+    let velocity = match body.velocity.length() {
+        speed if speed >= least => body.velocity,
+        ..1.0 => ship.craft.heading.unit() * least,
+        speed => body.velocity * (least / speed),
+    };
+    let kind = if least > 0.0 { WeaponKind::Bomb } else { kind };
+    let body = Body::new(body.position, velocity, MASS);
+    let launch = Launch::by(&pilots[seat], kind, body);
+    lay_own(now, &mut pilots[seat], objects, launch);
+}
+
+/// Pays for a launch out of the ship's stock.
+pub(super) fn lay_own(now: &mut Now, pilot: &mut Pilot, objects: &mut Objects, mut launch: Launch) {
+    if launch.pay(now, pilot, Item::Mine, [COST, 0.0]) {
+        let falls = launch.weapon.kind == WeaponKind::Bomb;
+        place(now, objects, &launch, falls);
+    }
+}
+
+pub(crate) fn place(now: &mut Now, objects: &mut Objects, launch: &Launch, falls: bool) {
+    let life = match (launch.life, now.rules.mine_life) {
+        (Some(life), _) | (None, life @ 1..) => life,
+        (None, _) => now.random.int(5000..=5255),
+    };
+    let fuse = now.rules.ticks_in(now.rules.mine_fuse_time);
+    let guidance = Guidance::Mine {
+        falls,
+        confused: 0,
+        laid_by: launch.owner.pilot,
+    };
+    let modifiers = launch.weapon.modifiers;
+    let (pieces, sector) = (modifiers.pieces(), 128 / modifiers.pieces());
+    for piece in 0..pieces {
+        let mut mine = launch.piece(life, guidance);
+        mine.fuse = if fuse > 0 { fuse } else { i32::MAX };
+        mine.body.velocity = match launch.weapon.kind == WeaponKind::Bomb {
+            true => launch.body.velocity * THROW,
+            false => Vec2::ZERO,
+        };
+        if pieces > 1 {
+            let most = sector as f32 / 4.0;
+            let scatter = now.random.between(-most..most) as i32;
+            let aside =
+                launch.heading + (piece * sector + sector / 2 + 64 * (pieces - 2) + scatter);
+            mine.kick.velocity = aside.unit() * MINI_KICK / (f32::from(modifiers.spread) + 1.0);
+            mine.kick.ticks = MINI_KICK_TICKS;
+        }
+        send_off(now, objects, mine);
+    }
+}
+
+fn is_near_a_foe_s_base(now: &Now, pilots: &Pilots, pilot: &Pilot) -> bool {
+    let range = now.rules.base_mine_range as f32 * BLOCK as f32;
+    let is_near_foe = |other: &Pilot| {
+        let gap = (now.extent()).offset(pilot.body().pixel(), centre_of(other.home.cell));
+        let is_spared = pilots.spares(now.rules, other, pilot.as_owner());
+        other.id != pilot.id && !other.is_tank() && !is_spared && gap.length() <= range
+    };
+    range > 0.0 && pilots.iter().any(is_near_foe)
+}
+
+pub(crate) fn detonate_nearest(now: &Now, pilot: &Pilot, warheads: &mut [Warhead]) {
+    let own = (warheads.iter_mut())
+        .filter(|mine| mine.is_mine() && mine.life > 1 && mine.owner.pilot == Some(pilot.id));
+    let gap = |mine: &Warhead| pilot.body().offset_to(&mine.body, now.extent());
+    let nearest = own.min_by(|a, b| gap(a).length_squared().total_cmp(&gap(b).length_squared()));
+    if let Some(mine) = nearest {
+        mine.life = 1;
+    }
+}
+
+/// Under `mineShotDetonateDistance`, a passing shot or missile destroys itself and the mine.
+pub(crate) fn shoot_down(now: &Now, objects: &mut Objects, scratch: &Scratch) {
+    let reach = now.rules.mine_shot_detonate_distance as f32;
+    for index in (0..objects.warheads.len()).take_while(|_| reach > 0.0) {
+        let mine = objects.warheads[index];
+        if !mine.is_mine() || mine.life <= 0 {
+            continue;
+        }
+        let shots = (objects.shots.iter_mut()).map(|shot| (reach, &shot.body, &mut shot.life));
+        let missiles = objects.warheads.iter_mut().filter(|other| !other.is_mine());
+        let missiles = missiles.map(|it| (reach + it.radius(), &it.body, &mut it.life));
+        if let Some((_, _, life)) = (shots.chain(missiles))
+            .find(|(reach, body, life)| **life > 0 && scratch.meet(&mine.body, body, *reach))
         {
-            return;
-        }
-        if self.is_near_a_foe_s_base(pilot) {
-            return self.events.push(Event::Denied {
-                pilot: pilot.id,
-                denial: Denial::BaseMining,
-            });
-        }
-        let (least, speed) = (rules.min_mine_speed, ship.craft.body.velocity.length());
-        let velocity = match speed {
-            _ if speed >= least => ship.craft.body.velocity,
-            ..1.0 => ship.craft.heading.unit() * least,
-            _ => ship.craft.body.velocity * (least / speed),
-        };
-        let kind = if least > 0.0 { WeaponKind::Bomb } else { kind };
-        let body = Body::new(ship.craft.body.position, velocity, MINE_MASS);
-        self.lay_own_mine(
-            seat,
-            Launch::new(
-                kind,
-                pilot.modifiers,
-                pilot.as_owner(),
-                body,
-                ship.craft.heading,
-            ),
-        );
-    }
-
-    /// Pays for a launch out of the ship's stock.
-    pub(crate) fn lay_own_mine(&mut self, seat: Seat, mut launch: Launch) {
-        if self.pay_for(seat, &mut launch, Item::Mine, |_| COST) {
-            self.place_mines(&launch, launch.weapon.kind == WeaponKind::Bomb);
-        }
-    }
-
-    pub(crate) fn place_mines(&mut self, launch: &Launch, falls: bool) {
-        let rules = &self.arena.rules;
-        let life = match (launch.life, rules.mine_life) {
-            (Some(life), _) | (None, life @ 1..) => life,
-            (None, _) => self.random.int(5000..=5255),
-        };
-        let fuse =
-            Some(rules.mine_fuse_time.ticks(rules.ticks_per_second())).filter(|&ticks| ticks > 0);
-        let modifiers = launch.weapon.modifiers;
-        let (pieces, sector) = (modifiers.pieces(), 128 / modifiers.pieces());
-        for piece in 0..pieces {
-            let mut mine = Warhead::piece(
-                launch,
-                life,
-                Guidance::Mine {
-                    falls,
-                    confused: 0,
-                    laid_by: launch.owner.pilot,
-                },
-            );
-            mine.fuse = fuse.unwrap_or(i32::MAX);
-            mine.body.velocity = if launch.weapon.kind == WeaponKind::Bomb {
-                launch.body.velocity * THROW
-            } else {
-                Vec2::ZERO
-            };
-            if pieces > 1 {
-                let scatter = self
-                    .random
-                    .between(-sector as f32 / 4.0..sector as f32 / 4.0)
-                    as i32;
-                let aside =
-                    launch.heading + (piece * sector + sector / 2 + 64 * (pieces - 2) + scatter);
-                mine.kick = Kick {
-                    velocity: aside.unit() * MINI_KICK / (f32::from(modifiers.spread) + 1.0),
-                    ticks: MINI_KICK_TICKS,
-                };
-            }
-            self.add_warhead(mine);
-        }
-    }
-
-    fn is_near_a_foe_s_base(&self, pilot: &Pilot) -> bool {
-        let range = self.arena.rules.base_mine_range as f32 * BLOCK as f32;
-        let near = |other: &Pilot| {
-            self.arena
-                .grid()
-                .offset(pilot.ship.craft.body.pixel(), centre_of(other.home.cell))
-                .length()
-                <= range
-        };
-        range > 0.0
-            && self.pilots.iter().any(|other| {
-                other.id != pilot.id
-                    && !other.is_tank()
-                    && !self.spares(other, pilot.as_owner())
-                    && near(other)
-            })
-    }
-
-    pub(crate) fn detonate_nearest_mine(&mut self, seat: Seat) {
-        let pilot = &self.pilots[seat];
-        let own = self
-            .warheads
-            .iter_mut()
-            .filter(|mine| mine.is_mine() && mine.life > 1 && mine.owner.pilot == Some(pilot.id));
-        let distance = |mine: &Warhead| {
-            pilot
-                .ship
-                .craft
-                .body
-                .offset_to(&mine.body, self.arena.extent())
-                .length_squared()
-        };
-        if let Some(mine) = own.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-            mine.life = 1;
-        }
-    }
-
-    /// Under `mineShotDetonateDistance`, a passing shot or missile destroys itself and the mine.
-    pub(crate) fn shoot_mines(&mut self) {
-        let reach = self.arena.rules.mine_shot_detonate_distance as f32;
-        if reach <= 0.0 {
-            return;
-        }
-        for index in 0..self.warheads.len() {
-            let mine = self.warheads[index];
-            if !mine.is_mine() || mine.life <= 0 {
-                continue;
-            }
-            let passes = |body: &Body, reach| {
-                self.trails
-                    .meet(&mine.body.trail, &body.trail, reach, self.arena.extent())
-            };
-            let shots = self
-                .shots
-                .iter_mut()
-                .map(|shot| (reach, &shot.body, &mut shot.life));
-            let missiles = self
-                .warheads
-                .iter_mut()
-                .filter(|other| !other.is_mine())
-                .map(|missile| (reach + missile.radius(), &missile.body, &mut missile.life));
-            if let Some((_, _, life)) = shots
-                .chain(missiles)
-                .find(|(reach, body, life)| **life > 0 && passes(body, *reach))
-            {
-                *life = 0;
-                self.warheads[index].life = 0;
-            }
+            *life = 0;
+            objects.warheads[index].life = 0;
         }
     }
 }

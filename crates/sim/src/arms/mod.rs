@@ -1,22 +1,15 @@
-//! Every weapon but the plain gun.
+//! The systems of every weapon.
 
-mod blast;
-mod ecm;
-mod guidance;
-mod laser;
-mod mine;
-mod missile;
-mod modifiers;
-mod tractor;
-mod transporter;
-mod warhead;
-
-pub(crate) use ecm::{ECM_RANGE, Ring};
-pub(crate) use guidance::Guidance;
-pub(crate) use laser::{Pulse, laser_range};
-pub(crate) use mine::MINE_MASS;
-pub(crate) use missile::MISSILE_MASS;
-pub(crate) use modifiers::allowed;
-pub(crate) use tractor::{Pull, tractor_range};
-pub(crate) use transporter::{TRANSPORTER_RANGE, Theft, Thief};
-pub(crate) use warhead::{Launch, Warhead};
+pub(crate) mod blast;
+pub(crate) mod ecm;
+pub(crate) mod guidance;
+pub(crate) mod gun;
+pub(crate) mod laser;
+pub(crate) mod launch;
+pub(crate) mod mine;
+pub(crate) mod missile;
+pub(crate) mod modifiers;
+pub(crate) mod strays;
+pub(crate) mod tractor;
+pub(crate) mod transporter;
+pub(crate) mod warheads;

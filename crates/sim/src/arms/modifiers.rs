@@ -3,7 +3,8 @@
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Key, LaserMode, Modifiers, Nuclear};
 
-use crate::pilot::Pilot;
+use crate::random::Random;
+use crate::state::Pilot;
 
 /// `modifiers`, less what the rules forbid.
 pub(crate) fn allowed(modifiers: Modifiers, rules: &Rules) -> Modifiers {
@@ -34,46 +35,53 @@ pub(crate) fn allowed(modifiers: Modifiers, rules: &Rules) -> Modifiers {
     }
 }
 
-impl Pilot {
-    /// Does nothing for a key that has no bearing on modifiers.
-    pub(crate) fn press_modifier_key(&mut self, key: Key, rules: &Rules) {
-        let now = &mut self.modifiers;
-        let cycle = |level: &mut u8| *level = (*level + 1) % (Modifiers::MOST + 1);
-        match key {
-            Key::ToggleNuclear => {
-                now.nuclear = match now.nuclear {
-                    Nuclear::Off => Nuclear::On,
-                    Nuclear::On => Nuclear::Full,
-                    Nuclear::Full => Nuclear::Off,
-                }
-            }
-            Key::ToggleLaser => {
-                now.laser = match now.laser {
-                    LaserMode::Plain => LaserMode::Stun,
-                    LaserMode::Stun => LaserMode::Blind,
-                    LaserMode::Blind => LaserMode::Plain,
-                }
-            }
-            Key::ToggleCluster => now.cluster ^= true,
-            Key::ToggleImplosion => now.implosion ^= true,
-            Key::ToggleVelocity => cycle(&mut now.velocity),
-            Key::ToggleMini => cycle(&mut now.minis),
-            Key::ToggleSpread => cycle(&mut now.spread),
-            Key::TogglePower => cycle(&mut now.power),
-            Key::ClearModifiers => *now = Modifiers::default(),
-            Key::LoadModifiers1
-            | Key::LoadModifiers2
-            | Key::LoadModifiers3
-            | Key::LoadModifiers4 => {
-                let bank = &mut self.banks[key as usize - Key::LoadModifiers1 as usize];
-                if self.keys.contains(Key::Reprogram) {
-                    *bank = *now;
-                } else {
-                    *now = *bank;
-                }
-            }
-            _ => return,
-        }
-        self.modifiers = allowed(self.modifiers, rules);
+/// With these chances of a cluster and of an implosion, and any velocity and power.
+pub(crate) fn random(random: &mut Random, cluster: f32, implosion: f32) -> Modifiers {
+    Modifiers {
+        cluster: random.chance(cluster),
+        implosion: random.chance(implosion),
+        velocity: random.below(4) as u8,
+        power: random.below(4) as u8,
+        ..Modifiers::default()
     }
+}
+
+/// Does nothing for a key that has no bearing on modifiers.
+#[expect(clippy::wildcard_enum_match_arm, reason = "keys.rs has the other keys")]
+pub(crate) fn press(pilot: &mut Pilot, key: Key, rules: &Rules) {
+    let current = &mut pilot.modifiers;
+    let cycle = |level: &mut u8| *level = (*level + 1) % (Modifiers::MOST + 1);
+    match key {
+        Key::ToggleNuclear => {
+            current.nuclear = match current.nuclear {
+                Nuclear::Off => Nuclear::On,
+                Nuclear::On => Nuclear::Full,
+                Nuclear::Full => Nuclear::Off,
+            }
+        }
+        Key::ToggleLaser => {
+            current.laser = match current.laser {
+                LaserMode::Plain => LaserMode::Stun,
+                LaserMode::Stun => LaserMode::Blind,
+                LaserMode::Blind => LaserMode::Plain,
+            }
+        }
+        Key::ToggleCluster => current.cluster ^= true,
+        Key::ToggleImplosion => current.implosion ^= true,
+        Key::ToggleVelocity => cycle(&mut current.velocity),
+        Key::ToggleMini => cycle(&mut current.minis),
+        Key::ToggleSpread => cycle(&mut current.spread),
+        Key::TogglePower => cycle(&mut current.power),
+        Key::ClearModifiers => *current = Modifiers::default(),
+        Key::LoadModifiers1 | Key::LoadModifiers2 | Key::LoadModifiers3 | Key::LoadModifiers4 => {
+            let bank = &mut pilot.banks[key as usize - Key::LoadModifiers1 as usize];
+            if pilot.keys.contains(Key::Reprogram) {
+                *bank = *current;
+            } else {
+                *current = *bank;
+            }
+        }
+        _ => return,
+    }
+    pilot.modifiers = allowed(pilot.modifiers, rules);
 }

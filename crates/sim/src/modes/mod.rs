@@ -1,12 +1,6 @@
-//! The ways a game is won: rounds, races and treasures, and who is on whose side.
+//! The ways a game is won: rounds and races, and who takes part in them.
 
-mod alliance;
-mod orders;
+pub(crate) mod joining;
 mod outcome;
-mod pause;
-mod race;
-mod round;
-mod treasure;
-
-pub(crate) use race::Progress;
-pub(crate) use round::Round;
+pub(crate) mod race;
+pub(crate) mod round;

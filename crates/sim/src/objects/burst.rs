@@ -4,22 +4,19 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::Post;
+use xpilot_motion::{Body, clicks};
 use xpilot_pilot::Heading;
 
-use super::SparkKind;
-use crate::arena::Arena;
 use crate::fuel::in_units;
-use crate::owner::Owner;
-use crate::pilot::Pilot;
+use crate::now::Now;
 use crate::random::Random;
-use xpilot_motion::Body;
-use xpilot_motion::clicks;
+use crate::state::{Owner, Pilot, SparkKind};
 
 /// The ranges that particles are drawn evenly from.
 #[derive(Clone)]
 pub(crate) struct Spray {
     count: Range<i32>,
-    /// In steps.
+    /// In heading steps.
     direction: Range<f32>,
     /// On top of the source's velocity.
     speed: Range<f32>,
@@ -45,9 +42,9 @@ impl Spray {
     }
 
     /// So that nothing outlives a shot.
-    pub(crate) fn limited(mut self, arena: &Arena) -> Self {
-        let (rules, diagonal) = (&arena.rules, arena.diagonal);
-        let longest = if rules.shot_life >= arena.ticks(1) {
+    pub(crate) fn limited(mut self, now: &Now) -> Self {
+        let (rules, diagonal) = (now.rules, now.stage.diagonal);
+        let longest = if rules.shot_life >= rules.ticks(1) {
             rules.shot_life as f32
         } else {
             f32::MAX
@@ -74,18 +71,14 @@ impl Spray {
 
     /// One particle's velocity and life. None crosses the world more than once.
     #[inline(always)]
-    pub(crate) fn draw(&self, random: &mut Random, arena: &Arena) -> (Vec2, i32) {
-        let (speed, steps) = (
-            random.between(self.speed.clone()),
-            random.between(self.direction.clone()),
-        );
+    pub(crate) fn draw(&self, random: &mut Random, diagonal: f32) -> (Vec2, i32) {
+        let speed = random.between(self.speed.clone());
+        let steps = random.between(self.direction.clone());
         let below = clicks::floor(steps);
         let whole = Heading::new(below);
         let direction = whole.unit().lerp((whole + 1).unit(), steps - below as f32);
-        (
-            direction * speed,
-            (random.between(self.life.clone()) + 1.0).min(arena.diagonal / speed.abs()) as i32,
-        )
+        let life = (random.between(self.life.clone()) + 1.0).min(diagonal / speed.abs());
+        (direction * speed, life as i32)
     }
 }
 
@@ -139,11 +132,7 @@ impl Burst {
             1.0..1.0 + 0.14 * power,
             3.0..3.0 + ((0.35 * power) as i32) as f32,
         );
-        let source = Body::new(
-            engine,
-            pilot.ship.craft.body.velocity,
-            if blue { 2.94 } else { 0.7 },
-        );
+        let source = Body::new(engine, pilot.body().velocity, if blue { 2.94 } else { 0.7 });
         Self::gas(
             source,
             pilot.as_owner(),
@@ -157,7 +146,7 @@ impl Burst {
         Self {
             reach: 1,
             ..Self::gas(
-                Body::new(nose, pilot.ship.craft.body.velocity, 0.7),
+                Body::new(nose, pilot.body().velocity, 0.7),
                 pilot.as_owner(),
                 spray,
                 false,
@@ -188,7 +177,7 @@ impl Burst {
             20.0..20.0 + (force / 4) as f32,
             10.0..10.0 + (force / 2) as f32,
         );
-        let source = Body::new(pilot.ship.craft.body.position, incoming, 3.5);
+        let source = Body::new(pilot.body().position, incoming, 3.5);
         Self {
             source,
             kind: SparkKind::Scrape,

@@ -143,7 +143,7 @@ pub(crate) fn shape(text: &str) -> Arc<Ship> {
     Arc::new(Ship::parse(text).expect("a legal ship").0)
 }
 
-/// Whatever is asked of it happens in the next tick that it runs.
+/// Whatever is asked of it happens in the next step that it runs.
 #[derive(Clone)]
 pub(crate) struct Game {
     pub(crate) world: World,

@@ -4,8 +4,8 @@ use glam::Vec2;
 use xpilot_formats::Ship;
 use xpilot_motion::{Blocks, Controls, Craft, Physics, Trails, clicks};
 use xpilot_pilot::view::ObjectKind;
-use xpilot_pilot::{Control, Heading, Key};
-use xpilot_sim::Event;
+use xpilot_pilot::{Control, Heading, Item, Key};
+use xpilot_sim::{Command, Event, ObjectClass, ObjectState, Thing};
 
 use crate::game::*;
 
@@ -218,6 +218,124 @@ fn a_death_and_a_round_take_as_long() {
     assert_alike(&open().with("maxRoundTime=5"), |game| {
         game.join(A).join(B);
         game.run_until(|game| game.events.contains(&Event::TimeUp)) as f32
+    });
+}
+
+#[test]
+fn a_ball_is_towed_as_far() {
+    assert_alike(&open().put('*', 80, 80).with("gravity=-0.05"), |game| {
+        let home = game.ball();
+        game.launch(A, at(home.x, home.y + 100.0).moving(0.0, 2.0).facing(32));
+        game.tune(A, Control::Power, 10.0).press(A, Key::Connector);
+        game.press(A, Key::Thrust).run(80);
+        assert!(game.world.ship_state(A).is_some_and(|it| it.ball.is_some()));
+        game.ball().y - home.y
+    });
+}
+
+#[test]
+fn a_tractor_beam_pulls_as_hard_and_costs_as_much() {
+    let pull = |game: &mut Game| {
+        (game.launch(A, at(3000.0, 3000.0))).launch(B, at(3240.0, 3000.0));
+        hold(game.tap(A, Key::LockClose), Key::TractorBeam, 4);
+    };
+    let plan = open().with("initialTractorBeams=1 shipMass=100");
+    assert_alike(&plan, |game| {
+        pull(game);
+        -game.ship(B).velocity.x
+    });
+    assert_alike(&plan, |game| {
+        pull(game);
+        1000.0 - game.ship(A).fuel
+    });
+}
+
+#[test]
+fn a_deflector_turns_a_slow_pack_back_as_fast() {
+    assert_alike(&open().with("initialDeflectors=9"), |game| {
+        game.launch(A, at(3000.0, 3000.0)).send(Command::Spawn {
+            thing: Thing::Pack {
+                item: Item::Cloak,
+                count: 1,
+            },
+            position: Vec2::new(3250.0, 3000.0),
+            velocity: Vec2::new(-3.0, 0.0),
+        });
+        game.run(70)
+            .world
+            .objects()
+            .next()
+            .expect("a pack")
+            .position
+            .x
+            - 3000.0
+    });
+}
+
+#[test]
+fn the_autopilot_holds_a_ship_as_still_on_as_much_fuel() {
+    assert_alike(&open().with("gravity=-0.3 initialAutopilots=1"), |game| {
+        game.launch(A, at(3000.0, 3000.0).moving(4.0, -2.0));
+        let start = game.tap(A, Key::ToggleAutopilot).run(100).ship(A);
+        let end = game.run(1000).ship(A);
+        assert!(
+            start.position.distance(end.position) < 35.0,
+            "{start:?} {end:?}"
+        );
+        start.fuel - end.fuel
+    });
+}
+
+#[test]
+fn a_laser_reaches_as_far() {
+    assert_alike(&open().with("initialLasers=1"), |game| {
+        let kills = |gap: &i32| {
+            let mut game = game.clone();
+            game.launch(A, at(3000.0, 3000.0));
+            game.launch(B, at(3000.0 + *gap as f32, 3000.0));
+            !game.tap(A, Key::FireLaser).run(10).is_flying(B)
+        };
+        (100..600).step_by(4).rfind(kills).expect("a hit") as f32
+    });
+}
+
+#[test]
+fn a_mine_lasts_as_long_and_minis_spread_as_far() {
+    let plan = open().with("initialMines=1 mineLife=200 allowModifiers=yes");
+    let mines = |game: &Game| {
+        let is_mine = |it: &ObjectState| matches!(it.class, ObjectClass::Weapon(_));
+        game.world.objects().filter(is_mine).collect::<Vec<_>>()
+    };
+    assert_alike(&plan, |game| {
+        game.launch(A, at(3000.0, 3000.0)).tap(A, Key::DropMine);
+        game.run_until(|game| mines(game).is_empty()) as f32
+    });
+    assert_alike(&plan, |game| {
+        game.launch(A, at(3000.0, 3000.0)).tap(A, Key::ToggleMini);
+        let mine = mines(game.tap(A, Key::DropMine).run(40))[0];
+        mine.position.distance(Vec2::splat(3000.0))
+    });
+}
+
+#[test]
+fn a_lap_takes_as_many_ticks() {
+    let plan = open().put('A', 20, 80).put('B', 120, 80).with("timing=yes");
+    assert_alike(&plan, |game| {
+        game.launch(A, at(100.0, 2800.0).moving(30.0, 0.0)).run(300);
+        let lap = game.events.iter().find_map(|event| match event {
+            Event::LapCompleted { ticks, .. } => Some(*ticks),
+            _ => None,
+        });
+        lap.expect("a lap") as f32
+    });
+}
+
+#[test]
+fn turning_jets_burn_as_much() {
+    assert_alike(&open().with("turnThrust=yes"), |game| {
+        game.launch(A, at(3000.0, 3000.0));
+        (0..50).for_each(|_| hold(game.run(4), Key::TurnLeft, 4));
+        1000.0 - game.ship(A).fuel
     });
 }
 

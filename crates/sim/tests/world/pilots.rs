@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Key, PilotId, Viewport};
-use xpilot_sim::{Cause, Command, Event};
+use xpilot_sim::{Cause, Command, Event, Rejection};
 
 use crate::game::*;
 
@@ -42,6 +42,10 @@ fn a_full_map_or_a_taken_id_is_refused_until_someone_leaves() {
         [
             Event::Joined(A),
             Event::Refused(B),
+            Event::Rejected {
+                command: 1,
+                why: Rejection::NoFreeBase
+            },
             Event::Left(A),
             Event::Joined(B)
         ]
@@ -55,22 +59,15 @@ fn a_full_map_or_a_taken_id_is_refused_until_someone_leaves() {
     );
     assert_eq!(
         space(10, 10).start().join(A).join(A).run(1).events,
-        [Event::Joined(A), Event::Refused(A)]
+        [
+            Event::Joined(A),
+            Event::Refused(A),
+            Event::Rejected {
+                command: 1,
+                why: Rejection::IdTaken(A)
+            }
+        ]
     );
-}
-
-#[test]
-fn commands_for_a_stranger_are_ignored() {
-    let mut game = one_base().start();
-    game.press(B, Key::Thrust)
-        .place(B, at(1.0, 1.0))
-        .send(Command::Leave(PilotId(u16::MAX)))
-        .run(1);
-    assert_eq!(
-        game.world.digest(),
-        one_base().start().run(1).world.digest()
-    );
-    assert_eq!(game.events, []);
 }
 
 #[test]

@@ -159,7 +159,7 @@ pub(crate) fn script(
     )
 }
 
-/// The pilots take the inputs in turn. `check` sees every tick.
+/// The pilots take the inputs in turn. `check` sees every step.
 pub(crate) fn fly(
     game: &mut Game,
     pilots: usize,
@@ -168,7 +168,8 @@ pub(crate) fn fly(
 ) {
     for (n, &(input, ticks)) in script.iter().enumerate() {
         game.send(Command::Input(PilotId((n % pilots) as u16), input));
-        (0..ticks).for_each(|_| check(game.run(1)));
+        let steps = ticks * u32::from(game.world.pace().steps());
+        (0..steps).for_each(|_| check(game.run_steps(1)));
     }
 }
 
@@ -264,6 +265,8 @@ const CLIMATES: &[&str] = &[
     "gravity=-0.3",
     "edgeBounce=no",
     "playerWallBounceBrakeFactor=1 initialAfterburners=9",
+    "gravity=-0.3 stepsPerTick=4",
+    "playerWallBounceBrakeFactor=1 initialAfterburners=9 edgeBounce=no stepsPerTick=4",
 ];
 const FLIGHT_KEYS: &[Key] = &[
     Key::Thrust,
@@ -316,9 +319,12 @@ proptest! {
         cave in cave(&[1, 2, 5, 12], EVERYTHING),
         ships in vec(ship(), 3),
         script in script(Key::ALL, 30),
+        steps in select(&[1, 4][..]),
     ) {
-        let options = "gravity=-0.14 initialEmergencyShields=1 playerStartsShielded=no";
-        fly(&mut cave.start(options, &ships), ships.len(), &script, |game| {
+        let options = format!(
+            "gravity=-0.14 initialEmergencyShields=1 playerStartsShielded=no stepsPerTick={steps}"
+        );
+        fly(&mut cave.start(&options, &ships), ships.len(), &script, |game| {
             assert_finite(game, ships.len());
             assert_clear_of_walls(game, &cave, &ships);
         });
@@ -344,7 +350,7 @@ proptest! {
 }
 
 #[test]
-fn a_placement_that_is_not_a_number_is_made_one() {
+fn a_placement_that_is_not_a_number_does_no_harm() {
     for bad in [f32::NAN, f32::INFINITY, f32::MIN] {
         for options in ["edgeWrap=yes", "edgeWrap=no"] {
             let mut game = space(10, 10).with(options).start();

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use xpilot_formats::Ship;
 use xpilot_pilot::Input;
-use xpilot_sim::TANK_IDS;
+use xpilot_sim::{TANK_IDS, World};
 
 use super::kit::*;
 use crate::properties::{
@@ -30,7 +30,7 @@ const HOUSE_RULES: &[&str] = &[
     "allowPlayerKilling=no allowPlayerCrashes=no asteroidCollisionMayKill=no",
 ];
 
-fn plenty() -> String {
+pub(crate) fn plenty() -> String {
     let chances = PACK_NAMES
         .split_whitespace()
         .map(|name| format!("item{name}Prob=0.00002 "));
@@ -82,6 +82,10 @@ fn brawl(cave: &Cave, ships: &[Ship], options: &str, banks: &[String], script: &
             }
         }
     });
+    // However wild the game, its snapshot passes the reader's checks.
+    let bytes = game.world.snapshot().to_bytes();
+    let read = World::from(game.world.read_snapshot(&bytes).expect("a snapshot"));
+    assert_eq!(read.digest(), game.world.digest());
 }
 
 proptest! {

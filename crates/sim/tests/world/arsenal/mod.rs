@@ -17,3 +17,5 @@ mod packs;
 mod racks;
 mod tanks;
 mod thieves;
+
+pub(crate) use melee::plenty;

@@ -1,0 +1,50 @@
+//! The step that is running.
+
+use xpilot_formats::Map;
+use xpilot_formats::map::{Extent, Grid};
+use xpilot_pilot::Step;
+
+use crate::event::Event;
+use crate::random::Random;
+use crate::ruleset::Ruleset;
+use crate::stage::Stage;
+
+/// The time, the stage and the rules, which a system may only read. One that is given it as `&mut`
+/// may also throw the dice and report events. Nothing that is in the game can be reached from it.
+pub(crate) struct Now<'a> {
+    pub(crate) stage: &'a Stage,
+    pub(crate) rules: &'a Ruleset,
+    pub(crate) tick: u32,
+    pub(crate) step: Step,
+    /// This step's number, from 1.
+    pub(crate) steps: u64,
+    pub(crate) random: &'a mut Random,
+    pub(crate) events: &'a mut Vec<Event>,
+}
+
+impl<'a> Now<'a> {
+    #[inline]
+    pub(crate) fn map(&self) -> &'a Map {
+        self.stage.map()
+    }
+
+    #[inline]
+    pub(crate) fn grid(&self) -> &'a Grid {
+        self.stage.grid()
+    }
+
+    #[inline]
+    pub(crate) fn extent(&self) -> Extent {
+        self.stage.extent()
+    }
+
+    /// The number of the step that comes so many ticks after this one.
+    pub(crate) fn step_after(&self, ticks: i32) -> u64 {
+        let steps = self.rules.pace.steps_in(ticks);
+        self.steps.saturating_add_signed(steps.into())
+    }
+
+    pub(crate) fn tick_after(&self, ticks: i32) -> u32 {
+        self.tick.saturating_add_signed(ticks)
+    }
+}

@@ -1,0 +1,206 @@
+//! Balls: the springy connector that tows them, and the treasures that they are brought to.
+
+use glam::Vec2;
+use xpilot_formats::map::Block;
+use xpilot_motion::{Body, Surface, Trails, clicks};
+use xpilot_pilot::PilotId;
+
+use super::burst::Burst;
+use super::sparks;
+use super::walls::{WallRules, fall};
+use crate::event::{Denial, Event, Reason};
+use crate::now::Now;
+use crate::pilots::{score, stakes};
+use crate::scratch::Scratch;
+use crate::state::{Ball, Bump, Entities, Objects, Owner, Pilot, Pilots, Round};
+
+const REPLACING_POINTS: f32 = 5.0;
+
+pub(crate) fn fly(now: &mut Now, all: &mut Entities, round: &mut Round, trails: &mut Trails) {
+    let mut index = 0;
+    while index < all.objects.balls.len() {
+        let ended_on = fly_one(now, all, index, trails);
+        let (pilots, objects) = (&mut all.pilots, &mut all.objects);
+        if let Some(team) = ended_on.and_then(|on| land(now, pilots, objects, index, on)) {
+            round.cashed[team] += 1;
+            objects.balls.remove(index);
+            (pilots.iter_mut()).for_each(|pilot| pilot.ship.ball_in_reach = None);
+        } else {
+            index += 1;
+        }
+    }
+}
+
+/// Gives what it ended on.
+fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> Option<Surface> {
+    let (ball, pilots) = (&mut all.objects.balls[index], &mut all.pilots);
+    let tower = pilots.find(ball.towed_by);
+    if let Some(seat) = tower {
+        spring(now, ball, pilots[seat].body_mut());
+    }
+    if ball.is_loose() {
+        fall(now, &mut ball.body);
+    }
+    // Its own treasure stops it only when a defender brings it back.
+    let team = pilots.by_id(ball.owner).and_then(|pilot| pilot.team);
+    let kind = WallRules {
+        bounces: now.rules.balls_wall_bounce,
+        ends_on_targets: true,
+        owner: Owner {
+            team,
+            ..Owner::default()
+        },
+        home: Some(ball.treasure.cell).filter(|_| team.is_none() || team != ball.treasure.team),
+        phased: tower.is_some_and(|seat| pilots[seat].ship.phasing.on),
+        ..WallRules::default()
+    };
+    (kind.fly(now, &all.fixtures, trails, &mut ball.body, None)).ended_on
+}
+
+/// Pulls or pushes both ends, or snaps.
+fn spring(now: &Now, ball: &mut Ball, ship: &mut Body) {
+    let (physics, offset) = (&now.rules.physics, ball.body.offset_to(ship, now.extent()));
+    let Some(force) = (physics.tether).force(offset, ship.velocity - ball.body.velocity) else {
+        return ball.towed_by = None;
+    };
+    let impulse = force * physics.share();
+    ship.velocity += impulse / ship.mass;
+    ball.body.velocity -= impulse / ball.body.mass;
+}
+
+/// Deals with a ball that has run into something. If that takes it out of the round, it gives the
+/// number of the team that has cashed it.
+fn land(
+    now: &mut Now,
+    pilots: &mut Pilots,
+    objects: &mut Objects,
+    index: usize,
+    on: Surface,
+) -> Option<usize> {
+    let ball = objects.balls[index];
+    objects.balls[index].destroyed = true;
+    let (Surface::Treasure(treasure), seat) = (on, pilots.find(ball.owner)?) else {
+        return None;
+    };
+    let (pilot, team) = (pilots[seat].id, pilots[seat].team?);
+    let (cell, keeper) = (now.map().treasures().get(treasure)).map(|it| (it.cell, it.team))?;
+    if cell == ball.treasure.cell {
+        objects.replace_ball(index, now.rules);
+        now.events.push(Event::BallReplaced { pilot, team });
+        let deed = (Reason::Treasure, cell);
+        score::award_at(now, pilots, seat, REPLACING_POINTS, deed);
+        return None;
+    }
+    let loser = (ball.treasure.team).filter(|&loser| keeper == Some(team) && loser != team)?;
+    let has_ball = matches!(now.grid()[cell], Block::Treasure { has_ball: true, .. });
+    let is_at_home = |own: &Ball| own.treasure.cell == cell && !own.is_loose();
+    if now.rules.capture_the_flag && has_ball && !objects.balls.iter().any(is_at_home) {
+        let denial = Denial::TreasureNotSafe;
+        now.events.push(Event::Denied { pilot, denial });
+        return None;
+    }
+    let ticks_loose = ball.loose_since.map_or(0, |since| now.tick - since);
+    now.events.push(Event::BallCashed {
+        pilot,
+        team,
+        loser,
+        ticks_loose,
+    });
+    stakes::cash(now, pilots, seat, loser, cell).then_some(team.number().into())
+}
+
+/// Under `ballCollisions`, a ball out of its treasure swallows what hits it, and meets other balls.
+pub(crate) fn batter(now: &Now, objects: &mut Objects, scratch: &Scratch) {
+    let is_out = |ball: &&mut Ball| ball.is_loose() && ball.body.cell() != ball.treasure.cell;
+    for index in (0..objects.balls.len()).take_while(|_| now.rules.ball_collisions) {
+        let mut onward = objects.balls[index..].iter_mut();
+        let Some(ball) = onward.next().filter(is_out) else {
+            continue;
+        };
+        let mut swallow = |reach: f32, body: &Body, life: &mut i32| {
+            if *life > 0 && scratch.meet(&ball.body, body, Ball::RADIUS + reach) {
+                ball.body.absorb(body);
+                *life = 0;
+            }
+        };
+        for shot in &mut objects.shots {
+            swallow(shot.reach(), &shot.body, &mut shot.life);
+        }
+        for missile in objects.warheads.iter_mut().filter(|it| !it.is_mine()) {
+            swallow(missile.radius(), &missile.body, &mut missile.life);
+        }
+        objects.sparks.spend(|spark| {
+            if now.rules.ball_spark_collisions || !spark.is_gas() {
+                swallow(spark.reach.into(), &spark.body, &mut spark.life);
+            }
+        });
+        for other in onward.filter(is_out) {
+            if !scratch.meet(&ball.body, &other.body, 2.0 * Ball::RADIUS)
+                || !Bump::begins(now, [&mut ball.bump, &mut other.bump])
+            {
+                continue;
+            }
+            let speed = ball.body.velocity.distance(other.body.velocity);
+            if speed > now.rules.max_object_wall_bounce_speed {
+                (ball.destroyed, other.destroyed) = (true, true);
+            } else {
+                (ball.body).repel(&mut other.body, 2.0 * Ball::RADIUS, now.extent());
+            }
+        }
+    }
+}
+
+/// While its key is held, the connector finds a ball, and takes hold once it is drawn taut.
+pub(crate) fn connect(now: &Now, pilot: &mut Pilot, balls: &mut [Ball]) {
+    let length = now.rules.ball_connector_length;
+    let distance = |ball: &Ball| pilot.body().offset_to(&ball.body, now.extent()).length();
+    let free = |ball: &Ball| {
+        let guarded = pilot.team.is_some() && pilot.team == ball.treasure.team && !ball.is_loose();
+        ball.towed_by.is_none() && !ball.destroyed && !guarded
+    };
+    pilot.ship.ball_in_reach = match pilot.ship.ball_in_reach {
+        None => (0..balls.len())
+            .filter(|&index| free(&balls[index]) && distance(&balls[index]) < length)
+            .min_by(|&a, &b| distance(&balls[a]).total_cmp(&distance(&balls[b]))),
+        Some(index) if !free(&balls[index]) => None,
+        Some(index) if distance(&balls[index]) < length => Some(index),
+        Some(index) => {
+            (balls[index].towed_by, balls[index].owner) = (Some(pilot.id), Some(pilot.id));
+            balls[index].loose_since.get_or_insert(now.tick);
+            None
+        }
+    };
+}
+
+/// The connector needs a new key press, or it would pick them straight up again.
+pub(crate) fn let_go(pilot: &mut Pilot, balls: &mut [Ball]) {
+    (pilot.ship.connecting, pilot.ship.ball_in_reach) = (false, None);
+    towed_by(pilot.id, balls).for_each(|ball| ball.towed_by = None);
+}
+
+pub(crate) fn towed_by(pilot: PilotId, balls: &mut [Ball]) -> impl Iterator<Item = &mut Ball> {
+    (balls.iter_mut()).filter(move |ball| ball.towed_by == Some(pilot))
+}
+
+/// Takes a pilot's balls along through a wormhole, by `shift` from the pixels they are in.
+pub(crate) fn carry(now: &Now, pilot: PilotId, balls: &mut [Ball], shift: Vec2) {
+    for ball in towed_by(pilot, balls) {
+        let (extent, place) = (now.extent(), clicks::from_pixels(ball.body.pixel() + shift));
+        ball.destroyed |= !extent.wraps() && !clicks::on_map(extent, place);
+        ball.body.position = clicks::confine(extent, place);
+        ball.body.rest();
+    }
+}
+
+pub(crate) fn replace_destroyed(now: &mut Now, pilots: &mut Pilots, objects: &mut Objects) {
+    for index in 0..objects.balls.len() {
+        if objects.balls[index].destroyed {
+            let burst = Burst::ball(&objects.balls[index].body, now.rules.ticks(1));
+            sparks::scatter(now, objects, burst);
+            objects.replace_ball(index, now.rules);
+            for pilot in pilots.iter_mut() {
+                pilot.ship.ball_in_reach.take_if(|wanted| *wanted == index);
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! How objects fly among the walls.
+
+use std::cell::Cell;
+
+use glam::IVec2;
+use xpilot_motion::clicks::{self, BLOCK_CLICKS};
+use xpilot_motion::{Body, Geometry, Journey, Reaction, Surface, Trails};
+
+use crate::now::Now;
+use crate::state::{Fixtures, Owner};
+
+/// One step of gravity.
+#[inline]
+pub(crate) fn fall(now: &Now, body: &mut Body) {
+    body.fall(&now.rules.physics, &now.stage.blocks.walls(|_| false));
+}
+
+/// How one kind of object treats the map.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WallRules {
+    /// Otherwise a wall is its end.
+    pub(crate) bounces: bool,
+    /// Otherwise it passes through them.
+    pub(crate) ends_on_cannons: bool,
+    /// Otherwise they are walls to it.
+    pub(crate) ends_on_targets: bool,
+    pub(crate) owner: Owner,
+    /// A treasure that it moves freely in.
+    pub(crate) home: Option<IVec2>,
+    /// It passes through every block.
+    pub(crate) phased: bool,
+    /// Wormholes let it by.
+    pub(crate) massless: bool,
+}
+
+impl WallRules {
+    pub(crate) fn weapon(bounces: bool, owner: Owner) -> Self {
+        Self {
+            bounces,
+            ends_on_cannons: true,
+            ends_on_targets: true,
+            owner,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn laser(owner: Owner) -> Self {
+        Self {
+            massless: true,
+            ..Self::weapon(false, owner)
+        }
+    }
+
+    /// `exit` is the wormhole that it has just come out of, which must not take it back.
+    #[inline]
+    pub(crate) fn walls<'a>(
+        self,
+        now: &Now<'a>,
+        fixtures: &'a Fixtures,
+        exit: &'a Cell<Option<IVec2>>,
+    ) -> impl Geometry + use<'a> {
+        let (stage, rules, tick, team) = (now.stage, now.rules, now.tick, self.owner.team);
+        let is_there = move |surface| match surface {
+            _ if self.phased => false,
+            Surface::Wormhole(index) => {
+                !self.massless
+                    && exit.get() != Some(stage.map().wormholes()[index].0)
+                    && fixtures.wormholes.exit_for_object(index, tick).is_some()
+            }
+            Surface::Cannon(index) => {
+                let is_own = self.owner.cannon && stage.map().cannons()[index].team == team;
+                self.ends_on_cannons && !is_own && fixtures.stops(stage.map(), rules, surface, team)
+            }
+            Surface::Treasure(index) => self.home != Some(stage.map().treasures()[index].cell),
+            Surface::Edge | Surface::Wall | Surface::Target(_) => {
+                fixtures.stops(stage.map(), rules, surface, team)
+            }
+        };
+        (stage.blocks.walls(is_there)).with_square_treasures(!self.bounces && !self.massless)
+    }
+
+    /// Moves `body` for one step. Each bounce shortens its `life`, if it has one.
+    #[inline(always)]
+    pub(crate) fn fly(
+        self,
+        now: &Now,
+        fixtures: &Fixtures,
+        trails: &mut Trails,
+        body: &mut Body,
+        life: Option<&mut i32>,
+    ) -> Journey {
+        let wormholes = &fixtures.wormholes;
+        if !wormholes.rifts.is_empty()
+            && !self.phased
+            && let Some(exit) = wormholes.rift_exit(body.cell(), now.tick)
+        {
+            body.position += (exit - body.cell()) * BLOCK_CLICKS;
+        }
+        let exit = Cell::new(None);
+        let react = |surface, position: IVec2| match surface {
+            Surface::Wormhole(index) => {
+                let entrance = now.map().wormholes()[index].0;
+                let beyond = (wormholes.exit_for_object(index, now.tick)).unwrap_or(entrance);
+                let size = now.grid().size() * BLOCK_CLICKS;
+                let within = (position - entrance * BLOCK_CLICKS + 1).rem_euclid(size) - 1;
+                let within = within.clamp(IVec2::ZERO, IVec2::splat(BLOCK_CLICKS));
+                let position = beyond * BLOCK_CLICKS + within;
+                exit.set(Some(beyond));
+                Reaction::Jump(clicks::confine(now.extent(), position))
+            }
+            Surface::Edge | Surface::Wall if self.bounces => Reaction::Bounce,
+            Surface::Target(_) if self.bounces && !self.ends_on_targets => Reaction::Bounce,
+            Surface::Edge | Surface::Wall | Surface::Target(_) => Reaction::End,
+            Surface::Cannon(_) | Surface::Treasure(_) => Reaction::End,
+        };
+        let walls = self.walls(now, fixtures, &exit);
+        body.fly(life, &now.rules.physics, now.step, &walls, trails, react)
+    }
+}

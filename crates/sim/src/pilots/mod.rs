@@ -1,0 +1,8 @@
+//! The systems that work on the pilots alone.
+
+pub(crate) mod alliance;
+pub(crate) mod bases;
+pub(crate) mod kills;
+pub(crate) mod lock;
+pub(crate) mod score;
+pub(crate) mod stakes;

@@ -1,0 +1,200 @@
+//! One step of one ship: devices, turning, fuel, thrust and gravity.
+
+use xpilot_motion::{Trails, clicks};
+use xpilot_pilot::{Handling, Item, Key};
+
+use super::cargo::SELECTION_TICKS;
+use super::{autopilot, devices, life, pause, refuel, walls};
+use crate::arms::laser;
+use crate::event::Cause;
+use crate::fuel::{self, Fuel};
+use crate::now::Now;
+use crate::objects::burst::Burst;
+use crate::objects::sparks;
+use crate::pilots::kills;
+use crate::ruleset::Ruleset;
+use crate::state::{CHARGE_SECONDS, Entities, Fixtures, Objects, Pilot, Presence, Seat, Ship};
+
+/// Each tick.
+const SHIELD_COST: Fuel = 51;
+const CLOAK_COST: Fuel = 17;
+const DEFLECTOR_COST: Fuel = 38;
+const PHASING_COST: Fuel = 102;
+/// Units a tick for each unit of power.
+const THRUST_COST: f32 = 0.0008;
+
+pub(crate) fn fly(now: &mut Now, all: &mut Entities, trails: &mut Trails, seat: Seat) {
+    let (pilot, begins_a_tick) = (&mut all.pilots[seat], now.step.is_first());
+    // Even a ship that does not get to move must not keep the last step's trail.
+    pilot.body_mut().rest();
+    match pilot.presence {
+        Presence::Flying => {}
+        Presence::Returning { ticks_left: 0 } if begins_a_tick && pilot.bench.is_none() => {
+            life::respawn(now, pilot, &mut all.objects.balls, &all.fixtures)
+        }
+        Presence::Returning { .. } => return life::glide_home(now, pilot),
+        Presence::Paused { .. } if begins_a_tick => {
+            return pause::sit_out(now, &mut all.pilots, seat);
+        }
+        Presence::Paused { .. } | Presence::Killed => return,
+    }
+    if all.pilots.are_held() || !work_devices(now, all, seat) {
+        return;
+    }
+    let handling = all.pilots[seat].handling_in_force();
+    turn(now, all, seat, handling);
+    if !all.pilots[seat].is_flying() {
+        return;
+    }
+
+    pay_upkeep(now, &mut all.pilots[seat], &mut all.fixtures);
+    if begins_a_tick && all.pilots[seat].ship.cloak {
+        devices::test_cloak(now, &mut all.pilots, seat);
+    }
+    let ship = &mut all.pilots[seat].ship;
+    let thrust = ship.craft.thrust(&ship.controls(handling));
+    if ship.thrusting {
+        // Any fuel at all buys a whole step.
+        let cost = THRUST_COST * handling.power * (1.0 + f32::from(ship.afterburners()) / 8.0);
+        ship.burn(now.step.part(fuel::units(cost)));
+    }
+    ship.weigh(now.rules);
+    if ship.caught_by.is_some() || ship.jumping {
+        devices::warp(now, all, seat);
+    }
+    let (ship, open) = (
+        &mut all.pilots[seat].ship,
+        now.stage.blocks.walls(|_| false),
+    );
+    (ship.craft).accelerate(thrust, ship.phasing.on, &now.rules.physics, &open);
+    walls::advance(now, all, trails, seat);
+
+    let (pilot, ship) = (&all.pilots[seat], &all.pilots[seat].ship);
+    if pilot.is_solid() && ship.thrusting && (!ship.cloak || now.rules.cloaked_exhaust) {
+        blow_exhaust(now, pilot, &mut all.objects, handling.power);
+    }
+}
+
+/// Tells whether the ship lives through it.
+fn work_devices(now: &mut Now, all: &mut Entities, seat: Seat) -> bool {
+    let pilot = &mut all.pilots[seat];
+    if pilot.keys.contains(Key::SelectItem) {
+        pilot.selection_shows_until = now.tick_after(SELECTION_TICKS);
+    }
+    if now.step.is_first() {
+        run_timers(now.rules, &mut pilot.ship);
+    }
+    if pilot.ship.self_destruct == Some(0) {
+        kills::kill(now, &mut all.pilots, seat, Cause::SelfDestruct);
+        return false;
+    }
+    if !walls::materialise(now, all, seat) {
+        return false;
+    }
+    if all.pilots[seat].ship.lasing {
+        laser::fire(now, &mut all.pilots[seat], &mut all.objects, &all.fixtures);
+    }
+    if all.pilots[seat].ship.deflector {
+        devices::deflect(now, &all.pilots, &mut all.objects, seat);
+    }
+    if now.step.is_first() {
+        autopilot::steer(now, &all.fixtures, &mut all.pilots[seat]);
+        all.pilots[seat].ship.touched_wall = false;
+    }
+    true
+}
+
+fn run_timers(rules: &Ruleset, ship: &mut Ship) {
+    let (charge, items) = (rules.ticks(CHARGE_SECONDS), &mut ship.items);
+    ship.self_destruct = ship.self_destruct.map(|ticks| ticks.saturating_sub(1));
+    ship.hover = ship.hover.map(|ticks| (ticks - 1).max(0));
+    for ticks in [&mut ship.exposed, &mut ship.blinded, &mut ship.stunned] {
+        *ticks = (*ticks - 1).max(0);
+    }
+    ship.phasing.run_down(&mut items[Item::Phasing], charge);
+    if ship.fuel > 0 && ship.thrusting {
+        (ship.emergency_thrust).run_down(&mut items[Item::EmergencyThrust], charge);
+    }
+    if ship.fuel > 0 && ship.shield {
+        (ship.emergency_shield).run_down(&mut items[Item::EmergencyShield], charge);
+    }
+    if !rules.allow_shields {
+        ship.spawn_shield_ticks = (ship.spawn_shield_ticks - 1).max(0) * i32::from(ship.shield);
+        ship.shield &= ship.spawn_shield_ticks > 0 || ship.emergency_shield.on;
+    }
+}
+
+fn turn(now: &mut Now, all: &mut Entities, seat: Seat, handling: Handling) {
+    let (pilot, pace) = (&mut all.pilots[seat], now.rules.pace);
+    pilot.ship.craft.spin_up(handling, pace);
+    if now.rules.turn_thrust {
+        pay_for_turn(now, pilot, &mut all.objects);
+    }
+    let (walls, ship) = (
+        walls::around(now, &all.fixtures, pilot, None),
+        &mut pilot.ship,
+    );
+    if now.step.is_last() {
+        ship.last_turn_rate = ship.craft.turn_rate;
+    }
+    let blocked = ship.craft.turn(&ship.shape, handling, pace, &walls);
+    drop(walls);
+    if let Some(touch) = blocked {
+        ship.touched_wall = true;
+        walls::meet(now, all, seat, touch);
+    }
+}
+
+/// Under `turnThrust`, jets at the nose do the turning. A tick's change is paid for at its end.
+fn pay_for_turn(now: &mut Now, pilot: &mut Pilot, objects: &mut Objects) {
+    let ship = &mut pilot.ship;
+    let (before, after) = (ship.last_turn_rate, ship.craft.turn_rate);
+    let cost = (1.28 * (before - after).trunc().abs()) as Fuel;
+    if ship.fuel <= cost {
+        (ship.craft.turn_rate, ship.craft.turn_input) = (before, 0.0);
+    } else if cost > 0 && now.step.is_last() {
+        ship.burn(cost);
+        let jet = ship.craft.heading + if after > before { -32 } else { 32 };
+        let nose = ship.craft.heading.rotate(ship.shape.outline()[0]);
+        if let Some(from) = clicks::beside(now.extent(), ship.craft.body.position, nose) {
+            let burst = Burst::turning_jet(pilot, from, jet, 5 + cost / 4);
+            sparks::scatter(now, objects, burst);
+        }
+    }
+}
+
+fn pay_upkeep(now: &Now, pilot: &mut Pilot, fixtures: &mut Fixtures) {
+    let ship = &mut pilot.ship;
+    let cost = Fuel::from(ship.shield) * SHIELD_COST
+        + Fuel::from(ship.cloak) * CLOAK_COST
+        + Fuel::from(ship.deflector) * DEFLECTOR_COST
+        + Fuel::from(ship.phasing.on) * PHASING_COST;
+    ship.burn(now.step.part(cost));
+    refuel::refuel(now, pilot, fixtures);
+    let ship = &mut pilot.ship;
+    refuel::repair(now, ship, &mut fixtures.targets);
+    if ship.fuel == 0 {
+        (ship.shield, ship.cloak, ship.deflector, ship.thrusting) = (false, false, false, false);
+    }
+    if now.step.is_first() && ship.spares() > 0 {
+        ship.settled_tanks().pump();
+    }
+}
+
+fn blow_exhaust(now: &mut Now, pilot: &Pilot, objects: &mut Objects, power: f32) {
+    let engine = pilot.ship.craft.heading.rotate(pilot.ship.shape.engine());
+    let Some(from) = clicks::beside(now.extent(), pilot.body().position, engine) else {
+        return;
+    };
+    let count = (0.15 * power) as i32 + 1 + now.random.below(4) as i32;
+    let blue = match i32::from(pilot.ship.afterburners()) {
+        0 => 0,
+        afterburners => (count - 1) * afterburners / 16 + 1,
+    };
+    for (count, blue) in [(count - blue, false), (blue, true)] {
+        if let count @ 1.. = now.step.part(count) {
+            let burst = Burst::exhaust(pilot, from, power, count, blue);
+            sparks::scatter(now, objects, burst);
+        }
+    }
+}

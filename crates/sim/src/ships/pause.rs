@@ -1,0 +1,111 @@
+//! Stepping out of the game for a while.
+
+use glam::Vec2;
+use xpilot_motion::clicks;
+
+use super::life;
+use crate::event::Event;
+use crate::now::Now;
+use crate::objects::balls;
+use crate::pilots::score;
+use crate::state::{
+    Ball, Bench, Entities, Pilot, PilotKind, Pilots, Presence, Progress, Round, Seat, Ship,
+};
+
+/// A pause lasts at least this long, and is free for as long.
+const PAUSE_SECONDS: i32 = 10;
+/// Points a tick after that.
+const PAUSE_COST: f32 = 0.01;
+const HOVER_SECONDS: i32 = 5;
+/// A human who dies after this long without touching a key is paused.
+const IDLE_SECONDS: i32 = 60;
+
+/// Slow and at home, the key pauses. Slow and well away from home, it hovers.
+pub(crate) fn toggle(now: &mut Now, all: &mut Entities, round: &Round, seat: Seat) {
+    let pilot = &mut all.pilots[seat];
+    let (body, ship) = (*pilot.body(), &mut pilot.ship);
+    let blocks_from_home = (body.cell() - pilot.home.cell).abs().max_element();
+    let excess_speed = body.velocity.length() - now.stage.blocks.gravity(body.position).length();
+    let is_at_home = blocks_from_home == 0 && excess_speed <= 3.0;
+    match pilot.presence {
+        Presence::Paused { ticks_left: 0 } => resume(now, all, round, seat),
+        Presence::Flying if ship.hover == Some(0) => {
+            ship.hover = None;
+            ship.stop_autopilot();
+        }
+        Presence::Flying if ship.is_hovering() => {}
+        Presence::Flying | Presence::Returning { .. } if is_at_home => {
+            pause(now, pilot, &mut all.objects.balls)
+        }
+        Presence::Flying if blocks_from_home > 2 && excess_speed <= 5.0 => hover(now, ship),
+        Presence::Flying | Presence::Killed => {}
+        Presence::Returning { .. } | Presence::Paused { .. } => {}
+    }
+}
+
+/// The autopilot flies, with no item needed, and the pilot's keys do nothing.
+fn hover(now: &Now, ship: &mut Ship) {
+    ship.hover = Some(now.rules.ticks(HOVER_SECONDS));
+    ship.start_autopilot();
+    ship.shield |= now.rules.allow_shields;
+    (ship.firing, ship.lasing, ship.connecting, ship.cloak) = (false, false, false, false);
+    (
+        ship.refuelling,
+        ship.repairing,
+        ship.tractor,
+        ship.self_destruct,
+    ) = (None, None, None, None);
+    (ship.emergency_thrust.on, ship.emergency_shield.on) = (false, false);
+}
+
+pub(crate) fn pause(now: &Now, pilot: &mut Pilot, balls: &mut [Ball]) {
+    balls::let_go(pilot, balls);
+    let ticks_left = now.rules.ticks(PAUSE_SECONDS);
+    pilot.presence = Presence::Paused { ticks_left };
+    pilot.body_mut().position = clicks::centre_of(pilot.home.cell);
+    pilot.body_mut().velocity = Vec2::ZERO;
+    // Its timers stand still now.
+    pilot.ship.blinded = 0;
+}
+
+/// Pausing is no way back into a round that the pilot is out of.
+fn resume(now: &mut Now, all: &mut Entities, round: &Round, seat: Seat) {
+    let (pilots, balls, rules) = (&mut all.pilots, &mut all.objects.balls, now.rules);
+    let is_foe = |other: &Pilot| !rules.are_friends(other.team, pilots[seat].team);
+    let waits =
+        round.game_over || pilots[seat].bench.is_some() || pilots.are_under_way(rules, is_foe);
+    (pilots[seat].progress, pilots[seat].bench) = (Progress::default(), None);
+    if rules.limited_lives {
+        pilots[seat].lives = rules.full_lives();
+    }
+    life::respawn(now, &mut pilots[seat], balls, &all.fixtures);
+    if waits {
+        life::bench(now, pilots, balls, seat, Bench::Waiting);
+    }
+}
+
+/// One tick of a pause.
+pub(super) fn sit_out(now: &mut Now, pilots: &mut Pilots, seat: Seat) {
+    let (pilot, longest) = (
+        &mut pilots[seat],
+        now.rules.ticks_in(now.rules.max_pause_time),
+    );
+    if longest > 0 && now.tick - pilot.last_active >= longest as u32 {
+        pilot.last_active = now.tick;
+        now.events.push(Event::PausedTooLong(pilot.id));
+    }
+    if pilot.has_settled() {
+        score::add(now, pilots, seat, -PAUSE_COST);
+    } else if let Presence::Paused { ticks_left } = &mut pilot.presence {
+        *ticks_left -= 1;
+    }
+}
+
+/// Spares the others from hunting a ship that nobody is flying.
+pub(super) fn pause_if_idle(now: &mut Now, pilots: &mut Pilots, balls: &mut [Ball], seat: Seat) {
+    let is_idle = now.tick - pilots[seat].last_active > now.rules.ticks(IDLE_SECONDS) as u32;
+    if is_idle && pilots[seat].kind == PilotKind::Human && pilots.humans() > 1 {
+        now.events.push(Event::PausedForIdling(pilots[seat].id));
+        pause(now, &mut pilots[seat], balls);
+    }
+}

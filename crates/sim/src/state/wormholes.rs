@@ -1,0 +1,117 @@
+//! Where wormholes lead.
+
+use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
+use xpilot_formats::map::centre_of;
+
+use super::reuse::clone_by_field;
+use crate::now::Now;
+use crate::random::Random;
+use crate::ruleset::Ruleset;
+use crate::stage::Stage;
+
+/// How long an entrance keeps its exit for the next ship, unless `wormTime` says otherwise.
+const MEMORY_TICKS: u32 = 64;
+const STRAY_CHANCE: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Route {
+    pub(crate) exit: IVec2,
+    /// Ships follow it up to this tick.
+    kept_until: u32,
+}
+
+impl Route {
+    fn new(exit: IVec2, kept_until: u32) -> Self {
+        Self { exit, kept_until }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Wormholes {
+    /// The one-way wormholes that hyperjumps have left behind, each with its entrance.
+    pub(crate) rifts: Vec<(IVec2, Route)>,
+    /// In the order of the map's wormholes.
+    pub(crate) routes: Vec<Option<Route>>,
+    /// `wormTime` in ticks; 0 lets objects follow a route for ever.
+    lifetime: u32,
+}
+
+clone_by_field! { Wormholes { rifts, routes, lifetime } }
+
+impl Wormholes {
+    pub(crate) fn new(stage: &Stage, rules: &Ruleset, random: &mut Random) -> Self {
+        let lifetime = rules.ticks_in(rules.worm_time) as u32;
+        let routes = stage.map().wormholes().iter().map(|&(cell, kind)| {
+            let is_open = kind.is_entrance() && lifetime == 0;
+            let exit = is_open.then(|| any_exit(stage, cell, random))??;
+            Some(Route::new(exit, 0))
+        });
+        Self {
+            rifts: Vec::new(),
+            routes: routes.collect(),
+            lifetime,
+        }
+    }
+
+    /// It stays open for `wormTime`, and so not at all by default.
+    pub(crate) fn open_rift(&mut self, entrance: IVec2, exit: IVec2, tick: u32) {
+        (self.rifts).retain(|&(cell, route)| tick <= route.kept_until && cell != entrance);
+        if self.lifetime > 0 && entrance != exit {
+            let route = Route::new(exit, tick.saturating_add(self.lifetime - 1));
+            self.rifts.push((entrance, route));
+        }
+    }
+
+    /// Their entrances and their exits.
+    #[inline]
+    pub(crate) fn open_rifts(&self, tick: u32) -> impl Iterator<Item = (IVec2, IVec2)> {
+        let open = self.rifts.iter().filter(move |it| tick <= it.1.kept_until);
+        open.map(|&(entrance, route)| (entrance, route.exit))
+    }
+
+    #[inline]
+    pub(crate) fn rift_exit(&self, entrance: IVec2, tick: u32) -> Option<IVec2> {
+        (self.open_rifts(tick)).find_map(|(cell, exit)| (cell == entrance).then_some(exit))
+    }
+
+    /// Objects choose nothing: they follow the last ship.
+    pub(crate) fn exit_for_object(&self, index: usize, tick: u32) -> Option<IVec2> {
+        let route = self.routes[index]?;
+        (self.lifetime == 0 || tick <= route.kept_until).then_some(route.exit)
+    }
+
+    pub(crate) fn ship_exit(&mut self, now: &mut Now, from: IVec2, course: Vec2) -> Option<IVec2> {
+        let (stage, tick, all) = (now.stage, now.tick, now.map().wormholes());
+        let Ok(index) = all.binary_search_by_key(&from.to_array(), |it| it.0.to_array()) else {
+            return self.rift_exit(from, tick - 1);
+        };
+        let exit = match self.routes[index] {
+            Some(route) if tick <= route.kept_until => route.exit,
+            _ if now.random.chance(STRAY_CHANCE) => any_exit(stage, from, now.random)?,
+            _ => exit_ahead(stage, from, course).or_else(|| any_exit(stage, from, now.random))?,
+        };
+        let memory = match self.lifetime {
+            0 => MEMORY_TICKS,
+            ticks => ticks,
+        };
+        self.routes[index] = Some(Route::new(exit, tick.saturating_add(memory - 1)));
+        Some(exit)
+    }
+}
+
+/// The exit nearest to the line of flight.
+fn exit_ahead(stage: &Stage, entrance: IVec2, velocity: Vec2) -> Option<IVec2> {
+    let way_to = |exit| stage.grid().offset(centre_of(entrance), centre_of(exit));
+    (stage.wormhole_exits.iter().copied())
+        .filter(|&exit| exit != entrance && velocity.dot(way_to(exit)) >= 0.0)
+        .min_by_key(|&exit| velocity.perp_dot(way_to(exit)).abs() as u32)
+}
+
+fn any_exit(stage: &Stage, entrance: IVec2, random: &mut Random) -> Option<IVec2> {
+    let exits = &stage.wormhole_exits;
+    let own = exits.binary_search_by_key(&entrance.to_array(), IVec2::to_array);
+    let choice = random.below(exits.len() - usize::from(own.is_ok()));
+    let skipped = usize::from(own.is_ok_and(|own| choice >= own));
+    exits.get(choice + skipped).copied()
+}
