@@ -45,7 +45,7 @@ async function farAway(t, ...flags) {
   const agrees = () =>
     shows("the server's heading", ({ heading }) => {
       const { dir } = other.ship("Web");
-      return dir !== UP && Math.abs(heading - dir) < 0.01;
+      return dir !== UP && Math.abs(heading - dir) <= 0.5;
     });
   return { page, other, shows, agrees, holdBack: way.holdBack };
 }
@@ -76,8 +76,8 @@ test("the mouse turns the ship at once, by as much as the server then does", asy
   const { page, other, shows, agrees, holdBack } = await farAway(t, "-stepsPerTick", "4");
   const letGo = holdBack();
   await page.evaluate(async () => (await import("./mouse.js")).move(110));
-  // At the usual handling that is 8 headings.
-  await shows("the turn", ({ heading }) => Math.abs(heading - (UP - 8)) < 0.25);
+  // At the usual handling that is a little over 8 headings.
+  await shows("the turn", ({ heading }) => Math.abs(heading - (UP - 8)) < 0.5);
   assert.equal(other.ship("Web").dir, UP);
   letGo();
   await agrees();

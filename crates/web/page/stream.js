@@ -125,7 +125,7 @@ function readOwnShip(reader, world, flags) {
     parts: world.instances.slice(reader.count(), reader.count()),
     flame: reader.count(),
     engine: [reader.signed(), reader.signed()],
-    heading: reader.byte() / PARTS.heading,
+    heading: reader.real() / PARTS.heading,
     roomLeft: room(reader.byte()),
     roomRight: room(reader.byte()),
     isThrusting: (flags & THRUSTING) !== 0,

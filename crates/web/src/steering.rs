@@ -77,7 +77,8 @@ fn table(mut craft: Craft, handling: Handling, pace: Pace) -> Vec<f32> {
 /// The pilot's ship as the server has it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ShipStatus {
-    pub(crate) heading: Heading,
+    /// In heading steps, with its fraction. Rounding would rock a nose that has stopped.
+    pub(crate) heading: f32,
     /// The heading steps that it can turn to the left and to the right, if a wall is in the way.
     pub(crate) room: [Option<u8>; 2],
     pub(crate) is_thrusting: bool,
@@ -96,7 +97,7 @@ impl ShipStatus {
             Some(craft.heading.turn_to(turned.heading).unsigned_abs() as u8)
         };
         Some(Self {
-            heading: craft.heading,
+            heading: craft.fine_heading,
             room: [1.0, -1.0].map(room),
             is_thrusting: controls.thrusting,
         })

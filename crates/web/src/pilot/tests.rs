@@ -221,13 +221,11 @@ fn an_input_is_in_the_next_step_and_turns_the_ship_as_the_tables_say() {
                     Some(push) => push * look_up(&turning["pushed"], steps_so_far),
                     None => look_up(&turning["held"], steps_so_far),
                 };
-                let expected = start.heading + turn.round() as i32;
-                let miss = expected.turn_to(ship.heading).abs();
-                // A turn that ends on a half may be rounded either way.
-                let is_close = (turn.fract() - 0.5).abs() < 0.05;
+                let miss =
+                    (f64::from(start.heading - ship.heading) + turn + 64.0).rem_euclid(128.0);
                 assert!(
-                    miss <= is_close.into(),
-                    "{steps} {resistance} {input}: {ship:?} after {turn} from {start:?}"
+                    (miss - 64.0).abs() < 0.01,
+                    "{steps} {resistance} {input}: {miss}"
                 );
             }
         }

@@ -107,7 +107,7 @@ impl Encoder {
                 out.count(count);
             }
             out.pair(numbers::fixed(ship.engine, 1.0));
-            out.bytes(&[status.heading.steps()]);
+            out.bytes(&status.heading.to_le_bytes());
             out.bytes(&status.room.map(|it| it.unwrap_or(u8::MAX)));
         }
         out.finish()
