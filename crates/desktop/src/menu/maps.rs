@@ -47,7 +47,7 @@ impl MapsPage {
             self.cards = names.into_iter().map(|name| (name, None)).collect();
         }
 
-        widgets::heading(ui, "Robots and pace");
+        widgets::heading(ui, "Robots");
         let mut robots = solo.robots.map_or(-1, i32::from);
         widgets::slider(
             ui,
@@ -67,6 +67,8 @@ impl MapsPage {
             _ => format!("{skill}, {}", SKILLS[usize::from(skill.min(9)) - 1]),
         });
         solo.skill = Some(skill).filter(|&skill| skill > 0);
+
+        widgets::heading(ui, "Pace: with more steps, keys act sooner");
         let mut steps = solo.steps.unwrap_or(0);
         widgets::slider(
             ui,

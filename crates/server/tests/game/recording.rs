@@ -131,7 +131,18 @@ fn the_game_goes_on_when_the_recording_is_lost() {
 #[test]
 #[ignore = "plays 50,400 ticks twice"]
 fn an_hour_of_eight_robots_takes_under_two_megabytes() {
+    record_an_hour(false);
+}
+
+#[test]
+#[ignore = "plays 201,600 steps twice"]
+fn an_hour_at_four_steps_a_tick_takes_under_two_megabytes_too() {
+    record_an_hour(true);
+}
+
+fn record_an_hour(is_fine: bool) {
     let mut layers = Layers::stock();
+    layers.set_fine_pace(is_fine);
     for (name, value) in [
         ("maxRobots", "8"),
         ("idleRun", "yes"),
@@ -149,13 +160,13 @@ fn an_hour_of_eight_robots_takes_under_two_megabytes() {
     ));
     net.run(3601.0);
     let file = file(&mut net);
-    let size = file.len();
-    println!("an hour takes {size} bytes");
+    let (size, steps) = (file.len(), if is_fine { 4 } else { 1 });
+    println!("an hour with {steps} steps in a tick takes {size} bytes");
 
     let (mut playback, mut ships) = (open(file), 0);
     while playback.step().unwrap() {
         ships += playback.world().pilots().count();
     }
-    assert!(playback.time() >= Duration::from_secs(3600) && ships >= 8 * 50_000);
+    assert!(playback.time() >= Duration::from_secs(3600) && ships >= 8 * 50_000 * steps);
     assert!(size < 2_000_000);
 }
