@@ -57,7 +57,7 @@ fn encode(happenings: Vec<Happening>) -> Result<Vec<u8>, String> {
                 budget.spend(&command)?;
                 match command {
                     Command::Input(pilot, input) => held_keys.store(pilot, input),
-                    // A world takes no notice of these, but a later one might. The host's options
+                    // A world rejects these, but a later one might not. The host's options
                     // may also be secret.
                     Command::Set(setting) if !changes_a_world(&setting) => continue,
                     _ => Entry::Order(order(&command)?),

@@ -51,17 +51,22 @@ mod tests {
 
     use xpilot_cockpit::sound::Sound;
     use xpilot_pilot::Viewport;
+    use xpilot_replay::Replay;
 
-    use super::super::playhead::{ViewerAction, tests::playback};
+    use super::super::playhead::{ViewerAction, tests};
     use super::*;
 
-    /// In 200 repaints, with `action` granted before each.
-    fn heard(action: Option<ViewerAction>) -> Vec<Sound> {
-        let (mut playback, mut hearing) = (playback(), Hearing::default());
+    /// In seven seconds, with `action` applied before each repaint.
+    fn heard(
+        mut playback: Replay,
+        repaints_a_second: u32,
+        action: Option<ViewerAction>,
+    ) -> Vec<Sound> {
+        let mut hearing = Hearing::default();
         let (mut playhead, mut before) = (Playhead::new(&mut playback), View::default());
         let repaint = |_| {
             action.into_iter().for_each(|action| playhead.apply(action));
-            playhead.run(Duration::from_secs(1) / 14, || true);
+            playhead.run(Duration::from_secs(1) / repaints_a_second, || true);
             let eyes = playhead.eyes(&playhead.playback.witnesses()).unwrap().id;
             let now = playhead
                 .playback
@@ -70,16 +75,29 @@ mod tests {
             let last = std::mem::replace(&mut before, now.view.clone());
             hearing.cues(&playhead, &last, &now)
         };
-        (0..200).flat_map(repaint).map(|cue| cue.sound).collect()
+        (0..7 * repaints_a_second)
+            .flat_map(repaint)
+            .map(|cue| cue.sound)
+            .collect()
+    }
+
+    #[test]
+    fn a_fine_pace_is_heard_once_a_tick_however_fast_the_display_is() {
+        for repaints in [30, 56, 144] {
+            let sounds = heard(tests::fine_playback(), repaints, None);
+            let count = |sound| sounds.iter().filter(|&&it| it == sound).count();
+            assert!((10..=98).contains(&count(Sound::Thrust)), "{sounds:?}");
+            assert!(count(Sound::Shot) >= 3, "{sounds:?}");
+        }
     }
 
     #[test]
     fn play_is_heard_and_jumps_are_not() {
-        let sounds = heard(None);
+        let sounds = heard(tests::playback(), 14, None);
         assert!(sounds.contains(&Sound::Thrust) && sounds.contains(&Sound::Shot));
         let skip = ViewerAction::On(Duration::from_millis(100));
         for action in [skip, ViewerAction::StepOn, ViewerAction::NextPilot] {
-            assert_eq!(heard(Some(action)), [], "{action:?}");
+            assert_eq!(heard(tests::playback(), 14, Some(action)), [], "{action:?}");
         }
     }
 }

@@ -152,13 +152,19 @@ pub(super) mod tests {
         Replay::new(Recording::new(file.to_vec()).unwrap()).unwrap()
     }
 
-    fn tick_after(playhead: &mut Playhead, actions: &[ViewerAction], elapsed: Duration) -> u32 {
+    /// It begins with 400 steps each at 14 ticks of four steps, and 12.5 ticks of one and of four.
+    pub(in crate::viewer) fn fine_playback() -> Replay {
+        let file = include_bytes!("../../../replay/fixtures/rules-2.xpr");
+        Replay::new(Recording::new(file.to_vec()).unwrap()).unwrap()
+    }
+
+    fn step_after(playhead: &mut Playhead, actions: &[ViewerAction], elapsed: Duration) -> u64 {
         actions.iter().for_each(|&action| playhead.apply(action));
         playhead.run(elapsed, || true);
         let Replay::Game(playback) = &playhead.playback else {
             panic!("the fixture is a whole game");
         };
-        playback.world().tick()
+        playback.world().steps()
     }
 
     #[test]
@@ -183,7 +189,30 @@ pub(super) mod tests {
                 7,
             ),
         ] {
-            assert_eq!(tick_after(playhead, actions, SECOND), tick, "{actions:?}");
+            assert_eq!(step_after(playhead, actions, SECOND), tick, "{actions:?}");
+        }
+    }
+
+    #[test]
+    fn it_keeps_time_and_goes_by_single_steps_through_changes_of_pace() {
+        use ViewerAction::*;
+        let mut playback = fine_playback();
+        let playhead = &mut Playhead::new(&mut playback);
+        for (actions, step) in [
+            (&[][..], 56),
+            (&[Faster], 168),
+            (&[StepBack], 167),
+            (&[StepOn], 168),
+            (&[GoTo(Duration::from_millis(7140))], 400),
+            (&[StepOn], 1),
+            (&[StepBack], 400),
+            (&[StepBack], 399),
+            (&[GoTo(Duration::from_millis(9140))], 25),
+            (&[TogglePause], 50),
+            (&[On(28 * SECOND)], 100),
+            (&[Slower], 150),
+        ] {
+            assert_eq!(step_after(playhead, actions, SECOND), step, "{actions:?}");
         }
     }
 
@@ -195,7 +224,7 @@ pub(super) mod tests {
         let mut turns = 0..5;
         playhead.run(Duration::ZERO, || turns.next().is_some());
         assert!(playhead.is_seeking && playhead.playback.time() < SECOND);
-        assert_eq!(tick_after(&mut playhead, &[], SECOND), 280);
+        assert_eq!(step_after(&mut playhead, &[], SECOND), 280);
     }
 
     #[test]
@@ -203,7 +232,7 @@ pub(super) mod tests {
         let mut playback = playback();
         let playhead = &mut Playhead::new(&mut playback);
         let mut nick_after = |actions: &[ViewerAction]| {
-            tick_after(playhead, actions, SECOND);
+            step_after(playhead, actions, SECOND);
             playhead
                 .eyes(&playhead.playback.witnesses())
                 .unwrap()

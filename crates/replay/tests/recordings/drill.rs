@@ -29,14 +29,22 @@ const RULES: &str = "teamPlay=yes reserveRobotTeam=no FPS=4 gravity=-0.14 cannon
     maxAsteroidDensity=0 maxItemDensity=0 initialMines=0 initialMissiles=0 \
     dropItemOnKillProb=0 detonateItemOnKillProb=1 initialArmor=0 maxUnshieldedBounceSpeed=15";
 
-pub(crate) fn bouts() -> [Bout; 2] {
+pub(crate) fn bouts(steps_per_tick: u32) -> [Bout; 2] {
     [
         "limitedLives=yes worldLives=3 treasureKillTeam=yes captureTheFlag=yes",
         "teamShareScore=yes connectorIsString=yes ballCollisions=yes maxPauseTime=20",
     ]
     .map(|mode| -> Bout {
-        let world = melee::world_on(GRID, &format!("{RULES} {mode}"), 0);
-        (world, 420, Box::new(script))
+        let world = melee::world_on(
+            GRID,
+            &format!("{RULES} {mode} stepsPerTick={steps_per_tick}"),
+            0,
+        );
+        let commands = move |world: &World| match world.steps() % u64::from(steps_per_tick) {
+            0 => script(world),
+            _ => Vec::new(),
+        };
+        (world, 420 * steps_per_tick, Box::new(commands))
     })
 }
 
@@ -113,10 +121,10 @@ fn script(world: &World) -> Vec<Command> {
 }
 
 #[test]
-fn the_drill_cashes_a_ball() {
-    for (mut world, ticks, mut script) in bouts() {
+fn the_drill_cashes_a_ball_at_either_pace() {
+    for (mut world, steps, mut script) in [1, 4].into_iter().flat_map(bouts) {
         let mut events = Vec::new();
-        for _ in 0..ticks {
+        for _ in 0..steps {
             let commands = script(&world);
             events.extend_from_slice(world.step(&commands));
         }

@@ -12,7 +12,7 @@ use std::{env, fs};
 use xpilot_replay::{Ending, Recording};
 use xpilot_sim::World;
 
-use crate::melee::{self, MODES};
+use crate::melee::{self, MODES, PACES};
 use crate::{drill, medley, replay};
 
 /// That of each fixture in turn. Every format must have one.
@@ -28,10 +28,19 @@ fn path(version: u32) -> String {
 #[test]
 fn each_rules_version_plays_its_fixture() {
     if env::var_os("XPILOT_RERECORD").is_some() {
-        let mut bouts = melee::bouts(&MODES, 600);
+        // The viewer's tests rely on these being first.
+        let mut bouts = melee::bouts(&PACES[..3], 400);
+        bouts.extend(melee::bouts(&MODES, 600));
         bouts.extend(medley::extremes());
-        bouts.extend(drill::bouts());
-        bouts.extend((0..12).map(medley::bout));
+        bouts.extend(drill::bouts(1));
+        bouts.extend((0..12).map(|seed| medley::bout(seed, 1)));
+        let fine = MODES.map(|mode| format!("{mode} stepsPerTick=4"));
+        bouts.extend(melee::bouts(
+            &fine.each_ref().map(String::as_str)[1..],
+            1200,
+        ));
+        bouts.extend(drill::bouts(4));
+        bouts.extend((12..18).map(|seed| medley::bout(seed, 4)));
         let file = melee::record_bouts(bouts).file;
         fs::write(path(World::RULES_VERSION), file).unwrap();
     }

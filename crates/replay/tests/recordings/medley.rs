@@ -11,7 +11,7 @@ use xpilot_sim::{Command, Placement, Thing, World};
 
 use crate::melee::{self, Bout, Pilots};
 
-const STEPS: u32 = 400;
+const TICKS: u32 = 400;
 
 const MODES: [&str; 3] = [
     "timing=no teamPlay=no",
@@ -73,7 +73,7 @@ pub(crate) fn rules() -> impl Iterator<Item = &'static Spec> {
     options::all().iter().filter(|spec| spec.is_rule())
 }
 
-pub(crate) fn bout(seed: u64) -> Bout {
+pub(crate) fn bout(seed: u64, steps_per_tick: u32) -> Bout {
     let (mut dice, mut words) = (Dice::new(seed), Vec::new());
     for spec in rules() {
         let (name, factor) = (spec.name(), dice.pick(&[0.6, 0.9, 1.1]));
@@ -91,7 +91,8 @@ pub(crate) fn bout(seed: u64) -> Bout {
     let unusual = UNUSUAL.split_whitespace().filter(|_| dice.roll(3) == 0);
     words.extend(unusual.map(str::to_owned));
     words.extend([MODES[seed as usize % 3], FIXED].map(str::to_owned));
-    thrown(melee::world(&words.join(" "), seed), STEPS)
+    words.push(format!("stepsPerTick={steps_per_tick}"));
+    thrown(melee::world(&words.join(" "), seed), TICKS * steps_per_tick)
 }
 
 /// The pilots of a melee, who are put in harm's way.
