@@ -6,7 +6,6 @@ use glam::{I64Vec2, Vec2, i64vec2};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use xpilot_formats::Ship;
 use xpilot_formats::options::{self, Kind, Spec};
 use xpilot_pilot::{Input, Key, Keys, PilotId};
@@ -291,8 +290,6 @@ const BUSY_KEYS: &[Key] = &[
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
         max_shrink_iters: 0,
         ..ProptestConfig::default()
     }
