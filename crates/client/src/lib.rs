@@ -22,7 +22,7 @@ mod unconfirmed;
 pub mod controls;
 pub mod inquiry;
 
-pub use chat::{Preview, Prospect, Prospect as Verdict};
+pub use chat::{Preview, Prospect};
 pub use client::{Client, State};
 pub use connection::Connection;
 pub use disconnect::Disconnect;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use xpilot_client::controls::{Action, Controls, Macro};
-use xpilot_client::{Client, Disconnect, Game, Login, PilotKey, State, Verdict};
+use xpilot_client::{Client, Disconnect, Game, Login, PilotKey, Prospect, State};
 use xpilot_cockpit::Cockpit;
 use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
 use xpilot_formats::map::Team;
@@ -180,17 +180,17 @@ impl BrowserPilot {
             FromPage::Steer { by } => cockpit.move_pointer(by.clamp(-4096.0, 4096.0)),
             FromPage::Draft { text } => {
                 if let Some(preview) = game.as_ref().map(|game| game.preview(&text)) {
-                    let (words, goes) = (preview.words, preview.verdict == Verdict::Goes);
+                    let (words, goes) = (preview.words, preview.verdict == Prospect::Goes);
                     page.tell(&ToPage::Addressee { words, goes });
                 }
             }
             FromPage::Talk { text, everyone } if everyone => client.tell_everyone(&text),
             FromPage::Talk { text, .. } => match game.as_ref().map(|game| game.preview(&text)) {
-                Some(preview) if preview.verdict != Verdict::Goes => {
+                Some(preview) if preview.verdict != Prospect::Goes => {
                     page.tell(&ToPage::Unsent {
                         text,
                         why: preview.words,
-                        doubtful: preview.verdict == Verdict::Doubtful,
+                        doubtful: preview.verdict == Prospect::Doubtful,
                     });
                 }
                 _ => client.talk(&text),
