@@ -25,6 +25,7 @@ pub struct Body {
 }
 
 impl Body {
+    #[inline]
     pub fn new(position: IVec2, velocity: Vec2, mass: f32) -> Self {
         Self {
             position,
@@ -57,11 +58,13 @@ impl Body {
         })
     }
 
+    #[inline]
     pub fn offset_to(&self, other: &Self, extent: Extent) -> Vec2 {
         extent.offset(self.pixel(), other.pixel())
     }
 
     /// Stays where it is for this step.
+    #[inline]
     pub fn rest(&mut self) {
         self.trail = Trail::straight(self.position, self.position);
     }
@@ -87,7 +90,7 @@ impl Body {
     }
 
     /// Makes this step's move if nothing is within `reach` clicks of its way, and tells whether it did.
-    #[inline]
+    #[inline(always)]
     pub fn glide(&mut self, reach: i32, step: Step, geometry: &impl Geometry) -> bool {
         let travel = self.travel(step);
         let is_clear = geometry.is_clear(self.position, travel, reach);

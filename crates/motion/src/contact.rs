@@ -14,6 +14,7 @@ pub struct Share {
 
 impl Share {
     /// `None` unless it falls within the move. A move that just reaches a surface has not hit it.
+    #[inline]
     pub(crate) fn within(done: i64, whole: i64) -> Option<Self> {
         (0..whole).contains(&done).then_some(Self { done, whole })
     }
@@ -22,12 +23,14 @@ impl Share {
         self.done == 0
     }
 
+    #[inline]
     pub(crate) fn compare(self, other: Self) -> Ordering {
         (i128::from(self.done) * i128::from(other.whole))
             .cmp(&(i128::from(other.done) * i128::from(self.whole)))
     }
 
     /// This much of `travel`, rounded towards zero.
+    #[inline]
     pub fn of(self, travel: IVec2) -> IVec2 {
         (travel.as_i64vec2() * self.done / self.whole).as_ivec2()
     }
@@ -107,6 +110,7 @@ pub struct Contact {
 }
 
 impl Contact {
+    #[inline]
     pub(crate) fn keep_if_first(self, first: &mut Option<Self>) {
         if first.is_none_or(|other| {
             self.when

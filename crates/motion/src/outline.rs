@@ -44,6 +44,7 @@ pub(crate) fn sides<T: Copy>(points: &[T]) -> impl Iterator<Item = (T, T)> {
 }
 
 /// The lower left and upper right corners of the box around an outline.
+#[inline]
 pub(crate) fn bounds(outline: &[IVec2]) -> (IVec2, IVec2) {
     outline
         .iter()

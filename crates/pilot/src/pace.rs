@@ -57,6 +57,7 @@ impl Pace {
     }
 
     /// The step with this index in its tick, counted from 0 and wrapped.
+    #[inline]
     pub fn step(self, index: u8) -> Step {
         let index = index % self.0;
         Step {
@@ -111,6 +112,7 @@ impl Step {
     }
 
     #[must_use]
+    #[inline]
     pub fn next(self) -> Self {
         self.pace.step(self.index + 1)
     }

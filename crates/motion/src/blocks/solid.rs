@@ -53,6 +53,7 @@ pub(super) enum Solid {
 
 impl Solid {
     /// Anticlockwise.
+    #[inline]
     pub(super) fn corners(self) -> &'static [I64Vec2] {
         match self {
             Self::Block | Self::Mouth => &[LOWER_LEFT, LOWER_RIGHT, UPPER_RIGHT, UPPER_LEFT],
@@ -69,6 +70,7 @@ impl Solid {
     }
 
     /// Each face's first end and the way to its other; the solid lies to the left.
+    #[inline]
     pub(super) fn faces(self) -> impl Iterator<Item = (I64Vec2, I64Vec2)> {
         sides(self.corners()).map(|(from, to)| (from, to - from))
     }
