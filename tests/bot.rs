@@ -19,12 +19,14 @@ fn serve(words: &str) -> (Running, SocketAddr) {
 }
 
 #[test]
-fn a_bot_hunts_a_pilot_down() {
-    let (_server, address) = serve("+allowShields +playerStartsShielded -FPS 50");
-    let witness = Witness::join(address, Login::new("Prey"));
-    let _bot = Running::start(&mut xpilot("-robotSkill 9 -name Hunter -bot", address));
-    witness.sees_ship("Hunter", "a flight", |ship| ship.velocity.length() > 1.0);
-    witness.hears("Prey was killed by a shot from Hunter.");
+fn a_bot_hunts_a_pilot_down_at_either_pace() {
+    for pace in ["-FPS 50", "-FPS 150 -gameSpeed 37.5"] {
+        let (_server, address) = serve(&format!("+allowShields +playerStartsShielded {pace}"));
+        let witness = Witness::join(address, Login::new("Prey"));
+        let _bot = Running::start(&mut xpilot("-robotSkill 9 -name Hunter -bot", address));
+        witness.sees_ship("Hunter", "a flight", |ship| ship.velocity.length() > 1.0);
+        witness.hears("Prey was killed by a shot from Hunter.");
+    }
 }
 
 #[test]

@@ -45,12 +45,7 @@ impl<'a> Duel<'a> {
             });
         duels.min_by_key(|duel| {
             let foe = duel.foe;
-            let wanted = quarry == Some(foe.pilot)
-                || senses
-                    .view
-                    .balls
-                    .iter()
-                    .any(|ball| ball.towed_by == Some(foe.pilot));
+            let wanted = quarry == Some(foe.pilot) || senses.is_towing(foe.pilot);
             duel.distance as i32 + 300 * i32::from(foe.devices.shield) - 500 * i32::from(wanted)
         })
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::{Site, centre_of};
+use xpilot_formats::map::{Post, Site, centre_of};
 use xpilot_pilot::view::{BeamKind, Object, ObjectKind};
 use xpilot_pilot::{Item, Key, PilotId};
 
@@ -46,19 +46,13 @@ pub(crate) fn top_up(driver: &mut Driver, senses: &Senses) {
     // A station is a wall too.
     let is_by_a_wall = senses.obstacles.room(senses.ship.position) < REFUEL_RANGE - HALF_BLOCK;
     if is_by_a_wall && hud.fuel.saturating_add(50) < hud.fuel_capacity && near.next().is_some() {
-        driver
-            .keys
-            .insist(Key::Refuel, senses.links(BeamKind::Refuel).next().is_some());
+        (driver.keys).insist(Key::Refuel, senses.is_linked(BeamKind::Refuel));
     }
 }
 
 fn stations_in_view(senses: &Senses) -> impl Iterator<Item = (Vec2, u16)> {
     senses.view.stations.iter().filter_map(|station| {
-        let site = senses
-            .chart
-            .map
-            .fuel_stations()
-            .get(usize::from(station.index))?;
+        let site = senses.map.fuel_stations().get(usize::from(station.index))?;
         serves(site, senses).then(|| (centre_of(site.cell), station.fuel))
     })
 }
@@ -86,13 +80,8 @@ impl Errands {
                 driver.navigator.shun(trip.place, now);
             }
         } else if senses.fuel() < low {
-            let usable = senses
-                .chart
-                .map
-                .fuel_stations()
-                .iter()
-                .filter(|site| serves(site, senses));
-            let places = usable
+            let places = (senses.map.fuel_stations().iter())
+                .filter(|site| serves(site, senses))
                 .map(|site| centre_of(site.cell))
                 .filter(|&place| !driver.navigator.shuns(place, now));
             self.station = senses.nearest(places).map(|place| Trip {
@@ -101,13 +90,7 @@ impl Errands {
             });
         }
         let trip = self.station.take().filter(|_| senses.fuel() < 3.0 * low)?;
-        let action = driver.travel(
-            Goal {
-                place: trip.place,
-                radius: REFUEL_RANGE,
-            },
-            senses,
-        )?;
+        let action = driver.travel(Goal::within(REFUEL_RANGE, trip.place), senses)?;
         self.station = Some(trip);
         Some(action)
     }
@@ -120,12 +103,8 @@ impl Errands {
             ObjectKind::Item(item) => senses.distance_to(object.position) / worth(item, senses),
             _ => f32::INFINITY,
         };
-        let within_reach = senses
-            .view
-            .objects
-            .iter()
-            .filter(|object| !self.sated && detour(object) < reach);
-        let pack = within_reach
+        let pack = (senses.view.objects.iter())
+            .filter(|object| !self.sated && detour(object) < reach)
             .filter(|pack| {
                 let way = senses.way_to(pack.position);
                 obstacles.is_clear(ship.position, way, 20.0)
@@ -173,35 +152,23 @@ impl Errands {
 
     /// Shoots the nearest cannon that has it in its sights.
     pub(crate) fn silence_cannon(driver: &mut Driver, senses: &Senses) -> Option<Action> {
-        let posts = senses
-            .view
-            .cannons
-            .iter()
-            .filter_map(|cannon| senses.chart.map.cannons().get(usize::from(cannon.index)));
-        let facing = posts.filter(|post| {
-            senses
-                .way_to(centre_of(post.cell))
-                .normalize_or_zero()
-                .dot(post.facing.unit().as_vec2())
-                < -0.5
-        });
-        let spot = senses.nearest(
-            facing
-                .filter(|post| !senses.obstacles.is_ours(post.team))
-                .filter_map(|post| senses.obstacles.weak_spot(centre_of(post.cell))),
-        )?;
-        driver.bombard(spot, senses)
+        let is_aimed = |post: &&Post| {
+            let towards = senses.way_to(centre_of(post.cell)).normalize_or_zero();
+            towards.dot(post.facing.unit().as_vec2()) < -0.5 && !senses.obstacles.is_ours(post.team)
+        };
+        let spots = (senses.view.cannons.iter())
+            .filter_map(|cannon| senses.map.cannons().get(usize::from(cannon.index)))
+            .filter(is_aimed)
+            .filter_map(|post| senses.obstacles.weak_spot(centre_of(post.cell)));
+        driver.bombard(senses.nearest(spots)?, senses)
     }
 
     /// Wanders to bases and odd places, where foes and items may be found. One that wants no
     /// fight keeps to its neighbourhood.
     pub(crate) fn roam(&mut self, driver: &mut Driver, senses: &Senses) -> Option<Action> {
         let now = senses.view.tick;
-        let under_way = self
-            .stroll
-            .take()
-            .filter(|trip| now < trip.until && senses.distance_to(trip.place) > 100.0);
-        let trip = under_way.or_else(|| {
+        let is_under_way = |trip: &Trip| now < trip.until && senses.distance_to(trip.place) > 100.0;
+        let trip = self.stroll.take().filter(is_under_way).or_else(|| {
             let dice = &mut driver.dice;
             let mut any_way = || Vec2::new(dice.swing(), dice.swing()) * 700.0;
             // A place in plain sight takes little finding.
@@ -211,7 +178,7 @@ impl Errands {
             let way = open.unwrap_or_else(any_way);
             let nearby = (senses.ship.position + way).rem_euclid(senses.chart.size());
             let base = dice
-                .any_of(senses.chart.map.bases())
+                .any_of(senses.map.bases())
                 .filter(|_| dice.chance(0.5) && !driver.mood.merciful);
             let place = base.map_or(nearby, |base| centre_of(base.cell));
             (senses.obstacles.room(place) > 0.0).then(|| Trip {
@@ -227,25 +194,15 @@ impl Errands {
 
 /// From 0 to 1. Every item weighs something, so more of the same is worth less.
 fn worth(item: Item, senses: &Senses) -> f32 {
+    let hud = &senses.view.hud;
     let (first, enough) = match item {
-        Item::Fuel => {
-            return if senses.fuel() < 500.0 {
-                1.0
-            } else if senses.view.hud.fuel < senses.view.hud.fuel_capacity / 2 {
-                0.6
-            } else {
-                0.0
-            };
-        }
-        Item::Autopilot => return 0.0,
+        Item::Fuel if hud.fuel < 500 => return 1.0,
+        Item::Fuel if hud.fuel < hud.fuel_capacity / 2 => return 0.6,
+        Item::Fuel | Item::Autopilot => return 0.0,
         Item::Missile | Item::Armor | Item::EmergencyShield => (1.0, 8),
         Item::WideAngle | Item::Laser | Item::Afterburner => (1.0, 4),
         Item::Mine | Item::Ecm | Item::Hyperjump => (0.6, 4),
         _ => (0.5, 2),
     };
-    if senses.view.hud.items[item] < enough {
-        first
-    } else {
-        0.0
-    }
+    if hud.items[item] < enough { first } else { 0.0 }
 }

@@ -1,7 +1,7 @@
 //! Using items.
 
 use serde::{Deserialize, Serialize};
-use xpilot_pilot::view::ObjectKind;
+use xpilot_pilot::view::{Object, ObjectKind};
 use xpilot_pilot::{Item, Key, Meter, Modifiers, Nuclear, PilotId};
 
 use crate::aim::SHIP_RADIUS;
@@ -34,12 +34,12 @@ pub(crate) struct Danger<'a> {
 }
 
 /// Steps the lock along until it is on this pilot.
-pub(crate) fn lock_on(pilot: PilotId, is_nearest: bool, driver: &mut Driver, senses: &Senses) {
+pub(crate) fn lock_on(pilot: PilotId, driver: &mut Driver, senses: &Senses) {
     if senses.view.hud.lock.is_none_or(|lock| lock.pilot != pilot) {
-        driver.keys.tap(if is_nearest {
-            Key::LockClose
-        } else {
-            Key::LockNext
+        let nearest = (senses.foes()).min_by_key(|foe| senses.distance_to(foe.position) as u32);
+        driver.keys.tap(match nearest {
+            Some(foe) if foe.pilot == pilot => Key::LockClose,
+            _ => Key::LockNext,
         });
     }
 }
@@ -79,11 +79,8 @@ impl ItemUse {
 
     /// Leaves a mine at its post now and then, which a thief will have to get past.
     pub(crate) fn fortify(&mut self, driver: &mut Driver, senses: &Senses) {
-        let mined = senses
-            .view
-            .objects
-            .iter()
-            .any(|object| matches!(object.kind, ObjectKind::Mine { .. }));
+        let mut objects = senses.view.objects.iter();
+        let mined = objects.any(|it| matches!(it.kind, ObjectKind::Mine { .. }));
         let settled = senses.ship.velocity.length() < 2.0 && senses.view.tick >= self.armed_at;
         if settled
             && !mined
@@ -105,22 +102,15 @@ impl ItemUse {
                 driver.keys.tap(key);
             }
         };
-        let watched = || {
-            senses.fuel() > 2.0 * RESERVE
-                && senses
-                    .foe_places()
-                    .any(|foe| senses.distance_to(foe) < 1200.0)
-        };
+        let is_near = |foe| senses.distance_to(foe) < 1200.0;
+        let watched = || senses.fuel() > 2.0 * RESERVE && senses.foe_places().any(is_near);
         let may_cloak =
             senses.has(Item::Cloak) && (senses.rules.cloaked_shield || !senses.rules.allow_shields);
         switch(Key::Cloak, devices.cloak, may_cloak && watched());
         let in_a_fight =
             senses.fuel() > RESERVE && (senses.foes().next().is_some() || danger.struck);
-        switch(
-            Key::Deflector,
-            devices.deflector,
-            senses.has(Item::Deflector) && in_a_fight,
-        );
+        let may_deflect = senses.has(Item::Deflector);
+        switch(Key::Deflector, devices.deflector, may_deflect && in_a_fight);
 
         let boosting = is_running(Meter::EmergencyThrust, view);
         let needs_boost = if boosting {
@@ -206,11 +196,8 @@ fn missile(duel: &Duel, locked: bool, driver: &mut Driver, senses: &Senses) -> O
             rules.allow_heat_seekers && alone && duel.foe.velocity.length() > 3.0,
         ),
     ];
-    driver
-        .dice
-        .any_of(&options)
-        .filter(|(_, suits)| *suits)
-        .map(|&(key, _)| key)
+    let &(key, suits) = driver.dice.any_of(&options)?;
+    suits.then_some(key)
 }
 
 fn mine(duel: &Duel, senses: &Senses) -> Option<Key> {
@@ -236,13 +223,7 @@ fn set_modifiers(duel: &Duel, driver: &mut Driver, senses: &Senses) -> bool {
         && (1..=missiles).contains(&rules.nuke_min_smarts)
         && duel.distance > NUKE_RANGE
         && senses.fuel() > RESERVE + 40.0 * missiles as f32;
-    let level = |wanted: bool, level: u8| {
-        if wanted && rules.allow_modifiers {
-            level
-        } else {
-            0
-        }
-    };
+    let level = |wanted: bool| u8::from(wanted && rules.allow_modifiers);
     let settings = [
         (
             Key::ToggleNuclear,
@@ -253,11 +234,11 @@ fn set_modifiers(duel: &Duel, driver: &mut Driver, senses: &Senses) -> bool {
             now.cluster == (rules.allow_clusters && missiles > 0),
         ),
         // Two halves are as deadly as a whole, and harder to dodge.
-        (Key::ToggleMini, now.minis == level(missiles > 0, 1)),
-        (Key::TogglePower, now.power == level(missiles > 0, 1)),
+        (Key::ToggleMini, now.minis == level(missiles > 0)),
+        (Key::TogglePower, now.power == level(missiles > 0)),
         (
             Key::ToggleSpread,
-            now.spread == level(items[Item::WideAngle] > 1, 1),
+            now.spread == level(items[Item::WideAngle] > 1),
         ),
     ];
     let wrong = settings.into_iter().filter(|&(_, is_right)| !is_right);
@@ -266,15 +247,9 @@ fn set_modifiers(duel: &Duel, driver: &mut Driver, senses: &Senses) -> bool {
 
 /// Whether the mine that the detonator would set off, its nearest, is by the foe and far from itself.
 fn is_by_own_mine(duel: &Duel, senses: &Senses) -> bool {
-    let own = senses
-        .view
-        .objects
-        .iter()
-        .filter(|object| matches!(object.kind, ObjectKind::Mine { harmless: true, .. }));
-    senses
-        .nearest(own.map(|mine| mine.position))
-        .is_some_and(|mine| {
-            senses.chart.distance(mine, duel.foe.position)
-                < 0.6 * senses.distance_to(mine).min(300.0)
-        })
+    let is_own = |it: &&Object| matches!(it.kind, ObjectKind::Mine { harmless: true, .. });
+    let own = senses.view.objects.iter().filter(is_own);
+    (senses.nearest(own.map(|mine| mine.position))).is_some_and(|mine| {
+        senses.chart.distance(mine, duel.foe.position) < 0.6 * senses.distance_to(mine).min(300.0)
+    })
 }

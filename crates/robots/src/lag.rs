@@ -172,11 +172,7 @@ impl Lag {
                 None => (ball.position + ticks * ball.velocity, ball.velocity),
             };
         }
-        for end in foreseen
-            .beams
-            .iter_mut()
-            .flat_map(|beam| [&mut beam.from, &mut beam.to])
-        {
+        for end in (foreseen.beams.iter_mut()).flat_map(|it| [&mut it.from, &mut it.to]) {
             if chart.distance(*end, view.centre) < 2.0 {
                 *end = ship.position;
             }
@@ -188,10 +184,7 @@ impl Lag {
 /// A shot that has been seen only once has no velocity yet, but the ship that it has just left tells.
 fn muzzle_velocity(shot: Vec2, chart: &Chart, view: &View) -> Vec2 {
     let speed = chart.rules.shot_speed;
-    let ways = view
-        .ships
-        .iter()
-        .map(|ship| (ship, chart.offset(ship.position, shot)));
+    let ways = (view.ships.iter()).map(|ship| (ship, chart.offset(ship.position, shot)));
     ways.filter(|(_, way)| way.length() < 20.0 + speed.abs())
         .min_by_key(|(_, way)| way.length_squared() as u32)
         .map_or(Vec2::ZERO, |(ship, way)| {

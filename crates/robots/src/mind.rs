@@ -87,10 +87,8 @@ impl Mind {
         }
         errands::top_up(&mut self.driver, senses);
 
-        let prey = duel
-            .as_ref()
-            .filter(|duel| duel.is_ramming())
-            .map(|duel| duel.foe.pilot);
+        let rammed = duel.as_ref().filter(|duel| duel.is_ramming());
+        let prey = rammed.map(|duel| duel.foe.pilot);
         self.threats.scan(prey, self.driver.mood.alert, senses);
         let is_calm = may_coast && duel.is_none() && self.threats.is_empty();
         let (mut plan, safe) = is_calm
@@ -99,9 +97,7 @@ impl Mind {
             .unwrap_or_else(|| Self::steer(self.threats.dodge(intent, senses), may_coast, senses));
         self.protect(&safe, senses);
         if safe.action.thrust {
-            self.driver
-                .keys
-                .insist(Key::Thrust, senses.view.hud.thrusting);
+            (self.driver.keys).insist(Key::Thrust, senses.view.hud.thrusting);
         }
         if self.is_stranded(duel.is_some(), senses) != is_running(Meter::SelfDestruct, senses.view)
         {
@@ -135,6 +131,7 @@ impl Mind {
         let (wanted, steady_for) = self.driver.cruising.filter(|it| it.1 >= SHORT_PLAN)?;
         let most = match senses.foes().next() {
             None => steady_for.min(senses.talent.plan),
+            Some(_) if senses.talent.is_keen => return None,
             Some(_) => SHORT_PLAN,
         };
         let plan = safety::plan_cruise(wanted, most, &senses.ship, &senses.obstacles)?;
@@ -161,18 +158,11 @@ impl Mind {
             Duel::choose(self.quarry, senses)
         };
         if let Some(pilot) = duel.as_ref().map(|duel| duel.foe.pilot).or(self.quarry) {
-            let nearest = senses
-                .foes()
-                .min_by_key(|foe| senses.distance_to(foe.position) as u32);
-            items::lock_on(
-                pilot,
-                nearest.is_some_and(|foe| foe.pilot == pilot),
-                &mut self.driver,
-                senses,
-            );
+            items::lock_on(pilot, &mut self.driver, senses);
         }
         let (contact, reaction) = (&mut self.life.contact, senses.talent.reaction);
-        let ticks = 1 + u32::from(self.life.age.idle > 0);
+        // A foe that came into range between two looks has been there for about half of that time.
+        let ticks = 1 + u32::from(self.life.age.idle).div_ceil(2);
         *contact = if duel.is_some() {
             contact.saturating_add(ticks).min(2 * reaction + 1)
         } else {
@@ -190,9 +180,8 @@ impl Mind {
         let (driver, life) = (&mut self.driver, &mut self.life);
         let errands = &mut life.errands;
         if let Some(ball) = senses.ship.ball {
-            return life
-                .towing
-                .deliver(ball, self.team_play.home(senses)?, driver, senses);
+            let home = self.team_play.home(senses)?;
+            return life.towing.deliver(ball, home, driver, senses);
         }
         let low = senses.talent.reserve * (senses.rules.initial_fuel as f32).min(1000.0);
         // A shield eats fuel, so a long fight has to be broken off.
@@ -227,33 +216,12 @@ impl Mind {
         if let Some(ball) = senses.ship.ball {
             return life.towing.haul(ball, checkpoints, driver, senses);
         }
-        let free_balls = senses
-            .view
-            .balls
-            .iter()
-            .filter(|ball| ball.towed_by.is_none())
-            .map(|ball| ball.position);
-        let treasures = senses
-            .chart
-            .map
-            .treasures()
-            .iter()
-            .map(|site| centre_of(site.cell));
-        let ball = senses
-            .rules
-            .ballrace
-            .then(|| {
-                senses
-                    .nearest(free_balls)
-                    .or_else(|| senses.nearest(treasures))
-            })
-            .flatten();
-        life.errands
-            .refuel(
-                PIT_STOP.min(senses.rules.initial_fuel as f32 / 4.0),
-                driver,
-                senses,
-            )
+        let loose = senses.view.balls.iter().filter(|it| it.towed_by.is_none());
+        let treasures = senses.map.treasures().iter().map(|it| centre_of(it.cell));
+        let ball = || (senses.nearest(loose.map(|it| it.position))).or(senses.nearest(treasures));
+        let ball = senses.rules.ballrace.then(ball).flatten();
+        let low = PIT_STOP.min(senses.rules.initial_fuel as f32 / 4.0);
+        (life.errands.refuel(low, driver, senses))
             .or_else(|| towing::fetch(ball?, checkpoints, driver, senses))
             .or_else(|| driver.follow(checkpoints, senses.talent.race_pace, senses))
             .or_else(|| life.errands.roam(driver, senses))

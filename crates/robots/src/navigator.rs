@@ -95,11 +95,8 @@ impl Navigator {
             return None;
         }
         if !self.still_serves(obstacles, ship, goal) {
-            if (self
-                .route
-                .plan(obstacles, ship.position, goals, ship.thrust))
-            .is_none()
-            {
+            let found = (self.route).plan(obstacles, ship.position, goals, ship.thrust);
+            if found.is_none() {
                 self.shun(goal.place, now);
                 return None;
             }
@@ -108,18 +105,12 @@ impl Navigator {
         }
         self.look_ahead(obstacles, ship, goal);
 
-        let way = obstacles
-            .chart
-            .offset(ship.position, self.route.waypoints[self.next].place);
+        let waypoints = &self.route.waypoints;
+        let way = (obstacles.chart).offset(ship.position, waypoints[self.next].place);
         self.headway.watch(ship.position, way, now);
-        let around = &self.route.waypoints[self.next.saturating_sub(1)..];
-        let blocker = around
-            .iter()
-            .take(5)
-            .find_map(|waypoint| obstacles.weak_spot(waypoint.place));
-        let mut near = self.route.waypoints[self.abreast.saturating_sub(1)..]
-            .iter()
-            .take(4);
+        let mut around = waypoints[self.next.saturating_sub(1)..].iter().take(5);
+        let blocker = around.find_map(|waypoint| obstacles.weak_spot(waypoint.place));
+        let mut near = waypoints[self.abreast.saturating_sub(1)..].iter().take(4);
         let tight = near.any(|waypoint| waypoint.room < TIGHT) || self.headway.is_balked(now);
         // No more than half of the way is flown without a look.
         let ticks = 0.5 * way.length() / ship.velocity.length().max(5.0);
@@ -159,14 +150,8 @@ impl Navigator {
             let along = (to_goal.dot(way) / way.length_squared()).clamp(0.0, 1.0);
             let meets_goal = index <= self.route.gate
                 || to_goal.distance(way * along) < goal.radius - 10.0 * share;
-            meets_goal
-                && obstacles.is_clear(
-                    from,
-                    way,
-                    (share * berth.min(waypoint.room - 2.0))
-                        .max(8.0)
-                        .min(berth.max(0.5)),
-                )
+            let radius = (share * berth.min(waypoint.room - 2.0)).max(8.0);
+            meets_goal && obstacles.is_clear(from, way, radius.min(berth.max(0.5)))
         };
         let mut next = self.next;
         while next > 0 && !is_open(next, 0.5) {

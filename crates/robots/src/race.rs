@@ -7,10 +7,7 @@ use crate::senses::Senses;
 
 /// The next few, so that each is taken on the line to the one after. `None` outside a race.
 pub(crate) fn checkpoints_ahead(senses: &Senses) -> Option<[Goal; MOST_GOALS]> {
-    let (map, next) = (
-        &senses.chart.map,
-        usize::from(senses.view.hud.next_checkpoint),
-    );
+    let (map, next) = (senses.map, usize::from(senses.view.hud.next_checkpoint));
     let course = map.checkpoints();
     (map.mode() == Mode::Race && !course.is_empty()).then(|| {
         std::array::from_fn(|ahead| Goal {

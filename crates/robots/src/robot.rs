@@ -109,8 +109,8 @@ impl Robot {
     /// The input for the next step, if the robot needs no view for it. That saves building one.
     /// `steps` counts those that the world has run.
     ///
-    /// While dead, or on an open course with nothing near, it looks only in every fourth tick. Below
-    /// skill 7 that may be every eighth, and it looks in every other tick wherever it has room.
+    /// While dead, or on an open course with nothing near, it looks only in every fourth to eighth
+    /// tick. Below skill 7 it looks in every other tick wherever it has room.
     pub fn coast(&mut self, steps: u64) -> Option<Input> {
         let ticks = steps.checked_div(self.steps_per_tick.into())? as u32;
         match self.answered == Some(ticks) {

@@ -50,30 +50,30 @@ struct WallCheck<'a> {
 pub(crate) fn check(intent: Action, ship: &RobotShip, obstacles: &Obstacles) -> SafeAction {
     let (room, speed) = (hull_room(ship, obstacles), ship.velocity.length());
     let intent = fit(intent, ship, room, obstacles);
-    let check = WallCheck::new(obstacles, intent.tight);
-    let risk = check.risk_of(*ship, 1, |_| intent, f32::MAX);
-    if risk <= check.intrusion(room, speed).min(TOLERANCE) {
+    let walls = WallCheck::new(obstacles, intent.tight);
+    let risk = walls.risk_of(*ship, 1, |_| intent, f32::MAX);
+    if risk <= walls.intrusion(room, speed).min(TOLERANCE) {
         return SafeAction::plain(intent);
     }
 
-    let (risk, action) = check.way_out(ship, (risk - 1.0, intent));
+    let (risk, action) = walls.way_out(ship, (risk - 1.0, intent));
     let nearest = [1.0, 2.0].map(|ticks| obstacles.room(ship.position + ticks * ship.velocity));
     SafeAction {
         action: fit(action, ship, room, obstacles).into(),
         brace: nearest[0].min(nearest[1]) < NOSE + speed && risk > TOLERANCE,
-        doomed: risk > check.margin.2 && speed > 10.0,
+        doomed: risk > walls.margin.2 && speed > 10.0,
     }
 }
 
 /// `intent` and what follows it in the next tick, if both leave a way to stop.
 pub(crate) fn plan_two(intent: Action, ship: &RobotShip, obstacles: &Obstacles) -> Option<Plan> {
-    let check = WallCheck::new(obstacles, false);
-    let has_room = |ship: &RobotShip| obstacles.room(ship.position) >= check.margin.2;
+    let walls = WallCheck::new(obstacles, false);
+    let has_room = |ship: &RobotShip| obstacles.room(ship.position) >= walls.margin.2;
     if intent.tight || ship.ball.is_some() || !has_room(ship) {
         return None;
     }
     let (then, next) = (ship.after(intent, obstacles.chart), ship.follow_up(intent));
-    (has_room(&then) && check.risk_of(then, 1, |_| next, 0.0) == 0.0)
+    (has_room(&then) && walls.risk_of(then, 1, |_| next, 0.0) == 0.0)
         .then(|| Plan::of([intent, next]))
 }
 
@@ -85,15 +85,15 @@ pub(crate) fn plan_cruise(
     ship: &RobotShip,
     obstacles: &Obstacles,
 ) -> Option<Plan> {
-    let check = WallCheck::new(obstacles, false);
+    let walls = WallCheck::new(obstacles, false);
     let (mut ship, mut plan, mut short) = (*ship, Plan::default(), None);
     let can_stop =
-        |&(ship, _): &(RobotShip, Plan)| check.risk_of(ship, 0, |_| Action::default(), 0.0) == 0.0;
+        |&(ship, _): &(RobotShip, Plan)| walls.risk_of(ship, 0, |_| Action::default(), 0.0) == 0.0;
     for ticks in 1..most + 1 {
         let action = ship.make_good(wanted, obstacles.chart);
         plan.push(action.into());
         ship = ship.after(action, obstacles.chart);
-        if obstacles.room(ship.position) < check.margin.2 {
+        if obstacles.room(ship.position) < walls.margin.2 {
             break;
         } else if ticks == most && can_stop(&(ship, plan)) {
             return Some(plan);
@@ -112,17 +112,14 @@ fn has_room_to_stop(ship: &RobotShip, obstacles: &Obstacles) -> bool {
     let (chart, rules) = (obstacles.chart, &obstacles.chart.rules);
     let is_plain = rules.coriolis == 0 && rules.friction >= 0.0;
     let is_weak = |it: &Vec2| is_plain && ship.ball.is_none() && it.length() < 0.25 * ship.thrust;
-    chart
-        .even
-        .map(|even| even.gravity)
-        .filter(is_weak)
-        .is_some_and(|gravity| {
-            let turning = ship.ticks_to_turn_about();
-            let turned = ship.velocity + gravity * turning;
-            let braking = turned.length() / (BRAKING * ship.thrust - gravity.length());
-            let way = ship.velocity * turning + gravity * chart.flight.fall(turning);
-            obstacles.is_wide_open(ship.position, way + turned * (0.5 * braking + 0.5))
-        })
+    let gravity = chart.even.map(|even| even.gravity);
+    gravity.filter(is_weak).is_some_and(|gravity| {
+        let turning = ship.ticks_to_turn_about();
+        let turned = ship.velocity + gravity * turning;
+        let braking = turned.length() / (BRAKING * ship.thrust - gravity.length());
+        let way = ship.velocity * turning + gravity * chart.flight.fall(turning);
+        obstacles.is_wide_open(ship.position, way + turned * (0.5 * braking + 0.5))
+    })
 }
 
 /// The room at a ship's centre, less what its nose takes of it beside a wall.
@@ -140,10 +137,9 @@ fn hull_room(ship: &RobotShip, obstacles: &Obstacles) -> f32 {
 #[inline]
 fn fit(action: Action, ship: &RobotShip, room: f32, obstacles: &Obstacles) -> Action {
     if room > NOSE + 1.0 {
-        action
-    } else {
-        squeeze(action, ship, obstacles)
+        return action;
     }
+    squeeze(action, ship, obstacles)
 }
 
 fn squeeze(action: Action, ship: &RobotShip, obstacles: &Obstacles) -> Action {
@@ -172,11 +168,8 @@ fn squeeze(action: Action, ship: &RobotShip, obstacles: &Obstacles) -> Action {
 
 impl<'a> WallCheck<'a> {
     fn new(obstacles: &'a Obstacles<'a>, tight: bool) -> Self {
-        let forgiving = obstacles
-            .chart
-            .rules
-            .max_unshielded_player_wall_bounce_angle
-            >= 180.0;
+        let rules = &obstacles.chart.rules;
+        let forgiving = rules.max_unshielded_player_wall_bounce_angle >= 180.0;
         let margin = match (tight, forgiving) {
             (true, true) => (7.0, 0.8, 30.0),
             (true, false) => (13.0, 0.5, 30.0),
@@ -217,11 +210,7 @@ impl<'a> WallCheck<'a> {
 
     /// The same, with far more for a touch that would be fatal.
     fn risk(&self, room: f32, speed: f32) -> f32 {
-        let graze = if self.forgiving {
-            0.0
-        } else {
-            (TAIL + 2.0 - room).clamp(0.0, 4.0)
-        };
+        let graze = (TAIL + 2.0 - room).clamp(0.0, 4.0) * f32::from(!self.forgiving);
         (self.intrusion(room, speed) + 3.0 * graze).min(self.margin.2)
     }
 
@@ -236,11 +225,7 @@ impl<'a> WallCheck<'a> {
         enough: f32,
     ) -> f32 {
         let chart = self.obstacles.chart;
-        let horizon = if ship.ball.is_some() {
-            TOWING_HORIZON
-        } else {
-            HORIZON
-        };
+        let horizon = ship.ball.map_or(HORIZON, |_| TOWING_HORIZON);
         let (mut worst, mut last) = (0.0_f32, 0.0);
         let mut room = hull_room(&ship, self.obstacles);
         for tick in 0..horizon {

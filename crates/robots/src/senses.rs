@@ -1,6 +1,7 @@
 //! All that a robot has to go on in one tick.
 
 use glam::Vec2;
+use xpilot_formats::Map;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::view::{BeamKind, Blip, Devices, Ship};
 use xpilot_pilot::{Item, Meter, PilotId, View};
@@ -17,6 +18,7 @@ pub(crate) struct Senses<'a> {
     pub(crate) id: PilotId,
     pub(crate) talent: &'a Talent,
     pub(crate) chart: &'a Chart,
+    pub(crate) map: &'a Map,
     pub(crate) rules: &'a Rules,
     pub(crate) view: &'a View,
     pub(crate) obstacles: Obstacles<'a>,
@@ -33,6 +35,7 @@ impl<'a> Senses<'a> {
             id,
             talent,
             chart,
+            map: &chart.map,
             rules: &chart.rules,
             view,
             obstacles,
@@ -75,23 +78,24 @@ impl<'a> Senses<'a> {
             .map(|(_, far)| far)
     }
 
+    pub(crate) fn is_linked(&self, kind: BeamKind) -> bool {
+        self.links(kind).next().is_some()
+    }
+
+    pub(crate) fn is_towing(&self, pilot: PilotId) -> bool {
+        self.view.balls.iter().any(|it| it.towed_by == Some(pilot))
+    }
+
     /// Those in view.
     pub(crate) fn foes(&self) -> impl Iterator<Item = &'a Ship> + use<'a> {
-        let id = self.id;
-        self.view
-            .ships
-            .iter()
-            .filter(move |ship| ship.pilot != id && !ship.friend)
+        let (id, ships) = (self.id, self.view.ships.iter());
+        ships.filter(move |ship| ship.pilot != id && !ship.friend)
     }
 
     /// Where friends or foes show on the radar.
     pub(crate) fn blips(&self, friend: bool) -> impl Iterator<Item = Vec2> + use<'a> {
-        let ships = self
-            .view
-            .radar
-            .iter()
-            .filter(move |blip| blip.size == Blip::SHIP && blip.friend == friend);
-        ships.map(|blip| blip.position)
+        let is_wanted = move |blip: &&Blip| blip.size == Blip::SHIP && blip.friend == friend;
+        (self.view.radar.iter().filter(is_wanted)).map(|blip| blip.position)
     }
 
     /// Where the compass points.
@@ -108,10 +112,8 @@ impl<'a> Senses<'a> {
                 .any(|friend| self.chart.distance(friend, place) < doubt)
         };
         let locked = self.locked_place().filter(|&place| !is_friend(place));
-        self.foes()
-            .map(|foe| foe.position)
-            .chain(self.blips(false))
-            .chain(locked)
+        let seen = self.foes().map(|foe| foe.position);
+        seen.chain(self.blips(false)).chain(locked)
     }
 
     /// How many friends are nearer to a place than it is.

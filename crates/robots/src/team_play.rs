@@ -72,7 +72,7 @@ impl TeamPlay {
     /// Where it takes balls: an empty treasure of its own first, since the ball may belong there.
     pub(crate) fn home(&self, senses: &Senses) -> Option<Vec2> {
         let ours = || {
-            sites(senses.chart.map.treasures(), |site| {
+            sites(senses.map.treasures(), |site| {
                 senses.obstacles.is_ours(site.team)
             })
         };
@@ -97,20 +97,12 @@ impl TeamPlay {
 
     fn watch_balls(&mut self, senses: &Senses) {
         let (view, now) = (senses.view, senses.view.tick);
-        let in_view = |place: Vec2| {
-            view.blinded == 0
-                && senses
-                    .way_to(place)
-                    .abs()
-                    .cmplt(view.size.as_vec2() / 2.0 - BLOCK_SIDE)
-                    .all()
-        };
+        let half = view.size.as_vec2() / 2.0 - BLOCK_SIDE;
+        let in_view = |place| view.blinded == 0 && senses.way_to(place).abs().cmplt(half).all();
         let until = now + senses.chart.ticks(MEMORY);
         self.emptied
             .retain(|&(place, until)| until > now && !in_view(place));
-        for treasure in
-            sites(senses.chart.map.treasures(), |_| true).filter(|&place| in_view(place))
-        {
+        for treasure in sites(senses.map.treasures(), |_| true).filter(|&place| in_view(place)) {
             if !view.balls.iter().any(|ball| {
                 ball.towed_by.is_none()
                     && senses.chart.distance(ball.position, treasure) < BLOCK_SIDE / 2.0
@@ -131,12 +123,7 @@ impl TeamPlay {
                 && !at_rest
                 && !home.is_some_and(|home| towing::lands_in(home, load, senses))
         };
-        let seen = senses.nearest(
-            view.balls
-                .iter()
-                .filter(is_adrift)
-                .map(|ball| ball.position),
-        );
+        let seen = senses.nearest(view.balls.iter().filter(is_adrift).map(|it| it.position));
         let remembered = self
             .stray
             .filter(|&(place, until)| until > now && !in_view(place));
@@ -156,7 +143,7 @@ impl TeamPlay {
     }
 
     fn choose_role(&self, driver: &Driver, senses: &Senses) -> Option<Role> {
-        let (map, home) = (&senses.chart.map, self.home(senses));
+        let (map, home) = (senses.map, self.home(senses));
         let open = |place: &Vec2| !driver.navigator.shuns(*place, senses.view.tick);
         let can_cash = home.filter(open).is_some();
         if let Some((ball, _)) = self
@@ -165,13 +152,7 @@ impl TeamPlay {
         {
             return Some(Role::Fetch(ball));
         }
-        if let Some(thief) = senses.foes().find(|foe| {
-            senses
-                .view
-                .balls
-                .iter()
-                .any(|ball| ball.towed_by == Some(foe.pilot))
-        }) {
+        if let Some(thief) = senses.foes().find(|foe| senses.is_towing(foe.pilot)) {
             return Some(Role::Intercept(thief.position));
         }
 
@@ -204,11 +185,8 @@ impl TeamPlay {
         });
         let keep = keep.filter(|&keep| senses.friends_nearer(keep) == 0);
         let intruder = keep.and_then(|keep| {
-            senses.nearest(
-                senses
-                    .foe_places()
-                    .filter(|&foe| senses.chart.distance(foe, keep) < HOME_GROUND),
-            )
+            let is_near = |&foe: &Vec2| senses.chart.distance(foe, keep) < HOME_GROUND;
+            senses.nearest(senses.foe_places().filter(is_near))
         });
         let post = match keep {
             Some(keep) if !self.bold && senses.blips(true).next().is_some() => {
@@ -247,18 +225,10 @@ impl TeamPlay {
                 .or_else(|| driver.travel(Goal::beside(target), senses)),
             Role::Repair(target) => {
                 if senses.distance_to(target) < REPAIR_RANGE {
-                    driver.keys.insist(
-                        Key::Repair,
-                        senses.links(BeamKind::Refuel).any(|end| end == target),
-                    );
+                    let is_linked = senses.links(BeamKind::Refuel).any(|end| end == target);
+                    driver.keys.insist(Key::Repair, is_linked);
                 }
-                driver.travel(
-                    Goal {
-                        place: target,
-                        radius: REPAIR_RANGE,
-                    },
-                    senses,
-                )
+                driver.travel(Goal::within(REPAIR_RANGE, target), senses)
             }
             Role::Intercept(foe) => driver.travel(Goal::beside(foe), senses),
             Role::Guard(keep)
@@ -281,13 +251,9 @@ fn sites(sites: &[Site], wanted: impl Fn(&Site) -> bool) -> impl Iterator<Item =
 
 /// Those that stand.
 fn targets(senses: &Senses, wanted: impl Fn(&Site, &Target) -> bool) -> impl Iterator<Item = Vec2> {
-    senses
-        .view
-        .targets
-        .iter()
-        .filter(|target| target.standing)
-        .filter_map(move |target| {
-            let site = senses.chart.map.targets().get(usize::from(target.index))?;
-            wanted(site, target).then(|| centre_of(site.cell))
-        })
+    let standing = senses.view.targets.iter().filter(|target| target.standing);
+    standing.filter_map(move |target| {
+        let site = senses.map.targets().get(usize::from(target.index))?;
+        wanted(site, target).then(|| centre_of(site.cell))
+    })
 }

@@ -57,9 +57,7 @@ impl Threats {
         /// Pixels that its own engine may add to an approach.
         const LEEWAY: f32 = 50.0;
         let (view, rules) = (senses.view, senses.rules);
-        let shots = view
-            .shots
-            .iter()
+        let shots = (view.shots.iter())
             .filter(|shot| rules.allow_player_killing && shot.kind != ShotKind::Harmless);
         let ships = view.ships.iter().filter(|ship| {
             ship.pilot != senses.id
@@ -67,10 +65,7 @@ impl Threats {
                 && !(ship.friend && rules.team_immunity)
                 && !ship.devices.phasing
         });
-        let balls = view
-            .balls
-            .iter()
-            .filter(|ball| ball.towed_by != Some(senses.id));
+        let balls = (view.balls.iter()).filter(|ball| ball.towed_by != Some(senses.id));
         let objects = view.objects.iter().filter_map(|object| {
             let (kind, reach) = kind_of(object.kind)?;
             Some((kind, object.position, object.velocity, reach))

@@ -38,13 +38,11 @@ pub(crate) fn fetch(
     /// Drawing away much faster would snap the connector as it takes hold.
     const DRAWING_AWAY: f32 = 10.0;
     let (way, length) = (senses.way_to(ball), senses.rules.ball_connector_length);
+    let is_linked = senses.is_linked(BeamKind::Connector);
     if way.length() < length && senses.obstacles.is_in_sight(senses.ship.position, way) {
-        driver.keys.insist(
-            Key::Connector,
-            senses.links(BeamKind::Connector).next().is_some(),
-        );
+        driver.keys.insist(Key::Connector, is_linked);
     }
-    if senses.links(BeamKind::Connector).next().is_none() {
+    if !is_linked {
         return driver.travel(Goal::beside(ball), senses);
     }
     driver.keys.hold(Key::Connector);

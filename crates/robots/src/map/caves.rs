@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::cells::{Cells, STEPS};
+use super::cells::{Cells, HOPS};
 
 /// For each unbroken run of open cells up a column, in order: the index of its first cell, and a
 /// number that all the runs of its cave share.
@@ -20,10 +20,10 @@ impl Caves {
         let mut caves = Self(indices.zip(0..).collect());
         // Wherever two runs meet, one of them starts.
         for (run, &start) in starts.iter().enumerate() {
-            let steps = STEPS
+            let hops = HOPS
                 .iter()
-                .filter(|&&it| it.y <= 0 && cells.can_step(start, it));
-            for cell in steps.filter_map(|step| cells.on_map(start + step)) {
+                .filter(|&&it| it.y <= 0 && cells.can_hop(start, it));
+            for cell in hops.filter_map(|hop| cells.on_map(start + hop)) {
                 let [a, b] = [run, caves.run_of(cells, cell)].map(|run| caves.first_run(run));
                 caves.0[a.max(b)].1 = a.min(b) as u32;
             }
@@ -61,7 +61,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn two_cells_share_a_cave_just_when_steps_lead_from_one_to_the_other() {
+    fn two_cells_share_a_cave_just_when_hops_lead_from_one_to_the_other() {
         let mut dice = rand_pcg::Pcg32::new(1, 1);
         for wraps in [false, true].repeat(30) {
             let mut grid = Grid::new(IVec2::new(9, 7), wraps).unwrap();
@@ -70,9 +70,9 @@ mod tests {
                 grid[cell] = corner.map_or(Block::Empty, |&it| Block::HalfWall(it));
             }
             let (cells, mut reached) = (Cells::new(&grid), vec![IVec2::ZERO]);
-            for (done, step) in (0..63).flat_map(|done| STEPS.map(|step| (done, step))) {
-                let from = reached.get(done).filter(|&&it| cells.can_step(it, step));
-                let next = from.and_then(|from| cells.on_map(from + step));
+            for (done, hop) in (0..63).flat_map(|done| HOPS.map(|hop| (done, hop))) {
+                let from = reached.get(done).filter(|&&it| cells.can_hop(it, hop));
+                let next = from.and_then(|from| cells.on_map(from + hop));
                 reached.extend(next.filter(|next| !reached.contains(next)));
             }
             let caves = Caves::new(&cells);

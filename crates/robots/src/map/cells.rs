@@ -8,8 +8,8 @@ pub(crate) const HALF_BLOCK: f32 = BLOCK_SIDE / 2.0;
 /// Clearance is not measured beyond this many blocks.
 const WIDE_OPEN: u8 = 9;
 
-/// From a block to its neighbours, the four straight ones first.
-pub(super) const STEPS: [IVec2; 8] = [
+/// A *hop* leads from a block to a neighbour. These are all of them, the four straight ones first.
+pub(super) const HOPS: [IVec2; 8] = [
     IVec2::X,
     IVec2::Y,
     IVec2::NEG_X,
@@ -137,16 +137,16 @@ impl Cells {
         [column(-1), column(0), column(1)]
     }
 
-    /// A diagonal step passes between two blocks, which must be open or slope away from it.
+    /// A diagonal hop passes between two blocks, which must be open or slope away from it.
     #[inline]
-    pub(super) fn can_step(&self, from: IVec2, step: IVec2) -> bool {
+    pub(super) fn can_hop(&self, from: IVec2, hop: IVec2) -> bool {
         let leaves_room = |side: IVec2| {
             let beside = self.near(from + side);
-            beside.clearance() > 0 || beside.slope() == Some(2 * side - step)
+            beside.clearance() > 0 || beside.slope() == Some(2 * side - hop)
         };
-        self.near(from + step).may_open()
-            && (step.element_product() == 0
-                || leaves_room(step * IVec2::X) && leaves_room(step * IVec2::Y))
+        self.near(from + hop).may_open()
+            && (hop.element_product() == 0
+                || leaves_room(hop * IVec2::X) && leaves_room(hop * IVec2::Y))
     }
 }
 
@@ -196,8 +196,8 @@ mod tests {
             walls.iter().for_each(|&cell| grid[cell] = Block::Wall);
             for ((cell, _), moves) in grid.cells().zip(measure_clearance(&grid)) {
                 let around = (-9..=9).flat_map(|x| (-9..=9).map(move |y| IVec2::new(x, y)));
-                let walls = around.filter(|&step| grid.get(cell + step) != Some(Block::Empty));
-                let nearest = walls.map(|step| step.abs().max_element()).min();
+                let walls = around.filter(|&hop| grid.get(cell + hop) != Some(Block::Empty));
+                let nearest = walls.map(|hop| hop.abs().max_element()).min();
                 assert_eq!(i32::from(moves), nearest.unwrap_or(9), "{cell} of {size:?}");
             }
         }

@@ -98,11 +98,11 @@ impl Obstacles<'_> {
         }
         for index in 0..if kinds < Cell::FIXTURE.0 { 0 } else { 9 } {
             let (x, y) = (index / 3, index % 3);
-            let step = IVec2::new(x as i32, y as i32) - 1;
+            let hop = IVec2::new(x as i32, y as i32) - 1;
             if let Some(slope) = around[x][y].slope() {
-                let outward = ((step * BLOCK).as_vec2() - within).dot(slope.as_vec2());
+                let outward = ((hop * BLOCK).as_vec2() - within).dot(slope.as_vec2());
                 least = least.min((across[x] + up[y]).max(0.5 * outward * outward.abs()));
-            } else if around[x][y] == Cell::FIXTURE && !self.lets_pass(cell + step) {
+            } else if around[x][y] == Cell::FIXTURE && !self.lets_pass(cell + hop) {
                 least = least.min(across[x] + up[y]);
             }
         }

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 use xpilot_formats::map::centre_of;
 
-use super::cells::{HALF_BLOCK, STEPS, cell_at};
+use super::cells::{HALF_BLOCK, HOPS, cell_at};
 use super::obstacles::Obstacles;
 use super::search::{self, Goal};
 
@@ -77,8 +77,8 @@ fn roomiest_point(obstacles: &Obstacles, cell: IVec2) -> Waypoint {
     if obstacles.chart.cells.near(cell).clearance() != 1 {
         return centre;
     }
-    let open = STEPS.iter().filter(|&step| !obstacles.blocks(cell + step));
-    let shifted = open.map(|step| at(centre.place + step.as_vec2() * (HALF_BLOCK - 0.5)));
+    let open = HOPS.iter().filter(|&hop| !obstacles.blocks(cell + hop));
+    let shifted = open.map(|hop| at(centre.place + hop.as_vec2() * (HALF_BLOCK - 0.5)));
     shifted.fold(centre, |best, other| {
         let is_roomier = other.room > best.room + 1.0;
         if is_roomier { other } else { best }
@@ -87,8 +87,8 @@ fn roomiest_point(obstacles: &Obstacles, cell: IVec2) -> Waypoint {
 
 /// Routes run between open cells, but a ship may be in a half block.
 fn open_cell_near(obstacles: &Obstacles, position: Vec2) -> Option<IVec2> {
-    let around = [IVec2::ZERO].iter().chain(&STEPS);
-    let open = (around.filter_map(|step| obstacles.chart.cells.on_map(cell_at(position) + step)))
+    let around = [IVec2::ZERO].iter().chain(&HOPS);
+    let open = (around.filter_map(|hop| obstacles.chart.cells.on_map(cell_at(position) + hop)))
         .filter(|&cell| !obstacles.blocks(cell));
     open.min_by_key(|&cell| obstacles.chart.distance(position, centre_of(cell)) as u32)
 }

@@ -7,17 +7,17 @@ use std::collections::BinaryHeap;
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::centre_of;
 
-use super::cells::{BLOCK_SIDE, Cells, STEPS, cell_at, rounded};
+use super::cells::{BLOCK_SIDE, Cells, HOPS, cell_at, rounded};
 use super::chart::Chart;
 use super::costs::{BARRED, Costs};
 use super::obstacles::Obstacles;
 
 /// How many goals one route can pass.
 pub(crate) const MOST_GOALS: usize = 3;
-/// What a straight and a diagonal step cost in open space.
+/// What a straight and a diagonal hop cost in open space.
 const STRAIGHT: u32 = 10;
 const DIAGONAL: u32 = 14;
-/// The most blocks that one step crosses in open space.
+/// The most blocks that one hop crosses in open space.
 const LONGEST_STRIDE: u8 = 3;
 
 /// Somewhere to get within `radius` of, whatever walls are between.
@@ -28,12 +28,13 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
+    pub(crate) fn within(radius: f32, place: Vec2) -> Self {
+        Self { place, radius }
+    }
+
     /// Near enough to be on the same side of any wall.
     pub(crate) fn beside(place: Vec2) -> Self {
-        Self {
-            place,
-            radius: 60.0,
-        }
+        Self::within(60.0, place)
     }
 
     /// The part of the radius that a ship aims for, so as not to miss.
@@ -58,7 +59,7 @@ impl Goal {
             ((self.cell_radius() / BLOCK_SIDE) as i32 + 1).min(chart.cells.size.max_element());
         let around = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| IVec2::new(x, y)));
         let (middle, ours) = (cell_at(self.place), cave(from));
-        (around.map(|step| middle.wrapping_add(step)))
+        (around.map(|hop| middle.wrapping_add(hop)))
             .any(|cell| self.holds(cell, chart) && cave(cell) == ours)
     }
 }
@@ -87,7 +88,7 @@ impl Candidate {
 }
 
 /// The best way found to a cell. From the top: its cost, a bit for "closed", one for an arrival from
-/// an earlier leg, two for the blocks of the step that led there, and three for its direction. 0 is
+/// an earlier leg, two for the blocks of the hop that led there, and three for its direction. 0 is
 /// no way. A plain number, so that unused memory stays untouched.
 type Mark = u32;
 const COST_SHIFT: u32 = 7;
@@ -138,10 +139,9 @@ impl Search {
         self.frontier.clear();
         self.marks[cells.index(from)] = 1 << COST_SHIFT;
         self.marked.push(cells.index(from) as u32);
+        self.frontier.push(Reverse(Candidate::new(0, from, 0)));
 
-        // The most promising is most often one that has just been found, so that one skips the heap.
-        let mut newest = Some(Candidate::new(0, from, 0));
-        while let Some(best) = self.take_best(newest.take()) {
+        while let Some(Reverse(best)) = self.frontier.pop() {
             let (cell, leg) = (best.cell(), best.leg());
             let mark = &mut self.marks[leg * cells.count() + cells.index(cell)];
             if *mark & CLOSED != 0 {
@@ -154,20 +154,19 @@ impl Search {
                 self.retrace(cells, cell, leg);
                 return Some(());
             }
-            // Where every block costs the same, a step may cross several, unless the goal is near.
+            // Where every block costs the same, a hop may cross several, unless the goal is near.
             let (clearance, centre) = (cells.near(cell).clearance(), centre_of(cell));
-            let may_stride = clearance > 3 && costs.even.is_some() && goals.len() == 1;
-            let stride = match may_stride
-                && chart.distance(centre, goals[0].place) > goals[0].radius + 140.0
-            {
-                true => u32::from(LONGEST_STRIDE.min(clearance - 2)),
+            let may_stride = clearance > 2 && costs.even.is_some() && goals.len() == 1;
+            let is_far = |goal: Goal| chart.distance(centre, goal.place) > goal.radius + 140.0;
+            let stride = match may_stride && is_far(goals[0]) {
+                true => u32::from(LONGEST_STRIDE.min(clearance - 1)),
                 false => 1,
             };
             // A route may also fly on into a goal before it turns for the next.
             for onward in leg..leg + 1 + usize::from(met) {
                 let remaining = estimator.remaining(centre, stride as f32, onward);
-                for (direction, (&step, remaining)) in (0..).zip(STEPS.iter().zip(remaining)) {
-                    let Some(next) = cells.on_map(cell + step * stride as i32) else {
+                for (direction, (&hop, remaining)) in (0..).zip(HOPS.iter().zip(remaining)) {
+                    let Some(next) = cells.on_map(cell + hop * stride as i32) else {
                         continue;
                     };
                     let index = onward * cells.count() + cells.index(next);
@@ -176,7 +175,7 @@ impl Search {
                     let is_beaten = |cost: u32| known != 0 && known >> COST_SHIFT <= cost;
                     if known & CLOSED != 0
                         || is_beaten(so_far + length)
-                        || !(clearance > 1 || cells.can_step(cell, step))
+                        || !(clearance > 1 || cells.can_hop(cell, hop))
                     {
                         continue;
                     }
@@ -191,33 +190,19 @@ impl Search {
                     self.marks[index] =
                         cost << COST_SHIFT | earlier | stride << STRIDE_SHIFT | direction;
                     let estimate = cost.saturating_add(remaining);
-                    let found = Candidate::new(estimate, next, onward);
-                    if let Some(other) = newest {
-                        self.frontier.push(Reverse(other.max(found)));
-                    }
-                    newest = Some(newest.map_or(found, |it| it.min(found)));
+                    (self.frontier).push(Reverse(Candidate::new(estimate, next, onward)));
                 }
             }
         }
         None
     }
 
-    fn take_best(&mut self, newest: Option<Candidate>) -> Option<Candidate> {
-        let Some(newest) = newest else {
-            return Some(self.frontier.pop()?.0);
-        };
-        match self.frontier.peek_mut() {
-            Some(mut top) if top.0 < newest => Some(std::mem::replace(&mut top.0, newest)),
-            _ => Some(newest),
-        }
-    }
-
     fn retrace(&mut self, cells: &Cells, end: IVec2, leg: usize) {
         let back = |&(cell, leg): &(IVec2, usize)| {
             let mark = self.marks[leg * cells.count() + cells.index(cell)];
             let stride = (mark % FROM_EARLIER_LEG) >> STRIDE_SHIFT;
-            let before = cells.on_map(cell - STEPS[mark as usize % STEPS.len()] * stride as i32)?;
-            // No step led to the first cell.
+            let before = cells.on_map(cell - HOPS[mark as usize % HOPS.len()] * stride as i32)?;
+            // No hop led to the first cell.
             (stride > 0).then_some((before, leg - usize::from(mark & FROM_EARLIER_LEG != 0)))
         };
         self.path.clear();
@@ -251,13 +236,13 @@ impl<'a> Estimator<'a> {
         })
     }
 
-    /// After each of the steps from a place, of so many blocks. All at once is quicker.
+    /// After each of the hops from a place, of so many blocks. All at once is quicker.
     #[inline]
-    fn remaining(&self, from: Vec2, stride: f32, leg: usize) -> [u32; STEPS.len()] {
+    fn remaining(&self, from: Vec2, stride: f32, leg: usize) -> [u32; HOPS.len()] {
         let way = self.chart.offset(from, self.goals[leg].place);
-        let mut costs = [0; STEPS.len()];
-        for (cost, step) in costs.iter_mut().zip(STEPS) {
-            let pixels = (way - step.as_vec2() * (stride * BLOCK_SIDE)).length() + self.beyond[leg];
+        let mut costs = [0; HOPS.len()];
+        for (cost, hop) in costs.iter_mut().zip(HOPS) {
+            let pixels = (way - hop.as_vec2() * (stride * BLOCK_SIDE)).length() + self.beyond[leg];
             *cost = rounded(pixels * self.eagerness * (STRAIGHT as f32 / BLOCK_SIDE)) as u32;
         }
         costs

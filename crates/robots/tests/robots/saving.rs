@@ -40,6 +40,22 @@ fn robots_that_are_saved_and_loaded_at_every_step_go_on_alike() {
 }
 
 #[test]
+fn robots_saved_beside_a_snapshot_go_on_alike_in_another_game() {
+    let (mut saved, mut other) = (game_on("harbours.xp"), game_on("harbours.xp"));
+    (saved.link, other.link) = (None, None);
+    saved.run(500);
+    other.run(90);
+    let snapshot = other
+        .world
+        .read_snapshot(&saved.world.snapshot().to_bytes());
+    other.world.restore(&snapshot.unwrap());
+    for ((_, robot), (_, saved)) in other.robots.iter_mut().zip(&saved.robots) {
+        *robot = Robot::from_bytes(&saved.to_bytes()).unwrap();
+    }
+    assert_eq!(digest_after(500, other), digest_after(500, saved));
+}
+
+#[test]
 fn clones_that_share_a_chart_go_on_alike_on_other_threads() {
     let mut arena = game_on("harbours.xp");
     arena.run(300);
