@@ -6,7 +6,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm)]
 
-// Each module imports only from those in the groups before its own. First come words and tools.
+// No module imports from a later group, and none in a circle. First come words and tools.
 mod command;
 mod event;
 mod fuel;
