@@ -2,7 +2,7 @@
 
 use xpilot_formats::map::Team;
 use xpilot_pilot::{PilotId, Player, Status};
-use xpilot_sim::{Event, World};
+use xpilot_sim::{Command, Event, Rejection, World};
 use xpilot_wire::{StreamPacket, names};
 
 use crate::listeners::Listeners;
@@ -40,7 +40,29 @@ pub(crate) fn report(event: &Event, listeners: &mut Listeners, world: &World, ro
             listeners.tell(Audience::Pilot(pilot), &award);
         }
         Event::ChangedTeam(id) => report_new_team(id, listeners, world),
+        Event::RuleCorrected(ref error) => tracing::warn!("{error}"),
         _ => {}
+    }
+}
+
+/// The server checks what it asks of the world, but another command of the same step can get in first.
+pub(crate) fn report_rejection(
+    command: &Command,
+    why: &Rejection,
+    to: &mut Listeners,
+    world: &World,
+) {
+    match *command {
+        Command::Ally(id, _) => to.reply(id, &format!("Nothing was done: {why}.")),
+        Command::ChangeTeam(id, team) => {
+            if let Some(peer) = to.peers.of_pilot(id) {
+                peer.guest.identity.team = world.team(id);
+            }
+            to.reply(id, &format!("You cannot move to team {team}: {why}."));
+        }
+        Command::Set(_) => to.proclaim(&format!("The option was not set: {why}.")),
+        // A client can cause these as often as it likes, so they stay out of the usual log.
+        _ => tracing::debug!(%why, "the world has rejected a command"),
     }
 }
 

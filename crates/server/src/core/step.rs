@@ -16,7 +16,7 @@ use crate::maps::{Found, MapOutcome};
 use crate::message::Audience;
 use crate::peer::Peer;
 use crate::peers::Parting::Goodbye;
-use crate::report::report;
+use crate::report::{report, report_rejection};
 use crate::robots::Rivalry;
 use crate::{news, scores};
 
@@ -140,6 +140,16 @@ impl Core {
         self.gather_commands(self.game.world.steps() + 1);
         let (world, ends_a_tick) = (&mut self.game.world, self.clock.step.is_last());
         self.listeners.recording.step(world, &self.game.commands);
+        for event in world.events() {
+            if let Event::Rejected { command, why } = event {
+                report_rejection(
+                    &self.game.commands[*command],
+                    why,
+                    &mut self.listeners,
+                    world,
+                );
+            }
+        }
         self.game.commands.clear();
         let mut events = std::mem::take(&mut self.events);
         world.events().clone_into(&mut events);

@@ -136,3 +136,21 @@ fn every_mistake_gets_a_reply() {
         );
     }
 }
+
+#[test]
+fn a_request_that_another_of_the_same_step_has_overtaken_gets_a_reply() {
+    let mut net = Net::new(room("_  _", &[]));
+    net.join("Ace");
+    let mut old = crate::original::Original::join(&mut net, 1, "Old", "someone").unwrap();
+    old.say(&mut net, "/ally invite Ace");
+    for sequence in [2, 3] {
+        let text = "/ally cancel".to_owned();
+        old.send(
+            &mut net,
+            &xpilot_wire::ClientPacket::Talk { sequence, text },
+        );
+    }
+    old.run(&mut net, 0.5);
+    assert!(old.has_heard("You have taken back your invitation to Ace"));
+    assert!(old.has_heard("Nothing was done: there is no such invitation"));
+}

@@ -223,3 +223,19 @@ fn unasked_a_server_sends_nothing_to_anyone() {
     net.run(0.0);
     assert!(net.strays.is_empty());
 }
+
+#[test]
+fn the_status_gives_the_rate_of_frames_and_any_finer_pace() {
+    let ng = [("gameSpeed", "12.5"), ("FPS", "50")];
+    for (options, line) in [
+        (&[][..], ": 14 fps\n"),
+        (&ng, ": 13 fps (gameSpeed 12.5, stepsPerTick 4)\n"),
+    ] {
+        let mut net = Net::new(room("_", options));
+        let status = answer(&mut net, stranger(1), Query::Status);
+        assert!(
+            matches!(&status, Answer::Status(text) if text.contains(line)),
+            "{status:?}"
+        );
+    }
+}
