@@ -30,12 +30,12 @@ pub(crate) fn built_in() -> impl Iterator<Item = &'static str> {
 
 /// A map's text, and whether it is one of ours.
 #[derive(Debug)]
-pub(crate) struct Found {
+pub(crate) struct FoundMap {
     pub(crate) source: Source,
     is_built_in: bool,
 }
 
-impl Found {
+impl FoundMap {
     fn file(source: Source) -> Self {
         let is_built_in = false;
         Self {
@@ -106,12 +106,12 @@ fn with_files(layers: &Layers) -> Result<Layers, Diagnostic> {
     Ok(layers)
 }
 
-fn map_of(layers: &Layers) -> Result<Found, Diagnostic> {
+fn map_of(layers: &Layers) -> Result<FoundMap, Diagnostic> {
     let name = layers.host().map_file_name;
     if layers.has_flag("mapFileName") {
         find_for(name.as_ref(), layers)
     } else if layers.has_map_data() {
-        Ok(Found::file(Source::new("mapData", "")))
+        Ok(FoundMap::file(Source::new("mapData", "")))
     } else if name.is_empty() {
         Ok(built_in_map(&BUILT_IN[0]))
     } else {
@@ -124,16 +124,16 @@ fn map_of(layers: &Layers) -> Result<Found, Diagnostic> {
 ///
 /// # Errors
 /// There is none, or the first file found cannot be read.
-pub(crate) fn find(name: &Path) -> Result<Found, Diagnostic> {
+pub(crate) fn find(name: &Path) -> Result<FoundMap, Diagnostic> {
     find_for(name, &Layers::stock())
 }
 
-fn find_for(name: &Path, layers: &Layers) -> Result<Found, Diagnostic> {
+fn find_for(name: &Path, layers: &Layers) -> Result<FoundMap, Diagnostic> {
     if name == Path::new("-") {
-        return files::read(name).map(Found::file);
+        return files::read(name).map(FoundMap::file);
     }
     let tried = match disk::find_map(name) {
-        Ok(path) => return files::read(&path).map(Found::file),
+        Ok(path) => return files::read(&path).map(FoundMap::file),
         Err(tried) => tried,
     };
     let found = name.to_str().and_then(|name| called(name, layers));
@@ -142,7 +142,7 @@ fn find_for(name: &Path, layers: &Layers) -> Result<Found, Diagnostic> {
 
 /// The map of this name in `mapFolder`, or else the built-in one, or else a [`WILD`] one. Letter
 /// case and the ending do not count. The name is only compared, and never becomes part of a path.
-fn called(name: &str, layers: &Layers) -> Option<Result<Found, Diagnostic>> {
+fn called(name: &str, layers: &Layers) -> Option<Result<FoundMap, Diagnostic>> {
     let is_named = |map: &str| is_same_name(map, name);
     let files = match in_folder(&layers.host().map_folder) {
         Ok(files) => files,
@@ -152,7 +152,7 @@ fn called(name: &str, layers: &Layers) -> Option<Result<Found, Diagnostic>> {
     let exact = files.iter().find(|file| file_name(file) == name);
     let file = exact.or_else(|| files.iter().find(|file| is_named(file_name(file))));
     let built_in = || BUILT_IN.iter().find(|(map, _)| is_named(map));
-    (file.map(|file| files::read(file.as_ref()).map(Found::file)))
+    (file.map(|file| files::read(file.as_ref()).map(FoundMap::file)))
         .or_else(|| built_in().map(|map| Ok(built_in_map(map))))
         .or_else(|| is_named(WILD).then(|| wild(layers)))
 }
@@ -194,7 +194,7 @@ pub(crate) fn without_ending(name: &str) -> &str {
 }
 
 /// A new map for the game, the size and the seed that the host asks for.
-fn wild(layers: &Layers) -> Result<Found, Diagnostic> {
+fn wild(layers: &Layers) -> Result<FoundMap, Diagnostic> {
     let rules = layers.rules();
     let kind = match (rules.timing, rules.team_play) {
         (true, _) => Kind::Race,
@@ -210,14 +210,14 @@ fn wild(layers: &Layers) -> Result<Found, Diagnostic> {
     }
     let text =
         (plan.map_text()).map_err(|cause| Diagnostic::error("bad-size", cause.to_string()))?;
-    Ok(Found::built_in(
+    Ok(FoundMap::built_in(
         format!("{WILD} (seed {})", plan.seed),
         text,
     ))
 }
 
-fn built_in_map((name, text): &(&str, &str)) -> Found {
-    Found::built_in(format!("{name} (built in)"), *text)
+fn built_in_map((name, text): &(&str, &str)) -> FoundMap {
+    FoundMap::built_in(format!("{name} (built in)"), *text)
 }
 
 fn not_found(name: &Path, tried: &[PathBuf], folder: &str) -> Diagnostic {

@@ -117,5 +117,5 @@ fn draw(ui: &Ui, picture: &mut Picture, ground: Rect, ship: &Ship) {
     let outline: Vec<_> = ship.outline().iter().map(|point| point.perp()).collect();
     picture.clear(size);
     picture.hull(&outline, size / 2.0, size.min_element() / 38.0);
-    paint::picture(ui.painter(), ground, &picture);
+    paint::picture(ui.painter(), ground, picture);
 }
