@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use xpilot_formats::counted;
-use xpilot_replay::{Clock, Replay};
+use xpilot_replay::{Replay, Timestamp};
 
 /// Plays to the end, or to the first fault, and describes what has passed.
 pub(super) fn summary(name: &str, replay: &mut Replay) -> String {
@@ -30,7 +30,7 @@ pub(super) fn summary(name: &str, replay: &mut Replay) -> String {
     let header = replay.recording().header();
     format!(
         "{name}: {} verified, on {} {details} (XPilot {}, format {}, rules {})",
-        Clock(replay.recording().duration()),
+        Timestamp(replay.recording().duration()),
         counted(maps, "map"),
         header.release,
         header.format_version,

@@ -36,7 +36,7 @@ pub struct Craft {
 
 /// What a ship's systems are set to for one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Controls {
+pub struct FlightControls {
     pub handling: Handling,
     pub thrusting: bool,
     pub afterburners: u8,
@@ -44,7 +44,7 @@ pub struct Controls {
     pub phased: bool,
 }
 
-impl Controls {
+impl FlightControls {
     /// The speed that a tick of the engine adds to a ship of this mass.
     #[inline]
     pub fn thrust(&self, mass: f32) -> f32 {
@@ -133,7 +133,7 @@ impl Craft {
     pub fn fly(
         &mut self,
         shape: &Ship,
-        controls: &Controls,
+        controls: &FlightControls,
         physics: &Physics,
         step: Step,
         geometry: &impl Geometry,
@@ -235,7 +235,7 @@ impl Craft {
 
     /// The engine's acceleration.
     #[inline]
-    pub fn thrust(&self, controls: &Controls) -> Vec2 {
+    pub fn thrust(&self, controls: &FlightControls) -> Vec2 {
         match controls.thrusting {
             true => self.heading.unit() * controls.thrust(self.body.mass),
             false => Vec2::ZERO,

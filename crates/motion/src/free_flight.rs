@@ -5,7 +5,7 @@ use xpilot_formats::options::Rules;
 use xpilot_pilot::{Hud, Item, Meter, Pace};
 
 use crate::body::MAX_SPEED;
-use crate::craft::Controls;
+use crate::craft::FlightControls;
 use crate::physics::Physics;
 
 /// Emergency thrust works like this many afterburners.
@@ -52,13 +52,13 @@ impl FreeFlight {
     /// The mass of the ship that has these instruments, and the speed that a tick of its engine adds.
     pub fn mass_and_thrust(&self, hud: &Hud) -> (f32, f32) {
         let is_boosted = (hud.countdowns.iter()).any(|it| it.meter == Meter::EmergencyThrust);
-        let controls = Controls {
+        let controls = FlightControls {
             handling: hud.handling,
             afterburners: match is_boosted {
                 true => EMERGENCY_AFTERBURNERS,
                 false => hud.items[Item::Afterburner],
             },
-            ..Controls::default()
+            ..FlightControls::default()
         };
         let mass = self.by_ticks.mass(&hud.items, hud.fuel.into());
         (mass, controls.thrust(mass))
@@ -148,9 +148,9 @@ mod tests {
                 (Physics::new(rules), FreeFlight::new(rules), Pace::of(rules));
             let (shape, start) = (Ship::default(), Vec2::splat(1000.0));
             let mut craft = Craft::new(&shape, clicks::from_pixels(start), Heading::new(9), 25.0);
-            let controls = Controls {
+            let controls = FlightControls {
                 thrusting: true,
-                ..Controls::default()
+                ..FlightControls::default()
             };
             let around = Surroundings {
                 gravity: blocks.even_gravity().unwrap(),

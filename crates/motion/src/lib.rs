@@ -1,14 +1,14 @@
 //! How things fly in XPilot. The world, the robots' forecasts and a client's prediction all call
 //! this crate, so they cannot disagree.
 //!
-//! A [`Craft`], its [`Controls`], the [`Physics`], a [`Step`](xpilot_pilot::Step) and a [`Geometry`]
+//! A [`Craft`], its [`FlightControls`], the [`Physics`], a [`Step`](xpilot_pilot::Step) and a [`Geometry`]
 //! go in. The craft's next state and what it touched come out. Nothing here knows of pilots, fuel or
 //! scores, so the caller decides what a [`Touch`] costs. There is no clock, no chance and no
 //! platform maths, so the same inputs give the same bits on every machine.
 //!
 //! ```
 //! use xpilot_formats::{Ship, Source, map, options::Layers};
-//! use xpilot_motion::{Blocks, Controls, Craft, Physics, Trails, clicks};
+//! use xpilot_motion::{Blocks, Craft, FlightControls, Physics, Trails, clicks};
 //! use xpilot_pilot::{Heading, Step};
 //!
 //! let text = "gravity: 0\nmapData: \\multiline: End\n_  x\n   x\n   x\nEnd\n";
@@ -17,7 +17,7 @@
 //! let (shape, walls) = (Ship::default(), blocks.walls(|_| true));
 //! let start = clicks::from_pixels([20.0, 50.0].into());
 //! let mut craft = Craft::new(&shape, start, Heading::new(0), 20.0);
-//! let controls = Controls { thrusting: true, ..Controls::default() };
+//! let controls = FlightControls { thrusting: true, ..FlightControls::default() };
 //! let mut trails = Trails::default();
 //! let first_touch = (0..20).find_map(|_| {
 //!     craft.fly(&shape, &controls, &physics, Step::WHOLE, &walls, &mut trails).pop()
@@ -50,7 +50,7 @@ mod trail;
 pub use blocks::{Blocks, Walls};
 pub use body::{Body, MAX_SPEED};
 pub use contact::{Contact, Part, Surface};
-pub use craft::{Bounce, Controls, Craft, Touch};
+pub use craft::{Bounce, Craft, FlightControls, Touch};
 pub use free_flight::{FreeFlight, Mover, Surroundings};
 pub use geometry::Geometry;
 pub use gun::{Barrel, volley};

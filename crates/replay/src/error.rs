@@ -59,16 +59,16 @@ impl fmt::Display for BlockStart {
             f,
             "at byte {}, {} into the game",
             self.byte,
-            Clock(self.time)
+            Timestamp(self.time)
         )
     }
 }
 
 /// Prints a time as `4:05` or `1:04:05`.
 #[derive(Clone, Copy, Debug)]
-pub struct Clock(pub Duration);
+pub struct Timestamp(pub Duration);
 
-impl fmt::Display for Clock {
+impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = self.0.as_secs();
         match (seconds / 3600, seconds / 60 % 60, seconds % 60) {

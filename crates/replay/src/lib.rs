@@ -49,7 +49,7 @@ mod views;
 mod writer;
 
 pub use container::{Header, MAX_BYTES, RecordingKind};
-pub use error::{BlockStart, Clock, Error};
+pub use error::{BlockStart, Error, Timestamp};
 pub use naming::create_file;
 pub use playback::Playback;
 pub use recorder::{Recorder, Take};

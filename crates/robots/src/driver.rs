@@ -10,7 +10,7 @@ use crate::map::Goal;
 use crate::mood::{Dice, Mood};
 use crate::navigator::Navigator;
 use crate::senses::Senses;
-use crate::ship::Action;
+use crate::ship::Manoeuvre;
 
 /// Pixels from which it shoots at a cannon or a target.
 const SIEGE_RANGE: f32 = 260.0;
@@ -43,25 +43,26 @@ impl Driver {
         goals: &[Goal],
         cruise: f32,
         senses: &Senses,
-    ) -> Option<Action> {
+    ) -> Option<Manoeuvre> {
         let course = self
             .navigator
             .course(&senses.obstacles, &senses.ship, goals, cruise)?;
         self.cruising = Some((course.velocity, course.steady_for));
         let breach = course.blocker.and_then(|spot| self.bombard(spot, senses));
-        let action = breach.unwrap_or_else(|| senses.ship.make_good(course.velocity, senses.chart));
-        Some(Action {
+        let manoeuvre =
+            breach.unwrap_or_else(|| senses.ship.make_good(course.velocity, senses.chart));
+        Some(Manoeuvre {
             tight: course.tight,
-            ..action
+            ..manoeuvre
         })
     }
 
-    pub(crate) fn travel(&mut self, goal: Goal, senses: &Senses) -> Option<Action> {
+    pub(crate) fn travel(&mut self, goal: Goal, senses: &Senses) -> Option<Manoeuvre> {
         self.follow(&[goal], senses.talent.cruise, senses)
     }
 
     /// Hangs still and shoots at a cannon or a target, if that is in range and in sight.
-    pub(crate) fn bombard(&mut self, spot: Vec2, senses: &Senses) -> Option<Action> {
+    pub(crate) fn bombard(&mut self, spot: Vec2, senses: &Senses) -> Option<Manoeuvre> {
         if senses.distance_to(spot) > SIEGE_RANGE {
             return None;
         }
@@ -73,7 +74,12 @@ impl Driver {
     }
 
     /// Keeps its nose on the mark for as long as its velocity is within `slack` of the `wanted`.
-    pub(crate) fn aim_while_moving(aim: &Aim, wanted: Vec2, slack: f32, senses: &Senses) -> Action {
+    pub(crate) fn aim_while_moving(
+        aim: &Aim,
+        wanted: Vec2,
+        slack: f32,
+        senses: &Senses,
+    ) -> Manoeuvre {
         let ship = &senses.ship;
         let shortfall = ship.shortfall(wanted, senses.chart);
         // Having turned away to thrust, it finishes the job before it turns back.
@@ -83,12 +89,12 @@ impl Driver {
         if busy || shortfall.length() > slack.max(ship.thrust) {
             return ship.push(shortfall);
         }
-        let action = ship.point(aim.next_direction);
-        let ahead = shortfall.dot((ship.heading + action.turn).unit());
-        Action {
+        let manoeuvre = ship.point(aim.next_direction);
+        let ahead = shortfall.dot((ship.heading + manoeuvre.turn).unit());
+        Manoeuvre {
             thrust: ahead > ship.thrust,
             thrust_again: ahead > 2.0 * ship.thrust,
-            ..action
+            ..manoeuvre
         }
     }
 

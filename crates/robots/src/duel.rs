@@ -6,7 +6,7 @@ use xpilot_pilot::{Item, Key, PilotId};
 use crate::aim::{Aim, SHIP_RADIUS};
 use crate::driver::Driver;
 use crate::senses::Senses;
-use crate::ship::Action;
+use crate::ship::Manoeuvre;
 
 /// Pixels that one laser reaches, and the fuel that is worth spending on it.
 const LASER_RANGE: f32 = 370.0;
@@ -82,7 +82,7 @@ impl<'a> Duel<'a> {
     }
 
     /// Keeps its distance and its nose on the foe, or runs it down.
-    pub(crate) fn manoeuvre(&self, driver: &mut Driver, senses: &Senses) -> Action {
+    pub(crate) fn manoeuvre(&self, driver: &mut Driver, senses: &Senses) -> Manoeuvre {
         let (foe, talent, mood) = (self.foe, senses.talent, driver.mood);
         let towards = senses.way_to(foe.position).normalize_or_zero();
         let Some(aim) = self.laser(senses).filter(|_| mood.cunning).or(self.aim) else {

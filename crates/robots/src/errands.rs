@@ -9,7 +9,7 @@ use xpilot_pilot::{Item, Key, PilotId};
 use crate::driver::Driver;
 use crate::map::{Goal, HALF_BLOCK};
 use crate::senses::Senses;
-use crate::ship::Action;
+use crate::ship::Manoeuvre;
 
 /// Pixels from a station's centre within which it asks for fuel.
 const REFUEL_RANGE: f32 = 88.0;
@@ -72,7 +72,7 @@ impl Errands {
         low: f32,
         driver: &mut Driver,
         senses: &Senses,
-    ) -> Option<Action> {
+    ) -> Option<Manoeuvre> {
         let now = senses.view.tick;
         if let Some(trip) = self.station {
             let dry = stations_in_view(senses).any(|(place, fuel)| place == trip.place && fuel < 5);
@@ -90,14 +90,14 @@ impl Errands {
             });
         }
         let trip = self.station.take().filter(|_| senses.fuel() < 3.0 * low)?;
-        let action = driver.travel(Goal::within(REFUEL_RANGE, trip.place), senses)?;
+        let manoeuvre = driver.travel(Goal::within(REFUEL_RANGE, trip.place), senses)?;
         self.station = Some(trip);
-        Some(action)
+        Some(manoeuvre)
     }
 
     /// Goes for an item in plain sight that is worth a detour of up to `reach` pixels. The last
     /// look was `ticks` ago.
-    pub(crate) fn collect(&mut self, reach: f32, ticks: u32, senses: &Senses) -> Option<Action> {
+    pub(crate) fn collect(&mut self, reach: f32, ticks: u32, senses: &Senses) -> Option<Manoeuvre> {
         let (ship, obstacles) = (&senses.ship, &senses.obstacles);
         let detour = |object: &Object| match object.kind {
             ObjectKind::Item(item) => senses.distance_to(object.position) / worth(item, senses),
@@ -130,7 +130,7 @@ impl Errands {
         quarry: Option<PilotId>,
         driver: &mut Driver,
         senses: &Senses,
-    ) -> Option<Action> {
+    ) -> Option<Manoeuvre> {
         let now = senses.view.tick;
         if self.prey.is_none_or(|trip| now >= trip.until) {
             let open = |place: &Vec2| !driver.navigator.shuns(*place, now);
@@ -151,7 +151,7 @@ impl Errands {
     }
 
     /// Shoots the nearest cannon that has it in its sights.
-    pub(crate) fn silence_cannon(driver: &mut Driver, senses: &Senses) -> Option<Action> {
+    pub(crate) fn silence_cannon(driver: &mut Driver, senses: &Senses) -> Option<Manoeuvre> {
         let is_aimed = |post: &&Post| {
             let towards = senses.way_to(centre_of(post.cell)).normalize_or_zero();
             towards.dot(post.facing.unit().as_vec2()) < -0.5 && !senses.obstacles.is_ours(post.team)
@@ -165,7 +165,7 @@ impl Errands {
 
     /// Wanders to bases and odd places, where foes and items may be found. One that wants no
     /// fight keeps to its neighbourhood.
-    pub(crate) fn roam(&mut self, driver: &mut Driver, senses: &Senses) -> Option<Action> {
+    pub(crate) fn roam(&mut self, driver: &mut Driver, senses: &Senses) -> Option<Manoeuvre> {
         let now = senses.view.tick;
         let is_under_way = |trip: &Trip| now < trip.until && senses.distance_to(trip.place) > 100.0;
         let trip = self.stroll.take().filter(is_under_way).or_else(|| {
@@ -186,9 +186,9 @@ impl Errands {
                 until: now + senses.chart.ticks(PATIENCE / 2),
             })
         })?;
-        let action = driver.travel(Goal::beside(trip.place), senses)?;
+        let manoeuvre = driver.travel(Goal::beside(trip.place), senses)?;
         self.stroll = Some(trip);
-        Some(action)
+        Some(manoeuvre)
     }
 }
 

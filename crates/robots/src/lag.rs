@@ -139,19 +139,19 @@ impl Lag {
         };
         let ship = pending
             .iter()
-            .rfold(seen, |ship, &action| ship.after(action, chart));
+            .rfold(seen, |ship, &manoeuvre| ship.after(manoeuvre, chart));
 
         let foreseen = &mut **self.foreseen.get_or_insert_default();
         foreseen.clone_from(view);
         (foreseen.centre, foreseen.velocity) = (ship.position, ship.velocity);
         foreseen.hud.heading = ship.heading;
         // An engine that has cut out under a held key stays out.
-        foreseen.hud.thrusting = pending.first().is_none_or(|action| action.thrust)
+        foreseen.hud.thrusting = pending.first().is_none_or(|manoeuvre| manoeuvre.thrust)
             && (view.hud.thrusting
                 || !pending.is_empty()
                     && self.sent[1..=pending.len()]
                         .iter()
-                        .any(|action| !action.thrust));
+                        .any(|manoeuvre| !manoeuvre.thrust));
 
         let ticks = pending.len() as f32;
         for ship in &mut foreseen.ships {

@@ -15,7 +15,7 @@ use crate::plan::{Move, Plan, SHORT_PLAN};
 use crate::race;
 use crate::safety::{self, SafeAction};
 use crate::senses::{Senses, is_running};
-use crate::ship::Action;
+use crate::ship::Manoeuvre;
 use crate::team_play::TeamPlay;
 use crate::threats::Threats;
 use crate::towing::{self, Towing};
@@ -96,7 +96,7 @@ impl Mind {
             .flatten()
             .unwrap_or_else(|| Self::steer(self.threats.dodge(intent, senses), may_coast, senses));
         self.protect(&safe, senses);
-        if safe.action.thrust {
+        if safe.manoeuvre.thrust {
             (self.driver.keys).insist(Key::Thrust, senses.view.hud.thrusting);
         }
         if self.is_stranded(duel.is_some(), senses) != is_running(Meter::SelfDestruct, senses.view)
@@ -114,7 +114,7 @@ impl Mind {
     }
 
     /// Plans the next tick too, where there is room, unless it is keen.
-    fn steer(intent: Action, may_coast: bool, senses: &Senses) -> (Plan, SafeAction) {
+    fn steer(intent: Manoeuvre, may_coast: bool, senses: &Senses) -> (Plan, SafeAction) {
         let (ship, obstacles) = (&senses.ship, &senses.obstacles);
         if may_coast
             && !senses.talent.is_keen
@@ -123,7 +123,7 @@ impl Mind {
             return (plan, SafeAction::plain(intent));
         }
         let safe = safety::check(intent, ship, obstacles);
-        (Plan::of([safe.action]), safe)
+        (Plan::of([safe.manoeuvre]), safe)
     }
 
     /// Plans several ticks at once, where nothing calls for a look in each.
@@ -172,7 +172,7 @@ impl Mind {
     }
 
     /// The most pressing thing that can be done.
-    fn pursue(&mut self, duel: Option<&Duel>, senses: &Senses) -> Option<Action> {
+    fn pursue(&mut self, duel: Option<&Duel>, senses: &Senses) -> Option<Manoeuvre> {
         if let Some(checkpoints) = race::checkpoints_ahead(senses) {
             return self.race(&checkpoints, senses);
         }
@@ -186,8 +186,8 @@ impl Mind {
         let low = senses.talent.reserve * (senses.rules.initial_fuel as f32).min(1000.0);
         // A shield eats fuel, so a long fight has to be broken off.
         let running_dry = senses.fuel() < low * if errands.is_refuelling() { 1.0 } else { 0.6 };
-        if running_dry && let Some(action) = errands.refuel(low, driver, senses) {
-            return Some(action);
+        if running_dry && let Some(manoeuvre) = errands.refuel(low, driver, senses) {
+            return Some(manoeuvre);
         }
         let busy = self.team_play.is_on_a_mission() || errands.is_refuelling();
         if let Some(duel) =
@@ -209,7 +209,7 @@ impl Mind {
             .or_else(|| errands.roam(driver, senses))
     }
 
-    fn race(&mut self, checkpoints: &[Goal], senses: &Senses) -> Option<Action> {
+    fn race(&mut self, checkpoints: &[Goal], senses: &Senses) -> Option<Manoeuvre> {
         /// A pit stop costs the race, so it is put off until the fuel is nearly gone.
         const PIT_STOP: f32 = 80.0;
         let (driver, life) = (&mut self.driver, &mut self.life);
@@ -230,7 +230,7 @@ impl Mind {
     fn protect(&mut self, safe: &SafeAction, senses: &Senses) {
         /// Pixels by which a forecast may be wrong.
         const DOUBT: f32 = 6.0;
-        let struck = self.threats.is_imminent(safe.action, DOUBT, senses);
+        let struck = self.threats.is_imminent(safe.manoeuvre, DOUBT, senses);
         let danger = Danger {
             threats: &self.threats,
             struck,

@@ -1,13 +1,13 @@
 //! Keeping a ship off the walls.
 //!
-//! Each action is first played forward, followed by a full stop. If that would come too near a wall,
+//! Each manoeuvre is first played forward, followed by a full stop. If that would come too near a wall,
 //! the ship takes the safest way out instead.
 
 use glam::Vec2;
 
 use crate::map::Obstacles;
 use crate::plan::{Move, Plan, SHORT_PLAN};
-use crate::ship::{Action, RobotShip};
+use crate::ship::{Manoeuvre, RobotShip};
 
 /// Ticks played forward, at most.
 const HORIZON: usize = 48;
@@ -19,9 +19,9 @@ const TOLERANCE: f32 = 7.0;
 const TAIL: f32 = 12.0;
 const NOSE: f32 = 15.0;
 
-/// An action, and what will come in spite of it.
+/// A manoeuvre, and what will come in spite of it.
 pub(crate) struct SafeAction {
-    pub(crate) action: Move,
+    pub(crate) manoeuvre: Move,
     /// A wall is a tick or two away.
     pub(crate) brace: bool,
     /// The engine is too weak to stop short of a wall.
@@ -29,9 +29,9 @@ pub(crate) struct SafeAction {
 }
 
 impl SafeAction {
-    pub(crate) fn plain(action: impl Into<Move>) -> Self {
+    pub(crate) fn plain(manoeuvre: impl Into<Move>) -> Self {
         Self {
-            action: action.into(),
+            manoeuvre: manoeuvre.into(),
             brace: false,
             doomed: false,
         }
@@ -47,7 +47,7 @@ struct WallCheck<'a> {
 }
 
 /// `intent` if it leaves a way to stop, and otherwise the safest thing to do.
-pub(crate) fn check(intent: Action, ship: &RobotShip, obstacles: &Obstacles) -> SafeAction {
+pub(crate) fn check(intent: Manoeuvre, ship: &RobotShip, obstacles: &Obstacles) -> SafeAction {
     let (room, speed) = (hull_room(ship, obstacles), ship.velocity.length());
     let intent = fit(intent, ship, room, obstacles);
     let walls = WallCheck::new(obstacles, intent.tight);
@@ -56,17 +56,17 @@ pub(crate) fn check(intent: Action, ship: &RobotShip, obstacles: &Obstacles) -> 
         return SafeAction::plain(intent);
     }
 
-    let (risk, action) = walls.way_out(ship, (risk - 1.0, intent));
+    let (risk, manoeuvre) = walls.way_out(ship, (risk - 1.0, intent));
     let nearest = [1.0, 2.0].map(|ticks| obstacles.room(ship.position + ticks * ship.velocity));
     SafeAction {
-        action: fit(action, ship, room, obstacles).into(),
+        manoeuvre: fit(manoeuvre, ship, room, obstacles).into(),
         brace: nearest[0].min(nearest[1]) < NOSE + speed && risk > TOLERANCE,
         doomed: risk > walls.margin.2 && speed > 10.0,
     }
 }
 
 /// `intent` and what follows it in the next tick, if both leave a way to stop.
-pub(crate) fn plan_two(intent: Action, ship: &RobotShip, obstacles: &Obstacles) -> Option<Plan> {
+pub(crate) fn plan_two(intent: Manoeuvre, ship: &RobotShip, obstacles: &Obstacles) -> Option<Plan> {
     let walls = WallCheck::new(obstacles, false);
     let has_room = |ship: &RobotShip| obstacles.room(ship.position) >= walls.margin.2;
     if intent.tight || ship.ball.is_some() || !has_room(ship) {
@@ -87,12 +87,13 @@ pub(crate) fn plan_cruise(
 ) -> Option<Plan> {
     let walls = WallCheck::new(obstacles, false);
     let (mut ship, mut plan, mut short) = (*ship, Plan::default(), None);
-    let can_stop =
-        |&(ship, _): &(RobotShip, Plan)| walls.risk_of(ship, 0, |_| Action::default(), 0.0) == 0.0;
+    let can_stop = |&(ship, _): &(RobotShip, Plan)| {
+        walls.risk_of(ship, 0, |_| Manoeuvre::default(), 0.0) == 0.0
+    };
     for ticks in 1..most + 1 {
-        let action = ship.make_good(wanted, obstacles.chart);
-        plan.push(action.into());
-        ship = ship.after(action, obstacles.chart);
+        let manoeuvre = ship.make_good(wanted, obstacles.chart);
+        plan.push(manoeuvre.into());
+        ship = ship.after(manoeuvre, obstacles.chart);
         if obstacles.room(ship.position) < walls.margin.2 {
             break;
         } else if ticks == most && can_stop(&(ship, plan)) {
@@ -135,14 +136,14 @@ fn hull_room(ship: &RobotShip, obstacles: &Obstacles) -> f32 {
 /// A wall stops a turn, and the engine would then push the wrong way. So a ship with this little
 /// `room` turns the other way round, or as far as it can.
 #[inline]
-fn fit(action: Action, ship: &RobotShip, room: f32, obstacles: &Obstacles) -> Action {
+fn fit(manoeuvre: Manoeuvre, ship: &RobotShip, room: f32, obstacles: &Obstacles) -> Manoeuvre {
     if room > NOSE + 1.0 {
-        return action;
+        return manoeuvre;
     }
-    squeeze(action, ship, obstacles)
+    squeeze(manoeuvre, ship, obstacles)
 }
 
-fn squeeze(action: Action, ship: &RobotShip, obstacles: &Obstacles) -> Action {
+fn squeeze(manoeuvre: Manoeuvre, ship: &RobotShip, obstacles: &Obstacles) -> Manoeuvre {
     let at_nose = |turn: i32| obstacles.room(ship.position + NOSE * (ship.heading + turn).unit());
     let least = at_nose(0).min(1.0);
     let free = |turn: i32| {
@@ -154,15 +155,15 @@ fn squeeze(action: Action, ship: &RobotShip, obstacles: &Obstacles) -> Action {
             .last()
             .unwrap_or(0)
     };
-    let turn = free(action.turn);
-    if turn == action.turn {
-        return action;
+    let turn = free(manoeuvre.turn);
+    if turn == manoeuvre.turn {
+        return manoeuvre;
     }
-    let about = action.turn.abs() == ship.turn_rate && free(-action.turn) == -action.turn;
-    Action {
-        turn: if about { -action.turn } else { turn },
+    let about = manoeuvre.turn.abs() == ship.turn_rate && free(-manoeuvre.turn) == -manoeuvre.turn;
+    Manoeuvre {
+        turn: if about { -manoeuvre.turn } else { turn },
         thrust: false,
-        ..action
+        ..manoeuvre
     }
 }
 
@@ -182,9 +183,9 @@ impl<'a> WallCheck<'a> {
         }
     }
 
-    /// The plan with the least risk, if any beats `best`, and its first action.
-    fn way_out(&self, ship: &RobotShip, mut best: (f32, Action)) -> (f32, Action) {
-        let mut consider = |ticks: usize, plan: &dyn Fn(&RobotShip) -> Action| {
+    /// The plan with the least risk, if any beats `best`, and its first manoeuvre.
+    fn way_out(&self, ship: &RobotShip, mut best: (f32, Manoeuvre)) -> (f32, Manoeuvre) {
+        let mut consider = |ticks: usize, plan: &dyn Fn(&RobotShip) -> Manoeuvre| {
             if best.0 > 0.0 {
                 let risk = self.risk_of(*ship, ticks, plan, best.0);
                 if risk < best.0 {
@@ -221,7 +222,7 @@ impl<'a> WallCheck<'a> {
         &self,
         mut ship: RobotShip,
         ticks: usize,
-        plan: impl Fn(&RobotShip) -> Action,
+        plan: impl Fn(&RobotShip) -> Manoeuvre,
         enough: f32,
     ) -> f32 {
         let chart = self.obstacles.chart;
@@ -233,12 +234,12 @@ impl<'a> WallCheck<'a> {
                 last = 0.0;
                 break;
             }
-            let action = if tick < ticks {
+            let manoeuvre = if tick < ticks {
                 plan(&ship)
             } else {
                 ship.brake(chart)
             };
-            ship = ship.after(fit(action, &ship, room, self.obstacles), chart);
+            ship = ship.after(fit(manoeuvre, &ship, room, self.obstacles), chart);
             room = hull_room(&ship, self.obstacles);
             let speed = ship.velocity.length();
             last = self.risk(room, speed);

@@ -27,7 +27,7 @@ pub(crate) struct RobotShip {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Action {
+pub(crate) struct Manoeuvre {
     /// Heading steps to the left.
     pub(crate) turn: i32,
     pub(crate) thrust: bool,
@@ -38,8 +38,8 @@ pub(crate) struct Action {
     pub(crate) thrust_again: bool,
 }
 
-impl From<Action> for Move {
-    fn from(Action { turn, thrust, .. }: Action) -> Self {
+impl From<Manoeuvre> for Move {
+    fn from(Manoeuvre { turn, thrust, .. }: Manoeuvre) -> Self {
         let turn = turn as i8;
         Self { turn, thrust }
     }
@@ -84,8 +84,8 @@ impl RobotShip {
     }
 
     /// Turns towards a direction, with the engine off.
-    pub(crate) fn point(&self, direction: Vec2) -> Action {
-        Action {
+    pub(crate) fn point(&self, direction: Vec2) -> Manoeuvre {
+        Manoeuvre {
             thrust: false,
             thrust_again: false,
             ..self.push(direction)
@@ -94,23 +94,23 @@ impl RobotShip {
 
     /// Turns towards a direction, and thrusts once it is near enough.
     #[inline]
-    pub(crate) fn push(&self, direction: Vec2) -> Action {
+    pub(crate) fn push(&self, direction: Vec2) -> Manoeuvre {
         self.turn_and_thrust(self.steps_to(direction))
     }
 
-    /// What to do in the tick after `action`, without a look in between.
-    pub(crate) fn follow_up(&self, action: Action) -> Action {
-        let next = self.turn_and_thrust(action.turn_left);
-        Action {
-            thrust: next.thrust && action.thrust_again,
+    /// What to do in the tick after `manoeuvre`, without a look in between.
+    pub(crate) fn follow_up(&self, manoeuvre: Manoeuvre) -> Manoeuvre {
+        let next = self.turn_and_thrust(manoeuvre.turn_left);
+        Manoeuvre {
+            thrust: next.thrust && manoeuvre.thrust_again,
             ..next
         }
     }
 
     #[inline]
-    fn turn_and_thrust(&self, steps: i32) -> Action {
+    fn turn_and_thrust(&self, steps: i32) -> Manoeuvre {
         let turn = steps.min(self.turn_rate).max(-self.turn_rate);
-        Action {
+        Manoeuvre {
             turn,
             thrust: steps.abs() <= self.turn_rate + THRUST_CONE,
             tight: false,
@@ -132,14 +132,14 @@ impl RobotShip {
 
     /// Works towards a velocity. A pulse of the engine that would overshoot is left out.
     #[inline]
-    pub(crate) fn make_good(&self, wanted: Vec2, chart: &Chart) -> Action {
+    pub(crate) fn make_good(&self, wanted: Vec2, chart: &Chart) -> Manoeuvre {
         let resting = || wanted.normalize_or_zero() * 0.1 - chart.gravity(self.position);
         self.make_up(self.shortfall(wanted, chart), resting)
     }
 
     /// The same towards a standstill.
     #[inline(always)]
-    pub(crate) fn brake(&self, chart: &Chart) -> Action {
+    pub(crate) fn brake(&self, chart: &Chart) -> Manoeuvre {
         let around = chart.surroundings(self.position);
         let drift = chart.flight.coasted(self.velocity, around.is_rough);
         self.make_up(-drift - RESPONSE * around.gravity, || -around.gravity)
@@ -147,14 +147,14 @@ impl RobotShip {
 
     /// With next to nothing to make up, it points the `resting` way.
     #[inline(always)]
-    fn make_up(&self, shortfall: Vec2, resting: impl Fn() -> Vec2) -> Action {
+    fn make_up(&self, shortfall: Vec2, resting: impl Fn() -> Vec2) -> Manoeuvre {
         let is_over =
             |pulses: f32| shortfall.length_squared() >= pulses * pulses * self.thrust * self.thrust;
-        let action = self.push(if is_over(0.3) { shortfall } else { resting() });
-        Action {
-            thrust: action.thrust && is_over(0.6),
-            thrust_again: is_over(0.6 + f32::from(action.thrust)),
-            ..action
+        let manoeuvre = self.push(if is_over(0.3) { shortfall } else { resting() });
+        Manoeuvre {
+            thrust: manoeuvre.thrust && is_over(0.6),
+            thrust_again: is_over(0.6 + f32::from(manoeuvre.thrust)),
+            ..manoeuvre
         }
     }
 
@@ -174,13 +174,13 @@ impl RobotShip {
 
     /// One tick later, if no wall is met.
     #[inline(always)]
-    pub(crate) fn after(mut self, action: impl Into<Move>, chart: &Chart) -> Self {
+    pub(crate) fn after(mut self, manoeuvre: impl Into<Move>, chart: &Chart) -> Self {
         let (
             Self {
                 position, velocity, ..
             },
             next,
-        ) = (self, action.into());
+        ) = (self, manoeuvre.into());
         self.heading = self.heading + i32::from(next.turn);
         let thrust = self.heading.unit() * (self.thrust * f32::from(next.thrust));
         let (mut ship, around) = (Mover { position, velocity }, |at| chart.surroundings(at));

@@ -14,7 +14,7 @@ use crate::driver::Driver;
 use crate::map::{BLOCK_SIDE, Goal};
 use crate::mood::Age;
 use crate::senses::Senses;
-use crate::ship::Action;
+use crate::ship::Manoeuvre;
 use crate::towing;
 
 /// Ticks between looks at who should do what.
@@ -214,7 +214,7 @@ impl TeamPlay {
     }
 
     /// `None` leaves it free to hunt.
-    pub(crate) fn play(&self, driver: &mut Driver, senses: &Senses) -> Option<Action> {
+    pub(crate) fn play(&self, driver: &mut Driver, senses: &Senses) -> Option<Manoeuvre> {
         match self.role {
             Role::Free => None,
             Role::Fetch(ball) => {

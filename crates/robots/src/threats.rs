@@ -7,7 +7,7 @@ use xpilot_pilot::view::{ObjectKind, ShotKind};
 use crate::aim::{SHIP_RADIUS, nearest_pass};
 use crate::plan::Move;
 use crate::senses::Senses;
-use crate::ship::{Action, RobotShip};
+use crate::ship::{Manoeuvre, RobotShip};
 
 /// Ticks looked ahead.
 const FORESIGHT: usize = 10;
@@ -104,12 +104,12 @@ impl Threats {
     }
 
     /// `intent`, unless something would hit and a burst of the engine does better.
-    pub(crate) fn dodge(&self, intent: Action, senses: &Senses) -> Action {
+    pub(crate) fn dodge(&self, intent: Manoeuvre, senses: &Senses) -> Manoeuvre {
         if self.0.is_empty() {
             return intent;
         }
         let ship = &senses.ship;
-        let carry_on = |tick: usize, _: &RobotShip| Action {
+        let carry_on = |tick: usize, _: &RobotShip| Manoeuvre {
             turn: if tick == 0 { intent.turn } else { 0 },
             thrust: intent.thrust && tick < 3,
             ..intent
@@ -124,7 +124,7 @@ impl Threats {
                 if tick < 5 {
                     ship.push(direction)
                 } else {
-                    Action::default()
+                    Manoeuvre::default()
                 }
             };
             let hits = self.exposure(burst, best.0, senses);
@@ -146,7 +146,7 @@ impl Threats {
     /// How badly a plan runs into threats. It stops counting at `enough`.
     fn exposure(
         &self,
-        plan: impl Fn(usize, &RobotShip) -> Action,
+        plan: impl Fn(usize, &RobotShip) -> Manoeuvre,
         enough: f32,
         senses: &Senses,
     ) -> f32 {
@@ -175,11 +175,11 @@ impl Threats {
     }
 
     /// Whether something that a shield would stop hits within two ticks, or misses by under `margin`.
-    pub(crate) fn is_imminent(&self, action: Move, margin: f32, senses: &Senses) -> bool {
+    pub(crate) fn is_imminent(&self, manoeuvre: Move, margin: f32, senses: &Senses) -> bool {
         if self.is_empty() {
             return false;
         }
-        let velocity = senses.ship.after(action, senses.chart).velocity;
+        let velocity = senses.ship.after(manoeuvre, senses.chart).velocity;
         self.0.iter().any(|threat| {
             threat.kind != ThreatKind::Obstacle
                 && nearest_pass(threat.gap, 2.0 * (threat.velocity - velocity))

@@ -10,7 +10,7 @@ use crate::aim::nearest_pass;
 use crate::driver::Driver;
 use crate::map::{Goal, HALF_BLOCK};
 use crate::senses::Senses;
-use crate::ship::{Action, RobotShip};
+use crate::ship::{Manoeuvre, RobotShip};
 
 /// Pixels from a treasure within which a throw is tried.
 const THROWING_RANGE: f32 = 420.0;
@@ -34,7 +34,7 @@ pub(crate) fn fetch(
     onward: &[Goal],
     driver: &mut Driver,
     senses: &Senses,
-) -> Option<Action> {
+) -> Option<Manoeuvre> {
     /// Drawing away much faster would snap the connector as it takes hold.
     const DRAWING_AWAY: f32 = 10.0;
     let (way, length) = (senses.way_to(ball), senses.rules.ball_connector_length);
@@ -77,15 +77,15 @@ impl Towing {
         treasure: Vec2,
         driver: &mut Driver,
         senses: &Senses,
-    ) -> Option<Action> {
+    ) -> Option<Manoeuvre> {
         let way = senses.chart.offset(ball.position, treasure);
         if way.length() < THROWING_RANGE && senses.obstacles.is_in_sight(ball.position, way) {
             if lands_in(treasure, ball, senses) {
                 driver.keys.tap(Key::DropBall);
                 return Some(senses.ship.brake(senses.chart));
             }
-            if let Some(action) = self.wind_up(ball.position + way, driver, senses) {
-                return Some(action);
+            if let Some(manoeuvre) = self.wind_up(ball.position + way, driver, senses) {
+                return Some(manoeuvre);
             }
         }
         self.haul(ball, &[Goal::beside(treasure)], driver, senses)
@@ -98,7 +98,7 @@ impl Towing {
         goals: &[Goal],
         driver: &mut Driver,
         senses: &Senses,
-    ) -> Option<Action> {
+    ) -> Option<Manoeuvre> {
         let (ship, chart) = (&senses.ship, senses.chart);
         let line = ship.position - ball.position;
         let snagged =
@@ -131,7 +131,12 @@ impl Towing {
     }
 
     /// Tries steady pulls in several directions for one that will send the ball at the treasure.
-    fn wind_up(&mut self, treasure: Vec2, driver: &mut Driver, senses: &Senses) -> Option<Action> {
+    fn wind_up(
+        &mut self,
+        treasure: Vec2,
+        driver: &mut Driver,
+        senses: &Senses,
+    ) -> Option<Manoeuvre> {
         const TRIES: i32 = 8;
         let offset = (driver.dice.fraction() * Heading::STEPS as f32) as i32;
         let fresh = (0..TRIES).map(|n| Heading::new(offset + n * Heading::STEPS / TRIES));

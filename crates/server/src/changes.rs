@@ -10,7 +10,7 @@ use xpilot_wire::Change;
 use xpilot_wire::names::{self, Likeness};
 
 use crate::admission::Door;
-use crate::game::Game;
+use crate::game::HostedGame;
 use crate::limits::Limits;
 use crate::listeners::Listeners;
 use crate::message::{Audience, listing};
@@ -19,7 +19,13 @@ use crate::robots::{MAKES_ROOM, Robots};
 use crate::scores;
 use crate::seating::Occupant;
 
-pub(crate) fn plan(id: PilotId, change: Change, door: &Door, game: &Game, to: &mut Listeners) {
+pub(crate) fn plan(
+    id: PilotId,
+    change: Change,
+    door: &Door,
+    game: &HostedGame,
+    to: &mut Listeners,
+) {
     let nick = change.nick.as_deref().map(names::nick);
     let is_taken = (nick.as_ref()).is_some_and(|nick| is_anothers(nick, id, door, &to.peers));
     let team = change.team.filter(|_| game.setup.map.mode() == Mode::Teams);
@@ -70,7 +76,7 @@ fn is_anothers(nick: &str, asker: PilotId, door: &Door, peers: &Peers) -> bool {
 
 /// What it takes to make a change. Robots give way to it.
 pub(crate) struct Changer<'a> {
-    pub(crate) game: &'a mut Game,
+    pub(crate) game: &'a mut HostedGame,
     pub(crate) listeners: &'a mut Listeners,
     pub(crate) robots: &'a mut Robots,
     pub(crate) limits: &'a mut Limits,

@@ -11,7 +11,7 @@ use xpilot_wire::Setup;
 use crate::seating::{Opponents, Seating};
 use crate::ships::ShipPolicy;
 
-pub(crate) struct Game {
+pub(crate) struct HostedGame {
     pub(crate) world: World,
     /// For the world's next step, in the order that they arose.
     pub(crate) commands: Vec<Command>,
@@ -22,7 +22,7 @@ pub(crate) struct Game {
     pub(crate) ships: ShipPolicy,
 }
 
-impl Game {
+impl HostedGame {
     pub(crate) fn new(world: World, host: Host, opponents: Option<Opponents>) -> Self {
         let (map, rules) = (world.map(), world.rules());
         Self {

@@ -15,7 +15,7 @@ mod clock;
 mod config;
 mod core;
 mod deny;
-mod ending;
+mod end_timers;
 mod game;
 mod guest;
 mod limits;

@@ -6,7 +6,7 @@ use xpilot_wire::StreamPacket;
 
 use crate::message::{self, Audience};
 use crate::peers::Peers;
-use crate::recording::Recording;
+use crate::recording::OptionalRecorder;
 use crate::roster::Roster;
 
 /// Leaves room for a heading and a last name.
@@ -15,7 +15,7 @@ const MAX_LIST_LINES: usize = 12;
 
 pub(crate) struct Listeners {
     pub(crate) peers: Peers,
-    pub(crate) recording: Recording,
+    pub(crate) recording: OptionalRecorder,
     pub(crate) roster: Roster,
 }
 

@@ -9,7 +9,7 @@ use xpilot_pilot::PilotId;
 use xpilot_robots::Chart;
 use xpilot_sim::World;
 
-use crate::game::{Game, new_world};
+use crate::game::{HostedGame, new_world};
 use crate::seating::Opponents;
 
 /// The maps that `/map` and `mapRotation` can name. Its methods may take their time.
@@ -39,7 +39,7 @@ impl Maps {
         &mut self,
         name: &str,
         asker: Option<PilotId>,
-        game: &Game,
+        game: &HostedGame,
     ) -> Result<(), String> {
         let library = (self.library.clone()).ok_or("This server has no other map.")?;
         if std::mem::replace(&mut self.is_busy, true) {
@@ -56,7 +56,7 @@ impl Maps {
     }
 
     /// Gives whether the rotation's next map is on its way.
-    pub(crate) fn rotate(&mut self, game: &Game) -> bool {
+    pub(crate) fn rotate(&mut self, game: &HostedGame) -> bool {
         let next = self.rotation.first().cloned();
         let is_coming = next.is_some_and(|name| self.ask(&name, None, game).is_ok());
         self.rotation.rotate_left(is_coming.into());

@@ -8,7 +8,7 @@ use xpilot_wire::contact::Refusal;
 
 use crate::admission::Door;
 use crate::deny::{self, Denied};
-use crate::game::Game;
+use crate::game::HostedGame;
 use crate::listeners::{Listeners, log_deed};
 use crate::operators::{self, OWNER};
 use crate::seating::Opponents;
@@ -18,7 +18,7 @@ use crate::seating::Opponents;
 pub(crate) fn set(
     (spec, value): (&'static Spec, &str),
     setter: Option<PilotId>,
-    game: &mut Game,
+    game: &mut HostedGame,
     listeners: &mut Listeners,
     denied: &mut Denied,
     door: &mut Door,

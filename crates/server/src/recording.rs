@@ -8,13 +8,13 @@ use xpilot_sim::{Command, World};
 /// With the wait for the next tick and the writing, nothing is a second old before it is in the file.
 const TAKE_TIME: Duration = Duration::from_millis(900);
 
-pub(crate) struct Recording {
+pub(crate) struct OptionalRecorder {
     /// While the game is being recorded.
     pub(crate) recorder: Option<Recorder>,
     next_cut: Instant,
 }
 
-impl Recording {
+impl OptionalRecorder {
     pub(crate) fn new(now: Instant, world: Option<&World>) -> Self {
         let (recorder, next_cut) = (world.map(Recorder::new), now + TAKE_TIME);
         Self { recorder, next_cut }

@@ -1,7 +1,7 @@
 //! The exact state of ships and objects, which no pilot's view has.
 
 use glam::Vec2;
-use xpilot_motion::{Body, Controls, Craft};
+use xpilot_motion::{Body, Craft, FlightControls};
 use xpilot_pilot::{Item, Keys, Modifiers, PilotId, Step};
 
 use crate::event::{Weapon, WeaponKind};
@@ -14,7 +14,7 @@ use crate::state::{Ball, ObjectId, Objects, Pilots, SparkKind};
 pub struct ShipState {
     pub craft: Craft,
     /// Its handling is the autopilot's while that flies.
-    pub controls: Controls,
+    pub controls: FlightControls,
     /// The keys in force. A tap that fell between two steps is among them for one step.
     pub keys: Keys,
     /// The steps that must pass before the one in which the gun can fire: 0 if it can in the next.

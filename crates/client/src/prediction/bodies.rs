@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 use xpilot_formats::Ship;
 use xpilot_formats::map::Extent;
-use xpilot_motion::{Body, Controls, Craft, Geometry, Reaction, Surface, Trails, clicks};
+use xpilot_motion::{Body, Craft, FlightControls, Geometry, Reaction, Surface, Trails, clicks};
 use xpilot_pilot::{Handling, PilotId, Step, view};
 
 use super::model::{FlightModel, Solidity};
@@ -17,7 +17,7 @@ pub(super) struct Flyer<'a> {
     /// Its place in the view's list.
     pub(super) index: usize,
     pub(super) craft: Craft,
-    pub(super) controls: Controls,
+    pub(super) controls: FlightControls,
     pub(super) shape: &'a Ship,
     pub(super) shield: bool,
     pub(super) solidity: Solidity,
@@ -39,11 +39,11 @@ pub(super) struct PointMass {
 
 impl Prediction {
     /// Exact for the pilot's own ship, and for another a guess from how its speed has changed.
-    pub(super) fn controls_of(&self, ship: &view::Ship, me: PilotId) -> Controls {
+    pub(super) fn controls_of(&self, ship: &view::Ship, me: PilotId) -> FlightControls {
         let thrust = self.thrusts.iter().find(|it| it.0 == ship.pilot);
         match self.own_ship.filter(|_| ship.pilot == me) {
             Some(ship) => own::controls(&ship),
-            None => Controls {
+            None => FlightControls {
                 handling: Handling {
                     power: thrust.map_or(0.0, |it| it.1 * USUAL_MASS),
                     ..Handling::default()

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use glam::Vec2;
 use xpilot_formats::Ship;
-use xpilot_motion::Controls;
+use xpilot_motion::FlightControls;
 use xpilot_pilot::view::{self, Spark};
 use xpilot_pilot::{Heading, View, Viewport};
 
@@ -20,7 +20,7 @@ const CONE: f32 = 26.6;
 pub(super) fn thrown(
     ship: &view::Ship,
     shape: &Ship,
-    controls: &Controls,
+    controls: &FlightControls,
     (step, view): (u64, &View),
     prediction: &Prediction,
 ) -> impl Iterator<Item = Spark> + use<> {

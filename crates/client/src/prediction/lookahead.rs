@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use xpilot_formats::map::{Extent, Mode};
-use xpilot_motion::{Controls, Craft, Trails, clicks};
+use xpilot_motion::{Craft, FlightControls, Trails, clicks};
 use xpilot_pilot::view::{self, Shot, ShotKind};
 use xpilot_pilot::{PilotId, Step, View};
 
@@ -46,9 +46,9 @@ impl<'a> Lookahead<'a> {
             Some(Flyer {
                 index,
                 craft,
-                controls: Controls {
+                controls: FlightControls {
                     phased: ship.devices.phasing,
-                    ..Controls::default()
+                    ..FlightControls::default()
                 },
                 shape: &player.ship,
                 shield: ship.devices.shield,

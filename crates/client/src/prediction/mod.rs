@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use xpilot_formats::Map;
 use xpilot_formats::options::Rules;
-use xpilot_motion::{Blocks, Controls, Craft};
+use xpilot_motion::{Blocks, Craft, FlightControls};
 use xpilot_pilot::{PilotId, View};
 use xpilot_wire::{ExactShip, Frame};
 
@@ -135,7 +135,7 @@ impl Game {
     }
 
     /// From our own server: the pilot's ship in the latest frame, while the pilot's keys fly it.
-    pub fn own_craft(&self) -> Option<(Craft, Controls)> {
+    pub fn own_craft(&self) -> Option<(Craft, FlightControls)> {
         let (ship, me) = (self.prediction.own_ship?, self.player(self.me)?);
         Some((
             own::craft(&ship, &me.ship, self.map.grid().extent()),

@@ -3,7 +3,7 @@
 use xpilot_formats::Ship;
 use xpilot_formats::map::Extent;
 use xpilot_formats::options::Rules;
-use xpilot_motion::{Body, Controls, Craft, clicks, volley};
+use xpilot_motion::{Body, Craft, FlightControls, clicks, volley};
 use xpilot_pilot::{Input, Key, Keys, Modifiers, Pace};
 use xpilot_wire::ExactShip;
 
@@ -26,8 +26,8 @@ pub(super) fn craft(ship: &ExactShip, shape: &Ship, extent: Extent) -> Craft {
     craft
 }
 
-pub(super) fn controls(ship: &ExactShip) -> Controls {
-    Controls {
+pub(super) fn controls(ship: &ExactShip) -> FlightControls {
+    FlightControls {
         handling: ship.handling,
         thrusting: ship.thrusting,
         afterburners: ship.afterburners,

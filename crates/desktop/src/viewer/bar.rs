@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use eframe::egui::{Align, Align2, Button, Layout, Rect, Sense, Ui, UiBuilder, pos2, vec2};
-use xpilot_replay::Clock;
+use xpilot_replay::Timestamp;
 
 use super::playhead::{Playhead, ViewerAction};
 use crate::widgets::{self, BLUE, RULE, SILVER, WHITE};
@@ -44,7 +44,11 @@ pub(super) fn show(
     button(ui, play, 64.0, ViewerAction::TogglePause);
     label(
         ui,
-        &format!("{} / {}", Clock(playhead.clock), Clock(playhead.duration())),
+        &format!(
+            "{} / {}",
+            Timestamp(playhead.clock),
+            Timestamp(playhead.duration())
+        ),
         150.0,
     );
     button(ui, "-", 28.0, ViewerAction::Slower);

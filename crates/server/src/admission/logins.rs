@@ -60,7 +60,7 @@ fn first_packet(mut datagram: &[u8]) -> Option<ClientPacket> {
 }
 
 #[derive(Debug)]
-pub(super) struct Login {
+pub(super) struct PendingLogin {
     pub(super) guest: Guest,
     challenge: Option<Challenge>,
     key: Key,
@@ -71,7 +71,7 @@ pub(super) struct Login {
 pub(crate) struct Logins {
     salt: Salt,
     /// By a serial number, so the oldest is first.
-    all: BTreeMap<u64, Login>,
+    all: BTreeMap<u64, PendingLogin>,
     serial: u64,
     by_key: BTreeMap<Key, u64>,
     by_address: BTreeMap<SocketAddr, Key>,
@@ -158,7 +158,7 @@ impl Logins {
         }
     }
 
-    fn get(&self, key: Key) -> Option<&Login> {
+    fn get(&self, key: Key) -> Option<&PendingLogin> {
         self.all.get(self.by_key.get(&key)?)
     }
 
@@ -182,7 +182,7 @@ impl Logins {
         self.serial += 1;
         self.by_key.insert(key, self.serial);
         (self.by_address).extend(challenge.map(|challenge| (challenge.address, key)));
-        let login = Login {
+        let login = PendingLogin {
             guest,
             challenge,
             key,
@@ -191,7 +191,7 @@ impl Logins {
         self.all.insert(self.serial, login);
     }
 
-    pub(super) fn take(&mut self, key: Key) -> Option<Login> {
+    pub(super) fn take(&mut self, key: Key) -> Option<PendingLogin> {
         let login = self.all.remove(&self.by_key.remove(&key)?)?;
         if let Some(Challenge { address, .. }) = login.challenge
             && self.by_address.get(&address) == Some(&key)

@@ -7,7 +7,7 @@ use xpilot_formats::map::Team;
 use xpilot_pilot::Status;
 use xpilot_wire::contact::Refusal;
 
-use crate::game::Game;
+use crate::game::HostedGame;
 use crate::guest::Guest;
 use crate::peer::Peer;
 use crate::peers::Peers;
@@ -32,13 +32,18 @@ pub(super) struct Seat {
 #[derive(Clone, Copy)]
 pub(crate) struct Seats<'a> {
     pub(super) now: Instant,
-    pub(super) game: &'a Game,
+    pub(super) game: &'a HostedGame,
     pub(super) peers: &'a Peers,
     robots: &'a Robots,
 }
 
 impl<'a> Seats<'a> {
-    pub(crate) fn new(now: Instant, game: &'a Game, peers: &'a Peers, robots: &'a Robots) -> Self {
+    pub(crate) fn new(
+        now: Instant,
+        game: &'a HostedGame,
+        peers: &'a Peers,
+        robots: &'a Robots,
+    ) -> Self {
         Self {
             now,
             game,
@@ -55,7 +60,7 @@ impl<'a> Seats<'a> {
     }
 
     pub(super) fn seat_for(self, guest: &Guest) -> Result<Seat, Rejection> {
-        let Game { world, seating, .. } = self.game;
+        let HostedGame { world, seating, .. } = self.game;
         let asked = guest.identity.team;
         let seat = match seating.place_person(&self.robots.occupants(world, self.peers), asked) {
             Ok(team) => Seat { team, pauser: None },

@@ -3,7 +3,7 @@
 use xpilot_pilot::{PilotId, Player};
 use xpilot_sim::Diplomacy;
 
-use super::speaker::{Action, Speaker, first_word};
+use super::talker::{Response, Talker, first_word};
 use crate::message::listing;
 
 pub(super) const USAGE: &str = "/ally invite NICK, /ally cancel, /ally accept [NICK], /ally refuse [NICK], /ally leave or /ally list.";
@@ -11,8 +11,8 @@ const VERBS: [&str; 6] = ["invite", "cancel", "accept", "refuse", "leave", "list
 /// As many as one line names in full.
 const NAMES_IN_A_LINE: usize = 7;
 
-impl Speaker<'_> {
-    pub(super) fn ally(&self, words: &str) -> Result<Vec<Action>, String> {
+impl Talker<'_> {
+    pub(super) fn ally(&self, words: &str) -> Result<Vec<Response>, String> {
         if !self.world.allows_alliances() {
             return Err("There are no alliances in this game.".to_owned());
         }
@@ -30,7 +30,7 @@ impl Speaker<'_> {
             ["list"] => return Ok(self.list().iter().map(|line| self.reply(line)).collect()),
             _ => return Err(format!("Say {USAGE}")),
         };
-        Ok(requests.into_iter().map(Action::Negotiate).collect())
+        Ok(requests.into_iter().map(Response::Negotiate).collect())
     }
 
     fn invite(&self, name: &str) -> Result<Diplomacy, String> {

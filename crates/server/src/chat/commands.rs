@@ -6,10 +6,10 @@ use xpilot_formats::printable;
 use xpilot_pilot::Status;
 use xpilot_wire::talk;
 
-use super::speaker::{Action, BanTarget, Order, Speaker, first_word};
+use super::talker::{BanTarget, Order, Response, Talker, first_word};
 use crate::deny;
 
-type Outcome = Result<Vec<Action>, String>;
+type Outcome = Result<Vec<Response>, String>;
 
 struct ChatCommand {
     name: &'static str,
@@ -17,7 +17,7 @@ struct ChatCommand {
     stem: &'static str,
     for_operators: bool,
     help: &'static str,
-    run: fn(&Speaker<'_>, &str) -> Outcome,
+    run: fn(&Talker<'_>, &str) -> Outcome,
 }
 
 const COMMANDS: [ChatCommand; 17] = [
@@ -33,7 +33,7 @@ const COMMANDS: [ChatCommand; 17] = [
         stem: "al",
         for_operators: false,
         help: super::ally::USAGE,
-        run: |speaker, words| speaker.ally(words),
+        run: |talker, words| talker.ally(words),
     },
     ChatCommand {
         name: "ban",
@@ -47,21 +47,21 @@ const COMMANDS: [ChatCommand; 17] = [
         stem: "g",
         for_operators: false,
         help: "/get OPTION gives the value of one of the server's options.",
-        run: |speaker, name| Ok(vec![speaker.reply(&value_of(speaker, name)?)]),
+        run: |talker, name| Ok(vec![talker.reply(&value_of(talker, name)?)]),
     },
     ChatCommand {
         name: "help",
         stem: "h",
         for_operators: false,
         help: "/help lists the commands, and /help COMMAND explains one.",
-        run: |speaker, word| Ok(vec![speaker.reply(&help(word)?)]),
+        run: |talker, word| Ok(vec![talker.reply(&help(word)?)]),
     },
     ChatCommand {
         name: "kick",
         stem: "k",
         for_operators: true,
         help: "/kick NICK removes a pilot or a robot.",
-        run: |speaker, nick| Ok(Order::Kick(speaker.pilot_called(needed(nick, "kick")?)?.id).into()),
+        run: |talker, nick| Ok(Order::Kick(talker.pilot_called(needed(nick, "kick")?)?.id).into()),
     },
     ChatCommand {
         name: "lock",
@@ -150,7 +150,7 @@ const COMMANDS: [ChatCommand; 17] = [
         stem: "v",
         for_operators: false,
         help: "/version gives the server's version.",
-        run: |speaker, _| Ok(vec![speaker.reply(VERSION)]),
+        run: |talker, _| Ok(vec![talker.reply(VERSION)]),
     },
 ];
 
@@ -160,9 +160,9 @@ const VERSION: &str = concat!(
     ", XPilot in Rust."
 );
 
-impl Speaker<'_> {
+impl Talker<'_> {
     /// `line` has no slash.
-    pub(crate) fn command(&self, line: &str) -> Vec<Action> {
+    pub(crate) fn command(&self, line: &str) -> Vec<Response> {
         let (word, rest) = first_word(line);
         let outcome = command_called(word).and_then(|command| {
             if command.for_operators {
@@ -214,10 +214,10 @@ fn help(word: &str) -> Result<String, String> {
     ))
 }
 
-fn ban(speaker: &Speaker<'_>, name: &str) -> Outcome {
+fn ban(talker: &Talker<'_>, name: &str) -> Outcome {
     let is_address_like = name.contains(['.', ':']) && !name.starts_with(char::is_alphabetic);
     // A pilot may have another's address for a nick, and is then the one who is banned.
-    let target = match (talk::called(name, &speaker.pilots()), deny::range(name)) {
+    let target = match (talk::called(name, &talker.pilots()), deny::range(name)) {
         _ if name.is_empty() => return Ok(Order::Ban(None).into()),
         (Some(pilot), _) => BanTarget::Pilot(pilot.id),
         (None, Some(range)) => BanTarget::Range(range),
@@ -226,25 +226,25 @@ fn ban(speaker: &Speaker<'_>, name: &str) -> Outcome {
                 "{name} is not an IP address or a range such as 203.0.113.0/24."
             ));
         }
-        _ => BanTarget::Pilot(speaker.pilot_called(name)?.id),
+        _ => BanTarget::Pilot(talker.pilot_called(name)?.id),
     };
     Ok(Order::Ban(Some(target)).into())
 }
 
-fn lock(speaker: &Speaker<'_>, word: &str) -> Outcome {
+fn lock(talker: &Talker<'_>, word: &str) -> Outcome {
     let wanted = match word.to_ascii_lowercase().as_str() {
         "" => return Ok(Order::Lock(None).into()),
         "1" | "on" | "yes" => true,
         "0" | "off" | "no" => false,
         _ => return Err(help("lock")?),
     };
-    speaker.check_rank()?;
+    talker.check_rank()?;
     Ok(Order::Lock(Some(wanted)).into())
 }
 
-fn pause(speaker: &Speaker<'_>, nick: &str) -> Outcome {
-    let victim = speaker.pilot_called(needed(nick, "pause")?)?;
-    if !speaker.roster.people().any(|person| person.id == victim.id) {
+fn pause(talker: &Talker<'_>, nick: &str) -> Outcome {
+    let victim = talker.pilot_called(needed(nick, "pause")?)?;
+    if !talker.roster.people().any(|person| person.id == victim.id) {
         Err("A robot cannot be paused.".to_owned())
     } else if victim.standing.status == Status::Paused {
         Err(format!("{} is paused already.", victim.nick))
@@ -261,13 +261,13 @@ fn option_called(name: &str) -> Result<&'static Spec, String> {
 }
 
 /// Xpilot-AI reads this reply, and looks in it for the name as it was asked.
-fn value_of(speaker: &Speaker<'_>, name: &str) -> Result<String, String> {
+fn value_of(talker: &Talker<'_>, name: &str) -> Result<String, String> {
     let secret = || format!("This server does not give out {name}.");
     if name.eq_ignore_ascii_case("mapData") {
         return Err(secret());
     }
     let spec = option_called(needed(name, "get")?)?;
-    let listed = options::listed(speaker.world.rules(), speaker.host);
+    let listed = options::listed(talker.world.rules(), talker.host);
     let found = listed.iter().find(|(known, _)| *known == spec.name());
     let (_, value) = found.ok_or_else(secret)?;
     Ok(format!("The value of {name} is {}.", printable(value)))

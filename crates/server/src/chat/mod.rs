@@ -2,12 +2,12 @@
 
 mod ally;
 mod commands;
-mod speaker;
+mod talker;
 
 use xpilot_pilot::PilotId;
 use xpilot_wire::talk::{self, Line, MAX_LINE};
 
-pub(crate) use self::speaker::{Action, BanTarget, Order, Speaker};
+pub(crate) use self::talker::{BanTarget, Order, Response, Talker};
 
 /// What a pilot has said to `god:`.
 pub(crate) struct Note {
@@ -18,9 +18,9 @@ pub(crate) struct Note {
     pub(crate) entry: String,
 }
 
-impl Speaker<'_> {
+impl Talker<'_> {
     /// A line as an original client sends it.
-    pub(crate) fn types(&self, typed: &str) -> Vec<Action> {
+    pub(crate) fn types(&self, typed: &str) -> Vec<Response> {
         match talk::read(typed, &self.pilots()) {
             Ok(Line::Chat(to, text)) => self.says(to, text),
             Ok(Line::Password("")) => self.command("password"),

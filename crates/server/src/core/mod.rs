@@ -22,8 +22,8 @@ use crate::chat::Note;
 use crate::clock::Clock;
 use crate::config::{Config, StartError};
 use crate::deny::Denied;
-use crate::ending::Ending;
-use crate::game::{Game, new_world};
+use crate::end_timers::EndTimers;
+use crate::game::{HostedGame, new_world};
 use crate::limits::Limits;
 use crate::listeners::Listeners;
 use crate::listing::Lister;
@@ -33,7 +33,7 @@ use crate::operators::Secrets;
 use crate::outbox::Outbox;
 use crate::peer::Peer;
 use crate::peers::{Parting, Peers};
-use crate::recording::Recording;
+use crate::recording::OptionalRecorder;
 use crate::robots::Robots;
 use crate::roster::Roster;
 use crate::salt::Salt;
@@ -46,10 +46,10 @@ use crate::summary::{Counts, Summary, TickTimes};
 /// that [`poll_transmit`](Self::poll_transmit) gives.
 pub struct Core {
     pub(crate) clock: Clock,
-    pub(crate) game: Game,
+    pub(crate) game: HostedGame,
     pub(crate) listeners: Listeners,
     robots: Robots,
-    ending: Ending,
+    end_timers: EndTimers,
     maps: Maps,
 
     admission: Admission,
@@ -83,13 +83,13 @@ impl Core {
             clock: Clock::new(now, world.rules()),
             listeners: Listeners {
                 peers: Peers::default(),
-                recording: Recording::new(now, recorded),
+                recording: OptionalRecorder::new(now, recorded),
                 roster: Roster::default(),
             },
             denied: Denied::new(&config.host.deny_hosts)?,
-            game: Game::new(world, config.host, config.opponents),
+            game: HostedGame::new(world, config.host, config.opponents),
             robots: Robots::new(config.robots, &config.robot_ships, config.seed),
-            ending: Ending::new(config.hosts_game_duration),
+            end_timers: EndTimers::new(config.hosts_game_duration),
             maps: Maps {
                 library: config.library,
                 rotation: config.rotation,
@@ -161,7 +161,7 @@ impl Core {
     }
 
     pub fn summary(&self) -> Summary {
-        let (Game { world, setup, .. }, roster) = (&self.game, &self.listeners.roster);
+        let (HostedGame { world, setup, .. }, roster) = (&self.game, &self.listeners.roster);
         let mut players: Vec<_> = roster.pilots().cloned().collect();
         players.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
         Summary {
@@ -176,7 +176,7 @@ impl Core {
             allows_viewing: world.rules().allow_viewing,
             is_locked: self.admission.door.lock != Lock::Open,
             is_paused: self.is_frozen(),
-            is_shutting_down: self.ending.is_shutting_down(),
+            is_shutting_down: self.end_timers.is_shutting_down(),
             counts: Counts {
                 datagrams_out: self.outbox.datagrams_sent,
                 bytes_out: self.outbox.bytes_sent,

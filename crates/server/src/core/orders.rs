@@ -12,7 +12,7 @@ use xpilot_wire::{Change, Speech, talk};
 
 use super::Core;
 use crate::admission::Lock;
-use crate::chat::{Action, Note, Order, Speaker};
+use crate::chat::{Note, Order, Response, Talker};
 use crate::listeners::log_deed;
 use crate::message::{Audience, signed};
 use crate::operators::{self, AfterProof, OWNER};
@@ -43,7 +43,7 @@ impl Core {
         &mut self,
         now: Instant,
         pilot: PilotId,
-        speak: impl FnOnce(&Speaker<'_>) -> Vec<Action>,
+        speak: impl FnOnce(&Talker<'_>) -> Vec<Response>,
     ) {
         let (roster, peers) = (&self.listeners.roster, &mut self.listeners.peers);
         let (Some(player), Some(peer)) = (roster.get(pilot), peers.of_pilot(pilot)) else {
@@ -51,23 +51,23 @@ impl Core {
         };
         let (ip, is_operator) = (peer.guest.machine.ip, peer.guest.is_operator());
         let (nick, user) = (player.nick.clone(), peer.guest.identity.user.clone());
-        let speaker = Speaker {
+        let talker = Talker {
             player,
             is_operator,
             roster,
             world: &self.game.world,
             host: &self.game.host,
         };
-        for action in speak(&speaker) {
-            match action {
-                Action::Say(audience, text) => self.listeners.pass_on(audience, pilot, text),
-                Action::Negotiate(it) => self.game.commands.push(Command::Ally(pilot, it)),
-                Action::Order(order) => {
+        for response in speak(&talker) {
+            match response {
+                Response::Say(audience, text) => self.listeners.pass_on(audience, pilot, text),
+                Response::Negotiate(it) => self.game.commands.push(Command::Ally(pilot, it)),
+                Response::Order(order) => {
                     if let Err(why) = self.carry_out(now, pilot, &nick, order) {
                         self.listeners.reply(pilot, &why);
                     }
                 }
-                Action::Note(text) => self.notes.push(Note {
+                Response::Note(text) => self.notes.push(Note {
                     pilot,
                     echo: format!("{}:[GOD]", signed(&text, &nick)),
                     entry: format!("{nick} ({user}@{ip}): {}", text.trim()),
@@ -135,7 +135,7 @@ impl Core {
                     true => (Command::NewGame, "Total"),
                     false => (Command::NewRound, "Round"),
                 };
-                self.ending.end_intermission();
+                self.end_timers.end_intermission();
                 game.commands.push(command);
                 listeners.proclaim(&format!("{what} reset by {by}!"));
             }
@@ -166,7 +166,7 @@ impl Core {
             }
             OwnersOrder::Shutdown { seconds, reason } => {
                 let seconds = u32::try_from(*seconds).map_err(|_| Refusal::INVALID)?;
-                (self.ending).plan_shutdown(seconds, &printable(reason), &self.game, listeners);
+                (self.end_timers).plan_shutdown(seconds, &printable(reason), &self.game, listeners);
             }
             OwnersOrder::Kick(name) => {
                 let pilots: Vec<_> = listeners.roster.pilots().collect();

@@ -10,7 +10,7 @@ use xpilot_wire::Extensions;
 
 use super::Core;
 use crate::admission::{Lock, Seats};
-use crate::ending::Sequel;
+use crate::end_timers::Sequel;
 use crate::guest::Guest;
 use crate::maps::{Found, MapOutcome};
 use crate::message::Audience;
@@ -103,7 +103,7 @@ impl Core {
     }
 
     fn run_timers(&mut self, now: Instant) {
-        match self.ending.run(self.is_frozen()) {
+        match self.end_timers.run(self.is_frozen()) {
             Some(Sequel::Stop(reason)) => self.stop_because(&reason),
             Some(Sequel::NextGame) if !self.maps.rotate(&self.game) => self.start_new_game(),
             Some(Sequel::NextGame) | None => {}
@@ -180,7 +180,7 @@ impl Core {
             }
             Event::GameOver { time_up } => {
                 let next_map = self.maps.rotation.first();
-                (self.ending).begin_intermission(time_up, next_map, game, listeners);
+                (self.end_timers).begin_intermission(time_up, next_map, game, listeners);
             }
             Event::RulesChanged => {
                 game.follow_options();
@@ -198,7 +198,7 @@ impl Core {
 
     fn send_frames(&mut self) {
         let (clock, game, view) = (&self.clock, &self.game, &mut self.view);
-        let ending = self.ending.countdown();
+        let end_timers = self.end_timers.countdown();
         for (&address, peer) in &mut self.listeners.peers.by_address {
             if clock.step.is_last() {
                 peer.send_motd(&self.motd);
@@ -211,9 +211,11 @@ impl Core {
             if let Some(id) = peer.due_a_frame(clock, game.setup.fps, game.host.ignore_20_max_fps)
                 && view_into(&game.world, id, peer.viewport, view)
             {
-                if let Some(ending) = ending {
-                    view.hud.countdowns.retain(|it| it.meter != ending.meter);
-                    view.hud.countdowns.push(ending);
+                if let Some(end_timers) = end_timers {
+                    view.hud
+                        .countdowns
+                        .retain(|it| it.meter != end_timers.meter);
+                    view.hud.countdowns.push(end_timers);
                 }
                 self.outbox.send(address, |out| {
                     peer.write_frame(out, view, &game.world, clock.ticks)
@@ -231,7 +233,7 @@ impl Core {
         let state = self.secrets.salt.digest((
             (self.counts.joins, roster.people().count()),
             (door.queue.guests().len(), self.game.setup.map.name()),
-            (is_locked, self.ending.is_shutting_down(), port),
+            (is_locked, self.end_timers.is_shutting_down(), port),
         ));
         if lister.is_due(now, state)
             && let Some(lister) = &self.lister
@@ -272,7 +274,7 @@ impl Core {
         self.game.world = world;
         self.game.commands.clear();
         self.game.follow_options();
-        self.ending.end_intermission();
+        self.end_timers.end_intermission();
         self.robots.move_to(chart);
         self.seat_robots();
     }

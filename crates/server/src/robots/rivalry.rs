@@ -8,7 +8,7 @@ use xpilot_wire::StreamPacket;
 
 use super::banter;
 use super::members::Robots;
-use crate::game::Game;
+use crate::game::HostedGame;
 use crate::listeners::Listeners;
 use crate::message::{Audience, signed};
 
@@ -18,7 +18,7 @@ const KILLS_PER_REMARK: u32 = 3;
 /// The robots, the game that they are in, and those who hear of their doings.
 pub(crate) struct Rivalry<'a> {
     pub(crate) robots: &'a mut Robots,
-    pub(crate) game: &'a mut Game,
+    pub(crate) game: &'a mut HostedGame,
     pub(crate) listeners: &'a mut Listeners,
 }
 

@@ -9,7 +9,7 @@ use xpilot_sim::{Command, Entrant, World};
 use xpilot_wire::names::{self, Likeness};
 
 use super::members::Robots;
-use crate::game::Game;
+use crate::game::HostedGame;
 use crate::listeners::Listeners;
 use crate::message::Audience;
 use crate::peers::Peers;
@@ -37,7 +37,7 @@ impl Robots {
 
     /// Call it whenever the people change. A robot's leaving then comes before the joining of
     /// whoever needs its base.
-    pub(crate) fn fill_seats(&mut self, game: &mut Game, listeners: &mut Listeners) {
+    pub(crate) fn fill_seats(&mut self, game: &mut HostedGame, listeners: &mut Listeners) {
         loop {
             let occupants = self.occupants(&game.world, &listeners.peers);
             match game.seating.next_change(&occupants) {
@@ -49,7 +49,12 @@ impl Robots {
     }
 
     /// A robot gives up its name as readily as its base.
-    pub(crate) fn free_name(&mut self, nick: &str, game: &mut Game, listeners: &mut Listeners) {
+    pub(crate) fn free_name(
+        &mut self,
+        nick: &str,
+        game: &mut HostedGame,
+        listeners: &mut Listeners,
+    ) {
         let wanted = Likeness::of(nick);
         let has_it = |&id: &PilotId| Likeness::of(listeners.roster.nick(id)).meets(&wanted);
         for id in self.ids().filter(has_it).collect::<Vec<_>>() {
@@ -57,7 +62,12 @@ impl Robots {
         }
     }
 
-    pub(super) fn add(&mut self, team: Option<Team>, game: &mut Game, listeners: &mut Listeners) {
+    pub(super) fn add(
+        &mut self,
+        team: Option<Team>,
+        game: &mut HostedGame,
+        listeners: &mut Listeners,
+    ) {
         let Listeners { peers, roster, .. } = listeners;
         let robots: BTreeSet<_> = self.ids().map(|id| names::fold(roster.nick(id))).collect();
         let record = self.cast.next(|name| {
@@ -82,7 +92,13 @@ impl Robots {
         self.recruit(id, team, &record, &game.world, &mut game.commands);
     }
 
-    pub(crate) fn remove(&mut self, id: PilotId, why: &str, game: &mut Game, to: &mut Listeners) {
+    pub(crate) fn remove(
+        &mut self,
+        id: PilotId,
+        why: &str,
+        game: &mut HostedGame,
+        to: &mut Listeners,
+    ) {
         // Clients announce the leaving of anyone with another mark.
         if let Some(robot) = (to.roster.get(id)).filter(|it| it.standing.status == Status::Robot) {
             to.say(Audience::Everyone, format!("{} {why}.", robot.nick));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
-use xpilot_motion::{Controls, Craft, clicks};
+use xpilot_motion::{Craft, FlightControls, clicks};
 use xpilot_pilot::{Handling, Heading, Inventory, Item};
 
 use super::bump::Bump;
@@ -245,8 +245,8 @@ impl Ship {
         self.craft.body.mass = rules.physics.mass(&self.items, fuel::in_units(self.fuel));
     }
 
-    pub(crate) fn controls(&self, handling: Handling) -> Controls {
-        Controls {
+    pub(crate) fn controls(&self, handling: Handling) -> FlightControls {
+        FlightControls {
             handling,
             thrusting: self.thrusting,
             afterburners: self.afterburners(),

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use xpilot_formats::Ship;
-use xpilot_motion::{Blocks, Controls, Craft, Physics, Trails, clicks};
+use xpilot_motion::{Blocks, Craft, FlightControls, Physics, Trails, clicks};
 use xpilot_pilot::view::ObjectKind;
 use xpilot_pilot::{Control, Heading, Item, Key};
 use xpilot_sim::{Command, Event, ObjectClass, ObjectState, Thing};
@@ -369,7 +369,7 @@ fn the_movement_core_alone_flies_as_the_world_does() {
             Blocks::new(game.world.map().clone()),
             Physics::new(game.world.rules()),
         );
-        let (shape, mut controls) = (Ship::default(), Controls::default());
+        let (shape, mut controls) = (Ship::default(), FlightControls::default());
         let mut craft = Craft::new(
             &shape,
             clicks::from_pixels(Vec2::splat(100.0)),

@@ -3,7 +3,7 @@
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Countdown, Meter};
 
-use crate::game::Game;
+use crate::game::HostedGame;
 use crate::listeners::Listeners;
 
 const SECONDS_TO_SHUTDOWN: u32 = 30;
@@ -54,14 +54,14 @@ impl Timer {
     }
 }
 
-pub(crate) struct Ending {
+pub(crate) struct EndTimers {
     /// From a game over until the server stops or a new game starts.
     intermission: Option<Timer>,
     shutdown: Option<Timer>,
     hosts_game_duration: Option<f32>,
 }
 
-impl Ending {
+impl EndTimers {
     pub(crate) fn new(hosts_game_duration: Option<f32>) -> Self {
         Self {
             intermission: None,
@@ -87,7 +87,7 @@ impl Ending {
         &mut self,
         time_up: bool,
         next_map: Option<&String>,
-        game: &Game,
+        game: &HostedGame,
         listeners: &mut Listeners,
     ) {
         if self.is_shutting_down() {
@@ -119,7 +119,7 @@ impl Ending {
         &mut self,
         seconds: u32,
         reason: &str,
-        game: &Game,
+        game: &HostedGame,
         listeners: &mut Listeners,
     ) {
         tracing::info!(seconds, reason, "the owner has set the time to a shutdown");

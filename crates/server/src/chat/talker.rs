@@ -12,7 +12,7 @@ use crate::message::{Audience, MAX_BODY, not_sent, reply, signed};
 use crate::roster::Roster;
 
 #[derive(Debug)]
-pub(crate) enum Action {
+pub(crate) enum Response {
     /// The sender hears it too.
     Say(Audience, String),
     Negotiate(Diplomacy),
@@ -21,7 +21,7 @@ pub(crate) enum Action {
     Note(String),
 }
 
-/// A command that the server itself must carry out. The speaker has the right to it.
+/// A command that the server itself must carry out. The talker has the right to it.
 #[derive(Debug)]
 pub(crate) enum Order {
     Advance(String),
@@ -44,9 +44,9 @@ pub(crate) enum Order {
     Unban(String),
 }
 
-impl From<Order> for Vec<Action> {
+impl From<Order> for Vec<Response> {
     fn from(order: Order) -> Self {
-        vec![Action::Order(order)]
+        vec![Response::Order(order)]
     }
 }
 
@@ -58,7 +58,7 @@ pub(crate) enum BanTarget {
 }
 
 /// The pilot, and the game around them.
-pub(crate) struct Speaker<'a> {
+pub(crate) struct Talker<'a> {
     pub(crate) player: &'a Player,
     pub(crate) is_operator: bool,
     pub(crate) roster: &'a Roster,
@@ -66,8 +66,8 @@ pub(crate) struct Speaker<'a> {
     pub(crate) host: &'a Host,
 }
 
-impl Speaker<'_> {
-    pub(crate) fn says(&self, to: Addressee, text: &str) -> Vec<Action> {
+impl Talker<'_> {
+    pub(crate) fn says(&self, to: Addressee, text: &str) -> Vec<Response> {
         // Escapes make a text longer, and so may need a second message.
         let text = printable(text);
         let pieces = talk::pieces(&text, MAX_BODY).into_iter();
@@ -75,25 +75,27 @@ impl Speaker<'_> {
         sent.unwrap_or_else(|why| vec![self.failure(why)])
     }
 
-    fn send(&self, to: Addressee, text: &str) -> Result<Action, &'static str> {
+    fn send(&self, to: Addressee, text: &str) -> Result<Response, &'static str> {
         let line = signed(text, &self.player.nick);
         Ok(match to {
-            Addressee::Everyone => Action::Say(Audience::Everyone, line),
-            Addressee::Team(team) => Action::Say(Audience::Team(team), format!("{line}:[{team}]")),
+            Addressee::Everyone => Response::Say(Audience::Everyone, line),
+            Addressee::Team(team) => {
+                Response::Say(Audience::Team(team), format!("{line}:[{team}]"))
+            }
             Addressee::Pilot(id) => {
                 let pilot = self.roster.pilots().find(|pilot| pilot.id == id);
                 let nick = &pilot.ok_or("that player has left")?.nick;
-                Action::Say(Audience::Pilot(id), format!("{line}:[{nick}]"))
+                Response::Say(Audience::Pilot(id), format!("{line}:[{nick}]"))
             }
             Addressee::Host if self.host.admin_message_file_name.is_empty() => {
                 return Err("this server takes no messages for its host");
             }
-            Addressee::Host => Action::Note(text.to_owned()),
+            Addressee::Host => Response::Note(text.to_owned()),
         })
     }
 
-    pub(super) fn failure(&self, why: &str) -> Action {
-        Action::Say(Audience::Pilot(self.player.id), not_sent(&printable(why)))
+    pub(super) fn failure(&self, why: &str) -> Response {
+        Response::Say(Audience::Pilot(self.player.id), not_sent(&printable(why)))
     }
 
     pub(super) fn pilots(&self) -> Vec<&Player> {
@@ -115,8 +117,8 @@ impl Speaker<'_> {
         found.map_err(|why| format!("{why}."))
     }
 
-    pub(super) fn reply(&self, text: &str) -> Action {
-        Action::Say(Audience::Pilot(self.player.id), reply(text))
+    pub(super) fn reply(&self, text: &str) -> Response {
+        Response::Say(Audience::Pilot(self.player.id), reply(text))
     }
 }
 
