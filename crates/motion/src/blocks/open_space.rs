@@ -73,21 +73,30 @@ impl OpenSpace {
         }
     }
 
-    /// The corners are in clicks, and `low` is not far off the map. A large box gets `false`.
+    /// The corners are in clicks. A box that is large, or far off the map, gets `false`.
     #[inline]
     pub(super) fn holds(&self, low: IVec2, high: IVec2) -> bool {
+        self.closed_in(low, high) == 0
+    }
+
+    /// Which blocks of the same box may be closed: a byte for each column from the box's first, and
+    /// in it a bit for each row. Where it cannot tell, all bits are set.
+    #[inline]
+    pub(super) fn closed_in(&self, low: IVec2, high: IVec2) -> u64 {
         let blocks =
             |clicks: IVec2| (clicks + APRON * BLOCK_CLICKS).as_uvec2() / BLOCK_CLICKS as u32;
         let (low, high) = (blocks(low), blocks(high));
         let (patch, extent) = (low / STRIDE, high.wrapping_sub(low));
-        if extent.max_element() >= LARGEST_BOX || patch.y >> self.column_bits != 0 {
-            return false;
+        let is_beyond = patch.y >> self.column_bits != 0 || patch.x > u32::from(u16::MAX);
+        if extent.max_element() >= LARGEST_BOX || is_beyond {
+            return u64::MAX;
         }
         let corner = low % STRIDE;
-        self.is_open(
+        let closed = self.closed(
             patch.x << self.column_bits | patch.y,
             extent.x << 7 | extent.y << 4 | corner.x << 2 | corner.y,
-        )
+        );
+        closed >> (corner.x * 8 + corner.y)
     }
 
     /// The same for four boxes, each with a `margin` round it. The answer for one that is off the
@@ -107,16 +116,16 @@ impl OpenSpace {
         let boxes = columns << 7_u32 | rows << 4_u32 | corner(x) << 2_u32 | corner(y);
         let (patches, boxes) = (patches.to_array(), boxes.to_array());
         let open = (0..LANES).rfold(0, |open, lane| {
-            2 * open + Lanes::from(self.is_open(patches[lane] as u32, boxes[lane] as u32))
+            2 * open + Lanes::from(self.closed(patches[lane] as u32, boxes[lane] as u32) == 0)
         });
         let is_small = |further: i32x4| further.simd_lt(i32x4::splat(LARGEST_BOX as i32));
         open & (is_small(columns) & is_small(rows)).to_bitmask()
     }
 
     #[inline]
-    fn is_open(&self, patch: u32, of_box: u32) -> bool {
+    fn closed(&self, patch: u32, of_box: u32) -> u64 {
         let closed = self.patches.get(patch as usize).unwrap_or(&u64::MAX);
-        closed & BOXES[of_box as usize % BOXES.len()] == 0
+        closed & BOXES[of_box as usize % BOXES.len()]
     }
 }
 
@@ -152,13 +161,22 @@ mod tests {
                     is_open && is_small,
                     "{from} to {to}"
                 );
+                for x in 0..=to.x - from.x {
+                    for y in 0..=to.y - from.y {
+                        let bit = space.closed_in(low, high).wrapping_shr((8 * x + y) as u32) & 1;
+                        let block = grid.get(from + IVec2::new(x, y));
+                        assert_eq!(bit == 0, is_small && block == Some(Block::Empty));
+                    }
+                }
                 let [low, high] = [low, high].map(|corner| Quad::splat(corner.as_vec2()));
                 assert_eq!(
                     space.holds_each(low, high, 0),
                     if is_open && is_small { 15 } else { 0 }
                 );
             }
-            assert!(!space.holds(IVec2::splat(-500_000), IVec2::splat(-499_999)));
+            for far in [IVec2::new(-500_000, 0), IVec2::new(0, -500_000)] {
+                assert_eq!(space.closed_in(far, far + 1), u64::MAX);
+            }
         }
     }
 }

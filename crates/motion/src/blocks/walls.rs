@@ -96,6 +96,9 @@ impl<F: Fn(Surface) -> bool> Geometry for Walls<'_, F> {
     }
 
     fn embedded(&self, point: IVec2) -> Option<Surface> {
+        if self.blocks.open_space.holds(point, point) {
+            return None;
+        }
         let obstacle = self
             .obstacle(clicks::cell(point))
             .filter(|o| o.solid != Solid::Mouth)?;
@@ -162,9 +165,16 @@ impl<F: Fn(Surface) -> bool> Walls<'_, F> {
 
     /// Those in the blocks that a box of clicks overlaps.
     fn obstacles(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = Obstacle> {
-        let (low, high) = (clicks::cell(low), clicks::cell(high));
-        (low.x..high.x + 1).flat_map(move |x| {
-            (low.y..high.y + 1).filter_map(move |y| self.obstacle(IVec2::new(x, y)))
+        // The bits are at hand from the test for open space, whereas the blocks are seldom in the cache.
+        let closed = self.blocks.open_space.closed_in(low, high);
+        let (first, size) = (
+            clicks::cell(low),
+            clicks::cell(high) - clicks::cell(low) + 1,
+        );
+        (0..size.x).flat_map(move |x| {
+            let rows =
+                (0..size.y).filter(move |y| closed.wrapping_shr((8 * x + y) as u32) & 1 == 1);
+            rows.filter_map(move |y| self.obstacle(first + IVec2::new(x, y)))
         })
     }
 

@@ -20,7 +20,7 @@ use super::read::Scan;
 use super::write::Page;
 use super::{hud, motion};
 use crate::codec::{Get, Malformed, Result};
-use crate::{Extensions, code};
+use crate::{Extensions, MAX_DATAGRAM, code};
 
 const WHITE: u8 = 1;
 pub(super) const BLUE: u8 = 2;
@@ -36,7 +36,7 @@ const SHOT_KINDS: [ShotKind; 3] = [ShotKind::Plain, ShotKind::Harmless, ShotKind
 const BLUE_SPARK: u8 = 8;
 
 /// A particle's bucket, x and y.
-pub(super) type Point = [u8; 3];
+type Point = [u8; 3];
 
 /// The view's rectangle, as both ends know it from SELF.
 #[derive(Clone, Copy, Debug)]
@@ -128,13 +128,7 @@ fn life_of(heat: u8, ticks_per_colour: u8) -> u8 {
 }
 
 /// Shots take the room that they need before sparks get any.
-pub(super) fn write(
-    page: &mut Page<'_>,
-    view: &View,
-    sparks: &[Spark],
-    spark_colours: u8,
-    tray: &mut Vec<Point>,
-) {
+pub(super) fn write(page: &mut Page<'_>, view: &View, sparks: &[Spark], spark_colours: u8) {
     let size = hud::sent_size(view.size, page.dialect);
     let window = Window::new(motion::pixel(view.centre), size, spark_colours);
     let grid = page.grid;
@@ -165,7 +159,7 @@ pub(super) fn write(
         ])
     });
     if !view.shots.is_empty() {
-        write_buckets(page, [code::FASTSHOT], shots, tray);
+        write_buckets(page, [code::FASTSHOT], shots);
     }
     let points = sparks.iter().filter_map(|spark| {
         let offset = window.offset(spark.position, 1, grid)?;
@@ -173,21 +167,21 @@ pub(super) fn write(
         Some([code::DEBRIS | bucket, offset.x as u8, offset.y as u8])
     });
     if !sparks.is_empty() {
-        write_buckets(page, [], points, tray);
+        write_buckets(page, [], points);
     }
 }
 
-/// Writes `prefix, bucket, n, points` for each bucket, by a counting sort in `tray`.
+/// Writes `prefix, bucket, n, points` for each bucket, by a counting sort.
 fn write_buckets<const PREFIX: usize>(
     page: &mut Page<'_>,
     prefix: [u8; PREFIX],
     points: impl Iterator<Item = Point>,
-    tray: &mut Vec<Point>,
 ) {
     // `used` has a bit for each bucket that is not empty.
     let (mut counts, mut used, mut size) = ([0_u8; 256], [0_u64; 4], 0);
     let (start, room) = (page.out.len(), page.room());
-    tray.clear();
+    // Each takes two bytes of the datagram. On the stack, the room is in the cache for every client.
+    let (mut kept, mut length) = ([Point::default(); MAX_DATAGRAM / 2], 0);
     for point @ [bucket, ..] in points {
         let count = &mut counts[usize::from(bucket)];
         let grown = size + 2 + (PREFIX + 2) * usize::from(*count == 0);
@@ -198,7 +192,8 @@ fn write_buckets<const PREFIX: usize>(
         if *count < u8::MAX {
             (*count, size) = (*count + 1, grown);
             used[usize::from(bucket / 64)] |= 1 << (bucket % 64);
-            tray.push(point);
+            kept[length] = point;
+            length += 1;
         }
     }
     page.out.resize(start + size, 0);
@@ -213,7 +208,7 @@ fn write_buckets<const PREFIX: usize>(
             at += PREFIX + 2 + 2 * usize::from(counts[bucket]);
         }
     }
-    for &[bucket, x, y] in &*tray {
+    for &[bucket, x, y] in &kept[..length] {
         let cursor = &mut cursors[usize::from(bucket)];
         packets[usize::from(*cursor)..][..2].copy_from_slice(&[x, y]);
         *cursor += 2;

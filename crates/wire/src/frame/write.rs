@@ -7,7 +7,7 @@ use xpilot_formats::map::Grid;
 use xpilot_pilot::{Meter, View};
 
 use super::fixtures::Ledger;
-use super::particles::{self, MAX_SPARK_COLOURS, Point};
+use super::particles::{self, MAX_SPARK_COLOURS};
 use super::prediction::{self, ExactShip, Omitted, Receipt};
 use super::{bodies, hud, motion, radar};
 use crate::codec::{Put, Result, SHORT};
@@ -28,8 +28,6 @@ pub struct FrameWriter {
     round_delay_echoes: u8,
     /// The tick whose radar has been sent, and how many sparks were last sent.
     told: (u32, usize),
-    /// Room to sort particles in.
-    tray: Vec<Point>,
 }
 
 impl FrameWriter {
@@ -40,7 +38,6 @@ impl FrameWriter {
             ledger: Ledger::new(map),
             round_delay_echoes: 0,
             told: (0, 0),
-            tray: Vec::new(),
         }
     }
 
@@ -138,7 +135,7 @@ impl FrameWriter {
         bodies::write(page, view);
         radar::write(page, if omitted.radar { &[] } else { &view.radar });
         let sparks = if omitted.sparks { &[] } else { &*view.sparks };
-        particles::write(page, view, sparks, self.spark_colours, &mut self.tray);
+        particles::write(page, view, sparks, self.spark_colours);
     }
 }
 
