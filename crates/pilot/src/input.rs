@@ -73,6 +73,14 @@ impl Keys {
         Self(self.0 ^ other.0)
     }
 
+    /// Of these keys, which were pressed since the last step, those that act only while they are down
+    /// and are no longer `held`. Such a tap falls between two steps, so it holds its key for one.
+    #[must_use]
+    pub fn taps(self, held: Self) -> Self {
+        let lasting = Self::from_iter([Key::TurnLeft, Key::TurnRight, Key::Thrust, Key::FireLaser]);
+        Self(self.0 & !held.0 & lasting.0)
+    }
+
     /// In ascending number.
     pub fn iter(self) -> impl Iterator<Item = Key> {
         let mut rest = self.0;

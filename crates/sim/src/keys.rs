@@ -15,13 +15,9 @@ use crate::pilots::{bases, lock};
 use crate::ships::{cargo, devices, pause, refuel, tanks};
 use crate::state::{CHARGE_SECONDS, Entities, Pilot, Pilots, Pull, Round, Seat};
 
-/// Keys that act only while they are held. A tap that falls between two steps holds them for one.
-const HELD_FOR_A_STEP: [Key; 4] = [Key::TurnLeft, Key::TurnRight, Key::Thrust, Key::FireLaser];
-
 pub(crate) fn obey(now: &mut Now, all: &mut Entities, round: &Round, seat: Seat, input: Input) {
     let (pilot, mut keys) = (&mut all.pilots[seat], input.keys);
-    let is_tapped = |&key: &Key| pilot.just_pressed.contains(key) && !keys.contains(key);
-    pilot.tapped = HELD_FOR_A_STEP.into_iter().filter(is_tapped).collect();
+    pilot.tapped = pilot.just_pressed.taps(keys);
     pilot.tapped.iter().for_each(|key| keys.set(key, true));
 
     let changes = std::mem::replace(&mut pilot.keys, keys).changes(keys);

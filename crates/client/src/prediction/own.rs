@@ -13,9 +13,6 @@ use super::model::FlightModel;
 use crate::Game;
 use crate::input_log::LoggedInput;
 
-/// A tap of these that falls between two steps holds them for one.
-const HELD_FOR_A_STEP: [Key; 3] = [Key::TurnLeft, Key::TurnRight, Key::Thrust];
-
 pub(super) fn craft(ship: &ExactShip, shape: &Ship, extent: Extent) -> Craft {
     let position = clicks::confine(extent, ship.position);
     let mut craft = Craft::new(shape, position, ship.heading, ship.mass);
@@ -39,9 +36,9 @@ pub(super) fn controls(ship: &ExactShip) -> FlightControls {
 pub(super) struct Replayer<'a> {
     game: &'a Game,
     model: &'a FlightModel,
-    /// Those that have yet to take effect.
+    /// The inputs that have yet to take effect.
     inputs: &'a [LoggedInput],
-    /// The keys in force, those of them that are only held on, and those pressed in this step.
+    /// The keys in force, those of them that only a tap holds, and those pressed in this step.
     keys: Keys,
     tapped: Keys,
     just_pressed: Keys,
@@ -65,7 +62,7 @@ impl<'a> Replayer<'a> {
             model,
             inputs,
             keys: ship.keys,
-            tapped: let_go(ship.keys, held),
+            tapped: ship.keys.taps(held),
             just_pressed: Keys::NONE,
             firing: ship.firing,
             step,
@@ -75,7 +72,7 @@ impl<'a> Replayer<'a> {
         }
     }
 
-    /// That of a gun which is firing in the frame, and so has fired one reload before it is ready.
+    /// The latest volley of a gun that is firing in the frame. It came one reload before the next.
     pub(super) fn last_volley(&self) -> Option<(u64, OwnEvent)> {
         let step = self.gun_ready.checked_sub(reload(&self.model.rules))?;
         let has_room = (1..self.model.rules.max_player_shots).contains(&self.shots_in_flight);
@@ -100,7 +97,7 @@ impl<'a> Replayer<'a> {
     }
 
     fn obey(&mut self, Input { mut keys, pointer }: Input, ship: &mut Flyer<'_>) {
-        self.tapped = let_go(self.just_pressed, keys);
+        self.tapped = self.just_pressed.taps(keys);
         self.tapped.iter().for_each(|key| keys.set(key, true));
         let (rules, handling) = (&*self.model.rules, ship.controls.handling);
         for key in std::mem::replace(&mut self.keys, keys).changes(keys).iter() {
@@ -157,13 +154,7 @@ impl<'a> Replayer<'a> {
     }
 }
 
-/// In steps.
+/// The steps from one volley to the next.
 fn reload(rules: &Rules) -> u64 {
     Pace::of(rules).steps_in(rules.fire_repeat_rate).max(0) as u64
-}
-
-/// Those of the keys that a tap holds on which are `pressed` and no longer `held`.
-fn let_go(pressed: Keys, held: Keys) -> Keys {
-    let is_let_go = |&key: &Key| pressed.contains(key) && !held.contains(key);
-    HELD_FOR_A_STEP.into_iter().filter(is_let_go).collect()
 }
