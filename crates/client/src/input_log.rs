@@ -17,7 +17,7 @@ const MAX_MOVES: usize = 6;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LoggedInput {
     pub(crate) sequence: u32,
-    /// The one that it is meant for, or 0 for the first that it reaches.
+    /// The step that it is meant for, or 0 for the first step after it arrives.
     pub(crate) step: u64,
     pub(crate) input: Input,
     pointer_total: i16,
@@ -26,9 +26,9 @@ pub(crate) struct LoggedInput {
 
 #[derive(Debug)]
 pub(crate) struct InputLog {
-    /// The last that has taken effect, and all after it. It is never empty.
+    /// The last input that has taken effect, and all after it. It is never empty.
     entries: VecDeque<LoggedInput>,
-    /// The sequence of the last that the server has.
+    /// The sequence of the last input that the server has.
     received: u32,
 }
 

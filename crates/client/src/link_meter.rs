@@ -51,6 +51,12 @@ impl LinkMeter {
         self.waiting.clear();
     }
 
+    /// Counts no loss before the next frame, and no ping that has waited for it.
+    pub(crate) fn pass_over_gap(&mut self) {
+        self.forget_pings();
+        self.newest_frame = None;
+    }
+
     /// Gives when that ping was sent, unless it has been answered before. `held` is how long such a
     /// ping stays at the server, on average.
     pub(crate) fn note_answer(

@@ -237,6 +237,20 @@ fn an_original_s_shots_are_given_velocities() {
 }
 
 #[test]
+fn the_frames_that_an_original_spares_a_paused_pilot_are_no_loss() {
+    let mut script = Script::playing(None);
+    for (is_paused, left_out, is_loss) in [(true, 3, false), (false, 0, false), (false, 1, true)] {
+        for _ in 0..10 {
+            script.view.hud.paused = is_paused;
+            script.view.tick += left_out;
+            let frame = script.frame();
+            script.send(|out| out.extend(frame));
+        }
+        assert_eq!(script.game().link.loss > 0.0, is_loss, "{is_paused}");
+    }
+}
+
+#[test]
 fn a_server_s_text_cannot_work_a_terminal() {
     let (mut script, text) = (Script::playing(None), "\x1b]0;\x07\u{9b}2J\r\n");
     let mut player = Player::new(PilotId(2), text, None, Arc::default());

@@ -150,15 +150,10 @@ impl Cockpit {
         }
     }
 
-    /// Brings the [scene](Self::scene) up to date, and says whether more than the time has changed.
+    /// Draws the [scene](Self::scene) as it is at `now`, and says whether more than the time has changed.
     ///
     /// A new map gets a new scene, whose shapes count from 0 again: compare [`Scene::map`].
-    pub fn draw(&mut self, layout: Layout) -> bool {
-        self.draw_at(Instant::now(), layout)
-    }
-
-    /// The same, for a picture that is to be seen at `now`.
-    pub fn draw_at(&mut self, now: Instant, layout: Layout) -> bool {
+    pub fn draw(&mut self, now: Instant, layout: Layout) -> bool {
         let predicts = self.predicts();
         let Some(game) = &self.game else {
             return false;
@@ -176,7 +171,7 @@ impl Cockpit {
             progress(game, now),
             predicts.then(|| game.forecast(now)).flatten(),
         );
-        // Where there is a forecast, that has the turn or else the keys do not fly the ship.
+        // A forecast has the pilot's turn already, whenever the keys fly the ship.
         let steered = predicts && forecast.is_none() && self.turns.steer(&game.view, t);
         let is_news = steered
             || !last.is_some_and(|last| {

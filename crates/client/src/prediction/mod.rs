@@ -80,8 +80,8 @@ impl Predictor {
         self.prediction.model = Some(Arc::new(FlightModel::new(Arc::clone(map), rules)));
     }
 
-    pub(crate) fn note_pong(&mut self, sent: Instant, step: u64) {
-        self.timekeeper.note_pong(sent, step);
+    pub(crate) fn note_pong(&mut self, now: Instant, sent: Instant, step: u64) {
+        self.timekeeper.note_pong(now, sent, step);
     }
 
     /// Inputs are to come `spare` sooner than the link alone demands.
@@ -97,7 +97,7 @@ impl Predictor {
         self.prediction.clock = None;
     }
 
-    /// Also gives the frame what it has left to the `last` game.
+    /// Also fills in the radar and the sparks from the `last` game, if the frame has left them out.
     pub(crate) fn note_frame(&mut self, last: Option<&Game>, frame: &mut Frame) {
         let (prediction, view) = (&mut self.prediction, &mut frame.view);
         prediction.own_ship = frame.own_ship;

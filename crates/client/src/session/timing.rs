@@ -103,7 +103,7 @@ impl Session {
                 let held = step / 2 + step * pong.steps_ago.into();
                 if let Some(sent) = self.meter.note_answer(now, pong.ping.into(), held) {
                     let step = frame.view.steps().saturating_sub(pong.steps_ago.into());
-                    self.predictor.note_pong(sent, step);
+                    self.predictor.note_pong(now, sent, step);
                 }
             }
         }
@@ -119,9 +119,13 @@ impl Session {
     /// Whether the frame shows a later step than any before it.
     pub(super) fn is_news(&mut self, frame: &Frame) -> bool {
         let number = frame.receipt.map_or(frame.view.tick as u16, |it| it.frame);
-        let is_newest = self.meter.note_frame(number);
         let latest = self.latest.as_ref().map_or(0, |it| it.view.steps());
-        if is_newest && frame.view.steps() == latest {
+        // An original server leaves out frames for a pilot who is out of play, and those are no loss.
+        let is_out = frame.view.hud.paused || frame.view.hud.game_over;
+        if is_out && self.dialect.extensions().is_none() && frame.view.steps() > latest + 1 {
+            self.meter.pass_over_gap();
+        }
+        if self.meter.note_frame(number) && frame.view.steps() == latest {
             self.stands_still = true;
             self.predictor.stop_time();
             self.meter.forget_pings();

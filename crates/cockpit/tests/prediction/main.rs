@@ -39,6 +39,12 @@ fn heard(rig: &Rig, sound: Sound) -> usize {
         .count()
 }
 
+/// The spread of how far each picture lies beyond its frame.
+fn steps_ahead(rig: &Rig) -> [f32; 3] {
+    let ahead = |it: &Picture| (it.steps.unwrap() - it.view.steps() as f64) as f32;
+    spread(rig.pictures.iter().map(ahead).collect())
+}
+
 #[test]
 fn over_a_poor_link_keys_show_in_the_next_picture_and_little_is_corrected() {
     // A picture early in a long step cannot know of a key that is pressed later in it.
@@ -230,9 +236,41 @@ fn the_clock_follows_a_link_that_grows_slower_and_quicker() {
         rig.pictures.clear();
         fly(&mut rig, 3, 1);
         assert!(spread(rig.own_errors())[1] < 0.5);
-        let ahead = |it: &Picture| (it.steps.unwrap() - it.view.steps() as f64) as f32;
-        let [found, ..] = spread(rig.pictures.iter().map(ahead).collect());
+        let [found, ..] = steps_ahead(&rig);
         assert!(lead.contains(&found), "{found} steps at {delay}");
+    }
+}
+
+#[test]
+fn the_picture_never_goes_back_when_the_link_grows_slower() {
+    for steps in PACES {
+        let mut rig = open_space(steps, LOOPBACK, 1);
+        rig.network.delay = 150_000;
+        rig.run(4.0);
+        for [last, next] in rig.pictures.array_windows() {
+            assert!(last.steps <= next.steps, "{:?}", [last.steps, next.steps]);
+        }
+    }
+}
+
+#[test]
+fn the_clock_is_right_again_soon_after_a_hold_up() {
+    for (frames_wait, server_stalls, recovery) in
+        [(1.5, 0.0, 0.2), (0.0, 0.3, 1.0), (0.0, 2.0, 0.5)]
+    {
+        let mut rig = open_space("4", Network::POOR, 1);
+        rig.run(1.0);
+        let [.., usual] = steps_ahead(&rig);
+        rig.frames_wait_until = rig.link.now + Duration::from_secs_f32(frames_wait);
+        rig.server_stalls_until = rig.link.now + Duration::from_secs_f32(server_stalls);
+        rig.run(frames_wait + server_stalls + recovery);
+        rig.pictures.clear();
+        fly(&mut rig, 2, 1);
+        let found = [steps_ahead(&rig)[0], spread(rig.own_errors())[1]];
+        assert!(
+            found[0] < usual && found[1] < 0.5,
+            "{found:?} for {usual}, after {frames_wait} s and {server_stalls} s"
+        );
     }
 }
 

@@ -92,6 +92,10 @@ pub(crate) struct Rig {
     pub(crate) truth: BTreeMap<u64, (Instant, Frame)>,
     /// Up and down.
     pub(crate) bytes: [usize; 2],
+    /// Until then the server's datagrams queue up on their way.
+    pub(crate) frames_wait_until: Instant,
+    /// Until then the server does nothing, and reads nothing.
+    pub(crate) server_stalls_until: Instant,
     next_picture: Instant,
     /// By arrival and then by the order of sending, each with where it goes.
     in_flight: BTreeMap<(Instant, usize), (SocketAddr, Vec<u8>)>,
@@ -126,6 +130,8 @@ impl Rig {
             cues: Vec::new(),
             truth: BTreeMap::new(),
             bytes: [0; 2],
+            frames_wait_until: now,
+            server_stalls_until: now,
             next_picture: now,
             in_flight: BTreeMap::new(),
             dice: Pcg32::new(seed, 0),
@@ -174,7 +180,7 @@ impl Rig {
             let arrival = self.in_flight.keys().next().map(|key| key.0);
             let timers = [
                 arrival,
-                self.server.poll_timeout(),
+                (self.server.poll_timeout()).map(|due| due.max(self.server_stalls_until)),
                 self.link.client.poll_timeout(),
             ];
             let next = timers
@@ -192,7 +198,9 @@ impl Rig {
                     (_, bytes) => self.link.client.handle_datagram(now, SERVER, &bytes),
                 }
             }
-            self.server.handle_timeout(now);
+            if now >= self.server_stalls_until {
+                self.server.handle_timeout(now);
+            }
             self.link.client.handle_timeout(now);
             if now >= self.next_picture {
                 self.next_picture += REFRESH;
@@ -207,7 +215,7 @@ impl Rig {
             return;
         };
         self.cockpit.follow(&game, &mut self.link);
-        (self.cockpit).draw_at(now, Layout::new(Vec2::new(1024.0, 768.0)));
+        (self.cockpit).draw(now, Layout::new(Vec2::new(1024.0, 768.0)));
         self.cues.extend(self.cockpit.take_cues());
         let t = self.cockpit.progress(now).unwrap_or(0.0);
         let mut view = self.cockpit.drawn_view().expect("it has drawn").clone();
@@ -272,6 +280,10 @@ impl Rig {
         if roll(100) >= self.network.loss_percent {
             let delay = self.network.delay + roll(self.network.jitter + 1);
             let arrival = self.link.now + Duration::from_micros(delay.into());
+            let arrival = arrival.max(match to {
+                CLIENT => self.frames_wait_until,
+                _ => self.server_stalls_until,
+            });
             self.in_flight
                 .insert((arrival, self.bytes.iter().sum()), (to, bytes));
         }

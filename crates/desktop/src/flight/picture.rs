@@ -20,7 +20,7 @@ impl FlightScreen {
         let canvas = context.content_rect();
         let layout = self.layout(Vec2::new(canvas.width(), canvas.height()));
         let view = canvas.with_min_x(layout.view_left());
-        self.cockpit.draw_at(began, layout);
+        self.cockpit.draw(began, layout);
 
         let moves = refresh.is_some() && self.game().is_some();
         let t = self.cockpit.progress(began).filter(|_| moves);
