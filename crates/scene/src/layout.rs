@@ -13,6 +13,8 @@ pub struct Layout {
     pub(crate) view: Rect,
     /// Pixels of the world to one of the HUD's units, where the server gives enough.
     factor: f32,
+    /// How far below the top of the view the meters begin.
+    pub(crate) above_meters: f32,
 }
 
 impl Layout {
@@ -36,6 +38,7 @@ impl Layout {
             panel: Rect::new(Vec2::ZERO, size.with_x(panel)),
             view: Rect::new(Vec2::X * panel, size.with_x(size.x - panel)),
             factor: 1.0,
+            above_meters: 0.0,
         }
     }
 
@@ -48,6 +51,7 @@ impl Layout {
             panel: Rect::new(view.max.with_x(0.0), size.with_y(Self::STRIP.y)),
             view,
             factor: 1.0,
+            above_meters: 0.0,
         }
     }
 
@@ -62,6 +66,13 @@ impl Layout {
         if !factor.is_nan() {
             self.factor = factor.clamp(0.2, 8.0);
         }
+        self
+    }
+
+    /// Leaves so many canvas units free above the meters at the top right, for a back end's buttons.
+    #[must_use]
+    pub fn with_room_above_meters(mut self, height: f32) -> Self {
+        self.above_meters = height / self.scale;
         self
     }
 

@@ -81,9 +81,9 @@ impl Changes {
 }
 
 impl HudLayer<'_> {
-    pub(super) fn meters(&mut self, changes: &Changes) {
+    pub(super) fn meters(&mut self, changes: &Changes, room_above: f32) {
         let (hud, looks) = (&self.situation.view.hud, self.situation.looks);
-        let mut corner = (self.view.max - MARGIN).floor();
+        let mut corner = (self.view.max - vec2(MARGIN, MARGIN + room_above)).floor();
         if self.situation.is_recording {
             self.recording_sign(&mut corner);
         }

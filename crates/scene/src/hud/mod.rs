@@ -80,7 +80,7 @@ impl Instruments {
         if follows_a_ship && situation.looks.hud {
             hud.gauges(&self.changes);
         }
-        hud.meters(&self.changes);
+        hud.meters(&self.changes, layout.above_meters);
         hud.notices();
         hud.sign(&self.changes);
         if follows_a_ship {

@@ -65,7 +65,7 @@ impl BrowserPilot {
         login.frames_per_tick = FRAMES_PER_TICK;
         // Only what lies beyond the delay can hide it. Beside our own server, that is the page.
         login.predicts = !route.is_own;
-        login.viewport.size = page::layout(join.screen.size).view_size();
+        login.viewport.size = page::layout(join.screen).view_size();
 
         let mut cockpit = Cockpit::new(keys::controls(&profile.preferences));
         (cockpit.warnings, cockpit.options.predicts) = (warnings, login.predicts);
@@ -92,7 +92,7 @@ impl BrowserPilot {
     /// Takes on a page that knows nothing yet, and holds no keys.
     pub(crate) fn welcome(&mut self, join: &Join) -> Page {
         self.is_in_menu = false;
-        let mut page = Page::new(join.screen.size, self.lines);
+        let mut page = Page::new(join.screen, self.lines);
         page.tell(&ToPage::Welcome {
             sounds: Sounds {
                 rate: SAMPLE_RATE,
@@ -148,7 +148,7 @@ impl BrowserPilot {
             FromPage::Join(_) | FromPage::Change(_) => {}
             FromPage::Screen(screen) => {
                 cockpit.options.touch = screen.touch;
-                client.set_viewport(page.resize(screen.size));
+                client.set_viewport(page.resize(screen));
             }
             FromPage::Press { key } => {
                 if let Some(key) = keys::bound(&key, &cockpit.controls) {

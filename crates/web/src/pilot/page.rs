@@ -12,23 +12,28 @@ use xpilot_pilot::{Handling, Pace, Viewport};
 use xpilot_scene::Layout;
 
 use super::FRAMES_PER_TICK;
-use crate::messages::ToPage;
+use crate::messages::{Screen, ToPage};
 use crate::metrics::Counters;
 use crate::steering::{Inputs, ShipStatus, Turning};
 use crate::stream::{Encoder, Header};
 
 /// Where the cockpit predicts, a view is drawn again to show what the pilot has done since.
 const DRAWINGS_PER_VIEW: u8 = 2;
+/// In CSS pixels: what the buttons take of the top right corner, on a touch screen that is held sideways.
+const BUTTONS_HEIGHT: f32 = 44.0;
 
-pub(super) fn layout(size: [u16; 2]) -> Layout {
-    let size = Vec2::from(size.map(f32::from));
+pub(super) fn layout(screen: Screen) -> Layout {
+    let size = Vec2::from(screen.size.map(f32::from));
+    let has_buttons = screen.touch && size.x > size.y;
     // A phone draws the world smaller, or its pilot would be shot by ships out of sight.
     let factor = if size.min_element() < 500.0 {
         1.25
     } else {
         1.0
     };
-    Layout::new(size.clamp(Vec2::splat(200.0), Vec2::splat(8192.0))).with_scale_factor(factor)
+    Layout::new(size.clamp(Vec2::splat(200.0), Vec2::splat(8192.0)))
+        .with_scale_factor(factor)
+        .with_room_above_meters(if has_buttons { BUTTONS_HEIGHT } else { 0.0 })
 }
 
 pub(crate) struct Page {
@@ -67,12 +72,12 @@ struct MapStream {
 
 impl Page {
     /// A page that comes back to a game has its earlier messages.
-    pub(super) fn new(size: [u16; 2], lines: usize) -> Self {
+    pub(super) fn new(screen: Screen, lines: usize) -> Self {
         Self {
             outbox: Vec::new(),
             round_trip: Duration::ZERO,
             inputs: Inputs::default(),
-            layout: layout(size),
+            layout: layout(screen),
             stream: None,
             waiting: None,
             lines,
@@ -90,8 +95,8 @@ impl Page {
     }
 
     /// Gives what to ask the server for.
-    pub(super) fn resize(&mut self, size: [u16; 2]) -> Viewport {
-        self.layout = layout(size);
+    pub(super) fn resize(&mut self, screen: Screen) -> Viewport {
+        self.layout = layout(screen);
         Viewport {
             size: self.layout.view_size(),
             ..Viewport::default()
@@ -171,7 +176,7 @@ impl Page {
             return;
         }
         (stream.drawings, self.has_acted) = (stream.drawings.saturating_add(1), false);
-        if !cockpit.draw_at(now, self.layout) && !is_new_view {
+        if !cockpit.draw(now, self.layout) && !is_new_view {
             return;
         }
         let Some(scene) = cockpit.scene() else { return };
