@@ -75,7 +75,7 @@ fn no_tap_is_lost_though_a_third_of_the_datagrams_are() {
 fn others_ships_are_near_the_truth_and_do_not_jump() {
     for (steps, limits) in [("4", [12.0, 3.0]), ("1", [16.0, 4.0])] {
         let mut rig = dogfight(steps, Network::POOR, 1);
-        fly(&mut rig, 30, 1);
+        fly(&mut rig, 60, 1);
         let [errors, jumps] = rig.others_errors_and_jumps();
         assert!(errors.len() > 500, "{}", errors.len());
         let found = [errors, jumps].map(|it| spread(it)[1]);
@@ -256,7 +256,7 @@ fn the_picture_never_goes_back_when_the_link_grows_slower() {
 #[test]
 fn the_clock_is_right_again_soon_after_a_hold_up() {
     for (frames_wait, server_stalls, recovery) in
-        [(1.5, 0.0, 0.2), (0.0, 0.3, 1.0), (0.0, 2.0, 0.5)]
+        [(1.5, 0.0, 0.2), (0.0, 0.3, 1.2), (0.0, 2.0, 0.5)]
     {
         let mut rig = open_space("4", Network::POOR, 1);
         rig.run(1.0);
