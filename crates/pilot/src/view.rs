@@ -129,7 +129,6 @@ pub struct Shot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ShotKind {
     Plain,
     /// It cannot hurt the viewer.
@@ -164,7 +163,6 @@ pub struct Beam {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum BeamKind {
     /// From a station to a ship, or from a ship to the target that it repairs.
     Refuel,
@@ -183,7 +181,6 @@ pub struct Object {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ObjectKind {
     Item(Item),
     Mine {

@@ -208,6 +208,9 @@ fn kind_of(kind: ObjectKind) -> Option<(ThreatKind, f32)> {
         ObjectKind::Mine {
             harmless: false, ..
         } => (ThreatKind::Obstacle, 100.0),
-        _ => return None,
+        ObjectKind::Laser { .. } | ObjectKind::Wreckage { .. } | ObjectKind::Mine { .. } => {
+            return None;
+        }
+        ObjectKind::Item(_) | ObjectKind::Ecm { .. } | ObjectKind::Wormhole => return None,
     })
 }

@@ -7,11 +7,24 @@ use crate::now::Now;
 use crate::objects::{asteroids, balls, damage, packs, sparks};
 use crate::scratch::Scratch;
 use crate::ships::{cargo, collisions, death, flight, tanks};
-use crate::state::{Entities, Round};
+use crate::state::{Entities, Objects, Round};
 
 /// Things move and meet in every step. What is decided, drawn by chance or timed in ticks is done
 /// once a tick, and so just as often at every pace.
 pub(crate) fn run(now: &mut Now, all: &mut Entities, round: &mut Round, scratch: &mut Scratch) {
+    // A new kind of object does not compile until it is named here. It then needs its three systems
+    // below: to fly, to collide and to age.
+    let Objects {
+        last_id: _,
+        shots: _,
+        sparks: _,
+        balls: _,
+        warheads: _,
+        pulses: _,
+        packs: _,
+        asteroids: _,
+        effects: _,
+    } = all.objects;
     let (begins_a_tick, trails) = (now.step.is_first(), &mut scratch.trails);
     trails.clear();
     gun::repeat_fire(now, &mut all.pilots, &mut all.objects);

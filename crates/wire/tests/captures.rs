@@ -162,7 +162,6 @@ fn count_frame(view: &View, count: &mut impl FnMut(&'static str, usize)) {
             ObjectKind::Wreckage { .. } => "wreckage",
             ObjectKind::Asteroid { .. } => "asteroid",
             ObjectKind::Wormhole => "wormhole",
-            other => panic!("no original sends {other:?}"),
         };
         count(name, 1);
     }

@@ -162,7 +162,9 @@ fn things(view: &mut View) -> impl Iterator<Item = (Track, &mut Vec2)> {
             ObjectKind::Wreckage { shape, size, .. } | ObjectKind::Asteroid { shape, size, .. } => {
                 Sort::Rock { shape, size }
             }
-            _ => return None,
+            ObjectKind::Laser { .. } | ObjectKind::Ecm { .. } | ObjectKind::Wormhole => {
+                return None;
+            }
         };
         Some((sort, it.position, &mut it.velocity))
     });

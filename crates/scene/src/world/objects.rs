@@ -40,7 +40,7 @@ impl WorldLayer<'_> {
         let (art, colour) = match shot.kind {
             ShotKind::Harmless => (Art::Cross(3), Colour::FRIEND),
             ShotKind::Nuclear => (Art::Light, Colour::RED),
-            _ => (Art::Shot, Colour::WHITE),
+            ShotKind::Plain => (Art::Shot, Colour::WHITE),
         };
         // The drawings are of the usual size, which is 3.
         let scale = f32::from(self.situation.looks.shot_size) / 3.0;
@@ -79,7 +79,7 @@ impl WorldLayer<'_> {
         let (dash, colour) = match beam.kind {
             BeamKind::Tractor => (3.0, Colour::FRIEND),
             BeamKind::Transporter => (8.0, Colour::AMBER),
-            _ => (8.0, Colour::SILVER),
+            BeamKind::Refuel | BeamKind::Connector => (8.0, Colour::SILVER),
         };
         let span = self.map.grid().offset(beam.from, beam.to);
         let (direction, length) = span.normalize_and_length();
@@ -111,7 +111,8 @@ impl WorldLayer<'_> {
         let reach = match object.kind {
             ObjectKind::Laser { length, .. } => length,
             ObjectKind::Ecm { diameter } => diameter / 2,
-            _ => 0,
+            ObjectKind::Item(_) | ObjectKind::Mine { .. } | ObjectKind::Missile { .. } => 0,
+            ObjectKind::Wreckage { .. } | ObjectKind::Asteroid { .. } | ObjectKind::Wormhole => 0,
         };
         let reach = Vec2::splat(reach.into());
         for at in self.visible.copies_within(object.position, reach) {
@@ -182,7 +183,6 @@ impl WorldLayer<'_> {
                     .scaled(14.0 * f32::from(size));
             }
             ObjectKind::Wormhole => self.wormhole(at),
-            _ => {}
         }
     }
 

@@ -104,7 +104,6 @@ fn write_beam(page: &mut Page<'_>, beam: &Beam) {
         BeamKind::Connector => (code::CONNECTOR, Some(0)),
         BeamKind::Tractor => (code::CONNECTOR, Some(1)),
         BeamKind::Transporter => (code::TRANS, None),
-        _ => return,
     };
     page.begin(code, beam.from);
     motion::put_position(page.out, beam.to);
@@ -176,7 +175,6 @@ fn write_object(page: &mut Page<'_>, object: &Object) {
             }
         }
         ObjectKind::Wormhole => page.begin(code::WORMHOLE, at),
-        _ => return,
     }
     page.motion(at, object.velocity);
 }
