@@ -125,11 +125,12 @@ impl Recorder {
     }
 }
 
-/// One of these changes with each method of a world that changes it.
-type Mark = (u64, bool);
+/// It tells of a step, a reset or a restore that was not noted. Only a playback's digests can tell of
+/// a restore to another course of the same game at the same step.
+type Mark = (u64, u64, bool);
 
 fn mark(world: &World) -> Mark {
-    (world.steps(), world.shares_bases())
+    (world.steps(), world.seed(), world.shares_bases())
 }
 
 /// Steps a second.

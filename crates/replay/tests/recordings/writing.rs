@@ -56,7 +56,11 @@ fn gravity_that_was_changed_after_the_map_was_loaded_is_recorded() {
 
 #[test]
 fn a_world_that_changes_behind_the_recorder_s_back_is_refused() {
-    let changes: [fn(&mut World); 2] = [|world| _ = world.step(&[]), World::share_bases];
+    let changes: [fn(&mut World); 3] = [
+        |world| _ = world.step(&[]),
+        |world| world.reset(1),
+        World::share_bases,
+    ];
     for change in changes {
         let usual = melee::world(MODES[0], 0);
         let mut world = World::new(Arc::clone(usual.map()), usual.rules().clone(), 0);
