@@ -78,6 +78,19 @@ impl EndTimers {
         self.intermission = None;
     }
 
+    /// A shutdown keeps its time, though the new map may have another rate of ticks.
+    pub(crate) fn change_map(&mut self, old: &Rules, new: &Rules) {
+        self.end_intermission();
+        let factor = f64::from(new.ticks_per_second()) / f64::from(old.ticks_per_second());
+        if let Some(Timer {
+            ticks_left, full, ..
+        }) = &mut self.shutdown
+        {
+            [*ticks_left, *full] =
+                [*ticks_left, *full].map(|it| (f64::from(it) * factor).ceil() as u32);
+        }
+    }
+
     pub(crate) fn is_shutting_down(&self) -> bool {
         let mut timers = self.shutdown.iter().chain(&self.intermission);
         timers.any(|timer| matches!(timer.sequel, Sequel::Stop(_)))
@@ -114,7 +127,7 @@ impl EndTimers {
         listeners.announce(&format!("{what} in {seconds} seconds."));
     }
 
-    /// No seconds call it off.
+    /// With 0 seconds, it calls a shutdown off.
     pub(crate) fn plan_shutdown(
         &mut self,
         seconds: u32,

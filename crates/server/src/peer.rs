@@ -54,7 +54,7 @@ enum PeerState {
     Verified,
     Downloading,
     AwaitingPlay,
-    /// The ship enters the world at the next tick.
+    /// The ship enters the world at the next step.
     Boarding(PilotId),
     /// Frames wait until the client has seen the answer to PLAY.
     Welcomed(PilotId),
@@ -452,7 +452,8 @@ impl Peer {
                 applied: self.inputs.applied,
                 pong: self.inputs.pong(),
             };
-            (receipt, own_ship(world, id))
+            // A blinded pilot is told nothing of their ship, or a client could fly on by the map.
+            (receipt, own_ship(world, id).filter(|_| view.blinded == 0))
         });
         let (grid, segment) = (
             world.map().grid(),

@@ -8,7 +8,7 @@ use xpilot_wire::names::{self, Likeness};
 use super::absentees::Absentees;
 use super::queue::Queue;
 use super::rejoiners::Rejoiners;
-use super::seats::{FULL, Rejection, Seat, Seats, reject};
+use super::seats::{FULL, Refused, Seat, Seats, reject};
 use crate::guest::Guest;
 use crate::listeners::Listeners;
 use crate::peers::Peers;
@@ -56,7 +56,7 @@ impl Door {
         seats: Seats<'_>,
         from: SocketAddr,
         guest: &Guest,
-    ) -> Result<Seat, Rejection> {
+    ) -> Result<Seat, Refused> {
         let predecessor = seats.predecessor(guest).map(|(_, old)| &old.guest);
         let is_predecessor = |other| predecessor.is_some_and(|old| std::ptr::eq(old, other));
         let mut holders = self.name_holders(seats.peers, from, guest);

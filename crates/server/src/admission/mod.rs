@@ -20,7 +20,7 @@ use xpilot_wire::contact::{Answer, Refusal};
 pub(crate) use self::door::{Door, Lock};
 use self::logins::{Challenge, Key, Logins};
 use self::queue::Queue;
-pub(crate) use self::seats::{Rejection, Seats};
+pub(crate) use self::seats::{Refused, Seats};
 use crate::guest::Guest;
 use crate::limits::Limits;
 use crate::machine::Machine;
@@ -90,7 +90,7 @@ impl Admission {
         from: SocketAddr,
         mut guest: Guest,
         takes_a_queue: bool,
-    ) -> Result<Answer, Rejection> {
+    ) -> Result<Answer, Refused> {
         let place_in_queue = self.door.queue.refresh(seats.now, from, &mut guest);
         self.door.recognise(seats, from, &mut guest);
         let is_proven = self.logins.is_proven(from, &guest);

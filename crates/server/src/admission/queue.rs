@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use xpilot_wire::contact::{Answer, Refusal};
 use xpilot_wire::names;
 
-use super::seats::{Rejection, reject};
+use super::seats::{Refused, reject};
 use crate::guest::Guest;
 use crate::outbox::Outbox;
 
@@ -92,7 +92,7 @@ impl Queue {
         address: SocketAddr,
         guest: Guest,
         is_proven: bool,
-    ) -> Result<u16, Rejection> {
+    ) -> Result<u16, Refused> {
         let household = Some(guest.machine.household()).filter(|_| !guest.machine.is_local);
         let why_not = |counts: fn(&&Waiter) -> bool| {
             let counted = self.waiters.iter().filter(counts);

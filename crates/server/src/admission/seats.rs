@@ -14,11 +14,11 @@ use crate::peers::Peers;
 use crate::robots::Robots;
 
 /// A refusal, with the reason if its status does not give that.
-pub(crate) type Rejection = (Refusal, Option<String>);
+pub(crate) type Refused = (Refusal, Option<String>);
 
-pub(super) const FULL: Rejection = (Refusal::GAME_FULL, None);
+pub(super) const FULL: Refused = (Refusal::GAME_FULL, None);
 
-pub(super) fn reject<T>(refusal: Refusal, why: impl Into<String>) -> Result<T, Rejection> {
+pub(super) fn reject<T>(refusal: Refusal, why: impl Into<String>) -> Result<T, Refused> {
     Err((refusal, Some(why.into())))
 }
 
@@ -59,7 +59,7 @@ impl<'a> Seats<'a> {
         (self.peers).find(|peer| is_over(peer) && guest.succeeds(&peer.guest))
     }
 
-    pub(super) fn seat_for(self, guest: &Guest) -> Result<Seat, Rejection> {
+    pub(super) fn seat_for(self, guest: &Guest) -> Result<Seat, Refused> {
         let HostedGame { world, seating, .. } = self.game;
         let asked = guest.identity.team;
         let seat = match seating.place_person(&self.robots.occupants(world, self.peers), asked) {

@@ -9,7 +9,7 @@ use xpilot_wire::talk;
 use super::talker::{BanTarget, Order, Response, Talker, first_word};
 use crate::deny;
 
-type Outcome = Result<Vec<Response>, String>;
+type Responses = Result<Vec<Response>, String>;
 
 struct ChatCommand {
     name: &'static str,
@@ -17,7 +17,7 @@ struct ChatCommand {
     stem: &'static str,
     for_operators: bool,
     help: &'static str,
-    run: fn(&Talker<'_>, &str) -> Outcome,
+    run: fn(&Talker<'_>, &str) -> Responses,
 }
 
 const COMMANDS: [ChatCommand; 17] = [
@@ -214,7 +214,7 @@ fn help(word: &str) -> Result<String, String> {
     ))
 }
 
-fn ban(talker: &Talker<'_>, name: &str) -> Outcome {
+fn ban(talker: &Talker<'_>, name: &str) -> Responses {
     let is_address_like = name.contains(['.', ':']) && !name.starts_with(char::is_alphabetic);
     // A pilot may have another's address for a nick, and is then the one who is banned.
     let target = match (talk::called(name, &talker.pilots()), deny::range(name)) {
@@ -231,7 +231,7 @@ fn ban(talker: &Talker<'_>, name: &str) -> Outcome {
     Ok(Order::Ban(Some(target)).into())
 }
 
-fn lock(talker: &Talker<'_>, word: &str) -> Outcome {
+fn lock(talker: &Talker<'_>, word: &str) -> Responses {
     let wanted = match word.to_ascii_lowercase().as_str() {
         "" => return Ok(Order::Lock(None).into()),
         "1" | "on" | "yes" => true,
@@ -242,7 +242,7 @@ fn lock(talker: &Talker<'_>, word: &str) -> Outcome {
     Ok(Order::Lock(Some(wanted)).into())
 }
 
-fn pause(talker: &Talker<'_>, nick: &str) -> Outcome {
+fn pause(talker: &Talker<'_>, nick: &str) -> Responses {
     let victim = talker.pilot_called(needed(nick, "pause")?)?;
     if !talker.roster.people().any(|person| person.id == victim.id) {
         Err("A robot cannot be paused.".to_owned())

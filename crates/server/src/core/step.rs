@@ -271,10 +271,10 @@ impl Core {
         (self.listeners.recording).note(|it| it.change_world(&self.game.world, &world));
         self.listeners.roster.clear();
         self.clock.set_pace(world.rules());
+        (self.end_timers).change_map(self.game.world.rules(), world.rules());
         self.game.world = world;
         self.game.commands.clear();
         self.game.follow_options();
-        self.end_timers.end_intermission();
         self.robots.move_to(chart);
         self.seat_robots();
     }

@@ -14,7 +14,7 @@ use xpilot_sim::{Command, World};
 
 use super::cast::Cast;
 
-pub(super) struct Member {
+pub(super) struct FlyingRobot {
     robot: Robot,
     pub(super) team: Option<Team>,
     character: Character,
@@ -27,7 +27,7 @@ pub(super) struct Member {
 pub(crate) struct Robots {
     /// Made for the first robot, so that a game without any does not pay for it.
     chart: Option<Chart>,
-    pub(super) flying: BTreeMap<PilotId, Member>,
+    pub(super) flying: BTreeMap<PilotId, FlyingRobot>,
     pub(super) cast: Cast,
     dice: Pcg32,
 }
@@ -67,7 +67,7 @@ impl Robots {
         (character.attack, character.defence) = record.temper.unwrap_or((attack, 100 - attack));
         let robot = Robot::new(id, team, character, self.dice.next_u64());
         commands.extend(settings(id, &robot));
-        let member = Member {
+        let member = FlyingRobot {
             robot,
             team,
             character,

@@ -9,6 +9,7 @@ use xpilot_wire::contact::{Answer, Order, Query, Refusal, Reply};
 
 use crate::link::{Net, SERVER, room};
 use crate::login::{application, ask_as, ask_from, refusal, stranger};
+use crate::maps::with_rooms;
 use crate::operators::ruled;
 use crate::seats::{join_team, line_up};
 
@@ -182,6 +183,19 @@ fn a_shutdown_counts_down_and_can_be_called_off() {
     order(&mut net, shutdown(5));
     net.run(5.0);
     assert_eq!(net.farewell(ace), Disconnect::Ended("new disk".into()));
+    assert_eq!(net.server.poll_timeout(), None);
+}
+
+#[test]
+fn a_shutdown_keeps_its_time_when_the_next_map_is_faster() {
+    let (mut net, ace) = ruled(with_rooms(room("_", &[("stepsPerTick", "4")])));
+    let (seconds, reason) = (20, String::new());
+    order(&mut net, Order::Shutdown { seconds, reason });
+    net.clients[ace].talk("/map cell");
+    net.run(19.0);
+    assert_eq!(net.server.summary().fps, 20);
+    assert!(net.server.poll_timeout().is_some());
+    net.run(1.0);
     assert_eq!(net.server.poll_timeout(), None);
 }
 

@@ -166,3 +166,17 @@ fn a_paused_solo_game_stands_still_between_two_ticks_and_drops_taps() {
         assert!(after.tick > before && after.shots.is_empty());
     }
 }
+
+#[test]
+fn a_blinded_pilot_is_not_told_where_their_ship_is() {
+    let mut net = Net::new(room("   _   _", &[("initialECMs", "1")]));
+    let (ace, bob) = (net.join("Ace"), net.join("Bob"));
+    net.run(1.0);
+    assert!(net.game(bob).own_craft().is_some());
+    net.tap(ace, Key::Ecm);
+    net.run(0.2);
+    let game = net.game(bob);
+    assert!(game.view.blinded > 0 && game.own_craft().is_none());
+    net.run(3.0);
+    assert!(net.game(bob).own_craft().is_some());
+}
