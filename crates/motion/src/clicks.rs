@@ -31,7 +31,7 @@ pub fn pixel(clicks: IVec2) -> Vec2 {
 }
 
 #[inline]
-pub fn whole_pixel(clicks: IVec2) -> IVec2 {
+pub(crate) fn whole_pixel(clicks: IVec2) -> IVec2 {
     clicks >> PIXEL.ilog2()
 }
 

@@ -76,7 +76,7 @@ pub struct Bounce {
 
 impl Surface {
     /// Whether a ship's move ends on it. The others throw a ship back.
-    pub fn stops_ships(self) -> bool {
+    fn stops_ships(self) -> bool {
         match self {
             Self::Cannon(_) | Self::Treasure(_) | Self::Wormhole(_) => true,
             Self::Edge | Self::Wall | Self::Target(_) => false,
@@ -260,7 +260,7 @@ impl Craft {
         self.body.velocity = physics.accelerated(self.body.velocity, self.acceleration, is_rough);
     }
 
-    /// Moves on to the next surface and bounces off it, unless it [stops ships](Surface::stops_ships).
+    /// Moves on to the next surface and bounces off it, if it is a wall, an edge or a target.
     /// `None` at the end of the move.
     pub fn advance(
         &mut self,

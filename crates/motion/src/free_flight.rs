@@ -6,10 +6,7 @@ use xpilot_pilot::{Hud, Item, Meter, Pace};
 
 use crate::body::MAX_SPEED;
 use crate::craft::FlightControls;
-use crate::physics::Physics;
-
-/// Emergency thrust works like this many afterburners.
-const EMERGENCY_AFTERBURNERS: u8 = 15;
+use crate::physics::{MOST_AFTERBURNERS, Physics};
 
 /// In pixels, and pixels a tick. The position is neither rounded nor brought back over the seam.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +52,7 @@ impl FreeFlight {
         let controls = FlightControls {
             handling: hud.handling,
             afterburners: match is_boosted {
-                true => EMERGENCY_AFTERBURNERS,
+                true => MOST_AFTERBURNERS,
                 false => hud.items[Item::Afterburner],
             },
             ..FlightControls::default()

@@ -13,23 +13,14 @@ use crate::physics::Physics;
 /// Heading steps between neighbouring shots of a volley, before the spread modifier.
 const SPREAD: i32 = 3;
 
-/// The source of one shot.
-#[derive(Clone, Copy, Debug)]
-pub struct Barrel {
-    /// A point of the ship's shape.
-    gun: IVec2,
-    /// Heading steps to the left of the nose.
-    aside: i32,
-}
-
-/// The shots of one volley, in the order they are fired: the main gun's, the wide-angle pairs and the
-/// rear shots. `spread` is the modifier, and `main_gun_too` the option `wideShotsUseMainGun`.
-pub fn volley<'a>(
+/// The main gun's shot, the wide-angle pairs and the rear shots. Each has its point of the ship's
+/// shape, and its heading steps to the left of the nose.
+fn barrels<'a>(
     shape: &'a Ship,
     items: &Inventory,
     spread: u8,
     main_gun_too: bool,
-) -> impl Iterator<Item = Barrel> + use<'a> {
+) -> impl Iterator<Item = (IVec2, i32)> + use<'a> {
     let spread = SPREAD - i32::from(spread);
     let wide = (0..i32::from(items[Item::WideAngle])).flat_map(move |pair| {
         [(shape.left_guns(), 1), (shape.right_guns(), -1)].map(|(guns, side)| {
@@ -49,7 +40,7 @@ pub fn volley<'a>(
         (gun.unwrap_or(IVec2::ZERO), 64 + fan * spread / 2)
     });
     let main = std::iter::once((shape.main_gun(), 0));
-    (main.chain(wide).chain(rear)).map(|(gun, aside)| Barrel { gun, aside })
+    main.chain(wide).chain(rear)
 }
 
 /// Guns take turns; `None` where the shape has none.
@@ -60,12 +51,24 @@ fn in_turn(guns: &[IVec2], turn: i32) -> Option<IVec2> {
 }
 
 impl Craft {
-    /// Gives the shot and takes its recoil; `None` if the muzzle is beyond the world's edge.
-    pub fn shoot(&mut self, barrel: Barrel, physics: &Physics, extent: Extent) -> Option<Body> {
-        let muzzle = clicks::beside(extent, self.body.position, self.heading.rotate(barrel.gun))?;
-        let launch = (self.heading + barrel.aside).unit() * physics.shot_speed;
-        let shot = Body::new(muzzle, self.body.velocity + launch, physics.shot_mass);
-        self.body.velocity -= launch * (physics.shot_mass / self.body.mass);
-        Some(shot)
+    /// The shots of one volley, where `spread` is the modifier. The ship takes the recoil of each as
+    /// it is drawn, so a caller that can pay for only some takes no more. A muzzle beyond the world's
+    /// edge gives none.
+    pub fn volley(
+        &mut self,
+        shape: &Ship,
+        items: &Inventory,
+        spread: u8,
+        physics: &Physics,
+        extent: Extent,
+    ) -> impl Iterator<Item = Body> {
+        let barrels = barrels(shape, items, spread, physics.wide_shots_use_main_gun);
+        barrels.filter_map(move |(gun, aside)| {
+            let muzzle = clicks::beside(extent, self.body.position, self.heading.rotate(gun))?;
+            let launch = (self.heading + aside).unit() * physics.shot_speed;
+            let shot = Body::new(muzzle, self.body.velocity + launch, physics.shot_mass);
+            self.body.velocity -= launch * (physics.shot_mass / self.body.mass);
+            Some(shot)
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! The flight of everything but ships. To a wall, each is a single point.
 
 use glam::IVec2;
+use xpilot_formats::map::Extent;
 use xpilot_pilot::Step;
 
 use crate::body::Body;
@@ -33,6 +34,18 @@ impl Body {
     #[inline]
     pub fn fall(&mut self, physics: &Physics, geometry: &impl Geometry) {
         self.velocity += geometry.gravity(self.position) * physics.share();
+    }
+
+    /// One step of the tether between this ball and a ship. Tells whether it holds.
+    pub fn tug(&mut self, ship: &mut Self, physics: &Physics, extent: Extent) -> bool {
+        let (offset, parting) = (self.offset_to(ship, extent), ship.velocity - self.velocity);
+        let Some(force) = physics.tether.force(offset, parting) else {
+            return false;
+        };
+        let impulse = force * physics.share();
+        ship.velocity += impulse / ship.mass;
+        self.velocity -= impulse / self.mass;
+        true
     }
 
     /// Moves an object for one step. Each bounce shortens its `life`, if it has one. `react` is told

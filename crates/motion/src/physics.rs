@@ -6,6 +6,8 @@ use glam::Vec2;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Heading, Inventory, Item, Pace};
 
+/// Emergency thrust works like this many.
+pub const MOST_AFTERBURNERS: u8 = 15;
 const MASS_PER_FUEL_UNIT: f32 = 0.005;
 
 /// What afterburners multiply an engine's power by.
@@ -29,9 +31,10 @@ pub struct Physics {
     pub(crate) fastest_object_bounce: f32,
     pub(crate) shot_speed: f32,
     pub(crate) shot_mass: f32,
+    pub(crate) wide_shots_use_main_gun: bool,
     ship_mass: f32,
     item_mass: f32,
-    pub tether: Tether,
+    pub(crate) tether: Tether,
 }
 
 impl Physics {
@@ -40,7 +43,7 @@ impl Physics {
         Self::at_pace(rules, Pace::of(rules))
     }
 
-    pub fn at_pace(rules: &Rules, pace: Pace) -> Self {
+    pub(crate) fn at_pace(rules: &Rules, pace: Pace) -> Self {
         let swerve = -(rules.coriolis % 360) * Heading::STEPS / 360;
         Self {
             share: pace.share(),
@@ -56,6 +59,7 @@ impl Physics {
             fastest_object_bounce: rules.max_object_wall_bounce_speed,
             shot_speed: rules.shot_speed,
             shot_mass: rules.shot_mass,
+            wide_shots_use_main_gun: rules.wide_shots_use_main_gun,
             ship_mass: rules.ship_mass,
             item_mass: rules.min_item_mass,
             tether: Tether {
@@ -76,7 +80,7 @@ impl Physics {
 
     /// A ship's velocity after a step of `acceleration` and friction.
     #[inline]
-    pub fn accelerated(&self, velocity: Vec2, acceleration: Vec2, is_rough: bool) -> Vec2 {
+    pub(crate) fn accelerated(&self, velocity: Vec2, acceleration: Vec2, is_rough: bool) -> Vec2 {
         let velocity = velocity + acceleration * self.share;
         self.coriolis.rotate(velocity) * self.kept[usize::from(is_rough)]
     }
@@ -98,7 +102,7 @@ impl Physics {
 
 /// The springy connector by which a ship tows a ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tether {
+pub(crate) struct Tether {
     length: f32,
     most_stretch: f32,
     is_string: bool,
@@ -110,7 +114,7 @@ impl Tether {
     /// The force on a ship that is `offset` pixels from its ball, and moves at `velocity` relative to
     /// it. The ball feels the opposite. `None` if the tether snaps.
     #[inline]
-    pub fn force(&self, offset: Vec2, velocity: Vec2) -> Option<Vec2> {
+    pub(crate) fn force(&self, offset: Vec2, velocity: Vec2) -> Option<Vec2> {
         let slack = (self.length - offset.length()) / self.length;
         if self.is_string && slack > 0.0 {
             return Some(Vec2::ZERO);

@@ -13,7 +13,7 @@ use crate::now::Now;
 use crate::objects::balls;
 use crate::pilots::{bases, lock};
 use crate::ships::{cargo, devices, pause, refuel, tanks};
-use crate::state::{CHARGE_SECONDS, Entities, Pilot, Pilots, Pull, Round, Seat};
+use crate::state::{Entities, Pilot, Pilots, Pull, Round, Seat};
 
 pub(crate) fn obey(now: &mut Now, all: &mut Entities, round: &Round, seat: Seat, input: Input) {
     let (pilot, mut keys) = (&mut all.pilots[seat], input.keys);
@@ -114,7 +114,7 @@ fn press(now: &mut Now, all: &mut Entities, seat: Seat, key: Key) {
 
 fn use_equipment(now: &mut Now, all: &mut Entities, seat: Seat, key: Key) {
     let (pilots, objects) = (&mut all.pilots, &mut all.objects);
-    let (pilot, charge) = (&mut pilots[seat], now.rules.ticks(CHARGE_SECONDS));
+    let pilot = &mut pilots[seat];
     let (may_shield, ship) = (pilot.ship.may_shield(now.rules), &mut pilot.ship);
     match key {
         Key::FireTorpedo => missile::fire(now, pilots, objects, seat, WeaponKind::Torpedo),
@@ -142,10 +142,10 @@ fn use_equipment(now: &mut Now, all: &mut Entities, seat: Seat, key: Key) {
         Key::ToggleAutopilot if ship.autopilot.is_some() => ship.stop_autopilot(),
         Key::ToggleAutopilot if ship.items[Item::Autopilot] > 0 => ship.start_autopilot(),
         Key::EmergencyThrust => {
-            (ship.emergency_thrust).toggle(&mut ship.items[Item::EmergencyThrust], charge)
+            (ship.emergency_thrust).toggle(&mut ship.items[Item::EmergencyThrust], now.rules)
         }
         Key::EmergencyShield if may_shield => {
-            (ship.emergency_shield).toggle(&mut ship.items[Item::EmergencyShield], charge)
+            (ship.emergency_shield).toggle(&mut ship.items[Item::EmergencyShield], now.rules)
         }
         Key::SelfDestruct => {
             ship.self_destruct = ship.self_destruct.xor(Some(Meter::SELF_DESTRUCT_TICKS))

@@ -57,8 +57,7 @@ ruleset! {
     fire_repeat_rate: i32, max_player_shots: i32, shot_life: i32, shot_speed: f32,
     asteroid_prob: f32, mine_shot_detonate_distance: i32,
     allow_shields: bool, turn_thrust: bool, team_immunity: bool, self_immunity: bool,
-    shots_gravity: bool, shots_wall_bounce: bool, wide_shots_use_main_gun: bool,
-    sparks_wall_bounce: bool, debris_wall_bounce: bool, balls_wall_bounce: bool,
+    shots_gravity: bool, shots_wall_bounce: bool, sparks_wall_bounce: bool, debris_wall_bounce: bool, balls_wall_bounce: bool,
     items_wall_bounce: bool, ball_collisions: bool, cannons_use_items: bool,
 }
 

@@ -2,11 +2,11 @@
 
 use xpilot_formats::map::Grid;
 use xpilot_formats::options::Rules;
+use xpilot_motion::MOST_AFTERBURNERS;
 use xpilot_pilot::{Inventory, Item};
 
 use crate::random::Random;
 
-pub(crate) const MOST_AFTERBURNERS: u8 = 15;
 pub(crate) const MOST_TANKS: usize = 8;
 pub(crate) const MOST_OF_A_KIND: i32 = 99;
 

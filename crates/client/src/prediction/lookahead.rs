@@ -143,12 +143,7 @@ impl<'a> Lookahead<'a> {
         for (ball, seen) in self.balls.iter_mut().zip(&view.balls) {
             let tows = |ship: &&mut Flyer<'_>| Some(view.ships[ship.index].pilot) == seen.towed_by;
             if let Some(ship) = self.ships.iter_mut().find(tows) {
-                let ship = &mut ship.craft.body;
-                let offset = ball.body.offset_to(ship, self.extent);
-                let force = (physics.tether).force(offset, ship.velocity - ball.body.velocity);
-                let impulse = force.unwrap_or_default() * physics.share();
-                ship.velocity += impulse / ship.mass;
-                ball.body.velocity -= impulse / ball.body.mass;
+                ball.body.tug(&mut ship.craft.body, physics, self.extent);
             }
             // A ball has no weight until it is first picked up.
             let falls = seen.towed_by.is_some() || seen.velocity != Vec2::ZERO;

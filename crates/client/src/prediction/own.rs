@@ -3,7 +3,7 @@
 use xpilot_formats::Ship;
 use xpilot_formats::map::Extent;
 use xpilot_formats::options::Rules;
-use xpilot_motion::{Body, Craft, FlightControls, clicks, volley};
+use xpilot_motion::{Body, Craft, FlightControls, clicks};
 use xpilot_pilot::{Input, Key, Keys, Modifiers, Pace};
 use xpilot_wire::ExactShip;
 
@@ -134,22 +134,16 @@ impl<'a> Replayer<'a> {
         if ship.shield || ship.controls.phased || hud.fuel == 0 {
             return;
         }
-        let (spread, extent) = (
-            Modifiers::parse(&hud.modifiers).spread,
-            self.game.map.grid().extent(),
-        );
-        for barrel in volley(
-            ship.shape,
-            &hud.items,
-            spread,
-            rules.wide_shots_use_main_gun,
-        ) {
-            if self.shots_in_flight < rules.max_player_shots
-                && let Some(shot) = ship.craft.shoot(barrel, &self.model.physics, extent)
-            {
-                self.fired.push(shot);
-                self.shots_in_flight += 1;
-            }
+        let (spread, physics) = (Modifiers::parse(&hud.modifiers).spread, &self.model.physics);
+        let extent = self.game.map.grid().extent();
+        let allowed = (rules.max_player_shots - self.shots_in_flight).max(0) as usize;
+        for shot in (ship
+            .craft
+            .volley(ship.shape, &hud.items, spread, physics, extent))
+        .take(allowed)
+        {
+            self.fired.push(shot);
+            self.shots_in_flight += 1;
         }
     }
 }

@@ -47,10 +47,8 @@ pub(super) fn steer(now: &mut Now, pilots: &Pilots, missile: &mut Warhead) {
         Guidance::Torpedo { burn } => {
             *burn -= 1;
             let is_nuclear = missile.weapon.modifiers.is_nuclear();
-            let (second, engine) = (
-                now.rules.ticks(1) as f32,
-                if is_nuclear { 990.0 } else { 198.0 },
-            );
+            let engine = if is_nuclear { 990.0 } else { 198.0 };
+            let second = now.rules.ticks_per_second();
             let thrust = engine / (second * second) * haste(missile.weapon);
             return missile.body.velocity += missile.heading.unit() * thrust;
         }

@@ -1,7 +1,7 @@
 //! The plain gun, with its wide-angle and rear shots, and the life of every shot.
 
 use glam::Vec2;
-use xpilot_motion::{Trails, volley};
+use xpilot_motion::Trails;
 use xpilot_pilot::Modifiers;
 
 use super::blast;
@@ -36,18 +36,19 @@ pub(crate) fn fire(now: &Now, pilots: &mut Pilots, objects: &mut Objects, seat: 
     let (pilot, rules) = (&mut pilots[seat], now.rules);
     let (source, ship) = ((ShotKind::Gun, pilot.as_owner()), &mut pilot.ship);
     ship.gun_ready = now.step_after(rules.fire_repeat_rate);
-    let (spread, main_gun_too) = (pilot.modifiers.spread, rules.wide_shots_use_main_gun);
-    for barrel in volley(&ship.shape, &ship.items, spread, main_gun_too) {
-        if !(ship.shield || ship.phasing.on || ship.fuel <= SHOT_COST)
-            && pilot.shots_in_flight < rules.max_player_shots
-            && objects.shots.len() < Shot::MOST
-            && let Some(body) = ship.craft.shoot(barrel, &rules.physics, now.extent())
-        {
-            let shot = blast::add_shot(now, objects, source, body, rules.shot_life);
-            shot.fuse = rules.pace.steps_in(fuse(rules.shot_speed));
-            ship.fuel -= SHOT_COST;
-            pilot.shots_in_flight += 1;
-        }
+    if ship.shield || ship.phasing.on {
+        return;
+    }
+    // A shot must leave some fuel in the tanks.
+    let allowed = ((ship.fuel - 1) / SHOT_COST).min(rules.max_player_shots - pilot.shots_in_flight);
+    let room = Shot::MOST.saturating_sub(objects.shots.len());
+    let (spread, physics) = (pilot.modifiers.spread, &rules.physics);
+    let volley = (ship.craft).volley(&ship.shape, &ship.items, spread, physics, now.extent());
+    for body in volley.take(room.min(allowed.max(0) as usize)) {
+        let shot = blast::add_shot(now, objects, source, body, rules.shot_life);
+        shot.fuse = rules.pace.steps_in(fuse(rules.shot_speed));
+        ship.fuel -= SHOT_COST;
+        pilot.shots_in_flight += 1;
     }
 }
 

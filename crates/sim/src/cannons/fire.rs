@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::centre_of;
-use xpilot_motion::{Body, clicks};
+use xpilot_motion::{Body, MOST_AFTERBURNERS, clicks};
 use xpilot_pilot::{Heading, Inventory, Item, LaserMode, Modifiers, PilotId};
 
 use super::aim::aim;
@@ -15,7 +15,6 @@ use crate::objects::sparks;
 use crate::state::{
     Cannon, CannonBeam, Entities, Objects, Owner, Pull, Pulse, Shot, ShotKind, Thief,
 };
-use crate::supplies::MOST_AFTERBURNERS;
 
 const SHOT_MASS: f32 = 0.4;
 const MINE_MASS: f32 = 18.0;

@@ -35,8 +35,10 @@ pub(crate) fn fly(now: &mut Now, all: &mut Entities, round: &mut Round, trails: 
 fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> Option<Surface> {
     let (ball, pilots) = (&mut all.objects.balls[index], &mut all.pilots);
     let tower = pilots.find(ball.towed_by);
-    if let Some(seat) = tower {
-        spring(now, ball, pilots[seat].body_mut());
+    if let Some(seat) = tower
+        && !(ball.body).tug(pilots[seat].body_mut(), &now.rules.physics, now.extent())
+    {
+        ball.towed_by = None;
     }
     if ball.is_loose() {
         fall(now, &mut ball.body);
@@ -55,17 +57,6 @@ fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> 
         ..WallRules::default()
     };
     (kind.fly(now, &all.fixtures, trails, &mut ball.body, None)).ended_on
-}
-
-/// Pulls or pushes both ends, or snaps.
-fn spring(now: &Now, ball: &mut Ball, ship: &mut Body) {
-    let (physics, offset) = (&now.rules.physics, ball.body.offset_to(ship, now.extent()));
-    let Some(force) = (physics.tether).force(offset, ship.velocity - ball.body.velocity) else {
-        return ball.towed_by = None;
-    };
-    let impulse = force * physics.share();
-    ship.velocity += impulse / ship.mass;
-    ball.body.velocity -= impulse / ball.body.mass;
 }
 
 /// Deals with a ball that has run into something. If that takes it out of the round, it gives the

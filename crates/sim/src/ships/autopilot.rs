@@ -41,7 +41,7 @@ pub(super) fn steer(now: &Now, fixtures: &Fixtures, pilot: &mut Pilot) {
 
     let per_second = (15.0 * f32::from(ship.items[Item::Autopilot].max(1)))
         .max(if ship.emergency_thrust.on { 150.0 } else { 0.0 });
-    let slew = per_second / now.rules.ticks(1) as f32;
+    let slew = per_second / now.rules.ticks_per_second();
     let ease = |from: f32, to: f32, control: Control| {
         to.clamp(from - slew, from + slew)
             .min(*control.range().end())

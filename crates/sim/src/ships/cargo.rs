@@ -44,7 +44,7 @@ const DEFENSIVE: &[Item] = &[
 fn room_for(rules: &Rules, ship: &Ship, item: Item) -> i32 {
     let total = |class: &[Item]| -> i32 { class.iter().map(|&it| i32::from(ship.items[it])).sum() };
     let begun =
-        i32::from(ship.emergency_shield.ticks_left > 0) + i32::from(ship.phasing.ticks_left > 0);
+        i32::from(ship.emergency_shield.steps_left > 0) + i32::from(ship.phasing.steps_left > 0);
     if OFFENSIVE.contains(&item) {
         rules.max_offensive_items - total(OFFENSIVE)
     } else if DEFENSIVE.contains(&item) {

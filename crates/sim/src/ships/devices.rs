@@ -10,9 +10,7 @@ use crate::fuel::{Fuel, UNIT};
 use crate::now::Now;
 use crate::objects::{balls, packs, sparks};
 use crate::scratch::Square;
-use crate::state::{
-    CHARGE_SECONDS, Entities, Glimpse, HIT_RADIUS, Objects, Owner, Pilots, Seat, Ship,
-};
+use crate::state::{Entities, Glimpse, HIT_RADIUS, Objects, Owner, Pilots, Seat, Ship};
 
 const HYPERJUMP_COST: Fuel = 60 * UNIT;
 const HYPERJUMP_TRIES: usize = 20;
@@ -29,8 +27,7 @@ pub(crate) fn toggle_cloak(now: &Now, pilots: &mut Pilots, seat: Seat) {
 }
 
 pub(crate) fn toggle_phasing(now: &Now, ship: &mut Ship) {
-    let charge = now.rules.ticks(CHARGE_SECONDS);
-    ship.phasing.toggle(&mut ship.items[Item::Phasing], charge);
+    (ship.phasing).toggle(&mut ship.items[Item::Phasing], now.rules);
     if ship.phasing.on {
         (ship.refuelling, ship.repairing) = (None, None);
         (ship.ball_in_reach, ship.tractor) = (None, None);

@@ -13,7 +13,7 @@ use crate::objects::burst::Burst;
 use crate::objects::sparks;
 use crate::pilots::kills;
 use crate::ruleset::Ruleset;
-use crate::state::{CHARGE_SECONDS, Entities, Fixtures, Objects, Pilot, Presence, Seat, Ship};
+use crate::state::{Entities, Fixtures, Objects, Pilot, Presence, Seat, Ship};
 
 /// Each tick.
 const SHIELD_COST: Fuel = 51;
@@ -48,7 +48,8 @@ pub(crate) fn fly(now: &mut Now, all: &mut Entities, trails: &mut Trails, seat: 
     }
 
     pay_upkeep(now, &mut all.pilots[seat], &mut all.fixtures);
-    if begins_a_tick && all.pilots[seat].ship.cloak {
+    // A cloak is also tested as it comes on, or switching it in each tick would beat any sensor.
+    if all.pilots[seat].ship.cloak && (begins_a_tick || all.pilots.glimpses[seat].is_empty()) {
         devices::test_cloak(now, &mut all.pilots, seat);
     }
     let ship = &mut all.pilots[seat].ship;
@@ -84,6 +85,7 @@ fn work_devices(now: &mut Now, all: &mut Entities, seat: Seat) -> bool {
     if now.step.is_first() {
         run_timers(now.rules, &mut pilot.ship);
     }
+    use_charges(now.rules, &mut pilot.ship);
     if pilot.ship.self_destruct == Some(0) {
         kills::kill(now, &mut all.pilots, seat, Cause::SelfDestruct);
         return false;
@@ -105,23 +107,26 @@ fn work_devices(now: &mut Now, all: &mut Entities, seat: Seat) -> bool {
 }
 
 fn run_timers(rules: &Ruleset, ship: &mut Ship) {
-    let (charge, items) = (rules.ticks(CHARGE_SECONDS), &mut ship.items);
     ship.self_destruct = ship.self_destruct.map(|ticks| ticks.saturating_sub(1));
     ship.hover = ship.hover.map(|ticks| (ticks - 1).max(0));
+    if !rules.allow_shields {
+        ship.spawn_shield_ticks = (ship.spawn_shield_ticks - 1).max(0) * i32::from(ship.shield);
+    }
     for ticks in [&mut ship.exposed, &mut ship.blinded, &mut ship.stunned] {
         *ticks = (*ticks - 1).max(0);
     }
-    ship.phasing.run_down(&mut items[Item::Phasing], charge);
+}
+
+fn use_charges(rules: &Ruleset, ship: &mut Ship) {
+    let items = &mut ship.items;
+    ship.phasing.run_down(&mut items[Item::Phasing], rules);
     if ship.fuel > 0 && ship.thrusting {
-        (ship.emergency_thrust).run_down(&mut items[Item::EmergencyThrust], charge);
+        (ship.emergency_thrust).run_down(&mut items[Item::EmergencyThrust], rules);
     }
     if ship.fuel > 0 && ship.shield {
-        (ship.emergency_shield).run_down(&mut items[Item::EmergencyShield], charge);
+        (ship.emergency_shield).run_down(&mut items[Item::EmergencyShield], rules);
     }
-    if !rules.allow_shields {
-        ship.spawn_shield_ticks = (ship.spawn_shield_ticks - 1).max(0) * i32::from(ship.shield);
-        ship.shield &= ship.spawn_shield_ticks > 0 || ship.emergency_shield.on;
-    }
+    ship.shield &= rules.allow_shields || ship.spawn_shield_ticks > 0 || ship.emergency_shield.on;
 }
 
 fn turn(now: &mut Now, all: &mut Entities, seat: Seat, handling: Handling) {

@@ -27,18 +27,18 @@ pub(super) fn check(
     let (all, round) = (&state.entities, &state.round);
     require(rules.version > 0, "version")?;
     require(state.steps <= u64::from(rules.pace.steps()) << 31, "time")?;
-    let limits = Limits {
+    let bounds = Bounds {
         stage,
         tick: state.time(rules.pace).0,
         steps: rules.pace.steps(),
     };
     let has_cashed_few = round.cashed.iter().all(|&balls| balls < u16::MAX / 2);
     require(are_counts([round.played]) && has_cashed_few, "round")?;
-    require(limits.fit_pilots(&all.pilots), "pilots")?;
-    let fits = |pilot: &Pilot| limits.fit_ship(&pilot.ship, all.objects.balls.len());
+    require(bounds.fit_pilots(&all.pilots), "pilots")?;
+    let fits = |pilot: &Pilot| bounds.fit_ship(&pilot.ship, all.objects.balls.len());
     require(all.pilots.iter().all(fits), "ships")?;
-    require(limits.fit_objects(&all.objects), "objects")?;
-    require(limits.fit_fixtures(&all.fixtures), "fixtures")
+    require(bounds.fit_objects(&all.objects), "objects")?;
+    require(bounds.fit_fixtures(&all.fixtures), "fixtures")
 }
 
 fn are_counts(numbers: impl IntoIterator<Item = i32>) -> bool {
@@ -63,14 +63,14 @@ fn is_index(index: Option<usize>, length: usize) -> bool {
     index.is_none_or(|index| index < length)
 }
 
-struct Limits<'a> {
+struct Bounds<'a> {
     stage: &'a Stage,
     tick: u32,
     /// Of a tick.
     steps: u8,
 }
 
-impl Limits<'_> {
+impl Bounds<'_> {
     fn fit_cells(&self, cells: impl IntoIterator<Item = IVec2>) -> bool {
         let size = self.stage.grid().size();
         (cells.into_iter()).all(|cell| cell.cmpge(IVec2::ZERO).all() && cell.cmplt(size).all())
@@ -141,7 +141,7 @@ impl Limits<'_> {
             && (it.tanks.levels.iter()).all(|level| (0..=MAIN_TANK).contains(level))
             && usize::from(it.tanks.selected) <= it.spares()
             && are_counts([it.spawn_shield_ticks, it.exposed, it.blinded, it.stunned])
-            && are_counts(charges.map(|it| it.ticks_left).into_iter().chain(it.hover))
+            && are_counts(charges.map(|it| it.steps_left).into_iter().chain(it.hover))
             && it.autopilot.is_none_or(is_handling)
             && it.next_rack < it.shape.missile_racks().len()
             && is_index(it.refuelling, map.fuel_stations().len())

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ruleset::Ruleset;
+
 /// What one item runs a device for.
 pub(crate) const CHARGE_SECONDS: i32 = 4;
 
@@ -9,27 +11,28 @@ pub(crate) const CHARGE_SECONDS: i32 = 4;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Charge {
     pub(crate) on: bool,
-    pub(crate) ticks_left: i32,
+    /// If it were counted in ticks, a device would be free in all but one step of each.
+    pub(crate) steps_left: i32,
 }
 
 impl Charge {
-    pub(crate) fn toggle(&mut self, stock: &mut u8, full: i32) {
-        self.on = !self.on && self.load(stock, full);
+    pub(crate) fn toggle(&mut self, stock: &mut u8, rules: &Ruleset) {
+        self.on = !self.on && self.load(stock, rules);
     }
 
-    /// Uses one tick, and goes on to the next item at the end of a charge.
-    pub(crate) fn run_down(&mut self, stock: &mut u8, full: i32) {
+    /// Uses one step, and goes on to the next item at the end of a charge.
+    pub(crate) fn run_down(&mut self, stock: &mut u8, rules: &Ruleset) {
         if self.on {
-            self.ticks_left -= 1;
-            self.on = self.load(stock, full);
+            self.steps_left -= 1;
+            self.on = self.load(stock, rules);
         }
     }
 
-    fn load(&mut self, stock: &mut u8, full: i32) -> bool {
-        if self.ticks_left == 0 && *stock > 0 {
+    fn load(&mut self, stock: &mut u8, rules: &Ruleset) -> bool {
+        if self.steps_left == 0 && *stock > 0 {
             *stock -= 1;
-            self.ticks_left = full;
+            self.steps_left = rules.pace.steps_in(rules.ticks(CHARGE_SECONDS));
         }
-        self.ticks_left > 0
+        self.steps_left > 0
     }
 }

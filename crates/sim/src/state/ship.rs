@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
-use xpilot_motion::{Craft, FlightControls, clicks};
+use xpilot_motion::{Craft, FlightControls, MOST_AFTERBURNERS, clicks};
 use xpilot_pilot::{Handling, Heading, Inventory, Item};
 
 use super::bump::Bump;
-use super::charge::{CHARGE_SECONDS, Charge};
+use super::charge::Charge;
 use super::tanks::{MAIN_TANK, SPARE_TANK, Tanks};
 use crate::fuel::{self, Fuel};
 use crate::ruleset::Ruleset;
-use crate::supplies::{MOST_AFTERBURNERS, is_cargo};
+use crate::supplies::is_cargo;
 
 /// To everything but walls, a ship is a circle of this radius in pixels.
 pub(crate) const HIT_RADIUS: f32 = 16.0;
@@ -184,9 +184,9 @@ impl Ship {
         let mut ship = Self::new(self.shape.clone(), position, heading, 0, rules);
         (ship.items, ship.fuel, ship.tanks) = (self.items, self.fuel, self.tanks);
         ship.deflector = rules.player_starts_shielded && ship.items[Item::Deflector] > 0;
-        ship.phasing.ticks_left = self.phasing.ticks_left;
-        ship.emergency_thrust.ticks_left = self.emergency_thrust.ticks_left;
-        ship.emergency_shield.ticks_left = self.emergency_shield.ticks_left;
+        ship.phasing.steps_left = self.phasing.steps_left;
+        ship.emergency_thrust.steps_left = self.emergency_thrust.steps_left;
+        ship.emergency_shield.steps_left = self.emergency_shield.steps_left;
         ship.weigh(rules);
         ship
     }
@@ -290,7 +290,7 @@ impl Ship {
     pub(crate) fn gain(&mut self, item: Item, count: u8, fuel: Fuel, rules: &Ruleset) {
         let limit = rules.supplies.of(item).limit;
         let had_emergency_shield =
-            self.items[Item::EmergencyShield] > 0 || self.emergency_shield.ticks_left > 0;
+            self.items[Item::EmergencyShield] > 0 || self.emergency_shield.steps_left > 0;
         if is_cargo(item) {
             self.items[item] = self.items[item].saturating_add(count).min(limit);
         } else if item == Item::Tank && self.items[item] < limit {
@@ -302,8 +302,7 @@ impl Ship {
         }
         // Where it is the only shield to be had, it comes ready for use.
         if item == Item::EmergencyShield && !had_emergency_shield && !rules.allow_shields {
-            self.emergency_shield
-                .toggle(&mut self.items[item], rules.ticks(CHARGE_SECONDS));
+            self.emergency_shield.toggle(&mut self.items[item], rules);
         }
     }
 

@@ -44,8 +44,8 @@ pub(super) fn show_hud(from: &Viewpoint, hud: &mut Hud) {
         .filter(|_| ship.compass)
         .map(|pilot| Lock { pilot, bearing });
 
-    let (round, second) = (&from.state.round, rules.ticks(1) as u32);
-    hud.time_left = round.time_left().map(|ticks| ticks.div_ceil(second));
+    let seconds = |ticks| (f64::from(ticks) / f64::from(rules.ticks_per_second())).ceil() as u32;
+    hud.time_left = from.state.round.time_left().map(seconds);
     let mut count = |meter, ticks_left: Option<i32>, full: i32| {
         hud.countdowns.extend(ticks_left.map(|ticks| Countdown {
             meter,
@@ -61,7 +61,8 @@ pub(super) fn show_hud(from: &Viewpoint, hud: &mut Hud) {
             (Meter::EmergencyShield, ship.emergency_shield),
             (Meter::Phasing, ship.phasing),
         ] {
-            let ticks_left = charge.on.then_some(charge.ticks_left);
+            let ticks_left =
+                (charge.on).then(|| 1 + (charge.steps_left - 1) / rules.pace.steps_in(1));
             count(meter, ticks_left, rules.ticks(CHARGE_SECONDS));
         }
         count(

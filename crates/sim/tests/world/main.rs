@@ -23,6 +23,7 @@ mod rounds;
 mod scoring;
 mod snapshots;
 mod targets;
+mod timed_keys;
 mod treasures;
 mod views;
 mod walls;

@@ -410,3 +410,14 @@ fn the_movement_core_alone_flies_as_the_world_does() {
         assert!(touches > 3, "{touches}");
     }
 }
+
+#[test]
+fn a_second_may_have_a_fraction_of_a_tick() {
+    let plan = open().with("gameSpeed=12.5 maxRoundTime=600 initialMissiles=1");
+    let mut game = plan.start();
+    game.launch(A, at(3000.0, 3000.0)).tap(A, Key::FireTorpedo);
+    assert_eq!(game.run(10).view(A).hud.time_left, Some(600));
+    let speed = |game: &Game| game.world.objects().next().expect("a torpedo").velocity.x;
+    let before = speed(&game);
+    assert_near(speed(game.run(1)) - before, 198.0 / (12.5 * 12.5));
+}
