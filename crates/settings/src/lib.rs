@@ -85,7 +85,7 @@ impl Settings {
     const RECENT: usize = 8;
 
     /// The defaults, for a pilot with this call sign.
-    pub(crate) fn new(call_sign: &str) -> Self {
+    pub fn new(call_sign: &str) -> Self {
         Self {
             login: Login::new(call_sign),
             preferences: Preferences::default(),
