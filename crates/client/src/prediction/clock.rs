@@ -76,7 +76,7 @@ impl Timekeeper {
 
     /// A ping that was sent `at` that time came in time for `step`, and not for the one before it.
     pub(crate) fn note_pong(&mut self, now: Instant, at: Instant, step: u64) {
-        // A slower one has waited out a stall, and the frames from before that are forgotten.
+        // A ping that took longer has waited out a stall, and no frame is left to measure that by.
         if now < at + FRAME_MEMORY
             && let Some((arriving, &frame)) = self.arriving(at).zip(self.frames.back())
         {
