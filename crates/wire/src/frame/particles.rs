@@ -149,7 +149,7 @@ pub(super) fn write(page: &mut Page<'_>, view: &View, sparks: &[Spark], spark_co
         let (special, colour) = match shot.kind {
             ShotKind::Harmless => (SPECIAL_SHOT, BLUE),
             ShotKind::Nuclear if view.tick & 2 != 0 => (SPECIAL_SHOT, RED),
-            _ => (0, WHITE),
+            ShotKind::Nuclear | ShotKind::Plain => (0, WHITE),
         };
         let offset = window.offset(shot.position, 1, grid)?;
         Some([
