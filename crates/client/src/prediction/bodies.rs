@@ -5,9 +5,10 @@ use xpilot_formats::Ship;
 use xpilot_formats::map::Extent;
 use xpilot_motion::{Body, Craft, FlightControls, Geometry, Reaction, Surface, Trails, clicks};
 use xpilot_pilot::{Handling, PilotId, Step, view};
+use xpilot_wire::ExactShip;
 
+use super::Prediction;
 use super::model::{FlightModel, Solidity};
-use super::{Prediction, own};
 
 /// Another's ship is taken to weigh this much, as a usual one with its fuel does.
 pub(super) const USUAL_MASS: f32 = 25.0;
@@ -42,7 +43,7 @@ impl Prediction {
     pub(super) fn controls_of(&self, ship: &view::Ship, me: PilotId) -> FlightControls {
         let thrust = self.thrusts.iter().find(|it| it.0 == ship.pilot);
         match self.own_ship.filter(|_| ship.pilot == me) {
-            Some(ship) => own::controls(&ship),
+            Some(ship) => own_controls(&ship),
             None => FlightControls {
                 handling: Handling {
                     power: thrust.map_or(0.0, |it| it.1 * USUAL_MASS),
@@ -89,4 +90,23 @@ impl PointMass {
 pub(super) fn body(extent: Extent, position: Vec2, velocity: Vec2, mass: f32) -> Body {
     let position = clicks::confine(extent, clicks::from_pixels(position));
     Body::new(position, velocity, mass)
+}
+
+pub(super) fn own_craft(ship: &ExactShip, shape: &Ship, extent: Extent) -> Craft {
+    let position = clicks::confine(extent, ship.position);
+    let mut craft = Craft::new(shape, position, ship.heading, ship.mass);
+    craft.body.velocity = ship.velocity;
+    craft.body.limit_speed();
+    (craft.fine_heading, craft.turn_rate) = (ship.fine_heading, ship.turn_rate);
+    craft.turn_input = ship.turn_input;
+    craft
+}
+
+pub(super) fn own_controls(ship: &ExactShip) -> FlightControls {
+    FlightControls {
+        handling: ship.handling,
+        thrusting: ship.thrusting,
+        afterburners: ship.afterburners,
+        phased: ship.phased,
+    }
 }

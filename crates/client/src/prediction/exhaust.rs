@@ -4,17 +4,14 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 use xpilot_formats::Ship;
-use xpilot_motion::FlightControls;
+use xpilot_motion::{Exhaust, FlightControls};
 use xpilot_pilot::view::{self, Spark};
 use xpilot_pilot::{Heading, View, Viewport};
 
 use super::Prediction;
 use crate::Game;
-
-/// Heading steps to either side of straight back.
-const CONE: f32 = 26.6;
 
 /// The sparks that one ship's engine throws in one step, as they start.
 pub(super) fn thrown(
@@ -26,10 +23,10 @@ pub(super) fn thrown(
 ) -> impl Iterator<Item = Spark> + use<> {
     let is_hidden = ship.devices.cloak && prediction.rules().is_some_and(|it| !it.cloaked_exhaust);
     let (ship, controls, pace) = (*ship, *controls, view.step.pace());
-    let power = controls.handling.power.min(55.0);
+    let exhaust = Exhaust::at_power(controls.handling.power.min(55.0));
     let shown = f32::from(prediction.sparks) / f32::from(Viewport::ALL_SPARKS);
     let in_a_tick = match controls.thrusting && !controls.phased && !is_hidden {
-        true => ((0.15 * power + 2.0) * shown).ceil() as i32,
+        true => ((exhaust.count.start + 1) as f32 * shown).ceil() as i32,
         false => 0,
     };
     let count = pace
@@ -44,11 +41,13 @@ pub(super) fn thrown(
             .finish()
             .to_le_bytes()
             .map(|it| f32::from(it) / 256.0);
-        let direction = ship.heading + Heading::STEPS / 2 + ((2.0 * side - 1.0) * CONE) as i32;
+        let direction =
+            ship.heading + Heading::STEPS / 2 + ((2.0 * side - 1.0) * Exhaust::CONE) as i32;
         Spark {
             position,
-            velocity: ship.velocity + direction.unit() * (1.0 + 0.14 * power * speed),
-            life: (4.0 + 0.35 * power * life) as u8,
+            velocity: ship.velocity
+                + direction.unit() * FloatExt::lerp(exhaust.speed.start, exhaust.speed.end, speed),
+            life: FloatExt::lerp(exhaust.life.start, exhaust.life.end, life).ceil() as u8,
             blue: 16.0 * heat < f32::from(controls.afterburners),
         }
     })

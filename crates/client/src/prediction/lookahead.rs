@@ -7,9 +7,9 @@ use xpilot_pilot::view::{self, Shot, ShotKind};
 use xpilot_pilot::{PilotId, Step, View};
 
 use super::OwnEvent;
-use super::bodies::{Flyer, PointMass, USUAL_MASS, body};
+use super::bodies::{Flyer, PointMass, USUAL_MASS, body, own_craft};
 use super::model::{FlightModel, Solidity};
-use super::own::{self, Replayer};
+use super::own::Replayer;
 use crate::Game;
 
 /// In pixels a tick squared: less is rounding, and more is a blow.
@@ -82,7 +82,7 @@ impl<'a> Lookahead<'a> {
             let seen = &game.view.ships[ship.index];
             ship.controls = game.prediction.controls_of(seen, game.me);
             if let Some(own) = game.prediction.own_ship.filter(|_| seen.pilot == game.me) {
-                ship.craft = own::craft(&own, ship.shape, this.extent);
+                ship.craft = own_craft(&own, ship.shape, this.extent);
                 ship.is_held = false;
                 if !own.phased {
                     let shown = this.model.blocks().gravity(ship.craft.body.position);

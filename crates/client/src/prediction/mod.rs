@@ -138,8 +138,8 @@ impl Game {
     pub fn own_craft(&self) -> Option<(Craft, FlightControls)> {
         let (ship, me) = (self.prediction.own_ship?, self.player(self.me)?);
         Some((
-            own::craft(&ship, &me.ship, self.map.grid().extent()),
-            own::controls(&ship),
+            bodies::own_craft(&ship, &me.ship, self.map.grid().extent()),
+            bodies::own_controls(&ship),
         ))
     }
 

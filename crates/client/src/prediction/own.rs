@@ -1,9 +1,7 @@
 //! What the pilot's unconfirmed inputs do to their own ship: turning, thrust, the shield and the gun.
 
-use xpilot_formats::Ship;
-use xpilot_formats::map::Extent;
 use xpilot_formats::options::Rules;
-use xpilot_motion::{Body, Craft, FlightControls, clicks};
+use xpilot_motion::Body;
 use xpilot_pilot::{Input, Key, Keys, Modifiers, Pace};
 use xpilot_wire::ExactShip;
 
@@ -12,25 +10,6 @@ use super::bodies::Flyer;
 use super::model::FlightModel;
 use crate::Game;
 use crate::input_log::LoggedInput;
-
-pub(super) fn craft(ship: &ExactShip, shape: &Ship, extent: Extent) -> Craft {
-    let position = clicks::confine(extent, ship.position);
-    let mut craft = Craft::new(shape, position, ship.heading, ship.mass);
-    craft.body.velocity = ship.velocity;
-    craft.body.limit_speed();
-    (craft.fine_heading, craft.turn_rate) = (ship.fine_heading, ship.turn_rate);
-    craft.turn_input = ship.turn_input;
-    craft
-}
-
-pub(super) fn controls(ship: &ExactShip) -> FlightControls {
-    FlightControls {
-        handling: ship.handling,
-        thrusting: ship.thrusting,
-        afterburners: ship.afterburners,
-        phased: ship.phased,
-    }
-}
 
 /// Plays the pilot's keys as the server will.
 pub(super) struct Replayer<'a> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::Post;
-use xpilot_motion::{Body, clicks};
+use xpilot_motion::{Body, Exhaust, clicks};
 use xpilot_pilot::Heading;
 
 use crate::fuel::in_units;
@@ -127,16 +127,13 @@ impl Burst {
         count: i32,
         blue: bool,
     ) -> Self {
-        let spray = Spray::all_round(
-            count..count,
-            1.0..1.0 + 0.14 * power,
-            3.0..3.0 + ((0.35 * power) as i32) as f32,
-        );
+        let Exhaust { speed, life, .. } = Exhaust::at_power(power);
+        let spray = Spray::all_round(count..count, speed, life);
         let source = Body::new(engine, pilot.body().velocity, if blue { 2.94 } else { 0.7 });
         Self::gas(
             source,
             pilot.as_owner(),
-            spray.towards(pilot.ship.craft.heading + 64, 26.6),
+            spray.towards(pilot.ship.craft.heading + 64, Exhaust::CONE),
             blue,
         )
     }

@@ -1,6 +1,6 @@
 //! One step of one ship: devices, turning, fuel, thrust and gravity.
 
-use xpilot_motion::{Trails, clicks};
+use xpilot_motion::{Exhaust, Trails, clicks};
 use xpilot_pilot::{Handling, Item, Key};
 
 use super::cargo::SELECTION_TICKS;
@@ -191,7 +191,8 @@ fn blow_exhaust(now: &mut Now, pilot: &Pilot, objects: &mut Objects, power: f32)
     let Some(from) = clicks::beside(now.extent(), pilot.body().position, engine) else {
         return;
     };
-    let count = (0.15 * power) as i32 + 1 + now.random.below(4) as i32;
+    let counts = Exhaust::at_power(power).count;
+    let count = counts.start + now.random.below(counts.len()) as i32;
     let blue = match i32::from(pilot.ship.afterburners()) {
         0 => 0,
         afterburners => (count - 1) * afterburners / 16 + 1,
