@@ -6,6 +6,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use xpilot_pilot::{PilotId, Viewport};
 use xpilot_replay::{Ending, Error, Recorder, Recording};
+use xpilot_sim::{Command, Entrant};
 
 use crate::layout::{HEADER, blocks, unpack};
 use crate::melee::{self, MODES};
@@ -97,8 +98,10 @@ fn a_game_that_goes_another_way_is_caught_within_its_second() {
         match tick {
             27 => last_sound = world.digest(),
             30 => {
-                world = melee::world(MODES[0], 1);
-                (0..=tick).for_each(|_| _ = world.step(&[]));
+                // With the same seed and as many steps, so that the recorder cannot tell.
+                world = melee::world(MODES[0], 0);
+                world.step(&[Command::Join(PilotId(1), Entrant::default())]);
+                (0..tick).for_each(|_| _ = world.step(&[]));
             }
             _ => {}
         }
