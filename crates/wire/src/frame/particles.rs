@@ -20,7 +20,7 @@ use super::read::Scan;
 use super::write::Page;
 use super::{hud, motion};
 use crate::codec::{Get, Malformed, Result};
-use crate::{Extensions, MAX_DATAGRAM, code};
+use crate::{Extensions, code};
 
 const WHITE: u8 = 1;
 pub(super) const BLUE: u8 = 2;
@@ -180,8 +180,6 @@ fn write_buckets<const PREFIX: usize>(
     // `used` has a bit for each bucket that is not empty.
     let (mut counts, mut used, mut size) = ([0_u8; 256], [0_u64; 4], 0);
     let (start, room) = (page.out.len(), page.room());
-    // Each takes two bytes of the datagram. On the stack, the room is in the cache for every client.
-    let (mut kept, mut length) = ([Point::default(); MAX_DATAGRAM / 2], 0);
     for point @ [bucket, ..] in points {
         let count = &mut counts[usize::from(bucket)];
         let grown = size + 2 + (PREFIX + 2) * usize::from(*count == 0);
@@ -192,12 +190,14 @@ fn write_buckets<const PREFIX: usize>(
         if *count < u8::MAX {
             (*count, size) = (*count + 1, grown);
             used[usize::from(bucket / 64)] |= 1 << (bucket % 64);
-            kept[length] = point;
-            length += 1;
+            page.out.put_slice(&point);
         }
     }
-    page.out.resize(start + size, 0);
-    let (packets, mut cursors, mut at) = (&mut page.out[start..], [0_u16; 256], 0);
+    // The points wait in the datagram's own buffer, which is in the cache for every client.
+    let length = page.out.len() - start;
+    page.out.resize(start + length + size, 0);
+    let (kept, packets) = page.out[start..].split_at_mut(length);
+    let (mut cursors, mut at) = ([0_u16; 256], 0);
     for (first, mut used) in [0, 64, 128, 192].into_iter().zip(used) {
         while used != 0 {
             let bucket = first + used.trailing_zeros() as usize;
@@ -208,11 +208,12 @@ fn write_buckets<const PREFIX: usize>(
             at += PREFIX + 2 + 2 * usize::from(counts[bucket]);
         }
     }
-    for &[bucket, x, y] in &kept[..length] {
+    for &[bucket, x, y] in kept.as_chunks().0 {
         let cursor = &mut cursors[usize::from(bucket)];
         packets[usize::from(*cursor)..][..2].copy_from_slice(&[x, y]);
         *cursor += 2;
     }
+    page.out.drain(start..start + length);
 }
 
 /// `particles` are position, velocity and kind.
