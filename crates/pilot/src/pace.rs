@@ -29,6 +29,11 @@ impl Pace {
         Self((asked.min(Self::MOST_STEPS_A_SECOND / ticks) as u8).clamp(1, Self::MOST_STEPS))
     }
 
+    /// The steps that a game under these rules takes in a second.
+    pub fn steps_a_second(rules: &Rules) -> f64 {
+        f64::from(rules.ticks_per_second()) * f64::from(Self::of(rules).0)
+    }
+
     #[inline]
     pub fn steps(self) -> u8 {
         self.0

@@ -48,8 +48,7 @@ impl Clock {
     /// The next step begins a tick, as that of a new world does.
     pub(crate) fn set_pace(&mut self, rules: &Rules) {
         let pace = Pace::of(rules);
-        let steps_a_second = f64::from(rules.ticks_per_second()) * f64::from(pace.steps());
-        self.period = Duration::from_secs_f64(steps_a_second.recip());
+        self.period = Duration::from_secs_f64(Pace::steps_a_second(rules).recip());
         (self.step, self.owed) = (pace.step(pace.steps() - 1), 0);
         let (ticks_per_second, steps_per_tick) = (rules.ticks_per_second(), pace.steps());
         tracing::info!(%ticks_per_second, steps_per_tick, "running");

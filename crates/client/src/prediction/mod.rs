@@ -153,10 +153,8 @@ impl Game {
     /// `None` unless the login [predicts](crate::Login::predicts), the server is ours, the game
     /// runs, and the pilot has a ship and can see.
     pub fn forecast(&self, now: Instant) -> Option<Forecast> {
-        let steps = self.steps_at(now)?;
         let can_see = self.view.hud.flying && self.view.blinded == 0;
-        Lookahead::new(self)
-            .filter(|_| can_see)
-            .map(|lookahead| lookahead.forecast(steps))
+        let steps = self.steps_at(now).filter(|_| can_see)?;
+        Some(Lookahead::new(self)?.forecast(steps))
     }
 }

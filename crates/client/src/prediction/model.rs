@@ -37,7 +37,7 @@ impl FlightModel {
     }
 
     pub(super) fn steps_a_second(&self) -> f64 {
-        f64::from(self.rules.ticks_per_second()) * f64::from(Pace::of(&self.rules).steps())
+        Pace::steps_a_second(&self.rules)
     }
 
     pub(super) fn blocks(&self) -> &Blocks {
