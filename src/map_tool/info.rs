@@ -190,7 +190,11 @@ impl<'a> MapJson<'a> {
                 .collect(),
             treasures: map.treasures().iter().map(owned).collect(),
             targets: map.targets().iter().map(owned).collect(),
-            checkpoints: map.checkpoints().iter().map(|c| c.to_array()).collect(),
+            checkpoints: map
+                .checkpoints()
+                .iter()
+                .map(|it| it.cell().to_array())
+                .collect(),
             options,
         }
     }

@@ -71,12 +71,12 @@ impl MapState {
         };
         let stations = self.stations.iter().zip(map.fuel_stations());
         view.stations = stations
-            .filter(|(_, site)| in_sight(site.cell))
+            .filter(|(_, site)| in_sight(site.cell()))
             .map(|(&state, _)| state)
             .collect();
         let cannons = self.cannons.iter().zip(map.cannons());
         view.cannons = cannons
-            .filter(|(_, post)| in_sight(post.cell))
+            .filter(|(_, post)| in_sight(post.cell()))
             .map(|(&state, _)| state)
             .collect();
         view.targets.clone_from(&self.targets);

@@ -8,7 +8,7 @@ use xpilot_scene::{HelpRow, KeyHint};
 /// The protocol tells little of the rules, so this goes by what is on the map.
 pub(crate) fn goal(map: &Map, limited_lives: bool) -> &'static str {
     let has_ball = |cell| matches!(map.grid()[cell], Block::Treasure { has_ball: true, .. });
-    let balls = map.treasures().iter().any(|site| has_ball(site.cell));
+    let balls = map.treasures().iter().any(|site| has_ball(site.cell()));
     match (map.mode(), limited_lives) {
         (Mode::Race, _) => "To win: fly the checkpoints in order, and finish your laps first",
         (Mode::Teams, _) if balls => "To win: tow an enemy's ball into your own treasure",

@@ -1,9 +1,9 @@
 //! Positions are whole *clicks*, 64 to the pixel. Maps and reflexes are tuned to the rounding.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{BLOCK, Extent};
+use xpilot_formats::map::{BLOCK, CLICKS_IN_A_PIXEL, Extent};
 
-pub const PIXEL: i32 = 64;
+pub const PIXEL: i32 = CLICKS_IN_A_PIXEL;
 pub const BLOCK_CLICKS: i32 = BLOCK * PIXEL;
 
 /// Pixels to clicks, rounded towards zero.

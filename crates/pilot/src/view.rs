@@ -32,7 +32,7 @@ impl Default for Viewport {
 /// Everything in sight after one step.
 ///
 /// Positions are the world's own, inside the map: where it wraps, use
-/// [`Grid::offset`](xpilot_formats::map::Grid::offset) from [`centre`](Self::centre).
+/// [`Extent::offset`](xpilot_formats::map::Extent::offset) from [`centre`](Self::centre).
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct View {
@@ -66,6 +66,10 @@ pub struct View {
     pub cannons: Vec<Cannon>,
     /// Every target, since the radar shows them.
     pub targets: Vec<Target>,
+    /// Every polygon that is not in its own style, in the map's order.
+    pub restyled: Vec<Restyled>,
+    /// The ships in sight that are about to appear on their bases.
+    pub appearing: Vec<Appearing>,
 }
 
 impl View {
@@ -89,6 +93,8 @@ impl View {
         self.stations.clear();
         self.cannons.clear();
         self.targets.clear();
+        self.restyled.clear();
+        self.appearing.clear();
     }
 }
 
@@ -122,6 +128,23 @@ pub struct Paused {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Appearing {
+    pub pilot: PilotId,
+    /// Of the base.
+    pub position: Vec2,
+    pub ticks_left: f32,
+}
+
+/// The look of a polygon whose cannon or target is destroyed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Restyled {
+    /// An index into the map's polygons.
+    pub polygon: u16,
+    /// An index into the map's fill styles.
+    pub style: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
     pub position: Vec2,
     pub velocity: Vec2,
@@ -152,6 +175,8 @@ pub struct Ball {
     pub position: Vec2,
     pub velocity: Vec2,
     pub towed_by: Option<PilotId>,
+    /// On a polygon map, the fill style that colours it.
+    pub style: Option<u8>,
 }
 
 /// A line between two things.

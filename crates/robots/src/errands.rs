@@ -53,7 +53,7 @@ pub(crate) fn top_up(driver: &mut Driver, senses: &Senses) {
 fn stations_in_view(senses: &Senses) -> impl Iterator<Item = (Vec2, u16)> {
     senses.view.stations.iter().filter_map(|station| {
         let site = senses.map.fuel_stations().get(usize::from(station.index))?;
-        serves(site, senses).then(|| (centre_of(site.cell), station.fuel))
+        serves(site, senses).then(|| (centre_of(site.cell()), station.fuel))
     })
 }
 
@@ -82,7 +82,7 @@ impl Errands {
         } else if senses.fuel() < low {
             let places = (senses.map.fuel_stations().iter())
                 .filter(|site| serves(site, senses))
-                .map(|site| centre_of(site.cell))
+                .map(|site| centre_of(site.cell()))
                 .filter(|&place| !driver.navigator.shuns(place, now));
             self.station = senses.nearest(places).map(|place| Trip {
                 place,
@@ -153,13 +153,14 @@ impl Errands {
     /// Shoots the nearest cannon that has it in its sights.
     pub(crate) fn silence_cannon(driver: &mut Driver, senses: &Senses) -> Option<Manoeuvre> {
         let is_aimed = |post: &&Post| {
-            let towards = senses.way_to(centre_of(post.cell)).normalize_or_zero();
-            towards.dot(post.facing.unit().as_vec2()) < -0.5 && !senses.obstacles.is_ours(post.team)
+            let towards = senses.way_to(centre_of(post.cell())).normalize_or_zero();
+            towards.dot(post.facing().unit().as_vec2()) < -0.5
+                && !senses.obstacles.is_ours(post.team)
         };
         let spots = (senses.view.cannons.iter())
             .filter_map(|cannon| senses.map.cannons().get(usize::from(cannon.index)))
             .filter(is_aimed)
-            .filter_map(|post| senses.obstacles.weak_spot(centre_of(post.cell)));
+            .filter_map(|post| senses.obstacles.weak_spot(centre_of(post.cell())));
         driver.bombard(senses.nearest(spots)?, senses)
     }
 
@@ -180,7 +181,7 @@ impl Errands {
             let base = dice
                 .any_of(senses.map.bases())
                 .filter(|_| dice.chance(0.5) && !driver.mood.merciful);
-            let place = base.map_or(nearby, |base| centre_of(base.cell));
+            let place = base.map_or(nearby, |base| centre_of(base.cell()));
             (senses.obstacles.room(place) > 0.0).then(|| Trip {
                 place,
                 until: now + senses.chart.ticks(PATIENCE / 2),

@@ -217,7 +217,7 @@ impl Mind {
             return life.towing.haul(ball, checkpoints, driver, senses);
         }
         let loose = senses.view.balls.iter().filter(|it| it.towed_by.is_none());
-        let treasures = senses.map.treasures().iter().map(|it| centre_of(it.cell));
+        let treasures = senses.map.treasures().iter().map(|it| centre_of(it.cell()));
         let ball = || (senses.nearest(loose.map(|it| it.position))).or(senses.nearest(treasures));
         let ball = senses.rules.ballrace.then(ball).flatten();
         let low = PIT_STOP.min(senses.rules.initial_fuel as f32 / 4.0);

@@ -12,7 +12,7 @@ pub(crate) fn checkpoints_ahead(senses: &Senses) -> Option<[Goal; MOST_GOALS]> {
     (map.mode() == Mode::Race && !course.is_empty()).then(|| {
         std::array::from_fn(|ahead| Goal {
             // A checkpoint is measured from its block's lower left corner.
-            place: (course[(next + ahead) % course.len()] * BLOCK).as_vec2(),
+            place: (course[(next + ahead) % course.len()].cell() * BLOCK).as_vec2(),
             radius: senses.rules.checkpoint_radius * BLOCK_SIDE,
         })
     })

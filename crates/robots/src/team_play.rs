@@ -158,7 +158,7 @@ impl TeamPlay {
 
         let filled = |site: &Site| {
             self.is_rival(site.team, senses)
-                && senses.chart.treasure_at(centre_of(site.cell)) == Some(true)
+                && senses.chart.treasure_at(centre_of(site.cell())) == Some(true)
         };
         let loot = senses.nearest(
             sites(map.treasures(), filled)
@@ -246,7 +246,7 @@ fn sites(sites: &[Site], wanted: impl Fn(&Site) -> bool) -> impl Iterator<Item =
     sites
         .iter()
         .filter(move |site| wanted(site))
-        .map(|site| centre_of(site.cell))
+        .map(|site| centre_of(site.cell()))
 }
 
 /// Those that stand.
@@ -254,6 +254,6 @@ fn targets(senses: &Senses, wanted: impl Fn(&Site, &Target) -> bool) -> impl Ite
     let standing = senses.view.targets.iter().filter(|target| target.standing);
     standing.filter_map(move |target| {
         let site = senses.map.targets().get(usize::from(target.index))?;
-        wanted(site, target).then(|| centre_of(site.cell))
+        wanted(site, target).then(|| centre_of(site.cell()))
     })
 }

@@ -32,17 +32,17 @@ impl Stage {
             let found = grid.cells().filter(|&(_, block)| block == wanted);
             found.map(|(cell, _)| cell).collect()
         };
-        let exits = map.wormholes().iter().filter(|(_, kind)| kind.is_exit());
+        let exits = map.wormholes().iter().filter(|it| it.kind.is_exit());
         let (mut stations, mut cannons) = (Plot::new(grid), Plot::new(grid));
-        stations.draw(map.fuel_stations(), |site| clicks::centre_of(site.cell));
-        cannons.draw(map.cannons(), |post| clicks::centre_of(post.cell));
+        stations.draw(map.fuel_stations(), |site| clicks::centre_of(site.cell()));
+        cannons.draw(map.cannons(), |post| clicks::centre_of(post.cell()));
         Self {
             mode: map.mode(),
             has_checkpoints: !map.checkpoints().is_empty(),
             diagonal: grid.size_in_pixels().as_vec2().length(),
             item_concentrators: cells_of(Block::ItemConcentrator),
             asteroid_concentrators: cells_of(Block::AsteroidConcentrator),
-            wormhole_exits: exits.map(|&(cell, _)| cell).collect(),
+            wormhole_exits: exits.map(|it| it.cell()).collect(),
             stations,
             cannons,
             blocks: Blocks::new(map),

@@ -129,6 +129,7 @@ fn full_view(position: Vec2, velocity: Vec2) -> View {
         position,
         velocity,
         towed_by: Some(pilot),
+        style: None,
     }];
     view.shots = [ShotKind::Plain, ShotKind::Harmless, ShotKind::Nuclear]
         .map(|kind| Shot {

@@ -175,7 +175,7 @@ fn ball_tip(situation: &Situation, map: &Map) -> Option<Tip> {
         let mut ours = map.treasures().iter().filter(|site| site.team == me.team);
         ball.towed_by.is_none()
             && is_within(BALL_REACH, ball.position)
-            && !ours.any(|site| site.cell == cell_at(ball.position))
+            && !ours.any(|site| site.cell() == cell_at(ball.position))
     };
     if view.balls.iter().any(|ball| ball.towed_by == Some(me.id)) {
         Some((

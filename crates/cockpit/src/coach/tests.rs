@@ -104,6 +104,7 @@ fn taking_a_ball_is_taught_step_by_step() {
         position: centre_of(OURS),
         velocity: Vec2::ZERO,
         towed_by: None,
+        style: None,
     });
     assert_eq!(flight.advice(), "", "one's own ball is safe where it is");
     flight.view.balls[0].position = centre_of(THEIRS);

@@ -52,7 +52,7 @@ impl fmt::Display for Team {
 }
 
 /// Where a base, a cannon or a current points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Facing {
     Right,
     Up,
@@ -107,7 +107,7 @@ impl Corner {
 }
 
 /// What a gravity symbol does to the space around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Gravity {
     Repel,
     Attract,
@@ -116,11 +116,13 @@ pub enum Gravity {
     Current(Facing),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Wormhole {
     BothWays,
     Entrance,
     Exit,
+    /// It leads to its own position. Only polygon maps have these.
+    Fixed,
 }
 
 impl Wormhole {
@@ -129,7 +131,7 @@ impl Wormhole {
     }
 
     pub fn is_exit(self) -> bool {
-        self != Self::Entrance
+        matches!(self, Self::BothWays | Self::Exit)
     }
 }
 

@@ -2,12 +2,18 @@
 
 use glam::{IVec2, Vec2};
 
+use super::BLOCK;
+
+/// Exact positions are whole *clicks*.
+pub const CLICKS_IN_A_PIXEL: i32 = 64;
+
 /// The size of a world, and whether it is a torus.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extent {
     size: IVec2,
     /// The pixels after which the world repeats, which is never if it does not wrap.
     period: Vec2,
+    has_edges: bool,
 }
 
 impl Extent {
@@ -17,7 +23,31 @@ impl Extent {
             true => size.as_vec2(),
             false => Vec2::INFINITY,
         };
-        Self { size, period }
+        Self {
+            size,
+            period,
+            has_edges: !wraps,
+        }
+    }
+
+    /// Of a polygon map, where what flies off one side always comes back on the other.
+    pub(crate) fn without_edges(size: IVec2, wraps: bool) -> Self {
+        Self {
+            has_edges: false,
+            ..Self::new(size, wraps)
+        }
+    }
+
+    /// How many blocks it takes to cover each side.
+    #[inline]
+    pub fn blocks(self) -> IVec2 {
+        (self.size + (BLOCK - 1)) / BLOCK
+    }
+
+    /// Whether its edges turn things back. Otherwise positions wrap.
+    #[inline]
+    pub fn has_edges(self) -> bool {
+        self.has_edges
     }
 
     /// In pixels.
@@ -26,6 +56,7 @@ impl Extent {
         self.size
     }
 
+    /// Whether distances and views go round the seam.
     #[inline]
     pub fn wraps(self) -> bool {
         self.period.x != f32::INFINITY

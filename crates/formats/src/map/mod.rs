@@ -1,4 +1,4 @@
-//! Block maps.
+//! Maps, of blocks or of polygons.
 
 mod block;
 mod extent;
@@ -8,20 +8,27 @@ mod intent;
 mod load;
 mod nearest;
 mod old;
+mod polygons;
 mod rows;
 mod symbol;
 mod world;
 mod written;
 
+use std::sync::Arc;
+
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 pub use block::{Block, Corner, Facing, Gravity, Team, Wormhole};
-pub use extent::Extent;
+pub use extent::{CLICKS_IN_A_PIXEL, Extent};
 pub use gravity::GravityField;
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
 pub use load::{Loaded, load};
 pub use old::OldMap;
+pub use polygons::{
+    EdgeStyle, FillStyle, Image, InitialItem, Polygon, Polygons, Role, Styles, Texture, Thing,
+    ThingKind, Vertex,
+};
 pub use symbol::BASE_TURNER;
 pub use world::MAX_THINGS;
 pub use written::Written;
@@ -39,37 +46,166 @@ pub enum Mode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Post {
-    pub cell: IVec2,
-    pub facing: Facing,
+    /// In clicks. On a block map it is the block's centre.
+    pub position: IVec2,
+    /// In 128ths of a turn, anticlockwise from the right.
+    pub direction: u8,
     pub team: Option<Team>,
 }
 
-/// A fuel station, a treasure or a target.
+impl Post {
+    fn in_block(cell: IVec2, facing: Facing, team: Option<Team>) -> Self {
+        Self {
+            position: centre_in_clicks(cell),
+            direction: facing.steps(),
+            team,
+        }
+    }
+
+    /// The block that it is in.
+    pub fn cell(&self) -> IVec2 {
+        cell_of_clicks(self.position)
+    }
+
+    /// The nearest quarter turn to its direction.
+    pub fn facing(&self) -> Facing {
+        Facing::ALL[(usize::from(self.direction) + 16) / 32 % 4]
+    }
+}
+
+/// A fuel station, a ball's home, a target, a checkpoint or a concentrator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
-    pub cell: IVec2,
+    /// In clicks. On a block map it is the block's centre.
+    pub position: IVec2,
     pub team: Option<Team>,
+}
+
+impl Site {
+    /// The block that it is in.
+    pub fn cell(&self) -> IVec2 {
+        cell_of_clicks(self.position)
+    }
+}
+
+/// A wormhole that is part of the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hole {
+    /// In clicks. On a block map it is the block's centre.
+    pub position: IVec2,
+    pub kind: Wormhole,
+}
+
+impl Hole {
+    /// The block that it is in.
+    pub fn cell(&self) -> IVec2 {
+        cell_of_clicks(self.position)
+    }
+}
+
+fn centre_in_clicks(cell: IVec2) -> IVec2 {
+    (2 * cell + 1) * (BLOCK * CLICKS_IN_A_PIXEL / 2)
+}
+
+fn cell_of_clicks(position: IVec2) -> IVec2 {
+    position.div_euclid(IVec2::splat(BLOCK * CLICKS_IN_A_PIXEL))
+}
+
+/// What a map's walls are made of.
+#[derive(Clone, Copy, Debug)]
+pub enum Terrain<'a> {
+    Blocks(&'a Grid),
+    Polygons(&'a Polygons),
 }
 
 /// A world with nothing left to resolve: every base has its direction and every treasure its team.
 ///
-/// The lists are in [column order](Grid::cells), so an index into one is the protocol's number for
-/// that thing.
+/// The lists are in [column order](Grid::cells) on a block map and in the file's order on a polygon
+/// map, so an index into one is the protocol's number for that thing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     name: String,
     author: String,
     mode: Mode,
+    extent: Extent,
     grid: Grid,
+    polygons: Option<Arc<Polygons>>,
     gravity: GravityField,
+    lists: Lists,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Lists {
     bases: Vec<Post>,
     cannons: Vec<Post>,
     fuel_stations: Vec<Site>,
     treasures: Vec<Site>,
     targets: Vec<Site>,
-    wormholes: Vec<(IVec2, Wormhole)>,
-    checkpoints: Vec<IVec2>,
+    wormholes: Vec<Hole>,
+    checkpoints: Vec<Site>,
+    item_concentrators: Vec<Site>,
+    asteroid_concentrators: Vec<Site>,
+}
+
+impl Lists {
+    fn on_blocks(grid: &Grid) -> Self {
+        let (mut lists, mut course) = (Self::default(), Vec::new());
+        let site = |cell, team| Site {
+            position: centre_in_clicks(cell),
+            team,
+        };
+        grid.cells().for_each(|(cell, block)| match block {
+            Block::Base { facing, team } => lists.bases.push(Post::in_block(cell, facing, team)),
+            Block::Cannon { facing, team } => {
+                lists.cannons.push(Post::in_block(cell, facing, team))
+            }
+            Block::Fuel { team } => lists.fuel_stations.push(site(cell, team)),
+            Block::Treasure { team, .. } => lists.treasures.push(site(cell, team)),
+            Block::Target { team } => lists.targets.push(site(cell, team)),
+            Block::Wormhole(kind) => lists.wormholes.push(Hole {
+                position: centre_in_clicks(cell),
+                kind,
+            }),
+            Block::Checkpoint(place) => course.push((place, site(cell, None))),
+            Block::ItemConcentrator => lists.item_concentrators.push(site(cell, None)),
+            Block::AsteroidConcentrator => lists.asteroid_concentrators.push(site(cell, None)),
+            _ => {}
+        });
+        course.sort_by_key(|&(place, _)| place);
+        lists.checkpoints = course.into_iter().map(|(_, site)| site).collect();
+        lists
+    }
+
+    fn of(things: &[Thing]) -> Self {
+        let mut lists = Self::default();
+        for &Thing { position, ref kind } in things {
+            let site = |team| Site { position, team };
+            let post = |direction, team| Post {
+                position,
+                direction,
+                team,
+            };
+            match *kind {
+                ThingKind::Base {
+                    direction, team, ..
+                } => lists.bases.push(post(direction, team)),
+                ThingKind::Cannon {
+                    direction, team, ..
+                } => lists.cannons.push(post(direction, team)),
+                ThingKind::Fuel { team } => lists.fuel_stations.push(site(team)),
+                ThingKind::Ball { team, .. } => lists.treasures.push(site(team)),
+                ThingKind::Target { team } => lists.targets.push(site(team)),
+                ThingKind::Wormhole(kind) => lists.wormholes.push(Hole { position, kind }),
+                ThingKind::Checkpoint => lists.checkpoints.push(site(None)),
+                ThingKind::ItemConcentrator => lists.item_concentrators.push(site(None)),
+                ThingKind::AsteroidConcentrator => lists.asteroid_concentrators.push(site(None)),
+                ThingKind::Gravity { .. } => {}
+            }
+        }
+        lists
+    }
 }
 
 impl Map {
@@ -81,41 +217,46 @@ impl Map {
         grid: Grid,
         gravity: GravityField,
     ) -> Self {
-        let (mut bases, mut cannons, mut fuel_stations) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut treasures, mut targets) = (Vec::new(), Vec::new());
-        let (mut wormholes, mut course) = (Vec::new(), Vec::new());
-        grid.cells().for_each(|(cell, block)| match block {
-            Block::Base { facing, team } => bases.push(Post { cell, facing, team }),
-            Block::Cannon { facing, team } => cannons.push(Post { cell, facing, team }),
-            Block::Fuel { team } => fuel_stations.push(Site { cell, team }),
-            Block::Treasure { team, .. } => treasures.push(Site { cell, team }),
-            Block::Target { team } => targets.push(Site { cell, team }),
-            Block::Wormhole(kind) => wormholes.push((cell, kind)),
-            Block::Checkpoint(place) => course.push((place, cell)),
-            _ => {}
-        });
-        course.sort_by_key(|&(place, _)| place);
-        let checkpoints = course.into_iter().map(|(_, cell)| cell).collect();
         Self {
             name,
             author,
             mode,
+            extent: grid.extent(),
+            lists: Lists::on_blocks(&grid),
             grid,
+            polygons: None,
             gravity,
-            bases,
-            cannons,
-            fuel_stations,
-            treasures,
-            targets,
-            wormholes,
-            checkpoints,
         }
+    }
+
+    /// Lists what stands among finished polygons. It fails where they are not fit to be played or drawn.
+    pub fn of_polygons(
+        name: String,
+        author: String,
+        mode: Mode,
+        polygons: Polygons,
+        gravity: GravityField,
+    ) -> Result<Self, &'static str> {
+        let grid =
+            Grid::new(polygons.extent().blocks(), polygons.wraps).ok_or("no map has that size")?;
+        Ok(Self {
+            name,
+            author,
+            mode,
+            extent: polygons.extent(),
+            lists: Lists::of(&polygons.things),
+            grid,
+            polygons: Some(Arc::new(polygons)),
+            gravity,
+        })
     }
 
     /// The same map under another gravity.
     pub fn with_gravity(&self, gravity: GravityField) -> Self {
-        let (name, author) = (self.name.clone(), self.author.clone());
-        Self::new(name, author, self.mode, self.grid.clone(), gravity)
+        Self {
+            gravity,
+            ..self.clone()
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -130,6 +271,32 @@ impl Map {
         self.mode
     }
 
+    #[inline]
+    pub fn extent(&self) -> Extent {
+        self.extent
+    }
+
+    #[inline]
+    pub fn terrain(&self) -> Terrain<'_> {
+        match &self.polygons {
+            Some(polygons) => Terrain::Polygons(polygons),
+            None => Terrain::Blocks(&self.grid),
+        }
+    }
+
+    /// `None` on a polygon map.
+    #[inline]
+    pub fn blocks(&self) -> Option<&Grid> {
+        self.polygons.is_none().then_some(&self.grid)
+    }
+
+    /// `None` on a block map.
+    #[inline]
+    pub fn polygons(&self) -> Option<&Polygons> {
+        self.polygons.as_deref()
+    }
+
+    /// Empty on a polygon map.
     #[inline]
     pub fn grid(&self) -> &Grid {
         &self.grid
@@ -154,32 +321,40 @@ impl Map {
     }
 
     pub fn bases(&self) -> &[Post] {
-        &self.bases
+        &self.lists.bases
     }
 
     pub fn cannons(&self) -> &[Post] {
-        &self.cannons
+        &self.lists.cannons
     }
 
     pub fn fuel_stations(&self) -> &[Site] {
-        &self.fuel_stations
+        &self.lists.fuel_stations
     }
 
     /// With and without a ball.
     pub fn treasures(&self) -> &[Site] {
-        &self.treasures
+        &self.lists.treasures
     }
 
     pub fn targets(&self) -> &[Site] {
-        &self.targets
+        &self.lists.targets
     }
 
-    pub fn wormholes(&self) -> &[(IVec2, Wormhole)] {
-        &self.wormholes
+    pub fn wormholes(&self) -> &[Hole] {
+        &self.lists.wormholes
     }
 
     /// The course from `A` on; empty outside a race.
-    pub fn checkpoints(&self) -> &[IVec2] {
-        &self.checkpoints
+    pub fn checkpoints(&self) -> &[Site] {
+        &self.lists.checkpoints
+    }
+
+    pub fn item_concentrators(&self) -> &[Site] {
+        &self.lists.item_concentrators
+    }
+
+    pub fn asteroid_concentrators(&self) -> &[Site] {
+        &self.lists.asteroid_concentrators
     }
 }

@@ -78,7 +78,7 @@ impl Block {
             Self::Gravity(Gravity::Anticlockwise) => '<',
             Self::Gravity(Gravity::Current(facing)) => pick(b"kijm", facing as usize),
             Self::Wormhole(Wormhole::BothWays) => '@',
-            Self::Wormhole(Wormhole::Entrance) => '(',
+            Self::Wormhole(Wormhole::Entrance | Wormhole::Fixed) => '(',
             Self::Wormhole(Wormhole::Exit) => ')',
             Self::Checkpoint(place) => char::from(b'A' + place.min(b'Z' - b'A')),
             Self::ItemConcentrator => '%',

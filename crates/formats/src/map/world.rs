@@ -226,7 +226,7 @@ impl Builder<'_> {
                 _ => None,
             };
             self.grid[cell] = Block::Base { facing, team };
-            bases.push(Post { cell, facing, team });
+            bases.push(Post::in_block(cell, facing, team));
         }
         bases
     }

@@ -56,7 +56,7 @@ fn world_as_recorded(map: &Map, rules: &Rules) -> Value {
     let sites = |sites: &[Site]| -> Value {
         (sites
             .iter()
-            .map(|s| json!([s.cell.x, s.cell.y, team(s.team)])))
+            .map(|s| json!([s.cell().x, s.cell().y, team(s.team)])))
         .collect()
     };
     json!({
@@ -70,7 +70,7 @@ fn world_as_recorded(map: &Map, rules: &Rules) -> Value {
         "fuel_teams": Value::from_iter(map.fuel_stations().iter().map(|s| team(s.team))),
         "cannon_teams": Value::from_iter(map.cannons().iter().map(|c| team(c.team))),
         "bases": Value::from_iter(map.bases().iter().map(|b| {
-            json!([b.cell.x, b.cell.y, team(b.team), b.facing.steps()])
+            json!([b.cell().x, b.cell().y, team(b.team), b.facing().steps()])
         })),
     })
 }
@@ -127,7 +127,7 @@ fn worlds_and_options_are_as_recorded() {
                 ours["checkpoints"] = map
                     .checkpoints()
                     .iter()
-                    .map(|c| json!([c.x, c.y]))
+                    .map(|it| json!(it.cell().to_array()))
                     .collect();
             }
             for (field, ours) in ours.as_object().unwrap() {

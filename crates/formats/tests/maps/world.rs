@@ -27,7 +27,7 @@ fn the_first_row_is_the_top_and_a_border_goes_around() {
     let (map, found) = world("extraBorder: yes", &["_.", ".#"]);
     assert_eq!(found, [""; 0]);
     assert_eq!(rows(&map), ["xxxx", "x_ x", "x #x", "xxxx"]);
-    assert_eq!(map.bases()[0].cell, IVec2::new(1, 2));
+    assert_eq!(map.bases()[0].cell(), IVec2::new(1, 2));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_base_faces_a_dollar_or_else_away_from_gravity() {
         ("edgeWrap: yes", &["_..$"], Facing::Left),
     ] {
         assert_eq!(
-            world(options, grid).0.bases()[0].facing,
+            world(options, grid).0.bases()[0].facing(),
             facing,
             "{options} {grid:?}"
         );
@@ -129,7 +129,10 @@ fn a_map_that_nobody_can_join_is_an_error() {
 fn a_race_needs_each_letter_once() {
     let (map, found) = world("timing: yes", &["_D_B.A"]);
     assert_eq!(found, ["checkpoint-gap 3:2"]);
-    assert_eq!(map.checkpoints(), [5, 3, 1].map(|x| IVec2::new(x, 0)));
+    assert_eq!(
+        Vec::from_iter(map.checkpoints().iter().map(|it| it.cell())),
+        [5, 3, 1].map(|x| IVec2::new(x, 0))
+    );
     assert_eq!(map.grid()[IVec2::X], Block::Checkpoint(2));
     assert_eq!(
         world("timing: yes", &["_ABB"]).1,

@@ -144,19 +144,19 @@ impl<F: Fn(Surface) -> bool> Walls<'_, F> {
         let cell = cell.rem_euclid(map.grid().size());
         Some(match block {
             Block::Cannon { facing, .. } => {
-                let index = find(map.cannons(), cell, |it| it.cell)?;
+                let index = find(map.cannons(), cell, |it| it.cell())?;
                 (Solid::Cannon(facing), Surface::Cannon(index))
             }
             Block::Target { .. } => {
-                let index = find(map.targets(), cell, |it| it.cell)?;
+                let index = find(map.targets(), cell, |it| it.cell())?;
                 (Solid::Block, Surface::Target(index))
             }
             Block::Treasure { .. } => {
-                let index = find(map.treasures(), cell, |it| it.cell)?;
+                let index = find(map.treasures(), cell, |it| it.cell())?;
                 (self.treasure, Surface::Treasure(index))
             }
             Block::Wormhole(_) => {
-                let index = find(map.wormholes(), cell, |it| it.0)?;
+                let index = find(map.wormholes(), cell, |it| it.cell())?;
                 (Solid::Mouth, Surface::Wormhole(index))
             }
             _ => return None,

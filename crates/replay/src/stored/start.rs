@@ -95,7 +95,7 @@ fn check(map: &Map) -> Result<(), &'static str> {
     let course = map.checkpoints();
     let is_in_order = (0..=u8::MAX)
         .zip(course)
-        .all(|(place, &cell)| map.grid()[cell] == Block::Checkpoint(place));
+        .all(|(place, site)| map.grid()[site.cell()] == Block::Checkpoint(place));
     if !is_in_order || course.is_empty() == (map.mode() == Mode::Race) {
         return Err("the map's checkpoints do not suit it");
     }

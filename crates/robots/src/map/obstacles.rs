@@ -38,12 +38,12 @@ impl Obstacles<'_> {
         let here = self.chart.cells.on_map(cell);
         match map.grid()[cell] {
             Block::Target { team } => {
-                let cell_of = |index: u16| Some(map.targets().get(usize::from(index))?.cell);
+                let cell_of = |index: u16| Some(map.targets().get(usize::from(index))?.cell());
                 (self.is_ours(team) && !rules.target_team_collision)
                     || (view.targets.iter()).any(|it| !it.standing && cell_of(it.index) == here)
             }
             Block::Cannon { team, .. } => {
-                let cell_of = |index: u16| Some(map.cannons().get(usize::from(index))?.cell);
+                let cell_of = |index: u16| Some(map.cannons().get(usize::from(index))?.cell());
                 (self.is_ours(team) && rules.team_immunity)
                     || (view.cannons.iter()).any(|it| !it.standing && cell_of(it.index) == here)
             }

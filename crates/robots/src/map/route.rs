@@ -60,9 +60,10 @@ fn wormhole(obstacles: &Obstacles, from: IVec2) -> Option<Goal> {
     let chart = obstacles.chart;
     let cave = |cell| chart.caves.at(&chart.cells, cell);
     let entrances = (chart.map.wormholes().iter())
-        .filter(|&&(cell, kind)| kind.is_entrance() && cell != from && cave(cell) == cave(from));
+        .map(|it| (it.cell(), it.kind))
+        .filter(|&(cell, kind)| kind.is_entrance() && cell != from && cave(cell) == cave(from));
     let (_, place) = (obstacles.view.tick % 3..)
-        .zip(entrances.map(|&(cell, _)| centre_of(cell)))
+        .zip(entrances.map(|(cell, _)| centre_of(cell)))
         .min_by_key(|&(luck, it)| (luck % 3 + 1) * chart.distance(centre_of(from), it) as u32)?;
     Some(Goal { place, radius: 0.0 })
 }

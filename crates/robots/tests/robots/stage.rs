@@ -84,8 +84,8 @@ impl Arena {
         let (left, right) = (bases[0], bases[bases.len() - 1]);
         self.add_robot(skill, left.team);
         self.add_dummy(DUMMY, right.team);
-        self.place(HERO, centre_of(left.cell), Vec2::ZERO, 1000.0);
-        self.place(DUMMY, centre_of(right.cell), Vec2::ZERO, 1000.0);
+        self.place(HERO, centre_of(left.cell()), Vec2::ZERO, 1000.0);
+        self.place(DUMMY, centre_of(right.cell()), Vec2::ZERO, 1000.0);
         self
     }
 

@@ -25,7 +25,12 @@ impl HudLayer<'_> {
 
     fn course(&mut self, order: &[&Player]) {
         let next = self.situation.view.hud.next_checkpoint;
-        let Some(&cell) = self.map.checkpoints().get(usize::from(next)) else {
+        let Some(cell) = self
+            .map
+            .checkpoints()
+            .get(usize::from(next))
+            .map(|it| it.cell())
+        else {
             return;
         };
         let letter = checkpoint_letter(next);
@@ -62,21 +67,21 @@ impl HudLayer<'_> {
         let is_prize = |site: &&Site| {
             !is_mine(site)
                 && matches!(
-                    map.grid()[site.cell],
+                    map.grid()[site.cell()],
                     Block::Treasure { has_ball: true, .. }
                 )
         };
         // A ball that nobody defends is worth little.
         let rank = |site: &&Site| {
             let manned = situation.players.iter().any(|it| it.team == site.team);
-            (!manned, self.way_to(site.cell).length() as u32)
+            (!manned, self.way_to(site.cell()).length() as u32)
         };
         let sites = || map.treasures().iter();
         let own = sites().filter(is_mine).min_by_key(rank);
         let prize = sites().filter(is_prize).min_by_key(rank);
         if let (Some(own), Some(prize)) = (own, prize) {
-            self.edge_arrow(own.cell, "Your treasure", Colour::FRIEND);
-            self.edge_arrow(prize.cell, "Enemy treasure", Colour::RED);
+            self.edge_arrow(own.cell(), "Your treasure", Colour::FRIEND);
+            self.edge_arrow(prize.cell(), "Enemy treasure", Colour::RED);
         }
     }
 

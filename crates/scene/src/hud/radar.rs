@@ -126,7 +126,7 @@ impl HudLayer<'_> {
         for target in view.targets.iter().filter(|target| target.standing) {
             if let Some(site) = map.targets().get(usize::from(target.index)) {
                 let colour = self.situation.side(site.team);
-                let at = place(centre_of(site.cell));
+                let at = place(centre_of(site.cell()));
                 let mine = self.situation.is_my_team(site.team);
                 let art = if mine { Art::Border } else { Art::Slab };
                 self.pen.put(art, at, colour).scaled(4.0);
@@ -135,14 +135,18 @@ impl HudLayer<'_> {
         for site in map.treasures().iter().filter(|_| map.mode() == Mode::Teams) {
             let colour = self.situation.side(site.team);
             self.pen
-                .put(Art::Treasure, place(centre_of(site.cell)), colour)
+                .put(Art::Treasure, place(centre_of(site.cell())), colour)
                 .scaled(0.22);
             if !self.situation.is_my_team(site.team) {
                 self.pen
-                    .put(Art::Disc(2), place(centre_of(site.cell)), colour);
+                    .put(Art::Disc(2), place(centre_of(site.cell())), colour);
             }
         }
-        if let Some(&cell) = map.checkpoints().get(usize::from(view.hud.next_checkpoint)) {
+        if let Some(cell) = map
+            .checkpoints()
+            .get(usize::from(view.hud.next_checkpoint))
+            .map(|it| it.cell())
+        {
             self.pen
                 .put(Art::Polygon(4), place(centre_of(cell)), Colour::AMBER)
                 .scaled(5.0);

@@ -105,7 +105,11 @@ impl Picture {
     fn course(&mut self, map: &Map, zoom: f32) {
         let (stops, colour) = (map.checkpoints(), Colour::AMBER.faded(0.55));
         let legs = stops.iter().zip(stops.iter().cycle().skip(1));
-        for (&from, &to) in legs.take(26).filter(|(from, to)| from != to) {
+        for (from, to) in legs
+            .map(|(a, b)| (a.cell(), b.cell()))
+            .take(26)
+            .filter(|(from, to)| from != to)
+        {
             let leg = map.grid().offset(centre_of(from), centre_of(to));
             let mut starts = vec![centre_of(from)];
             if cell_at(starts[0] + leg) != to {
@@ -124,7 +128,12 @@ impl Picture {
             }
         }
         // The letters in the checkpoints themselves are too small to read by now.
-        for &cell in stops.iter().take(26).filter(|_| zoom < 0.6) {
+        for cell in stops
+            .iter()
+            .map(|it| it.cell())
+            .take(26)
+            .filter(|_| zoom < 0.6)
+        {
             if let Block::Checkpoint(place) = map.grid()[cell] {
                 let letter = checkpoint_letter(place).to_string();
                 let at = centre_of(cell + IVec2::Y) + Vec2::Y * 5.0 / zoom;

@@ -47,7 +47,7 @@ impl WorldLayer<'_> {
     }
 
     fn fuel_station(&mut self, cell: IVec2, at: Vec2) {
-        let index = number(self.map.fuel_stations(), cell, |site| site.cell);
+        let index = number(self.map.fuel_stations(), cell, |site| site.cell());
         let mut stations = self.situation.view.stations.iter();
         let fuel = stations
             .find(|station| Some(station.index) == index)
@@ -58,7 +58,7 @@ impl WorldLayer<'_> {
     }
 
     fn cannon(&mut self, cell: IVec2, at: Vec2, facing: Facing, team: Option<Team>) {
-        let index = number(self.map.cannons(), cell, |post| post.cell);
+        let index = number(self.map.cannons(), cell, |post| post.cell());
         let mut cannons = self.situation.view.cannons.iter();
         if cannons.any(|cannon| Some(cannon.index) == index && !cannon.standing) {
             return;
@@ -75,7 +75,7 @@ impl WorldLayer<'_> {
     }
 
     fn base(&mut self, cell: IVec2, at: Vec2, facing: Facing, team: Option<Team>) {
-        let index = number(self.map.bases(), cell, |post| post.cell);
+        let index = number(self.map.bases(), cell, |post| post.cell());
         let mut players = self.situation.players.iter();
         let owner = players.find(|player| index.is_some() && player.standing.base == index);
         let colour = owner.map_or(Colour::SILVER, |_| Colour::WHITE);
@@ -131,7 +131,7 @@ impl WorldLayer<'_> {
     }
 
     fn target(&mut self, cell: IVec2, at: Vec2, team: Option<Team>) {
-        let index = number(self.map.targets(), cell, |site| site.cell);
+        let index = number(self.map.targets(), cell, |site| site.cell());
         let mut targets = self.situation.view.targets.iter();
         let state = targets.find(|target| Some(target.index) == index);
         if state.is_some_and(|target| !target.standing) {

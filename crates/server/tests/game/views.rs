@@ -200,8 +200,8 @@ fn assert_survived(sent: &View, got: &View, map: &Map) {
     };
     let fixtures = |view: &View| {
         let (mut stations, mut cannons) = (view.stations.clone(), view.cannons.clone());
-        stations.retain(|it| !is_at_the_limit(map.fuel_stations()[usize::from(it.index)].cell));
-        cannons.retain(|it| !is_at_the_limit(map.cannons()[usize::from(it.index)].cell));
+        stations.retain(|it| !is_at_the_limit(map.fuel_stations()[usize::from(it.index)].cell()));
+        cannons.retain(|it| !is_at_the_limit(map.cannons()[usize::from(it.index)].cell()));
         (stations, cannons, view.targets.clone())
     };
     assert_eq!(fixtures(sent), fixtures(got), "from {}", sent.centre);

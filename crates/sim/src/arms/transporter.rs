@@ -31,7 +31,7 @@ pub(crate) fn whereabouts(map: &Map, pilots: &Pilots, thief: Thief) -> Option<(V
         Thief::Pilot(id) => (pilots.by_id(id)).map(|it| (it.body().pixel(), it.as_owner())),
         Thief::Cannon(index) => {
             let post = map.cannons().get(index)?;
-            Some((centre_of(post.cell), Owner::cannon(post.team)))
+            Some((centre_of(post.cell()), Owner::cannon(post.team)))
         }
     }
 }

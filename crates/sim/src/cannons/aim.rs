@@ -20,7 +20,7 @@ pub(super) fn aim(
     sensors: u8,
     (range, speed): (f32, f32),
 ) -> Option<(Seat, Heading)> {
-    let (facing, smartness) = (Heading::from(post.facing), now.rules.cannon_smartness);
+    let (facing, smartness) = (Heading::from(post.facing()), now.rules.cannon_smartness);
     let mut best: Option<(f32, Seat, Vec2)> = None;
     for seat in pilots.seats().take_while(|_| !pilots.are_held()) {
         let Some(gap) = notice(now, &pilots[seat], post, sensors) else {
@@ -60,7 +60,7 @@ pub(super) fn aim(
 
 /// The way to a ship that the cannon notices. Walls hide nothing.
 fn notice(now: &mut Now, pilot: &Pilot, post: Post, sensors: u8) -> Option<Vec2> {
-    let gap = (now.extent()).offset(centre_of(post.cell), pilot.body().pixel());
+    let gap = (now.extent()).offset(centre_of(post.cell()), pilot.body().pixel());
     let (ship, sight) = (&pilot.ship, SIGHT + SENSOR_SIGHT * f32::from(sensors));
     let is_far = gap.length_squared() > sight * sight;
     if is_far || !pilot.is_flying() || now.rules.are_friends(pilot.team, post.team) {

@@ -53,7 +53,7 @@ pub(super) fn fire(now: &mut Now, all: &mut Entities, index: usize) {
         return;
     };
     let attack = Attack {
-        tip: clicks::centre_of(post.cell) - post.facing.unit() * (clicks::BLOCK_CLICKS / 6 - 1),
+        tip: clicks::centre_of(post.cell()) - post.facing().unit() * (clicks::BLOCK_CLICKS / 6 - 1),
         owner: Owner::cannon(post.team),
         target: all.pilots[seat].id,
         target_is_hot: all.pilots[seat].ship.thrusting,
@@ -69,7 +69,7 @@ pub(super) fn fire(now: &mut Now, all: &mut Entities, index: usize) {
         Armament::Tractor => cannon.beam = Some(attack.beam(now)),
         Armament::Ecm => {
             cannon.spend(Item::Ecm);
-            ecm::emit(now, all, centre_of(post.cell), attack.owner);
+            ecm::emit(now, all, centre_of(post.cell()), attack.owner);
         }
         Armament::Transporter => {
             cannon.spend(Item::Transporter);

@@ -76,7 +76,7 @@ fn defend(now: &mut Now, cannon: &mut Cannon, index: usize, objects: &Objects) {
             false => !rules.are_immune(owner.team, post.team),
         };
         let soon = body.pixel() + body.velocity * foresight;
-        hostile && now.extent().offset(centre_of(post.cell), soon).length() < range
+        hostile && now.extent().offset(centre_of(post.cell()), soon).length() < range
     };
     if objects.shots.iter().any(|it| threatens(&it.body, it.owner))
         || (objects.warheads.iter()).any(|it| threatens(&it.body, it.owner))
@@ -96,7 +96,7 @@ fn hold_beam(now: &Now, cannon: &mut Cannon, index: usize, pilots: &mut Pilots) 
         && let Some(seat) = pilots.find(beam.target).filter(|&it| pilots.can_be_hit(it))
     {
         let (body, post) = (pilots[seat].body_mut(), now.map().cannons()[index]);
-        let gap = now.extent().offset(centre_of(post.cell), body.pixel());
+        let gap = now.extent().offset(centre_of(post.cell()), body.pixel());
         if let Some((force, _)) = tractor::force(beam.pull, cannon.items[Item::TractorBeam], gap) {
             body.velocity += force / body.mass;
             cannon.beam = Some(beam);

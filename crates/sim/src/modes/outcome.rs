@@ -61,8 +61,12 @@ fn of_teams(now: &Now, pilots: &Pilots, balls: &[Ball], round: &Round) -> Option
 
     let kept = |team| (balls.iter().filter(|it| it.treasure.team == Some(team))).count();
     let had_a_ball = |team: Team| {
-        let is_full =
-            |it: &Site| matches!(now.grid()[it.cell], Block::Treasure { has_ball: true, .. });
+        let is_full = |it: &Site| {
+            matches!(
+                now.grid()[it.cell()],
+                Block::Treasure { has_ball: true, .. }
+            )
+        };
         (now.map().treasures().iter()).any(|site| site.team == Some(team) && is_full(site))
     };
     let unbeaten = standing().filter(|&team| kept(team) > 0 || !had_a_ball(team));

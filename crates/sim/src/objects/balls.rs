@@ -52,7 +52,7 @@ fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> 
             team,
             ..Owner::default()
         },
-        home: Some(ball.treasure.cell).filter(|_| team.is_none() || team != ball.treasure.team),
+        home: Some(ball.treasure.cell()).filter(|_| team.is_none() || team != ball.treasure.team),
         phased: tower.is_some_and(|seat| pilots[seat].ship.phasing.on),
         ..WallRules::default()
     };
@@ -74,8 +74,8 @@ fn land(
         return None;
     };
     let (pilot, team) = (pilots[seat].id, pilots[seat].team?);
-    let (cell, keeper) = (now.map().treasures().get(treasure)).map(|it| (it.cell, it.team))?;
-    if cell == ball.treasure.cell {
+    let (cell, keeper) = (now.map().treasures().get(treasure)).map(|it| (it.cell(), it.team))?;
+    if cell == ball.treasure.cell() {
         objects.replace_ball(index, now.rules);
         now.events.push(Event::BallReplaced { pilot, team });
         let deed = (Reason::Treasure, cell);
@@ -84,7 +84,7 @@ fn land(
     }
     let loser = (ball.treasure.team).filter(|&loser| keeper == Some(team) && loser != team)?;
     let has_ball = matches!(now.grid()[cell], Block::Treasure { has_ball: true, .. });
-    let is_at_home = |own: &Ball| own.treasure.cell == cell && !own.is_loose();
+    let is_at_home = |own: &Ball| own.treasure.cell() == cell && !own.is_loose();
     if now.rules.capture_the_flag && has_ball && !objects.balls.iter().any(is_at_home) {
         let denial = Denial::TreasureNotSafe;
         now.events.push(Event::Denied { pilot, denial });
@@ -102,7 +102,7 @@ fn land(
 
 /// Under `ballCollisions`, a ball out of its treasure swallows what hits it, and meets other balls.
 pub(crate) fn batter(now: &Now, objects: &mut Objects, scratch: &Scratch) {
-    let is_out = |ball: &&mut Ball| ball.is_loose() && ball.body.cell() != ball.treasure.cell;
+    let is_out = |ball: &&mut Ball| ball.is_loose() && ball.body.cell() != ball.treasure.cell();
     for index in (0..objects.balls.len()).take_while(|_| now.rules.ball_collisions) {
         let mut onward = objects.balls[index..].iter_mut();
         let Some(ball) = onward.next().filter(is_out) else {

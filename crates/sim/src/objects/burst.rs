@@ -221,11 +221,11 @@ impl Burst {
 
     pub(crate) fn cannon(cannon: Post) -> Self {
         let spray =
-            Spray::all_round(20..40, 20.0..50.0, 8.0..68.0).towards(cannon.facing.into(), 25.6);
+            Spray::all_round(20..40, 20.0..50.0, 8.0..68.0).towards(cannon.facing().into(), 25.6);
         Self {
             owner: Owner::cannon(cannon.team),
             ..Self::debris(
-                Body::new(clicks::centre_of(cannon.cell), Vec2::ZERO, 4.5),
+                Body::new(clicks::centre_of(cannon.cell()), Vec2::ZERO, 4.5),
                 6,
                 spray,
             )

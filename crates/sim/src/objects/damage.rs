@@ -43,7 +43,7 @@ pub(crate) fn harm_target(now: &mut Now, all: &mut Entities, on: Surface, harm: 
     target.strength = target.strength.saturating_sub(harm.max(0)).max(0);
     if target.strength == 0 {
         target.down_until = Some(now.tick_after(now.rules.ticks_in(now.rules.target_dead_time)));
-        sparks::scatter(now, &mut all.objects, Burst::target(site.cell));
+        sparks::scatter(now, &mut all.objects, Burst::target(site.cell()));
         now.events.push(Event::TargetDestroyed {
             index: index as u16,
             by,
@@ -68,14 +68,14 @@ pub(crate) fn destroy_cannon(now: &mut Now, all: &mut Entities, index: usize, by
         && all.pilots[seat].score <= rules.cannon_max_score
         && !rules.are_friends(all.pilots[seat].team, post.team)
     {
-        let (points, deed) = (rules.cannon_points, (Reason::CannonDestroyed, post.cell));
+        let (points, deed) = (rules.cannon_points, (Reason::CannonDestroyed, post.cell()));
         score::award_at(now, &mut all.pilots, seat, points, deed);
         score::add_to_team(now, &mut all.pilots, post.team, -points);
     }
 }
 
 fn spill_stock(now: &mut Now, objects: &mut Objects, post: Post, stock: Inventory) {
-    let (from, facing) = (clicks::centre_of(post.cell), Heading::from(post.facing));
+    let (from, facing) = (clicks::centre_of(post.cell()), Heading::from(post.facing()));
     for (item, count) in stock.held() {
         let mut surplus = count.saturating_sub(now.rules.supplies.of(item).initial);
         while surplus > 0 {
@@ -100,7 +100,7 @@ pub(crate) fn tend_fixtures(now: &Now, fixtures: &mut Fixtures, pilots: &Pilots)
     for (index, target) in fixtures.targets.iter_mut().enumerate() {
         let site = &now.map().targets()[index];
         let in_the_way = |pilot: &Pilot| {
-            let gap = (now.extent()).offset(centre_of(site.cell), pilot.body().exact());
+            let gap = (now.extent()).offset(centre_of(site.cell()), pilot.body().exact());
             let clearance = Vec2::splat(BLOCK as f32 / 2.0 + pilot.ship.radius());
             gap.abs().cmple(clearance).all()
         };

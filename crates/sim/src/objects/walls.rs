@@ -64,14 +64,14 @@ impl WallRules {
             _ if self.phased => false,
             Surface::Wormhole(index) => {
                 !self.massless
-                    && exit.get() != Some(stage.map().wormholes()[index].0)
+                    && exit.get() != Some(stage.map().wormholes()[index].cell())
                     && fixtures.wormholes.exit_for_object(index, tick).is_some()
             }
             Surface::Cannon(index) => {
                 let is_own = self.owner.cannon && stage.map().cannons()[index].team == team;
                 self.ends_on_cannons && !is_own && fixtures.stops(stage.map(), rules, surface, team)
             }
-            Surface::Treasure(index) => self.home != Some(stage.map().treasures()[index].cell),
+            Surface::Treasure(index) => self.home != Some(stage.map().treasures()[index].cell()),
             Surface::Edge | Surface::Wall | Surface::Target(_) => {
                 fixtures.stops(stage.map(), rules, surface, team)
             }
@@ -99,7 +99,7 @@ impl WallRules {
         let exit = Cell::new(None);
         let react = |surface, position: IVec2| match surface {
             Surface::Wormhole(index) => {
-                let entrance = now.map().wormholes()[index].0;
+                let entrance = now.map().wormholes()[index].cell();
                 let beyond = (wormholes.exit_for_object(index, now.tick)).unwrap_or(entrance);
                 let size = now.grid().size() * BLOCK_CLICKS;
                 let within = (position - entrance * BLOCK_CLICKS + 1).rem_euclid(size) - 1;

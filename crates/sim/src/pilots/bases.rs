@@ -21,7 +21,7 @@ type Offer = (Home, Option<Team>);
 pub(crate) fn change_home(now: &mut Now, pilots: &mut Pilots, seat: Seat) {
     let (pilot, mut bases) = (&pilots[seat], now.map().bases().iter());
     let (team, old, cell) = (pilot.team, pilot.home, pilot.body().cell());
-    let base = bases.position(|base| base.cell == cell && base.team == team);
+    let base = bases.position(|base| base.cell() == cell && base.team == team);
     let Some(base) = base.filter(|_| cell != old.cell) else {
         return;
     };
@@ -44,7 +44,7 @@ pub(crate) fn move_home(pilot: &mut Pilot, home: Home) {
 
 pub(crate) fn home_at(map: &Map, base: usize) -> Offer {
     let (post, base) = (map.bases()[base], Some(base as u16));
-    let (cell, facing) = (post.cell, post.facing.into());
+    let (cell, facing) = (post.cell(), post.facing().into());
     (Home { cell, facing, base }, post.team)
 }
 
@@ -55,9 +55,9 @@ fn bases_of(map: &Map, team: Option<Team>) -> impl Iterator<Item = usize> + Clon
 /// Orders the bases of a race by how far they are from its start.
 pub(crate) fn nearer_the_start(map: &Map, a: usize, b: usize) -> std::cmp::Ordering {
     let [start, a, b] = [
-        map.checkpoints()[0],
-        map.bases()[a].cell,
-        map.bases()[b].cell,
+        map.checkpoints()[0].cell(),
+        map.bases()[a].cell(),
+        map.bases()[b].cell(),
     ];
     let [a, b] = [a, b].map(|base| map.grid().offset(centre_of(start), centre_of(base)));
     a.length_squared().total_cmp(&b.length_squared())

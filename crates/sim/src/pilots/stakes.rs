@@ -80,7 +80,7 @@ pub(crate) fn score_target(
     let sites = now.map().targets();
     let (team, deed) = (
         sites[index].team,
-        (Reason::TargetDestroyed, sites[index].cell),
+        (Reason::TargetDestroyed, sites[index].cell()),
     );
     let Some(contest) = Contest::new(pilots, attacker, team) else {
         return;

@@ -15,7 +15,7 @@ const RATE: Fuel = 5 * UNIT;
 const REPAIR_SECONDS: i32 = 10;
 
 fn distance(now: &Now, ship: &Ship, site: &Site) -> f32 {
-    let (from, to) = (ship.craft.body.pixel(), centre_of(site.cell));
+    let (from, to) = (ship.craft.body.pixel(), centre_of(site.cell()));
     now.extent().offset(from, to).length()
 }
 

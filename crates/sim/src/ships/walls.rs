@@ -30,7 +30,7 @@ pub(super) fn around<'a>(
     let (stage, rules, team, phased) = (now.stage, now.rules, pilot.team, pilot.ship.phasing.on);
     stage.blocks.walls(move |surface| {
         if let Surface::Wormhole(index) = surface {
-            return Some(stage.map().wormholes()[index].0) == mouth;
+            return Some(stage.map().wormholes()[index].cell()) == mouth;
         }
         !phased && fixtures.stops(stage.map(), rules, surface, team)
     })
@@ -105,7 +105,7 @@ pub(super) fn meet(now: &mut Now, all: &mut Entities, seat: Seat, touch: Touch) 
     let (ship, at) = (&mut all.pilots[seat].ship, (touch.surface, touch.part));
     match touch.surface {
         Surface::Wormhole(index) => {
-            ship.caught_by = Some(now.map().wormholes()[index].0);
+            ship.caught_by = Some(now.map().wormholes()[index].cell());
             false
         }
         Surface::Cannon(_) | Surface::Treasure(_) => ram(now, all, seat, at, Crash::Smashed),

@@ -140,7 +140,7 @@ fn fingerprint(map: &Map) -> u32 {
     bytes.extend(grid.cells().map(|(_, block)| block.symbol() as u8));
     let number = |team: Option<Team>| team.map_or(u8::MAX, Team::number);
     let posts = [map.bases(), map.cannons()].into_iter().flatten();
-    bytes.extend(posts.flat_map(|post| [post.facing.steps(), number(post.team)]));
+    bytes.extend(posts.flat_map(|post| [post.facing().steps(), number(post.team)]));
     let sites = [map.fuel_stations(), map.treasures(), map.targets()];
     bytes.extend(sites.into_iter().flatten().map(|site| number(site.team)));
     crc32fast::hash(&bytes)

@@ -71,7 +71,7 @@ impl Objects {
     pub(crate) fn put_balls_at_home(&mut self, stage: &Stage, rules: &Ruleset) {
         self.balls.clear();
         for &site in stage.map().treasures() {
-            if let Block::Treasure { has_ball: true, .. } = stage.grid()[site.cell] {
+            if let Block::Treasure { has_ball: true, .. } = stage.grid()[site.cell()] {
                 let ball = Ball::at_home(self.last_id.advance(), site, rules);
                 self.balls.push(ball);
             }
@@ -105,7 +105,8 @@ impl Ball {
     pub(crate) const RADIUS: f32 = 10.0;
 
     fn at_home(id: ObjectId, treasure: Site, rules: &Ruleset) -> Self {
-        let rest = (treasure.cell * BLOCK).as_vec2() + Vec2::new(BLOCK as f32 / 2.0, Self::RADIUS);
+        let rest =
+            (treasure.cell() * BLOCK).as_vec2() + Vec2::new(BLOCK as f32 / 2.0, Self::RADIUS);
         Self {
             id,
             body: Body::new(clicks::from_pixels(rest), Vec2::ZERO, rules.ball_mass),

@@ -42,7 +42,8 @@ clone_by_field! { Wormholes { rifts, routes, lifetime } }
 impl Wormholes {
     pub(crate) fn new(stage: &Stage, rules: &Ruleset, random: &mut Random) -> Self {
         let lifetime = rules.ticks_in(rules.worm_time) as u32;
-        let routes = stage.map().wormholes().iter().map(|&(cell, kind)| {
+        let routes = stage.map().wormholes().iter().map(|hole| {
+            let (cell, kind) = (hole.cell(), hole.kind);
             let is_open = kind.is_entrance() && lifetime == 0;
             let exit = is_open.then(|| any_exit(stage, cell, random))??;
             Some(Route::new(exit, 0))
@@ -83,7 +84,8 @@ impl Wormholes {
 
     pub(crate) fn ship_exit(&mut self, now: &mut Now, from: IVec2, course: Vec2) -> Option<IVec2> {
         let (stage, tick, all) = (now.stage, now.tick, now.map().wormholes());
-        let Ok(index) = all.binary_search_by_key(&from.to_array(), |it| it.0.to_array()) else {
+        let Ok(index) = all.binary_search_by_key(&from.to_array(), |it| it.cell().to_array())
+        else {
             return self.rift_exit(from, tick - 1);
         };
         let exit = match self.routes[index] {

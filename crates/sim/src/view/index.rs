@@ -141,18 +141,18 @@ fn gather_beams(stage: &Stage, rules: &Ruleset, all: &Entities, beams: &mut Vec<
     if rules.cannons_use_items {
         for (cannon, post) in all.fixtures.cannons.iter().zip(map.cannons()) {
             if let Some(victim) = pilots.by_id(cannon.beam.map(|beam| beam.target)) {
-                tractor(victim, centre_of(post.cell));
+                tractor(victim, centre_of(post.cell()));
             }
         }
     }
     for ship in pilots.flying().map(|pilot| &pilot.ship) {
         let position = ship.craft.body.exact();
         if let Some(station) = ship.refuelling {
-            let station = centre_of(map.fuel_stations()[station].cell);
+            let station = centre_of(map.fuel_stations()[station].cell());
             add(BeamKind::Refuel, station, position);
         }
         if let Some(target) = ship.repairing {
-            let target = centre_of(map.targets()[target].cell);
+            let target = centre_of(map.targets()[target].cell());
             add(BeamKind::Refuel, position, target);
         }
         if let Some(ball) = ship.ball_in_reach {

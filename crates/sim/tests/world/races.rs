@@ -44,7 +44,7 @@ impl Game {
         let bases = self.world.map().bases();
         pilots.map(|pilot| {
             bases[usize::from(self.listing(pilot).base.expect("a base"))]
-                .cell
+                .cell()
                 .x
         })
     }

@@ -223,6 +223,7 @@ pub(super) fn read_ball(scan: &mut Scan<'_, '_>) -> Result<()> {
         position,
         velocity: velocity.unwrap_or_default(),
         towed_by,
+        style: None,
     });
     Ok(())
 }

@@ -23,13 +23,13 @@ impl<'a> Ways<'a> {
         let regions = Regions::new(grid);
         let mut has_entrance = vec![false; regions.count()];
         let mut has_exit = has_entrance.clone();
-        for &(cell, kind) in map.wormholes() {
+        for (cell, kind) in map.wormholes().iter().map(|it| (it.cell(), it.kind)) {
             for region in regions.of(cell).into_iter().chain(regions.beside(cell)) {
                 has_entrance[region] |= kind.is_entrance();
                 has_exit[region] |= kind.is_exit();
             }
         }
-        let bases = map.bases().iter().map(|base| base.cell);
+        let bases = map.bases().iter().map(|base| base.cell());
         let homes = bases.filter_map(|cell| Some((regions.of(cell)?, cell)));
         Self {
             homes: homes.collect(),
@@ -147,7 +147,7 @@ impl Survey<'_> {
 
     fn check_checkpoints(&mut self, ways: &Ways, reached: &[bool]) {
         let radius = self.rules.checkpoint_radius;
-        let mut lost = self.map.checkpoints().to_vec();
+        let mut lost = Vec::from_iter(self.map.checkpoints().iter().map(|it| it.cell()));
         // More than the alphabet is an error already.
         lost.truncate(26);
         lost.retain(|&cell| !self.can_near(ways, reached, cell, radius * BLOCK as f32));
@@ -170,7 +170,7 @@ impl Survey<'_> {
                 Block::Treasure { has_ball: true, .. }
             )
         };
-        let cells = self.map.treasures().iter().map(|treasure| treasure.cell);
+        let cells = self.map.treasures().iter().map(|treasure| treasure.cell());
         let sealed = cells.filter(|&cell| {
             has_ball(cell) && !ways.regions.beside(cell).any(|region| reached[region])
         });
@@ -191,7 +191,7 @@ impl Survey<'_> {
             is_played[region] = true;
         }
         let mut traps = BTreeMap::<_, Vec<_>>::new();
-        for &(cell, kind) in self.map.wormholes() {
+        for (cell, kind) in self.map.wormholes().iter().map(|it| (it.cell(), it.kind)) {
             // One that is also an entrance is itself the way out.
             if let Some(region) = ways.regions.of(cell).filter(|_| kind.is_exit())
                 && !ways.has_entrance[region]

@@ -33,7 +33,7 @@ impl Survey<'_> {
             return;
         }
         let found = sites.iter().filter_map(|site| {
-            let (owner, rivals) = (site.team?, self.teams_nearest(site.cell));
+            let (owner, rivals) = (site.team?, self.teams_nearest(site.cell()));
             let names: Vec<_> = rivals.iter().map(Team::to_string).collect();
             let message = format!(
                 "this {noun} is equally near teams {}; it falls to team {owner}",
@@ -41,14 +41,15 @@ impl Survey<'_> {
             );
             let warning = Diagnostic::warning(code, message)
                 .with_help("move it, or a base, so that its own team's base is the nearest");
-            (rivals.len() > 1).then(|| (warning, vec![site.cell]))
+            (rivals.len() > 1).then(|| (warning, vec![site.cell()]))
         });
         self.report(found.collect::<Vec<_>>());
     }
 
     fn teams_nearest(&self, cell: IVec2) -> BTreeSet<Team> {
         let bases = self.map.bases().iter();
-        let distances = bases.map(|base| (self.map.grid().distance_squared(cell, base.cell), base));
+        let distances =
+            bases.map(|base| (self.map.grid().distance_squared(cell, base.cell()), base));
         let least = distances.clone().map(|(distance, _)| distance).min();
         let nearest = distances.filter(|&(distance, _)| Some(distance) == least);
         nearest.filter_map(|(_, base)| base.team).collect()
@@ -58,7 +59,7 @@ impl Survey<'_> {
         let (map, rules) = (self.map, self.rules);
         let has_ball = |site: &Site| {
             matches!(
-                map.grid()[site.cell],
+                map.grid()[site.cell()],
                 Block::Treasure { has_ball: true, .. }
             )
         };
@@ -73,7 +74,7 @@ impl Survey<'_> {
         });
         let found = poor.filter_map(|team| {
             let bases = map.bases().iter().filter(|base| base.team == Some(team));
-            let cells: Vec<_> = bases.map(|base| base.cell).collect();
+            let cells: Vec<_> = bases.map(|base| base.cell()).collect();
             let message = format!("team {team} has no treasure, so it has nowhere to bring a ball");
             let warning = Diagnostic::warning("team-without-treasure", message)
                 .with_help("put a `*` nearer to one of its bases than to any other team's");

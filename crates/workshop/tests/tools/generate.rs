@@ -39,9 +39,9 @@ fn assert_playable(plan: Plan) {
     assert_eq!((map.mode(), map.bases().len()), expected, "{plan:?}");
     assert_eq!(map.grid().size(), plan.size);
     assert!(!map.fuel_stations().is_empty(), "{plan:?}");
-    let open = open_space_around(&map, map.bases()[0].cell);
-    let bases = map.bases().iter().map(|base| base.cell);
-    let mut goals = bases.chain(map.checkpoints().iter().copied());
+    let open = open_space_around(&map, map.bases()[0].cell());
+    let bases = map.bases().iter().map(|base| base.cell());
+    let mut goals = bases.chain(map.checkpoints().iter().map(|it| it.cell()));
     assert!(goals.all(|cell| open.contains(&cell)), "{plan:?}");
 }
 

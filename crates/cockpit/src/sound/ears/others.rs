@@ -31,7 +31,7 @@ impl Change<'_> {
         let has_sounded = |pilot| pilot == self.me && self.sounded.contains(&Sound::Shot);
         let gunners = now.ships.iter().filter(|ship| !has_sounded(ship.pilot));
         let guns =
-            (gunners.map(|ship| ship.position)).chain(cannons.map(|post| centre_of(post.cell)));
+            (gunners.map(|ship| ship.position)).chain(cannons.map(|post| centre_of(post.cell())));
         let firing: Vec<_> = guns.filter(|&gun| self.has_fired(gun)).collect();
         self.hear_at(Sound::Shot, firing);
 
@@ -127,10 +127,10 @@ impl Change<'_> {
         let (before, now) = (self.before, self.now);
         let cannons = (now.cannons.iter().filter(|is| !is.standing))
             .filter(|is| (before.cannons.iter()).any(|was| was.index == is.index && was.standing))
-            .filter_map(|is| Some(self.map.cannons().get(usize::from(is.index))?.cell));
+            .filter_map(|is| Some(self.map.cannons().get(usize::from(is.index))?.cell()));
         let targets = (now.targets.iter().filter(|is| !is.standing))
             .filter(|is| (before.targets.iter()).any(|was| was.index == is.index && was.standing))
-            .filter_map(|is| Some(self.map.targets().get(usize::from(is.index))?.cell));
+            .filter_map(|is| Some(self.map.targets().get(usize::from(is.index))?.cell()));
         cannons.chain(targets).map(centre_of).collect()
     }
 }
