@@ -64,7 +64,7 @@ pub(super) fn name(symbol: char) -> String {
         Block::Gravity(Gravity::Anticlockwise) => "Whirl, anticlockwise".into(),
         Block::Gravity(Gravity::Current(facing)) => format!("Current, {}", way(facing)),
         Block::Wormhole(Wormhole::BothWays) => "Wormhole, both ways".into(),
-        Block::Wormhole(Wormhole::Entrance) => "Wormhole entrance".into(),
+        Block::Wormhole(Wormhole::Entrance | Wormhole::Fixed) => "Wormhole entrance".into(),
         Block::Wormhole(Wormhole::Exit) => "Wormhole exit".into(),
         Block::Checkpoint(_) => format!("Checkpoint {symbol}"),
         Block::ItemConcentrator => "Item concentrator".into(),
