@@ -166,7 +166,7 @@ struct MapJson<'a> {
 
 impl<'a> MapJson<'a> {
     fn new(map: &'a Map, rules: &Rules, options: Options) -> Self {
-        let owned = |site: &Site| (site.cell.x, site.cell.y, site.team.map(Team::number));
+        let owned = |site: &Site| (site.cell().x, site.cell().y, site.team.map(Team::number));
         Self {
             width: map.grid().size().x,
             height: map.grid().size().y,
@@ -181,10 +181,10 @@ impl<'a> MapJson<'a> {
             bases: (map.bases().iter())
                 .map(|b| {
                     (
-                        b.cell.x,
-                        b.cell.y,
+                        b.cell().x,
+                        b.cell().y,
                         b.team.map(Team::number),
-                        b.facing.steps(),
+                        b.facing().steps(),
                     )
                 })
                 .collect(),
