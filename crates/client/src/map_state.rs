@@ -2,7 +2,8 @@
 
 use glam::IVec2;
 use xpilot_formats::Map;
-use xpilot_formats::map::{BLOCK, centre_of};
+use xpilot_formats::map::BLOCK;
+use xpilot_motion::clicks;
 use xpilot_pilot::View;
 use xpilot_pilot::view::{Cannon, Station, Target};
 use xpilot_wire::{ClientPacket, Fixture};
@@ -62,21 +63,21 @@ impl MapState {
     /// Replaces a frame's changes with the state of everything in sight.
     pub(crate) fn fill_in(&self, view: &mut View, map: &Map) {
         let (centre, reach) = (view.centre, (view.size / 2 + BLOCK).as_vec2());
-        let in_sight = |cell: IVec2| {
-            map.grid()
-                .offset(centre, centre_of(cell))
+        let in_sight = |position: IVec2| {
+            map.extent()
+                .offset(centre, clicks::to_pixels(position))
                 .abs()
                 .cmple(reach)
                 .all()
         };
         let stations = self.stations.iter().zip(map.fuel_stations());
         view.stations = stations
-            .filter(|(_, site)| in_sight(site.cell()))
+            .filter(|(_, site)| in_sight(site.position))
             .map(|(&state, _)| state)
             .collect();
         let cannons = self.cannons.iter().zip(map.cannons());
         view.cannons = cannons
-            .filter(|(_, post)| in_sight(post.cell()))
+            .filter(|(_, post)| in_sight(post.position))
             .map(|(&state, _)| state)
             .collect();
         view.targets.clone_from(&self.targets);

@@ -299,7 +299,7 @@ impl Session {
 
         let (applied_input, mut view) = (frame.applied(), frame.view);
         if !view.has_velocities {
-            self.tracker.follow(&mut view, setup.map.grid());
+            self.tracker.follow(&mut view, &setup.map);
         }
         if let Some(LatestFrame { view: last, .. }) = self.latest.take() {
             // An original sends the game's clock once a second, and a blinded pilot gets no instruments.

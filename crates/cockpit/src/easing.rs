@@ -72,7 +72,7 @@ impl Easing {
         let left = self.left(now);
         let offset = |&(pilot, place): &(PilotId, Vec2)| {
             let earlier = find(&self.ships, pilot).unwrap_or_default() * left;
-            let offset = earlier + game.map.grid().offset(place, find(&old.ships, pilot)?);
+            let offset = earlier + game.map.extent().offset(place, find(&old.ships, pilot)?);
             (offset.length() <= MOST_EASED).then_some((pilot, offset))
         };
         self.ships = new.ships.iter().filter_map(offset).collect();
@@ -146,15 +146,15 @@ fn move_beams(game: &Game, drawn: &mut View) {
         let ships = view.ships.iter().map(|ship| ship.position);
         Vec::from_iter(ships.chain(view.balls.iter().map(|ball| ball.position)))
     };
-    let (grid, before, after) = (game.map.grid(), places(&game.view), places(drawn));
+    let (extent, before, after) = (game.map.extent(), places(&game.view), places(drawn));
     for end in drawn
         .beams
         .iter_mut()
         .flat_map(|it| [&mut it.from, &mut it.to])
     {
-        let touches = |&place: &Vec2| grid.offset(place, *end).length() < BEAM_REACH;
+        let touches = |&place: &Vec2| extent.offset(place, *end).length() < BEAM_REACH;
         if let Some(index) = before.iter().position(touches) {
-            *end += grid.offset(before[index], after[index]);
+            *end += extent.offset(before[index], after[index]);
         }
     }
 }

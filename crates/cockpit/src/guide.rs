@@ -7,11 +7,9 @@ use xpilot_scene::{HelpRow, KeyHint};
 
 /// The protocol tells little of the rules, so this goes by what is on the map.
 pub(crate) fn goal(map: &Map, limited_lives: bool) -> &'static str {
-    let has_ball = |cell| matches!(map.grid()[cell], Block::Treasure { has_ball: true, .. });
-    let balls = map.treasures().iter().any(|site| has_ball(site.cell()));
     match (map.mode(), limited_lives) {
         (Mode::Race, _) => "To win: fly the checkpoints in order, and finish your laps first",
-        (Mode::Teams, _) if balls => "To win: tow an enemy's ball into your own treasure",
+        (Mode::Teams, _) if has_balls(map) => "To win: tow an enemy's ball into your own treasure",
         (Mode::Teams, _) if !map.targets().is_empty() => {
             "To win: wreck the enemy's targets, and guard your own"
         }
@@ -20,6 +18,14 @@ pub(crate) fn goal(map: &Map, limited_lives: bool) -> &'static str {
         (Mode::FreeForAll, true) => "To win: be the last one flying. Lives are limited",
         (Mode::FreeForAll, false) => "To win: shoot down the others, and top the score list",
     }
+}
+
+/// A treasure block may be empty, but every ball's home on a polygon map has its ball.
+fn has_balls(map: &Map) -> bool {
+    map.treasures().iter().any(|site| {
+        (map.blocks())
+            .is_none_or(|grid| matches!(grid[site.cell()], Block::Treasure { has_ball: true, .. }))
+    })
 }
 
 /// By purpose, with up to `most` keys for each action. What has no key is left out, and so are the

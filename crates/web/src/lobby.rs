@@ -173,8 +173,8 @@ impl MapStatus {
         Self {
             name: printable(map.name()),
             author: printable(map.author()),
-            width: map.grid().size().x,
-            height: map.grid().size().y,
+            width: map.extent().blocks().x,
+            height: map.extent().blocks().y,
             mode: match map.mode() {
                 Mode::FreeForAll => "free for all",
                 Mode::Teams => "teams",

@@ -37,7 +37,7 @@ pub(super) struct Lookahead<'a> {
 impl<'a> Lookahead<'a> {
     /// With no shots, and every engine off.
     pub(super) fn coasting(game: &'a Game) -> Option<Self> {
-        let (model, extent) = (game.prediction.model.as_deref()?, game.map.grid().extent());
+        let (model, extent) = (game.prediction.model.as_deref()?, game.map.extent());
         let flyer = |(index, ship): (usize, &view::Ship)| {
             let player = game.player(ship.pilot)?;
             let body = body(extent, ship.position, ship.velocity, USUAL_MASS);

@@ -138,7 +138,7 @@ impl Game {
     pub fn own_craft(&self) -> Option<(Craft, FlightControls)> {
         let (ship, me) = (self.prediction.own_ship?, self.player(self.me)?);
         Some((
-            bodies::own_craft(&ship, &me.ship, self.map.grid().extent()),
+            bodies::own_craft(&ship, &me.ship, self.map.extent()),
             bodies::own_controls(&ship),
         ))
     }

@@ -114,7 +114,7 @@ impl<'a> Replayer<'a> {
             return;
         }
         let (spread, physics) = (Modifiers::parse(&hud.modifiers).spread, &self.model.physics);
-        let extent = self.game.map.grid().extent();
+        let extent = self.game.map.extent();
         let allowed = (rules.max_player_shots - self.shots_in_flight).max(0) as usize;
         for shot in (ship
             .craft

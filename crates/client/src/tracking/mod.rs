@@ -3,7 +3,8 @@
 mod newcomers;
 
 use glam::Vec2;
-use xpilot_formats::map::{Block, Grid, cell_at};
+use xpilot_formats::Map;
+use xpilot_formats::map::{Block, Extent, cell_at};
 use xpilot_pilot::view::{ObjectKind, ShotKind};
 use xpilot_pilot::{Item, PilotId, View};
 
@@ -60,7 +61,7 @@ pub struct Tracker {
 impl Tracker {
     /// Fills in the view's velocities, in pixels a frame. Sparks get none, as each frame shows
     /// another sample of them.
-    pub fn follow(&mut self, view: &mut View, grid: &Grid) {
+    pub fn follow(&mut self, view: &mut View, map: &Map) {
         let gap = view.tick.wrapping_sub(self.tick);
         if view.blinded > 0 || !(1..=MAX_GAP).contains(&gap) {
             self.centre = None;
@@ -71,10 +72,10 @@ impl Tracker {
             return;
         }
         let frames = gap as f32;
-        self.follow_centre(view, grid, frames);
+        self.follow_centre(view, map.extent(), frames);
 
         let mut tracks: Vec<_> = things(view).map(|(track, _)| track).collect();
-        self.recognise(&mut tracks, grid, frames);
+        self.recognise(&mut tracks, map, frames);
         for ((_, velocity), track) in things(view).zip(&tracks) {
             *velocity = track.velocity.unwrap_or_default();
         }
@@ -84,19 +85,19 @@ impl Tracker {
                 ship.velocity = view.velocity;
             }
         }
-        self.guess_at_new_shots(view, &mut tracks, grid);
+        self.guess_at_new_shots(view, &mut tracks, map.extent());
         self.tracks = tracks;
         view.has_velocities = true;
     }
 
-    fn guess_at_new_shots(&self, view: &mut View, tracks: &mut [Track], grid: &Grid) {
+    fn guess_at_new_shots(&self, view: &mut View, tracks: &mut [Track], extent: Extent) {
         let first = tracks.partition_point(|it| !matches!(it.sort, Sort::Shot { .. }));
         for (shot, track) in (first..tracks.len()).enumerate() {
             if tracks[track].velocity.is_none() {
                 let muzzle_speed = MUZZLE_SPEED + self.extra_speed;
                 let clues = Clues {
                     view,
-                    grid,
+                    extent,
                     tracks,
                     muzzle_speed,
                 };
@@ -106,9 +107,9 @@ impl Tracker {
         }
     }
 
-    fn recognise(&mut self, new: &mut [Track], grid: &Grid, frames: f32) {
+    fn recognise(&mut self, new: &mut [Track], map: &Map, frames: f32) {
         let mut taken = vec![false; self.tracks.len()];
-        for (_, before, after, travelled) in pairs(&self.tracks, new, grid, frames) {
+        for (_, before, after, travelled) in pairs(&self.tracks, new, map, frames) {
             if taken[before] || new[after].velocity.is_some() {
                 continue;
             }
@@ -124,10 +125,10 @@ impl Tracker {
     }
 
     /// SELF gives a velocity that is cut to whole pixels; the way travelled gives the rest.
-    fn follow_centre(&mut self, view: &mut View, grid: &Grid, frames: f32) {
+    fn follow_centre(&mut self, view: &mut View, extent: Extent, frames: f32) {
         let told = view.velocity;
         if let Some((centre, velocity)) = self.centre {
-            let travelled = grid.offset(centre, view.centre) / frames;
+            let travelled = extent.offset(centre, view.centre) / frames;
             if view.hud.flying && told.length() > 2.0 * SLACK {
                 let vote = if travelled.distance(told) < SLACK {
                     1
@@ -187,11 +188,11 @@ fn things(view: &mut View) -> impl Iterator<Item = (Track, &mut Vec2)> {
 
 /// Each old and new track that may be one thing, with a rank and the way travelled. First comes what
 /// has held its course, and then what is nearest to where it was expected.
-fn pairs(old: &[Track], new: &[Track], grid: &Grid, frames: f32) -> Vec<(f32, usize, usize, Vec2)> {
+fn pairs(old: &[Track], new: &[Track], map: &Map, frames: f32) -> Vec<(f32, usize, usize, Vec2)> {
     let mut pairs = Vec::new();
     for (before, was) in old.iter().enumerate() {
         for (after, is) in new.iter().enumerate().filter(|(_, is)| is.sort == was.sort) {
-            let travelled = grid.offset(was.position, is.position) / frames;
+            let travelled = map.extent().offset(was.position, is.position) / frames;
             let speed = travelled.length();
             let rank = match was.velocity {
                 Some(velocity) if velocity.distance(travelled) <= SLACK => {
@@ -202,7 +203,7 @@ fn pairs(old: &[Track], new: &[Track], grid: &Grid, frames: f32) -> Vec<(f32, us
                 Some(velocity)
                     if matches!(was.sort, Sort::Shot { .. })
                         && (speed > velocity.length() + SLACK
-                            || !meets_a_wall(was.position, velocity * frames, grid)) =>
+                            || !meets_a_wall(was.position, velocity * frames, map)) =>
                 {
                     continue;
                 }
@@ -216,7 +217,10 @@ fn pairs(old: &[Track], new: &[Track], grid: &Grid, frames: f32) -> Vec<(f32, us
     pairs
 }
 
-fn meets_a_wall(from: Vec2, way: Vec2, grid: &Grid) -> bool {
+fn meets_a_wall(from: Vec2, way: Vec2, map: &Map) -> bool {
+    let Some(grid) = map.blocks() else {
+        return true;
+    };
     [0.25, 0.5, 0.75, 1.1].into_iter().any(|share| {
         let block = grid.get(cell_at(from + way * share));
         matches!(

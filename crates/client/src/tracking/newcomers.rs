@@ -1,7 +1,7 @@
 //! A first guess at the velocity of a shot, which one frame alone does not give.
 
 use glam::Vec2;
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_pilot::View;
 use xpilot_pilot::view::Blip;
 
@@ -16,7 +16,7 @@ const TRAIL_WIDTH: f32 = 10.0;
 
 pub(super) struct Clues<'a> {
     pub(super) view: &'a View,
-    pub(super) grid: &'a Grid,
+    pub(super) extent: Extent,
     /// All that is in this frame.
     pub(super) tracks: &'a [Track],
     pub(super) muzzle_speed: f32,
@@ -45,7 +45,7 @@ impl Clues<'_> {
 
     /// Straight in from the view's edge, if it may have just come over that.
     fn way_in(&self, shot: Vec2) -> Option<Vec2> {
-        let offset = self.grid.offset(self.view.centre, shot);
+        let offset = self.extent.offset(self.view.centre, shot);
         let depth = self.view.size.as_vec2() / 2.0 - offset.abs();
         let axis = if depth.x < depth.y { Vec2::X } else { Vec2::Y };
         let reach = 2.0 * self.muzzle_speed + self.view.velocity.length();
@@ -55,7 +55,7 @@ impl Clues<'_> {
     /// The way from the nearest ship that can have fired it, and that ship's velocity.
     fn gunner(&self, shot: Vec2) -> Option<(Vec2, Vec2)> {
         let ships = self.view.ships.iter();
-        let near = ships.map(|ship| (self.grid.offset(ship.position, shot), ship.velocity));
+        let near = ships.map(|ship| (self.extent.offset(ship.position, shot), ship.velocity));
         let (away, velocity) = least(near, |(away, _)| away.length())?;
         (away.length() < GUN_REACH + self.muzzle_speed)
             .then(|| (away.normalize_or_zero(), velocity))
@@ -68,7 +68,7 @@ impl Clues<'_> {
             .iter()
             .filter(|it| matches!(it.sort, Sort::Shot { .. }));
         let ahead = known.filter_map(|track| {
-            let (velocity, lead) = (track.velocity?, self.grid.offset(shot, track.position));
+            let (velocity, lead) = (track.velocity?, self.extent.offset(shot, track.position));
             let frames = lead.dot(velocity) / velocity.length_squared();
             let beside = lead.distance(velocity * frames);
             (velocity.dot(inwards) >= 0.0
@@ -82,7 +82,7 @@ impl Clues<'_> {
     /// From the nearest ship on the radar that is beyond that edge.
     fn sniper(&self, shot: Vec2, inwards: Vec2) -> Option<Vec2> {
         let ships = self.view.radar.iter().filter(|it| it.size >= Blip::SHIP);
-        let ways = ships.map(|it| self.grid.offset(it.position, shot));
+        let ways = ships.map(|it| self.extent.offset(it.position, shot));
         let away = least(ways.filter(|away| away.dot(inwards) > 0.0), |away| {
             away.length()
         })?;

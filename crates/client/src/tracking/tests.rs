@@ -1,4 +1,5 @@
 use glam::{IVec2, vec2};
+use xpilot_formats::map::{GravityField, Grid, Mode};
 use xpilot_pilot::Heading;
 use xpilot_pilot::view::{Devices, Ship, Shot};
 
@@ -8,12 +9,14 @@ use super::*;
 fn watch(ticks: impl IntoIterator<Item = u32>, draw: impl Fn(f32, &mut View)) -> View {
     let mut grid = Grid::new(IVec2::splat(100), true).unwrap();
     grid[IVec2::new(9, 50)] = Block::Wall;
+    let (name, gravity) = (String::new, GravityField::default());
+    let map = Map::new(name(), name(), Mode::FreeForAll, grid, gravity);
     let mut tracker = Tracker::default();
     let views = ticks.into_iter().map(|tick| {
         let mut view = View::default();
         (view.tick, view.hud.flying) = (tick, true);
         draw(tick as f32, &mut view);
-        tracker.follow(&mut view, &grid);
+        tracker.follow(&mut view, &map);
         view
     });
     views.fold(View::default(), |_, view| view)

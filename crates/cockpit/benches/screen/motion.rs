@@ -6,6 +6,7 @@
 
 use glam::{IVec2, Vec2};
 use xpilot_client::Tracker;
+use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Grid, cell_at};
 use xpilot_pilot::View;
 use xpilot_wire::{Dialect, Downlink, Extensions, FrameWriter, Version};
@@ -82,7 +83,7 @@ pub(crate) fn run() {
 fn replay(seed: u64, ways: &mut [Way]) {
     let mut fight = Dogfight::new(ROBOTS, seed);
     let map = fight.world.map().clone();
-    let grid = map.grid();
+    let grid = blocks(&map);
     let mut ends = Vec::from_iter(
         ways.iter()
             .map(|way| (FrameWriter::new(way.dialect, &map), Tracker::default())),
@@ -100,7 +101,7 @@ fn replay(seed: u64, ways: &mut [Way]) {
             };
             let mut view = frame.view;
             if !view.has_velocities {
-                tracker.follow(&mut view, grid);
+                tracker.follow(&mut view, &map);
             }
             let pace = f32::from(u8::from(way.smooth));
             for ship in &view.ships {
@@ -136,7 +137,7 @@ impl Errors {
 }
 
 fn ship_paths(truth: &View, next: &Dogfight) -> Vec<Path> {
-    let grid = next.world.map().grid();
+    let grid = blocks(next.world.map());
     let later = next.view(2 * SIZE);
     let paths = truth.ships.iter().filter_map(|ship| {
         let to = later
@@ -162,7 +163,7 @@ fn ship_paths(truth: &View, next: &Dogfight) -> Vec<Path> {
 
 /// A shot that does not bounce keeps its velocity, but for gravity.
 fn shot_paths(truth: &View, next: &Dogfight) -> Vec<Path> {
-    let grid = next.world.map().grid();
+    let grid = blocks(next.world.map());
     let paths = truth.shots.iter().filter_map(|shot| {
         let from = shot.position;
         let mut steps = next.world.shots().map(|to| grid.offset(from, to));
@@ -174,6 +175,10 @@ fn shot_paths(truth: &View, next: &Dogfight) -> Vec<Path> {
         })
     });
     paths.collect()
+}
+
+fn blocks(map: &Map) -> &Grid {
+    map.blocks().expect("the fight is on a block map")
 }
 
 fn is_by_a_wall(place: Vec2, grid: &Grid) -> bool {

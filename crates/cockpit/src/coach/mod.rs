@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use xpilot_client::controls::{Action, Controls};
 use xpilot_formats::Map;
-use xpilot_formats::map::{Mode, cell_at};
+use xpilot_formats::map::{BLOCK, Mode};
+use xpilot_motion::clicks;
 use xpilot_pilot::view::{Ball, BeamKind, Ship};
 use xpilot_pilot::{Inventory, Item, Key, Meter};
 use xpilot_scene::Situation;
@@ -169,13 +170,15 @@ fn shield_tip(situation: &Situation, controls: &Controls) -> Option<Tip> {
 fn ball_tip(situation: &Situation, map: &Map) -> Option<Tip> {
     let ship = own_ship(situation).filter(|_| map.mode() == Mode::Teams)?;
     let view = situation.view;
-    let is_within = |reach, place| map.grid().offset(ship.position, place).length() < reach;
+    let is_within = |reach, place| map.extent().offset(ship.position, place).length() < reach;
     let me = situation.players.iter().find(|it| it.id == situation.me)?;
     let can_be_taken = |ball: &Ball| {
         let mut ours = map.treasures().iter().filter(|site| site.team == me.team);
         ball.towed_by.is_none()
             && is_within(BALL_REACH, ball.position)
-            && !ours.any(|site| site.cell() == cell_at(ball.position))
+            && !ours.any(|site| {
+                clicks::to_pixels(site.position).distance(ball.position) < BLOCK as f32 / 2.0
+            })
     };
     if view.balls.iter().any(|ball| ball.towed_by == Some(me.id)) {
         Some((

@@ -195,7 +195,7 @@ fn an_operator_s_change_of_rules_is_followed() {
 #[test]
 fn gravity_that_the_map_hides_is_felt_all_the_same() {
     let mut rig = room(&["     _", "", "       +"], &[("gravityVisible", "no")]);
-    let grid = rig.game().map.grid().clone();
+    let grid = rig.game().map.blocks().unwrap().clone();
     assert!(
         !grid
             .cells()

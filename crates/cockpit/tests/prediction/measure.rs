@@ -73,7 +73,7 @@ pub(crate) fn spread(mut values: Vec<f32>) -> [f32; 3] {
 
 impl Rig {
     pub(crate) fn offset(&self, from: Vec2, to: Vec2) -> Vec2 {
-        self.game().map.grid().offset(from, to)
+        self.game().map.extent().offset(from, to)
     }
 
     /// Where the server has something when so many steps have run, unless it jumps just then.

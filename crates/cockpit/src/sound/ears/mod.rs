@@ -157,7 +157,7 @@ impl<'a> Change<'a> {
     }
 
     fn distance(&self, from: Vec2, to: Vec2) -> f32 {
-        self.map.grid().offset(from, to).length()
+        self.map.extent().offset(from, to).length()
     }
 
     /// Where something that was seen before should be now.
@@ -175,7 +175,7 @@ impl<'a> Change<'a> {
 
     /// Of one sound, the nearest are kept.
     fn hear_at(&mut self, sound: Sound, places: impl IntoIterator<Item = Vec2>) {
-        let offset = |place| self.map.grid().offset(self.now.centre, place);
+        let offset = |place| self.map.extent().offset(self.now.centre, place);
         let mut offsets: Vec<_> = places.into_iter().map(offset).collect();
         offsets.sort_by(|one, other| one.length().total_cmp(&other.length()));
         self.cues

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use glam::Vec2;
-use xpilot_formats::map::centre_of;
+use xpilot_motion::clicks;
 use xpilot_pilot::View;
 use xpilot_pilot::view::{Object, ObjectKind, Shot, ShotKind};
 
@@ -30,8 +30,8 @@ impl Change<'_> {
         let cannons = cannons.filter_map(|it| self.map.cannons().get(usize::from(it.index)));
         let has_sounded = |pilot| pilot == self.me && self.sounded.contains(&Sound::Shot);
         let gunners = now.ships.iter().filter(|ship| !has_sounded(ship.pilot));
-        let guns =
-            (gunners.map(|ship| ship.position)).chain(cannons.map(|post| centre_of(post.cell())));
+        let guns = (gunners.map(|ship| ship.position))
+            .chain(cannons.map(|post| clicks::to_pixels(post.position)));
         let firing: Vec<_> = guns.filter(|&gun| self.has_fired(gun)).collect();
         self.hear_at(Sound::Shot, firing);
 
@@ -75,7 +75,7 @@ impl Change<'_> {
         let reaches = |shot: &&Shot| {
             let (way, to_ship) = (
                 shot.velocity * self.ticks,
-                self.map.grid().offset(shot.position, ship),
+                self.map.extent().offset(shot.position, ship),
             );
             let along = to_ship.dot(way) / way.length_squared().max(1.0);
             shot.kind != ShotKind::Harmless
@@ -127,10 +127,10 @@ impl Change<'_> {
         let (before, now) = (self.before, self.now);
         let cannons = (now.cannons.iter().filter(|is| !is.standing))
             .filter(|is| (before.cannons.iter()).any(|was| was.index == is.index && was.standing))
-            .filter_map(|is| Some(self.map.cannons().get(usize::from(is.index))?.cell()));
+            .filter_map(|is| Some(self.map.cannons().get(usize::from(is.index))?.position));
         let targets = (now.targets.iter().filter(|is| !is.standing))
             .filter(|is| (before.targets.iter()).any(|was| was.index == is.index && was.standing))
-            .filter_map(|is| Some(self.map.targets().get(usize::from(is.index))?.cell()));
-        cannons.chain(targets).map(centre_of).collect()
+            .filter_map(|is| Some(self.map.targets().get(usize::from(is.index))?.position));
+        cannons.chain(targets).map(clicks::to_pixels).collect()
     }
 }
