@@ -186,7 +186,10 @@ fn a_name_that_ends_in_gz_is_gzipped_and_an_old_map_is_not_replaced_unasked() {
     let map = xpilot_formats::map::load(&Source::decode("new", &bytes).unwrap(), &Layers::stock())
         .map
         .unwrap();
-    assert_eq!((bytes[0], map.grid()[ivec2(2, 0)].symbol()), (0x1f, 'x'));
+    assert_eq!(
+        (bytes[0], map.blocks().unwrap()[ivec2(2, 0)].symbol()),
+        (0x1f, 'x')
+    );
     assert!(fs::read_to_string(old).unwrap().starts_with("3x1"));
 }
 

@@ -5,7 +5,7 @@ pub(crate) mod regions;
 mod teams;
 
 use glam::IVec2;
-use xpilot_formats::map::{Block, Facing, Loaded, Written};
+use xpilot_formats::map::{Block, Facing, Grid, Loaded, Written};
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Diagnostic, Map, counted};
 
@@ -47,9 +47,12 @@ pub fn check(loaded: &Loaded) -> Vec<Finding> {
         }
     };
     let mut findings: Vec<_> = loaded.diagnostics.iter().map(with_cell).collect();
-    if let Some((map, written)) = loaded.map.as_ref().zip(written) {
+    if let Some((map, written)) = loaded.map.as_ref().zip(written)
+        && let Some(grid) = map.blocks()
+    {
         let mut survey = Survey {
             map,
+            grid,
             rules: &loaded.rules,
             written,
             findings: Vec::new(),
@@ -69,6 +72,7 @@ pub fn check(loaded: &Loaded) -> Vec<Finding> {
 
 struct Survey<'a> {
     map: &'a Map,
+    grid: &'a Grid,
     rules: &'a Rules,
     written: &'a Written,
     findings: Vec<Finding>,
@@ -99,7 +103,7 @@ impl Survey<'_> {
     }
 
     fn check_base_turners(&mut self) {
-        let grid = self.map.grid();
+        let grid = self.grid;
         let is_base = |cell| matches!(grid.get(cell), Some(Block::Base { .. }));
         let mut idle = self.written.base_turners().to_vec();
         idle.retain(|&cell| !Facing::ALL.iter().any(|side| is_base(cell + side.unit())));

@@ -70,7 +70,7 @@ impl<'a> Ways<'a> {
 
 impl Survey<'_> {
     pub(super) fn check_reach(&mut self) {
-        let ways = Ways::new(self.map, self.map.grid());
+        let ways = Ways::new(self.map, self.grid);
         if ways.homes.is_empty() {
             return;
         }
@@ -89,7 +89,7 @@ impl Survey<'_> {
     /// The groups of bases that are not in the main arena.
     fn bases_apart(&self, ways: &Ways) -> Vec<Vec<IVec2>> {
         let (mut arenas, gallery) = (ways.arenas(), self.gallery());
-        let is_seat = |&cell: &IVec2| match self.map.grid()[cell] {
+        let is_seat = |&cell: &IVec2| match self.grid[cell] {
             Block::Base { team, .. } => team.is_some() && team == gallery,
             _ => false,
         };
@@ -120,7 +120,7 @@ impl Survey<'_> {
     }
 
     fn check_tight_gaps(&mut self) {
-        let Some(grid) = for_wide_ships(self.map.grid()) else {
+        let Some(grid) = for_wide_ships(self.grid) else {
             return;
         };
         let bases = self.bases_apart(&Ways::new(self.map, &grid)).concat();
@@ -137,7 +137,7 @@ impl Survey<'_> {
     fn can_near(&self, ways: &Ways, reached: &[bool], cell: IVec2, pixels: f32) -> bool {
         // With a block to spare, as a ship may be anywhere in its cell.
         let radius = pixels / BLOCK as f32 + 1.0;
-        let reach = IVec2::splat(radius as i32).min(self.map.grid().size());
+        let reach = IVec2::splat(radius as i32).min(self.grid.size());
         let is_reached = |at| ways.regions.of(at).is_some_and(|region| reached[region]);
         let mut around = (-reach.y..=reach.y)
             .flat_map(|y| (-reach.x..=reach.x).map(move |x| IVec2::new(x, y)))
@@ -164,12 +164,7 @@ impl Survey<'_> {
     }
 
     fn check_treasures(&mut self, ways: &Ways, reached: &[bool]) {
-        let has_ball = |cell| {
-            matches!(
-                self.map.grid()[cell],
-                Block::Treasure { has_ball: true, .. }
-            )
-        };
+        let has_ball = |cell| matches!(self.grid[cell], Block::Treasure { has_ball: true, .. });
         let cells = self.map.treasures().iter().map(|treasure| treasure.cell());
         let sealed = cells.filter(|&cell| {
             has_ball(cell) && !ways.regions.beside(cell).any(|region| reached[region])

@@ -48,8 +48,7 @@ impl Survey<'_> {
 
     fn teams_nearest(&self, cell: IVec2) -> BTreeSet<Team> {
         let bases = self.map.bases().iter();
-        let distances =
-            bases.map(|base| (self.map.grid().distance_squared(cell, base.cell()), base));
+        let distances = bases.map(|base| (self.grid.distance_squared(cell, base.cell()), base));
         let least = distances.clone().map(|(distance, _)| distance).min();
         let nearest = distances.filter(|&(distance, _)| Some(distance) == least);
         nearest.filter_map(|(_, base)| base.team).collect()
@@ -59,7 +58,7 @@ impl Survey<'_> {
         let (map, rules) = (self.map, self.rules);
         let has_ball = |site: &Site| {
             matches!(
-                map.grid()[site.cell()],
+                self.grid[site.cell()],
                 Block::Treasure { has_ball: true, .. }
             )
         };

@@ -13,7 +13,7 @@ use crate::load;
 
 /// By whole open blocks alone, and so without help from the analysis, slopes or wormholes.
 fn open_space_around(map: &Map, start: IVec2) -> HashSet<IVec2> {
-    let (grid, mut seen, mut front) = (map.grid(), HashSet::new(), vec![start]);
+    let (grid, mut seen, mut front) = (map.blocks().unwrap(), HashSet::new(), vec![start]);
     let is_open = |block: Block| !block.is_solid() && !matches!(block, Block::Wormhole(_));
     while let Some(cell) = front.pop() {
         if grid.get(cell).is_some_and(is_open) && seen.insert(cell.rem_euclid(grid.size())) {
@@ -37,7 +37,7 @@ fn assert_playable(plan: Plan) {
         _ => (Mode::FreeForAll, plan.bases),
     };
     assert_eq!((map.mode(), map.bases().len()), expected, "{plan:?}");
-    assert_eq!(map.grid().size(), plan.size);
+    assert_eq!(map.blocks().unwrap().size(), plan.size);
     assert!(!map.fuel_stations().is_empty(), "{plan:?}");
     let open = open_space_around(&map, map.bases()[0].cell());
     let bases = map.bases().iter().map(|base| base.cell());
@@ -87,7 +87,8 @@ fn the_seed_alone_decides() {
             load(&Plan::new(kind, seed).map_text().unwrap())
                 .map
                 .unwrap()
-                .grid()
+                .blocks()
+                .unwrap()
                 .clone()
         };
         assert_eq!(grid(1), grid(1));
@@ -101,8 +102,8 @@ fn both_teams_get_the_same_ground() {
         let mut plan = Plan::new(Kind::Ball, 3);
         plan.size.x = width;
         let map = load(&plan.map_text().unwrap()).map.unwrap();
-        for (cell, block) in map.grid().cells() {
-            let opposite = map.grid()[cell.with_x(width - 1 - cell.x)];
+        for (cell, block) in map.blocks().unwrap().cells() {
+            let opposite = map.blocks().unwrap()[cell.with_x(width - 1 - cell.x)];
             assert_eq!(
                 std::mem::discriminant(&block),
                 std::mem::discriminant(&opposite),
