@@ -199,8 +199,8 @@ impl Session {
         datagram: &[u8],
         uplink: &mut Uplink,
     ) -> Result<Heard, Disconnect> {
-        let grid = self.arena.as_ref().map(|(setup, _)| setup.map.grid());
-        let (frame, segment) = match Downlink::read(datagram, self.dialect, grid) {
+        let extent = self.arena.as_ref().map(|(setup, _)| setup.map.extent());
+        let (frame, segment) = match Downlink::read(datagram, self.dialect, extent) {
             Ok(Downlink::Quit(reason)) => return Err(Disconnect::Ended(printable(&reason))),
             Ok(Downlink::Rejoin(change)) => return Ok(Heard::Rejoin(change)),
             Ok(Downlink::Stream(segment)) => (None, Some(segment)),

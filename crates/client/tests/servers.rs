@@ -104,7 +104,7 @@ impl Script {
     fn frame(&mut self) -> Vec<u8> {
         let (map, mut out) = (&self.setup.map, Vec::new());
         self.view.tick += 1;
-        FrameWriter::new(self.dialect, map).write(&mut out, &self.view, map.grid(), 0, None);
+        FrameWriter::new(self.dialect, map).write(&mut out, &self.view, 0, None);
         out
     }
 

@@ -64,8 +64,8 @@ pub fn dialect(choice: u8) -> Dialect {
     }
 }
 
-pub fn grid() -> &'static map::Grid {
-    GAME.map.grid()
+pub fn extent() -> map::Extent {
+    GAME.map.extent()
 }
 
 /// The end that gets the fuzzer's bytes.

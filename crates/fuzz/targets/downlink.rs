@@ -1,7 +1,7 @@
 //! Datagrams to the client, in every state of a connection and every version.
 #![no_main]
 
-use xpilot_fuzz::link::{End, dialect, grid, play};
+use xpilot_fuzz::link::{End, dialect, extent, play};
 use xpilot_wire::contact::Reply;
 use xpilot_wire::{Downlink, Segment, StreamReceiver};
 
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
         return;
     };
     let _ = Reply::read(bytes);
-    let _ = Downlink::read(bytes, dialect(*choice), Some(grid()));
+    let _ = Downlink::read(bytes, dialect(*choice), Some(extent()));
     let mut stream = StreamReceiver::new(dialect(*choice));
     stream.accept(Segment {
         offset: 0,

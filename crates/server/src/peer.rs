@@ -455,11 +455,8 @@ impl Peer {
             // A blinded pilot is told nothing of their ship, or a client could fly on by the map.
             (receipt, own_ship(world, id).filter(|_| view.blinded == 0))
         });
-        let (grid, segment) = (
-            world.map().grid(),
-            self.stream.poll_segment(self.stamp(tick)),
-        );
-        (self.frames).write_step(out, view, grid, self.inputs.received, prediction, segment);
+        let segment = self.stream.poll_segment(self.stamp(tick));
+        (self.frames).write_step(out, view, self.inputs.received, prediction, segment);
     }
 }
 

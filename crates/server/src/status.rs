@@ -25,7 +25,7 @@ pub(crate) fn state(summary: &Summary) -> &'static str {
 
 pub(crate) fn report(summary: &Summary) -> String {
     let (map, players, seats) = (&summary.map, &summary.players, summary.seats);
-    let (size, name) = (map.grid().size(), printable(map.name()));
+    let (size, name) = (map.extent().blocks(), printable(map.name()));
     let (fps, ticks, steps) = (summary.fps, summary.ticks_per_second, summary.pace.steps());
     let mut speed = format!("{fps} fps");
     if steps > 1 || f32::from(fps) != ticks {

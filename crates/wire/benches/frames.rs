@@ -72,7 +72,7 @@ fn write_with_extensions(bencher: Bencher, ours: bool) {
     let (view, mut out) = (fight(), Vec::new());
     bencher.bench_local(|| {
         out.clear();
-        writer.write(&mut out, divan::black_box(&view), map.grid(), 0, None);
+        writer.write(&mut out, divan::black_box(&view), 0, None);
         out.len()
     });
 }

@@ -14,6 +14,8 @@ pub enum Fixture {
     Cannon,
     Station,
     Target,
+    /// Its style.
+    Polygon,
 }
 
 /// A pilot's keys and pointer, for one step of the game.
@@ -51,7 +53,8 @@ pub enum ClientPacket {
         sequence: u32,
         keys: Keys,
     },
-    /// `i16 pixels`
+    /// `i16 pixels` to the right. Under [`Dialect::has_pointer_total`] it is the sum of all moves,
+    /// wrapped, so that a later packet makes up for a lost one.
     Pointer(i16),
     /// `u32 sequence, u32 step`, the 9 bytes of the keys, `i16 pointer total`
     Input(StampedInput),
@@ -221,6 +224,7 @@ impl ClientPacket {
             code::ACK_CANNON => Self::read_seen(Fixture::Cannon, input)?,
             code::ACK_FUEL => Self::read_seen(Fixture::Station, input)?,
             code::ACK_TARGET => Self::read_seen(Fixture::Target, input)?,
+            code::ACK_POLYSTYLE => Self::read_seen(Fixture::Polygon, input)?,
             code::TALK => Self::Talk {
                 sequence: input.try_get_u32()?,
                 text: input.get_text(SHORT, dialect.charset())?,
@@ -270,7 +274,12 @@ impl ClientPacket {
             Self::Ping { .. } => code::PING,
             Self::Pointer(_) => code::POINTER_MOVE,
             Self::Tune(set, control, _) => code::FIRST_TUNE + 2 * *control as u8 + *set as u8,
-            Self::Seen { fixture, .. } => code::ACK_CANNON + *fixture as u8,
+            Self::Seen { fixture, .. } => match fixture {
+                Fixture::Cannon => code::ACK_CANNON,
+                Fixture::Station => code::ACK_FUEL,
+                Fixture::Target => code::ACK_TARGET,
+                Fixture::Polygon => code::ACK_POLYSTYLE,
+            },
             Self::Talk { .. } => code::TALK,
             Self::Speak(..) => code::SPEAK,
             Self::Change(..) => code::CHANGE,
@@ -288,6 +297,7 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
         code::POINTER_MOVE => dialect.has(since::POINTER_MOVE),
         code::REQUEST_AUDIO => dialect.has(since::REQUEST_AUDIO),
         code::ASYNC_FPS => dialect.has(since::ASYNC_FPS),
+        code::ACK_POLYSTYLE => dialect.has(since::POLYGON_STYLE),
         code::SPEAK => dialect.uses(Extensions::SPEECH),
         code::CHANGE => dialect.uses(Extensions::PILOT),
         code::INPUT | code::PING => dialect.uses(Extensions::PREDICTION),

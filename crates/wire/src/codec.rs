@@ -14,6 +14,9 @@ pub enum Malformed {
     /// Names the field or the packet.
     #[error("bad {0}")]
     Invalid(&'static str),
+    /// Says why it could not be played or drawn.
+    #[error("bad map: {0}")]
+    Map(&'static str),
 }
 
 impl From<TryGetError> for Malformed {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::IVec2;
+use xpilot_formats::Map;
 use xpilot_pilot::{Item, Viewport};
 
 use crate::codec::Charset;
@@ -13,11 +14,14 @@ pub struct Version(pub u16);
 impl Version {
     /// XPilot 3.1.3.
     pub const OLDEST: Self = Self(0x3103);
-    /// XPilot 4.5.5.
+    /// XPilot 4.5.5, which is the newest for block maps.
     pub const NEWEST: Self = Self(0x4501);
+    /// XPilot NG 4.7, on a polygon map.
+    pub const POLYGONS: Self = Self(0x4F15);
 
     pub fn is_supported(self) -> bool {
         (Self::OLDEST..=Self::NEWEST).contains(&self)
+            || (since::POLYGONS..=Self::POLYGONS).contains(&self)
     }
 }
 
@@ -58,10 +62,17 @@ pub(crate) mod since {
     pub(crate) const FINE_SCORES: Version = Version(0x4500);
     pub(crate) const TEAM_SCORES: Version = Version(0x4500);
     pub(crate) const WORMHOLES: Version = Version(0x4501);
+    /// NG's earlier versions lack parts of 0x4501, and are not spoken.
+    pub(crate) const POLYGONS: Version = Version(0x4F11);
+    pub(crate) const APPEARING: Version = Version(0x4F12);
+    pub(crate) const TEAM: Version = Version(0x4F12);
+    pub(crate) const POINTER_TOTAL: Version = Version(0x4F13);
+    pub(crate) const BALL_STYLE: Version = Version(0x4F14);
+    pub(crate) const POLYGON_STYLE: Version = Version(0x4F15);
 }
 
 bitflags::bitflags! {
-    /// What our own client and server add to 0x4501. `docs/protocol.md` has the layouts.
+    /// What our own client and server add to 0x4501 and 0x4F15. `docs/protocol.md` has the layouts.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Extensions: u32 {
         /// Text after the contact exchange is UTF-8, and its limits count characters.
@@ -81,6 +92,8 @@ bitflags::bitflags! {
         /// Inputs name the step that they are meant for, and frames may follow every step, with all
         /// that the client needs to work out its own flight. Needs `MOTION`.
         const PREDICTION = 1 << 6;
+        /// A polygon map is sent whole: exact, with all that stands on it, and with its textures.
+        const WHOLE_MAP = 1 << 7;
     }
 }
 
@@ -89,14 +102,19 @@ bitflags::bitflags! {
 pub struct Dialect {
     version: Version,
     extensions: Option<Extensions>,
+    /// What a lap counts for in a timing.
+    lap: u16,
 }
 
 impl Dialect {
     const WIDE_SIDE: i32 = 2048;
+    /// On a block map, however many checkpoints the course has.
+    const BLOCK_LAP: u16 = 26;
 
     /// `greeting` is what the peer offered, if it is one of ours. Only what can work is kept.
     pub fn new(version: Version, greeting: Option<Extensions>) -> Self {
-        let extensions = greeting.filter(|_| version == Version::NEWEST);
+        let extensions =
+            greeting.filter(|_| matches!(version, Version::NEWEST | Version::POLYGONS));
         let extensions = extensions.map(|offered| {
             let mut agreed = offered & Extensions::all();
             if !agreed.contains(Extensions::MOTION) {
@@ -107,7 +125,44 @@ impl Dialect {
         Self {
             version,
             extensions,
+            lap: Self::BLOCK_LAP,
         }
+    }
+
+    /// The same, once this map has been sent.
+    pub(crate) fn on(mut self, map: &Map) -> Self {
+        if self.has_polygons() {
+            self.lap = map.checkpoints().len().try_into().unwrap_or(u16::MAX);
+        }
+        self
+    }
+
+    pub(crate) fn lap(self) -> u16 {
+        self.lap
+    }
+
+    /// Whether the map is one of polygons.
+    pub fn has_polygons(self) -> bool {
+        self.has(since::POLYGONS)
+    }
+
+    pub(crate) fn has_whole_map(self) -> bool {
+        self.has_polygons() && self.uses(Extensions::WHOLE_MAP)
+    }
+
+    /// Whether a frame is numbered by its step, as NG numbers them, and not by its tick.
+    pub fn counts_steps(self) -> bool {
+        self.has_polygons() && self.extensions.is_none()
+    }
+
+    /// Whether a client is told which player it is, and need not look for its nick.
+    pub fn has_own_player(self) -> bool {
+        self.has_polygons()
+    }
+
+    /// Whether [`ClientPacket::Pointer`](crate::ClientPacket::Pointer) gives the sum of all moves.
+    pub fn has_pointer_total(self) -> bool {
+        self.has(since::POINTER_TOTAL)
     }
 
     pub fn version(self) -> Version {

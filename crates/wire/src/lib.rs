@@ -1,7 +1,7 @@
 //! XPilot's network protocol, without sockets.
 //!
-//! Versions 0x3103 to 0x4501 are spoken in both directions, and every difference between them is
-//! settled here by a [`Dialect`]. A connection goes through these layers:
+//! Versions 0x3103 to 0x4501, and XPilot NG's 0x4F11 to 0x4F15 for polygon maps, are spoken in both
+//! directions. Every difference between them is settled here by a [`Dialect`]. A connection goes through these layers:
 //!
 //! | Layer | Up, to the server | Down, to the client |
 //! |---|---|---|

@@ -18,8 +18,6 @@ use crate::{Dialect, Extensions, Setup, ShipText, code, rules};
 const SUCCESS: u8 = 102;
 const FAILURE: u8 = 101;
 const NO_TEAM: u8 = 255;
-/// What a lap counts for in a timing, however many checkpoints the course has.
-const LAP: u16 = 26;
 
 /// What a score list tells its reader of a pilot's alliance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +72,11 @@ pub enum StreamPacket {
     Message(String),
     /// `id, u8 team, u8 mark, s nick, s user, s host`, ship. Of the standing only the mark travels.
     Player(Player),
+    /// The same for the receiver's own entry. Under [`Dialect::has_own_player`] both end with
+    /// `u8 own`, and otherwise this arrives as a `Player`.
+    OwnPlayer(Player),
+    /// `id, u8 team`
+    Team(PilotId, Option<Team>),
     /// `id, points, i16 lives, u8 mark`, and from 0x4500 `u8 alliance`
     Score {
         pilot: PilotId,
@@ -105,7 +108,7 @@ pub enum StreamPacket {
         cell: IVec2,
         label: String,
     },
-    /// `id, u16 lap x 26 + checkpoint`
+    /// `id, u16 lap x n + checkpoint`, where n is 26, or on a polygon map the number of checkpoints
     Timing {
         pilot: PilotId,
         lap: u16,
@@ -134,6 +137,8 @@ impl StreamPacket {
     pub fn write(&self, out: &mut Vec<u8>, dialect: Dialect) {
         match self.code() {
             Some(code) if !is_spoken(code, dialect) => return,
+            // NG's client divides by the number of checkpoints.
+            Some(code::TIMING) if dialect.lap() == 0 => return,
             code => out.extend(code),
         }
         match self {
@@ -147,11 +152,23 @@ impl StreamPacket {
                 out.put_text(nick, SHORT, Charset::Utf8);
             }
             Self::Rules(all) => rules::write(out, all),
-            Self::Setup(setup) => setup.write(out, dialect),
+            Self::Setup(setup) => {
+                let rest = setup.write(out, dialect);
+                out.put_slice(&rest);
+            }
             // The original clients index a message's last byte.
             Self::Message(text) if text.is_empty() => out.put_slice(b" \0"),
             Self::Message(text) => out.put_text(text, LONG, dialect.charset()),
-            Self::Player(player) => write_player(out, player, dialect),
+            Self::Player(player) | Self::OwnPlayer(player) => {
+                write_player(out, player, dialect);
+                if dialect.has_own_player() {
+                    out.put_u8(matches!(self, Self::OwnPlayer(_)).into());
+                }
+            }
+            Self::Team(pilot, team) => {
+                out.put_pilot(*pilot);
+                out.put_u8(team.map_or(NO_TEAM, Team::number));
+            }
             Self::Score {
                 pilot,
                 score,
@@ -177,7 +194,8 @@ impl StreamPacket {
                 checkpoint,
             } => {
                 out.put_pilot(*pilot);
-                out.put_u16(lap.saturating_mul(LAP).saturating_add((*checkpoint).into()));
+                let laps = lap.saturating_mul(dialect.lap());
+                out.put_u16(laps.saturating_add((*checkpoint).into()));
             }
             Self::Base(pilot, number) => {
                 out.put_pilot(*pilot);
@@ -235,7 +253,11 @@ impl StreamPacket {
             },
             code::MAGIC => Self::Magic(input.try_get_u32()?),
             code::MESSAGE => Self::Message(input.get_text(LONG, dialect.charset())?),
-            code::PLAYER => Self::Player(read_player(input, dialect)?),
+            code::PLAYER => match read_player(input, dialect)? {
+                player if dialect.has_own_player() && input.get_flag()? => Self::OwnPlayer(player),
+                player => Self::Player(player),
+            },
+            code::TEAM => Self::Team(input.get_pilot()?, Team::new(input.try_get_u8()?)),
             code::SCORE => Self::Score {
                 pilot: input.get_pilot()?,
                 score: read_points(input, dialect)?,
@@ -265,10 +287,11 @@ impl StreamPacket {
             },
             code::TIMING => {
                 let (pilot, progress) = (input.get_pilot()?, input.try_get_u16()?);
+                let lap = dialect.lap().max(1);
                 Self::Timing {
                     pilot,
-                    lap: progress / LAP,
-                    checkpoint: (progress % LAP) as u8,
+                    lap: progress / lap,
+                    checkpoint: (progress % lap) as u8,
                 }
             }
             code::TALK_ACK => Self::TalkAck(input.try_get_u32()?),
@@ -297,7 +320,8 @@ impl StreamPacket {
             Self::Magic(_) => code::MAGIC,
             Self::Setup(_) => return None,
             Self::Message(_) => code::MESSAGE,
-            Self::Player(_) => code::PLAYER,
+            Self::Player(_) | Self::OwnPlayer(_) => code::PLAYER,
+            Self::Team(..) => code::TEAM,
             Self::Score { .. } => code::SCORE,
             Self::TeamScore(..) => code::TEAM_SCORE,
             Self::Base(..) => code::BASE,
@@ -319,6 +343,7 @@ impl StreamPacket {
 fn is_spoken(code: u8, dialect: Dialect) -> bool {
     match code {
         code::TIMING => dialect.has(since::TIMING),
+        code::TEAM => dialect.has(since::TEAM),
         code::TEAM_SCORE => dialect.has(since::TEAM_SCORES),
         code::SHARE => dialect.uses(Extensions::SPEECH),
         code::CHANGE_ACK => dialect.uses(Extensions::PILOT),

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::fs;
 
 use glam::Vec2;
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_pilot::view::{BeamKind, ObjectKind};
 use xpilot_pilot::{HandlingSet, Meter, View};
 use xpilot_wire::contact::{Answer, DEFAULT_PORT, Reply, Request};
@@ -105,8 +105,8 @@ impl Reader {
     fn downlink(&mut self, port: u16, bytes: &[u8]) -> Outcome {
         let connection = self.connections.get_mut(&port).ok_or("unknown port")?;
         let mut count = |name, more| self.counts.add("Server packets", name, more);
-        let grid = connection.setup.as_ref().map(|setup| setup.map.grid());
-        let segment = match Downlink::read(bytes, connection.dialect, grid)? {
+        let extent = connection.setup.as_ref().map(|setup| setup.map.extent());
+        let segment = match Downlink::read(bytes, connection.dialect, extent)? {
             Downlink::Quit(_) => {
                 count("quit", 1);
                 None
@@ -116,8 +116,8 @@ impl Reader {
             Downlink::Frame(frame, segment) => {
                 count_frame(&frame.view, &mut count);
                 count_hud(&frame.view, connection.dialect.version(), &mut count);
-                count_spent_meters(bytes, &frame.view, connection.dialect, grid, &mut count);
-                count_buckets(&frame.view, grid.ok_or("no map")?, &mut count);
+                count_spent_meters(bytes, &frame.view, connection.dialect, extent, &mut count);
+                count_buckets(&frame.view, extent.ok_or("no map")?, &mut count);
                 segment
             }
         };
@@ -203,7 +203,7 @@ fn count_spent_meters(
     bytes: &[u8],
     view: &View,
     dialect: Dialect,
-    grid: Option<&Grid>,
+    extent: Option<Extent>,
     count: &mut impl FnMut(&'static str, usize),
 ) {
     for (at, window) in bytes.windows(3).enumerate() {
@@ -214,7 +214,7 @@ fn count_spent_meters(
         };
         let mut revived = bytes.to_vec();
         revived[at + 2] = 1;
-        if let Ok(Downlink::Frame(frame, _)) = Downlink::read(&revived, dialect, grid) {
+        if let Ok(Downlink::Frame(frame, _)) = Downlink::read(&revived, dialect, extent) {
             count(
                 name,
                 frame.view.hud.countdowns.len() - view.hud.countdowns.len(),
@@ -224,9 +224,9 @@ fn count_spent_meters(
 }
 
 /// There is a packet for each colour in each tile of the view, so this checks where particles land.
-fn count_buckets(view: &View, grid: &Grid, count: &mut impl FnMut(&'static str, usize)) {
+fn count_buckets(view: &View, extent: Extent, count: &mut impl FnMut(&'static str, usize)) {
     let tile = |position: Vec2| {
-        let offset = grid.offset(view.centre, position).as_ivec2() + view.size / 2;
+        let offset = extent.offset(view.centre, position).as_ivec2() + view.size / 2;
         (offset / 256).to_array()
     };
     let shots = view
@@ -284,7 +284,8 @@ fn stream_name(packet: &StreamPacket) -> &'static str {
         StreamPacket::Magic(_) => "magic",
         StreamPacket::Setup(_) => "setup",
         StreamPacket::Message(_) => "message",
-        StreamPacket::Player(_) => "player",
+        StreamPacket::Player(_) | StreamPacket::OwnPlayer(_) => "player",
+        StreamPacket::Team(..) => "team",
         StreamPacket::Score { .. } => "score",
         StreamPacket::TeamScore(..) => "team_score",
         StreamPacket::Base(..) => "base",

@@ -49,12 +49,12 @@ fn map() -> Map {
 
 fn write(writer: &mut FrameWriter, view: &View, segment: Option<Segment<'_>>) -> Vec<u8> {
     let mut bytes = Vec::new();
-    writer.write(&mut bytes, view, map().grid(), 9, segment);
+    writer.write(&mut bytes, view, 9, segment);
     bytes
 }
 
 fn read(bytes: &[u8], dialect: Dialect) -> View {
-    match Downlink::read(bytes, dialect, Some(map().grid())) {
+    match Downlink::read(bytes, dialect, Some(map().extent())) {
         Ok(Downlink::Frame(frame, _)) => frame.view,
         other => panic!("{other:?}"),
     }
@@ -356,7 +356,8 @@ fn a_full_frame_loses_sparks_and_keeps_its_shots_and_its_segment() {
             "{}",
             bytes.len()
         );
-        let Ok(Downlink::Frame(frame, tail)) = Downlink::read(&bytes, dialect, Some(map().grid()))
+        let Ok(Downlink::Frame(frame, tail)) =
+            Downlink::read(&bytes, dialect, Some(map().extent()))
         else {
             panic!("no frame")
         };
@@ -448,7 +449,7 @@ proptest! {
         for (at, byte) in damage {
             *at.get_mut(&mut bytes) = byte;
         }
-        if let Ok(Downlink::Frame(frame, _)) = Downlink::read(&bytes, dialect, Some(map().grid())) {
+        if let Ok(Downlink::Frame(frame, _)) = Downlink::read(&bytes, dialect, Some(map().extent())) {
             let ships = frame.view.ships.iter().map(|ship| ship.position);
             for position in ships.chain(frame.view.shots.iter().map(|shot| shot.position)) {
                 prop_assert!(position.min_element() >= 0.0 && position.max_element() <= 3500.0);

@@ -94,8 +94,9 @@ fn replay(seed: u64, ways: &mut [Way]) {
         let (ships, shots) = (ship_paths(&truth, &fight), shot_paths(&truth, &fight));
         for (way, (writer, tracker)) in ways.iter_mut().zip(&mut ends) {
             let mut datagram = Vec::new();
-            writer.write(&mut datagram, &truth, grid, 0, None);
-            let Ok(Downlink::Frame(frame, _)) = Downlink::read(&datagram, way.dialect, Some(grid))
+            writer.write(&mut datagram, &truth, 0, None);
+            let Ok(Downlink::Frame(frame, _)) =
+                Downlink::read(&datagram, way.dialect, Some(map.extent()))
             else {
                 panic!("tick {} is no frame", truth.tick);
             };

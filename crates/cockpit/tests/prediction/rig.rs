@@ -242,7 +242,7 @@ impl Rig {
             );
             if let State::Playing(game) = self.link.state()
                 && let Ok(Downlink::Frame(frame, _)) =
-                    Downlink::read(&bytes, dialect, Some(game.map.grid()))
+                    Downlink::read(&bytes, dialect, Some(game.map.extent()))
             {
                 self.truth
                     .insert(frame.view.steps(), (self.link.now, *frame));

@@ -108,7 +108,7 @@ impl StoredFrame {
                 .map(|it| (it.index, it.standing, it.strength))
                 .collect(),
         };
-        FrameWriter::new(dialect(), map).write(&mut datagram, &rest, map.grid(), 0, None);
+        FrameWriter::new(dialect(), map).write(&mut datagram, &rest, 0, None);
         frame.datagram = datagram;
         frame
     }
@@ -119,7 +119,7 @@ impl StoredFrame {
             return Err("a frame is too large".into());
         }
         let map = &game_view.map;
-        let mut view = match Downlink::read(&self.datagram, dialect(), Some(map.grid())) {
+        let mut view = match Downlink::read(&self.datagram, dialect(), Some(map.extent())) {
             Ok(Downlink::Frame(frame, None)) => frame.view,
             _ => return Err("a frame cannot be read".into()),
         };

@@ -6,7 +6,7 @@ use std::time::Instant;
 use xpilot_formats::{options, printable};
 use xpilot_wire::contact::{Answer, Query, Refusal, Reply, Request};
 use xpilot_wire::secret::Secret;
-use xpilot_wire::{Dialect, Extensions};
+use xpilot_wire::{Dialect, Extensions, Version};
 
 use super::Core;
 use crate::admission::Seats;
@@ -41,9 +41,10 @@ impl Core {
         if is_rationed && !self.limits.may_have_report(now, machine) {
             return;
         }
-        let (version, servable) = Reply::version_for(request);
+        let newest = self.game.setup.newest_version(request.greeting);
+        let (version, servable) = Reply::version_for(request, newest);
         let answers = if servable {
-            self.answers(now, (from, machine), request)
+            self.answers(now, (from, machine), request, version)
         } else {
             let why = format!("it speaks protocol {}", request.version);
             self.limits.log_refusal(now, machine, UNNAMED, &why);
@@ -61,8 +62,9 @@ impl Core {
         now: Instant,
         (from, machine): (SocketAddr, Machine),
         request: &Request,
+        version: Version,
     ) -> Vec<Answer> {
-        let dialect = Dialect::new(Reply::version_for(request).0, request.greeting);
+        let dialect = Dialect::new(version, request.greeting);
         let refuse = |refusal| Answer::refuse(request, refusal, None);
         let has_key = (self.secrets).matches(&self.game.host, Secret::OwnerKey, &request.user);
         // From another machine the key would have crossed the network as it is.

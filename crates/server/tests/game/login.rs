@@ -160,10 +160,10 @@ fn a_map_of_many_segments_arrives_over_a_bad_link() {
     );
     for seed in 0..5 {
         let config = config(grid.trim_end(), &[]);
-        let sent = config.map.grid().clone();
+        let sent = config.map.blocks().cloned();
         let mut net = Net::over(BAD_LINK, seed, config);
         let ace = net.join("Ace");
-        assert_eq!(*net.game(ace).map.grid(), sent);
+        assert_eq!(net.game(ace).map.blocks(), sent.as_ref());
     }
 }
 

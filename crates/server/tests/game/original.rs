@@ -90,8 +90,8 @@ impl Original {
         for _ in 0..(seconds * 20.0) as u32 {
             net.run(0.05);
             for datagram in net.mail.insert(self.address, Vec::new()).unwrap() {
-                let grid = self.setup.as_ref().map(|setup| setup.map.grid());
-                let downlink = Downlink::read(&datagram, dialect(), grid).unwrap();
+                let extent = self.setup.as_ref().map(|setup| setup.map.extent());
+                let downlink = Downlink::read(&datagram, dialect(), extent).unwrap();
                 if let Downlink::Frame(frame, _) = &downlink {
                     self.frames.push((frame.view.tick, frame.view.centre));
                 }

@@ -36,9 +36,11 @@ const CREDENTIALS: u8 = 0x69;
 
 /// Tells a contact request from the game packets of a peer that sends both from one socket.
 pub fn is_request(datagram: &[u8]) -> bool {
-    // The counters in acknowledgements can spell the magic word too, but every such packet's type
-    // is below the first byte of a version.
-    datagram.get(2..4) == Some(&MAGIC_WORD.to_be_bytes()) && datagram[0] > code::ACK_TARGET
+    // The counters in acknowledgements can spell the magic word too, but no such packet's type
+    // is the first byte of a version.
+    datagram.get(2..4) == Some(&MAGIC_WORD.to_be_bytes())
+        && datagram[0] > code::ACK_TARGET
+        && datagram[0] != code::ACK_POLYSTYLE
 }
 
 fn put_head(out: &mut Vec<u8>, version: Version) {

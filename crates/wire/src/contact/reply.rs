@@ -143,15 +143,13 @@ impl Answer {
 }
 
 impl Reply {
-    /// The version in which a server answers `request`, and whether it can serve it. A newer client
-    /// may make contact, and is then expected to step down.
-    pub fn version_for(request: &Request) -> (Version, bool) {
-        if request.version.is_supported() {
-            (request.version, true)
-        } else {
-            let newer = request.version > Version::NEWEST;
-            (Version::NEWEST, newer && request.code() == CONTACT)
-        }
+    /// The version in which a server that speaks up to `newest` answers `request`, and whether it
+    /// can serve it. A newer client may make contact, and is then expected to step down.
+    pub fn version_for(request: &Request, newest: Version) -> (Version, bool) {
+        let common = Some(request.version.min(newest)).filter(|it| it.is_supported());
+        let version = common.unwrap_or(Version::NEWEST);
+        let steps_down = request.version > version && request.code() == CONTACT;
+        (version, version == request.version || steps_down)
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {

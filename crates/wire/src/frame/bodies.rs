@@ -7,13 +7,14 @@
 //! REFUEL, TRANS: position               ECM:      i16 diameter
 //! CONNECTOR: position, u8 tractor       WRECKAGE: u8 (0x80 deadly | shape), u8 size, dir
 //! WORMHOLE:  nothing more               ASTEROID: u8 (shape << 4 | size), dir
+//! APPEARING: id, i16 tenths of a tick   BALL from 0x4F14 ends with u8 style
 //! LASER:     u8 colour, position, i16 length, dir
 //! ```
 
 use bytes::{Buf, BufMut};
 use glam::Vec2;
 use xpilot_pilot::view::{
-    Ball, Beam, BeamKind, Devices, MineOwner, Object, ObjectKind, Paused, Ship,
+    Appearing, Ball, Beam, BeamKind, Devices, MineOwner, Object, ObjectKind, Paused, Ship,
 };
 use xpilot_pilot::{Heading, Item, PilotId, View};
 
@@ -26,6 +27,7 @@ use crate::codec::{Get, Malformed, Put, Result};
 use crate::dialect::since;
 
 const DEADLY: u8 = 0x80;
+const NO_STYLE: u8 = 255;
 const UNKNOWN_OWNER: u16 = 0;
 const EXPIRED_OWNER: u16 = 4096;
 
@@ -37,6 +39,9 @@ pub(super) fn write(page: &mut Page<'_>, view: &View) {
         page.fit(|page| {
             page.begin(code::BALL, ball.position);
             page.out.put_pilot(ball.towed_by);
+            if page.dialect.has(since::BALL_STYLE) {
+                page.out.put_u8(ball.style.unwrap_or(NO_STYLE));
+            }
             page.motion(ball.position, ball.velocity);
         });
     }
@@ -45,6 +50,15 @@ pub(super) fn write(page: &mut Page<'_>, view: &View) {
             page.begin(code::PAUSED, paused.position);
             page.out.put_amount(paused.ticks_left);
         });
+    }
+    if page.dialect.has(since::APPEARING) {
+        for ship in &view.appearing {
+            page.fit(|page| {
+                page.begin(code::APPEARING, ship.position);
+                page.out.put_pilot(ship.pilot);
+                page.out.put_amount((ship.ticks_left * 10.0) as u16);
+            });
+        }
     }
     for beam in &view.beams {
         page.fit(|page| write_beam(page, beam));
@@ -58,7 +72,7 @@ pub(super) fn write(page: &mut Page<'_>, view: &View) {
 /// The original clients draw no laser that starts out of sight, so they get it from its other end.
 fn starting_in_sight(page: &Page<'_>, view: &View, mut object: Object) -> Object {
     let in_sight = |point| {
-        page.grid
+        page.extent
             .offset(view.centre, point)
             .abs()
             .cmplt(view.size.as_vec2() / 2.0)
@@ -71,7 +85,7 @@ fn starting_in_sight(page: &Page<'_>, view: &View, mut object: Object) -> Object
     {
         let tip = motion::on_map(
             object.position + heading.unit() * f32::from(*length),
-            page.grid,
+            page.extent,
         );
         if in_sight(tip) && !in_sight(object.position) {
             (object.position, *heading) = (tip, Heading::towards(-heading.unit()));
@@ -169,7 +183,7 @@ fn write_object(page: &mut Page<'_>, object: &Object) {
                 .put_slice(&[shape << 4 | size & 15, heading.steps()]);
         }
         ObjectKind::Wormhole if !dialect.has(since::WORMHOLES) => {
-            let sway = Heading::new(16 * (page.tick % 8) as i32).unit();
+            let sway = Heading::new(16 * (page.frame % 8) as i32).unit();
             for (shift, diameter) in [(0.0, 33), (5.0, 23), (10.0, 13)] {
                 write_ring(page, at + sway * shift, diameter);
             }
@@ -216,14 +230,29 @@ pub(super) fn read_paused(scan: &mut Scan<'_, '_>) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn read_appearing(scan: &mut Scan<'_, '_>) -> Result<()> {
+    let (position, pilot) = (scan.position()?, scan.input.get_pilot()?);
+    let ticks_left = f32::from(scan.input.get_amount()?) / 10.0;
+    scan.view.appearing.push(Appearing {
+        pilot,
+        position,
+        ticks_left,
+    });
+    Ok(())
+}
+
 pub(super) fn read_ball(scan: &mut Scan<'_, '_>) -> Result<()> {
     let (position, towed_by) = (scan.position()?, scan.input.get_pilot_or_nobody()?);
+    let style = match scan.dialect.has(since::BALL_STYLE) {
+        true => scan.input.try_get_u8()?,
+        false => NO_STYLE,
+    };
     let (position, velocity) = scan.motion(position)?;
     scan.view.balls.push(Ball {
         position,
         velocity: velocity.unwrap_or_default(),
         towed_by,
-        style: None,
+        style: (style != NO_STYLE).then_some(style),
     });
     Ok(())
 }

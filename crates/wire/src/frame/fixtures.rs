@@ -1,9 +1,10 @@
-//! The state of fuel stations, cannons and targets, which is sent only until it is confirmed.
+//! The state of fuel stations, cannons, targets and polygons, which is sent only until it is confirmed.
 //!
 //! ```text
 //! FUEL:   u16 index, u16 fuel
 //! CANNON: u16 index, u16 dead ticks
 //! TARGET: u16 index, u16 dead ticks, u16 strength
+//! POLYSTYLE: u16 polygon, u16 style
 //! ```
 //!
 //! No client counts dead ticks down, so 1 stands for any number of them.
@@ -12,11 +13,12 @@ use bytes::{Buf, BufMut};
 use xpilot_formats::Map;
 use xpilot_formats::map::BLOCK;
 use xpilot_pilot::View;
-use xpilot_pilot::view::{Cannon, Station, Target};
+use xpilot_pilot::view::{Cannon, Restyled, Station, Target};
 
 use super::write::Page;
 use crate::codec::{Malformed, Result};
-use crate::{Extensions, Fixture, code};
+use crate::dialect::since;
+use crate::{Dialect, Extensions, Fixture, code};
 
 /// As many as an original client answers in one frame.
 const MAX_PER_FRAME: usize = 70;
@@ -30,6 +32,9 @@ pub(super) struct Ledger {
     cannons: Vec<Entry<1>>,
     stations: Vec<Entry<1>>,
     targets: Vec<Entry<2>>,
+    /// The polygons that can change, each in its own style, and what has been told of each.
+    changeable: Vec<Restyled>,
+    styles: Vec<Entry<1>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,41 +47,50 @@ struct Entry<const N: usize> {
 
 impl Ledger {
     /// Clients start with everything full and standing.
-    pub(super) fn new(map: &Map) -> Self {
+    pub(super) fn new(map: &Map, dialect: Dialect) -> Self {
+        let polygons = map.polygons().filter(|_| dialect.has(since::POLYGON_STYLE));
+        let changeable: Vec<_> = (0..=u16::MAX)
+            .zip(polygons.iter().flat_map(|it| &it.polygons))
+            .filter(|(_, it)| it.destroyed_style.is_some())
+            .map(|(polygon, it)| Restyled {
+                polygon,
+                style: it.style,
+            })
+            .collect();
+        // NG's client knows of no cannons or targets on a polygon map.
+        let known = |count| if dialect.counts_steps() { 0 } else { count };
         Self {
-            cannons: vec![Entry::new([0]); map.cannons().len()],
+            cannons: vec![Entry::new([0]); known(map.cannons().len())],
             stations: vec![Entry::new([Station::FULL]); map.fuel_stations().len()],
-            targets: vec![Entry::new([0, Target::INTACT]); map.targets().len()],
+            targets: vec![Entry::new([0, Target::INTACT]); known(map.targets().len())],
+            styles: changeable
+                .iter()
+                .map(|it| Entry::new([it.style.into()]))
+                .collect(),
+            changeable,
         }
     }
 
     pub(super) fn confirm(&mut self, fixture: Fixture, index: u16, frame: u32) -> Result<()> {
-        let index = usize::from(index);
-        let since = match fixture {
-            Fixture::Cannon => self
-                .cannons
-                .get_mut(index)
-                .map(|it| &mut it.unconfirmed_since),
-            Fixture::Station => self
-                .stations
-                .get_mut(index)
-                .map(|it| &mut it.unconfirmed_since),
-            Fixture::Target => self
-                .targets
-                .get_mut(index)
-                .map(|it| &mut it.unconfirmed_since),
+        let at = usize::from(index);
+        let confirmed = match fixture {
+            Fixture::Cannon => self.cannons.get_mut(at).map(|it| it.confirm(frame)),
+            Fixture::Station => self.stations.get_mut(at).map(|it| it.confirm(frame)),
+            Fixture::Target => self.targets.get_mut(at).map(|it| it.confirm(frame)),
+            Fixture::Polygon => {
+                let at = self
+                    .changeable
+                    .binary_search_by_key(&index, |it| it.polygon);
+                at.ok().map(|at| self.styles[at].confirm(frame))
+            }
         };
-        since
-            .ok_or(Malformed::Invalid("map ack"))?
-            .take_if(|since| *since <= frame);
-        Ok(())
+        confirmed.ok_or(Malformed::Invalid("map ack"))
     }
 
     pub(super) fn write(&mut self, page: &mut Page<'_>, view: &View) {
         let is_exact = page.dialect.uses(Extensions::MOTION);
         let mut news = News {
             page,
-            frame: view.tick,
             allowance: MAX_PER_FRAME,
         };
         for cannon in &view.cannons {
@@ -103,6 +117,13 @@ impl Ledger {
             let state = [(!target.standing).into(), target.strength];
             news.tell(code::TARGET, &mut self.targets, target.index, state);
         }
+        let mut restyled = view.restyled.iter().peekable();
+        for (own, told) in self.changeable.iter().zip(&mut self.styles) {
+            let now = restyled
+                .next_if(|it| it.polygon == own.polygon)
+                .unwrap_or(own);
+            news.tell_of(code::POLYSTYLE, told, own.polygon, [now.style.into()]);
+        }
     }
 }
 
@@ -113,12 +134,15 @@ impl<const N: usize> Entry<N> {
             unconfirmed_since: None,
         }
     }
+
+    fn confirm(&mut self, frame: u32) {
+        self.unconfirmed_since.take_if(|since| *since <= frame);
+    }
 }
 
 /// One frame's share of map state.
 struct News<'a, 'b> {
     page: &'a mut Page<'b>,
-    frame: u32,
     allowance: usize,
 }
 
@@ -131,13 +155,22 @@ impl News<'_, '_> {
         state: [u16; N],
     ) {
         // An index beyond the map would make an original client quit.
-        let Some(entry) = told.get_mut(usize::from(index)) else {
-            return;
-        };
+        if let Some(entry) = told.get_mut(usize::from(index)) {
+            self.tell_of(code, entry, index, state);
+        }
+    }
+
+    fn tell_of<const N: usize>(
+        &mut self,
+        code: u8,
+        entry: &mut Entry<N>,
+        index: u16,
+        state: [u16; N],
+    ) {
         if entry.state != state {
             *entry = Entry {
                 state,
-                unconfirmed_since: Some(self.frame),
+                unconfirmed_since: Some(self.page.frame),
             };
         }
         if entry.unconfirmed_since.is_some() && self.allowance > 0 {
@@ -164,6 +197,14 @@ pub(super) fn read_cannon(input: &mut &[u8]) -> Result<Cannon> {
         index: input.try_get_u16()?,
         standing: input.try_get_u16()? == 0,
     })
+}
+
+/// `None` for a style that no map can have.
+pub(super) fn read_style(input: &mut &[u8]) -> Result<Option<Restyled>> {
+    let (polygon, style) = (input.try_get_u16()?, input.try_get_u16()?);
+    Ok(u8::try_from(style)
+        .ok()
+        .map(|style| Restyled { polygon, style }))
 }
 
 pub(super) fn read_target(input: &mut &[u8]) -> Result<Target> {

@@ -7,7 +7,7 @@
 
 use bytes::{Buf, BufMut};
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 
 use crate::code;
 use crate::codec::Result;
@@ -34,12 +34,12 @@ pub(super) fn pixel(position: Vec2) -> Vec2 {
 }
 
 /// The same place, named by its position on the map.
-pub(super) fn on_map(position: Vec2, grid: &Grid) -> Vec2 {
-    let size = grid.size_in_pixels().as_vec2();
-    if grid.wraps() {
-        position.rem_euclid(size)
-    } else {
+pub(super) fn on_map(position: Vec2, extent: Extent) -> Vec2 {
+    let size = extent.size().as_vec2();
+    if extent.has_edges() {
         position.clamp(Vec2::ZERO, size)
+    } else {
+        position.rem_euclid(size)
     }
 }
 

@@ -12,7 +12,7 @@
 
 use bytes::{Buf, BufMut};
 use glam::{IVec2, UVec2, Vec2};
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_pilot::View;
 use xpilot_pilot::view::{Shot, ShotKind, Spark};
 
@@ -58,15 +58,15 @@ impl Window {
 
     /// A position's offset from the corner in `steps` to the pixel, if it is inside.
     #[inline]
-    fn offset(&self, position: Vec2, steps: i32, grid: &Grid) -> Option<IVec2> {
-        let offset = grid.offset(self.centre, position) + (self.size / 2).as_vec2();
+    fn offset(&self, position: Vec2, steps: i32, extent: Extent) -> Option<IVec2> {
+        let offset = extent.offset(self.centre, position) + (self.size / 2).as_vec2();
         let offset = UVec2::from((offset * steps as f32 + 0.5).to_array().map(whole_part));
         let is_inside = offset.cmplt((self.size * steps).as_uvec2()).all();
         is_inside.then(|| offset.as_ivec2())
     }
 
-    fn position(&self, offset: Vec2, grid: &Grid) -> Vec2 {
-        motion::on_map(self.centre - (self.size / 2).as_vec2() + offset, grid)
+    fn position(&self, offset: Vec2, extent: Extent) -> Vec2 {
+        motion::on_map(self.centre - (self.size / 2).as_vec2() + offset, extent)
     }
 
     fn tiles(&self) -> IVec2 {
@@ -131,7 +131,7 @@ fn life_of(heat: u8, ticks_per_colour: u8) -> u8 {
 pub(super) fn write(page: &mut Page<'_>, view: &View, sparks: &[Spark], spark_colours: u8) {
     let size = hud::sent_size(view.size, page.dialect);
     let window = Window::new(motion::pixel(view.centre), size, spark_colours);
-    let grid = page.grid;
+    let extent = page.extent;
     if page.dialect.uses(Extensions::MOTION) {
         let shots = view
             .shots
@@ -151,7 +151,7 @@ pub(super) fn write(page: &mut Page<'_>, view: &View, sparks: &[Spark], spark_co
             ShotKind::Nuclear if view.tick & 2 != 0 => (SPECIAL_SHOT, RED),
             ShotKind::Nuclear | ShotKind::Plain => (0, WHITE),
         };
-        let offset = window.offset(shot.position, 1, grid)?;
+        let offset = window.offset(shot.position, 1, extent)?;
         Some([
             special | window.bucket(colour, offset),
             offset.x as u8,
@@ -162,7 +162,7 @@ pub(super) fn write(page: &mut Page<'_>, view: &View, sparks: &[Spark], spark_co
         write_buckets(page, [code::FASTSHOT], shots);
     }
     let points = sparks.iter().filter_map(|spark| {
-        let offset = window.offset(spark.position, 1, grid)?;
+        let offset = window.offset(spark.position, 1, extent)?;
         let bucket = window.bucket(window.spark_colour(spark), offset);
         Some([code::DEBRIS | bucket, offset.x as u8, offset.y as u8])
     });
@@ -223,11 +223,11 @@ fn write_moving(
     window: Window,
     particles: impl Iterator<Item = (Vec2, Vec2, u8)>,
 ) {
-    let (start, grid) = (page.out.len(), page.grid);
+    let (start, extent) = (page.out.len(), page.extent);
     let most = page.room().saturating_sub(3) / MOVING_SIZE;
     let records = particles.filter_map(|(position, velocity, kind)| {
         let [x, y] = window
-            .offset(position, 2, grid)?
+            .offset(position, 2, extent)?
             .to_array()
             .map(|part| part as u64);
         let [vx, vy] = (velocity * 4.0 + 512.5)
@@ -255,7 +255,7 @@ pub(super) fn read_moving(scan: &mut Scan<'_, '_>, code: u8) -> Result<()> {
     for _ in 0..scan.input.try_get_u16()? {
         let record = scan.input.try_get_uint(MOVING_SIZE)?;
         let field = |shift: u32, bits: u32| (record >> shift & ((1 << bits) - 1)) as f32;
-        let position = window.position(Vec2::new(field(36, 12), field(24, 12)) / 2.0, scan.grid);
+        let position = window.position(Vec2::new(field(36, 12), field(24, 12)) / 2.0, scan.extent);
         let velocity = (Vec2::new(field(14, 10), field(4, 10)) - 512.0) / 4.0;
         let kind = record as u8 & 15;
         if code == code::MOVING_SHOTS {
@@ -285,12 +285,12 @@ fn read_bucket<'a, 'b>(
     scan: &mut Scan<'a, 'b>,
     bucket: u8,
 ) -> Result<(u8, impl Iterator<Item = Vec2> + use<'a, 'b>)> {
-    let (window, grid) = (window(scan)?, scan.grid);
+    let (window, extent) = (window(scan)?, scan.extent);
     let (colour, tile) = window.unpack(bucket);
     let count = usize::from(scan.input.try_get_u8()?);
     let points = scan.input.get_slice(2 * count)?.as_chunks().0.iter();
     let place =
-        move |&[x, y]: &[u8; 2]| window.position(tile + Vec2::new(x.into(), y.into()), grid);
+        move |&[x, y]: &[u8; 2]| window.position(tile + Vec2::new(x.into(), y.into()), extent);
     Ok((colour, points.map(place)))
 }
 

@@ -7,7 +7,7 @@
 
 use bytes::{Buf, BufMut};
 use glam::Vec2;
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_pilot::view::Blip;
 
 use super::motion;
@@ -24,17 +24,17 @@ const MAX_SIZE: u8 = 7;
 const FRIEND: u8 = 0x80;
 const FAST_FRIEND: u8 = 0x20;
 
-fn rows(grid: &Grid) -> i32 {
-    (COLUMNS * grid.size().y / grid.size().x).max(1)
+fn rows(extent: Extent) -> i32 {
+    (COLUMNS * extent.size().y / extent.size().x).max(1)
 }
 
 /// The pixels in one square of the radar's grid.
-fn square(grid: &Grid) -> Vec2 {
-    grid.size_in_pixels().as_vec2() / Vec2::new(COLUMNS as f32, rows(grid) as f32)
+fn square(extent: Extent) -> Vec2 {
+    extent.size().as_vec2() / Vec2::new(COLUMNS as f32, rows(extent) as f32)
 }
 
 pub(super) fn write(page: &mut Page<'_>, blips: &[Blip]) {
-    if page.dialect.has(since::FAST_RADAR) && rows(page.grid) <= MAX_ROWS {
+    if page.dialect.has(since::FAST_RADAR) && rows(page.extent) <= MAX_ROWS {
         for batch in blips.chunks(255) {
             page.fit(|page| write_batch(page, batch));
         }
@@ -51,7 +51,7 @@ pub(super) fn write(page: &mut Page<'_>, blips: &[Blip]) {
 }
 
 fn write_batch(page: &mut Page<'_>, blips: &[Blip]) {
-    let (square, last_row) = (square(page.grid), rows(page.grid) as u16 - 1);
+    let (square, last_row) = (square(page.extent), rows(page.extent) as u16 - 1);
     page.out.put_slice(&[code::FASTRADAR, blips.len() as u8]);
     let start = page.out.len();
     page.out.put_bytes(0, 3 * blips.len());
@@ -76,11 +76,11 @@ pub(super) fn read_blip(scan: &mut Scan<'_, '_>) -> Result<()> {
 
 pub(super) fn read_blips(scan: &mut Scan<'_, '_>) -> Result<()> {
     let count = usize::from(scan.input.try_get_u8()?);
-    let square = square(scan.grid);
+    let square = square(scan.extent);
     for &[x, low, bits] in scan.input.get_slice(3 * count)?.as_chunks().0 {
         let place = Vec2::new(x.into(), u16::from_be_bytes([bits >> 6, low]).into());
         scan.view.radar.push(Blip {
-            position: motion::on_map((place + 0.5) * square, scan.grid),
+            position: motion::on_map((place + 0.5) * square, scan.extent),
             size: bits & MAX_SIZE,
             friend: bits & FAST_FRIEND != 0,
         });

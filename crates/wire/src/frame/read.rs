@@ -2,13 +2,14 @@
 
 use bytes::Buf;
 use glam::Vec2;
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_pilot::View;
 
 use super::particles::{self, Window};
 use super::prediction::{self, ExactShip, Omitted, Receipt};
 use super::{bodies, fixtures, hud, motion, radar};
 use crate::codec::{Get, Malformed, Result, SHORT};
+use crate::dialect::since;
 use crate::{Dialect, Extensions, Segment, code};
 
 /// A datagram from the game port.
@@ -30,8 +31,8 @@ pub struct Frame {
     pub receipt: Option<Receipt>,
     pub own_ship: Option<ExactShip>,
     pub omitted: Omitted,
-    /// Only what this datagram says: stations, cannons and targets are those that have changed,
-    /// no ship is marked as a friend, and a blinded view has neither a centre nor instruments.
+    /// Only what this datagram says: stations, cannons, targets and styles are those that have
+    /// changed, no ship is marked as a friend, and a blinded view has neither a centre nor instruments.
     pub view: View,
 }
 
@@ -43,17 +44,17 @@ impl Frame {
 }
 
 impl<'a> Downlink<'a> {
-    /// Reads the whole datagram. `grid` is the map's, once that is known; frames need it.
-    pub fn read(mut datagram: &'a [u8], dialect: Dialect, grid: Option<&Grid>) -> Result<Self> {
+    /// Reads the whole datagram. `extent` is the map's, once that is known; frames need it.
+    pub fn read(mut datagram: &'a [u8], dialect: Dialect, extent: Option<Extent>) -> Result<Self> {
         let input = &mut datagram;
-        let downlink = match (input.try_get_u8()?, grid) {
+        let downlink = match (input.try_get_u8()?, extent) {
             (code::QUIT, _) => Self::Quit(input.get_text(SHORT, dialect.charset())?),
             (code::REJOIN, _) if dialect.uses(Extensions::REJOIN) => {
                 Self::Rejoin(input.try_get_u32()?)
             }
             (code::RELIABLE, _) => Self::Stream(Segment::read(input)?),
-            (code::START, Some(grid)) => {
-                let frame = Box::new(read_frame(input, dialect, grid)?);
+            (code::START, Some(extent)) => {
+                let frame = Box::new(read_frame(input, dialect, extent)?);
                 match input.try_get_u8() {
                     Ok(code::RELIABLE) => Self::Frame(frame, Some(Segment::read(input)?)),
                     Ok(code) => return Err(Malformed::UnknownPacket(code)),
@@ -69,7 +70,7 @@ impl<'a> Downlink<'a> {
     }
 }
 
-fn read_frame(input: &mut &[u8], dialect: Dialect, grid: &Grid) -> Result<Frame> {
+fn read_frame(input: &mut &[u8], dialect: Dialect, extent: Extent) -> Result<Frame> {
     let mut view = View::default();
     view.tick = input.try_get_u32()?;
     view.has_velocities = dialect.uses(Extensions::MOTION);
@@ -81,7 +82,7 @@ fn read_frame(input: &mut &[u8], dialect: Dialect, grid: &Grid) -> Result<Frame>
     let mut scan = Scan {
         input,
         dialect,
-        grid,
+        extent,
         view,
         window: None,
     };
@@ -107,7 +108,7 @@ fn read_frame(input: &mut &[u8], dialect: Dialect, grid: &Grid) -> Result<Frame>
 pub(super) struct Scan<'a, 'b> {
     pub(super) input: &'a mut &'b [u8],
     pub(super) dialect: Dialect,
-    pub(super) grid: &'a Grid,
+    pub(super) extent: Extent,
     pub(super) view: View,
     /// Known from the SELF packet on.
     pub(super) window: Option<Window>,
@@ -126,6 +127,10 @@ impl Scan<'_, '_> {
             code::FUEL => self.view.stations.push(fixtures::read_station(self.input)?),
             code::CANNON => self.view.cannons.push(fixtures::read_cannon(self.input)?),
             code::TARGET => self.view.targets.push(fixtures::read_target(self.input)?),
+            code::POLYSTYLE if self.dialect.has(since::POLYGON_STYLE) => {
+                self.view.restyled.extend(fixtures::read_style(self.input)?)
+            }
+            code::APPEARING if self.dialect.has(since::APPEARING) => bodies::read_appearing(self)?,
             code::SHIP => bodies::read_ship(self)?,
             code::PAUSED => bodies::read_paused(self)?,
             code::BALL => bodies::read_ball(self)?,
@@ -148,7 +153,7 @@ impl Scan<'_, '_> {
     }
 
     pub(super) fn position(&mut self) -> Result<Vec2> {
-        Ok(motion::on_map(motion::get_pair(self.input)?, self.grid))
+        Ok(motion::on_map(motion::get_pair(self.input)?, self.extent))
     }
 
     /// Ends a packet that may be refined: returns the exact position, and the velocity if known.
@@ -157,6 +162,6 @@ impl Scan<'_, '_> {
             return Ok((position, None));
         }
         let velocity = motion::read(self.input, &mut position)?;
-        Ok((motion::on_map(position, self.grid), velocity))
+        Ok((motion::on_map(position, self.extent), velocity))
     }
 }

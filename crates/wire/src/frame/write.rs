@@ -3,7 +3,7 @@
 use bytes::BufMut;
 use glam::Vec2;
 use xpilot_formats::Map;
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_pilot::{Meter, View};
 
 use super::fixtures::Ledger;
@@ -23,6 +23,7 @@ const BURST: usize = 24;
 #[derive(Debug)]
 pub struct FrameWriter {
     dialect: Dialect,
+    extent: Extent,
     spark_colours: u8,
     ledger: Ledger,
     round_delay_echoes: u8,
@@ -34,8 +35,9 @@ impl FrameWriter {
     pub fn new(dialect: Dialect, map: &Map) -> Self {
         Self {
             dialect,
+            extent: map.extent(),
             spark_colours: 0,
-            ledger: Ledger::new(map),
+            ledger: Ledger::new(map, dialect),
             round_delay_echoes: 0,
             told: (0, 0),
         }
@@ -57,11 +59,10 @@ impl FrameWriter {
         &mut self,
         out: &mut Vec<u8>,
         view: &View,
-        grid: &Grid,
         key_sequence: u32,
         segment: Option<Segment<'_>>,
     ) {
-        self.write_step(out, view, grid, key_sequence, None, segment);
+        self.write_step(out, view, key_sequence, None, segment);
     }
 
     /// The same, with what a client that has [`Extensions::PREDICTION`] is told besides. Sparks, the
@@ -70,21 +71,24 @@ impl FrameWriter {
         &mut self,
         out: &mut Vec<u8>,
         view: &View,
-        grid: &Grid,
         key_sequence: u32,
         prediction: Option<(Receipt, Option<ExactShip>)>,
         segment: Option<Segment<'_>>,
     ) {
         let room = MAX_DATAGRAM.saturating_sub(END_SIZE + segment.map_or(0, |tail| tail.size()));
+        let frame = match self.dialect.counts_steps() {
+            true => view.steps() as u32,
+            false => view.tick,
+        };
         let mut page = Page {
             end: out.len() + room,
             out,
             dialect: self.dialect,
-            grid,
-            tick: view.tick,
+            extent: self.extent,
+            frame,
         };
         page.out.put_u8(code::START);
-        page.out.put_u32(view.tick);
+        page.out.put_u32(frame);
         page.out.put_u32(key_sequence);
         let mut omitted = Omitted::default();
         if let Some((receipt, own_ship)) = prediction {
@@ -99,7 +103,7 @@ impl FrameWriter {
             self.write_sight(&mut page, view, omitted);
         }
         out.put_u8(code::END);
-        out.put_u32(view.tick);
+        out.put_u32(frame);
         if let Some(segment) = segment {
             segment.write(out);
         }
@@ -128,7 +132,7 @@ impl FrameWriter {
             self.round_delay_echoes -= 1;
             hud::write_meter(page, Meter::RoundDelay, 0, 1);
         }
-        // A client confirms the map's state by the tick, so a tick must tell only one.
+        // A client confirms the map's state by the frame's number, so a number must tell only one.
         if !omitted.radar {
             self.ledger.write(page, view);
         }
@@ -149,8 +153,9 @@ pub fn write_quit(out: &mut Vec<u8>, reason: &str, dialect: Dialect) {
 pub(super) struct Page<'a> {
     pub(super) out: &'a mut Vec<u8>,
     pub(super) dialect: Dialect,
-    pub(super) grid: &'a Grid,
-    pub(super) tick: u32,
+    pub(super) extent: Extent,
+    /// Its number.
+    pub(super) frame: u32,
     /// The length that `out` may reach.
     end: usize,
 }

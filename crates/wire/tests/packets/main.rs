@@ -1,5 +1,6 @@
 //! Contact, client and stream packets, as bytes and back.
 
+mod polygons;
 mod prediction;
 mod round_trips;
 
@@ -49,7 +50,7 @@ fn a_greeting_follows_a_contact_request() {
     let bytes = [
         0x45, 0x01, 0xF4, 0xED,             // version, magic word
         b'm', b'e', 0, 0x12, 0x34, 0x31,    // user, port, CONTACT
-        b'X', b'P', b'r', b's', 0, 0, 0, 0x7f, // tag, extensions
+        b'X', b'P', b'r', b's', 0, 0, 0, 0xff, // tag, extensions
     ];
     assert_eq!(written(|out| request.write(out)), bytes);
     assert_eq!(Request::read(&bytes), Ok(request));
@@ -219,7 +220,7 @@ fn invisible_blocks_are_sent_as_space() {
         .unwrap()
         .pop()
     {
-        Some(StreamPacket::Setup(setup)) => setup.map.grid()[IVec2::ONE],
+        Some(StreamPacket::Setup(setup)) => setup.map.blocks().unwrap()[IVec2::ONE],
         other => panic!("{other:?}"),
     };
     assert!(matches!(block(TINY), Block::Gravity(_)));

@@ -41,7 +41,7 @@ fn view(tick: u32, index: u8) -> View {
 }
 
 fn read(bytes: &[u8], dialect: Dialect) -> Result<Frame, Malformed> {
-    match Downlink::read(bytes, dialect, Some(map().grid()))? {
+    match Downlink::read(bytes, dialect, Some(map().extent()))? {
         Downlink::Frame(frame, _) => Ok(*frame),
         other => panic!("{other:?}"),
     }
@@ -131,7 +131,7 @@ fn a_frame_begins_with_its_step_and_the_exact_ship() {
     let (map, view) = (map(), view(10, 2));
     let mut writer = FrameWriter::new(ours(), &map);
     let extras = Some((receipt, Some(ship)));
-    let bytes = written(|out| writer.write_step(out, &view, map.grid(), 4, extras, None));
+    let bytes = written(|out| writer.write_step(out, &view, 4, extras, None));
     assert_eq!(bytes[..expected.len()], expected);
 
     let frame = read(&bytes, ours()).unwrap();
@@ -172,7 +172,7 @@ fn sparks_the_radar_and_the_map_s_state_come_once_a_tick_but_an_explosion_at_onc
         });
         view.stations.push(Station { index: 0, fuel: 7 });
         let extras = Some((Receipt::default(), None));
-        let bytes = written(|out| writer.write_step(out, &view, map.grid(), 0, extras, None));
+        let bytes = written(|out| writer.write_step(out, &view, 0, extras, None));
         let Frame { view, omitted, .. } = read(&bytes, ours()).unwrap();
         assert_eq!(omitted.sparks, view.sparks.is_empty());
         assert_eq!(omitted.radar, view.radar.is_empty());
@@ -212,6 +212,6 @@ fn only_a_client_that_predicts_can_tell_a_friction_area_from_decoration() {
         let [_, StreamPacket::Setup(setup)] = &read_stream(&bytes, dialect).unwrap()[..] else {
             panic!("no setup");
         };
-        assert_eq!(setup.map.grid()[IVec2::ZERO], block);
+        assert_eq!(setup.map.blocks().unwrap()[IVec2::ZERO], block);
     }
 }
