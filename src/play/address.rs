@@ -11,7 +11,8 @@ use xpilot_formats::Diagnostic;
 /// # Errors
 /// The port is no port, or the word is plainly a map.
 pub(super) fn split(word: &str) -> Result<(&str, Option<u16>), Diagnostic> {
-    let is_map = word.contains('/') || word.ends_with(".xp") || word.ends_with(".gz");
+    let endings = [".xp", ".xp2", ".xpd", ".svg", ".gz"];
+    let is_map = word.contains('/') || endings.iter().any(|it| word.ends_with(it));
     if is_map || word.contains('.') && Path::new(word).is_file() {
         let error = Diagnostic::error("bad-host", format!("`{word}` is not a host"));
         return Err(error.with_help(format!("to play a map, write `-map {word}`")));

@@ -130,19 +130,31 @@ impl Client {
     }
 
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
-        let server = self.uplink.outbox.server;
+        let Outbox {
+            server, game_port, ..
+        } = self.uplink.outbox;
         // A server with several addresses may answer from another than the one we called. The
         // owner's key is proved to no other, which could pass the proof on to the real server.
         let first_word =
             matches!(self.phase, Phase::Contacting) && self.uplink.login.owner_key.is_none();
-        if from.port() != server.port() || from.ip() != server.ip() && !first_word {
+        // Replies begin as requests do.
+        let is_game = matches!(self.phase, Phase::Connected(_)) && !is_request(datagram);
+        let port = if is_game { game_port } else { server.port() };
+        if from.port() != port || from.ip() != server.ip() && !first_word {
             return;
         }
         let understood = match &mut self.phase {
             Phase::Closed(_) => return,
-            // Replies begin as requests do.
-            Phase::Connected(_) if is_request(datagram) => return self.resume(now, datagram),
-            Phase::Connected(session) => session.receive(now, datagram, &mut self.uplink),
+            Phase::Connected(session) if is_game => {
+                session.receive(now, datagram, &mut self.uplink)
+            }
+            Phase::Connected(session) => {
+                return match Reply::read(datagram).map(|it| it.answer) {
+                    Ok(Answer::Options(entries)) => session.note_options(&entries),
+                    Ok(Answer::Admitted { .. }) => self.resume(now),
+                    _ => {}
+                };
+            }
             Phase::Contacting | Phase::Entering(..) => match Reply::read(datagram) {
                 Ok(reply) => {
                     self.uplink.outbox.server = from;
@@ -169,10 +181,8 @@ impl Client {
         (is_lost && can_resume).then(|| session.dialect())
     }
 
-    fn resume(&mut self, now: Instant, datagram: &[u8]) {
-        if let Some(dialect) = self.lost_game(now)
-            && let Ok(Answer::Admitted { .. }) = Reply::read(datagram).map(|it| it.answer)
-        {
+    fn resume(&mut self, now: Instant) {
+        if let Some(dialect) = self.lost_game(now) {
             self.last_heard = now;
             self.uplink.unconfirmed.start_again();
             self.connect(dialect);
@@ -237,7 +247,7 @@ impl Client {
         self.send_input(Some(now), input);
     }
 
-    /// The number of the latest input. Only our own server counts the pointer's moves.
+    /// The number of the latest input.
     pub fn inputs_sent(&self) -> u32 {
         self.uplink.unconfirmed.inputs.sequence()
     }
@@ -332,10 +342,16 @@ impl Client {
         self.next_nudge = now + NUDGE;
         match &mut self.phase {
             Phase::Closed(_) => {}
-            Phase::Contacting => self.ask(Version::NEWEST, Some(Extensions::all()), Query::Contact),
+            Phase::Contacting => {
+                self.ask(Version::POLYGONS, Some(Extensions::all()), Query::Contact)
+            }
             &mut Phase::Entering(Entry { dialect, team, .. }) => self.ask_to_enter(dialect, team),
             Phase::Connected(session) => {
                 session.nudge(&mut self.uplink);
+                if session.wants_options() {
+                    let version = session.dialect().version();
+                    self.ask(version, None, Query::Options);
+                }
                 if let Some(dialect) = self.lost_game(now) {
                     self.ask_to_enter(dialect, self.uplink.login.team);
                 }
@@ -399,7 +415,7 @@ impl Client {
             (&mut Phase::Entering(Entry { dialect, .. }), Answer::Admitted { port }) => {
                 // Ours plays on its contact port, which a router may know by another number.
                 if dialect.extensions().is_none() {
-                    self.uplink.outbox.server.set_port(port);
+                    self.uplink.outbox.game_port = port;
                 }
                 self.connect(dialect);
             }

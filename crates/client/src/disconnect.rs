@@ -19,10 +19,6 @@ pub enum Disconnect {
     Refused(String),
     #[error("the server speaks protocol {0}, and we speak {old} to {new}", old = Version::OLDEST, new = Version::NEWEST)]
     Incompatible(Version),
-    #[error(
-        "that server has a polygon map, which needs an XPilot NG client: we play only block maps"
-    )]
-    PolygonMap,
     /// With the server's own reason.
     #[error("the server ended the connection: {0}")]
     Ended(String),

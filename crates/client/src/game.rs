@@ -22,8 +22,9 @@ const GREETING_LINES: usize = 4;
 
 /// The game as of the latest frame. It also has the fields of a [`GameView`], such as `view`.
 ///
-/// Its map is as the server shows it: without a gravity field, or the blocks that it hides. An
-/// original server sends no velocities, so there they are estimates.
+/// Its map is as the server shows it: without a gravity field, or the things that it hides. An
+/// original server sends no velocities, so there they are estimates. XPilot NG shows every polygon as
+/// a wall, and no balls' homes, cannons, targets or wormholes.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Game {
@@ -59,6 +60,16 @@ impl Game {
         self.players.iter().find(|player| player.id == id)
     }
 
+    /// The pointer's moves that the view does not show yet, each in pixels to the right. Unless the
+    /// login [predicts](crate::Login::predicts), those made since it arrived are left out.
+    pub fn pending_moves(&self) -> impl Iterator<Item = i16> {
+        let inputs = self.prediction.inputs.iter();
+        let pending = inputs.filter(|it| it.sequence > self.applied_input);
+        pending
+            .map(|it| it.input.pointer)
+            .filter(|&pixels| pixels != 0 && self.dialect.has_pointer())
+    }
+
     /// Who would get this line of chat.
     pub fn preview(&self, typed: &str) -> Preview {
         chat::preview(typed, &self.players, self.dialect)
@@ -70,6 +81,7 @@ impl Game {
 pub(crate) struct LatestFrame {
     pub(crate) view: View,
     pub(crate) arrived: Instant,
+    pub(crate) tick_rate: f32,
     pub(crate) applied_input: u32,
     pub(crate) link: LinkQuality,
 }
@@ -77,7 +89,7 @@ pub(crate) struct LatestFrame {
 /// What the reliable stream has told so far.
 #[derive(Debug)]
 pub(crate) struct Record {
-    /// The nick to know ourselves by, on a server where nicks do not change.
+    /// The nick to know ourselves by, on a server that does not say who we are and where nicks do not change.
     nick: Option<String>,
     me: Option<PilotId>,
     players: Arc<Vec<Player>>,
@@ -119,8 +131,16 @@ impl Record {
 
     pub(crate) fn note(&mut self, packet: StreamPacket, map: &Map) {
         match packet {
-            StreamPacket::Message(text) => self.say(printable(&text)),
             StreamPacket::Player(player) => self.add(player),
+            StreamPacket::OwnPlayer(player) => {
+                (self.me, self.nick) = (Some(player.id), None);
+                self.add(player);
+            }
+            StreamPacket::Team(pilot, team) => {
+                if let Some(player) = self.player_mut(pilot) {
+                    player.team = team;
+                }
+            }
             StreamPacket::Leave(pilot) => self.remove(pilot),
             StreamPacket::Score {
                 pilot,
@@ -239,7 +259,7 @@ impl Record {
         let manned = |team| self.players.iter().any(|player| player.team == Some(team));
         let shown = GameView {
             map: Arc::clone(&setup.map),
-            tick_rate: (prediction.rules()).map_or(setup.fps.into(), |it| it.ticks_per_second()),
+            tick_rate: (prediction.rules()).map_or(latest.tick_rate, |it| it.ticks_per_second()),
             limited_lives: setup.lives.is_some(),
             me,
             players: Arc::clone(&self.players),
@@ -255,7 +275,7 @@ impl Record {
         };
         Some(Game {
             shown,
-            fps: setup.fps,
+            fps: latest.tick_rate.round().max(1.0) as u16,
             view_arrived: latest.arrived,
             applied_input: latest.applied_input,
             link: latest.link,

@@ -30,6 +30,8 @@ pub(crate) struct InputLog {
     entries: VecDeque<LoggedInput>,
     /// The sequence of the last input that the server has.
     received: u32,
+    /// Pixels that the pointer has moved since it was last reported.
+    unsent_move: i16,
 }
 
 impl Default for InputLog {
@@ -37,6 +39,7 @@ impl Default for InputLog {
         Self {
             entries: [LoggedInput::default()].into(),
             received: 0,
+            unsent_move: 0,
         }
     }
 }
@@ -48,6 +51,11 @@ impl InputLog {
 
     pub(crate) fn keys(&self) -> Keys {
         self.latest().input.keys
+    }
+
+    /// Those that have taken effect.
+    pub(crate) fn applied_keys(&self) -> Keys {
+        self.entries.front().map_or(Keys::NONE, |it| it.input.keys)
     }
 
     pub(crate) fn sequence(&self) -> u32 {
@@ -67,6 +75,7 @@ impl InputLog {
         if self.entries.len() == MAX_ENTRIES {
             self.entries.pop_front();
         }
+        self.unsent_move = self.unsent_move.wrapping_add(input.pointer);
         self.entries.push_back(LoggedInput {
             sequence: last.sequence + 1,
             step,
@@ -92,6 +101,28 @@ impl InputLog {
         self.entries.drain(..done.saturating_sub(1));
     }
 
+    /// For a server that takes the pointer apart from the keys. It goes before them in a datagram, so
+    /// that the frame which confirms the keys shows the move too.
+    ///
+    /// Only a running total can be repeated, and only if the turn `is_exact`: otherwise even a move
+    /// of no pixels turns the ship a little.
+    pub(crate) fn take_pointer(
+        &mut self,
+        dialect: Dialect,
+        is_exact: bool,
+    ) -> Option<ClientPacket> {
+        let pixels = std::mem::take(&mut self.unsent_move);
+        let may_be_lost = |it: &LoggedInput| it.sequence > self.received && it.input.pointer != 0;
+        if dialect.uses(Extensions::PREDICTION) {
+            None
+        } else if dialect.has_pointer_total() {
+            let is_due = pixels != 0 || is_exact && self.entries.iter().any(may_be_lost);
+            is_due.then(|| ClientPacket::Pointer(self.latest().pointer_total))
+        } else {
+            (pixels != 0).then_some(ClientPacket::Pointer(pixels))
+        }
+    }
+
     /// The latest input, after those that the server may lack, so that a tap survives the loss of
     /// its press.
     pub(crate) fn packets(&self, dialect: Dialect) -> Vec<ClientPacket> {
@@ -115,7 +146,7 @@ impl InputLog {
         };
         let mut packets: Vec<_> = (self.entries.iter().rev().enumerate())
             .take_while(|&(age, entry)| age == 0 || entry.sequence > self.received)
-            .filter(|&(age, entry)| entry.changes_keys || age < MAX_MOVES)
+            .filter(|&(age, entry)| entry.changes_keys || age == 0 || is_stamped && age < MAX_MOVES)
             .map(|(_, entry)| packet(entry))
             .take(most)
             .collect();

@@ -69,6 +69,14 @@ pub fn options(server: SocketAddr) -> Result<BTreeMap<String, String>, Disconnec
     Ok(options)
 }
 
+/// The name and the new value of an option, if the message is a server's news of a change. Ours and
+/// the originals use the same words. No pilot can, since chat ends in `]`.
+pub fn changed_option(message: &str) -> Option<(&str, &str)> {
+    let news = message.strip_prefix(" < Option ")?.strip_suffix('>')?;
+    let (name, rest) = news.split_once(" set to ")?;
+    Some((name, rest.split_once(" by ")?.0))
+}
+
 fn refusal(reply: &Reply) -> Disconnect {
     match &reply.answer {
         Answer::Refused { refusal, .. } if reply.version.is_supported() => {

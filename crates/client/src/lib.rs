@@ -8,6 +8,7 @@ mod chat;
 mod client;
 mod connection;
 mod disconnect;
+mod frame_clock;
 mod game;
 mod input_log;
 mod link_meter;

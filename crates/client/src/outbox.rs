@@ -14,8 +14,10 @@ pub struct Transmit {
 
 #[derive(Debug)]
 pub(crate) struct Outbox {
-    /// The contact port, and then the game port.
+    /// The contact port.
     pub(crate) server: SocketAddr,
+    /// An original server has one for each pilot.
+    pub(crate) game_port: u16,
     queue: VecDeque<Transmit>,
 }
 
@@ -23,6 +25,7 @@ impl Outbox {
     pub(crate) fn new(server: SocketAddr) -> Self {
         Self {
             server,
+            game_port: server.port(),
             queue: VecDeque::new(),
         }
     }
@@ -30,7 +33,7 @@ impl Outbox {
     pub(crate) fn ask(&mut self, request: &Request) {
         let mut datagram = Vec::new();
         request.write(&mut datagram);
-        self.push(datagram);
+        self.push(self.server.port(), datagram);
     }
 
     /// As one datagram.
@@ -39,19 +42,18 @@ impl Outbox {
         for packet in packets {
             packet.write(&mut datagram, dialect);
         }
-        self.push(datagram);
+        self.push(self.game_port, datagram);
     }
 
     pub(crate) fn pop(&mut self) -> Option<Transmit> {
         self.queue.pop_front()
     }
 
-    fn push(&mut self, datagram: Vec<u8>) {
+    fn push(&mut self, port: u16, datagram: Vec<u8>) {
         if !datagram.is_empty() {
-            self.queue.push_back(Transmit {
-                to: self.server,
-                datagram,
-            });
+            let mut to = self.server;
+            to.set_port(port);
+            self.queue.push_back(Transmit { to, datagram });
         }
     }
 }

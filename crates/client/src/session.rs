@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use xpilot_formats::{Ship, printable};
-use xpilot_pilot::{Control, HandlingSet};
+use xpilot_pilot::{Control, HandlingSet, Key};
 use xpilot_wire::{
     ClientPacket, Dialect, Downlink, Extensions, Frame, LoginStep, Segment, Setup, ShipText,
     StreamPacket, StreamReceiver, motd, names,
@@ -14,6 +14,7 @@ use xpilot_wire::{
 
 use crate::changes::Changes;
 use crate::chat::Chat;
+use crate::frame_clock::FrameClock;
 use crate::game::{LatestFrame, Record};
 use crate::link_meter::LinkMeter;
 use crate::map_state::MapState;
@@ -21,7 +22,7 @@ use crate::outbox::Outbox;
 use crate::prediction::Predictor;
 use crate::tracking::Tracker;
 use crate::unconfirmed::{Unconfirmed, bank_packets};
-use crate::{Disconnect, Game, Login};
+use crate::{Disconnect, Game, Login, inquiry};
 
 /// The X display that a player sits at, which servers insist on being told and then ignore.
 pub(crate) const DISPLAY: &str = ":0";
@@ -64,6 +65,10 @@ pub(crate) struct Session {
     arena: Option<(Setup, MapState)>,
     record: Record,
     tracker: Tracker,
+    /// For a server that may be XPilot NG.
+    clock: Option<FrameClock>,
+    /// The steps of the latest frame, as the server counts them.
+    newest: u64,
     latest: Option<LatestFrame>,
     predictor: Predictor,
     meter: LinkMeter,
@@ -86,6 +91,8 @@ impl Session {
             record: Record::new((!dialect.uses(Extensions::PILOT)).then(|| nick.clone())),
             nick,
             tracker: Tracker::default(),
+            clock: FrameClock::new(dialect),
+            newest: 0,
             latest: None,
             predictor: Predictor::default(),
             meter: LinkMeter::default(),
@@ -107,6 +114,22 @@ impl Session {
     /// Until then an original server drops a client that sends keys.
     pub(crate) fn is_playing(&self) -> bool {
         self.handshake == Handshake::Playing
+    }
+
+    /// Whether to ask for the option list now.
+    pub(crate) fn wants_options(&mut self) -> bool {
+        self.clock.as_mut().is_some_and(FrameClock::take_request)
+    }
+
+    pub(crate) fn note_options(&mut self, entries: &[String]) {
+        let options = entries.iter().filter_map(|entry| entry.split_once(':'));
+        options.for_each(|option| self.note_option(option));
+    }
+
+    fn note_option(&mut self, (name, value): (&str, &str)) {
+        if let Some(clock) = &mut self.clock {
+            clock.note_option(name, value);
+        }
     }
 
     /// Repeats the current step of the login; in play, shows that we are alive.
@@ -190,6 +213,12 @@ impl Session {
         packets.push(self.ping_packet(&uplink.login));
         packets.extend(motd::request(self.dialect));
         packets.extend(bank_packets(modifier_banks));
+        // Unasked, NG sends at most 50 frames a second.
+        packets.extend(
+            self.clock
+                .as_ref()
+                .map(|_| ClientPacket::FrameRate(u8::MAX)),
+        );
         packets
     }
 
@@ -211,15 +240,21 @@ impl Session {
             }
         };
         let was_still = self.stands_still;
-        let frame = frame.filter(|frame| self.is_news(frame));
-        if let Some(frame) = &frame {
+        let mut frame = frame.filter(|frame| self.is_news(frame));
+        let mut seen = Vec::new();
+        if let (Some(frame), Some((setup, map_state))) = (&mut frame, &mut self.arena) {
+            // The answers name the frame by the server's number.
+            seen = map_state.learn(&frame.view, &setup.map);
+            if let Some(clock) = &mut self.clock {
+                clock.convert(&mut frame.view);
+            }
             self.record.set_tick(frame.view.tick);
         }
         if let Some(segment) = segment {
             self.on_segment(segment, uplink)?;
         }
         if let Some(frame) = frame {
-            self.on_frame(now, *frame, uplink);
+            self.on_frame(now, *frame, seen, uplink);
         } else if segment.is_none() && self.stands_still == was_still {
             return Ok(Heard::News);
         }
@@ -246,11 +281,17 @@ impl Session {
                 }
                 StreamPacket::Setup(setup) if self.arena.is_none() => {
                     let state = MapState::new(&setup.map);
+                    if let Some(clock) = &mut self.clock {
+                        clock.set_fps(setup.fps);
+                    }
                     (self.arena, self.handshake) = (Some((setup, state)), Handshake::AskingToPlay);
                     self.nudge(uplink);
                 }
-                StreamPacket::Message(text) if warns_of_polygons(&text) => {
-                    return Err(Disconnect::PolygonMap);
+                StreamPacket::Message(text) => {
+                    if let Some(option) = inquiry::changed_option(&text) {
+                        self.note_option(option);
+                    }
+                    self.record.say(printable(&text));
                 }
                 StreamPacket::TalkAck(sequence) => uplink.chat.heard(sequence),
                 StreamPacket::ChangeAck(sequence, nick) => {
@@ -276,7 +317,14 @@ impl Session {
         Ok(())
     }
 
-    fn on_frame(&mut self, now: Instant, mut frame: Frame, uplink: &mut Uplink) {
+    /// `answer` is the start of what to send back.
+    fn on_frame(
+        &mut self,
+        now: Instant,
+        mut frame: Frame,
+        mut answer: Vec<ClientPacket>,
+        uplink: &mut Uplink,
+    ) {
         if !self.dialect.uses(Extensions::PILOT)
             && self.dialect.has_commands()
             && (frame.view.blinded == 0 && !frame.view.hud.flying)
@@ -292,12 +340,16 @@ impl Session {
             return;
         };
         self.handshake = Handshake::Playing;
-        let mut answer = map_state.learn(&frame.view);
         uplink.unconfirmed.repeat(&frame, self.dialect, &mut answer);
         answer.extend(line);
         uplink.outbox.send(&answer, self.dialect);
 
         let (applied_input, mut view) = (frame.applied(), frame.view);
+        // NG does not say whether the engine runs.
+        if self.clock.as_ref().is_some_and(FrameClock::is_ng) {
+            let keys = uplink.unconfirmed.inputs.applied_keys();
+            view.hud.thrusting = view.hud.flying && keys.contains(Key::Thrust);
+        }
         if !view.has_velocities {
             self.tracker.follow(&mut view, &setup.map);
         }
@@ -317,15 +369,9 @@ impl Session {
         self.latest = Some(LatestFrame {
             view,
             arrived: now,
+            tick_rate: (self.clock.as_ref()).map_or(setup.fps.into(), FrameClock::tick_rate),
             applied_input,
             link: self.meter.quality(),
         });
     }
-}
-
-/// XPilot NG passes a polygon map off as blocks, which are not where the walls are. Only this notice
-/// tells.
-fn warns_of_polygons(message: &str) -> bool {
-    message.starts_with("Your client doesn't support polygon maps")
-        && message.ends_with("[*Server notice*]")
 }

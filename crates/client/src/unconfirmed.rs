@@ -33,6 +33,8 @@ pub(crate) struct Unconfirmed {
     pub(crate) viewport: Viewport,
     display_repeats: u8,
     predicts: bool,
+    /// The latest frame shows no turn resistance.
+    turns_exactly: bool,
 }
 
 impl Unconfirmed {
@@ -44,6 +46,7 @@ impl Unconfirmed {
             viewport,
             display_repeats: 0,
             predicts,
+            turns_exactly: false,
         }
     }
 
@@ -81,6 +84,8 @@ impl Unconfirmed {
         if (HANDLING_KEYS.iter()).any(|&key| self.inputs.keys().contains(key)) {
             self.settings.clear();
         }
+        let is_exact = self.turns_exactly && self.settings.is_empty();
+        packets.extend(self.inputs.take_pointer(dialect, is_exact));
         packets.extend(self.inputs.packets(dialect));
         packets
     }
@@ -109,6 +114,7 @@ impl Unconfirmed {
         answer: &mut Vec<ClientPacket>,
     ) {
         self.inputs.confirm(frame.key_sequence, frame.applied());
+        self.turns_exactly = frame.view.hud.handling.turn_resistance == 0.0;
         if self.inputs.is_all_received() {
             self.settings.clear();
             self.banks = None;

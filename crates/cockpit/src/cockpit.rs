@@ -30,6 +30,8 @@ pub struct Cockpit {
     game: Option<Arc<Game>>,
     /// Pixels that the pointer has moved and the server has yet to hear of.
     pointer: f64,
+    /// XPilot NG does not list them with the map, so there this is known once one has been seen.
+    has_balls: bool,
     coach: Coach,
     hints: Hints,
     /// How many the help had when it was last drawn.
@@ -63,6 +65,7 @@ impl Cockpit {
             warnings: Vec::new(),
             game: None,
             pointer: 0.0,
+            has_balls: false,
             coach: Coach::default(),
             hints: Hints::default(),
             help_pages: 0,
@@ -94,15 +97,22 @@ impl Cockpit {
             self.coach.change_map();
             self.ears.change_map();
             self.easing = Easing::default();
-            return self.turns.follow(&game.view, game.me, 0.0);
+            self.has_balls = guide::has_balls(&game.map);
+            return self
+                .turns
+                .follow(&game.view, game.me, 0.0, game.pending_moves());
         };
         self.ears.listen(&last, game);
         if last.view.steps() != game.view.steps() {
             let t = progress(&last, game.view_arrived);
-            self.turns.follow(&game.view, game.me, t);
+            self.turns
+                .follow(&game.view, game.me, t, game.pending_moves());
+            self.has_balls = self.has_balls || guide::shows_a_ball(&game.view);
             if self.predicts() {
                 self.easing.follow(&last, game);
             }
+        } else {
+            self.turns.point(&game.view, game.pending_moves());
         }
         if last.view.tick != game.view.tick && game.view.hud.flying {
             self.hints.fly(game.tick_rate.recip());
@@ -198,7 +208,7 @@ impl Cockpit {
             (guide.advice, guide.item) = (Some(advice.words.as_str()), advice.item);
         }
         if hints && !options.touch {
-            keys = self.hints.current(controls, &game.map);
+            keys = self.hints.current(controls, &game.map, self.has_balls);
             guide.keys = &keys;
         }
         if has_sheet {
@@ -214,7 +224,7 @@ impl Cockpit {
             guide.help_footer = &footer;
         }
         if options.help.is_some() || hints && age < GOAL_TIME {
-            guide.goal = Some(guide::goal(&game.map, game.limited_lives));
+            guide.goal = Some(guide::goal(&game.map, self.has_balls, game.limited_lives));
         }
         if age < WARNING_TIME {
             guide.warnings = &self.warnings;
@@ -261,7 +271,7 @@ impl Cockpit {
             // A new frame's corrections are eased and an input's effect is not, so each is taken apart.
             self.catch_up(link);
             link.input(input);
-            self.turns.notice(input);
+            self.turns.hold(input.keys);
             self.catch_up(link);
         }
     }

@@ -3,13 +3,18 @@
 use xpilot_client::controls::{Action, Controls};
 use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Mode};
+use xpilot_pilot::View;
+use xpilot_pilot::view::Blip;
 use xpilot_scene::{HelpRow, KeyHint};
 
 /// The protocol tells little of the rules, so this goes by what is on the map.
-pub(crate) fn goal(map: &Map, limited_lives: bool) -> &'static str {
+pub(crate) fn goal(map: &Map, has_balls: bool, limited_lives: bool) -> &'static str {
     match (map.mode(), limited_lives) {
         (Mode::Race, _) => "To win: fly the checkpoints in order, and finish your laps first",
-        (Mode::Teams, _) if has_balls(map) => "To win: tow an enemy's ball into your own treasure",
+        (Mode::Teams, _) if has_one_ball_for_all(map) => {
+            "To win: get the ball into the enemy's goal"
+        }
+        (Mode::Teams, _) if has_balls => "To win: tow an enemy's ball into your own treasure",
         (Mode::Teams, _) if !map.targets().is_empty() => {
             "To win: wreck the enemy's targets, and guard your own"
         }
@@ -21,11 +26,23 @@ pub(crate) fn goal(map: &Map, limited_lives: bool) -> &'static str {
 }
 
 /// A treasure block may be empty, but every ball's home on a polygon map has its ball.
-fn has_balls(map: &Map) -> bool {
+pub(crate) fn has_balls(map: &Map) -> bool {
     map.treasures().iter().any(|site| {
         (map.blocks())
             .is_none_or(|grid| matches!(grid[site.cell()], Block::Treasure { has_ball: true, .. }))
     })
+}
+
+/// On the radar, the smallest asteroid is of a ball's size, but is marked as a friend.
+pub(crate) fn shows_a_ball(view: &View) -> bool {
+    !view.balls.is_empty() || (view.radar.iter()).any(|it| it.size == Blip::BALL && !it.friend)
+}
+
+/// As in football, no ball belongs to a team that plays. Only polygon maps have goals for such a game.
+pub(crate) fn has_one_ball_for_all(map: &Map) -> bool {
+    let plays = |team| map.bases().iter().any(|base| base.team == team);
+    let balls = map.treasures();
+    map.polygons().is_some() && !balls.is_empty() && balls.iter().all(|ball| !plays(ball.team))
 }
 
 /// By purpose, with up to `most` keys for each action. What has no key is left out, and so are the
@@ -99,7 +116,7 @@ mod tests {
             let path = format!("{}/../../assets/maps/{name}.xp", env!("CARGO_MANIFEST_DIR"));
             let source = Source::decode(name, &std::fs::read(path).unwrap()).unwrap();
             let map = map::load(&source, &Layers::stock()).map.unwrap();
-            assert!(goal(&map, false).contains(words), "{name}");
+            assert!(goal(&map, has_balls(&map), false).contains(words), "{name}");
         }
     }
 

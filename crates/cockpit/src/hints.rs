@@ -33,9 +33,9 @@ impl Hints {
     }
 
     /// Those that matter on a map. The most needed come first, since a narrow view drops the last.
-    pub(crate) fn current(&self, controls: &Controls, map: &Map) -> Vec<KeyHint> {
+    pub(crate) fn current(&self, controls: &Controls, map: &Map, has_balls: bool) -> Vec<KeyHint> {
         let teams = map.mode() == Mode::Teams;
-        let balls = teams && !map.treasures().is_empty();
+        let balls = teams && has_balls;
         let entries: [(bool, &[Action], _); _] = [
             (true, &[Press(Key::TurnLeft), Press(Key::TurnRight)], "turn"),
             (true, &[Press(Key::Thrust)], "thrust"),
@@ -103,7 +103,7 @@ mod tests {
         let mut preferences = Preferences::default();
         preferences.bindings = bindings.clone();
         let each = hints
-            .current(&Controls::new(preferences), &map(mode))
+            .current(&Controls::new(preferences), &map(mode), true)
             .into_iter();
         let each: Vec<_> = each.map(|it| format!("{} {}", it.keys, it.does)).collect();
         each.join(", ")
@@ -131,7 +131,7 @@ mod tests {
         let (mut hints, controls) = (Hints::default(), Controls::new(Preferences::default()));
         let first = |hints: &Hints| {
             let first = hints
-                .current(&controls, &map(Mode::Race))
+                .current(&controls, &map(Mode::Race), true)
                 .into_iter()
                 .next();
             first.map(|hint| (hint.does, hint.opacity))

@@ -7,7 +7,7 @@
 use glam::IVec2;
 use xpilot_formats::Ship;
 use xpilot_motion::Craft;
-use xpilot_pilot::{Handling, Heading, Input, Keys, Pace, PilotId, View};
+use xpilot_pilot::{Handling, Heading, Keys, Pace, PilotId, View};
 use xpilot_scene::Turn;
 
 /// The share of its next turn by which a ship is drawn ahead. A key may be let go before the server
@@ -29,29 +29,35 @@ pub(crate) struct Turns {
     /// While the pilot's own ship flies.
     me: Option<PilotId>,
     keys: Keys,
-    /// Pixels of the pointer that have been sent since the view arrived.
-    pointer: i32,
-    /// The server has not answered the pointer by the next frame, so a prediction would be taken back.
-    is_far: bool,
-    /// The keys and the pointer that are drawn.
-    steered: Option<(Keys, i32)>,
+    /// The keys that are drawn.
+    steered: Option<Keys>,
+    /// The pointer's turn has changed since it was drawn.
+    has_pointed: bool,
 }
 
 struct Turning {
     pilot: PilotId,
     heading: Heading,
-    /// From one frame to the next.
+    /// From one frame to the next, but for the pointer's part.
     turned: f32,
     /// When this frame arrives, and when the next is due.
     from: f32,
     to: f32,
-    /// What the pointer adds to both. That turn is certain.
+    /// What the moves of the pointer that the frame does not show add to both. That turn is certain.
     pointed: f32,
 }
 
 impl Turns {
-    /// The view has come `t` ticks after the last.
-    pub(crate) fn follow(&mut self, view: &View, me: PilotId, t: f32) {
+    /// The view has come `t` ticks after the last. It does not show the pointer's `moves` yet.
+    pub(crate) fn follow(
+        &mut self,
+        view: &View,
+        me: PilotId,
+        t: f32,
+        moves: impl Iterator<Item = i16>,
+    ) {
+        self.me = view.hud.flying.then_some(me);
+        let pointed = pointer_turn(moves, view.hud.handling);
         let steps = (view.steps()).wrapping_sub(std::mem::replace(&mut self.steps, view.steps()));
         let (gap, shown) = (steps as f32 * view.step.pace().share(), self.share(t));
         // One long gap is a lost frame.
@@ -61,18 +67,15 @@ impl Turns {
         self.ships.extend(view.ships.iter().map(|ship| {
             let mut known = before.iter().filter(|_| gap > 0.0 && gap <= LONGEST_GAP);
             let mut turning = Turning::still(ship.pilot, ship.heading);
+            if Some(ship.pilot) == self.me {
+                turning.pointed = pointed;
+            }
             if let Some(before) = known.find(|it| it.pilot == ship.pilot) {
                 turning.go_on_from(before, shown, gap / self.span);
             }
             turning
         }));
-        let expected = next_turn(0.0, Keys::NONE, self.pointer, view.hud.handling);
-        let own = self.ships.iter().find(|it| it.pilot == me);
-        if let Some(own) = own.filter(|_| expected.abs() >= 2.0) {
-            self.is_far = (own.turned - expected).abs() > expected.abs() / 2.0;
-        }
-        self.me = view.hud.flying.then_some(me);
-        (self.pointer, self.steered) = (0, None);
+        self.steered = None;
     }
 
     /// Of the time until the next frame is due, when `t` ticks have passed.
@@ -80,21 +83,26 @@ impl Turns {
         if t < self.span { t / self.span } else { 1.0 }
     }
 
-    /// To be told all that is sent.
-    pub(crate) fn notice(&mut self, input: Input) {
-        self.keys = input.keys;
-        self.pointer = self.pointer.saturating_add(input.pointer.into());
+    /// To be told each change.
+    pub(crate) fn hold(&mut self, keys: Keys) {
+        self.keys = keys;
+    }
+
+    /// These are now all the pointer's `moves` that the latest `view` does not show.
+    pub(crate) fn point(&mut self, view: &View, moves: impl Iterator<Item = i16>) {
+        if let Some(own) = self.ships.iter_mut().find(|it| Some(it.pilot) == self.me) {
+            let pointed = pointer_turn(moves, view.hud.handling);
+            self.has_pointed |= std::mem::replace(&mut own.pointed, pointed) != pointed;
+        }
     }
 
     /// Predicts one's own turn, when `t` ticks have passed. Tells whether it changed.
     pub(crate) fn steer(&mut self, view: &View, t: f32) -> bool {
-        let (last, t) = (
-            self.steered.replace((self.keys, self.pointer)),
-            self.share(t),
-        );
+        let (last, t) = (self.steered.replace(self.keys), self.share(t));
+        let has_pointed = std::mem::take(&mut self.has_pointed);
         let own = self.ships.iter_mut().find(|it| Some(it.pilot) == self.me);
         let Some(own) = own.filter(|_| last != self.steered) else {
-            return false;
+            return has_pointed;
         };
         let handling = view.hud.handling;
         let next = next_turn(own.turned / self.span, self.keys, 0, handling) * self.span;
@@ -103,9 +111,6 @@ impl Turns {
         let drawn = own.at(t);
         own.to = LEAD * next;
         own.from = (drawn - own.to * t) / (1.0 - t);
-        if !self.is_far {
-            own.pointed = next_turn(0.0, Keys::NONE, self.pointer, handling);
-        }
         true
     }
 
@@ -143,28 +148,39 @@ impl Turning {
 
     /// `before` lies so many `frames` back, and had `shown` that share of its turn.
     fn go_on_from(&mut self, before: &Self, shown: f32, frames: f32) {
-        let turn = before.heading.turn_to(self.heading) as f32;
+        let (turn, half) = (
+            before.heading.turn_to(self.heading) as f32,
+            Heading::STEPS as f32 / 2.0,
+        );
+        let turn = (turn + self.pointed - before.pointed + half).rem_euclid(2.0 * half) - half;
         self.turned = turn / frames;
         // Only what two frames agree on is expected to go on.
         let steady = self
             .turned
             .clamp(before.turned.min(0.0), before.turned.max(0.0));
         let lag = MOST_LAG.max(steady.abs());
-        self.from = (before.at(shown) + before.pointed - turn).clamp(-lag, lag);
+        self.from = (before.at(shown) - turn).clamp(-lag, lag);
         self.to = LEAD * steady;
     }
 }
 
+/// Each move counts by itself, since with turn resistance the server limits each.
+fn pointer_turn(moves: impl Iterator<Item = i16>, handling: Handling) -> f32 {
+    moves
+        .map(|pixels| next_turn(0.0, Keys::NONE, pixels, handling))
+        .sum()
+}
+
 /// What the server's next tick makes of the keys and so many `pixels` to the right, for a ship that
 /// has `turned` so far in the last.
-fn next_turn(turned: f32, keys: Keys, pixels: i32, handling: Handling) -> f32 {
+fn next_turn(turned: f32, keys: Keys, pixels: i16, handling: Handling) -> f32 {
     let mut craft = Craft::new(&Ship::default(), IVec2::ZERO, Heading::UP, 1.0);
     if handling.turn_resistance > 0.0 {
         craft.turn_rate = turned;
     }
     craft.steer_by_keys(keys, handling);
     if pixels != 0 {
-        craft.steer_by_pointer(pixels.clamp(-30_000, 30_000) as i16, handling);
+        craft.steer_by_pointer(pixels, handling);
     }
     craft.spin_up(handling, Pace::CLASSIC);
     craft.take_turn(handling, Pace::CLASSIC)
@@ -180,9 +196,10 @@ mod tests {
 
     const ME: PilotId = PilotId(1);
 
-    /// One's own ship, which turns 8 steps a tick, or a step for 8 pixels.
+    /// One's own ship, which turns 8 steps a tick, or a step for 8 pixels, and the pointer's moves that
+    /// are on their way.
     #[derive(Default)]
-    struct Flight(Turns, View);
+    struct Flight(Turns, View, Vec<i16>);
 
     impl Flight {
         fn tick(&mut self, heading: i32) {
@@ -200,13 +217,14 @@ mod tests {
                 friend: false,
                 devices: Devices::default(),
             }];
-            self.0.follow(view, ME, 1.0);
+            self.0.follow(view, ME, 1.0, self.2.iter().copied());
             self.0.steer(view, 0.0);
         }
 
         fn send(&mut self, keys: &[Key], pointer: i16, t: f32) {
-            let keys = keys.iter().copied().collect();
-            self.0.notice(Input { keys, pointer });
+            self.2.extend((pointer != 0).then_some(pointer));
+            self.0.hold(keys.iter().copied().collect());
+            self.0.point(&self.1, self.2.iter().copied());
             assert!(self.0.steer(&self.1, t));
         }
 
@@ -231,23 +249,19 @@ mod tests {
     }
 
     #[test]
-    fn the_pointer_s_turn_shows_at_once_and_only_once() {
+    fn the_pointer_s_turn_shows_at_once_and_only_once_however_late_the_answer() {
         let mut flight = Flight::default();
-        flight.tick(60);
+        flight.tick(100);
         flight.send(&[], 160, 0.5);
-        assert_eq!(flight.drawn(0.5), 40.0);
-        flight.tick(40);
-        assert_eq!([0.0, 1.0].map(|t| flight.drawn(t)), [40.0, 40.0]);
-    }
-
-    #[test]
-    fn the_pointer_is_not_predicted_for_a_server_that_answers_late() {
-        let mut flight = Flight::default();
-        flight.tick(60);
-        flight.send(&[], 160, 0.5);
-        flight.tick(60);
-        flight.send(&[], 160, 0.5);
-        assert_eq!(flight.drawn(1.0), 60.0);
+        assert_eq!(flight.drawn(0.5), 80.0);
+        flight.tick(100);
+        flight.send(&[], 560, 0.5);
+        assert_eq!(flight.drawn(0.5), 10.0);
+        for heading in [80, 10] {
+            flight.2.remove(0);
+            flight.tick(heading);
+            assert_eq!([0.0, 1.0].map(|t| flight.drawn(t)), [10.0, 10.0]);
+        }
     }
 
     #[test]

@@ -18,24 +18,21 @@ const SECOND_COPY: Duration = Duration::from_millis(5);
 
 impl Session {
     /// `now` is when it was made, if it may wait for a step.
-    pub(crate) fn input(&mut self, now: Option<Instant>, mut input: Input, uplink: &mut Uplink) {
-        let mut packets = Vec::new();
-        // Other servers take the pointer apart from the keys, and only once.
-        let pointer = match self.dialect.uses(Extensions::PREDICTION) {
-            true => 0,
-            false => std::mem::take(&mut input.pointer),
-        };
+    pub(crate) fn input(&mut self, now: Option<Instant>, input: Input, uplink: &mut Uplink) {
         let inputs = &mut uplink.unconfirmed.inputs;
-        if input != inputs.keys().into() {
-            let steps = now.and_then(|now| self.game.as_ref()?.steps_at(now));
-            inputs.push(steps.map_or(0, |steps| steps as u64 + 1), input);
-            if let Some((game, now)) = self.game.as_mut().zip(now).filter(|_| steps.is_some()) {
-                Arc::make_mut(game).prediction.inputs = inputs.entries();
-                self.second_copy = Some(now + SECOND_COPY);
-            }
-            packets = uplink.unconfirmed.controls(self.dialect);
+        if input == inputs.keys().into() {
+            return;
         }
-        packets.extend((pointer != 0).then_some(ClientPacket::Pointer(pointer)));
+        let steps = now.and_then(|now| self.game.as_ref()?.steps_at(now));
+        inputs.push(steps.map_or(0, |steps| steps as u64 + 1), input);
+        let shows_at_once = steps.is_some() || uplink.login.predicts && input.pointer != 0;
+        if let Some(game) = self.game.as_mut().filter(|_| shows_at_once) {
+            Arc::make_mut(game).prediction.inputs = inputs.entries();
+        }
+        if let Some(now) = now.filter(|_| steps.is_some()) {
+            self.second_copy = Some(now + SECOND_COPY);
+        }
+        let packets = uplink.unconfirmed.controls(self.dialect);
         uplink.outbox.send(&packets, self.dialect);
     }
 
@@ -60,6 +57,9 @@ impl Session {
 
     /// From one of the server's steps to the next.
     fn step_time(&self) -> Duration {
+        if let Some(clock) = &self.clock {
+            return clock.frame_time();
+        }
         let steps = |game: &Arc<Game>| game.tick_rate * f32::from(game.view.step.pace().steps());
         Duration::from_secs(1).div_f32(self.game.as_ref().map_or(1.0, steps))
     }
@@ -119,7 +119,7 @@ impl Session {
     /// Whether the frame shows a later step than any before it.
     pub(super) fn is_news(&mut self, frame: &Frame) -> bool {
         let number = frame.receipt.map_or(frame.view.tick as u16, |it| it.frame);
-        let latest = self.latest.as_ref().map_or(0, |it| it.view.steps());
+        let latest = self.newest;
         // An original server leaves out frames for a pilot who is out of play, and those are no loss.
         let is_out = frame.view.hud.paused || frame.view.hud.game_over;
         if is_out && self.dialect.extensions().is_none() && frame.view.steps() > latest + 1 {
@@ -130,6 +130,10 @@ impl Session {
             self.predictor.stop_time();
             self.meter.forget_pings();
         }
-        frame.view.tick > 0 && frame.view.steps() > latest
+        let is_news = frame.view.tick > 0 && frame.view.steps() > latest;
+        if is_news {
+            self.newest = frame.view.steps();
+        }
+        is_news
     }
 }

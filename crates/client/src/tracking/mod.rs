@@ -10,12 +10,14 @@ use xpilot_pilot::{Item, PilotId, View};
 
 use newcomers::{Clues, MUZZLE_SPEED};
 
-/// Pixels a frame. Whatever goes farther has jumped, or is another thing.
+/// Pixels a tick. Whatever goes farther has jumped, or is another thing.
 const TOP_SPEED: f32 = 100.0;
-/// Pixels a frame by which rounding and gravity may put a thing off its expected place.
+/// Pixels by which rounding and gravity may put a thing off its expected place, in a frame or a tick.
 const SLACK: f32 = 3.0;
-/// After a longer gap in the frames nothing can be recognised.
-const MAX_GAP: u32 = 8;
+/// After a longer gap in the frames, in ticks, nothing can be recognised.
+const MAX_GAP: f32 = 8.0;
+/// Pixels a tick that a usual engine adds in a tick.
+const USUAL_THRUST: f32 = 2.0;
 /// Matching takes the square of this. Shots come last, so it is they that go without.
 const MAX_THINGS: usize = 400;
 /// How many frames it takes to overturn what is thought of the velocity in SELF.
@@ -38,20 +40,34 @@ struct Track {
     sort: Sort,
     position: Vec2,
     /// Unknown in its first frame.
-    velocity: Option<Vec2>,
+    course: Option<Course>,
     /// What is drawn until then.
     guess: Vec2,
     /// The velocity of the ship that has just fired it.
     gunner: Option<Vec2>,
 }
 
+/// A velocity, and the ticks for which it has been seen to hold.
+#[derive(Clone, Copy, Debug)]
+struct Course {
+    velocity: Vec2,
+    held: f32,
+}
+
+impl Track {
+    fn velocity(&self) -> Option<Vec2> {
+        self.course.map(|it| it.velocity)
+    }
+}
+
 /// Estimates velocities. A [`Client`](crate::Client) uses one wherever a view has none.
 #[derive(Debug, Default)]
 pub struct Tracker {
-    tick: u32,
-    /// The view's centre and its velocity.
-    centre: Option<(Vec2, Vec2)>,
-    /// Positive while the velocity in SELF is seen to be per frame. XPilot NG's is not.
+    /// Of the last view, in ticks.
+    time: f64,
+    centre: Option<(Vec2, Course)>,
+    /// Positive while the velocity in SELF agrees with the way travelled. It does not on an XPilot NG
+    /// that has kept its game speed to itself.
     trust: i8,
     tracks: Vec<Track>,
     /// How much faster shots have been seen to leave their guns than on most maps.
@@ -59,25 +75,24 @@ pub struct Tracker {
 }
 
 impl Tracker {
-    /// Fills in the view's velocities, in pixels a frame. Sparks get none, as each frame shows
+    /// Fills in the view's velocities, in pixels a tick. Sparks get none, as each frame shows
     /// another sample of them.
     pub fn follow(&mut self, view: &mut View, map: &Map) {
-        let gap = view.tick.wrapping_sub(self.tick);
-        if view.blinded > 0 || !(1..=MAX_GAP).contains(&gap) {
+        let time = f64::from(view.tick) + f64::from(view.step.span()[1]);
+        let ticks = (time - std::mem::replace(&mut self.time, time)) as f32;
+        if view.blinded > 0 || ticks <= 0.0 || ticks > MAX_GAP {
             self.centre = None;
             self.tracks.clear();
         }
-        self.tick = view.tick;
         if view.blinded > 0 {
             return;
         }
-        let frames = gap as f32;
-        self.follow_centre(view, map.extent(), frames);
+        self.follow_centre(view, map.extent(), ticks);
 
         let mut tracks: Vec<_> = things(view).map(|(track, _)| track).collect();
-        self.recognise(&mut tracks, map, frames);
+        self.recognise(&mut tracks, map, ticks);
         for ((_, velocity), track) in things(view).zip(&tracks) {
-            *velocity = track.velocity.unwrap_or_default();
+            *velocity = track.velocity().unwrap_or_default();
         }
         // The ship that the view follows must stand still in it.
         for ship in &mut view.ships {
@@ -85,21 +100,28 @@ impl Tracker {
                 ship.velocity = view.velocity;
             }
         }
-        self.guess_at_new_shots(view, &mut tracks, map.extent());
+        self.guess_at_new_shots(view, &mut tracks, map.extent(), ticks);
         self.tracks = tracks;
         view.has_velocities = true;
     }
 
-    fn guess_at_new_shots(&self, view: &mut View, tracks: &mut [Track], extent: Extent) {
+    fn guess_at_new_shots(
+        &self,
+        view: &mut View,
+        tracks: &mut [Track],
+        extent: Extent,
+        ticks: f32,
+    ) {
         let first = tracks.partition_point(|it| !matches!(it.sort, Sort::Shot { .. }));
         for (shot, track) in (first..tracks.len()).enumerate() {
-            if tracks[track].velocity.is_none() {
+            if tracks[track].course.is_none() {
                 let muzzle_speed = MUZZLE_SPEED + self.extra_speed;
                 let clues = Clues {
                     view,
                     extent,
                     tracks,
                     muzzle_speed,
+                    flown: ticks.min(1.0),
                 };
                 (tracks[track].guess, tracks[track].gunner) = clues.guess(tracks[track].position);
                 view.shots[shot].velocity = tracks[track].guess;
@@ -107,15 +129,15 @@ impl Tracker {
         }
     }
 
-    fn recognise(&mut self, new: &mut [Track], map: &Map, frames: f32) {
+    fn recognise(&mut self, new: &mut [Track], map: &Map, ticks: f32) {
         let mut taken = vec![false; self.tracks.len()];
-        for (_, before, after, travelled) in pairs(&self.tracks, new, map, frames) {
-            if taken[before] || new[after].velocity.is_some() {
+        for (_, before, after, travelled) in pairs(&self.tracks, new, map, ticks) {
+            if taken[before] || new[after].course.is_some() {
                 continue;
             }
             let was = self.tracks[before];
             taken[before] = true;
-            new[after].velocity = Some(settle(was.velocity, travelled));
+            new[after].course = Some(settle(was.course, travelled, ticks));
             if let Some(gunner) = was.gunner {
                 // In small steps, since some of these pairs are wrong.
                 let surprise = travelled.distance(gunner) - MUZZLE_SPEED - self.extra_speed;
@@ -125,12 +147,13 @@ impl Tracker {
     }
 
     /// SELF gives a velocity that is cut to whole pixels; the way travelled gives the rest.
-    fn follow_centre(&mut self, view: &mut View, extent: Extent, frames: f32) {
+    fn follow_centre(&mut self, view: &mut View, extent: Extent, ticks: f32) {
         let told = view.velocity;
-        if let Some((centre, velocity)) = self.centre {
-            let travelled = extent.offset(centre, view.centre) / frames;
+        let mut held = 1.0;
+        if let Some((centre, course)) = self.centre {
+            let travelled = extent.offset(centre, view.centre) / ticks;
             if view.hud.flying && told.length() > 2.0 * SLACK {
-                let vote = if travelled.distance(told) < SLACK {
+                let vote = if travelled.distance(told) < slack(ticks) {
                     1
                 } else {
                     -1
@@ -138,7 +161,10 @@ impl Tracker {
                 self.trust = (self.trust + vote).clamp(-CONVICTION, CONVICTION);
             }
             if travelled.length() <= TOP_SPEED {
-                view.velocity = settle(Some(velocity), travelled);
+                Course {
+                    velocity: view.velocity,
+                    held,
+                } = settle(Some(course), travelled, ticks);
             }
             if view.hud.flying && self.trust > 0 {
                 let least = Vec2::select(told.cmpgt(Vec2::ZERO), told, told - 1.0);
@@ -146,7 +172,8 @@ impl Tracker {
                 view.velocity = view.velocity.clamp(least, most);
             }
         }
-        self.centre = Some((view.centre, view.velocity));
+        let velocity = view.velocity;
+        self.centre = Some((view.centre, Course { velocity, held }));
     }
 }
 
@@ -178,7 +205,7 @@ fn things(view: &mut View) -> impl Iterator<Item = (Track, &mut Vec2)> {
         let track = Track {
             sort,
             position,
-            velocity: None,
+            course: None,
             guess: Vec2::ZERO,
             gunner: None,
         };
@@ -188,26 +215,26 @@ fn things(view: &mut View) -> impl Iterator<Item = (Track, &mut Vec2)> {
 
 /// Each old and new track that may be one thing, with a rank and the way travelled. First comes what
 /// has held its course, and then what is nearest to where it was expected.
-fn pairs(old: &[Track], new: &[Track], map: &Map, frames: f32) -> Vec<(f32, usize, usize, Vec2)> {
-    let mut pairs = Vec::new();
+fn pairs(old: &[Track], new: &[Track], map: &Map, ticks: f32) -> Vec<(f32, usize, usize, Vec2)> {
+    let (mut pairs, slack) = (Vec::new(), slack(ticks));
     for (before, was) in old.iter().enumerate() {
         for (after, is) in new.iter().enumerate().filter(|(_, is)| is.sort == was.sort) {
-            let travelled = map.extent().offset(was.position, is.position) / frames;
+            let travelled = map.extent().offset(was.position, is.position) / ticks;
             let speed = travelled.length();
-            let rank = match was.velocity {
-                Some(velocity) if velocity.distance(travelled) <= SLACK => {
+            let rank = match was.velocity() {
+                Some(velocity) if velocity.distance(travelled) <= slack => {
                     velocity.distance(travelled)
                 }
                 // Only a wall turns a shot, and it gains no speed by that. So this is a new
                 // one beside one that is gone.
                 Some(velocity)
                     if matches!(was.sort, Sort::Shot { .. })
-                        && (speed > velocity.length() + SLACK
-                            || !meets_a_wall(was.position, velocity * frames, map)) =>
+                        && (speed > velocity.length() + slack
+                            || !meets_a_wall(was.position, velocity * ticks, map)) =>
                 {
                     continue;
                 }
-                _ if speed <= TOP_SPEED => SLACK + travelled.distance(was.guess),
+                _ if speed <= TOP_SPEED => slack + travelled.distance(was.guess),
                 _ => continue,
             };
             pairs.push((rank, before, after, travelled));
@@ -217,6 +244,12 @@ fn pairs(old: &[Track], new: &[Track], map: &Map, frames: f32) -> Vec<(f32, usiz
     pairs
 }
 
+/// In pixels a tick. The shorter the time between two frames, the more the rounding counts.
+fn slack(ticks: f32) -> f32 {
+    SLACK / ticks.min(1.0)
+}
+
+/// Among polygons any place may have one, since XPilot NG does not say which of them stop a shot.
 fn meets_a_wall(from: Vec2, way: Vec2, map: &Map) -> bool {
     let Some(grid) = map.blocks() else {
         return true;
@@ -232,11 +265,24 @@ fn meets_a_wall(from: Vec2, way: Vec2, map: &Map) -> bool {
     })
 }
 
-/// Positions are rounded, so a change that rounding can explain is only half believed.
-fn settle(known: Option<Vec2>, travelled: Vec2) -> Vec2 {
-    let known = known.unwrap_or(travelled);
-    let is_noise = (travelled - known).abs().cmple(Vec2::ONE);
-    Vec2::select(is_noise, known.midpoint(travelled), travelled)
+/// Positions are rounded, so a change that rounding can explain is averaged with the last tick's.
+/// `travelled` is the velocity over the last so many `ticks`.
+fn settle(known: Option<Course>, travelled: Vec2, ticks: f32) -> Course {
+    let Some(Course { velocity, held }) = known else {
+        return Course {
+            velocity: travelled,
+            held: ticks,
+        };
+    };
+    // Between frames that are close, the average lags behind a ship that thrusts.
+    let span = ticks.min(1.0);
+    let noise = span.recip() + USUAL_THRUST * (1.0 - span);
+    let is_noise = (travelled - velocity).abs().cmple(Vec2::splat(noise));
+    let average = velocity.lerp(travelled, span / (span + held.min(1.0)));
+    Course {
+        velocity: Vec2::select(is_noise, average, travelled),
+        held: if is_noise.all() { held + ticks } else { ticks },
+    }
 }
 
 #[cfg(test)]

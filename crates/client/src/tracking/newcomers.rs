@@ -7,7 +7,7 @@ use xpilot_pilot::view::Blip;
 
 use super::{Sort, Track};
 
-/// Pixels a frame at which a shot leaves its gun, on most maps.
+/// Pixels a tick at which a shot leaves its gun, on most maps.
 pub(super) const MUZZLE_SPEED: f32 = 21.0;
 /// Pixels from a ship's centre to its farthest gun, and some for rounding.
 const GUN_REACH: f32 = 24.0;
@@ -20,6 +20,8 @@ pub(super) struct Clues<'a> {
     /// All that is in this frame.
     pub(super) tracks: &'a [Track],
     pub(super) muzzle_speed: f32,
+    /// The ticks for which a new shot may have flown unseen.
+    pub(super) flown: f32,
 }
 
 impl Clues<'_> {
@@ -48,7 +50,7 @@ impl Clues<'_> {
         let offset = self.extent.offset(self.view.centre, shot);
         let depth = self.view.size.as_vec2() / 2.0 - offset.abs();
         let axis = if depth.x < depth.y { Vec2::X } else { Vec2::Y };
-        let reach = 2.0 * self.muzzle_speed + self.view.velocity.length();
+        let reach = self.flown * (2.0 * self.muzzle_speed + self.view.velocity.length());
         (depth.min_element() < reach).then(|| -axis * offset.signum())
     }
 
@@ -57,7 +59,7 @@ impl Clues<'_> {
         let ships = self.view.ships.iter();
         let near = ships.map(|ship| (self.extent.offset(ship.position, shot), ship.velocity));
         let (away, velocity) = least(near, |(away, _)| away.length())?;
-        (away.length() < GUN_REACH + self.muzzle_speed)
+        (away.length() < GUN_REACH + self.flown * self.muzzle_speed)
             .then(|| (away.normalize_or_zero(), velocity))
     }
 
@@ -68,13 +70,13 @@ impl Clues<'_> {
             .iter()
             .filter(|it| matches!(it.sort, Sort::Shot { .. }));
         let ahead = known.filter_map(|track| {
-            let (velocity, lead) = (track.velocity?, self.extent.offset(shot, track.position));
-            let frames = lead.dot(velocity) / velocity.length_squared();
-            let beside = lead.distance(velocity * frames);
+            let (velocity, lead) = (track.velocity()?, self.extent.offset(shot, track.position));
+            let ticks = lead.dot(velocity) / velocity.length_squared();
+            let beside = lead.distance(velocity * ticks);
             (velocity.dot(inwards) >= 0.0
-                && (0.0..8.0).contains(&frames)
-                && beside < TRAIL_WIDTH + 3.0 * frames)
-                .then_some((beside + 3.0 * frames, velocity))
+                && (0.0..8.0).contains(&ticks)
+                && beside < TRAIL_WIDTH + 3.0 * ticks)
+                .then_some((beside + 3.0 * ticks, velocity))
         });
         least(ahead, |&(doubt, _)| doubt).map(|(_, velocity)| velocity)
     }

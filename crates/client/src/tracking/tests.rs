@@ -1,21 +1,33 @@
 use glam::{IVec2, vec2};
 use xpilot_formats::map::{GravityField, Grid, Mode};
-use xpilot_pilot::Heading;
 use xpilot_pilot::view::{Devices, Ship, Shot};
+use xpilot_pilot::{Heading, Pace};
 
 use super::*;
 
 /// The last of the views at these ticks, on a wrapping map of 3500 pixels a side with one wall.
 fn watch(ticks: impl IntoIterator<Item = u32>, draw: impl Fn(f32, &mut View)) -> View {
+    watch_steps(1, ticks, draw)
+}
+
+/// The same for a frame after each of these steps, of which a tick has `pace`.
+fn watch_steps(
+    pace: u8,
+    steps: impl IntoIterator<Item = u32>,
+    draw: impl Fn(f32, &mut View),
+) -> View {
     let mut grid = Grid::new(IVec2::splat(100), true).unwrap();
     grid[IVec2::new(9, 50)] = Block::Wall;
     let (name, gravity) = (String::new, GravityField::default());
     let map = Map::new(name(), name(), Mode::FreeForAll, grid, gravity);
     let mut tracker = Tracker::default();
-    let views = ticks.into_iter().map(|tick| {
+    let views = steps.into_iter().map(|step| {
         let mut view = View::default();
-        (view.tick, view.hud.flying) = (tick, true);
-        draw(tick as f32, &mut view);
+        (view.tick, view.hud.flying) = (step.div_ceil(pace.into()), true);
+        view.step = Pace::new(pace)
+            .unwrap()
+            .step(((step - 1) % u32::from(pace)) as u8);
+        draw(step as f32 / f32::from(pace), &mut view);
         tracker.follow(&mut view, &map);
         view
     });
@@ -55,6 +67,31 @@ fn crossing_streams_of_shots_are_told_apart_over_the_seam_and_lost_frames() {
                 .all(|shot| shot.velocity.distance(velocity) < 0.7),
             "{shots:?}"
         );
+    }
+}
+
+#[test]
+fn many_frames_in_a_tick_give_velocities_by_the_tick_in_spite_of_rounding() {
+    let (shot, own) = (vec2(20.3, -1.6), vec2(-6.4, 2.5));
+    for (pace, last) in [4, 8, 20]
+        .into_iter()
+        .flat_map(|pace| (60..70).map(move |it| (pace, it)))
+    {
+        let view = watch_steps(pace, 1..=last, |tick, view| {
+            (view.centre, view.velocity) = ((own * tick + 900.0).round(), own.trunc());
+            for fired in [0.0, 2.0].into_iter().filter(|&fired| fired < tick) {
+                shoot(view, vec2(2000.0, 500.0) + shot * (tick - fired));
+            }
+        });
+        assert!(
+            view.velocity.distance(own) < 1.0,
+            "{pace}: {}",
+            view.velocity
+        );
+        assert_eq!(view.shots.len(), 2);
+        for seen in view.shots {
+            assert!(seen.velocity.distance(shot) < 1.0, "{pace}: {seen:?}");
+        }
     }
 }
 

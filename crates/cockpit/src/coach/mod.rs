@@ -10,6 +10,8 @@ use xpilot_pilot::view::{Ball, BeamKind, Ship};
 use xpilot_pilot::{Inventory, Item, Key, Meter};
 use xpilot_scene::Situation;
 
+use crate::guide;
+
 /// Where the gauge turns red.
 pub(crate) const LOW_FUEL: u16 = 100;
 /// In pixels: the connector's reach on most maps.
@@ -181,10 +183,11 @@ fn ball_tip(situation: &Situation, map: &Map) -> Option<Tip> {
             })
     };
     if view.balls.iter().any(|ball| ball.towed_by == Some(me.id)) {
-        Some((
-            "Swing the ball into your own treasure. {} lets go",
-            &[Key::DropBall],
-        ))
+        let words = match guide::has_one_ball_for_all(map) {
+            true => "Swing the ball into the enemy's goal. {} lets go",
+            false => "Swing the ball into your own treasure. {} lets go",
+        };
+        Some((words, &[Key::DropBall]))
     } else if (view.beams.iter()).any(|it| it.kind == BeamKind::Connector && is_within(2.0, it.to))
     {
         Some((

@@ -131,6 +131,18 @@ impl Change<'_> {
         let targets = (now.targets.iter().filter(|is| !is.standing))
             .filter(|is| (before.targets.iter()).any(|was| was.index == is.index && was.standing))
             .filter_map(|is| Some(self.map.targets().get(usize::from(is.index))?.position));
-        cannons.chain(targets).map(clicks::to_pixels).collect()
+        // Of XPilot NG's cannons and targets, only a change of style tells.
+        let shown = (self.map.polygons())
+            .filter(|_| self.map.cannons().is_empty() && self.map.targets().is_empty());
+        let restyled = (now
+            .restyled
+            .iter()
+            .filter(|is| !before.restyled.contains(is)))
+        .filter_map(|is| Some(shown?.polygons.get(usize::from(is.polygon))?.vertices[0].position));
+        cannons
+            .chain(targets)
+            .chain(restyled)
+            .map(clicks::to_pixels)
+            .collect()
     }
 }
