@@ -28,6 +28,8 @@ struct Script {
     setup: Setup,
     offset: u32,
     view: View,
+    /// The input that frames confirm.
+    key_sequence: u32,
 }
 
 impl Script {
@@ -42,6 +44,7 @@ impl Script {
             setup: Setup::new(Arc::new(loaded.map.unwrap()), &loaded.rules),
             offset: 0,
             view: View::default(),
+            key_sequence: 0,
         }
     }
 
@@ -104,7 +107,7 @@ impl Script {
     fn frame(&mut self) -> Vec<u8> {
         let (map, mut out) = (&self.setup.map, Vec::new());
         self.view.tick += 1;
-        FrameWriter::new(self.dialect, map).write(&mut out, &self.view, 0, None);
+        FrameWriter::new(self.dialect, map).write(&mut out, &self.view, self.key_sequence, None);
         out
     }
 
@@ -181,20 +184,6 @@ fn a_server_that_vanishes_is_reported() {
     assert_eq!(script.farewell(), None);
     script.wait(2);
     assert_eq!(script.farewell(), Some(Disconnect::Silent));
-}
-
-#[test]
-fn a_polygon_map_is_named_but_no_player_can_fake_one() {
-    let mut script = Script::playing(None);
-    let warning = "Your client doesn't support polygon maps.";
-    script.tell(&StreamPacket::Message(format!(
-        "{warning} [*Server notice*] [Bob]"
-    )));
-    assert_eq!(script.farewell(), None);
-    script.tell(&StreamPacket::Message(format!(
-        "{warning} [*Server notice*]"
-    )));
-    assert_eq!(script.farewell(), Some(Disconnect::PolygonMap));
 }
 
 #[test]

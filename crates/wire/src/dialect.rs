@@ -160,6 +160,11 @@ impl Dialect {
         self.has_polygons()
     }
 
+    /// Whether the pointer can steer at all.
+    pub fn has_pointer(self) -> bool {
+        self.has(since::POINTER_MOVE)
+    }
+
     /// Whether [`ClientPacket::Pointer`](crate::ClientPacket::Pointer) gives the sum of all moves.
     pub fn has_pointer_total(self) -> bool {
         self.has(since::POINTER_TOTAL)

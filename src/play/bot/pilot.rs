@@ -1,13 +1,13 @@
-//! What a robot needs to fly from afar: the server's rules, its pace, and its way of steering.
+//! What a robot needs to fly from afar: the server's rules, and its way of steering.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use xpilot_client::{Connection, Game};
+use xpilot_client::{Connection, Game, inquiry};
 use xpilot_formats::Map;
 use xpilot_formats::map::GravityField;
 use xpilot_formats::options::{self, Rules, Setting};
-use xpilot_pilot::{Control, HandlingSet, Input, Key, View};
+use xpilot_pilot::{Control, HandlingSet, Input, Key};
 use xpilot_robots::{Character, Chart, Robot};
 
 /// Where the pointer is of no use, a held key turns about this many heading steps a tick.
@@ -21,8 +21,6 @@ pub(super) struct Pilot {
     rules: Rules,
     chart: Chart,
     robot: Robot,
-    /// XPilot NG sends a frame for each step, and counts in frames. Other servers send one a tick.
-    frames_per_tick: f32,
     /// The tick that was last answered.
     answered: Option<u32>,
 }
@@ -34,11 +32,11 @@ impl Pilot {
         character: Character,
     ) -> Self {
         let mut rules = Rules::default();
+        rules.frames_per_second = game.fps.into();
         let known = listed
             .iter()
             .filter_map(|(name, value)| options::find(name)?.parse(value).ok());
         known.for_each(|setting| rules.apply(&setting));
-        rules.frames_per_second = game.fps.into();
 
         // Any seed flies as well as another.
         let seed = getrandom::u64().unwrap_or_default();
@@ -46,7 +44,6 @@ impl Pilot {
         Self {
             map: Arc::clone(&game.map),
             chart: Chart::new(with_gravity(&game.map, &rules), &rules),
-            frames_per_tick: (game.tick_rate / rules.ticks_per_second()).max(1.0),
             rules,
             robot: Robot::new(game.me, team, character, seed),
             answered: None,
@@ -67,16 +64,13 @@ impl Pilot {
 
     /// Answers the game's view, if a tick has passed since the last.
     pub(super) fn fly(&mut self, game: &Game, connection: &Connection) {
-        let tick = game.view.tick / self.frames_per_tick.round() as u32;
+        let tick = game.view.tick;
         match self.answered.replace(tick) {
             None => self.tune(game, connection),
             Some(last) if last == tick => return,
             Some(_) => {}
         }
-        let mut view = game.view.clone();
-        view.tick = tick;
-        scale_velocities(&mut view, self.frames_per_tick);
-        let input = self.robot.fly(&self.chart, &view);
+        let input = self.robot.fly(&self.chart, &game.view);
         connection.input(if game.exact_pointer {
             input
         } else {
@@ -100,27 +94,16 @@ fn with_gravity(shown: &Map, rules: &Rules) -> Arc<Map> {
     Arc::new(shown.with_gravity(GravityField::new(shown.grid(), rules)))
 }
 
-/// Our server and the original announce it in the same words. No pilot can, since chat ends in `]`.
 fn changed_rule(message: &str) -> Option<Setting> {
-    let news = message.strip_prefix(" < Option ")?.strip_suffix('>')?;
-    let (name, rest) = news.split_once(" set to ")?;
+    let (name, value) = inquiry::changed_option(message)?;
     let spec = options::find(name).filter(|spec| spec.is_rule())?;
-    spec.parse(rest.split_once(" by ")?.0).ok()
+    spec.parse(value).ok()
 }
 
 fn by_keys(Input { mut keys, pointer }: Input) -> Input {
     keys.set(Key::TurnLeft, pointer < -KEY_TURN / 2);
     keys.set(Key::TurnRight, pointer > KEY_TURN / 2);
     keys.into()
-}
-
-fn scale_velocities(view: &mut View, factor: f32) {
-    let velocities = (view.ships.iter_mut().map(|it| &mut it.velocity))
-        .chain(view.shots.iter_mut().map(|it| &mut it.velocity))
-        .chain(view.balls.iter_mut().map(|it| &mut it.velocity))
-        .chain(view.objects.iter_mut().map(|it| &mut it.velocity))
-        .chain([&mut view.velocity]);
-    velocities.for_each(|velocity| *velocity *= factor);
 }
 
 #[cfg(test)]
