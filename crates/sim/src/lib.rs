@@ -17,8 +17,10 @@ mod rejection;
 
 // The data: what never changes, the rules in force, what a step changes, and its working space.
 mod now;
+mod places;
 mod ruleset;
 mod scratch;
+mod sites;
 mod stage;
 mod state;
 mod supplies;

@@ -1,7 +1,7 @@
 //! The step that is running.
 
 use xpilot_formats::Map;
-use xpilot_formats::map::{Extent, Grid};
+use xpilot_formats::map::Extent;
 use xpilot_pilot::Step;
 
 use crate::event::Event;
@@ -26,11 +26,6 @@ impl<'a> Now<'a> {
     #[inline]
     pub(crate) fn map(&self) -> &'a Map {
         self.stage.map()
-    }
-
-    #[inline]
-    pub(crate) fn grid(&self) -> &'a Grid {
-        self.stage.grid()
     }
 
     #[inline]

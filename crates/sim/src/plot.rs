@@ -2,8 +2,8 @@
 
 use glam::{I64Vec2, IVec2, Vec2};
 use wide::{f32x4, u8x16};
-use xpilot_formats::map::Grid;
-use xpilot_motion::clicks::{self, BLOCK_CLICKS};
+use xpilot_formats::map::Extent;
+use xpilot_motion::clicks::{self, PIXEL};
 use xpilot_motion::quad::{LANES, Quad};
 
 use crate::picks::Picks;
@@ -35,9 +35,9 @@ pub(crate) struct PlotArea {
 }
 
 impl Plot {
-    pub(crate) fn new(grid: &Grid) -> Self {
+    pub(crate) fn new(extent: Extent) -> Self {
         Self {
-            per_click: (256 << 32) / (grid.size() * BLOCK_CLICKS).as_i64vec2(),
+            per_click: (256 << 32) / (extent.size() * PIXEL).as_i64vec2(),
             rows: Vec::new(),
         }
     }
@@ -163,6 +163,8 @@ impl<'a, T> Iterator for Sifted<'a, T> {
 
 #[cfg(test)]
 mod tests {
+    use xpilot_formats::map::Grid;
+
     use super::*;
     use crate::random::Random;
 
@@ -172,14 +174,14 @@ mod tests {
         let mut pair = |most: IVec2| IVec2::new(random.int(0..=most.x), random.int(0..=most.y));
         for count in 0..300 {
             let grid = Grid::new(pair(IVec2::splat(3 * count)) + 1, true).unwrap();
-            let last = grid.size() * BLOCK_CLICKS - 1;
+            let last = grid.size_in_pixels() * PIXEL - 1;
             let things: Vec<_> = (0..count).map(|_| pair(last)).collect();
             let (centre, half) = (pair(last), pair(IVec2::splat(2000)).as_vec2());
             let shows = |&(_, &thing): &(usize, &IVec2)| {
                 let offset = grid.offset(clicks::to_pixels(centre), clicks::to_pixels(thing));
                 offset.abs().cmple(half).all()
             };
-            let mut plot = Plot::new(&grid);
+            let mut plot = Plot::new(grid.extent());
             let area = plot.area(centre, half, 0);
             assert!(plot.sift(&things, area).eq(things.iter().enumerate()));
 

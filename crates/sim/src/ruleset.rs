@@ -7,10 +7,11 @@ use xpilot_formats::map::{Mode, Team};
 use xpilot_formats::options::{self, Host, Rules, Seconds};
 use xpilot_formats::{Map, Ship};
 use xpilot_motion::Physics;
-use xpilot_pilot::Pace;
+use xpilot_pilot::{Item, Pace};
 
 use crate::fuel::{Fuel, UNIT};
 use crate::rejection::RuleError;
+use crate::sites::OwnItems;
 use crate::supplies::Supplies;
 
 macro_rules! ruleset {
@@ -43,7 +44,7 @@ macro_rules! ruleset {
                     ticks_per_second: rules.ticks_per_second(),
                     has_sides: rules.team_immunity || has_teams,
                     $($hot: rules.$hot,)+
-                    supplies: Supplies::new(&rules, map.grid()),
+                    supplies: Supplies::new(&rules, map.extent()),
                     version,
                     tank_shape: Arc::new(tank.unwrap_or_default()),
                     all: Box::new(rules),
@@ -90,8 +91,9 @@ impl Ruleset {
         self.team_immunity && self.are_friends(a, b)
     }
 
-    pub(crate) fn starting_fuel(&self) -> Fuel {
-        self.initial_fuel.min(self.max_fuel).saturating_mul(UNIT)
+    pub(crate) fn starting_fuel(&self, base: &OwnItems) -> Fuel {
+        let units = base.of(Item::Fuel).unwrap_or(self.initial_fuel);
+        units.min(self.max_fuel).saturating_mul(UNIT)
     }
 
     pub(crate) fn full_lives(&self) -> i16 {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Extent, GravityField, Grid, Mode};
+use xpilot_formats::map::{Extent, GravityField, Mode};
 use xpilot_formats::options::Rules;
-use xpilot_motion::{Blocks, clicks};
+use xpilot_motion::Blocks;
 
 use crate::plot::Plot;
+use crate::sites::Sites;
 
 /// All the games on one map can share it. New gravity makes a new stage.
 #[derive(Clone, Debug)]
@@ -18,31 +18,26 @@ pub(crate) struct Stage {
     pub(crate) has_checkpoints: bool,
     /// In pixels.
     pub(crate) diagonal: f32,
-    pub(crate) item_concentrators: Vec<IVec2>,
-    pub(crate) asteroid_concentrators: Vec<IVec2>,
-    pub(crate) wormhole_exits: Vec<IVec2>,
+    pub(crate) sites: Sites,
+    /// As indices into the map's wormholes.
+    pub(crate) wormhole_exits: Vec<usize>,
     pub(crate) stations: Plot,
     pub(crate) cannons: Plot,
 }
 
 impl Stage {
     pub(crate) fn new(map: Arc<Map>) -> Self {
-        let grid = map.grid();
-        let cells_of = |wanted| {
-            let found = grid.cells().filter(|&(_, block)| block == wanted);
-            found.map(|(cell, _)| cell).collect()
-        };
-        let exits = map.wormholes().iter().filter(|it| it.kind.is_exit());
-        let (mut stations, mut cannons) = (Plot::new(grid), Plot::new(grid));
-        stations.draw(map.fuel_stations(), |site| clicks::centre_of(site.cell()));
-        cannons.draw(map.cannons(), |post| clicks::centre_of(post.cell()));
+        let (extent, holes) = (map.extent(), map.wormholes());
+        let exits = (0..holes.len()).filter(|&index| holes[index].kind.is_exit());
+        let (mut stations, mut cannons) = (Plot::new(extent), Plot::new(extent));
+        stations.draw(map.fuel_stations(), |site| site.position);
+        cannons.draw(map.cannons(), |post| post.position);
         Self {
             mode: map.mode(),
             has_checkpoints: !map.checkpoints().is_empty(),
-            diagonal: grid.size_in_pixels().as_vec2().length(),
-            item_concentrators: cells_of(Block::ItemConcentrator),
-            asteroid_concentrators: cells_of(Block::AsteroidConcentrator),
-            wormhole_exits: exits.map(|it| it.cell()).collect(),
+            diagonal: extent.size().as_vec2().length(),
+            sites: Sites::new(&map),
+            wormhole_exits: exits.collect(),
             stations,
             cannons,
             blocks: Blocks::new(map),
@@ -51,7 +46,10 @@ impl Stage {
 
     /// With the gravity that `rules` give. It is the same stage if it has that already.
     pub(crate) fn under(self: &Arc<Self>, rules: &Rules) -> Arc<Self> {
-        let (gravity, mut stage) = (GravityField::new(self.grid(), rules), Arc::clone(self));
+        let (gravity, mut stage) = (
+            GravityField::new(self.map().grid(), rules),
+            Arc::clone(self),
+        );
         if gravity != *self.map().gravity() {
             Arc::make_mut(&mut stage).blocks = self.blocks.with_gravity(gravity);
         }
@@ -64,23 +62,13 @@ impl Stage {
     }
 
     #[inline]
-    pub(crate) fn grid(&self) -> &Grid {
-        self.map().grid()
-    }
-
-    #[inline]
     pub(crate) fn extent(&self) -> Extent {
         self.blocks.extent()
     }
 
-    /// The block that holds a position in clicks.
-    pub(crate) fn block_at(&self, position: IVec2) -> Block {
-        self.grid()[clicks::cell(position)]
-    }
-
     /// A density as a count; a positive one allows at least 1.
     pub(crate) fn count_at_density(&self, density: f32) -> usize {
-        let count = density * self.grid().size().element_product() as f32;
+        let count = density * self.extent().blocks().element_product() as f32;
         (count as usize).max(usize::from(count > 0.0))
     }
 }

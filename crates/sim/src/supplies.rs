@@ -1,18 +1,19 @@
 //! What the rules say of each kind of item.
 
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_formats::options::Rules;
 use xpilot_motion::MOST_AFTERBURNERS;
 use xpilot_pilot::{Inventory, Item};
 
 use crate::random::Random;
+use crate::sites::OwnItems;
 
 pub(crate) const MOST_TANKS: usize = 8;
 pub(crate) const MOST_OF_A_KIND: i32 = 99;
 
 /// A random event's chance in one tick, from its chance for each block and second.
-pub(crate) fn chance_per_tick(chance: f32, rules: &Rules, grid: &Grid) -> f32 {
-    let blocks = grid.size().element_product() as f32;
+pub(crate) fn chance_per_tick(chance: f32, rules: &Rules, extent: Extent) -> f32 {
+    let blocks = extent.blocks().element_product() as f32;
     let ticks_apart = 1.0 / (chance * blocks * rules.ticks_per_second());
     1.0 / ticks_apart.trunc().max(1.0)
 }
@@ -32,7 +33,7 @@ pub(crate) struct Supply {
 pub(crate) struct Supplies([Supply; Item::ALL.len()]);
 
 impl Supplies {
-    pub(crate) fn new(rules: &Rules, grid: &Grid) -> Self {
+    pub(crate) fn new(rules: &Rules, extent: Extent) -> Self {
         const AVERAGE_PACK: i32 = 756;
         Self(Item::ALL.map(|item| {
             let (chance, initial, limit) = match item {
@@ -133,7 +134,7 @@ impl Supplies {
             let limit = limit.clamp(0, MOST_OF_A_KIND);
             let plenty = rules.item_prob_mult * chance;
             Supply {
-                chance_per_tick: (plenty > 0.0).then(|| chance_per_tick(plenty, rules, grid)),
+                chance_per_tick: (plenty > 0.0).then(|| chance_per_tick(plenty, rules, extent)),
                 chance,
                 initial: initial.clamp(0, limit) as u8,
                 limit: limit as u8,
@@ -152,10 +153,13 @@ impl Supplies {
     }
 
     /// What a ship starts with.
-    pub(crate) fn initial(&self) -> Inventory {
+    pub(crate) fn initial(&self, base: &OwnItems) -> Inventory {
         let mut items = Inventory::default();
         for item in Item::ALL.into_iter().filter(|&item| item != Item::Fuel) {
-            items[item] = self.of(item).initial;
+            let Supply { initial, limit, .. } = self.of(item);
+            items[item] = base
+                .of(item)
+                .map_or(initial, |own| own.min(limit.into()) as u8);
         }
         items
     }

@@ -1,7 +1,7 @@
 //! Electronic countermeasures: one burst that confuses everything near, through walls.
 
 use glam::Vec2;
-use xpilot_formats::map::centre_of;
+use xpilot_motion::clicks;
 use xpilot_pilot::{Item, PilotId};
 
 use super::guidance::random_pilot;
@@ -140,7 +140,10 @@ impl Jamming {
 
     fn jam_cannons(&self, now: &Now, cannons: &mut [Cannon]) {
         for (cannon, post) in cannons.iter_mut().zip(now.map().cannons()) {
-            let (closeness, user) = (self.closeness(now, centre_of(post.cell())), self.user);
+            let (closeness, user) = (
+                self.closeness(now, clicks::to_pixels(post.position)),
+                self.user,
+            );
             let is_own = user == Owner::cannon(post.team);
             if closeness > 0.0 && !is_own && !now.rules.are_friends(user.team, post.team) {
                 cannon.items[Item::Laser] = lasers_left(cannon.items[Item::Laser], closeness);

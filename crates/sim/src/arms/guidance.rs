@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::map::{cell_at, centre_of};
+use xpilot_motion::clicks;
 use xpilot_pilot::{Heading, Item, PilotId};
 
 use crate::event::{Weapon, WeaponKind};
@@ -127,7 +128,8 @@ fn pursue(now: &Now, missile: &mut Warhead, quarry: &Pilot, error: Vec2) {
     let mut speed = missile.body.velocity.length();
     let aim = gap + quarry.body().velocity * (gap.length() / speed.max(1.0)) + error;
 
-    let is_solid = |cell: IVec2| now.grid().get(cell).is_some_and(|block| block.is_solid());
+    let from = missile.body.position;
+    let is_solid = |cell: IVec2| now.stage.is_barred(from, clicks::centre_of(cell));
     let course = missile.body.velocity.normalize_or_zero();
     let wall_ahead = (0..4_u8).map(f32::from).find(|probe| {
         is_solid(cell_at(

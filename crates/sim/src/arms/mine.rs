@@ -1,8 +1,8 @@
 //! Laying mines, and setting them off from afar.
 
 use glam::Vec2;
-use xpilot_formats::map::{BLOCK, centre_of};
-use xpilot_motion::Body;
+use xpilot_formats::map::BLOCK;
+use xpilot_motion::{Body, clicks};
 use xpilot_pilot::Item;
 
 use super::launch::{Launch, send_off};
@@ -90,7 +90,8 @@ pub(crate) fn place(now: &mut Now, objects: &mut Objects, launch: &Launch, falls
 fn is_near_a_foe_s_base(now: &Now, pilots: &Pilots, pilot: &Pilot) -> bool {
     let range = now.rules.base_mine_range as f32 * BLOCK as f32;
     let is_near_foe = |other: &Pilot| {
-        let gap = (now.extent()).offset(pilot.body().pixel(), centre_of(other.home.cell));
+        let gap =
+            (now.extent()).offset(pilot.body().pixel(), clicks::to_pixels(other.home.position));
         let is_spared = pilots.spares(now.rules, other, pilot.as_owner());
         other.id != pilot.id && !other.is_tank() && !is_spared && gap.length() <= range
     };

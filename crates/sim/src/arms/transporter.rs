@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use xpilot_formats::Map;
-use xpilot_formats::map::centre_of;
+use xpilot_motion::clicks;
 use xpilot_pilot::Item;
 
 use crate::event::Event;
@@ -31,7 +31,7 @@ pub(crate) fn whereabouts(map: &Map, pilots: &Pilots, thief: Thief) -> Option<(V
         Thief::Pilot(id) => (pilots.by_id(id)).map(|it| (it.body().pixel(), it.as_owner())),
         Thief::Cannon(index) => {
             let post = map.cannons().get(index)?;
-            Some((centre_of(post.cell()), Owner::cannon(post.team)))
+            Some((clicks::to_pixels(post.position), Owner::cannon(post.team)))
         }
     }
 }

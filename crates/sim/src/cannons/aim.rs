@@ -1,7 +1,8 @@
 //! Whom a cannon fires at, and how well.
 
 use glam::Vec2;
-use xpilot_formats::map::{Post, centre_of};
+use xpilot_formats::map::Post;
+use xpilot_motion::clicks;
 use xpilot_pilot::{Heading, Item};
 
 use crate::now::Now;
@@ -16,11 +17,11 @@ const SECTOR: i32 = Cannon::SECTOR;
 pub(super) fn aim(
     now: &mut Now,
     pilots: &Pilots,
-    post: Post,
+    (post, smartness): (Post, i32),
     sensors: u8,
     (range, speed): (f32, f32),
 ) -> Option<(Seat, Heading)> {
-    let (facing, smartness) = (Heading::from(post.facing()), now.rules.cannon_smartness);
+    let facing = Heading::new(post.direction.into());
     let mut best: Option<(f32, Seat, Vec2)> = None;
     for seat in pilots.seats().take_while(|_| !pilots.are_held()) {
         let Some(gap) = notice(now, &pilots[seat], post, sensors) else {
@@ -60,7 +61,7 @@ pub(super) fn aim(
 
 /// The way to a ship that the cannon notices. Walls hide nothing.
 fn notice(now: &mut Now, pilot: &Pilot, post: Post, sensors: u8) -> Option<Vec2> {
-    let gap = (now.extent()).offset(centre_of(post.cell()), pilot.body().pixel());
+    let gap = (now.extent()).offset(clicks::to_pixels(post.position), pilot.body().pixel());
     let (ship, sight) = (&pilot.ship, SIGHT + SENSOR_SIGHT * f32::from(sensors));
     let is_far = gap.length_squared() > sight * sight;
     if is_far || !pilot.is_flying() || now.rules.are_friends(pilot.team, post.team) {

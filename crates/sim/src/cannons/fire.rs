@@ -1,7 +1,7 @@
 //! What a cannon fires.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::centre_of;
+
 use xpilot_motion::{Body, MOST_AFTERBURNERS, clicks};
 use xpilot_pilot::{Heading, Inventory, Item, LaserMode, Modifiers, PilotId};
 
@@ -35,8 +35,9 @@ enum Armament {
 
 /// One attack that has been decided on.
 struct Attack {
-    /// The point of the cannon's triangle, in clicks.
-    tip: IVec2,
+    /// In clicks.
+    muzzle: IVec2,
+    shot_speed: f32,
     owner: Owner,
     target: PilotId,
     target_is_hot: bool,
@@ -46,14 +47,22 @@ struct Attack {
 
 pub(super) fn fire(now: &mut Now, all: &mut Entities, index: usize) {
     let (post, cannon) = (now.map().cannons()[index], &mut all.fixtures.cannons[index]);
-    let (items, smartness) = (cannon.items, now.rules.cannon_smartness.clamp(0, 3));
+    let (site, items) = (&now.stage.sites.cannons[index], cannon.items);
+    let (smartness, shot_speed) = (site.smartness(now.rules), site.shot_speed(now.rules));
     let armament = choose_armament(now, items);
-    let reach = range_and_speed(now, items, armament, smartness);
-    let Some((seat, heading)) = aim(now, &all.pilots, post, items[Item::Sensor], reach) else {
+    let reach = range_and_speed(now, items, armament, (smartness, shot_speed));
+    let Some((seat, heading)) = aim(
+        now,
+        &all.pilots,
+        (post, smartness),
+        items[Item::Sensor],
+        reach,
+    ) else {
         return;
     };
     let attack = Attack {
-        tip: clicks::centre_of(post.cell()) - post.facing().unit() * (clicks::BLOCK_CLICKS / 6 - 1),
+        muzzle: site.muzzle,
+        shot_speed,
         owner: Owner::cannon(post.team),
         target: all.pilots[seat].id,
         target_is_hot: all.pilots[seat].ship.thrusting,
@@ -69,7 +78,7 @@ pub(super) fn fire(now: &mut Now, all: &mut Entities, index: usize) {
         Armament::Tractor => cannon.beam = Some(attack.beam(now)),
         Armament::Ecm => {
             cannon.spend(Item::Ecm);
-            ecm::emit(now, all, centre_of(post.cell()), attack.owner);
+            ecm::emit(now, all, clicks::to_pixels(post.position), attack.owner);
         }
         Armament::Transporter => {
             cannon.spend(Item::Transporter);
@@ -98,9 +107,14 @@ fn choose_armament(now: &mut Now, items: Inventory) -> Armament {
     (choices.into_iter().find(is_chosen)).map_or(Armament::Gun, |(armament, ..)| armament)
 }
 
-fn range_and_speed(now: &mut Now, items: Inventory, of: Armament, smartness: i32) -> (f32, f32) {
+fn range_and_speed(
+    now: &mut Now,
+    items: Inventory,
+    of: Armament,
+    (smartness, shot_speed): (i32, f32),
+) -> (f32, f32) {
     const INSTANT: f32 = f32::INFINITY;
-    let speed = now.rules.shot_speed.abs();
+    let speed = shot_speed.abs();
     let range = (LONGEST_LIFE + 1) as f32 * speed;
     let folly = 1.0 / ((smartness + 1) * (smartness + 1)) as f32;
     match of {
@@ -133,8 +147,8 @@ impl Attack {
         let astern = (0..rear).map(|shot| 64 + (2 * shot + 1 - rear) * gap / 2);
         let room = Shot::MOST.saturating_sub(objects.shots.len());
         for turn in ahead.chain(astern).take(room) {
-            let velocity = (self.heading + turn).unit() * now.rules.shot_speed;
-            let (body, life) = (Body::new(self.tip, velocity, SHOT_MASS), life(now));
+            let velocity = (self.heading + turn).unit() * self.shot_speed;
+            let (body, life) = (Body::new(self.muzzle, velocity, SHOT_MASS), life(now));
             blast::add_shot(now, objects, (kind, self.owner), body, life);
         }
     }
@@ -156,8 +170,8 @@ impl Attack {
             modifiers.minis = now.random.int(1..=3) as u8;
             modifiers.spread = now.random.below(4) as u8;
         }
-        let velocity = self.heading.unit() * now.rules.shot_speed / 2.0;
-        let body = Body::new(self.tip, velocity, MINE_MASS);
+        let velocity = self.heading.unit() * self.shot_speed / 2.0;
+        let body = Body::new(self.muzzle, velocity, MINE_MASS);
         let launch = self.launch(now, kind, modifiers, body);
         mine::place(now, objects, &launch, thrown);
     }
@@ -171,7 +185,7 @@ impl Attack {
         if let Some(kind) = missile::permitted(now.rules, kind) {
             cannon.spend(Item::Missile);
             let modifiers = modifiers::random(now.random, 1.0 / 3.0, 0.75);
-            let body = Body::new(self.tip, Vec2::ZERO, missile::MASS);
+            let body = Body::new(self.muzzle, Vec2::ZERO, missile::MASS);
             let launch = self.launch(now, kind, modifiers, body);
             missile::launch_alone(now, objects, &launch);
         }
@@ -182,8 +196,8 @@ impl Attack {
         let boosts = cannon.items[Item::EmergencyThrust];
         let boosted = now.random.int(0..=boosts.into()) > 0 && cannon.spend(Item::EmergencyThrust);
         let (force, width) = if boosted { (2, 4) } else { (1, 3) };
-        let source = Body::new(self.tip, Vec2::ZERO, 0.7);
-        let fastest = 2.0 * force as f32 * now.rules.shot_speed.abs();
+        let source = Body::new(self.muzzle, Vec2::ZERO, 0.7);
+        let fastest = 2.0 * force as f32 * self.shot_speed.abs();
         let (width, count) = (width * (4 - self.smartness), 150 * force..350 * force);
         let jet = Burst::gas_jet(source, self.owner, self.heading, width, count, fastest);
         sparks::scatter(now, objects, jet);
@@ -193,7 +207,7 @@ impl Attack {
         let plain = 1.0 / (8 - self.smartness) as f32;
         let is_varied = now.rules.allow_laser_modifiers && !now.random.chance(plain);
         let mode = [LaserMode::Plain, LaserMode::Stun, LaserMode::Blind][now.random.below(3)];
-        let pulse = laser::add(now, objects, self.tip, self.heading, self.owner);
+        let pulse = laser::add(now, objects, self.muzzle, self.heading, self.owner);
         if let Some(pulse) = pulse.filter(|_| is_varied) {
             pulse.mode = mode;
         }

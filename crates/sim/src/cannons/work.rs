@@ -1,7 +1,7 @@
 //! A cannon's tick: it defends itself, holds its beam, and fires or restocks.
 
-use xpilot_formats::map::{BLOCK, centre_of};
-use xpilot_motion::Body;
+use xpilot_formats::map::BLOCK;
+use xpilot_motion::{Body, clicks};
 use xpilot_pilot::Item;
 
 use super::fire::fire;
@@ -64,19 +64,25 @@ fn defend(now: &mut Now, cannon: &mut Cannon, index: usize, objects: &Objects) {
     let (rules, post) = (now.rules, now.map().cannons()[index]);
     let equipped = cannon.items[Item::EmergencyShield] > 0 || cannon.items[Item::Phasing] > 0;
     let exposed = cannon.shielded_until.max(cannon.phased_until) <= now.tick;
-    let able = equipped && exposed && rules.cannons_defend && rules.cannon_smartness > 0;
+    let smartness = now.stage.sites.cannons[index].smartness(rules);
+    let able = equipped && exposed && rules.cannons_defend && smartness > 0;
     if !(able && now.random.chance(0.65)) {
         return;
     }
-    let range = (4.5 - rules.cannon_smartness.min(3) as f32) * BLOCK as f32;
-    let foresight = f32::from(rules.cannon_smartness >= 2);
+    let range = (4.5 - smartness as f32) * BLOCK as f32;
+    let foresight = f32::from(smartness >= 2);
     let threatens = |body: &Body, owner: Owner| {
         let hostile = match owner.cannon {
             true => owner.team != post.team,
             false => !rules.are_immune(owner.team, post.team),
         };
         let soon = body.pixel() + body.velocity * foresight;
-        hostile && now.extent().offset(centre_of(post.cell()), soon).length() < range
+        hostile
+            && now
+                .extent()
+                .offset(clicks::to_pixels(post.position), soon)
+                .length()
+                < range
     };
     if objects.shots.iter().any(|it| threatens(&it.body, it.owner))
         || (objects.warheads.iter()).any(|it| threatens(&it.body, it.owner))
@@ -96,7 +102,9 @@ fn hold_beam(now: &Now, cannon: &mut Cannon, index: usize, pilots: &mut Pilots) 
         && let Some(seat) = pilots.find(beam.target).filter(|&it| pilots.can_be_hit(it))
     {
         let (body, post) = (pilots[seat].body_mut(), now.map().cannons()[index]);
-        let gap = now.extent().offset(centre_of(post.cell()), body.pixel());
+        let gap = now
+            .extent()
+            .offset(clicks::to_pixels(post.position), body.pixel());
         if let Some((force, _)) = tractor::force(beam.pull, cannon.items[Item::TractorBeam], gap) {
             body.velocity += force / body.mass;
             cannon.beam = Some(beam);

@@ -1,7 +1,7 @@
 //! Joining a game, coming back to it, and changing teams.
 
 use xpilot_formats::map::{Mode, Team};
-use xpilot_motion::clicks;
+
 use xpilot_pilot::PilotId;
 
 use super::round;
@@ -29,8 +29,12 @@ pub(crate) fn join(
     }
     let wanted = entrant.team.filter(|_| now.stage.mode == Mode::Teams);
     let (home, team) = bases::find_home(now, pilots, wanted).ok_or(Rejection::NoFreeBase)?;
-    let (shape, position) = (Shape(entrant.ship.clone()), clicks::centre_of(home.cell));
-    let ship = Ship::new(shape, position, home.facing, rules.starting_fuel(), rules);
+    let (shape, base) = (
+        Shape(entrant.ship.clone()),
+        now.stage.sites.items_at(home.base),
+    );
+    let load = (rules.starting_fuel(base), base);
+    let ship = Ship::new(shape, home.position, home.facing, load, rules);
     let kind = match entrant.robot {
         true => PilotKind::Robot,
         false => PilotKind::Human,

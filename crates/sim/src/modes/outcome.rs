@@ -1,6 +1,6 @@
 //! Who has won a round, and the bonuses for it.
 
-use xpilot_formats::map::{Block, Mode, Site, Team};
+use xpilot_formats::map::{Mode, Team};
 
 use super::race;
 use crate::event::{Deadliest, Outcome, Reason, Victory};
@@ -59,15 +59,15 @@ fn of_teams(now: &Now, pilots: &Pilots, balls: &[Ball], round: &Round) -> Option
         };
     }
 
-    let kept = |team| (balls.iter().filter(|it| it.treasure.team == Some(team))).count();
+    let kept = |team| {
+        (balls
+            .iter()
+            .filter(|it| it.home(now.map()).team == Some(team)))
+        .count()
+    };
     let had_a_ball = |team: Team| {
-        let is_full = |it: &Site| {
-            matches!(
-                now.grid()[it.cell()],
-                Block::Treasure { has_ball: true, .. }
-            )
-        };
-        (now.map().treasures().iter()).any(|site| site.team == Some(team) && is_full(site))
+        let mut treasures = now.map().treasures().iter().zip(&now.stage.sites.treasures);
+        treasures.any(|(site, it)| site.team == Some(team) && it.ball.is_some())
     };
     let unbeaten = standing().filter(|&team| kept(team) > 0 || !had_a_ball(team));
     let decided = standing().any(|team| cashed(team) > 0) && unbeaten.count() <= 1;

@@ -58,11 +58,11 @@ pub(crate) fn run(now: &mut Now, pilots: &mut Pilots, balls: &mut [Ball], round:
     }
 }
 
-/// Measured from the block's lower left corner, and through walls.
+/// Measured through walls.
 fn is_at(now: &Now, pilot: &Pilot, balls: &[Ball], checkpoint: u8) -> bool {
-    let corner = (now.map().checkpoints()[usize::from(checkpoint)].cell() * BLOCK).as_vec2();
+    let place = now.stage.sites.checkpoints[usize::from(checkpoint)];
     let radius = now.rules.checkpoint_radius * BLOCK as f32;
-    let is_near = |body: &Body| now.extent().offset(body.pixel(), corner).length() < radius;
+    let is_near = |body: &Body| now.extent().offset(body.pixel(), place).length() < radius;
     if !now.rules.ballrace {
         return is_near(pilot.body());
     }
@@ -75,7 +75,7 @@ fn is_at(now: &Now, pilot: &Pilot, balls: &[Ball], checkpoint: u8) -> bool {
 fn pass_checkpoint(now: &mut Now, pilot: &mut Pilot) {
     let (progress, course) = (&mut pilot.progress, now.map().checkpoints());
     let passed = usize::from(progress.next);
-    progress.last_passed = Some((course[passed].cell(), pilot.ship.craft.heading));
+    progress.last_passed = Some((course[passed].position, pilot.ship.craft.heading));
     progress.next = ((passed + 1) % course.len()) as u8;
     if passed > 0 {
         return;

@@ -1,7 +1,7 @@
 //! Asteroids: they drift, batter ships, wear away and break in two.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{BLOCK, Block};
+use xpilot_formats::map::BLOCK;
 use xpilot_motion::{Body, Trails, clicks};
 use xpilot_pilot::{Heading, PilotId};
 
@@ -36,23 +36,23 @@ pub(crate) fn spawn(now: &mut Now, pilots: &Pilots, objects: &mut Objects) {
     let most = stage.count_at_density(rules.max_asteroid_density);
     let weight: usize = objects.asteroids.iter().map(Asteroid::weight).sum();
     if weight + (1 << (Asteroid::LARGEST - 1)) >= most.min(MAX_WEIGHT)
-        || !(now.random).chance(chance_per_tick(rules.asteroid_prob, rules, stage.grid()))
+        || !(now.random).chance(chance_per_tick(rules.asteroid_prob, rules, stage.extent()))
     {
         return;
     }
     let fits = |spot| {
-        let (block, place) = (stage.block_at(spot), clicks::pixel(spot));
+        let place = clicks::pixel(spot);
         let mut humans = pilots.iter().filter(|pilot| pilot.kind == PilotKind::Human);
         let is_near =
             |it: &Pilot| stage.extent().offset(place, it.body().pixel()).length() < COURTESY;
-        let is_taken = block.is_solid() || matches!(block, Block::Base { .. } | Block::Wormhole(_));
-        !is_taken && !humans.any(is_near)
+        stage.takes_an_asteroid(spot, Asteroid::REACH * f32::from(Asteroid::LARGEST))
+            && !humans.any(is_near)
     };
-    let (cells, chance) = (
-        &stage.asteroid_concentrators,
+    let near = (
+        stage.map().asteroid_concentrators(),
         rules.asteroid_concentrator_prob,
+        rules.asteroid_concentrator_radius,
     );
-    let near = (&cells[..], chance, rules.asteroid_concentrator_radius);
     if let Some(spot) = packs::find_spot(now, near, PLACING_TRIES, fits) {
         let size = now.random.int(1..=Asteroid::LARGEST.into()) as u8;
         let velocity = now.random.heading().unit() * now.random.between(8.0..18.0);
@@ -226,7 +226,7 @@ fn crumble(now: &mut Now, objects: &mut Objects, mut asteroid: Asteroid) {
         for side in [1, -1] {
             let aside = (course + 32 * side).unit() * asteroid.reach();
             let spot = clicks::beside(now.extent(), body.position, aside);
-            if let Some(spot) = spot.filter(|&spot| !now.stage.block_at(spot).is_solid()) {
+            if let Some(spot) = spot.filter(|&spot| now.stage.is_open(spot, asteroid.reach())) {
                 let velocity = (course + side * veer).unit() * speed;
                 add(now, objects, spot, velocity, asteroid.size);
             }

@@ -1,7 +1,7 @@
 //! Balls: the springy connector that tows them, and the treasures that they are brought to.
 
 use glam::Vec2;
-use xpilot_formats::map::Block;
+
 use xpilot_motion::{Body, Surface, Trails, clicks};
 use xpilot_pilot::PilotId;
 
@@ -45,6 +45,7 @@ fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> 
     }
     // Its own treasure stops it only when a defender brings it back.
     let team = pilots.by_id(ball.owner).and_then(|pilot| pilot.team);
+    let own = ball.home(now.map()).team;
     let kind = WallRules {
         bounces: now.rules.balls_wall_bounce,
         ends_on_targets: true,
@@ -52,7 +53,7 @@ fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> 
             team,
             ..Owner::default()
         },
-        home: Some(ball.treasure.cell()).filter(|_| team.is_none() || team != ball.treasure.team),
+        home: Some(ball.treasure).filter(|_| team.is_none() || team != own),
         phased: tower.is_some_and(|seat| pilots[seat].ship.phasing.on),
         ..WallRules::default()
     };
@@ -75,16 +76,17 @@ fn land(
     };
     let (pilot, team) = (pilots[seat].id, pilots[seat].team?);
     let (cell, keeper) = (now.map().treasures().get(treasure)).map(|it| (it.cell(), it.team))?;
-    if cell == ball.treasure.cell() {
-        objects.replace_ball(index, now.rules);
+    if treasure == ball.treasure {
+        objects.replace_ball(index, now.stage, now.rules);
         now.events.push(Event::BallReplaced { pilot, team });
         let deed = (Reason::Treasure, cell);
         score::award_at(now, pilots, seat, REPLACING_POINTS, deed);
         return None;
     }
-    let loser = (ball.treasure.team).filter(|&loser| keeper == Some(team) && loser != team)?;
-    let has_ball = matches!(now.grid()[cell], Block::Treasure { has_ball: true, .. });
-    let is_at_home = |own: &Ball| own.treasure.cell() == cell && !own.is_loose();
+    let loser =
+        (ball.home(now.map()).team).filter(|&loser| keeper == Some(team) && loser != team)?;
+    let has_ball = now.stage.sites.treasures[treasure].ball.is_some();
+    let is_at_home = |own: &Ball| own.treasure == treasure && !own.is_loose();
     if now.rules.capture_the_flag && has_ball && !objects.balls.iter().any(is_at_home) {
         let denial = Denial::TreasureNotSafe;
         now.events.push(Event::Denied { pilot, denial });
@@ -102,7 +104,8 @@ fn land(
 
 /// Under `ballCollisions`, a ball out of its treasure swallows what hits it, and meets other balls.
 pub(crate) fn batter(now: &Now, objects: &mut Objects, scratch: &Scratch) {
-    let is_out = |ball: &&mut Ball| ball.is_loose() && ball.body.cell() != ball.treasure.cell();
+    let is_out =
+        |ball: &&mut Ball| ball.is_loose() && ball.body.cell() != ball.home(now.map()).cell();
     for index in (0..objects.balls.len()).take_while(|_| now.rules.ball_collisions) {
         let mut onward = objects.balls[index..].iter_mut();
         let Some(ball) = onward.next().filter(is_out) else {
@@ -146,7 +149,8 @@ pub(crate) fn connect(now: &Now, pilot: &mut Pilot, balls: &mut [Ball]) {
     let length = now.rules.ball_connector_length;
     let distance = |ball: &Ball| pilot.body().offset_to(&ball.body, now.extent()).length();
     let free = |ball: &Ball| {
-        let guarded = pilot.team.is_some() && pilot.team == ball.treasure.team && !ball.is_loose();
+        let own = ball.home(now.map()).team;
+        let guarded = pilot.team.is_some() && pilot.team == own && !ball.is_loose();
         ball.towed_by.is_none() && !ball.destroyed && !guarded
     };
     pilot.ship.ball_in_reach = match pilot.ship.ball_in_reach {
@@ -177,7 +181,7 @@ pub(crate) fn towed_by(pilot: PilotId, balls: &mut [Ball]) -> impl Iterator<Item
 pub(crate) fn carry(now: &Now, pilot: PilotId, balls: &mut [Ball], shift: Vec2) {
     for ball in towed_by(pilot, balls) {
         let (extent, place) = (now.extent(), clicks::from_pixels(ball.body.pixel() + shift));
-        ball.destroyed |= !extent.wraps() && !clicks::on_map(extent, place);
+        ball.destroyed |= extent.has_edges() && !clicks::on_map(extent, place);
         ball.body.position = clicks::confine(extent, place);
         ball.body.rest();
     }
@@ -188,7 +192,7 @@ pub(crate) fn replace_destroyed(now: &mut Now, pilots: &mut Pilots, objects: &mu
         if objects.balls[index].destroyed {
             let burst = Burst::ball(&objects.balls[index].body, now.rules.ticks(1));
             sparks::scatter(now, objects, burst);
-            objects.replace_ball(index, now.rules);
+            objects.replace_ball(index, now.stage, now.rules);
             for pilot in pilots.iter_mut() {
                 pilot.ship.ball_in_reach.take_if(|wanted| *wanted == index);
             }

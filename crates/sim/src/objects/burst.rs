@@ -220,21 +220,17 @@ impl Burst {
     }
 
     pub(crate) fn cannon(cannon: Post) -> Self {
-        let spray =
-            Spray::all_round(20..40, 20.0..50.0, 8.0..68.0).towards(cannon.facing().into(), 25.6);
+        let spray = Spray::all_round(20..40, 20.0..50.0, 8.0..68.0)
+            .towards(Heading::new(cannon.direction.into()), 25.6);
         Self {
             owner: Owner::cannon(cannon.team),
-            ..Self::debris(
-                Body::new(clicks::centre_of(cannon.cell()), Vec2::ZERO, 4.5),
-                6,
-                spray,
-            )
+            ..Self::debris(Body::new(cannon.position, Vec2::ZERO, 4.5), 6, spray)
         }
     }
 
-    pub(crate) fn target(cell: IVec2) -> Self {
+    pub(crate) fn target(position: IVec2) -> Self {
         Self::debris(
-            Body::new(clicks::centre_of(cell), Vec2::ZERO, 4.5),
+            Body::new(position, Vec2::ZERO, 4.5),
             6,
             Spray::all_round(75..150, 20.0..70.0, 10.0..100.0),
         )

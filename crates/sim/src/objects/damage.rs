@@ -1,8 +1,7 @@
 //! What a blow does to a cannon or a target, and how the map's fixtures recover.
 
-use glam::Vec2;
-use xpilot_formats::map::{BLOCK, Post, Team, centre_of};
-use xpilot_motion::{Surface, clicks};
+use xpilot_formats::map::{Post, Team};
+use xpilot_motion::Surface;
 use xpilot_pilot::{Heading, Inventory, Item, PilotId};
 
 use super::burst::Burst;
@@ -11,7 +10,8 @@ use crate::event::{Event, Reason};
 use crate::fuel::{Fuel, UNIT};
 use crate::now::Now;
 use crate::pilots::{score, stakes};
-use crate::state::{Cannon, Entities, Fixtures, Objects, Owner, Pilot, Pilots, Target};
+use crate::sites::Footprint;
+use crate::state::{Cannon, Entities, Fixtures, Objects, Owner, Pilots, Target};
 
 /// Each tick, for each ship in the game.
 const STATION_GAIN: f32 = 0.06 * UNIT as f32;
@@ -43,7 +43,7 @@ pub(crate) fn harm_target(now: &mut Now, all: &mut Entities, on: Surface, harm: 
     target.strength = target.strength.saturating_sub(harm.max(0)).max(0);
     if target.strength == 0 {
         target.down_until = Some(now.tick_after(now.rules.ticks_in(now.rules.target_dead_time)));
-        sparks::scatter(now, &mut all.objects, Burst::target(site.cell()));
+        sparks::scatter(now, &mut all.objects, Burst::target(site.position));
         now.events.push(Event::TargetDestroyed {
             index: index as u16,
             by,
@@ -61,7 +61,7 @@ pub(crate) fn destroy_cannon(now: &mut Now, all: &mut Entities, index: usize, by
     all.fixtures.cannons[index] = Cannon {
         down_until: now.tick_after(rules.ticks_in(rules.cannon_dead_time).max(1)),
         phased_until: old.phased_until,
-        ..Cannon::new(rules, now.random)
+        ..Cannon::new(&now.stage.sites.cannons[index], rules, now.random)
     };
     spill_stock(now, objects, post, old.items);
     if let Some(seat) = all.pilots.find(by)
@@ -75,7 +75,7 @@ pub(crate) fn destroy_cannon(now: &mut Now, all: &mut Entities, index: usize, by
 }
 
 fn spill_stock(now: &mut Now, objects: &mut Objects, post: Post, stock: Inventory) {
-    let (from, facing) = (clicks::centre_of(post.cell()), Heading::from(post.facing()));
+    let (from, facing) = (post.position, Heading::new(post.direction.into()));
     for (item, count) in stock.held() {
         let mut surplus = count.saturating_sub(now.rules.supplies.of(item).initial);
         while surplus > 0 {
@@ -90,24 +90,33 @@ fn spill_stock(now: &mut Now, objects: &mut Objects, post: Post, stock: Inventor
     }
 }
 
-/// Once a tick, stations fill and targets heal or return.
+/// Once a tick, stations fill, targets heal or return, and cannons wait for ships to leave.
 pub(crate) fn tend_fixtures(now: &Now, fixtures: &mut Fixtures, pilots: &Pilots) {
     fixtures.tick = now.tick;
     fixtures.supplied += (STATION_GAIN * pilots.len() as f32) as i64;
 
+    for (index, site) in now
+        .stage
+        .sites
+        .cannons
+        .iter()
+        .enumerate()
+        .take_while(|_| now.map().polygons().is_some())
+    {
+        let due = &mut fixtures.cannons[index].down_until;
+        if *due == now.tick && is_occupied(now, &site.footprint, pilots) {
+            *due = now.tick_after(1);
+        }
+    }
     let slot = |team: Option<Team>| usize::from(team.map_or(0, Team::number));
     let mut returned = [false; Team::COUNT];
     for (index, target) in fixtures.targets.iter_mut().enumerate() {
         let site = &now.map().targets()[index];
-        let in_the_way = |pilot: &Pilot| {
-            let gap = (now.extent()).offset(centre_of(site.cell()), pilot.body().exact());
-            let clearance = Vec2::splat(BLOCK as f32 / 2.0 + pilot.ship.radius());
-            gap.abs().cmple(clearance).all()
-        };
+        let footprint = &now.stage.sites.targets[index];
         match target.down_until {
             None => target.mend(Target::FULL / now.rules.ticks(TARGET_HEALING_SECONDS)),
             // Returning around a ship would kill it, so the target waits.
-            Some(due) if due <= now.tick && !pilots.flying().any(in_the_way) => {
+            Some(due) if due <= now.tick && !is_occupied(now, footprint, pilots) => {
                 *target = Target::INTACT;
                 returned[slot(site.team)] |= due > 0;
             }
@@ -117,6 +126,11 @@ pub(crate) fn tend_fixtures(now: &Now, fixtures: &mut Fixtures, pilots: &Pilots)
     if returned.contains(&true) && now.rules.target_sync {
         recall_targets(now, &mut fixtures.targets, |team| returned[slot(team)]);
     }
+}
+
+/// Whether a ship may be where a destroyed cannon or target would return.
+pub(crate) fn is_occupied(now: &Now, footprint: &Footprint, pilots: &Pilots) -> bool {
+    (pilots.flying()).any(|it| footprint.is_near(now.extent(), it.body().exact(), it.ship.radius()))
 }
 
 /// Restores the targets of the teams that are `meant`. Destroyed ones return as soon as they can.

@@ -1,7 +1,7 @@
 //! Packs: where they appear, and how they drift.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{BLOCK, Block, centre_of};
+use xpilot_formats::map::{BLOCK, Site};
 use xpilot_motion::{Body, Trails, clicks};
 use xpilot_pilot::Item;
 
@@ -20,7 +20,7 @@ const ROGUE_SECONDS: i32 = 2;
 /// `concentrators`, and otherwise anywhere.
 pub(crate) fn find_spot(
     now: &mut Now,
-    (concentrators, chance, radius): (&[IVec2], f32, i32),
+    (concentrators, chance, radius): (&[Site], f32, i32),
     tries: usize,
     fits: impl Fn(IVec2) -> bool,
 ) -> Option<IVec2> {
@@ -30,7 +30,10 @@ pub(crate) fn find_spot(
     let last = extent.size() - 1;
     (0..tries).find_map(|_| {
         let pixel = match near {
-            Some(&at) => centre_of(at) + random.heading().unit() * random.int(0..=farthest) as f32,
+            Some(at) => {
+                clicks::to_pixels(at.position)
+                    + random.heading().unit() * random.int(0..=farthest) as f32
+            }
             None => IVec2::new(random.int(0..=last.x), random.int(0..=last.y)).as_vec2(),
         };
         clicks::beside(extent, IVec2::ZERO, pixel.floor()).filter(|&spot| fits(spot))
@@ -50,8 +53,8 @@ pub(crate) fn spawn(now: &mut Now, objects: &mut Objects) {
 fn spawn_one(now: &mut Now, objects: &mut Objects, item: Item) {
     let (stage, rules) = (now.stage, now.rules);
     let (chance, radius) = (rules.item_concentrator_prob, rules.item_concentrator_radius);
-    let near = (&stage.item_concentrators[..], chance, radius);
-    let fits = |spot| takes_a_pack(stage.block_at(spot));
+    let near = (stage.map().item_concentrators(), chance, radius);
+    let fits = |spot| stage.takes_a_pack(spot);
     let Some(spot) = find_spot(now, near, PLACING_TRIES, fits) else {
         return;
     };
@@ -76,7 +79,7 @@ pub(crate) fn size(now: &mut Now, item: Item) -> u8 {
 
 /// The pack is lost if the place is solid, or the world has enough of that kind.
 pub(crate) fn spill(now: &mut Now, objects: &mut Objects, it: (Item, u8), at: IVec2, speed: Vec2) {
-    if it.1 > 0 && takes_a_pack(now.stage.block_at(at)) && has_room_for(now, &objects.packs, it.0) {
+    if it.1 > 0 && now.stage.takes_a_pack(at) && has_room_for(now, &objects.packs, it.0) {
         add(now, objects, it, at, speed);
     }
 }
@@ -99,10 +102,6 @@ pub(crate) fn add<'a>(
         falls: true,
         disguised: false,
     })
-}
-
-fn takes_a_pack(block: Block) -> bool {
-    !block.is_solid() || matches!(block, Block::Cannon { .. })
 }
 
 fn has_room_for(now: &Now, packs: &[Pack], item: Item) -> bool {

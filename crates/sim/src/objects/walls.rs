@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use glam::IVec2;
-use xpilot_motion::clicks::{self, BLOCK_CLICKS};
+use xpilot_motion::clicks::{self, BLOCK_CLICKS, PIXEL};
 use xpilot_motion::{Body, Geometry, Journey, Reaction, Surface, Trails};
 
 use crate::now::Now;
@@ -26,7 +26,7 @@ pub(crate) struct WallRules {
     pub(crate) ends_on_targets: bool,
     pub(crate) owner: Owner,
     /// A treasure that it moves freely in.
-    pub(crate) home: Option<IVec2>,
+    pub(crate) home: Option<usize>,
     /// It passes through every block.
     pub(crate) phased: bool,
     /// Wormholes let it by.
@@ -64,14 +64,14 @@ impl WallRules {
             _ if self.phased => false,
             Surface::Wormhole(index) => {
                 !self.massless
-                    && exit.get() != Some(stage.map().wormholes()[index].cell())
+                    && exit.get() != Some(stage.map().wormholes()[index].position)
                     && fixtures.wormholes.exit_for_object(index, tick).is_some()
             }
             Surface::Cannon(index) => {
                 let is_own = self.owner.cannon && stage.map().cannons()[index].team == team;
                 self.ends_on_cannons && !is_own && fixtures.stops(stage.map(), rules, surface, team)
             }
-            Surface::Treasure(index) => self.home != Some(stage.map().treasures()[index].cell()),
+            Surface::Treasure(index) => self.home != Some(index),
             Surface::Edge | Surface::Wall | Surface::Target(_) => {
                 fixtures.stops(stage.map(), rules, surface, team)
             }
@@ -94,19 +94,15 @@ impl WallRules {
             && !self.phased
             && let Some(exit) = wormholes.rift_exit(body.cell(), now.tick)
         {
-            body.position += (exit - body.cell()) * BLOCK_CLICKS;
+            body.position += exit - clicks::centre_of(body.cell());
         }
         let exit = Cell::new(None);
         let react = |surface, position: IVec2| match surface {
             Surface::Wormhole(index) => {
-                let entrance = now.map().wormholes()[index].cell();
+                let entrance = now.map().wormholes()[index].position;
                 let beyond = (wormholes.exit_for_object(index, now.tick)).unwrap_or(entrance);
-                let size = now.grid().size() * BLOCK_CLICKS;
-                let within = (position - entrance * BLOCK_CLICKS + 1).rem_euclid(size) - 1;
-                let within = within.clamp(IVec2::ZERO, IVec2::splat(BLOCK_CLICKS));
-                let position = beyond * BLOCK_CLICKS + within;
                 exit.set(Some(beyond));
-                Reaction::Jump(clicks::confine(now.extent(), position))
+                Reaction::Jump(way_out(now, position - entrance, beyond))
             }
             Surface::Edge | Surface::Wall if self.bounces => Reaction::Bounce,
             Surface::Target(_) if self.bounces && !self.ends_on_targets => Reaction::Bounce,
@@ -116,4 +112,16 @@ impl WallRules {
         let walls = self.walls(now, fixtures, &exit);
         body.fly(life, &now.rules.physics, now.step, &walls, trails, react)
     }
+}
+
+/// An object leaves a wormhole's block at the `offset` from its centre at which it entered the
+/// other. A polygon has one point that things leave from.
+fn way_out(now: &Now, offset: IVec2, exit: IVec2) -> IVec2 {
+    const HALF: i32 = BLOCK_CLICKS / 2;
+    if now.map().polygons().is_some() {
+        return exit;
+    }
+    let within = (offset + HALF + 1).rem_euclid(now.extent().size() * PIXEL) - 1;
+    let within = within.clamp(IVec2::ZERO, IVec2::splat(BLOCK_CLICKS));
+    clicks::confine(now.extent(), exit - HALF + within)
 }

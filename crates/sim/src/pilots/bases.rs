@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 
 use glam::IVec2;
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Facing, Grid, Team, centre_of};
-use xpilot_motion::{Geometry, clicks};
+use xpilot_formats::map::{Facing, Team};
+use xpilot_motion::Geometry;
+use xpilot_motion::clicks::{self, BLOCK_CLICKS};
+use xpilot_pilot::Heading;
 
 use crate::event::Event;
 use crate::now::Now;
+use crate::stage::Stage;
 use crate::state::{Home, Pilot, Pilots, Seat};
 
 /// How many blocks around a base are searched for a guest's home.
@@ -19,10 +22,13 @@ type Offer = (Home, Option<Team>);
 
 /// Takes the base that the ship is over, from its owner if need be.
 pub(crate) fn change_home(now: &mut Now, pilots: &mut Pilots, seat: Seat) {
-    let (pilot, mut bases) = (&pilots[seat], now.map().bases().iter());
-    let (team, old, cell) = (pilot.team, pilot.home, pilot.body().cell());
-    let base = bases.position(|base| base.cell() == cell && base.team == team);
-    let Some(base) = base.filter(|_| cell != old.cell) else {
+    let (pilot, bases, stage) = (&pilots[seat], now.map().bases(), now.stage);
+    let (team, old, place) = (pilot.team, pilot.home, pilot.body().position);
+    let distance = |&base: &usize| stage.distance(place, bases[base].position);
+    let base = (0..bases.len())
+        .filter(|&base| bases[base].team == team && stage.is_on_base(place, bases[base].position))
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let Some(base) = base.filter(|&base| bases[base].position != old.position) else {
         return;
     };
     let owner = (pilots.iter()).position(|pilot| pilot.home.base == Some(base as u16));
@@ -38,14 +44,21 @@ pub(crate) fn change_home(now: &mut Now, pilots: &mut Pilots, seat: Seat) {
 pub(crate) fn move_home(pilot: &mut Pilot, home: Home) {
     pilot.home = home;
     if pilot.is_paused() {
-        pilot.body_mut().position = clicks::centre_of(home.cell);
+        pilot.body_mut().position = home.position;
     }
 }
 
 pub(crate) fn home_at(map: &Map, base: usize) -> Offer {
     let (post, base) = (map.bases()[base], Some(base as u16));
-    let (cell, facing) = (post.cell(), post.facing().into());
-    (Home { cell, facing, base }, post.team)
+    let (position, facing) = (post.position, Heading::new(post.direction.into()));
+    (
+        Home {
+            position,
+            facing,
+            base,
+        },
+        post.team,
+    )
 }
 
 fn bases_of(map: &Map, team: Option<Team>) -> impl Iterator<Item = usize> + Clone {
@@ -54,20 +67,20 @@ fn bases_of(map: &Map, team: Option<Team>) -> impl Iterator<Item = usize> + Clon
 
 /// Orders the bases of a race by how far they are from its start.
 pub(crate) fn nearer_the_start(map: &Map, a: usize, b: usize) -> std::cmp::Ordering {
-    let [start, a, b] = [
-        map.checkpoints()[0].cell(),
-        map.bases()[a].cell(),
-        map.bases()[b].cell(),
-    ];
-    let [a, b] = [a, b].map(|base| map.grid().offset(centre_of(start), centre_of(base)));
+    let start = clicks::to_pixels(map.checkpoints()[0].position);
+    let [a, b] = [a, b]
+        .map(|base| (map.extent()).offset(start, clicks::to_pixels(map.bases()[base].position)));
     a.length_squared().total_cmp(&b.length_squared())
 }
 
-/// Any that is free; in a race, the nearest to the start.
+/// Any of the lowest order that is free; in a race, the nearest to the start.
 pub(crate) fn free_base(now: &mut Now, pilots: &Pilots, team: Option<Team>) -> Option<Offer> {
     let taken: BTreeSet<_> = pilots.iter().filter_map(|pilot| pilot.home.base).collect();
-    let map = now.map();
+    let (map, sites) = (now.map(), &now.stage.sites);
     let free = bases_of(map, team).filter(|&base| !taken.contains(&(base as u16)));
+    let order = |base: usize| sites.bases[base].order;
+    let lowest = free.clone().map(order).min();
+    let free = free.filter(|&base| Some(order(base)) == lowest);
     let base = match now.stage.has_checkpoints {
         true => free.min_by(|&a, &b| nearer_the_start(map, a, b)),
         false => now.random.pick(free),
@@ -81,37 +94,45 @@ pub(crate) fn find_home(now: &mut Now, pilots: &Pilots, team: Option<Team>) -> O
         .or_else(|| pilots.shares_bases.then(|| guest(now, pilots, team))?)
 }
 
-/// An empty block some way from a base, which can be reached from it and has room around it.
+/// An empty place some way from a base, which can be reached from it and has room around it.
 fn guest(now: &mut Now, pilots: &Pilots, team: Option<Team>) -> Option<Offer> {
     let (map, walls) = (now.map(), now.stage.blocks.walls(|_| true));
     let hosts = team.filter(|_| bases_of(map, team).next().is_some());
     let (host, host_team) = home_at(map, now.random.pick(bases_of(map, hosts))?);
-    let reached = reachable_from(map.grid(), host.cell);
-
-    let vacant = |&cell: &IVec2| {
-        let is_apart = |pilot: &Pilot| (pilot.home.cell - cell).abs().max_element() > 1;
-        map.grid()[cell] == Block::Empty && pilots.iter().all(is_apart)
+    let stage = now.stage;
+    let reached = reachable_from(stage, host.position);
+    let vacant = |&place: &IVec2| {
+        let is_apart = |it: &Pilot| (it.home.position - place).abs().max_element() > BLOCK_CLICKS;
+        pilots.iter().all(is_apart) && stage.takes_a_home(place)
     };
-    let room = 2 * clicks::BLOCK_CLICKS;
-    let roomy = |&cell: &IVec2| walls.is_clear(clicks::centre_of(cell), IVec2::ZERO, room);
-    let far = reached[reached.len() / 4..].iter().copied().filter(vacant);
-    let cell = now.random.pick(far.clone().filter(roomy));
-    let cell = cell.or_else(|| now.random.pick(far)).unwrap_or(host.cell);
+    let roomy = |&place: &IVec2| walls.is_clear(place, IVec2::ZERO, 2 * BLOCK_CLICKS);
+    let far = Vec::from_iter(reached[reached.len() / 4..].iter().copied().filter(vacant));
+    let position = (now.random.pick(far.iter().copied().filter(roomy)))
+        .or_else(|| now.random.pick(far.into_iter()))
+        .unwrap_or(host.position);
     let (facing, base) = (host.facing, None);
-    Some((Home { cell, facing, base }, team.or(host_team)))
+    Some((
+        Home {
+            position,
+            facing,
+            base,
+        },
+        team.or(host_team),
+    ))
 }
 
-/// The open blocks around `start`, nearest first.
-fn reachable_from(grid: &Grid, start: IVec2) -> Vec<IVec2> {
-    let (mut reached, mut seen) = (vec![start], BTreeSet::from([start.to_array()]));
+/// The open places around `start`, a block apart and nearest first.
+fn reachable_from(stage: &Stage, start: IVec2) -> Vec<IVec2> {
+    let (extent, block) = (stage.extent(), |place| clicks::cell(place).to_array());
+    let (mut reached, mut seen) = (vec![start], BTreeSet::from([block(start)]));
     for next in 0..NEIGHBOURHOOD {
         let Some(&from) = reached.get(next) else {
             break;
         };
-        for cell in Facing::ALL.map(|facing| from + facing.unit()) {
-            let wrapped = cell.rem_euclid(grid.size());
-            let is_open = grid.get(cell).is_some_and(|block| !block.is_solid());
-            if is_open && seen.insert(wrapped.to_array()) {
+        for to in Facing::ALL.map(|facing| from + facing.unit() * BLOCK_CLICKS) {
+            let wrapped = clicks::confine(extent, to);
+            let is_open = (wrapped == to || extent.wraps()) && !stage.is_barred(from, to);
+            if is_open && seen.insert(block(wrapped)) {
                 reached.push(wrapped);
             }
         }

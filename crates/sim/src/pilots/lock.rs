@@ -7,6 +7,7 @@ use xpilot_pilot::{Item, Key, Viewport};
 use crate::fuel::in_units;
 use crate::now::Now;
 use crate::ruleset::Ruleset;
+use crate::sites::OwnItems;
 use crate::stage::Stage;
 use crate::state::{Pilot, Pilots, Seat};
 
@@ -51,7 +52,7 @@ pub(crate) fn sensor_range(stage: &Stage, rules: &Ruleset, pilot: &Pilot) -> f32
     let least = pixels(rules.min_visibility_distance).unwrap_or(SENSOR_RANGE);
     let most = pixels(rules.max_visibility_distance).unwrap_or(stage.diagonal);
     let gain = |sensors: u8| 1.0 + f32::from(sensors) / 4.0;
-    let per_unit = match rules.starting_fuel() {
+    let per_unit = match rules.starting_fuel(OwnItems::NONE) {
         ..=0 => 2.5,
         fuel => least / in_units(fuel) / gain(rules.supplies.of(Item::Sensor).initial),
     };

@@ -2,7 +2,7 @@
 
 use glam::{I64Vec2, IVec2, Vec2};
 use wide::f32x4;
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_motion::clicks::PIXEL;
 use xpilot_motion::quad::{LANES, Lanes, Quad};
 use xpilot_motion::{Sweep, Trail, Trails};
@@ -42,8 +42,8 @@ pub(crate) struct Neighbours {
 }
 
 impl Neighbours {
-    pub(crate) fn new(grid: &Grid) -> Self {
-        let size = grid.size_in_pixels();
+    pub(crate) fn new(extent: Extent) -> Self {
+        let size = extent.size();
         let count = (size / DISTRICT).max(IVec2::ONE);
         Self {
             size,
@@ -171,6 +171,7 @@ impl Neighbours {
 
 #[cfg(test)]
 mod tests {
+    use xpilot_formats::map::Grid;
     use xpilot_pilot::PilotId;
 
     use super::*;
@@ -200,7 +201,7 @@ mod tests {
             };
             let all: Vec<_> = (0..100).map(&mut any_trail).collect();
             let (ships, objects) = all.split_at(if round % 3 == 0 { FEW } else { 10 });
-            let mut neighbours = Neighbours::new(&grid);
+            let mut neighbours = Neighbours::new(grid.extent());
             for _ in 0..2 {
                 neighbours.survey(ships.iter().enumerate(), &trails);
             }

@@ -24,8 +24,8 @@ impl Scratch {
         Self {
             extent: stage.extent(),
             trails: Trails::default(),
-            ships: Neighbours::new(stage.grid()),
-            asteroids: Neighbours::new(stage.grid()),
+            ships: Neighbours::new(stage.extent()),
+            asteroids: Neighbours::new(stage.extent()),
             squares: Vec::new(),
             near_sparks: Vec::new(),
         }

@@ -106,8 +106,9 @@ pub(super) fn spill(
     let (items, may_detonate) = (ship.items, ship.self_destruct != Some(0));
     let share = now.rules.drop_item_on_kill_prob.min(1.0);
     let from = body.start_of_move(trails, now.extent());
+    let initial = (now.rules.supplies).initial(now.stage.sites.items_at(pilots[seat].home.base));
     for (item, count) in items.held().filter(|&(item, _)| is_cargo(item)) {
-        let surplus = count.saturating_sub(now.rules.supplies.of(item).initial);
+        let surplus = count.saturating_sub(initial[item]);
         if share > 0.0 {
             let velocity = body.velocity + now.random.vector(6.0);
             let count = (f32::from(surplus) * share) as u8;

@@ -120,26 +120,25 @@ pub(super) fn warp(now: &mut Now, all: &mut Entities, seat: Seat) {
     let (is_jumping, velocity) = (std::mem::take(&mut ship.jumping), ship.craft.body.velocity);
     if let Some(entrance) = ship.caught_by.take() {
         let exit = all.fixtures.wormholes.ship_exit(now, entrance, velocity);
-        deliver(now, all, seat, exit.unwrap_or(entrance));
+        deliver(now, all, seat, exit);
     }
-    let (stage, from) = (now.stage, all.pilots[seat].body().cell());
-    let is_open = |spot| !stage.block_at(spot).is_solid();
-    if is_jumping && let Some(spot) = packs::find_spot(now, (&[], 0.0, 0), HYPERJUMP_TRIES, is_open)
-    {
+    let (stage, from) = (now.stage, all.pilots[seat].body().position);
+    let centre = |spot| clicks::confine(stage.extent(), clicks::centre_of(clicks::cell(spot)));
+    let fits = |spot| stage.takes_a_ship(centre(spot));
+    if is_jumping && let Some(spot) = packs::find_spot(now, (&[], 0.0, 0), HYPERJUMP_TRIES, fits) {
         // Under `wormTime`, a wormhole stays open behind it.
-        let to = clicks::cell(spot);
-        if [from, to].map(|cell| stage.grid()[cell]) == [Block::Empty; 2] {
-            all.fixtures.wormholes.open_rift(from, to, now.tick);
+        if [from, spot].map(|it| stage.block_at(it)) == [Some(Block::Empty); 2] {
+            (all.fixtures.wormholes).open_rift(clicks::cell(from), clicks::cell(spot), now.tick);
         }
-        deliver(now, all, seat, to);
+        deliver(now, all, seat, centre(spot));
     }
 }
 
-/// To the centre of a block, with any ball in tow.
+/// With any ball in tow.
 fn deliver(now: &Now, all: &mut Entities, seat: Seat, exit: IVec2) {
     let pilot = &mut all.pilots[seat];
     let before = pilot.body().pixel();
-    pilot.body_mut().position = clicks::centre_of(exit);
+    pilot.body_mut().position = exit;
     pilot.ship.exposed += WARP_EXPOSURE;
     (pilot.ship.delivered_to, pilot.ship.ball_in_reach) = (Some(exit), None);
     walls::turn_to_fit(now, &all.fixtures, pilot);

@@ -1,7 +1,7 @@
 //! Taking a ship out of play, the way home, and the next ship.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::centre_of;
+
 use xpilot_motion::clicks;
 use xpilot_pilot::{Heading, Key, Keys};
 
@@ -18,16 +18,23 @@ const RETURN_SECONDS: i32 = 3;
 /// Where its next ship appears: in a race the last checkpoint passed, and otherwise its base.
 fn start(pilot: &Pilot) -> (IVec2, Heading) {
     let checkpoint = pilot.progress.last_passed.filter(|_| pilot.bench.is_none());
-    checkpoint.unwrap_or((pilot.home.cell, pilot.home.facing))
+    checkpoint.unwrap_or((pilot.home.position, pilot.home.facing))
 }
 
 /// Takes the ship away, with all that it had gathered, and starts the glide home.
 pub(crate) fn send_home(now: &mut Now, pilot: &mut Pilot, balls: &mut [Ball]) {
     balls::let_go(pilot, balls);
-    let allowance = now.rules.starting_fuel() as f32 * now.random.between(1.0..1.2);
+    let base = now.stage.sites.items_at(pilot.home.base);
+    let allowance = now.rules.starting_fuel(base) as f32 * now.random.between(1.0..1.2);
     let fuel = (0.9 * f64::from(pilot.ship.fuel)).max(allowance.into()) as Fuel;
     let (position, heading) = (pilot.body().position, pilot.ship.craft.heading);
-    pilot.ship = Ship::new(pilot.ship.shape.clone(), position, heading, fuel, now.rules);
+    pilot.ship = Ship::new(
+        pilot.ship.shape.clone(),
+        position,
+        heading,
+        (fuel, base),
+        now.rules,
+    );
     let ticks_left = now.rules.ticks(RETURN_SECONDS);
     (pilot.presence, pilot.shoves) = (Presence::Returning { ticks_left }, Shoves::default());
 }
@@ -69,7 +76,7 @@ fn aim_for_home(now: &Now, pilot: &mut Pilot) {
         ticks_left: ticks @ 1..,
     } = &mut pilot.presence
     else {
-        return (body.position, body.velocity) = (clicks::centre_of(start), Vec2::ZERO);
+        return (body.position, body.velocity) = (start, Vec2::ZERO);
     };
     *ticks -= 1;
     let (whole, left) = (now.rules.ticks(RETURN_SECONDS) as f32, *ticks as f32 + 0.5);
@@ -78,17 +85,17 @@ fn aim_for_home(now: &Now, pilot: &mut Pilot) {
         true => 2.0 / left,
         false => 4.0 * gone / (whole * whole - 2.0 * gone * gone),
     };
-    body.velocity = now.extent().offset(body.pixel(), centre_of(start)) * share.min(1.0);
+    body.velocity = now.extent().offset(body.pixel(), clicks::to_pixels(start)) * share.min(1.0);
 }
 
 /// At rest at its start, with every key counted as up.
 pub(super) fn respawn(now: &mut Now, pilot: &mut Pilot, balls: &mut [Ball], fixtures: &Fixtures) {
     balls::let_go(pilot, balls);
-    let (cell, heading) = start(pilot);
+    let (position, heading) = start(pilot);
     if let Some(shape) = pilot.next_shape.take() {
         pilot.ship.shape = shape;
     }
-    pilot.ship = (pilot.ship).relaunched(clicks::centre_of(cell), heading, now.rules);
+    pilot.ship = (pilot.ship).relaunched(position, heading, now.rules);
     if pilot.progress.last_passed.is_some() {
         // Racers who come back together must not fly alike.
         pilot.ship.craft.face(heading + now.random.int(-8..=8));
@@ -106,7 +113,8 @@ pub(crate) fn place(now: &mut Now, all: &mut Entities, seat: Seat, at: &Placemen
     respawn(now, pilot, &mut all.objects.balls, &all.fixtures);
     let position = clicks::confine(now.extent(), clicks::from_pixels(at.position));
     let (shape, fuel) = (pilot.ship.shape.clone(), fuel::units(at.fuel));
-    pilot.ship = Ship::new(shape, position, at.heading, fuel, now.rules);
+    let base = now.stage.sites.items_at(pilot.home.base);
+    pilot.ship = Ship::new(shape, position, at.heading, (fuel, base), now.rules);
     pilot.body_mut().velocity = at.velocity;
     pilot.body_mut().limit_speed();
     pilot.keys.set(Key::Shield, at.shield);

@@ -1,7 +1,6 @@
 //! Stepping out of the game for a while.
 
 use glam::Vec2;
-use xpilot_motion::clicks;
 
 use super::life;
 use crate::event::Event;
@@ -24,9 +23,10 @@ const IDLE_SECONDS: i32 = 60;
 pub(crate) fn toggle(now: &mut Now, all: &mut Entities, round: &Round, seat: Seat) {
     let pilot = &mut all.pilots[seat];
     let (body, ship) = (*pilot.body(), &mut pilot.ship);
-    let blocks_from_home = (body.cell() - pilot.home.cell).abs().max_element();
+    let is_away = (now.stage).is_away_from_base(body.position, pilot.home.position);
     let excess_speed = body.velocity.length() - now.stage.blocks.gravity(body.position).length();
-    let is_at_home = blocks_from_home == 0 && excess_speed <= 3.0;
+    let is_at_home =
+        now.stage.is_on_base(body.position, pilot.home.position) && excess_speed <= 3.0;
     match pilot.presence {
         Presence::Paused { ticks_left: 0 } => resume(now, all, round, seat),
         Presence::Flying if ship.hover == Some(0) => {
@@ -37,7 +37,7 @@ pub(crate) fn toggle(now: &mut Now, all: &mut Entities, round: &Round, seat: Sea
         Presence::Flying | Presence::Returning { .. } if is_at_home => {
             pause(now, pilot, &mut all.objects.balls)
         }
-        Presence::Flying if blocks_from_home > 2 && excess_speed <= 5.0 => hover(now, ship),
+        Presence::Flying if is_away && excess_speed <= 5.0 => hover(now, ship),
         Presence::Flying | Presence::Killed => {}
         Presence::Returning { .. } | Presence::Paused { .. } => {}
     }
@@ -62,7 +62,7 @@ pub(crate) fn pause(now: &Now, pilot: &mut Pilot, balls: &mut [Ball]) {
     balls::let_go(pilot, balls);
     let ticks_left = now.rules.ticks(PAUSE_SECONDS);
     pilot.presence = Presence::Paused { ticks_left };
-    pilot.body_mut().position = clicks::centre_of(pilot.home.cell);
+    pilot.body_mut().position = pilot.home.position;
     pilot.body_mut().velocity = Vec2::ZERO;
     // Its timers stand still now.
     pilot.ship.blinded = 0;

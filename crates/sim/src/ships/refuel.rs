@@ -1,6 +1,7 @@
 //! Drawing fuel from a station, and spending it to repair a target.
 
-use xpilot_formats::map::{Site, centre_of};
+use xpilot_formats::map::Site;
+use xpilot_motion::clicks;
 use xpilot_pilot::Item;
 
 use crate::fuel::{Fuel, UNIT};
@@ -15,7 +16,7 @@ const RATE: Fuel = 5 * UNIT;
 const REPAIR_SECONDS: i32 = 10;
 
 fn distance(now: &Now, ship: &Ship, site: &Site) -> f32 {
-    let (from, to) = (ship.craft.body.pixel(), centre_of(site.cell()));
+    let (from, to) = (ship.craft.body.pixel(), clicks::to_pixels(site.position));
     now.extent().offset(from, to).length()
 }
 

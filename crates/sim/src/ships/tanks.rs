@@ -4,6 +4,7 @@ use xpilot_pilot::{Inventory, PilotId};
 
 use crate::event::Event;
 use crate::now::Now;
+use crate::sites::OwnItems;
 use crate::state::{Guidance, Pilot, PilotKind, Pilots, Seat, Shape, Ship, TANK_IDS, Warhead};
 
 /// Of its master's power.
@@ -24,7 +25,13 @@ pub(crate) fn release(now: &mut Now, pilots: &mut Pilots, warheads: &mut [Warhea
 
     let (old, rules) = (&master.ship.craft, now.rules);
     let shape = Shape(rules.tank_shape.clone());
-    let mut ship = Ship::new(shape, old.body.position, old.heading, fuel, rules);
+    let mut ship = Ship::new(
+        shape,
+        old.body.position,
+        old.heading,
+        (fuel, OwnItems::NONE),
+        rules,
+    );
     ship.items = Inventory::default();
     ship.weigh(rules);
     ship.craft.body.velocity = old.body.velocity;

@@ -13,7 +13,7 @@ use crate::objects::burst::Burst;
 use crate::objects::{damage, sparks};
 use crate::pilots::kills;
 use crate::ruleset::Ruleset;
-use crate::state::{Entities, Fixtures, Pilot, Seat, Ship, Wormholes};
+use crate::state::{Entities, Entrance, Fixtures, Pilot, Seat, Ship, Wormholes};
 
 /// What a ship's fatal crash takes from a target, and the most that a bounce can.
 const TARGET_RAMMING: Fuel = 125 * UNIT / 2;
@@ -67,7 +67,7 @@ pub(super) fn advance(now: &mut Now, all: &mut Entities, trails: &mut Trails, se
     let (travel, centre) = (body.travel(now.step), body.position);
     let outline = Outline::new(&ship.shape, ship.craft.heading);
     if (outline.iter()).any(|&point| Some(clicks::cell(centre + point)) == mouth) {
-        ship.caught_by = mouth;
+        ship.caught_by = mouth.map(|cell| Entrance::in_block(now.map(), cell));
         return ship.craft.body.rest();
     }
     let inside = outline.iter().find_map(|&it| walls.embedded(centre + it));
@@ -92,10 +92,10 @@ pub(super) fn advance(now: &mut Now, all: &mut Entities, trails: &mut Trails, se
 /// The wormhole entrance that the ship's centre is in, unless it has just come out there.
 fn wormhole_underneath(now: &Now, wormholes: &Wormholes, ship: &mut Ship) -> Option<IVec2> {
     let cell = ship.craft.body.cell();
-    ship.delivered_to = ship.delivered_to.filter(|&exit| exit == cell);
+    ship.delivered_to = ship.delivered_to.filter(|&exit| clicks::cell(exit) == cell);
     // Most maps have none, and then the grid need not be fetched.
     let is_entrance = !wormholes.routes.is_empty()
-        && matches!(now.grid()[cell], Block::Wormhole(kind) if kind.is_entrance());
+        && matches!(now.stage.block_at(ship.craft.body.position), Some(Block::Wormhole(kind)) if kind.is_entrance());
     let is_entrance = is_entrance || wormholes.rift_exit(cell, now.tick).is_some();
     (is_entrance && ship.delivered_to.is_none() && !ship.phasing.on).then_some(cell)
 }
@@ -105,7 +105,7 @@ pub(super) fn meet(now: &mut Now, all: &mut Entities, seat: Seat, touch: Touch) 
     let (ship, at) = (&mut all.pilots[seat].ship, (touch.surface, touch.part));
     match touch.surface {
         Surface::Wormhole(index) => {
-            ship.caught_by = Some(now.map().wormholes()[index].cell());
+            ship.caught_by = Some(Entrance::Hole(index));
             false
         }
         Surface::Cannon(_) | Surface::Treasure(_) => ram(now, all, seat, at, Crash::Smashed),

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use xpilot_formats::Map;
-use xpilot_formats::map::Team;
+use xpilot_formats::map::{Team, Terrain};
 use xpilot_formats::options::{self, Effect, Host, Rules, Seconds, Spec, Value};
 
 use super::check::check;
@@ -134,8 +134,15 @@ fn is_stored(spec: &Spec) -> bool {
 
 /// Of all that a game depends on. The map's name and its gravity, which is a rule, are left out.
 fn fingerprint(map: &Map) -> u32 {
-    let grid = map.grid();
-    let mut bytes = vec![grid.wraps().into(), map.mode() as u8];
+    let mut bytes = vec![map.extent().wraps().into(), map.mode() as u8];
+    let grid = match map.terrain() {
+        Terrain::Blocks(grid) => grid,
+        Terrain::Polygons(it) => {
+            // Styles are left out, since another machine may have other textures.
+            let bytes = postcard::to_extend(&(it.size, &it.polygons, &it.things), bytes);
+            return crc32fast::hash(&bytes.expect("a list takes any number of bytes"));
+        }
+    };
     bytes.extend(grid.size().to_array().map(i32::to_le_bytes).as_flattened());
     bytes.extend(grid.cells().map(|(_, block)| block.symbol() as u8));
     let number = |team: Option<Team>| team.map_or(u8::MAX, Team::number);

@@ -9,8 +9,8 @@ use crate::pilots::alliance::MOST_ALLIANCES;
 use crate::ruleset::Ruleset;
 use crate::stage::Stage;
 use crate::state::{
-    Asteroid, Effects, Fixtures, Guidance, MAIN_TANK, Objects, Pilot, Pilots, Presence, Pulse,
-    Ship, Shot, Spark, Target, WorldState,
+    Asteroid, Effects, Entrance, Fixtures, Guidance, MAIN_TANK, Objects, Pilot, Pilots, Presence,
+    Pulse, Ship, Shot, Spark, Target, WorldState,
 };
 use crate::supplies::{MOST_OF_A_KIND, MOST_TANKS};
 
@@ -71,9 +71,15 @@ struct Bounds<'a> {
 }
 
 impl Bounds<'_> {
-    fn fit_cells(&self, cells: impl IntoIterator<Item = IVec2>) -> bool {
-        let size = self.stage.grid().size();
-        (cells.into_iter()).all(|cell| cell.cmpge(IVec2::ZERO).all() && cell.cmplt(size).all())
+    /// In clicks.
+    fn fit_positions(&self, positions: impl IntoIterator<Item = IVec2>) -> bool {
+        (positions.into_iter()).all(|it| clicks::on_map(self.stage.extent(), it))
+    }
+
+    /// Only a block map has rifts.
+    fn fit_rift(&self, cell: IVec2) -> bool {
+        let size = (self.stage.map().blocks()).map_or(IVec2::ZERO, |grid| grid.size());
+        cell.cmpge(IVec2::ZERO).all() && cell.cmplt(size).all()
     }
 
     fn fit_place(&self, pixels: Vec2) -> bool {
@@ -99,12 +105,12 @@ impl Bounds<'_> {
                 && pilots.find(it.id) == Some(seat)
                 && is_index(it.alliance.map(usize::from), MOST_ALLIANCES.into())
                 && is_index(it.home.base.map(usize::from), map.bases().len())
-                && self.fit_cells(
+                && self.fit_positions(
                     progress
                         .last_passed
                         .map(|it| it.0)
                         .into_iter()
-                        .chain([it.home.cell]),
+                        .chain([it.home.position]),
                 )
                 && (usize::from(progress.next) < checkpoints
                     || (progress.next, progress.lap) == (0, 0))
@@ -135,7 +141,11 @@ impl Bounds<'_> {
             && craft.reach() == Craft::new(&it.shape, IVec2::ZERO, craft.heading, 0.0).reach()
             && are_finite(turning.into_iter().chain(craft.acceleration.to_array()))
             && self.fit_place(it.came_from)
-            && self.fit_cells(it.caught_by.into_iter().chain(it.delivered_to))
+            && self.fit_positions(it.delivered_to)
+            && it.caught_by.is_none_or(|entrance| match entrance {
+                Entrance::Hole(index) => index < map.wormholes().len(),
+                Entrance::Rift(cell) => self.fit_rift(cell),
+            })
             && is_stock(it.items)
             && (0..=it.fuel_capacity()).contains(&it.fuel)
             && (it.tanks.levels.iter()).all(|level| (0..=MAIN_TANK).contains(level))
@@ -162,7 +172,7 @@ impl Bounds<'_> {
             effects: Effects { rings, thefts: _ },
         } = objects;
         let fits = |id, body: &Body, life: i32| id <= *last_id && self.fit_body(body) && life >= 0;
-        let treasures = self.stage.map().treasures();
+        let treasures = &self.stage.sites.treasures;
         last_id.0 < u64::MAX / 2
             && shots.len() <= Shot::MOST
             && shots
@@ -175,7 +185,8 @@ impl Bounds<'_> {
             && balls.len() <= treasures.len()
             && balls.iter().all(|it| {
                 let is_past = it.loose_since <= Some(self.tick);
-                fits(it.id, &it.body, 0) && is_past && treasures.contains(&it.treasure)
+                let has_a_home = (treasures.get(it.treasure)).is_some_and(|it| it.ball.is_some());
+                fits(it.id, &it.body, 0) && is_past && has_a_home
             })
             && warheads.iter().all(|it| {
                 let count = match it.guidance {
@@ -214,7 +225,8 @@ impl Bounds<'_> {
             && it.targets.len() == map.targets().len()
             && (it.targets.iter()).all(|it| (0..=Target::FULL).contains(&it.strength))
             && wormholes.routes.len() == map.wormholes().len()
-            && self.fit_cells(wormholes.routes.iter().flatten().map(|route| route.exit))
-            && self.fit_cells(wormholes.rifts.iter().flat_map(|it| [it.0, it.1.exit]))
+            && self.fit_positions(wormholes.routes.iter().flatten().map(|route| route.exit))
+            && self.fit_positions(wormholes.rifts.iter().map(|(_, route)| route.exit))
+            && wormholes.rifts.iter().all(|&(cell, _)| self.fit_rift(cell))
     }
 }

@@ -12,6 +12,7 @@ use super::wormholes::Wormholes;
 use crate::fuel::{Fuel, UNIT};
 use crate::random::Random;
 use crate::ruleset::Ruleset;
+use crate::sites::CannonSite;
 use crate::stage::Stage;
 
 const STATION_START: Fuel = 20 * UNIT;
@@ -83,10 +84,12 @@ impl Cannon {
     /// Heading steps to each side of its facing that it covers.
     pub(crate) const SECTOR: i32 = 21;
 
-    pub(crate) fn new(rules: &Ruleset, random: &mut Random) -> Self {
+    pub(crate) fn new(site: &CannonSite, rules: &Ruleset, random: &mut Random) -> Self {
         let mut cannon = Self::default();
         for item in Item::ALL.into_iter().filter(|_| rules.cannons_use_items) {
-            cannon.items[item] = random.int(0..=rules.supplies.of(item).initial.into()) as u8;
+            let count = (site.items.of(item))
+                .unwrap_or_else(|| random.int(0..=rules.supplies.of(item).initial.into()));
+            cannon.items[item] = count as u8;
         }
         cannon
     }
@@ -110,7 +113,13 @@ impl Fixtures {
             tick: 0,
             supplied: 0,
             stations: vec![STATION_START.into(); map.fuel_stations().len()],
-            cannons: Vec::from_iter(map.cannons().iter().map(|_| Cannon::new(rules, random))),
+            cannons: Vec::from_iter(
+                stage
+                    .sites
+                    .cannons
+                    .iter()
+                    .map(|site| Cannon::new(site, rules, random)),
+            ),
             targets: vec![Target::INTACT; map.targets().len()],
             wormholes,
         }
@@ -138,6 +147,12 @@ impl Fixtures {
 
     pub(crate) fn cannon_is_shielded(&self, index: usize) -> bool {
         self.tick < self.cannons[index].shielded_until
+    }
+
+    /// Whether it belongs to a cannon or a target that is destroyed.
+    pub(crate) fn is_destroyed(&self, surface: Surface) -> bool {
+        matches!(surface, Surface::Cannon(index) if !self.cannon_stands(index))
+            || matches!(surface, Surface::Target(index) if !self.targets[index].stands())
     }
 
     /// The cannon that a surface belongs to, if it stands.

@@ -34,4 +34,4 @@ pub(crate) use sparks::{SparkQuad, Sparks};
 pub(crate) use tanks::{MAIN_TANK, SPARE_TANK};
 pub(crate) use warhead::{Confusion, Guidance, Kick, Warhead};
 pub(crate) use whole::{Entities, WorldState};
-pub(crate) use wormholes::Wormholes;
+pub(crate) use wormholes::{Entrance, Wormholes};

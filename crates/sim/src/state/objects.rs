@@ -2,7 +2,8 @@
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::{BLOCK, Block, Site};
+use xpilot_formats::Map;
+use xpilot_formats::map::Site;
 use xpilot_motion::{Body, clicks};
 use xpilot_pilot::{Heading, Item, LaserMode, PilotId, Step};
 
@@ -70,18 +71,15 @@ impl Objects {
 
     pub(crate) fn put_balls_at_home(&mut self, stage: &Stage, rules: &Ruleset) {
         self.balls.clear();
-        for &site in stage.map().treasures() {
-            if let Block::Treasure { has_ball: true, .. } = stage.grid()[site.cell()] {
-                let ball = Ball::at_home(self.last_id.advance(), site, rules);
-                self.balls.push(ball);
-            }
+        for treasure in 0..stage.sites.treasures.len() {
+            (self.balls).extend(Ball::at_home(&mut self.last_id, treasure, stage, rules));
         }
     }
 
     /// Puts a new ball in the treasure that this one came from.
-    pub(crate) fn replace_ball(&mut self, index: usize, rules: &Ruleset) {
-        let treasure = self.balls[index].treasure;
-        self.balls[index] = Ball::at_home(self.last_id.advance(), treasure, rules);
+    pub(crate) fn replace_ball(&mut self, index: usize, stage: &Stage, rules: &Ruleset) {
+        let old = &mut self.balls[index];
+        *old = Ball::at_home(&mut self.last_id, old.treasure, stage, rules).unwrap_or(*old);
     }
 }
 
@@ -89,7 +87,8 @@ impl Objects {
 pub(crate) struct Ball {
     pub(crate) id: ObjectId,
     pub(crate) body: Body,
-    pub(crate) treasure: Site,
+    /// Its home, as an index into the map's treasures.
+    pub(crate) treasure: usize,
     pub(crate) towed_by: Option<PilotId>,
     /// Who towed it last.
     pub(crate) owner: Option<PilotId>,
@@ -104,19 +103,28 @@ impl Ball {
     /// In pixels.
     pub(crate) const RADIUS: f32 = 10.0;
 
-    fn at_home(id: ObjectId, treasure: Site, rules: &Ruleset) -> Self {
-        let rest =
-            (treasure.cell() * BLOCK).as_vec2() + Vec2::new(BLOCK as f32 / 2.0, Self::RADIUS);
-        Self {
-            id,
-            body: Body::new(clicks::from_pixels(rest), Vec2::ZERO, rules.ball_mass),
+    /// `None` for a treasure that has no ball.
+    fn at_home(
+        last_id: &mut ObjectId,
+        treasure: usize,
+        stage: &Stage,
+        rules: &Ruleset,
+    ) -> Option<Self> {
+        let rest = stage.sites.treasures[treasure].ball?;
+        Some(Self {
+            id: last_id.advance(),
+            body: Body::new(rest, Vec2::ZERO, rules.ball_mass),
             treasure,
             towed_by: None,
             owner: None,
             loose_since: None,
             destroyed: false,
             bump: Bump::default(),
-        }
+        })
+    }
+
+    pub(crate) fn home(&self, map: &Map) -> Site {
+        map.treasures()[self.treasure]
     }
 
     pub(crate) fn is_loose(&self) -> bool {

@@ -230,7 +230,8 @@ impl Pilot {
 /// Where a pilot appears.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Home {
-    pub(crate) cell: IVec2,
+    /// In clicks.
+    pub(crate) position: IVec2,
     pub(crate) facing: Heading,
     /// `None` for a tank, and for a guest, who appears in open space near somebody's base.
     pub(crate) base: Option<u16>,
@@ -243,7 +244,7 @@ pub(crate) struct Progress {
     pub(crate) lap: u16,
     /// An index into the map's checkpoints.
     pub(crate) next: u8,
-    /// The last checkpoint passed and the heading there, where a new ship appears.
+    /// The position of the last checkpoint passed and the heading there, where a new ship appears.
     pub(crate) last_passed: Option<(IVec2, Heading)>,
     /// It has been out of the start's reach in this lap. Without that, a course that lies within one
     /// circle would be run standing still, race after race.

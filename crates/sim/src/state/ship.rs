@@ -11,8 +11,10 @@ use xpilot_pilot::{Handling, Heading, Inventory, Item};
 use super::bump::Bump;
 use super::charge::Charge;
 use super::tanks::{MAIN_TANK, SPARE_TANK, Tanks};
+use super::wormholes::Entrance;
 use crate::fuel::{self, Fuel};
 use crate::ruleset::Ruleset;
+use crate::sites::OwnItems;
 use crate::supplies::is_cargo;
 
 /// To everything but walls, a ship is a circle of this radius in pixels.
@@ -117,23 +119,23 @@ pub(crate) struct Ship {
     pub(crate) ball_in_reach: Option<usize>,
 
     /// The entrance that has caught it, until the next step sends it on.
-    pub(crate) caught_by: Option<IVec2>,
-    /// The exit that it is still in, which does not catch it again.
+    pub(crate) caught_by: Option<Entrance>,
+    /// The position of the exit that it is still in, which does not catch it again.
     pub(crate) delivered_to: Option<IVec2>,
     /// A hyperjump is paid for, and happens in this step.
     pub(crate) jumping: bool,
 }
 
 impl Ship {
-    /// A fresh ship at rest, with the items that the rules give.
+    /// A fresh ship at rest, with the items that the rules and its base give.
     pub(crate) fn new(
         shape: Shape,
         position: IVec2,
         heading: Heading,
-        fuel: Fuel,
+        (fuel, base): (Fuel, &OwnItems),
         rules: &Ruleset,
     ) -> Self {
-        let items = rules.supplies.initial();
+        let items = rules.supplies.initial(base);
         let mut ship = Self {
             craft: Craft::new(&shape, position, heading, rules.ship_mass),
             shape,
@@ -181,7 +183,13 @@ impl Ship {
 
     /// The same ship and cargo at rest somewhere else, with its devices off. A pause is no refit.
     pub(crate) fn relaunched(&self, position: IVec2, heading: Heading, rules: &Ruleset) -> Self {
-        let mut ship = Self::new(self.shape.clone(), position, heading, 0, rules);
+        let mut ship = Self::new(
+            self.shape.clone(),
+            position,
+            heading,
+            (0, OwnItems::NONE),
+            rules,
+        );
         (ship.items, ship.fuel, ship.tanks) = (self.items, self.fuel, self.tanks);
         ship.deflector = rules.player_starts_shielded && ship.items[Item::Deflector] > 0;
         ship.phasing.steps_left = self.phasing.steps_left;

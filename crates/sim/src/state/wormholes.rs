@@ -2,7 +2,8 @@
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::centre_of;
+use xpilot_formats::Map;
+use xpilot_motion::clicks;
 
 use super::reuse::clone_by_field;
 use crate::now::Now;
@@ -15,7 +16,25 @@ const MEMORY_TICKS: u32 = 64;
 const STRAY_CHANCE: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Entrance {
+    /// An index into the map's wormholes.
+    Hole(usize),
+    /// The block where a hyperjump began.
+    Rift(IVec2),
+}
+
+impl Entrance {
+    /// The one in this cell of a block map.
+    pub(crate) fn in_block(map: &Map, cell: IVec2) -> Self {
+        (map.wormholes()
+            .binary_search_by_key(&cell.to_array(), |it| it.cell().to_array()))
+        .map_or(Self::Rift(cell), Self::Hole)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Route {
+    /// In clicks.
     pub(crate) exit: IVec2,
     /// Ships follow it up to this tick.
     kept_until: u32,
@@ -29,7 +48,7 @@ impl Route {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Wormholes {
-    /// The one-way wormholes that hyperjumps have left behind, each with its entrance.
+    /// The one-way wormholes that hyperjumps have left behind, each with its entrance's block.
     pub(crate) rifts: Vec<(IVec2, Route)>,
     /// In the order of the map's wormholes.
     pub(crate) routes: Vec<Option<Route>>,
@@ -42,10 +61,9 @@ clone_by_field! { Wormholes { rifts, routes, lifetime } }
 impl Wormholes {
     pub(crate) fn new(stage: &Stage, rules: &Ruleset, random: &mut Random) -> Self {
         let lifetime = rules.ticks_in(rules.worm_time) as u32;
-        let routes = stage.map().wormholes().iter().map(|hole| {
-            let (cell, kind) = (hole.cell(), hole.kind);
-            let is_open = kind.is_entrance() && lifetime == 0;
-            let exit = is_open.then(|| any_exit(stage, cell, random))??;
+        let routes = (stage.map().wormholes().iter().enumerate()).map(|(index, hole)| {
+            let is_open = hole.kind.is_entrance() && lifetime == 0;
+            let exit = is_open.then(|| any_exit(stage, index, random))??;
             Some(Route::new(exit, 0))
         });
         Self {
@@ -55,16 +73,19 @@ impl Wormholes {
         }
     }
 
-    /// It stays open for `wormTime`, and so not at all by default.
+    /// Between two blocks. It stays open for `wormTime`, and so not at all by default.
     pub(crate) fn open_rift(&mut self, entrance: IVec2, exit: IVec2, tick: u32) {
         (self.rifts).retain(|&(cell, route)| tick <= route.kept_until && cell != entrance);
         if self.lifetime > 0 && entrance != exit {
-            let route = Route::new(exit, tick.saturating_add(self.lifetime - 1));
+            let route = Route::new(
+                clicks::centre_of(exit),
+                tick.saturating_add(self.lifetime - 1),
+            );
             self.rifts.push((entrance, route));
         }
     }
 
-    /// Their entrances and their exits.
+    /// Their entrances' blocks, and their exits.
     #[inline]
     pub(crate) fn open_rifts(&self, tick: u32) -> impl Iterator<Item = (IVec2, IVec2)> {
         let open = self.rifts.iter().filter(move |it| tick <= it.1.kept_until);
@@ -82,16 +103,23 @@ impl Wormholes {
         (self.lifetime == 0 || tick <= route.kept_until).then_some(route.exit)
     }
 
-    pub(crate) fn ship_exit(&mut self, now: &mut Now, from: IVec2, course: Vec2) -> Option<IVec2> {
-        let (stage, tick, all) = (now.stage, now.tick, now.map().wormholes());
-        let Ok(index) = all.binary_search_by_key(&from.to_array(), |it| it.cell().to_array())
-        else {
-            return self.rift_exit(from, tick - 1);
-        };
+    /// Where a ship comes out. With nowhere to go, that is where it went in.
+    pub(crate) fn ship_exit(&mut self, now: &mut Now, from: Entrance, course: Vec2) -> IVec2 {
+        match from {
+            Entrance::Hole(index) => (self.follow_route(now, index, course))
+                .unwrap_or(now.map().wormholes()[index].position),
+            Entrance::Rift(cell) => {
+                (self.rift_exit(cell, now.tick - 1)).unwrap_or(clicks::centre_of(cell))
+            }
+        }
+    }
+
+    fn follow_route(&mut self, now: &mut Now, index: usize, course: Vec2) -> Option<IVec2> {
+        let (stage, tick) = (now.stage, now.tick);
         let exit = match self.routes[index] {
             Some(route) if tick <= route.kept_until => route.exit,
-            _ if now.random.chance(STRAY_CHANCE) => any_exit(stage, from, now.random)?,
-            _ => exit_ahead(stage, from, course).or_else(|| any_exit(stage, from, now.random))?,
+            _ if now.random.chance(STRAY_CHANCE) => any_exit(stage, index, now.random)?,
+            _ => exit_ahead(stage, index, course).or_else(|| any_exit(stage, index, now.random))?,
         };
         let memory = match self.lifetime {
             0 => MEMORY_TICKS,
@@ -103,17 +131,20 @@ impl Wormholes {
 }
 
 /// The exit nearest to the line of flight.
-fn exit_ahead(stage: &Stage, entrance: IVec2, velocity: Vec2) -> Option<IVec2> {
-    let way_to = |exit| stage.grid().offset(centre_of(entrance), centre_of(exit));
+fn exit_ahead(stage: &Stage, entrance: usize, velocity: Vec2) -> Option<IVec2> {
+    let holes = stage.map().wormholes();
+    let place = |hole: usize| clicks::to_pixels(holes[hole].position);
+    let way_to = |exit| stage.extent().offset(place(entrance), place(exit));
     (stage.wormhole_exits.iter().copied())
         .filter(|&exit| exit != entrance && velocity.dot(way_to(exit)) >= 0.0)
         .min_by_key(|&exit| velocity.perp_dot(way_to(exit)).abs() as u32)
+        .map(|exit| holes[exit].position)
 }
 
-fn any_exit(stage: &Stage, entrance: IVec2, random: &mut Random) -> Option<IVec2> {
+fn any_exit(stage: &Stage, entrance: usize, random: &mut Random) -> Option<IVec2> {
     let exits = &stage.wormhole_exits;
-    let own = exits.binary_search_by_key(&entrance.to_array(), IVec2::to_array);
+    let own = exits.binary_search(&entrance);
     let choice = random.below(exits.len() - usize::from(own.is_ok()));
     let skipped = usize::from(own.is_ok_and(|own| choice >= own));
-    exits.get(choice + skipped).copied()
+    Some(stage.map().wormholes()[*exits.get(choice + skipped)?].position)
 }

@@ -3,10 +3,10 @@
 use std::sync::{Mutex, OnceLock};
 
 use glam::Vec2;
-use xpilot_formats::map::centre_of;
+
 use xpilot_motion::clicks;
 use xpilot_pilot::PilotId;
-use xpilot_pilot::view::{Beam, BeamKind, Blip};
+use xpilot_pilot::view::{Beam, BeamKind, Blip, Restyled};
 
 use crate::plot::Plot;
 use crate::ruleset::Ruleset;
@@ -44,6 +44,7 @@ pub(super) struct Index {
     pub(super) radar: Vec<RadarShip>,
     /// All but the transporters'. A cloak does not hide them.
     pub(super) beams: Vec<Beam>,
+    pub(super) restyled: Vec<Restyled>,
     pub(super) ships: Plot,
     pub(super) shots: Plot,
     pub(super) sparks: Plot,
@@ -80,10 +81,11 @@ impl LazyIndex {
 
 impl Index {
     fn new(stage: &Stage) -> Self {
-        let blank = || Plot::new(stage.grid());
+        let blank = || Plot::new(stage.extent());
         Self {
             radar: Vec::new(),
             beams: Vec::new(),
+            restyled: Vec::new(),
             ships: blank(),
             shots: blank(),
             sparks: blank(),
@@ -97,6 +99,9 @@ impl Index {
         let (pilots, objects) = (&all.pilots, &all.objects);
         self.beams.clear();
         gather_beams(stage, rules, all, &mut self.beams);
+        self.restyled.clear();
+        let ruins = (stage.sites.ruins.iter()).filter(|it| all.fixtures.is_destroyed(it.0));
+        self.restyled.extend(ruins.map(|it| it.1));
         self.radar.clear();
         let flying = pilots.iter().enumerate().filter(|(_, it)| it.is_flying());
         self.radar.extend(flying.map(|(seat, pilot)| RadarShip {
@@ -141,18 +146,18 @@ fn gather_beams(stage: &Stage, rules: &Ruleset, all: &Entities, beams: &mut Vec<
     if rules.cannons_use_items {
         for (cannon, post) in all.fixtures.cannons.iter().zip(map.cannons()) {
             if let Some(victim) = pilots.by_id(cannon.beam.map(|beam| beam.target)) {
-                tractor(victim, centre_of(post.cell()));
+                tractor(victim, clicks::to_pixels(post.position));
             }
         }
     }
     for ship in pilots.flying().map(|pilot| &pilot.ship) {
         let position = ship.craft.body.exact();
         if let Some(station) = ship.refuelling {
-            let station = centre_of(map.fuel_stations()[station].cell());
+            let station = clicks::to_pixels(map.fuel_stations()[station].position);
             add(BeamKind::Refuel, station, position);
         }
         if let Some(target) = ship.repairing {
-            let target = centre_of(map.targets()[target].cell());
+            let target = clicks::to_pixels(map.targets()[target].position);
             add(BeamKind::Refuel, position, target);
         }
         if let Some(ball) = ship.ball_in_reach {

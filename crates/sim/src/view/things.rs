@@ -34,12 +34,12 @@ fn still(position: Vec2, kind: ObjectKind) -> Object {
 
 pub(super) fn show_fixtures(from: &Viewpoint, view: &mut View) {
     let (stage, map, fixtures) = (from.stage, from.stage.map(), &from.state.entities.fixtures);
-    let stations = from.blocks(&stage.stations, map.fuel_stations(), |site| site.cell());
+    let stations = from.fixtures(&stage.stations, map.fuel_stations(), |site| site.position);
     view.stations.extend(stations.map(|index| view::Station {
         index: index as u16,
         fuel: (fixtures.station_fuel(index) / UNIT) as u16,
     }));
-    let cannons = from.blocks(&stage.cannons, map.cannons(), |post| post.cell());
+    let cannons = from.fixtures(&stage.cannons, map.cannons(), |post| post.position);
     view.cannons.extend(cannons.map(|index| view::Cannon {
         index: index as u16,
         standing: fixtures.cannon_stands(index),
@@ -50,6 +50,7 @@ pub(super) fn show_fixtures(from: &Viewpoint, view: &mut View) {
         standing: target.stands(),
         strength: target.strength as u16,
     }));
+    view.restyled.extend(&from.index.restyled);
 }
 
 pub(super) fn show_ships(from: &Viewpoint, view: &mut View) {
@@ -98,7 +99,7 @@ pub(super) fn show_objects(from: &Viewpoint, view: &mut View) {
         position: ball.body.exact(),
         velocity: ball.body.velocity,
         towed_by: ball.towed_by,
-        style: None,
+        style: from.stage.sites.treasures[ball.treasure].style,
     }));
     show_effects(from, effects, view);
 

@@ -1,8 +1,8 @@
 //! Where a pilot looks from, and what there is to look at.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{BLOCK, centre_of};
-use xpilot_motion::Body;
+use xpilot_formats::map::BLOCK;
+use xpilot_motion::{Body, clicks};
 use xpilot_pilot::{Step, Viewport};
 
 use super::index::{Index, LazyIndex};
@@ -100,16 +100,17 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// The indices of the fixtures that show, even in part.
-    pub(super) fn blocks<T>(
+    pub(super) fn fixtures<T>(
         &self,
         plot: &'a Plot,
         list: &'a [T],
-        cell: impl Fn(&T) -> IVec2,
+        position: impl Fn(&T) -> IVec2,
     ) -> impl Iterator<Item = usize> {
         let half = self.half + BLOCK as f32;
         let near = plot.sift(list, plot.area(self.eyes.body().position, half, 0));
         near.filter_map(move |(index, it)| {
-            self.is_within(half, centre_of(cell(it))).then_some(index)
+            self.is_within(half, clicks::to_pixels(position(it)))
+                .then_some(index)
         })
     }
 

@@ -199,7 +199,7 @@ fn assert_clear_of_walls(game: &Game, cave: &Cave, ships: &[Ship]) {
 }
 
 pub(crate) fn assert_finite(game: &Game, pilots: usize) {
-    let size = game.world.map().grid().size_in_pixels().as_vec2();
+    let size = game.world.map().extent().size().as_vec2();
     for pilot in (0..pilots as u16).map(PilotId) {
         let view = game.view(pilot);
         let velocities = (view.shots.iter().map(|shot| shot.velocity))
