@@ -1,5 +1,7 @@
 //! The scene's back end for egui, which the window and the editors share. It knows nothing of the game.
 
+mod areas;
+
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, pos2};
 use glam::{Affine2, Vec2};
 use xpilot_scene::{Colour, Figure, Frame, Layer, Picture, Scene, Shape};
@@ -49,8 +51,12 @@ fn instances(painter: &Painter, canvas: Rect, layer: &Layer, shapes: &[Shape], t
             instance.angle + instance.spin * t,
             layer.locate(instance.position, instance.velocity, t),
         );
-        painted.extend(shapes[instance.shape.0].paths.iter().map(|path| {
-            let place = |&point| on_screen(canvas, transform.transform_point2(point));
+        let place = |&point: &Vec2| on_screen(canvas, transform.transform_point2(point));
+        let shape = &shapes[instance.shape.0];
+        for area in &shape.areas {
+            areas::paint(painter.ctx(), area, place, &mut painted);
+        }
+        painted.extend(shape.paths.iter().map(|path| {
             let points = path.points.iter().map(place).collect();
             let colour = colour(path.colour.tinted(instance.colour));
             match path.figure {

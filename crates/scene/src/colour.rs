@@ -49,6 +49,27 @@ impl Colour {
         self.tinted(Self([grey, grey, grey, 255]))
     }
 
+    /// As a fill. A map may choose any colour, and ships, shots and words must show against it.
+    pub(crate) fn as_ground(self) -> Self {
+        self.dimmed(self.ground_share())
+    }
+
+    /// How far [`as_ground`](Self::as_ground) dims it. Dark colours stay as they are. Brighter ones
+    /// keep their order, and white becomes a grey on which white has a contrast of 4.5 to 1.
+    pub(crate) fn ground_share(self) -> f32 {
+        const DARK: f32 = 0.33;
+        const WHITE: f32 = 0.46;
+        let light = |channel: usize| (f32::from(self.0[channel]) / 255.0).powf(2.2);
+        let brightness =
+            (0.2126 * light(0) + 0.7152 * light(1) + 0.0722 * light(2)).powf(1.0 / 2.2);
+        let dimmed = DARK + (brightness - DARK) * (WHITE - DARK) / (1.0 - DARK);
+        (dimmed / brightness).min(1.0)
+    }
+
+    pub(crate) fn is_nearly_black(self) -> bool {
+        self.0[..3].iter().all(|&channel| channel < 0x30)
+    }
+
     /// Tells teams apart where nobody is friend or foe. None is the walls' blue.
     pub(crate) fn of_team(team: Team) -> Self {
         const TEAMS: [u32; Team::COUNT] = [

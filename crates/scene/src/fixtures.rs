@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use crate::art::Art;
-use crate::art::symbols::{SIDE, checkpoint_letter};
+use crate::art::symbols::{SIDE, checkpoint_name};
 use crate::pen::{Pen, STEP, turned_by};
 use crate::rect::Rect;
 use crate::{Colour, Text};
@@ -30,8 +30,7 @@ impl Pen<'_> {
 
     pub(crate) fn checkpoint(&mut self, place: u8, at: Vec2, colour: Colour) {
         self.put(Art::Checkpoint, at, colour);
-        let letter = checkpoint_letter(place).to_string();
-        self.write(Text::new(&letter, at, 14.0, colour).centred());
+        self.write(Text::new(&checkpoint_name(place), at, 14.0, colour).centred());
     }
 
     pub(crate) fn item_concentrator(&mut self, at: Vec2, ticks: f32) {

@@ -9,7 +9,9 @@
 //!
 //! Everywhere x is to the right and y is **up**, and angles are radians anticlockwise.
 
+mod area;
 mod art;
+mod clip;
 mod colour;
 mod ending;
 mod fixtures;
@@ -19,12 +21,15 @@ mod hud;
 mod layout;
 mod pen;
 mod picture;
+mod places;
 mod rect;
 mod scene;
 mod shape;
+mod texture;
 mod tiles;
 mod world;
 
+pub use area::{Area, Fill, Mesh};
 pub use colour::Colour;
 pub use frame::{Frame, Instance, Layer, OwnShip, Text};
 pub use guide::{Guide, HelpRow, KeyHint};
@@ -32,3 +37,4 @@ pub use layout::Layout;
 pub use picture::{Camera, Exhibit, Picture, Poster, Symbols};
 pub use scene::{Scene, Situation, Turn};
 pub use shape::{Figure, Path, Shape, ShapeId};
+pub use texture::Texture;

@@ -1,6 +1,7 @@
 //! Upright rectangles.
 
 use glam::Vec2;
+use xpilot_formats::map::Extent;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rect {
@@ -18,6 +19,19 @@ impl Rect {
         Self::new(centre - size / 2.0, size)
     }
 
+    pub(crate) fn of_map(extent: Extent) -> Self {
+        Self::new(Vec2::ZERO, extent.size().as_vec2())
+    }
+
+    /// The least that holds all the points.
+    pub(crate) fn holding(points: impl IntoIterator<Item = Vec2>) -> Self {
+        let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        for point in points {
+            (min, max) = (min.min(point), max.max(point));
+        }
+        Self { min, max }
+    }
+
     pub(crate) fn size(self) -> Vec2 {
         self.max - self.min
     }
@@ -28,6 +42,22 @@ impl Rect {
 
     pub(crate) fn grown(self, margin: Vec2) -> Self {
         Self::around(self.centre(), self.size() + 2.0 * margin)
+    }
+
+    pub(crate) fn moved(self, shift: Vec2) -> Self {
+        let (min, max) = (self.min + shift, self.max + shift);
+        Self { min, max }
+    }
+
+    /// What both cover. Its size is negative where they are apart.
+    pub(crate) fn within(self, other: Self) -> Self {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        Self { min, max }
+    }
+
+    /// Its left and lower sides count, and the other two do not.
+    pub(crate) fn contains(self, point: Vec2) -> bool {
+        self.min.cmple(point).all() && point.cmplt(self.max).all()
     }
 
     pub(crate) fn overlaps(self, other: Self) -> bool {

@@ -224,7 +224,7 @@ impl Scene {
             },
             map: &self.map,
             situation,
-            visible: VisibleArea::new(self.map.grid(), view, layout.view.size() / magnification),
+            visible: VisibleArea::new(self.map.extent(), view, layout.view.size() / magnification),
             labels: Default::default(),
         };
         for mut rect in taken {

@@ -4,17 +4,34 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use crate::Colour;
+use crate::{Area, Colour};
 
 /// An index into [`Scene::shapes`](crate::Scene::shapes).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ShapeId(pub usize);
 
-/// Paths in painting order.
+/// Areas and then paths, in painting order.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Shape {
+    pub areas: Vec<Area>,
     pub paths: Vec<Path>,
+}
+
+impl Shape {
+    /// Its paths, with neighbours that look alike together, as lists of points.
+    pub(crate) fn strokes(
+        &self,
+    ) -> impl Iterator<Item = (Figure, Colour, impl Iterator<Item = &[Vec2]>)> {
+        let is_alike = |a: &Path, b: &Path| (a.figure, a.colour) == (b.figure, b.colour);
+        self.paths.chunk_by(is_alike).map(|alike| {
+            let pieces = alike.iter().flat_map(|path| match path.figure {
+                Figure::Tiles => path.points.chunks(4),
+                _ => path.points.chunks(path.points.len()),
+            });
+            (alike[0].figure, alike[0].colour, pieces)
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +53,12 @@ pub enum Figure {
     Convex,
     /// An area of any form, as convex pieces of four points each. They must join without a seam.
     Tiles,
+}
+
+impl Figure {
+    pub(crate) fn is_closed(self) -> bool {
+        !matches!(self, Self::Line { closed: false, .. })
+    }
 }
 
 /// Lets drawings be written in whole numbers.
@@ -117,6 +140,13 @@ impl Sketch {
         self.path(Figure::Tiles, tiles.into_iter().flatten())
     }
 
+    pub(crate) fn area(mut self, area: Area) -> Self {
+        if !area.outlines.is_empty() {
+            self.shape.areas.push(area);
+        }
+        self
+    }
+
     /// A convex outline over a faint fill.
     pub(crate) fn pane(self, points: impl IntoIterator<Item: Point> + Clone) -> Self {
         let colour = self.colour;
@@ -151,7 +181,7 @@ impl Sketch {
         })
     }
 
-    /// Adds another drawing with each of its points moved.
+    /// Adds another drawing's paths with each of their points moved.
     pub(crate) fn with(mut self, other: Self, place: impl Fn(Vec2) -> Vec2) -> Self {
         for mut path in other.shape.paths {
             for point in &mut path.points {
@@ -160,6 +190,10 @@ impl Sketch {
             self.shape.paths.push(path);
         }
         self
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.shape.areas.is_empty() && self.shape.paths.is_empty()
     }
 
     pub(crate) fn finish(self) -> Shape {

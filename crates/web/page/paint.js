@@ -3,6 +3,7 @@
 /** @import { Moment } from "./playback.js" */
 /** @import { Colour, Path, Scene } from "./stream.js" */
 
+import { fillArea } from "./areas.js";
 import { angleOf, positionOf } from "./playback.js";
 
 /**
@@ -53,13 +54,15 @@ export function paint(pen, scene, density, moment, steered) {
         if (row === hull && steered.hasFlame) {
           goTo(turned(ship.engine, steered.heading, [x, y]), steered.heading);
           const flicker = { scaleX: 0.8 + 0.4 * Math.random(), scaleY: 1 };
-          instance(pen, strokesOf(scene.shapes[ship.flame]), flicker, WHITE, 0);
+          instance(pen, strokesOf(scene.shapes[ship.flame].paths), flicker, WHITE, 0);
         }
         position = turned([position[0] - x, position[1] - y], turn, [x, y]);
         angle += turn;
       }
       goTo(position, angle);
-      instance(pen, strokesOf(scene.shapes[row.thing]), row, scene.colours[row.colour], seamWidth);
+      const { areas, paths } = scene.shapes[row.thing];
+      for (const area of areas) fillArea(pen, area, 1 / zoom);
+      instance(pen, strokesOf(paths), row, scene.colours[row.colour], seamWidth);
     }
 
     pen.resetTransform();

@@ -9,6 +9,18 @@
  * @property {Colour} colour
  * @property {[number, number][]} points
  *
+ * @typedef {object} Texture
+ * @property {number} width What one copy covers, in a shape's units.
+ * @property {number} height
+ * @property {Uint8Array<ArrayBuffer>} png
+ *
+ * @typedef {object} Area
+ * @property {Colour} colour
+ * @property {{ texture: Texture, x: number, y: number }} [tiling] With the top left of one copy.
+ * @property {[number, number][][]} outlines
+ *
+ * @typedef {{ areas: Area[], paths: Path[] }} Shape
+ *
  * @typedef {object} Moving The errors say how far from its place it was drawn when its frame came.
  * @property {number} x
  * @property {number} y
@@ -46,6 +58,7 @@ const [NEW_SHAPES, NEW_TABLES, OWN_SHIP, THRUSTING] = [1, 2, 4, 8];
 const [THING, WHOLE, FINE, VELOCITY, TURN, SCALE, COLOUR, CARRIED] = [1, 2, 4, 8, 16, 32, 64, 128];
 /** The parts of a unit that each field is counted in. */
 const PARTS = { tick: 256, position: 8, velocity: 4, angle: 16384, scale: 256, heading: 128 };
+const AREA_PARTS = 16;
 const NO_WALL = 255;
 const NO_ERROR = { errorX: 0, errorY: 0, errorAngle: 0 };
 /** @type {Row} */
@@ -73,8 +86,10 @@ export class Scene {
   elapsed = 0;
   /** @type {Applied} */
   applied = { input: 0, steps: 0 };
-  /** @type {Path[][]} */
+  /** @type {Shape[]} */
   shapes = [];
+  /** @type {Texture[]} */
+  textures = [];
   /** @type {Colour[]} */
   colours = [];
   /** @type {string[]} */
@@ -91,11 +106,11 @@ export class Scene {
   read(message) {
     const reader = new Reader(message);
     const flags = reader.byte();
-    if (flags & NEW_SHAPES) this.shapes = [];
+    if (flags & NEW_SHAPES) [this.shapes, this.textures] = [[], []];
     if (flags & NEW_TABLES) [this.colours, this.words, this.layers] = [[], [], []];
     [this.tickRate, this.elapsed] = [reader.real(), reader.count() / PARTS.tick];
     this.applied = { input: reader.count(), steps: reader.count() };
-    reader.each(() => this.shapes.push(reader.each(() => readPath(reader))));
+    reader.each(() => this.shapes.push(readShape(reader, this.textures)));
     reader.each(() => this.colours.push(reader.colour()));
     reader.each(() => this.words.push(reader.text()));
     this.layers = [0, 1].map((n) => ({
@@ -134,22 +149,52 @@ function readOwnShip(reader, world, flags) {
 
 /**
  * @param {Reader} reader
+ * @param {Texture[]} textures A new one is added.
+ * @returns {Shape}
+ */
+function readShape(reader, textures) {
+  const tiling = () => {
+    const number = reader.count();
+    textures[number] ??= { width: reader.signed(), height: reader.signed(), png: reader.bytes() };
+    const [x, y] = [reader.signed() / AREA_PARTS, reader.signed() / AREA_PARTS];
+    return { texture: textures[number], x, y };
+  };
+  return {
+    areas: reader.each(() => ({
+      colour: reader.colour(),
+      tiling: reader.each(tiling)[0],
+      outlines: reader.each(() => readPoints(reader, AREA_PARTS)),
+    })),
+    paths: reader.each(() => readPath(reader)),
+  };
+}
+
+/**
+ * @param {Reader} reader
  * @returns {Path}
  */
 function readPath(reader) {
   const kind = reader.byte();
-  const parts = 1 << (kind >> 2);
-  let [x, y] = [0, 0];
   return {
     figure: FIGURES[kind & 3],
     width: reader.count() / 16,
     colour: reader.colour(),
-    points: reader.each(() => {
-      x += reader.signed() / parts;
-      y += reader.signed() / parts;
-      return [x, y];
-    }),
+    points: readPoints(reader, 1 << (kind >> 2)),
   };
+}
+
+/**
+ * @param {Reader} reader
+ * @param {number} parts
+ * @returns {[number, number][]}
+ */
+function readPoints(reader, parts) {
+  let [x, y] = [0, 0];
+  return reader.each(() => {
+    x += reader.signed() / parts;
+    y += reader.signed() / parts;
+    return [x, y];
+  });
 }
 
 /**
@@ -249,10 +294,14 @@ class Reader {
     return [this.byte(), this.byte(), this.byte(), this.byte()];
   }
 
-  text() {
+  bytes() {
     const length = this.count();
     this.#at += length;
-    return utf8.decode(new Uint8Array(this.#view.buffer, this.#at - length, length));
+    return new Uint8Array(this.#view.buffer, this.#at - length, length);
+  }
+
+  text() {
+    return utf8.decode(this.bytes());
   }
 
   /**

@@ -29,6 +29,7 @@ const FILES: &[(&str, &[u8])] = files![
     "style.css",
     "icon.svg",
     "main.js",
+    "areas.js",
     "chat.js",
     "dom.js",
     "flight.js",

@@ -1,7 +1,7 @@
 //! What never changes on a map, as one drawing for each square of blocks.
 
 use glam::IVec2;
-use xpilot_formats::map::{Block, Wormhole, centre_of};
+use xpilot_formats::map::{Block, centre_of};
 use xpilot_pilot::Looks;
 
 use super::symbols::{self, SIDE};
@@ -28,22 +28,6 @@ fn decor_colours(looks: &Looks) -> [Colour; 2] {
         line.dimmed(if looks.filled_decor { 0.6 } else { 0.13 }),
         line,
     ]
-}
-
-/// Whether it moves or changes with the game, so that [`chunk`] leaves it out.
-pub(crate) fn is_fixture(block: Block) -> bool {
-    matches!(
-        block,
-        Block::Fuel { .. }
-            | Block::Cannon { .. }
-            | Block::Base { .. }
-            | Block::Treasure { .. }
-            | Block::Target { .. }
-            | Block::Wormhole(Wormhole::BothWays | Wormhole::Entrance)
-            | Block::Checkpoint(_)
-            | Block::ItemConcentrator
-            | Block::AsteroidConcentrator
-    )
 }
 
 /// The cells from zero up to `size`. `block` is also asked about those just outside.

@@ -1,14 +1,17 @@
 //! Every drawing that does not depend on the map, and the catalogue that defines each once.
 
+mod edges;
 pub(crate) mod ground;
 mod hull;
 mod items;
+pub(crate) mod polygons;
 pub(crate) mod symbols;
 
 use std::collections::HashMap;
 use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2, vec2};
+use xpilot_formats::map::Gravity;
 use xpilot_pilot::Item;
 
 pub(crate) use hull::{HullShapes, inside, sides};
@@ -56,9 +59,14 @@ pub(crate) enum Art {
     Cannon,
     Base,
     Treasure,
+    /// Where a ball rests on a polygon map.
+    BallHome,
     Target,
     Checkpoint,
     Wormhole,
+    /// These two have their own colours.
+    WormholeExit,
+    Gravity(Gravity),
     /// One of the HUD's two dashed lines.
     HudLine,
 }
@@ -111,9 +119,12 @@ impl Art {
             Self::Cannon => symbols::cannon(),
             Self::Base => symbols::base(),
             Self::Treasure => symbols::treasure(),
+            Self::BallHome => sketch.dashed_ring(15.0, 6),
             Self::Target => symbols::target(),
             Self::Checkpoint => sketch.pane(polygon(4, symbols::HALF)),
             Self::Wormhole => symbols::wormhole(),
+            Self::WormholeExit => symbols::wormhole_exit(),
+            Self::Gravity(kind) => symbols::gravity(kind),
             Self::HudLine => sketch
                 .width(1.0)
                 .dashes(vec2(-88.0, 0.0), vec2(88.0, 0.0), 8.0, 4.0),
@@ -162,6 +173,15 @@ pub(crate) struct Catalogue {
 }
 
 impl Catalogue {
+    #[cfg(test)]
+    pub(crate) fn of(shapes: &[Shape]) -> Self {
+        let shapes = shapes.to_vec();
+        Self {
+            shapes,
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn shapes(&self) -> &[Shape] {
         &self.shapes
     }

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, vec2};
-use xpilot_formats::map::{BLOCK, Block, Gravity, Wormhole};
+use xpilot_formats::map::{BLOCK, Block, Facing, Gravity, Wormhole};
 
 use crate::Colour;
 use crate::rect::Rect;
@@ -12,8 +12,12 @@ use crate::shape::{Sketch, arc};
 pub(crate) const SIDE: f32 = BLOCK as f32;
 pub(crate) const HALF: f32 = SIDE / 2.0;
 
-pub(crate) fn checkpoint_letter(place: u8) -> char {
-    char::from(b'A'.saturating_add(place))
+/// Its letter, or its number where a polygon map has more checkpoints than there are letters.
+pub(crate) fn checkpoint_name(place: u8) -> String {
+    match place {
+        ..26 => char::from(b'A' + place).to_string(),
+        _ => format!("#{}", u16::from(place) + 1),
+    }
 }
 
 pub(super) fn cannon() -> Sketch {
@@ -46,10 +50,9 @@ pub(super) fn wormhole() -> Sketch {
 
 /// The drawing, in its own colours, of a symbol that never changes.
 pub(crate) fn still(block: Block) -> Option<Sketch> {
-    let red = |opacity| Sketch::new().colour(Colour::RED.faded(opacity));
     Some(match block {
-        Block::Gravity(kind) => gravity(red(0.8), kind),
-        Block::Wormhole(Wormhole::Exit) => red(0.9).dashed_ring(14.0, 8).ring((0, 0), 5.0),
+        Block::Gravity(kind) => gravity(kind),
+        Block::Wormhole(Wormhole::Exit) => wormhole_exit(),
         Block::Friction => [-9, 0, 9].into_iter().fold(
             Sketch::new().colour(Colour::SLATE.faded(0.4)),
             |sketch, y| sketch.line([(-12, y - 2), (-4, y + 2), (4, y - 2), (12, y + 2)]),
@@ -58,7 +61,26 @@ pub(crate) fn still(block: Block) -> Option<Sketch> {
     })
 }
 
-fn gravity(sketch: Sketch, kind: Gravity) -> Sketch {
+pub(super) fn wormhole_exit() -> Sketch {
+    let sketch = Sketch::new().colour(Colour::RED.faded(0.9));
+    sketch.dashed_ring(14.0, 8).ring((0, 0), 5.0)
+}
+
+/// What a source on a polygon map does. Its type picks only the formula, and its force the direction.
+pub(crate) fn gravity_of(kind: Gravity, force: f32) -> Gravity {
+    use Facing::{Down, Left, Right, Up};
+    use Gravity::{Anticlockwise, Attract, Clockwise, Current, Repel};
+    let [positive, negative] = match kind {
+        Attract | Repel => [Attract, Repel],
+        Clockwise | Anticlockwise => [Clockwise, Anticlockwise],
+        Current(Up | Down) => [Current(Up), Current(Down)],
+        Current(Right | Left) => [Current(Right), Current(Left)],
+    };
+    if force < 0.0 { negative } else { positive }
+}
+
+pub(super) fn gravity(kind: Gravity) -> Sketch {
+    let sketch = Sketch::new().colour(Colour::RED.faded(0.8));
     let minus = |sketch: Sketch| sketch.ring((0, 0), 16.0).line([(-10, 0), (10, 0)]);
     let clockwise = |sketch: Sketch| {
         sketch

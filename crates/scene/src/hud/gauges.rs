@@ -89,7 +89,7 @@ impl<'a> HudLayer<'a> {
         }
 
         if let Some((heading, distance)) = lock.bearing {
-            let diagonal = self.map.grid().size_in_pixels().as_vec2().length();
+            let diagonal = self.map.extent().size().as_vec2().length();
             let radius = (diagonal / f32::from(distance) / 2.0).clamp(2.0, 4.0) as u8;
             let dot = if self.situation.is_friend(player) {
                 Art::Ring(radius)
@@ -156,7 +156,7 @@ impl<'a> HudLayer<'a> {
     fn hides_a_ship(&self, place: Rect) -> bool {
         let view = self.situation.view;
         view.ships.iter().any(|ship| {
-            let offset = self.map.grid().offset(view.centre, ship.position);
+            let offset = self.map.extent().offset(view.centre, ship.position);
             let at = self.centre + offset * self.magnification;
             Rect::around(at, Vec2::splat(44.0)).overlaps(place)
         })

@@ -1,12 +1,13 @@
 //! The way to the next checkpoint, and to the treasures.
 
-use glam::{IVec2, Vec2, vec2};
-use xpilot_formats::map::{BLOCK, Block, Mode, Site, centre_of};
+use glam::{Vec2, vec2};
+use xpilot_formats::map::{BLOCK, Block, Mode, Site};
 use xpilot_pilot::Player;
 
 use super::{HudLayer, competes};
 use crate::art::Art;
-use crate::art::symbols::checkpoint_letter;
+use crate::art::symbols::checkpoint_name;
+use crate::places::in_pixels;
 use crate::rect::Rect;
 use crate::{Colour, Text};
 
@@ -25,18 +26,13 @@ impl HudLayer<'_> {
 
     fn course(&mut self, order: &[&Player]) {
         let next = self.situation.view.hud.next_checkpoint;
-        let Some(cell) = self
-            .map
-            .checkpoints()
-            .get(usize::from(next))
-            .map(|it| it.cell())
-        else {
+        let Some(site) = self.map.checkpoints().get(usize::from(next)) else {
             return;
         };
-        let letter = checkpoint_letter(next);
-        self.edge_arrow(cell, &letter.to_string(), Colour::AMBER);
+        let letter = checkpoint_name(next);
+        self.edge_arrow(site, &letter, Colour::AMBER);
         // At speed, a pilot's eyes do not leave the ship.
-        if let Some(direction) = self.way_to(cell).try_normalize() {
+        if let Some(direction) = self.way_to(site).try_normalize() {
             self.pen
                 .put(Art::Arrow, self.centre + direction * 42.0, Colour::AMBER)
                 .turned(direction.to_angle());
@@ -65,34 +61,38 @@ impl HudLayer<'_> {
         let (map, situation) = (self.map, self.situation);
         let is_mine = |site: &&Site| situation.is_my_team(site.team);
         let is_prize = |site: &&Site| {
+            let block = map.blocks().map(|grid| grid[site.cell()]);
             !is_mine(site)
-                && matches!(
-                    map.grid()[site.cell()],
-                    Block::Treasure { has_ball: true, .. }
+                && !matches!(
+                    block,
+                    Some(Block::Treasure {
+                        has_ball: false,
+                        ..
+                    })
                 )
         };
         // A ball that nobody defends is worth little.
         let rank = |site: &&Site| {
             let manned = situation.players.iter().any(|it| it.team == site.team);
-            (!manned, self.way_to(site.cell()).length() as u32)
+            (!manned, self.way_to(site).length() as u32)
         };
         let sites = || map.treasures().iter();
         let own = sites().filter(is_mine).min_by_key(rank);
         let prize = sites().filter(is_prize).min_by_key(rank);
         if let (Some(own), Some(prize)) = (own, prize) {
-            self.edge_arrow(own.cell(), "Your treasure", Colour::FRIEND);
-            self.edge_arrow(prize.cell(), "Enemy treasure", Colour::RED);
+            self.edge_arrow(own, "Your treasure", Colour::FRIEND);
+            self.edge_arrow(prize, "Enemy treasure", Colour::RED);
         }
     }
 
-    fn way_to(&self, cell: IVec2) -> Vec2 {
+    fn way_to(&self, site: &Site) -> Vec2 {
         let from = self.situation.view.centre;
-        self.map.grid().offset(from, centre_of(cell))
+        self.map.extent().offset(from, in_pixels(site.position))
     }
 
-    /// For a block that is out of sight: an arrow, its name and how many blocks away it is.
-    fn edge_arrow(&mut self, cell: IVec2, name: &str, colour: Colour) {
-        let way = self.way_to(cell);
+    /// For a thing that is out of sight: an arrow, its name and how many blocks away it is.
+    fn edge_arrow(&mut self, site: &Site, name: &str, colour: Colour) {
+        let way = self.way_to(site);
         let room = self.view.size() / 2.0 - INSET;
         let beyond = (way.abs() * self.magnification / room).max_element();
         if beyond <= 1.0 {

@@ -1,42 +1,53 @@
 //! The whole map in small, at the top of the panel.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::{IVec2, Vec2, vec2};
-use xpilot_formats::map::{Block, Grid, Mode, centre_of};
+use xpilot_formats::map::{Block, Grid, Mode, Polygons, Terrain};
 use xpilot_pilot::view::Blip;
 
 use super::{HudLayer, MARGIN};
 use crate::art::{Art, Catalogue};
+use crate::places::{self, in_pixels};
 use crate::rect::Rect;
 use crate::shape::Sketch;
 use crate::tiles::{self, Cover};
-use crate::{Colour, ShapeId};
+use crate::{Area, Colour, Fill, Picture, ShapeId};
 
 const WALL: Colour = Colour::hex(0x2f4db0);
 
-/// The map's picture, at each size that has been needed, whole or in pieces.
 #[derive(Default)]
-pub(super) struct Radar(HashMap<(IVec2, bool), Vec<(Rect, ShapeId)>>);
+pub(super) struct Radar {
+    /// The map's picture, at each size that has been needed, whole or in pieces.
+    charts: HashMap<(IVec2, bool), Chart>,
+    targets: Option<Vec<Vec2>>,
+}
+
+/// Each piece comes with the part of the chart that it covers.
+type Chart = Vec<(Rect, ShapeId)>;
 
 impl Radar {
     /// Draws at the top of the room, and gives the height of its foot.
     pub(super) fn draw(&mut self, hud: &mut HudLayer, room: Rect) -> f32 {
-        let grid = hud.map.grid();
-        let blocks = grid.size().as_vec2();
-        let size = (blocks * room.size().x / blocks.max_element()).round();
+        let (map, extent) = (hud.map, hud.map.extent());
+        let (blocks, world) = (extent.blocks().as_vec2(), extent.size().as_vec2());
+        let size = (world * room.size().x / world.max_element()).round();
         let size = size.max(Vec2::ONE);
         let corner = vec2(room.centre().x - size.x / 2.0, room.max.y - size.y).floor();
         let screen = Rect::new(corner, size);
 
         // Nothing can be clipped, so a sliding chart is cut into pieces that the margin can hide.
         let slides = hud.situation.looks.sliding_radar
-            && grid.wraps()
+            && extent.wraps()
             && (size / blocks).max_element() <= MARGIN;
         let pixels = size.as_ivec2();
-        let pieces = (self.0.entry((pixels, slides)))
-            .or_insert_with(|| chart(grid, pixels, slides, hud.pen.catalogue));
-        let me = hud.situation.view.centre * size / grid.size_in_pixels().as_vec2();
+        let pieces = self.charts.entry((pixels, slides));
+        let pieces = pieces.or_insert_with(|| match map.terrain() {
+            Terrain::Blocks(grid) => block_chart(grid, pixels, slides, hud.pen.catalogue),
+            Terrain::Polygons(map) => polygon_chart(map, pixels, slides, hud.pen.catalogue),
+        });
+        let me = hud.situation.view.centre * size / world;
         let slide = slides.then(|| (size / 2.0 - me).round().rem_euclid(size));
 
         hud.pen.fill(screen, Colour::BLACK);
@@ -60,19 +71,41 @@ impl Radar {
             }
         }
         hud.pen.border(screen.grown(Vec2::ONE), Colour::RULE);
-        hud.blips(screen, slide);
+        let targets = self.targets.get_or_insert_with(|| places::of_targets(map));
+        hud.blips(screen, slide, targets);
         corner.y
     }
 }
 
-/// Each piece comes with the part of the chart that it covers. Where several blocks share a pixel,
-/// any wall among them lights it, so that thin ones show.
-fn chart(
-    grid: &Grid,
+fn polygon_chart(
+    map: &Polygons,
     pixels: IVec2,
     in_pieces: bool,
     catalogue: &mut Catalogue,
-) -> Vec<(Rect, ShapeId)> {
+) -> Chart {
+    let whole = Rect::new(Vec2::ZERO, pixels.as_vec2());
+    let texture = Picture::radar_chart(map, whole.size());
+    let fill = Fill {
+        colour: Colour::BLACK,
+        texture: texture.map(|it| (Arc::new(it), whole.max.with_x(0.0))),
+    };
+    let side = match in_pieces {
+        // The hairline round a piece must be hidden too.
+        true => IVec2::splat(MARGIN as i32 - 1),
+        false => pixels,
+    };
+    let piece = |number: IVec2| {
+        let rect = Rect::new((number * side).as_vec2(), side.as_vec2()).within(whole);
+        let area = Area::within(&rect.corners(), fill.clone())?;
+        Some((rect, catalogue.define(Sketch::new().area(area))))
+    };
+    tiles::cells((pixels + side - 1) / side)
+        .filter_map(piece)
+        .collect()
+}
+
+/// Where several blocks share a pixel, any wall among them lights it, so that thin ones show.
+fn block_chart(grid: &Grid, pixels: IVec2, in_pieces: bool, catalogue: &mut Catalogue) -> Chart {
     let cells = grid.size().min(pixels);
     let roomy = (pixels / grid.size()).min_element() >= 2;
     let covered = |cover: fn(Block) -> Cover, cell: IVec2| {
@@ -115,9 +148,9 @@ fn chart(
 }
 
 impl HudLayer<'_> {
-    fn blips(&mut self, screen: Rect, slide: Option<Vec2>) {
+    fn blips(&mut self, screen: Rect, slide: Option<Vec2>, targets: &[Vec2]) {
         let (map, view) = (self.map, self.situation.view);
-        let scale = screen.size() / map.grid().size_in_pixels().as_vec2();
+        let scale = screen.size() / map.extent().size().as_vec2();
         let place = |position: Vec2| match slide {
             Some(slide) => screen.min + (position * scale + slide).rem_euclid(screen.size()),
             None => (screen.min + position * scale).clamp(screen.min, screen.max),
@@ -126,7 +159,7 @@ impl HudLayer<'_> {
         for target in view.targets.iter().filter(|target| target.standing) {
             if let Some(site) = map.targets().get(usize::from(target.index)) {
                 let colour = self.situation.side(site.team);
-                let at = place(centre_of(site.cell()));
+                let at = place(targets[usize::from(target.index)]);
                 let mine = self.situation.is_my_team(site.team);
                 let art = if mine { Art::Border } else { Art::Slab };
                 self.pen.put(art, at, colour).scaled(4.0);
@@ -135,20 +168,20 @@ impl HudLayer<'_> {
         for site in map.treasures().iter().filter(|_| map.mode() == Mode::Teams) {
             let colour = self.situation.side(site.team);
             self.pen
-                .put(Art::Treasure, place(centre_of(site.cell())), colour)
+                .put(Art::Treasure, place(in_pixels(site.position)), colour)
                 .scaled(0.22);
             if !self.situation.is_my_team(site.team) {
                 self.pen
-                    .put(Art::Disc(2), place(centre_of(site.cell())), colour);
+                    .put(Art::Disc(2), place(in_pixels(site.position)), colour);
             }
         }
-        if let Some(cell) = map
-            .checkpoints()
-            .get(usize::from(view.hud.next_checkpoint))
-            .map(|it| it.cell())
-        {
+        if let Some(site) = map.checkpoints().get(usize::from(view.hud.next_checkpoint)) {
             self.pen
-                .put(Art::Polygon(4), place(centre_of(cell)), Colour::AMBER)
+                .put(
+                    Art::Polygon(4),
+                    place(in_pixels(site.position)),
+                    Colour::AMBER,
+                )
                 .scaled(5.0);
         }
         for blip in &view.radar {

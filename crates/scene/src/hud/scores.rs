@@ -9,7 +9,7 @@ use xpilot_pilot::{PilotId, Player, Status};
 
 use super::{HudLayer, competes};
 use crate::art::Art;
-use crate::art::symbols::checkpoint_letter;
+use crate::art::symbols::checkpoint_name;
 use crate::rect::Rect;
 use crate::{Colour, Text};
 
@@ -197,7 +197,7 @@ impl HudLayer<'_> {
             },
             lap: match standing.lap {
                 0 => String::new(),
-                lap => format!("{lap}{}", checkpoint_letter(standing.checkpoint)),
+                lap => format!("{lap}{}", checkpoint_name(standing.checkpoint)),
             },
             lives: standing.lives.to_string(),
             score: points(standing.score),

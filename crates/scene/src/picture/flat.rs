@@ -6,14 +6,13 @@ use std::mem::{Discriminant, discriminant};
 
 use glam::{IVec2, Vec2, Vec3, vec2};
 use resvg::tiny_skia::Pixmap;
-use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Facing};
+use xpilot_formats::map::{Block, Facing, Grid};
 
 use crate::Colour;
 use crate::rect::Rect;
 
 /// The least side, in pixels, of a thing that pilots look for.
-const SPECK: f32 = 3.0;
+pub(super) const SPECK: f32 = 3.0;
 /// No patch needs more pixels on a side than this to show its form.
 const FINEST: f32 = 4.0;
 
@@ -45,8 +44,7 @@ fn whole(block: Block) -> Block {
 
 /// The kinds of which the map has too many to draw on a canvas of this size. The costliest give
 /// way first, so a few bases among a great many wormholes are still drawn.
-pub(super) fn too_many(map: &Map, canvas: Vec2) -> Vec<Kind> {
-    let grid = map.grid();
+pub(super) fn too_many(grid: &Grid, canvas: Vec2) -> Vec<Kind> {
     let mut costs: Vec<(Kind, f32)> = Vec::new();
     for (cell, block) in grid.cells() {
         let is_alike = |side: &Facing| grid.get(cell + side.unit()) == Some(block);
@@ -80,8 +78,8 @@ pub(super) struct Patches {
 }
 
 impl Patches {
-    pub(super) fn new(map: &Map, place: Rect, is_flat: impl Fn(Block) -> bool) -> Self {
-        let (grid, size) = (map.grid(), map.grid().size());
+    pub(super) fn new(grid: &Grid, place: Rect, is_flat: impl Fn(Block) -> bool) -> Self {
+        let size = grid.size();
         let patch = |cell| Some(grid[cell]).filter(|&block| is_flat(block));
         let blocks = crate::tiles::cells(size).map(|cell| patch(cell).unwrap_or_default());
         Self {

@@ -4,7 +4,8 @@ use std::f32::consts::PI;
 
 use glam::{IVec2, Vec2, vec2};
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Mode, Team, Wormhole, cell_at, centre_of};
+use xpilot_formats::map::{Block, Mode, Team, Terrain, Wormhole, cell_at, centre_of};
+use xpilot_pilot::Heading;
 
 use super::flat::{Kind, kind_of};
 use super::{Picture, Symbols};
@@ -31,14 +32,18 @@ pub(super) struct Chunk {
 }
 
 impl Picture {
-    /// Draws what the camera sees of a map, at a cost that depends on nothing else.
+    /// Draws what the camera sees of a map. On a block map, the cost depends on nothing else.
     pub fn map(&mut self, map: &Map, camera: Camera) {
         self.map_without(map, camera, &[]);
     }
 
     /// Draws nothing for the blocks of the kinds that are `left_out`.
     pub(super) fn map_without(&mut self, map: &Map, camera: Camera, left_out: &[Kind]) {
-        let (grid, teams) = (map.grid(), map.mode() == Mode::Teams);
+        let grid = match map.terrain() {
+            Terrain::Blocks(grid) => grid,
+            Terrain::Polygons(polygons) => return self.polygon_map(map, polygons, camera),
+        };
+        let teams = map.mode() == Mode::Teams;
         self.blocks(grid.size(), camera, left_out, |cell| {
             match grid.get(cell)? {
                 Block::Treasure { has_ball, .. } if !teams => Some(Block::Treasure {
@@ -63,6 +68,11 @@ impl Picture {
         }
     }
 
+    pub(super) fn aim(&mut self, camera: Camera) {
+        let origin = self.size / 2.0 - camera.centre * camera.zoom;
+        self.frame.world.restart(origin, Vec2::ZERO, camera.zoom);
+    }
+
     /// The first and the last, with a block to spare for what reaches in.
     fn cells_in_sight(&self, size: IVec2, camera: Camera) -> (IVec2, IVec2) {
         let reach = self.size / camera.zoom / 2.0 + SIDE;
@@ -85,8 +95,7 @@ impl Picture {
                 .filter(is_drawn)
                 .unwrap_or(Block::ItemConcentrator)
         };
-        let origin = self.size / 2.0 - camera.centre * camera.zoom;
-        self.frame.world.restart(origin, Vec2::ZERO, camera.zoom);
+        self.aim(camera);
         let (first, last) = self.cells_in_sight(size, camera);
         let (low, high) = (first / CHUNK, last.div_euclid(IVec2::splat(CHUNK)));
         for corner in tiles::cells(high - low + 1).map(|chunk| (low + chunk) * CHUNK) {
@@ -126,22 +135,36 @@ impl Picture {
         chunk.shape
     }
 
-    fn fixture(&mut self, block: Block, at: Vec2) {
+    pub(super) fn team_digit(&mut self, team: Option<Team>, at: Vec2, size: f32) {
+        if let Some(team) = team {
+            let digit = Text::new(&team.to_string(), at, size, Colour::of_team(team));
+            self.world().write(digit.centred());
+        }
+    }
+
+    pub(super) fn base(&mut self, at: Vec2, direction: u8, team: Option<Team>) {
+        let heading = Heading::new(direction.into());
+        let (colour, angle) = (
+            team.map_or(Colour::WHITE, Colour::of_team),
+            radians(heading),
+        );
+        let mut pen = self.world();
+        pen.put(Art::Base, at, colour).turned(angle);
+        // A base alone is a thin line, so it gets the ship that would stand on it.
+        let ship = pen
+            .catalogue
+            .hull(xpilot_formats::Ship::default().outline());
+        pen.place(ship.plain, at, colour).turned(angle);
+        self.team_digit(team, at - heading.unit() * 2.0, 11.0);
+    }
+
+    pub(super) fn fixture(&mut self, block: Block, at: Vec2) {
         /// A moment at which the turning symbols are easy to make out.
         const TICK: f32 = 14.0;
         let colour = |team: Option<Team>, neutral| team.map_or(neutral, Colour::of_team);
         let mut pen = self.world();
         let (team, spot, size) = match block {
-            Block::Base { facing, team } => {
-                let (colour, angle) = (colour(team, Colour::WHITE), radians(facing.into()));
-                pen.put(Art::Base, at, colour).turned(angle);
-                // A base alone is a thin line, so it gets the ship that would stand on it.
-                let ship = pen
-                    .catalogue
-                    .hull(xpilot_formats::Ship::default().outline());
-                pen.place(ship.plain, at, colour).turned(angle);
-                (team, facing.unit().as_vec2() * -2.0, 11.0)
-            }
+            Block::Base { facing, team } => return self.base(at, facing.steps(), team),
             Block::Treasure { team, has_ball } => {
                 pen.put(Art::Treasure, at, colour(team, Colour::RED));
                 if has_ball {
@@ -168,15 +191,12 @@ impl Picture {
                     .turned(PI);
                 return pen.wormhole(at, TICK);
             }
-            Block::Wormhole(Wormhole::Entrance) => return pen.wormhole(at, TICK),
+            Block::Wormhole(Wormhole::Entrance | Wormhole::Fixed) => return pen.wormhole(at, TICK),
             Block::Checkpoint(place) => return pen.checkpoint(place, at, Colour::AMBER),
             Block::ItemConcentrator => return pen.item_concentrator(at, TICK),
             Block::AsteroidConcentrator => return pen.asteroid_concentrator(at, TICK),
             _ => return,
         };
-        if let Some(team) = team {
-            let digit = Text::new(&team.to_string(), at + spot, size, Colour::of_team(team));
-            pen.write(digit.centred());
-        }
+        self.team_digit(team, at + spot, size);
     }
 }

@@ -1,18 +1,22 @@
 //! Maps and ships drawn with no game on, for authors.
 
-mod export;
 mod flat;
 mod map;
+#[cfg(test)]
+mod polygon_tests;
+mod polygons;
 mod poster;
+mod raster;
 mod sheet;
 mod ship;
+mod svg;
 mod symbols;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
 
-use glam::{IVec2, Vec2};
+use glam::{Affine2, IVec2, Vec2, vec2};
 
 pub use map::Camera;
 pub use poster::Poster;
@@ -22,7 +26,7 @@ pub use symbols::Symbols;
 use crate::art::Catalogue;
 use crate::pen::Pen;
 use crate::shape::Sketch;
-use crate::{Frame, Shape, ShapeId};
+use crate::{Frame, Instance, Layer, Shape, ShapeId};
 
 /// A canvas to draw maps and ships on. A map goes in the frame's world layer, and all else over it.
 ///
@@ -67,6 +71,22 @@ impl Picture {
 
     pub fn frame(&self) -> &Frame {
         &self.frame
+    }
+
+    fn pixels(&self) -> IVec2 {
+        self.size.round().as_ivec2()
+    }
+
+    /// From a layer to the pixels of an image, which has y downwards.
+    fn image_of(&self, layer: &Layer) -> Affine2 {
+        let origin = vec2(layer.origin.x, self.pixels().y as f32 - layer.origin.y);
+        Affine2::from_scale_angle_translation(vec2(layer.zoom, -layer.zoom), 0.0, origin)
+    }
+
+    /// The same, from an instance's shape.
+    fn placing(&self, layer: &Layer, it: &Instance) -> Affine2 {
+        self.image_of(layer)
+            * Affine2::from_scale_angle_translation(it.scale, it.angle, it.position)
     }
 
     fn world(&mut self) -> Pen<'_> {

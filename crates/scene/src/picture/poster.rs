@@ -1,13 +1,14 @@
 //! Pictures of a whole map.
 
-use glam::{IVec2, Vec2, vec2};
-use xpilot_formats::map::{Block, Mode, cell_at, centre_of};
+use glam::{Vec2, vec2};
+use xpilot_formats::map::{Block, Mode, Terrain, centre_of};
 use xpilot_formats::{Map, counted};
 
 use super::flat::{self, Patches};
 use super::{Camera, Picture};
 use crate::art::Art;
-use crate::art::symbols::{SIDE, checkpoint_letter};
+use crate::art::symbols::{SIDE, checkpoint_name};
+use crate::places::in_pixels;
 use crate::rect::Rect;
 use crate::shape::Sketch;
 use crate::{Colour, Text, tiles};
@@ -30,7 +31,7 @@ impl Picture {
     /// is too many for the picture's pixels is shown in flat colour.
     pub fn of_map(map: &Map, poster: Poster) -> Self {
         const LEAST_WIDTH: f32 = 320.0;
-        let pixels = map.grid().size_in_pixels().as_vec2();
+        let pixels = map.extent().size().as_vec2();
         let frame = vec2(0.0, CAPTION) + 2.0 * MARGIN;
         let side = (poster.size).unwrap_or_else(|| (pixels + frame).max_element().min(2400.0));
         let zoom = ((side - frame).max(Vec2::ONE) / pixels).min_element();
@@ -43,14 +44,18 @@ impl Picture {
         let mut picture = Self::new(size);
         let centre = pixels / 2.0 - Vec2::Y * CAPTION / 2.0 / zoom;
         let place = Rect::around((size + Vec2::Y * CAPTION) / 2.0, pixels * zoom);
-        let too_many = flat::too_many(map, size);
+        let too_many = map
+            .blocks()
+            .map(|grid| flat::too_many(grid, size))
+            .unwrap_or_default();
         picture.map_without(map, Camera { centre, zoom }, &too_many);
-        if too_many
-            .iter()
-            .any(|&kind| kind != flat::kind_of(Block::Empty))
+        if let Some(grid) = map.blocks()
+            && too_many
+                .iter()
+                .any(|&kind| kind != flat::kind_of(Block::Empty))
         {
             let is_flat = |block| too_many.contains(&flat::kind_of(block));
-            picture.patches = Some(Patches::new(map, place, is_flat));
+            picture.patches = Some(Patches::new(grid, place, is_flat));
         }
         if poster.gravity {
             picture.gravity(map, zoom);
@@ -62,13 +67,17 @@ impl Picture {
 
     /// A small picture in flat colours, as large as fits within a size.
     pub fn thumbnail(map: &Map, within: Vec2) -> Self {
-        let blocks = map.grid().size().as_vec2();
-        let size = (blocks * (within / blocks).min_element())
+        let pixels = map.extent().size().as_vec2();
+        let size = (pixels * (within / pixels).min_element())
             .round()
             .max(Vec2::ONE);
-        let mut picture = Self::new(size);
-        picture.patches = Some(Patches::new(map, Rect::new(Vec2::ZERO, size), |_| true));
-        picture
+        match map.terrain() {
+            Terrain::Blocks(grid) => Self {
+                patches: Some(Patches::new(grid, Rect::new(Vec2::ZERO, size), |_| true)),
+                ..Self::new(size)
+            },
+            Terrain::Polygons(polygons) => Self::polygon_thumbnail(map, polygons, size),
+        }
     }
 
     /// Longer and warmer for a stronger pull.
@@ -76,11 +85,11 @@ impl Picture {
         /// On the canvas.
         const SPACING: f32 = 26.0;
         let step = (SPACING / (SIDE * zoom)).ceil() as i32;
-        let grid = map.grid();
-        let cells = tiles::cells((grid.size() + step - 1) / step).map(|n| n * step + step / 2);
-        for cell in cells.filter(|&cell| cell.cmplt(grid.size()).all()) {
+        let blocks = map.extent().blocks();
+        let cells = tiles::cells((blocks + step - 1) / step).map(|n| n * step + step / 2);
+        for cell in cells.filter(|&cell| cell.cmplt(blocks).all()) {
             let (direction, pull) = map.gravity_at(cell).normalize_and_length();
-            if pull < 0.005 || grid[cell] != Block::Empty {
+            if pull < 0.005 || map.blocks().is_some_and(|grid| grid[cell] != Block::Empty) {
                 continue;
             }
             let (colour, opacity) = match pull {
@@ -103,17 +112,17 @@ impl Picture {
 
     /// A line from each checkpoint to the next, the short way round where the map wraps.
     fn course(&mut self, map: &Map, zoom: f32) {
-        let (stops, colour) = (map.checkpoints(), Colour::AMBER.faded(0.55));
+        let stops = &map.checkpoints()[..map.checkpoints().len().min(256)];
+        let colour = Colour::AMBER.faded(0.55);
         let legs = stops.iter().zip(stops.iter().cycle().skip(1));
         for (from, to) in legs
-            .map(|(a, b)| (a.cell(), b.cell()))
-            .take(26)
+            .map(|(a, b)| (in_pixels(a.position), in_pixels(b.position)))
             .filter(|(from, to)| from != to)
         {
-            let leg = map.grid().offset(centre_of(from), centre_of(to));
-            let mut starts = vec![centre_of(from)];
-            if cell_at(starts[0] + leg) != to {
-                starts.push(centre_of(to) - leg);
+            let leg = map.extent().offset(from, to);
+            let mut starts = vec![from];
+            if leg != to - from {
+                starts.push(to - leg);
             }
             let clear = leg.normalize() * (SIDE * 0.7).min(leg.length() / 3.0);
             for start in starts {
@@ -128,18 +137,15 @@ impl Picture {
             }
         }
         // The letters in the checkpoints themselves are too small to read by now.
-        for cell in stops
-            .iter()
-            .map(|it| it.cell())
-            .take(26)
-            .filter(|_| zoom < 0.6)
-        {
-            if let Block::Checkpoint(place) = map.grid()[cell] {
-                let letter = checkpoint_letter(place).to_string();
-                let at = centre_of(cell + IVec2::Y) + Vec2::Y * 5.0 / zoom;
-                let text = Text::new(&letter, at, 13.0 / zoom, Colour::AMBER);
-                self.world().write(text.centred());
-            }
+        for (index, stop) in (0..=u8::MAX).zip(stops).filter(|_| zoom < 0.6) {
+            // A faulty block map may have a letter twice.
+            let place = match map.blocks().map(|grid| grid[stop.cell()]) {
+                Some(Block::Checkpoint(place)) => place,
+                _ => index,
+            };
+            let at = in_pixels(stop.position) + Vec2::Y * (SIDE + 5.0 / zoom);
+            let text = Text::new(&checkpoint_name(place), at, 13.0 / zoom, Colour::AMBER);
+            self.world().write(text.centred());
         }
     }
 
@@ -155,14 +161,18 @@ impl Picture {
         ] {
             pen.fill(Rect { min, max }, Colour::PANEL);
         }
-        let (width, height) = map.grid().size().into();
-        let mut facts = format!("{width} x {height}, {}", counted(map.bases().len(), "base"));
+        let (sides, unit) = match map.terrain() {
+            Terrain::Blocks(grid) => (grid.size(), ""),
+            Terrain::Polygons(polygons) => (polygons.size, " pixels"),
+        };
+        let bases = counted(map.bases().len(), "base");
+        let mut facts = format!("{} x {}{unit}, {bases}", sides.x, sides.y);
         facts += match map.mode() {
             Mode::FreeForAll => "",
             Mode::Teams => ", teams",
             Mode::Race => ", race",
         };
-        facts += if map.grid().wraps() { ", wraps" } else { "" };
+        facts += if map.extent().wraps() { ", wraps" } else { "" };
         let (y, mut room) = ((MARGIN + CAPTION) / 2.0, size.x - 2.0 * MARGIN);
         let facts = Text::new(&facts, vec2(size.x - MARGIN, y), 12.0, Colour::SLATE);
         if facts.width() < room * 0.55 {

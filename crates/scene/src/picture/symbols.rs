@@ -48,7 +48,7 @@ impl Symbols<'_> {
     }
 
     fn known(&self, cell: IVec2) -> Option<Block> {
-        let grid = self.resolved?.grid();
+        let grid = self.resolved?.blocks()?;
         let has_border = grid.size() == self.size + 2;
         grid.get(cell + i32::from(has_border))
     }

@@ -148,7 +148,7 @@ fn the_cost_of_a_picture_follows_its_pixels_for_every_kind_of_block() {
     // One of each kind. A checkpoint's letter can be used only once.
     for symbol in "xsbh#r1*!@+&%z".chars() {
         let map = chequered(symbol, 240);
-        assert_eq!(map.grid()[ivec2(3, 0)].symbol(), symbol);
+        assert_eq!(map.blocks().unwrap()[ivec2(3, 0)].symbol(), symbol);
         let poster = Poster {
             size: Some(300.0),
             ..Poster::default()

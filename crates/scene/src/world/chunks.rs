@@ -1,72 +1,108 @@
-//! What never changes on a map, drawn a chunk at a time as each first comes into sight.
+//! The map, drawn a chunk at a time as each first comes into sight.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{Grid, centre_of};
+use xpilot_formats::Map;
 use xpilot_pilot::Looks;
 
 use super::WorldLayer;
-use crate::art::Catalogue;
+use super::fixtures::{self, Fixture};
+use super::polygons::PolygonPieces;
 use crate::art::ground::{self, CHUNK};
 use crate::art::symbols::SIDE;
 use crate::rect::Rect;
-use crate::{Colour, ShapeId, tiles};
+use crate::{Colour, ShapeId, places};
+
+/// A chunk's side, in pixels.
+const CHUNK_SIDE: f32 = CHUNK as f32 * SIDE;
 
 #[derive(Default)]
 pub(crate) struct MapChunks {
-    /// By their lower left cells.
+    /// By their columns and rows.
     chunks: HashMap<IVec2, Chunk>,
     /// What they were drawn with.
     looks: Looks,
+    polygons: Option<PolygonPieces>,
+    targets: Option<Vec<Vec2>>,
 }
 
 struct Chunk {
+    /// Its blocks, and the dots of open space.
     shape: ShapeId,
-    /// The cells, counted from its corner, that are drawn anew each tick.
-    fixtures: Vec<IVec2>,
+    polygon_pieces: Range<usize>,
+    /// What is drawn anew each tick, with its place from the chunk's corner.
+    fixtures: Vec<(Vec2, Fixture)>,
 }
 
 impl MapChunks {
     pub(super) fn draw(&mut self, world: &mut WorldLayer) {
-        let (grid, looks) = (world.map.grid(), &world.situation.looks);
-        if std::mem::replace(&mut self.looks, *looks) != *looks {
-            self.chunks.clear();
+        let (map, looks) = (world.map, world.situation.looks);
+        if self.looks != looks {
+            *self = Self::default();
+            self.looks = looks;
         }
-        let half = Vec2::splat(CHUNK as f32 * SIDE / 2.0);
-        let mut in_sight = Vec::new();
-        for corner in tiles::cells((grid.size() + CHUNK - 1) / CHUNK).map(|n| n * CHUNK) {
-            let centre = corner.as_vec2() * SIDE + half;
-            for at in world.visible.copies_within(centre, half) {
-                let chunk = self
-                    .chunks
-                    .entry(corner)
-                    .or_insert_with(|| Chunk::define(grid, corner, looks, world.pen.catalogue));
-                world.pen.place(chunk.shape, at - half, Colour::WHITE);
-                in_sight.push((corner, at - half));
+        let extent = map.extent();
+        // What lies over the seam can be hit even where the view does not wrap, so it is shown.
+        let ground = (world.visible).repeating(extent, !extent.has_edges());
+        let in_sight = Vec::from_iter(ground.squares(extent.size().as_vec2(), CHUNK_SIDE));
+        let mut pieces = Vec::new();
+        for &(number, at) in &in_sight {
+            if !self.chunks.contains_key(&number) {
+                let chunk = self.define(map, number, world);
+                self.chunks.insert(number, chunk);
             }
+            let chunk = &self.chunks[&number];
+            world.pen.place(chunk.shape, at, Colour::WHITE);
+            pieces.extend(chunk.polygon_pieces.clone().map(|piece| (piece, at)));
         }
-        if !grid.wraps() {
-            edge(world);
+        if let (Some(polygons), Some(map)) = (&mut self.polygons, map.polygons()) {
+            polygons.draw(map, world.situation.view, pieces, &mut world.pen);
         }
-        for (corner, at) in in_sight {
-            for &cell in &self.chunks[&corner].fixtures {
-                let at = at + centre_of(cell);
-                if world.visible.area.overlaps(Rect::around(at, Vec2::ZERO)) {
-                    world.fixture(corner + cell, at);
+        if extent.has_edges() {
+            beyond(world, ground::wall_colours(&looks));
+        } else if !extent.wraps() {
+            // No ship is seen there, so it is dimmed.
+            beyond(world, [Colour::BLACK.faded(0.6), Colour::SLATE.faded(0.5)]);
+        }
+        for (number, corner) in in_sight {
+            if !extent.wraps() && corner != number.as_vec2() * CHUNK_SIDE {
+                continue;
+            }
+            for &(place, fixture) in &self.chunks[&number].fixtures {
+                if world.visible.area.contains(corner + place) {
+                    world.fixture(fixture, corner + place);
                 }
             }
         }
     }
+
+    fn define(&mut self, map: &Map, number: IVec2, world: &mut WorldLayer) -> Chunk {
+        let (extent, corner) = (map.extent(), number * CHUNK);
+        let size = (extent.blocks() - corner).min(IVec2::splat(CHUNK));
+        let block = |cell| map.blocks()?.get(corner + cell);
+        let blocks = ground::styled_chunk(&self.looks, corner, size, |cell| {
+            block(cell).unwrap_or_default()
+        });
+        let square = Rect::new(number.as_vec2() * CHUNK_SIDE, Vec2::splat(CHUNK_SIDE));
+        let polygon_pieces = map.polygons().map(|polygons| {
+            let pieces = (self.polygons).get_or_insert_with(|| PolygonPieces::new(polygons));
+            pieces.cut(polygons, square.within(Rect::of_map(extent)))
+        });
+        let targets = self.targets.get_or_insert_with(|| places::of_targets(map));
+        let fixtures = fixtures::of(map, targets).filter(|&(place, _)| square.contains(place));
+        Chunk {
+            shape: world.pen.catalogue.define(blocks),
+            polygon_pieces: polygon_pieces.unwrap_or_default(),
+            fixtures: fixtures.map(|(at, it)| (at - square.min, it)).collect(),
+        }
+    }
 }
 
-/// Beyond the edge of the world, all is ground.
-fn edge(world: &mut WorldLayer) {
-    let inside = Rect::new(Vec2::ZERO, world.map.grid().size_in_pixels().as_vec2());
-    let (area, [fill, line]) = (
-        world.visible.area,
-        ground::wall_colours(&world.situation.looks),
-    );
+/// Fills what is seen beyond the map's sides, and draws a line along them.
+fn beyond(world: &mut WorldLayer, [fill, line]: [Colour; 2]) {
+    let (inside, area) = (Rect::of_map(world.map.extent()), world.visible.area);
     let Rect { min, max } = area;
     let (low, high) = (min.y.max(0.0), max.y.min(inside.max.y));
     let beyond = [
@@ -85,18 +121,6 @@ fn edge(world: &mut WorldLayer) {
         if area.overlaps(Rect { min, max }) {
             let (from, to) = (min.max(area.min), max.min(area.max));
             world.pen.line(from, to, line);
-        }
-    }
-}
-
-impl Chunk {
-    fn define(grid: &Grid, corner: IVec2, looks: &Looks, catalogue: &mut Catalogue) -> Self {
-        let size = (grid.size() - corner).min(IVec2::splat(CHUNK));
-        let block = |cell| grid.get(corner + cell).unwrap_or_default();
-        let fixtures = tiles::cells(size).filter(|&cell| ground::is_fixture(block(cell)));
-        Self {
-            shape: catalogue.define(ground::styled_chunk(looks, corner, size, block)),
-            fixtures: fixtures.collect(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod chunks;
 mod fixtures;
 mod labels;
 mod objects;
+mod polygons;
 mod ships;
 mod visible;
 

@@ -56,8 +56,12 @@ impl WorldLayer<'_> {
         let mut ships = self.situation.view.ships.iter();
         let tow = ships.find(|ship| Some(ship.pilot) == ball.towed_by);
         let rope = tow.map_or(Vec2::ZERO, |ship| {
-            self.map.grid().offset(ball.position, ship.position)
+            self.map.extent().offset(ball.position, ship.position)
         });
+        let style = self.map.polygons().zip(ball.style);
+        let style = style.and_then(|(map, style)| map.styles.fills.get(usize::from(style)));
+        let colour = style.map(|it| Colour::hex(it.colour));
+        let colour = colour.filter(|it| !it.is_nearly_black());
         for at in self.visible.copies_within(ball.position, rope.abs()) {
             if let Some(ship) = tow {
                 // It swings about the ball so as to keep pointing at the ship.
@@ -68,7 +72,7 @@ impl WorldLayer<'_> {
                     .spinning(swing / rope.length_squared().max(1.0));
             }
             self.pen
-                .put(Art::Ball, at, Colour::WHITE)
+                .put(Art::Ball, at, colour.unwrap_or(Colour::WHITE))
                 .moving(ball.velocity);
         }
     }
@@ -81,7 +85,7 @@ impl WorldLayer<'_> {
             BeamKind::Transporter => (8.0, Colour::AMBER),
             BeamKind::Refuel | BeamKind::Connector => (8.0, Colour::SILVER),
         };
-        let span = self.map.grid().offset(beam.from, beam.to);
+        let span = self.map.extent().offset(beam.from, beam.to);
         let (direction, length) = span.normalize_and_length();
         let [tail, head] = [beam.from, beam.to].map(|end| self.velocity_at(end));
         let crawl = self.situation.ticks() % PERIOD;
@@ -103,7 +107,8 @@ impl WorldLayer<'_> {
         let ships = view.ships.iter().map(|ship| (ship.position, ship.velocity));
         let balls = view.balls.iter().map(|ball| (ball.position, ball.velocity));
         let mut bodies = ships.chain(balls);
-        let touched = bodies.find(|&(at, _)| self.map.grid().offset(at, position).length() < 16.0);
+        let touched =
+            bodies.find(|&(at, _)| self.map.extent().offset(at, position).length() < 16.0);
         touched.map_or(Vec2::ZERO, |(_, velocity)| velocity)
     }
 

@@ -1,7 +1,7 @@
 //! Ships, with their shields, lights and names.
 
 use glam::{Vec2, vec2};
-use xpilot_pilot::view::{Paused, Ship};
+use xpilot_pilot::view::{Appearing, Paused, Ship};
 use xpilot_pilot::{Meter, Player};
 
 use super::WorldLayer;
@@ -20,6 +20,11 @@ impl WorldLayer<'_> {
         for paused in &view.paused {
             for at in self.visible.copies(paused.position) {
                 self.paused(paused, at);
+            }
+        }
+        for appearing in &view.appearing {
+            for at in self.visible.copies(appearing.position) {
+                self.appearing(appearing, at);
             }
         }
         // A ship can be seen a moment before its pilot is announced.
@@ -166,6 +171,23 @@ impl WorldLayer<'_> {
         let text = text.centred().moving(ship.velocity);
         self.labels
             .offer(Rank::Ship, text, Some(vec2(0.0, 2.0 * drop)));
+    }
+
+    /// A ring closes on the base, and is as small as a shield when the ship is there.
+    fn appearing(&mut self, appearing: &Appearing, at: Vec2) {
+        const SHIELD: u8 = 17;
+        /// A longer wait shows as this one.
+        const LONGEST: f32 = 36.0;
+        let player = self.situation.player(appearing.pilot);
+        let colour = match player {
+            Some(player) if player.id == self.situation.me => Colour::WHITE,
+            Some(player) if self.situation.is_friend(player) => Colour::FRIEND,
+            _ => Colour::RED,
+        };
+        let wait = (appearing.ticks_left / LONGEST).clamp(0.0, 1.0);
+        self.pen
+            .put(Art::DashedRing(SHIELD), at, colour.faded(1.0 - 0.6 * wait))
+            .scaled(1.0 + wait);
     }
 
     /// Dim until its pilot may come back.

@@ -1,10 +1,11 @@
 //! Which part of the world is on the screen.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::Grid;
+use xpilot_formats::map::Extent;
 use xpilot_pilot::View;
 
 use crate::rect::Rect;
+use crate::tiles;
 
 #[derive(Clone, Copy)]
 pub(crate) struct VisibleArea {
@@ -20,12 +21,30 @@ impl VisibleArea {
     /// How many times a tiny wrapping map is repeated in each direction.
     const MOST_REPEATS: i32 = 6;
 
-    pub(crate) fn new(grid: &Grid, view: &View, size: Vec2) -> Self {
+    pub(crate) fn new(extent: Extent, view: &View, size: Vec2) -> Self {
         let margin = Self::MARGIN + view.velocity.abs().min(size);
-        Self {
-            area: Rect::around(view.centre, size).grown(margin),
-            period: grid.wraps().then(|| grid.size_in_pixels().as_vec2()),
-        }
+        let area = Rect::around(view.centre, size).grown(margin);
+        Self { area, period: None }.repeating(extent, extent.wraps())
+    }
+
+    pub(super) fn repeating(self, extent: Extent, repeats: bool) -> Self {
+        let period = repeats.then(|| extent.size().as_vec2());
+        Self { period, ..self }
+    }
+
+    /// Of the squares that a map of this size is cut into, those in sight: the column and row of
+    /// each, and where its lower left corner shows.
+    pub(super) fn squares(self, map: Vec2, side: f32) -> impl Iterator<Item = (IVec2, Vec2)> {
+        let count = (map / side).ceil().as_ivec2();
+        let copies = self.copies_within(map / 2.0, map / 2.0);
+        copies.flat_map(move |middle| {
+            let corner = middle - map / 2.0;
+            let Rect { min, max } = self.area.moved(-corner);
+            let [first, end] = [(min / side).floor(), (max / side).ceil()]
+                .map(|it| it.as_ivec2().clamp(IVec2::ZERO, count));
+            let numbers = tiles::cells(end - first).map(move |n| first + n);
+            numbers.map(move |number| (number, corner + number.as_vec2() * side))
+        })
     }
 
     /// Every place on the screen where a position shows: several, if a small map wraps.

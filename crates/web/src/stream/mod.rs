@@ -3,20 +3,21 @@
 
 mod numbers;
 mod rows;
+mod shapes;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use glam::I64Vec2;
-use xpilot_scene::{Colour, Figure, Frame, Path, Shape};
+use xpilot_scene::{Colour, Frame, Shape};
 
 use crate::steering::{Applied, ShipStatus};
 use numbers::Writer;
 use rows::{List, Row};
+use shapes::Textures;
 
-/// The reader forgets its shapes.
+/// The reader forgets its shapes and textures.
 const NEW_SHAPES: u8 = 1;
 /// The reader forgets its colours, its words and the last frame.
 const NEW_TABLES: u8 = 2;
@@ -45,6 +46,7 @@ pub(crate) struct Header {
 pub(crate) struct Encoder {
     /// How many shapes the reader has. `None` before the first frame.
     shapes: Option<usize>,
+    textures: Textures,
     /// Of the last frame, in parts of a [`TICK`].
     time: u64,
     colours: Table<Colour>,
@@ -95,7 +97,9 @@ impl Encoder {
         out.count(header.applied.input as usize);
         out.count(header.applied.steps as usize);
         let known = self.shapes.replace(shapes.len()).unwrap_or(0);
-        out.each(&shapes[known..], |out, shape| out.each(&shape.paths, path));
+        out.each(&shapes[known..], |out, shape| {
+            shapes::write(out, shape, &mut self.textures)
+        });
         out.each(&self.colours.take_new(), |out, it| out.bytes(&it.0));
         out.each(&self.words.take_new(), |out, words| {
             out.count(words.len());
@@ -112,38 +116,6 @@ impl Encoder {
         }
         out.finish()
     }
-}
-
-fn path(out: &mut Writer, path: &Path) {
-    let (figure, width) = match path.figure {
-        Figure::Line { width, closed } => (u8::from(closed), width),
-        Figure::Convex => (2, 0.0),
-        Figure::Tiles => (3, 0.0),
-    };
-    let precision = precision(path);
-    out.bytes(&[precision << 2 | figure]);
-    out.count((width * 16.0).round() as usize);
-    out.bytes(&path.colour.0);
-    let mut last = I64Vec2::ZERO;
-    out.each(&path.points, |out, &point| {
-        let point = numbers::fixed(point, f32::from(1_u16 << precision));
-        out.pair(point - last);
-        last = point;
-    });
-}
-
-/// The binary places that a path's points get: as many as they have, but no more than shows.
-/// A small drawing may be one that is much enlarged.
-fn precision(path: &Path) -> u8 {
-    let coordinates = || path.points.iter().flat_map(|point| point.to_array());
-    let most = if coordinates().all(|it| it.abs() < 2.0) {
-        9
-    } else {
-        4
-    };
-    let is_exact =
-        |&places: &u8| coordinates().all(|it| (it * f32::from(1_u16 << places)).fract() == 0.0);
-    (0..most).find(is_exact).unwrap_or(most)
 }
 
 /// Numbers things in the order that they are first seen.

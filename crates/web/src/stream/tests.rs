@@ -1,5 +1,11 @@
-use glam::{Vec2, ivec2};
-use xpilot_scene::Picture;
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2, ivec2};
+use xpilot_formats::Map;
+use xpilot_formats::map::{
+    FillStyle, GravityField, Image, Mode, Polygon, Polygons, Role, Styles, Texture, Vertex,
+};
+use xpilot_scene::{Camera, Picture};
 
 use super::*;
 
@@ -96,4 +102,66 @@ fn wild_numbers_are_limited() {
     }
     let message = Encoder::default().encode(&frame, &[], Header::default());
     assert!(message.len() < 120, "{}", message.len());
+}
+
+/// Two triangles that share a texture of 3 by 1 pixels.
+fn textured_map() -> Map {
+    let (width, height, rgb) = (3, 1, [1, 2, 3].repeat(3));
+    let styles = Styles {
+        fills: vec![FillStyle {
+            flags: FillStyle::TEXTURED,
+            ..FillStyle::default()
+        }],
+        edges: vec![Default::default()],
+        textures: vec![Texture {
+            image: Some(Arc::new(Image { width, height, rgb })),
+            ..Texture::default()
+        }],
+    };
+    let triangle = |x: i32| Polygon {
+        vertices: Vec::from([(x, 0), (x + 1, 0), (x, 2)].map(|point| Vertex {
+            position: IVec2::from(point) * 64,
+            edge: 0,
+        })),
+        style: 0,
+        destroyed_style: None,
+        role: Role::Wall,
+    };
+    let polygons = Polygons {
+        size: IVec2::splat(1100),
+        styles,
+        polygons: vec![triangle(0), triangle(3)],
+        ..Polygons::default()
+    };
+    let (name, gravity) = (String::new(), GravityField::default());
+    Map::of_polygons(name.clone(), name, Mode::FreeForAll, polygons, gravity).unwrap()
+}
+
+#[test]
+fn a_texture_is_sent_once_however_many_areas_it_fills() {
+    let (mut picture, mut encoder) = (Picture::new(Vec2::splat(100.0)), Encoder::default());
+    let (centre, zoom) = (Vec2::ZERO, 1.0);
+    picture.map(&textured_map(), Camera { centre, zoom });
+    let mut encode = |shapes| {
+        encoder.encode(
+            &Frame::default(),
+            &picture.shapes()[..shapes],
+            Header::default(),
+        )
+    };
+    let has = |message: &[u8], part: &[u8]| message.windows(part.len()).any(|it| it == part);
+
+    // One area, its colour and one texture: number 0, of 3 by 1, and its PNG.
+    let png = picture.shapes()[0].areas[0]
+        .fill
+        .texture
+        .as_ref()
+        .unwrap()
+        .0
+        .to_png();
+    let first = [&[1, 1, 2, 3, 255, 1, 0, 6, 2, png.len() as u8][..], &png].concat();
+    assert!(has(&encode(1), &first));
+    // The same number; a corner at 48 and 32 sixteenths; one outline of three points.
+    assert!(has(&encode(2), &[1, 1, 2, 3, 255, 1, 0, 96, 64, 1, 3]));
+    assert!(!has(&encode(2), &[1, 2, 3, 255]));
 }
