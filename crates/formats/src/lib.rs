@@ -3,6 +3,7 @@
 //! Readers forgive what the formats allow and say so: anything doubtful comes back as a
 //! [`Diagnostic`] that points into its [`Source`]. Nothing here opens a file or knows a game rule.
 
+mod bundle;
 mod diagnostic;
 mod encoding;
 mod excerpt;

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use flate2::read::MultiGzDecoder;
 use flate2::{Compression, GzBuilder};
 
+use crate::bundle;
 use crate::encoding::Encoding;
 use crate::{Diagnostic, counted, printable};
 
@@ -27,29 +28,34 @@ struct Text {
     /// It may have a password on any line, so no diagnostic quotes it.
     is_private: bool,
     line_starts: OnceLock<Vec<usize>>,
+    /// The other files of the `.xpd` that it came from.
+    enclosed: Vec<bundle::File>,
+}
+
+impl Text {
+    fn new(name: &str, text: String) -> Self {
+        Self {
+            name: printable(name),
+            text,
+            encoding: Encoding::UTF_8,
+            spoiler: None,
+            is_private: false,
+            line_starts: OnceLock::new(),
+            enclosed: Vec::new(),
+        }
+    }
 }
 
 impl Source {
     pub fn new(name: impl AsRef<str>, text: impl Into<String>) -> Self {
-        Self::stored_as(Encoding::UTF_8, None, name.as_ref(), text.into())
-    }
-
-    fn stored_as(encoding: Encoding, spoiler: Option<usize>, name: &str, text: String) -> Self {
-        Self(Arc::new(Text {
-            name: printable(name),
-            text,
-            encoding,
-            spoiler,
-            is_private: false,
-            line_starts: OnceLock::new(),
-        }))
+        Self(Arc::new(Text::new(name.as_ref(), text.into())))
     }
 
     /// Reads a file's bytes, gzipped or not, in whichever encoding they are. A byte order mark is
-    /// dropped. [`damage`](Self::damage) tells of a damaged byte.
+    /// dropped. [`damage`](Self::damage) tells of a damaged byte. The text of an `.xpd` is its map.
     ///
     /// # Errors
-    /// The bytes are damaged gzip, or more than [`MAX_FILE_BYTES`].
+    /// The bytes are damaged gzip, a damaged `.xpd`, or more than [`MAX_FILE_BYTES`].
     pub fn decode(name: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let name = name.as_ref();
         let refuse = |code, why: String| Diagnostic::error(code, format!("{name}: {why}"));
@@ -72,20 +78,30 @@ impl Source {
             ));
         }
 
+        let (bytes, enclosed) = bundle::open(bytes).map_err(|why| refuse("bad-xpd", why))?;
         let (encoding, text) = Encoding::decode(bytes);
         let spoiler = (encoding.spoiler(bytes)).map(|at| text.floor_char_boundary(at));
-        Ok(Self::stored_as(encoding, spoiler, name, text))
+        Ok(Self(Arc::new(Text {
+            encoding,
+            spoiler,
+            enclosed,
+            ..Text::new(name, text)
+        })))
+    }
+
+    /// A file that came with the text in an `.xpd`.
+    pub(crate) fn enclosed(&self, name: &str) -> Option<&[u8]> {
+        let file = self.0.enclosed.iter().find(|file| file.name == name)?;
+        Some(&file.bytes)
     }
 
     /// The same text, which no diagnostic will quote.
     pub(crate) fn private(&self) -> Self {
         Self(Arc::new(Text {
-            name: self.name().to_owned(),
-            text: self.text().to_owned(),
             encoding: self.0.encoding,
             spoiler: self.0.spoiler,
             is_private: true,
-            line_starts: OnceLock::new(),
+            ..Text::new(self.name(), self.text().to_owned())
         }))
     }
 

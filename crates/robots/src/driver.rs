@@ -103,7 +103,7 @@ impl Driver {
         if senses.fuel() < 5.0 {
             return;
         }
-        if senses.rules.fire_repeat_rate > 0 {
+        if senses.rules.fire_repeat_rate > 0.0 {
             self.keys
                 .insist(Key::FireShot, !senses.view.shots.is_empty());
         } else {

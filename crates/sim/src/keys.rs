@@ -164,7 +164,8 @@ fn release(now: &Now, pilot: &mut Pilot, key: Key) {
             ship.thrusting = false;
         }
         Key::Shield if ship.shield => {
-            (ship.shield, ship.gun_ready) = (false, now.step_after(now.rules.fire_repeat_rate))
+            (ship.shield, ship.gun_ready) =
+                (false, now.step_after(now.rules.fire_repeat_rate as i32))
         }
         Key::FireShot => ship.firing = false,
         Key::FireLaser => ship.lasing = false,

@@ -55,7 +55,7 @@ macro_rules! ruleset {
 }
 
 ruleset! {
-    fire_repeat_rate: i32, max_player_shots: i32, shot_life: i32, shot_speed: f32,
+    fire_repeat_rate: f32, max_player_shots: i32, shot_life: i32, shot_speed: f32,
     asteroid_prob: f32, mine_shot_detonate_distance: i32,
     allow_shields: bool, turn_thrust: bool, team_immunity: bool, self_immunity: bool,
     shots_gravity: bool, shots_wall_bounce: bool, sparks_wall_bounce: bool, debris_wall_bounce: bool, balls_wall_bounce: bool,

@@ -69,7 +69,7 @@ impl<'a> Replayer<'a> {
             self.obey(next.input, ship);
         }
         // Until the step is settled the key may yet be let go, and the shot would have to be taken back.
-        if is_settled && self.firing && self.model.rules.fire_repeat_rate > 0 {
+        if is_settled && self.firing && self.model.rules.fire_repeat_rate > 0.0 {
             self.fire(ship);
         }
         std::mem::take(&mut self.fired)
@@ -129,5 +129,7 @@ impl<'a> Replayer<'a> {
 
 /// The steps from one volley to the next.
 fn reload(rules: &Rules) -> u64 {
-    Pace::of(rules).steps_in(rules.fire_repeat_rate).max(0) as u64
+    Pace::of(rules)
+        .steps_in(rules.fire_repeat_rate as i32)
+        .max(0) as u64
 }

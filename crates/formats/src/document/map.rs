@@ -185,6 +185,11 @@ impl MapDocument {
 impl AsRead {
     fn new(source: Source) -> Result<Self, Diagnostic> {
         let loaded = map::load(&source, &Layers::default());
+        if loaded.rules.is_polygon_map {
+            let error = Diagnostic::error("polygon-map", "the editor takes only block maps")
+                .with_help("to change a polygon map, turn it into a drawing with `xp-map convert`");
+            return Err(error.at(source.place(0..0)));
+        }
         let resolved = option_text::resolve(&source);
         let Some(grid) = resolved.text(MAP_DATA).filter(|_| loaded.map.is_some()) else {
             let error = loaded.diagnostics.into_iter().find(Diagnostic::is_error);

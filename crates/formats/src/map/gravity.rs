@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::{Block, Facing, Gravity, Grid};
+use super::{Block, Extent, Facing, Gravity, Grid, Map, Polygons, Terrain, ThingKind};
 use crate::options::Rules;
 
 /// How many blocks a gravity symbol reaches along each axis.
@@ -13,6 +13,9 @@ const SPAN: usize = 2 * REACH as usize + 1;
 
 /// The pull on the block next to a symbol.
 const STRENGTH: f32 = 2.7;
+
+/// A source of gravity: its block, its kind, and how many times stronger it is than a symbol.
+type Source = (IVec2, Gravity, f32);
 
 /// What one symbol adds to the square around it, in column order.
 type Stamp = [[Vec2; SPAN]; SPAN];
@@ -26,25 +29,53 @@ pub struct GravityField {
 }
 
 impl GravityField {
-    /// The map-wide pull that `rules` set, plus that of each gravity symbol.
-    ///
+    /// The map-wide pull that `rules` set, plus that of each source of gravity on the map.
+    pub fn of(map: &Map, rules: &Rules) -> Self {
+        match map.terrain() {
+            Terrain::Blocks(grid) => Self::new(grid, rules),
+            Terrain::Polygons(polygons) => Self::among(polygons, rules),
+        }
+    }
+
+    /// As [`of`](Self::of), for a grid that is not yet a map.
+    pub fn new(grid: &Grid, rules: &Rules) -> Self {
+        let symbols = grid.cells().filter_map(|(cell, block)| match block {
+            Block::Gravity(kind) => Some((cell, kind, 1.0)),
+            _ => None,
+        });
+        Self::with_sources(grid.extent(), rules, symbols)
+    }
+
+    fn among(polygons: &Polygons, rules: &Rules) -> Self {
+        let sources = polygons.things.iter().filter_map(|thing| match thing.kind {
+            ThingKind::Gravity { kind, force } => Some((
+                super::cell_of_clicks(thing.position),
+                kind,
+                force / STRENGTH,
+            )),
+            _ => None,
+        });
+        Self::with_sources(polygons.extent(), rules, sources)
+    }
+
     /// Terms are rounded to `f32` and added in column order, as the original does, since a base
     /// between forces that cancel faces wherever the rounding points.
-    pub fn new(grid: &Grid, rules: &Rules) -> Self {
+    fn with_sources(extent: Extent, rules: &Rules, sources: impl Iterator<Item = Source>) -> Self {
         let angle = f64::from(rules.gravity_angle) * std::f64::consts::PI / 180.0;
         let direction = DVec2::new(libm::cos(angle), libm::sin(angle));
         let uniform = (direction * f64::from(rules.gravity)).as_vec2();
         let mut per_block = Vec::new();
-        let blocks = grid.size().element_product() as usize;
+        let size = extent.blocks();
+        let blocks = size.element_product() as usize;
         if rules.gravity_point_source {
             per_block.reserve_exact(blocks);
-            per_block.extend(grid.cells().map(|(cell, _)| point_pull(grid, rules, cell)));
-        }
-        grid.cells().for_each(|(cell, block)| {
-            if let Block::Gravity(kind) = block {
-                per_block.resize(blocks, uniform);
-                add_stamp(&mut per_block, grid, cell, stamp(kind));
+            for x in 0..size.x {
+                per_block.extend((0..size.y).map(|y| point_pull(extent, rules, IVec2::new(x, y))));
             }
+        }
+        sources.for_each(|source| {
+            per_block.resize(blocks, uniform);
+            add_stamp(&mut per_block, extent, source);
         });
         Self { uniform, per_block }
     }
@@ -60,14 +91,14 @@ impl GravityField {
     }
 }
 
-fn point_pull(grid: &Grid, rules: &Rules, cell: IVec2) -> Vec2 {
+fn point_pull(extent: Extent, rules: &Rules, cell: IVec2) -> Vec2 {
     let pixels = |cell: IVec2| cell.as_vec2() * super::BLOCK as f32;
-    let point = if grid.wraps() {
-        rules.gravity_point.rem_euclid(grid.size())
+    let point = if extent.wraps() {
+        rules.gravity_point.rem_euclid(extent.blocks())
     } else {
         rules.gravity_point
     };
-    let away = grid.offset(pixels(point), pixels(cell));
+    let away = extent.offset(pixels(point), pixels(cell));
     if away == Vec2::ZERO {
         return Vec2::ZERO;
     }
@@ -114,10 +145,10 @@ fn symbol_pull(kind: Gravity, offset: IVec2) -> Vec2 {
 }
 
 /// On a world that wraps, the square reaches at most one world beyond each edge.
-fn add_stamp(field: &mut [Vec2], grid: &Grid, centre: IVec2, stamp: &Stamp) {
-    let size = grid.size();
-    let worlds = if grid.wraps() { -1..=1 } else { 0..=0 };
-    for (x, column) in (centre.x - REACH..).zip(stamp) {
+fn add_stamp(field: &mut [Vec2], extent: Extent, (centre, kind, times): Source) {
+    let size = extent.blocks();
+    let worlds = if extent.wraps() { -1..=1 } else { 0..=0 };
+    for (x, column) in (centre.x - REACH..).zip(stamp(kind)) {
         if !worlds.contains(&x.div_euclid(size.x)) {
             continue;
         }
@@ -128,8 +159,8 @@ fn add_stamp(field: &mut [Vec2], grid: &Grid, centre: IVec2, stamp: &Stamp) {
             if from < to {
                 let pulls = &column[(from - bottom) as usize..];
                 for (sum, pull) in cells[from as usize..to as usize].iter_mut().zip(pulls) {
-                    sum.x += pull.x;
-                    sum.y += pull.y;
+                    sum.x += times * pull.x;
+                    sum.y += times * pull.y;
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! From a map file and the host's layers to a world and its rules.
 
 use super::rows::Rows;
-use super::{Map, OldMap, Written, old, world};
+use super::{Elements, Map, OldMap, Written, old, world, xp2};
 use crate::findings::Findings;
 use crate::options::{Host, Layers, MAP_DATA, Resolved, Rules, Setter};
 use crate::{Diagnostic, Source};
@@ -10,10 +10,14 @@ use crate::{Diagnostic, Source};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Loaded {
-    /// There whenever there is a grid to show. It is fit to play unless there are errors.
+    /// There whenever there is something to show. It is fit to play unless there are errors.
     pub map: Option<Map>,
-    /// There whenever the map is.
+    /// Where a block map's blocks are in the file.
     pub written: Option<Written>,
+    /// Where a polygon map's polygons and things are in the file.
+    pub elements: Option<Elements>,
+    /// The first name and the value of each rule that the map's own file sets.
+    pub map_options: Vec<(&'static str, String)>,
     /// They agree with the map on its size, its credits and its mode; `max_robots` is not -1.
     pub rules: Rules,
     pub host: Host,
@@ -21,6 +25,21 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    pub(super) fn new(map: Option<Map>, options: Resolved) -> Self {
+        let values = options.map_values.iter();
+        Self {
+            map,
+            written: None,
+            elements: None,
+            map_options: Vec::from_iter(
+                values.map(|(&name, it)| (name, it.as_str().trim().into())),
+            ),
+            rules: options.rules,
+            host: options.host,
+            diagnostics: options.findings.finish(),
+        }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
@@ -36,7 +55,7 @@ impl From<Diagnostic> for Loaded {
     }
 }
 
-/// Reads a map, of today or of XPilot 1.x, between the host's layers of options.
+/// Reads a block map, a polygon map or a map of XPilot 1.x, between the host's layers of options.
 ///
 /// ```
 /// use xpilot_formats::{Source, map, options::Layers};
@@ -47,6 +66,19 @@ impl From<Diagnostic> for Loaded {
 /// assert_eq!(loaded.map.expect("it has a grid").bases().len(), 1);
 /// ```
 pub fn load(source: &Source, layers: &Layers) -> Loaded {
+    load_with_files(source, layers, &|_| None)
+}
+
+/// As [`load`], and asks `beside` for the bytes of each texture that a polygon map names and does
+/// not bring along. It asks only for plain file names, which lead to no other folder.
+pub fn load_with_files(
+    source: &Source,
+    layers: &Layers,
+    beside: &dyn Fn(&str) -> Option<Vec<u8>>,
+) -> Loaded {
+    if xp2::is_polygon_map(source) {
+        return xp2::load(source, layers, beside);
+    }
     let old = OldMap::parse(source);
     let mut options = layers.resolve(|resolver| match &old {
         Some(old) => old.read_into(resolver),
@@ -66,11 +98,8 @@ pub fn load(source: &Source, layers: &Layers) -> Loaded {
     };
     let (map, written) = built.unzip();
     Loaded {
-        map,
         written,
-        rules: options.rules,
-        host: options.host,
-        diagnostics: options.findings.finish(),
+        ..Loaded::new(map, options)
     }
 }
 
@@ -78,20 +107,16 @@ fn report_no_grid(source: &Source, options: &mut Resolved) {
     const HOW: &str =
         r"a map has its rows between a line `mapData: \multiline: End` and a line `End`";
     let text = source.text();
-    let is_polygon_map = text.trim_start().starts_with('<') && text.contains("<XPilotMap");
-    if options.gave_up && !is_polygon_map {
+    if options.gave_up {
         return;
     }
     // Complaints about each line of something that is no option file would bury the cause.
-    let is_option_file = options.has_options_from(Setter::Map) && !is_polygon_map;
+    let is_option_file = options.has_options_from(Setter::Map);
     if !is_option_file {
         options.findings = Findings::default();
     }
     let is_binary = |c: char| c.is_control() && !c.is_whitespace();
-    let error = if is_polygon_map {
-        Diagnostic::error("polygon-map", "this is a polygon map for XPilot NG (.xp2)")
-            .with_help("only block maps (.xp, .map) can be played")
-    } else if text.trim().is_empty() {
+    let error = if text.trim().is_empty() {
         Diagnostic::error("no-grid", "the file is empty").with_help(HOW)
     } else if !is_option_file && text.contains(is_binary) {
         // Its first line is not worth showing.

@@ -1,6 +1,7 @@
 //! Maps, of blocks or of polygons.
 
 mod block;
+mod check;
 mod extent;
 mod gravity;
 mod grid;
@@ -10,9 +11,11 @@ mod nearest;
 mod old;
 mod polygons;
 mod rows;
+mod settle;
 mod symbol;
 mod world;
 mod written;
+mod xp2;
 
 use std::sync::Arc;
 
@@ -20,10 +23,11 @@ use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 pub use block::{Block, Corner, Facing, Gravity, Team, Wormhole};
+pub use check::{MAX_VERTICES, POLYGON_MAP_SIDES};
 pub use extent::{CLICKS_IN_A_PIXEL, Extent};
 pub use gravity::GravityField;
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
-pub use load::{Loaded, load};
+pub use load::{Loaded, load, load_with_files};
 pub use old::OldMap;
 pub use polygons::{
     EdgeStyle, FillStyle, Image, InitialItem, Polygon, Polygons, Role, Styles, Texture, Thing,
@@ -32,6 +36,9 @@ pub use polygons::{
 pub use symbol::BASE_TURNER;
 pub use world::MAX_THINGS;
 pub use written::Written;
+pub use xp2::{Elements, write_xp2};
+
+use crate::options::Rules;
 
 /// How a map is played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -178,7 +185,7 @@ impl Lists {
         lists
     }
 
-    fn of(things: &[Thing]) -> Self {
+    fn of(things: &[Thing], mode: Mode) -> Self {
         let mut lists = Self::default();
         for &Thing { position, ref kind } in things {
             let site = |team| Site { position, team };
@@ -190,7 +197,9 @@ impl Lists {
             match *kind {
                 ThingKind::Base {
                     direction, team, ..
-                } => lists.bases.push(post(direction, team)),
+                } => lists
+                    .bases
+                    .push(post(direction, team.filter(|_| mode == Mode::Teams))),
                 ThingKind::Cannon {
                     direction, team, ..
                 } => lists.cannons.push(post(direction, team)),
@@ -198,10 +207,10 @@ impl Lists {
                 ThingKind::Ball { team, .. } => lists.treasures.push(site(team)),
                 ThingKind::Target { team } => lists.targets.push(site(team)),
                 ThingKind::Wormhole(kind) => lists.wormholes.push(Hole { position, kind }),
-                ThingKind::Checkpoint => lists.checkpoints.push(site(None)),
+                ThingKind::Checkpoint if mode == Mode::Race => lists.checkpoints.push(site(None)),
                 ThingKind::ItemConcentrator => lists.item_concentrators.push(site(None)),
                 ThingKind::AsteroidConcentrator => lists.asteroid_concentrators.push(site(None)),
-                ThingKind::Gravity { .. } => {}
+                ThingKind::Checkpoint | ThingKind::Gravity { .. } => {}
             }
         }
         lists
@@ -237,6 +246,8 @@ impl Map {
         polygons: Polygons,
         gravity: GravityField,
     ) -> Result<Self, &'static str> {
+        let lists = Lists::of(&polygons.things, mode);
+        check::polygons(&polygons, &lists, mode)?;
         let grid =
             Grid::new(polygons.extent().blocks(), polygons.wraps).ok_or("no map has that size")?;
         Ok(Self {
@@ -244,11 +255,22 @@ impl Map {
             author,
             mode,
             extent: polygons.extent(),
-            lists: Lists::of(&polygons.things),
+            lists,
             grid,
             polygons: Some(Arc::new(polygons)),
             gravity,
         })
+    }
+
+    /// Gives the rules what is built into the map: its kind, its size, its wrapping and its mode.
+    pub fn fit_rules(&self, rules: &mut Rules) {
+        rules.set_kind_of_map(self.polygons.is_some());
+        (rules.map_width, rules.map_height) = match self.terrain() {
+            Terrain::Blocks(grid) => grid.size().into(),
+            Terrain::Polygons(polygons) => polygons.size.into(),
+        };
+        rules.edge_wrap = self.extent.wraps();
+        (rules.team_play, rules.timing) = (self.mode == Mode::Teams, self.mode == Mode::Race);
     }
 
     /// The same map under another gravity.

@@ -114,7 +114,7 @@ pub enum ThingKind {
     Checkpoint,
     ItemConcentrator,
     AsteroidConcentrator,
-    /// It acts from the block that it is in. `force` may have either sign.
+    /// It acts from the block that it is in. A negative `force` works the other way round.
     Gravity {
         kind: Gravity,
         force: f32,
@@ -136,6 +136,28 @@ pub struct Styles {
     /// The first is [`EdgeStyle::INTERNAL`].
     pub edges: Vec<EdgeStyle>,
     pub textures: Vec<Texture>,
+}
+
+impl Styles {
+    /// One style of polygon, which is filled with dark blue and has the edge style 1, a blue line.
+    pub fn plain() -> Self {
+        let fill = FillStyle {
+            colour: 0x10_1c_3a,
+            texture: 0,
+            edge: 1,
+            flags: FillStyle::FILLED,
+        };
+        let edge = EdgeStyle {
+            width: 2,
+            colour: 0x4e_7c_ff,
+            dash: 0,
+        };
+        Self {
+            fills: vec![fill],
+            edges: vec![EdgeStyle::default(), edge],
+            textures: Vec::new(),
+        }
+    }
 }
 
 /// The file's `Polystyle`.

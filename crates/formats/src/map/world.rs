@@ -2,9 +2,10 @@
 
 use glam::{IVec2, Vec2};
 
+use super::check::Unpaired;
 use super::nearest::Bases;
 use super::rows::{Drawing, Rows};
-use super::{Block, Facing, GravityField, Grid, Map, Mode, Post, Team, Wormhole, intent};
+use super::{Block, Facing, GravityField, Grid, Map, Mode, Post, Team, Wormhole, intent, settle};
 use crate::Diagnostic;
 use crate::findings::{counted, listing};
 use crate::options::Resolved;
@@ -12,9 +13,6 @@ use crate::options::Resolved;
 /// The most bases, fuel stations, cannons, treasures or targets on a map, of each. The protocol
 /// numbers them with 16 bits, which original clients read with a sign.
 pub const MAX_THINGS: usize = i16::MAX as usize;
-
-/// The longest title and author that the protocol carries.
-const MAX_CREDIT: usize = 79;
 
 /// Where the things are that need more thought, in column order.
 #[derive(Default)]
@@ -59,7 +57,7 @@ pub(super) fn build<'a>(drawing: Drawing, rows: &'a Rows, options: &'a mut Resol
         rows,
         options,
     };
-    let mode = builder.settle_mode(&census);
+    let mode = settle::mode(builder.options, !census.letters.is_empty());
     intent::check(
         &builder.grid,
         &census.letters,
@@ -75,50 +73,19 @@ pub(super) fn build<'a>(drawing: Drawing, rows: &'a Rows, options: &'a mut Resol
     builder.check_wormholes(&census.wormholes);
     let gravity = GravityField::new(&builder.grid, &builder.options.rules);
     let bases = builder.settle_bases(&census.bases, &gravity, &drawing.base_turners);
-    builder.check_seats(&bases);
+    settle::seats(builder.options, &bases, rows.start());
     if builder.check_limits(&census) {
         builder.assign_owners(&census, &bases);
     }
-    let (name, author) = builder.credits();
-    let rules = &mut builder.options.rules;
-    if rules.max_robots < 0 {
-        rules.max_robots = bases.len() as i32;
-    }
+    let (name, author) = settle::credits(builder.options);
     Map::new(name, author, mode, builder.grid, gravity)
 }
 
 impl Builder<'_> {
-    fn report_at_option(&mut self, finding: Diagnostic, name: &str) {
-        let place = self.options.place(name);
-        self.options.findings.push(finding.at(place));
-    }
-
     fn report_at_cell(&mut self, finding: Diagnostic, cell: IVec2) {
         self.options
             .findings
             .push(finding.at(self.rows.written.place(cell)));
-    }
-
-    fn settle_mode(&mut self, census: &Census) -> Mode {
-        if self.options.rules.timing && self.options.rules.team_play {
-            self.options.rules.team_play = false;
-            let message = "teamPlay is turned off, since timing is on and a race has no teams";
-            let warning = Diagnostic::warning("team-play-off", message)
-                .with_help("remove the one that you do not want");
-            self.report_at_option(warning, "teamPlay");
-        }
-        if self.options.rules.timing && census.letters.is_empty() {
-            self.options.rules.timing = false;
-            let message = "timing is turned off, since there is no checkpoint to race to";
-            let warning = Diagnostic::warning("race-off", message)
-                .with_help("mark the course with `A`, `B`, `C` and so on");
-            self.report_at_option(warning, "timing");
-        }
-        match (self.options.rules.timing, self.options.rules.team_play) {
-            (true, _) => Mode::Race,
-            (_, true) => Mode::Teams,
-            _ => Mode::FreeForAll,
-        }
     }
 
     fn clear_letters(&mut self, letters: &[(IVec2, u8)]) {
@@ -179,16 +146,11 @@ impl Builder<'_> {
         let Some(&(first, _)) = wormholes.first() else {
             return;
         };
-        let kinds = || wormholes.iter().map(|&(_, kind)| kind);
-        let exits = kinds().filter(|kind| kind.is_exit()).count();
-        let fault = if !kinds().any(Wormhole::is_entrance) {
-            "none is an entrance (`(` or `@`)"
-        } else if exits == 0 {
-            "none is an exit (`)` or `@`)"
-        } else if exits == 1 && kinds().any(|kind| kind == Wormhole::BothWays) {
-            "the `@` needs another exit (`)` or `@`) to lead to"
-        } else {
-            return;
+        let fault = match Unpaired::among(wormholes.iter().map(|&(_, kind)| kind)) {
+            None => return,
+            Some(Unpaired::NoEntrance) => "none is an entrance (`(` or `@`)",
+            Some(Unpaired::NoExit) => "none is an exit (`)` or `@`)",
+            Some(Unpaired::OwnExit) => "the `@` needs another exit (`)` or `@`) to lead to",
         };
         for &(cell, _) in wormholes {
             self.grid[cell] = Block::Empty;
@@ -231,30 +193,6 @@ impl Builder<'_> {
         bases
     }
 
-    fn check_seats(&mut self, bases: &[Post]) {
-        let rules = &self.options.rules;
-        let robot_team = Team::new(rules.robot_team);
-        if bases.is_empty() {
-            let error = Diagnostic::error("no-base", "the map has no base, so nobody can join")
-                .with_help("put a `_` in the grid, or a digit for a team's base");
-            self.options.findings.push(error.at(self.rows.start()));
-        } else if rules.team_play
-            && rules.reserve_robot_team
-            && bases.iter().all(|base| base.team == robot_team)
-        {
-            let message = format!(
-                "nobody can join: in team play every base here belongs to team {}, \
-                 which is reserved for robots",
-                rules.robot_team
-            );
-            let error = Diagnostic::error("no-team-to-join", message).with_help(
-                "give some bases another digit, or turn off teamPlay or reserveRobotTeam \
-                 (on the command line: `+teamPlay`, `+reserveRobotTeam`)",
-            );
-            self.report_at_option(error, "teamPlay");
-        }
-    }
-
     fn check_limits(&mut self, census: &Census) -> bool {
         let mut fits = true;
         for (cells, things) in [
@@ -295,28 +233,6 @@ impl Builder<'_> {
                 *team = owner;
             }
         }
-    }
-
-    /// The title and the author, each on one line and short enough to send.
-    fn credits(&mut self) -> (String, String) {
-        let name = self.credit("mapName", &self.options.rules.map_name.clone());
-        let author = self.credit("mapAuthor", &self.options.rules.map_author.clone());
-        self.options.rules.map_name.clone_from(&name);
-        self.options.rules.map_author.clone_from(&author);
-        (name, author)
-    }
-
-    fn credit(&mut self, option: &str, text: &str) -> String {
-        let lines: Vec<_> = text
-            .split(['\r', '\n'])
-            .filter(|line| !line.is_empty())
-            .collect();
-        let line = lines.join(" ");
-        if line.chars().count() > MAX_CREDIT {
-            let message = format!("{option} is cut to {MAX_CREDIT} characters");
-            self.report_at_option(Diagnostic::note("long-credit", message), option);
-        }
-        line.chars().take(MAX_CREDIT).collect()
     }
 }
 

@@ -28,7 +28,7 @@ impl Layers {
         }
     }
 
-    /// Whether `stepsPerTick` is 4 where no flag or file sets it.
+    /// Whether `stepsPerTick` is 4 on a block map, where no flag or file sets it.
     pub fn set_fine_pace(&mut self, is_fine: bool) {
         self.has_fine_pace = is_fine;
     }
@@ -101,9 +101,14 @@ impl Layers {
         self.resolve(|_| {}).host
     }
 
-    /// The rules for a map that sets none.
+    /// The rules for a block map that sets none.
     pub fn rules(&self) -> Rules {
         self.resolve(|_| {}).rules
+    }
+
+    /// The rules for a polygon map that sets none.
+    pub fn polygon_rules(&self) -> Rules {
+        self.resolve(|resolver| resolver.read_polygon_map([])).rules
     }
 
     /// Whether the layers hold a grid themselves, so that no map file is needed.

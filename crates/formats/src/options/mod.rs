@@ -11,12 +11,14 @@
 //! # Ok::<(), xpilot_formats::Diagnostic>(())
 //! ```
 
+mod defaults;
 mod flag;
 mod layers;
 mod names;
+mod ng;
 mod resolver;
+mod rules;
 mod spec;
-mod stock;
 mod syntax;
 mod table;
 mod value;
@@ -25,9 +27,10 @@ pub use flag::Flag;
 pub use layers::Layers;
 pub use names::{all, find, nearest};
 pub(crate) use resolver::{MAP_DATA, Resolved, Resolver};
-pub use spec::{Effect, Setter, Setting, Spec};
+pub use spec::{Effect, MapKind, Setter, Setting, Spec};
 pub(crate) use syntax::Text;
 pub use table::{Host, Rules};
+pub(crate) use value::read_number;
 pub use value::{Kind, Seconds, Value};
 
 /// The name and value of each option that anyone may see, as the contact port gives them.
@@ -35,7 +38,7 @@ pub fn listed(rules: &Rules, host: &Host) -> Vec<(&'static str, String)> {
     let six_digits = |x: f32| format!("{x:.5e}").parse().unwrap_or(x);
     all()
         .iter()
-        .filter(|spec| spec.is_listed())
+        .filter(|spec| spec.is_listed() && spec.acts_under(rules))
         .map(|spec| {
             let value = match spec.get(rules, host) {
                 Value::Real(x) => Value::Real(six_digits(x)),

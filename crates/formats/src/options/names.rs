@@ -9,11 +9,11 @@ use crate::spelling;
 /// Names in real maps that XPilot 4.5.5 ignores too: those of earlier versions and other servers.
 const FOREIGN: &str = "\
     allowimplosionmodifiers allowminimodifiers allowpowermodifiers allowspreadmodifiers \
-    allowvelocitymodifiers analyticalcollisiondetection asteroidscoring ballradius \
-    baselesspausing cannondeadticks cannoninitialtractorbeams fullframerate fullzeroframerate \
-    itemfuelprob kineticenergyfueldrain losemass maxnuke numberofrounds numrounds oldthrust \
-    oneplayeronly pausedfps playerminimumstartfuel pulsespeed robotsfilename rogueheatseaker \
-    roguemissileprob teamcup teamzeropausing treatballaspoint waitingfps";
+    allowvelocitymodifiers analyticalcollisiondetection asteroidscoring \
+    fullframerate fullzeroframerate \
+    itemfuelprob kineticenergyfueldrain losemass maxnuke numberofrounds numrounds \
+    oneplayeronly playerminimumstartfuel pulsespeed robotsfilename rogueheatseaker \
+    roguemissileprob teamcup teamzeropausing treatballaspoint";
 
 /// More of the kind, and slips that map editors have spread, with the option that was meant.
 const RENAMED: [(&str, &str); 15] = [

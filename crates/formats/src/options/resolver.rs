@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::syntax::{Statement, Text, parser, squeezed};
-use super::{Host, Rules, Setter, Spec, find, stock};
+use super::{Host, Rules, Setter, Spec, defaults, find};
 use crate::findings::{Findings, quoted};
 use crate::secret::sets_password;
 use crate::{Diagnostic, MAX_FILE_BYTES, Place, Source};
 
 mod mail;
+mod polygon_map;
 mod remarks;
 
 /// The two names beside the table's: their values end up in neither `Rules` nor `Host`.
@@ -34,6 +35,17 @@ struct Entry {
 }
 
 impl Entry {
+    fn new(name: Place, value: Text, setter: Setter) -> Self {
+        Self {
+            name,
+            value,
+            setter,
+            overrides: false,
+            is_macro: false,
+            is_from_macro: false,
+        }
+    }
+
     fn rank(&self) -> u8 {
         match (self.setter, self.overrides) {
             (Setter::Defaults, false) => 0,
@@ -63,6 +75,11 @@ pub(crate) struct Resolver {
     refused: Vec<(Setter, &'static Spec, Place)>,
     /// Lines that are passed over, so that what would hold without them holds.
     unreadable: Vec<(&'static Spec, Text)>,
+    /// What the map's own file says, by the option's first name, whether or not it gets its way.
+    map_values: BTreeMap<&'static str, Text>,
+    /// The names in a block map of options that act only on polygon maps.
+    out_of_place: Vec<Place>,
+    is_polygon_map: bool,
     expanding: Vec<String>,
     statements: usize,
     expanded_bytes: usize,
@@ -76,6 +93,7 @@ pub(crate) struct Resolved {
     pub(crate) findings: Findings,
     /// Reading stopped at a limit, with an error.
     pub(crate) gave_up: bool,
+    pub(crate) map_values: BTreeMap<&'static str, Text>,
     given: BTreeMap<String, Entry>,
     unreadable: Vec<(&'static Spec, Text)>,
 }
@@ -185,14 +203,7 @@ impl Resolver {
 
     /// Sets an option that does not come from a line of an option file.
     pub(crate) fn set(&mut self, name: &str, value: Place, setter: Setter) {
-        let entry = Entry {
-            name: value.clone(),
-            value: Text::new(value),
-            setter,
-            overrides: false,
-            is_macro: false,
-            is_from_macro: false,
-        };
+        let entry = Entry::new(value.clone(), Text::new(value), setter);
         self.enter_as(key_of(name), entry);
     }
 
@@ -201,6 +212,9 @@ impl Resolver {
         match find(&key) {
             Some(spec) if !spec.may_be_set_by(entry.setter) => {
                 self.refused.push((entry.setter, spec, entry.name));
+            }
+            Some(spec) if entry.setter == Setter::Map && !spec.acts_on(self.is_polygon_map) => {
+                self.out_of_place.push(entry.name);
             }
             None if entry.setter == Setter::PasswordFile && is_known(&key) => {}
             // Other options are shown to pilots, or in messages.
@@ -212,13 +226,21 @@ impl Resolver {
                 self.findings
                     .push(remarks::swallowed_password(&key, entry.name));
             }
-            Some(spec)
-                if !is_size(spec) && spec.parse_leniently(entry.value.as_str()).is_none() =>
-            {
-                self.unreadable.push((spec, entry.value));
-            }
-            _ => self.enter_as(key, entry),
+            Some(spec) => self.enter_if_readable(spec, key, entry),
+            None => self.enter_as(key, entry),
         }
+    }
+
+    fn enter_if_readable(&mut self, spec: &'static Spec, key: String, entry: Entry) {
+        if !is_size(spec) && spec.parse_leniently(entry.value.as_str()).is_none() {
+            return self.unreadable.push((spec, entry.value));
+        }
+        let earlier = self.entries.get(&key);
+        let stands = earlier.is_some_and(|it| it.setter == Setter::Map && !it.yields_to(&entry));
+        if entry.setter == Setter::Map && !stands {
+            self.map_values.insert(spec.name(), entry.value.clone());
+        }
+        self.enter_as(key, entry);
     }
 
     fn enter_as(&mut self, key: String, entry: Entry) {
@@ -279,7 +301,7 @@ impl Resolver {
             .into_iter()
             .partition(|(_, spec, _)| spec.why_no_effect().is_some());
         remarks::refused(&refused, &mut self.findings);
-        remarks::unknown(&self.entries, &mut self.findings);
+        remarks::unknown(&self.entries, &self.out_of_place, &mut self.findings);
         let (mut settings, mut host) = (Vec::new(), Host::default());
         for (key, entry) in &self.entries {
             let Some(spec) = find(key) else { continue };
@@ -289,17 +311,23 @@ impl Resolver {
             if spec.why_no_effect().is_some() && *setting.value() != spec.default_value() {
                 idle.push((entry.setter, spec, entry.name.clone()));
             }
-            let doubt = doubt.filter(|doubt| !is_size(spec) || doubt.code == "doubtful-number");
+            if entry.setter == Setter::CommandLine && !spec.acts_on(self.is_polygon_map) {
+                (self.findings).push(remarks::other_kind_of_map(spec).at(entry.name.clone()));
+            }
+            let is_reported = |doubt: &Diagnostic| {
+                !is_size(spec) || (doubt.code == "doubtful-number" && !self.is_polygon_map)
+            };
+            let doubt = doubt.filter(is_reported);
             self.findings
                 .extend(doubt.map(|doubt| doubt.at(entry.value.place.clone())));
             host.apply(&setting);
             settings.push(setting);
         }
         let mut rules = match has_stock && host.stock_defaults {
-            true => stock::rules(),
-            false => Rules::default(),
+            true => defaults::stock(self.is_polygon_map),
+            false => Rules::built_in(self.is_polygon_map),
         };
-        if has_fine_pace {
+        if has_fine_pace && !self.is_polygon_map {
             rules.steps_per_tick = FINE_STEPS;
         }
         settings.iter().for_each(|setting| rules.apply(setting));
@@ -315,6 +343,7 @@ impl Resolver {
             host,
             findings: self.findings,
             gave_up: self.gave_up,
+            map_values: self.map_values,
             given: self.entries,
             unreadable: self.unreadable,
         }

@@ -43,6 +43,13 @@ pub enum Effect {
     DeniedHosts,
 }
 
+/// The kind of map that an option acts on, if not on both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapKind {
+    Blocks,
+    Polygons,
+}
+
 /// Where an option's value is kept.
 pub(super) enum Slot {
     Rules(fn(&Rules) -> &dyn Field, fn(&mut Rules) -> &mut dyn Field),
@@ -62,18 +69,21 @@ pub struct Spec {
     pub(super) listed: bool,
     pub(super) why_no_effect: Option<&'static str>,
     pub(super) effect: Option<Effect>,
+    pub(super) only_on: Option<MapKind>,
     pub(super) slot: Slot,
 }
 
 /// Declares each struct of options with its defaults, and `rows()` for all of them.
 macro_rules! declare_options {
+    (@only Blocks) => { " Only on block maps." };
+    (@only Polygons) => { " Only on polygon maps." };
     ($(
         $(#[$about:meta])*
-        $group:ident {$(
+        $group:ident {$(#[$derived_about:meta] $derived:ident: $derived_type:ty = $derived_default:expr;)? $(
             $topic:literal {$(
                 $(#[doc = $help:literal])+
                 $($name:literal)|+ => $field:ident: $type:ty = $default:expr $(, in $range:expr)?;
-                $setter:ident $($flag:ident)* $(, no effect: $reason:literal)? $(, affects $effect:ident)?;
+                $setter:ident $($flag:ident)* $(, only on $map_kind:ident)? $(, no effect: $reason:literal)? $(, affects $effect:ident)?;
             )+}
         )+}
     )+) => {
@@ -82,6 +92,7 @@ macro_rules! declare_options {
             #[derive(Clone, PartialEq)]
             #[non_exhaustive]
             pub struct $group {
+                $(#[$derived_about] pub $derived: $derived_type,)?
                 $($($(#[doc = $help])+ pub $field: $type,)+)+
             }
 
@@ -89,6 +100,7 @@ macro_rules! declare_options {
             impl std::fmt::Debug for $group {
                 fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                     let mut fields = f.debug_struct(stringify!($group));
+                    $(fields.field(stringify!($derived), &self.$derived);)?
                     $($(if !Setter::$setter.marks_a_secret() {
                         fields.field(stringify!($field), &self.$field);
                     })+)+
@@ -99,7 +111,7 @@ macro_rules! declare_options {
             impl Default for $group {
                 /// The built-in defaults, without the stock layer.
                 fn default() -> Self {
-                    Self { $($($field: $default,)+)+ }
+                    Self { $($derived: $derived_default,)? $($($field: $default,)+)+ }
                 }
             }
         )+
@@ -108,12 +120,13 @@ macro_rules! declare_options {
             vec![$($($(
                 Spec {
                     $($flag: true,)*
+                    $(only_on: Some(MapKind::$map_kind),)?
                     $(why_no_effect: Some($reason),)?
                     $(effect: Some(Effect::$effect),)?
                     ..Spec::new(
                         &[$($name),+],
                         $topic,
-                        concat!($($help),+ $(, " It has no effect: ", $reason, ".")?),
+                        concat!($($help),+ $(, declare_options!(@only $map_kind))? $(, " It has no effect: ", $reason, ".")?),
                         <$type>::kind(),
                         Setter::$setter,
                         Slot::$group(|all| &all.$field, |all| &mut all.$field),
@@ -145,6 +158,7 @@ impl Spec {
             listed: false,
             why_no_effect: None,
             effect: None,
+            only_on: None,
             slot,
         }
     }
@@ -216,6 +230,20 @@ impl Spec {
     /// `None` for an option whose new value need only be read.
     pub fn effect(&self) -> Option<Effect> {
         self.effect
+    }
+
+    /// `None` for an option that acts on both kinds of map.
+    pub fn only_on(&self) -> Option<MapKind> {
+        self.only_on
+    }
+
+    /// Whether it acts on the kind of map that these rules are for. Otherwise it keeps its default.
+    pub fn acts_under(&self, rules: &Rules) -> bool {
+        self.acts_on(rules.is_polygon_map)
+    }
+
+    pub(super) fn acts_on(&self, is_polygon_map: bool) -> bool {
+        (self.only_on).is_none_or(|kind| (kind == MapKind::Polygons) == is_polygon_map)
     }
 
     /// Whether it belongs to [`Rules`], and not to [`Host`].
@@ -341,10 +369,35 @@ impl Setting {
 }
 
 impl Rules {
-    /// Takes the setting, if it [is a rule](Spec::is_rule).
+    /// Takes the setting, if it [is a rule](Spec::is_rule) that [acts](Spec::acts_under) on this kind
+    /// of map.
     pub fn apply(&mut self, setting: &Setting) {
-        if let Slot::Rules(_, field) = setting.spec.slot {
+        if let Slot::Rules(_, field) = setting.spec.slot
+            && setting.spec.acts_under(self)
+        {
             field(self).assign(&setting.value);
+            self.drop_fractions();
+        }
+    }
+
+    /// Makes them rules for one kind of map. Those that act only on the other get their defaults.
+    pub(crate) fn set_kind_of_map(&mut self, is_polygon_map: bool) {
+        let defaults = Self::built_in(is_polygon_map);
+        self.is_polygon_map = is_polygon_map;
+        for spec in super::all() {
+            if let Slot::Rules(field, field_mut) = spec.slot
+                && !spec.acts_on(is_polygon_map)
+            {
+                field_mut(self).assign(&field(&defaults).value());
+            }
+        }
+        self.drop_fractions();
+    }
+
+    /// XPilot 4.5.5 has whole numbers where NG has fractions.
+    fn drop_fractions(&mut self) {
+        if !self.is_polygon_map {
+            self.fire_repeat_rate = self.fire_repeat_rate.trunc();
         }
     }
 

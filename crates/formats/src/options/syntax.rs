@@ -11,6 +11,8 @@ pub(crate) struct Text {
     pub(crate) place: Place,
     /// False for a `\multiline:` value that lacks its closing line.
     pub(crate) is_closed: bool,
+    /// What the text stands for, in a file that has escapes.
+    pub(crate) unescaped: Option<String>,
 }
 
 impl Text {
@@ -18,11 +20,12 @@ impl Text {
         Self {
             place,
             is_closed: true,
+            unescaped: None,
         }
     }
 
     pub(crate) fn as_str(&self) -> &str {
-        self.place.text()
+        (self.unescaped.as_deref()).unwrap_or_else(|| self.place.text())
     }
 }
 
@@ -163,6 +166,7 @@ impl<'a, L: Iterator<Item = (usize, &'a str)> + Clone> Parser<'a, L> {
         }
         let span = start..closing.map_or(self.end, |(end, _)| end);
         Text {
+            unescaped: None,
             place: self.source.place(span),
             is_closed: closing.is_some(),
         }

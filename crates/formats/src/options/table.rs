@@ -3,13 +3,14 @@
 //! A row reads `"name" | "alias" => field: type = default, in range; setter flags;` under its help
 //! text. The setter is the least trusted [`Setter`] that may set the option. An option that
 //! nothing reads must end its row with `, no effect: "reason"`. One that needs more than to be
-//! read when it changes ends its row with `, affects` and an [`Effect`].
+//! read when it changes ends its row with `, affects` and an [`Effect`]. Before either, `, only on` and a
+//! [`MapKind`] says that on the other kind of map the option keeps its default.
 
 use std::ops::RangeInclusive;
 
 use glam::IVec2;
 
-use super::spec::{Effect, Setter, Slot, Spec, declare_options};
+use super::spec::{Effect, MapKind, Setter, Slot, Spec, declare_options};
 use super::value::{Field, Seconds};
 use crate::map::MAX_SIDE;
 
@@ -31,37 +32,49 @@ const TIME: RangeInclusive<f32> = 0.0..=1e6;
 declare_options! {
     /// Everything about the game. Each number lies in its option's range.
     Rules {
+        /// Whether XPilot NG's movement and walls hold. It follows from the map, and no option sets it.
+        is_polygon_map: bool = false;
         "The map" {
             /// The map's title.
             "mapName" => map_name: String = "unknown".into(); Map listed;
             /// Who made the map.
             "mapAuthor" => map_author: String = "anonymous".into(); Map listed;
-            /// Blocks from left to right. If it is not given, the longest row decides.
+            /// A line that greets each pilot who joins.
+            "greeting" | "xpilotGreeting" => greeting: String = String::new(); Map tunable listed;
+            /// Where XPilot NG's clients can fetch the map's textures. Our programs fetch nothing.
+            "dataURL" => data_url: String = String::new(); Map listed, only on Polygons;
+            /// Blocks from left to right. If it is not given, the longest row decides. On a
+            /// polygon map it is in pixels, from 1100 to 31500.
             "mapWidth" => map_width: i32 = 100, in 1..=MAX_SIDE; Map listed, affects Loading;
-            /// Blocks from top to bottom. If it is not given, the number of rows decides.
+            /// Blocks from top to bottom. If it is not given, the number of rows decides. On a
+            /// polygon map it is in pixels, from 1100 to 31500.
             "mapHeight" => map_height: i32 = 100, in 1..=MAX_SIDE; Map listed, affects Loading;
-            /// Whatever leaves the map at one edge comes back in at the opposite edge.
+            /// Whatever leaves the map at one edge comes back in at the opposite edge. On a
+            /// polygon map that is always so, and this lets sight and gravity cross the edge too.
             "edgeWrap" => edge_wrap: bool = false; Map listed, affects Loading;
             /// Edges that do not wrap act as walls to bounce off.
-            "edgeBounce" => edge_bounce: bool = true; Map tunable listed;
+            "edgeBounce" => edge_bounce: bool = true; Map tunable listed, only on Blocks;
             /// Put a wall, one block thick, around the grid.
-            "extraBorder" => extra_border: bool = false; Map listed, affects Loading;
+            "extraBorder" => extra_border: bool = false; Map listed, only on Blocks, affects Loading;
             /// Read only the symbols of XPilot 3.3; the twelve later ones are empty space.
-            "classicSymbols" => classic_symbols: bool = false; Map listed, affects Loading;
+            "classicSymbols" => classic_symbols: bool = false; Map listed, only on Blocks, affects Loading;
             /// How many ticks there are in a second. Speeds are counted per tick, so a higher
             /// number makes the whole game faster. With gameSpeed, it only makes the game smoother.
             "framesPerSecond" | "FPS" => frames_per_second: i32 = 14, in 1..=255; Map listed;
             /// How many ticks there are in a second, as in XPilot NG. FPS then divides each tick
-            /// into the nearest whole number of steps. At 0, FPS gives the ticks.
+            /// into the nearest whole number of steps. At 0, FPS gives the ticks. On a polygon map
+            /// it is never more than FPS.
             "gameSpeed" => game_speed: f32 = 0.0, in 0.0..=255.0; Map listed;
             /// Divide each tick into at least this many steps. The game is as fast as before, but
             /// keys take effect sooner. There are never more than 255 steps in a second. In solo
-            /// games and on the built-in maps the default is 4.
+            /// games and on the built-in maps the default is 4, but not on a polygon map.
             "stepsPerTick" => steps_per_tick: i32 = 1, in 1..=50; Map listed;
             /// Draw wormholes.
             "wormholeVisible" => wormhole_visible: bool = true; Map listed;
             /// For how long a wormhole keeps leading to the same exit.
-            "wormTime" => worm_time: Seconds = Seconds(0.0), in TIME; Map tunable listed, affects Wormholes;
+            "wormTime" => worm_time: Seconds = Seconds(0.0), in TIME; Map tunable listed, only on Blocks, affects Wormholes;
+            /// For how many ticks a wormhole keeps leading to the same exit.
+            "wormholeStableTicks" => wormhole_stable_ticks: f32 = 64.0, in TIME; Map tunable listed, only on Polygons;
         }
         "Gravity and drag" {
             /// Strength of the map-wide pull. Negative pulls down, or towards gravityPoint.
@@ -84,7 +97,7 @@ declare_options! {
             /// The part of its speed that a ship loses each tick.
             "friction" => friction: f32 = 0.0, in -1.0..=100.0; Map tunable listed;
             /// The friction inside friction areas, which a map marks with `z`.
-            "blockFriction" => block_friction: f32 = 0.0, in -1.0..=100.0; Map tunable listed;
+            "blockFriction" => block_friction: f32 = 0.0, in -1.0..=100.0; Map tunable listed, only on Blocks;
             /// Draw friction areas.
             "blockFrictionVisible" => block_friction_visible: bool = true; Map listed;
             /// Degrees by which a ship's course bends to the right each tick.
@@ -95,6 +108,24 @@ declare_options! {
             "shipMass" => ship_mass: f32 = 20.0, in MASS; Map tunable listed;
             /// Each item on board weighs at least this.
             "minItemMass" => min_item_mass: f32 = 1.0, in 0.0..=1e6; Map tunable listed;
+            /// Extra speed while a ship thrusts, as a multiple of what the thrust adds in a tick. It
+            /// is gone as soon as the thrust stops.
+            "constantSpeed" | "oldThrust" => constant_speed: f32 = 0.0, in -100.0..=100.0; Map tunable listed, only on Polygons;
+            /// A ship gains all the speed of a step before it moves, and not half before and half
+            /// after.
+            "legacyMode" => legacy_mode: bool = false; Map tunable listed, only on Polygons;
+            /// Thrust and straight shots follow the ship's exact heading, and not the nearest of 128.
+            "ngControls" => ng_controls: bool = false; Map tunable listed, only on Polygons;
+            /// Multiplies the thrust of a ship that has afterburners.
+            "afterburnerPowerMult" | "afterburnerPower" => afterburner_power_mult: f32 = 1.0, in 0.0..=100.0; Map tunable listed, only on Polygons;
+            /// Engines throw out sparks, and clusters burst into shots.
+            "useDebris" => use_debris: bool = true; Map tunable listed, only on Polygons;
+            /// How fast the sparks leave an engine, in pixels per tick.
+            "sparkSpeed" | "sparkVel" => spark_speed: f32 = 30.0, in 0.0..=1000.0; Map tunable listed, only on Polygons;
+            /// What a spark weighs. Heavier sparks push harder.
+            "thrustMass" | "sparkWeight" => thrust_mass: f32 = 0.0435, in 0.0..=1000.0; Map tunable listed, only on Polygons;
+            /// How widely the sparks fan out, where 1 is 180 degrees.
+            "thrustWidth" | "sprayWidth" => thrust_width: f32 = 0.25, in 0.0..=2.0; Map tunable listed, only on Polygons;
             /// Turning takes fuel and makes sparks.
             "turnThrust" | "turnFuel" => turn_thrust: bool = false; Map tunable listed;
             /// Pilots can raise a shield.
@@ -109,6 +140,8 @@ declare_options! {
             "allowPlayerCrashes" => allow_player_crashes: bool = true; Map tunable listed;
             /// Ships bounce off each other.
             "allowPlayerBounces" => allow_player_bounces: bool = true; Map tunable listed;
+            /// The fuel that a collision with another ship costs.
+            "playerCollisionFuelDrain" | "playerFuelDrain" => player_collision_fuel_drain: f32 = 100.0, in FACTOR; Map tunable listed, only on Polygons;
             /// Pilots can shoot each other down.
             "allowPlayerKilling" | "killings" => allow_player_killing: bool = true; Map tunable listed;
             /// Pilots are safe from their own weapons.
@@ -131,18 +164,32 @@ declare_options! {
             "maxUnshieldedWallBounceSpeed" | "maxUnshieldedBounceSpeed" => max_unshielded_wall_bounce_speed: f32 = 20.0, in LIMIT; Map tunable listed;
             /// A shielded ship survives a wall hit only if its tail points at the wall to within
             /// this many degrees. With 180, any angle is safe.
-            "maxShieldedPlayerWallBounceAngle" | "maxShieldedBounceAngle" => max_shielded_player_wall_bounce_angle: f32 = 90.0, in LIMIT; Map tunable listed;
+            "maxShieldedPlayerWallBounceAngle" | "maxShieldedBounceAngle" => max_shielded_player_wall_bounce_angle: f32 = 90.0, in LIMIT; Map tunable listed, only on Blocks;
             /// An unshielded ship survives a wall hit only if its tail points at the wall to
             /// within this many degrees. With 180, any angle is safe.
-            "maxUnshieldedPlayerWallBounceAngle" | "maxUnshieldedBounceAngle" => max_unshielded_player_wall_bounce_angle: f32 = 30.0, in LIMIT; Map tunable listed;
-            /// A bounce multiplies a ship's speed by this.
+            "maxUnshieldedPlayerWallBounceAngle" | "maxUnshieldedBounceAngle" => max_unshielded_player_wall_bounce_angle: f32 = 30.0, in LIMIT; Map tunable listed, only on Blocks;
+            /// A bounce multiplies a ship's speed by this. On a polygon map that holds for the speed
+            /// towards the wall, and playerWallBounceType decides on the speed along it.
             "playerWallBounceBrakeFactor" | "playerWallBrake" => player_wall_bounce_brake_factor: f32 = 0.89, in 0.0..=10.0; Map tunable listed;
+            /// How a bounce slows a ship along the wall: 0 by playerWallBounceBrakeFactor, 1 by
+            /// playerWallFriction, 2 by that friction and the angle of the hit, and 3 by that
+            /// friction and the force of the hit.
+            "playerWallBounceType" | "wallBounceType" => player_wall_bounce_type: i32 = 0, in 0..=3; Map tunable listed, only on Polygons;
+            /// How rough the walls are, unless playerWallBounceType is 0.
+            "playerWallFriction" | "wallFriction" => player_wall_friction: f32 = 0.5, in 0.0..=1e6; Map tunable listed, only on Polygons;
+            /// A ship that turns against a wall is pushed away from it, and keeps this part of that
+            /// speed.
+            "turnPushPersistence" | "pushPersist" => turn_push_persistence: f32 = 0.0, in 0.0..=10.0; Map tunable listed, only on Polygons;
+            /// How much a ship that turns against a wall also rolls along it.
+            "turnGrip" | "turnPushGrip" => turn_grip: f32 = 0.0, in 0.0..=10.0; Map tunable listed, only on Polygons;
             /// Multiplies the fuel lost in a bounce.
-            "wallBounceFuelDrainMult" | "wallBounceDrain" => wall_bounce_fuel_drain_mult: f32 = 1.0, in FACTOR; Map tunable listed;
+            "wallBounceFuelDrainMult" | "wallBounceDrain" => wall_bounce_fuel_drain_mult: f32 = 1.0, in FACTOR; Map tunable listed, only on Blocks;
             /// How likely each item on board is to be lost in a bounce.
             "wallBounceDestroyItemProb" => wall_bounce_destroy_item_prob: f32 = 0.0, in CHANCE; Map tunable listed;
             /// The hardest wall hit that anything but a ship survives, in pixels per tick.
             "maxObjectWallBounceSpeed" | "maxObjectBounceSpeed" => max_object_wall_bounce_speed: f32 = 40.0, in LIMIT; Map tunable listed;
+            /// The hardest wall hit that a spark survives, in pixels per tick.
+            "maxSparkWallBounceSpeed" | "maxSparkBounceSpeed" => max_spark_wall_bounce_speed: f32 = 80.0, in LIMIT; Map tunable listed, only on Polygons;
             /// A bounce multiplies an object's speed by this.
             "objectWallBounceBrakeFactor" | "objectWallBrake" => object_wall_bounce_brake_factor: f32 = 0.95, in 0.0..=10.0; Map tunable listed;
             /// A bounce multiplies the time that an object has left by this.
@@ -163,6 +210,8 @@ declare_options! {
             "debrisWallBounce" => debris_wall_bounce: bool = false; Map tunable listed;
             /// Asteroids bounce off walls.
             "asteroidsWallBounce" => asteroids_wall_bounce: bool = true; Map tunable listed;
+            /// Laser pulses bounce off walls.
+            "pulsesWallBounce" => pulses_wall_bounce: bool = false; Map tunable listed, only on Polygons;
         }
         "Guns" {
             /// How fast a shot leaves the gun, in pixels per tick.
@@ -171,11 +220,14 @@ declare_options! {
             "shotLife" => shot_life: i32 = 60, in COUNT; Map tunable listed;
             /// What a shot weighs. A heavier shot has more recoil, and pushes what it hits harder.
             "shotMass" => shot_mass: f32 = 0.1, in 0.0..=1e6; Map tunable listed;
-            /// Ticks from shot to shot with the fire key down. With 0, each shot takes a key press.
-            "fireRepeatRate" | "fireRepeat" => fire_repeat_rate: i32 = 2, in COUNT; Map tunable listed;
+            /// Ticks from shot to shot with the fire key down. With 0, each shot takes a key press,
+            /// but on a polygon map there is one in every step. On a block map a fraction is dropped.
+            "fireRepeatRate" | "fireRepeat" => fire_repeat_rate: f32 = 2.0, in TIME; Map tunable listed;
+            /// In each step a ship turns before it fires, and not after.
+            "fastAim" => fast_aim: bool = false; Map tunable listed, only on Polygons;
             /// How many shots a pilot may have under way.
             "maxPlayerShots" | "shots" => max_player_shots: i32 = 256, in COUNT; Map tunable listed;
-            /// Heavier and faster shots cost a shield more fuel.
+            /// Heavier and faster shots cost a shield more fuel. A polygon map may set this too.
             "shotHitFuelDrainUsesKineticEnergy" => shot_hit_fuel_drain_uses_kinetic_energy: bool = true; Defaults tunable listed;
             /// The extra shots of the wide-angle item come from the main gun as well as from the
             /// side guns, in turn.
@@ -220,7 +272,9 @@ declare_options! {
             /// How many ticks a mine lasts; 0 for the usual time.
             "mineLife" => mine_life: i32 = 0, in COUNT; Map tunable listed;
             /// For how long a mine spares the pilot who laid it; 0 for ever.
-            "mineFuseTime" => mine_fuse_time: Seconds = Seconds(0.0), in TIME; Map tunable listed;
+            "mineFuseTime" => mine_fuse_time: Seconds = Seconds(0.0), in TIME; Map tunable listed, only on Blocks;
+            /// For how many ticks a mine spares the pilot who laid it; 0 for ever.
+            "mineFuseTicks" => mine_fuse_ticks: f32 = 0.0, in TIME; Map tunable listed, only on Polygons;
             /// Thrown mines leave at least this fast, in pixels per tick.
             "minMineSpeed" => min_mine_speed: f32 = 0.0, in 0.0..=1e4; Map tunable listed;
             /// Keeps mines this many blocks away from bases.
@@ -244,7 +298,15 @@ declare_options! {
             /// Multiplies a cannon's chance of getting an item.
             "cannonItemProbMult" => cannon_item_prob_mult: f32 = 1.0, in FACTOR; Map tunable listed;
             /// For how long a cannon is gone once it is shot.
-            "cannonDeadTime" => cannon_dead_time: Seconds = Seconds(72.0), in TIME; Map tunable listed;
+            "cannonDeadTime" => cannon_dead_time: Seconds = Seconds(72.0), in TIME; Map tunable listed, only on Blocks;
+            /// For how many ticks a cannon is gone once it is shot.
+            "cannonDeadTicks" => cannon_dead_ticks: f32 = 864.0, in TIME; Map tunable listed, only on Polygons;
+            /// How fast a cannon's shots fly, in pixels per tick.
+            "cannonShotSpeed" => cannon_shot_speed: f32 = 21.0, in SPEED; Map tunable listed, only on Polygons;
+            /// A cannon's shot lasts at least this many ticks.
+            "minCannonShotLife" => min_cannon_shot_life: f32 = 8.0, in TIME; Map tunable listed, only on Polygons;
+            /// A cannon's shot lasts at most this many ticks.
+            "maxCannonShotLife" => max_cannon_shot_life: f32 = 32.0, in TIME; Map tunable listed, only on Polygons;
         }
         "Asteroids" {
             /// How likely an asteroid is to appear, for each block and second.
@@ -310,6 +372,16 @@ declare_options! {
             "gameDuration" | "time" => game_duration: f32 = 0.0, in 0.0..=1e5; Map tunable listed, affects GameClock;
             /// For how long a pilot can pause before being removed from the game; 0 for ever.
             "maxPauseTime" => max_pause_time: Seconds = Seconds(3600.0), in TIME; Map tunable listed;
+            /// A pilot who has company and does nothing for this long is paused; 0 for never.
+            "maxIdleTime" => max_idle_time: Seconds = Seconds(0.0), in TIME; Map tunable listed;
+            /// In team play, a pilot who pauses gives up the base, so that another can join.
+            "baselessPausing" => baseless_pausing: bool = false; Map tunable listed, only on Polygons;
+            /// The points that a paused pilot loses each second.
+            "pauseTax" => pause_tax: f32 = 0.0, in POINTS; Map tunable listed, only on Polygons;
+            /// The most frames a second that a paused pilot is sent; 0 for no limit.
+            "pausedFramesPerSecond" | "pausedFPS" => paused_frames_per_second: i32 = 0, in 0..=1000; Map tunable listed, only on Polygons;
+            /// The most frames a second for a pilot who waits for the next round; 0 for no limit.
+            "waitingFramesPerSecond" | "waitingFPS" => waiting_frames_per_second: i32 = 0, in 0..=1000; Map tunable listed, only on Polygons;
         }
         "Teams" {
             /// Play in teams. A base's digit is its team, and `_` is team 0.
@@ -335,13 +407,19 @@ declare_options! {
             /// All of a team's targets come back at the same moment.
             "targetSync" => target_sync: bool = false; Map tunable listed;
             /// For how long a target is gone once it is destroyed.
-            "targetDeadTime" => target_dead_time: Seconds = Seconds(60.0), in TIME; Map tunable listed;
+            "targetDeadTime" => target_dead_time: Seconds = Seconds(60.0), in TIME; Map tunable listed, only on Blocks;
+            /// For how many ticks a target is gone once it is destroyed.
+            "targetDeadTicks" => target_dead_ticks: f32 = 720.0, in TIME; Map tunable listed, only on Polygons;
         }
         "Balls" {
             /// All ships of a team are destroyed when another team scores with its ball.
             "treasureKillTeam" => treasure_kill_team: bool = false; Map tunable listed;
             /// A team can score with a ball only while its own ball is in its treasure box.
-            "captureTheFlag" | "ctf" => capture_the_flag: bool = false; Map tunable listed;
+            "captureTheFlag" | "ctf" => capture_the_flag: bool = false; Map tunable listed, only on Blocks;
+            /// The team whose ball any team can score with, at any team's ball target; -1 for none.
+            "specialBallTeam" | "specialBall" => special_ball_team: i32 = -1, in -1..=9; Map tunable listed, only on Polygons;
+            /// A ship that touches a ball area is destroyed. Otherwise it bounces off.
+            "treasureCollisionKills" | "treasureKills" => treasure_collision_kills: bool = true; Map tunable listed, only on Polygons;
             /// A ball bursts when a ship runs into it.
             "treasureCollisionDestroys" | "treasureCollisionDestroy" => treasure_collision_destroys: bool = true; Map tunable listed;
             /// Balls are deadly to unshielded ships.
@@ -352,6 +430,16 @@ declare_options! {
             "ballSparkCollisions" => ball_spark_collisions: bool = true; Map tunable listed;
             /// What a ball weighs.
             "ballMass" => ball_mass: f32 = 50.0, in MASS; Map tunable listed;
+            /// How large a ball is when it meets a wall, in pixels.
+            "ballRadius" => ball_radius: f32 = 10.0, in 0.0..=10.0; Map tunable listed, only on Polygons;
+            /// Balls have the colours that the map gives them.
+            "ballStyles" => ball_styles: bool = true; Map tunable listed, only on Polygons;
+            /// The fuel that a collision with a ball costs.
+            "ballCollisionFuelDrain" | "ballFuelDrain" => ball_collision_fuel_drain: f32 = 50.0, in FACTOR; Map tunable listed, only on Polygons;
+            /// A ball that a ship runs into comes off its tow line.
+            "ballCollisionDetaches" | "ballHitDetaches" => ball_collision_detaches: bool = false; Map tunable listed, only on Polygons;
+            /// How springy a collision of a ship with a ball is, from 0 for not at all to 1.
+            "playerBallBounceBrakeFactor" | "playerBallBrake" => player_ball_bounce_brake_factor: f32 = 0.7, in 0.0..=10.0; Map tunable listed, only on Polygons;
             /// The length at rest of the line by which a ship tows a ball, in pixels.
             "ballConnectorLength" => ball_connector_length: f32 = 120.0, in 1.0..=1e4; Map tunable listed;
             /// How hard the tow line pulls back when it is stretched.
@@ -374,6 +462,8 @@ declare_options! {
             "ballrace" => ballrace: bool = false; Map tunable listed;
             /// In a ball race, a checkpoint counts only if the ball is being towed as it passes.
             "ballraceConnected" => ballrace_connected: bool = false; Map tunable listed;
+            /// In each lap of a race, the last pilot drops out.
+            "elimination" => elimination: bool = false; Map tunable listed, only on Polygons;
         }
         "Robots" {
             /// Robots fill the game up to this many ships; -1 for as many as there are bases.
@@ -450,6 +540,16 @@ declare_options! {
             "cannonMaxScore" => cannon_max_score: f32 = 100.0, in POINTS; Map tunable listed;
             /// How far a dropped tank's score lies below its pilot's.
             "tankScoreDecrement" | "tankDecrement" => tank_score_decrement: i32 = 500, in SCORE; Map tunable listed;
+            /// A kill is worth the same points whatever the two pilots' scores are.
+            "constantScoring" => constant_scoring: bool = false; Map tunable listed, only on Polygons;
+            /// Multiplies the points for staying alive with the shield down, which grow with time.
+            "survivalScore" => survival_score: f32 = 0.0, in POINTS; Map tunable listed;
+            /// Play tag: one pilot is "it", until another destroys that ship.
+            "tagGame" | "tag" => tag_game: bool = false; Map tunable listed;
+            /// In tag, multiplies the points for a kill by the pilot who is "it".
+            "tagItKillScoreMult" | "tagItKillMult" => tag_it_kill_score_mult: f32 = 2.0, in POINTS; Map tunable listed;
+            /// In tag, multiplies the points for destroying the pilot who is "it".
+            "tagKillItScoreMult" | "tagKillItMult" => tag_kill_it_score_mult: f32 = 10.0, in POINTS; Map tunable listed;
         }
         "Items" {
             /// Multiplies the chance of every kind of item to appear.
@@ -576,6 +676,50 @@ declare_options! {
             "initialAutopilots" => initial_autopilots: i32 = 0, in COUNT; Map tunable listed;
             /// How many emergency shields a new ship has.
             "initialEmergencyShields" => initial_emergency_shields: i32 = 0, in COUNT; Map tunable listed;
+        }
+        "What a cannon starts with" {
+            /// How much fuel a new cannon has.
+            "cannonInitialFuel" => cannon_initial_fuel: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many extra tanks a new cannon has.
+            "cannonInitialTanks" => cannon_initial_tanks: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many ECMs a new cannon has.
+            "cannonInitialECMs" => cannon_initial_ecms: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many layers of armor a new cannon has.
+            "cannonInitialArmor" | "cannonInitialArmors" => cannon_initial_armor: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many mines a new cannon has.
+            "cannonInitialMines" => cannon_initial_mines: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many missiles a new cannon has.
+            "cannonInitialMissiles" => cannon_initial_missiles: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many cloaking devices a new cannon has.
+            "cannonInitialCloaks" => cannon_initial_cloaks: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many sensors a new cannon has.
+            "cannonInitialSensors" => cannon_initial_sensors: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many wide-angle guns a new cannon has.
+            "cannonInitialWideangles" => cannon_initial_wideangles: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many rear guns a new cannon has.
+            "cannonInitialRearshots" => cannon_initial_rearshots: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many afterburners a new cannon has.
+            "cannonInitialAfterburners" => cannon_initial_afterburners: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many transporters a new cannon has.
+            "cannonInitialTransporters" => cannon_initial_transporters: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many mirrors a new cannon has.
+            "cannonInitialMirrors" => cannon_initial_mirrors: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many deflectors a new cannon has.
+            "cannonInitialDeflectors" => cannon_initial_deflectors: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many hyperjumps a new cannon has.
+            "cannonInitialHyperJumps" => cannon_initial_hyper_jumps: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many phasing devices a new cannon has.
+            "cannonInitialPhasings" => cannon_initial_phasings: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many lasers a new cannon has.
+            "cannonInitialLasers" => cannon_initial_lasers: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many emergency thrusts a new cannon has.
+            "cannonInitialEmergencyThrusts" => cannon_initial_emergency_thrusts: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many tractor beams a new cannon has.
+            "cannonInitialTractorBeams" => cannon_initial_tractor_beams: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many autopilots a new cannon has.
+            "cannonInitialAutopilots" => cannon_initial_autopilots: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
+            /// How many emergency shields a new cannon has.
+            "cannonInitialEmergencyShields" => cannon_initial_emergency_shields: i32 = 0, in COUNT; Map tunable listed, only on Polygons;
         }
         "What a ship can hold" {
             /// How much fuel a ship can hold.
@@ -708,20 +852,5 @@ declare_options! {
             /// The highest port for pilots.
             "clientPortEnd" => client_port_end: i32 = 0, in PORT; Defaults tunable listed, no effect: "all traffic uses contactPort";
         }
-    }
-}
-
-impl Rules {
-    /// The ticks in a second of play, which are at least 1.
-    pub fn ticks_per_second(&self) -> f32 {
-        match self.game_speed > 0.0 {
-            true => self.game_speed.max(1.0),
-            false => self.frames_per_second.max(1) as f32,
-        }
-    }
-
-    /// The ticks in this many seconds, rounded down.
-    pub fn ticks(&self, seconds: i32) -> i32 {
-        (f64::from(seconds) * f64::from(self.ticks_per_second())) as i32
     }
 }

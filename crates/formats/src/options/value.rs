@@ -175,6 +175,11 @@ pub(super) fn read(kind: Kind, text: &str, range: (f64, f64)) -> Option<(Value, 
     }
 }
 
+/// The number that a text begins with, and whether it is the whole text.
+pub(crate) fn read_number(text: &str) -> Option<(f64, bool)> {
+    signed(text.trim(), unsigned_real).map(|(number, rest)| (number, rest.is_empty()))
+}
+
 pub(super) fn switch(text: &str) -> Option<bool> {
     let among = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     let on = among(["yes", "on", "true", "1"]);

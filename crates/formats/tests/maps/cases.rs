@@ -226,6 +226,12 @@ fn check_row(spec: &'static Spec, row: &[&str]) {
         ("point", Kind::Point),
         ("string", Kind::Text),
     ];
+    // Polygon maps may give this one a fraction.
+    let kind = if name == "fireRepeatRate" {
+        "real"
+    } else {
+        kind
+    };
     assert!(
         [kinds, more].concat().contains(&(kind, spec.kind())),
         "{name}"
@@ -260,7 +266,8 @@ fn check_row(spec: &'static Spec, row: &[&str]) {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_table_is_the_original_s_and_our_own() {
-    let mut ours: Vec<_> = options::all().iter().map(|spec| spec.name()).collect();
+    let on_blocks = (options::all().iter()).filter(|spec| spec.acts_under(&Rules::default()));
+    let mut ours: Vec<_> = on_blocks.map(|spec| spec.name()).collect();
     for (_, line) in read(&shared("spec/server-options.tsv")).lines().skip(1) {
         let row: Vec<_> = line.split('\t').collect();
         if row[2] != "current" {
@@ -278,8 +285,10 @@ fn the_table_is_the_original_s_and_our_own() {
     ours.sort_unstable();
     assert_eq!(
         ours.join(" "),
-        "banFileName classicSymbols gameSpeed logJson mapFolder mapRotation metaServer \
+        "banFileName classicSymbols gameSpeed greeting logJson mapFolder mapRotation maxIdleTime \
+         metaServer \
          metricsTokenFileName missileRackSpread publicHost recordFile robotSkill seed \
-         stepsPerTick stockDefaults strictShipShapes trustedProxy webHost webPort wideShotsUseMainGun"
+         stepsPerTick stockDefaults strictShipShapes survivalScore tagGame \
+         tagItKillScoreMult tagKillItScoreMult trustedProxy webHost webPort wideShotsUseMainGun"
     );
 }

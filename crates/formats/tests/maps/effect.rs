@@ -10,6 +10,7 @@ use crate::{findings, load, load_with, map_text};
 
 const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const TABLE: &str = include_str!("../../src/options/table.rs");
+const METHODS: &str = include_str!("../../src/options/rules.rs");
 /// How the code names the two structs of options. Another struct may have a field of the same name.
 const HOLDERS: [&str; 4] = ["rules", "host", "rules()", "host()"];
 
@@ -61,8 +62,7 @@ fn is_read(field: &str, code: &str) -> bool {
 
 #[test]
 fn an_option_is_read_by_the_code_unless_it_gives_a_reason() {
-    // The methods of `Rules` itself stand below the table.
-    let mut code = without_tests_and_comments(TABLE).replace("self.", "rules.");
+    let mut code = without_tests_and_comments(METHODS).replace("self.", "rules.");
     gather(&Path::new(WORKSPACE).join("src"), &mut code);
     for member in fs::read_dir(Path::new(WORKSPACE).join("crates")).unwrap() {
         gather(&member.unwrap().path().join("src"), &mut code);

@@ -302,7 +302,7 @@ fn what_is_no_map_gets_one_error_that_says_what_it_is() {
         ("> gravity: 1\n> mapData: _\n", "quoted"),
         (
             "<?xml version=\"1.0\"?>\n<XPilotMap version=\"1.1\">\n",
-            "polygon map",
+            "ends before",
         ),
     ] {
         let loaded = load(text);

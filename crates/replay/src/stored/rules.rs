@@ -9,7 +9,16 @@ use xpilot_formats::printable;
 
 /// Rules that came after the first release, each with the value that plays as the game did before
 /// it. A recording never takes a default, since those may change.
-const LATER_RULES: &[(&str, &str)] = &[("gameSpeed", "0"), ("stepsPerTick", "1")];
+const LATER_RULES: &[(&str, &str)] = &[
+    ("gameSpeed", "0"),
+    ("stepsPerTick", "1"),
+    ("greeting", ""),
+    ("maxIdleTime", "0"),
+    ("survivalScore", "0"),
+    ("tagGame", "no"),
+    ("tagItKillScoreMult", "2"),
+    ("tagKillItScoreMult", "10"),
+];
 
 /// The grid has these, and with a border they can exceed their range.
 const SIZE: [&str; 2] = ["mapWidth", "mapHeight"];
@@ -62,20 +71,21 @@ fn parse(spec: &'static Spec, text: &str) -> Result<Setting, String> {
     spec.parse(text).map_err(|error| error.message)
 }
 
-fn recorded() -> impl Iterator<Item = &'static Spec> {
-    (options::all().iter()).filter(|spec| spec.is_rule() && !SIZE.contains(&spec.name()))
+fn recorded(rules: &Rules) -> Vec<&'static Spec> {
+    let all = options::all().iter().filter(|spec| spec.is_rule());
+    (all.filter(|spec| spec.acts_under(rules) && !SIZE.contains(&spec.name()))).collect()
 }
 
 pub(super) fn store(rules: &Rules) -> BTreeMap<String, Value> {
     let host = Host::default();
     let named = |spec: &Spec| Some((spec.name().into(), Value::store(&spec.get(rules, &host))?));
-    recorded().filter_map(named).collect()
+    recorded(rules).into_iter().filter_map(named).collect()
 }
 
 pub(super) fn restore(stored: &BTreeMap<String, Value>, grid: &Grid) -> Result<Rules, String> {
     let mut rules = Rules::default();
     (rules.map_width, rules.map_height) = grid.size().into();
-    for spec in recorded() {
+    for spec in recorded(&rules) {
         let mut names = std::iter::once(spec.name()).chain(spec.aliases().iter().copied());
         if !names.any(|name| stored.contains_key(name)) {
             let later = LATER_RULES.iter().find(|(name, _)| *name == spec.name());

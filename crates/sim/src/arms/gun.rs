@@ -23,7 +23,8 @@ pub(super) fn fuse(speed: f32) -> i32 {
 
 pub(crate) fn repeat_fire(now: &Now, pilots: &mut Pilots, objects: &mut Objects) {
     for seat in pilots.seats() {
-        if pilots[seat].ship.firing && pilots[seat].is_flying() && now.rules.fire_repeat_rate > 0 {
+        if pilots[seat].ship.firing && pilots[seat].is_flying() && now.rules.fire_repeat_rate > 0.0
+        {
             fire(now, pilots, objects, seat);
         }
     }
@@ -35,7 +36,7 @@ pub(crate) fn fire(now: &Now, pilots: &mut Pilots, objects: &mut Objects, seat: 
     }
     let (pilot, rules) = (&mut pilots[seat], now.rules);
     let (source, ship) = ((ShotKind::Gun, pilot.as_owner()), &mut pilot.ship);
-    ship.gun_ready = now.step_after(rules.fire_repeat_rate);
+    ship.gun_ready = now.step_after(rules.fire_repeat_rate as i32);
     if ship.shield || ship.phasing.on {
         return;
     }

@@ -6,7 +6,7 @@ use super::{EXPAND, Entry, MAP_DATA, is_known};
 use crate::findings::{Findings, listing, quoted};
 use crate::options::names::{is_foreign, successor};
 use crate::options::syntax::squeezed;
-use crate::options::{Setter, Spec, find, nearest};
+use crate::options::{MapKind, Setter, Spec, find, nearest};
 use crate::{Diagnostic, Place};
 
 /// One warning for all that a file may not set.
@@ -50,24 +50,40 @@ pub(super) fn no_effect(all: &[(Setter, &Spec, Place)], findings: &mut Findings)
     }
 }
 
-pub(super) fn unknown(entries: &BTreeMap<String, Entry>, findings: &mut Findings) {
+pub(super) fn other_kind_of_map(spec: &Spec) -> Diagnostic {
+    let kind = match spec.only_on() {
+        Some(MapKind::Polygons) => "polygon",
+        _ => "block",
+    };
+    let message = format!("without effect: {} (only for {kind} maps)", spec.name());
+    Diagnostic::warning("no-effect", message)
+}
+
+/// `out_of_place` are the options of polygon maps that a block map names.
+pub(super) fn unknown(
+    entries: &BTreeMap<String, Entry>,
+    out_of_place: &[Place],
+    findings: &mut Findings,
+) {
     let mut unknown: Vec<_> = (entries.iter())
         .filter(|(key, entry)| !is_known(key) && !entry.is_macro)
         .map(|(key, entry)| (key.as_str(), &entry.name))
         .collect();
     unknown.sort_by_key(|(_, name)| (name.source().name(), name.span().start));
-    let (foreign, unknown): (Vec<_>, Vec<_>) =
+    let (mut foreign, unknown): (Vec<_>, Vec<_>) =
         unknown.into_iter().partition(|(key, _)| is_foreign(key));
     for (_, name) in unknown {
-        findings.push_with("unknown-option", || misspelt(name));
+        findings.push_with("unknown-option", || misspelt(name.text(), name));
     }
+    foreign.extend(out_of_place.iter().map(|name| ("", name)));
+    foreign.sort_by_key(|(_, name)| (name.source().name(), name.span().start));
     if let Some((_, first)) = foreign.first() {
         findings.push(obsolete(&foreign).at((*first).clone()));
     }
 }
 
-fn misspelt(name: &Place) -> Diagnostic {
-    let typo = squeezed(name.text());
+pub(super) fn misspelt(typo: &str, name: &Place) -> Diagnostic {
+    let typo = squeezed(typo);
     let mut message = format!("unknown option {} is ignored", quoted(&typo));
     if let Some(name) = nearest(&typo, &[MAP_DATA, EXPAND, "define"]) {
         message += &format!("; did you mean `{name}`?");
