@@ -58,6 +58,14 @@ pub(crate) fn read(path: &Path) -> Result<Source, Diagnostic> {
     Source::decode(name, &bytes)
 }
 
+/// The bytes of a file in the same folder as `map`. A link is not followed, since it may lead out of
+/// that folder.
+pub(crate) fn read_beside(map: &Path, name: &str) -> Option<Vec<u8>> {
+    let path = map.with_file_name(name);
+    let is_file = path.symlink_metadata().is_ok_and(|it| it.is_file());
+    is_file.then(|| File::open(path).and_then(read_limited).ok())?
+}
+
 /// One byte beyond the limit is enough for the decoder to refuse an endless file.
 fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();

@@ -1,5 +1,6 @@
 //! Finding and loading the map that the options name.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -13,7 +14,8 @@ use xpilot_workshop::generate::{Kind, Plan, any_seed};
 use crate::files;
 
 /// What marks a file in `mapFolder` as a map, in any letter case.
-const ENDINGS: [&str; 4] = [".xp", ".map", ".xp.gz", ".map.gz"];
+const BLOCK_ENDINGS: [&str; 4] = [".xp", ".map", ".xp.gz", ".map.gz"];
+const POLYGON_ENDINGS: [&str; 3] = [".xp2", ".xp2.gz", ".xpd"];
 
 /// By name. The first is played unless another map is asked for.
 const BUILT_IN: &[(&str, &str)] = &[
@@ -32,22 +34,31 @@ pub(crate) fn built_in() -> impl Iterator<Item = &'static str> {
 #[derive(Debug)]
 pub(crate) struct FoundMap {
     pub(crate) source: Source,
+    /// Its file, beside which its textures are.
+    path: Option<PathBuf>,
     is_built_in: bool,
 }
 
 impl FoundMap {
-    fn file(source: Source) -> Self {
-        let is_built_in = false;
+    fn without_file(source: Source) -> Self {
         Self {
             source,
-            is_built_in,
+            path: None,
+            is_built_in: false,
         }
+    }
+
+    fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            path: Some(path.to_owned()),
+            ..Self::without_file(files::read(path)?)
+        })
     }
 
     fn built_in(name: String, text: impl Into<String>) -> Self {
         Self {
-            source: Source::new(name, text),
             is_built_in: true,
+            ..Self::without_file(Source::new(name, text))
         }
     }
 
@@ -61,8 +72,18 @@ impl FoundMap {
         layers
     }
 
-    fn load(&self, layers: &Layers) -> Loaded {
-        map::load(&self.source, &self.layers(layers))
+    pub(crate) fn load(&self, layers: &Layers) -> Loaded {
+        map::load_with_files(&self.source, &self.layers(layers), &self.textures())
+    }
+
+    /// Gives a texture's bytes, from a file beside the map or from the `.xpd` of the same name there.
+    fn textures(&self) -> impl Fn(&str) -> Option<Vec<u8>> {
+        let beside = |name: &str| files::read_beside(self.path.as_ref()?, name);
+        let bundle = LazyCell::new(move || {
+            let name = without_ending(self.path.as_ref()?.file_name()?.to_str()?);
+            Source::decode(name, &beside(&format!("{name}.xpd"))?).ok()
+        });
+        move |name| beside(name).or_else(|| Some(bundle.as_ref()?.enclosed(name)?.to_vec()))
     }
 }
 
@@ -111,7 +132,7 @@ fn map_of(layers: &Layers) -> Result<FoundMap, Diagnostic> {
     if layers.has_flag("mapFileName") {
         find_for(name.as_ref(), layers)
     } else if layers.has_map_data() {
-        Ok(FoundMap::file(Source::new("mapData", "")))
+        Ok(FoundMap::without_file(Source::new("mapData", "")))
     } else if name.is_empty() {
         Ok(built_in_map(&BUILT_IN[0]))
     } else {
@@ -130,10 +151,10 @@ pub(crate) fn find(name: &Path) -> Result<FoundMap, Diagnostic> {
 
 fn find_for(name: &Path, layers: &Layers) -> Result<FoundMap, Diagnostic> {
     if name == Path::new("-") {
-        return files::read(name).map(FoundMap::file);
+        return files::read(name).map(FoundMap::without_file);
     }
     let tried = match disk::find_map(name) {
-        Ok(path) => return files::read(&path).map(FoundMap::file),
+        Ok(path) => return FoundMap::read(&path),
         Err(tried) => tried,
     };
     let found = name.to_str().and_then(|name| called(name, layers));
@@ -152,7 +173,7 @@ fn called(name: &str, layers: &Layers) -> Option<Result<FoundMap, Diagnostic>> {
     let exact = files.iter().find(|file| file_name(file) == name);
     let file = exact.or_else(|| files.iter().find(|file| is_named(file_name(file))));
     let built_in = || BUILT_IN.iter().find(|(map, _)| is_named(map));
-    (file.map(|file| files::read(file.as_ref()).map(FoundMap::file)))
+    (file.map(|file| FoundMap::read(file.as_ref())))
         .or_else(|| built_in().map(|map| Ok(built_in_map(map))))
         .or_else(|| is_named(WILD).then(|| wild(layers)))
 }
@@ -172,12 +193,21 @@ pub(crate) fn in_folder(folder: &str) -> Result<Vec<String>, Diagnostic> {
         .filter_map(|path| path.into_os_string().into_string().ok())
         .filter(|file| without_ending(file) != file)
         .collect();
-    files.sort();
+    // Of two maps with one name, the name alone finds the first.
+    files.sort_by_cached_key(|file| (has_polygon_ending(file), file.clone()));
     Ok(files)
 }
 
+/// Endings count only to tell a block map from a polygon map, as many have been converted.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    let differ = |a, b| strip(a, &BLOCK_ENDINGS).is_some() && has_polygon_ending(b);
     without_ending(a).to_lowercase() == without_ending(b).to_lowercase()
+        && !differ(a, b)
+        && !differ(b, a)
+}
+
+pub(crate) fn has_polygon_ending(name: &str) -> bool {
+    strip(name, &POLYGON_ENDINGS).is_some()
 }
 
 pub(crate) fn file_name(path: &str) -> &str {
@@ -186,11 +216,15 @@ pub(crate) fn file_name(path: &str) -> &str {
 }
 
 pub(crate) fn without_ending(name: &str) -> &str {
-    let stem = ENDINGS.iter().find_map(|ending| {
+    let stem = strip(name, &BLOCK_ENDINGS).or_else(|| strip(name, &POLYGON_ENDINGS));
+    stem.unwrap_or(name)
+}
+
+fn strip<'a>(name: &'a str, endings: &[&str]) -> Option<&'a str> {
+    endings.iter().find_map(|ending| {
         let (stem, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
         rest.eq_ignore_ascii_case(ending).then_some(stem)
-    });
-    stem.unwrap_or(name)
+    })
 }
 
 /// A new map for the game, the size and the seed that the host asks for.
@@ -240,6 +274,8 @@ fn not_found(name: &Path, tried: &[PathBuf], folder: &str) -> Diagnostic {
 
 #[cfg(test)]
 mod tests {
+    use xpilot_formats::gzip;
+
     use super::*;
 
     fn layers(flags: &[(&str, &Path)]) -> Layers {
@@ -319,10 +355,16 @@ mod tests {
             loaded.map.unwrap()
         };
         assert_eq!(wild(&[("seed", "1")]), wild(&[("seed", "1")]));
-        assert_ne!(wild(&[("seed", "1")]).grid(), wild(&[("seed", "2")]).grid());
+        assert_ne!(
+            wild(&[("seed", "1")]).blocks(),
+            wild(&[("seed", "2")]).blocks()
+        );
         assert_eq!(wild(&[("teamPlay", "yes")]).treasures().len(), 2);
         let race = wild(&[("timing", "yes"), ("mapWidth", "150")]);
-        assert_eq!((race.mode(), race.grid().size().x), (map::Mode::Race, 150));
+        assert_eq!(
+            (race.mode(), race.extent().blocks().x),
+            (map::Mode::Race, 150)
+        );
     }
 
     #[test]
@@ -344,10 +386,32 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let cave = folder.path().join("cave");
         fs::create_dir(&cave).unwrap();
-        for ending in ["map.gz", "map", "xp.gz", "xp", "gz"] {
+        for ending in ["xpd", "xp2.gz", "xp2", "map.gz", "map", "xp.gz", "xp", "gz"] {
             fs::write(cave.with_extension(ending), titled(ending)).unwrap();
             assert_eq!(load(&layers(&[("map", &cave)])).rules.map_name, ending);
         }
+    }
+
+    #[test]
+    fn a_texture_comes_from_the_map_s_own_folder_or_its_bundle_there() {
+        let top = tempfile::tempdir().unwrap();
+        let [folder, outside] = ["maps", "outside.ppm"].map(|name| top.path().join(name));
+        fs::create_dir(&folder).unwrap();
+        let text = r#"<XPilotMap><Bmpstyle filename="a.ppm"/><Bmpstyle filename="b.ppm"/>
+            <Bmpstyle filename="../outside.ppm"/><Bmpstyle filename="link.ppm"/>
+            <Base team="1" x="0" y="0"/></XPilotMap>"#;
+        fs::write(folder.join("cave.xp2"), text).unwrap();
+        fs::write(folder.join("a.ppm"), "P6 1 1 255 abc").unwrap();
+        let bundle = gzip(b"XPD 2\nold.xp2 0\nb.ppm 14\nP6 1 1 255 def");
+        fs::write(folder.join("cave.xpd"), bundle).unwrap();
+        fs::write(&outside, "P6 1 1 255 ghi").unwrap();
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(outside, folder.join("link.ppm")).unwrap();
+
+        let map = load(&layers(&[("map", &folder.join("cave"))])).map.unwrap();
+        let textures = map.polygons().unwrap().styles.textures.iter();
+        let found = Vec::from_iter(textures.map(|it| Some(&it.image.as_ref()?.rgb[..])));
+        assert_eq!(found, [Some(&b"abc"[..]), Some(b"def"), None, None]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The maps that a running server can change to.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,7 +10,7 @@ use xpilot_formats::{Diagnostic, Map, printable};
 use xpilot_server::Library;
 
 use super::robots;
-use crate::maps::{self, file_name, is_same_name, without_ending};
+use crate::maps::{self, file_name, has_polygon_ending, is_same_name, without_ending};
 
 /// The maps that have a name, and the one that the server started with.
 #[derive(Debug)]
@@ -115,10 +116,22 @@ impl Library for MapLibrary {
         });
         let files = files.iter().chain(&self.first_map).map(|it| file_name(it));
         let built_in = maps::built_in().chain([maps::WILD]).map(str::to_owned);
-        let files = files.map(|file| without_ending(file).to_owned());
+        let key = |file| without_ending(file).to_lowercase();
+        let of_blocks = files
+            .clone()
+            .filter(|it| !has_polygon_ending(it) && without_ending(it) != *it);
+        let of_blocks: BTreeSet<_> = of_blocks.map(key).collect();
+        // The name alone would find the block map.
+        let files =
+            files.map(
+                |file| match has_polygon_ending(file) && of_blocks.contains(&key(file)) {
+                    true => file.to_owned(),
+                    false => without_ending(file).to_owned(),
+                },
+            );
         let mut names: Vec<_> = files.chain(built_in).collect();
         names.sort_by_key(|name| name.to_lowercase());
-        names.dedup_by(|a, b| is_same_name(a, b));
+        names.dedup_by_key(|name| name.to_lowercase());
         names
     }
 
@@ -137,7 +150,7 @@ impl Library for MapLibrary {
         ) {
             (None, Some(map)) => Ok((Arc::new(map), loaded.rules)),
             (error, _) => {
-                let why = error.map_or("it has no grid", |error| &error.message);
+                let why = error.map_or("it cannot be read", |error| &error.message);
                 Err(format!("The map stays, since {why}."))
             }
         }
@@ -146,7 +159,11 @@ impl Library for MapLibrary {
 
 pub(super) fn rotation(host: &Host) -> impl Iterator<Item = &str> {
     let names = host.map_rotation.split(',').map(str::trim);
-    names.filter(|name| !name.is_empty()).map(without_ending)
+    let short = |name| match has_polygon_ending(name) {
+        true => name,
+        false => without_ending(name),
+    };
+    names.filter(|name| !name.is_empty()).map(short)
 }
 
 #[cfg(test)]
@@ -260,6 +277,32 @@ mod tests {
             let steps = |name| library.load(name).unwrap().1.steps_per_tick;
             assert_eq!(["tour", "old", "classic"].map(steps), expected);
         }
+    }
+
+    #[test]
+    fn polygon_maps_are_listed_and_rotated_at_their_own_pace() {
+        let folder = tempfile::tempdir().unwrap();
+        let polygons = r#"<XPilotMap><Base team="1" x="0" y="0"/></XPilotMap>"#;
+        for (file, text) in [
+            ("pit.xp", "mapData: x_x\n"),
+            ("pit.xp2", polygons),
+            ("Well.XP2.gz", polygons),
+            ("zone.xpd", polygons),
+        ] {
+            fs::write(folder.path().join(file), text).unwrap();
+        }
+        let mut layers = Layers::stock();
+        (layers.set("mapFolder", folder.path().to_str().unwrap())).unwrap();
+        (layers.set("mapRotation", "PIT.xp2, pit.xp, well, zone")).unwrap();
+        let mut library = MapLibrary::new(&layers, &layers.host(), None);
+        library.is_solo = Some(Arc::new(true.into()));
+        let mut names = library.names();
+        names.retain(|name| !maps::built_in().any(|it| it == name));
+        assert_eq!(names, ["pit", "pit.xp2", "Well", "wild", "zone"]);
+        let rotation = library.check(&layers.host(), &mut Vec::new()).unwrap();
+        let rules = rotation.iter().map(|name| library.load(name).unwrap().1);
+        let found = Vec::from_iter(rules.map(|it| (it.is_polygon_map, it.steps_per_tick)));
+        assert_eq!(found, [(false, 4), (true, 1), (true, 1), (true, 1)]);
     }
 
     #[test]

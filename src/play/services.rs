@@ -174,7 +174,8 @@ impl Services for Program {
         match (loaded.map, error) {
             (Some(map), None) => Ok(map),
             (_, error) => {
-                Err(error.unwrap_or_else(|| Diagnostic::error("unplayable-map", "it has no grid")))
+                Err(error
+                    .unwrap_or_else(|| Diagnostic::error("unplayable-map", "it cannot be read")))
             }
         }
     }
@@ -182,6 +183,8 @@ impl Services for Program {
     fn built_in_maps(&self) -> Vec<Source> {
         maps::built_in()
             .filter_map(|name| maps::find(name.as_ref()).ok())
+            // The editor takes only block maps.
+            .filter(|found| found.load(&Layers::default()).written.is_some())
             .map(|found| found.source)
             .collect()
     }

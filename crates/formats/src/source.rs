@@ -90,7 +90,7 @@ impl Source {
     }
 
     /// A file that came with the text in an `.xpd`.
-    pub(crate) fn enclosed(&self, name: &str) -> Option<&[u8]> {
+    pub fn enclosed(&self, name: &str) -> Option<&[u8]> {
         let file = self.0.enclosed.iter().find(|file| file.name == name)?;
         Some(&file.bytes)
     }

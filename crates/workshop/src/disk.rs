@@ -10,7 +10,9 @@ use xpilot_formats::{Diagnostic, MAX_FILE_BYTES};
 pub const EXISTS: &str = "file-exists";
 
 /// Tried in this order after a map's name.
-const MAP_ENDINGS: [&str; 6] = ["", ".gz", ".xp", ".xp.gz", ".map", ".map.gz"];
+const MAP_ENDINGS: [&str; 9] = [
+    "", ".gz", ".xp", ".xp.gz", ".map", ".map.gz", ".xp2", ".xp2.gz", ".xpd",
+];
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;

@@ -118,9 +118,9 @@ declare_options! {
             "ngControls" => ng_controls: bool = false; Map tunable listed, only on Polygons;
             /// Multiplies the thrust of a ship that has afterburners.
             "afterburnerPowerMult" | "afterburnerPower" => afterburner_power_mult: f32 = 1.0, in 0.0..=100.0; Map tunable listed, only on Polygons;
-            /// Engines throw out sparks, and clusters burst into shots.
+            /// There are sparks and debris, and clusters burst into shots.
             "useDebris" => use_debris: bool = true; Map tunable listed, only on Polygons;
-            /// How fast the sparks leave an engine, in pixels per tick.
+            /// Multiplies the top speed of an engine's sparks.
             "sparkSpeed" | "sparkVel" => spark_speed: f32 = 30.0, in 0.0..=1000.0; Map tunable listed, only on Polygons;
             /// What a spark weighs. Heavier sparks push harder.
             "thrustMass" | "sparkWeight" => thrust_mass: f32 = 0.0435, in 0.0..=1000.0; Map tunable listed, only on Polygons;
@@ -376,7 +376,7 @@ declare_options! {
             "maxIdleTime" => max_idle_time: Seconds = Seconds(0.0), in TIME; Map tunable listed;
             /// In team play, a pilot who pauses gives up the base, so that another can join.
             "baselessPausing" => baseless_pausing: bool = false; Map tunable listed, only on Polygons;
-            /// The points that a paused pilot loses each second.
+            /// The points that a paused pilot loses each second, after the first ten.
             "pauseTax" => pause_tax: f32 = 0.0, in POINTS; Map tunable listed, only on Polygons;
             /// The most frames a second that a paused pilot is sent; 0 for no limit.
             "pausedFramesPerSecond" | "pausedFPS" => paused_frames_per_second: i32 = 0, in 0..=1000; Map tunable listed, only on Polygons;

@@ -253,8 +253,8 @@ proptest! {
         let world = loaded.map.unwrap();
         prop_assert_eq!(world.name(), name.as_deref().unwrap_or("unknown"));
         prop_assert_eq!(loaded.rules.world_lives, lives.unwrap_or(0));
-        prop_assert_eq!(world.grid().size(), map.symbols.size());
-        for (cell, block) in world.grid().cells() {
+        prop_assert_eq!(world.blocks().unwrap().size(), map.symbols.size());
+        for (cell, block) in world.blocks().unwrap().cells() {
             let drawn = map::Block::from_symbol(map.symbols.get(cell).unwrap());
             prop_assert_eq!(block.symbol(), drawn.unwrap_or_default().symbol());
         }

@@ -60,9 +60,9 @@ fn world_as_recorded(map: &Map, rules: &Rules) -> Value {
         .collect()
     };
     json!({
-        "width": map.grid().size().x,
-        "height": map.grid().size().y,
-        "wrap": map.grid().wraps(),
+        "width": map.blocks().unwrap().size().x,
+        "height": map.blocks().unwrap().size().y,
+        "wrap": map.blocks().unwrap().wraps(),
         "team_play": rules.team_play,
         "race": map.mode() == Mode::Race,
         "treasures": sites(map.treasures()),

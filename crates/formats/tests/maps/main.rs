@@ -40,8 +40,8 @@ fn findings(loaded: &Loaded) -> Vec<String> {
 
 /// Top row first.
 fn rows(map: &Map) -> Vec<String> {
-    let mut rows = vec![String::new(); map.grid().size().y as usize];
-    for (cell, block) in map.grid().cells() {
+    let mut rows = vec![String::new(); map.blocks().unwrap().size().y as usize];
+    for (cell, block) in map.blocks().unwrap().cells() {
         rows[cell.y as usize].push(block.symbol());
     }
     rows.reverse();

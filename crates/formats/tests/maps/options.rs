@@ -187,8 +187,8 @@ fn one_damaged_byte_is_pointed_at_and_never_shifts_a_row() {
     let unmarked = damaged("", &text);
     assert!(!unmarked.has_errors() && findings(&unmarked).contains(&"damaged-byte 3:3".into()));
     assert_eq!(
-        unmarked.map.unwrap().grid(),
-        load(&text).map.unwrap().grid()
+        unmarked.map.unwrap().blocks().unwrap(),
+        load(&text).map.unwrap().blocks().unwrap()
     );
 }
 

@@ -181,7 +181,7 @@ proptest! {
         for site @ &Site { team, .. } in map.treasures() {
             let cell = site.cell();
             let nearest = map.bases().iter().min_by_key(|base| {
-                let offset = map.grid().offset(map::centre_of(cell), map::centre_of(base.cell()));
+                let offset = map.blocks().unwrap().offset(map::centre_of(cell), map::centre_of(base.cell()));
                 offset.length_squared() as i32
             });
             prop_assert_eq!(team, nearest.and_then(|base| base.team));

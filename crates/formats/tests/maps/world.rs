@@ -49,7 +49,7 @@ fn rows_that_do_not_fit_are_made_to() {
 #[test]
 fn a_width_that_rests_on_trailing_blanks_is_doubted() {
     let (map, found) = world("", &["_x ", "x  "]);
-    assert_eq!(map.grid().size(), IVec2::new(3, 2));
+    assert_eq!(map.blocks().unwrap().size(), IVec2::new(3, 2));
     assert_eq!(found, ["blank-edge 3:3"]);
     assert_eq!(world("", &["_x ", "x.."]).1, [""; 0]);
     assert_eq!(world("mapWidth: 3", &["_x "]).1, [""; 0]);
@@ -133,7 +133,7 @@ fn a_race_needs_each_letter_once() {
         Vec::from_iter(map.checkpoints().iter().map(|it| it.cell())),
         [5, 3, 1].map(|x| IVec2::new(x, 0))
     );
-    assert_eq!(map.grid()[IVec2::X], Block::Checkpoint(2));
+    assert_eq!(map.blocks().unwrap()[IVec2::X], Block::Checkpoint(2));
     assert_eq!(
         world("timing: yes", &["_ABB"]).1,
         ["repeated-checkpoint 3:4"]
