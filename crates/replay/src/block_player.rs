@@ -33,11 +33,12 @@ impl BlockPlayer {
             steps_left: block.label.steps,
             held_keys: HeldKeys::default(),
         };
-        let Some(Entry::Begin(start)) = player.next().map_err(|why| place.damaged(why))? else {
+        let first = player.next().map_err(|why| place.damaged(why))?;
+        let Some(world) = first.and_then(|entry| entry.world(rules_version)) else {
             player.played = 0;
             return Ok((player, None));
         };
-        let world = (start.restore(rules_version)).map_err(|why| place.damaged(why))?;
+        let world = world.map_err(|why| place.damaged(why))?;
         Ok((player, Some(RecordedGame::new(world))))
     }
 
@@ -64,7 +65,9 @@ impl BlockPlayer {
             let command = match self.next()? {
                 None if is_step_due => return Err("a block lacks some of its steps".into()),
                 None => return Ok(()),
-                Some(Entry::Begin(_)) => return Err("a world begins within a block".into()),
+                Some(Entry::Begin(_) | Entry::BeginOnPolygons(_)) => {
+                    return Err("a world begins within a block".into());
+                }
                 Some(Entry::Name { pilot, nick }) => {
                     game.name(PilotId(pilot), &nick);
                     continue;

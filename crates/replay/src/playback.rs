@@ -34,7 +34,7 @@ impl Moment {
     }
 
     fn bytes(&self) -> usize {
-        let blocks = self.game.world.map().grid().size().element_product() as usize;
+        let blocks = self.game.world.map().extent().blocks().element_product() as usize;
         BYTES_FOR_OBJECTS + BYTES_PER_BLOCK * blocks
     }
 }

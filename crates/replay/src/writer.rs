@@ -6,7 +6,7 @@ use xpilot_sim::Command;
 
 use crate::container::{FileWriter, RecordingKind};
 use crate::recorder::{Happening, Take};
-use crate::stored::{Entry, HeldKeys, Order, Start, StepBudget, changes_a_world};
+use crate::stored::{Entry, HeldKeys, Order, StepBudget, changes_a_world};
 
 /// Writes each take as it comes, so that what is there can be played even if it never finishes.
 #[derive(Debug)]
@@ -48,7 +48,7 @@ fn encode(happenings: Vec<Happening>) -> Result<Vec<u8>, String> {
         (Vec::new(), HeldKeys::default(), StepBudget::default());
     for happening in happenings {
         let entry = match happening {
-            Happening::Begin(world) => Entry::Begin(Box::new(Start::store(&world)?)),
+            Happening::Begin(world) => Entry::begin(&world)?,
             Happening::Budget(fresh) => {
                 budget = fresh;
                 continue;

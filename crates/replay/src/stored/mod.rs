@@ -6,6 +6,7 @@
 //! `FORMAT_VERSION`. They share no type with the simulation, which is free to change.
 
 mod order;
+mod polygons;
 mod rules;
 mod start;
 mod tiles;
@@ -14,13 +15,17 @@ pub(crate) mod views;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::Team;
+use xpilot_formats::Map;
+use xpilot_formats::map::{Mode, Team, Terrain};
 use xpilot_pilot::{Input, Keys, PilotId};
 use xpilot_sim::{Command, World};
 
 pub(crate) use order::Order;
 pub(crate) use rules::changes_a_world;
-pub(crate) use start::Start;
+
+use self::polygons::StoredPolygons;
+use self::start::Start;
+use self::tiles::Tiles;
 
 /// Of a nick, a label or a line. Longer ones are cut.
 const MAX_TEXT_BYTES: usize = 512;
@@ -42,8 +47,8 @@ pub(crate) enum Entry {
     },
     /// Any other command.
     Order(Order),
-    /// A new world. It is the first entry of its block.
-    Begin(Box<Start>),
+    /// A new world on a block map. It is the first entry of its block.
+    Begin(Box<Start<Tiles>>),
     Name {
         pilot: u16,
         nick: String,
@@ -56,6 +61,34 @@ pub(crate) enum Entry {
         cell: (i32, i32),
         label: String,
     },
+    /// As `Begin`, on a polygon map.
+    BeginOnPolygons(Box<Start<StoredPolygons>>),
+}
+
+impl Entry {
+    pub(crate) fn begin(world: &World) -> Result<Self, String> {
+        Ok(match world.map().terrain() {
+            Terrain::Blocks(grid) => Self::Begin(Start::store(world, Tiles::store(grid)?)?.into()),
+            Terrain::Polygons(polygons) => {
+                Self::BeginOnPolygons(Start::store(world, StoredPolygons::store(polygons))?.into())
+            }
+        })
+    }
+
+    /// The world that it begins, if it is such an entry.
+    pub(crate) fn world(&self, rules_version: u32) -> Option<Result<World, String>> {
+        match self {
+            Self::Begin(start) => Some(start.restore(rules_version)),
+            Self::BeginOnPolygons(start) => Some(start.restore(rules_version)),
+            _ => None,
+        }
+    }
+}
+
+/// The stored form of one kind of map.
+pub(crate) trait StoredTerrain {
+    /// Without gravity, which follows from the rules.
+    fn restore(&self, name: String, author: String, mode: Mode) -> Result<Map, String>;
 }
 
 pub(crate) fn clipped(text: &str) -> String {

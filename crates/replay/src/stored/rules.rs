@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::Grid;
 use xpilot_formats::options::{self, Host, Rules, Seconds, Setting, Spec};
-use xpilot_formats::printable;
+use xpilot_formats::{Map, printable};
 
 /// Rules that came after the first release, each with the value that plays as the game did before
 /// it. A recording never takes a default, since those may change.
@@ -20,7 +19,7 @@ const LATER_RULES: &[(&str, &str)] = &[
     ("tagKillItScoreMult", "10"),
 ];
 
-/// The grid has these, and with a border they can exceed their range.
+/// The map has these, and they can exceed their range: with a border, or in pixels.
 const SIZE: [&str; 2] = ["mapWidth", "mapHeight"];
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -82,9 +81,9 @@ pub(super) fn store(rules: &Rules) -> BTreeMap<String, Value> {
     recorded(rules).into_iter().filter_map(named).collect()
 }
 
-pub(super) fn restore(stored: &BTreeMap<String, Value>, grid: &Grid) -> Result<Rules, String> {
+pub(super) fn restore(stored: &BTreeMap<String, Value>, map: &Map) -> Result<Rules, String> {
     let mut rules = Rules::default();
-    (rules.map_width, rules.map_height) = grid.size().into();
+    map.fit_rules(&mut rules);
     for spec in recorded(&rules) {
         let mut names = std::iter::once(spec.name()).chain(spec.aliases().iter().copied());
         if !names.any(|name| stored.contains_key(name)) {

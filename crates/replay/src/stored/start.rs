@@ -3,25 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::IVec2;
 use serde::{Deserialize, Serialize};
 use xpilot_formats::map::{Block, GravityField, MAX_THINGS, Mode};
 use xpilot_formats::{Map, printable};
 use xpilot_sim::World;
 
+use super::StoredTerrain;
 use super::rules::{self, Value};
-use super::tiles::{self, Run};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Start {
+pub(crate) struct Start<T> {
     seed: u64,
     shares_bases: bool,
     name: String,
     author: String,
     play: Play,
-    size: (u16, u16),
-    wraps: bool,
-    runs: Vec<Run>,
+    terrain: T,
     rules: BTreeMap<String, Value>,
 }
 
@@ -32,13 +29,13 @@ enum Play {
     Race,
 }
 
-impl Start {
+impl<T: StoredTerrain> Start<T> {
     /// It is read back at once, since nobody should find out later that a game was not recorded.
-    pub(crate) fn store(world: &World) -> Result<Self, String> {
+    pub(crate) fn store(world: &World, terrain: T) -> Result<Self, String> {
         if world.tick() > 0 || world.rules_version() != World::RULES_VERSION {
             return Err("only a new world with this release's rules can be recorded".into());
         }
-        let (map, grid) = (world.map(), world.map().grid());
+        let map = world.map();
         let start = Self {
             seed: world.seed(),
             shares_bases: world.shares_bases(),
@@ -49,9 +46,7 @@ impl Start {
                 Mode::Teams => Play::Teams,
                 Mode::Race => Play::Race,
             },
-            size: (grid.size().x as u16, grid.size().y as u16),
-            wraps: grid.wraps(),
-            runs: tiles::store(grid)?,
+            terrain,
             rules: rules::store(world.rules()),
         };
         start.restore(world.rules_version())?;
@@ -59,18 +54,16 @@ impl Start {
     }
 
     pub(crate) fn restore(&self, rules_version: u32) -> Result<World, String> {
-        let size = IVec2::new(self.size.0.into(), self.size.1.into());
-        let grid = tiles::restore(&self.runs, size, self.wraps)?;
-        let rules = rules::restore(&self.rules, &grid)?;
         let mode = match self.play {
             Play::FreeForAll => Mode::FreeForAll,
             Play::Teams => Mode::Teams,
             Play::Race => Mode::Race,
         };
-        let gravity = GravityField::new(&grid, &rules);
         let [name, author] = [&self.name, &self.author].map(|it| printable(&super::clipped(it)));
-        let map = Map::new(name, author, mode, grid, gravity);
-        check(&map)?;
+        let map = self.terrain.restore(name, author, mode)?;
+        check_blocks(&map)?;
+        let rules = rules::restore(&self.rules, &map)?;
+        let map = map.with_gravity(GravityField::of(&map, &rules));
         let world = World::with_rules_version(rules_version, Arc::new(map), rules, self.seed);
         let mut world = world.ok_or("the rules version is unknown")?;
         if self.shares_bases {
@@ -80,8 +73,11 @@ impl Start {
     }
 }
 
-/// What the map reader makes sure of, and a world relies on.
-fn check(map: &Map) -> Result<(), &'static str> {
+/// What the map reader makes sure of, and a world relies on. A polygon map is checked as it is made.
+fn check_blocks(map: &Map) -> Result<(), &'static str> {
+    let Some(grid) = map.blocks() else {
+        return Ok(());
+    };
     let counts = [
         map.bases().len(),
         map.cannons().len(),
@@ -95,7 +91,7 @@ fn check(map: &Map) -> Result<(), &'static str> {
     let course = map.checkpoints();
     let is_in_order = (0..=u8::MAX)
         .zip(course)
-        .all(|(place, site)| map.grid()[site.cell()] == Block::Checkpoint(place));
+        .all(|(place, site)| grid[site.cell()] == Block::Checkpoint(place));
     if !is_in_order || course.is_empty() == (map.mode() == Mode::Race) {
         return Err("the map's checkpoints do not suit it");
     }

@@ -2,11 +2,41 @@
 
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::{Block, Corner, Facing, Gravity, Grid, Team, Wormhole};
+use xpilot_formats::Map;
+use xpilot_formats::map::{
+    Block, Corner, Facing, Gravity, GravityField, Grid, Mode, Team, Wormhole,
+};
+
+use super::StoredTerrain;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Tiles {
+    size: (u16, u16),
+    wraps: bool,
+    runs: Vec<Run>,
+}
+
+impl Tiles {
+    pub(super) fn store(grid: &Grid) -> Result<Self, String> {
+        Ok(Self {
+            size: (grid.size().x as u16, grid.size().y as u16),
+            wraps: grid.wraps(),
+            runs: runs_of(grid)?,
+        })
+    }
+}
+
+impl StoredTerrain for Tiles {
+    fn restore(&self, name: String, author: String, mode: Mode) -> Result<Map, String> {
+        let size = IVec2::new(self.size.0.into(), self.size.1.into());
+        let grid = grid_of(&self.runs, size, self.wraps)?;
+        Ok(Map::new(name, author, mode, grid, GravityField::default()))
+    }
+}
 
 /// Blocks that are alike and follow each other, up each column from the left.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Run {
+struct Run {
     count: u32,
     /// An index into [`kinds`].
     kind: u8,
@@ -41,7 +71,7 @@ fn kinds(team: Option<Team>) -> impl Iterator<Item = Block> {
         .chain((0..26).map(Block::Checkpoint))
 }
 
-pub(super) fn store(grid: &Grid) -> Result<Vec<Run>, String> {
+fn runs_of(grid: &Grid) -> Result<Vec<Run>, String> {
     let blocks: Vec<_> = grid.cells().map(|(_, block)| block).collect();
     let run = |alike: &[Block]| {
         let team = match alike[0] {
@@ -62,7 +92,7 @@ pub(super) fn store(grid: &Grid) -> Result<Vec<Run>, String> {
     blocks.chunk_by(|a, b| a == b).map(run).collect()
 }
 
-pub(super) fn restore(runs: &[Run], size: IVec2, wraps: bool) -> Result<Grid, String> {
+fn grid_of(runs: &[Run], size: IVec2, wraps: bool) -> Result<Grid, String> {
     let mut grid = Grid::new(size, wraps).ok_or("no map has that size")?;
     if runs.iter().map(|run| i64::from(run.count)).sum::<i64>() != size.element_product().into() {
         return Err("the map's blocks do not match its size".into());

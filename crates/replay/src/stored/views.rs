@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::{GravityField, Mode, Team};
+use xpilot_formats::map::{Mode, Team, Terrain};
 use xpilot_formats::{Map, printable};
-use xpilot_pilot::view::{Cannon, Station, Target};
+use xpilot_pilot::view::{Cannon, Restyled, Station, Target};
 use xpilot_pilot::{Award, GameView, Message, PilotId, Player, Status, View};
 use xpilot_wire::{Dialect, Downlink, Extensions, FrameWriter, MAX_DATAGRAM, Version};
 
 use super::order::shape;
-use super::tiles::{self, Run};
-use super::{clipped, team};
+use super::polygons::StoredPolygons;
+use super::tiles::Tiles;
+use super::{StoredTerrain, clipped, team};
 
 /// A mode goes by its place in this list.
 const MODES: [Mode; 3] = [Mode::FreeForAll, Mode::Teams, Mode::Race];
@@ -23,9 +24,13 @@ const MAX_PLAYERS: usize = 4096;
 const MAX_NEWS: usize = 64;
 
 /// Part of the format, so it must not grow with the protocol.
-fn dialect() -> Dialect {
+fn dialect(map: &Map) -> Dialect {
     let extensions = Extensions::UTF8 | Extensions::MOTION | Extensions::WIDE_VIEW;
-    Dialect::new(Version(0x4501), Some(extensions))
+    let version = match map.terrain() {
+        Terrain::Blocks(_) => Version(0x4501),
+        Terrain::Polygons(_) => Version(0x4f15),
+    };
+    Dialect::new(version, Some(extensions))
 }
 
 /// A map, as a client knows it.
@@ -33,35 +38,39 @@ fn dialect() -> Dialect {
 pub(crate) struct SeenMap {
     name: String,
     mode: u8,
-    size: (u16, u16),
-    wraps: bool,
-    runs: Vec<Run>,
+    terrain: SeenTerrain,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+enum SeenTerrain {
+    Blocks(Tiles),
+    Polygons(StoredPolygons),
 }
 
 impl SeenMap {
     pub(crate) fn store(map: &Map) -> Result<Self, String> {
-        let (grid, mode) = (map.grid(), MODES.iter().position(|&it| it == map.mode()));
+        let mode = MODES.iter().position(|&it| it == map.mode());
         Ok(Self {
             name: clipped(map.name()),
             mode: mode.ok_or("the map's mode is unknown")? as u8,
-            size: (grid.size().x as u16, grid.size().y as u16),
-            wraps: grid.wraps(),
-            runs: tiles::store(grid)?,
+            terrain: match map.terrain() {
+                Terrain::Blocks(grid) => SeenTerrain::Blocks(Tiles::store(grid)?),
+                Terrain::Polygons(it) => SeenTerrain::Polygons(StoredPolygons::store(it)),
+            },
         })
     }
 
     pub(crate) fn restore(&self) -> Result<Map, String> {
-        let grid = tiles::restore(&self.runs, cell(self.size), self.wraps)?;
-        let mode = *MODES
-            .get(usize::from(self.mode))
-            .ok_or("the map's mode is unknown")?;
-        Ok(Map::new(
+        let mode = MODES.get(usize::from(self.mode));
+        let terrain: &dyn StoredTerrain = match &self.terrain {
+            SeenTerrain::Blocks(tiles) => tiles,
+            SeenTerrain::Polygons(polygons) => polygons,
+        };
+        terrain.restore(
             tidy(&self.name),
             String::new(),
-            mode,
-            grid,
-            GravityField::default(),
-        ))
+            *mode.ok_or("the map's mode is unknown")?,
+        )
     }
 }
 
@@ -79,6 +88,8 @@ pub(crate) struct StoredFrame {
     stations: Vec<(u16, u16)>,
     cannons: Vec<(u16, bool)>,
     targets: Vec<(u16, bool, u16)>,
+    /// Each polygon that is not in its own style, and the style that it has.
+    restyled: Vec<(u16, u8)>,
 }
 
 impl StoredFrame {
@@ -107,8 +118,9 @@ impl StoredFrame {
                 .drain(..)
                 .map(|it| (it.index, it.standing, it.strength))
                 .collect(),
+            restyled: Vec::from_iter(rest.restyled.drain(..).map(|it| (it.polygon, it.style))),
         };
-        FrameWriter::new(dialect(), map).write(&mut datagram, &rest, 0, None);
+        FrameWriter::new(dialect(map), map).write(&mut datagram, &rest, 0, None);
         frame.datagram = datagram;
         frame
     }
@@ -119,7 +131,7 @@ impl StoredFrame {
             return Err("a frame is too large".into());
         }
         let map = &game_view.map;
-        let mut view = match Downlink::read(&self.datagram, dialect(), Some(map.extent())) {
+        let mut view = match Downlink::read(&self.datagram, dialect(map), Some(map.extent())) {
             Ok(Downlink::Frame(frame, None)) => frame.view,
             _ => return Err("a frame cannot be read".into()),
         };
@@ -153,6 +165,16 @@ impl StoredFrame {
                 )
             },
         )?;
+        let (polygons, styles) =
+            (map.polygons()).map_or((0, 0), |it| (it.polygons.len(), it.styles.fills.len()));
+        view.restyled = things(self.restyled, polygons, |(polygon, style)| {
+            (polygon, Restyled { polygon, style })
+        })?;
+        let is_known = |style: u8| usize::from(style) < styles;
+        view.restyled.retain(|it| is_known(it.style));
+        for ball in &mut view.balls {
+            ball.style = ball.style.filter(|&style| is_known(style));
+        }
         game_view.view = view;
         self.score_list
             .map_or(Ok(()), |score_list| score_list.restore(game_view))?;
@@ -239,6 +261,8 @@ impl ScoreList {
             return Err("the score list is too long".into());
         }
         let bases = game_view.map.bases().len();
+        // A block map has letters for 26, whichever of them it uses.
+        let last_checkpoint = (game_view.map.checkpoints().len().clamp(26, 256) - 1) as u8;
         let player = |row: ScoreRow| {
             // A client shows the default ship for one that it cannot read, too.
             let ship = shape(&row.ship).unwrap_or_default();
@@ -248,7 +272,7 @@ impl ScoreList {
             it.base = row.base.filter(|&base| usize::from(base) < bases);
             (it.score, it.lives) = (row.score, row.lives);
             (it.alliance, it.allied) = (row.alliance, row.allied);
-            (it.lap, it.checkpoint) = (row.lap, row.checkpoint.min(25));
+            (it.lap, it.checkpoint) = (row.lap, row.checkpoint.min(last_checkpoint));
             Ok::<_, String>(player)
         };
         let players: Result<_, _> = self.rows.into_iter().map(player).collect();

@@ -10,6 +10,7 @@ mod medley;
 mod melee;
 mod nonsense;
 mod playing;
+mod polygons;
 mod views;
 mod writing;
 

@@ -113,7 +113,7 @@ pub(crate) fn thrown(world: World, steps: u32) -> Bout {
 
 fn mishap(dice: &mut Dice, world: &World) -> Vec<Command> {
     let pilot = PilotId(1 + dice.roll(5) as u16);
-    let blocks = world.map().grid().cells();
+    let blocks = world.map().blocks().unwrap().cells();
     let sights = blocks.filter(|(_, block)| !matches!(block, Block::Empty | Block::Wall));
     let mut sights: Vec<_> = (sights.map(|(cell, _)| cell.as_vec2() + 0.5))
         .map(|middle| middle * BLOCK as f32)

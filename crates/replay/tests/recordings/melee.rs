@@ -55,6 +55,12 @@ pub(crate) fn world(mode: &str, seed: u64) -> World {
 
 /// `mode` has options as `name=value`, with `_` for a space.
 pub(crate) fn world_on(grid: &str, mode: &str, seed: u64) -> World {
+    let text = format!("mapName: Melee\nmapData: \\multiline: End\n{grid}End\n");
+    world_of(&text, mode, seed)
+}
+
+/// Any texture that the map names is two pixels wide.
+pub(crate) fn world_of(text: &str, mode: &str, seed: u64) -> World {
     let mut layers = Layers::stock();
     for name in options::all().iter().map(|spec| spec.name()) {
         if name.starts_with("initial") {
@@ -67,8 +73,8 @@ pub(crate) fn world_on(grid: &str, mode: &str, seed: u64) -> World {
         let (name, value) = option.split_once('=').unwrap();
         layers.set(name, &value.replace('_', " ")).unwrap();
     }
-    let text = format!("mapName: Melee\nmapData: \\multiline: End\n{grid}End\n");
-    let loaded = map::load(&Source::new("melee.xp", text), &layers);
+    let texture = |_: &str| Some(b"P6 2 1 255 abcdef".to_vec());
+    let loaded = map::load_with_files(&Source::new("melee", text), &layers, &texture);
     assert!(!loaded.has_errors(), "{:?}", loaded.diagnostics);
     let mut world = World::new(Arc::new(loaded.map.unwrap()), loaded.rules, seed);
     world.share_bases();
@@ -202,13 +208,15 @@ pub(crate) type Bout = (World, u32, Box<dyn FnMut(&World) -> Vec<Command>>);
 
 /// `steps` in each of the modes in turn.
 pub(crate) fn bouts(modes: &[&str], steps: u32) -> Vec<Bout> {
-    let bout = |(seed, mode): (u64, &&str)| -> Bout {
-        let mut pilots = Pilots::new(seed);
-        let commands =
-            move |world: &World| [pilots.commands(world.steps() as u32), changes(world)].concat();
-        (world(mode, seed), steps, Box::new(commands))
-    };
-    (0..).zip(modes).map(bout).collect()
+    let worlds = (0..).zip(modes).map(|(seed, mode)| world(mode, seed));
+    worlds.map(|world| bout(world, steps)).collect()
+}
+
+pub(crate) fn bout(world: World, steps: u32) -> Bout {
+    let mut pilots = Pilots::new(world.seed());
+    let commands =
+        move |world: &World| [pilots.commands(world.steps() as u32), changes(world)].concat();
+    (world, steps, Box::new(commands))
 }
 
 pub(crate) fn record(modes: &[&str], steps: u32) -> Melee {

@@ -22,7 +22,7 @@ fn game_views(stride: usize) -> impl Iterator<Item = GameView> {
     )
 }
 
-fn seen_in(file: Vec<u8>, stride: usize) -> impl Iterator<Item = GameView> {
+pub(crate) fn seen_in(file: Vec<u8>, stride: usize) -> impl Iterator<Item = GameView> {
     let mut replay = Replay::new(Recording::new(file).unwrap()).unwrap();
     let next = move || {
         (0..stride).all(|_| replay.step().unwrap()).then(|| {
@@ -33,7 +33,7 @@ fn seen_in(file: Vec<u8>, stride: usize) -> impl Iterator<Item = GameView> {
     std::iter::from_fn(next).flatten()
 }
 
-fn record(game_views: &[GameView]) -> Vec<u8> {
+pub(crate) fn record(game_views: &[GameView]) -> Vec<u8> {
     let mut writer = ViewWriter::new(Vec::new()).unwrap();
     game_views
         .iter()
@@ -41,12 +41,12 @@ fn record(game_views: &[GameView]) -> Vec<u8> {
     writer.finish().unwrap()
 }
 
-fn open(file: &[u8]) -> Result<ViewPlayback, Error> {
+pub(crate) fn open(file: &[u8]) -> Result<ViewPlayback, Error> {
     ViewPlayback::new(Recording::new(file.to_vec())?)
 }
 
 /// Each tick that is sound, with its time.
-fn play(playback: &mut ViewPlayback) -> Vec<(Duration, GameView)> {
+pub(crate) fn play(playback: &mut ViewPlayback) -> Vec<(Duration, GameView)> {
     let mut shown = vec![(playback.time(), playback.game_view().clone())];
     while playback.step() == Ok(true) {
         shown.push((playback.time(), playback.game_view().clone()));
@@ -78,8 +78,8 @@ fn a_pilot_sees_again_what_they_saw_on_every_map() {
     assert_eq!(shown.len(), seen.len());
     for (was, (_, is)) in seen.iter().zip(&shown) {
         assert_eq!(
-            (was.map.grid(), was.map.name()),
-            (is.map.grid(), is.map.name())
+            (was.map.blocks().unwrap(), was.map.name()),
+            (is.map.blocks().unwrap(), is.map.name())
         );
         assert_eq!(
             (was.me, was.limited_lives, &was.team_scores),
@@ -96,7 +96,7 @@ fn a_pilot_sees_again_what_they_saw_on_every_map() {
             (was.players.len(), was.awards.last()),
             (is.players.len(), is.awards.last())
         );
-        let (grid, was, is) = (was.map.grid(), &was.view, &is.view);
+        let (grid, was, is) = (was.map.blocks().unwrap(), &was.view, &is.view);
         assert_eq!(
             (was.tick, was.blinded, was.hud.fuel, was.hud.items),
             (is.tick, is.blinded, is.hud.fuel, is.hud.items)
@@ -128,8 +128,8 @@ fn a_pilot_sees_again_what_they_saw_on_every_map() {
             (*time, &game_view.view, &game_view.players)
         );
         assert_eq!(
-            (found.map.grid(), &found.messages),
-            (game_view.map.grid(), &game_view.messages)
+            (found.map.blocks().unwrap(), &found.messages),
+            (game_view.map.blocks().unwrap(), &game_view.messages)
         );
     }
 }

@@ -103,9 +103,10 @@ fn the_host_s_options_are_left_out_and_text_is_made_harmless() {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_real_map_comes_back_as_it_was() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/corpus/maps");
+    let corpus = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/corpus");
+    let files = ["maps", "polygon-maps"].map(|it| fs::read_dir(format!("{corpus}/{it}")).unwrap());
     let mut count = 0;
-    for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
+    for path in files.into_iter().flatten().map(|it| it.unwrap().path()) {
         let source = Source::decode("map", &fs::read(&path).unwrap()).unwrap();
         let loaded = map::load(&source, &Layers::stock());
         let Some(map) = loaded.map.clone().filter(|_| !loaded.has_errors()) else {
@@ -114,8 +115,11 @@ fn every_real_map_comes_back_as_it_was() {
         let world = World::new(Arc::new(map), loaded.rules, 1);
         let mut playback = open(&melee::written(Recorder::new(&world))).unwrap();
         assert_eq!(playback.step(), Ok(false), "{path:?}");
-        let grid = playback.world().map().grid();
-        assert!(grid == world.map().grid(), "{path:?}");
+        let (was, is) = (world.map(), playback.world().map());
+        assert!(
+            was.blocks() == is.blocks() && was.polygons() == is.polygons(),
+            "{path:?}"
+        );
         count += 1;
     }
     assert!(count > 200, "{count}");
