@@ -40,32 +40,66 @@ xxxxxxxxxx
 End
 ";
 
-static GAME: LazyLock<Config> = LazyLock::new(|| {
-    let loaded = map::load(&Source::new("fuzz.xp", MAP), &Layers::stock());
-    let map = Arc::new(loaded.map.expect("the map has a grid"));
-    let mut config = Config::new(map, loaded.rules, loaded.host, 1);
-    config.secret = 1;
-    config
+const POLYGON_MAP: &str = r#"<XPilotMap><GeneralOptions>
+<Option name="mapWidth" value="1100"/><Option name="mapHeight" value="1200"/>
+<Option name="teamPlay" value="yes"/><Option name="maxRobots" value="0"/>
+<Option name="FPS" value="28"/><Option name="gameSpeed" value="14"/>
+<Option name="password" value="p"/><Option name="baselessPausing" value="yes"/>
+<Option name="pausedFPS" value="9"/><Option name="initialMissiles" value="4"/>
+</GeneralOptions>
+<Edgestyle id="e"/><Bmpstyle id="t" filename="t.ppm"/>
+<Polystyle id="p" defedge="e" flags="2"/><Polystyle id="d" defedge="e"/>
+<Polygon x="60000" y="6000" style="p"><Offset x="29000" y="0"/>
+<Offset x="0" y="3000" style="internal"/><Offset x="-29000" y="-3000" style="e"/></Polygon>
+<Cannon x="9000" y="16100"><Polygon x="8000" y="15000" style="p"><Style state="destroyed" id="d"/>
+<Offset x="2000" y="0"/><Offset x="-1000" y="1000"/><Offset x="-1000" y="-1000"/></Polygon></Cannon>
+<Base team="1" x="9000" y="11000"/><Base team="3" x="13000" y="11000" dir="50"/>
+<Fuel x="11000" y="11000"/><Ball team="3" x="11000" y="14000" style="d"/>
+</XPilotMap>"#;
+/// Two pixels.
+const TEXTURE: &[u8] = b"P6 2 1 255 abcdef";
+
+/// On blocks, and on polygons.
+static GAMES: LazyLock<[Config; 2]> = LazyLock::new(|| {
+    [MAP, POLYGON_MAP].map(|text| {
+        let source = Source::new("fuzz", text);
+        let loaded = map::load_with_files(&source, &Layers::stock(), &|_| Some(TEXTURE.to_vec()));
+        let map = Arc::new(loaded.map.expect("the map is sound"));
+        let mut config = Config::new(map, loaded.rules, loaded.host, 1);
+        config.secret = 1;
+        config
+    })
 });
 
-/// Our own with or without prediction, or that of a release of the original.
+/// The bit of a script's first byte that chooses the polygon map.
+const ON_POLYGONS: u8 = 0x80;
+
+fn game(choice: u8) -> &'static Config {
+    &GAMES[usize::from(choice & ON_POLYGONS != 0)]
+}
+
+/// Our own with or without prediction, or that of a release of the original. On polygons, half of
+/// those releases are NG's.
 pub fn dialect(choice: u8) -> Dialect {
     const VERSIONS: [u16; 12] = [
         0x3103, 0x3200, 0x3201, 0x3280, 0x3310, 0x3430, 0x3800, 0x4101, 0x4203, 0x4401, 0x4500,
         0x4501,
     ];
-    match VERSIONS.get(usize::from(choice % 16)) {
+    const NG_VERSIONS: [u16; 6] = [0x4F15, 0x4F15, 0x4F14, 0x4F13, 0x4F12, 0x4F11];
+    let (index, extensions) = (usize::from(choice % 16), Extensions::all());
+    let (ng, newest) = match choice & ON_POLYGONS {
+        0 => (None, Version::NEWEST),
+        _ => (NG_VERSIONS.get(index), Version::POLYGONS),
+    };
+    match ng.or(VERSIONS.get(index)) {
         Some(&version) => Dialect::new(Version(version), None),
-        None if choice % 16 == 12 => Dialect::new(
-            Version::NEWEST,
-            Some(Extensions::all() - Extensions::PREDICTION),
-        ),
-        None => Dialect::new(Version::NEWEST, Some(Extensions::all())),
+        None if index == 12 => Dialect::new(newest, Some(extensions - Extensions::PREDICTION)),
+        None => Dialect::new(newest, Some(extensions)),
     }
 }
 
-pub fn extent() -> map::Extent {
-    GAME.map.extent()
+pub fn extent(choice: u8) -> map::Extent {
+    game(choice).map.extent()
 }
 
 /// The end that gets the fuzzer's bytes.
@@ -75,14 +109,14 @@ pub enum End {
     Client,
 }
 
-/// Plays a script: a dialect, and then steps of a verb, a length and that many bytes. A step hands
+/// Plays a script: a map and a dialect, and then steps of a verb, a length and that many bytes. A step hands
 /// over its bytes as a datagram, has the pilot type them or take them for a nick, or writes them into
 /// the next honest datagram, or takes them for keys and a move of the pointer. It then lets up to 7 ticks pass.
 pub fn play(victim: End, script: &[u8]) {
     let [choice, script @ ..] = script else {
         return;
     };
-    let mut link = Link::new(victim, dialect(*choice));
+    let mut link = Link::new(victim, *choice);
     let mut script = script;
     for _ in 0..MAX_STEPS {
         let [verb, length, rest @ ..] = script else {
@@ -115,16 +149,17 @@ struct Link<'a> {
 }
 
 impl Link<'_> {
-    fn new(victim: End, dialect: Dialect) -> Self {
+    fn new(victim: End, choice: u8) -> Self {
         let now = Instant::now();
         let mut login = Login::new("Ace");
         (login.predicts, login.frames_per_tick) = (true, u8::MAX);
         login.key = Some(PilotKey::new(b"key"));
         Self {
             now,
-            server: Core::new(now, SERVER.port(), GAME.clone()).expect("the game can start"),
+            server: Core::new(now, SERVER.port(), game(choice).clone())
+                .expect("the game can start"),
             client: Client::new(now, SERVER, CLIENT.port(), login),
-            dialect,
+            dialect: dialect(choice),
             victim,
             forgery: &[],
         }

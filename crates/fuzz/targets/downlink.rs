@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
         return;
     };
     let _ = Reply::read(bytes);
-    let _ = Downlink::read(bytes, dialect(*choice), Some(extent()));
+    let _ = Downlink::read(bytes, dialect(*choice), Some(extent(*choice)));
     let mut stream = StreamReceiver::new(dialect(*choice));
     stream.accept(Segment {
         offset: 0,

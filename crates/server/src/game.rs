@@ -1,13 +1,15 @@
 //! The world, the options in force, and what follows from them.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use xpilot_formats::Map;
 use xpilot_formats::options::{Host, Rules};
 use xpilot_pilot::Pace;
 use xpilot_sim::{Command, World};
-use xpilot_wire::Setup;
+use xpilot_wire::{Dialect, Extensions, Setup};
 
+use crate::picture::Picture;
 use crate::seating::{Opponents, Seating};
 use crate::ships::ShipPolicy;
 
@@ -18,6 +20,10 @@ pub(crate) struct HostedGame {
     pub(crate) host: Host,
     pub(crate) opponents: Option<Opponents>,
     pub(crate) setup: Setup,
+    /// Rounded.
+    pub(crate) steps_a_second: u16,
+    /// Of a polygon map, once a client has needed it.
+    picture: OnceCell<Arc<Picture>>,
     pub(crate) seating: Seating,
     pub(crate) ships: ShipPolicy,
 }
@@ -25,23 +31,66 @@ pub(crate) struct HostedGame {
 impl HostedGame {
     pub(crate) fn new(world: World, host: Host, opponents: Option<Opponents>) -> Self {
         let (map, rules) = (world.map(), world.rules());
-        Self {
+        let mut game = Self {
             commands: Vec::new(),
             setup: Setup::new(Arc::clone(map), rules),
+            steps_a_second: 0,
+            picture: OnceCell::new(),
             seating: Seating::new(map, rules, opponents),
             ships: ShipPolicy::new(rules, &host),
             world,
             host,
             opponents,
+        };
+        game.follow_options();
+        game
+    }
+
+    pub(crate) fn change_map(&mut self, world: World, setup: Setup) {
+        (self.world, self.setup, self.picture) = (world, setup, OnceCell::new());
+        self.commands.clear();
+        self.follow_options();
+    }
+
+    /// Renews all that was worked out from the options.
+    pub(crate) fn follow_options(&mut self) {
+        let (map, rules) = (self.world.map(), self.world.rules());
+        self.setup.map = Arc::clone(map);
+        self.setup.follow(rules);
+        self.steps_a_second = Pace::steps_a_second(rules).round() as u16;
+        self.seating = Seating::new(map, rules, self.opponents);
+        self.ships = ShipPolicy::new(rules, &self.host);
+    }
+
+    /// False for a dialect that was agreed on before a change to the other kind of map.
+    pub(crate) fn suits(&self, dialect: Dialect) -> bool {
+        match self.setup.map.polygons() {
+            Some(_) => dialect.has_polygons() || !dialect.uses(Extensions::WHOLE_MAP),
+            None => !dialect.has_polygons(),
         }
     }
 
-    /// Renews all that was worked out from the map and the options.
-    pub(crate) fn follow_options(&mut self) {
-        let (map, rules) = (self.world.map(), self.world.rules());
-        self.setup = Setup::new(Arc::clone(map), rules);
-        self.seating = Seating::new(map, rules, self.opponents);
-        self.ships = ShipPolicy::new(rules, &self.host);
+    /// On a polygon map, every original client gets its frames as it would from NG.
+    pub(crate) fn counts_steps_for(&self, dialect: Dialect) -> bool {
+        self.setup.map.polygons().is_some() && dialect.extensions().is_none()
+    }
+
+    /// `None` unless the map is one of polygons, and the client knows only blocks.
+    pub(crate) fn picture_for(&self, dialect: Dialect) -> Option<&Arc<Picture>> {
+        let map = &self.setup.map;
+        let polygons = map.polygons().filter(|_| !dialect.has_polygons())?;
+        Some((self.picture).get_or_init(|| Arc::new(Picture::new(map, polygons))))
+    }
+
+    pub(crate) fn setup_for(&self, dialect: Dialect) -> Setup {
+        let mut setup = match self.picture_for(dialect) {
+            Some(picture) => Setup::new(Arc::clone(&picture.map), self.world.rules()),
+            None => self.setup.clone(),
+        };
+        if self.counts_steps_for(dialect) {
+            setup.fps = self.steps_a_second;
+        }
+        setup
     }
 
     /// Whether the world must move even if it is standing still: to let pilots come and go, or to

@@ -30,6 +30,7 @@ mod options;
 mod outbox;
 mod peer;
 mod peers;
+mod picture;
 mod recording;
 mod report;
 mod robots;

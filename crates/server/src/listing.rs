@@ -57,7 +57,8 @@ impl Lister {
         let people: Vec<_> = roster.people().filter_map(listed).collect();
         let free_bases = |team| {
             let bases = map.bases().iter().filter(|base| base.team == team).count();
-            let taken = people.iter().filter(|person| person.team == team).count();
+            let has_one = |it: &&&Player| it.team == team && it.standing.base.is_some();
+            let taken = people.iter().filter(has_one).count();
             (bases > 0).then(|| (team, bases.saturating_sub(taken)))
         };
         let free = match map.mode() {
@@ -70,7 +71,7 @@ impl Lister {
             port,
             version: env!("CARGO_PKG_VERSION"),
             map,
-            fps: summary.fps,
+            fps: status::frame_rate(&summary),
             state: status::state(&summary),
             seconds_up: (now - self.started).as_secs(),
             active: people.iter().filter(is_active).count(),

@@ -8,6 +8,7 @@ use xpilot_formats::options::Rules;
 use xpilot_pilot::PilotId;
 use xpilot_robots::Chart;
 use xpilot_sim::World;
+use xpilot_wire::Setup;
 
 use crate::game::{HostedGame, new_world};
 use crate::seating::Opponents;
@@ -76,7 +77,7 @@ pub struct MapJob {
 
 pub(crate) enum Found {
     Names(Vec<String>),
-    Map(Box<(World, Chart)>),
+    Map(Box<(World, Setup, Chart)>),
 }
 
 /// What has come of a [`MapJob`].
@@ -91,8 +92,9 @@ impl MapJob {
             "" => Ok(Found::Names(self.library.names())),
             name => self.library.load(name).map(|(map, rules)| {
                 let world = new_world(Arc::clone(&map), rules, self.seed, self.opponents);
+                let setup = Setup::new(Arc::clone(&map), world.rules());
                 let chart = Chart::new(map, world.rules());
-                Found::Map(Box::new((world, chart)))
+                Found::Map(Box::new((world, setup, chart)))
             }),
         };
         let asker = self.asker;

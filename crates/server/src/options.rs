@@ -28,6 +28,10 @@ pub(crate) fn set(
         let why = format!("{name} has no effect: {why}.");
         return Err((Refusal::FIXED_OPTION, why));
     }
+    if !spec.acts_under(game.world.rules()) {
+        let why = format!("{name} has no effect on this kind of map.");
+        return Err((Refusal::FIXED_OPTION, why));
+    }
     if !spec.is_tunable() || effect == Some(Effect::Loading) {
         let why = format!("{name} cannot change during a game.");
         return Err((Refusal::FIXED_OPTION, why));

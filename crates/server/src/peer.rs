@@ -1,5 +1,6 @@
 //! One client's connection, from the proof of its address on.
 
+mod frame_rate;
 mod inputs;
 
 use std::net::SocketAddr;
@@ -9,20 +10,23 @@ use std::time::{Duration, Instant};
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_formats::options::Rules;
-use xpilot_pilot::{Modifiers, PilotId, View, Viewport};
+use xpilot_pilot::{Modifiers, PilotId, Step, View, Viewport};
 use xpilot_sim::{Command, World};
 use xpilot_wire::secret::{Checker, Secret};
 use xpilot_wire::{
-    Change, ClientPacket, ExactShip, Extensions, FrameWriter, LoginStep, Malformed, Receipt, Setup,
+    Change, ClientPacket, ExactShip, Extensions, FrameWriter, LoginStep, Malformed, Receipt,
     Speech, StreamPacket, StreamSender, motd,
 };
 
+use self::frame_rate::FrameRate;
 use self::inputs::Inputs;
 use crate::clock::Clock;
+use crate::game::HostedGame;
 use crate::guest::Guest;
 use crate::limits::{Allowance, Rate};
 use crate::message::Audience;
 use crate::outbox::Outbox;
+use crate::picture::Picture;
 
 /// How long a login may stand still.
 const LOGIN_PATIENCE: Duration = Duration::from_secs(40);
@@ -30,7 +34,7 @@ const LOGIN_PATIENCE: Duration = Duration::from_secs(40);
 const LONGEST_LOGIN: Duration = Duration::from_secs(600);
 /// How long a pilot may send nothing.
 const PLAY_PATIENCE: Duration = Duration::from_secs(30);
-/// Room for the largest map, or for the arrival of every ship at once.
+/// Room for the arrival of every ship at once. The map has a limit of its own.
 const MAX_BACKLOG: usize = 1 << 20;
 /// A client that is this far behind misses chat, so that others' talk cannot end its connection.
 const MAX_BACKLOG_FOR_CHAT: usize = 16 << 10;
@@ -45,8 +49,6 @@ const GONE: Duration = Duration::from_secs(3);
 const MAX_WAITING_SETTINGS: usize = 256;
 /// The seconds that an input may be stamped ahead.
 const LONGEST_WAIT: i32 = 1;
-/// The frame rate that old clients ask for whether or not their pilot wants it.
-const UNASKED_RATE: u8 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum PeerState {
@@ -93,11 +95,12 @@ pub(crate) struct Peer {
     last_progress: Instant,
     stream: StreamSender,
     frames: FrameWriter,
+    /// What it has been sent in place of a polygon map.
+    picture: Option<Arc<Picture>>,
     shape: Option<String>,
     inputs: Inputs,
     talk_sequence: u32,
-    frame_rate: u8,
-    frames_per_tick: u8,
+    frame_rate: FrameRate,
     frame_count: u16,
     told_rules: Option<Arc<Rules>>,
     wants_motd: bool,
@@ -118,20 +121,20 @@ impl Peer {
         tick: u32,
         first_stamp: u32,
         guest: Guest,
-        setup: &Setup,
+        game: &HostedGame,
     ) -> Self {
-        let mut stream = StreamSender::new(guest.dialect, setup.fps);
+        let mut stream = StreamSender::new(guest.dialect, game.setup.fps);
         stream.queue(&StreamPacket::Reply {
             step: LoginStep::Verify,
             accepted: true,
         });
         stream.queue(&StreamPacket::Magic(0));
+        let picture = game.picture_for(guest.dialect).cloned();
+        let map = picture.as_ref().map_or(&game.setup.map, |it| &it.map);
         Self {
-            frames: FrameWriter::new(guest.dialect, &setup.map),
-            frames_per_tick: match guest.dialect.uses(Extensions::PREDICTION) {
-                true => u8::MAX,
-                false => 1,
-            },
+            frames: FrameWriter::new(guest.dialect, map),
+            picture,
+            frame_rate: FrameRate::new(guest.dialect, game),
             guest,
             viewport: Viewport::default(),
             is_owed_options: true,
@@ -148,7 +151,6 @@ impl Peer {
             shape: None,
             inputs: Inputs::default(),
             talk_sequence: 0,
-            frame_rate: 0,
             frame_count: 0,
             told_rules: None,
             wants_motd: false,
@@ -205,7 +207,16 @@ impl Peer {
     }
 
     pub(crate) fn tell(&mut self, packet: &StreamPacket) {
-        self.stream.queue(packet);
+        match (packet, &self.picture) {
+            (StreamPacket::Player(player), _) if self.pilot() == Some(player.id) => {
+                self.stream.queue(&StreamPacket::OwnPlayer(player.clone()));
+            }
+            (_, Some(picture)) => picture
+                .translate(packet)
+                .iter()
+                .for_each(|it| self.stream.queue(it)),
+            (_, None) => self.stream.queue(packet),
+        }
     }
 
     /// `plain` is the same packet for a client that knows nicks only in ASCII, if it differs.
@@ -252,7 +263,7 @@ impl Peer {
     pub(crate) fn fault(&self, now: Instant) -> Option<&'static str> {
         let idle = now.saturating_duration_since(self.last_progress);
         match self.state {
-            _ if self.stream.backlog() > MAX_BACKLOG => {
+            state if state != PeerState::Downloading && self.stream.backlog() > MAX_BACKLOG => {
                 Some("your client has fallen too far behind")
             }
             PeerState::Playing(_) => (idle >= PLAY_PATIENCE).then_some("timeout"),
@@ -267,7 +278,7 @@ impl Peer {
         now: Instant,
         tick: u32,
         packet: ClientPacket,
-        setup: &Setup,
+        game: &HostedGame,
     ) -> Result<Option<PeerRequest>, Malformed> {
         self.last_heard = now;
         if self.is_playing() {
@@ -281,7 +292,7 @@ impl Peer {
                     && self.stream.acknowledge(offset, stamp, self.stamp(tick))? > 0
                 {
                     self.last_progress = now;
-                    self.advance(setup);
+                    self.advance(game);
                 }
             }
             ClientPacket::Shape(text) if awaiting_play => self.shape = Some(text.joined()),
@@ -302,13 +313,13 @@ impl Peer {
                 self.viewport = viewport;
                 self.frames.set_spark_colours(spark_colours);
             }
-            ClientPacket::FrameRate(rate) => self.frame_rate = rate,
+            ClientPacket::FrameRate(rate) => self.frame_rate.ask_per_second(rate),
             ClientPacket::Ping {
                 number,
                 frames_per_tick,
             } => {
                 self.inputs.take_ping(number);
-                self.frames_per_tick = frames_per_tick.max(1);
+                self.frame_rate.ask_per_tick(frames_per_tick);
             }
             ClientPacket::Motd { .. } => self.wants_motd = true,
             ClientPacket::Talk { sequence, text } => {
@@ -335,11 +346,11 @@ impl Peer {
     }
 
     /// After the client has acknowledged something new.
-    fn advance(&mut self, setup: &Setup) {
+    fn advance(&mut self, game: &HostedGame) {
         let drained = self.stream.backlog() == 0;
         self.state = match self.state {
             PeerState::Verified if drained => {
-                self.tell(&StreamPacket::Setup(setup.clone()));
+                self.tell(&StreamPacket::Setup(game.setup_for(self.guest.dialect)));
                 PeerState::Downloading
             }
             PeerState::Downloading if drained => PeerState::AwaitingPlay,
@@ -362,6 +373,9 @@ impl Peer {
         let Some(id) = self.pilot() else { return };
         match *packet {
             ClientPacket::Keyboard { sequence, keys } => self.inputs.take_keys(sequence, keys),
+            ClientPacket::Pointer(total) if self.guest.dialect.has_pointer_total() => {
+                self.inputs.take_pointer_total(total);
+            }
             ClientPacket::Pointer(pixels) => self.inputs.take_pointer(pixels),
             ClientPacket::Input(input) => self.inputs.take_stamped(input),
             _ if self.settings.len() >= MAX_WAITING_SETTINGS => {}
@@ -415,29 +429,33 @@ impl Peer {
         }
     }
 
-    /// The pilot, if a frame is to follow the step that has just run. One follows the last step of
-    /// each tick. Our own client may have more, and an original one may ask to miss up to half.
-    pub(crate) fn due_a_frame(
-        &self,
-        clock: &Clock,
-        fps: u16,
-        ignore_unasked_rate: bool,
-    ) -> Option<PilotId> {
+    /// Whether its frames may follow a step within a tick.
+    pub(crate) fn sees_steps(&self) -> bool {
+        self.frame_rate.counts_steps || self.guest.dialect.uses(Extensions::PREDICTION)
+    }
+
+    /// The pilot, if a frame is to follow the step that has just run.
+    pub(crate) fn due_a_frame(&self, clock: &Clock, game: &HostedGame) -> Option<PilotId> {
         let PeerState::Playing(id) = self.state else {
             return None;
         };
-        if clock.step.part(self.frames_per_tick.into()) == 0 {
-            return None;
-        }
-        let rate = u16::from(self.frame_rate);
-        if rate == 0 || rate >= fps || ignore_unasked_rate && self.frame_rate == UNASKED_RATE {
-            return Some(id);
-        }
-        let period = (fps / (fps - rate)).max(2);
-        (!clock.ticks.is_multiple_of(period.into())).then_some(id)
+        (self.frame_rate.is_due(id, self.guest.dialect, clock, game)).then_some(id)
     }
 
-    pub(crate) fn write_frame(&mut self, out: &mut Vec<u8>, view: &View, world: &World, tick: u32) {
+    /// It changes the view into what this client is to be told.
+    pub(crate) fn write_frame(
+        &mut self,
+        out: &mut Vec<u8>,
+        view: &mut View,
+        world: &World,
+        tick: u32,
+    ) {
+        if self.frame_rate.counts_steps {
+            (view.tick, view.step) = (view.steps() as u32, Step::WHOLE);
+        }
+        if let Some(picture) = &self.picture {
+            picture.translate_view(view);
+        }
         let predicts = self.guest.dialect.uses(Extensions::PREDICTION);
         let prediction = (self.pilot().filter(|_| predicts)).map(|id| {
             if view.step.is_last() && self.told_rules.as_deref() != Some(world.rules()) {

@@ -1,16 +1,21 @@
 //! Telling clients of the world's events.
 
 use xpilot_formats::map::Team;
+use xpilot_formats::printable;
 use xpilot_pilot::{PilotId, Player, Status};
 use xpilot_sim::{Command, Event, Rejection, World};
 use xpilot_wire::{StreamPacket, names};
 
 use crate::listeners::Listeners;
+use crate::message;
 use crate::message::Audience::{self, Everyone};
 use crate::news::{self, Reporter};
 use crate::robots::Robots;
 use crate::roster::Identity;
 use crate::scores::{tell_player, tell_team_score};
+
+const ONLY_BLOCKS: &str = "This is a polygon map, and your client is shown it in blocks. \
+    The real walls are not quite where you see them.";
 
 pub(crate) fn report(event: &Event, listeners: &mut Listeners, world: &World, robots: &Robots) {
     let (roster, map, rules) = (&listeners.roster, world.map(), world.rules());
@@ -123,6 +128,9 @@ fn welcome(newcomer: &Player, listeners: &mut Listeners, world: &World, robots: 
             ));
         }
     }
+    if world.map().polygons().is_some() && !peer.guest.dialect.has_polygons() {
+        notices.push(ONLY_BLOCKS.to_owned());
+    }
     let team = newcomer.team.map(Team::number);
     let (address, protocol) = (peer.guest.machine.ip, peer.guest.dialect.version());
     let Identity { user, host, .. } = &peer.guest.identity;
@@ -142,6 +150,10 @@ fn welcome(newcomer: &Player, listeners: &mut Listeners, world: &World, robots: 
         listeners.tell(audience, &StreamPacket::War { robot, enemy });
     }
     listeners.say(audience, news::welcome(world.map()));
+    let greeting = printable(&world.rules().greeting);
+    if !greeting.trim().is_empty() {
+        listeners.say(audience, message::signed(&greeting, "*Server greeting*"));
+    }
     for text in notices {
         listeners.notify(audience, &text);
     }

@@ -8,6 +8,9 @@ use xpilot_wire::{AllianceMark, StreamPacket};
 use crate::listeners::Listeners;
 use crate::message::Audience;
 
+/// The owner of a base that a paused pilot has given up.
+const NOBODY: PilotId = PilotId(u16::MAX);
+
 /// Brings the roster's standings up to date, and tells of each change. A pause costs a little in
 /// every tick, which is worth a packet only `on_the_second`.
 pub(crate) fn update(listeners: &mut Listeners, world: &World, on_the_second: bool) {
@@ -28,6 +31,10 @@ pub(crate) fn update(listeners: &mut Listeners, world: &World, on_the_second: bo
         let row = |of: Standing| (of.score, of.lives, of.status, of.alliance);
         rescored.extend((row(told) != row(now)).then_some(player.id));
         alliances_changed |= told.alliance != now.alliance;
+        if let (Some(base), None) = (told.base, now.base) {
+            // It goes first, since another may have taken the base already.
+            changes.insert(0, StreamPacket::Base(NOBODY, base));
+        }
         changes.extend(base(player).filter(|_| told.base != now.base));
         if (told.lap, told.checkpoint) != (now.lap, now.checkpoint) {
             changes.push(timing(player));

@@ -27,6 +27,8 @@ pub(crate) struct Occupant {
     pub(crate) robot: Option<PilotId>,
     pub(crate) score: f32,
     pub(crate) paused: bool,
+    /// Under `baselessPausing`. A person may have the base, but no robot does.
+    pub(crate) is_baseless: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -103,8 +105,10 @@ impl Seating {
         all: &[Occupant],
         asked: Option<Team>,
     ) -> Result<Option<Team>, Full> {
-        let people = Vec::from_iter(all.iter().copied().filter(|it| it.robot.is_none()));
-        if people.len() >= self.seats {
+        let mut people = Vec::from_iter(all.iter().copied().filter(|it| it.robot.is_none()));
+        let is_packed = people.len() >= MAX_SHIPS;
+        people.retain(|it| !it.is_baseless);
+        if people.len() >= self.seats || is_packed {
             return Err(Full);
         }
         if self.teams.is_empty() {
@@ -125,13 +129,14 @@ impl Seating {
     pub(crate) fn next_change(&self, all: &[Occupant]) -> Option<RobotChange> {
         let robots = all.iter().filter(|it| it.robot.is_some()).count();
         let people = all.len() - robots;
-        let wanted = match (self.opponents, self.crowded(all).next()) {
+        let in_the_way = self
+            .crowded(all)
+            .find_map(|team| weakest_robot(members(all, team)));
+        let wanted = match (self.opponents, in_the_way) {
             // Waiting for the pilot lets the teams form around them.
             (Some(_), _) if people == 0 => robots,
             (Some(opponents), _) => opponents,
-            (None, Some(team)) => {
-                return weakest_robot(members(all, team)).map(RobotChange::Remove);
-            }
+            (None, Some(robot)) => return Some(RobotChange::Remove(robot)),
             (None, None) => self.min_robots.max(self.max_ships.saturating_sub(people)),
         };
         match robots.cmp(&wanted.min(self.seats.saturating_sub(people))) {

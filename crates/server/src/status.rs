@@ -23,10 +23,22 @@ pub(crate) fn state(summary: &Summary) -> &'static str {
     }
 }
 
+/// What an original client gets in a second.
+pub(crate) fn frame_rate(summary: &Summary) -> u16 {
+    match summary.map.polygons() {
+        Some(_) => (summary.ticks_per_second * f32::from(summary.pace.steps())).round() as u16,
+        None => summary.fps,
+    }
+}
+
 pub(crate) fn report(summary: &Summary) -> String {
     let (map, players, seats) = (&summary.map, &summary.players, summary.seats);
     let (size, name) = (map.extent().blocks(), printable(map.name()));
-    let (fps, ticks, steps) = (summary.fps, summary.ticks_per_second, summary.pace.steps());
+    let (fps, ticks, steps) = (
+        frame_rate(summary),
+        summary.ticks_per_second,
+        summary.pace.steps(),
+    );
     let mut speed = format!("{fps} fps");
     if steps > 1 || f32::from(fps) != ticks {
         speed += &format!(" (gameSpeed {ticks}, stepsPerTick {steps})");

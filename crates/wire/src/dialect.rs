@@ -150,11 +150,6 @@ impl Dialect {
         self.has_polygons() && self.uses(Extensions::WHOLE_MAP)
     }
 
-    /// Whether a frame is numbered by its step, as NG numbers them, and not by its tick.
-    pub fn counts_steps(self) -> bool {
-        self.has_polygons() && self.extensions.is_none()
-    }
-
     /// Whether a client is told which player it is, and need not look for its nick.
     pub fn has_own_player(self) -> bool {
         self.has_polygons()

@@ -29,6 +29,7 @@ use crate::peers::Peers;
 use crate::salt::Salt;
 
 const TOO_MANY_LOGINS: &str = "too many logins have come at once; try again in a minute";
+const OTHER_MAP: &str = "the map has changed; please join again";
 /// After a change of map, for how long those who return by themselves have the bases to themselves.
 const HEAD_START: Duration = Duration::from_secs(3);
 
@@ -158,6 +159,7 @@ impl Admission {
         self.door.recognise(seats, address, &mut guest);
         let verdict = match challenge.is_met {
             true => Err(seats::FULL),
+            false if !seats.game.suits(guest.dialect) => seats::reject(Refusal::VERSION, OTHER_MAP),
             false => self.door.check(seats, address, &guest),
         };
         let why = match verdict {

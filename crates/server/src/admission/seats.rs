@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Instant;
 
 use xpilot_formats::map::Team;
-use xpilot_pilot::Status;
+use xpilot_pilot::{Standing, Status};
 use xpilot_wire::contact::Refusal;
 
 use crate::game::HostedGame;
@@ -84,7 +84,8 @@ impl<'a> Seats<'a> {
     fn pausers_seat(self) -> Option<Seat> {
         let (address, peer) = self.peers.find(|peer| {
             let standing = peer.pilot().and_then(|id| self.game.world.standing(id));
-            !peer.guest.is_operator() && standing.is_some_and(|it| it.status == Status::Paused)
+            let keeps_a_base = |it: Standing| it.status == Status::Paused && it.base.is_some();
+            !peer.guest.is_operator() && standing.is_some_and(keeps_a_base)
         })?;
         let (team, pauser) = (peer.guest.identity.team, Some(address));
         Some(Seat { team, pauser })

@@ -41,7 +41,14 @@ impl Core {
         if is_rationed && !self.limits.may_have_report(now, machine) {
             return;
         }
-        let newest = self.game.setup.newest_version(request.greeting);
+        let can_rejoin = request
+            .greeting
+            .is_some_and(|it| it.contains(Extensions::REJOIN));
+        let newest = match request.query {
+            // The map may have changed since it made contact. If so, it is told to start again.
+            Query::Enter(_) if can_rejoin => Version::POLYGONS,
+            _ => self.game.setup.newest_version(),
+        };
         let (version, servable) = Reply::version_for(request, newest);
         let answers = if servable {
             self.answers(now, (from, machine), request, version)

@@ -70,7 +70,7 @@ impl Core {
         for nick in entry.guest.nicks() {
             self.robots.free_name(nick, game, listeners);
         }
-        let peer = Peer::new(now, self.clock.ticks, entry.stamp, entry.guest, &game.setup);
+        let peer = Peer::new(now, self.clock.ticks, entry.stamp, entry.guest, game);
         listeners.peers.by_address.insert(address, peer);
         if let Some((other, reason)) = entry.displaced {
             listeners.peers.dismiss(other, reason, Parting::Goodbye);
@@ -83,9 +83,9 @@ impl Core {
         while !datagram.is_empty()
             && let Some(peer) = self.listeners.peers.by_address.get_mut(&from)
         {
-            let (tick, setup) = (self.clock.ticks, &self.game.setup);
+            let (tick, game) = (self.clock.ticks, &self.game);
             let packet = ClientPacket::read(&mut datagram, peer.guest.dialect);
-            match packet.and_then(|packet| peer.receive(now, tick, packet, setup)) {
+            match packet.and_then(|packet| peer.receive(now, tick, packet, game)) {
                 Ok(None) => continue,
                 Ok(Some(request)) => self.serve(now, from, request),
                 Err(Malformed::Truncated) => return,

@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 use xpilot_formats::printable;
 use xpilot_robots::Chart;
 use xpilot_sim::{Command, Event, World};
-use xpilot_wire::Extensions;
+use xpilot_wire::Setup;
 
 use super::Core;
 use crate::admission::{Lock, Seats};
 use crate::end_timers::Sequel;
-use crate::guest::Guest;
 use crate::maps::{Found, MapOutcome};
 use crate::message::Audience;
 use crate::peer::Peer;
@@ -31,12 +30,11 @@ impl Core {
         if !self.clock.advance(now) {
             return;
         }
-        // Only our own client can see a step within a tick. Otherwise steps wait until a datagram
-        // comes or the tick is over, since several at once cost little more than one after a sleep.
-        let sees_steps = |it: &Guest| it.dialect.uses(Extensions::PREDICTION);
+        // Unless a client sees the steps within a tick, they wait until a datagram comes or the
+        // tick is over, since several at once cost little more than one after a sleep.
         if self.clock.is_tick_over()
             || !self.is_moving
-            || self.listeners.peers.guests().any(sees_steps)
+            || self.listeners.peers.iter().any(Peer::sees_steps)
         {
             self.catch_up();
         }
@@ -208,7 +206,7 @@ impl Core {
                 true => World::owners_view_into,
                 false => World::view_into,
             };
-            if let Some(id) = peer.due_a_frame(clock, game.setup.fps, game.host.ignore_20_max_fps)
+            if let Some(id) = peer.due_a_frame(clock, game)
                 && view_into(&game.world, id, peer.viewport, view)
             {
                 if let Some(end_timers) = end_timers {
@@ -252,7 +250,7 @@ impl Core {
         self.maps.is_busy = false;
         match (found, asker) {
             _ if self.clock.due.is_none() => {}
-            (Ok(Found::Map(ready)), _) => self.change_map(now, ready.0, ready.1),
+            (Ok(Found::Map(ready)), _) => self.change_map(now, *ready),
             (Ok(Found::Names(it)), Some(id)) => self.listeners.reply_with_list(id, "Maps", &it),
             (Ok(Found::Names(_)), None) => {}
             (Err(why), Some(id)) => self.listeners.reply(id, &printable(&why)),
@@ -263,7 +261,7 @@ impl Core {
         }
     }
 
-    fn change_map(&mut self, now: Instant, world: World, chart: Chart) {
+    fn change_map(&mut self, now: Instant, (world, setup, chart): (World, Setup, Chart)) {
         let (map, seed) = (world.map().name(), world.seed());
         tracing::info!(map, seed, "changed the map");
         let peers = std::mem::take(&mut self.listeners.peers);
@@ -272,9 +270,7 @@ impl Core {
         self.listeners.roster.clear();
         self.clock.set_pace(world.rules());
         (self.end_timers).change_map(self.game.world.rules(), world.rules());
-        self.game.world = world;
-        self.game.commands.clear();
-        self.game.follow_options();
+        self.game.change_map(world, setup);
         self.robots.move_to(chart);
         self.seat_robots();
     }

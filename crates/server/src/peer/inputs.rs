@@ -55,6 +55,14 @@ impl Inputs {
         }
     }
 
+    /// A repeated total is no move, which would turn the ship by the least that a move can.
+    pub(super) fn take_pointer_total(&mut self, total: i16) {
+        if total != self.pointer_total && self.waiting.len() < MAX_WAITING {
+            let earlier = std::mem::replace(&mut self.pointer_total, total);
+            self.wait(0, total.wrapping_sub(earlier));
+        }
+    }
+
     /// Copies and older inputs are passed over.
     pub(super) fn take_stamped(&mut self, input: StampedInput) {
         if input.sequence <= self.received || self.waiting.len() >= MAX_WAITING {

@@ -28,6 +28,7 @@ impl Robots {
                 robot,
                 score: standing.score,
                 paused: standing.status == Status::Paused,
+                is_baseless: standing.status == Status::Paused && standing.base.is_none(),
             }
         };
         let people = (peers.iter()).map(|it| occupant(it.guest.identity.team, it.pilot(), None));

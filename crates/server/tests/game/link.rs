@@ -32,6 +32,10 @@ pub(crate) fn config(grid: &str, options: &[(&str, &str)]) -> Config {
     let text = format!(
         "mapName: Øya 星\nmapAuthor: nobody\ngravity: 0\nmaxRobots: 0\nmapData: \\multiline: End\n{grid}\nEnd\n"
     );
+    loaded(text, options)
+}
+
+pub(crate) fn loaded(text: String, options: &[(&str, &str)]) -> Config {
     let mut layers = Layers::default();
     for (name, value) in options {
         layers.set(name, value).unwrap();

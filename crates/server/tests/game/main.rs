@@ -23,6 +23,7 @@ mod operators;
 mod original;
 mod pace;
 mod play;
+mod polygons;
 mod privacy;
 mod recording;
 mod returning;

@@ -44,7 +44,7 @@ pub(crate) fn with_rooms(mut config: Config) -> Config {
     config
 }
 
-fn run_until_on(net: &mut Net, map: &str, clients: &[usize]) {
+pub(crate) fn run_until_on(net: &mut Net, map: &str, clients: &[usize]) {
     for _ in 0..600 {
         let is_there = |&client: &usize| matches!(net.clients[client].state(), State::Playing(game) if game.map.name() == map);
         if clients.iter().all(is_there) {

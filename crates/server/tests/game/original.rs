@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use xpilot_pilot::Player;
+use xpilot_pilot::{Player, View};
 use xpilot_wire::contact::{Answer, Application, Query, Reply, Request};
 use xpilot_wire::{ClientPacket, Dialect, Downlink, Setup, StreamPacket, StreamReceiver, Version};
 
@@ -10,55 +10,86 @@ use crate::link::Net;
 
 pub(crate) struct Original {
     address: SocketAddr,
+    dialect: Dialect,
     stream: StreamReceiver,
     pub(crate) setup: Option<Setup>,
-    /// The tick and the centre of each frame that has come.
-    pub(crate) frames: Vec<(u32, glam::Vec2)>,
+    /// Of each frame that has come.
+    pub(crate) views: Vec<View>,
+    pub(crate) farewell: Option<String>,
     lines: u32,
     pub(crate) heard: Vec<StreamPacket>,
 }
 
-fn dialect() -> Dialect {
-    Dialect::new(Version::NEWEST, None)
-}
-
 impl Original {
-    /// From 192.0.2.9. The error is the answer that kept it out.
+    /// As 4.5.5, from 192.0.2.9. The error is the answer that kept it out.
     pub(crate) fn join(net: &mut Net, port: u16, nick: &str, user: &str) -> Result<Self, Answer> {
+        Self::join_as(net, Version::NEWEST, port, nick, user)
+    }
+
+    pub(crate) fn join_as(
+        net: &mut Net,
+        claim: Version,
+        port: u16,
+        nick: &str,
+        user: &str,
+    ) -> Result<Self, Answer> {
+        let mut client = Self::enter(net, claim, port, nick, user)?;
+        client.log_in(net, nick, user);
+        Ok(client)
+    }
+
+    /// Makes contact, and asks to enter in the version that the server names.
+    pub(crate) fn enter(
+        net: &mut Net,
+        claim: Version,
+        port: u16,
+        nick: &str,
+        user: &str,
+    ) -> Result<Self, Answer> {
         let address = ([192, 0, 2, 9], port).into();
-        let (nick, user, display) = (nick.to_owned(), user.to_owned(), ":0".to_owned());
-        let request = Request {
-            version: Version::NEWEST,
-            user: user.clone(),
-            port,
-            query: Query::Enter(Application {
-                nick: nick.clone(),
-                display: display.clone(),
-                host: "desk7.example.edu".into(),
-                team: None,
-                introduction: None,
-            }),
-            greeting: None,
+        let mut ask = |version, query| {
+            let (user, mut datagram) = (user.to_owned(), Vec::new());
+            let request = Request {
+                version,
+                user,
+                port,
+                query,
+                greeting: None,
+            };
+            request.write(&mut datagram);
+            net.mail.insert(address, Vec::new());
+            net.server.handle_datagram(net.now, address, &datagram);
+            net.run(0.0);
+            Reply::read(&net.mail.insert(address, Vec::new()).unwrap()[0]).unwrap()
         };
-        let mut datagram = Vec::new();
-        request.write(&mut datagram);
-        net.mail.insert(address, Vec::new());
-        net.server.handle_datagram(net.now, address, &datagram);
-        net.run(0.0);
-        let reply = net.mail.insert(address, Vec::new()).unwrap().remove(0);
-        match Reply::read(&reply).unwrap().answer {
+        let version = ask(claim, Query::Contact).version;
+        let application = Application {
+            nick: nick.to_owned(),
+            display: ":0".into(),
+            host: "desk7.example.edu".into(),
+            team: None,
+            introduction: None,
+        };
+        match ask(version, Query::Enter(application)).answer {
             Answer::Admitted { .. } => {}
             answer => return Err(answer),
         }
-        let mut client = Self {
+        let dialect = Dialect::new(version, None);
+        Ok(Self {
             address,
-            stream: StreamReceiver::new(dialect()),
+            dialect,
+            stream: StreamReceiver::new(dialect),
             setup: None,
-            frames: Vec::new(),
+            views: Vec::new(),
+            farewell: None,
             lines: 0,
             heard: Vec::new(),
-        };
-        client.send(
+        })
+    }
+
+    pub(crate) fn log_in(&mut self, net: &mut Net, nick: &str, user: &str) {
+        let (nick, user, display) = (nick.to_owned(), user.to_owned(), ":0".to_owned());
+        self.send(
             net,
             &ClientPacket::Verify {
                 user,
@@ -66,15 +97,14 @@ impl Original {
                 display,
             },
         );
-        client.run(net, 0.5);
-        client.send(net, &ClientPacket::Play);
-        client.run(net, 1.0);
-        Ok(client)
+        self.run(net, 0.5);
+        self.send(net, &ClientPacket::Play);
+        self.run(net, 1.0);
     }
 
     pub(crate) fn send(&self, net: &mut Net, packet: &ClientPacket) {
         let mut datagram = Vec::new();
-        packet.write(&mut datagram, dialect());
+        packet.write(&mut datagram, self.dialect);
         net.server.handle_datagram(net.now, self.address, &datagram);
     }
 
@@ -91,9 +121,11 @@ impl Original {
             net.run(0.05);
             for datagram in net.mail.insert(self.address, Vec::new()).unwrap() {
                 let extent = self.setup.as_ref().map(|setup| setup.map.extent());
-                let downlink = Downlink::read(&datagram, dialect(), extent).unwrap();
-                if let Downlink::Frame(frame, _) = &downlink {
-                    self.frames.push((frame.view.tick, frame.view.centre));
+                let downlink = Downlink::read(&datagram, self.dialect, extent).unwrap();
+                match &downlink {
+                    Downlink::Frame(frame, _) => self.views.push(frame.view.clone()),
+                    Downlink::Quit(reason) => self.farewell = Some(reason.clone()),
+                    _ => {}
                 }
                 if let Downlink::Stream(segment) | Downlink::Frame(_, Some(segment)) = downlink {
                     let ack = self.stream.accept(segment);

@@ -63,10 +63,14 @@ fn an_original_client_gets_a_frame_for_each_tick_and_is_told_their_rate() {
         let mut net = Net::new(paced(pace, &[("maxRobots", "3")]));
         let mut old = Original::join(&mut net, 1, "Old", "someone").unwrap();
         assert_eq!(old.setup.as_ref().unwrap().fps, ticks.round() as u16);
-        old.frames.clear();
+        old.views.clear();
         old.run(&mut net, 10.0);
-        assert!(old.frames.len().abs_diff((10.0 * ticks) as usize) <= 1);
-        assert!(old.frames.windows(2).all(|two| two[1].0 == two[0].0 + 1));
+        assert!(old.views.len().abs_diff((10.0 * ticks) as usize) <= 1);
+        assert!(
+            old.views
+                .windows(2)
+                .all(|two| two[1].tick == two[0].tick + 1)
+        );
         old.say(&mut net, "/get stepsPerTick");
         assert!(old.has_heard(&format!("stepsPerTick is {steps}.")));
     }
@@ -87,7 +91,7 @@ fn a_key_takes_effect_in_the_step_in_which_it_arrives() {
             old.send(&mut net, &ClientPacket::Keyboard { sequence, keys });
             wake(&mut net, 7 * steps - late);
             old.run(&mut net, 0.05);
-            old.frames.last().unwrap().1.y
+            old.views.last().unwrap().centre.y
         };
         let heights: Vec<_> = (0..=steps).map(height_after_thrust).collect();
         assert!(heights.is_sorted_by(|a, b| a > b), "{heights:?}");
@@ -112,7 +116,7 @@ fn steps_that_wait_for_the_end_of_their_tick_make_the_same_game() {
             }
         }
         old.run(&mut net, 0.05);
-        old.frames
+        Vec::from_iter(old.views.iter().map(|view| (view.tick, view.centre)))
     };
     let frames = flight(false);
     assert!(frames.len() > 150 && frames[0].1 != frames[100].1);

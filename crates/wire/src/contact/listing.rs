@@ -32,7 +32,7 @@ pub struct Listing<'a> {
 impl Listing<'_> {
     /// One datagram. What does not fit is cut from the end.
     pub fn write(&self, out: &mut Vec<u8>) {
-        let (map, size) = (self.map, self.map.grid().size());
+        let (map, size) = (self.map, self.map.extent().blocks());
         let number = |team: Option<Team>| team.map(|team| team.to_string());
         let free = self.free.iter();
         let free =

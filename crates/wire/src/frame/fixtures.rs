@@ -58,7 +58,8 @@ impl Ledger {
             })
             .collect();
         // NG's client knows of no cannons or targets on a polygon map.
-        let known = |count| if dialect.counts_steps() { 0 } else { count };
+        let is_ng = dialect.has_polygons() && dialect.extensions().is_none();
+        let known = |count| if is_ng { 0 } else { count };
         Self {
             cannons: vec![Entry::new([0]); known(map.cannons().len())],
             stations: vec![Entry::new([Station::FULL]); map.fuel_stations().len()],

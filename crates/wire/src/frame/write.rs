@@ -76,19 +76,15 @@ impl FrameWriter {
         segment: Option<Segment<'_>>,
     ) {
         let room = MAX_DATAGRAM.saturating_sub(END_SIZE + segment.map_or(0, |tail| tail.size()));
-        let frame = match self.dialect.counts_steps() {
-            true => view.steps() as u32,
-            false => view.tick,
-        };
         let mut page = Page {
             end: out.len() + room,
             out,
             dialect: self.dialect,
             extent: self.extent,
-            frame,
+            frame: view.tick,
         };
         page.out.put_u8(code::START);
-        page.out.put_u32(frame);
+        page.out.put_u32(view.tick);
         page.out.put_u32(key_sequence);
         let mut omitted = Omitted::default();
         if let Some((receipt, own_ship)) = prediction {
@@ -103,7 +99,7 @@ impl FrameWriter {
             self.write_sight(&mut page, view, omitted);
         }
         out.put_u8(code::END);
-        out.put_u32(frame);
+        out.put_u32(view.tick);
         if let Some(segment) = segment {
             segment.write(out);
         }

@@ -18,10 +18,9 @@ use glam::IVec2;
 use xpilot_formats::map::{BLOCK, GravityField, MAX_SIDE, Mode, Terrain};
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Map, printable};
-use xpilot_pilot::Pace;
 
 use crate::codec::{Charset, Get, LONG, Malformed, Put, Result, SHORT};
-use crate::{Dialect, Extensions, Version};
+use crate::{Dialect, Version};
 
 const LIMITED_LIVES: u32 = 1 << 3;
 const RACE: u32 = 1 << 4;
@@ -35,18 +34,15 @@ pub struct Setup {
     /// As received it has no gravity field. A block map's fuel stations and cannons then have no
     /// team, and a polygon map from NG has only walls, bases, fuel stations and checkpoints.
     pub map: Arc<Map>,
-    /// The ticks in a second, rounded. As received from NG, it is the frames in a second.
+    /// The ticks in a second, rounded. NG gives its steps instead, and numbers its frames by them.
     pub fps: u16,
     /// Set where lives are limited.
     pub lives: Option<u16>,
     /// Where NG's client fetches a polygon map's textures.
     pub data_url: String,
-    steps_a_second: u16,
     /// Mode bits that report rules, which our client does not act on.
     rule_bits: u32,
     hidden: Hidden,
-    /// Whether it is a polygon map that NG's layout has room for.
-    suits_ng: bool,
     /// The textures' images as they are sent, which all connections share.
     images: Bytes,
 }
@@ -62,19 +58,14 @@ struct Hidden {
 }
 
 impl Setup {
-    /// The most bytes that a map may take. No larger one is sent, or waited for.
-    pub const MAX_BYTES: usize = whole::MAX_PLAN + whole::MAX_IMAGES;
-
     /// It compresses the textures, which takes a while if they are large.
     pub fn new(map: Arc<Map>, rules: &Rules) -> Self {
         let mut setup = Self {
-            suits_ng: map.polygons().is_some_and(outlines::fit),
             images: map.polygons().map(whole::pack_images).unwrap_or_default(),
             map,
             fps: 0,
             lives: None,
             data_url: String::new(),
-            steps_a_second: 0,
             rule_bits: 0,
             hidden: Hidden::default(),
         };
@@ -98,7 +89,7 @@ impl Setup {
         ];
         self.rule_bits = rule_bits.map(|(bit, on)| u32::from(on) << bit).iter().sum();
         self.fps = rules.ticks_per_second().round() as u16;
-        self.steps_a_second = Pace::steps_a_second(rules).round() as u16;
+        self.data_url.clone_from(&rules.data_url);
         self.lives = (rules.limited_lives).then(|| rules.world_lives.clamp(0, 0x7FFF) as u16);
         self.hidden = Hidden {
             gravity: !rules.gravity_visible,
@@ -109,21 +100,11 @@ impl Setup {
         };
     }
 
-    /// The newest version in which a client that greets so can be told this map. Below
-    /// [`Version::POLYGONS`], it needs a block map.
-    pub fn newest_version(&self, greeting: Option<Extensions>) -> Version {
-        let takes_it_whole = greeting.is_some_and(|it| it.contains(Extensions::WHOLE_MAP));
+    /// The newest version that is spoken on this kind of map.
+    pub fn newest_version(&self) -> Version {
         match self.map.terrain() {
-            Terrain::Polygons(_) if self.suits_ng || takes_it_whole => Version::POLYGONS,
-            _ => Version::NEWEST,
-        }
-    }
-
-    /// The frames that a client of this dialect is told to expect in a second.
-    pub fn frame_rate(&self, dialect: Dialect) -> u16 {
-        match dialect.counts_steps() {
-            true => self.steps_a_second,
-            false => self.fps,
+            Terrain::Blocks(_) => Version::NEWEST,
+            Terrain::Polygons(_) => Version::POLYGONS,
         }
     }
 
@@ -153,7 +134,7 @@ impl Setup {
         out.put_amount(self.lives.unwrap_or(0));
         out.put_i16(size.x as i16);
         out.put_i16(size.y as i16);
-        out.put_amount(self.frame_rate(dialect));
+        out.put_amount(self.fps);
         if !dialect.has_polygons() {
             out.put_i16(blocks::RUN_LENGTH_ORDER);
         }
@@ -189,7 +170,7 @@ impl Setup {
             };
             let (name, author, data_url) = (text(SHORT)?, text(SHORT)?, text(LONG)?);
             let most = match dialect.has_whole_map() {
-                true => Self::MAX_BYTES,
+                true => whole::MAX_PLAN + whole::MAX_IMAGES,
                 false => outlines::MAX_BYTES,
             };
             if size.min_element() < 1
@@ -225,10 +206,8 @@ impl Setup {
             fps,
             lives: (bits & LIMITED_LIVES != 0).then_some(lives),
             data_url,
-            steps_a_second: fps,
             rule_bits: bits & !(LIMITED_LIVES | RACE | TEAMS | WRAP),
             hidden: Hidden::default(),
-            suits_ng: false,
             images: Bytes::new(),
         })
     }

@@ -46,12 +46,7 @@ fn changes(polygon: &Polygon, styles: &Styles) -> impl Iterator<Item = (usize, u
     (edges.enumerate()).filter(move |&(_, edge)| std::mem::replace(&mut style, edge) != edge)
 }
 
-/// A [`Map`] keeps within every other field's range.
-pub(super) fn fit(all: &Polygons) -> bool {
-    (all.polygons.iter()).all(|it| 2 * changes(it, &all.styles).count() <= u16::MAX.into())
-}
-
-/// For a map that [fits](fit).
+/// No [`Map`] has more of anything than these fields can count.
 pub(super) fn write(map: &Map, all: &Polygons) -> Vec<u8> {
     let mut out = Vec::new();
     write_styles(&mut out, &all.styles);

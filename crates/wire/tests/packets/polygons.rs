@@ -11,7 +11,7 @@ use xpilot_formats::map::{
 };
 use xpilot_formats::options::Rules;
 use xpilot_pilot::view::{Appearing, Ball, Cannon, Restyled};
-use xpilot_pilot::{Pace, PilotId, Player, View};
+use xpilot_pilot::{PilotId, Player, View};
 use xpilot_wire::contact::{self, Query, Reply, Request};
 use xpilot_wire::{
     ClientPacket, Dialect, Downlink, Extensions, Fixture, FrameWriter, Malformed, Segment, Setup,
@@ -136,12 +136,6 @@ fn map(polygons: Polygons) -> Arc<Map> {
     Arc::new(Map::of_polygons(name, author, Mode::Race, polygons, gravity).expect("a fit map"))
 }
 
-fn rules() -> Rules {
-    let mut rules = Rules::default();
-    (rules.frames_per_second, rules.game_speed) = (50, 12.5);
-    rules
-}
-
 fn setup_bytes(setup: Setup, dialect: Dialect) -> Vec<u8> {
     let packets = [StreamPacket::Magic(0), StreamPacket::Setup(setup)];
     written(|out| packets.iter().for_each(|it| it.write(out, dialect)))
@@ -181,24 +175,9 @@ fn the_map_decides_the_version() {
 }
 
 #[test]
-fn a_map_that_ng_s_setup_has_no_room_for_is_offered_only_to_our_own_client() {
-    let mut striped = small();
-    let vertices = &mut striped.polygons[0].vertices;
-    vertices.extend((0..40_000).map(|index| Vertex {
-        position: IVec2::new(-index, 700),
-        edge: (index % 2) as u8,
-    }));
-    let setup = Setup::new(map(striped), &rules());
-    assert_eq!(setup.newest_version(None), Version::NEWEST);
-    assert_eq!(setup.newest_version(ours().extensions()), Version::POLYGONS);
-    let setup = Setup::new(map(small()), &rules());
-    assert_eq!(setup.newest_version(None), Version::POLYGONS);
-}
-
-#[test]
 fn ng_s_setup_has_whole_pixels_and_changes_of_style() {
-    let mut setup = Setup::new(map(small()), &rules());
-    setup.data_url = "U".into();
+    let mut setup = Setup::new(map(small()), &Rules::for_polygons());
+    (setup.fps, setup.data_url) = (50, "U".into());
     #[rustfmt::skip]
     assert_eq!(setup_bytes(setup, ng())[13..], [
         0, 0, 5, 0, 6, 0, 0, 50, b'M', 0, b'A', 0, b'U', 0, // lives, width, height, fps, texts
@@ -216,9 +195,9 @@ fn ng_s_setup_has_whole_pixels_and_changes_of_style() {
 
 #[test]
 fn a_map_from_ng_has_only_walls() {
-    let setup = carried(furnished(), &rules(), ng());
+    let setup = carried(furnished(), &Rules::for_polygons(), ng());
     let got = setup.map.polygons().unwrap();
-    assert_eq!((setup.fps, &got.things), (50, &small().things));
+    assert_eq!(got.things, small().things);
     assert!(got.polygons.iter().all(|it| it.role == Role::Wall));
     let vertices = got.polygons[2].vertices.iter();
     let vertices: Vec<_> = vertices.map(|it| (it.position.x, it.edge)).collect();
@@ -227,10 +206,10 @@ fn a_map_from_ng_has_only_walls() {
 
 #[test]
 fn our_client_gets_the_whole_map_but_for_what_is_hidden() {
-    let setup = carried(furnished(), &rules(), ours());
+    let setup = carried(furnished(), &Rules::for_polygons(), ours());
     assert_eq!((setup.fps, &setup.map), (13, &map(furnished())));
 
-    let mut rules = rules();
+    let mut rules = Rules::for_polygons();
     (rules.gravity_visible, rules.wormhole_visible) = (false, false);
     let mut expected = furnished();
     expected.things.truncate(5);
@@ -244,7 +223,7 @@ fn an_image_that_there_is_no_room_for_is_left_out() {
     all.styles.textures.push(all.styles.textures[0].clone());
     all.styles.textures[0].image = Some(noise(1500));
     (all.styles.fills[1].texture, all.styles.fills[1].flags) = (1, FillStyle::TEXTURED);
-    let map = carried(all, &rules(), ours()).map;
+    let map = carried(all, &Rules::for_polygons(), ours()).map;
     let textures = &map.polygons().unwrap().styles.textures;
     assert_eq!(
         (&textures[0].image, &textures[1].image),
@@ -255,7 +234,10 @@ fn an_image_that_there_is_no_room_for_is_left_out() {
 #[test]
 fn a_damaged_setup_is_refused_or_read_and_a_vast_one_is_not_waited_for() {
     for dialect in [ng(), ours()] {
-        let bytes = setup_bytes(Setup::new(map(furnished()), &rules()), dialect);
+        let bytes = setup_bytes(
+            Setup::new(map(furnished()), &Rules::for_polygons()),
+            dialect,
+        );
         let changed = |at: usize, byte| {
             let mut bytes = bytes.clone();
             bytes[at] = byte;
@@ -279,7 +261,7 @@ fn the_stream_names_the_pilot_s_own_entry_a_new_team_and_laps_by_the_course() {
     };
     let packets = [
         StreamPacket::Magic(0),
-        StreamPacket::Setup(Setup::new(map(small()), &rules())),
+        StreamPacket::Setup(Setup::new(map(small()), &Rules::for_polygons())),
         StreamPacket::Player(player.clone()),
         StreamPacket::OwnPlayer(player),
         StreamPacket::Team(PilotId(1), Team::new(4)),
@@ -306,9 +288,8 @@ fn through(writer: &mut FrameWriter, dialect: Dialect, view: &View) -> View {
 }
 
 #[test]
-fn ng_s_frames_count_steps_and_only_ours_tell_of_cannons() {
+fn frames_tell_of_balls_styles_and_ships_to_come_and_only_ours_of_cannons() {
     let (mut view, position) = (View::default(), Vec2::new(10.0, 20.0));
-    (view.tick, view.step) = (3, Pace::of(&rules()).step(1));
     view.balls.push(Ball {
         position,
         velocity: Vec2::ZERO,
@@ -322,10 +303,10 @@ fn ng_s_frames_count_steps_and_only_ours_tell_of_cannons() {
     });
     let (index, standing) = (0, false);
     view.cannons.push(Cannon { index, standing });
-    for (dialect, number, cannons) in [(ng(), 10, 0), (ours(), 3, 1)] {
+    for (dialect, cannons) in [(ng(), 0), (ours(), 1)] {
         let mut writer = FrameWriter::new(dialect, &map(furnished()));
         let got = through(&mut writer, dialect, &view);
-        assert_eq!((got.tick, got.cannons.len()), (number, cannons));
+        assert_eq!(got.cannons.len(), cannons);
         assert_eq!((&got.balls, &got.appearing), (&view.balls, &view.appearing));
     }
 }
@@ -373,7 +354,7 @@ fn round_trips_for_a_large_map(period: usize) -> u32 {
     sender.queue(&StreamPacket::Magic(0));
     sender.queue(&StreamPacket::Setup(Setup::new(
         Arc::clone(&sent),
-        &rules(),
+        &Rules::for_polygons(),
     )));
     let mut on_the_way = VecDeque::new();
     for tick in 0..1000 {
