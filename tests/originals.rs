@@ -3,10 +3,12 @@
 #![cfg(test)]
 #![cfg(target_os = "linux")]
 
+#[path = "originals/on_ng.rs"]
+mod on_ng;
 mod rig;
 
 use std::net::{SocketAddr, UdpSocket};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -50,11 +52,16 @@ fn assert_flies(witness: &Witness, nick: &str, shape: &str, points: usize) {
     assert_eq!(shown, Ship::parse(shape).unwrap().0.outline()[..points]);
 }
 
-fn our_client_plays_on(version: &str, points: usize) {
-    let (home, map) = home_with_map();
+/// Waits until it answers.
+fn original_server(
+    version: &str,
+    home: &TempDir,
+    map: &Path,
+    flags: &str,
+) -> (Running, SocketAddr) {
     let free = UdpSocket::bind("127.0.0.1:0").and_then(|socket| socket.local_addr());
     let address: SocketAddr = free.unwrap();
-    let mut server = original(&format!("xpilots-{version}"), &home);
+    let mut server = original(&format!("xpilots-{version}"), home);
     server.args([
         "+reportMeta",
         "-idleRun",
@@ -65,8 +72,15 @@ fn our_client_plays_on(version: &str, points: usize) {
     if !version.starts_with('3') {
         server.args(["-serverHost", "127.0.0.1"]);
     }
-    let _server = Running::start(server.arg("-map").arg(map));
-    let status = wait_for("the server", || inquiry::status(address).ok());
+    let server = Running::start(server.arg("-map").arg(map).args(flags.split_whitespace()));
+    wait_for("the server", || inquiry::status(address).ok());
+    (server, address)
+}
+
+fn our_client_plays_on(version: &str, points: usize) {
+    let (home, map) = home_with_map();
+    let (_server, address) = original_server(version, &home, &map, "");
+    let status = inquiry::status(address).unwrap();
     assert!(status.text.contains("Yard"), "{}", status.text);
     assert_eq!(
         inquiry::options(address).unwrap()["gravity"].parse(),
@@ -176,6 +190,11 @@ pairings! {
     original_program_3_3_0_serves_us: our_client_plays_on("330", 18);
     original_program_4_5_5_serves_us: our_client_plays_on("455", 18);
     original_program_ng_serves_us: our_client_plays_on("ng", 18);
+    original_program_ng_serves_us_blocks_at_its_own_pace: on_ng::our_client_keeps_time_on_blocks();
+    original_program_ng_serves_us_polygons: on_ng::our_client_plays_on_polygons(50);
+    original_program_ng_serves_us_polygons_at_60_frames: on_ng::our_client_plays_on_polygons(60);
+    original_program_ng_serves_us_polygons_at_100_frames: on_ng::our_client_plays_on_polygons(100);
+    original_program_ng_serves_us_a_race_on_polygons: on_ng::our_client_races_on_polygons();
     original_program_3_1_3_joins_us: our_server_hosts("313", OLD_SHAPE, 6, "");
     original_program_3_3_0_joins_us: our_server_hosts("330", SHAPE, 18, "");
     original_program_4_5_5_joins_us: our_server_hosts("455", SHAPE, 18, "");

@@ -1,6 +1,9 @@
 //! The client against servers that follow a script, in virtual time.
 #![cfg(test)]
 
+#[path = "servers/ng.rs"]
+mod ng;
+
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::sync::Arc;
 use std::time::{Duration, Instant};

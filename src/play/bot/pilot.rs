@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use xpilot_client::{Connection, Game, inquiry};
 use xpilot_formats::Map;
-use xpilot_formats::map::GravityField;
+use xpilot_formats::map::{GravityField, Terrain};
 use xpilot_formats::options::{self, Rules, Setting};
 use xpilot_pilot::{Control, HandlingSet, Input, Key};
 use xpilot_robots::{Character, Chart, Robot};
@@ -32,7 +32,10 @@ impl Pilot {
         character: Character,
     ) -> Self {
         let mut rules = Rules::default();
-        rules.frames_per_second = game.fps.into();
+        match game.map.terrain() {
+            Terrain::Polygons(_) => rules = Rules::for_polygons(),
+            Terrain::Blocks(_) => rules.frames_per_second = game.fps.into(),
+        }
         let known = listed
             .iter()
             .filter_map(|(name, value)| options::find(name)?.parse(value).ok());
@@ -89,9 +92,9 @@ impl Pilot {
     }
 }
 
-/// A server sends the blocks alone.
+/// A server sends its map without the pull of gravity.
 fn with_gravity(shown: &Map, rules: &Rules) -> Arc<Map> {
-    Arc::new(shown.with_gravity(GravityField::new(shown.grid(), rules)))
+    Arc::new(shown.with_gravity(GravityField::of(shown, rules)))
 }
 
 fn changed_rule(message: &str) -> Option<Setting> {
