@@ -6,7 +6,7 @@
 
 use glam::IVec2;
 use xpilot_formats::Ship;
-use xpilot_motion::Craft;
+use xpilot_motion::{Craft, Movement};
 use xpilot_pilot::{Handling, Heading, Keys, Pace, PilotId, View};
 use xpilot_scene::Turn;
 
@@ -182,8 +182,7 @@ fn next_turn(turned: f32, keys: Keys, pixels: i16, handling: Handling) -> f32 {
     if pixels != 0 {
         craft.steer_by_pointer(pixels, handling);
     }
-    craft.spin_up(handling, Pace::CLASSIC);
-    craft.take_turn(handling, Pace::CLASSIC)
+    craft.free_turn(handling, Pace::CLASSIC, Movement::Classic)
 }
 
 #[cfg(test)]

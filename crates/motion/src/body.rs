@@ -7,6 +7,7 @@ use xpilot_pilot::{Heading, Step};
 
 use crate::clicks;
 use crate::geometry::Geometry;
+use crate::physics::{Movement, Physics};
 use crate::trail::{Trail, Trails};
 
 /// Pixels a tick on each axis. The rules have no limit; this one keeps extreme options from
@@ -69,11 +70,15 @@ impl Body {
         self.trail = Trail::straight(self.position, self.position);
     }
 
-    /// This step's move in clicks. What is left of a click is dropped in each tick, not carried.
+    /// This step's move in clicks. What is left of a click is dropped, not carried: in each tick, or
+    /// under NG's movement in each step.
     #[inline]
-    pub fn travel(&mut self, step: Step) -> IVec2 {
+    pub fn travel(&mut self, physics: &Physics, step: Step) -> IVec2 {
         self.limit_speed();
-        step.parts(clicks::from_pixels(self.velocity))
+        match physics.movement {
+            Movement::Classic => step.parts(clicks::from_pixels(self.velocity)),
+            Movement::Ng => clicks::from_pixels(self.velocity * physics.share()),
+        }
     }
 
     #[inline]
@@ -91,8 +96,14 @@ impl Body {
 
     /// Makes this step's move if nothing is within `reach` clicks of its way, and tells whether it did.
     #[inline(always)]
-    pub fn glide(&mut self, reach: i32, step: Step, geometry: &impl Geometry) -> bool {
-        let travel = self.travel(step);
+    pub fn glide(
+        &mut self,
+        reach: i32,
+        physics: &Physics,
+        step: Step,
+        geometry: &impl Geometry,
+    ) -> bool {
+        let travel = self.travel(physics, step);
         let is_clear = geometry.is_clear(self.position, travel, reach);
         if is_clear {
             let end = self.position + travel;

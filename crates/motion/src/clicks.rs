@@ -12,6 +12,13 @@ pub fn from_pixels(pixels: Vec2) -> IVec2 {
     (pixels * PIXEL as f32).as_ivec2()
 }
 
+/// Pixels to the nearest click.
+#[inline]
+pub(crate) fn nearest(pixels: Vec2) -> IVec2 {
+    let clicks = pixels * PIXEL as f32;
+    (clicks + Vec2::splat(0.5).copysign(clicks)).as_ivec2()
+}
+
 #[inline]
 pub fn to_pixels(clicks: IVec2) -> Vec2 {
     clicks.as_vec2() / PIXEL as f32
@@ -51,16 +58,25 @@ pub fn on_map(extent: Extent, clicks: IVec2) -> bool {
     clicks.as_uvec2().cmplt(size).all()
 }
 
-/// The same place on the map where it wraps, and otherwise the nearest.
+/// The same place on the map, or the nearest where the world has edges.
 #[inline]
 pub fn confine(extent: Extent, clicks: IVec2) -> IVec2 {
     let size = extent.size() * PIXEL;
     if on_map(extent, clicks) {
         clicks
-    } else if extent.wraps() {
+    } else if !extent.has_edges() {
         clicks.rem_euclid(size)
     } else {
         clicks.clamp(IVec2::ZERO, size - 1)
+    }
+}
+
+/// The move that has led from one position to another, which may have crossed the seam.
+pub fn travelled(extent: Extent, from: IVec2, to: IVec2) -> IVec2 {
+    let size = extent.size() * PIXEL;
+    match extent.has_edges() {
+        true => to - from,
+        false => (to - from + size / 2).rem_euclid(size) - size / 2,
     }
 }
 
@@ -71,5 +87,5 @@ pub fn beside(extent: Extent, clicks: IVec2, offset: Vec2) -> Option<IVec2> {
         .to_array()
         .map(floor)
         .into();
-    (extent.wraps() || on_map(extent, place)).then(|| confine(extent, place))
+    (!extent.has_edges() || on_map(extent, place)).then(|| confine(extent, place))
 }

@@ -3,9 +3,12 @@
 use std::cmp::Ordering;
 
 use glam::{I64Vec2, IVec2, Vec2};
+use xpilot_formats::map::Team;
 use xpilot_pilot::Pace;
 
-/// A share of a move, from 0 up to 1.
+use crate::clicks::BLOCK_CLICKS;
+
+/// A share of a move, from 0 to 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Share {
     done: i64,
@@ -17,6 +20,12 @@ impl Share {
     #[inline]
     pub(crate) fn within(done: i64, whole: i64) -> Option<Self> {
         (0..whole).contains(&done).then_some(Self { done, whole })
+    }
+
+    /// The same where a move that just reaches a surface has hit it.
+    #[inline]
+    pub(crate) fn up_to(done: i64, whole: i64) -> Option<Self> {
+        (whole > 0 && (0..=whole).contains(&done)).then_some(Self { done, whole })
     }
 
     pub(crate) fn is_start(self) -> bool {
@@ -90,12 +99,17 @@ impl Part {
 /// Whose surface it is. A number is an index into the map's list of such things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
-    /// Of a world that does not wrap.
+    /// Of a block map that does not wrap.
     Edge,
     Wall,
     Cannon(usize),
     Target(usize),
+    /// On a block map.
     Treasure(usize),
+    /// On a polygon map, it keeps all but balls away from a ball's home.
+    BallArea,
+    /// On a polygon map, balls are brought to it.
+    BallTarget(Option<Team>),
     /// Its mouth, which things may be inside of.
     Wormhole(usize),
 }
@@ -137,4 +151,30 @@ impl Contact {
             false => 1.0,
         }
     }
+}
+
+/// The first contact of something that fills the box from `low` to `high` round `centre`, and moves by
+/// `travel`. `search` is given the corners of a box, and keeps the first contact with what lies in it.
+#[inline]
+pub(crate) fn first_along(
+    centre: IVec2,
+    (low, high): (IVec2, IVec2),
+    travel: IVec2,
+    mut first: Option<Contact>,
+    mut search: impl FnMut(IVec2, IVec2, &mut Option<Contact>),
+) -> Option<Contact> {
+    // A block's length at a time, so that a fast mover does not search a large box.
+    let slices = travel.abs().max_element() / BLOCK_CLICKS + 1;
+    let mut from = centre;
+    for slice in 1..=slices {
+        let reached = Share::within(slice.into(), slices.into());
+        let to = centre + reached.map_or(travel, |share| share.of(travel));
+        search(from.min(to) + low - 1, from.max(to) + high + 1, &mut first);
+        if (first.zip(reached)).is_some_and(|(first, reached)| first.when.compare(reached).is_lt())
+        {
+            break;
+        }
+        from = to;
+    }
+    first
 }

@@ -6,6 +6,7 @@ use xpilot_pilot::{Hud, Item, Meter, Pace};
 
 use crate::body::MAX_SPEED;
 use crate::craft::FlightControls;
+use crate::geometry::{Friction, Surroundings};
 use crate::physics::{MOST_AFTERBURNERS, Physics};
 
 /// In pixels, and pixels a tick. The position is neither rounded nor brought back over the seam.
@@ -13,14 +14,6 @@ use crate::physics::{MOST_AFTERBURNERS, Physics};
 pub struct Mover {
     pub position: Vec2,
     pub velocity: Vec2,
-}
-
-/// What the map does to a ship at one place.
-#[derive(Clone, Copy, Debug)]
-pub struct Surroundings {
-    pub gravity: Vec2,
-    /// It is in a friction area.
-    pub is_rough: bool,
 }
 
 /// The [`Physics`] of a game, by whole ticks at any pace.
@@ -58,15 +51,33 @@ impl FreeFlight {
             ..FlightControls::default()
         };
         let mass = self.by_ticks.mass(&hud.items, hud.fuel.into());
-        (mass, controls.thrust(mass))
+        (mass, self.by_ticks.thrust(&controls, mass))
     }
 
     /// A ship after a tick in which its engine adds `thrust`.
     #[inline]
     pub fn ship(&self, ship: Mover, thrust: Vec2, around: Surroundings) -> Mover {
-        let push = thrust + around.gravity;
-        let velocity = (self.by_ticks).accelerated(ship.velocity, push, around.is_rough);
-        self.moved(ship, velocity)
+        let physics = &self.by_ticks;
+        let (push, surge) = (thrust + around.gravity, physics.surge(thrust));
+        let pushed = physics.before_move(ship.velocity, push, surge);
+        let moving = physics.dragged(pushed, around.friction);
+        if !physics.has_half_steps {
+            return self.moved(ship, moving);
+        }
+        // Half steps put a steady push in its true place at every pace, so only friction comes late.
+        let midway = Mover {
+            velocity: pushed,
+            ..ship
+        };
+        let Mover { position, velocity } = self.moved(midway, moving);
+        let velocity = physics.after_move(velocity, push, surge);
+        Mover { position, velocity }
+    }
+
+    /// What a shot takes over from a ship with this `velocity`, whose engine adds `thrust`.
+    #[inline]
+    pub fn muzzle_velocity(&self, velocity: Vec2, thrust: Vec2) -> Vec2 {
+        self.by_ticks.with_constant_speed(velocity, thrust)
     }
 
     /// A shot or a loose ball after a tick.
@@ -100,19 +111,21 @@ impl FreeFlight {
             let (offset, parting) = (ship.position - ball.position, ship.velocity - ball.velocity);
             let impulse = physics.tether.force(offset, parting).unwrap_or_default() * share;
             ball.velocity += around(ball.position).gravity * share - impulse / self.ball_mass;
-            let Surroundings { gravity, is_rough } = around(ship.position);
-            let pulled = ship.velocity + impulse / mass;
-            ship.velocity = physics.accelerated(pulled, thrust + gravity, is_rough);
+            let Surroundings { gravity, friction } = around(ship.position);
+            let (push, surge) = (thrust + gravity, physics.surge(thrust));
+            let pushed = physics.before_move(ship.velocity + impulse / mass, push, surge);
+            let moving = physics.dragged(pushed, friction);
             ball.position += ball.velocity * share;
-            ship.position += ship.velocity * share;
+            ship.position += moving * share;
+            ship.velocity = physics.after_move(moving, push, surge);
         }
         [ship, ball]
     }
 
     /// What friction and the coriolis effect make of a ship's velocity in a tick.
     #[inline]
-    pub fn coasted(&self, velocity: Vec2, is_rough: bool) -> Vec2 {
-        self.by_ticks.accelerated(velocity, Vec2::ZERO, is_rough)
+    pub fn coasted(&self, velocity: Vec2, friction: Friction) -> Vec2 {
+        self.by_ticks.dragged(velocity, friction)
     }
 
     /// The pixels that a shot or a ball falls in so many ticks, for each unit of gravity.
@@ -129,7 +142,7 @@ mod tests {
     use xpilot_pilot::Heading;
 
     use super::*;
-    use crate::{Blocks, Craft, Trails, clicks};
+    use crate::{Craft, Space, Trails, clicks};
 
     #[test]
     fn ten_ticks_end_where_the_steps_of_a_craft_do() {
@@ -140,7 +153,7 @@ mod tests {
         ] {
             let text = format!("{options}\nmapWidth: 60\nmapHeight: 60\nmapData: _\n");
             let loaded = map::load(&Source::new("open.xp", text), &Layers::default());
-            let (rules, blocks) = (&loaded.rules, Blocks::new(loaded.map.unwrap().into()));
+            let (rules, space) = (&loaded.rules, Space::new(loaded.map.unwrap().into()));
             let (physics, flight, pace) =
                 (Physics::new(rules), FreeFlight::new(rules), Pace::of(rules));
             let (shape, start) = (Ship::default(), Vec2::splat(1000.0));
@@ -149,20 +162,17 @@ mod tests {
                 thrusting: true,
                 ..FlightControls::default()
             };
-            let around = Surroundings {
-                gravity: blocks.even_gravity().unwrap(),
-                is_rough: false,
-            };
+            let around = space.even_surroundings().unwrap();
             let at_rest = Mover {
                 position: start,
                 velocity: Vec2::ZERO,
             };
             let (mut ship, mut shot) = (at_rest, at_rest);
             for _ in 0..10 {
-                ship = flight.ship(ship, craft.thrust(&controls), around);
+                ship = flight.ship(ship, craft.thrust(&controls, &physics), around);
                 shot = flight.object(shot, around.gravity);
                 for step in (0..pace.steps()).map(|index| pace.step(index)) {
-                    let (walls, trails) = (blocks.walls(|_| true), &mut Trails::default());
+                    let (walls, trails) = (space.walls(|_| true), &mut Trails::default());
                     craft.fly(&shape, &controls, &physics, step, &walls, trails);
                 }
             }

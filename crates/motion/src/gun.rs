@@ -1,6 +1,6 @@
 //! Where a ship's shots start, and how they push it back.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use xpilot_formats::Ship;
 use xpilot_formats::map::Extent;
 use xpilot_pilot::{Inventory, Item};
@@ -8,7 +8,7 @@ use xpilot_pilot::{Inventory, Item};
 use crate::body::Body;
 use crate::clicks;
 use crate::craft::Craft;
-use crate::physics::Physics;
+use crate::physics::{Movement, Physics};
 
 /// Heading steps between neighbouring shots of a volley, before the spread modifier.
 const SPREAD: i32 = 3;
@@ -51,6 +51,23 @@ fn in_turn(guns: &[IVec2], turn: i32) -> Option<IVec2> {
 }
 
 impl Craft {
+    /// Where something starts that leaves the ship from a `point` of its shape; `None` if that is
+    /// beyond the world's edge.
+    #[inline]
+    pub fn fitting(&self, point: IVec2, physics: &Physics, extent: Extent) -> Option<IVec2> {
+        let (centre, offset) = (self.body.position, self.heading.rotate(point));
+        match physics.movement {
+            Movement::Classic => clicks::beside(extent, centre, offset),
+            Movement::Ng => Some(clicks::confine(extent, centre + clicks::nearest(offset))),
+        }
+    }
+
+    /// What a shot or a missile takes over from the ship: its velocity, and the constant speed.
+    #[inline]
+    pub fn launch_velocity(&self, physics: &Physics) -> Vec2 {
+        physics.with_constant_speed(self.body.velocity, self.engine)
+    }
+
     /// The shots of one volley, where `spread` is the modifier. The ship takes the recoil of each as
     /// it is drawn, so a caller that can pay for only some takes no more. A muzzle beyond the world's
     /// edge gives none.
@@ -64,8 +81,12 @@ impl Craft {
     ) -> impl Iterator<Item = Body> {
         let barrels = barrels(shape, items, spread, physics.wide_shots_use_main_gun);
         barrels.filter_map(move |(gun, aside)| {
-            let muzzle = clicks::beside(extent, self.body.position, self.heading.rotate(gun))?;
-            let launch = (self.heading + aside).unit() * physics.shot_speed;
+            let muzzle = self.fitting(gun, physics, extent)?;
+            let launch = match aside {
+                0 => self.aim(physics),
+                _ => (self.heading + aside).unit(),
+            };
+            let launch = physics.with_constant_speed(launch * physics.shot_speed, self.engine);
             let shot = Body::new(muzzle, self.body.velocity + launch, physics.shot_mass);
             self.body.velocity -= launch * (physics.shot_mass / self.body.mass);
             Some(shot)

@@ -8,13 +8,13 @@
 //!
 //! ```
 //! use xpilot_formats::{Ship, Source, map, options::Layers};
-//! use xpilot_motion::{Blocks, Craft, FlightControls, Physics, Trails, clicks};
+//! use xpilot_motion::{Craft, FlightControls, Physics, Space, Trails, clicks};
 //! use xpilot_pilot::{Heading, Step};
 //!
 //! let text = "gravity: 0\nmapData: \\multiline: End\n_  x\n   x\n   x\nEnd\n";
 //! let loaded = map::load(&Source::new("box.xp", text), &Layers::default());
-//! let (blocks, physics) = (Blocks::new(loaded.map.unwrap().into()), Physics::new(&loaded.rules));
-//! let (shape, walls) = (Ship::default(), blocks.walls(|_| true));
+//! let (space, physics) = (Space::new(loaded.map.unwrap().into()), Physics::new(&loaded.rules));
+//! let (shape, walls) = (Ship::default(), space.walls(|_| true));
 //! let start = clicks::from_pixels([20.0, 50.0].into());
 //! let mut craft = Craft::new(&shape, start, Heading::new(0), 20.0);
 //! let controls = FlightControls { thrusting: true, ..FlightControls::default() };
@@ -42,21 +42,26 @@ mod free_flight;
 mod geometry;
 mod gun;
 mod object;
+mod open_space;
 mod outline;
 mod passage;
 mod physics;
+mod polygons;
 pub mod quad;
+mod rebound;
+mod space;
 mod trail;
+mod turning;
 
-pub use blocks::{Blocks, Walls};
 pub use body::{Body, MAX_SPEED};
 pub use contact::{Contact, Part, Surface};
 pub use craft::{Bounce, Craft, FlightControls, Touch};
 pub use exhaust::Exhaust;
-pub use free_flight::{FreeFlight, Mover, Surroundings};
-pub use geometry::Geometry;
+pub use free_flight::{FreeFlight, Mover};
+pub use geometry::{Friction, Geometry, Surroundings};
 pub use object::{Journey, Reaction};
 pub use outline::Outline;
 pub use passage::Passage;
-pub use physics::{MOST_AFTERBURNERS, Physics, boost};
+pub use physics::{MOST_AFTERBURNERS, Movement, Physics};
+pub use space::{Space, Space as Blocks, Walls};
 pub use trail::{Sweep, Tracer, Trail, Trails};

@@ -6,6 +6,8 @@ use crate::body::{Body, MAX_SPEED};
 use crate::clicks::{self, PIXEL};
 use crate::contact::Contact;
 use crate::geometry::Geometry;
+use crate::physics::{Movement, Physics};
+use crate::rebound::Rebound;
 use crate::trail::{Tracer, Trails};
 
 /// A move ends early after this many contacts, so that nothing can rattle in a wedge for ever.
@@ -36,12 +38,43 @@ impl Passage {
         &mut self,
         body: &mut Body,
         outline: &[IVec2],
+        physics: &Physics,
+        geometry: &impl Geometry,
+        trails: &mut Trails,
+    ) -> Option<Contact> {
+        if physics.movement == Movement::Classic {
+            let pressed = pressed_on(body, outline, geometry);
+            return self.take_leg(body, outline, pressed, geometry, trails);
+        }
+        loop {
+            let contact = self.take_leg(body, outline, None, geometry, trails)?;
+            if contact.opposes(body.velocity) {
+                return Some(contact);
+            }
+            // Only rounding has led the move into this surface, so it goes on from a click further out.
+            let out = match contact.normal.x.abs() > contact.normal.y.abs() {
+                true => contact.normal.signum() * IVec2::X,
+                false => contact.normal.signum() * IVec2::Y,
+            };
+            match geometry.first_contact(body.position, outline, out) {
+                None => body.position = clicks::confine(geometry.extent(), body.position + out),
+                Some(other) if other.opposes(body.velocity) => return Some(other),
+                // It is wedged, and stops dead.
+                Some(_) => (body.velocity, self.rest) = (Vec2::ZERO, IVec2::ZERO),
+            }
+        }
+    }
+
+    fn take_leg(
+        &mut self,
+        body: &mut Body,
+        outline: &[IVec2],
+        pressed: Option<Contact>,
         geometry: &impl Geometry,
         trails: &mut Trails,
     ) -> Option<Contact> {
         self.contacts_left = self.contacts_left.checked_sub(1)?;
-        let contact = pressed_on(body, outline, geometry)
-            .or_else(|| geometry.first_contact(body.position, outline, self.rest));
+        let contact = pressed.or_else(|| geometry.first_contact(body.position, outline, self.rest));
         let (leg, share) = contact.map_or((self.rest, 1.0), |contact| {
             let leg = self.approach(body.position, outline, &contact, geometry);
             (leg, contact.when.as_f32())
@@ -76,6 +109,13 @@ impl Passage {
     /// The world's edge costs nothing: it turns things back, or lets them slide along it.
     pub(crate) fn meet_edge(&mut self, body: &mut Body, contact: &Contact, bounces: bool) {
         self.deflect(body, contact, 1 + u8::from(bounces));
+    }
+
+    /// NG's bounce, which treats the velocity and the rest of the move alike.
+    pub(crate) fn rebound(&mut self, body: &mut Body, contact: &Contact, rebound: Rebound) {
+        let normal = contact.normal.as_dvec2().normalize();
+        body.velocity = (rebound.turn_back(body.velocity.as_dvec2(), normal)).as_vec2();
+        self.rest = rebound.turn_back(self.rest.as_dvec2(), normal).as_ivec2();
     }
 
     /// Mirrors the rest of the move in the surface, and the velocity too if it points inwards.

@@ -185,7 +185,10 @@ impl Navigator {
         let chart = obstacles.chart;
         let (heading, mut distance) = way.normalize_and_length();
         let pull = chart.gravity(ship.position).dot(heading).max(0.0);
-        let coasted = chart.flight.coasted(ship.velocity, false).length();
+        let coasted = chart
+            .flight
+            .coasted(ship.velocity, xpilot_motion::Friction::Usual)
+            .length();
         let drag = 0.5 * (ship.velocity.length() - coasted).max(0.0);
         let braking = 2.0 * (BRAKING * (ship.thrust - pull) + drag).max(0.1 * ship.thrust);
         let turning = ship.velocity.length() * 40.0 / ship.turn_rate as f32;

@@ -123,7 +123,7 @@ impl RobotShip {
     #[inline]
     pub(crate) fn shortfall(&self, wanted: Vec2, chart: &Chart) -> Vec2 {
         let around = chart.surroundings(self.position);
-        let mut change = wanted - chart.flight.coasted(self.velocity, around.is_rough);
+        let mut change = wanted - chart.flight.coasted(self.velocity, around.friction);
         // Keeping to the line comes before gaining speed along it.
         let line = wanted.normalize_or_zero();
         change -= line * (change.dot(line) - RESPONSE * self.thrust).max(0.0);
@@ -141,7 +141,7 @@ impl RobotShip {
     #[inline(always)]
     pub(crate) fn brake(&self, chart: &Chart) -> Manoeuvre {
         let around = chart.surroundings(self.position);
-        let drift = chart.flight.coasted(self.velocity, around.is_rough);
+        let drift = chart.flight.coasted(self.velocity, around.friction);
         self.make_up(-drift - RESPONSE * around.gravity, || -around.gravity)
     }
 

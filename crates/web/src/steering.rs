@@ -10,13 +10,13 @@ use glam::IVec2;
 use serde::Serialize;
 use xpilot_client::Game;
 use xpilot_formats::Ship;
-use xpilot_motion::{Craft, Surface};
+use xpilot_motion::{Craft, Movement, Surface};
 use xpilot_pilot::{Handling, Heading, Key, Keys, Pace};
 
 /// In steps. The page takes a longer turn to go on as the table ends.
 const LONGEST_TABLE: usize = 64;
 /// In heading steps: how far round a wall is looked for.
-const FARTHEST_WALL: f32 = 32.0;
+const FARTHEST_WALL: i32 = 32;
 
 /// How far an input has turned a ship after each step, in whole turns to the left.
 #[derive(Debug, Serialize)]
@@ -35,7 +35,7 @@ pub(crate) struct Turning {
 }
 
 impl Turning {
-    pub(crate) fn new(handling: Handling, pace: Pace, tick_rate: f32) -> Self {
+    pub(crate) fn new(handling: Handling, pace: Pace, movement: Movement, tick_rate: f32) -> Self {
         let at_rest = Craft::new(&Ship::default(), IVec2::ZERO, Heading::UP, 1.0);
         let (mut held, mut pushed) = (at_rest, at_rest);
         held.steer_by_keys(Keys::from_iter([Key::TurnLeft]), handling);
@@ -50,8 +50,8 @@ impl Turning {
         let pixels = (1..15).map(|power| 1 << power).find(|&it| push(it) > least);
         Self {
             step: 1000.0 * pace.share() / tick_rate,
-            held: table(held, handling, pace),
-            pushed: table(pushed, handling, pace),
+            held: table(held, handling, pace, movement),
+            pushed: table(pushed, handling, pace, movement),
             per_pixel: pixels.map_or(0.0, |it| push(it) / f32::from(it)),
             least,
             most,
@@ -60,11 +60,10 @@ impl Turning {
 }
 
 /// It ends once the turn in a step no longer changes.
-fn table(mut craft: Craft, handling: Handling, pace: Pace) -> Vec<f32> {
+fn table(mut craft: Craft, handling: Handling, pace: Pace, movement: Movement) -> Vec<f32> {
     let (mut table, mut sum, mut last_turn) = (vec![0.0], 0.0, 0.0);
     while table.len() <= LONGEST_TABLE {
-        craft.spin_up(handling, pace);
-        let turn = craft.take_turn(handling, pace) / Heading::STEPS as f32;
+        let turn = craft.free_turn(handling, pace, movement) / Heading::STEPS as f32;
         sum += turn;
         table.push(sum);
         if (turn - std::mem::replace(&mut last_turn, turn)).abs() <= 1e-4 * sum {
@@ -88,17 +87,15 @@ impl ShipStatus {
     /// `None` unless the pilot's keys fly it.
     pub(crate) fn of(game: &Game) -> Option<Self> {
         let ((craft, controls), shape) = (game.own_craft()?, &game.player(game.me)?.ship);
-        let stops = |surface| !controls.phased && !matches!(surface, Surface::Wormhole(_));
-        let walls = game.blocks()?.walls(stops);
-        let room = |side: f32| {
-            let (mut turned, mut handling) = (craft, controls.handling);
-            (turned.turn_rate, handling.turn_resistance) = (side * FARTHEST_WALL, 0.0);
-            turned.turn(shape, handling, Pace::CLASSIC, &walls)?;
-            Some(craft.heading.turn_to(turned.heading).unsigned_abs() as u8)
+        let stops = |surface| {
+            !controls.phased && !matches!(surface, Surface::Wormhole(_) | Surface::BallTarget(_))
         };
+        let (space, physics) = game.flight_model()?;
+        let walls = space.walls(stops);
+        let room = |side: i32| craft.room_to_turn(side * FARTHEST_WALL, shape, physics, &walls);
         Some(Self {
             heading: craft.fine_heading,
-            room: [1.0, -1.0].map(room),
+            room: [1, -1].map(room),
             is_thrusting: controls.thrusting,
         })
     }

@@ -85,7 +85,7 @@ impl<'a> Lookahead<'a> {
                 ship.craft = own_craft(&own, ship.shape, this.extent);
                 ship.is_held = false;
                 if !own.phased {
-                    let shown = this.model.blocks().gravity(ship.craft.body.position);
+                    let shown = this.model.space().gravity(ship.craft.body.position);
                     ship.hidden_gravity = own.gravity - shown;
                 }
                 this.own = Some((place, Replayer::new(game, this.model, &own)));

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use xpilot_formats::Map;
 use xpilot_formats::options::Rules;
-use xpilot_motion::{Blocks, Craft, FlightControls};
+use xpilot_motion::{Craft, FlightControls, Physics, Space};
 use xpilot_pilot::{PilotId, View};
 use xpilot_wire::{ExactShip, Frame};
 
@@ -129,9 +129,10 @@ impl Game {
         self.prediction.rules()
     }
 
-    /// From our own server: the map with its gravity, as far as the server shows its blocks.
-    pub fn blocks(&self) -> Option<&Blocks> {
-        Some(self.prediction.model.as_ref()?.blocks())
+    /// From our own server: the map with its gravity, as far as the server shows it, and how things fly there.
+    pub fn flight_model(&self) -> Option<(&Space, &Physics)> {
+        let model = self.prediction.model.as_ref()?;
+        Some((model.space(), &model.physics))
     }
 
     /// From our own server: the pilot's ship in the latest frame, while the pilot's keys fly it.

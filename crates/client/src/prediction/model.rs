@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use xpilot_formats::Map;
 use xpilot_formats::map::{GravityField, Mode, Team};
 use xpilot_formats::options::Rules;
-use xpilot_motion::{Blocks, Geometry, Physics, Surface};
+use xpilot_motion::{Geometry, Physics, Space, Surface};
 use xpilot_pilot::{Pace, View};
 
 #[derive(Debug)]
@@ -13,8 +13,8 @@ pub(super) struct FlightModel {
     pub(super) rules: Arc<Rules>,
     pub(super) physics: Physics,
     map: Arc<Map>,
-    /// They take megabytes on a large map, and many clients never ask for them.
-    blocks: OnceLock<Blocks>,
+    /// It takes megabytes on a large map, and many clients never ask for it.
+    space: OnceLock<Space>,
 }
 
 /// Who meets the walls.
@@ -32,7 +32,7 @@ impl FlightModel {
             physics: Physics::new(&rules),
             rules,
             map,
-            blocks: OnceLock::new(),
+            space: OnceLock::new(),
         }
     }
 
@@ -40,20 +40,21 @@ impl FlightModel {
         Pace::steps_a_second(&self.rules)
     }
 
-    pub(super) fn blocks(&self) -> &Blocks {
-        self.blocks.get_or_init(|| {
+    pub(super) fn space(&self) -> &Space {
+        self.space.get_or_init(|| {
             let gravity = GravityField::new(self.map.grid(), &self.rules);
-            Blocks::new(Arc::new(self.map.with_gravity(gravity)))
+            Space::new(Arc::new(self.map.with_gravity(gravity)))
         })
     }
 
-    /// Where a wormhole leads, and whose a cannon is, only the server knows. So things pass them.
+    /// Where a wormhole leads, whose a cannon is and who last held a ball, only the server knows. So
+    /// things pass wormholes, teams' cannons and ball targets.
     pub(super) fn walls(&self, view: &View, mover: Solidity) -> impl Geometry {
-        self.blocks().walls(move |surface| match surface {
+        self.space().walls(move |surface| match surface {
             _ if mover == Solidity::PhasedShip => false,
             Surface::Edge | Surface::Wall => true,
-            Surface::Wormhole(_) => false,
-            Surface::Treasure(_) => mover != Solidity::Ball,
+            Surface::Wormhole(_) | Surface::BallTarget(_) => false,
+            Surface::Treasure(_) | Surface::BallArea => mover != Solidity::Ball,
             Surface::Cannon(index) => {
                 let mut standing = view.cannons.iter().filter(|cannon| cannon.standing);
                 mover != Solidity::Ball

@@ -1,91 +1,276 @@
-//! The geometry of block maps.
+//! What a moving outline, or a single point, runs into on a block map.
 
-mod open_space;
 mod solid;
-mod walls;
 
-use std::sync::Arc;
-
-use glam::{IVec2, Vec2};
-use wide::f32x4;
+use glam::{I64Vec2, IVec2};
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Extent, GravityField};
+use xpilot_formats::map::{Block, Grid};
 
-use self::open_space::OpenSpace;
-pub use self::walls::Walls;
-use crate::clicks;
-use crate::quad::{Lanes, Quad};
+use self::solid::Solid;
+use crate::clicks::{self, BLOCK_CLICKS, PIXEL};
+use crate::contact::{Contact, Crossing, Part, Share, Surface, first_along};
+use crate::geometry::POINT;
+use crate::open_space::OpenSpace;
+use crate::outline::{bounds, sides};
 
-/// Clicks beyond its move at which a thing can still touch a surface: it may creep by one, and
-/// the search for contacts looks one further.
-const TOUCH: i32 = 2;
-
-/// A block map, with quick answers to what is asked of it most.
-#[derive(Clone, Debug)]
-pub struct Blocks {
-    map: Arc<Map>,
-    extent: Extent,
-    even_gravity: Option<Vec2>,
-    has_friction_areas: bool,
-    open_space: OpenSpace,
+/// Whether a block can stop or swallow something.
+#[inline]
+pub(crate) fn is_closed(grid: &Grid, cell: IVec2) -> bool {
+    (grid.get(cell)).is_none_or(|block| block.is_solid() || matches!(block, Block::Wormhole(_)))
 }
 
-impl Blocks {
-    pub fn new(map: Arc<Map>) -> Self {
-        let grid = map.grid();
-        let has_friction_areas = grid.cells().any(|(_, block)| block == Block::Friction);
-        Self {
-            extent: grid.extent(),
-            even_gravity: map.even_gravity(),
-            has_friction_areas,
-            open_space: OpenSpace::new(grid),
-            map,
+/// A block map as one mover meets it.
+pub(crate) struct BlockWalls<'a, F> {
+    pub(crate) map: &'a Map,
+    pub(crate) grid: &'a Grid,
+    pub(crate) open_space: &'a OpenSpace,
+    pub(crate) is_there: &'a F,
+    pub(crate) has_square_treasures: bool,
+}
+
+/// A solid block, at a cell that may lie beyond the seam.
+#[derive(Clone, Copy)]
+struct Obstacle {
+    cell: IVec2,
+    solid: Solid,
+    surface: Surface,
+}
+
+impl Obstacle {
+    fn origin(self) -> I64Vec2 {
+        (self.cell * BLOCK_CLICKS).as_i64vec2()
+    }
+}
+
+impl<F: Fn(Surface) -> bool> BlockWalls<'_, F> {
+    pub(crate) fn first_contact(
+        &self,
+        centre: IVec2,
+        outline: &[IVec2],
+        travel: IVec2,
+    ) -> Option<Contact> {
+        let (low, high) = bounds(outline);
+        let edge = self.edge_contact(centre + low, centre + high, travel);
+        first_along(centre, (low, high), travel, edge, |low, high, first| {
+            self.obstacles(low, high).for_each(|obstacle| {
+                self.meet_faces(obstacle, centre, outline, travel, first);
+                if outline.len() > 1 && obstacle.solid != Solid::Mouth {
+                    self.meet_corners(obstacle, centre, outline, travel, first);
+                }
+            });
+        })
+    }
+
+    pub(crate) fn embedded(&self, point: IVec2) -> Option<Surface> {
+        if self.open_space.holds(point, point) {
+            return None;
+        }
+        let obstacle = self
+            .obstacle(clicks::cell(point))
+            .filter(|o| o.solid != Solid::Mouth)?;
+        let inside = obstacle.solid.holds(
+            point.as_i64vec2() - obstacle.origin(),
+            I64Vec2::ZERO,
+            I64Vec2::ZERO,
+        );
+        inside.then_some(obstacle.surface)
+    }
+
+    #[inline]
+    fn obstacle(&self, cell: IVec2) -> Option<Obstacle> {
+        let (solid, surface) = match self.grid.get(cell)? {
+            Block::Empty => return None,
+            Block::Wall | Block::Fuel { .. } => (Solid::Block, Surface::Wall),
+            Block::HalfWall(corner) => (Solid::HalfBlock(corner), Surface::Wall),
+            block => self.fixture(cell, block)?,
+        };
+        (self.is_there)(surface).then_some(Obstacle {
+            cell,
+            solid,
+            surface,
+        })
+    }
+
+    fn fixture(&self, cell: IVec2, block: Block) -> Option<(Solid, Surface)> {
+        let map = self.map;
+        let cell = cell.rem_euclid(self.grid.size());
+        Some(match block {
+            Block::Cannon { facing, .. } => {
+                let index = find(map.cannons(), cell, |it| it.cell())?;
+                (Solid::Cannon(facing), Surface::Cannon(index))
+            }
+            Block::Target { .. } => {
+                let index = find(map.targets(), cell, |it| it.cell())?;
+                (Solid::Block, Surface::Target(index))
+            }
+            Block::Treasure { .. } => {
+                let index = find(map.treasures(), cell, |it| it.cell())?;
+                let solid = match self.has_square_treasures {
+                    true => Solid::Block,
+                    false => Solid::Treasure,
+                };
+                (solid, Surface::Treasure(index))
+            }
+            Block::Wormhole(_) => {
+                let index = find(map.wormholes(), cell, |it| it.cell())?;
+                (Solid::Mouth, Surface::Wormhole(index))
+            }
+            _ => return None,
+        })
+    }
+
+    /// Those in the blocks that a box of clicks overlaps.
+    fn obstacles(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = Obstacle> {
+        // The bits are at hand from the test for open space, whereas the blocks are seldom in the cache.
+        let closed = self.open_space.closed_in(low, high);
+        let (first, size) = (
+            clicks::cell(low),
+            clicks::cell(high) - clicks::cell(low) + 1,
+        );
+        (0..size.x).flat_map(move |x| {
+            let rows =
+                (0..size.y).filter(move |y| closed.wrapping_shr((8 * x + y) as u32) & 1 == 1);
+            rows.filter_map(move |y| self.obstacle(first + IVec2::new(x, y)))
+        })
+    }
+
+    fn edge_contact(&self, low: IVec2, high: IVec2, travel: IVec2) -> Option<Contact> {
+        if !self.map.extent().has_edges() {
+            return None;
+        }
+        let beyond = self.map.extent().size() * PIXEL - 1 - high;
+        let mut first = None;
+        for (normal, room) in [
+            (IVec2::X, low.x),
+            (IVec2::Y, low.y),
+            (IVec2::NEG_X, beyond.x),
+            (IVec2::NEG_Y, beyond.y),
+        ] {
+            if let Some(when) = Share::within(room.max(0).into(), (-normal.dot(travel)).into()) {
+                Contact {
+                    when,
+                    normal,
+                    surface: Surface::Edge,
+                    part: Part::Point,
+                }
+                .keep_if_first(&mut first);
+            }
+        }
+        first
+    }
+
+    /// The outline's points against the obstacle's faces.
+    fn meet_faces(
+        &self,
+        obstacle: Obstacle,
+        centre: IVec2,
+        outline: &[IVec2],
+        travel: IVec2,
+        first: &mut Option<Contact>,
+    ) {
+        let (centre, travel) = (centre.as_i64vec2() - obstacle.origin(), travel.as_i64vec2());
+        for (from, along) in obstacle
+            .solid
+            .faces()
+            .filter(|(_, along)| along.perp_dot(travel) > 0)
+        {
+            let normal = -along.perp().as_ivec2();
+            for (index, point) in outline.iter().enumerate() {
+                let Some(crossing) = Crossing::of(centre + point.as_i64vec2(), travel, from, along)
+                else {
+                    continue;
+                };
+                if self.is_buried(obstacle, normal)
+                    || crossing
+                        .at_end
+                        .is_some_and(|end| !self.enters(end + obstacle.origin(), travel))
+                {
+                    continue;
+                }
+                Contact {
+                    when: crossing.when,
+                    normal,
+                    surface: obstacle.surface,
+                    part: Part::point(index),
+                }
+                .keep_if_first(first);
+            }
         }
     }
 
-    /// The blocks stay, so the open space is not measured again.
-    #[must_use]
-    pub fn with_gravity(&self, gravity: GravityField) -> Self {
-        let map = Arc::new(self.map.with_gravity(gravity));
-        Self {
-            even_gravity: map.even_gravity(),
-            map,
-            ..self.clone()
+    /// The obstacle's corners against the outline's sides. An outline may cross itself and so has no
+    /// inside: a side is met from whichever way the corner points at it.
+    fn meet_corners(
+        &self,
+        obstacle: Obstacle,
+        centre: IVec2,
+        outline: &[IVec2],
+        travel: IVec2,
+        first: &mut Option<Contact>,
+    ) {
+        let origin = obstacle.origin() - centre.as_i64vec2();
+        let drift = -travel.as_i64vec2();
+        let corners = obstacle.solid.corners();
+        for (a, b) in sides(outline) {
+            let (a, b) = if (b - a).as_i64vec2().perp_dot(drift) > 0 {
+                (a, b)
+            } else {
+                (b, a)
+            };
+            let along = (b - a).as_i64vec2();
+            // Only the corner that leads towards this side can be the first to touch it.
+            let lead = corners.iter().map(|&corner| along.perp_dot(corner)).max();
+            for &corner in corners
+                .iter()
+                .filter(|&&corner| Some(along.perp_dot(corner)) == lead)
+            {
+                let Some(crossing) = Crossing::of(origin + corner, drift, a.as_i64vec2(), along)
+                else {
+                    continue;
+                };
+                let grazes = || {
+                    self.first_contact(centre + a + travel, POINT, b - a)
+                        .is_none()
+                };
+                if crossing.at_end.is_some() && grazes() {
+                    continue;
+                }
+                Contact {
+                    when: crossing.when,
+                    normal: along.perp().as_ivec2(),
+                    surface: obstacle.surface,
+                    part: Part::Side,
+                }
+                .keep_if_first(first);
+            }
         }
     }
 
-    #[inline]
-    pub fn map(&self) -> &Arc<Map> {
-        &self.map
+    /// Whether a face lies against the wall next door, and so is no surface.
+    fn is_buried(&self, obstacle: Obstacle, normal: IVec2) -> bool {
+        let side = normal.signum();
+        side.element_product() == 0
+            && obstacle.solid.seals(side)
+            && self
+                .obstacle(obstacle.cell + side)
+                .is_some_and(|next| next.solid.seals(-side))
     }
 
-    #[inline]
-    pub fn extent(&self) -> Extent {
-        self.extent
+    /// Whether going on from a corner leads into solid ground, rather than past or along it.
+    fn enters(&self, corner: I64Vec2, travel: I64Vec2) -> bool {
+        [travel.perp(), -travel.perp()].into_iter().all(|aside| {
+            self.obstacles(corner.as_ivec2() - 1, corner.as_ivec2() + 1)
+                .any(|obstacle| {
+                    obstacle
+                        .solid
+                        .holds(corner - obstacle.origin(), travel, aside)
+                })
+        })
     }
+}
 
-    /// The gravity, if it is the same everywhere.
-    #[inline]
-    pub fn even_gravity(&self) -> Option<Vec2> {
-        self.even_gravity
-    }
-
-    /// At a position in clicks.
-    #[inline]
-    pub fn gravity(&self, position: IVec2) -> Vec2 {
-        (self.even_gravity).unwrap_or_else(|| self.map.gravity_at(clicks::cell(position)))
-    }
-
-    #[inline]
-    fn is_clear(&self, position: IVec2, travel: IVec2, reach: i32) -> bool {
-        let (end, reach) = (position + travel, reach + TOUCH);
-        (self.open_space).holds(position.min(end) - reach, position.max(end) + reach)
-    }
-
-    /// Which of four points, that move between places on the map, surely meet nothing.
-    #[inline]
-    pub fn are_clear(&self, from: Quad, to: Quad) -> Lanes {
-        let (low, high) = (from.zip(to, f32x4::fast_min), from.zip(to, f32x4::fast_max));
-        self.open_space.holds_each(low, high, TOUCH)
-    }
+/// The index of what stands in `cell`, in one of the map's lists, which are in column order.
+fn find<T>(list: &[T], cell: IVec2, cell_of: impl Fn(&T) -> IVec2) -> Option<usize> {
+    list.binary_search_by_key(&cell.to_array(), |it| cell_of(it).to_array())
+        .ok()
 }

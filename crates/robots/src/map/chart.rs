@@ -6,7 +6,7 @@ use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Extent, Team};
 use xpilot_formats::options::Rules;
-use xpilot_motion::{FreeFlight, Surroundings};
+use xpilot_motion::{FreeFlight, Friction, Surroundings};
 
 use super::caves::Caves;
 use super::cells::{Cells, cell_at};
@@ -112,7 +112,10 @@ impl Chart {
     fn look_up(&self, position: Vec2) -> Surroundings {
         Surroundings {
             gravity: self.map.gravity_at(cell_at(position)),
-            is_rough: self.has_friction_areas && self.block_at(position) == Block::Friction,
+            friction: match self.has_friction_areas && self.block_at(position) == Block::Friction {
+                true => Friction::Block,
+                false => Friction::Usual,
+            },
         }
     }
 
@@ -122,8 +125,8 @@ impl Chart {
 }
 
 fn even_surroundings(map: &Map, has_friction_areas: bool) -> Option<Surroundings> {
-    let (gravity, is_rough) = (map.even_gravity()?, false);
-    (!has_friction_areas).then_some(Surroundings { gravity, is_rough })
+    let (gravity, friction) = (map.even_gravity()?, Friction::Usual);
+    (!has_friction_areas).then_some(Surroundings { gravity, friction })
 }
 
 #[cfg(test)]
@@ -147,7 +150,7 @@ mod tests {
         grid[IVec2::ZERO] = Block::Wall;
         chart.follow_rules(map(&grid, &new), &new);
         assert!(chart.cells.get(IVec2::ZERO).may_open());
-        assert_eq!(chart.flight.coasted(Vec2::X, false).x, 0.75);
+        assert_eq!(chart.flight.coasted(Vec2::X, Friction::Usual).x, 0.75);
         assert_eq!(chart.gravity(Vec2::ZERO).y, 0.5);
         assert_eq!(chart.rules, new);
     }

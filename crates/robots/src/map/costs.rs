@@ -51,10 +51,12 @@ impl<'a> Costs<'a> {
     #[inline(never)]
     fn of_the_space(&self, cell: IVec2) -> u32 {
         let chart = self.obstacles.chart;
-        let kept = |is_rough| chart.flight.coasted(Vec2::X, is_rough).x;
+        let kept = |friction| chart.flight.coasted(Vec2::X, friction).x;
         let block = match chart.map.grid()[cell] {
             Block::Wormhole(kind) if kind.is_entrance() => 80,
-            Block::Friction => (20.0 * (kept(false) - kept(true))).min(20.0) as u32,
+            Block::Friction => (20.0
+                * (kept(xpilot_motion::Friction::Usual) - kept(xpilot_motion::Friction::Block)))
+            .min(20.0) as u32,
             _ => 0,
         };
         block + pull(chart.gravity(centre_of(cell)), self.thrust)

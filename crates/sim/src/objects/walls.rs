@@ -72,9 +72,11 @@ impl WallRules {
                 self.ends_on_cannons && !is_own && fixtures.stops(stage.map(), rules, surface, team)
             }
             Surface::Treasure(index) => self.home != Some(index),
-            Surface::Edge | Surface::Wall | Surface::Target(_) => {
-                fixtures.stops(stage.map(), rules, surface, team)
-            }
+            Surface::Edge
+            | Surface::Wall
+            | Surface::Target(_)
+            | Surface::BallArea
+            | Surface::BallTarget(_) => fixtures.stops(stage.map(), rules, surface, team),
         };
         (stage.blocks.walls(is_there)).with_square_treasures(!self.bounces && !self.massless)
     }
@@ -107,7 +109,10 @@ impl WallRules {
             Surface::Edge | Surface::Wall if self.bounces => Reaction::Bounce,
             Surface::Target(_) if self.bounces && !self.ends_on_targets => Reaction::Bounce,
             Surface::Edge | Surface::Wall | Surface::Target(_) => Reaction::End,
-            Surface::Cannon(_) | Surface::Treasure(_) => Reaction::End,
+            Surface::Cannon(_)
+            | Surface::Treasure(_)
+            | Surface::BallArea
+            | Surface::BallTarget(_) => Reaction::End,
         };
         let walls = self.walls(now, fixtures, &exit);
         body.fly(life, &now.rules.physics, now.step, &walls, trails, react)

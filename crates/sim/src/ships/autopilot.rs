@@ -1,7 +1,7 @@
 //! The autopilot, which brakes a ship and holds it against gravity, also while its pilot is away.
 
 use glam::Vec2;
-use xpilot_motion::{boost, clicks};
+use xpilot_motion::clicks;
 use xpilot_pilot::{Control, Heading, Item};
 
 use super::walls;
@@ -30,8 +30,12 @@ pub(super) fn steer(now: &Now, fixtures: &Fixtures, pilot: &mut Pilot) {
     if ship.craft.body.velocity.length() < STANDSTILL {
         ship.craft.body.velocity = Vec2::ZERO;
         let back = now.extent().offset(ship.craft.body.exact(), ship.came_from);
-        ship.craft
-            .nudge(clicks::from_pixels(back), &ship.shape, &walls);
+        ship.craft.nudge(
+            clicks::from_pixels(back),
+            &ship.shape,
+            &now.rules.physics,
+            &walls,
+        );
     }
     let against = [ship.craft.body.velocity, gravity]
         .into_iter()
@@ -58,8 +62,8 @@ pub(super) fn steer(now: &Now, fixtures: &Fixtures, pilot: &mut Pilot) {
     }
 
     let speed = ship.craft.body.velocity.length();
-    let wanted_power =
-        (gravity.length() + speed) * ship.craft.body.mass / boost(ship.afterburners());
+    let wanted_power = (gravity.length() + speed) * ship.craft.body.mass
+        / now.rules.physics.boost(ship.afterburners());
     settings.power = ease(settings.power, wanted_power, Control::Power);
     ship.thrusting = settings.power <= wanted_power
         && (settings.turn_speed == wanted_turn.abs() || error.abs() <= 4);

@@ -53,7 +53,9 @@ pub(crate) fn fly(now: &mut Now, all: &mut Entities, trails: &mut Trails, seat: 
         devices::test_cloak(now, &mut all.pilots, seat);
     }
     let ship = &mut all.pilots[seat].ship;
-    let thrust = ship.craft.thrust(&ship.controls(handling));
+    let thrust = ship
+        .craft
+        .thrust(&ship.controls(handling), &now.rules.physics);
     if ship.thrusting {
         // Any fuel at all buys a whole step.
         let cost = THRUST_COST * handling.power * (1.0 + f32::from(ship.afterburners()) / 8.0);
@@ -69,6 +71,7 @@ pub(crate) fn fly(now: &mut Now, all: &mut Entities, trails: &mut Trails, seat: 
     );
     (ship.craft).accelerate(thrust, ship.phasing.on, &now.rules.physics, &open);
     walls::advance(now, all, trails, seat);
+    all.pilots[seat].ship.craft.finish_step(&now.rules.physics);
 
     let (pilot, ship) = (&all.pilots[seat], &all.pilots[seat].ship);
     if pilot.is_solid() && ship.thrusting && (!ship.cloak || now.rules.cloaked_exhaust) {
@@ -130,8 +133,8 @@ fn use_charges(rules: &Ruleset, ship: &mut Ship) {
 }
 
 fn turn(now: &mut Now, all: &mut Entities, seat: Seat, handling: Handling) {
-    let (pilot, pace) = (&mut all.pilots[seat], now.rules.pace);
-    pilot.ship.craft.spin_up(handling, pace);
+    let (pilot, physics) = (&mut all.pilots[seat], &now.rules.physics);
+    pilot.ship.craft.spin_up(handling, physics);
     if now.rules.turn_thrust {
         pay_for_turn(now, pilot, &mut all.objects);
     }
@@ -142,7 +145,8 @@ fn turn(now: &mut Now, all: &mut Entities, seat: Seat, handling: Handling) {
     if now.step.is_last() {
         ship.last_turn_rate = ship.craft.turn_rate;
     }
-    let blocked = ship.craft.turn(&ship.shape, handling, pace, &walls);
+    let controls = ship.controls(handling);
+    let blocked = ship.craft.turn(&ship.shape, &controls, physics, &walls);
     drop(walls);
     if let Some(touch) = blocked {
         ship.touched_wall = true;

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use xpilot_formats::map::Block;
-use xpilot_motion::{Bounce, Geometry, Outline, Part, Passage, Surface, Touch, Trails, clicks};
+use xpilot_motion::{Bounce, Geometry, Part, Passage, Surface, Touch, Trails, clicks};
 use xpilot_pilot::{Heading, Item};
 
 use super::cargo;
@@ -38,7 +38,10 @@ pub(super) fn around<'a>(
 
 pub(super) fn turn_to_fit(now: &Now, fixtures: &Fixtures, pilot: &mut Pilot) {
     let walls = around(now, fixtures, pilot, None);
-    pilot.ship.craft.turn_to_fit(&pilot.ship.shape, &walls);
+    pilot
+        .ship
+        .craft
+        .turn_to_fit(&pilot.ship.shape, &now.rules.physics, &walls);
 }
 
 /// A ship that turns solid with any of its outline in a wall dies. Tells whether it lives.
@@ -48,7 +51,11 @@ pub(super) fn materialise(now: &mut Now, all: &mut Entities, seat: Seat) -> bool
         return true;
     }
     let (pilot, ship) = (&all.pilots[seat], &all.pilots[seat].ship);
-    let inside = (ship.craft).stuck_in(&ship.shape, &around(now, &all.fixtures, pilot, None));
+    let inside = (ship.craft).stuck_in(
+        &ship.shape,
+        &now.rules.physics,
+        &around(now, &all.fixtures, pilot, None),
+    );
     inside.is_none_or(|surface| ram(now, all, seat, (surface, Part::Side), Crash::Embedded))
 }
 
@@ -60,28 +67,28 @@ pub(super) fn advance(now: &mut Now, all: &mut Entities, trails: &mut Trails, se
     if now.step.is_first() {
         ship.came_from = body.pixel();
     }
-    if mouth.is_none() && body.glide(reach, now.step, &walls) {
+    let physics = &now.rules.physics;
+    if mouth.is_none() && body.glide(reach, physics, now.step, &walls) {
         return;
     }
 
-    let (travel, centre) = (body.travel(now.step), body.position);
-    let outline = Outline::new(&ship.shape, ship.craft.heading);
+    let (travel, centre) = (body.travel(physics, now.step), body.position);
+    let outline = ship.craft.outline(&ship.shape, physics);
     if (outline.iter()).any(|&point| Some(clicks::cell(centre + point)) == mouth) {
         ship.caught_by = mouth.map(|cell| Entrance::in_block(now.map(), cell));
         return ship.craft.body.rest();
     }
-    let inside = outline.iter().find_map(|&it| walls.embedded(centre + it));
+    let inside = ship.craft.lodged_in(&outline, physics, &walls);
     drop(walls);
     if inside.is_some_and(|it| !ram(now, all, seat, (it, Part::Point), Crash::Embedded)) {
         return;
     }
 
-    let (physics, pace) = (&now.rules.physics, now.rules.pace);
     let mut passage = Passage::new(travel, trails);
     loop {
         let walls = around(now, &all.fixtures, &all.pilots[seat], mouth);
         let craft = &mut all.pilots[seat].ship.craft;
-        let touch = craft.advance(&mut passage, &outline, physics, pace, &walls, trails);
+        let touch = craft.advance(&mut passage, &outline, physics, &walls, trails);
         drop(walls);
         if !touch.is_some_and(|touch| meet(now, all, seat, touch)) {
             return all.pilots[seat].ship.craft.arrive(passage, trails);
@@ -109,7 +116,14 @@ pub(super) fn meet(now: &mut Now, all: &mut Entities, seat: Seat, touch: Touch) 
             false
         }
         Surface::Cannon(_) | Surface::Treasure(_) => ram(now, all, seat, at, Crash::Smashed),
-        Surface::Edge | Surface::Wall | Surface::Target(_) => {
+        Surface::BallArea | Surface::BallTarget(_) if touch.bounce.is_none() => {
+            ram(now, all, seat, at, Crash::Smashed)
+        }
+        Surface::Edge
+        | Surface::Wall
+        | Surface::Target(_)
+        | Surface::BallArea
+        | Surface::BallTarget(_) => {
             ship.touched_wall = true;
             (touch.bounce).is_none_or(|bounce| pay_for_bounce(now, all, seat, at, &bounce))
         }
@@ -185,7 +199,9 @@ fn ram(now: &mut Now, all: &mut Entities, seat: Seat, (surface, part): Impact, h
     let (id, is_invulnerable) = (all.pilots[seat].id, all.pilots[seat].ship.is_invulnerable());
     let crash = match surface {
         Surface::Target(_) => (Obstacle::Target, Crash::Smashed),
-        Surface::Treasure(_) => (Obstacle::Treasure, Crash::Smashed),
+        Surface::Treasure(_) | Surface::BallArea | Surface::BallTarget(_) => {
+            (Obstacle::Treasure, Crash::Smashed)
+        }
         Surface::Cannon(_) => (Obstacle::Cannon, Crash::Smashed),
         Surface::Edge | Surface::Wall | Surface::Wormhole(_) => (Obstacle::Wall, how),
     };

@@ -140,6 +140,7 @@ impl Bounds<'_> {
         self.fit_body(&craft.body)
             && craft.reach() == Craft::new(&it.shape, IVec2::ZERO, craft.heading, 0.0).reach()
             && are_finite(turning.into_iter().chain(craft.acceleration.to_array()))
+            && craft.engine.is_finite()
             && self.fit_place(it.came_from)
             && self.fit_positions(it.delivered_to)
             && it.caught_by.is_none_or(|entrance| match entrance {

@@ -173,8 +173,8 @@ impl Fixtures {
         team: Option<Team>,
     ) -> bool {
         match it {
-            Surface::Edge | Surface::Wall | Surface::Treasure(_) => true,
-            Surface::Wormhole(_) => false,
+            Surface::Edge | Surface::Wall | Surface::Treasure(_) | Surface::BallArea => true,
+            Surface::Wormhole(_) | Surface::BallTarget(_) => false,
             Surface::Cannon(index) => {
                 self.cannon_is_solid(index) && !rules.are_immune(team, map.cannons()[index].team)
             }

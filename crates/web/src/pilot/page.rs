@@ -8,6 +8,7 @@ use glam::Vec2;
 use xpilot_client::Game;
 use xpilot_cockpit::Cockpit;
 use xpilot_formats::{Map, printable};
+use xpilot_motion::Movement;
 use xpilot_pilot::{Handling, Pace, Viewport};
 use xpilot_scene::Layout;
 
@@ -209,6 +210,7 @@ impl Page {
             self.tell(&ToPage::Turning(Turning::new(
                 handling,
                 pace,
+                Movement::on(&game.map),
                 game.tick_rate,
             )));
         }

@@ -1,8 +1,7 @@
-//! Whether a small box touches any block that can stop or swallow something, in one look-up.
+//! Whether a small box touches any block in which something can be stopped or swallowed, in one look-up.
 
 use glam::{IVec2, UVec2};
 use wide::i32x4;
-use xpilot_formats::map::{Block, Grid};
 
 use crate::clicks::BLOCK_CLICKS;
 use crate::quad::{LANES, Lanes, Quad};
@@ -28,7 +27,7 @@ static BOXES: [u64; 1024] = {
 };
 
 #[derive(Clone, Debug)]
-pub(super) struct OpenSpace {
+pub(crate) struct OpenSpace {
     /// In column order. Each has a byte for a column and a bit for a block that is not open.
     patches: Vec<u64>,
     /// A column has two to this power.
@@ -36,14 +35,12 @@ pub(super) struct OpenSpace {
 }
 
 impl OpenSpace {
-    pub(super) fn new(grid: &Grid) -> Self {
-        let count = (grid.size() + APRON).as_uvec2() / STRIDE + 1;
+    /// `size` is in blocks. `is_closed` is also asked about some that lie off the map.
+    pub(crate) fn new(size: IVec2, is_closed: impl Fn(IVec2) -> bool) -> Self {
+        let count = (size + APRON).as_uvec2() / STRIDE + 1;
         let column_bits = count.y.next_power_of_two().ilog2();
         let mut patches = vec![0; (count.x << column_bits) as usize];
-        let is_closed = |x: u32, y: u32| {
-            let block = grid.get(UVec2::new(x, y).as_ivec2() - APRON);
-            block.is_none_or(|block| block.is_solid() || matches!(block, Block::Wormhole(_)))
-        };
+        let is_closed = |x: u32, y: u32| is_closed(UVec2::new(x, y).as_ivec2() - APRON);
         let nibble =
             |x, y| (0..STRIDE).fold(0, |bits, n| bits | u64::from(is_closed(x, y + n)) << n);
         for x in 0..(count.x + 1) * STRIDE {
@@ -75,14 +72,14 @@ impl OpenSpace {
 
     /// The corners are in clicks. A box that is large, or far off the map, gets `false`.
     #[inline]
-    pub(super) fn holds(&self, low: IVec2, high: IVec2) -> bool {
+    pub(crate) fn holds(&self, low: IVec2, high: IVec2) -> bool {
         self.closed_in(low, high) == 0
     }
 
     /// Which blocks of the same box may be closed: a byte for each column from the box's first, and
     /// in it a bit for each row. Where it cannot tell, all bits are set.
     #[inline]
-    pub(super) fn closed_in(&self, low: IVec2, high: IVec2) -> u64 {
+    pub(crate) fn closed_in(&self, low: IVec2, high: IVec2) -> u64 {
         let blocks =
             |clicks: IVec2| (clicks + APRON * BLOCK_CLICKS).as_uvec2() / BLOCK_CLICKS as u32;
         let (low, high) = (blocks(low), blocks(high));
@@ -102,7 +99,7 @@ impl OpenSpace {
     /// The same for four boxes, each with a `margin` round it. The answer for one that is off the
     /// map means nothing.
     #[inline]
-    pub(super) fn holds_each(&self, low: Quad, high: Quad, margin: i32) -> Lanes {
+    pub(crate) fn holds_each(&self, low: Quad, high: Quad, margin: i32) -> Lanes {
         let blocks = |clicks: Quad, margin: i32| {
             // The half click keeps the product's rounding from crossing into another block.
             let shift = (APRON * BLOCK_CLICKS + margin) as f32 + 0.5;
@@ -133,9 +130,10 @@ impl OpenSpace {
 mod tests {
     use rand_pcg::Pcg32;
     use rand_pcg::rand_core::Rng;
+    use xpilot_formats::map::{Block, Grid};
 
     use super::*;
-    use crate::clicks;
+    use crate::{blocks, clicks};
 
     #[test]
     fn a_small_box_is_open_just_when_all_its_blocks_are() {
@@ -148,7 +146,7 @@ mod tests {
             for _ in 0..size.element_product() / 20 {
                 grid[pair(size - 1)] = Block::Wall;
             }
-            let space = OpenSpace::new(&grid);
+            let space = OpenSpace::new(size, |cell| blocks::is_closed(&grid, cell));
             for _ in 0..500 {
                 let low = pair((size + APRON) * BLOCK_CLICKS) - APRON * BLOCK_CLICKS;
                 let high = low + pair(IVec2::splat(6 * BLOCK_CLICKS));
