@@ -128,27 +128,34 @@ pub(crate) fn note_on_maps() -> String {
     let maps = maps::built_in().collect::<Vec<_>>().join(", ");
     format!(
         "Built-in maps: {maps}. `wild` is a new one each time. \
-         They and all solo games run four steps a tick, so that keys act sooner; \
+         On block maps, they and all solo games run four steps a tick, so that keys act sooner; \
          -stepsPerTick N chooses for any map."
     )
 }
 
-/// An entry for each option, with its stock value, under the headings of the table.
-fn describe_all(entry: fn(&Spec, &str) -> String, heading_mark: &str) -> String {
+/// An option's stock value, and its value on polygon maps if that is another.
+fn stock_values(spec: &Spec) -> (String, Option<String>) {
     let stock = Layers::stock();
-    let (rules, host) = (stock.rules(), stock.host());
+    let [on_blocks, on_polygons] = [stock.rules(), stock.polygon_rules()].map(|rules| {
+        (spec.acts_under(&rules)).then(|| spec.get(&rules, &stock.host()).to_string())
+    });
+    let first = on_blocks.or(on_polygons.clone()).unwrap_or_default();
+    let other = on_polygons.filter(|it| *it != first);
+    (first, other)
+}
+
+/// An entry for each option, under the headings of the table.
+fn describe_all(entry: fn(&Spec) -> String, heading_mark: &str) -> String {
     let mut lines = Vec::new();
     for topic in options::all().chunk_by(|a, b| a.topic() == b.topic()) {
         lines.push(format!("\n{heading_mark}{}", topic[0].topic()));
-        for spec in topic {
-            lines.push(entry(spec, &spec.get(&rules, &host).to_string()));
-        }
+        lines.extend(topic.iter().map(entry));
     }
     lines.join("\n")
 }
 
 /// An option's flags with their value, and its help with its default.
-pub fn described(spec: &Spec, default: &str) -> (String, String) {
+pub fn described(spec: &Spec) -> (String, String) {
     let (sign, value) = match spec.kind() {
         Kind::Bool => ("-/+", String::new()),
         kind => ("-", format!(" {}", kind.to_string().to_uppercase())),
@@ -156,28 +163,32 @@ pub fn described(spec: &Spec, default: &str) -> (String, String) {
     let names = std::iter::once(spec.name()).chain(spec.aliases().iter().copied());
     let names: Vec<_> = names.map(|name| format!("{sign}{name}")).collect();
     let mut help = spec.help().to_owned();
-    if !default.is_empty() {
-        help += &format!(" [{default}]");
+    match stock_values(spec) {
+        (default, Some(other)) => help += &format!(" [{default}; polygon maps: {other}]"),
+        (default, None) if !default.is_empty() => help += &format!(" [{default}]"),
+        _ => {}
     }
     (names.join(", ") + &value, help)
 }
 
-fn help_entry(spec: &Spec, default: &str) -> String {
-    let (flags, help) = described(spec, default);
+fn help_entry(spec: &Spec) -> String {
+    let (flags, help) = described(spec);
     format!("  {flags}\n{}", wrapped(&help, "      "))
 }
 
 fn dump() -> String {
-    let entry = |spec: &Spec, default: &str| {
-        // A size among the defaults would keep maps from taking theirs from the grid.
-        let is_size = matches!(spec.name(), "mapWidth" | "mapHeight");
-        let is_set = spec.may_be_set_by(Setter::Defaults) && !default.is_empty() && !is_size;
+    let entry = |spec: &Spec| {
+        // A line holds on both kinds of map, so one whose defaults differ is only a comment.
+        let (default, other) = stock_values(spec);
+        let is_set = spec.may_be_set_by(Setter::Defaults) && !default.is_empty() && other.is_none();
         let setting = format!(
             "{}{}: {default}",
             if is_set { "" } else { "#" },
             spec.name()
         );
-        format!("\n{}\n{}", wrapped(spec.help(), "# "), setting.trim_end())
+        let other = other.map(|it| format!(" On polygon maps the default is {it}."));
+        let help = spec.help().to_owned() + &other.unwrap_or_default();
+        format!("\n{}\n{}", wrapped(&help, "# "), setting.trim_end())
     };
     let options = describe_all(entry, "\n### ");
     format!("# The stock defaults. Use a copy with `xpilots -defaults FILE`.{options}")
@@ -273,14 +284,19 @@ mod tests {
 
     #[test]
     fn the_dump_is_a_defaults_file_that_changes_nothing() {
-        let mut layers = Layers::default();
-        layers.set_defaults(Source::new("dump", printed("-dump")));
-        let nest = Source::new("nest", "mapData: x_x");
-        let (dumped, stock) = (
-            map::load(&nest, &layers),
-            map::load(&nest, &Layers::stock()),
-        );
-        assert_eq!(dumped.diagnostics, []);
-        assert_eq!((dumped.rules, dumped.host), (stock.rules, stock.host));
+        let dump = Source::new("dump", printed("-dump"));
+        let (mut alone, mut layers) = (Layers::default(), Layers::stock());
+        alone.set_defaults(dump.clone());
+        assert_eq!(alone.rules().gravity, Layers::stock().rules().gravity);
+        layers.set_defaults(dump);
+        for text in [
+            "mapData: x_x",
+            r#"<XPilotMap><Base team="1" x="0" y="0"/></XPilotMap>"#,
+        ] {
+            let nest = Source::new("nest", text);
+            let [dumped, stock] = [&layers, &Layers::stock()].map(|it| map::load(&nest, it));
+            assert_eq!(dumped.diagnostics, []);
+            assert_eq!((dumped.rules, dumped.host), (stock.rules, stock.host));
+        }
     }
 }

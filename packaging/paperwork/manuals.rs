@@ -4,7 +4,7 @@ use clap::{Arg, Command, CommandFactory};
 use xpilot::usage::Usage;
 use xpilot::{flags, map_tool, mapmapper, play, replay_tool, ship_tool};
 use xpilot_client::controls::{Action, Bindings, Keysym};
-use xpilot_formats::options::{self, Layers};
+use xpilot_formats::options;
 
 use crate::page::Page;
 
@@ -71,12 +71,10 @@ fn game() -> Page {
 
 fn server() -> Page {
     let mut page = described(&flags::usage(), "OPTIONS");
-    let stock = Layers::stock();
-    let (rules, host) = (stock.rules(), stock.host());
     for topic in options::all().chunk_by(|a, b| a.topic() == b.topic()) {
         page.subsection(topic[0].topic());
         for spec in topic {
-            let (flags, help) = flags::described(spec, &spec.get(&rules, &host).to_string());
+            let (flags, help) = flags::described(spec);
             page.entry(&flags, &help);
         }
     }

@@ -1,7 +1,8 @@
 //! An `.xpd`, which bundles a polygon map with its textures.
 //!
 //! Once it is gunzipped, it has a line `XPD count`, and then for each file a line `name size` and
-//! that many bytes. The first file is the map.
+//! that many bytes. The map should be the first file, but real bundles have it elsewhere too, and
+//! have a folder in front of each name.
 
 use crate::findings::quoted;
 
@@ -14,7 +15,7 @@ pub(crate) struct File {
     pub(crate) bytes: Vec<u8>,
 }
 
-/// The first file and the others. Bytes that are no bundle are one file.
+/// The map and the other files. Bytes that are no bundle are one file.
 pub(crate) fn open(bytes: &[u8]) -> Result<(&[u8], Vec<File>), String> {
     let mut rest = bytes;
     let Some(("XPD", count)) = take_line(&mut rest) else {
@@ -25,23 +26,22 @@ pub(crate) fn open(bytes: &[u8]) -> Result<(&[u8], Vec<File>), String> {
             "an .xpd holds from 1 to {MAX_FILES} files, not {count}"
         ));
     }
-    let mut take_file = |number: usize| {
-        let (name, size) = take_line(&mut rest).ok_or_else(|| {
+    let mut files = Vec::new();
+    for number in 1..=count {
+        let (path, size) = take_line(&mut rest).ok_or_else(|| {
             format!("the .xpd is damaged: file {number} of {count} has no name and size")
         })?;
-        match rest.split_off(..size) {
-            Some(bytes) => Ok((name, bytes)),
-            None => Err(format!("the .xpd is cut short in {}", quoted(name))),
-        }
-    };
-    let (_, map) = take_file(1)?;
-    let others = (2..=count).map(|number| {
-        take_file(number).map(|(name, bytes)| File {
-            name: name.to_owned(),
-            bytes: bytes.to_vec(),
-        })
+        let bytes = rest.split_off(..size);
+        let bytes = bytes.ok_or_else(|| format!("the .xpd is cut short in {}", quoted(path)))?;
+        files.push((path.rsplit('/').next().unwrap_or(path), bytes));
+    }
+    let is_map = |(name, _): &(&str, _)| name.to_ascii_lowercase().ends_with(".xp2");
+    let (_, map) = files.remove(files.iter().position(is_map).unwrap_or(0));
+    let others = files.into_iter().map(|(name, bytes)| File {
+        name: name.to_owned(),
+        bytes: bytes.to_vec(),
     });
-    Ok((map, others.collect::<Result<_, _>>()?))
+    Ok((map, others.collect()))
 }
 
 /// A word and a number.

@@ -73,6 +73,7 @@ impl Form {
             .into_iter()
             .chain(spec.aliases().iter().copied());
         spec.may_be_set_by(Setter::Map)
+            && spec.acts_under(&self.defaults.0)
             && !matches!(spec.name(), "mapWidth" | "mapHeight")
             && (is_set || !self.only_set && spec.why_no_effect().is_none())
             && (wanted.is_empty() || words.any(|text| text.to_lowercase().contains(wanted)))

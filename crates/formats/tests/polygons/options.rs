@@ -80,6 +80,17 @@ fn all_that_has_no_effect_is_named_in_one_note() {
 }
 
 #[test]
+fn a_defaults_file_that_spells_out_the_defaults_of_block_maps_gets_a_warning() {
+    let mut layers = Layers::stock();
+    layers.set_defaults(Source::new("defaults", "gravity: -0.25\nFPS: 14\nshots: 9"));
+    assert_eq!(
+        findings(&load_with(&text("", ""), &layers)),
+        ["block-defaults 2"]
+    );
+    assert_eq!(findings(&load_with(&text("FPS=50", ""), &layers)), [""; 0]);
+}
+
+#[test]
 fn a_password_in_a_map_is_neither_taken_nor_shown() {
     let loaded = load(&text("password=hunter2", ""));
     assert_eq!(loaded.host.password, "");

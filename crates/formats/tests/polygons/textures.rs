@@ -42,10 +42,15 @@ fn a_texture_comes_from_the_bundle_or_from_beside_the_map() {
         PPM.len()
     );
     let bundled = load_bytes(&gzip(&[head.as_bytes(), PPM].concat()));
+    let (head, tail) = (
+        format!("XPD 2\ncave/rock.ppm {}\n", PPM.len()),
+        format!("cave/cave.xp2 {}\n{map}", map.len()),
+    );
+    let in_folder = load_bytes(&gzip(&[head.as_bytes(), PPM, tail.as_bytes()].concat()));
     let beside = load_beside("rock.ppm", &|name| {
         (name == "rock.ppm").then(|| PPM.to_vec())
     });
-    for loaded in [bundled, beside] {
+    for loaded in [bundled, in_folder, beside] {
         assert_eq!(
             (findings(&loaded), pixels(&loaded).unwrap()),
             (vec![], b" \n#abc".to_vec())

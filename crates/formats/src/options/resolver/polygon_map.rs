@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Entry, Resolver, remarks};
-use crate::findings::quoted;
+use crate::findings::{listing, quoted};
 use crate::options::ng::{self, Idle};
-use crate::options::{Setter, Spec, Text};
+use crate::options::{Host, Setter, Spec, Text, all, defaults};
 use crate::{Diagnostic, Place};
 
 /// The names that do nothing, under each reason, with where the first of them all is.
@@ -66,6 +66,31 @@ impl Resolver {
             }
         }
         self.findings.extend(idle.note());
+        self.findings.extend(self.defaults_of_block_maps());
+    }
+
+    /// A defaults file that spells out the defaults of block maps would spoil a polygon map unasked.
+    fn defaults_of_block_maps(&self) -> Option<Diagnostic> {
+        let [on_blocks, on_polygons] = [false, true].map(defaults::stock);
+        let host = Host::default();
+        let spelt_out = |spec: &'static Spec| {
+            let entry = self.entries.get(&spec.name().to_ascii_lowercase())?;
+            let (setting, _) = spec.parse_leniently(entry.value.as_str())?;
+            let is_spelt_out = entry.setter == Setter::Defaults
+                && !entry.overrides
+                && spec.acts_on(true)
+                && *setting.value() == spec.get(&on_blocks, &host)
+                && *setting.value() != spec.get(&on_polygons, &host);
+            is_spelt_out.then(|| (spec.name().to_owned(), entry.name.clone()))
+        };
+        let (names, places): (Vec<_>, Vec<_>) = all().iter().filter_map(spelt_out).unzip();
+        let message = format!(
+            "the defaults file gives this polygon map the defaults of block maps for {}",
+            listing(&names)
+        );
+        let warning = Diagnostic::warning("block-defaults", message)
+            .with_help("take out those lines; block maps have the same values without them");
+        Some(warning.at(places.into_iter().next()?))
     }
 
     fn take_first(&mut self, spec: &'static Spec, name: Place, value: Text) {
