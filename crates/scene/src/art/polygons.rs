@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2, vec2};
+use glam::{Vec2, vec2};
 use xpilot_formats::map::{EdgeStyle, FillStyle, Polygon, Polygons, Styles};
 
 use super::edges::{Edges, Stroke};
@@ -16,8 +16,6 @@ use crate::{Area, Colour, Fill, Texture, clip, tiles};
 const OVERLAP: f32 = 2.0;
 /// How far the widest edge can reach into a rectangle from outside.
 const REACH: f32 = i8::MAX as f32 / 2.0 + 2.0 * OVERLAP;
-/// How many times an outline is followed over the seam in each direction.
-const MOST_LAPS: i32 = 4;
 /// Fills may lie this deep in a rectangle. Those further down are left as outlines.
 const MOST_LAYERS: f32 = 100.0;
 /// In pixels. A map with more dashed edges than this has them all drawn whole.
@@ -73,13 +71,8 @@ impl PolygonArt {
         let mut room = MOST_LAYERS * rect.size().element_product();
         let mut pieces = Vec::new();
         for (polygon, bounds) in self.bounds.iter().enumerate().rev() {
-            let limit = IVec2::splat(MOST_LAPS);
             let first = ((near.min - bounds.max) / size).ceil().as_ivec2();
             let last = ((near.max - bounds.min) / size).floor().as_ivec2();
-            let (first, last) = (
-                first.clamp(-limit, limit + 1),
-                last.clamp(-limit - 1, limit),
-            );
             for lap in tiles::cells(last - first + 1) {
                 let shift = (first + lap).as_vec2() * size;
                 let covered = bounds.moved(shift).within(rect).size().max(Vec2::ZERO);

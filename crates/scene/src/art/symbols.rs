@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, vec2};
-use xpilot_formats::map::{BLOCK, Block, Facing, Gravity, Wormhole};
+use xpilot_formats::map::{BLOCK, Block, Gravity, Wormhole};
 
 use crate::Colour;
 use crate::rect::Rect;
@@ -64,19 +64,6 @@ pub(crate) fn still(block: Block) -> Option<Sketch> {
 pub(super) fn wormhole_exit() -> Sketch {
     let sketch = Sketch::new().colour(Colour::RED.faded(0.9));
     sketch.dashed_ring(14.0, 8).ring((0, 0), 5.0)
-}
-
-/// What a source on a polygon map does. Its type picks only the formula, and its force the direction.
-pub(crate) fn gravity_of(kind: Gravity, force: f32) -> Gravity {
-    use Facing::{Down, Left, Right, Up};
-    use Gravity::{Anticlockwise, Attract, Clockwise, Current, Repel};
-    let [positive, negative] = match kind {
-        Attract | Repel => [Attract, Repel],
-        Clockwise | Anticlockwise => [Clockwise, Anticlockwise],
-        Current(Up | Down) => [Current(Up), Current(Down)],
-        Current(Right | Left) => [Current(Right), Current(Left)],
-    };
-    if force < 0.0 { negative } else { positive }
 }
 
 pub(super) fn gravity(kind: Gravity) -> Sketch {

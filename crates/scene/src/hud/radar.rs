@@ -9,7 +9,7 @@ use xpilot_pilot::view::Blip;
 
 use super::{HudLayer, MARGIN};
 use crate::art::{Art, Catalogue};
-use crate::places::{self, in_pixels};
+use crate::places::in_pixels;
 use crate::rect::Rect;
 use crate::shape::Sketch;
 use crate::tiles::{self, Cover};
@@ -17,12 +17,9 @@ use crate::{Area, Colour, Fill, Picture, ShapeId};
 
 const WALL: Colour = Colour::hex(0x2f4db0);
 
+/// The map's picture, at each size that has been needed, whole or in pieces.
 #[derive(Default)]
-pub(super) struct Radar {
-    /// The map's picture, at each size that has been needed, whole or in pieces.
-    charts: HashMap<(IVec2, bool), Chart>,
-    targets: Option<Vec<Vec2>>,
-}
+pub(super) struct Radar(HashMap<(IVec2, bool), Chart>);
 
 /// Each piece comes with the part of the chart that it covers.
 type Chart = Vec<(Rect, ShapeId)>;
@@ -42,7 +39,7 @@ impl Radar {
             && extent.wraps()
             && (size / blocks).max_element() <= MARGIN;
         let pixels = size.as_ivec2();
-        let pieces = self.charts.entry((pixels, slides));
+        let pieces = self.0.entry((pixels, slides));
         let pieces = pieces.or_insert_with(|| match map.terrain() {
             Terrain::Blocks(grid) => block_chart(grid, pixels, slides, hud.pen.catalogue),
             Terrain::Polygons(map) => polygon_chart(map, pixels, slides, hud.pen.catalogue),
@@ -71,8 +68,7 @@ impl Radar {
             }
         }
         hud.pen.border(screen.grown(Vec2::ONE), Colour::RULE);
-        let targets = self.targets.get_or_insert_with(|| places::of_targets(map));
-        hud.blips(screen, slide, targets);
+        hud.blips(screen, slide);
         corner.y
     }
 }
@@ -148,7 +144,7 @@ fn block_chart(grid: &Grid, pixels: IVec2, in_pieces: bool, catalogue: &mut Cata
 }
 
 impl HudLayer<'_> {
-    fn blips(&mut self, screen: Rect, slide: Option<Vec2>, targets: &[Vec2]) {
+    fn blips(&mut self, screen: Rect, slide: Option<Vec2>) {
         let (map, view) = (self.map, self.situation.view);
         let scale = screen.size() / map.extent().size().as_vec2();
         let place = |position: Vec2| match slide {
@@ -159,7 +155,7 @@ impl HudLayer<'_> {
         for target in view.targets.iter().filter(|target| target.standing) {
             if let Some(site) = map.targets().get(usize::from(target.index)) {
                 let colour = self.situation.side(site.team);
-                let at = place(targets[usize::from(target.index)]);
+                let at = place(in_pixels(site.position));
                 let mine = self.situation.is_my_team(site.team);
                 let art = if mine { Art::Border } else { Art::Slab };
                 self.pen.put(art, at, colour).scaled(4.0);

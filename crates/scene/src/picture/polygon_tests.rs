@@ -324,7 +324,7 @@ fn a_destroyed_target_takes_the_style_that_the_view_gives_or_fades() {
         role: Role::Target(0),
         ..square(ROCK, (100, 100), 50)
     }]);
-    let (position, kind) = (IVec2::ZERO, ThingKind::Target { team: None });
+    let (position, kind) = (IVec2::splat(125 * 64), ThingKind::Target { team: None });
     polygons.things.push(Thing { position, kind });
     let mut game = Game::new(polygons, (50, 50));
     let mut seen = |restyled: &[u8], standing, strength| {
@@ -374,10 +374,7 @@ fn things_stand_at_their_places_and_a_base_lies_across_its_direction() {
         order: 0,
         items: Vec::new(),
     };
-    let gravity = |force| ThingKind::Gravity {
-        kind: Gravity::Repel,
-        force,
-    };
+    let gravity = |kind| ThingKind::Gravity { kind, force: 1.0 };
     let kinds = [
         base,
         ThingKind::Fuel { team: None },
@@ -388,8 +385,8 @@ fn things_stand_at_their_places_and_a_base_lies_across_its_direction() {
         ThingKind::Checkpoint,
         ThingKind::ItemConcentrator,
         ThingKind::AsteroidConcentrator,
-        gravity(1.0),
-        gravity(-1.0),
+        gravity(Gravity::Attract),
+        gravity(Gravity::Repel),
     ];
     let mut seen = vec![vec![BLACK; 1600]];
     for kind in kinds {

@@ -8,8 +8,7 @@ use super::flat::SPECK;
 use super::{Camera, Picture};
 use crate::art::Art;
 use crate::art::polygons::{Look, PolygonArt};
-use crate::art::symbols::gravity_of;
-use crate::places::{self, in_pixels};
+use crate::places::in_pixels;
 use crate::rect::Rect;
 use crate::{Colour, Texture};
 
@@ -37,7 +36,7 @@ impl Picture {
     pub(super) fn polygon_map(&mut self, map: &Map, polygons: &Polygons, camera: Camera) {
         self.polygons(polygons, camera, None);
         let owner = |team: Option<_>| team.filter(|_| map.mode() == Mode::Teams);
-        let (mut targets, mut checkpoints) = (places::of_targets(map).into_iter(), 0..=u8::MAX);
+        let mut checkpoints = 0..=u8::MAX;
         for thing in &polygons.things {
             let at = in_pixels(thing.position);
             match thing.kind {
@@ -45,9 +44,7 @@ impl Picture {
                     direction, team, ..
                 } => self.base(at, direction, team),
                 ThingKind::Ball { team, .. } => self.ball_at_home(at, owner(team)),
-                ThingKind::Target { team } => {
-                    self.team_digit(owner(team), targets.next().unwrap_or(at), 13.0);
-                }
+                ThingKind::Target { team } => self.team_digit(owner(team), at, 13.0),
                 ThingKind::Cannon { .. } => {}
                 ThingKind::Fuel { team } => self.fixture(Block::Fuel { team }, at),
                 ThingKind::Wormhole(kind) if kind.is_entrance() => {
@@ -63,9 +60,8 @@ impl Picture {
                 }
                 ThingKind::ItemConcentrator => self.fixture(Block::ItemConcentrator, at),
                 ThingKind::AsteroidConcentrator => self.fixture(Block::AsteroidConcentrator, at),
-                ThingKind::Gravity { kind, force } => {
-                    let art = Art::Gravity(gravity_of(kind, force));
-                    self.world().put(art, at, Colour::WHITE);
+                ThingKind::Gravity { kind, .. } => {
+                    self.world().put(Art::Gravity(kind), at, Colour::WHITE);
                 }
             }
         }

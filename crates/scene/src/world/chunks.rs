@@ -13,7 +13,7 @@ use super::polygons::PolygonPieces;
 use crate::art::ground::{self, CHUNK};
 use crate::art::symbols::SIDE;
 use crate::rect::Rect;
-use crate::{Colour, ShapeId, places};
+use crate::{Colour, ShapeId};
 
 /// A chunk's side, in pixels.
 const CHUNK_SIDE: f32 = CHUNK as f32 * SIDE;
@@ -25,7 +25,6 @@ pub(crate) struct MapChunks {
     /// What they were drawn with.
     looks: Looks,
     polygons: Option<PolygonPieces>,
-    targets: Option<Vec<Vec2>>,
 }
 
 struct Chunk {
@@ -90,8 +89,7 @@ impl MapChunks {
             let pieces = (self.polygons).get_or_insert_with(|| PolygonPieces::new(polygons));
             pieces.cut(polygons, square.within(Rect::of_map(extent)))
         });
-        let targets = self.targets.get_or_insert_with(|| places::of_targets(map));
-        let fixtures = fixtures::of(map, targets).filter(|&(place, _)| square.contains(place));
+        let fixtures = fixtures::of(map).filter(|&(place, _)| square.contains(place));
         Chunk {
             shape: world.pen.catalogue.define(blocks),
             polygon_pieces: polygon_pieces.unwrap_or_default(),

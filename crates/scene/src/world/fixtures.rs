@@ -11,7 +11,7 @@ use xpilot_pilot::{Heading, Player};
 use super::WorldLayer;
 use super::labels::Rank;
 use crate::art::Art;
-use crate::art::symbols::{HALF, SIDE, gravity_of};
+use crate::art::symbols::{HALF, SIDE};
 use crate::pen::radians;
 use crate::places::in_pixels;
 use crate::{Colour, Text};
@@ -32,7 +32,7 @@ pub(super) enum Fixture {
 }
 
 /// All that a map has, with their places.
-pub(super) fn of(map: &Map, targets: &[Vec2]) -> impl Iterator<Item = (Vec2, Fixture)> {
+pub(super) fn of(map: &Map) -> impl Iterator<Item = (Vec2, Fixture)> {
     fn sites(list: &[Site], kind: fn(usize) -> Fixture) -> impl Iterator<Item = (Vec2, Fixture)> {
         (list.iter().map(|it| in_pixels(it.position))).zip((0..).map(kind))
     }
@@ -45,7 +45,7 @@ pub(super) fn of(map: &Map, targets: &[Vec2]) -> impl Iterator<Item = (Vec2, Fix
     let things = map.polygons().into_iter().flat_map(|it| &it.things);
     let gravity = things.filter_map(|thing| match thing.kind {
         ThingKind::Gravity { kind, force } if force != 0.0 => {
-            let fixture = Fixture::Gravity(gravity_of(kind, force));
+            let fixture = Fixture::Gravity(kind);
             Some((in_pixels(thing.position), fixture))
         }
         _ => None,
@@ -61,7 +61,7 @@ pub(super) fn of(map: &Map, targets: &[Vec2]) -> impl Iterator<Item = (Vec2, Fix
         .chain(sites(map.checkpoints(), Fixture::Checkpoint))
         .chain(sites(map.fuel_stations(), Fixture::Fuel))
         .chain(sites(map.treasures(), Fixture::Treasure))
-        .chain(targets.iter().copied().zip((0..).map(Fixture::Target)))
+        .chain(sites(map.targets(), Fixture::Target))
         .chain(posts(map.cannons(), Fixture::Cannon))
         .chain(posts(map.bases(), Fixture::Base))
 }
