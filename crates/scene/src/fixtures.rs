@@ -13,7 +13,8 @@ impl Pen<'_> {
     pub(crate) fn fuel_station(&mut self, at: Vec2, level: f32) -> Rect {
         let tank = Rect::around(at, Vec2::splat(SIDE - 8.0));
         let fuel = Rect::new(tank.min, tank.size() * vec2(1.0, level));
-        self.fill(tank, Colour::RED.faded(0.15));
+        // It is opaque, so that the level shows on any ground.
+        self.fill(tank, Colour::hex(0x32_1c2d));
         self.fill(fuel, Colour::RED.faded(0.55));
         self.border(tank, Colour::RED);
         self.write(Text::new("F", at, 16.0, Colour::WHITE.faded(0.85)).centred());

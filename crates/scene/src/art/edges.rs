@@ -10,6 +10,9 @@ use crate::{Colour, clip};
 const DASH: f32 = 8.0;
 const DASH_PERIOD: f32 = 12.0;
 
+/// A longer line is cut in two, since painting one costs the square of its points if it is tangled.
+const MOST_POINTS: usize = 200;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Stroke {
     pub(super) colour: Colour,
@@ -81,5 +84,6 @@ impl Edges {
 /// Whether an edge can be joined to the end of a line. A join cannot turn right back.
 fn leads_on(line: &[Vec2], from: Vec2, to: Vec2) -> bool {
     let turn = |before: Vec2| (from - before).normalize().dot((to - from).normalize());
-    matches!(*line, [.., before, end] if end == from && turn(before) > -0.8)
+    line.len() < MOST_POINTS
+        && matches!(*line, [.., before, end] if end == from && turn(before) > -0.8)
 }

@@ -13,6 +13,8 @@ use crate::{Colour, Figure, Fill, Instance, Layer};
 
 /// A texture that is shrunk further than this would be mere noise.
 const LEAST_TEXTURE_ZOOM: f32 = 0.15;
+/// Lines that are painted together cost time for every place where they cross.
+const LINES_AT_ONCE: usize = 32;
 
 impl Picture {
     /// The most pixels on a side of a [PNG](Self::to_png).
@@ -71,19 +73,18 @@ impl Picture {
             }
         }
         for (figure, colour, pieces) in shape.strokes() {
-            let Some(path) = trace(pieces, place, figure.is_closed()) else {
-                continue;
-            };
             let mut paint = flat(colour.tinted(instance.colour));
             paint.anti_alias = figure != Figure::Tiles;
-            match figure {
-                Figure::Line { width, .. } => {
-                    let line = line((width * layer.zoom).max(THINNEST));
-                    pixels.stroke_path(&path, &paint, &line, still, None);
+            if let Figure::Line { width, closed } = figure {
+                let line = line((width * layer.zoom).max(THINNEST));
+                let mut pieces = pieces.peekable();
+                while pieces.peek().is_some() {
+                    if let Some(path) = trace(pieces.by_ref().take(LINES_AT_ONCE), place, closed) {
+                        pixels.stroke_path(&path, &paint, &line, still, None);
+                    }
                 }
-                Figure::Convex | Figure::Tiles => {
-                    pixels.fill_path(&path, &paint, rule, still, None)
-                }
+            } else if let Some(path) = trace(pieces, place, true) {
+                pixels.fill_path(&path, &paint, rule, still, None);
             }
         }
     }
