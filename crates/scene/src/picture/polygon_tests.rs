@@ -118,7 +118,13 @@ fn terrain(polygons: impl IntoIterator<Item = Polygon>) -> Polygons {
 
 fn map(polygons: Polygons) -> Map {
     let (name, gravity) = ("Test".to_owned(), GravityField::default());
-    Map::of_polygons(name, String::new(), Mode::FreeForAll, polygons, gravity).unwrap()
+    let is_race = (polygons.things.iter()).any(|it| it.kind == ThingKind::Checkpoint);
+    let mode = if is_race {
+        Mode::Race
+    } else {
+        Mode::FreeForAll
+    };
+    Map::of_polygons(name, String::new(), mode, polygons, gravity).unwrap()
 }
 
 struct Pixels {
