@@ -28,6 +28,18 @@ pub enum Event {
         tank: PilotId,
         by: PilotId,
     },
+    /// Under `tagGame`, the pilot is "it" now: by killing `from`, or else by chance.
+    Tagged {
+        pilot: PilotId,
+        from: Option<PilotId>,
+    },
+    /// Under `survivalScore`, a ship has died after a long time with no shield.
+    Survived {
+        pilot: PilotId,
+        ticks: u32,
+    },
+    /// Under `elimination`, the pilot was the last to finish a lap, and is out of the race.
+    Eliminated(PilotId),
     /// `from` is the pilot who had that base, and has been given another.
     ChangedHome {
         pilot: PilotId,
@@ -286,6 +298,8 @@ pub enum Denial {
     BaseMining,
     /// Under `captureTheFlag`, the team's own ball must be at home.
     TreasureNotSafe,
+    /// Under `baselessPausing`, a pause ends only when the team has a free base.
+    NoFreeBase,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@ use xpilot_motion::{Body, Craft, FlightControls};
 use xpilot_pilot::{Item, Keys, Modifiers, PilotId, Step};
 
 use crate::event::{Weapon, WeaponKind};
+use crate::ruleset::Ruleset;
 use crate::stage::Stage;
 use crate::state::{Ball, ObjectId, Objects, Pilots, SparkKind};
 
@@ -63,12 +64,18 @@ pub enum ObjectClass {
 }
 
 /// `steps` is how many have run.
-pub(crate) fn ship(pilots: &Pilots, balls: &[Ball], id: PilotId, steps: u64) -> Option<ShipState> {
+pub(crate) fn ship(
+    rules: &Ruleset,
+    pilots: &Pilots,
+    balls: &[Ball],
+    id: PilotId,
+    steps: u64,
+) -> Option<ShipState> {
     let pilot = pilots.by_id(id).filter(|pilot| pilot.is_flying())?;
     let (ship, ball) = (&pilot.ship, balls.iter().find(|it| it.towed_by == Some(id)));
     Some(ShipState {
         craft: ship.craft,
-        controls: ship.controls(pilot.handling_in_force()),
+        controls: ship.controls(pilot.handling_in_force(), rules),
         keys: pilot.keys,
         gun_wait: ship.gun_ready.saturating_sub(steps + 1) as u32,
         firing: ship.firing,

@@ -103,7 +103,9 @@ fn press(now: &mut Now, all: &mut Entities, seat: Seat, key: Key) {
         }
         Key::FireShot if free && !ship.shield => {
             ship.firing = true;
-            gun::fire(now, &mut all.pilots, &mut all.objects, seat);
+            if !now.rules.edition.fires_after_the_keys {
+                gun::fire(now, &mut all.pilots, &mut all.objects, seat);
+            }
         }
         Key::FireLaser => ship.lasing = free && !ship.shield,
         Key::Connector => ship.connecting = true,
@@ -164,8 +166,8 @@ fn release(now: &Now, pilot: &mut Pilot, key: Key) {
             ship.thrusting = false;
         }
         Key::Shield if ship.shield => {
-            (ship.shield, ship.gun_ready) =
-                (false, now.step_after(now.rules.fire_repeat_rate as i32))
+            ship.shield = false;
+            gun::reload(now, ship, 0.0);
         }
         Key::FireShot => ship.firing = false,
         Key::FireLaser => ship.lasing = false,

@@ -16,6 +16,7 @@ mod random;
 mod rejection;
 
 // The data: what never changes, the rules in force, what a step changes, and its working space.
+mod edition;
 mod now;
 mod places;
 mod ruleset;

@@ -5,6 +5,7 @@ use xpilot_formats::map::Extent;
 use xpilot_pilot::Step;
 
 use crate::event::Event;
+use crate::fuel::{self, Fuel, UNIT};
 use crate::random::Random;
 use crate::ruleset::Ruleset;
 use crate::stage::Stage;
@@ -37,6 +38,18 @@ impl<'a> Now<'a> {
     pub(crate) fn step_after(&self, ticks: i32) -> u64 {
         let steps = self.rules.pace.steps_in(ticks);
         self.steps.saturating_add_signed(steps.into())
+    }
+
+    /// What this step pays of running costs, each of which is in units a tick.
+    #[inline]
+    pub(crate) fn due<const N: usize>(&self, costs: [f32; N]) -> Fuel {
+        if !self.rules.edition.pays_as_a_tick_ends {
+            return self.step.part(costs.map(fuel::units).iter().sum());
+        }
+        // The fractions add up over the ticks.
+        let each = f64::from(costs.iter().sum::<f32>()) * f64::from(UNIT);
+        let until = |tick: u32| (each * f64::from(tick)) as i64;
+        (until(self.tick) - until(self.tick - 1)) as Fuel * Fuel::from(self.step.is_last())
     }
 
     pub(crate) fn tick_after(&self, ticks: i32) -> u32 {

@@ -65,10 +65,8 @@ pub(crate) fn carry_out(
             let seat = seat_of(pilots, id)?;
             if pilots[seat].is_paused() {
                 return Err(Rejection::PausedAlready);
-            } else if pilots[seat].is_flying() {
-                life::send_home(now, &mut pilots[seat], balls);
             }
-            pause::pause(now, &mut pilots[seat], balls);
+            pause::take_out(now, &mut pilots[seat], balls);
         }
         Command::Set(ref setting) => follow_rule(now, all, round, setting.spec()),
         Command::NewRound => round::restart(now, all, round),

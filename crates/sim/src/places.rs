@@ -3,7 +3,7 @@
 
 use glam::IVec2;
 use xpilot_formats::map::{BLOCK, Block, Terrain};
-use xpilot_motion::{Geometry, Surface, clicks};
+use xpilot_motion::{Geometry, Outline, Surface, clicks};
 
 use crate::stage::Stage;
 use crate::state::HIT_RADIUS;
@@ -42,16 +42,22 @@ impl Stage {
             Some(block) => !block.is_solid() || matches!(block, Block::Cannon { .. }),
             None => {
                 let is_there = |it| stops_ships(it) && !matches!(it, Surface::Cannon(_));
-                self.blocks.walls(is_there).embedded(spot).is_none()
+                self.space.walls(is_there).embedded(spot).is_none()
             }
         }
+    }
+
+    /// On a block map, a ball that is put in a wall is found out when it moves.
+    pub(crate) fn takes_a_ball(&self, spot: IVec2, radius: f32) -> bool {
+        let walls = self.space.walls(|surface| surface == Surface::Wall);
+        self.map().blocks().is_some() || walls.overlap(spot, &Outline::round(radius)).is_none()
     }
 
     /// Whether there is a wall in the block at `to` or, among polygons, on the way there.
     pub(crate) fn is_barred(&self, from: IVec2, to: IVec2) -> bool {
         match self.map().terrain() {
             Terrain::Blocks(grid) => grid.get(clicks::cell(to)).is_some_and(Block::is_solid),
-            Terrain::Polygons(_) => self.blocks.walls(stops_ships).between(from, to).is_some(),
+            Terrain::Polygons(_) => self.space.walls(stops_ships).between(from, to).is_some(),
         }
     }
 
@@ -88,12 +94,13 @@ impl Stage {
     }
 
     fn has_room(&self, spot: IVec2, radius: f32, suits: impl Fn(Block) -> bool) -> bool {
-        let fits = || (self.blocks.walls(stops_ships)).embedded(spot).is_none() && radius > 0.0;
+        let walls = self.space.walls(stops_ships);
+        let fits = || walls.overlap(spot, &Outline::round(radius)).is_none();
         self.block_at(spot).map_or_else(fits, suits)
     }
 }
 
 /// Whether it can, when it stands.
 fn stops_ships(surface: Surface) -> bool {
-    !matches!(surface, Surface::Wormhole(_))
+    !matches!(surface, Surface::BallTarget(_))
 }

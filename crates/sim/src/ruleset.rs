@@ -3,12 +3,13 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use xpilot_formats::map::{Mode, Team};
+use xpilot_formats::map::Team;
 use xpilot_formats::options::{self, Host, Rules, Seconds};
 use xpilot_formats::{Map, Ship};
 use xpilot_motion::Physics;
 use xpilot_pilot::{Item, Pace};
 
+use crate::edition::Edition;
 use crate::fuel::{Fuel, UNIT};
 use crate::rejection::RuleError;
 use crate::sites::OwnItems;
@@ -27,6 +28,7 @@ macro_rules! ruleset {
             /// can be hurt, it is each against all.
             pub(crate) has_sides: bool,
             $(pub(crate) $hot: $type,)+
+            pub(crate) edition: Edition,
             pub(crate) supplies: Supplies,
             /// See [`World::RULES_VERSION`](crate::World::RULES_VERSION).
             pub(crate) version: u32,
@@ -44,6 +46,7 @@ macro_rules! ruleset {
                     ticks_per_second: rules.ticks_per_second(),
                     has_sides: rules.team_immunity || has_teams,
                     $($hot: rules.$hot,)+
+                    edition: Edition::of(&rules),
                     supplies: Supplies::new(&rules, map.extent()),
                     version,
                     tank_shape: Arc::new(tank.unwrap_or_default()),
@@ -60,6 +63,7 @@ ruleset! {
     allow_shields: bool, turn_thrust: bool, team_immunity: bool, self_immunity: bool,
     shots_gravity: bool, shots_wall_bounce: bool, sparks_wall_bounce: bool, debris_wall_bounce: bool, balls_wall_bounce: bool,
     items_wall_bounce: bool, ball_collisions: bool, cannons_use_items: bool,
+    use_debris: bool, fast_aim: bool, tag_game: bool, survival_score: f32, max_idle_time: Seconds,
 }
 
 impl Deref for Ruleset {
@@ -72,7 +76,13 @@ impl Deref for Ruleset {
 }
 
 impl Ruleset {
-    /// As [`Rules::ticks`].
+    /// The ticks of one of the game's own timers, rounded down.
+    #[inline]
+    pub(crate) fn timer(&self, seconds: i32) -> i32 {
+        (f64::from(seconds) * f64::from(self.edition.timer_second)) as i32
+    }
+
+    /// As [`Rules::ticks`], for what goes by the clock.
     #[inline]
     pub(crate) fn ticks(&self, seconds: i32) -> i32 {
         (f64::from(seconds) * f64::from(self.ticks_per_second)) as i32
@@ -96,6 +106,11 @@ impl Ruleset {
         units.min(self.max_fuel).saturating_mul(UNIT)
     }
 
+    /// The team whose balls count against whoever has the target that they are brought to.
+    pub(crate) fn special_team(&self) -> Option<Team> {
+        Team::new(self.special_ball_team)
+    }
+
     pub(crate) fn full_lives(&self) -> i16 {
         self.world_lives.min(i16::MAX.into()) as i16
     }
@@ -106,9 +121,7 @@ pub(crate) fn correct(rules: &mut Rules, map: &Map) -> Vec<RuleError> {
     let out_of_range = |(option, given)| RuleError::OutOfRange { option, given };
     let mut errors = Vec::from_iter(rules.hold_to_ranges().into_iter().map(out_of_range));
     let (given, host) = (rules.clone(), Host::default());
-    (rules.map_width, rules.map_height) = map.grid().size().into();
-    rules.edge_wrap = map.grid().wraps();
-    (rules.team_play, rules.timing) = (map.mode() == Mode::Teams, map.mode() == Mode::Race);
+    map.fit_rules(rules);
     if *rules != given {
         let all = options::all().iter();
         let changed = all.filter(|spec| spec.get(rules, &host) != spec.get(&given, &host));

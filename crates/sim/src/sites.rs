@@ -8,6 +8,7 @@ use xpilot_formats::map::{
     ThingKind,
 };
 use xpilot_formats::options::Rules;
+
 use xpilot_motion::Surface;
 use xpilot_motion::clicks::{self, BLOCK_CLICKS, PIXEL};
 use xpilot_pilot::Item;
@@ -41,7 +42,7 @@ pub(crate) struct CannonSite {
     pub(crate) muzzle: IVec2,
     pub(crate) items: OwnItems,
     smartness: Option<u8>,
-    shot_speed: Option<f32>,
+    pub(crate) shot_speed: Option<f32>,
     /// Empty for a block, which crushes a ship that it returns around.
     pub(crate) footprint: Footprint,
 }
@@ -50,10 +51,6 @@ impl CannonSite {
     /// From 0 to 3.
     pub(crate) fn smartness(&self, rules: &Rules) -> i32 {
         (self.smartness.map_or(rules.cannon_smartness, i32::from)).clamp(0, 3)
-    }
-
-    pub(crate) fn shot_speed(&self, rules: &Rules) -> f32 {
-        self.shot_speed.unwrap_or(rules.shot_speed)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xpilot_formats::Map;
 use xpilot_formats::map::{Extent, GravityField, Mode};
 use xpilot_formats::options::Rules;
-use xpilot_motion::Blocks;
+use xpilot_motion::Space;
 
 use crate::plot::Plot;
 use crate::sites::Sites;
@@ -13,7 +13,7 @@ use crate::sites::Sites;
 /// All the games on one map can share it. New gravity makes a new stage.
 #[derive(Clone, Debug)]
 pub(crate) struct Stage {
-    pub(crate) blocks: Blocks,
+    pub(crate) space: Space,
     pub(crate) mode: Mode,
     pub(crate) has_checkpoints: bool,
     /// In pixels.
@@ -40,30 +40,27 @@ impl Stage {
             wormhole_exits: exits.collect(),
             stations,
             cannons,
-            blocks: Blocks::new(map),
+            space: Space::new(map),
         }
     }
 
     /// With the gravity that `rules` give. It is the same stage if it has that already.
     pub(crate) fn under(self: &Arc<Self>, rules: &Rules) -> Arc<Self> {
-        let (gravity, mut stage) = (
-            GravityField::new(self.map().grid(), rules),
-            Arc::clone(self),
-        );
+        let (gravity, mut stage) = (GravityField::of(self.map(), rules), Arc::clone(self));
         if gravity != *self.map().gravity() {
-            Arc::make_mut(&mut stage).blocks = self.blocks.with_gravity(gravity);
+            Arc::make_mut(&mut stage).space = self.space.with_gravity(gravity);
         }
         stage
     }
 
     #[inline]
     pub(crate) fn map(&self) -> &Map {
-        self.blocks.map()
+        self.space.map()
     }
 
     #[inline]
     pub(crate) fn extent(&self) -> Extent {
-        self.blocks.extent()
+        self.space.extent()
     }
 
     /// A density as a count; a positive one allows at least 1.

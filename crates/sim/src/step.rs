@@ -5,8 +5,9 @@ use crate::cannons;
 use crate::modes::{race, round};
 use crate::now::Now;
 use crate::objects::{asteroids, balls, damage, packs, sparks};
+use crate::pilots::{survival, tag};
 use crate::scratch::Scratch;
-use crate::ships::{cargo, collisions, death, flight, tanks};
+use crate::ships::{cargo, collisions, death, flight, pause, tanks};
 use crate::state::{Entities, Objects, Round};
 
 /// Things move and meet in every step. What is decided, drawn by chance or timed in ticks is done
@@ -27,11 +28,17 @@ pub(crate) fn run(now: &mut Now, all: &mut Entities, round: &mut Round, scratch:
     } = all.objects;
     let (begins_a_tick, trails) = (now.step.is_first(), &mut scratch.trails);
     trails.clear();
+    if now.rules.fast_aim {
+        (all.pilots.seats()).for_each(|seat| flight::turn_early(now, all, seat));
+    }
     gun::repeat_fire(now, &mut all.pilots, &mut all.objects);
     if begins_a_tick {
         tanks::drive(now, &mut all.pilots);
         packs::spawn(now, &mut all.objects);
         damage::tend_fixtures(now, &mut all.fixtures, &all.pilots);
+        if now.rules.edition.has_random_wormholes {
+            all.fixtures.wormholes.shuffle(now);
+        }
     }
     balls::fly(now, all, round, trails);
     gun::fly(now, &mut all.objects.shots, &all.fixtures, trails);
@@ -64,6 +71,9 @@ pub(crate) fn run(now: &mut Now, all: &mut Entities, round: &mut Round, scratch:
     asteroids::age(now, objects);
     balls::replace_destroyed(now, pilots, objects);
     if now.step.is_last() {
+        pause::pause_the_idle(now, pilots, &mut objects.balls);
+        survival::reward(now, pilots);
+        tag::choose(now, pilots);
         round::referee(now, all, round);
     }
 }

@@ -10,11 +10,18 @@ use crate::sites::OwnItems;
 
 pub(crate) const MOST_TANKS: usize = 8;
 pub(crate) const MOST_OF_A_KIND: i32 = 99;
+/// Units of fuel.
+const AVERAGE_PACK: i32 = 756;
 
 /// A random event's chance in one tick, from its chance for each block and second.
 pub(crate) fn chance_per_tick(chance: f32, rules: &Rules, extent: Extent) -> f32 {
     let blocks = extent.blocks().element_product() as f32;
-    let ticks_apart = 1.0 / (chance * blocks * rules.ticks_per_second());
+    // XPilot NG draws once a tick with the chance for a second's frames, and maps are tuned to that.
+    let second = match rules.is_polygon_map {
+        true => rules.frames_per_second as f32,
+        false => rules.ticks_per_second(),
+    };
+    let ticks_apart = 1.0 / (chance * blocks * second);
     1.0 / ticks_apart.trunc().max(1.0)
 }
 
@@ -34,7 +41,6 @@ pub(crate) struct Supplies([Supply; Item::ALL.len()]);
 
 impl Supplies {
     pub(crate) fn new(rules: &Rules, extent: Extent) -> Self {
-        const AVERAGE_PACK: i32 = 756;
         Self(Item::ALL.map(|item| {
             let (chance, initial, limit) = match item {
                 Item::Fuel => (
@@ -164,6 +170,18 @@ impl Supplies {
         items
     }
 
+    /// What a cannon starts with. `None` on a block map, where that is left to chance.
+    pub(crate) fn cannon_s_stock(&self, rules: &Rules, own: &OwnItems, item: Item) -> Option<u8> {
+        let amount =
+            (own.of(item)).or(rules.is_polygon_map.then(|| cannon_initial(rules, item)))?;
+        let count = if item == Item::Fuel {
+            amount / AVERAGE_PACK
+        } else {
+            amount
+        };
+        Some(count.clamp(0, self.of(item).limit.into()) as u8)
+    }
+
     /// The kind at this `fraction` of the way through all their chances.
     pub(crate) fn weighted(&self, fraction: f32) -> Option<Item> {
         let mut left = fraction * self.0.iter().map(|supply| supply.chance).sum::<f32>();
@@ -171,6 +189,32 @@ impl Supplies {
             left -= self.of(item).chance;
             left < 0.0
         })
+    }
+}
+
+fn cannon_initial(rules: &Rules, item: Item) -> i32 {
+    match item {
+        Item::Fuel => rules.cannon_initial_fuel,
+        Item::WideAngle => rules.cannon_initial_wideangles,
+        Item::RearShot => rules.cannon_initial_rearshots,
+        Item::Afterburner => rules.cannon_initial_afterburners,
+        Item::Cloak => rules.cannon_initial_cloaks,
+        Item::Sensor => rules.cannon_initial_sensors,
+        Item::Transporter => rules.cannon_initial_transporters,
+        Item::Tank => rules.cannon_initial_tanks,
+        Item::Mine => rules.cannon_initial_mines,
+        Item::Missile => rules.cannon_initial_missiles,
+        Item::Ecm => rules.cannon_initial_ecms,
+        Item::Laser => rules.cannon_initial_lasers,
+        Item::EmergencyThrust => rules.cannon_initial_emergency_thrusts,
+        Item::TractorBeam => rules.cannon_initial_tractor_beams,
+        Item::Autopilot => rules.cannon_initial_autopilots,
+        Item::EmergencyShield => rules.cannon_initial_emergency_shields,
+        Item::Deflector => rules.cannon_initial_deflectors,
+        Item::Hyperjump => rules.cannon_initial_hyper_jumps,
+        Item::Phasing => rules.cannon_initial_phasings,
+        Item::Mirror => rules.cannon_initial_mirrors,
+        Item::Armor => rules.cannon_initial_armor,
     }
 }
 

@@ -207,7 +207,7 @@ impl Clone for World {
 /// What can be asked of a world.
 impl World {
     pub fn map(&self) -> &Arc<Map> {
-        self.stage.blocks.map()
+        self.stage.space.map()
     }
 
     pub fn rules(&self) -> &Rules {
@@ -305,6 +305,11 @@ impl World {
         self.everyone().by_id(pilot)?.team
     }
 
+    /// The pilot who is "it", under `tagGame`.
+    pub fn tagged(&self) -> Option<PilotId> {
+        self.everyone().tagged.filter(|_| self.rules.tag_game)
+    }
+
     /// The sum of all that the team's members have won and lost.
     pub fn team_score(&self, team: Team) -> f32 {
         self.everyone().team_scores[usize::from(team.number())]
@@ -346,7 +351,8 @@ impl World {
 
     /// All that a ship's next steps depend on. `None` unless that pilot is flying.
     pub fn ship_state(&self, pilot: PilotId) -> Option<ShipState> {
-        exact::ship(self.everyone(), &self.lists().balls, pilot, self.steps())
+        let balls = &self.lists().balls;
+        exact::ship(&self.rules, self.everyone(), balls, pilot, self.steps())
     }
 
     /// Everything in flight other than ships. The shots come first, and the sparks last.

@@ -78,7 +78,7 @@ pub(super) fn burst(
     }
 
     let (spray, kind) = (spray.limited(now), ShotKind::Fragment(modifiers));
-    let room = Shot::MOST.saturating_sub(objects.shots.len());
+    let room = Shot::MOST.saturating_sub(objects.shots.len()) * usize::from(rules.use_debris);
     for _ in 0..spray.count(now.random).min(room) {
         let (thrown, life) = spray.draw(now.random, now.stage.diagonal);
         let mut mass = pull * FRAGMENT_WEIGHT * rules.shot_mass;

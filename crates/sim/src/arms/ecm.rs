@@ -123,7 +123,7 @@ impl Jamming {
                         if *confused == 0 && nearest_mine.is_none_or(|(best, _)| grip > best) {
                             nearest_mine = Some((grip, index));
                         }
-                        *confused = rules.ticks((8.0 * grip) as i32 + 2);
+                        *confused = rules.timer((8.0 * grip) as i32 + 2);
                     }
                 }
                 Guidance::Smart { .. } | Guidance::Mine { .. } => {}

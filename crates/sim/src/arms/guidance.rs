@@ -49,7 +49,7 @@ pub(super) fn steer(now: &mut Now, pilots: &Pilots, missile: &mut Warhead) {
             *burn -= 1;
             let is_nuclear = missile.weapon.modifiers.is_nuclear();
             let engine = if is_nuclear { 990.0 } else { 198.0 };
-            let second = now.rules.ticks_per_second();
+            let second = now.rules.edition.timer_second;
             let thrust = engine / (second * second) * haste(missile.weapon);
             return missile.body.velocity += missile.heading.unit() * thrust;
         }
@@ -97,7 +97,7 @@ fn seek_heat(now: &Now, pilots: &Pilots, from: Vec2, target: &mut Quarry, stalen
         (now.extent().offset(from, pilot.body().pixel() + engine)).length()
     };
     let band = |distance: f32| ((distance / HEAT_RANGE) as i32).min(2);
-    let patience = |band: i32| (now.rules.ticks(2) << band) + 8 * band;
+    let patience = |band: i32| (now.rules.timer(2) << band) + 8 * band;
     let is_hot = |pilot: &Pilot| pilot.is_solid() && pilot.ship.thrusting;
 
     match pilots.by_id(*target) {
@@ -110,7 +110,7 @@ fn seek_heat(now: &Now, pilots: &Pilots, from: Vec2, target: &mut Quarry, stalen
         }
         None => *staleness = patience(2) + 1,
     }
-    let range = HEAT_RANGE * (*staleness / now.rules.ticks(2)) as f32;
+    let range = HEAT_RANGE * (*staleness / now.rules.timer(2)) as f32;
     let apparent = |pilot: &Pilot| {
         distance(pilot) * f32::from(16 - pilot.ship.items[Item::Afterburner].min(15)) / 16.0
     };

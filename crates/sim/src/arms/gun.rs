@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use xpilot_motion::Trails;
-use xpilot_pilot::Modifiers;
+use xpilot_pilot::{Key, Modifiers};
 
 use super::blast;
 use crate::event::{Weapon, WeaponKind};
@@ -12,7 +12,9 @@ use crate::objects::damage;
 use crate::objects::walls::{WallRules, fall};
 use crate::pilots::kills;
 use crate::scratch::Scratch;
-use crate::state::{Entities, Fixtures, HIT_RADIUS, Objects, Pilot, Pilots, Seat, Shot, ShotKind};
+use crate::state::{
+    Entities, Fixtures, HIT_RADIUS, Objects, Pilot, Pilots, Seat, Ship, Shot, ShotKind,
+};
 
 const SHOT_COST: Fuel = 51;
 
@@ -22,9 +24,16 @@ pub(super) fn fuse(speed: f32) -> i32 {
 }
 
 pub(crate) fn repeat_fire(now: &Now, pilots: &mut Pilots, objects: &mut Objects) {
+    let fires_here = now.rules.edition.fires_after_the_keys;
+    let repeats = now.rules.fire_repeat_rate > 0.0 || fires_here;
     for seat in pilots.seats() {
-        if pilots[seat].ship.firing && pilots[seat].is_flying() && now.rules.fire_repeat_rate > 0.0
-        {
+        let (pilot, ship) = (&pilots[seat], &pilots[seat].ship);
+        // The key may be up again already.
+        let is_tapped = fires_here
+            && pilot.just_pressed.contains(Key::FireShot)
+            && ship.stunned == 0
+            && !ship.is_hovering();
+        if ((ship.firing && repeats) || is_tapped) && pilot.is_flying() {
             fire(now, pilots, objects, seat);
         }
     }
@@ -36,7 +45,12 @@ pub(crate) fn fire(now: &Now, pilots: &mut Pilots, objects: &mut Objects, seat: 
     }
     let (pilot, rules) = (&mut pilots[seat], now.rules);
     let (source, ship) = ((ShotKind::Gun, pilot.as_owner()), &mut pilot.ship);
-    ship.gun_ready = now.step_after(rules.fire_repeat_rate as i32);
+    let ahead = if now.steps == ship.gun_ready {
+        ship.gun_ahead
+    } else {
+        0.0
+    };
+    reload(now, ship, ahead);
     if ship.shield || ship.phasing.on {
         return;
     }
@@ -51,6 +65,18 @@ pub(crate) fn fire(now: &Now, pilots: &mut Pilots, objects: &mut Objects, seat: 
         ship.fuel -= SHOT_COST;
         pilot.shots_in_flight += 1;
     }
+}
+
+/// Starts the wait for the next volley, and lengthens it by `ahead` steps. The gun fires in the step
+/// in which the wait ends, so a rate between two steps holds on average.
+pub(crate) fn reload(now: &Now, ship: &mut Ship, ahead: f32) {
+    /// So that waits which add up to a whole step count as one.
+    const ROUNDING: f64 = 1e-3;
+    let wait = f64::from(ahead)
+        + f64::from(now.rules.fire_repeat_rate) * f64::from(now.rules.pace.steps());
+    let whole = (wait + ROUNDING) as u32;
+    ship.gun_ready = now.steps + u64::from(whole);
+    ship.gun_ahead = (wait - f64::from(whole)).clamp(-1.0, 1.0) as f32;
 }
 
 pub(crate) fn fly(now: &Now, shots: &mut [Shot], fixtures: &Fixtures, trails: &mut Trails) {

@@ -26,7 +26,8 @@ pub(crate) const RANGE: f32 = Pulse::SPEED * (LIFE as f32 + 0.5);
 
 /// What a pulse meets first.
 enum Struck {
-    Surface(Surface),
+    /// With its normal, unless the pulse starts inside.
+    Surface(Surface, Option<IVec2>),
     Ship(Seat),
     Asteroid(usize),
 }
@@ -102,7 +103,12 @@ pub(crate) fn fly(now: &mut Now, all: &mut Entities) {
         if let Some((distance, struck)) = first_struck(now, all, &pulse) {
             pulse.length = distance.min(Pulse::LENGTH);
             match struck {
-                Struck::Surface(surface) => damage::strike(now, all, surface, DAMAGE, pulse.owner),
+                Struck::Surface(Surface::Wall, Some(normal)) if now.rules.pulses_wall_bounce => {
+                    bounce(now, &mut all.objects, &pulse, distance, normal)
+                }
+                Struck::Surface(surface, _) => {
+                    damage::strike(now, all, surface, DAMAGE, pulse.owner)
+                }
                 Struck::Ship(seat) => meet(now, &mut all.pilots, &mut all.objects, &pulse, seat),
                 Struck::Asteroid(index) => {
                     let asteroid = &mut all.objects.asteroids[index];
@@ -112,6 +118,18 @@ pub(crate) fn fly(now: &mut Now, all: &mut Entities) {
             pulse.life = 0;
         }
         all.objects.pulses[index] = pulse;
+    }
+}
+
+/// It goes on from just short of a wall that is `distance` pixels along it, with the life that it has left.
+fn bounce(now: &Now, objects: &mut Objects, pulse: &Pulse, distance: f32, normal: IVec2) {
+    let tail = ahead(pulse, (distance - 1.0).max(0.0)) + normal.signum();
+    let course = pulse.heading.unit();
+    let heading = Heading::nearest(course - 2.0 * course.project_onto(normal.as_vec2()));
+    if pulse.life > 0
+        && let Some(reflection) = add(now, objects, tail, heading, pulse.owner)
+    {
+        (reflection.life, reflection.mode, reflection.reflected) = (pulse.life, pulse.mode, true);
     }
 }
 
@@ -125,9 +143,13 @@ fn first_struck(now: &Now, all: &Entities, pulse: &Pulse) -> Option<(f32, Struck
     let walls = WallRules::laser(pulse.owner).walls(now, &all.fixtures, &exit);
     // Walls are tested up to where the next tick starts, so that none falls in the gap.
     let wall = match walls.embedded(pulse.tail) {
-        Some(surface) => Some((0.0, Struck::Surface(surface))),
-        None => (walls.between(pulse.tail, ahead(pulse, Pulse::SPEED)))
-            .map(|it| (it.when.as_f32() * Pulse::SPEED, Struck::Surface(it.surface))),
+        Some(surface) => Some((0.0, Struck::Surface(surface, None))),
+        None => (walls.between(pulse.tail, ahead(pulse, Pulse::SPEED))).map(|it| {
+            (
+                it.when.as_f32() * Pulse::SPEED,
+                Struck::Surface(it.surface, Some(it.normal)),
+            )
+        }),
     };
     let gap = |centre: Vec2| now.extent().offset(clicks::pixel(pulse.tail), centre);
     let reaches = |gap, radius| entry(direction, gap, radius).filter(|&it| it < Pulse::LENGTH);
@@ -180,7 +202,7 @@ fn scorch(now: &mut Now, pilots: &mut Pilots, pulse: &Pulse, seat: Seat) {
             }
         }
         LaserMode::Blind => {
-            let ticks = rules.ticks(1) + 6;
+            let ticks = rules.timer(1) + 6;
             pilots[seat].ship.exposed += ticks;
             ecm::blind(now, &mut pilots[seat], ticks, pulse.owner);
         }

@@ -60,7 +60,7 @@ pub(crate) fn place(now: &mut Now, objects: &mut Objects, launch: &Launch, falls
         (Some(life), _) | (None, life @ 1..) => life,
         (None, _) => now.random.int(5000..=5255),
     };
-    let fuse = now.rules.ticks_in(now.rules.mine_fuse_time);
+    let fuse = now.rules.mine_fuse();
     let guidance = Guidance::Mine {
         falls,
         confused: 0,

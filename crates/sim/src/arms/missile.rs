@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use xpilot_formats::options::Rules;
-use xpilot_motion::{Body, clicks};
+use xpilot_motion::Body;
 use xpilot_pilot::{Heading, Item};
 
 use super::launch::{Launch, send_off};
@@ -64,14 +64,17 @@ pub(super) fn launch_own(now: &mut Now, pilot: &mut Pilot, objects: &mut Objects
         let rack = racks[(first + visited) % racks.len()];
         let share = (left / (racks.len() - visited) as i32).max(1).min(left);
         left -= share;
-        let offset = craft.heading.rotate(rack);
-        let Some(from) = clicks::beside(now.extent(), craft.body.position, offset) else {
+        let Some(from) = craft.fitting(rack, &now.rules.physics, now.extent()) else {
             continue;
         };
         let side = (rack.y * i32::from(racks_aim)) as f32 / RACK_SPAN;
         for piece in 0..share {
             let fan = (share - 1 - 2 * piece) as f32 / (3 * (share - 1)).max(1) as f32;
-            it.body = Body::new(from, craft.body.velocity, it.body.mass);
+            it.body = Body::new(
+                from,
+                craft.launch_velocity(&now.rules.physics),
+                it.body.mass,
+            );
             let momentum = launch_piece(now, objects, &it, life, fan + side);
             craft.body.velocity -= momentum / craft.body.mass;
         }
@@ -87,7 +90,7 @@ pub(crate) fn launch_alone(now: &mut Now, objects: &mut Objects, launch: &Launch
 fn life(now: &mut Now, launch: &Launch) -> i32 {
     match (launch.life, now.rules.missile_life) {
         (Some(life), _) | (None, life @ 1..) => life,
-        (None, _) => now.rules.ticks(128) + now.random.int(0..=now.rules.ticks(64) - 2),
+        (None, _) => now.rules.timer(128) + now.random.int(0..=now.rules.timer(64) - 2),
     }
 }
 
@@ -102,7 +105,7 @@ fn launch_piece(now: &Now, objects: &mut Objects, launch: &Launch, life: i32, sp
         let (target, staleness) = (None, 0);
         Guidance::Heat { target, staleness }
     } else {
-        let burn = now.rules.ticks(2) + 1;
+        let burn = now.rules.timer(2) + 1;
         Guidance::Torpedo { burn }
     };
     let speed = now.rules.shot_speed * guidance::haste(launch.weapon);

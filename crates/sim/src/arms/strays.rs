@@ -24,7 +24,7 @@ pub(crate) fn cook_off(
     }
     let mut launch = Launch::by(pilot, WeaponKind::Bomb, *pilot.body());
     launch.heading = now.random.heading();
-    launch.life = Some(now.random.int(0..=now.rules.ticks(1) - 1));
+    launch.life = Some(now.random.int(0..=now.rules.timer(1) - 1));
     if item == Item::Mine {
         launch.body.velocity += now.random.vector(4.0);
         launch.body.mass = mine::MASS;

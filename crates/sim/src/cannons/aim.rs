@@ -36,6 +36,7 @@ pub(super) fn aim(
         };
         let worth_it = match smartness {
             ..=0 => true,
+            1 if now.rules.survival_score != 0.0 => true,
             1 | 2 => gap.length() < range,
             _ => {
                 !ship.phasing.on
@@ -63,7 +64,8 @@ pub(super) fn aim(
 fn notice(now: &mut Now, pilot: &Pilot, post: Post, sensors: u8) -> Option<Vec2> {
     let gap = (now.extent()).offset(clicks::to_pixels(post.position), pilot.body().pixel());
     let (ship, sight) = (&pilot.ship, SIGHT + SENSOR_SIGHT * f32::from(sensors));
-    let is_far = gap.length_squared() > sight * sight;
+    // Where surviving scores, there is no getting out of its sight.
+    let is_far = gap.length_squared() > sight * sight && now.rules.survival_score == 0.0;
     if is_far || !pilot.is_flying() || now.rules.are_friends(pilot.team, post.team) {
         return None;
     }

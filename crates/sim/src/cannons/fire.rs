@@ -18,8 +18,6 @@ use crate::state::{
 
 const SHOT_MASS: f32 = 0.4;
 const MINE_MASS: f32 = 18.0;
-/// The most ticks that its shots, mines and missiles last.
-const LONGEST_LIFE: i32 = 31;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Armament {
@@ -48,7 +46,8 @@ struct Attack {
 pub(super) fn fire(now: &mut Now, all: &mut Entities, index: usize) {
     let (post, cannon) = (now.map().cannons()[index], &mut all.fixtures.cannons[index]);
     let (site, items) = (&now.stage.sites.cannons[index], cannon.items);
-    let (smartness, shot_speed) = (site.smartness(now.rules), site.shot_speed(now.rules));
+    let smartness = site.smartness(now.rules);
+    let shot_speed = (site.shot_speed).unwrap_or(now.rules.edition.cannons.shot_speed);
     let armament = choose_armament(now, items);
     let reach = range_and_speed(now, items, armament, (smartness, shot_speed));
     let Some((seat, heading)) = aim(
@@ -115,7 +114,7 @@ fn range_and_speed(
 ) -> (f32, f32) {
     const INSTANT: f32 = f32::INFINITY;
     let speed = shot_speed.abs();
-    let range = (LONGEST_LIFE + 1) as f32 * speed;
+    let range = now.rules.edition.cannons.shot_life.end as f32 * speed;
     let folly = 1.0 / ((smartness + 1) * (smartness + 1)) as f32;
     match of {
         Armament::Mine => (range / 2.0, speed / 2.0),
@@ -136,7 +135,8 @@ fn range_and_speed(
 }
 
 fn life(now: &mut Now) -> i32 {
-    now.random.int(8..=LONGEST_LIFE)
+    let lives = &now.rules.edition.cannons.shot_life;
+    now.random.int(lives.start..=lives.end - 1)
 }
 
 impl Attack {

@@ -24,20 +24,20 @@ const NOT_MADE: [Item; 6] = [
 ];
 
 pub(crate) fn work(now: &mut Now, all: &mut Entities) {
-    let uses_items = now.rules.cannons_use_items;
+    let cannons = &now.rules.edition.cannons;
     for index in 0..all.fixtures.cannons.len() {
         let cannon = &mut all.fixtures.cannons[index];
         if now.tick < cannon.down_until {
             continue;
         }
-        if uses_items {
+        if cannons.use_items {
             defend(now, cannon, index, &all.objects);
             hold_beam(now, cannon, index, &mut all.pilots);
         }
         let busy_until = (cannon.jammed_until.max(cannon.shielded_until)).max(cannon.phased_until);
         if busy_until <= now.tick && cannon.beam.is_none() && now.random.below(RELOAD) == 0 {
             fire(now, all, index);
-        } else if uses_items {
+        } else if cannons.make_items {
             restock(now, cannon);
         }
     }
@@ -54,7 +54,7 @@ fn restock(now: &mut Now, cannon: &mut Cannon) {
     let mean = made.clone().map(chance).sum::<f32>() / made.count() as f32;
     let share = rules.cannon_item_prob_mult * chance(item) / mean;
     let each_minute = (share * rules.max_item_density / USUAL_DENSITY).ceil();
-    if luck * (rules.ticks(60) as f32) < each_minute {
+    if luck * (rules.timer(60) as f32) < each_minute {
         cannon.gain(item, 1, rules);
     }
 }
@@ -88,7 +88,7 @@ fn defend(now: &mut Now, cannon: &mut Cannon, index: usize, objects: &Objects) {
         || (objects.warheads.iter()).any(|it| threatens(&it.body, it.owner))
         || (objects.asteroids.iter()).any(|it| threatens(&it.body, Owner::default()))
     {
-        let until = now.tick_after(rules.ticks(CHARGE_SECONDS));
+        let until = now.tick_after(rules.timer(CHARGE_SECONDS));
         if cannon.spend(Item::EmergencyShield) {
             cannon.shielded_until = until;
         } else if cannon.spend(Item::Phasing) {

@@ -69,7 +69,11 @@ fn of_teams(now: &Now, pilots: &Pilots, balls: &[Ball], round: &Round) -> Option
         let mut treasures = now.map().treasures().iter().zip(&now.stage.sites.treasures);
         treasures.any(|(site, it)| site.team == Some(team) && it.ball.is_some())
     };
-    let unbeaten = standing().filter(|&team| kept(team) > 0 || !had_a_ball(team));
+    // The special team's balls are everyone's to cash, so then having none protects nobody.
+    let special = now.rules.special_team().filter(|&team| had_a_ball(team));
+    let is_unbeaten = |&team: &Team| kept(team) > 0 || (!had_a_ball(team) && special.is_none());
+    let in_play = Team::all().filter(|&team| alive[slot(team)] || Some(team) == special);
+    let unbeaten = in_play.filter(is_unbeaten);
     let decided = standing().any(|team| cashed(team) > 0) && unbeaten.count() <= 1;
     if !decided && !round.is_out_of_time() {
         return None;
@@ -113,13 +117,13 @@ pub(super) fn reward(now: &mut Now, pilots: &mut Pilots, outcome: Outcome) -> Op
             Outcome::RaceOver | Outcome::EveryoneDied | Outcome::Draw | Outcome::Restarted => false,
         };
         if won {
-            let points = ratio(pilot) * rating(pilot.score, average);
+            let points = ratio(pilot) * rating(now.rules, pilot.score, average);
             award(now, pilots, seat, points, Reason::Winner);
         }
     }
     let sharing = holders.len() as f32;
     for &seat in &holders {
-        let rating = rating(pilots[seat].score, average);
+        let rating = rating(now.rules, pilots[seat].score, average);
         let share = (best * (rating + sharing) / sharing).trunc();
         match holders.len() {
             1 => award(now, pilots, seat, best * rating, Reason::Deadliest),

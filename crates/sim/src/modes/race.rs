@@ -7,7 +7,7 @@ use crate::event::{Event, Reason};
 use crate::now::Now;
 use crate::pilots::{bases, score};
 use crate::ships::life;
-use crate::state::{Ball, Bench, Pilot, Pilots, Round};
+use crate::state::{Ball, Bench, Pilot, Pilots, Round, Seat};
 
 fn is_racing(pilot: &Pilot) -> bool {
     !pilot.is_tank() && !pilot.is_paused() && pilot.bench != Some(Bench::Waiting)
@@ -30,8 +30,12 @@ pub(crate) fn run(now: &mut Now, pilots: &mut Pilots, balls: &mut [Ball], round:
         progress.left_start |= !at_start;
         if at_next && (progress.next > 0 || progress.lap == 0 || progress.left_start) {
             pass_checkpoint(now, pilot);
+            let has_lapped = usize::from(pilot.progress.next) == 1 % now.map().checkpoints().len();
+            if has_lapped && now.rules.elimination {
+                eliminate(now, pilots, balls, seat);
+            }
         }
-        if i32::from(pilot.progress.lap) > now.rules.race_laps.max(1) {
+        if i32::from(pilots[seat].progress.lap) > now.rules.race_laps.max(1) {
             finishers.push(seat);
         }
     }
@@ -55,6 +59,19 @@ pub(crate) fn run(now: &mut Now, pilots: &mut Pilots, balls: &mut [Ball], round:
         });
         score::award(now, pilots, seat, points, Reason::Position(position));
         life::bench(now, pilots, balls, seat, Bench::Dead);
+    }
+}
+
+/// When a pilot has finished a lap and only one other has yet to, that one is out.
+fn eliminate(now: &mut Now, pilots: &mut Pilots, balls: &mut [Ball], leader: Seat) {
+    let lap = pilots[leader].progress.lap;
+    let behind =
+        pilots.seats_where(|it| is_racing(it) && it.bench.is_none() && it.progress.lap < lap);
+    if let [last] = behind[..]
+        && lap > 1
+    {
+        now.events.push(Event::Eliminated(pilots[last].id));
+        life::bench(now, pilots, balls, last, Bench::Dead);
     }
 }
 

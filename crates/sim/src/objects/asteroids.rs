@@ -75,7 +75,10 @@ pub(crate) fn add(now: &mut Now, objects: &mut Objects, spot: IVec2, velocity: V
 
 pub(crate) fn fly(now: &mut Now, all: &mut Entities, trails: &mut Trails) {
     for index in 0..all.objects.asteroids.len() {
-        let kind = WallRules::weapon(now.rules.asteroids_wall_bounce, Owner::default());
+        let kind = WallRules {
+            radius: all.objects.asteroids[index].reach(),
+            ..WallRules::weapon(now.rules.asteroids_wall_bounce, Owner::default())
+        };
         let Asteroid { body, life, .. } = &mut all.objects.asteroids[index];
         fall(now, body);
         let journey = kind.fly(now, &all.fixtures, trails, body, Some(life));
@@ -123,7 +126,7 @@ pub(crate) fn collide(
             && let Ok([a, b]) = all.asteroids.get_disjoint_mut([index, other])
             && let blows = [impact(&b.body), impact(&a.body)]
             && a.life > 0
-            && rebound(now, &mut a.body, &mut b.body)
+            && rebound(now, &mut a.body, &mut b.body, 1.0)
         {
             harm(now, pilots, a, blows[0], None);
             harm(now, pilots, b, blows[1], None);
@@ -132,14 +135,16 @@ pub(crate) fn collide(
     sweep_up(now, pilots, all, scratch);
 }
 
-/// Bounces two bodies that have met off each other with no loss, and tells whether that was a blow.
-/// It is none if they were parting all through the step.
-fn rebound(now: &Now, a: &mut Body, b: &mut Body) -> bool {
+/// Bounces two bodies that have met off each other, with the share of their closing speed that is
+/// `kept`, and tells whether that was a blow. It is none if they were parting all through the step.
+pub(crate) fn rebound(now: &Now, a: &mut Body, b: &mut Body, kept: f32) -> bool {
     let (gap, closing) = (a.offset_to(b, now.extent()), a.velocity - b.velocity);
     // Two that are already past each other go on, or they would meet again on the way back.
     if closing.dot(gap) > 0.0 {
         let common = (a.velocity * a.mass + b.velocity * b.mass) / (a.mass + b.mass);
-        (a.velocity, b.velocity) = (2.0 * common - a.velocity, 2.0 * common - b.velocity);
+        for body in [a, b] {
+            body.velocity = (1.0 + kept) * common - kept * body.velocity;
+        }
     }
     closing.dot(gap + closing * now.rules.pace.share()) > 0.0
 }
@@ -150,7 +155,8 @@ fn batter_ship(now: &mut Now, pilots: &mut Pilots, asteroid: &mut Asteroid, scra
         return;
     };
     let (ship, blow) = (&mut pilots[seat].ship, impact(&asteroid.body));
-    if rebound(now, &mut ship.craft.body, &mut asteroid.body) && Bump::begins(now, [&mut ship.bump])
+    if rebound(now, &mut ship.craft.body, &mut asteroid.body, 1.0)
+        && Bump::begins(now, [&mut ship.bump])
     {
         ship.suffer(blow);
         let may_kill = now.rules.asteroid_collision_may_kill;

@@ -1,4 +1,4 @@
-//! Balls: the springy connector that tows them, and the treasures that they are brought to.
+//! Balls: the springy connector that tows them, and what they run into.
 
 use glam::Vec2;
 
@@ -6,22 +6,20 @@ use xpilot_motion::{Body, Surface, Trails, clicks};
 use xpilot_pilot::PilotId;
 
 use super::burst::Burst;
-use super::sparks;
 use super::walls::{WallRules, fall};
-use crate::event::{Denial, Event, Reason};
+use super::{goals, sparks};
+
 use crate::now::Now;
-use crate::pilots::{score, stakes};
+
 use crate::scratch::Scratch;
 use crate::state::{Ball, Bump, Entities, Objects, Owner, Pilot, Pilots, Round};
-
-const REPLACING_POINTS: f32 = 5.0;
 
 pub(crate) fn fly(now: &mut Now, all: &mut Entities, round: &mut Round, trails: &mut Trails) {
     let mut index = 0;
     while index < all.objects.balls.len() {
         let ended_on = fly_one(now, all, index, trails);
         let (pilots, objects) = (&mut all.pilots, &mut all.objects);
-        if let Some(team) = ended_on.and_then(|on| land(now, pilots, objects, index, on)) {
+        if let Some(team) = ended_on.and_then(|on| goals::land(now, pilots, objects, index, on)) {
             round.cashed[team] += 1;
             objects.balls.remove(index);
             (pilots.iter_mut()).for_each(|pilot| pilot.ship.ball_in_reach = None);
@@ -54,52 +52,20 @@ fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> 
             ..Owner::default()
         },
         home: Some(ball.treasure).filter(|_| team.is_none() || team != own),
+        goals: Some(goals::open_to(now, ball, team)),
+        radius: now.rules.physics.ball_radius(),
         phased: tower.is_some_and(|seat| pilots[seat].ship.phasing.on),
         ..WallRules::default()
     };
     (kind.fly(now, &all.fixtures, trails, &mut ball.body, None)).ended_on
 }
 
-/// Deals with a ball that has run into something. If that takes it out of the round, it gives the
-/// number of the team that has cashed it.
-fn land(
-    now: &mut Now,
-    pilots: &mut Pilots,
-    objects: &mut Objects,
-    index: usize,
-    on: Surface,
-) -> Option<usize> {
-    let ball = objects.balls[index];
-    objects.balls[index].destroyed = true;
-    let (Surface::Treasure(treasure), seat) = (on, pilots.find(ball.owner)?) else {
-        return None;
-    };
-    let (pilot, team) = (pilots[seat].id, pilots[seat].team?);
-    let (cell, keeper) = (now.map().treasures().get(treasure)).map(|it| (it.cell(), it.team))?;
-    if treasure == ball.treasure {
-        objects.replace_ball(index, now.stage, now.rules);
-        now.events.push(Event::BallReplaced { pilot, team });
-        let deed = (Reason::Treasure, cell);
-        score::award_at(now, pilots, seat, REPLACING_POINTS, deed);
-        return None;
+/// A ship has hit it, and so is the last to have held it.
+pub(crate) fn knock_loose(now: &Now, ball: &mut Ball, by: PilotId) {
+    ball.loose_since.get_or_insert(now.tick);
+    if ball.towed_by.is_none() || now.rules.ball_collision_detaches {
+        (ball.towed_by, ball.owner) = (None, Some(by));
     }
-    let loser =
-        (ball.home(now.map()).team).filter(|&loser| keeper == Some(team) && loser != team)?;
-    let has_ball = now.stage.sites.treasures[treasure].ball.is_some();
-    let is_at_home = |own: &Ball| own.treasure == treasure && !own.is_loose();
-    if now.rules.capture_the_flag && has_ball && !objects.balls.iter().any(is_at_home) {
-        let denial = Denial::TreasureNotSafe;
-        now.events.push(Event::Denied { pilot, denial });
-        return None;
-    }
-    let ticks_loose = ball.loose_since.map_or(0, |since| now.tick - since);
-    now.events.push(Event::BallCashed {
-        pilot,
-        team,
-        loser,
-        ticks_loose,
-    });
-    stakes::cash(now, pilots, seat, loser, cell).then_some(team.number().into())
 }
 
 /// Under `ballCollisions`, a ball out of its treasure swallows what hits it, and meets other balls.
@@ -183,6 +149,8 @@ pub(crate) fn carry(now: &Now, pilot: PilotId, balls: &mut [Ball], shift: Vec2) 
         let (extent, place) = (now.extent(), clicks::from_pixels(ball.body.pixel() + shift));
         ball.destroyed |= extent.has_edges() && !clicks::on_map(extent, place);
         ball.body.position = clicks::confine(extent, place);
+        ball.destroyed |=
+            !(now.stage).takes_a_ball(ball.body.position, now.rules.physics.ball_radius());
         ball.body.rest();
     }
 }
@@ -190,7 +158,7 @@ pub(crate) fn carry(now: &Now, pilot: PilotId, balls: &mut [Ball], shift: Vec2) 
 pub(crate) fn replace_destroyed(now: &mut Now, pilots: &mut Pilots, objects: &mut Objects) {
     for index in 0..objects.balls.len() {
         if objects.balls[index].destroyed {
-            let burst = Burst::ball(&objects.balls[index].body, now.rules.ticks(1));
+            let burst = Burst::ball(&objects.balls[index].body, now.rules.timer(1));
             sparks::scatter(now, objects, burst);
             objects.replace_ball(index, now.stage, now.rules);
             for pilot in pilots.iter_mut() {

@@ -7,6 +7,7 @@ use xpilot_formats::map::Post;
 use xpilot_motion::{Body, Exhaust, clicks};
 use xpilot_pilot::Heading;
 
+use crate::edition::Nozzle;
 use crate::fuel::in_units;
 use crate::now::Now;
 use crate::random::Random;
@@ -44,7 +45,7 @@ impl Spray {
     /// So that nothing outlives a shot.
     pub(crate) fn limited(mut self, now: &Now) -> Self {
         let (rules, diagonal) = (now.rules, now.stage.diagonal);
-        let longest = if rules.shot_life >= rules.ticks(1) {
+        let longest = if rules.shot_life >= rules.timer(1) {
             rules.shot_life as f32
         } else {
             f32::MAX
@@ -122,18 +123,23 @@ impl Burst {
 
     pub(crate) fn exhaust(
         pilot: &Pilot,
-        engine: IVec2,
+        (engine, nozzle): (IVec2, Nozzle),
         power: f32,
         count: i32,
         blue: bool,
     ) -> Self {
         let Exhaust { speed, life, .. } = Exhaust::at_power(power);
+        let speed = speed.start..speed.end * nozzle.speed;
         let spray = Spray::all_round(count..count, speed, life);
-        let source = Body::new(engine, pilot.body().velocity, if blue { 2.94 } else { 0.7 });
+        let source = Body::new(
+            engine,
+            pilot.body().velocity,
+            nozzle.masses[usize::from(blue)],
+        );
         Self::gas(
             source,
             pilot.as_owner(),
-            spray.towards(pilot.ship.craft.heading + 64, Exhaust::CONE),
+            spray.towards(pilot.ship.craft.heading + 64, Exhaust::CONE * nozzle.width),
             blue,
         )
     }

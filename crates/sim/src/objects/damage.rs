@@ -1,6 +1,6 @@
 //! What a blow does to a cannon or a target, and how the map's fixtures recover.
 
-use xpilot_formats::map::{Post, Team};
+use xpilot_formats::map::Team;
 use xpilot_motion::Surface;
 use xpilot_pilot::{Heading, Inventory, Item, PilotId};
 
@@ -42,7 +42,7 @@ pub(crate) fn harm_target(now: &mut Now, all: &mut Entities, on: Surface, harm: 
     }
     target.strength = target.strength.saturating_sub(harm.max(0)).max(0);
     if target.strength == 0 {
-        target.down_until = Some(now.tick_after(now.rules.ticks_in(now.rules.target_dead_time)));
+        target.down_until = Some(now.tick_after(now.rules.target_downtime()));
         sparks::scatter(now, &mut all.objects, Burst::target(site.position));
         now.events.push(Event::TargetDestroyed {
             index: index as u16,
@@ -59,11 +59,11 @@ pub(crate) fn destroy_cannon(now: &mut Now, all: &mut Entities, index: usize, by
     sparks::scatter_wreckage(now, objects, wreck, 3.5..23.0, 28.0);
     let old = all.fixtures.cannons[index];
     all.fixtures.cannons[index] = Cannon {
-        down_until: now.tick_after(rules.ticks_in(rules.cannon_dead_time).max(1)),
+        down_until: now.tick_after(rules.cannon_downtime().max(1)),
         phased_until: old.phased_until,
         ..Cannon::new(&now.stage.sites.cannons[index], rules, now.random)
     };
-    spill_stock(now, objects, post, old.items);
+    spill_stock(now, objects, index, old.items);
     if let Some(seat) = all.pilots.find(by)
         && all.pilots[seat].score <= rules.cannon_max_score
         && !rules.are_friends(all.pilots[seat].team, post.team)
@@ -74,10 +74,16 @@ pub(crate) fn destroy_cannon(now: &mut Now, all: &mut Entities, index: usize, by
     }
 }
 
-fn spill_stock(now: &mut Now, objects: &mut Objects, post: Post, stock: Inventory) {
+fn spill_stock(now: &mut Now, objects: &mut Objects, index: usize, stock: Inventory) {
+    let (post, own) = (
+        now.map().cannons()[index],
+        &now.stage.sites.cannons[index].items,
+    );
     let (from, facing) = (post.position, Heading::new(post.direction.into()));
     for (item, count) in stock.held() {
-        let mut surplus = count.saturating_sub(now.rules.supplies.of(item).initial);
+        let supplies = &now.rules.supplies;
+        let initial = supplies.cannon_s_stock(now.rules, own, item);
+        let mut surplus = count.saturating_sub(initial.unwrap_or(supplies.of(item).initial));
         while surplus > 0 {
             let count = packs::size(now, item).min(surplus);
             surplus -= count;
@@ -114,7 +120,7 @@ pub(crate) fn tend_fixtures(now: &Now, fixtures: &mut Fixtures, pilots: &Pilots)
         let site = &now.map().targets()[index];
         let footprint = &now.stage.sites.targets[index];
         match target.down_until {
-            None => target.mend(Target::FULL / now.rules.ticks(TARGET_HEALING_SECONDS)),
+            None => target.mend(Target::FULL / now.rules.timer(TARGET_HEALING_SECONDS)),
             // Returning around a ship would kill it, so the target waits.
             Some(due) if due <= now.tick && !is_occupied(now, footprint, pilots) => {
                 *target = Target::INTACT;

@@ -4,6 +4,7 @@ pub(crate) mod asteroids;
 pub(crate) mod balls;
 pub(crate) mod burst;
 pub(crate) mod damage;
+mod goals;
 pub(crate) mod packs;
 pub(crate) mod sparks;
 pub(crate) mod walls;

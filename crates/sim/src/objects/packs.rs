@@ -60,7 +60,7 @@ fn spawn_one(now: &mut Now, objects: &mut Objects, item: Item) {
     };
     let falls = now.random.chance(rules.moving_item_prob);
     let drift = IVec2::new(now.random.int(-3..=4), now.random.int(-3..=4)).as_vec2();
-    let velocity = (drift - rules.gravity * stage.blocks.gravity(spot)).trunc();
+    let velocity = (drift - rules.gravity * stage.space.gravity(spot)).trunc();
     let velocity = if falls { velocity } else { Vec2::ZERO };
     let (count, disguised) = (size(now, item), now.random.chance(rules.random_item_prob));
     let pack = add(now, objects, (item, count), spot, velocity);
@@ -92,7 +92,7 @@ pub(crate) fn add<'a>(
     velocity: Vec2,
 ) -> &'a mut Pack {
     let may_arm = matches!(item, Item::Mine | Item::Missile);
-    let life = now.random.int(1500..=2011) + i32::from(may_arm) * now.rules.ticks(ROGUE_SECONDS);
+    let life = now.random.int(1500..=2011) + i32::from(may_arm) * now.rules.timer(ROGUE_SECONDS);
     objects.packs.push_mut(Pack {
         id: objects.last_id.advance(),
         body: Body::new(spot, velocity, MASS),

@@ -6,7 +6,7 @@ use glam::Vec2;
 use wide::{f32x4, i32x4};
 use xpilot_motion::clicks::PIXEL;
 use xpilot_motion::quad::{LANES, Quad};
-use xpilot_motion::{Blocks, Body, MAX_SPEED, Trails};
+use xpilot_motion::{Body, MAX_SPEED, Space, Trails};
 use xpilot_pilot::{Pace, Viewport};
 
 use super::burst::Burst;
@@ -20,7 +20,7 @@ const MOST_PIECES: usize = 10;
 pub(crate) fn scatter(now: &mut Now, objects: &mut Objects, mut burst: Burst) {
     let room = Spark::MOST - objects.sparks.len();
     let count = burst.spray.count(now.random).min(room);
-    if count > 0 {
+    if count > 0 && now.rules.use_debris {
         burst.spray = burst.spray.limited(now);
         (0..count).for_each(|_| throw(now, objects, &burst));
     }
@@ -73,15 +73,15 @@ fn throw(now: &mut Now, objects: &mut Objects, burst: &Burst) {
 
 /// Gravity pulls on all. Those with nothing in their way move four at a time, and the rest alone.
 pub(crate) fn fly(now: &Now, sparks: &mut Sparks, fixtures: &Fixtures, trails: &mut Trails) {
-    let (blocks, step) = (&now.stage.blocks, now.step);
+    let (space, step) = (&now.stage.space, now.step);
     let ([begins, ends], share) = (step.span(), now.rules.physics.share());
-    let even_gravity = blocks.even_gravity().map(Quad::splat);
+    let even_gravity = space.even_gravity().map(Quad::splat);
     let last_click = Quad::splat((now.extent().size() * PIXEL - 1).as_vec2());
     let has_rifts = !fixtures.wormholes.rifts.is_empty();
     let unhindered = if has_rifts { 0 } else { !0 };
     let move_on = |quad: &mut SparkQuad| {
         let from = quad.position;
-        let gravity = even_gravity.unwrap_or_else(|| gravity_at(from, blocks));
+        let gravity = even_gravity.unwrap_or_else(|| gravity_at(from, space));
         let velocity = quad.velocity + gravity * share;
         let travel = (velocity * PIXEL as f32).trunc();
         let to = match step.pace() {
@@ -92,7 +92,7 @@ pub(crate) fn fly(now: &Now, sparks: &mut Sparks, fixtures: &Fixtures, trails: &
             & (velocity.map(f32x4::abs)).at_most(Quad::splat(Vec2::splat(MAX_SPEED)))
             & Quad::default().at_most(to)
             & to.at_most(last_click)
-            & blocks.are_clear(from, to);
+            & space.are_clear(from, to);
         (quad.came_from, quad.position, quad.velocity) = (from, to, velocity);
         quad.life = quad.life.max(i32x4::splat(1));
         !free
@@ -113,6 +113,7 @@ fn fly_alone(now: &Now, spark: &mut Spark, fixtures: &Fixtures, trails: &mut Tra
             SparkKind::Wreckage { .. } => false,
         },
         ends_on_targets: spark.is_gas(),
+        is_spark: spark.is_gas(),
         owner: spark.owner,
         ..WallRules::default()
     };
@@ -125,11 +126,11 @@ fn fly_alone(now: &Now, spark: &mut Spark, fixtures: &Fixtures, trails: &mut Tra
     }
 }
 
-fn gravity_at(positions: Quad, blocks: &Blocks) -> Quad {
+fn gravity_at(positions: Quad, space: &Space) -> Quad {
     let mut pulls = Quad::default();
     for lane in 0..LANES {
         // A lane that is not in use may have strayed anywhere.
-        pulls.set(lane, blocks.gravity(positions.get(lane).as_ivec2()));
+        pulls.set(lane, space.gravity(positions.get(lane).as_ivec2()));
     }
     pulls
 }

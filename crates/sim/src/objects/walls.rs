@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use glam::IVec2;
+use xpilot_formats::map::Team;
 use xpilot_motion::clicks::{self, BLOCK_CLICKS, PIXEL};
 use xpilot_motion::{Body, Geometry, Journey, Reaction, Surface, Trails};
 
@@ -12,7 +13,15 @@ use crate::state::{Fixtures, Owner};
 /// One step of gravity.
 #[inline]
 pub(crate) fn fall(now: &Now, body: &mut Body) {
-    body.fall(&now.rules.physics, &now.stage.blocks.walls(|_| false));
+    body.fall(&now.rules.physics, &now.stage.space.walls(|_| false));
+}
+
+/// The targets of a polygon map that end a ball's flight.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goals {
+    None,
+    All,
+    AllBut(Option<Team>),
 }
 
 /// How one kind of object treats the map.
@@ -27,7 +36,13 @@ pub(crate) struct WallRules {
     pub(crate) owner: Owner,
     /// A treasure that it moves freely in.
     pub(crate) home: Option<usize>,
-    /// It passes through every block.
+    /// `None` for all but a ball.
+    pub(crate) goals: Option<Goals>,
+    /// In pixels. Against blocks, everything is a point.
+    pub(crate) radius: f32,
+    /// It has the sparks' limit on the speed of a bounce.
+    pub(crate) is_spark: bool,
+    /// It passes through every wall.
     pub(crate) phased: bool,
     /// Wormholes let it by.
     pub(crate) massless: bool,
@@ -72,13 +87,15 @@ impl WallRules {
                 self.ends_on_cannons && !is_own && fixtures.stops(stage.map(), rules, surface, team)
             }
             Surface::Treasure(index) => self.home != Some(index),
-            Surface::Edge
-            | Surface::Wall
-            | Surface::Target(_)
-            | Surface::BallArea
-            | Surface::BallTarget(_) => fixtures.stops(stage.map(), rules, surface, team),
+            Surface::BallArea => self.goals.is_none(),
+            Surface::BallTarget(keeper) => self
+                .goals
+                .is_some_and(|it| it != Goals::None && it != Goals::AllBut(keeper)),
+            Surface::Edge | Surface::Wall | Surface::Target(_) => {
+                fixtures.stops(stage.map(), rules, surface, team)
+            }
         };
-        (stage.blocks.walls(is_there)).with_square_treasures(!self.bounces && !self.massless)
+        (stage.space.walls(is_there)).with_square_treasures(!self.bounces && !self.massless)
     }
 
     /// Moves `body` for one step. Each bounce shortens its `life`, if it has one.
@@ -106,6 +123,7 @@ impl WallRules {
                 exit.set(Some(beyond));
                 Reaction::Jump(way_out(now, position - entrance, beyond))
             }
+            Surface::Wall if self.bounces && self.is_spark => Reaction::BounceAsSpark,
             Surface::Edge | Surface::Wall if self.bounces => Reaction::Bounce,
             Surface::Target(_) if self.bounces && !self.ends_on_targets => Reaction::Bounce,
             Surface::Edge | Surface::Wall | Surface::Target(_) => Reaction::End,
@@ -115,7 +133,8 @@ impl WallRules {
             | Surface::BallTarget(_) => Reaction::End,
         };
         let walls = self.walls(now, fixtures, &exit);
-        body.fly(life, &now.rules.physics, now.step, &walls, trails, react)
+        let physics = &now.rules.physics;
+        body.fly_round(self.radius, life, physics, now.step, &walls, trails, react)
     }
 }
 

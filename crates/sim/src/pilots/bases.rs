@@ -94,9 +94,22 @@ pub(crate) fn find_home(now: &mut Now, pilots: &Pilots, team: Option<Team>) -> O
         .or_else(|| pilots.shares_bases.then(|| guest(now, pilots, team))?)
 }
 
+/// Gives a pilot who has no base its old one if that is free, or else another of its team's. Tells
+/// whether there was one.
+pub(crate) fn rehouse(now: &mut Now, pilots: &mut Pilots, seat: Seat) -> bool {
+    let (map, team, place) = (now.map(), pilots[seat].team, pilots[seat].home.position);
+    let is_free = |base: usize| pilots.iter().all(|it| it.home.base != Some(base as u16));
+    let old =
+        bases_of(map, team).find(|&base| map.bases()[base].position == place && is_free(base));
+    let offer = (old.map(|base| home_at(map, base))).or_else(|| find_home(now, pilots, team));
+    offer
+        .inspect(|&(home, _)| move_home(&mut pilots[seat], home))
+        .is_some()
+}
+
 /// An empty place some way from a base, which can be reached from it and has room around it.
 fn guest(now: &mut Now, pilots: &Pilots, team: Option<Team>) -> Option<Offer> {
-    let (map, walls) = (now.map(), now.stage.blocks.walls(|_| true));
+    let (map, walls) = (now.map(), now.stage.space.walls(|_| true));
     let hosts = team.filter(|_| bases_of(map, team).next().is_some());
     let (host, host_team) = home_at(map, now.random.pick(bases_of(map, hosts))?);
     let stage = now.stage;

@@ -3,8 +3,8 @@
 use xpilot_formats::options::Rules;
 use xpilot_pilot::PilotId;
 
-use super::bases;
 use super::score::{self, DEFENCES_SCORE, award, rating};
+use super::{bases, survival, tag};
 use crate::event::{Cause, Crash, Event, Obstacle, Reason, Weapon, WeaponKind};
 use crate::fuel::Fuel;
 use crate::now::Now;
@@ -64,7 +64,10 @@ pub(crate) fn kill(now: &mut Now, pilots: &mut Pilots, victim: Seat, cause: Caus
                 true => 1.0,
                 false => weapon_factor(weapon, rules),
             };
-            let points = rating(DEFENCES_SCORE, pilots[victim].score) / 4.0 * factor;
+            let points = match rules.survival_score == 0.0 {
+                true => rating(now.rules, DEFENCES_SCORE, pilots[victim].score) / 4.0 * factor,
+                false => survival::CANNON_S_SHARE * pilots[victim].score.max(0.0),
+            };
             let foes = team.filter(|_| pilots[victim].team != team);
             award(now, pilots, victim, -points, Reason::CannonFire);
             return score::add_to_team(now, pilots, foes, points);
@@ -74,18 +77,20 @@ pub(crate) fn kill(now: &mut Now, pilots: &mut Pilots, victim: Seat, cause: Caus
     let (blame, reason) = match pilots.find(by) {
         Some(killer) if killer != victim => {
             count_kill(pilots, killer);
+            let factor = factor * tag::settle(now, pilots, killer, victim);
             return score::transfer(now, pilots, killer, victim, factor);
         }
         Some(_) => (own, Reason::Pilot(pilots[victim].id)),
         None => unclaimed,
     };
-    let points = -rating(0.0, pilots[victim].score) * factor * blame;
+    let points = -rating(now.rules, 0.0, pilots[victim].score) * factor * blame;
     award(now, pilots, victim, points, reason);
 }
 
 fn score_tank_kill(now: &mut Now, pilots: &mut Pilots, victim: Seat, master: PilotId) {
     if let Some(master) = pilots.find(master) {
-        score::transfer(now, pilots, master, victim, now.rules.tank_kill_score_mult);
+        let factor = now.rules.tank_kill_score_mult * tag::settle(now, pilots, master, victim);
+        score::transfer(now, pilots, master, victim, factor);
     }
 }
 
@@ -96,7 +101,7 @@ pub(super) fn count_kill(pilots: &mut Pilots, seat: Seat) {
 /// Two ships have rammed each other to death.
 pub(crate) fn kill_both(now: &mut Now, pilots: &mut Pilots, a: Seat, b: Seat) {
     let sides = [(a, b), (b, a)].map(|(own, other)| {
-        let rating = rating(pilots[other].score, pilots[own].score);
+        let rating = rating(now.rules, pilots[other].score, pilots[own].score);
         (own, other, rating * now.rules.crash_score_mult)
     });
     for (seat, other, points) in sides {
@@ -146,19 +151,22 @@ pub(crate) fn crash(
         bases::move_home(&mut pilots[victim], home);
     }
     let Some(&last) = pushers.last() else {
-        let points = -rating(WALL_SCORE, score);
+        let points = -rating(now.rules, WALL_SCORE, score);
         return award(now, pilots, victim, points, Reason::Crash(obstacle));
     };
 
     count_kill(pilots, last);
-    let (factor, count) = (now.rules.shove_kill_score_mult, shoves.len() as f32);
+    let (mut factor, count) = (now.rules.shove_kill_score_mult, shoves.len() as f32);
+    if pushers.len() == 1 {
+        factor *= tag::settle(now, pilots, last, victim);
+    }
     let mean = shoves.iter().map(|&seat| pilots[seat].score).sum::<f32>() / count;
     for pusher in pushers {
         let share = shoves.iter().filter(|&&seat| seat == pusher).count() as f32 / count;
-        let points = rating(pilots[pusher].score, score) * factor * share;
+        let points = rating(now.rules, pilots[pusher].score, score) * factor * share;
         score::award_at(now, pilots, pusher, points, deed);
     }
-    let points = -rating(mean, score) * factor;
+    let points = -rating(now.rules, mean, score) * factor;
     award(now, pilots, victim, points, Reason::Shove);
 }
 
@@ -166,6 +174,7 @@ fn die(now: &mut Now, pilots: &mut Pilots, seat: Seat, cause: Cause) {
     pilots[seat].presence = Presence::Killed;
     let victim = pilots[seat].id;
     now.events.push(Event::Killed { victim, cause });
+    survival::report(now, &pilots[seat]);
 }
 
 fn weapon_factor(weapon: Weapon, rules: &Rules) -> f32 {

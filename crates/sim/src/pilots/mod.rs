@@ -6,3 +6,5 @@ pub(crate) mod kills;
 pub(crate) mod lock;
 pub(crate) mod score;
 pub(crate) mod stakes;
+pub(crate) mod survival;
+pub(crate) mod tag;

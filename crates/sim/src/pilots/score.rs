@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 use xpilot_formats::map::Team;
+use xpilot_formats::options::Rules;
 
 use crate::event::{Event, Reason};
 use crate::now::Now;
@@ -12,7 +13,10 @@ pub(crate) const DEFENCES_SCORE: f32 = -1436.0;
 
 /// What a win is worth: 10 between equals, up to 20 against a far better score, down to 0 against a
 /// far worse one.
-pub(crate) fn rating(winner: f32, loser: f32) -> f32 {
+pub(crate) fn rating(rules: &Rules, winner: f32, loser: f32) -> f32 {
+    if rules.constant_scoring {
+        return 10.0;
+    }
     let evenness = 10240.0 / ((loser - winner).abs() + 1024.0);
     match loser > winner {
         true => 20.0 - evenness,
@@ -47,7 +51,7 @@ pub(crate) fn award_at(
 /// Moves points from the loser to the winner. Between friends, both lose them.
 pub(crate) fn transfer(now: &mut Now, pilots: &mut Pilots, winner: Seat, loser: Seat, factor: f32) {
     let (won, lost) = (&pilots[winner], &pilots[loser]);
-    let points = rating(won.score, lost.score) * factor;
+    let points = rating(now.rules, won.score, lost.score) * factor;
     let is_treachery = won.is_friend_of(lost, now.rules);
     let gain = if is_treachery { -points } else { points };
     let (reason, deed) = (Reason::Pilot(won.id), Reason::Pilot(lost.id));

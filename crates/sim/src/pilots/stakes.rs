@@ -21,14 +21,14 @@ struct Contest {
 
 impl Contest {
     /// `None` if the losing team has nobody left in the round.
-    fn new(pilots: &Pilots, hero: Seat, losers: Option<Team>) -> Option<Self> {
+    fn new(now: &Now, pilots: &Pilots, hero: Seat, losers: Option<Team>) -> Option<Self> {
         let members =
             |team| pilots.seats_where(|it| it.team == Some(team) && it.shares_in_team_result());
         let (winners, losers) = (members(pilots[hero].team?), members(losers?));
         let total = |seats: &[Seat]| seats.iter().map(|&seat| pilots[seat].score).sum();
         let defended = losers.iter().any(|&seat| pilots[seat].bench.is_none());
         (defended && !winners.is_empty()).then(|| Self {
-            rating: rating(total(&winners), total(&losers)),
+            rating: rating(now.rules, total(&winners), total(&losers)),
             hero,
             winners,
             losers,
@@ -54,8 +54,8 @@ type Deed = (Reason, IVec2);
 /// Tells whether the ball counts, which it does only against a team that is there to defend it.
 pub(crate) fn cash(now: &mut Now, pilots: &mut Pilots, seat: Seat, loser: Team, at: IVec2) -> bool {
     let deed = (Reason::Treasure, at);
-    let Some(contest) = Contest::new(pilots, seat, Some(loser)) else {
-        let points = rating(pilots[seat].score, DEFENCES_SCORE) / 2.0;
+    let Some(contest) = Contest::new(now, pilots, seat, Some(loser)) else {
+        let points = rating(now.rules, pilots[seat].score, DEFENCES_SCORE) / 2.0;
         award_at(now, pilots, seat, points, deed);
         return false;
     };
@@ -82,14 +82,14 @@ pub(crate) fn score_target(
         sites[index].team,
         (Reason::TargetDestroyed, sites[index].cell()),
     );
-    let Some(contest) = Contest::new(pilots, attacker, team) else {
+    let Some(contest) = Contest::new(now, pilots, attacker, team) else {
         return;
     };
     let theirs = sites.iter().zip(targets).filter(|it| it.0.team == team);
     let all = theirs.clone().count();
     let down = theirs.filter(|(_, target)| !target.stands()).count();
     if down < all {
-        let whole = rating(pilots[attacker].score, DEFENCES_SCORE) / 4.0;
+        let whole = rating(now.rules, pilots[attacker].score, DEFENCES_SCORE) / 4.0;
         let points = whole * down as f32 / (all + 1) as f32;
         return award_at(now, pilots, attacker, points, deed);
     }

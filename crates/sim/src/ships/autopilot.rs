@@ -13,7 +13,7 @@ const STANDSTILL: f32 = 0.5;
 
 /// Sets the turn, the power and the engine for this tick.
 pub(super) fn steer(now: &Now, fixtures: &Fixtures, pilot: &mut Pilot) {
-    let (walls, ship) = (walls::around(now, fixtures, pilot, None), &mut pilot.ship);
+    let (walls, ship) = (walls::around(now, fixtures, pilot), &mut pilot.ship);
     let Some(mut settings) = ship.autopilot else {
         return;
     };
@@ -26,7 +26,7 @@ pub(super) fn steer(now: &Now, fixtures: &Fixtures, pilot: &mut Pilot) {
         return;
     }
 
-    let gravity = now.stage.blocks.gravity(ship.craft.body.position);
+    let gravity = now.stage.space.gravity(ship.craft.body.position);
     if ship.craft.body.velocity.length() < STANDSTILL {
         ship.craft.body.velocity = Vec2::ZERO;
         let back = now.extent().offset(ship.craft.body.exact(), ship.came_from);

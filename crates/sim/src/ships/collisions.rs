@@ -2,17 +2,17 @@
 
 use super::cargo;
 use crate::event::Cause;
-use crate::fuel::{Fuel, UNIT, impact};
+use crate::fuel::{self, impact};
 use crate::now::Now;
-use crate::objects::sparks;
+use crate::objects::asteroids::rebound;
+use crate::objects::{balls, sparks};
 use crate::pilots::kills::{kill, kill_both};
 use crate::scratch::Scratch;
 use crate::state::{Ball, Bump, HIT_RADIUS, Pilot, Pilots, Seat, SparkKind, Sparks};
 
 /// Pixels between two ships' centres.
 const SHIPS_TOUCH: f32 = 26.0;
-const SHIP_BOUNCE_COST: Fuel = 100 * UNIT;
-const BALL_BOUNCE_COST: Fuel = 50 * UNIT;
+
 /// Ticks for which a bounce shows a cloaked ship.
 const BOUNCE_EXPOSURE: i32 = 20;
 
@@ -47,7 +47,9 @@ fn touch(now: &mut Now, pilots: &mut Pilots, first: Seat, second: Seat) {
     }
     if rules.allow_player_bounces {
         for (pilot, other) in [(&mut *a, ids[1]), (&mut *b, ids[0])] {
-            pilot.ship.suffer(SHIP_BOUNCE_COST);
+            pilot
+                .ship
+                .suffer(fuel::units(rules.player_collision_fuel_drain));
             pilot.ship.exposed = pilot.ship.exposed.max(BOUNCE_EXPOSURE);
             pilot.shoves.record(other, now.tick);
             cargo::break_items(now, &mut pilot.ship, rules.destroy_item_in_collision_prob);
@@ -130,11 +132,16 @@ pub(crate) fn with_balls(
             pilot.shoves.record(tower, now.tick);
         }
         let ship = &mut pilot.ship;
-        ship.craft.body.repel(&mut ball.body, REACH, now.extent());
-        ship.suffer(BALL_BOUNCE_COST);
+        match rules.edition.ball_bounce {
+            Some(kept) => _ = rebound(now, &mut ship.craft.body, &mut ball.body, kept),
+            None => ship.craft.body.repel(&mut ball.body, REACH, now.extent()),
+        }
+        ship.suffer(fuel::units(rules.ball_collision_fuel_drain));
         ball.destroyed |= rules.treasure_collision_destroys && !ship.is_invulnerable();
         if ship.fuel == 0 || (rules.treasure_collision_may_kill && !ship.withstands_hit()) {
             kill(now, pilots, seat, Cause::Ball { by: ball.owner });
+        } else if rules.edition.ball_bounce.is_some() {
+            balls::knock_loose(now, ball, pilot.id);
         }
     }
 }

@@ -1,13 +1,13 @@
 //! One step of one ship: devices, turning, fuel, thrust and gravity.
 
-use xpilot_motion::{Exhaust, Trails, clicks};
+use xpilot_motion::{Exhaust, FlightControls, Trails};
 use xpilot_pilot::{Handling, Item, Key};
 
 use super::cargo::SELECTION_TICKS;
 use super::{autopilot, devices, life, pause, refuel, walls};
 use crate::arms::laser;
 use crate::event::Cause;
-use crate::fuel::{self, Fuel};
+use crate::fuel::Fuel;
 use crate::now::Now;
 use crate::objects::burst::Burst;
 use crate::objects::sparks;
@@ -15,11 +15,11 @@ use crate::pilots::kills;
 use crate::ruleset::Ruleset;
 use crate::state::{Entities, Fixtures, Objects, Pilot, Presence, Seat, Ship};
 
-/// Each tick.
-const SHIELD_COST: Fuel = 51;
-const CLOAK_COST: Fuel = 17;
-const DEFLECTOR_COST: Fuel = 38;
-const PHASING_COST: Fuel = 102;
+/// Units a tick.
+const SHIELD_COST: f32 = 0.2;
+const CLOAK_COST: f32 = 0.07;
+const DEFLECTOR_COST: f32 = 0.15;
+const PHASING_COST: f32 = 0.4;
 /// Units a tick for each unit of power.
 const THRUST_COST: f32 = 0.0008;
 
@@ -42,7 +42,9 @@ pub(crate) fn fly(now: &mut Now, all: &mut Entities, trails: &mut Trails, seat: 
         return;
     }
     let handling = all.pilots[seat].handling_in_force();
-    turn(now, all, seat, handling);
+    if !now.rules.fast_aim {
+        turn(now, all, seat, handling);
+    }
     if !all.pilots[seat].is_flying() {
         return;
     }
@@ -53,29 +55,36 @@ pub(crate) fn fly(now: &mut Now, all: &mut Entities, trails: &mut Trails, seat: 
         devices::test_cloak(now, &mut all.pilots, seat);
     }
     let ship = &mut all.pilots[seat].ship;
-    let thrust = ship
-        .craft
-        .thrust(&ship.controls(handling), &now.rules.physics);
+    let thrust = (ship.craft).thrust(&ship.controls(handling, now.rules), &now.rules.physics);
     if ship.thrusting {
         // Any fuel at all buys a whole step.
         let cost = THRUST_COST * handling.power * (1.0 + f32::from(ship.afterburners()) / 8.0);
-        ship.burn(now.step.part(fuel::units(cost)));
+        ship.burn(now.due([cost]));
     }
     ship.weigh(now.rules);
     if ship.caught_by.is_some() || ship.jumping {
         devices::warp(now, all, seat);
     }
-    let (ship, open) = (
-        &mut all.pilots[seat].ship,
-        now.stage.blocks.walls(|_| false),
-    );
+    let (ship, open) = (&mut all.pilots[seat].ship, now.stage.space.walls(|_| false));
     (ship.craft).accelerate(thrust, ship.phasing.on, &now.rules.physics, &open);
     walls::advance(now, all, trails, seat);
     all.pilots[seat].ship.craft.finish_step(&now.rules.physics);
 
     let (pilot, ship) = (&all.pilots[seat], &all.pilots[seat].ship);
     if pilot.is_solid() && ship.thrusting && (!ship.cloak || now.rules.cloaked_exhaust) {
-        blow_exhaust(now, pilot, &mut all.objects, handling.power);
+        blow_exhaust(
+            now,
+            pilot,
+            &mut all.objects,
+            &ship.controls(handling, now.rules),
+        );
+    }
+}
+
+/// Under `fastAim`, a ship turns before the guns fire.
+pub(crate) fn turn_early(now: &mut Now, all: &mut Entities, seat: Seat) {
+    if all.pilots[seat].is_flying() && !all.pilots.are_held() {
+        turn(now, all, seat, all.pilots[seat].handling_in_force());
     }
 }
 
@@ -138,14 +147,11 @@ fn turn(now: &mut Now, all: &mut Entities, seat: Seat, handling: Handling) {
     if now.rules.turn_thrust {
         pay_for_turn(now, pilot, &mut all.objects);
     }
-    let (walls, ship) = (
-        walls::around(now, &all.fixtures, pilot, None),
-        &mut pilot.ship,
-    );
+    let (walls, ship) = (walls::around(now, &all.fixtures, pilot), &mut pilot.ship);
     if now.step.is_last() {
         ship.last_turn_rate = ship.craft.turn_rate;
     }
-    let controls = ship.controls(handling);
+    let controls = ship.controls(handling, now.rules);
     let blocked = ship.craft.turn(&ship.shape, &controls, physics, &walls);
     drop(walls);
     if let Some(touch) = blocked {
@@ -164,8 +170,8 @@ fn pay_for_turn(now: &mut Now, pilot: &mut Pilot, objects: &mut Objects) {
     } else if cost > 0 && now.step.is_last() {
         ship.burn(cost);
         let jet = ship.craft.heading + if after > before { -32 } else { 32 };
-        let nose = ship.craft.heading.rotate(ship.shape.outline()[0]);
-        if let Some(from) = clicks::beside(now.extent(), ship.craft.body.position, nose) {
+        let nose = ship.shape.outline()[0];
+        if let Some(from) = (ship.craft).fitting(nose, &now.rules.physics, now.extent()) {
             let burst = Burst::turning_jet(pilot, from, jet, 5 + cost / 4);
             sparks::scatter(now, objects, burst);
         }
@@ -174,36 +180,40 @@ fn pay_for_turn(now: &mut Now, pilot: &mut Pilot, objects: &mut Objects) {
 
 fn pay_upkeep(now: &Now, pilot: &mut Pilot, fixtures: &mut Fixtures) {
     let ship = &mut pilot.ship;
-    let cost = Fuel::from(ship.shield) * SHIELD_COST
-        + Fuel::from(ship.cloak) * CLOAK_COST
-        + Fuel::from(ship.deflector) * DEFLECTOR_COST
-        + Fuel::from(ship.phasing.on) * PHASING_COST;
-    ship.burn(now.step.part(cost));
+    ship.burn(now.due([
+        f32::from(ship.shield) * SHIELD_COST,
+        f32::from(ship.cloak) * CLOAK_COST,
+        f32::from(ship.deflector) * DEFLECTOR_COST,
+        f32::from(ship.phasing.on) * PHASING_COST,
+    ]));
     refuel::refuel(now, pilot, fixtures);
     let ship = &mut pilot.ship;
     refuel::repair(now, ship, &mut fixtures.targets);
     if ship.fuel == 0 {
-        (ship.shield, ship.cloak, ship.deflector, ship.thrusting) = (false, false, false, false);
+        (ship.shield, ship.cloak, ship.deflector) = (false, false, false);
+        ship.thrusting &= now.rules.edition.reserve_power.is_some();
     }
     if now.step.is_first() && ship.spares() > 0 {
         ship.settled_tanks().pump();
     }
 }
 
-fn blow_exhaust(now: &mut Now, pilot: &Pilot, objects: &mut Objects, power: f32) {
-    let engine = pilot.ship.craft.heading.rotate(pilot.ship.shape.engine());
-    let Some(from) = clicks::beside(now.extent(), pilot.body().position, engine) else {
+fn blow_exhaust(now: &mut Now, pilot: &Pilot, objects: &mut Objects, controls: &FlightControls) {
+    let (ship, power) = (&pilot.ship, controls.handling.power);
+    let Some(from) = (ship.craft).fitting(ship.shape.engine(), &now.rules.physics, now.extent())
+    else {
         return;
     };
     let counts = Exhaust::at_power(power).count;
     let count = counts.start + now.random.below(counts.len()) as i32;
-    let blue = match i32::from(pilot.ship.afterburners()) {
+    let blue = match i32::from(controls.afterburners) {
         0 => 0,
         afterburners => (count - 1) * afterburners / 16 + 1,
     };
     for (count, blue) in [(count - blue, false), (blue, true)] {
         if let count @ 1.. = now.step.part(count) {
-            let burst = Burst::exhaust(pilot, from, power, count, blue);
+            let burst =
+                Burst::exhaust(pilot, (from, now.rules.edition.exhaust), power, count, blue);
             sparks::scatter(now, objects, burst);
         }
     }

@@ -29,6 +29,7 @@ pub(crate) fn dismiss_tanks(now: &mut Now, all: &mut Entities, which: impl Fn(&P
 fn remove(now: &mut Now, all: &mut Entities, seat: Seat) -> Pilot {
     let gone = all.pilots.remove(seat);
     let id = gone.id;
+    clear(&mut all.pilots.tagged, id);
     forget_in_objects(now, &mut all.objects, id);
     for cannon in &mut all.fixtures.cannons {
         cannon.beam.take_if(|beam| beam.target == id);

@@ -25,8 +25,11 @@ fn start(pilot: &Pilot) -> (IVec2, Heading) {
 pub(crate) fn send_home(now: &mut Now, pilot: &mut Pilot, balls: &mut [Ball]) {
     balls::let_go(pilot, balls);
     let base = now.stage.sites.items_at(pilot.home.base);
-    let allowance = now.rules.starting_fuel(base) as f32 * now.random.between(1.0..1.2);
-    let fuel = (0.9 * f64::from(pilot.ship.fuel)).max(allowance.into()) as Fuel;
+    let mut fuel = now.rules.starting_fuel(base);
+    if now.rules.edition.carries_fuel_over {
+        let allowance = fuel as f32 * now.random.between(1.0..1.2);
+        fuel = (0.9 * f64::from(pilot.ship.fuel)).max(allowance.into()) as Fuel;
+    }
     let (position, heading) = (pilot.body().position, pilot.ship.craft.heading);
     pilot.ship = Ship::new(
         pilot.ship.shape.clone(),
@@ -35,7 +38,7 @@ pub(crate) fn send_home(now: &mut Now, pilot: &mut Pilot, balls: &mut [Ball]) {
         (fuel, base),
         now.rules,
     );
-    let ticks_left = now.rules.ticks(RETURN_SECONDS);
+    let ticks_left = now.rules.timer(RETURN_SECONDS);
     (pilot.presence, pilot.shoves) = (Presence::Returning { ticks_left }, Shoves::default());
 }
 
@@ -79,7 +82,7 @@ fn aim_for_home(now: &Now, pilot: &mut Pilot) {
         return (body.position, body.velocity) = (start, Vec2::ZERO);
     };
     *ticks -= 1;
-    let (whole, left) = (now.rules.ticks(RETURN_SECONDS) as f32, *ticks as f32 + 0.5);
+    let (whole, left) = (now.rules.timer(RETURN_SECONDS) as f32, *ticks as f32 + 0.5);
     let gone = whole - left;
     let share = match left <= gone {
         true => 2.0 / left,

@@ -1,20 +1,20 @@
 //! Stepping out of the game for a while.
 
 use glam::Vec2;
+use xpilot_formats::map::Mode;
 
 use super::life;
-use crate::event::Event;
+use crate::event::{Denial, Event};
 use crate::now::Now;
 use crate::objects::balls;
-use crate::pilots::score;
+use crate::pilots::{bases, score};
 use crate::state::{
     Ball, Bench, Entities, Pilot, PilotKind, Pilots, Presence, Progress, Round, Seat, Ship,
 };
 
 /// A pause lasts at least this long, and is free for as long.
 const PAUSE_SECONDS: i32 = 10;
-/// Points a tick after that.
-const PAUSE_COST: f32 = 0.01;
+
 const HOVER_SECONDS: i32 = 5;
 /// A human who dies after this long without touching a key is paused.
 const IDLE_SECONDS: i32 = 60;
@@ -24,7 +24,7 @@ pub(crate) fn toggle(now: &mut Now, all: &mut Entities, round: &Round, seat: Sea
     let pilot = &mut all.pilots[seat];
     let (body, ship) = (*pilot.body(), &mut pilot.ship);
     let is_away = (now.stage).is_away_from_base(body.position, pilot.home.position);
-    let excess_speed = body.velocity.length() - now.stage.blocks.gravity(body.position).length();
+    let excess_speed = body.velocity.length() - now.stage.space.gravity(body.position).length();
     let is_at_home =
         now.stage.is_on_base(body.position, pilot.home.position) && excess_speed <= 3.0;
     match pilot.presence {
@@ -37,6 +37,9 @@ pub(crate) fn toggle(now: &mut Now, all: &mut Entities, round: &Round, seat: Sea
         Presence::Flying | Presence::Returning { .. } if is_at_home => {
             pause(now, pilot, &mut all.objects.balls)
         }
+        Presence::Returning { .. } if now.rules.edition.pausing.on_the_way_home => {
+            pause(now, pilot, &mut all.objects.balls)
+        }
         Presence::Flying if is_away && excess_speed <= 5.0 => hover(now, ship),
         Presence::Flying | Presence::Killed => {}
         Presence::Returning { .. } | Presence::Paused { .. } => {}
@@ -45,7 +48,7 @@ pub(crate) fn toggle(now: &mut Now, all: &mut Entities, round: &Round, seat: Sea
 
 /// The autopilot flies, with no item needed, and the pilot's keys do nothing.
 fn hover(now: &Now, ship: &mut Ship) {
-    ship.hover = Some(now.rules.ticks(HOVER_SECONDS));
+    ship.hover = Some(now.rules.timer(HOVER_SECONDS));
     ship.start_autopilot();
     ship.shield |= now.rules.allow_shields;
     (ship.firing, ship.lasing, ship.connecting, ship.cloak) = (false, false, false, false);
@@ -60,17 +63,35 @@ fn hover(now: &Now, ship: &mut Ship) {
 
 pub(crate) fn pause(now: &Now, pilot: &mut Pilot, balls: &mut [Ball]) {
     balls::let_go(pilot, balls);
-    let ticks_left = now.rules.ticks(PAUSE_SECONDS);
+    let ticks_left = now.rules.timer(PAUSE_SECONDS);
     pilot.presence = Presence::Paused { ticks_left };
     pilot.body_mut().position = pilot.home.position;
     pilot.body_mut().velocity = Vec2::ZERO;
+    (pilot.home.base).take_if(|_| gives_up_bases(now));
     // Its timers stand still now.
     pilot.ship.blinded = 0;
+}
+
+/// The ship is taken away, unscored, wherever it is.
+pub(crate) fn take_out(now: &mut Now, pilot: &mut Pilot, balls: &mut [Ball]) {
+    if pilot.is_flying() {
+        life::send_home(now, pilot, balls);
+    }
+    pause(now, pilot, balls);
+}
+
+fn gives_up_bases(now: &Now) -> bool {
+    now.rules.baseless_pausing && now.stage.mode == Mode::Teams
 }
 
 /// Pausing is no way back into a round that the pilot is out of.
 fn resume(now: &mut Now, all: &mut Entities, round: &Round, seat: Seat) {
     let (pilots, balls, rules) = (&mut all.pilots, &mut all.objects.balls, now.rules);
+    let is_guest = pilots.shares_bases && !gives_up_bases(now);
+    if pilots[seat].home.base.is_none() && !is_guest && !bases::rehouse(now, pilots, seat) {
+        let (pilot, denial) = (pilots[seat].id, Denial::NoFreeBase);
+        return now.events.push(Event::Denied { pilot, denial });
+    }
     let is_foe = |other: &Pilot| !rules.are_friends(other.team, pilots[seat].team);
     let waits =
         round.game_over || pilots[seat].bench.is_some() || pilots.are_under_way(rules, is_foe);
@@ -95,7 +116,7 @@ pub(super) fn sit_out(now: &mut Now, pilots: &mut Pilots, seat: Seat) {
         now.events.push(Event::PausedTooLong(pilot.id));
     }
     if pilot.has_settled() {
-        score::add(now, pilots, seat, -PAUSE_COST);
+        score::add(now, pilots, seat, -now.rules.edition.pausing.cost);
     } else if let Presence::Paused { ticks_left } = &mut pilot.presence {
         *ticks_left -= 1;
     }
@@ -103,9 +124,28 @@ pub(super) fn sit_out(now: &mut Now, pilots: &mut Pilots, seat: Seat) {
 
 /// Spares the others from hunting a ship that nobody is flying.
 pub(super) fn pause_if_idle(now: &mut Now, pilots: &mut Pilots, balls: &mut [Ball], seat: Seat) {
-    let is_idle = now.tick - pilots[seat].last_active > now.rules.ticks(IDLE_SECONDS) as u32;
-    if is_idle && pilots[seat].kind == PilotKind::Human && pilots.humans() > 1 {
+    let is_idle = now.tick - pilots[seat].last_active > now.rules.timer(IDLE_SECONDS) as u32;
+    let is_due = is_idle && now.rules.edition.pausing.after_an_idle_death;
+    if is_due && pilots[seat].kind == PilotKind::Human && pilots.humans() > 1 {
         now.events.push(Event::PausedForIdling(pilots[seat].id));
         pause(now, &mut pilots[seat], balls);
+    }
+}
+
+/// Once a tick, under `maxIdleTime`.
+#[inline]
+pub(crate) fn pause_the_idle(now: &mut Now, pilots: &mut Pilots, balls: &mut [Ball]) {
+    let longest = now.rules.ticks_in(now.rules.max_idle_time);
+    if longest <= 0 || pilots.humans() < 2 || pilots.are_held() {
+        return;
+    }
+    for pilot in pilots
+        .iter_mut()
+        .filter(|it| it.kind == PilotKind::Human && it.is_flying())
+    {
+        if now.tick - pilot.last_active > longest as u32 {
+            now.events.push(Event::PausedForIdling(pilot.id));
+            take_out(now, pilot, balls);
+        }
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn refuel(now: &Now, pilot: &mut Pilot, fixtures: &mut Fixtures) {
         return;
     };
     let (ship, station) = (&mut pilot.ship, &now.map().fuel_stations()[index]);
-    let foreign = now.rules.team_fuel && station.team != pilot.team;
+    let foreign = now.rules.team_fuel && pilot.team.is_some() && station.team != pilot.team;
     let is_full = ship.fuel == ship.fuel_capacity();
     if foreign || is_full || ship.phasing.on || distance(now, ship, station) > RANGE {
         return;
@@ -61,7 +61,7 @@ pub(super) fn repair(now: &Now, ship: &mut Ship, targets: &mut [Target]) {
     let (tanks, target) = (ship.settled_tanks().holding_over(RATE), &mut targets[index]);
     if in_reach && tanks > 0 && target.needs_repair() {
         ship.burn(now.step.part(RATE * tanks));
-        let each = Target::FULL / now.rules.ticks(REPAIR_SECONDS);
+        let each = Target::FULL / now.rules.timer(REPAIR_SECONDS);
         target.mend(now.step.part(each * tanks));
         ship.repairing = target.needs_repair().then_some(index);
     }

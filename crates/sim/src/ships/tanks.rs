@@ -37,7 +37,7 @@ pub(crate) fn release(now: &mut Now, pilots: &mut Pilots, warheads: &mut [Warhea
     ship.craft.body.velocity = old.body.velocity;
     (ship.craft.turn_rate, ship.craft.turn_input) = (old.turn_rate, old.turn_input);
     (ship.shield, ship.thrusting, ship.deflector, ship.unplaced) = (true, true, false, true);
-    ship.spawn_shield_ticks = rules.ticks(SHIELD_SECONDS);
+    ship.spawn_shield_ticks = rules.timer(SHIELD_SECONDS);
 
     let (by, kind) = (master.id, PilotKind::Tank { master: master.id });
     let mut tank = Pilot::new(id, kind, master.team, master.home, ship);
@@ -58,7 +58,7 @@ pub(crate) fn release(now: &mut Now, pilots: &mut Pilots, warheads: &mut [Warhea
 
 /// All tanks thrust in the same bursts.
 pub(crate) fn drive(now: &Now, pilots: &mut Pilots) {
-    let rest = now.rules.ticks(1) as u32 + 2;
+    let rest = now.rules.timer(1) as u32 + 2;
     let burst = rest / 2 + 1;
     let phase = now.tick % (rest + burst);
     if phase == 0 || phase == burst {

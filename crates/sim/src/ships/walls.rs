@@ -18,26 +18,46 @@ use crate::state::{Entities, Entrance, Fixtures, Pilot, Seat, Ship, Wormholes};
 /// What a ship's fatal crash takes from a target, and the most that a bounce can.
 const TARGET_RAMMING: Fuel = 125 * UNIT / 2;
 
+/// The wormholes that can catch a ship.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mouths {
+    None,
+    /// On a block map, only that in the cell of the ship's centre.
+    Block(IVec2),
+    /// On a polygon map, any entrance that it touches.
+    All,
+}
+
 /// The walls as a ship meets them: a team passes some things, and a phased ship passes all.
-/// `mouth` is the cell of the wormhole that can catch it.
 #[inline]
 pub(super) fn around<'a>(
     now: &Now<'a>,
     fixtures: &'a Fixtures,
     pilot: &Pilot,
-    mouth: Option<IVec2>,
+) -> impl Geometry + use<'a> {
+    with_wormholes(now, fixtures, pilot, Mouths::None)
+}
+
+#[inline]
+fn with_wormholes<'a>(
+    now: &Now<'a>,
+    fixtures: &'a Fixtures,
+    pilot: &Pilot,
+    mouths: Mouths,
 ) -> impl Geometry + use<'a> {
     let (stage, rules, team, phased) = (now.stage, now.rules, pilot.team, pilot.ship.phasing.on);
-    stage.blocks.walls(move |surface| {
+    stage.space.walls(move |surface| {
         if let Surface::Wormhole(index) = surface {
-            return Some(stage.map().wormholes()[index].cell()) == mouth;
+            let hole = stage.map().wormholes()[index];
+            return mouths == Mouths::Block(hole.cell())
+                || (mouths == Mouths::All && hole.kind.is_entrance());
         }
         !phased && fixtures.stops(stage.map(), rules, surface, team)
     })
 }
 
 pub(super) fn turn_to_fit(now: &Now, fixtures: &Fixtures, pilot: &mut Pilot) {
-    let walls = around(now, fixtures, pilot, None);
+    let walls = around(now, fixtures, pilot);
     pilot
         .ship
         .craft
@@ -54,15 +74,19 @@ pub(super) fn materialise(now: &mut Now, all: &mut Entities, seat: Seat) -> bool
     let inside = (ship.craft).stuck_in(
         &ship.shape,
         &now.rules.physics,
-        &around(now, &all.fixtures, pilot, None),
+        &around(now, &all.fixtures, pilot),
     );
     inside.is_none_or(|surface| ram(now, all, seat, (surface, Part::Side), Crash::Embedded))
 }
 
 pub(super) fn advance(now: &mut Now, all: &mut Entities, trails: &mut Trails, seat: Seat) {
-    let walls = around(now, &all.fixtures, &all.pilots[seat], None);
+    let walls = around(now, &all.fixtures, &all.pilots[seat]);
     let ship = &mut all.pilots[seat].ship;
-    let mouth = wormhole_underneath(now, &all.fixtures.wormholes, ship);
+    let mouths = open_mouths(now, &all.fixtures.wormholes, ship);
+    let mouth = match mouths {
+        Mouths::Block(cell) => Some(cell),
+        Mouths::None | Mouths::All => None,
+    };
     let (reach, body) = (ship.craft.reach(), &mut ship.craft.body);
     if now.step.is_first() {
         ship.came_from = body.pixel();
@@ -86,7 +110,7 @@ pub(super) fn advance(now: &mut Now, all: &mut Entities, trails: &mut Trails, se
 
     let mut passage = Passage::new(travel, trails);
     loop {
-        let walls = around(now, &all.fixtures, &all.pilots[seat], mouth);
+        let walls = with_wormholes(now, &all.fixtures, &all.pilots[seat], mouths);
         let craft = &mut all.pilots[seat].ship.craft;
         let touch = craft.advance(&mut passage, &outline, physics, &walls, trails);
         drop(walls);
@@ -96,15 +120,38 @@ pub(super) fn advance(now: &mut Now, all: &mut Entities, trails: &mut Trails, se
     }
 }
 
-/// The wormhole entrance that the ship's centre is in, unless it has just come out there.
-fn wormhole_underneath(now: &Now, wormholes: &Wormholes, ship: &mut Ship) -> Option<IVec2> {
-    let cell = ship.craft.body.cell();
-    ship.delivered_to = ship.delivered_to.filter(|&exit| clicks::cell(exit) == cell);
-    // Most maps have none, and then the grid need not be fetched.
-    let is_entrance = !wormholes.routes.is_empty()
-        && matches!(now.stage.block_at(ship.craft.body.position), Some(Block::Wormhole(kind)) if kind.is_entrance());
-    let is_entrance = is_entrance || wormholes.rift_exit(cell, now.tick).is_some();
-    (is_entrance && ship.delivered_to.is_none() && !ship.phasing.on).then_some(cell)
+/// None can catch a ship that has just come out of one, until it has left that.
+#[inline]
+fn open_mouths(now: &Now, wormholes: &Wormholes, ship: &mut Ship) -> Mouths {
+    // Most maps have none, and then the map need not be fetched.
+    if wormholes.routes.is_empty() && wormholes.rifts.is_empty() {
+        ship.delivered_to = None;
+        return Mouths::None;
+    }
+    let (craft, cell) = (&ship.craft, ship.craft.body.cell());
+    let (mouths, is_still_out) = match now.stage.block_at(craft.body.position) {
+        Some(block) => {
+            let is_entrance = matches!(block, Block::Wormhole(kind) if kind.is_entrance())
+                || wormholes.rift_exit(cell, now.tick).is_some();
+            let mouths = if is_entrance {
+                Mouths::Block(cell)
+            } else {
+                Mouths::None
+            };
+            (mouths, ship.delivered_to.map(clicks::cell) == Some(cell))
+        }
+        None => {
+            let holes = (now.stage.space).walls(|it| matches!(it, Surface::Wormhole(_)));
+            let outline = || craft.outline(&ship.shape, &now.rules.physics);
+            let is_in = |_| holes.overlap(craft.body.position, &outline()).is_some();
+            (Mouths::All, ship.delivered_to.is_some_and(is_in))
+        }
+    };
+    ship.delivered_to.take_if(|_| !is_still_out);
+    match is_still_out || ship.phasing.on {
+        true => Mouths::None,
+        false => mouths,
+    }
 }
 
 /// Deals with what a turn or a move has touched, and tells whether a move goes on.
@@ -144,7 +191,11 @@ fn pay_for_bounce(now: &mut Now, all: &mut Entities, seat: Seat, at: Impact, it:
     sparks::scatter(now, &mut all.objects, burst);
     let chance = rules.wall_bounce_destroy_item_prob * it.weight;
     cargo::break_items(now, &mut pilot.ship, chance);
-    let harm = fuel::units(cost * drain / 4.0).min(TARGET_RAMMING);
+    let force = match rules.edition.rams_by_force {
+        true => softening(rules) * load(rules, &pilot.ship) * it.incoming.length() / 4.0,
+        false => cost * drain,
+    };
+    let harm = fuel::units(force / 4.0).min(TARGET_RAMMING);
     damage::harm_target(now, all, at.0, harm, id);
     true
 }
@@ -172,6 +223,16 @@ fn bounce_limits(rules: &Ruleset, ship: &mut Ship, speed: f32, tilt: i32) -> (f3
     }
 }
 
+/// The mass that counts in a blow against a wall.
+fn load(rules: &Ruleset, ship: &Ship) -> f32 {
+    ship.craft.body.mass - 0.75 * rules.physics.dry_mass(&ship.items)
+}
+
+/// The share of a blow that is not given back as speed.
+fn softening(rules: &Ruleset) -> f32 {
+    1.0 - rules.player_wall_bounce_brake_factor / 2.0
+}
+
 /// Judges a bounce, and gives its cost in units.
 fn survive(rules: &Ruleset, ship: &mut Ship, bounce: &Bounce) -> Result<i32, Crash> {
     let (speed, tilt) = (bounce.incoming.length(), bounce.tilt.abs());
@@ -182,9 +243,7 @@ fn survive(rules: &Ruleset, ship: &mut Ship, bounce: &Bounce) -> Result<i32, Cra
     if tilt > widest {
         return Err(Crash::Trashed);
     }
-    let brake = rules.player_wall_bounce_brake_factor;
-    let load = (ship.craft.body.mass - 0.75 * rules.physics.dry_mass(&ship.items)).trunc();
-    let blow = ((1.0 - brake / 2.0) * load * (speed / 4.0).trunc()).trunc();
+    let blow = (softening(rules) * load(rules, ship).trunc() * (speed / 4.0).trunc()).trunc();
     let cost = (blow * (64 + tilt) as f32 / 128.0 * bounce.weight) as i32;
     ship.suffer(fuel::units(cost as f32 * rules.wall_bounce_fuel_drain_mult));
     if ship.fuel == 0 && rules.wall_bounce_fuel_drain_mult != 0.0 {

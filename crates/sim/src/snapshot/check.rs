@@ -147,6 +147,8 @@ impl Bounds<'_> {
                 Entrance::Hole(index) => index < map.wormholes().len(),
                 Entrance::Rift(cell) => self.fit_rift(cell),
             })
+            && (-1.0..=1.0).contains(&it.gun_ahead)
+            && it.bare_ticks <= self.tick
             && is_stock(it.items)
             && (0..=it.fuel_capacity()).contains(&it.fuel)
             && (it.tanks.levels.iter()).all(|level| (0..=MAIN_TANK).contains(level))

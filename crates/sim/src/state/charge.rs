@@ -31,7 +31,7 @@ impl Charge {
     fn load(&mut self, stock: &mut u8, rules: &Ruleset) -> bool {
         if self.steps_left == 0 && *stock > 0 {
             *stock -= 1;
-            self.steps_left = rules.pace.steps_in(rules.ticks(CHARGE_SECONDS));
+            self.steps_left = rules.pace.steps_in(rules.timer(CHARGE_SECONDS));
         }
         self.steps_left > 0
     }

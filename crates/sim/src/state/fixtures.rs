@@ -86,10 +86,13 @@ impl Cannon {
 
     pub(crate) fn new(site: &CannonSite, rules: &Ruleset, random: &mut Random) -> Self {
         let mut cannon = Self::default();
-        for item in Item::ALL.into_iter().filter(|_| rules.cannons_use_items) {
-            let count = (site.items.of(item))
-                .unwrap_or_else(|| random.int(0..=rules.supplies.of(item).initial.into()));
-            cannon.items[item] = count as u8;
+        for item in Item::ALL
+            .into_iter()
+            .filter(|_| rules.edition.cannons.use_items)
+        {
+            let any = || random.int(0..=rules.supplies.of(item).initial.into()) as u8;
+            cannon.items[item] =
+                (rules.supplies.cannon_s_stock(rules, &site.items, item)).unwrap_or_else(any);
         }
         cannon
     }

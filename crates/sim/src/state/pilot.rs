@@ -233,7 +233,8 @@ pub(crate) struct Home {
     /// In clicks.
     pub(crate) position: IVec2,
     pub(crate) facing: Heading,
-    /// `None` for a tank, and for a guest, who appears in open space near somebody's base.
+    /// `None` for a tank, for one who has given it up for a pause, and for a guest, who appears in
+    /// open space near somebody's base.
     pub(crate) base: Option<u16>,
 }
 

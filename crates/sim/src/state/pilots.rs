@@ -28,10 +28,12 @@ pub(crate) struct Pilots {
     /// Ticks until the round begins and ships can move.
     pub(crate) held_for: i32,
     pub(crate) shares_bases: bool,
+    /// Who is "it", under `tagGame`.
+    pub(crate) tagged: Option<PilotId>,
     pub(crate) team_scores: [f32; Team::COUNT],
 }
 
-clone_by_field! { Pilots { list, seats, glimpses, held_for, shares_bases, team_scores } }
+clone_by_field! { Pilots { list, seats, glimpses, held_for, shares_bases, tagged, team_scores } }
 
 /// Whether one observer can make out a cloaked ship just now.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -109,6 +109,10 @@ pub(crate) struct Ship {
     /// The steps from which the gun, and the laser, can fire again.
     pub(crate) gun_ready: u64,
     pub(crate) laser_ready: u64,
+    /// The part of a step by which the gun is ready early, which its next wait makes up for.
+    pub(crate) gun_ahead: f32,
+    /// For how many ticks it has flown with no shield, under `survivalScore`.
+    pub(crate) bare_ticks: u32,
     /// The station that it draws from.
     pub(crate) refuelling: Option<usize>,
     /// The target that it mends.
@@ -148,7 +152,7 @@ impl Ship {
             tanks: Tanks::default(),
             thrusting: false,
             shield: rules.player_starts_shielded,
-            spawn_shield_ticks: rules.ticks(2) * i32::from(!rules.allow_shields),
+            spawn_shield_ticks: rules.timer(2) * i32::from(!rules.allow_shields),
             emergency_thrust: Charge::default(),
             emergency_shield: Charge::default(),
             phasing: Charge::default(),
@@ -168,6 +172,8 @@ impl Ship {
             next_rack: 0,
             gun_ready: 0,
             laser_ready: 0,
+            gun_ahead: 0.0,
+            bare_ticks: 0,
             refuelling: None,
             repairing: None,
             connecting: false,
@@ -253,11 +259,16 @@ impl Ship {
         self.craft.body.mass = rules.physics.mass(&self.items, fuel::in_units(self.fuel));
     }
 
-    pub(crate) fn controls(&self, handling: Handling) -> FlightControls {
+    #[inline]
+    pub(crate) fn controls(&self, handling: Handling, rules: &Ruleset) -> FlightControls {
+        let (power, afterburners) = match rules.edition.reserve_power {
+            Some(power) if self.fuel == 0 => (power, 0),
+            _ => (handling.power, self.afterburners()),
+        };
         FlightControls {
-            handling,
+            handling: Handling { power, ..handling },
             thrusting: self.thrusting,
-            afterburners: self.afterburners(),
+            afterburners,
             phased: self.phasing.on,
         }
     }

@@ -3,6 +3,7 @@
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 use xpilot_formats::Map;
+use xpilot_formats::map::Wormhole;
 use xpilot_motion::clicks;
 
 use super::reuse::clone_by_field;
@@ -62,14 +63,33 @@ impl Wormholes {
     pub(crate) fn new(stage: &Stage, rules: &Ruleset, random: &mut Random) -> Self {
         let lifetime = rules.ticks_in(rules.worm_time) as u32;
         let routes = (stage.map().wormholes().iter().enumerate()).map(|(index, hole)| {
-            let is_open = hole.kind.is_entrance() && lifetime == 0;
-            let exit = is_open.then(|| any_exit(stage, index, random))??;
+            let exit = match hole.kind {
+                Wormhole::BothWays | Wormhole::Entrance if lifetime == 0 => {
+                    any_exit(stage, index, random)?
+                }
+                Wormhole::BothWays | Wormhole::Entrance | Wormhole::Exit => return None,
+                Wormhole::Fixed => hole.position,
+            };
             Some(Route::new(exit, 0))
         });
         Self {
             rifts: Vec::new(),
             routes: routes.collect(),
             lifetime,
+        }
+    }
+
+    /// Once a tick, where wormholes lead anywhere: each that has kept its exit for long enough gets another.
+    pub(crate) fn shuffle(&mut self, now: &mut Now) {
+        let holes = now.map().wormholes().iter().zip(&mut self.routes);
+        for (index, (hole, route)) in holes.enumerate() {
+            if let Some(route) = route
+                && route.kept_until < now.tick
+                && hole.kind != Wormhole::Fixed
+                && let Some(exit) = any_exit(now.stage, index, now.random)
+            {
+                *route = Route::new(exit, stable_until(now));
+            }
         }
     }
 
@@ -116,6 +136,11 @@ impl Wormholes {
 
     fn follow_route(&mut self, now: &mut Now, index: usize, course: Vec2) -> Option<IVec2> {
         let (stage, tick) = (now.stage, now.tick);
+        if now.rules.edition.has_random_wormholes {
+            let route = self.routes[index].as_mut()?;
+            route.kept_until = stable_until(now);
+            return Some(route.exit);
+        }
         let exit = match self.routes[index] {
             Some(route) if tick <= route.kept_until => route.exit,
             _ if now.random.chance(STRAY_CHANCE) => any_exit(stage, index, now.random)?,
@@ -128,6 +153,10 @@ impl Wormholes {
         self.routes[index] = Some(Route::new(exit, tick.saturating_add(memory - 1)));
         Some(exit)
     }
+}
+
+fn stable_until(now: &Now) -> u32 {
+    now.tick_after((now.rules.wormhole_stable_ticks.ceil() as i32).max(1) - 1)
 }
 
 /// The exit nearest to the line of flight.

@@ -143,7 +143,7 @@ fn gather_beams(stage: &Stage, rules: &Ruleset, all: &Entities, beams: &mut Vec<
             tractor(victim, pilot.body().exact());
         }
     }
-    if rules.cannons_use_items {
+    if rules.edition.cannons.use_items {
         for (cannon, post) in all.fixtures.cannons.iter().zip(map.cannons()) {
             if let Some(victim) = pilots.by_id(cannon.beam.map(|beam| beam.target)) {
                 tractor(victim, clicks::to_pixels(post.position));

@@ -63,7 +63,7 @@ pub(super) fn show_hud(from: &Viewpoint, hud: &mut Hud) {
         ] {
             let ticks_left =
                 (charge.on).then(|| 1 + (charge.steps_left - 1) / rules.pace.steps_in(1));
-            count(meter, ticks_left, rules.ticks(CHARGE_SECONDS));
+            count(meter, ticks_left, rules.timer(CHARGE_SECONDS));
         }
         count(
             Meter::SelfDestruct,

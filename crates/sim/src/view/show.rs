@@ -15,6 +15,9 @@ pub(crate) fn show(from: &Viewpoint, view: &mut View) {
     if view.blinded == 0 {
         things::show_fixtures(from, view);
         things::show_ships(from, view);
+        if from.rules.edition.shows_appearing {
+            things::show_appearing(from, view);
+        }
         things::show_objects(from, view);
         instruments::show_radar(from, &mut view.radar);
     }

@@ -57,10 +57,13 @@ pub(super) fn show_ships(from: &Viewpoint, view: &mut View) {
     for (seat, pilot) in from.among(&from.index.ships, from.pilots, |it| it.body()) {
         let (ship, position) = (&pilot.ship, pilot.body().exact());
         if let Presence::Paused { ticks_left } = pilot.presence {
-            view.paused.push(view::Paused {
-                position,
-                ticks_left: ticks_left as u16,
-            });
+            // A base that has been given up is not marked.
+            if pilot.home.base.is_some() || !from.rules.baseless_pausing {
+                view.paused.push(view::Paused {
+                    position,
+                    ticks_left: ticks_left as u16,
+                });
+            }
         } else if pilot.is_flying() && from.pilots.sees(from.rules, from.seat, seat) {
             view.ships.push(view::Ship {
                 pilot: pilot.id,
@@ -78,6 +81,23 @@ pub(super) fn show_ships(from: &Viewpoint, view: &mut View) {
             });
         }
     }
+}
+
+/// The bases in sight whose pilots are on their way home.
+pub(super) fn show_appearing(from: &Viewpoint, view: &mut View) {
+    let rest_of_tick = 1.0 - from.step.span()[1];
+    view.appearing
+        .extend(from.pilots.iter().filter_map(|pilot| {
+            let Presence::Returning { ticks_left } = pilot.presence else {
+                return None;
+            };
+            let position = clicks::to_pixels(pilot.home.position);
+            (pilot.bench.is_none() && from.holds(position)).then_some(view::Appearing {
+                pilot: pilot.id,
+                position,
+                ticks_left: ticks_left as f32 + rest_of_tick,
+            })
+        }));
 }
 
 /// Within `maxVisibleObject`, sparks give way to shots, and those to everything else.
@@ -99,7 +119,7 @@ pub(super) fn show_objects(from: &Viewpoint, view: &mut View) {
         position: ball.body.exact(),
         velocity: ball.body.velocity,
         towed_by: ball.towed_by,
-        style: from.stage.sites.treasures[ball.treasure].style,
+        style: (from.stage.sites.treasures[ball.treasure].style).filter(|_| rules.ball_styles),
     }));
     show_effects(from, effects, view);
 

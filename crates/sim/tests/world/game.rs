@@ -82,19 +82,7 @@ impl Plan {
         let text = format!(
             "mapWidth: {width}\nmapHeight: {height}\nmapData: \\multiline: End\n{grid}End\n"
         );
-        let mut layers = Layers::default();
-        for option in self.options.split_whitespace() {
-            let (name, value) = option.split_once('=').expect("name=value");
-            layers.set(name, value).expect("a valid option");
-        }
-        let loaded = map::load(&Source::new("test.xp", &text), &layers);
-        assert!(!loaded.has_errors(), "{:?}", loaded.diagnostics);
-        Game {
-            world: World::new(Arc::new(loaded.map.expect("a grid")), loaded.rules, seed),
-            waiting: Vec::new(),
-            keys: BTreeMap::new(),
-            events: Vec::new(),
-        }
+        Game::load(&Source::new("test.xp", &text), &self.options, seed)
     }
 }
 
@@ -154,6 +142,24 @@ pub(crate) struct Game {
 }
 
 impl Game {
+    /// `options` are `name=value` pairs.
+    #[track_caller]
+    pub(crate) fn load(source: &Source, options: &str, seed: u64) -> Self {
+        let mut layers = Layers::default();
+        for option in options.split_whitespace() {
+            let (name, value) = option.split_once('=').expect("name=value");
+            layers.set(name, value).expect("a valid option");
+        }
+        let loaded = map::load(source, &layers);
+        assert!(!loaded.has_errors(), "{:?}", loaded.diagnostics);
+        Self {
+            world: World::new(Arc::new(loaded.map.expect("a map")), loaded.rules, seed),
+            waiting: Vec::new(),
+            keys: BTreeMap::new(),
+            events: Vec::new(),
+        }
+    }
+
     pub(crate) fn send(&mut self, command: Command) -> &mut Self {
         self.waiting.push(command);
         self

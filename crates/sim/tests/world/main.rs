@@ -15,6 +15,7 @@ mod measured;
 mod pace;
 mod pausing;
 mod pilots;
+mod polygons;
 mod properties;
 mod races;
 mod rejections;

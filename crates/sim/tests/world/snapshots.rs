@@ -54,12 +54,12 @@ fn looks(world: &World) -> (u64, Vec<ObjectState>, Vec<Option<View>>) {
     (world.digest(), world.objects().collect(), views.collect())
 }
 
-fn play(world: &mut World, steps: u32) {
+pub(crate) fn play(world: &mut World, steps: u32) {
     (0..steps).for_each(|_| play_a_step(world));
 }
 
 #[track_caller]
-fn assert_go_on_alike(a: &mut World, b: &mut World, steps: u32) {
+pub(crate) fn assert_go_on_alike(a: &mut World, b: &mut World, steps: u32) {
     for _ in 0..steps {
         assert!(looks(a) == looks(b), "step {}", a.steps());
         play_a_step(a);
@@ -162,7 +162,10 @@ fn bytes_that_cannot_be_read_are_refused_with_the_reason() {
 #[test]
 fn forged_bytes_are_refused_or_play_without_a_panic() {
     // With few sparks, most bytes are those of pilots and weapons.
-    let mut world = melee("stepsPerTick=4 shotLife=14 useWreckage=no", 5);
+    assert_forgeries_are_harmless(melee("stepsPerTick=4 shotLife=14 useWreckage=no", 5));
+}
+
+pub(crate) fn assert_forgeries_are_harmless(mut world: World) {
     play(&mut world, 42);
     let (bytes, empty) = (world.snapshot().to_bytes(), world.with_seed(0).snapshot());
     let start = empty.to_bytes().len() - 400;

@@ -1,28 +1,33 @@
 //! Robots, and a pilot who hits keys at random, play on real maps while the world is checked each step.
 //!
-//! `XPILOT_SOAK=all` takes every map instead of a share, and `XPILOT_SOAK=NAME.xp` takes one.
+//! `XPILOT_SOAK=all` takes every map instead of a share, and `XPILOT_SOAK=NAME.xp` or `NAME.xp2` takes one.
+
+mod rock;
 
 use std::collections::BTreeSet;
+use std::fmt::Debug;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
-use glam::{DVec2, Vec2, dvec2};
+use glam::Vec2;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use xpilot_formats::Source;
-use xpilot_formats::map::{self, BLOCK, Block, Corner, Grid};
+use xpilot_formats::map;
 use xpilot_formats::options::Layers;
 use xpilot_pilot::{Control, HandlingSet, Item, Key, Keys, PilotId, View, Viewport};
 use xpilot_robots::{Character, Chart, Robot};
 use xpilot_sim::{Command, Entrant, Event, TANK_IDS, Thing, World};
 
-const MAPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus/maps");
-const SHARE: usize = 6;
+use crate::rock::Rock;
+
+const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus");
+
 const SEED: u64 = 1;
-/// At each pace.
-const STEPS: u32 = 5000;
+/// Steps on a block map, at each pace, and ticks on a polygon map.
+const LENGTH: u32 = 5000;
 const ROBOTS: u16 = 4;
 const MONKEY: PilotId = PilotId(ROBOTS);
 /// The sum of the world's limits on each kind, rounded up.
@@ -32,6 +37,7 @@ const SHORTEST_ROUND_SECONDS: i32 = 3;
 
 struct Soak {
     world: World,
+    rock: Rock,
     chart: Chart,
     robots: Vec<Robot>,
     commands: Vec<Command>,
@@ -57,6 +63,7 @@ impl Soak {
         let loaded = Some(map::load(&source, &layers)).filter(|map| !map.has_errors())?;
         let map = Arc::new(loaded.map?);
         let mut soak = Self {
+            rock: Rock::of(&map),
             chart: Chart::new(Arc::clone(&map), &loaded.rules),
             world: World::new(map, loaded.rules, SEED),
             robots: Vec::new(),
@@ -149,7 +156,7 @@ impl Soak {
                 &mut self.view
             ));
             check_numbers(&self.world, pilot, &self.view);
-            check_walls(&self.world, pilot, &self.view);
+            check_walls(&self.world, &self.rock, pilot, &self.view);
             if let Some(robot) = robot.filter(|_| self.view.step.is_last()) {
                 self.commands
                     .push(Command::Input(pilot, robot.fly(&self.chart, &self.view)));
@@ -157,8 +164,8 @@ impl Soak {
         }
     }
 
-    fn run(mut self) -> Tally {
-        (0..STEPS).for_each(|_| self.step());
+    fn run(mut self, steps: u32) -> Tally {
+        (0..steps).for_each(|_| self.step());
         let shortest = self.world.rules().ticks(SHORTEST_ROUND_SECONDS) as u32;
         assert!(
             self.tally.rounds <= self.world.tick() / shortest,
@@ -170,7 +177,7 @@ impl Soak {
 }
 
 fn check_numbers(world: &World, pilot: PilotId, view: &View) {
-    let (tick, size) = (world.tick(), world.map().grid().size_in_pixels().as_vec2());
+    let (tick, size) = (world.tick(), world.map().extent().size().as_vec2());
     let things = (view.shots.iter().map(|it| (it.position, it.velocity)))
         .chain(view.sparks.iter().map(|it| (it.position, it.velocity)))
         .chain(view.balls.iter().map(|it| (it.position, it.velocity)))
@@ -190,8 +197,7 @@ fn check_numbers(world: &World, pilot: PilotId, view: &View) {
     );
 }
 
-/// Tests the corners of the outline and the middles of its sides.
-fn check_walls(world: &World, pilot: PilotId, view: &View) {
+fn check_walls(world: &World, rock: &Rock, pilot: PilotId, view: &View) {
     // A blinded pilot's view does not tell whether its ship is phased.
     let own = view.ships.iter().find(|ship| ship.pilot == pilot);
     let Some(place) = world
@@ -201,71 +207,44 @@ fn check_walls(world: &World, pilot: PilotId, view: &View) {
         return;
     };
     let outline = world.shape(pilot).expect("a pilot").outline().iter();
-    let corners =
-        outline.map(|&point| place.position.as_dvec2() + place.heading.rotate(point).as_dvec2());
-    for (a, b) in corners.clone().zip(corners.cycle().skip(1)) {
-        for point in [a, a.midpoint(b)] {
-            assert!(
-                !is_buried(world.map().grid(), point),
-                "tick {}: {pilot:?} is in a wall at {point}: {place:?}",
-                world.tick()
-            );
-        }
+    let outline = Vec::from_iter(outline.map(|&point| place.heading.rotate(point).as_dvec2()));
+    if let Some(point) = rock.fault(place.position.as_dvec2(), &outline) {
+        panic!(
+            "tick {}: {pilot:?} is in a wall at {point}: {place:?}",
+            world.tick()
+        );
     }
 }
 
-/// With rock in all eight wedges that walls can make around it. The world rounds to a 64th of a pixel,
-/// so a point that rests on a wall, or in a corner, may be that far in.
-fn is_buried(grid: &Grid, point: DVec2) -> bool {
-    [dvec2(2.0, 1.0), dvec2(1.0, 2.0)]
-        .into_iter()
-        .flat_map(|probe| [probe, probe.perp(), -probe, -probe.perp()])
-        .all(|probe| is_rock(grid, point + probe / 16.0))
-}
-
-fn is_rock(grid: &Grid, point: DVec2) -> bool {
-    let blocks = point / f64::from(BLOCK);
-    let DVec2 { x, y } = blocks - blocks.floor();
-    match grid.get(blocks.floor().as_ivec2()) {
-        Some(Block::Wall | Block::Fuel { .. }) => true,
-        Some(Block::HalfWall(Corner::LowerLeft)) => x + y < 1.0,
-        Some(Block::HalfWall(Corner::UpperRight)) => x + y > 1.0,
-        Some(Block::HalfWall(Corner::LowerRight)) => x > y,
-        Some(Block::HalfWall(Corner::UpperLeft)) => x < y,
-        _ => false,
-    }
-}
-
-fn chosen_maps() -> Vec<PathBuf> {
-    let folder = fs::read_dir(MAPS).expect("../shared has the maps");
+/// Those that `XPILOT_SOAK` asks for, or else a `share` of the folder's.
+fn chosen_maps(folder: &str, share: usize) -> Vec<PathBuf> {
+    let folder = fs::read_dir(Path::new(CORPUS).join(folder)).expect("../shared has the maps");
     let mut maps: Vec<_> = folder.map(|entry| entry.expect("a file").path()).collect();
+    maps.retain(|path| path.extension().is_none_or(|it| it != "md"));
     maps.sort();
     match env::var("XPILOT_SOAK").as_deref() {
         Ok("all") => maps,
-        Ok(name) => vec![Path::new(MAPS).join(name)],
+        Ok(name) => Vec::from_iter(maps.into_iter().filter(|path| path.ends_with(name))),
         Err(_) => {
             let mut dice = Pcg32::new(SEED, 1);
-            (0..SHARE)
+            (0..share)
                 .map(|_| maps.swap_remove(dice.next_u32() as usize % maps.len()))
                 .collect()
         }
     }
 }
 
-#[test]
-#[ignore = "needs ../shared"]
-fn real_maps_survive_five_thousand_steps_at_both_paces() {
+/// `play` gives `None` for a map with errors.
+fn soak_each<T: Debug>(maps: Vec<PathBuf>, play: fn(&Path) -> Option<T>) {
     let (mut played, mut failed) = (0, Vec::new());
-    for path in chosen_maps() {
-        let name = path.file_name().unwrap().to_owned();
-        match catch_unwind(|| {
-            [false, true].map(|is_fine| Soak::load(&path, is_fine).map(Soak::run))
-        }) {
-            Ok([Some(classic), Some(fine)]) => {
-                println!("{name:?}: {classic:?}, and at four steps {fine:?}");
+    for path in &maps {
+        let name = path.file_name().expect("a file");
+        match catch_unwind(|| play(path)) {
+            Ok(Some(tallies)) => {
+                println!("{name:?}: {tallies:?}");
                 played += 1;
             }
-            Ok(_) => println!("{name:?} has errors"),
+            Ok(None) => println!("{name:?} has errors"),
             Err(_) => {
                 println!("{name:?} FAILED");
                 failed.push(name);
@@ -273,5 +252,27 @@ fn real_maps_survive_five_thousand_steps_at_both_paces() {
         }
     }
     println!("{played} maps passed");
-    assert!(failed.is_empty() && played > 0, "failed: {failed:?}");
+    assert!(
+        failed.is_empty() && (played > 0 || maps.is_empty()),
+        "failed: {failed:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_maps_survive_five_thousand_steps_at_both_paces() {
+    soak_each(chosen_maps("maps", 6), |path| {
+        let play = |is_fine| Some(Soak::load(path, is_fine)?.run(LENGTH));
+        Some([play(false)?, play(true)?])
+    });
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_polygon_maps_survive_five_thousand_ticks() {
+    soak_each(chosen_maps("polygon-maps", 3), |path| {
+        let soak = Soak::load(path, false)?;
+        let steps = LENGTH * u32::from(soak.world.pace().steps());
+        Some(soak.run(steps))
+    });
 }
