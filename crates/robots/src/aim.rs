@@ -61,7 +61,9 @@ impl Aim {
         let (gap, drift) = (senses.way_to(position), velocity - ship.velocity);
         let drop = senses.chart.shot_gravity(ship.position) * fall;
         let meeting = |ticks: f32| gap + drift * ticks - drop * senses.chart.flight.fall(ticks);
-        let ticks_a_pixel = rules.shot_speed.recip();
+        let thrust = Vec2::X * ship.thrust * f32::from(senses.view.hud.thrusting);
+        let muzzle = (senses.chart.flight).muzzle_velocity(Vec2::X * rules.shot_speed, thrust);
+        let ticks_a_pixel = muzzle.x.recip();
         let ticks = (0..5).fold(0.0, |ticks, _| {
             (meeting(ticks).length() - MUZZLE).max(0.0) * ticks_a_pixel
         });

@@ -2,9 +2,11 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::{Post, Site, centre_of};
+use xpilot_formats::map::{Post, Site};
+use xpilot_motion::Surface;
+use xpilot_motion::clicks::to_pixels;
 use xpilot_pilot::view::{BeamKind, Object, ObjectKind};
-use xpilot_pilot::{Item, Key, PilotId};
+use xpilot_pilot::{Heading, Item, Key, PilotId};
 
 use crate::driver::Driver;
 use crate::map::{Goal, HALF_BLOCK};
@@ -43,9 +45,10 @@ pub(crate) fn top_up(driver: &mut Driver, senses: &Senses) {
     let hud = &senses.view.hud;
     let mut near = stations_in_view(senses)
         .filter(|&(place, fuel)| fuel > 0 && senses.distance_to(place) < REFUEL_RANGE);
-    // A station is a wall too.
-    let is_by_a_wall = senses.obstacles.room(senses.ship.position) < REFUEL_RANGE - HALF_BLOCK;
-    if is_by_a_wall && hud.fuel.saturating_add(50) < hud.fuel_capacity && near.next().is_some() {
+    // On a block map a station is a wall too, which is quicker to rule out.
+    let may_be_near = senses.map.blocks().is_none()
+        || senses.obstacles.room(senses.ship.position) < REFUEL_RANGE - HALF_BLOCK;
+    if may_be_near && hud.fuel.saturating_add(50) < hud.fuel_capacity && near.next().is_some() {
         (driver.keys).insist(Key::Refuel, senses.is_linked(BeamKind::Refuel));
     }
 }
@@ -53,7 +56,7 @@ pub(crate) fn top_up(driver: &mut Driver, senses: &Senses) {
 fn stations_in_view(senses: &Senses) -> impl Iterator<Item = (Vec2, u16)> {
     senses.view.stations.iter().filter_map(|station| {
         let site = senses.map.fuel_stations().get(usize::from(station.index))?;
-        serves(site, senses).then(|| (centre_of(site.cell()), station.fuel))
+        serves(site, senses).then(|| (to_pixels(site.position), station.fuel))
     })
 }
 
@@ -82,7 +85,7 @@ impl Errands {
         } else if senses.fuel() < low {
             let places = (senses.map.fuel_stations().iter())
                 .filter(|site| serves(site, senses))
-                .map(|site| centre_of(site.cell()))
+                .map(|site| to_pixels(site.position))
                 .filter(|&place| !driver.navigator.shuns(place, now));
             self.station = senses.nearest(places).map(|place| Trip {
                 place,
@@ -152,15 +155,14 @@ impl Errands {
 
     /// Shoots the nearest cannon that has it in its sights.
     pub(crate) fn silence_cannon(driver: &mut Driver, senses: &Senses) -> Option<Manoeuvre> {
-        let is_aimed = |post: &&Post| {
-            let towards = senses.way_to(centre_of(post.cell())).normalize_or_zero();
-            towards.dot(post.facing().unit().as_vec2()) < -0.5
+        let is_aimed = |post: &Post| {
+            let towards = senses.way_to(to_pixels(post.position)).normalize_or_zero();
+            towards.dot(Heading::new(post.direction.into()).unit()) < -0.5
                 && !senses.obstacles.is_ours(post.team)
         };
-        let spots = (senses.view.cannons.iter())
-            .filter_map(|cannon| senses.map.cannons().get(usize::from(cannon.index)))
-            .filter(is_aimed)
-            .filter_map(|post| senses.obstacles.weak_spot(centre_of(post.cell())));
+        let spots = (senses.view.cannons.iter().map(|it| usize::from(it.index)))
+            .filter(|&index| senses.map.cannons().get(index).is_some_and(is_aimed))
+            .filter_map(|index| senses.obstacles.weak_spot(Surface::Cannon(index)));
         driver.bombard(senses.nearest(spots)?, senses)
     }
 
@@ -181,8 +183,8 @@ impl Errands {
             let base = dice
                 .any_of(senses.map.bases())
                 .filter(|_| dice.chance(0.5) && !driver.mood.merciful);
-            let place = base.map_or(nearby, |base| centre_of(base.cell()));
-            (senses.obstacles.room(place) > 0.0).then(|| Trip {
+            let place = base.map_or(nearby, |base| to_pixels(base.position));
+            (base.is_some() || senses.obstacles.is_free(place, 0.0)).then(|| Trip {
                 place,
                 until: now + senses.chart.ticks(PATIENCE / 2),
             })

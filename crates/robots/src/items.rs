@@ -125,7 +125,7 @@ impl ItemUse {
         }
         if devices.phasing
             && !danger.struck
-            && senses.obstacles.room(senses.ship.position) > SHIP_RADIUS
+            && senses.obstacles.is_free(senses.ship.position, SHIP_RADIUS)
         {
             switch(Key::Phasing, true, false);
         }

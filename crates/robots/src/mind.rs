@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::centre_of;
+use xpilot_motion::clicks::to_pixels;
 use xpilot_pilot::{Key, Meter, PilotId};
 
 use crate::driver::Driver;
@@ -180,8 +180,8 @@ impl Mind {
         let (driver, life) = (&mut self.driver, &mut self.life);
         let errands = &mut life.errands;
         if let Some(ball) = senses.ship.ball {
-            let home = self.team_play.home(senses)?;
-            return life.towing.deliver(ball, home, driver, senses);
+            let target = self.team_play.ball_target(senses)?;
+            return life.towing.deliver(ball, target, driver, senses);
         }
         let low = senses.talent.reserve * (senses.rules.initial_fuel as f32).min(1000.0);
         // A shield eats fuel, so a long fight has to be broken off.
@@ -217,7 +217,11 @@ impl Mind {
             return life.towing.haul(ball, checkpoints, driver, senses);
         }
         let loose = senses.view.balls.iter().filter(|it| it.towed_by.is_none());
-        let treasures = senses.map.treasures().iter().map(|it| centre_of(it.cell()));
+        let treasures = senses
+            .map
+            .treasures()
+            .iter()
+            .map(|it| to_pixels(it.position));
         let ball = || (senses.nearest(loose.map(|it| it.position))).or(senses.nearest(treasures));
         let ball = senses.rules.ballrace.then(ball).flatten();
         let low = PIT_STOP.min(senses.rules.initial_fuel as f32 / 4.0);

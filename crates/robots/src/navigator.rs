@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use xpilot_motion::Friction;
 
 use crate::map::{BLOCK_SIDE, Goal, HALF_BLOCK, Obstacles, Route};
 use crate::ship::RobotShip;
@@ -109,7 +110,7 @@ impl Navigator {
         let way = (obstacles.chart).offset(ship.position, waypoints[self.next].place);
         self.headway.watch(ship.position, way, now);
         let mut around = waypoints[self.next.saturating_sub(1)..].iter().take(5);
-        let blocker = around.find_map(|waypoint| obstacles.weak_spot(waypoint.place));
+        let blocker = around.find_map(|waypoint| obstacles.blocker(waypoint.place));
         let mut near = waypoints[self.abreast.saturating_sub(1)..].iter().take(4);
         let tight = near.any(|waypoint| waypoint.room < TIGHT) || self.headway.is_balked(now);
         // No more than half of the way is flown without a look.
@@ -187,7 +188,7 @@ impl Navigator {
         let pull = chart.gravity(ship.position).dot(heading).max(0.0);
         let coasted = chart
             .flight
-            .coasted(ship.velocity, xpilot_motion::Friction::Usual)
+            .coasted(ship.velocity, Friction::Usual)
             .length();
         let drag = 0.5 * (ship.velocity.length() - coasted).max(0.0);
         let braking = 2.0 * (BRAKING * (ship.thrust - pull) + drag).max(0.1 * ship.thrust);

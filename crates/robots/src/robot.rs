@@ -95,11 +95,8 @@ impl Robot {
             }
             self.mind.driver.keys.lag = self.lag.ticks();
             let may_coast = self.lag.is_none();
-            let obstacles = Obstacles {
-                chart,
-                view: self.lag.foresee(self.id, chart, view),
-                team: self.team.filter(|_| chart.map.mode() == Mode::Teams),
-            };
+            let team = self.team.filter(|_| chart.map.mode() == Mode::Teams);
+            let obstacles = Obstacles::new(chart, self.lag.foresee(self.id, chart, view), team);
             let senses = Senses::new(self.id, &self.talent, obstacles);
             self.plan = self.mind.act(may_coast, &senses);
         }

@@ -48,7 +48,10 @@ struct WallCheck<'a> {
 
 /// `intent` if it leaves a way to stop, and otherwise the safest thing to do.
 pub(crate) fn check(intent: Manoeuvre, ship: &RobotShip, obstacles: &Obstacles) -> SafeAction {
-    let (room, speed) = (hull_room(ship, obstacles), ship.velocity.length());
+    let (room, speed) = (
+        hull_room(ship, ship.position, obstacles),
+        ship.velocity.length(),
+    );
     let intent = fit(intent, ship, room, obstacles);
     let walls = WallCheck::new(obstacles, intent.tight);
     let risk = walls.risk_of(*ship, 1, |_| intent, f32::MAX);
@@ -57,7 +60,8 @@ pub(crate) fn check(intent: Manoeuvre, ship: &RobotShip, obstacles: &Obstacles) 
     }
 
     let (risk, manoeuvre) = walls.way_out(ship, (risk - 1.0, intent));
-    let nearest = [1.0, 2.0].map(|ticks| obstacles.room(ship.position + ticks * ship.velocity));
+    let ahead = [1.0, 2.0].map(|ticks| ship.position + ticks * ship.velocity);
+    let nearest = ahead.map(|place| obstacles.room_after(ship.position, place));
     SafeAction {
         manoeuvre: fit(manoeuvre, ship, room, obstacles).into(),
         brace: nearest[0].min(nearest[1]) < NOSE + speed && risk > TOLERANCE,
@@ -68,13 +72,12 @@ pub(crate) fn check(intent: Manoeuvre, ship: &RobotShip, obstacles: &Obstacles) 
 /// `intent` and what follows it in the next tick, if both leave a way to stop.
 pub(crate) fn plan_two(intent: Manoeuvre, ship: &RobotShip, obstacles: &Obstacles) -> Option<Plan> {
     let walls = WallCheck::new(obstacles, false);
-    let has_room = |ship: &RobotShip| obstacles.room(ship.position) >= walls.margin.2;
-    if intent.tight || ship.ball.is_some() || !has_room(ship) {
+    if intent.tight || ship.ball.is_some() || obstacles.room(ship.position) < walls.margin.2 {
         return None;
     }
     let (then, next) = (ship.after(intent, obstacles.chart), ship.follow_up(intent));
-    (has_room(&then) && walls.risk_of(then, 1, |_| next, 0.0) == 0.0)
-        .then(|| Plan::of([intent, next]))
+    let has_room = obstacles.room_after(ship.position, then.position) >= walls.margin.2;
+    (has_room && walls.risk_of(then, 1, |_| next, 0.0) == 0.0).then(|| Plan::of([intent, next]))
 }
 
 /// The `most` ticks of working towards a velocity, or else a short plan's, if they can be flown without
@@ -91,10 +94,10 @@ pub(crate) fn plan_cruise(
         walls.risk_of(ship, 0, |_| Manoeuvre::default(), 0.0) == 0.0
     };
     for ticks in 1..most + 1 {
-        let manoeuvre = ship.make_good(wanted, obstacles.chart);
+        let (from, manoeuvre) = (ship.position, ship.make_good(wanted, obstacles.chart));
         plan.push(manoeuvre.into());
         ship = ship.after(manoeuvre, obstacles.chart);
-        if obstacles.room(ship.position) < walls.margin.2 {
+        if obstacles.room_after(from, ship.position) < walls.margin.2 {
             break;
         } else if ticks == most && can_stop(&(ship, plan)) {
             return Some(plan);
@@ -123,14 +126,23 @@ fn has_room_to_stop(ship: &RobotShip, obstacles: &Obstacles) -> bool {
     })
 }
 
-/// The room at a ship's centre, less what its nose takes of it beside a wall.
+/// The room at the centre of a ship that has come `from` somewhere, less what its nose takes of it
+/// beside a wall.
 #[inline]
-fn hull_room(ship: &RobotShip, obstacles: &Obstacles) -> f32 {
-    let room = obstacles.room(ship.position);
+fn hull_room(ship: &RobotShip, from: Vec2, obstacles: &Obstacles) -> f32 {
+    let room = obstacles.room_after(from, ship.position);
     if room > NOSE + 5.0 {
         return room;
     }
-    room.min(TAIL + obstacles.room(ship.position + NOSE * ship.heading.unit()))
+    room.min(TAIL + nose_room(ship, 0, obstacles))
+}
+
+/// The room at its nose after a turn by so many steps.
+fn nose_room(ship: &RobotShip, turn: i32, obstacles: &Obstacles) -> f32 {
+    obstacles.room_after(
+        ship.position,
+        ship.position + NOSE * (ship.heading + turn).unit(),
+    )
 }
 
 /// A wall stops a turn, and the engine would then push the wrong way. So a ship with this little
@@ -144,7 +156,7 @@ fn fit(manoeuvre: Manoeuvre, ship: &RobotShip, room: f32, obstacles: &Obstacles)
 }
 
 fn squeeze(manoeuvre: Manoeuvre, ship: &RobotShip, obstacles: &Obstacles) -> Manoeuvre {
-    let at_nose = |turn: i32| obstacles.room(ship.position + NOSE * (ship.heading + turn).unit());
+    let at_nose = |turn: i32| nose_room(ship, turn, obstacles);
     let least = at_nose(0).min(1.0);
     let free = |turn: i32| {
         let steps = (0..turn.abs())
@@ -228,7 +240,7 @@ impl<'a> WallCheck<'a> {
         let chart = self.obstacles.chart;
         let horizon = ship.ball.map_or(HORIZON, |_| TOWING_HORIZON);
         let (mut worst, mut last) = (0.0_f32, 0.0);
-        let mut room = hull_room(&ship, self.obstacles);
+        let mut room = hull_room(&ship, ship.position, self.obstacles);
         for tick in 0..horizon {
             if tick == ticks && has_room_to_stop(&ship, self.obstacles) {
                 last = 0.0;
@@ -239,8 +251,9 @@ impl<'a> WallCheck<'a> {
             } else {
                 ship.brake(chart)
             };
+            let from = ship.position;
             ship = ship.after(fit(manoeuvre, &ship, room, self.obstacles), chart);
-            room = hull_room(&ship, self.obstacles);
+            room = hull_room(&ship, from, self.obstacles);
             let speed = ship.velocity.length();
             last = self.risk(room, speed);
             worst = worst.max(last);
@@ -254,7 +267,7 @@ impl<'a> WallCheck<'a> {
             if tick + 1 >= ticks && speed < 0.7 * ship.thrust && ship.ball.is_none() {
                 // What speed is left is too little for the engine to take away.
                 ship.position += 2.0 * ship.velocity;
-                last = self.risk(hull_room(&ship, self.obstacles), speed);
+                last = self.risk(hull_room(&ship, from, self.obstacles), speed);
                 break;
             }
         }

@@ -5,13 +5,14 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::{Site, Team, centre_of};
+use xpilot_formats::map::{Site, Team};
 use xpilot_motion::Mover;
+use xpilot_motion::clicks::to_pixels;
 use xpilot_pilot::Key;
 use xpilot_pilot::view::{Ball, BeamKind, Target};
 
 use crate::driver::Driver;
-use crate::map::{BLOCK_SIDE, Goal};
+use crate::map::{BLOCK_SIDE, BallTarget, Goal};
 use crate::mood::Age;
 use crate::senses::Senses;
 use crate::ship::Manoeuvre;
@@ -69,18 +70,34 @@ impl TeamPlay {
         matches!(self.role, Role::Guard(_))
     }
 
-    /// Where it takes balls: an empty treasure of its own first, since the ball may belong there.
-    pub(crate) fn home(&self, senses: &Senses) -> Option<Vec2> {
-        let ours = || {
-            sites(senses.map.treasures(), |site| {
-                senses.obstacles.is_ours(site.team)
+    /// Its team's nearest ball target. An empty treasure comes first, since the ball may belong there.
+    fn home<'a>(&self, senses: &Senses<'a>) -> Option<&'a BallTarget> {
+        let is_ours = |it: &BallTarget| senses.obstacles.is_ours(it.team);
+        let is_empty =
+            |it: &BallTarget| self.is_emptied(it.place) && !senses.rules.capture_the_flag;
+        nearest_ball_target(senses, |it| is_ours(it) && is_empty(it))
+            .or_else(|| nearest_ball_target(senses, is_ours))
+    }
+
+    /// Where it takes the ball at hand. The special ball scores against the team whose target it enters.
+    pub(crate) fn ball_target<'a>(&self, senses: &Senses<'a>) -> Option<&'a BallTarget> {
+        match self.is_ball_special(senses) {
+            true => nearest_ball_target(senses, |it| self.is_rival(it.team, senses)),
+            false => self.home(senses),
+        }
+    }
+
+    /// A ball does not show its team, so this goes by which balls there are and which are away.
+    fn is_ball_special(&self, senses: &Senses) -> bool {
+        let homes = |special| {
+            sites(senses.map.treasures(), move |it| {
+                is_special(it.team, senses) == special
             })
         };
-        senses
-            .nearest(
-                ours().filter(|&place| self.is_emptied(place) && !senses.rules.capture_the_flag),
-            )
-            .or_else(|| senses.nearest(ours()))
+        let is_away = |special| homes(special).any(|place| self.is_emptied(place));
+        senses.rules.special_ball_team >= 0
+            && homes(true).next().is_some()
+            && (homes(false).next().is_none() || is_away(true) && !is_away(false))
     }
 
     pub(crate) fn observe(&mut self, age: Age, driver: &Driver, senses: &Senses) {
@@ -98,7 +115,8 @@ impl TeamPlay {
     fn watch_balls(&mut self, senses: &Senses) {
         let (view, now) = (senses.view, senses.view.tick);
         let half = view.size.as_vec2() / 2.0 - BLOCK_SIDE;
-        let in_view = |place| view.blinded == 0 && senses.way_to(place).abs().cmplt(half).all();
+        let way_to = |place| senses.map.extent().offset(senses.ship.position, place);
+        let in_view = |place| view.blinded == 0 && way_to(place).abs().cmplt(half).all();
         let until = now + senses.chart.ticks(MEMORY);
         self.emptied
             .retain(|&(place, until)| until > now && !in_view(place));
@@ -111,7 +129,7 @@ impl TeamPlay {
             }
         }
 
-        let home = self.home(senses);
+        let target = self.ball_target(senses);
         let is_adrift = |ball: &&Ball| {
             let load = Mover {
                 position: ball.position,
@@ -121,7 +139,7 @@ impl TeamPlay {
                 ball.velocity == Vec2::ZERO && senses.chart.treasure_at(ball.position).is_some();
             ball.towed_by.is_none()
                 && !at_rest
-                && !home.is_some_and(|home| towing::lands_in(home, load, senses))
+                && !target.is_some_and(|target| towing::lands_in(target, load, senses))
         };
         let seen = senses.nearest(view.balls.iter().filter(is_adrift).map(|it| it.position));
         let remembered = self
@@ -134,18 +152,21 @@ impl TeamPlay {
         self.emptied.iter().any(|&(place, _)| place == treasure)
     }
 
-    /// Another team's, unless that team is known to be away while a third is playing.
+    /// Another team's, unless that team is known to be away while a third is playing. The special
+    /// team's things are everybody's to play for.
     fn is_rival(&self, team: Option<Team>, senses: &Senses) -> bool {
         let rivals = Team::all().filter(|&team| !senses.obstacles.is_ours(Some(team)));
         let seen = |team: Team| self.sightings[usize::from(team.number())];
         let most = rivals.map(seen).max().unwrap_or(0);
-        !senses.obstacles.is_ours(team) && team.is_some_and(|team| seen(team) >= most.div_ceil(8))
+        is_special(team, senses)
+            || !senses.obstacles.is_ours(team)
+                && team.is_some_and(|team| seen(team) >= most.div_ceil(8))
     }
 
     fn choose_role(&self, driver: &Driver, senses: &Senses) -> Option<Role> {
-        let (map, home) = (senses.map, self.home(senses));
+        let (map, home) = (senses.map, self.home(senses).map(|it| it.approach));
         let open = |place: &Vec2| !driver.navigator.shuns(*place, senses.view.tick);
-        let can_cash = home.filter(open).is_some();
+        let can_cash = (self.ball_target(senses)).is_some_and(|it| open(&it.approach));
         if let Some((ball, _)) = self
             .stray
             .filter(|(ball, _)| can_cash && open(ball) && senses.friends_nearer(*ball) == 0)
@@ -158,7 +179,7 @@ impl TeamPlay {
 
         let filled = |site: &Site| {
             self.is_rival(site.team, senses)
-                && senses.chart.treasure_at(centre_of(site.cell())) == Some(true)
+                && senses.chart.treasure_at(to_pixels(site.position)) == Some(true)
         };
         let loot = senses.nearest(
             sites(map.treasures(), filled)
@@ -218,14 +239,17 @@ impl TeamPlay {
         match self.role {
             Role::Free => None,
             Role::Fetch(ball) => {
-                towing::fetch(ball, &[Goal::beside(self.home(senses)?)], driver, senses)
+                let onward = Goal::beside(self.ball_target(senses)?.approach);
+                towing::fetch(ball, &[onward], driver, senses)
             }
             Role::Besiege(target) => driver
                 .bombard(target, senses)
                 .or_else(|| driver.travel(Goal::beside(target), senses)),
             Role::Repair(target) => {
                 if senses.distance_to(target) < REPAIR_RANGE {
-                    let is_linked = senses.links(BeamKind::Refuel).any(|end| end == target);
+                    let is_linked = senses
+                        .links(BeamKind::Refuel)
+                        .any(|end| end.distance(target) < 2.0);
                     driver.keys.insist(Key::Repair, is_linked);
                 }
                 driver.travel(Goal::within(REPAIR_RANGE, target), senses)
@@ -242,18 +266,35 @@ impl TeamPlay {
     }
 }
 
+fn is_special(team: Option<Team>, senses: &Senses) -> bool {
+    team.is_some_and(|team| i32::from(team.number()) == senses.rules.special_ball_team)
+}
+
+fn nearest_ball_target<'a>(
+    senses: &Senses<'a>,
+    wanted: impl Fn(&BallTarget) -> bool,
+) -> Option<&'a BallTarget> {
+    (senses.chart.places.ball_targets.iter())
+        .filter(|target| wanted(target))
+        .min_by_key(|target| senses.way_to(target.place).length_squared() as u32)
+}
+
 fn sites(sites: &[Site], wanted: impl Fn(&Site) -> bool) -> impl Iterator<Item = Vec2> {
     sites
         .iter()
         .filter(move |site| wanted(site))
-        .map(|site| centre_of(site.cell()))
+        .map(|site| to_pixels(site.position))
 }
 
-/// Those that stand.
+/// Those that stand: where its own are repaired from, and where others are shot.
 fn targets(senses: &Senses, wanted: impl Fn(&Site, &Target) -> bool) -> impl Iterator<Item = Vec2> {
     let standing = senses.view.targets.iter().filter(|target| target.standing);
     standing.filter_map(move |target| {
-        let site = senses.map.targets().get(usize::from(target.index))?;
-        wanted(site, target).then(|| centre_of(site.cell()))
+        let index = usize::from(target.index);
+        let site = senses.map.targets().get(index)?;
+        wanted(site, target).then(|| match senses.obstacles.is_ours(site.team) {
+            true => to_pixels(site.position),
+            false => senses.chart.places.targets[index],
+        })
     })
 }

@@ -131,8 +131,9 @@ impl Threats {
             if hits < best.0 {
                 let (mut ship, mut room) = (*ship, WALL_BERTH);
                 for tick in 0..FORESIGHT {
+                    let from = ship.position;
                     ship = ship.after(burst(tick, &ship), senses.chart);
-                    room = room.min(senses.obstacles.room(ship.position));
+                    room = room.min(senses.obstacles.room_after(from, ship.position));
                 }
                 let harm = hits + (WALL_BERTH - room);
                 if harm < best.0 {

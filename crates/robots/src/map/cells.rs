@@ -1,14 +1,14 @@
-//! The blocks as robots need them: one byte each, for a wall's shape or the distance to the nearest.
+//! The map as cells of about a block each: how far the nearest wall is, and where a ship can go next.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{BLOCK, Block, Corner, Grid};
+use xpilot_formats::map::{BLOCK, Extent};
 
 pub(crate) const BLOCK_SIDE: f32 = BLOCK as f32;
 pub(crate) const HALF_BLOCK: f32 = BLOCK_SIDE / 2.0;
-/// Clearance is not measured beyond this many blocks.
+/// Clearance is not measured beyond this many cells.
 const WIDE_OPEN: u8 = 9;
 
-/// A *hop* leads from a block to a neighbour. These are all of them, the four straight ones first.
+/// A *hop* leads from a cell to a neighbour. These are all of them, the four straight ones first.
 pub(super) const HOPS: [IVec2; 8] = [
     IVec2::X,
     IVec2::Y,
@@ -20,6 +20,32 @@ pub(super) const HOPS: [IVec2; 8] = [
     IVec2::new(1, -1),
 ];
 
+/// A bit for each of the [`HOPS`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Hops(u8);
+
+impl Hops {
+    pub(super) const NONE: Self = Self(0);
+    pub(super) const ALL: Self = Self(u8::MAX);
+
+    pub(super) fn those(mut wanted: impl FnMut(usize) -> bool) -> Self {
+        Self((0..HOPS.len()).fold(0, |bits, hop| bits | u8::from(wanted(hop)) << hop))
+    }
+
+    #[inline]
+    pub(super) fn has(self, hop: usize) -> bool {
+        self.0 >> hop & 1 != 0
+    }
+
+    pub(super) fn add(&mut self, hop: usize) {
+        self.0 |= 1 << hop;
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = (usize, IVec2)> {
+        (HOPS.into_iter().enumerate()).filter(move |&(hop, _)| self.has(hop))
+    }
+}
+
 /// To the nearest, for a number within a few million. Forecasts round so often that a cast, which
 /// must check its range, would be a good part of their cost.
 #[inline]
@@ -29,69 +55,95 @@ pub(crate) fn rounded(number: f32) -> i32 {
     (number + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits()) as i32
 }
 
-/// The cell that holds a position, to within a hundredth of a pixel.
-#[inline]
-pub(super) fn cell_at(position: Vec2) -> IVec2 {
-    let blocks = position * (1.0 / BLOCK as f32) - 0.5;
-    IVec2::new(rounded(blocks.x), rounded(blocks.y))
+/// The offsets to all cells within so many king's moves, in column order.
+pub(super) fn square(reach: i32) -> impl Iterator<Item = IVec2> {
+    (-reach..=reach).flat_map(move |x| (-reach..=reach).map(move |y| IVec2::new(x, y)))
 }
 
-/// The clearance of an open block, or else the kind of a solid one above four empty bits.
+/// A cell's clearance in the low four bits. A block map keeps the shape of a solid block above them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Cell(pub(super) u8);
 
 impl Cell {
-    /// Treasures are kept as wide of as walls.
     pub(super) const WALL: Self = Self(0);
-    /// A cannon or a target, which may be down. The four kinds of half wall follow it.
-    pub(super) const FIXTURE: Self = Self(16);
+    pub(super) const FIRST_SHAPE: u8 = 16;
 
-    fn new(block: Block, clearance: u8) -> Self {
-        match block {
-            Block::Cannon { .. } | Block::Target { .. } => Self::FIXTURE,
-            Block::HalfWall(corner) => Self(Self::FIXTURE.0 * (2 + corner as u8)),
-            _ => Self(clearance),
-        }
-    }
-
-    /// A king's moves to the nearest block that may be solid.
+    /// A king's moves to the nearest cell that may have something solid in it.
     #[inline]
     pub(super) fn clearance(self) -> u8 {
-        self.0 % Self::FIXTURE.0
-    }
-
-    /// Towards the corner that a half wall fills.
-    #[inline]
-    pub(super) fn slope(self) -> Option<IVec2> {
-        let corner = (self.0 / Self::FIXTURE.0).checked_sub(2)?;
-        Some(Corner::ALL.get(usize::from(corner))?.diagonal())
-    }
-
-    /// Whether any ship could ever be in it.
-    #[inline]
-    pub(super) fn may_open(self) -> bool {
-        self.clearance() > 0 || self == Self::FIXTURE
+        self.0 % Self::FIRST_SHAPE
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Cells {
     pub(super) size: IVec2,
+    /// In pixels. It is a little under a block where the map is no whole number of blocks, so that
+    /// the cells meet at the seam.
+    side: Vec2,
+    per_pixel: Vec2,
+    pub(super) least_side: f32,
     wraps: bool,
+    /// A wall may lie between two open cells, or between two points that both have room.
+    pub(super) has_thin_walls: bool,
     /// In column order, with a border of what lies beyond each edge, so that all have neighbours.
     cells: Vec<Cell>,
+    /// Those that a ship can make from each cell, if no cannon or target stands in its way.
+    hops: Vec<Hops>,
 }
 
 impl Cells {
-    pub(super) fn new(grid: &Grid) -> Self {
-        let (size, clearance) = (grid.size(), measure_clearance(grid));
-        let mut cells = Vec::with_capacity((size + 2).element_product() as usize);
-        let at = |cell| Some(Cell::new(grid.get(cell)?, clearance[grid.index_of(cell)?]));
-        for x in -1..size.x + 1 {
-            cells.extend((-1..size.y + 1).map(|y| at(IVec2::new(x, y)).unwrap_or(Cell::WALL)));
+    /// Each of them is a wall until it is measured.
+    pub(super) fn new(extent: Extent, has_thin_walls: bool) -> Self {
+        let size = extent.blocks();
+        let side = extent.size().as_vec2() / size.as_vec2();
+        let count = (size + 2).element_product() as usize;
+        Self {
+            size,
+            side,
+            per_pixel: side.recip(),
+            least_side: side.min_element(),
+            wraps: !extent.has_edges(),
+            has_thin_walls,
+            cells: vec![Cell::WALL; count],
+            hops: vec![Hops::NONE; count],
         }
-        let wraps = grid.wraps();
-        Self { size, wraps, cells }
+    }
+
+    /// `solid` gives a value for each cell that may have something solid in it.
+    pub(super) fn measure(&mut self, solid: impl Fn(IVec2) -> Option<Cell>) {
+        let mut clearance = Vec::with_capacity(self.size.element_product() as usize);
+        (self.all()).for_each(|cell| clearance.push(WIDE_OPEN * u8::from(solid(cell).is_none())));
+        spread_clearance(&mut clearance, self.size, self.wraps);
+        for x in -1..self.size.x + 1 {
+            for beside in (-1..self.size.y + 1).map(|y| IVec2::new(x, y)) {
+                let (Some(cell), index) = (self.on_map(beside), self.index(beside)) else {
+                    continue;
+                };
+                self.cells[index] = match clearance[(cell.x * self.size.y + cell.y) as usize] {
+                    0 => solid(cell).unwrap_or(Cell::WALL),
+                    moves => Cell(moves),
+                };
+            }
+        }
+    }
+
+    /// In column order.
+    pub(super) fn all(&self) -> impl Iterator<Item = IVec2> + use<> {
+        let size = self.size;
+        (0..size.x).flat_map(move |x| (0..size.y).map(move |y| IVec2::new(x, y)))
+    }
+
+    /// The cell that holds a position, to within a hundredth of a pixel. It may be off the map.
+    #[inline]
+    pub(super) fn at(&self, position: Vec2) -> IVec2 {
+        let cells = position * self.per_pixel - 0.5;
+        IVec2::new(rounded(cells.x), rounded(cells.y))
+    }
+
+    #[inline]
+    pub(super) fn centre_of(&self, cell: IVec2) -> Vec2 {
+        (cell.as_vec2() + 0.5) * self.side
     }
 
     /// The same cell, brought back over the seam if it is beyond. `None` beyond an edge.
@@ -101,6 +153,12 @@ impl Cells {
             return Some(cell);
         }
         self.wraps.then(|| self.across_the_seam(cell))
+    }
+
+    /// The same on a map that has no edges.
+    #[inline]
+    pub(super) fn wrapped(&self, cell: IVec2) -> IVec2 {
+        self.on_map(cell).unwrap_or_default()
     }
 
     #[cold]
@@ -137,26 +195,38 @@ impl Cells {
         [column(-1), column(0), column(1)]
     }
 
-    /// A diagonal hop passes between two blocks, which must be open or slope away from it.
+    /// From a cell on the map.
     #[inline]
-    pub(super) fn can_hop(&self, from: IVec2, hop: IVec2) -> bool {
-        let leaves_room = |side: IVec2| {
-            let beside = self.near(from + side);
-            beside.clearance() > 0 || beside.slope() == Some(2 * side - hop)
-        };
-        self.near(from + hop).may_open()
-            && (hop.element_product() == 0
-                || leaves_room(hop * IVec2::X) && leaves_room(hop * IVec2::Y))
+    pub(super) fn hops(&self, cell: IVec2) -> Hops {
+        self.hops[self.index(cell)]
+    }
+
+    pub(super) fn set_hops(&mut self, cell: IVec2, hops: Hops) {
+        let index = self.index(cell);
+        self.hops[index] = hops;
+    }
+
+    /// Whether any route could pass a cell of the map.
+    #[inline]
+    pub(super) fn is_open(&self, cell: IVec2) -> bool {
+        self.hops(cell) != Hops::NONE
+    }
+
+    /// Whether any hop leads over the seam.
+    pub(super) fn is_seam_open(&self) -> bool {
+        let bottom = (0..self.size.x).map(|x| IVec2::new(x, 0));
+        let left = (0..self.size.y).map(|y| IVec2::new(0, y));
+        bottom.chain(left).any(|cell| {
+            (self.hops(cell).iter()).any(|(_, hop)| self.on_map(cell + hop) != Some(cell + hop))
+        })
     }
 }
 
-/// Each round spreads the knowledge of walls by one block: along the columns, and then across them.
-fn measure_clearance(grid: &Grid) -> Vec<u8> {
-    let (width, height) = (grid.size().x as usize, grid.size().y as usize);
-    let mut clearance = Vec::with_capacity(width * height);
-    (grid.cells()).for_each(|(_, block)| clearance.push(WIDE_OPEN * u8::from(!block.is_solid())));
+/// Each round spreads the knowledge of walls by one cell: along the columns, and then across them.
+fn spread_clearance(clearance: &mut [u8], size: IVec2, wraps: bool) {
+    let (width, height) = (size.x as usize, size.y as usize);
     // Beyond an edge is the other side, or a wall.
-    let beyond = |other_side: u8| other_side * u8::from(grid.wraps());
+    let beyond = |other_side: u8| other_side * u8::from(wraps);
     let spread = |column: &[u8]| -> Vec<u8> {
         let long = [&[beyond(column[height - 1])], column, &[beyond(column[0])]].concat();
         let threes = long.iter().zip(&long[1..]).zip(&long[2..]);
@@ -176,12 +246,14 @@ fn measure_clearance(grid: &Grid) -> Vec<u8> {
             (before, here) = (here, after);
         }
     }
-    clearance
 }
 
 #[cfg(test)]
 mod tests {
+    use xpilot_formats::map::{Block, Grid};
+
     use super::*;
+    use crate::map::blocks;
 
     #[test]
     fn clearance_is_the_distance_to_the_nearest_wall_or_edge() {
@@ -194,11 +266,12 @@ mod tests {
             let mut grid = Grid::new(size.into(), wraps).unwrap();
             let walls = [IVec2::new(0, 4), IVec2::new(16, 22)].map(|cell| cell % grid.size());
             walls.iter().for_each(|&cell| grid[cell] = Block::Wall);
-            for ((cell, _), moves) in grid.cells().zip(measure_clearance(&grid)) {
-                let around = (-9..=9).flat_map(|x| (-9..=9).map(move |y| IVec2::new(x, y)));
-                let walls = around.filter(|&hop| grid.get(cell + hop) != Some(Block::Empty));
+            let cells = blocks::cells_of(&grid);
+            for cell in cells.all() {
+                let walls = square(9).filter(|&hop| grid.get(cell + hop) != Some(Block::Empty));
                 let nearest = walls.map(|hop| hop.abs().max_element()).min();
-                assert_eq!(i32::from(moves), nearest.unwrap_or(9), "{cell} of {size:?}");
+                let moves = i32::from(cells.near(cell).clearance());
+                assert_eq!(moves, nearest.unwrap_or(9), "{cell} of {size:?}");
             }
         }
     }

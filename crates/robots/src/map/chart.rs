@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Extent, Team};
+use xpilot_formats::map::{Block, Extent, Role, Team, Terrain, ThingKind};
 use xpilot_formats::options::Rules;
-use xpilot_motion::{FreeFlight, Friction, Surroundings};
+use xpilot_motion::{FreeFlight, Friction, Surface, Surroundings};
 
+use super::blocks::{self, BlockWalls};
 use super::caves::Caves;
-use super::cells::{Cells, cell_at};
+use super::cells::Cells;
+use super::places::Places;
+use super::polygons::PolygonWalls;
+use super::walls::Walls;
 
 /// The map and its rules, made ready for finding ways. Flying changes nothing in it, so one serves
 /// all the robots of all the games that have this map and these rules, on any number of threads.
@@ -23,29 +27,51 @@ pub struct Chart {
     /// It has wormholes or sources of gravity, so an open line may still be a bad one.
     pub(super) has_traps: bool,
     has_friction_areas: bool,
+    /// It wraps wherever ships can fly over the seam, whether or not the rules measure that way.
     extent: Extent,
     pub(super) cells: Cells,
     pub(super) caves: Caves,
+    pub(super) walls: Box<dyn Walls>,
+    pub(crate) places: Places,
 }
 
 impl Chart {
     pub fn new(map: Arc<Map>, rules: &Rules) -> Self {
-        let grid = map.grid();
-        let (mut has_traps, mut has_friction_areas) = (false, false);
-        grid.cells().for_each(|(_, block)| {
-            has_traps |= matches!(block, Block::Wormhole(_) | Block::Gravity(_));
-            has_friction_areas |= block == Block::Friction;
-        });
-        let cells = Cells::new(grid);
+        let (mut has_traps, mut has_friction_areas) = (!map.wormholes().is_empty(), false);
+        let mut extent = map.extent();
+        let (walls, cells, places): (Box<dyn Walls>, _, _) = match map.terrain() {
+            Terrain::Blocks(grid) => {
+                grid.cells().for_each(|(_, block)| {
+                    has_traps |= matches!(block, Block::Gravity(_));
+                    has_friction_areas |= block == Block::Friction;
+                });
+                let walls = Box::new(BlockWalls { has_friction_areas });
+                (walls, blocks::cells_of(grid), Places::on_blocks(&map))
+            }
+            Terrain::Polygons(polygons) => {
+                has_traps |=
+                    (polygons.things.iter()).any(|it| matches!(it.kind, ThingKind::Gravity { .. }));
+                has_friction_areas =
+                    (polygons.polygons.iter()).any(|it| matches!(it.role, Role::FrictionArea(_)));
+                let (walls, cells) = PolygonWalls::new(&map, polygons);
+                if cells.is_seam_open() {
+                    extent = walls.edges.torus;
+                }
+                let places = Places::on_polygons(&map, polygons, &walls, &cells);
+                (Box::new(walls), cells, places)
+            }
+        };
         Self {
             rules: rules.clone(),
             flight: FreeFlight::new(rules),
             even: even_surroundings(&map, has_friction_areas),
             has_traps,
             has_friction_areas,
-            extent: grid.extent(),
+            extent,
             caves: Caves::new(&cells),
             cells,
+            walls,
+            places,
             map,
         }
     }
@@ -73,24 +99,24 @@ impl Chart {
         self.offset(from, to).length()
     }
 
-    pub(super) fn block_at(&self, position: Vec2) -> Block {
-        (self.map.grid().get(cell_at(position))).unwrap_or(Block::Wall)
-    }
-
     /// The team that has a base there.
     pub(crate) fn base_team_at(&self, position: Vec2) -> Option<Team> {
-        match self.block_at(position) {
-            Block::Base { team, .. } => team,
-            _ => None,
-        }
+        self.walls.base_team_at(self, position)
     }
 
-    /// If a treasure is there, whether it starts with a ball.
+    /// If a ball's home is there, whether it starts with a ball.
     pub(crate) fn treasure_at(&self, position: Vec2) -> Option<bool> {
-        match self.block_at(position) {
-            Block::Treasure { has_ball, .. } => Some(has_ball),
-            _ => None,
-        }
+        self.walls.treasure_at(self, position)
+    }
+
+    /// Whether it is a wormhole that takes ships in.
+    pub(super) fn is_entrance(&self, surface: Surface) -> bool {
+        matches!(surface, Surface::Wormhole(index) if self.map.wormholes()[index].kind.is_entrance())
+    }
+
+    /// Pixels by which a ball reaches beyond its centre, when it meets a wall or a ball target.
+    pub(crate) fn ball_radius(&self) -> f32 {
+        self.map.polygons().map_or(0.0, |_| self.rules.ball_radius)
     }
 
     #[inline]
@@ -105,18 +131,7 @@ impl Chart {
 
     #[inline(always)]
     pub(crate) fn surroundings(&self, position: Vec2) -> Surroundings {
-        self.even.unwrap_or_else(|| self.look_up(position))
-    }
-
-    #[inline(never)]
-    fn look_up(&self, position: Vec2) -> Surroundings {
-        Surroundings {
-            gravity: self.map.gravity_at(cell_at(position)),
-            friction: match self.has_friction_areas && self.block_at(position) == Block::Friction {
-                true => Friction::Block,
-                false => Friction::Usual,
-            },
-        }
+        (self.even).unwrap_or_else(|| self.walls.surroundings(self, position))
     }
 
     pub(crate) fn ticks(&self, seconds: u32) -> u32 {
@@ -149,7 +164,7 @@ mod tests {
         // Only measuring would find this.
         grid[IVec2::ZERO] = Block::Wall;
         chart.follow_rules(map(&grid, &new), &new);
-        assert!(chart.cells.get(IVec2::ZERO).may_open());
+        assert!(chart.cells.is_open(IVec2::ZERO));
         assert_eq!(chart.flight.coasted(Vec2::X, Friction::Usual).x, 0.75);
         assert_eq!(chart.gravity(Vec2::ZERO).y, 0.5);
         assert_eq!(chart.rules, new);

@@ -1,14 +1,19 @@
-//! What each block costs a route.
+//! What each cell costs a route.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{Block, centre_of};
+use xpilot_motion::Friction;
 
 use super::obstacles::Obstacles;
 
-/// The cost of a block that this ship can neither pass nor remove, though others can.
+pub(super) const BESIDE_A_WALL: u32 = 4;
+/// Of a passage that is about a block wide.
+pub(super) const SQUEEZED: u32 = 14;
+pub(super) const SHOOTING_THROUGH: u32 = 60;
+pub(super) const THROUGH_A_WORMHOLE: u32 = 80;
+/// Of a fixture that this ship can neither pass nor remove, though others can.
 pub(super) const BARRED: u32 = 5000;
 
-/// How many times dearer than open space each block is, to one ship.
+/// How many times dearer than open space each cell is, to one ship.
 pub(super) struct Costs<'a> {
     obstacles: &'a Obstacles<'a>,
     thrust: f32,
@@ -26,40 +31,31 @@ impl<'a> Costs<'a> {
         }
     }
 
+    /// Of a cell that is entered by this hop.
     #[inline(always)]
-    pub(super) fn at(&self, cell: IVec2) -> u32 {
-        let walls = match self.obstacles.chart.cells.near(cell).clearance() {
+    pub(super) fn at(&self, cell: IVec2, hop: usize) -> u32 {
+        let chart = self.obstacles.chart;
+        let walls = match chart.cells.near(cell).clearance() {
             3.. => 1,
             2 => 2,
-            _ => self.by_a_wall(cell),
+            _ => chart.walls.cost(self.obstacles, cell, hop),
         };
         walls + self.even.unwrap_or_else(|| self.of_the_space(cell))
     }
 
     #[inline(never)]
-    fn by_a_wall(&self, cell: IVec2) -> u32 {
-        let obstacles = self.obstacles;
-        let squeezed = |axis: IVec2| obstacles.blocks(cell + axis) && obstacles.blocks(cell - axis);
-        match obstacles.blocks(cell) {
-            true if obstacles.weak_spot(centre_of(cell)).is_some() => 60,
-            true => BARRED,
-            false if squeezed(IVec2::X) || squeezed(IVec2::Y) => 14,
-            false => 4,
-        }
-    }
-
-    #[inline(never)]
     fn of_the_space(&self, cell: IVec2) -> u32 {
         let chart = self.obstacles.chart;
+        let centre = chart.cells.centre_of(cell);
         let kept = |friction| chart.flight.coasted(Vec2::X, friction).x;
-        let block = match chart.map.grid()[cell] {
-            Block::Wormhole(kind) if kind.is_entrance() => 80,
-            Block::Friction => (20.0
-                * (kept(xpilot_motion::Friction::Usual) - kept(xpilot_motion::Friction::Block)))
-            .min(20.0) as u32,
-            _ => 0,
+        let around = chart.surroundings(centre);
+        let drag = match around.friction {
+            Friction::Usual => 0,
+            rough => (20.0 * (kept(Friction::Usual) - kept(rough))).min(20.0) as u32,
         };
-        block + pull(chart.gravity(centre_of(cell)), self.thrust)
+        let swallows = !chart.places.mouths.is_empty()
+            && chart.walls.swallows(self.obstacles, centre, Vec2::ZERO);
+        drag + THROUGH_A_WORMHOLE * u32::from(swallows) + pull(around.gravity, self.thrust)
     }
 }
 

@@ -2,16 +2,21 @@
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
-use xpilot_formats::map::centre_of;
 
-use super::cells::{HALF_BLOCK, HOPS, cell_at};
 use super::obstacles::Obstacles;
-use super::search::{self, Goal};
+use super::search::{self, Goal, Stop};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Waypoint {
     pub(crate) place: Vec2,
     pub(crate) room: f32,
+}
+
+impl Waypoint {
+    pub(super) fn at(place: Vec2, obstacles: &Obstacles) -> Self {
+        let room = obstacles.room(place);
+        Self { place, room }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,7 +37,7 @@ impl Route {
         goals: &[Goal],
         thrust: f32,
     ) -> Option<()> {
-        let from = open_cell_near(obstacles, position)?;
+        let from = obstacles.chart.walls.first_cell(obstacles, position)?;
         let mut take = |goals: &[Goal], by_wormhole| {
             search::find(obstacles, from, goals, thrust, |path| {
                 self.by_wormhole = by_wormhole;
@@ -42,54 +47,35 @@ impl Route {
         take(goals, false).or_else(|| take(&[wormhole(obstacles, from)?], true))
     }
 
-    fn adopt(&mut self, obstacles: &Obstacles, path: &search::Path, goal: &Goal) {
+    fn adopt(&mut self, obstacles: &Obstacles, path: &[Stop], goal: &Goal) {
         self.waypoints.clear();
-        (self.waypoints).extend(path.iter().map(|it| roomiest_point(obstacles, it.0)));
-        self.gate = path.iter().take_while(|&&(_, leg)| leg == 0).count() - 1;
+        for &stop in path {
+            (obstacles.chart.walls).add_waypoints(obstacles, stop, &mut self.waypoints);
+            if stop.leg == 0 {
+                self.gate = self.waypoints.len() - 1;
+            }
+        }
         let gate = &mut self.waypoints[self.gate];
         let outward = obstacles.chart.offset(goal.place, gate.place);
         if outward.length() > goal.sure_radius() {
-            gate.place = goal.place + outward.normalize() * goal.sure_radius();
-            gate.room = obstacles.room(gate.place);
+            *gate = Waypoint::at(
+                goal.place + outward.normalize() * goal.sure_radius(),
+                obstacles,
+            );
         }
     }
 }
 
 /// Where a wormhole lets out is partly luck, so any is worth a try, and not always the same.
 fn wormhole(obstacles: &Obstacles, from: IVec2) -> Option<Goal> {
-    let chart = obstacles.chart;
-    let cave = |cell| chart.caves.at(&chart.cells, cell);
-    let entrances = (chart.map.wormholes().iter())
-        .map(|it| (it.cell(), it.kind))
-        .filter(|&(cell, kind)| kind.is_entrance() && cell != from && cave(cell) == cave(from));
+    let (chart, cells) = (obstacles.chart, &obstacles.chart.cells);
+    let cave = |cell| chart.caves.at(cells, cell);
+    let mouths = (chart.places.mouths.iter().copied())
+        .filter(|&mouth| cells.at(mouth) != from && cave(cells.at(mouth)) == cave(from));
     let (_, place) = (obstacles.view.tick % 3..)
-        .zip(entrances.map(|(cell, _)| centre_of(cell)))
-        .min_by_key(|&(luck, it)| (luck % 3 + 1) * chart.distance(centre_of(from), it) as u32)?;
-    Some(Goal { place, radius: 0.0 })
-}
-
-/// Beside a wall, the middle of the way is often on the border between two cells.
-fn roomiest_point(obstacles: &Obstacles, cell: IVec2) -> Waypoint {
-    let at = |place| Waypoint {
-        place,
-        room: obstacles.room(place),
-    };
-    let centre = at(centre_of(cell));
-    if obstacles.chart.cells.near(cell).clearance() != 1 {
-        return centre;
-    }
-    let open = HOPS.iter().filter(|&hop| !obstacles.blocks(cell + hop));
-    let shifted = open.map(|hop| at(centre.place + hop.as_vec2() * (HALF_BLOCK - 0.5)));
-    shifted.fold(centre, |best, other| {
-        let is_roomier = other.room > best.room + 1.0;
-        if is_roomier { other } else { best }
-    })
-}
-
-/// Routes run between open cells, but a ship may be in a half block.
-fn open_cell_near(obstacles: &Obstacles, position: Vec2) -> Option<IVec2> {
-    let around = [IVec2::ZERO].iter().chain(&HOPS);
-    let open = (around.filter_map(|hop| obstacles.chart.cells.on_map(cell_at(position) + hop)))
-        .filter(|&cell| !obstacles.blocks(cell));
-    open.min_by_key(|&cell| obstacles.chart.distance(position, centre_of(cell)) as u32)
+        .zip(mouths)
+        .min_by_key(|&(luck, it)| {
+            (luck % 3 + 1) * chart.distance(cells.centre_of(from), it) as u32
+        })?;
+    Some(Goal::within(0.0, place))
 }

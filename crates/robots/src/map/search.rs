@@ -1,13 +1,12 @@
-//! Finding a way through the caves, block by block.
+//! Finding a way through the caves, cell by cell.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::centre_of;
 
-use super::cells::{BLOCK_SIDE, Cells, HOPS, cell_at, rounded};
+use super::cells::{BLOCK_SIDE, Cells, HOPS, rounded, square};
 use super::chart::Chart;
 use super::costs::{BARRED, Costs};
 use super::obstacles::Obstacles;
@@ -17,24 +16,45 @@ pub(crate) const MOST_GOALS: usize = 3;
 /// What a straight and a diagonal hop cost in open space.
 const STRAIGHT: u32 = 10;
 const DIAGONAL: u32 = 14;
-/// The most blocks that one hop crosses in open space.
+/// Every point is within this many pixels of the centre of some cell.
+const CELL_REACH: f32 = 25.0;
+/// The most cells that one hop crosses in open space.
 const LONGEST_STRIDE: u8 = 3;
 
-/// Somewhere to get within `radius` of, whatever walls are between.
+/// Somewhere to get within `radius` of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Goal {
     pub(crate) place: Vec2,
     pub(crate) radius: f32,
+    /// Otherwise it does not matter what walls are between.
+    is_to_be_seen: bool,
 }
 
 impl Goal {
+    /// Nearer than this, only a thin wall can be between.
+    const BESIDE: f32 = 60.0;
+
     pub(crate) fn within(radius: f32, place: Vec2) -> Self {
-        Self { place, radius }
+        Self {
+            place,
+            radius,
+            is_to_be_seen: radius <= Self::BESIDE,
+        }
     }
 
-    /// Near enough to be on the same side of any wall.
+    /// Near, and on the same side of any wall.
     pub(crate) fn beside(place: Vec2) -> Self {
-        Self::within(60.0, place)
+        Self::within(Self::BESIDE, place)
+    }
+
+    /// Where a ball can be picked up. A ball area may keep a ship from getting beside it.
+    pub(crate) fn by_ball(ball: Vec2, chart: &Chart) -> Self {
+        let reach =
+            (chart.map.polygons()).map_or(0.0, |_| chart.rules.ball_connector_length - 15.0);
+        Self {
+            radius: reach.max(Self::BESIDE),
+            ..Self::beside(ball)
+        }
     }
 
     /// The part of the radius that a ship aims for, so as not to miss.
@@ -42,30 +62,50 @@ impl Goal {
         (self.radius - 15.0).max(0.0)
     }
 
-    /// Every point is this near to the centre of some cell.
     fn cell_radius(&self) -> f32 {
-        self.sure_radius().max(25.0)
+        self.sure_radius().max(CELL_REACH)
     }
 
-    fn holds(&self, cell: IVec2, chart: &Chart) -> bool {
-        chart.offset(centre_of(cell), self.place).length_squared()
-            <= self.cell_radius() * self.cell_radius()
+    /// For a cell on the map. It measures as the rules do, which may not be over the seam.
+    #[inline]
+    fn holds(&self, cell: IVec2, obstacles: &Obstacles) -> bool {
+        let (chart, radius) = (obstacles.chart, self.cell_radius());
+        let is_within = |radius: f32, point| {
+            (chart.map.extent().offset(point, self.place)).length_squared() <= radius * radius
+        };
+        let centre = chart.cells.centre_of(cell);
+        if !is_within(radius + 2.0 * BLOCK_SIDE, centre) {
+            return false;
+        }
+        let point = chart.walls.point_of(chart, cell);
+        // Seen from the goal, since that may be inside the target or the ball area that it is of.
+        let way = chart.offset(self.place, point);
+        (is_within(radius, point) || is_within(CELL_REACH, centre))
+            && !(self.is_to_be_seen
+                && chart
+                    .walls
+                    .is_crossed(&obstacles.for_a_ball(), self.place, way))
     }
 
     /// Whether any of its cells is in the same cave as `from`.
-    fn is_open_to(&self, from: IVec2, chart: &Chart) -> bool {
-        let cave = |cell| chart.caves.at(&chart.cells, cell);
-        let reach =
-            ((self.cell_radius() / BLOCK_SIDE) as i32 + 1).min(chart.cells.size.max_element());
-        let around = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| IVec2::new(x, y)));
-        let (middle, ours) = (cell_at(self.place), cave(from));
-        (around.map(|hop| middle.wrapping_add(hop)))
-            .any(|cell| self.holds(cell, chart) && cave(cell) == ours)
+    fn is_open_to(&self, from: IVec2, obstacles: &Obstacles) -> bool {
+        let Chart { cells, caves, .. } = obstacles.chart;
+        let reach = ((self.cell_radius() / BLOCK_SIDE) as i32 + 1).min(cells.size.max_element());
+        let (middle, ours) = (cells.at(self.place), caves.at(cells, from));
+        (square(reach).filter_map(|hop| cells.on_map(middle.wrapping_add(hop))))
+            .any(|cell| self.holds(cell, obstacles) && caves.at(cells, cell) == ours)
     }
 }
 
-/// The cells to pass, from start to end, each with the number of goals met before it.
-pub(super) type Path = [(IVec2, usize)];
+/// A cell that a route passes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stop {
+    pub(super) cell: IVec2,
+    /// The number of goals met before it.
+    pub(super) leg: usize,
+    /// Which of the [`HOPS`] leads to it. None leads to the first.
+    pub(super) hop: Option<usize>,
+}
 
 /// A cell that the search can go on from, in one word so that the heap is quick. The most promising
 /// sorts first.
@@ -88,7 +128,7 @@ impl Candidate {
 }
 
 /// The best way found to a cell. From the top: its cost, a bit for "closed", one for an arrival from
-/// an earlier leg, two for the blocks of the hop that led there, and three for its direction. 0 is
+/// an earlier leg, two for the cells of the hop that led there, and three for its direction. 0 is
 /// no way. A plain number, so that unused memory stays untouched.
 type Mark = u32;
 const COST_SHIFT: u32 = 7;
@@ -103,7 +143,7 @@ struct Search {
     marks: Vec<Mark>,
     marked: Vec<u32>,
     frontier: BinaryHeap<Reverse<Candidate>>,
-    path: Vec<(IVec2, usize)>,
+    path: Vec<Stop>,
 }
 
 thread_local! {
@@ -118,19 +158,30 @@ pub(super) fn find(
     from: IVec2,
     goals: &[Goal],
     thrust: f32,
-    take: impl FnOnce(&Path),
+    take: impl FnOnce(&[Stop]),
 ) -> Option<()> {
-    let (chart, costs) = (obstacles.chart, Costs::new(obstacles, thrust));
-    let open = (goals.iter().take(MOST_GOALS)).take_while(|goal| goal.is_open_to(from, chart));
+    let costs = Costs::new(obstacles, thrust);
+    let open = (goals.iter().take(MOST_GOALS)).take_while(|goal| goal.is_open_to(from, obstacles));
     SEARCH.with_borrow_mut(|search| {
-        search.explore(chart, &costs, from, &goals[..open.count()])?;
-        let is_passable = search.path.iter().all(|&(cell, _)| costs.at(cell) < BARRED);
-        is_passable.then(|| take(&search.path))
+        search.explore(obstacles, &costs, from, &goals[..open.count()])?;
+        let is_passable = |it: &Stop| it.hop.is_none_or(|hop| costs.at(it.cell, hop) < BARRED);
+        search
+            .path
+            .iter()
+            .all(is_passable)
+            .then(|| take(&search.path))
     })
 }
 
 impl Search {
-    fn explore(&mut self, chart: &Chart, costs: &Costs, from: IVec2, goals: &[Goal]) -> Option<()> {
+    fn explore(
+        &mut self,
+        obstacles: &Obstacles,
+        costs: &Costs,
+        from: IVec2,
+        goals: &[Goal],
+    ) -> Option<()> {
+        let chart = obstacles.chart;
         let (cells, estimator) = (&chart.cells, Estimator::new(chart, goals)?);
         (self.marked.drain(..)).for_each(|index| self.marks[index as usize] = 0);
         if self.marks.len() < goals.len() * cells.count() {
@@ -149,13 +200,14 @@ impl Search {
             }
             *mark |= CLOSED;
             let so_far = *mark >> COST_SHIFT;
-            let met = goals[leg].holds(cell, chart);
+            let met = goals[leg].holds(cell, obstacles);
             if met && leg + 1 == goals.len() {
                 self.retrace(cells, cell, leg);
                 return Some(());
             }
-            // Where every block costs the same, a hop may cross several, unless the goal is near.
-            let (clearance, centre) = (cells.near(cell).clearance(), centre_of(cell));
+            // Where every cell costs the same, a hop may cross several, unless the goal is near.
+            let (clearance, centre) = (cells.near(cell).clearance(), cells.centre_of(cell));
+            let hops = cells.hops(cell);
             let may_stride = clearance > 2 && costs.even.is_some() && goals.len() == 1;
             let is_far = |goal: Goal| chart.distance(centre, goal.place) > goal.radius + 140.0;
             let stride = match may_stride && is_far(goals[0]) {
@@ -175,11 +227,12 @@ impl Search {
                     let is_beaten = |cost: u32| known != 0 && known >> COST_SHIFT <= cost;
                     if known & CLOSED != 0
                         || is_beaten(so_far + length)
-                        || !(clearance > 1 || cells.can_hop(cell, hop))
+                        || !hops.has(direction as usize)
                     {
                         continue;
                     }
-                    let cost = (so_far + length * costs.at(next)).min(Mark::MAX >> COST_SHIFT);
+                    let cost = (so_far + length * costs.at(next, direction as usize))
+                        .min(Mark::MAX >> COST_SHIFT);
                     if is_beaten(cost) {
                         continue;
                     }
@@ -198,15 +251,19 @@ impl Search {
     }
 
     fn retrace(&mut self, cells: &Cells, end: IVec2, leg: usize) {
-        let back = |&(cell, leg): &(IVec2, usize)| {
+        let (mut cell, mut leg) = (end, leg);
+        self.path.clear();
+        loop {
             let mark = self.marks[leg * cells.count() + cells.index(cell)];
             let stride = (mark % FROM_EARLIER_LEG) >> STRIDE_SHIFT;
-            let before = cells.on_map(cell - HOPS[mark as usize % HOPS.len()] * stride as i32)?;
-            // No hop led to the first cell.
-            (stride > 0).then_some((before, leg - usize::from(mark & FROM_EARLIER_LEG != 0)))
-        };
-        self.path.clear();
-        (self.path).extend(std::iter::successors(Some((end, leg)), back));
+            let hop = (stride > 0).then_some(mark as usize % HOPS.len());
+            self.path.push(Stop { cell, leg, hop });
+            let Some(before) = hop.and_then(|hop| cells.on_map(cell - HOPS[hop] * stride as i32))
+            else {
+                break;
+            };
+            (cell, leg) = (before, leg - usize::from(mark & FROM_EARLIER_LEG != 0));
+        }
         self.path.reverse();
     }
 }
@@ -236,7 +293,7 @@ impl<'a> Estimator<'a> {
         })
     }
 
-    /// After each of the hops from a place, of so many blocks. All at once is quicker.
+    /// After each of the hops from a place, of so many cells. All at once is quicker.
     #[inline]
     fn remaining(&self, from: Vec2, stride: f32, leg: usize) -> [u32; HOPS.len()] {
         let way = self.chart.offset(from, self.goals[leg].place);

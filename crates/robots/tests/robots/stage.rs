@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 use xpilot_formats::Source;
-use xpilot_formats::map::{Team, centre_of};
+use xpilot_formats::map::Team;
 use xpilot_formats::options::Layers;
+use xpilot_motion::clicks::to_pixels;
 use xpilot_pilot::{Heading, Key, Keys, PilotId};
 use xpilot_sim::{Command, Entrant, Event, Placement};
 
@@ -74,7 +75,7 @@ impl Arena {
         .expect("the map is sound")
     }
 
-    /// An ace on the leftmost base and the dummy on the rightmost, each of that base's team.
+    /// An ace on the first base and the dummy on the last, each of that base's team.
     pub(crate) fn hunt_dummy(options: &str, rows: &[&str], seed: u64) -> Self {
         Self::new(options, rows, seed).with_dummy(ACE)
     }
@@ -84,8 +85,8 @@ impl Arena {
         let (left, right) = (bases[0], bases[bases.len() - 1]);
         self.add_robot(skill, left.team);
         self.add_dummy(DUMMY, right.team);
-        self.place(HERO, centre_of(left.cell()), Vec2::ZERO, 1000.0);
-        self.place(DUMMY, centre_of(right.cell()), Vec2::ZERO, 1000.0);
+        self.place(HERO, to_pixels(left.position), Vec2::ZERO, 1000.0);
+        self.place(DUMMY, to_pixels(right.position), Vec2::ZERO, 1000.0);
         self
     }
 
