@@ -7,9 +7,9 @@ use std::{fs, io};
 use xpilot_formats::map::{self, Loaded};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Source};
-use xpilot_workshop::disk;
 pub use xpilot_workshop::generate::WILD;
 use xpilot_workshop::generate::{Kind, Plan, any_seed};
+use xpilot_workshop::{disk, svg};
 
 use crate::files;
 
@@ -20,6 +20,7 @@ const POLYGON_ENDINGS: [&str; 3] = [".xp2", ".xp2.gz", ".xpd"];
 /// By name. The first is played unless another map is asked for.
 const BUILT_IN: &[(&str, &str)] = &[
     ("citadel", include_str!("../assets/maps/citadel.xp")),
+    ("grotto", include_str!("../assets/maps/grotto.xp2")),
     ("harbours", include_str!("../assets/maps/harbours.xp")),
     ("serpent", include_str!("../assets/maps/serpent.xp")),
     ("tour", include_str!("../assets/maps/tour.xp")),
@@ -73,7 +74,11 @@ impl FoundMap {
     }
 
     pub(crate) fn load(&self, layers: &Layers) -> Loaded {
-        map::load_with_files(&self.source, &self.layers(layers), &self.textures())
+        let load = match svg::is_drawing(&self.source) {
+            true => svg::load,
+            false => map::load_with_files,
+        };
+        load(&self.source, &self.layers(layers), &self.textures())
     }
 
     /// Gives a texture's bytes, from a file beside the map or from the `.xpd` of the same name there.

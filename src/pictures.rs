@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use xpilot_formats::Diagnostic;
+use xpilot_formats::{Diagnostic, Source};
 use xpilot_scene::Picture;
+use xpilot_workshop::svg;
 
 use crate::files::{self, Overwrite};
 
@@ -36,9 +37,14 @@ impl Destination {
 
     /// It replaces an earlier picture, and no other file.
     pub(crate) fn write(&self, picture: &Picture) -> Result<(), Diagnostic> {
-        if self.path.as_os_str() != "-" && self.path.is_file() && !may_replace(&self.path) {
+        let what = match () {
+            () if self.path.as_os_str() == "-" || !self.path.is_file() => None,
+            () if !may_replace(&self.path) => Some("not a PNG or SVG picture"),
+            () => is_drawing_of_a_map(&self.path).then_some("a drawing that may be a map"),
+        };
+        if let Some(what) = what {
             let message = format!(
-                "{} exists and is not a PNG or SVG picture, so it is left as it is",
+                "{} exists and is {what}, so it is left as it is",
                 self.path.display()
             );
             return Err(
@@ -63,17 +69,10 @@ fn may_replace(path: &Path) -> bool {
     read.is_ok()
         && (head.is_empty()
             || head.starts_with(b"\x89PNG\r\n\x1a\n")
-            || is_svg(&String::from_utf8_lossy(&head)))
+            || svg::is_drawing(&Source::new("", String::from_utf8_lossy(&head))))
 }
 
-/// Whether the first element is `svg`. Declarations and comments may come before it.
-fn is_svg(text: &str) -> bool {
-    const PREAMBLE: [(&str, &str); 3] = [("<?", "?>"), ("<!--", "-->"), ("<!", ">")];
-    let mut rest = text.trim_start_matches('\u{feff}').trim_start();
-    while let Some((_, end)) = PREAMBLE.iter().find(|(start, _)| rest.starts_with(start)) {
-        rest = rest
-            .split_once(end)
-            .map_or("", |(_, after)| after.trim_start());
-    }
-    rest.starts_with("<svg")
+/// Such a file is somebody's work, and no picture that can be made again.
+fn is_drawing_of_a_map(path: &Path) -> bool {
+    files::read(path).is_ok_and(|file| svg::is_drawing(&file) && svg::may_be_a_map(&file))
 }

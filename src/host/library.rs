@@ -193,7 +193,9 @@ mod tests {
 
         assert_eq!(
             library.names(),
-            ["Cave", "citadel", "harbours", "serpent", "tour", "wild"]
+            [
+                "Cave", "citadel", "grotto", "harbours", "serpent", "tour", "wild"
+            ]
         );
         for (name, title) in [
             ("cave", "Mine"),

@@ -50,7 +50,11 @@ type Options = Vec<(&'static str, String)>;
 
 /// Those in which the map departs from the defaults in force.
 fn changed_options(loaded: &Loaded, layers: &Layers) -> Options {
-    let (defaults, host) = (layers.rules(), &loaded.host);
+    let defaults = match loaded.rules.is_polygon_map {
+        true => layers.polygon_rules(),
+        false => layers.rules(),
+    };
+    let host = &loaded.host;
     (options::all().iter())
         .filter(|spec| !SHOWN_APART.contains(&spec.name()))
         .filter(|spec| spec.get(&loaded.rules, host) != spec.get(&defaults, host))

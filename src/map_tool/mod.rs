@@ -1,6 +1,7 @@
 //! `xp-map`, the map author's tool.
 
 mod check;
+mod convert;
 mod info;
 mod new;
 mod render;
@@ -10,12 +11,12 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 use xpilot_formats::Diagnostic;
-use xpilot_formats::map::{self, Loaded};
+use xpilot_formats::map::Loaded;
 use xpilot_formats::options::Layers;
 
 use crate::{files, maps, report};
 
-/// Works with XPilot maps.
+/// Works with XPilot maps: block maps (.xp), polygon maps (.xp2) and drawings of those (.svg).
 #[derive(Parser)]
 #[command(name = "xp-map", version)]
 pub struct Arguments {
@@ -43,7 +44,7 @@ enum Command {
     /// Describes a map: its size, its mode, what stands on it and the options it sets.
     #[command(after_help = "Exits with 0, with 1 if the map has an error, and 2 for wrong usage.")]
     Info {
-        /// Print one line of JSON, which includes the grid.
+        /// Print one line of JSON, which includes a block map's grid.
         #[arg(long)]
         json: bool,
         #[command(flatten)]
@@ -61,12 +62,24 @@ enum Command {
         /// A file, the name of a built-in map, or - for standard input.
         map: PathBuf,
     },
+    /// Turns a block map or an SVG drawing into a polygon map, or any map into a drawing.
+    #[command(
+        after_help = "Examples:\n  xp-map convert citadel -o citadel.svg\n  xp-map convert cave.svg -o cave.xp2"
+    )]
+    Convert {
+        #[command(flatten)]
+        convert: convert::Convert,
+        #[command(flatten)]
+        defaults: Defaults,
+        /// A file, the name of a built-in map, or - for standard input.
+        map: PathBuf,
+    },
     /// Makes a map that is ready to play, from a seed.
     #[command(
         after_help = "Example:\n  xp-map new race --seed 7 -o seven.xp && xpilot -map seven.xp"
     )]
     New(new::New),
-    /// Opens the map editor.
+    /// Opens the editor for block maps. To edit a polygon map, convert it to SVG.
     Edit {
         /// The file to edit. If there is none of that name yet, saving makes it.
         file: Option<PathBuf>,
@@ -116,6 +129,11 @@ fn run(command: Command) -> Result<bool, Diagnostic> {
             defaults,
             map,
         } => render.run(&open(&map, &defaults.layers()?).loaded),
+        Command::Convert {
+            convert,
+            defaults,
+            map,
+        } => convert.run(&map, &defaults.layers()?),
         Command::New(new) => new.run(),
         #[cfg(feature = "window")]
         Command::Edit { file } => crate::play::services::edit_map(file.as_deref()).map(|()| true),
@@ -140,14 +158,11 @@ impl Opened {
 
 fn open(name: &Path, layers: &Layers) -> Opened {
     match maps::find(name) {
-        Ok(found) => {
-            let layers = found.layers(layers);
-            Opened {
-                file: found.source.name().to_owned(),
-                loaded: map::load(&found.source, &layers),
-                layers,
-            }
-        }
+        Ok(found) => Opened {
+            file: found.source.name().to_owned(),
+            loaded: found.load(layers),
+            layers: found.layers(layers),
+        },
         Err(error) => Opened {
             file: xpilot_formats::printable(&name.to_string_lossy()),
             loaded: error.into(),

@@ -73,3 +73,8 @@ fn the_manual_of_ships_is_true() {
 fn the_manual_of_maps_is_true() {
     follow("maps.md", &[]);
 }
+
+#[test]
+fn the_manual_of_drawing_is_true() {
+    follow("drawing.md", &[]);
+}

@@ -32,7 +32,7 @@ fn xp_map(arguments: &str) -> Run {
 fn the_exit_status_tells_faulty_input_from_faulty_usage() {
     for (arguments, status) in [
         ("check cave typo.xp citadel", 0),
-        ("check --strict citadel harbours serpent tour", 0),
+        ("check --strict citadel grotto harbours serpent tour", 0),
         ("check --strict cave", 1),
         ("check --strict typo", 1),
         ("check solid cave", 1),
@@ -102,6 +102,7 @@ fn info_gives_the_world_as_json() {
         "wrap": false, "team_play": true, "race": false, "ticks_per_second": 14.0, "steps_per_tick": 1,
         "grid": ["x_* !_ x", "xxxx#xxx"],
         "bases": [[1, 1, 1, 96], [5, 1, 2, 0]],
+        "unit": "blocks", "fuel": [[4, 0]],
         "treasures": [[2, 1, 1]], "targets": [[4, 1, 2]], "checkpoints": [],
         "options": {"shotSpeed": "30"}, "diagnostics": [],
     });

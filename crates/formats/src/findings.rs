@@ -5,8 +5,9 @@ use crate::Diagnostic;
 /// How many findings of one kind are given in full.
 const SHOWN: usize = 5;
 
+/// Diagnostics, of which only the first few of each code are given in full.
 #[derive(Default)]
-pub(crate) struct Findings {
+pub struct Findings {
     shown: Vec<Diagnostic>,
     counts: Vec<(&'static str, usize)>,
     /// For each kind, the first finding that was one too many.
@@ -14,11 +15,11 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub(crate) fn push(&mut self, finding: Diagnostic) {
+    pub fn push(&mut self, finding: Diagnostic) {
         self.push_with(finding.code, || finding);
     }
 
-    pub(crate) fn extend(&mut self, findings: impl IntoIterator<Item = Diagnostic>) {
+    pub fn extend(&mut self, findings: impl IntoIterator<Item = Diagnostic>) {
         findings.into_iter().for_each(|finding| self.push(finding));
     }
 
@@ -40,7 +41,7 @@ impl Findings {
     }
 
     /// In the order of their places, with errors last, where a terminal leaves them in sight.
-    pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
+    pub fn finish(mut self) -> Vec<Diagnostic> {
         for mut finding in std::mem::take(&mut self.surplus) {
             let more = self.count(finding.code) - SHOWN - 1;
             if more > 0 {

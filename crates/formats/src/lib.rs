@@ -18,10 +18,11 @@ pub mod options;
 pub mod resources;
 pub mod robots;
 pub mod ship;
+pub mod xml;
 
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use excerpt::Excerpt;
-pub use findings::{counted, listing, quoted};
+pub use findings::{Findings, counted, listing, quoted};
 pub use map::Map;
 pub use secret::mentions_password;
 pub use ship::Ship;

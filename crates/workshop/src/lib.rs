@@ -6,4 +6,6 @@ pub mod disk;
 pub mod edit;
 pub mod generate;
 pub mod own_files;
+pub mod polygons;
 pub mod recovery;
+pub mod svg;

@@ -41,6 +41,8 @@ const NEW_SIZE: IVec2 = IVec2::new(48, 36);
 pub struct MapEditor {
     workspace: Workspace<MapDocument>,
     examples: Vec<Source>,
+    /// The examples that cannot be edited here.
+    polygon_maps: Vec<Source>,
     tools: Tools,
     view: MapView,
     picture: Picture,
@@ -64,9 +66,13 @@ enum Tab {
 impl MapEditor {
     /// It begins with an empty map, and offers the `examples` to start from.
     pub fn new(examples: Vec<Source>) -> Self {
+        let (polygon_maps, examples) = examples
+            .into_iter()
+            .partition(|map| map.text().starts_with('<'));
         Self {
             workspace: Workspace::new(MapDocument::empty()),
             examples,
+            polygon_maps,
             tools: Tools::default(),
             view: MapView::default(),
             picture: Picture::default(),
@@ -87,16 +93,20 @@ impl MapEditor {
     /// # Errors
     /// The file is there, and cannot be read or is no map.
     pub fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let is_named = |name: &str| path.as_os_str().eq_ignore_ascii_case(name);
-        let example = self
-            .examples
-            .iter()
-            .find(|map| map.name().split(' ').next().is_some_and(is_named));
+        let example = self.examples.iter().find(|map| is_called(map, path));
+        let file = disk::find_map(path);
+        if file.is_err() && self.polygon_maps.iter().any(|map| is_called(map, path)) {
+            return Err(is_of_polygons(&path.to_string_lossy()));
+        }
         let example = match example {
             Some(map) => read(map.text()),
-            None => is_named(WILD).then(|| wild(Kind::Cave)).flatten(),
+            None => path
+                .as_os_str()
+                .eq_ignore_ascii_case(WILD)
+                .then(|| wild(Kind::Cave))
+                .flatten(),
         };
-        let file = disk::find_map(path).unwrap_or_else(|_| path.into());
+        let file = file.unwrap_or_else(|_| path.into());
         self.workspace.open_or_name(&file, example)
     }
 
@@ -226,6 +236,21 @@ impl Editable for MapDocument {
         Self::new(NEW_SIZE)
     }
 
+    fn check_name(path: &Path) -> Result<(), Diagnostic> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let lower_case = name.to_lowercase();
+        match lower_case.trim_end_matches(".gz").rsplit_once('.') {
+            Some((_, "xp2" | "xpd")) => Err(is_of_polygons(&name)),
+            Some((_, "svg")) => {
+                let message = format!(
+                    "this editor is for block maps, and {name} names a drawing: open that in Inkscape"
+                );
+                Err(Diagnostic::error("polygon-map", message))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn own_files(config: &Path) -> OwnFiles {
         OwnFiles::maps(config)
     }
@@ -235,8 +260,21 @@ impl Editable for MapDocument {
     }
 }
 
+fn is_of_polygons(name: &str) -> Diagnostic {
+    let message = format!(
+        "this editor is for block maps, and {name} names a polygon map: make a drawing of it with \
+         `xp-map convert {name} -o drawing.svg`, and open that in Inkscape"
+    );
+    Diagnostic::error("polygon-map", message)
+}
+
 fn read(text: &str) -> Option<MapDocument> {
     MapDocument::read("map", text.as_bytes()).ok()
+}
+
+fn is_called(example: &Source, name: &Path) -> bool {
+    let first_word = example.name().split(' ').next();
+    first_word.is_some_and(|word| name.as_os_str().eq_ignore_ascii_case(word))
 }
 
 fn wild(kind: Kind) -> Option<MapDocument> {

@@ -433,3 +433,23 @@ fn a_russian_keyboard_chooses_tools_and_symbols_by_their_places() {
     author.draw(Primary, &[(1, 0)]);
     assert_eq!(author.rows(), "x_x/xzx/xzx");
 }
+
+#[test]
+fn a_polygon_map_or_a_drawing_is_neither_opened_nor_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let polygons = include_str!("../../../../assets/maps/grotto.xp2");
+    let [map, misnamed, new] = ["a.XP2", "b.xp", "new.svg"].map(|name| folder.path().join(name));
+    let mut editor = MapEditor::new(vec![Source::new("grotto (built in)", polygons)]);
+    for path in [&map, &misnamed] {
+        fs::write(path, polygons).unwrap();
+    }
+    for path in [&*map, &misnamed, &new, "grotto".as_ref()] {
+        assert_eq!(editor.open(path).unwrap_err().code, "polygon-map");
+    }
+    let mut author = Author::of(editor);
+    author.draw(Primary, &[(2, 0)]);
+    author.click("Save");
+    author.name_file(&map);
+    assert!(author.sees("xp-map convert a.XP2 -o drawing.svg"));
+    assert_eq!(fs::read_to_string(map).unwrap(), polygons);
+}

@@ -43,7 +43,13 @@ impl<D: Editable> Workspace<D> {
                 match chooser.show(context, "Save a file", "Save it") {
                     Answer::Waiting => self.dialog = Some(Dialog::SaveAs(chooser, then)),
                     Answer::Cancelled => {}
-                    Answer::Chosen(path) => self.save_to(self.with_ending(path), then),
+                    Answer::Chosen(path) => match D::check_name(&path) {
+                        Ok(()) => self.save_to(self.with_ending(path), then),
+                        Err(error) => {
+                            chooser.trouble = Some(theme::sentence(&error));
+                            self.dialog = Some(Dialog::SaveAs(chooser, then));
+                        }
+                    },
                 }
             }
             Dialog::Replace(path, why, then) => {

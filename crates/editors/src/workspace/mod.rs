@@ -29,6 +29,11 @@ pub(crate) trait Editable: Document + Send + 'static {
 
     fn empty() -> Self;
 
+    /// Refuses a name that is meant for another kind of file, so that none is opened or replaced.
+    fn check_name(_path: &Path) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
     fn own_files(config: &Path) -> OwnFiles;
 
     /// The author's work as text, even if the file cannot be written as it is meant.
@@ -182,6 +187,7 @@ impl<D: Editable> Workspace<D> {
         path: &Path,
         example: Option<D>,
     ) -> Result<(), Diagnostic> {
+        D::check_name(path)?;
         let usual = self.with_ending(path.into());
         if !matches!(usual.try_exists(), Ok(false)) {
             return self.open(&usual);
@@ -207,6 +213,7 @@ impl<D: Editable> Workspace<D> {
     }
 
     fn open(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        D::check_name(path)?;
         let bytes = disk::read(path)?;
         self.begin(D::read(&path.to_string_lossy(), &bytes)?);
         self.file = Some(File {

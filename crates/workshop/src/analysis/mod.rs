@@ -1,5 +1,6 @@
 //! What spoils a game on a map that loads.
 
+mod polygons;
 mod reach;
 pub(crate) mod regions;
 mod teams;
@@ -8,6 +9,9 @@ use glam::IVec2;
 use xpilot_formats::map::{Block, Facing, Grid, Loaded, Written};
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Diagnostic, Map, counted};
+
+/// The code of the warning for a base that is not in the open.
+pub(crate) const BASE_IN_WALL: &str = "base-in-wall";
 
 /// How many findings of one kind are given. The last of them counts the rest.
 const SHOWN: usize = 5;
@@ -19,7 +23,7 @@ pub struct Finding {
     /// Its place in the file is that of the first cell, if there is one.
     pub diagnostic: Diagnostic,
     /// The blocks concerned, as the file has them: from its grid's lower left corner, not counting
-    /// `extraBorder`.
+    /// `extraBorder`. There are none on a polygon map.
     pub cells: Vec<IVec2>,
 }
 
@@ -61,6 +65,15 @@ pub fn check(loaded: &Loaded) -> Vec<Finding> {
         survey.check_teams();
         survey.check_base_turners();
         findings.append(&mut survey.findings);
+    }
+    if let Some((map, elements)) = loaded.map.as_ref().zip(loaded.elements.as_ref())
+        && let Some(all) = map.polygons()
+    {
+        findings.extend(
+            polygons::check(map, all, &loaded.rules, elements)
+                .iter()
+                .map(with_cell),
+        );
     }
     findings.sort_by_cached_key(|Finding { diagnostic, .. }| {
         let place = diagnostic.place.as_ref();

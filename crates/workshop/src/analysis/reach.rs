@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::IVec2;
 use xpilot_formats::map::{BLOCK, Block, Grid};
+use xpilot_formats::options::Rules;
 use xpilot_formats::{Diagnostic, Map};
 
 use super::Survey;
@@ -88,7 +89,7 @@ impl Survey<'_> {
 
     /// The groups of bases that are not in the main arena.
     fn bases_apart(&self, ways: &Ways) -> Vec<Vec<IVec2>> {
-        let (mut arenas, gallery) = (ways.arenas(), self.gallery());
+        let (mut arenas, gallery) = (ways.arenas(), super::teams::gallery(self.map));
         let is_seat = |&cell: &IVec2| match self.grid[cell] {
             Block::Base { team, .. } => team.is_some() && team == gallery,
             _ => false,
@@ -98,21 +99,10 @@ impl Survey<'_> {
         arenas
     }
 
-    /// Walls do not hold a pilot who starts with the means to pass them.
-    fn walled_off(&self, code: &'static str, message: String) -> Diagnostic {
-        if self.rules.initial_phasings > 0 || self.rules.initial_hyper_jumps > 0 {
-            let message = message + ", but for phasing and hyperjumps";
-            Diagnostic::note(code, message)
-        } else {
-            Diagnostic::warning(code, message)
-        }
-    }
-
     fn check_bases(&mut self, apart: Vec<Vec<IVec2>>) {
         let found = apart.into_iter().map(|bases| {
-            let message = format!("{} walled off from the others", these_are(&bases));
-            let finding = self
-                .walled_off("base-walled-off", message)
+            let message = format!("{} walled off from the others", these_are(bases.len()));
+            let finding = walled_off(self.rules, "base-walled-off", message)
                 .with_help("open a gap one block wide, or join the two parts with wormholes");
             (finding, bases)
         });
@@ -125,7 +115,7 @@ impl Survey<'_> {
         };
         let bases = self.bases_apart(&Ways::new(self.map, &grid)).concat();
         if !bases.is_empty() {
-            let these = these_are(&bases);
+            let these = these_are(bases.len());
             let message = format!("{these} behind a gap of 24 pixels, too tight for a wide ship");
             let note = Diagnostic::note("tight-gap", message)
                 .with_help("leave a whole empty block between a slope and what faces it");
@@ -153,9 +143,8 @@ impl Survey<'_> {
         lost.retain(|&cell| !self.can_near(ways, reached, cell, radius * BLOCK as f32));
         let found = lost.into_iter().map(|cell| {
             let message = "no ship can get to this checkpoint, so nobody finishes a lap".to_owned();
-            let finding = self
-                .walled_off("checkpoint-walled-off", message)
-                .with_help(format!(
+            let finding =
+                walled_off(self.rules, "checkpoint-walled-off", message).with_help(format!(
                     "open a way to within {radius} blocks of it (checkpointRadius), or move it"
                 ));
             (finding, vec![cell])
@@ -197,8 +186,7 @@ impl Survey<'_> {
         }
         let found = traps.into_values().map(|exits| {
             let message = "a ship that comes out of this wormhole has no way out".to_owned();
-            let finding = self
-                .walled_off("wormhole-trap", message)
+            let finding = walled_off(self.rules, "wormhole-trap", message)
                 .with_help("open the walls around it, or put an entrance (`(` or `@`) in there");
             (finding, exits)
         });
@@ -206,8 +194,18 @@ impl Survey<'_> {
     }
 }
 
-fn these_are(bases: &[IVec2]) -> String {
-    match bases.len() {
+/// Walls do not hold a pilot who starts with the means to pass them.
+pub(super) fn walled_off(rules: &Rules, code: &'static str, message: String) -> Diagnostic {
+    if rules.initial_phasings > 0 || rules.initial_hyper_jumps > 0 {
+        let message = message + ", but for phasing and hyperjumps";
+        Diagnostic::note(code, message)
+    } else {
+        Diagnostic::warning(code, message)
+    }
+}
+
+pub(super) fn these_are(bases: usize) -> String {
+    match bases {
         1 => "this base is".to_owned(),
         count => format!("this base and {} more are", count - 1),
     }

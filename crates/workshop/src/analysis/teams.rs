@@ -4,12 +4,27 @@ use std::collections::BTreeSet;
 
 use glam::IVec2;
 use xpilot_formats::map::{Block, Mode, Site, Team};
-use xpilot_formats::{Diagnostic, listing};
+use xpilot_formats::options::Rules;
+use xpilot_formats::{Diagnostic, Map, listing};
 
 use super::Survey;
 
 /// Ties are looked for only while treasures and targets times bases stay under this.
 const MOST_PAIRS: usize = 10_000_000;
+
+/// Maps for matches between other teams give team 0 to those who only watch, and wall it in.
+pub(super) fn gallery(map: &Map) -> Option<Team> {
+    let teams = map.bases().iter().filter_map(|base| base.team);
+    let others: BTreeSet<_> = teams.filter(|&team| team != Team::ZERO).collect();
+    (others.len() >= 2).then_some(Team::ZERO)
+}
+
+/// All teams but the gallery and one that is reserved for robots.
+pub(super) fn playing(map: &Map, rules: &Rules) -> impl Iterator<Item = Team> + use<> {
+    let robots = Team::new(rules.robot_team).filter(|_| rules.reserve_robot_team);
+    let idle = [robots, gallery(map)];
+    Team::all().filter(move |&team| !idle.contains(&Some(team)))
+}
 
 impl Survey<'_> {
     pub(super) fn check_teams(&mut self) {
@@ -19,13 +34,6 @@ impl Survey<'_> {
         self.check_ties("treasure-tie", "treasure", self.map.treasures());
         self.check_ties("target-tie", "target", self.map.targets());
         self.check_everyone_has_treasure();
-    }
-
-    /// Maps for matches between other teams give team 0 to those who only watch, and wall it in.
-    pub(super) fn gallery(&self) -> Option<Team> {
-        let teams = self.map.bases().iter().filter_map(|base| base.team);
-        let others: BTreeSet<_> = teams.filter(|&team| team != Team::ZERO).collect();
-        (others.len() >= 2).then_some(Team::ZERO)
     }
 
     fn check_ties(&mut self, code: &'static str, noun: &str, sites: &[Site]) {
@@ -65,12 +73,8 @@ impl Survey<'_> {
         if !map.treasures().iter().any(has_ball) {
             return;
         }
-        let robots = Team::new(rules.robot_team).filter(|_| rules.reserve_robot_team);
-        let idle = [robots, self.gallery()];
-        let poor = Team::all().filter(|&team| {
-            !idle.contains(&Some(team))
-                && !map.treasures().iter().any(|site| site.team == Some(team))
-        });
+        let poor = playing(map, rules)
+            .filter(|&team| !map.treasures().iter().any(|site| site.team == Some(team)));
         let found = poor.filter_map(|team| {
             let bases = map.bases().iter().filter(|base| base.team == Some(team));
             let cells: Vec<_> = bases.map(|base| base.cell()).collect();

@@ -33,9 +33,15 @@ pub struct Elements {
     source: Source,
     polygons: Vec<Range<usize>>,
     things: Vec<Range<usize>>,
+    options: Vec<(String, String)>,
 }
 
 impl Elements {
+    /// The names and values in `GeneralOptions`, whether they have an effect or not.
+    pub fn options(&self) -> &[(String, String)] {
+        &self.options
+    }
+
     /// The opening tag of one of [`Polygons::polygons`].
     pub fn polygon(&self, index: usize) -> Option<Place> {
         Some(self.source.place(self.polygons.get(index)?.clone()))
@@ -68,11 +74,22 @@ pub(super) fn load(
     let named = groups
         .flat_map(Element::descendants)
         .filter(|it| it.is("Option"));
+    let named: Vec<_> = named.collect();
     let mut options = layers.resolve(|resolver| {
-        resolver.read_polygon_map(named.filter_map(Element::name_and_value));
+        resolver.read_polygon_map(named.iter().copied().filter_map(Element::name_and_value));
     });
     options.findings.extend(source.damage());
     let (map, elements) = build(root, &mut options, beside).unzip();
+    let as_written = |it: Element| {
+        Some((
+            it.value("name")?.trim().into(),
+            it.value("value")?.trim().into(),
+        ))
+    };
+    let elements = elements.map(|elements| Elements {
+        options: named.into_iter().filter_map(as_written).collect(),
+        ..elements
+    });
     Loaded {
         elements,
         ..Loaded::new(map, options)

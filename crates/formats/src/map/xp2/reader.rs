@@ -64,6 +64,7 @@ impl<'a> Reader<'a> {
                 source: root.source().clone(),
                 polygons: Vec::new(),
                 things: Vec::new(),
+                options: Vec::new(),
             },
             findings,
             textures: Textures::new(beside),

@@ -10,6 +10,7 @@ use super::things::{self, GRAVITIES, WORMHOLES};
 use crate::map::check::Tally;
 use crate::map::{EdgeStyle, InitialItem, Polygon, Polygons, Role, Styles, Team, Thing, ThingKind};
 use crate::options::{self, Value};
+use crate::xml::Escaped;
 
 /// The text of a polygon map that XPilot NG's server loads too, for polygons that
 /// [`Map::of_polygons`](crate::Map::of_polygons) takes. The size and the wrapping come from the
@@ -267,22 +268,5 @@ impl Display for EdgeId {
             EdgeStyle::INTERNAL => f.write_str(INTERNAL),
             number => write!(f, "edge{number}"),
         }
-    }
-}
-
-/// A text as the value of an attribute.
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '"' => f.write_str("&quot;"),
-            '\t' | '\n' | '\r' => write!(f, "&#{};", u32::from(c)),
-            // XML has no way to write these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(' '),
-            c => f.write_char(c),
-        })
     }
 }
