@@ -182,7 +182,8 @@ impl Cockpit {
             predicts.then(|| game.forecast(now)).flatten(),
         );
         // A forecast has the pilot's turn already, whenever the keys fly the ship.
-        let steered = predicts && forecast.is_none() && self.turns.steer(&game.view, t);
+        let round_trip = game.link.ping.unwrap_or_default().as_secs_f32() * game.tick_rate;
+        let steered = predicts && forecast.is_none() && self.turns.steer(&game.view, t, round_trip);
         let is_news = steered
             || !last.is_some_and(|last| {
                 Arc::ptr_eq(&last.0, game) && (last.1, last.2) == (layout, self.options)

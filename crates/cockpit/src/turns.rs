@@ -4,11 +4,15 @@
 //! A ship is drawn turning from where it was last drawn to a little beyond the view's heading. All
 //! angles here are in steps to the left of that heading.
 
+mod keys;
+
 use glam::IVec2;
 use xpilot_formats::Ship;
 use xpilot_motion::{Craft, Movement};
-use xpilot_pilot::{Handling, Heading, Keys, Pace, PilotId, View};
+use xpilot_pilot::{Handling, Heading, Key, Keys, Pace, PilotId, View};
 use xpilot_scene::Turn;
+
+use self::keys::KeysOnTheWay;
 
 /// The share of its next turn by which a ship is drawn ahead. A key may be let go before the server
 /// makes that turn, and a nose that had shown all of it would swing back just as the pilot aims.
@@ -17,6 +21,10 @@ const LEAD: f32 = 0.5;
 const MOST_LAG: f32 = 4.0;
 /// After a longer gap, in ticks, a ship is drawn as it is.
 const LONGEST_GAP: f32 = 3.0;
+/// In ticks. Over a slower link, a key's turn is drawn only so far ahead.
+const LONGEST_TRIP: f32 = 8.0;
+/// After so many ticks a held key turns a ship at its steady rate, with any usual handling.
+const SPIN_UP: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Turns {
@@ -29,8 +37,11 @@ pub(crate) struct Turns {
     /// While the pilot's own ship flies.
     me: Option<PilotId>,
     keys: Keys,
-    /// The keys that are drawn.
-    steered: Option<Keys>,
+    on_the_way: KeysOnTheWay,
+    /// What those add to the pilot's turn when the frame arrives, and in each tick after.
+    ahead: (f32, f32),
+    /// Whether the keys have been drawn since the frame came.
+    is_steered: bool,
     /// The pointer's turn has changed since it was drawn.
     has_pointed: bool,
 }
@@ -75,7 +86,10 @@ impl Turns {
             }
             turning
         }));
-        self.steered = None;
+        if self.me.is_none() || gap > LONGEST_GAP {
+            (self.on_the_way, self.ahead) = Default::default();
+        }
+        self.is_steered = false;
     }
 
     /// Of the time until the next frame is due, when `t` ticks have passed.
@@ -96,18 +110,30 @@ impl Turns {
         }
     }
 
-    /// Predicts one's own turn, when `t` ticks have passed. Tells whether it changed.
-    pub(crate) fn steer(&mut self, view: &View, t: f32) -> bool {
-        let (last, t) = (self.steered.replace(self.keys), self.share(t));
+    /// Predicts one's own turn, when `t` ticks have passed and the server answers in `round_trip`
+    /// ticks. Tells whether it changed.
+    pub(crate) fn steer(&mut self, view: &View, t: f32, round_trip: f32) -> bool {
         let has_pointed = std::mem::take(&mut self.has_pointed);
-        let own = self.ships.iter_mut().find(|it| Some(it.pilot) == self.me);
-        let Some(own) = own.filter(|_| last != self.steered) else {
-            return has_pointed;
+        let (share, handling) = (self.share(t), view.hud.handling);
+        let Some(own) = self.ships.iter_mut().find(|it| Some(it.pilot) == self.me) else {
+            return false;
         };
-        let handling = view.hud.handling;
-        let next = next_turn(own.turned / self.span, self.keys, 0, handling) * self.span;
+        let now = f64::from(view.tick) + f64::from(view.step.span()[1] + t);
+        let round_trip = round_trip.min(LONGEST_TRIP);
+        let is_news = self.on_the_way.follow(self.keys, now, round_trip);
+        let (held, growth) = self.on_the_way.unanswered(now, round_trip);
+        let left = Keys::from_iter([Key::TurnLeft]);
+        let steady = (0..SPIN_UP).fold(0.0, |turned, _| next_turn(turned, left, 0, handling));
+        self.ahead = (steady * (held - growth * t), steady * growth);
+
+        let was_steered = std::mem::replace(&mut self.is_steered, true);
+        if was_steered && !is_news {
+            return has_pointed;
+        }
+        let keys = self.on_the_way.arrived;
+        let next = next_turn(own.turned / self.span, keys, 0, handling) * self.span;
         // It goes on from where it is now drawn, with time left to get there.
-        let t = if last.is_some() { t.min(0.75) } else { 0.0 };
+        let t = if was_steered { share.min(0.75) } else { 0.0 };
         let drawn = own.at(t);
         own.to = LEAD * next;
         own.from = (drawn - own.to * t) / (1.0 - t);
@@ -121,10 +147,13 @@ impl Turns {
                 true => (ship.to - ship.from) / self.span,
                 false => 0.0,
             };
+            let ahead = Some(self.ahead)
+                .filter(|_| Some(ship.pilot) == self.me)
+                .unwrap_or_default();
             Turn {
                 pilot: ship.pilot,
-                offset: ship.at(self.share(t)) + ship.pointed - rate * t,
-                rate,
+                offset: ship.at(self.share(t)) + ship.pointed + ahead.0 - rate * t,
+                rate: rate + ahead.1,
             }
         })
     }
@@ -188,7 +217,6 @@ fn next_turn(turned: f32, keys: Keys, pixels: i16, handling: Handling) -> f32 {
 #[cfg(test)]
 mod tests {
     use glam::Vec2;
-    use xpilot_pilot::Key;
     use xpilot_pilot::view::{Devices, Ship};
 
     use super::*;
@@ -196,9 +224,9 @@ mod tests {
     const ME: PilotId = PilotId(1);
 
     /// One's own ship, which turns 8 steps a tick, or a step for 8 pixels, and the pointer's moves that
-    /// are on their way.
+    /// are on their way, and the round trip.
     #[derive(Default)]
-    struct Flight(Turns, View, Vec<i16>);
+    struct Flight(Turns, View, Vec<i16>, f32);
 
     impl Flight {
         fn tick(&mut self, heading: i32) {
@@ -217,14 +245,14 @@ mod tests {
                 devices: Devices::default(),
             }];
             self.0.follow(view, ME, 1.0, self.2.iter().copied());
-            self.0.steer(view, 0.0);
+            self.0.steer(view, 0.0, self.3);
         }
 
         fn send(&mut self, keys: &[Key], pointer: i16, t: f32) {
             self.2.extend((pointer != 0).then_some(pointer));
             self.0.hold(keys.iter().copied().collect());
             self.0.point(&self.1, self.2.iter().copied());
-            assert!(self.0.steer(&self.1, t));
+            assert!(self.0.steer(&self.1, t, self.3));
         }
 
         fn drawn(&self, t: f32) -> f32 {
@@ -245,6 +273,27 @@ mod tests {
         assert_eq!([0.25, 1.0].map(|t| flight.drawn(t)), [16.0, 18.0]);
         flight.tick(18);
         assert_eq!([0.0, 1.0].map(|t| flight.drawn(t)), [18.0, 18.0]);
+    }
+
+    #[test]
+    fn a_key_turns_the_ship_at_once_and_as_far_as_a_distant_server_will() {
+        let mut flight = Flight {
+            3: 2.0,
+            ..Flight::default()
+        };
+        flight.tick(10);
+        flight.send(&[Key::TurnLeft], 0, 0.0);
+        let mut drawn = vec![flight.drawn(0.5)];
+        // The key is held for three ticks, and the frames show that two ticks later.
+        for (tick, heading) in (1..).zip([10, 10, 18, 26, 34, 34]) {
+            flight.tick(heading);
+            if tick == 3 {
+                flight.send(&[], 0, 0.0);
+            }
+            drawn.push(flight.drawn(0.5));
+        }
+        // Half a tick's turn is held back until the end, so the nose never swings back.
+        assert_eq!(drawn, [14.0, 22.0, 28.0, 30.0, 30.0, 32.0, 34.0]);
     }
 
     #[test]
