@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use glam::Vec2;
 use xpilot_client::controls::{Action, Controls};
 use xpilot_formats::Map;
-use xpilot_formats::map::{BLOCK, Mode};
+use xpilot_formats::map::{BLOCK, Mode, Team};
 use xpilot_motion::clicks;
 use xpilot_pilot::view::{Ball, BeamKind, Ship};
 use xpilot_pilot::{Inventory, Item, Key, Meter};
@@ -175,12 +176,9 @@ fn ball_tip(situation: &Situation, map: &Map) -> Option<Tip> {
     let is_within = |reach, place| map.extent().offset(ship.position, place).length() < reach;
     let me = situation.players.iter().find(|it| it.id == situation.me)?;
     let can_be_taken = |ball: &Ball| {
-        let mut ours = map.treasures().iter().filter(|site| site.team == me.team);
         ball.towed_by.is_none()
             && is_within(BALL_REACH, ball.position)
-            && !ours.any(|site| {
-                clicks::to_pixels(site.position).distance(ball.position) < BLOCK as f32 / 2.0
-            })
+            && !is_at_home(ball, me.team, map)
     };
     if view.balls.iter().any(|ball| ball.towed_by == Some(me.id)) {
         let words = match guide::has_one_ball_for_all(map) {
@@ -198,6 +196,25 @@ fn ball_tip(situation: &Situation, map: &Map) -> Option<Tip> {
         (view.balls.iter().any(can_be_taken))
             .then_some(("Hold {} to take the ball", &[Key::Connector]))
     }
+}
+
+/// Whether it lies in a treasure of this team's. XPilot NG does not tell of those, so there a ball at
+/// rest is taken to belong to the nearest base.
+fn is_at_home(ball: &Ball, team: Option<Team>, map: &Map) -> bool {
+    let distance = |place| {
+        map.extent()
+            .offset(clicks::to_pixels(place), ball.position)
+            .length()
+    };
+    if map.treasures().is_empty() {
+        let nearest = map
+            .bases()
+            .iter()
+            .min_by_key(|base| distance(base.position) as u32);
+        return ball.velocity == Vec2::ZERO && nearest.is_some_and(|base| base.team == team);
+    }
+    let mut ours = map.treasures().iter().filter(|site| site.team == team);
+    ours.any(|site| distance(site.position) < BLOCK as f32 / 2.0)
 }
 
 /// Its name, a colon, and its use.

@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2, ivec2};
+use glam::{IVec2, ivec2};
 use xpilot_client::controls::Preferences;
-use xpilot_formats::map::{Block, GravityField, Grid, Team, centre_of};
+use xpilot_formats::map::{Block, GravityField, Grid, centre_of};
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Source, map};
 use xpilot_pilot::view::{Beam, Devices};
 use xpilot_pilot::{Heading, PilotId, Player, View};
 
@@ -117,4 +119,48 @@ fn taking_a_ball_is_taught_step_by_step() {
     assert!(flight.advice().contains("fly away"));
     flight.view.balls[0].towed_by = Some(ME);
     assert!(flight.advice().contains("your own treasure"));
+}
+
+/// With the bases of teams 2 and 4 where the treasures were, and these other things.
+fn on_polygons(things: &str) -> Flight {
+    let base = |cell, team| {
+        let IVec2 { x, y } = clicks::centre_of(cell);
+        format!(r#"<Base x="{x}" y="{y}" team="{team}"/>"#)
+    };
+    let options = r#"<GeneralOptions><Option name="teamPlay" value="yes"/></GeneralOptions>"#;
+    let text = format!(
+        "<XPilotMap>{options}{}{}{things}</XPilotMap>",
+        base(OURS, 2),
+        base(THEIRS, 4)
+    );
+    let mut flight = Flight::new();
+    flight.map = map::load(&Source::new("test", text), &Layers::default())
+        .map
+        .unwrap();
+    flight.view.balls.push(Ball {
+        position: centre_of(OURS),
+        velocity: Vec2::ZERO,
+        towed_by: None,
+        style: None,
+    });
+    flight
+}
+
+#[test]
+fn where_no_treasures_are_known_a_ball_at_rest_belongs_to_the_nearest_base() {
+    let mut flight = on_polygons("");
+    assert!(!guide::has_balls(&flight.map) && guide::shows_a_ball(&flight.view));
+    assert_eq!(flight.advice(), "");
+    flight.view.balls[0].position = centre_of(THEIRS);
+    assert_eq!(flight.advice(), "Hold LeftCtrl to take the ball");
+}
+
+#[test]
+fn a_ball_that_is_no_playing_team_s_belongs_in_the_enemy_s_goal() {
+    for (team, words) in [(1, "enemy's goal"), (4, "your own treasure")] {
+        let mut flight = on_polygons(&format!(r#"<Ball x="9000" y="9000" team="{team}"/>"#));
+        flight.view.balls[0].towed_by = Some(ME);
+        assert!(flight.advice().contains(words));
+        assert!(guide::goal(&flight.map, guide::has_balls(&flight.map), false).contains(words));
+    }
 }

@@ -1,6 +1,8 @@
 use glam::{IVec2, vec2};
 use xpilot_formats::map::{GravityField, Grid, Mode};
-use xpilot_pilot::view::{Devices, Ship, Shot, ShotKind, Spark};
+use xpilot_formats::options::Layers;
+use xpilot_formats::{Source, map};
+use xpilot_pilot::view::{Devices, Restyled, Ship, Shot, ShotKind, Spark};
 use xpilot_pilot::{Heading, Item};
 
 use super::*;
@@ -100,4 +102,29 @@ fn a_new_ship_s_items_are_no_pickup() {
             sounds(|before, now| (before.hud.flying, now.hud.items[Item::Laser]) = (was_flying, 1));
         assert_eq!(heard, [expected]);
     }
+}
+
+#[test]
+fn a_polygon_that_takes_another_style_has_been_destroyed() {
+    let text = r#"<XPilotMap><Edgestyle id="e"/><Polystyle id="p" defedge="e"/><Base team="0" x="0" y="0"/>
+        <Polygon x="6400" y="6400" style="p">
+            <Offset x="640" y="0"/><Offset x="0" y="640"/><Offset x="-640" y="-640"/>
+        </Polygon></XPilotMap>"#;
+    let map = map::load(&Source::new("test", text), &Layers::default())
+        .map
+        .unwrap();
+    let (whole, mut destroyed) = (View::default(), View::default());
+    destroyed.restyled.push(Restyled {
+        polygon: 0,
+        style: 0,
+    });
+    let heard = |before, now| Change::new(before, now, &map, PilotId(1), 14).cues();
+    assert!(matches!(
+        heard(&whole, &destroyed)[..],
+        [Cue {
+            sound: Sound::Blast,
+            ..
+        }]
+    ));
+    assert!(heard(&destroyed, &destroyed).is_empty() && heard(&destroyed, &whole).is_empty());
 }
