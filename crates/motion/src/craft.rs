@@ -136,6 +136,21 @@ impl Craft {
     ) -> Vec<Touch> {
         self.spin_up(controls.handling, physics);
         let mut touches = Vec::from_iter(self.turn(shape, controls, physics, geometry));
+        touches.extend(self.fly_on(shape, controls, physics, step, geometry, trails));
+        touches
+    }
+
+    /// The rest of such a step, once the ship has turned.
+    pub fn fly_on(
+        &mut self,
+        shape: &Ship,
+        controls: &FlightControls,
+        physics: &Physics,
+        step: Step,
+        geometry: &impl Geometry,
+        trails: &mut Trails,
+    ) -> Vec<Touch> {
+        let mut touches = Vec::new();
         let thrust = self.thrust(controls, physics);
         self.accelerate(thrust, controls.phased, physics, geometry);
         if !self.body.glide(self.reach, physics, step, geometry) {

@@ -1,9 +1,9 @@
-//! Where a ship's shots start, and how they push it back.
+//! When a ship's gun can fire, where its shots start, and how they push it back.
 
 use glam::{IVec2, Vec2};
 use xpilot_formats::Ship;
 use xpilot_formats::map::Extent;
-use xpilot_pilot::{Inventory, Item};
+use xpilot_pilot::{Inventory, Item, Pace};
 
 use crate::body::Body;
 use crate::clicks;
@@ -12,6 +12,16 @@ use crate::physics::{Movement, Physics};
 
 /// Heading steps between neighbouring shots of a volley, before the spread modifier.
 const SPREAD: i32 = 3;
+
+/// The steps until a gun that fires every `rate` ticks is ready, and the part of a step by which it is
+/// then early. That lengthens the next wait, as `ahead`, so a rate between two steps holds on average.
+pub fn reload(rate: f32, pace: Pace, ahead: f32) -> (u32, f32) {
+    /// So that waits which add up to a whole step count as one.
+    const ROUNDING: f64 = 1e-3;
+    let wait = f64::from(ahead) + f64::from(rate) * f64::from(pace.steps());
+    let whole = (wait + ROUNDING) as u32;
+    (whole, (wait - f64::from(whole)).clamp(-1.0, 1.0) as f32)
+}
 
 /// The main gun's shot, the wide-angle pairs and the rear shots. Each has its point of the ship's
 /// shape, and its heading steps to the left of the nose.

@@ -69,6 +69,9 @@ pub struct Physics {
     pub(crate) ball_areas_kill: bool,
     pub(crate) fastest_spark_bounce: f32,
     ball_radius: f32,
+    /// Factors of the exhaust's top speed, and of its cone.
+    pub(crate) spark_speed: f32,
+    pub(crate) thrust_width: f32,
 }
 
 /// How a wall that stops a turn pushes the ship off, under NG's movement.
@@ -90,6 +93,14 @@ impl Physics {
         let (movement, share) = (Movement::of(rules), pace.share());
         let swerve = -(rules.coriolis % 360) * Heading::STEPS / 360;
         let rebound = Rebound::of_ships(rules);
+        let (fastest_spark_bounce, spark_speed, thrust_width) = match movement {
+            Movement::Classic => (rules.max_object_wall_bounce_speed, 1.0, 1.0),
+            Movement::Ng => (
+                rules.max_spark_wall_bounce_speed,
+                rules.spark_speed,
+                rules.thrust_width,
+            ),
+        };
         Self {
             movement,
             pace,
@@ -129,10 +140,9 @@ impl Physics {
                 grip: rules.turn_grip * rebound.friction,
             },
             ball_areas_kill: rules.treasure_collision_kills,
-            fastest_spark_bounce: match movement {
-                Movement::Classic => rules.max_object_wall_bounce_speed,
-                Movement::Ng => rules.max_spark_wall_bounce_speed,
-            },
+            fastest_spark_bounce,
+            spark_speed,
+            thrust_width,
             ball_radius: rules.ball_radius,
         }
     }

@@ -498,6 +498,7 @@ fn own_ship(world: &World, pilot: PilotId) -> Option<ExactShip> {
         phased: controls.phased,
         firing: ship.firing,
         afterburners: controls.afterburners,
+        gun_ahead: ship.gun_ahead,
         gun_wait: ship.gun_wait.try_into().unwrap_or(u16::MAX),
         shots_in_flight: ship.shots_in_flight.try_into().unwrap_or(u16::MAX),
     })

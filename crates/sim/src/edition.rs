@@ -16,7 +16,8 @@ pub(crate) struct Edition {
     pub(crate) reserve_power: Option<f32>,
     /// The fire key only holds the trigger, and the gun fires when all keys have been read.
     pub(crate) fires_after_the_keys: bool,
-    pub(crate) exhaust: Nozzle,
+    /// Of a plain spark of exhaust, and of an afterburner's.
+    pub(crate) exhaust_masses: [f32; 2],
     /// A bounce harms a target by its force alone, and not by what it costs the ship.
     pub(crate) rams_by_force: bool,
     /// A new ship has most of the last one's fuel, or else a little over the usual.
@@ -32,15 +33,6 @@ pub(crate) struct Edition {
     pub(crate) pausing: Pausing,
     /// Views tell where ships are about to appear.
     pub(crate) shows_appearing: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Nozzle {
-    /// Factors of the fastest spark's speed, and of the cone's width.
-    pub(crate) speed: f32,
-    pub(crate) width: f32,
-    /// Of a plain spark, and of an afterburner's.
-    pub(crate) masses: [f32; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -76,11 +68,7 @@ impl Edition {
             pays_as_a_tick_ends: false,
             reserve_power: None,
             fires_after_the_keys: false,
-            exhaust: Nozzle {
-                speed: 1.0,
-                width: 1.0,
-                masses: [0.7, 2.94],
-            },
+            exhaust_masses: [0.7, 2.94],
             rams_by_force: false,
             carries_fuel_over: true,
             has_random_wormholes: false,
@@ -108,11 +96,7 @@ impl Edition {
             pays_as_a_tick_ends: true,
             reserve_power: Some(3.0),
             fires_after_the_keys: true,
-            exhaust: Nozzle {
-                speed: rules.spark_speed,
-                width: rules.thrust_width,
-                masses: [rules.thrust_mass, 4.2 * rules.thrust_mass],
-            },
+            exhaust_masses: [rules.thrust_mass, 4.2 * rules.thrust_mass],
             rams_by_force: true,
             carries_fuel_over: false,
             has_random_wormholes: true,

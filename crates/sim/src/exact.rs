@@ -20,6 +20,8 @@ pub struct ShipState {
     pub keys: Keys,
     /// The steps that must pass before the one in which the gun can fire: 0 if it can in the next.
     pub gun_wait: u32,
+    /// The part of a step by which the gun is then early, and which lengthens its next wait.
+    pub gun_ahead: f32,
     /// The fire key is held, and was pressed while the gun was free to fire.
     pub firing: bool,
     /// From the plain gun, which `maxPlayerShots` limits.
@@ -78,6 +80,11 @@ pub(crate) fn ship(
         controls: ship.controls(pilot.handling_in_force(), rules),
         keys: pilot.keys,
         gun_wait: ship.gun_ready.saturating_sub(steps + 1) as u32,
+        gun_ahead: if ship.gun_ready > steps {
+            ship.gun_ahead
+        } else {
+            0.0
+        },
         firing: ship.firing,
         shots_in_flight: pilot.shots_in_flight as u32,
         shield: ship.shield,

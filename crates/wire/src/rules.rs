@@ -23,7 +23,7 @@ const NAMES: &str = "\
     maxBallConnectorRatio connectorIsString \
     constantSpeed legacyMode ngControls fastAim afterburnerPowerMult playerWallBounceType \
     playerWallFriction turnPushPersistence turnGrip maxSparkWallBounceSpeed ballRadius \
-    treasureCollisionKills specialBallTeam";
+    treasureCollisionKills specialBallTeam sparkSpeed thrustWidth useDebris";
 
 const POLYGON_MAP: &str = "polygonMap";
 

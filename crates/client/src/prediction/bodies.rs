@@ -38,6 +38,15 @@ pub(super) struct PointMass {
     pub(super) has_ended: bool,
 }
 
+/// How a shot or a ball flies.
+#[derive(Clone, Copy)]
+pub(super) struct Nature {
+    pub(super) falls: bool,
+    pub(super) bounces: bool,
+    /// In pixels, against a polygon map's walls.
+    pub(super) radius: f32,
+}
+
 impl Prediction {
     /// Exact for the pilot's own ship, and for another a guess from how its speed has changed.
     pub(super) fn controls_of(&self, ship: &view::Ship, me: PilotId) -> FlightControls {
@@ -68,7 +77,11 @@ impl PointMass {
 
     pub(super) fn fly(
         &mut self,
-        (falls, bounces): (bool, bool),
+        Nature {
+            falls,
+            bounces,
+            radius,
+        }: Nature,
         model: &FlightModel,
         step: Step,
         walls: &impl Geometry,
@@ -82,7 +95,8 @@ impl PointMass {
             Surface::Wall if bounces => Reaction::Bounce,
             _ => Reaction::End,
         };
-        let outcome = (self.body).fly(None, &model.physics, step, walls, trails, react);
+        let outcome =
+            (self.body).fly_round(radius, None, &model.physics, step, walls, trails, react);
         self.has_ended = outcome.ended_on.is_some();
     }
 }

@@ -20,10 +20,11 @@ pub(super) fn thrown(
     controls: &FlightControls,
     (step, view): (u64, &View),
     prediction: &Prediction,
-) -> impl Iterator<Item = Spark> + use<> {
-    let is_hidden = ship.devices.cloak && prediction.rules().is_some_and(|it| !it.cloaked_exhaust);
+) -> Option<impl Iterator<Item = Spark> + use<>> {
+    let model = prediction.model.as_deref()?;
+    let is_hidden = (ship.devices.cloak && !model.rules.cloaked_exhaust) || !model.rules.use_debris;
     let (ship, controls, pace) = (*ship, *controls, view.step.pace());
-    let exhaust = Exhaust::at_power(controls.handling.power.min(55.0));
+    let exhaust = Exhaust::at_power(controls.handling.power.min(55.0), &model.physics);
     let shown = f32::from(prediction.sparks) / f32::from(Viewport::ALL_SPARKS);
     let in_a_tick = match controls.thrusting && !controls.phased && !is_hidden {
         true => ((exhaust.count.start + 1) as f32 * shown).ceil() as i32,
@@ -33,7 +34,7 @@ pub(super) fn thrown(
         .step((step % u64::from(pace.steps())) as u8)
         .part(in_a_tick);
     let position = ship.position + ship.heading.rotate(shape.engine());
-    (0..count).map(move |index| {
+    Some((0..count).map(move |index| {
         // A spark must be the same in each picture that shows it.
         let mut hasher = DefaultHasher::new();
         (ship.pilot, step, index).hash(&mut hasher);
@@ -42,7 +43,7 @@ pub(super) fn thrown(
             .to_le_bytes()
             .map(|it| f32::from(it) / 256.0);
         let direction =
-            ship.heading + Heading::STEPS / 2 + ((2.0 * side - 1.0) * Exhaust::CONE) as i32;
+            ship.heading + Heading::STEPS / 2 + ((2.0 * side - 1.0) * exhaust.cone) as i32;
         Spark {
             position,
             velocity: ship.velocity
@@ -50,7 +51,7 @@ pub(super) fn thrown(
             life: FloatExt::lerp(exhaust.life.start, exhaust.life.end, life).ceil() as u8,
             blue: 16.0 * heat < f32::from(controls.afterburners),
         }
-    })
+    }))
 }
 
 /// The sparks for a `view` that came without any, so many `ticks` after the `last` game's.
@@ -67,13 +68,8 @@ pub(super) fn carried_over(last: &Game, view: &View, now: &Prediction, ticks: f3
     for ship in &view.ships {
         if let Some(player) = last.player(ship.pilot) {
             let controls = now.controls_of(ship, last.me);
-            sparks.extend(thrown(
-                ship,
-                &player.ship,
-                &controls,
-                (view.steps(), view),
-                now,
-            ));
+            let new = thrown(ship, &player.ship, &controls, (view.steps(), view), now);
+            sparks.extend(new.into_iter().flatten());
         }
     }
     sparks

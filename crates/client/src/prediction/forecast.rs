@@ -39,8 +39,8 @@ impl<'a> Lookahead<'a> {
                     (step, &game.view),
                     &game.prediction,
                 );
-                new_sparks
-                    .extend(thrown.map(|it| exhaust::later(it, seen.velocity, ticks_since(step))));
+                let later = |spark| exhaust::later(spark, seen.velocity, ticks_since(step));
+                new_sparks.extend(thrown.into_iter().flatten().map(later));
             }
         }
         self.show(&mut view, steps.fract() as f32);
@@ -92,9 +92,8 @@ impl<'a> Lookahead<'a> {
     fn show(&self, view: &mut View, fraction: f32) {
         let share = self.step.pace().share();
         let within_step = |from: IVec2, body: &Body| {
-            let from = clicks::to_pixels(from);
-            let way = self.extent.offset(from, body.exact());
-            (from + way * fraction, way / share)
+            let way = clicks::to_pixels(clicks::travelled(self.extent, from, body.position));
+            (clicks::to_pixels(from) + way * fraction, way / share)
         };
         for ship in &self.ships {
             let seen = &mut view.ships[ship.index];

@@ -2,12 +2,12 @@
 
 use glam::Vec2;
 use xpilot_formats::map::{Extent, Mode};
-use xpilot_motion::{Craft, FlightControls, Trails, clicks};
+use xpilot_motion::{Craft, FlightControls, Touch, Trails, clicks};
 use xpilot_pilot::view::{self, Shot, ShotKind};
 use xpilot_pilot::{PilotId, Step, View};
 
 use super::OwnEvent;
-use super::bodies::{Flyer, PointMass, USUAL_MASS, body, own_craft};
+use super::bodies::{Flyer, Nature, PointMass, USUAL_MASS, body, own_craft};
 use super::model::{FlightModel, Solidity};
 use super::own::Replayer;
 use crate::Game;
@@ -83,6 +83,7 @@ impl<'a> Lookahead<'a> {
             ship.controls = game.prediction.controls_of(seen, game.me);
             if let Some(own) = game.prediction.own_ship.filter(|_| seen.pilot == game.me) {
                 ship.craft = own_craft(&own, ship.shape, this.extent);
+                ship.craft.engine = ship.craft.thrust(&ship.controls, &this.model.physics);
                 ship.is_held = false;
                 if !own.phased {
                     let shown = this.model.space().gravity(ship.craft.body.position);
@@ -120,8 +121,15 @@ impl<'a> Lookahead<'a> {
         self.step = self.step.next();
         self.trails.clear();
         self.shots.retain(|shot| !shot.0.has_ended);
+        (self.ships.iter_mut()).for_each(|ship| ship.from = ship.craft.body.position);
         if let Some((place, replayer)) = &mut self.own {
-            let fired = replayer.begin_step(&mut self.ships[*place], is_settled);
+            replayer.begin_step(&mut self.ships[*place]);
+        }
+        if self.model.rules.fast_aim {
+            self.turn_own_ship(&mut report);
+        }
+        if let Some((place, replayer)) = &mut self.own {
+            let fired = replayer.work_gun(&mut self.ships[*place], is_settled);
             if !fired.is_empty() {
                 report(OwnEvent::Volley);
             }
@@ -133,6 +141,9 @@ impl<'a> Lookahead<'a> {
         }
         self.move_balls();
         self.move_shots();
+        if !self.model.rules.fast_aim {
+            self.turn_own_ship(&mut report);
+        }
         self.move_ships(report);
         self.end_shots_that_hit();
     }
@@ -145,32 +156,44 @@ impl<'a> Lookahead<'a> {
             if let Some(ship) = self.ships.iter_mut().find(tows) {
                 ball.body.tug(&mut ship.craft.body, physics, self.extent);
             }
-            // A ball has no weight until it is first picked up.
-            let falls = seen.towed_by.is_some() || seen.velocity != Vec2::ZERO;
-            let bounces = self.model.rules.balls_wall_bounce;
-            ball.fly(
-                (falls, bounces),
-                self.model,
-                self.step,
-                &walls,
-                &mut self.trails,
-            );
+            let nature = Nature {
+                // A ball has no weight until it is first picked up.
+                falls: seen.towed_by.is_some() || seen.velocity != Vec2::ZERO,
+                bounces: self.model.rules.balls_wall_bounce,
+                radius: physics.ball_radius(),
+            };
+            ball.fly(nature, self.model, self.step, &walls, &mut self.trails);
         }
     }
 
     fn move_shots(&mut self) {
         let rules = &self.model.rules;
         let walls = self.model.walls(&self.game.view, Solidity::Shot);
+        let nature = Nature {
+            falls: rules.shots_gravity,
+            bounces: rules.shots_wall_bounce,
+            radius: 0.0,
+        };
         for (shot, _) in &mut self.shots {
-            let nature = (rules.shots_gravity, rules.shots_wall_bounce);
             shot.fly(nature, self.model, self.step, &walls, &mut self.trails);
         }
+    }
+
+    /// Others' ships keep their headings, since their keys are not known.
+    fn turn_own_ship(&mut self, report: impl FnMut(OwnEvent)) {
+        let Some((place, _)) = self.own else { return };
+        let (ship, physics) = (&mut self.ships[place], &self.model.physics);
+        let walls = self.model.walls(&self.game.view, ship.solidity);
+        ship.craft.spin_up(ship.controls.handling, physics);
+        let touch = (ship.craft).turn(ship.shape, &ship.controls, physics, &walls);
+        bounce(touch.as_slice(), &ship.craft)
+            .into_iter()
+            .for_each(report);
     }
 
     fn move_ships(&mut self, mut report: impl FnMut(OwnEvent)) {
         let (physics, own) = (&self.model.physics, self.own.as_ref().map(|own| own.0));
         for (place, ship) in self.ships.iter_mut().enumerate() {
-            ship.from = ship.craft.body.position;
             if ship.is_held {
                 continue;
             }
@@ -179,7 +202,7 @@ impl<'a> Lookahead<'a> {
                 self.model.walls(&self.game.view, ship.solidity),
             );
             craft.body.velocity += ship.hidden_gravity * physics.share();
-            let touches = craft.fly(
+            let touches = craft.fly_on(
                 ship.shape,
                 &ship.controls,
                 physics,
@@ -187,12 +210,8 @@ impl<'a> Lookahead<'a> {
                 &walls,
                 &mut self.trails,
             );
-            if let Some(bounce) = touches.iter().find_map(|touch| touch.bounce)
-                && Some(place) == own
-            {
-                report(OwnEvent::Bounce(
-                    bounce.incoming.distance(craft.body.velocity),
-                ));
+            if Some(place) == own {
+                bounce(&touches, craft).into_iter().for_each(&mut report);
             }
         }
     }
@@ -219,4 +238,12 @@ impl<'a> Lookahead<'a> {
             }
         }
     }
+}
+
+/// What the pilot hears of the `touches` that have left their ship as it is.
+fn bounce(touches: &[Touch], craft: &Craft) -> Option<OwnEvent> {
+    let bounce = touches.iter().find_map(|touch| touch.bounce)?;
+    Some(OwnEvent::Bounce(
+        bounce.incoming.distance(craft.body.velocity),
+    ))
 }

@@ -42,7 +42,7 @@ impl FlightModel {
 
     pub(super) fn space(&self) -> &Space {
         self.space.get_or_init(|| {
-            let gravity = GravityField::new(self.map.grid(), &self.rules);
+            let gravity = GravityField::of(&self.map, &self.rules);
             Space::new(Arc::new(self.map.with_gravity(gravity)))
         })
     }
@@ -80,9 +80,14 @@ mod tests {
 
     #[test]
     fn every_option_that_the_movement_core_reads_is_sent() {
-        let dialect = Dialect::new(Version::NEWEST, Some(Extensions::all()));
-        for values in [["3", "yes"], ["0.75", "no"]] {
-            let mut rules = Rules::default();
+        let dialect = Dialect::new(Version::POLYGONS, Some(Extensions::all()));
+        let kinds = [Rules::default(), Rules::for_polygons()];
+        let values = [["3", "yes"], ["0.75", "no"]];
+        for (usual, values) in kinds
+            .iter()
+            .flat_map(|it| values.map(|values| (it, values)))
+        {
+            let mut rules = usual.clone();
             for spec in options::all() {
                 let setting = values.iter().find_map(|value| spec.parse(value).ok());
                 setting.into_iter().for_each(|it| rules.apply(&it));
@@ -97,7 +102,7 @@ mod tests {
             let Ok(Some(StreamPacket::Rules(told))) = stream.next_packet() else {
                 panic!("no rules");
             };
-            assert_ne!(Physics::new(&rules), Physics::new(&Rules::default()));
+            assert_ne!(Physics::new(&rules), Physics::new(usual));
             assert_eq!(Physics::new(&told), Physics::new(&rules));
         }
     }

@@ -1,7 +1,6 @@
 //! What the pilot's unconfirmed inputs do to their own ship: turning, thrust, the shield and the gun.
 
-use xpilot_formats::options::Rules;
-use xpilot_motion::Body;
+use xpilot_motion::{Body, Movement};
 use xpilot_pilot::{Input, Key, Keys, Modifiers, Pace};
 use xpilot_wire::ExactShip;
 
@@ -25,6 +24,8 @@ pub(super) struct Replayer<'a> {
     /// The step that is being taken, and the first in which the gun can fire.
     step: u64,
     gun_ready: u64,
+    /// The part of a step by which it is then early.
+    gun_ahead: f32,
     shots_in_flight: i32,
     fired: Vec<Body>,
 }
@@ -46,6 +47,7 @@ impl<'a> Replayer<'a> {
             firing: ship.firing,
             step,
             gun_ready: step + 1 + u64::from(ship.gun_wait),
+            gun_ahead: ship.gun_ahead,
             shots_in_flight: ship.shots_in_flight.into(),
             fired: Vec::new(),
         }
@@ -53,13 +55,20 @@ impl<'a> Replayer<'a> {
 
     /// The latest volley of a gun that is firing in the frame. It came one reload before the next.
     pub(super) fn last_volley(&self) -> Option<(u64, OwnEvent)> {
-        let step = self.gun_ready.checked_sub(reload(&self.model.rules))?;
-        let has_room = (1..self.model.rules.max_player_shots).contains(&self.shots_in_flight);
+        let rules = &self.model.rules;
+        // The last wait, with what was carried into it, came to its whole steps and `gun_ahead`.
+        let (wait, _) = xpilot_motion::reload(
+            rules.fire_repeat_rate,
+            Pace::of(rules),
+            0.99 - self.gun_ahead,
+        );
+        let step = self.gun_ready.checked_sub(wait.into())?;
+        let has_room = (1..rules.max_player_shots).contains(&self.shots_in_flight);
         (self.firing && has_room && step <= self.step).then_some((step, OwnEvent::Volley))
     }
 
-    /// Does what comes before the ship's move in the next step, and gives the shots that it fires.
-    pub(super) fn begin_step(&mut self, ship: &mut Flyer<'_>, is_settled: bool) -> Vec<Body> {
+    /// Obeys the inputs of the next step.
+    pub(super) fn begin_step(&mut self, ship: &mut Flyer<'_>) {
         (self.step, self.just_pressed) = (self.step + 1, Keys::NONE);
         self.obey(self.keys.changes(self.tapped).into(), ship);
         while let [next, later @ ..] = self.inputs
@@ -68,11 +77,22 @@ impl<'a> Replayer<'a> {
             self.inputs = later;
             self.obey(next.input, ship);
         }
+    }
+
+    /// Fires as the keys now ask, and gives all the shots of this step.
+    pub(super) fn work_gun(&mut self, ship: &mut Flyer<'_>, is_settled: bool) -> Vec<Body> {
+        let repeats = self.model.rules.fire_repeat_rate > 0.0 || self.is_ng();
+        let is_pressed = self.is_ng() && self.just_pressed.contains(Key::FireShot);
         // Until the step is settled the key may yet be let go, and the shot would have to be taken back.
-        if is_settled && self.firing && self.model.rules.fire_repeat_rate > 0.0 {
+        if is_pressed || (is_settled && self.firing && repeats) {
             self.fire(ship);
         }
         std::mem::take(&mut self.fired)
+    }
+
+    /// On a polygon map the gun fires only when all keys have been read, and an empty ship still thrusts.
+    fn is_ng(&self) -> bool {
+        Movement::of(&self.model.rules) == Movement::Ng
     }
 
     fn obey(&mut self, Input { mut keys, pointer }: Input, ship: &mut Flyer<'_>) {
@@ -84,17 +104,23 @@ impl<'a> Replayer<'a> {
             self.just_pressed.set(key, is_down);
             match key {
                 Key::TurnLeft | Key::TurnRight => ship.craft.steer_by_keys(keys, handling),
-                Key::Thrust => ship.controls.thrusting = is_down && self.game.view.hud.fuel > 0,
+                Key::Thrust => {
+                    ship.controls.thrusting =
+                        is_down && (self.game.view.hud.fuel > 0 || self.is_ng())
+                }
                 Key::Shield if is_down => {
                     ship.shield |= rules.allow_shields && self.game.view.hud.fuel > 0;
                 }
                 Key::Shield if ship.shield => {
-                    (ship.shield, self.gun_ready) = (false, self.step + reload(rules));
+                    ship.shield = false;
+                    self.reload(0.0);
                 }
                 Key::FireShot if !is_down => self.firing = false,
                 Key::FireShot if !ship.shield => {
                     self.firing = true;
-                    self.fire(ship);
+                    if !self.is_ng() {
+                        self.fire(ship);
+                    }
                 }
                 _ => {}
             }
@@ -109,7 +135,8 @@ impl<'a> Replayer<'a> {
         if self.step < self.gun_ready {
             return;
         }
-        self.gun_ready = self.step + reload(rules);
+        let is_on_time = self.step == self.gun_ready;
+        self.reload(if is_on_time { self.gun_ahead } else { 0.0 });
         if ship.shield || ship.controls.phased || hud.fuel == 0 {
             return;
         }
@@ -125,11 +152,10 @@ impl<'a> Replayer<'a> {
             self.shots_in_flight += 1;
         }
     }
-}
 
-/// The steps from one volley to the next.
-fn reload(rules: &Rules) -> u64 {
-    Pace::of(rules)
-        .steps_in(rules.fire_repeat_rate as i32)
-        .max(0) as u64
+    fn reload(&mut self, ahead: f32) {
+        let rules = &self.model.rules;
+        let (wait, ahead) = xpilot_motion::reload(rules.fire_repeat_rate, Pace::of(rules), ahead);
+        (self.gun_ready, self.gun_ahead) = (self.step + u64::from(wait), ahead);
+    }
 }

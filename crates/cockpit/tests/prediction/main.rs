@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod measure;
+mod polygons;
 mod rig;
 
 use std::time::Duration;
@@ -91,31 +92,34 @@ fn each_own_shot_is_drawn_once_and_where_the_server_has_it() {
     for steps in PACES {
         let mut rig = open_space(steps, Network::POOR, 3);
         fly(&mut rig, 20, 3);
-        let mut compared = 0;
-        for Picture { steps, view, .. } in &rig.pictures {
-            let steps = steps.unwrap();
-            let Some((_, frame)) = rig.truth.get(&(steps as u64 + 1)) else {
-                continue;
-            };
-            let early = (1.0 - steps.fract() as f32) * view.step.pace().share();
-            let shots = frame.view.shots.iter();
-            let truth: Vec<_> = shots.map(|it| it.position - it.velocity * early).collect();
-            let drawn: Vec<_> = view.shots.iter().map(|it| it.position).collect();
-            let distance = |from, to| rig.offset(from, to).length();
-            let copies =
-                |of, list: &[Vec2]| list.iter().filter(|&&it| distance(it, of) < 2.0).count();
-            // A gun that is held shows its next shot only once the key cannot be let go in time.
-            let newborn = 18.0 + 21.0 * view.step.pace().share();
-            for (list, others, least) in [(&drawn, &truth, 0.0), (&truth, &drawn, newborn)] {
-                let is_near = |&&it: &&Vec2| (least..300.0).contains(&distance(view.centre, it));
-                for &shot in list.iter().filter(is_near) {
-                    assert_eq!(copies(shot, others), copies(shot, list), "at {steps}");
-                    compared += 1;
-                }
+        assert_shots_are_true(&rig);
+    }
+}
+
+fn assert_shots_are_true(rig: &Rig) {
+    let mut compared = 0;
+    for Picture { steps, view, .. } in &rig.pictures {
+        let steps = steps.unwrap();
+        let Some((_, frame)) = rig.truth.get(&(steps as u64 + 1)) else {
+            continue;
+        };
+        let early = (1.0 - steps.fract() as f32) * view.step.pace().share();
+        let shots = frame.view.shots.iter();
+        let truth: Vec<_> = shots.map(|it| it.position - it.velocity * early).collect();
+        let drawn: Vec<_> = view.shots.iter().map(|it| it.position).collect();
+        let distance = |from, to| rig.offset(from, to).length();
+        let copies = |of, list: &[Vec2]| list.iter().filter(|&&it| distance(it, of) < 2.0).count();
+        // A gun that is held shows its next shot only once the key cannot be let go in time.
+        let newborn = 18.0 + 21.0 * view.step.pace().share();
+        for (list, others, least) in [(&drawn, &truth, 0.0), (&truth, &drawn, newborn)] {
+            let is_near = |&&it: &&Vec2| (least..300.0).contains(&distance(view.centre, it));
+            for &shot in list.iter().filter(is_near) {
+                assert_eq!(copies(shot, others), copies(shot, list), "at {steps}");
+                compared += 1;
             }
         }
-        assert!(compared > 2000, "{compared}");
     }
+    assert!(compared > 2000, "{compared}");
 }
 
 #[test]

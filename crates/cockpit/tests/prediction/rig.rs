@@ -236,11 +236,13 @@ impl Rig {
 
     fn collect(&mut self) {
         while let Some((_, bytes)) = self.server.poll_transmit() {
-            let (bytes, dialect) = (
-                bytes.to_vec(),
-                Dialect::new(Version::NEWEST, self.network.extensions),
-            );
+            let bytes = bytes.to_vec();
             if let State::Playing(game) = self.link.state()
+                && let version = game
+                    .map
+                    .polygons()
+                    .map_or(Version::NEWEST, |_| Version::POLYGONS)
+                && let dialect = Dialect::new(version, self.network.extensions)
                 && let Ok(Downlink::Frame(frame, _)) =
                     Downlink::read(&bytes, dialect, Some(game.map.extent()))
             {

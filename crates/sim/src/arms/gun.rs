@@ -67,16 +67,10 @@ pub(crate) fn fire(now: &Now, pilots: &mut Pilots, objects: &mut Objects, seat: 
     }
 }
 
-/// Starts the wait for the next volley, and lengthens it by `ahead` steps. The gun fires in the step
-/// in which the wait ends, so a rate between two steps holds on average.
+/// Starts the wait for the next volley, and lengthens it by `ahead` steps.
 pub(crate) fn reload(now: &Now, ship: &mut Ship, ahead: f32) {
-    /// So that waits which add up to a whole step count as one.
-    const ROUNDING: f64 = 1e-3;
-    let wait = f64::from(ahead)
-        + f64::from(now.rules.fire_repeat_rate) * f64::from(now.rules.pace.steps());
-    let whole = (wait + ROUNDING) as u32;
-    ship.gun_ready = now.steps + u64::from(whole);
-    ship.gun_ahead = (wait - f64::from(whole)).clamp(-1.0, 1.0) as f32;
+    let (wait, ahead) = xpilot_motion::reload(now.rules.fire_repeat_rate, now.rules.pace, ahead);
+    (ship.gun_ready, ship.gun_ahead) = (now.steps + u64::from(wait), ahead);
 }
 
 pub(crate) fn fly(now: &Now, shots: &mut [Shot], fixtures: &Fixtures, trails: &mut Trails) {

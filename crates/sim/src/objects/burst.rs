@@ -7,10 +7,10 @@ use xpilot_formats::map::Post;
 use xpilot_motion::{Body, Exhaust, clicks};
 use xpilot_pilot::Heading;
 
-use crate::edition::Nozzle;
 use crate::fuel::in_units;
 use crate::now::Now;
 use crate::random::Random;
+use crate::ruleset::Ruleset;
 use crate::state::{Owner, Pilot, SparkKind};
 
 /// The ranges that particles are drawn evenly from.
@@ -123,23 +123,24 @@ impl Burst {
 
     pub(crate) fn exhaust(
         pilot: &Pilot,
-        (engine, nozzle): (IVec2, Nozzle),
+        (engine, rules): (IVec2, &Ruleset),
         power: f32,
         count: i32,
         blue: bool,
     ) -> Self {
-        let Exhaust { speed, life, .. } = Exhaust::at_power(power);
-        let speed = speed.start..speed.end * nozzle.speed;
+        let Exhaust {
+            speed, life, cone, ..
+        } = Exhaust::at_power(power, &rules.physics);
         let spray = Spray::all_round(count..count, speed, life);
         let source = Body::new(
             engine,
             pilot.body().velocity,
-            nozzle.masses[usize::from(blue)],
+            rules.edition.exhaust_masses[usize::from(blue)],
         );
         Self::gas(
             source,
             pilot.as_owner(),
-            spray.towards(pilot.ship.craft.heading + 64, Exhaust::CONE * nozzle.width),
+            spray.towards(pilot.ship.craft.heading + 64, cone),
             blue,
         )
     }

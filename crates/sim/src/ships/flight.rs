@@ -204,7 +204,7 @@ fn blow_exhaust(now: &mut Now, pilot: &Pilot, objects: &mut Objects, controls: &
     else {
         return;
     };
-    let counts = Exhaust::at_power(power).count;
+    let counts = Exhaust::at_power(power, &now.rules.physics).count;
     let count = counts.start + now.random.below(counts.len()) as i32;
     let blue = match i32::from(controls.afterburners) {
         0 => 0,
@@ -212,8 +212,7 @@ fn blow_exhaust(now: &mut Now, pilot: &Pilot, objects: &mut Objects, controls: &
     };
     for (count, blue) in [(count - blue, false), (blue, true)] {
         if let count @ 1.. = now.step.part(count) {
-            let burst =
-                Burst::exhaust(pilot, (from, now.rules.edition.exhaust), power, count, blue);
+            let burst = Burst::exhaust(pilot, (from, now.rules), power, count, blue);
             sparks::scatter(now, objects, burst);
         }
     }

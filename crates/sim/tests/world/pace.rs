@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use xpilot_formats::Ship;
-use xpilot_motion::{Blocks, Craft, FlightControls, Physics, Trails, clicks};
+use xpilot_motion::{Craft, FlightControls, Physics, Space, Trails, clicks};
 use xpilot_pilot::view::ObjectKind;
 use xpilot_pilot::{Control, Heading, Item, Key};
 use xpilot_sim::{Command, Event, ObjectClass, ObjectState, Thing};
@@ -366,7 +366,7 @@ fn the_movement_core_alone_flies_as_the_world_does() {
             .start();
         game.launch(A, at(100.0, 100.0));
         let (blocks, physics) = (
-            Blocks::new(game.world.map().clone()),
+            Space::new(game.world.map().clone()),
             Physics::new(game.world.rules()),
         );
         let (shape, mut controls) = (Ship::default(), FlightControls::default());

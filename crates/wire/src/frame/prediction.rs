@@ -3,7 +3,7 @@
 //! ```text
 //! STEP:     u8 steps in a tick, u8 index, u8 (1 no sparks | 2 no radar), u16 frame number,
 //!           u32 applied input, u16 ping, u8 steps since the ping
-//! OWN_SHIP: i32 x, i32 y (clicks), dir, 11 x f32 (see `ExactShip::reals`), u32 keys,
+//! OWN_SHIP: i32 x, i32 y (clicks), dir, 12 x f32 (see `ExactShip::reals`), u32 keys,
 //!           u8 (1 thrusting | 2 phased | 4 firing), u8 afterburners, u16 gun wait, u16 shots
 //! ```
 
@@ -64,6 +64,8 @@ pub struct ExactShip {
     pub afterburners: u8,
     /// The steps that must pass before the one in which the gun can fire.
     pub gun_wait: u16,
+    /// The part of a step by which the gun is then early, and which lengthens its next wait.
+    pub gun_ahead: f32,
     pub shots_in_flight: u16,
 }
 
@@ -102,7 +104,7 @@ pub(super) fn read_step(input: &mut &[u8]) -> Result<(Step, Omitted, Receipt)> {
 
 impl ExactShip {
     /// In the order in which they travel.
-    fn reals(&mut self) -> [&mut f32; 11] {
+    fn reals(&mut self) -> [&mut f32; 12] {
         [
             &mut self.velocity.x,
             &mut self.velocity.y,
@@ -115,6 +117,7 @@ impl ExactShip {
             &mut self.handling.power,
             &mut self.handling.turn_speed,
             &mut self.handling.turn_resistance,
+            &mut self.gun_ahead,
         ]
     }
 
@@ -154,9 +157,14 @@ impl ExactShip {
             [THRUSTING, PHASED, FIRING].map(|bit| flags & bit != 0);
         ship.afterburners = input.try_get_u8()?;
         (ship.gun_wait, ship.shots_in_flight) = (input.try_get_u16()?, input.try_get_u16()?);
+        // An empty ship on a polygon map has less power than a pilot can set.
+        let mut set = ship.handling;
+        if set.power > 0.0 {
+            set.power = set.power.max(*Control::Power.range().start());
+        }
         let is_sound = ship.reals().iter().all(|real| real.abs() <= LARGEST)
             && ship.mass > 0.0
-            && (Control::ALL.iter()).all(|&it| it.range().contains(&ship.handling.get(it)));
+            && (Control::ALL.iter()).all(|&it| it.range().contains(&set.get(it)));
         Ok(is_sound.then_some(ship))
     }
 }

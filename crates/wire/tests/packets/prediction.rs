@@ -108,6 +108,7 @@ fn a_frame_begins_with_its_step_and_the_exact_ship() {
         firing: true,
         afterburners: 2,
         gun_wait: 7,
+        gun_ahead: 0.25,
         shots_in_flight: 9,
     };
     #[rustfmt::skip]
@@ -123,7 +124,7 @@ fn a_frame_begins_with_its_step_and_the_exact_ship() {
         0x42, 0, 0, 0,                         // fine heading
         0x40, 0, 0, 0, 0x41, 0x80, 0, 0,       // turn rate, turn input
         0x42, 0, 0, 0, 0x41, 0x80, 0, 0,       // power, turn speed
-        0x3f, 0, 0, 0,                         // turn resistance
+        0x3f, 0, 0, 0, 0x3e, 0x80, 0, 0,       // turn resistance, gun ahead
         0x40, 0, 0, 0,                         // keys
         5, 2, 0, 7, 0, 9,                      // thrusting and firing, afterburners, gun wait, shots
         8,                                     // SELF
