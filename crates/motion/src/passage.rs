@@ -42,13 +42,9 @@ impl Passage {
         geometry: &impl Geometry,
         trails: &mut Trails,
     ) -> Option<Contact> {
-        if physics.movement == Movement::Classic {
-            let pressed = pressed_on(body, outline, geometry);
-            return self.take_leg(body, outline, pressed, geometry, trails);
-        }
         loop {
-            let contact = self.take_leg(body, outline, None, geometry, trails)?;
-            if contact.opposes(body.velocity) {
+            let contact = self.take_leg(body, outline, physics.movement, geometry, trails)?;
+            if physics.movement == Movement::Classic || contact.opposes(body.velocity) {
                 return Some(contact);
             }
             // Only rounding has led the move into this surface, so it goes on from a click further out.
@@ -69,14 +65,26 @@ impl Passage {
         &mut self,
         body: &mut Body,
         outline: &[IVec2],
-        pressed: Option<Contact>,
+        movement: Movement,
         geometry: &impl Geometry,
         trails: &mut Trails,
     ) -> Option<Contact> {
         self.contacts_left = self.contacts_left.checked_sub(1)?;
-        let contact = pressed.or_else(|| geometry.first_contact(body.position, outline, self.rest));
+        let pressed = (movement == Movement::Classic).then(|| pressed_on(body, outline, geometry));
+        let contact = pressed
+            .flatten()
+            .or_else(|| geometry.first_contact(body.position, outline, self.rest));
         let (leg, share) = contact.map_or((self.rest, 1.0), |contact| {
-            let leg = self.approach(body.position, outline, &contact, geometry);
+            let is_free = |&leg: &IVec2| {
+                geometry
+                    .first_contact(body.position, outline, leg)
+                    .is_none()
+            };
+            let on_course =
+                (movement == Movement::Ng).then(|| self.last_clicks(&contact).find(is_free));
+            let leg = (on_course.flatten())
+                .or_else(|| self.approaches(&contact).into_iter().find(is_free))
+                .unwrap_or(IVec2::ZERO);
             (leg, contact.when.as_f32())
         });
         (self.tracer).leg(body.position, body.position + leg, share, trails);
@@ -85,14 +93,22 @@ impl Passage {
         contact
     }
 
-    /// The move up to `contact`, rounded to clicks on the open side.
-    fn approach(
-        &self,
-        centre: IVec2,
-        outline: &[IVec2],
-        contact: &Contact,
-        geometry: &impl Geometry,
-    ) -> IVec2 {
+    /// The last clicks on the line of the move before `contact`, backwards. NG stops on one of them.
+    fn last_clicks(&self, contact: &Contact) -> impl Iterator<Item = IVec2> {
+        let (rest, length) = (
+            self.rest.as_i64vec2(),
+            i64::from(self.rest.abs().max_element()),
+        );
+        let reached = i64::from(contact.when.of(self.rest).abs().max_element());
+        let nearest = move |clicks| (2 * clicks * rest + length * rest.signum()) / (2 * length);
+        (0..=reached)
+            .rev()
+            .take(4)
+            .map(move |clicks| nearest(clicks).as_ivec2())
+    }
+
+    /// The move up to `contact`, rounded to clicks in ways that lean ever more to the open side.
+    fn approaches(&self, contact: &Contact) -> [IVec2; 5] {
         let (near, out) = (contact.when.of(self.rest), contact.normal.signum());
         [
             near,
@@ -101,9 +117,6 @@ impl Passage {
             near + out,
             near / 2,
         ]
-        .into_iter()
-        .find(|&leg| geometry.first_contact(centre, outline, leg).is_none())
-        .unwrap_or(IVec2::ZERO)
     }
 
     /// The world's edge costs nothing: it turns things back, or lets them slide along it.

@@ -1,11 +1,11 @@
 //! Prediction on polygon maps, where flight follows XPilot NG.
 
-use xpilot_cockpit::sound::Sound;
+use xpilot_motion::{Geometry, Outline};
 use xpilot_pilot::{Key, View};
 
+use crate::assert_shots_are_true;
 use crate::measure::{fly, spread};
 use crate::rig::{Network, Picture, Rig};
-use crate::{assert_shots_are_true, heard};
 
 /// A map of 4,000 pixels a side with these things in it, whose coordinates are pixels.
 fn rig(things: &str, options: &[(&str, &str)]) -> Rig {
@@ -38,14 +38,23 @@ fn the_ship_is_drawn_where_the_server_has_it_among_slopes() {
         // Exhaust that bounces pushes the ship by chance.
         let mut rig = rig(CAGE, &[options, &[("sparksWallBounce", "no")]].concat());
         fly(&mut rig, 30, 1);
-        assert!(heard(&rig, Sound::Bounce) > 5, "{options:?}");
+        let game = rig.game();
+        let (walls, reach) = (
+            game.flight_model().unwrap().0.walls(|_| true),
+            Outline::round(15.0),
+        );
+        let ships = rig.truth.values().filter_map(|it| it.1.own_ship);
+        let near_walls = ships
+            .filter(|it| walls.overlap(it.position, &reach).is_some())
+            .count();
+        assert!(near_walls > 200, "{near_walls} with {options:?}");
         let errors = rig.own_errors();
         assert!(errors.len() > 1800, "{}", errors.len());
         let [_, high, _] = spread(errors);
         assert!(high < 0.5, "{high} px with {options:?}");
         let is_foreseen = |it: &Picture| rig.truth[&it.view.steps()].1.own_ship.is_some();
         assert!(rig.pictures.iter().all(is_foreseen), "{options:?}");
-        let power = rig.game().own_craft().unwrap().1.handling.power;
+        let power = game.own_craft().unwrap().1.handling.power;
         assert_eq!(power == 3.0, options.contains(&("initialFuel", "0")));
     }
 }
@@ -85,12 +94,16 @@ fn a_towed_ball_is_drawn_as_it_bounces() {
     ];
     let mut rig = rig(&things, &options);
     rig.set_key(Key::Connector, true);
-    rig.tap(Key::Thrust, 0.05);
-    rig.run(0.5);
+    rig.tap(Key::Thrust, 0.2);
+    rig.run(0.3);
     rig.pictures.clear();
     rig.run(4.0);
     let is_deflected = |it: &Picture| it.view.balls.iter().any(|ball| ball.velocity.x < -0.2);
-    assert!(rig.pictures.iter().any(is_deflected));
+    assert!(
+        rig.pictures.iter().any(is_deflected),
+        "{:?}",
+        rig.game().view
+    );
     let ball = |view: &View| Some(view.balls.iter().find(|it| it.towed_by.is_some())?.position);
     let error = |picture: &Picture| {
         let truth = rig.true_place(picture.steps?, ball)?;
