@@ -13,6 +13,7 @@ use xpilot_sim::World;
 
 use crate::{forgery, layout, melee, open, replay, views};
 
+const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/polygons-2.xpr");
 const VIEWS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/polygon-views-1.xpr");
 
 const MODES: [&str; 4] = [
@@ -106,6 +107,22 @@ fn an_altered_map_with_right_checksums_is_played_or_refused() {
         refused += usize::from(open(&forgery::pack(&altered)).is_err());
     }
     assert!((20..180).contains(&refused), "{refused}");
+}
+
+#[test]
+fn the_fixture_of_a_whole_game_plays_on_the_map_that_it_was_made_on() {
+    if env::var_os("XPILOT_RERECORD").is_some() {
+        fs::write(GAME, record(1500).file).unwrap();
+    }
+    let file = fs::read(GAME).unwrap();
+    assert_eq!(
+        open(&file).unwrap().world().map().polygons(),
+        world(0).map().polygons()
+    );
+    let digests = replay(&file).unwrap_or_else(|fault| {
+        panic!("play on polygon maps has changed, see docs/replays.md: {fault}")
+    });
+    assert_eq!(digests.len(), 6000);
 }
 
 #[test]
