@@ -11,6 +11,7 @@ use std::time::Duration;
 use rig::{Running, Witness, wait_for, xpilot};
 use tempfile::{NamedTempFile, TempDir};
 use xpilot_client::Login;
+use xpilot_formats::map::Team;
 
 fn serve(words: &str) -> (Running, SocketAddr) {
     let map = NamedTempFile::new().unwrap();
@@ -27,6 +28,17 @@ fn a_bot_hunts_a_pilot_down_at_either_pace() {
         witness.sees_ship("Hunter", "a flight", |ship| ship.velocity.length() > 1.0);
         witness.hears("Prey was killed by a shot from Hunter.");
     }
+}
+
+#[test]
+fn a_bot_hunts_a_pilot_round_a_polygon() {
+    let court = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rig/court.xp2");
+    let (_server, address) = rig::xpilots(court.as_ref(), "");
+    let mut login = Login::new("Prey");
+    login.team = Team::new(2);
+    let witness = Witness::join(address, login);
+    let _bot = Running::start(&mut xpilot("-robotSkill 9 -name Hunter -bot", address));
+    witness.hears("Prey was killed by a shot from Hunter");
 }
 
 #[test]

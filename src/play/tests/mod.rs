@@ -4,13 +4,15 @@ mod menu;
 mod own_work;
 
 use std::fs;
+use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use xpilot_client::controls::{Action, Keysym};
-use xpilot_client::{Connection, Login, State};
+use xpilot_client::{Connection, Game, Login, State};
 use xpilot_formats::map::Team;
+use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Severity, Ship};
 use xpilot_pilot::Key;
 use xpilot_settings::{Settings, Solo};
@@ -97,7 +99,14 @@ fn a_host_may_bring_its_port() {
     ] {
         assert_eq!(address::split(word), Ok(expected));
     }
-    for word in [":7", "there:", "there:0", "there:70000", "maps/cave"] {
+    for word in [
+        ":7",
+        "there:",
+        "there:0",
+        "there:70000",
+        "maps/cave",
+        "cave.xp2",
+    ] {
         assert!(address::split(word).is_err(), "{word}");
     }
 }
@@ -168,22 +177,61 @@ fn one_s_own_game_has_robots_on_any_map_alone_or_hosted() {
             else {
                 panic!("`{map}` names no host");
             };
-            let server = OwnGame::first(&layers, &mut Solo::default(), None)
-                .unwrap()
-                .handle;
-            assert!(server.local_addr().ip().is_loopback());
-            let (wake, woken) = mpsc::channel();
-            let wake = move || _ = wake.send(());
-            let pilot = Connection::open(server.local_addr(), Login::new("Ace"), wake).unwrap();
-            let all_seated = |()| matches!(pilot.state(), State::Playing(game) if game.players.len() == robots + 1);
-            let deadline = Instant::now() + Duration::from_secs(60);
-            let news = || {
-                woken
-                    .recv_timeout(deadline.checked_duration_since(Instant::now())?)
-                    .ok()
-            };
-            assert!(std::iter::from_fn(news).any(all_seated), "{map} {hosting}");
+            let is_seated = |game: &Game| game.players.len() == robots + 1;
+            assert!(comes_to_pass(&layers, is_seated), "{map} {hosting}");
         }
+    }
+}
+
+/// Whether a pilot who joins the game that these flags start gets to see this.
+fn comes_to_pass(flags: &Layers, is_so: impl Fn(&Game) -> bool) -> bool {
+    let server = OwnGame::first(flags, &mut Solo::default(), None)
+        .unwrap()
+        .handle;
+    assert!(server.local_addr().ip().is_loopback());
+    let (wake, woken) = mpsc::channel();
+    let wake = move || _ = wake.send(());
+    let pilot = Connection::open(server.local_addr(), Login::new("Ace"), wake).unwrap();
+    let deadline = Instant::now() + Duration::from_secs(60);
+    let news = || {
+        woken
+            .recv_timeout(deadline.checked_duration_since(Instant::now())?)
+            .ok()
+    };
+    std::iter::from_fn(news).any(|()| matches!(pilot.state(), State::Playing(game) if is_so(&game)))
+}
+
+fn assert_flies_against_an_opponent(map: &Path) {
+    let mut flags = Layers::stock();
+    flags.set("mapFileName", map.to_str().unwrap()).unwrap();
+    let has_opponent = |game: &Game| {
+        let team = game.player(game.me).unwrap().team;
+        let mut others = game.players.iter().filter(|it| it.id != game.me);
+        game.map.polygons().is_some()
+            && game.view.hud.flying
+            && others.any(|it| team.is_none() || it.team != team)
+    };
+    assert!(comes_to_pass(&flags, has_opponent), "{}", map.display());
+}
+
+#[test]
+fn a_polygon_map_for_teams_that_allows_no_robots_has_an_opponent_too() {
+    assert_flies_against_an_opponent(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rig/court.xp2").as_ref(),
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_real_polygon_map_has_an_opponent() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus/polygon-maps");
+    // XPilot NG does not play these either.
+    let is_refused = |name: &str| name.starts_with("teamcup-2000") || name.starts_with("pacman");
+    let files = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let maps = Vec::from_iter(files.filter(|it| !is_refused(&it.file_name().to_string_lossy())));
+    assert_eq!(maps.len(), 15);
+    for map in maps {
+        assert_flies_against_an_opponent(&map.path());
     }
 }
 
@@ -280,7 +328,7 @@ fn a_call_sign_is_made_once_and_gives_way_to_any_name() {
 fn a_game_of_ones_own_reads_the_bans_in_the_config_folder() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("bans"), "version: 2\n").unwrap();
-    let flags = xpilot_formats::options::Layers::stock();
+    let flags = Layers::stock();
     let game = OwnGame::first(&flags, &mut Solo::default(), Some(folder.path()));
     assert!(game.err().unwrap().message.contains("bans: line 1"));
 }
