@@ -1,5 +1,6 @@
 //! The HUD layer: instruments round the ship, messages at the view's edges, and the side panel.
 
+mod chart;
 mod gauges;
 mod guide;
 pub(crate) mod help;

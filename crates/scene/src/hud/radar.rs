@@ -1,28 +1,21 @@
 //! The whole map in small, at the top of the panel.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use glam::{IVec2, Vec2, vec2};
-use xpilot_formats::map::{Block, Grid, Mode, Polygons, Terrain};
+use xpilot_formats::map::Mode;
 use xpilot_pilot::view::Blip;
 
+use super::chart::Chart;
 use super::{HudLayer, MARGIN};
-use crate::art::{Art, Catalogue};
+use crate::art::Art;
 use crate::places::in_pixels;
 use crate::rect::Rect;
-use crate::shape::Sketch;
-use crate::tiles::{self, Cover};
-use crate::{Area, Colour, Fill, Picture, ShapeId};
-
-const WALL: Colour = Colour::hex(0x2f4db0);
+use crate::{Colour, tiles};
 
 /// The map's picture, at each size that has been needed, whole or in pieces.
 #[derive(Default)]
 pub(super) struct Radar(HashMap<(IVec2, bool), Chart>);
-
-/// Each piece comes with the part of the chart that it covers.
-type Chart = Vec<(Rect, ShapeId)>;
 
 impl Radar {
     /// Draws at the top of the room, and gives the height of its foot.
@@ -39,16 +32,14 @@ impl Radar {
             && extent.wraps()
             && (size / blocks).max_element() <= MARGIN;
         let pixels = size.as_ivec2();
-        let pieces = self.0.entry((pixels, slides));
-        let pieces = pieces.or_insert_with(|| match map.terrain() {
-            Terrain::Blocks(grid) => block_chart(grid, pixels, slides, hud.pen.catalogue),
-            Terrain::Polygons(map) => polygon_chart(map, pixels, slides, hud.pen.catalogue),
-        });
+        let chart = (self.0.entry((pixels, slides)))
+            .or_insert_with(|| Chart::new(map, pixels, slides, hud.pen.catalogue));
+        let pieces = chart.pieces(map, &hud.situation.view.restyled, hud.pen.catalogue);
         let me = hud.situation.view.centre * size / world;
         let slide = slides.then(|| (size / 2.0 - me).round().rem_euclid(size));
 
         hud.pen.fill(screen, Colour::BLACK);
-        for &(Rect { min, max }, shape) in &*pieces {
+        for (Rect { min, max }, shape) in pieces {
             for lap in tiles::cells(IVec2::splat(2)) {
                 let at = corner + slide.unwrap_or_default() - lap.as_vec2() * size;
                 if (at + min).cmplt(screen.max).all() && (at + max).cmpgt(screen.min).all() {
@@ -71,76 +62,6 @@ impl Radar {
         hud.blips(screen, slide);
         corner.y
     }
-}
-
-fn polygon_chart(
-    map: &Polygons,
-    pixels: IVec2,
-    in_pieces: bool,
-    catalogue: &mut Catalogue,
-) -> Chart {
-    let whole = Rect::new(Vec2::ZERO, pixels.as_vec2());
-    let texture = Picture::radar_chart(map, whole.size());
-    let fill = Fill {
-        colour: Colour::BLACK,
-        texture: texture.map(|it| (Arc::new(it), whole.max.with_x(0.0))),
-    };
-    let side = match in_pieces {
-        // The hairline round a piece must be hidden too.
-        true => IVec2::splat(MARGIN as i32 - 1),
-        false => pixels,
-    };
-    let piece = |number: IVec2| {
-        let rect = Rect::new((number * side).as_vec2(), side.as_vec2()).within(whole);
-        let area = Area::within(&rect.corners(), fill.clone())?;
-        Some((rect, catalogue.define(Sketch::new().area(area))))
-    };
-    tiles::cells((pixels + side - 1) / side)
-        .filter_map(piece)
-        .collect()
-}
-
-/// Where several blocks share a pixel, any wall among them lights it, so that thin ones show.
-fn block_chart(grid: &Grid, pixels: IVec2, in_pieces: bool, catalogue: &mut Catalogue) -> Chart {
-    let cells = grid.size().min(pixels);
-    let roomy = (pixels / grid.size()).min_element() >= 2;
-    let covered = |cover: fn(Block) -> Cover, cell: IVec2| {
-        if roomy {
-            return cover(grid[cell]);
-        }
-        let [first, end] = [cell, cell + 1].map(|cell| cell * grid.size() / cells);
-        if tiles::cells(end - first).any(|n| cover(grid[first + n]) != Cover::None) {
-            Cover::Whole
-        } else {
-            Cover::None
-        }
-    };
-    let side = match in_pieces {
-        true => (MARGIN as i32 * cells / pixels).max(IVec2::ONE),
-        false => cells,
-    };
-    let on_chart = |point: Vec2| match point * pixels.as_vec2() / cells.as_vec2() {
-        // Pieces that met within a pixel would show a seam.
-        point if in_pieces => point.round(),
-        point => point,
-    };
-    let piece = |number: IVec2| {
-        let first = number * side;
-        let size = side.min(cells - first);
-        let [decor, walls] = [Cover::decor, Cover::wall]
-            .map(|cover| tiles::area(size, |cell| covered(cover, first + cell)));
-        if decor.is_empty() && walls.is_empty() {
-            return None;
-        }
-        let ground = Sketch::new().colour(Colour::OCHRE.faded(0.35)).tiles(decor);
-        let ground = ground.colour(WALL).tiles(walls);
-        let sketch = Sketch::new().with(ground, |point| on_chart(first.as_vec2() + point));
-        let [min, max] = [first, first + size].map(|cell| on_chart(cell.as_vec2()));
-        Some((Rect { min, max }, catalogue.define(sketch)))
-    };
-    tiles::cells((cells + side - 1) / side)
-        .filter_map(piece)
-        .collect()
 }
 
 impl HudLayer<'_> {

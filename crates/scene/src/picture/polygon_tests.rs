@@ -353,7 +353,7 @@ fn a_destroyed_target_takes_the_style_that_the_view_gives_or_fades() {
 }
 
 #[test]
-fn the_radar_has_all_but_what_is_kept_off_it_and_can_slide() {
+fn the_radar_has_all_but_what_is_kept_off_it_follows_styles_and_can_slide() {
     let polygons = [(ROCK, 0), (OFF_RADAR, 300), (INVISIBLE, 600), (TILED, 900)];
     let polygons = polygons.map(|(style, x)| square(style, (x, 900), 200));
     let mut game = Game::new(terrain(polygons), (0, 700));
@@ -364,6 +364,12 @@ fn the_radar_has_all_but_what_is_kept_off_it_and_can_slide() {
         ([NAVY, BLACK, WINE, WINE], BLACK)
     );
 
+    let restyled = [(0, OFF_RADAR), (1, ROCK)].map(|(polygon, style)| Restyled { polygon, style });
+    game.view.restyled = restyled.to_vec();
+    let pixels = game.pixels();
+    assert_eq!([100, 400].map(|x| pixels.on_radar(x, 1000)), [BLACK, NAVY]);
+
+    game.view.restyled.clear();
     game.looks.sliding_radar = true;
     let pixels = game.pixels();
     assert_eq!(
