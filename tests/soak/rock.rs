@@ -149,3 +149,24 @@ fn is_rock(grid: &Grid, point: DVec2) -> bool {
         _ => false,
     }
 }
+
+#[test]
+fn it_finds_a_ship_in_a_wall_across_an_edge_or_outside_the_cage() {
+    // A cage from 100 to 1300, and a rock from 500 to 700.
+    let text = "<XPilotMap><GeneralOptions><Option name='mapWidth' value='1400'/><Option name='mapHeight' value='1400'/></GeneralOptions>
+        <Edgestyle id='e'/><Polystyle id='p' defedge='e'/><Scale value='64'/><Base team='1' x='300' y='300'/>
+        <Polygon x='100' y='100' style='p'>
+        <Offset x='0' y='1200'/><Offset x='1200' y='0'/><Offset x='0' y='-1200'/><Offset x='-1200' y='0'/></Polygon>
+        <Polygon x='500' y='500' style='p'>
+        <Offset x='200' y='0'/><Offset x='0' y='200'/><Offset x='-200' y='0'/><Offset x='0' y='-200'/></Polygon></XPilotMap>";
+    let source = xpilot_formats::Source::new("room.xp2", text);
+    let rock = Rock::of(
+        &xpilot_formats::map::load(&source, &Default::default())
+            .map
+            .unwrap(),
+    );
+    let outline = [dvec2(15.0, 0.0), dvec2(-9.0, 8.0), dvec2(-9.0, -8.0)];
+    let is_at_fault = |x| rock.fault(dvec2(x, 600.0), &outline).is_some();
+    assert_eq!([50.0, 108.0, 485.1, 600.0].map(is_at_fault), [true; 4]);
+    assert_eq!([109.0, 300.0, 485.0, 900.0].map(is_at_fault), [false; 4]);
+}

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use xpilot_formats::map::Mode;
-use xpilot_formats::options::{Effect, Spec};
+use xpilot_formats::options::{Effect, Rules, Spec};
 use xpilot_motion::clicks;
 use xpilot_pilot::{HandlingSet, Modifiers, PilotId};
 
@@ -131,11 +131,13 @@ pub(crate) fn is_in_range(it: Modifiers) -> bool {
 }
 
 /// Whether a [`Command::Set`] may change it.
-pub(crate) fn check_rule(spec: &'static Spec) -> Result<(), Rejection> {
+pub(crate) fn check_rule(spec: &'static Spec, rules: &Rules) -> Result<(), Rejection> {
     if !spec.is_rule() {
         Err(Rejection::NotARule(spec))
     } else if !spec.is_tunable() || spec.effect() == Some(Effect::Loading) {
         Err(Rejection::FixedRule(spec))
+    } else if !spec.acts_under(rules) {
+        Err(Rejection::OtherKindOfMap(spec))
     } else {
         Ok(())
     }

@@ -26,6 +26,8 @@ pub enum Rejection {
     FixedRule(&'static Spec),
     #[error("{} is an option of the server, and no rule of the game", .0.name())]
     NotARule(&'static Spec),
+    #[error("{} has no effect on this kind of map", .0.name())]
+    OtherKindOfMap(&'static Spec),
     #[error("this game has no alliances")]
     NoAlliances,
     #[error("there is no such invitation or alliance")]

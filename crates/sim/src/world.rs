@@ -166,7 +166,7 @@ impl World {
 
     /// Other worlds may share the rules and the stage, so this one gets new ones.
     fn change_rule(&mut self, setting: &Setting) -> Result<(), Rejection> {
-        orders::check_rule(setting.spec())?;
+        orders::check_rule(setting.spec(), self.rules())?;
         let mut rules = self.rules().clone();
         rules.apply(setting);
         if setting.spec().effect() == Some(Effect::Gravity) {

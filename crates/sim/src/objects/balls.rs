@@ -43,7 +43,7 @@ fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> 
     }
     // Its own treasure stops it only when a defender brings it back.
     let team = pilots.by_id(ball.owner).and_then(|pilot| pilot.team);
-    let own = ball.home(now.map()).team;
+    let is_stolen = team.is_none() || team != ball.home(now.map()).team;
     let kind = WallRules {
         bounces: now.rules.balls_wall_bounce,
         ends_on_targets: true,
@@ -51,7 +51,7 @@ fn fly_one(now: &Now, all: &mut Entities, index: usize, trails: &mut Trails) -> 
             team,
             ..Owner::default()
         },
-        home: Some(ball.treasure).filter(|_| team.is_none() || team != own),
+        home: is_stolen.then_some(ball.treasure),
         goals: Some(goals::open_to(now, ball, team)),
         radius: now.rules.physics.ball_radius(),
         phased: tower.is_some_and(|seat| pilots[seat].ship.phasing.on),

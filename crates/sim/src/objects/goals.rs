@@ -11,13 +11,12 @@ use crate::state::{Ball, Objects, Pilots};
 
 /// `holder` is the team of whoever held the ball last.
 pub(super) fn open_to(now: &Now, ball: &Ball, holder: Option<Team>) -> Goals {
-    let own = ball.home(now.map()).team;
+    let own = || ball.home(now.map()).team;
     match (ball.owner, holder) {
-        (None, _) => Goals::All,
         (Some(_), None) => Goals::None,
         // Or it could not be stolen.
-        (Some(_), Some(_)) if holder != own && !is_special(now, own) => Goals::AllBut(own),
-        (Some(_), Some(_)) => Goals::All,
+        (Some(_), Some(_)) if holder != own() && !is_special(now, own()) => Goals::AllBut(own()),
+        (Some(_), Some(_)) | (None, _) => Goals::All,
     }
 }
 

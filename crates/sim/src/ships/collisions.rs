@@ -132,12 +132,17 @@ pub(crate) fn with_balls(
             pilot.shoves.record(tower, now.tick);
         }
         let ship = &mut pilot.ship;
+        ball.destroyed |= rules.treasure_collision_destroys && !ship.is_invulnerable();
         match rules.edition.ball_bounce {
-            Some(kept) => _ = rebound(now, &mut ship.craft.body, &mut ball.body, kept),
+            Some(kept) => {
+                // A ball that bursts does not throw the ship back.
+                let kept = if ball.destroyed { 0.0 } else { kept };
+                rebound(now, &mut ship.craft.body, &mut ball.body, kept);
+            }
             None => ship.craft.body.repel(&mut ball.body, REACH, now.extent()),
         }
         ship.suffer(fuel::units(rules.ball_collision_fuel_drain));
-        ball.destroyed |= rules.treasure_collision_destroys && !ship.is_invulnerable();
+
         if ship.fuel == 0 || (rules.treasure_collision_may_kill && !ship.withstands_hit()) {
             kill(now, pilots, seat, Cause::Ball { by: ball.owner });
         } else if rules.edition.ball_bounce.is_some() {

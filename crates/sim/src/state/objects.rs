@@ -1,4 +1,4 @@
-//! Things in flight other than ships. To a wall, each is a single point.
+//! Things in flight other than ships.
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};

@@ -68,7 +68,7 @@ pub(crate) fn assert_go_on_alike(a: &mut World, b: &mut World, steps: u32) {
     }
 }
 
-fn set(name: &str, value: &str) -> Command {
+pub(crate) fn set(name: &str, value: &str) -> Command {
     Command::Set(
         options::find(name)
             .expect("an option")

@@ -170,3 +170,15 @@ fn a_ball_shows_its_style_unless_styles_are_off() {
         );
     }
 }
+
+#[test]
+fn a_ball_that_a_touch_destroys_takes_its_share_of_the_ship_s_speed() {
+    let mut game = cave("shipMass=45 ballMass=50 treasureCollisionDestroys=yes")
+        .put("Ball", 900, 500)
+        .start();
+    game.launch(A, at(865.0, 500.0).moving(20.0, 0.0))
+        .run_steps(2);
+    assert_xy(game.ship(A).velocity, 10.0, 0.0);
+    assert_xy(game.ball(), 900.0, 500.0);
+    assert_eq!(game.ship(A).fuel, 950.0);
+}

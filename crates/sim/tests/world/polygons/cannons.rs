@@ -1,7 +1,7 @@
 //! Cannons.
 
-use xpilot_pilot::Key;
-use xpilot_sim::{Crash, Obstacle};
+use xpilot_pilot::{Item, Key};
+use xpilot_sim::{Command, Crash, ObjectClass, Obstacle, Thing, WeaponKind};
 
 use super::{Cave, cave, own, square};
 use crate::game::{A, Game, assert_xy, at};
@@ -105,4 +105,48 @@ fn ramming_kills_both_but_a_team_passes_its_own() {
     assert_eq!(ram(1).crash(A), Some((Crash::Smashed, Obstacle::Cannon)));
     assert!(!ram(1).view(A).cannons[0].standing);
     assert_xy(ram(2).ship(A).position, 1000.0, 500.0);
+}
+
+#[test]
+fn it_picks_items_up_only_where_the_map_says_so() {
+    for (options, shots) in [("", 1), ("cannonsPickupItems=yes", 3)] {
+        let mut game = armed("dir='0'", "", "cannonSmartness=0")
+            .with(options)
+            .start();
+        let (item, count) = (Item::WideAngle, 1);
+        let (thing, position, velocity) = (
+            Thing::Pack { item, count },
+            [950.0, 500.0].into(),
+            [9.0, 0.0].into(),
+        );
+        game.send(Command::Spawn {
+            thing,
+            position,
+            velocity,
+        })
+        .run(30)
+        .launch(A, at(1000.0, 700.0));
+        assert!((0..2000).any(|_| !game.run_steps(1).weapons().is_empty()));
+        assert_eq!(game.weapons().len(), shots);
+    }
+}
+
+#[test]
+fn without_debris_its_flak_does_not_burst() {
+    for (options, bursts) in [("useDebris=yes", true), ("useDebris=no", false)] {
+        let mut game = first_shot(
+            &armed(
+                "dir='0'",
+                "",
+                "cannonSmartness=0 cannonFlak=yes shotMass=0.01",
+            )
+            .with(options),
+        );
+        let is_fragment =
+            |class| matches!(class, ObjectClass::Weapon(it) if it.kind == WeaponKind::Fragment);
+        assert_eq!(
+            (0..40).any(|_| !game.run(1).all_of(is_fragment).is_empty()),
+            bursts
+        );
+    }
 }

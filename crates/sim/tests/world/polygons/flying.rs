@@ -1,10 +1,11 @@
 //! Walls, fuel, timers and exhaust.
 
 use xpilot_pilot::{Control, Key};
-use xpilot_sim::{Crash, Obstacle};
+use xpilot_sim::{Crash, Event, Obstacle, Rejection};
 
 use super::{cave, polygon};
 use crate::game::{A, B, assert_near, assert_xy, at};
+use crate::snapshots::set;
 
 const WALL: [i32; 4] = [1000, 100, 200, 1700];
 
@@ -156,4 +157,21 @@ fn a_collision_of_ships_costs_what_the_map_says() {
         .launch(B, at(530.0, 500.0));
     game.run_until(|game| game.ship(A).fuel < 1000.0);
     assert_eq!([A, B].map(|it| game.ship(it).fuel), [993.0; 2]);
+}
+
+#[test]
+fn gravity_can_be_changed_and_a_rule_for_blocks_is_refused() {
+    let mut game = cave("").start();
+    game.launch(A, at(500.0, 500.0))
+        .send(set("gravity", "-1"))
+        .send(set("wormTime", "5"))
+        .run(2);
+    assert_xy(game.ship(A).velocity, 0.0, -2.0);
+    assert!(game.has_seen(|it| matches!(
+        it,
+        Event::Rejected {
+            command: 3,
+            why: Rejection::OtherKindOfMap(_)
+        }
+    )));
 }

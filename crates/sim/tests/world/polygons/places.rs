@@ -95,3 +95,10 @@ fn a_ship_that_stops_phasing_in_rock_or_outside_the_cage_dies() {
         assert_eq!(game.is_flying(A), lives);
     }
 }
+
+#[test]
+fn items_appear_in_each_tick_with_the_chance_of_a_second_s_frames() {
+    // The map is 58 blocks a side, so this is one in each tick at 50 frames a second.
+    let plan = cave(PACKS).with("itemArmorProb=0.000005");
+    assert_eq!(births(&plan, is_pack).len(), 100);
+}
