@@ -5,6 +5,8 @@
 
 #[path = "originals/on_ng.rs"]
 mod on_ng;
+#[path = "originals/on_ours.rs"]
+mod on_ours;
 mod rig;
 
 use std::net::{SocketAddr, UdpSocket};
@@ -12,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use on_ours::{our_server_hosts, our_server_hosts_polygons};
 use rig::{Running, Witness, wait_for, xpilot};
 use tempfile::TempDir;
 use xpilot_client::{Login, inquiry};
@@ -22,6 +25,7 @@ use xpilot_pilot::{Key, Keys};
 const SHAPE: &str = "(SH: 15,0 10,3 0,3 -3,8 3,8 3,12 -13,12 -13,8 -10,3 -10,-3 -13,-8 -13,-12 \
                      3,-12 3,-8 -3,-8 0,-3 10,-3 13,-2)(EN: -10,0)(MG: 15,0)";
 const OLD_SHAPE: &str = "(6,1,5)(15,0)(-5,12)(-13,8)(-5,0)(-13,-8)(-5,-12)";
+const COURT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rig/court.xp2");
 const FOUR_STEPS: &str = "-stepsPerTick 4";
 const NG_PACE: &str = "-gameSpeed 12.5 -FPS 50";
 
@@ -113,68 +117,6 @@ fn our_client_plays_on(version: &str, points: usize) {
     });
 }
 
-fn our_server_hosts(version: &str, shape: &str, points: usize, flags: &str) {
-    let (home, map) = home_with_map();
-    let (_server, address) = rig::xpilots(&map, flags);
-    let mut login = Login::new("Witness");
-    login.ship = Ship::parse(SHAPE).unwrap().0;
-    let witness = Witness::join(address, login);
-
-    let screen = if version.starts_with('3') {
-        "1100x850x8"
-    } else {
-        "1100x850x24"
-    };
-    let flags = [
-        "-displayfd",
-        "1",
-        "-nolisten",
-        "tcp",
-        "-screen",
-        "0",
-        screen,
-    ];
-    let mut xvfb = Running::start(Command::new("Xvfb").args(flags));
-    let display = format!(":{}", xvfb.first_line());
-    let xdotool = |words: &str| {
-        let mut command = Command::new("xdotool");
-        assert!(
-            command
-                .args(words.split(' '))
-                .env("DISPLAY", &display)
-                .status()
-                .unwrap()
-                .success()
-        );
-    };
-    let mut client = original(&format!("xpilot-{version}"), &home);
-    client.args([
-        "-join",
-        "-name",
-        "Old",
-        "-shipShape",
-        shape,
-        "-port",
-        &address.port().to_string(),
-        "127.0.0.1",
-    ]);
-    let mut client = Running::start(client.env("DISPLAY", &display));
-
-    let start = witness.sees_ship("Old", "the old client", |_| true);
-    assert_flies(&witness, "Old", shape, points);
-    // With no window manager, the keys go to the window under the pointer.
-    xdotool("mousemove 600 500 keydown Shift_R");
-    witness.sees_ship("Old", "a climb", |ship| ship.velocity.y > 2.0);
-    xdotool("keyup Shift_R keydown a");
-    witness.sees_ship("Old", "a turn", |ship| ship.heading != start.heading);
-    // A 3.x client keeps the first shield up until its key has been tapped.
-    xdotool("keyup a key --delay 500 space keydown Return");
-    witness.sees("a shot", |game| game.view.shots.first().copied());
-    xdotool("keyup Return key --delay 500 m h i Return");
-    witness.hears("hi [Old]");
-    assert_eq!(client.0.try_wait().unwrap(), None);
-}
-
 macro_rules! pairings {
     ($($name:ident: $pairing:expr;)+) => {$(
         #[test]
@@ -202,4 +144,7 @@ pairings! {
     original_program_3_3_0_joins_us_at_four_steps: our_server_hosts("330", SHAPE, 18, FOUR_STEPS);
     original_program_4_5_5_joins_us_at_four_steps: our_server_hosts("455", SHAPE, 18, FOUR_STEPS);
     original_program_ng_joins_us_at_its_own_pace: our_server_hosts("ng", SHAPE, 18, NG_PACE);
+    original_program_3_3_0_joins_us_on_polygons: our_server_hosts_polygons("330");
+    original_program_4_5_5_joins_us_on_polygons: our_server_hosts_polygons("455");
+    original_program_ng_joins_us_on_polygons: our_server_hosts_polygons("ng");
 }

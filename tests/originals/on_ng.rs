@@ -9,9 +9,8 @@ use xpilot_formats::map::Team;
 use xpilot_pilot::{Heading, Input, Key, Keys};
 
 use crate::rig::{Running, Witness};
-use crate::{home_with_map, original_server};
+use crate::{COURT, home_with_map, original_server};
 
-const COURT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rig/court.xp2");
 /// The court's cannon, and its style once it is destroyed.
 const CANNON: (u16, u8) = (2, 2);
 

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use glam::IVec2;
 use xpilot_client::{Login, State};
 use xpilot_formats::Map;
-use xpilot_formats::map::{Block, Corner};
+use xpilot_formats::map::{Block, Corner, FillStyle, Image};
 use xpilot_formats::options::Rules;
-use xpilot_pilot::{Control, HandlingSet, Key, Keys, Status};
+use xpilot_pilot::view::Restyled;
+use xpilot_pilot::{Control, HandlingSet, Key, Keys, PilotId, Status, View};
 use xpilot_server::{Config, Library};
-use xpilot_wire::{ClientPacket, StreamPacket, Version};
+use xpilot_wire::{ClientPacket, Fixture, StreamPacket, Version};
 
-use crate::link::{Net, loaded, room};
+use crate::link::{Link, Net, loaded, room};
 use crate::maps::run_until_on;
 use crate::operators::ruled;
 use crate::original::Original;
@@ -32,11 +33,12 @@ fn at(x: i32, y: i32) -> String {
     format!("x='{}' y='{}'", 64 * x, 64 * y)
 }
 
-/// 40 blocks a side, with no gravity and no robots.
+/// 40 blocks a side, with no gravity, shields or robots.
 fn field(elements: &str, options: &[(&str, &str)]) -> Config {
     let text = format!(
         "<XPilotMap><GeneralOptions><Option name='mapName' value='Cave'/>\
          <Option name='mapWidth' value='1400'/><Option name='mapHeight' value='1400'/>\
+         <Option name='allowShields' value='no'/><Option name='playerStartsShielded' value='no'/>\
          <Option name='maxRobots' value='0'/><Option name='dataURL' value='http://example.org/c.xpd'/>\
          </GeneralOptions><Edgestyle id='line'/><Bmpstyle id='stone' filename='stone.ppm'/>\
          <Polystyle id='rock' defedge='line' flags='2'/><Polystyle id='ruin' defedge='line'/>\
@@ -122,13 +124,13 @@ fn a_paused_pilot_gets_fewer_frames() {
 
 #[test]
 fn a_pilot_who_waits_for_the_next_round_gets_fewer_frames() {
-    let second = format!("<Base team='1' {}/>", at(300, 300));
+    let bases = [300, 500].map(|x| format!("<Base team='1' {}/>", at(x, 300)));
     let options = [
         ("waitingFPS", "25"),
         ("limitedLives", "yes"),
         ("worldLives", "3"),
     ];
-    let mut net = Net::new(cave(&format!("{second}{second}"), &options));
+    let mut net = Net::new(cave(&bases.concat(), &options));
     let ace = net.join("Ace");
     net.join("Bob");
     // A round is under way once somebody has lost a life.
@@ -157,6 +159,74 @@ fn the_pointer_s_total_makes_up_for_lost_moves_and_a_copy_does_nothing() {
         ng.views.last().unwrap().hud.heading.steps()
     });
     assert_eq!(headings, [30, 30, 22, 24]);
+}
+
+#[test]
+fn a_style_is_repeated_over_a_bad_link_until_it_is_confirmed() {
+    let mut net = Net::new(cave("", &[("cannonDeadTicks", "100")]));
+    let mut ng = join(&mut net, 0x4F15);
+    ng.run(&mut net, 4.0);
+    net.link.loss = 50;
+    hold(&mut net, &ng, 1, &[Key::FireShot]);
+    ng.run(&mut net, 0.2);
+    hold(&mut net, &ng, 2, &[]);
+    for (seconds, style) in [(3.0, 1), (8.0, 0)] {
+        ng.run(&mut net, seconds);
+        let last = ng.views.last().unwrap();
+        assert_eq!(last.restyled, [Restyled { polygon: 1, style }]);
+        let (fixture, frame, index) = (Fixture::Polygon, last.tick, 1);
+        ng.send(
+            &mut net,
+            &ClientPacket::Seen {
+                fixture,
+                frame,
+                index,
+            },
+        );
+        ng.run(&mut net, 0.5);
+        assert_eq!(ng.views.last().unwrap().restyled, []);
+    }
+    assert!(ng.views.iter().all(|view| view.cannons.is_empty()));
+}
+
+#[test]
+fn our_client_gets_the_whole_map_and_a_cannon_s_fate_over_a_bad_link() {
+    let mut config = cave("", &[]);
+    let mut polygons = config.map.polygons().unwrap().clone();
+    assert!(polygons.styles.fills[0].has(FillStyle::TEXTURED));
+    let byte = |index: u32| (index.wrapping_mul(index).wrapping_mul(0x9E37_79B9) >> 24) as u8;
+    polygons.styles.textures[0].image = Some(Arc::new(Image {
+        width: 1000,
+        height: 1000,
+        rgb: (0..3_000_000).map(byte).collect(),
+    }));
+    let (name, mode, gravity) = (String::new, config.map.mode(), config.map.gravity().clone());
+    config.map =
+        Arc::new(Map::of_polygons(name(), name(), mode, polygons.clone(), gravity).unwrap());
+    let link = Link {
+        loss: 2,
+        duplication: 2,
+        delay_ms: 25,
+        jitter_ms: 2,
+        ..Link::default()
+    };
+    let mut net = Net::over(link, 1, config);
+    let (began, ace) = (net.now, net.join("Ace"));
+    assert!((net.now - began).as_secs() < 12, "{:?}", net.now - began);
+    assert!(net.game(ace).map.polygons() == Some(&polygons));
+
+    net.link.loss = 30;
+    net.run(4.0);
+    net.hold(ace, &[Key::FireShot]);
+    net.run(3.0);
+    let View {
+        restyled, cannons, ..
+    } = &net.game(ace).view;
+    let (polygon, style) = (1, 1);
+    assert_eq!(
+        (&restyled[..], cannons[0].standing),
+        (&[Restyled { polygon, style }][..], false)
+    );
 }
 
 /// Of the picture's lower left corner, as a block map would have it.
@@ -240,6 +310,29 @@ fn numbers_name_the_right_base_and_fuel_in_the_picture() {
         map.fuel_stations()[usize::from(drained)].cell(),
         IVec2::new(29, 8)
     );
+}
+
+#[test]
+fn a_newcomer_has_the_base_that_a_paused_pilot_gave_up() {
+    let rival = format!("<Base team='2' {}/>", at(300, 300));
+    let mut net = Net::new(cave(
+        &rival,
+        &[("teamPlay", "yes"), ("baselessPausing", "yes")],
+    ));
+    let ace = net.join("Ace");
+    let mut ng = join(&mut net, 0x4F15);
+    let base = net.row(ace, "Ace").standing.base.unwrap();
+    net.tap(ace, Key::Pause);
+    ng.run(&mut net, 0.5);
+    assert!(
+        ng.heard
+            .contains(&StreamPacket::Base(PilotId(u16::MAX), base))
+    );
+    let bob = net.join("Bob");
+    assert_eq!(net.row(bob, "Bob").standing.base, Some(base));
+    assert_eq!(net.row(ace, "Ace").standing.status, Status::Paused);
+    let late = net.join("Late");
+    assert_eq!(net.clients[late].queue_place(), Some(1));
 }
 
 #[test]
