@@ -1,6 +1,7 @@
 //! The walls of a block map, where each cell is one block.
 
 use glam::{IVec2, Vec2};
+use xpilot_formats::Map;
 use xpilot_formats::map::{BLOCK, Block, Corner, Grid, Team, centre_of};
 use xpilot_motion::{Friction, Surface, Surroundings};
 
@@ -67,33 +68,46 @@ fn block_at(chart: &Chart, position: Vec2) -> Block {
     (chart.map.blocks().and_then(|grid| grid.get(cell))).unwrap_or(Block::Wall)
 }
 
-/// The target or the cannon in a cell. The map lists them in column order.
-fn fixture_in(chart: &Chart, cell: IVec2) -> Option<Surface> {
-    let (map, cell) = (&chart.map, chart.cells.on_map(cell)?.to_array());
-    let target = (map.targets()).binary_search_by_key(&cell, |it| it.cell().to_array());
-    let cannon = || (map.cannons()).binary_search_by_key(&cell, |it| it.cell().to_array());
-    (target.map(Surface::Target))
-        .or_else(|_| cannon().map(Surface::Cannon))
-        .ok()
-}
-
-/// Whether the block in a cell on the map, or next to one, would stop this ship now.
-#[inline(always)]
-fn blocks(obstacles: &Obstacles, cell: IVec2) -> bool {
-    match obstacles.chart.cells.near(cell) {
-        Cell::FIXTURE => fixture_blocks(obstacles, cell),
-        other => other.clearance() == 0,
-    }
-}
-
-#[cold]
-fn fixture_blocks(obstacles: &Obstacles, cell: IVec2) -> bool {
-    fixture_in(obstacles.chart, cell).is_none_or(|fixture| obstacles.is_solid(fixture))
-}
-
 #[derive(Debug)]
 pub(super) struct BlockWalls {
-    pub(super) has_friction_areas: bool,
+    has_friction_areas: bool,
+    /// By the index of a cell that has a fixture, its number among the targets and then the cannons.
+    fixtures: Vec<u32>,
+}
+
+impl BlockWalls {
+    pub(super) fn new(map: &Map, cells: &Cells, has_friction_areas: bool) -> Self {
+        let targets = map.targets().iter().map(|it| it.cell());
+        let mut fixtures = vec![0; cells.count()];
+        for (number, cell) in (0..).zip(targets.chain(map.cannons().iter().map(|it| it.cell()))) {
+            fixtures[cells.index(cell)] = number;
+        }
+        Self {
+            has_friction_areas,
+            fixtures,
+        }
+    }
+
+    /// For a cell that has one.
+    fn fixture_in(&self, chart: &Chart, cell: IVec2) -> Surface {
+        let number = self.fixtures[chart.cells.index(chart.cells.wrapped(cell))] as usize;
+        (number.checked_sub(chart.map.targets().len()))
+            .map_or(Surface::Target(number), Surface::Cannon)
+    }
+
+    /// Whether the block in a cell on the map, or next to one, would stop this ship now.
+    #[inline(always)]
+    fn blocks(&self, obstacles: &Obstacles, cell: IVec2) -> bool {
+        match obstacles.chart.cells.near(cell) {
+            Cell::FIXTURE => self.fixture_blocks(obstacles, cell),
+            other => other.clearance() == 0,
+        }
+    }
+
+    #[cold]
+    fn fixture_blocks(&self, obstacles: &Obstacles, cell: IVec2) -> bool {
+        obstacles.is_solid(self.fixture_in(obstacles.chart, cell))
+    }
 }
 
 impl Walls for BlockWalls {
@@ -117,7 +131,7 @@ impl Walls for BlockWalls {
             if let Some(slope) = around[x][y].slope() {
                 let outward = ((hop * BLOCK).as_vec2() - within).dot(slope.as_vec2());
                 least = least.min((across[x] + up[y]).max(0.5 * outward * outward.abs()));
-            } else if around[x][y] == Cell::FIXTURE && fixture_blocks(obstacles, cell + hop) {
+            } else if around[x][y] == Cell::FIXTURE && self.fixture_blocks(obstacles, cell + hop) {
                 least = least.min(across[x] + up[y]);
             }
         }
@@ -148,14 +162,14 @@ impl Walls for BlockWalls {
     fn blocker(&self, obstacles: &Obstacles, place: Vec2) -> Option<Vec2> {
         let cells = &obstacles.chart.cells;
         let cell = Some(cells.at(place)).filter(|&cell| cells.get(cell) == Cell::FIXTURE)?;
-        obstacles.weak_spot(fixture_in(obstacles.chart, cell)?)
+        obstacles.weak_spot(self.fixture_in(obstacles.chart, cell))
     }
 
     /// Routes run between open cells, but a ship may be in a half block.
     fn first_cell(&self, obstacles: &Obstacles, position: Vec2) -> Option<IVec2> {
         let (chart, around) = (obstacles.chart, [IVec2::ZERO].iter().chain(&HOPS));
         let open = (around.filter_map(|hop| chart.cells.on_map(chart.cells.at(position) + hop)))
-            .filter(|&cell| !blocks(obstacles, cell));
+            .filter(|&cell| !self.blocks(obstacles, cell));
         open.min_by_key(|&cell| chart.distance(position, centre_of(cell)) as u32)
     }
 
@@ -164,8 +178,9 @@ impl Walls for BlockWalls {
     }
 
     fn cost(&self, obstacles: &Obstacles, cell: IVec2, _: usize) -> u32 {
-        let squeezed = |axis| blocks(obstacles, cell + axis) && blocks(obstacles, cell - axis);
-        match blocks(obstacles, cell) {
+        let squeezed =
+            |axis| self.blocks(obstacles, cell + axis) && self.blocks(obstacles, cell - axis);
+        match self.blocks(obstacles, cell) {
             true if self.blocker(obstacles, centre_of(cell)).is_some() => SHOOTING_THROUGH,
             true => BARRED,
             false if squeezed(IVec2::X) || squeezed(IVec2::Y) => SQUEEZED,
@@ -179,7 +194,7 @@ impl Walls for BlockWalls {
         if obstacles.chart.cells.near(stop.cell).clearance() != 1 {
             return waypoints.push(centre);
         }
-        let open = (HOPS.iter()).filter(|&hop| !blocks(obstacles, stop.cell + hop));
+        let open = (HOPS.iter()).filter(|&hop| !self.blocks(obstacles, stop.cell + hop));
         let shifted = open.map(|hop| centre.place + hop.as_vec2() * (HALF_BLOCK - 0.5));
         waypoints.push(shifted.fold(centre, |best, place| {
             let other = Waypoint::at(place, obstacles);

@@ -155,7 +155,7 @@ impl Cells {
         self.wraps.then(|| self.across_the_seam(cell))
     }
 
-    /// The same on a map that has no edges.
+    /// The same for a cell that is beyond no edge.
     #[inline]
     pub(super) fn wrapped(&self, cell: IVec2) -> IVec2 {
         self.on_map(cell).unwrap_or_default()

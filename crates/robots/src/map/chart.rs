@@ -45,8 +45,9 @@ impl Chart {
                     has_traps |= matches!(block, Block::Gravity(_));
                     has_friction_areas |= block == Block::Friction;
                 });
-                let walls = Box::new(BlockWalls { has_friction_areas });
-                (walls, blocks::cells_of(grid), Places::on_blocks(&map))
+                let cells = blocks::cells_of(grid);
+                let walls = BlockWalls::new(&map, &cells, has_friction_areas);
+                (Box::new(walls), cells, Places::on_blocks(&map))
             }
             Terrain::Polygons(polygons) => {
                 has_traps |=
