@@ -49,6 +49,19 @@ impl Draft {
         let loaded = map::load(source, layers);
         let mut diagnostics = loaded.diagnostics.clone();
         let map = loaded.map.as_ref().filter(|_| !loaded.has_errors());
+        let mut textures = map
+            .and_then(|it| it.polygons())
+            .into_iter()
+            .flat_map(|it| &it.styles.textures);
+        if textures.any(|it| it.image.is_some()) {
+            let note = Diagnostic::note(
+                "not-kept",
+                "the textures in the .xpd are only named, and not copied",
+            );
+            diagnostics.push(note.with_help(
+                "keep the .xpd beside the new file, under the same name but for the ending",
+            ));
+        }
         let draft = map.map(|map| match map.terrain() {
             Terrain::Polygons(polygons) => Self {
                 polygons: Polygons {

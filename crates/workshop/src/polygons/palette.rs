@@ -35,7 +35,11 @@ impl Look {
     /// The polygon for a piece, on a map whose upper right corner is `corner`.
     pub(crate) fn polygon(self, piece: &[Contour], role: Role, corner: IVec2) -> Polygon {
         let is_cage = is_clockwise(&piece[0]);
-        let vertices = holes::with_slits(piece, |[from, to]| {
+        // Otherwise the whole polygon would have to move across the seam.
+        let is_on_map = |at: &IVec2| at.rem_euclid(corner) == *at;
+        let (first, mut piece) = (piece[0].iter().position(is_on_map), piece.to_vec());
+        piece[0].rotate_left(first.unwrap_or(0));
+        let vertices = holes::with_slits(&piece, |[from, to]| {
             let is_border = from.cmpeq(to) & (from.cmpeq(IVec2::ZERO) | from.cmpeq(corner));
             match is_border.any() && !is_cage {
                 true => self.border,

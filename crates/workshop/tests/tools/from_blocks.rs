@@ -29,6 +29,17 @@ fn assert_plays_alike(name: &str, blocks: &Loaded, polygons: &Loaded) {
         (new.mode(), new.name(), new.author()),
         "{name}"
     );
+    let mut vertices = new
+        .polygons()
+        .unwrap()
+        .polygons
+        .iter()
+        .flat_map(|it| &it.vertices);
+    let corner = new.extent().size() * 64;
+    assert!(
+        vertices.all(|it| it.position.clamp(IVec2::ZERO, corner) == it.position),
+        "{name}"
+    );
     let (solid, grid) = (solids(polygons), old.blocks().unwrap());
     let stride = (grid.size().element_product() as usize / 5000) | 1;
     for (cell, block) in grid.cells().step_by(stride) {
