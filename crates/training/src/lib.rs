@@ -1,0 +1,1 @@
+//! XPilot as tasks for learning.
