@@ -24,7 +24,7 @@ pub enum Request {
 ///
 /// # Errors
 /// One is not Unicode.
-pub fn words() -> Result<Vec<String>, Diagnostic> {
+pub fn words(arguments: impl Iterator<Item = OsString>) -> Result<Vec<String>, Diagnostic> {
     let word = |(index, word): (usize, OsString)| {
         word.into_string().map_err(|_| {
             // It may be the password, so it is counted and not quoted.
@@ -32,7 +32,7 @@ pub fn words() -> Result<Vec<String>, Diagnostic> {
             Diagnostic::error("bad-argument", message)
         })
     };
-    std::env::args_os().skip(1).enumerate().map(word).collect()
+    arguments.skip(1).enumerate().map(word).collect()
 }
 
 /// Reads a command line with `parse`. If any word mentions a password, a slip may have put the

@@ -1,4 +1,4 @@
-//! What the programs in `src/bin` share. This is no library for others: use the `xpilot-*` crates.
+//! What the programs in `src/bin` and the Python package share. This is no library for others: use the `xpilot-*` crates.
 #![doc(hidden)]
 
 mod files;
@@ -12,8 +12,9 @@ mod pictures;
 pub mod play;
 pub mod replay_tool;
 pub mod report;
+pub mod server_tool;
 pub mod ship_tool;
-mod ships;
+pub mod ships;
 pub mod signals;
 pub mod usage;
 pub mod web;

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use xpilot_formats::map::{self, Loaded};
 use xpilot_formats::options::Layers;
-use xpilot_formats::{Diagnostic, Source};
+use xpilot_formats::{Diagnostic, Source, meant};
 pub use xpilot_workshop::generate::WILD;
 use xpilot_workshop::generate::{Kind, Plan, any_seed};
 use xpilot_workshop::{disk, svg};
@@ -272,8 +272,10 @@ fn not_found(name: &Path, tried: &[PathBuf], folder: &str) -> Diagnostic {
             _ => format!("map `{name}` is not found; tried {tried}, and the mapFolder `{folder}`"),
         }
     };
+    let nearest = meant(&name.to_string_lossy(), built_in().chain([WILD]));
+    let nearest = nearest.map_or_else(String::new, |it| format!("did you mean `{it}`? "));
     let built_in = built_in().collect::<Vec<_>>().join(", ");
-    let help = format!("built-in maps: {built_in}; `{WILD}` makes a new one");
+    let help = format!("{nearest}built-in maps: {built_in}; `{WILD}` makes a new one");
     Diagnostic::error("map-not-found", message).with_help(help)
 }
 

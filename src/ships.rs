@@ -27,12 +27,11 @@ pub(crate) fn choose(shape: Option<&Excerpt>, file: Option<&Path>) -> (Ship, Vec
     resolve(shape, file, Strictness::Lenient).unwrap_or_else(|errors| (Ship::default(), errors))
 }
 
-/// Like [`choose`], with a refusal left as such.
-pub(crate) fn resolve(
-    shape: Option<&Excerpt>,
-    file: Option<&Path>,
-    strictness: Strictness,
-) -> Verdict {
+/// The ship that a name or a shape, and a file of ships, ask for.
+///
+/// # Errors
+/// There is no such ship, or it is refused.
+pub fn resolve(shape: Option<&Excerpt>, file: Option<&Path>, strictness: Strictness) -> Verdict {
     let shape = shape.filter(|shape| !shape.text().trim().is_empty());
     let file = file.filter(|file| !file.as_os_str().is_empty());
     match (shape, file) {

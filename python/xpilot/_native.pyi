@@ -1,1 +1,230 @@
-VERSION: str
+"""The native half of the package.
+
+Positions are in pixels, with y pointing up, and velocities are in pixels a tick. A heading is
+in 128ths of a turn, anticlockwise from the right.
+"""
+
+from typing import Final, Literal, TypeAlias, final
+
+_Pair: TypeAlias = tuple[float, float]
+
+VERSION: Final[str]
+
+def xpilots(arguments: list[str]) -> int: ...
+def xp_replay(arguments: list[str]) -> int: ...
+
+@final
+class Place:
+    """Something that stands on the map. Only bases and cannons have a heading."""
+
+    position: Final[_Pair]
+    team: Final[int | None]
+    heading: Final[int | None]
+
+@final
+class Map:
+    """The map, which every pilot knows."""
+
+    name: Final[str]
+    size: Final[tuple[int, int]]
+    """In pixels."""
+    wraps: Final[bool]
+    mode: Final[Literal["free_for_all", "teams", "race"]]
+    bases: Final[list[Place]]
+    cannons: Final[list[Place]]
+    fuel_stations: Final[list[Place]]
+    treasures: Final[list[Place]]
+    targets: Final[list[Place]]
+    checkpoints: Final[list[Place]]
+    wormholes: Final[list[Place]]
+    def offset(self, start: _Pair, end: _Pair) -> _Pair:
+        """The way from one position to another, over the map's seam if that is shorter."""
+    def gravity_at(self, position: _Pair) -> _Pair:
+        """In pixels a tick squared."""
+
+@final
+class View:
+    """All that one pilot sees at one moment. Each read of a list or of `hud` makes a new one."""
+
+    me: Final[int]
+    """The pilot's id, as in `Ship.pilot`."""
+    tick: Final[int]
+    centre: Final[_Pair]
+    """Where the pilot's ship is."""
+    velocity: Final[_Pair]
+    size: Final[tuple[int, int]]
+    """Of the rectangle in sight."""
+    blinded: Final[int]
+    """Ticks of blindness left."""
+    hud: Final[Hud]
+    ships: Final[list[Ship]]
+    """The pilot's own is among them while it flies."""
+    shots: Final[list[Shot]]
+    sparks: Final[list[Spark]]
+    balls: Final[list[Ball]]
+    beams: Final[list[Beam]]
+    objects: Final[list[Object]]
+    radar: Final[list[Blip]]
+    """The whole map over, without the pilot's own ship."""
+    stations: Final[list[Station]]
+    cannons: Final[list[Cannon]]
+    targets: Final[list[Target]]
+    paused: Final[list[Paused]]
+    appearing: Final[list[Appearing]]
+
+@final
+class Hud:
+    """The pilot's instruments."""
+
+    flying: Final[bool]
+    """False while dead, returning home or paused."""
+    paused: Final[bool]
+    game_over: Final[bool]
+    """Out of the round."""
+    thrusting: Final[bool]
+    autopilot_lamp: Final[bool]
+    heading: Final[int]
+    power: Final[float]
+    turn_speed: Final[float]
+    turn_resistance: Final[float]
+    fuel: Final[int]
+    fuel_capacity: Final[int]
+    selected_tank: Final[int]
+    items: Final[dict[str, int]]
+    """Those on board, by names such as `missile` and `emergency_shield`."""
+    selected_item: Final[str | None]
+    modifiers: Final[str]
+    lock: Final[Lock | None]
+    next_checkpoint: Final[int]
+    """An index into `Map.checkpoints`."""
+    countdowns: Final[list[Countdown]]
+    time_left: Final[int | None]
+    """Seconds until the round or the game ends."""
+
+@final
+class Lock:
+    """The ship that the compass points to. A hidden one has no heading or distance."""
+
+    pilot: Final[int]
+    heading: Final[int | None]
+    distance: Final[int | None]
+
+@final
+class Countdown:
+    """A running meter, such as `phasing` or `self_destruct`."""
+
+    meter: Final[str]
+    ticks_left: Final[int]
+    full: Final[int]
+
+@final
+class Ship:
+    """A ship in sight."""
+
+    pilot: Final[int]
+    position: Final[_Pair]
+    velocity: Final[_Pair]
+    heading: Final[int]
+    friend: Final[bool]
+    """A team mate or an ally, and not the pilot's own ship."""
+    shield: Final[bool]
+    cloak: Final[bool]
+    emergency_shield: Final[bool]
+    phasing: Final[bool]
+    deflector: Final[bool]
+
+@final
+class Shot:
+    """A shot from a gun or a cannon. A pilot's own shots can be deadly too."""
+
+    position: Final[_Pair]
+    velocity: Final[_Pair]
+    kind: Final[Literal["plain", "harmless", "nuclear"]]
+
+@final
+class Spark:
+    """Exhaust or debris."""
+
+    position: Final[_Pair]
+    velocity: Final[_Pair]
+    life: Final[int]
+    blue: Final[bool]
+
+@final
+class Ball:
+    """A ball in sight, whether loose or in its treasure."""
+
+    position: Final[_Pair]
+    velocity: Final[_Pair]
+    towed_by: Final[int | None]
+
+@final
+class Beam:
+    """A line between two things."""
+
+    kind: Final[Literal["refuel", "connector", "tractor", "transporter"]]
+    start: Final[_Pair]
+    end: Final[_Pair]
+
+@final
+class Object:
+    """Anything else in flight."""
+
+    kind: Final[Literal["item", "mine", "missile", "laser", "ecm", "wreckage", "asteroid", "wormhole"]]
+    position: Final[_Pair]
+    velocity: Final[_Pair]
+    harmless: Final[bool]
+    item: Final[str | None]
+    """Which item it is, as in `Hud.items`."""
+    owner: Final[int | None]
+    """Who laid a mine, if that can be seen."""
+    heading: Final[int | None]
+    size: Final[int | None]
+    """Pixels for a missile, a laser or an ECM, 1 to 4 for an asteroid, and 256ths for wreckage."""
+
+@final
+class Blip:
+    """A dot on the radar."""
+
+    position: Final[_Pair]
+    size: Final[int]
+    """0 is a missile or a mine, 2 a ball and 3 a ship."""
+    friend: Final[bool]
+
+@final
+class Station:
+    """A fuel station in sight, with its index in `Map.fuel_stations`."""
+
+    index: Final[int]
+    fuel: Final[int]
+
+@final
+class Cannon:
+    """A cannon in sight, with its index in `Map.cannons`."""
+
+    index: Final[int]
+    standing: Final[bool]
+
+@final
+class Target:
+    """A target, with its index in `Map.targets`."""
+
+    index: Final[int]
+    standing: Final[bool]
+    strength: Final[float]
+    """From 0 to 1."""
+
+@final
+class Paused:
+    """The marker of a paused pilot."""
+
+    position: Final[_Pair]
+    ticks_left: Final[int]
+
+@final
+class Appearing:
+    """A ship that is about to appear on its base."""
+
+    pilot: Final[int]
+    position: Final[_Pair]
+    ticks_left: Final[float]

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    xpilot::replay_tool::main()
+    xpilot::replay_tool::main(std::env::args_os())
 }

@@ -64,7 +64,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), Failure> {
-    let request = flags::words().and_then(command::parse);
+    let request = flags::words(std::env::args_os()).and_then(command::parse);
     match request.map_err(Failure::usage)? {
         Request::Print(text) => Ok(report::println(text)?),
         Request::Headless(headless, host, port, flags) => {

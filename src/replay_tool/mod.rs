@@ -2,6 +2,7 @@
 
 mod verify;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -30,9 +31,10 @@ pub struct Arguments {
     file: PathBuf,
 }
 
-pub fn main() -> ExitCode {
+/// `arguments` begin with the program's name.
+pub fn main(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     // The programs that record spell their flags with one dash.
-    let words = std::env::args_os().map(|word| match word.to_str() {
+    let words = arguments.map(|word| match word.to_str() {
         Some(flag @ ("-verify" | "-version")) => format!("-{flag}").into(),
         _ => word,
     });

@@ -27,3 +27,4 @@ pub use map::Map;
 pub use secret::mentions_password;
 pub use ship::Ship;
 pub use source::{MAX_FILE_BYTES, Place, Source, gzip};
+pub use spelling::meant;

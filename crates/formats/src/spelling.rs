@@ -26,7 +26,7 @@ pub fn nearest_name<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Opt
 }
 
 /// The name that `typo` is a slip for or a part of, if there is one.
-pub(crate) fn meant<'a>(typo: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn meant<'a>(typo: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let typo = folded(typo).replace(['-', '_'], "");
     let is_plausible = |name: &&str| {
         let name = folded(name);

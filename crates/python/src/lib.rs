@@ -1,9 +1,26 @@
-//! The module `xpilot._native`, on which the Python package in `python/` stands.
+//! The module `xpilot._native`, on which the Python package in `python/` stands. Its types and
+//! their documentation are in `python/xpilot/_native.pyi`.
+
+mod arguments;
+mod map;
+mod programs;
+mod record;
+mod view;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::map::{Map, Place};
+    #[pymodule_export]
+    use crate::programs::{xp_replay, xpilots};
+    #[pymodule_export]
+    use crate::view::{
+        Appearing, Ball, Beam, Blip, Cannon, Countdown, Hud, Lock, Object, Paused, Ship, Shot,
+        Spark, Station, Target, View,
+    };
+
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
