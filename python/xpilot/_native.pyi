@@ -4,14 +4,48 @@ Positions are in pixels, with y pointing up, and velocities are in pixels a tick
 in 128ths of a turn, anticlockwise from the right.
 """
 
+from os import PathLike
+from pathlib import Path
 from typing import Final, Literal, TypeAlias, final
 
-_Pair: TypeAlias = tuple[float, float]
+import numpy as np
+from numpy.typing import NDArray
 
+from xpilot._settings import Request
+
+_Pair: TypeAlias = tuple[float, float]
+_Floats: TypeAlias = NDArray[np.float32]
+_Flags: TypeAlias = NDArray[np.bool_]
+
+ACTION_CHOICES: Final[list[int]]
+OBSERVATION_PARTS: Final[list[tuple[str, int, int]]]
 VERSION: Final[str]
 
 def xpilots(arguments: list[str]) -> int: ...
 def xp_replay(arguments: list[str]) -> int: ...
+def describe_task(name: str) -> tuple[str, int, int]: ...
+
+@final
+class Games:
+    """A batch of games, with a row for each pilot of each game."""
+
+    map: Final[Map]
+    steps_per_second: Final[float]
+    def __new__(cls, bytes: bytes) -> Games: ...
+    @staticmethod
+    def create(request: Request, games: int, threads: int | None, seed: int) -> Games: ...
+    def reset(self, chosen: list[bool], seeds: list[int | None], observations: _Floats) -> None: ...
+    def observe(self, observations: _Floats) -> None: ...
+    def step(
+        self,
+        actions: NDArray[np.int64],
+        restarts: bool,
+        results: tuple[_Floats, _Floats, _Flags, _Flags],
+    ) -> NDArray[np.int8]: ...
+    def view(self, row: int) -> View | None: ...
+    def destination(self, row: int) -> _Pair | None: ...
+    def render(self, row: int) -> NDArray[np.uint8]: ...
+    def save_recording(self, row: int, path: str | PathLike[str]) -> Path: ...
 
 @final
 class Place:
@@ -170,7 +204,9 @@ class Beam:
 class Object:
     """Anything else in flight."""
 
-    kind: Final[Literal["item", "mine", "missile", "laser", "ecm", "wreckage", "asteroid", "wormhole"]]
+    kind: Final[
+        Literal["item", "mine", "missile", "laser", "ecm", "wreckage", "asteroid", "wormhole"]
+    ]
     position: Final[_Pair]
     velocity: Final[_Pair]
     harmless: Final[bool]

@@ -2,15 +2,19 @@
 //! their documentation are in `python/xpilot/_native.pyi`.
 
 mod arguments;
+mod games;
 mod map;
 mod programs;
 mod record;
+mod render;
 mod view;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::games::{Games, describe_task};
     #[pymodule_export]
     use crate::map::{Map, Place};
     #[pymodule_export]
@@ -21,6 +25,10 @@ mod _native {
         Spark, Station, Target, View,
     };
 
+    #[pymodule_export]
+    const ACTION_CHOICES: [i64; 3] = xpilot_training::Action::CHOICES;
+    #[pymodule_export]
+    const OBSERVATION_PARTS: [(&str, usize, usize); 8] = xpilot_training::OBSERVATION_PARTS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

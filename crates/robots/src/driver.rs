@@ -61,6 +61,16 @@ impl Driver {
         self.follow(&[goal], senses.talent.cruise, senses)
     }
 
+    /// Travels until the place is near and in sight, and then comes to rest there.
+    pub(crate) fn settle_at(&mut self, place: Vec2, senses: &Senses) -> Option<Manoeuvre> {
+        const APPROACH: f32 = 200.0;
+        let (ship, way) = (&senses.ship, senses.way_to(place));
+        if way.length() > APPROACH || !senses.obstacles.is_clear(ship.position, way, 10.0) {
+            return self.travel(Goal::beside(place), senses);
+        }
+        Some(ship.make_good(way * 0.05, senses.chart))
+    }
+
     /// Hangs still and shoots at a cannon or a target, if that is in range and in sight.
     pub(crate) fn bombard(&mut self, spot: Vec2, senses: &Senses) -> Option<Manoeuvre> {
         if senses.distance_to(spot) > SIEGE_RANGE {

@@ -173,6 +173,9 @@ impl Mind {
 
     /// The most pressing thing that can be done.
     fn pursue(&mut self, duel: Option<&Duel>, senses: &Senses) -> Option<Manoeuvre> {
+        if let Some(place) = senses.destination {
+            return self.driver.settle_at(place, senses);
+        }
         if let Some(checkpoints) = race::checkpoints_ahead(senses) {
             return self.race(&checkpoints, senses);
         }

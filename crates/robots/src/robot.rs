@@ -1,6 +1,6 @@
 //! A robot from outside: a view goes in, and an input comes out.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 use xpilot_formats::map::{Mode, Team};
 use xpilot_pilot::{Handling, Input, Meter, PilotId, View, Viewport};
@@ -74,6 +74,11 @@ impl Robot {
     /// The view may come over a network: up to six ticks late, with positions in whole pixels and
     /// velocities estimated from them.
     pub fn fly(&mut self, chart: &Chart, view: &View) -> Input {
+        self.fly_to(chart, view, None)
+    }
+
+    /// Like [`fly`](Self::fly). Given a destination, it drops all else to go there and hover.
+    pub fn fly_to(&mut self, chart: &Chart, view: &View, destination: Option<Vec2>) -> Input {
         let ticks = view.tick.saturating_sub((!view.step.is_last()).into());
         self.steps_per_tick = view.step.pace().steps();
         if self.answered == Some(ticks) {
@@ -97,7 +102,8 @@ impl Robot {
             let may_coast = self.lag.is_none();
             let team = self.team.filter(|_| chart.map.mode() == Mode::Teams);
             let obstacles = Obstacles::new(chart, self.lag.foresee(self.id, chart, view), team);
-            let senses = Senses::new(self.id, &self.talent, obstacles);
+            let mut senses = Senses::new(self.id, &self.talent, obstacles);
+            senses.destination = destination;
             self.plan = self.mind.act(may_coast, &senses);
         }
         self.answer(ticks).unwrap_or_default()

@@ -24,6 +24,8 @@ pub(crate) struct Senses<'a> {
     pub(crate) obstacles: Obstacles<'a>,
     pub(crate) ship: RobotShip,
     pub(crate) devices: Devices,
+    /// Where it has been told to go.
+    pub(crate) destination: Option<Vec2>,
 }
 
 impl<'a> Senses<'a> {
@@ -41,6 +43,7 @@ impl<'a> Senses<'a> {
             obstacles,
             ship,
             devices: own.map(|ship| ship.devices).unwrap_or_default(),
+            destination: None,
         }
     }
 

@@ -12,7 +12,7 @@ use crate::art::Catalogue;
 use crate::hud::{Instruments, help};
 use crate::pen::Pen;
 use crate::world::{MapChunks, VisibleArea, WorldLayer};
-use crate::{Colour, Frame, Guide, Layout, Shape};
+use crate::{Colour, Frame, Guide, Layout, Picture, Shape};
 
 /// All that a pilot knows at one tick.
 #[derive(Clone, Copy, Debug)]
@@ -189,6 +189,11 @@ impl Scene {
     /// What was last drawn.
     pub fn frame(&self) -> &Frame {
         &self.frame
+    }
+
+    /// What was last drawn, for a canvas of the size that its layout had.
+    pub fn into_picture(self, size: Vec2) -> Picture {
+        Picture::of_frame(size, self.catalogue, self.frame)
     }
 
     /// Replaces the frame.

@@ -26,7 +26,7 @@ pub use symbols::Symbols;
 use crate::art::Catalogue;
 use crate::pen::Pen;
 use crate::shape::Sketch;
-use crate::{Frame, Instance, Layer, Shape, ShapeId};
+use crate::{Colour, Frame, Instance, Layer, Shape, ShapeId};
 
 /// A canvas to draw maps and ships on. A map goes in the frame's world layer, and all else over it.
 ///
@@ -52,6 +52,21 @@ impl Picture {
         let mut picture = Self::default();
         picture.clear(size);
         picture
+    }
+
+    pub(crate) fn of_frame(size: Vec2, catalogue: Catalogue, frame: Frame) -> Self {
+        Self {
+            size,
+            catalogue,
+            frame,
+            ..Self::default()
+        }
+    }
+
+    /// Marks a place in the world.
+    pub fn ring(&mut self, centre: Vec2, radius: f32) {
+        let shape = self.scrap(Sketch::new().width(3.0).dashed_ring(radius, 12));
+        self.world().place(shape, centre, Colour::GREEN);
     }
 
     pub fn clear(&mut self, size: Vec2) {

@@ -1,0 +1,93 @@
+"""The speed and the memory of `Duel-v0`, beside Atari's Asteroids. It needs `ale-py` and Linux."""
+
+import argparse
+import os
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+
+GAMES = 256
+
+
+def duels(games: int, threads: int) -> Callable[[], int]:
+    """Gives a function that plays for a moment with random actions, and counts the steps."""
+    envs = gymnasium.make_vec("xpilot:XPilot/Duel-v0", games, threads=threads)
+    envs.reset(seed=0)
+    script = np.random.default_rng(0).integers((5, 2, 3), size=(200, games, 3), dtype=np.int64)
+
+    def play() -> int:
+        for actions in script:
+            envs.step(actions)
+        return len(script) * games
+
+    return play
+
+
+def alone(name: str, **settings: object) -> Callable[[], int]:
+    """The same for one game."""
+    env = gymnasium.make(name, None, None, **settings)
+    env.reset(seed=0)
+    env.action_space.seed(0)
+    script = [env.action_space.sample() for _ in range(2000)]
+
+    def play() -> int:
+        for action in script:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        return len(script)
+
+    return play
+
+
+def kilobytes_for_a_game() -> float:
+    def resident() -> int:
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    games, sizes, kept = 2048, [], []
+    for count in (1, games + 1):
+        before = resident()
+        kept.append(gymnasium.make_vec("xpilot:XPilot/Duel-v0", count, threads=1))
+        kept[-1].reset(seed=0)
+        for _ in range(1000):
+            kept[-1].step(kept[-1].action_space.sample())
+        sizes.append(resident() - before)
+    return sizes[1] / games / 1000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=15)
+    rounds = parser.parse_args().rounds
+    print(f"Memory for each further game: {kilobytes_for_a_game():.1f} kB")
+
+    players = {
+        "ALE/Asteroids-v5": alone("ale_py:ALE/Asteroids-v5", obs_type="ram", frameskip=1),
+        "Duel-v0, one game": alone("xpilot:XPilot/Duel-v0"),
+        f"Duel-v0, {GAMES} games, one thread": duels(GAMES, 1),
+        f"Duel-v0, {GAMES} games, two threads": duels(GAMES, 2),
+    }
+    rates: dict[str, list[tuple[float, float]]] = {name: [] for name in players}
+    # They take turns, so that a busy moment of the machine falls on all of them.
+    for _ in range(rounds):
+        for name, play in players.items():
+            cpu, clock = time.process_time(), time.perf_counter()
+            steps = play()
+            cpu, clock = time.process_time() - cpu, time.perf_counter() - clock
+            rates[name].append((steps / cpu, steps / clock))
+    medians = [[statistics.median(it) for it in zip(*all, strict=True)] for all in rates.values()]
+    atari, _, one, two = medians
+    for name, (by_cpu, by_clock) in zip(players, medians, strict=True):
+        print(
+            f"{name}: {by_cpu:,.0f} steps a CPU second ({by_cpu / atari[0]:.1f} times Asteroids), "
+            f"{by_clock:,.0f} a second"
+        )
+    print(f"Two threads against one: {two[1] / one[1]:.2f} times")
+
+
+if __name__ == "__main__":
+    main()
