@@ -30,5 +30,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert!(!again.has_errors(), "{:?}", again.diagnostics);
     let again = again.map.as_ref().and_then(|map| map.polygons());
     let again = again.expect("it has no error");
-    assert!(again.polygons == polygons.polygons && again.things == polygons.things);
+    // The writer brings the polygons of one thing together.
+    let [before, after] = [polygons, again].map(|all| {
+        let mut grouped = Vec::from_iter(&all.polygons);
+        grouped.sort_by_key(|it| it.role.owner());
+        (grouped, &all.things)
+    });
+    assert!(before == after);
 });

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use glam::{I64Vec2, IVec2, Vec2};
-use xpilot_formats::map::Team;
+use xpilot_formats::map::{Role, Team};
 use xpilot_pilot::Pace;
 
 use crate::clicks::BLOCK_CLICKS;
@@ -112,6 +112,21 @@ pub enum Surface {
     BallTarget(Option<Team>),
     /// Its mouth, which things may be inside of.
     Wormhole(usize),
+}
+
+impl Surface {
+    /// That of a polygon, if anything can touch it.
+    pub fn of(role: Role) -> Option<Self> {
+        Some(match role {
+            Role::Decor | Role::FrictionArea(_) => return None,
+            Role::Wall => Self::Wall,
+            Role::BallArea => Self::BallArea,
+            Role::BallTarget(team) => Self::BallTarget(team),
+            Role::Target(index) => Self::Target(index.into()),
+            Role::Cannon(index) => Self::Cannon(index.into()),
+            Role::Wormhole(index) => Self::Wormhole(index.into()),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

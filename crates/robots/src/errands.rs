@@ -93,7 +93,11 @@ impl Errands {
             });
         }
         let trip = self.station.take().filter(|_| senses.fuel() < 3.0 * low)?;
-        let manoeuvre = driver.travel(Goal::within(REFUEL_RANGE, trip.place), senses)?;
+        // One that is deep in a polygon leaves no room for the usual margin.
+        let is_buried =
+            senses.map.polygons().is_some() && !senses.obstacles.is_free(trip.place, 0.0);
+        let range = REFUEL_RANGE + if is_buried { 10.0 } else { 0.0 };
+        let manoeuvre = driver.travel(Goal::within(range, trip.place), senses)?;
         self.station = Some(trip);
         Some(manoeuvre)
     }

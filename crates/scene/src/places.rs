@@ -11,5 +11,6 @@ pub(crate) fn in_pixels(clicks: IVec2) -> Vec2 {
 
 /// It may reach beyond the map.
 pub(crate) fn bounds(polygon: &Polygon) -> Rect {
-    Rect::holding(polygon.vertices.iter().map(|it| in_pixels(it.position)))
+    let (low, high) = polygon.bounds();
+    Rect::holding([low, high].map(in_pixels))
 }

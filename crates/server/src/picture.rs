@@ -28,7 +28,7 @@ pub(crate) struct Picture {
 
 impl Picture {
     pub(crate) fn new(map: &Map, polygons: &Polygons) -> Self {
-        let mut grid = walls::draw(polygons, map.bases().first().map(|base| base.position));
+        let mut grid = walls::draw(polygons, map.bases());
         let mut put = |position, block| put(&mut grid, position, block);
         let base = |it: &Post| {
             let (facing, team) = (it.facing(), it.team);

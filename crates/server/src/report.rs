@@ -150,6 +150,9 @@ fn welcome(newcomer: &Player, listeners: &mut Listeners, world: &World, robots: 
         listeners.tell(audience, &StreamPacket::War { robot, enemy });
     }
     listeners.say(audience, news::welcome(world.map()));
+    if let Some(it) = world.tagged() {
+        listeners.say(audience, news::who_is_it(listeners.roster.nick(it)));
+    }
     let greeting = printable(&world.rules().greeting);
     if !greeting.trim().is_empty() {
         listeners.say(audience, message::signed(&greeting, "*Server greeting*"));

@@ -108,7 +108,7 @@ fn rocks(vertices: i32) -> String {
         let centre = (cell * SPACING + SPACING / 2) * 64;
         let vertex = |number: i32| {
             let angle = TAU * (number % vertices) as f32 / vertices as f32;
-            let radius = 130.0 + 30.0 * libm::sinf(3.0 * angle + index as f32);
+            let radius = 130.0 + 30.0 * Vec2::from_angle(3.0 * angle + index as f32).y;
             centre + (Vec2::from_angle(angle) * radius * 64.0).as_ivec2()
         };
         let IVec2 { x, y } = vertex(0);

@@ -4,18 +4,15 @@
 use glam::{IVec2, Vec2};
 use xpilot_formats::Map;
 use xpilot_formats::map::{
-    BLOCK, Block, Extent, Grid, InitialItem, Polygon, Polygons, Post, Role, Site, Terrain,
-    ThingKind,
+    BALL_HEIGHT, BLOCK, Block, Extent, Grid, InitialItem, Polygon, Polygons, Post, Role, Site,
+    Terrain, ThingKind,
 };
 use xpilot_formats::options::Rules;
 
 use xpilot_motion::Surface;
-use xpilot_motion::clicks::{self, BLOCK_CLICKS, PIXEL};
+use xpilot_motion::clicks::{self, BLOCK_CLICKS};
 use xpilot_pilot::Item;
 use xpilot_pilot::view::Restyled;
-
-/// How far above the floor of its block a ball lies, in clicks.
-const BALL_HEIGHT: i32 = 10 * PIXEL;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sites {
@@ -114,10 +111,8 @@ pub(crate) struct Footprint(Vec<(Vec2, Vec2)>);
 
 impl Footprint {
     fn cover(&mut self, polygon: &Polygon, extent: Extent) {
-        let points = polygon.vertices.iter().map(|vertex| vertex.position);
-        let low = points.clone().fold(IVec2::MAX, IVec2::min);
-        let high = points.fold(IVec2::MIN, IVec2::max);
-        let centre = clicks::to_pixels(clicks::confine(extent, (low + high) / 2));
+        let (low, high) = polygon.bounds();
+        let centre = clicks::to_pixels(clicks::confine(extent, polygon.middle()));
         self.0.push((centre, clicks::to_pixels(high - low) / 2.0));
     }
 

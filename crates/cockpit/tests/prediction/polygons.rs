@@ -90,14 +90,17 @@ fn a_towed_ball_is_drawn_as_it_bounces() {
     let options = [
         ("teamPlay", "yes"),
         ("allowViewing", "yes"),
+        ("gravity", "0"),
         ("sparksWallBounce", "no"),
     ];
     let mut rig = rig(&things, &options);
     rig.set_key(Key::Connector, true);
     rig.tap(Key::Thrust, 0.2);
-    rig.run(0.3);
-    rig.pictures.clear();
-    rig.run(4.0);
+    rig.run(4.3);
+    // Only the server knows when the line takes hold, so the first pictures of it are put right.
+    let is_towing = |it: &Picture| it.view.balls.iter().any(|ball| ball.towed_by.is_some());
+    let taken = rig.pictures.iter().position(is_towing).unwrap();
+    rig.pictures.drain(..taken + 20);
     let is_deflected = |it: &Picture| it.view.balls.iter().any(|ball| ball.velocity.x < -0.2);
     assert!(
         rig.pictures.iter().any(is_deflected),
@@ -112,5 +115,5 @@ fn a_towed_ball_is_drawn_as_it_bounces() {
     let errors: Vec<_> = rig.pictures.iter().filter_map(error).collect();
     assert!(errors.len() > 80, "{}", errors.len());
     let found = [errors, rig.own_errors()].map(|it| spread(it)[2]);
-    assert!(found[0] < 1.5 && found[1] < 1.5, "{found:?}");
+    assert!(found[0] < 0.3 && found[1] < 0.3, "{found:?}");
 }

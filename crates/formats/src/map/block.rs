@@ -5,6 +5,9 @@ use std::fmt;
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
+/// How far above the floor of its treasure's block a ball lies, in clicks.
+pub const BALL_HEIGHT: i32 = 10 * super::CLICKS_IN_A_PIXEL;
+
 /// A team's number, 0 to 9.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u8", into = "u8")]

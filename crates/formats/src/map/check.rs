@@ -18,17 +18,19 @@ pub const MAX_VERTICES: usize = 400_000;
 /// Of all edges together, in pixels, with each measured along its longer axis.
 pub(super) const MAX_LENGTH: i64 = 20_000_000;
 /// The protocol counts the polygons, and the vertices of each, in 16 bits.
-pub(super) const MAX_IN_16_BITS: usize = u16::MAX as usize;
+pub const MAX_IN_16_BITS: usize = u16::MAX as usize;
 /// It counts the bases, the checkpoints and each kind of style in 8.
-pub(super) const MAX_IN_8_BITS: usize = u8::MAX as usize;
+pub const MAX_IN_8_BITS: usize = u8::MAX as usize;
 /// By how many times the map's size an outline may run over the seam.
 const MAX_OVERHANG: i32 = 2;
 
 pub(super) const MAX_IMAGE_SIDE: u16 = 2048;
 /// In all of a map's textures.
-pub(super) const MAX_IMAGE_PIXELS: usize = 4 << 20;
+pub const MAX_IMAGE_PIXELS: usize = 4 << 20;
 /// The bytes of a texture's name that the protocol carries, in Latin-1.
 const MAX_FILE_NAME: usize = 79;
+/// Those that XPilot NG keeps. Its client loses its place in the setup after a longer name.
+pub const NG_TEXTURE_NAME: usize = 29;
 
 pub(super) const FRICTION: RangeInclusive<f32> = -1.0..=1.0;
 /// Of gravity's force, and of a cannon's shot speed.

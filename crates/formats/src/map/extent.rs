@@ -11,6 +11,7 @@ pub const CLICKS_IN_A_PIXEL: i32 = 64;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extent {
     size: IVec2,
+    blocks: IVec2,
     /// The pixels after which the world repeats, which is never if it does not wrap.
     period: Vec2,
     has_edges: bool,
@@ -25,6 +26,7 @@ impl Extent {
         };
         Self {
             size,
+            blocks: (size + (BLOCK - 1)) / BLOCK,
             period,
             has_edges: !wraps,
         }
@@ -41,7 +43,25 @@ impl Extent {
     /// How many blocks it takes to cover each side.
     #[inline]
     pub fn blocks(self) -> IVec2 {
-        (self.size + (BLOCK - 1)) / BLOCK
+        self.blocks
+    }
+
+    /// A cell's number in column order, after wrapping; `None` beyond a side where views end.
+    #[inline]
+    pub(super) fn index_of(self, cell: IVec2) -> Option<usize> {
+        let size = self.blocks;
+        let inside = (cell.x as u32) < size.x as u32 && (cell.y as u32) < size.y as u32;
+        let cell = match (inside, self.wraps()) {
+            (true, _) => cell,
+            (false, true) => across_the_seam(cell, size),
+            (false, false) => return None,
+        };
+        Some((cell.x * size.y + cell.y) as usize)
+    }
+
+    /// The same world, with distances that go round the seam.
+    pub fn wrapping(self) -> Self {
+        Self::new(self.size, true)
     }
 
     /// Whether its edges turn things back. Otherwise positions wrap.
@@ -76,4 +96,10 @@ impl Extent {
             short(offset.y, self.period.y),
         )
     }
+}
+
+/// Out of line, so that the common case is small enough to be inlined.
+#[cold]
+fn across_the_seam(cell: IVec2, size: IVec2) -> IVec2 {
+    cell.rem_euclid(size)
 }

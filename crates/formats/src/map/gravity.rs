@@ -12,7 +12,7 @@ const REACH: i32 = 10;
 const SPAN: usize = 2 * REACH as usize + 1;
 
 /// The pull on the block next to a symbol.
-const STRENGTH: f32 = 2.7;
+pub const SYMBOL_FORCE: f32 = 2.7;
 
 /// A source of gravity: its block, its kind, and how many times stronger it is than a symbol.
 type Source = (IVec2, Gravity, f32);
@@ -51,7 +51,7 @@ impl GravityField {
             ThingKind::Gravity { kind, force } => Some((
                 super::cell_of_clicks(thing.position),
                 kind,
-                force / STRENGTH,
+                force / SYMBOL_FORCE,
             )),
             _ => None,
         });
@@ -132,14 +132,14 @@ fn symbol_pull(kind: Gravity, offset: IVec2) -> Vec2 {
         Vec2::ZERO
     } else {
         let falloff = libm::pow(offset.length_squared().into(), -1.5);
-        STRENGTH * (offset.as_dvec2() * falloff).as_vec2()
+        SYMBOL_FORCE * (offset.as_dvec2() * falloff).as_vec2()
     };
     match kind {
         Gravity::Attract => pull,
         Gravity::Repel => -pull,
         Gravity::Clockwise => pull.perp(),
         Gravity::Anticlockwise => -pull.perp(),
-        Gravity::Current(facing) if offset == IVec2::ZERO => STRENGTH * facing.unit().as_vec2(),
+        Gravity::Current(facing) if offset == IVec2::ZERO => SYMBOL_FORCE * facing.unit().as_vec2(),
         Gravity::Current(facing) => pull.perp().abs() * facing.unit().as_vec2(),
     }
 }

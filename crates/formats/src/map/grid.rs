@@ -15,8 +15,6 @@ pub const MAX_SIDE: i32 = 900;
 /// Blocks by *cell*: x to the right and y **up**, from the lower left corner.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
-    size: IVec2,
-    wraps: bool,
     extent: Extent,
     /// In column order.
     blocks: Vec<Block>,
@@ -28,8 +26,6 @@ impl Grid {
     /// An empty grid; `None` unless each side is from 1 to [`MAX_SIDE`] plus a border.
     pub fn new(size: IVec2, wraps: bool) -> Option<Self> {
         (size.min_element() >= 1 && size.max_element() <= MAX_SIDE + 2).then(|| Self {
-            size,
-            wraps,
             extent: Extent::new(size * BLOCK, wraps),
             blocks: vec![Block::Empty; size.element_product() as usize],
         })
@@ -38,12 +34,12 @@ impl Grid {
     /// In blocks.
     #[inline]
     pub fn size(&self) -> IVec2 {
-        self.size
+        self.extent.blocks()
     }
 
     #[inline]
     pub fn size_in_pixels(&self) -> IVec2 {
-        self.size * BLOCK
+        self.size() * BLOCK
     }
 
     #[inline]
@@ -54,25 +50,13 @@ impl Grid {
     /// Whether the world is a torus.
     #[inline]
     pub fn wraps(&self) -> bool {
-        self.wraps
+        self.extent.wraps()
     }
 
     /// A cell's number in column order, after wrapping; `None` beyond an edge that does not wrap.
     #[inline]
     pub fn index_of(&self, cell: IVec2) -> Option<usize> {
-        let inside = (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32;
-        let cell = match (inside, self.wraps) {
-            (true, _) => cell,
-            (false, true) => self.across_the_seam(cell),
-            (false, false) => return None,
-        };
-        Some((cell.x * self.size.y + cell.y) as usize)
-    }
-
-    /// Out of line, so that the common case is small enough to be inlined.
-    #[cold]
-    fn across_the_seam(&self, cell: IVec2) -> IVec2 {
-        cell.rem_euclid(self.size)
+        self.extent.index_of(cell)
     }
 
     /// The block at a cell, after wrapping; `None` beyond an edge that does not wrap.
@@ -85,7 +69,7 @@ impl Grid {
     /// a column from the bottom up.
     pub fn cells(&self) -> impl Iterator<Item = (IVec2, Block)> {
         (0..)
-            .zip(self.blocks.chunks_exact(self.size.y as usize))
+            .zip(self.blocks.chunks_exact(self.size().y as usize))
             .flat_map(|(x, column)| {
                 (0..)
                     .zip(column)
@@ -101,8 +85,8 @@ impl Grid {
     /// Between two cells on the grid, the short way round where the world wraps.
     pub fn distance_squared(&self, a: IVec2, b: IVec2) -> i32 {
         let direct = (a - b).abs();
-        if self.wraps {
-            direct.min(self.size - direct).length_squared()
+        if self.wraps() {
+            direct.min(self.size() - direct).length_squared()
         } else {
             direct.length_squared()
         }

@@ -22,16 +22,19 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-pub use block::{Block, Corner, Facing, Gravity, Team, Wormhole};
-pub use check::{MAX_VERTICES, POLYGON_MAP_SIDES};
+pub use block::{BALL_HEIGHT, Block, Corner, Facing, Gravity, Team, Wormhole};
+pub use check::{
+    MAX_IMAGE_PIXELS, MAX_IN_8_BITS, MAX_IN_16_BITS, MAX_VERTICES, NG_TEXTURE_NAME,
+    POLYGON_MAP_SIDES,
+};
 pub use extent::{CLICKS_IN_A_PIXEL, Extent};
-pub use gravity::GravityField;
+pub use gravity::{GravityField, SYMBOL_FORCE};
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
 pub use load::{Loaded, load, load_with_files};
 pub use old::OldMap;
 pub use polygons::{
     EdgeStyle, FillStyle, Image, InitialItem, Polygon, Polygons, Role, Styles, Texture, Thing,
-    ThingKind, Vertex,
+    ThingKind, Vertex, split_edge,
 };
 pub use symbol::BASE_TURNER;
 pub use world::MAX_THINGS;
@@ -137,10 +140,15 @@ pub struct Map {
     author: String,
     mode: Mode,
     extent: Extent,
-    grid: Grid,
-    polygons: Option<Arc<Polygons>>,
+    terrain: OwnedTerrain,
     gravity: GravityField,
     lists: Lists,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum OwnedTerrain {
+    Blocks(Grid),
+    Polygons(Arc<Polygons>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -232,8 +240,7 @@ impl Map {
             mode,
             extent: grid.extent(),
             lists: Lists::on_blocks(&grid),
-            grid,
-            polygons: None,
+            terrain: OwnedTerrain::Blocks(grid),
             gravity,
         }
     }
@@ -248,23 +255,20 @@ impl Map {
     ) -> Result<Self, &'static str> {
         let lists = Lists::of(&polygons.things, mode);
         check::polygons(&polygons, &lists, mode)?;
-        let grid =
-            Grid::new(polygons.extent().blocks(), polygons.wraps).ok_or("no map has that size")?;
         Ok(Self {
             name,
             author,
             mode,
             extent: polygons.extent(),
             lists,
-            grid,
-            polygons: Some(Arc::new(polygons)),
+            terrain: OwnedTerrain::Polygons(Arc::new(polygons)),
             gravity,
         })
     }
 
     /// Gives the rules what is built into the map: its kind, its size, its wrapping and its mode.
     pub fn fit_rules(&self, rules: &mut Rules) {
-        rules.set_kind_of_map(self.polygons.is_some());
+        rules.set_kind_of_map(self.polygons().is_some());
         (rules.map_width, rules.map_height) = match self.terrain() {
             Terrain::Blocks(grid) => grid.size().into(),
             Terrain::Polygons(polygons) => polygons.size.into(),
@@ -300,28 +304,28 @@ impl Map {
 
     #[inline]
     pub fn terrain(&self) -> Terrain<'_> {
-        match &self.polygons {
-            Some(polygons) => Terrain::Polygons(polygons),
-            None => Terrain::Blocks(&self.grid),
+        match &self.terrain {
+            OwnedTerrain::Blocks(grid) => Terrain::Blocks(grid),
+            OwnedTerrain::Polygons(polygons) => Terrain::Polygons(polygons),
         }
     }
 
     /// `None` on a polygon map.
     #[inline]
     pub fn blocks(&self) -> Option<&Grid> {
-        self.polygons.is_none().then_some(&self.grid)
+        match self.terrain() {
+            Terrain::Blocks(grid) => Some(grid),
+            Terrain::Polygons(_) => None,
+        }
     }
 
     /// `None` on a block map.
     #[inline]
     pub fn polygons(&self) -> Option<&Polygons> {
-        self.polygons.as_deref()
-    }
-
-    /// Empty on a polygon map.
-    #[inline]
-    pub fn grid(&self) -> &Grid {
-        &self.grid
+        match self.terrain() {
+            Terrain::Blocks(_) => None,
+            Terrain::Polygons(polygons) => Some(polygons),
+        }
     }
 
     pub fn gravity(&self) -> &GravityField {
@@ -337,7 +341,7 @@ impl Map {
     /// In pixels per tick squared; zero beyond an edge that does not wrap.
     #[inline]
     pub fn gravity_at(&self, cell: IVec2) -> Vec2 {
-        self.grid
+        self.extent
             .index_of(cell)
             .map_or(Vec2::ZERO, |index| self.gravity.at(index))
     }

@@ -1,4 +1,7 @@
 //! What a polygon map is made of. Positions are in clicks, with y up.
+//!
+//! Our protocol sends these types as serde lays them out, and a snapshot knows its map by those
+//! bytes. So a new field, or another order, needs new versions of both.
 
 use std::sync::Arc;
 
@@ -46,6 +49,34 @@ impl Polygon {
         let next = self.vertices.iter().cycle().skip(1);
         (self.vertices.iter().zip(next)).map(|(from, to)| (from.position, to.position, from.edge))
     }
+
+    /// The lower left and the upper right corner of the box round it.
+    pub fn bounds(&self) -> (IVec2, IVec2) {
+        let points = self.vertices.iter().map(|it| it.position);
+        points.fold((IVec2::MAX, IVec2::MIN), |(low, high), it| {
+            (low.min(it), high.max(it))
+        })
+    }
+
+    /// That of its [bounds](Self::bounds).
+    pub fn middle(&self) -> IVec2 {
+        let (low, high) = self.bounds();
+        (low + high) / 2
+    }
+}
+
+/// In clicks on either axis. XPilot NG splits longer edges, and the products that find a contact
+/// with one of this length fit in 64 bits.
+const LONGEST_EDGE: i32 = 30_000;
+
+/// The offsets that NG makes of one: several for a long edge, and none for one of no length.
+pub fn split_edge(mut offset: IVec2) -> impl ExactSizeIterator<Item = IVec2> {
+    let count = (offset.abs().max_element() + LONGEST_EDGE - 1) / LONGEST_EDGE;
+    (0..count).map(move |done| {
+        let part = offset / (count - done);
+        offset -= part;
+        part
+    })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +101,19 @@ pub enum Role {
     Wormhole(u16),
     /// It has this friction for a ship whose centre is inside.
     FrictionArea(f32),
+}
+
+impl Role {
+    /// Which of the lists of targets, cannons and wormholes has the thing that the polygon is part
+    /// of, and its place there.
+    pub fn owner(self) -> Option<(usize, usize)> {
+        match self {
+            Self::Target(at) => Some((0, at.into())),
+            Self::Cannon(at) => Some((1, at.into())),
+            Self::Wormhole(at) => Some((2, at.into())),
+            _ => None,
+        }
+    }
 }
 
 /// Something that stands at a point.

@@ -123,3 +123,10 @@ fn what_is_beyond_a_limit_is_refused() {
     let loaded = load(&format!("{entities}{}", text("mapName=&b;", "")));
     assert_eq!(findings(&loaded), ["xml-entity 1"]);
 }
+
+#[test]
+fn a_style_for_what_is_never_destroyed_gets_a_warning() {
+    let ruin = TRIANGLE.replace("</P", r#"<Style state="destroyed" id="p"/></P"#);
+    let body = format!("<Target>{ruin}\n<Decor>{ruin}</Decor></Target>");
+    assert_eq!(findings(&load(&text("", &body))), ["idle-style 5"]);
+}

@@ -5,16 +5,13 @@ mod edges;
 mod regions;
 
 use glam::IVec2;
-use xpilot_formats::map::{EdgeStyle, Polygon, Polygons, Role};
+use xpilot_formats::map::{EdgeStyle, Polygon, Polygons, Role, ThingKind, split_edge};
 
 use self::edges::{Edge, EdgeGrid};
 use self::regions::Regions;
 use crate::clicks::{BLOCK_CLICKS, PIXEL};
 use crate::contact::Surface;
 use crate::geometry::Friction;
-
-/// Clicks on either axis. The products that find a contact with such an edge fit in 64 bits.
-const LONGEST_EDGE: i32 = 30_000;
 
 /// The polygons of a map, sorted for flight.
 ///
@@ -41,7 +38,7 @@ impl PolygonWalls {
         let (mut solid_edges, mut friction_edges) = (Vec::new(), Vec::new());
         let mut wall_area = 0;
         for polygon in &map.polygons {
-            match (surface_of(polygon.role), polygon.role) {
+            match (Surface::of(polygon.role), polygon.role) {
                 (Some(Surface::Wall), _) => {
                     wall_area += doubled_area(polygon);
                     solid_edges.extend(edges_of(polygon, 0));
@@ -56,14 +53,17 @@ impl PolygonWalls {
             }
         }
         let touchable = solid_edges.iter().filter(|it| it.1).map(|it| it.0);
+        let solids = Regions::new(size, solid_edges.iter().map(|it| it.0));
+        // Obstacles count for their area and cages against it, so a cage outweighs what it holds.
+        // Scenery outside can outweigh the cage, and then the bases tell.
+        let is_caged = wall_area < 0 || are_most_bases_caged(map, &solids);
         Self {
             edges: EdgeGrid::new(size, touchable),
-            solids: Regions::new(size, solid_edges.iter().map(|it| it.0)),
+            solids,
             surfaces,
             friction_areas: Regions::new(size, friction_edges.iter().map(|it| it.0)),
             frictions,
-            // Obstacles count for their area and cages against it, and a cage outweighs what it holds.
-            open_winding: -i32::from(wall_area < 0),
+            open_winding: -i32::from(is_caged),
         }
     }
 
@@ -100,16 +100,11 @@ impl PolygonWalls {
     }
 }
 
-fn surface_of(role: Role) -> Option<Surface> {
-    Some(match role {
-        Role::Decor | Role::FrictionArea(_) => return None,
-        Role::Wall => Surface::Wall,
-        Role::BallArea => Surface::BallArea,
-        Role::BallTarget(team) => Surface::BallTarget(team),
-        Role::Target(index) => Surface::Target(index.into()),
-        Role::Cannon(index) => Surface::Cannon(index.into()),
-        Role::Wormhole(index) => Surface::Wormhole(index.into()),
-    })
+fn are_most_bases_caged(map: &Polygons, solids: &Regions) -> bool {
+    let bases = (map.things.iter()).filter(|it| matches!(it.kind, ThingKind::Base { .. }));
+    let is_caged =
+        |at| (solids.windings(at).next()).is_some_and(|(group, it)| group == 0 && it < 0);
+    2 * bases.clone().filter(|it| is_caged(it.position)).count() > bases.count()
 }
 
 /// The polygons of one thing follow each other in a map.
@@ -129,10 +124,7 @@ fn doubled_area(polygon: &Polygon) -> i128 {
 /// Each with whether it is solid. Long ones come in pieces, and those of no length not at all.
 fn edges_of(polygon: &Polygon, group: u32) -> impl Iterator<Item = (Edge, bool)> {
     polygon.edges().flat_map(move |(mut from, to, style)| {
-        let length = (to - from).abs().max_element();
-        let pieces = (length + LONGEST_EDGE - 1) / LONGEST_EDGE;
-        (1..=pieces).rev().map(move |pieces_left| {
-            let along = (to - from) / pieces_left;
+        split_edge(to - from).map(move |along| {
             let edge = Edge::new(from, along, group);
             from += along;
             (edge, style != EdgeStyle::INTERNAL)

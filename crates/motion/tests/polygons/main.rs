@@ -5,7 +5,9 @@ mod never_inside;
 mod walls;
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{EdgeStyle, GravityField, Mode, Polygon, Polygons, Role, Styles, Vertex};
+use xpilot_formats::map::{
+    EdgeStyle, GravityField, Mode, Polygon, Polygons, Role, Styles, Thing, ThingKind, Vertex,
+};
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Map, Ship};
 use xpilot_motion::{Craft, FlightControls, Physics, Space, Touch, Trails, clicks};
@@ -52,12 +54,16 @@ fn with_internal(mut polygon: Polygon, edges: &[usize]) -> Polygon {
 }
 
 fn space_under(rules: &Rules, polygons: Vec<Polygon>) -> Space {
+    space_with(rules, polygons, Vec::new())
+}
+
+fn space_with(rules: &Rules, polygons: Vec<Polygon>, things: Vec<Thing>) -> Space {
     let polygons = Polygons {
         size: SIZE,
         wraps: false,
         styles: Styles::plain(),
         polygons,
-        things: Vec::new(),
+        things,
     };
     let (name, none) = (String::new, GravityField::default());
     let map = Map::of_polygons(name(), name(), Mode::FreeForAll, polygons, none).unwrap();

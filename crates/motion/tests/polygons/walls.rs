@@ -126,3 +126,26 @@ fn a_spike_meets_a_side_between_two_points() {
     assert!((walls.first_contact(at(395, 200), &square, at(-50, 0))).is_none());
     assert_eq!(walls.overlap(at(380, 200), &Outline::round(19.0)), None);
 }
+
+#[test]
+fn a_cage_is_known_by_its_bases_when_larger_scenery_stands_outside() {
+    let polygons = vec![
+        reversed(rectangle(Role::Wall, [100, 100, 400, 400])),
+        rectangle(Role::Wall, [200, 200, 300, 300]),
+        rectangle(Role::Wall, [500, 500, 1100, 1100]),
+    ];
+    let kind = crate::ThingKind::Base {
+        direction: 0,
+        team: None,
+        order: 0,
+        items: Vec::new(),
+    };
+    let position = at(150, 150);
+    let space = crate::space_with(
+        &crate::Rules::for_polygons(),
+        polygons,
+        vec![crate::Thing { position, kind }],
+    );
+    let is_solid = |place: i32| space.walls(|_| true).embedded(at(place, place)).is_some();
+    assert_eq!([150, 250, 450].map(is_solid), [false, true, true]);
+}

@@ -2,7 +2,7 @@
 //! `motion` tells what a line meets, but not how far away the nearest wall is.
 
 use glam::{IVec2, Vec2};
-use xpilot_formats::map::{EdgeStyle, Extent, Polygon, Polygons, Role};
+use xpilot_formats::map::{EdgeStyle, Extent, Polygon, Polygons};
 use xpilot_motion::{Surface, clicks};
 
 use super::cells::{BLOCK_SIDE, Cell, Cells, HALF_BLOCK};
@@ -102,13 +102,8 @@ impl Edges {
             starts[cell] -= 1;
             listed[starts[cell] as usize] = number;
         });
-        let torus = Polygons {
-            size: polygons.size,
-            wraps: true,
-            ..Polygons::default()
-        };
         Self {
-            torus: torus.extent(),
+            torus: polygons.extent().wrapping(),
             edges,
             starts,
             listed,
@@ -178,13 +173,9 @@ impl Edges {
 /// Adds those that a ship can meet. Short ones that nearly line up become one, so that a finely
 /// drawn curve costs no more than a plain one.
 fn add_edges(polygon: &Polygon, edges: &mut Vec<Edge>) {
-    let surface = match polygon.role {
-        Role::Wall => Surface::Wall,
-        Role::BallArea => Surface::BallArea,
-        Role::Target(index) => Surface::Target(index.into()),
-        Role::Cannon(index) => Surface::Cannon(index.into()),
-        Role::Wormhole(index) => Surface::Wormhole(index.into()),
-        Role::Decor | Role::BallTarget(_) | Role::FrictionArea(_) => return,
+    let surface = match Surface::of(polygon.role) {
+        None | Some(Surface::BallTarget(_)) => return,
+        Some(surface) => surface,
     };
     let mut add = |from: IVec2, to: IVec2| {
         let (from, along) = (clicks::to_pixels(from), clicks::to_pixels(to - from));

@@ -10,10 +10,13 @@ use crate::pen::Pen;
 use crate::rect::Rect;
 use crate::{Colour, ShapeId};
 
+/// One for each look that a piece has had, unless that shows nothing.
+type Shapes = Vec<(Look, Option<ShapeId>)>;
+
 pub(super) struct PolygonPieces {
     art: PolygonArt,
-    /// Those of every chunk that has been seen, with their shapes in each look that they have had.
-    pieces: Vec<(Piece, Vec<(Look, Option<ShapeId>)>)>,
+    /// Those of every chunk that has been seen.
+    pieces: Vec<(Piece, Shapes)>,
 }
 
 impl PolygonPieces {

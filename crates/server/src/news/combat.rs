@@ -180,6 +180,7 @@ pub(super) fn excuse(denial: Denial) -> String {
         Denial::TooLittleFuel { needed } => format!("You need {needed} fuel to launch that."),
         Denial::BaseMining => "You cannot lay a mine this near another's base.".to_owned(),
         Denial::TreasureNotSafe => "That does not count while your own ball is away.".to_owned(),
+        Denial::NoFreeBase => "You can play on when your team has a free base.".to_owned(),
         _ => "You cannot do that now.".to_owned(),
     }
 }

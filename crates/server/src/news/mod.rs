@@ -17,10 +17,15 @@ use xpilot_sim::Event;
 pub(crate) use self::labels::label;
 pub(crate) use self::reporter::Reporter;
 pub(crate) use self::rounds::NEW_GAME;
-use crate::message::Audience;
+use crate::message::{Audience, headline};
 
 pub(crate) fn welcome(map: &Map) -> String {
     format!("Welcome to {}.", credit(map))
+}
+
+/// Under `tagGame`.
+pub(crate) fn who_is_it(nick: &str) -> String {
+    headline(&format!("{nick} is 'it' now."))
 }
 
 pub(crate) fn arrival(player: &Player, map: &Map) -> String {
@@ -61,6 +66,14 @@ impl Reporter<'_> {
                 Some(owner) => format!("{} has taken {owner}'s base.", self.nick(pilot)),
                 None => format!("{} has moved to another base.", self.nick(pilot)),
             },
+            Event::Tagged { pilot, .. } => who_is_it(self.nick(pilot)),
+            Event::Survived { pilot, ticks } => {
+                format!(
+                    "{} lasted {} with no shield.",
+                    self.nick(pilot),
+                    self.time(ticks)
+                )
+            }
             Event::PausedForIdling(id) => {
                 format!("{} seems to be away, and has been paused.", self.nick(id))
             }

@@ -34,6 +34,12 @@ impl Reporter<'_> {
                 let (nick, time) = (self.nick(pilot), self.time(ticks));
                 format!("{nick} finished in position {position} after {time}, for {points} points.")
             }
+            Event::Eliminated(pilot) => {
+                format!(
+                    "{} was last in the lap, and is out of the race.",
+                    self.nick(pilot)
+                )
+            }
             Event::FastestLap { ref pilots, ticks } => format!(
                 "{} flew the fastest lap, in {}.",
                 self.nicks(pilots),
@@ -132,7 +138,7 @@ impl Reporter<'_> {
         lines
     }
 
-    fn time(&self, ticks: u32) -> String {
+    pub(super) fn time(&self, ticks: u32) -> String {
         let seconds = f64::from(ticks) / f64::from(self.rules.ticks_per_second());
         format!("{seconds:.2} s")
     }

@@ -371,3 +371,23 @@ fn awards_have_their_labels() {
         assert_eq!(label(reason, &Roster::default()), text);
     }
 }
+
+#[test]
+fn the_games_of_ng_have_their_news() {
+    let (pilot, from, ticks) = (A, Some(C), 280);
+    assert_news(&Event::Tagged { pilot, from }, " < A is 'it' now. >");
+    assert_news(
+        &Event::Survived { pilot, ticks },
+        "A lasted 20.00 s with no shield.",
+    );
+    assert_news(
+        &Event::Eliminated(B),
+        "B was last in the lap, and is out of the race.",
+    );
+    let denial = Denial::NoFreeBase;
+    let excuse = "You can play on when your team has a free base.".to_owned();
+    assert_eq!(
+        lines(&Event::Denied { pilot, denial }),
+        [(Audience::Pilot(A), excuse)]
+    );
+}

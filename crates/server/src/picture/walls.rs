@@ -3,7 +3,7 @@
 
 use glam::{DVec2, IVec2};
 use xpilot_formats::map::{
-    BLOCK, Block, CLICKS_IN_A_PIXEL, Corner, EdgeStyle, Grid, Polygon, Polygons, Role, Team,
+    BLOCK, Block, CLICKS_IN_A_PIXEL, Corner, EdgeStyle, Grid, Polygon, Polygons, Post, Role, Team,
 };
 
 const RIGHT: u8 = 1;
@@ -23,8 +23,7 @@ const STRIDE: f64 = 4.0;
 /// It is looked at this far to its solid side, so that it touches no block that it only borders on.
 const DEPTH: f64 = 0.5;
 
-/// `open` is a place that is in no wall, in clicks.
-pub(super) fn draw(all: &Polygons, open: Option<IVec2>) -> Grid {
+pub(super) fn draw(all: &Polygons, bases: &[Post]) -> Grid {
     let mut grid = Grid::new(all.extent().blocks(), all.wraps).expect("a map's size is in range");
     let shapes = |role| Shapes {
         polygons: all.polygons.iter().filter(|it| it.role == role).collect(),
@@ -46,10 +45,13 @@ pub(super) fn draw(all: &Polygons, open: Option<IVec2>) -> Grid {
         }
     }
     let walls = shapes(Role::Wall);
-    // Inside a cage, open space is wound round once the other way.
-    let level = open
-        .map(pixels)
-        .map_or(0, |open| walls.windings(open % SIDE)[walls.index(open)]);
+    // Inside a cage, open space is wound round once the other way. Of a few bases, most are in the open.
+    let places = bases.iter().take(3).map(|base| pixels(base.position));
+    let mut levels = Vec::from_iter(places.map(|it| walls.windings(it % SIDE)[walls.index(it)]));
+    levels.sort_unstable();
+    let level = levels
+        .get(levels.len().saturating_sub(1) / 2)
+        .map_or(0, |&it| it.min(0));
     for (index, quarters) in (0..).zip(walls.quarters(level)) {
         let block = &mut grid[cell(index)];
         let is = |one, other| quarters == one || quarters == one | other;

@@ -431,3 +431,13 @@ fn ng_s_client_is_not_sent_blocks_if_the_map_changes_during_its_login() {
         Some("the map has changed; please join again")
     );
 }
+
+#[test]
+fn a_newcomer_is_told_who_is_it() {
+    let second = format!("<Base team='1' {}/>", at(300, 300));
+    let mut net = Net::new(cave(&second, &[("tagGame", "yes")]));
+    let ace = net.join("Ace");
+    net.run_until_heard(ace, "Ace is 'it' now.", 5);
+    let bob = net.join("Bob");
+    net.run_until_heard(bob, "Ace is 'it' now.", 1);
+}

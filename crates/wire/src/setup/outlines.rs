@@ -14,8 +14,8 @@
 use bytes::{Buf, BufMut};
 use glam::IVec2;
 use xpilot_formats::map::{
-    CLICKS_IN_A_PIXEL, EdgeStyle, FillStyle, Mode, Polygon, Polygons, Role, Styles, Team, Texture,
-    Thing, ThingKind, Vertex,
+    CLICKS_IN_A_PIXEL, EdgeStyle, FillStyle, Mode, NG_TEXTURE_NAME, Polygon, Polygons, Role,
+    Styles, Team, Texture, Thing, ThingKind, Vertex,
 };
 use xpilot_formats::{Map, printable};
 
@@ -23,8 +23,6 @@ use crate::codec::{Charset::Utf8, Get, Malformed, Put, Result, SHORT};
 
 /// The largest real map takes 40 kB.
 pub(super) const MAX_BYTES: usize = 4 << 20;
-/// NG's client loses its place in the block after a longer name.
-const MAX_FILE_NAME: usize = 29;
 /// How far an outline may run from the map's corner, in pixels, for its clicks to be counted safely.
 const MAX_REACH: i32 = 1 << 22;
 const RGB: u32 = 0xFF_FFFF;
@@ -105,7 +103,7 @@ fn write_styles(out: &mut Vec<u8>, styles: &Styles) {
     for texture in &styles.textures {
         let file = printable(&texture.file);
         out.put_text(
-            &file[..file.floor_char_boundary(MAX_FILE_NAME)],
+            &file[..file.floor_char_boundary(NG_TEXTURE_NAME)],
             SHORT,
             Utf8,
         );

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use bytes::{Buf, BufMut, Bytes};
 use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
-use xpilot_formats::map::{FillStyle, Image, Polygons, Role, ThingKind};
+use xpilot_formats::map::{FillStyle, Image, MAX_IMAGE_PIXELS, Polygons, Role, ThingKind};
 
 use super::Hidden;
 use crate::codec::{Get, Malformed, Result};
@@ -20,8 +20,6 @@ use crate::codec::{Get, Malformed, Result};
 pub(super) const MAX_PLAN: usize = 8 << 20;
 /// The bytes of all images as they are sent, which decides how long a login takes.
 pub(super) const MAX_IMAGES: usize = 6 << 20;
-/// The pixels of all images, which decides how much a client holds.
-const MAX_PIXELS: usize = 16 << 20;
 const IMAGE_HEAD: usize = 9;
 
 const BAD_TEXTURE: Malformed = Malformed::Invalid("texture");
@@ -48,22 +46,20 @@ pub(super) fn write(polygons: &Polygons, hidden: Hidden) -> Vec<u8> {
     [&(plan.len() as u32).to_be_bytes()[..], &plan].concat()
 }
 
-/// An image that no style shows is left out, as is one for which the limits leave no room. Its
+/// An image that no style shows is left out, as is one for which the limit leaves no room. Its
 /// polygons then take their style's colour.
 pub(super) fn pack_images(polygons: &Polygons) -> Bytes {
-    let (styles, mut out, mut pixels) = (&polygons.styles, Vec::new(), 0);
+    let (styles, mut out) = (&polygons.styles, Vec::new());
     for (index, texture) in (0..=u8::MAX).zip(&styles.textures) {
         let shows = |fill: &FillStyle| fill.has(FillStyle::TEXTURED) && fill.texture == index;
         let Some(image) = texture.image.as_ref() else {
             continue;
         };
-        let area = image.rgb.len() / 3;
-        if !styles.fills.iter().any(shows) || pixels + area > MAX_PIXELS {
+        if !styles.fills.iter().any(shows) {
             continue;
         }
         let packed = deflate(&image.rgb);
         if out.len() + IMAGE_HEAD + packed.len() <= MAX_IMAGES {
-            pixels += area;
             out.put_u8(index);
             out.put_u16(image.width);
             out.put_u16(image.height);
@@ -86,7 +82,7 @@ pub(super) fn read(mut body: &[u8]) -> Result<Polygons> {
         let texture = texture.filter(|it| it.image.is_none()).ok_or(BAD_TEXTURE)?;
         let (width, height) = (input.try_get_u16()?, input.try_get_u16()?);
         let area = usize::from(width) * usize::from(height);
-        if area > MAX_PIXELS - pixels {
+        if area > MAX_IMAGE_PIXELS - pixels {
             return Err(BAD_TEXTURE);
         }
         pixels += area;

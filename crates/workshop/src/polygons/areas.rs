@@ -4,6 +4,7 @@ use glam::IVec2;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 pub(crate) use i_overlay::core::{fill_rule::FillRule, overlay_rule::OverlayRule};
 use i_overlay::i_float::int::point::IntPoint;
+use xpilot_formats::map::Polygon;
 
 /// A closed line. The last point leads back to the first.
 pub(crate) type Contour = Vec<IVec2>;
@@ -61,6 +62,13 @@ pub(crate) fn is_clockwise(contour: &[IVec2]) -> bool {
 pub(crate) struct Bounds {
     pub(crate) min: IVec2,
     pub(crate) max: IVec2,
+}
+
+impl From<&Polygon> for Bounds {
+    fn from(polygon: &Polygon) -> Self {
+        let (min, max) = polygon.bounds();
+        Self { min, max }
+    }
 }
 
 impl Bounds {

@@ -4,30 +4,29 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, IVec2};
 use xpilot_formats::map::{
-    BLOCK, Block, CLICKS_IN_A_PIXEL, Corner, EdgeStyle, Facing, Grid, Loaded, Polygon, Polygons,
-    Role, Thing, ThingKind,
+    BALL_HEIGHT, BLOCK, Block, CLICKS_IN_A_PIXEL, Corner, EdgeStyle, Facing, Grid, Loaded,
+    MAX_IN_8_BITS, MAX_IN_16_BITS, MAX_VERTICES, Polygon, Polygons, Role, SYMBOL_FORCE, Thing,
+    ThingKind,
 };
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Diagnostic, counted};
 
 use super::areas::{self, Bounds, Contour, Piece};
 use super::palette::{BLUE, Palette, line};
-use super::{Draft, MAX_SIDE, MIN_SIDE, block_options};
+use super::{Draft, LONGEST_SIDE, SHORTEST_SIDE, block_options, holes};
 
 /// A block's side.
 const SIDE: i32 = BLOCK * CLICKS_IN_A_PIXEL;
-/// The protocol counts a polygon map's bases with a byte.
-const MAX_BASES: usize = 255;
-/// That of a gravity symbol.
-pub(crate) const GRAVITY_FORCE: f32 = 2.7;
-/// How far above a treasure's floor its ball rests.
-const BALL_HEIGHT: i32 = 10 * CLICKS_IN_A_PIXEL;
 /// XPilot NG shows its 4.x clients a treasure in each block that a ball target touches.
 const CLEARANCE: i32 = 4;
 const RED: u32 = 0xff3a27;
 
-/// Adds a note for each thing that cannot be kept.
-pub(super) fn convert(grid: &Grid, loaded: &Loaded, notes: &mut Vec<Diagnostic>) -> Draft {
+/// Adds a note for each thing that cannot be kept. It fails if the blocks have too many corners.
+pub(super) fn convert(
+    grid: &Grid,
+    loaded: &Loaded,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<Draft, Diagnostic> {
     let mut rules = loaded.rules.clone();
     let (fitted, shift) = fitted(grid);
     if fitted.size() != grid.size() {
@@ -41,7 +40,7 @@ pub(super) fn convert(grid: &Grid, loaded: &Loaded, notes: &mut Vec<Diagnostic>)
         polygons: Vec::new(),
         things: Vec::new(),
     };
-    builder.add_ground(&fitted, &rules);
+    builder.add_ground(&fitted, &rules)?;
     builder.add_things(&fitted, &rules);
     notes.extend(builder.drop_surplus_bases());
     let options = block_options::carry_over(&rules, loaded, notes);
@@ -52,7 +51,7 @@ pub(super) fn convert(grid: &Grid, loaded: &Loaded, notes: &mut Vec<Diagnostic>)
         polygons: builder.polygons,
         things: builder.things,
     };
-    Draft { polygons, options }
+    Ok(Draft { polygons, options })
 }
 
 /// The grid at a size that a polygon map may have, and how far its blocks have moved. Only
@@ -60,8 +59,8 @@ pub(super) fn convert(grid: &Grid, loaded: &Loaded, notes: &mut Vec<Diagnostic>)
 fn fitted(grid: &Grid) -> (Grid, IVec2) {
     let old = grid.size();
     let size = old.clamp(
-        IVec2::splat(MIN_SIDE / BLOCK + 1),
-        IVec2::splat(MAX_SIDE / BLOCK),
+        IVec2::splat(SHORTEST_SIDE / BLOCK + 1),
+        IVec2::splat(LONGEST_SIDE / BLOCK),
     );
     let shift = (size - old) / 2;
     let mut fitted = Grid::new(size, grid.wraps()).expect("no side is above the limit");
@@ -87,8 +86,8 @@ fn resized(old: &Grid, new: &Grid) -> Diagnostic {
     };
     let ([width, height], IVec2 { x, y }) = (old.size_in_pixels().to_array(), new.size_in_pixels());
     let message = format!(
-        "the map is {width} x {height} pixels, and a polygon map's sides are from {MIN_SIDE} to \
-         {MAX_SIDE}; {how}, which makes it {x} x {y}"
+        "the map is {width} x {height} pixels, and a polygon map's sides are from {SHORTEST_SIDE} to \
+         {LONGEST_SIDE}; {how}, which makes it {x} x {y}"
     );
     Diagnostic::note("resized", message)
 }
@@ -168,7 +167,27 @@ impl Builder {
         }
     }
 
-    fn add_ground(&mut self, grid: &Grid, rules: &Rules) {
+    fn add_joined(
+        &mut self,
+        contours: &[Contour],
+        role: Role,
+        fill: Option<u32>,
+        edge: EdgeStyle,
+    ) -> Result<(), Diagnostic> {
+        let pieces = areas::join(contours);
+        // Cutting the holes of far too large an outline would take hours.
+        let counts = pieces.iter().map(|it| holes::count_with_slits(it));
+        if counts.clone().any(|it| it > MAX_IN_16_BITS) || counts.sum::<usize>() > MAX_VERTICES {
+            let message = format!(
+                "its blocks have more than {MAX_IN_16_BITS} corners in one piece, or {MAX_VERTICES} in all"
+            );
+            return Err(Diagnostic::error("too-large", message));
+        }
+        self.add(&pieces, role, fill, edge);
+        Ok(())
+    }
+
+    fn add_ground(&mut self, grid: &Grid, rules: &Rules) -> Result<(), Diagnostic> {
         let decor = contours(
             grid,
             |it| it == Block::Decor,
@@ -177,17 +196,12 @@ impl Builder {
                 _ => None,
             },
         );
-        self.add(
-            &areas::join(&decor),
-            Role::Decor,
-            Some(0x1e1503),
-            line(0xbb7700, 1),
-        );
+        self.add_joined(&decor, Role::Decor, Some(0x1e1503), line(0xbb7700, 1))?;
 
-        let rough = areas::join(&contours(grid, |it| it == Block::Friction, |_| None));
+        let rough = contours(grid, |it| it == Block::Friction, |_| None);
         let fill = rules.block_friction_visible.then_some(0x20242e);
         let edge = line(0x20242e, if fill.is_some() { 1 } else { -1 });
-        self.add(&rough, Role::FrictionArea(rules.block_friction), fill, edge);
+        self.add_joined(&rough, Role::FrictionArea(rules.block_friction), fill, edge)?;
 
         let mut walls = contours(grid, is_whole_wall, |block| match block {
             Block::HalfWall(corner) => Some(corner),
@@ -198,12 +212,7 @@ impl Builder {
             let all = Bounds::new(IVec2::ZERO, self.corner);
             walls.extend(all.around(all.inset(CLICKS_IN_A_PIXEL)));
         }
-        self.add(
-            &areas::join(&walls),
-            Role::Wall,
-            Some(0x101a3a),
-            line(BLUE, 2),
-        );
+        self.add_joined(&walls, Role::Wall, Some(0x101a3a), line(BLUE, 2))
     }
 
     fn add_things(&mut self, grid: &Grid, rules: &Rules) {
@@ -259,7 +268,7 @@ impl Builder {
                 }
                 Block::Gravity(kind) => ThingKind::Gravity {
                     kind,
-                    force: GRAVITY_FORCE,
+                    force: SYMBOL_FORCE,
                 },
                 Block::ItemConcentrator => ThingKind::ItemConcentrator,
                 Block::AsteroidConcentrator => ThingKind::AsteroidConcentrator,
@@ -292,7 +301,7 @@ impl Builder {
         });
         let mut bases: Vec<_> = bases.collect();
         bases.sort_unstable();
-        let surplus = bases.get(MAX_BASES..).filter(|it| !it.is_empty())?;
+        let surplus = bases.get(MAX_IN_8_BITS..).filter(|it| !it.is_empty())?;
         let mut is_kept = vec![true; self.things.len()];
         for &(_, at) in surplus {
             is_kept[at] = false;
@@ -300,7 +309,7 @@ impl Builder {
         let mut is_kept = is_kept.into_iter();
         self.things.retain(|_| is_kept.next() == Some(true));
         let message = format!(
-            "{} left out, since a polygon map has at most {MAX_BASES}",
+            "{} left out, since a polygon map has at most {MAX_IN_8_BITS}",
             counted(surplus.len(), "base")
         );
         Some(Diagnostic::note("not-kept", message))

@@ -6,6 +6,11 @@ use xpilot_formats::map::{EdgeStyle, Vertex};
 
 use super::areas::{Contour, Piece, edges, is_clockwise, side};
 
+/// The vertices of its outline, at most. Making that takes as many steps for each hole.
+pub(crate) fn count_with_slits(piece: &[Contour]) -> usize {
+    piece.iter().map(|it| it.len() + 2).sum::<usize>() - 2
+}
+
 /// One outline for a piece, with `style` for each edge that is no slit.
 pub(crate) fn with_slits(piece: &[Contour], style: impl Fn([IVec2; 2]) -> u8) -> Vec<Vertex> {
     let vertices = |contour: &Contour| -> Vec<_> {

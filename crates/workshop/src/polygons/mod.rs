@@ -17,8 +17,8 @@ use xpilot_formats::{Diagnostic, Source};
 use crate::svg;
 
 /// The shortest and the longest side of a polygon map, in pixels.
-pub(crate) const MIN_SIDE: i32 = *POLYGON_MAP_SIDES.start();
-pub(crate) const MAX_SIDE: i32 = *POLYGON_MAP_SIDES.end();
+pub(crate) const SHORTEST_SIDE: i32 = *POLYGON_MAP_SIDES.start();
+pub(crate) const LONGEST_SIDE: i32 = *POLYGON_MAP_SIDES.end();
 
 /// A polygon map that is ready to be written.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,46 +49,37 @@ impl Draft {
         let loaded = map::load(source, layers);
         let mut diagnostics = loaded.diagnostics.clone();
         let map = loaded.map.as_ref().filter(|_| !loaded.has_errors());
-        let mut textures = map
-            .and_then(|it| it.polygons())
-            .into_iter()
-            .flat_map(|it| &it.styles.textures);
-        if textures.any(|it| it.image.is_some()) {
-            let note = Diagnostic::note(
-                "not-kept",
-                "the textures in the .xpd are only named, and not copied",
-            );
-            diagnostics.push(note.with_help(
-                "keep the .xpd beside the new file, under the same name but for the ending",
-            ));
-        }
-        let draft = map.map(|map| match map.terrain() {
-            Terrain::Polygons(polygons) => Self {
-                polygons: Polygons {
-                    things: all_things(source),
+        let draft = map.and_then(|map| match map.terrain() {
+            Terrain::Polygons(polygons) => {
+                diagnostics.extend(note_of_textures(polygons));
+                let polygons = Polygons {
+                    things: all_things(source, layers).unwrap_or_else(|| polygons.things.clone()),
                     ..polygons.clone()
-                },
-                options: own_options(&loaded),
-            },
+                };
+                let options = own_options(&loaded);
+                Some(Self { polygons, options })
+            }
             Terrain::Blocks(grid) => {
                 let draft = from_blocks::convert(grid, &loaded, &mut diagnostics);
+                let draft = draft.and_then(|it| it.if_it_loads(layers));
+                let draft = draft.map_err(|error| {
+                    let (name, cause) = (source.name(), &error.message);
+                    let message = format!("{name} cannot be a polygon map: {cause}");
+                    diagnostics.push(Diagnostic::error(error.code, message));
+                });
+                let draft = draft.ok()?;
                 diagnostics.extend(density::too_dense(&draft.polygons).map(|it| it.1));
-                // A grid can have more corners than a polygon map may.
-                let again = map::load(&Source::new(source.name(), draft.to_xp2()), layers);
-                diagnostics.extend(again.diagnostics.iter().find(|it| it.is_error()).map(
-                    |error| {
-                        let message = format!(
-                            "{} cannot be a polygon map: {}",
-                            source.name(),
-                            error.message
-                        );
-                        Diagnostic::error(error.code, message)
-                    },
-                ));
-                draft
+                Some(draft)
             }
         });
         (draft, diagnostics)
+    }
+
+    /// A grid can have more corners and things than a polygon map may.
+    fn if_it_loads(self, layers: &Layers) -> Result<Self, Diagnostic> {
+        let again = map::load(&Source::new("map.xp2", self.to_xp2()), layers);
+        let error = again.diagnostics.into_iter().find(Diagnostic::is_error);
+        error.map_or(Ok(self), Err)
     }
 
     /// The text of an `.xp2` file.
@@ -102,19 +93,24 @@ impl Draft {
 }
 
 /// A map that is loaded has its bases' teams only in team play, and its checkpoints only in a race.
-/// A host may turn either on, so a copy must have both.
-fn all_things(source: &Source) -> Vec<Thing> {
+/// A host may turn either on, so a copy must have both. `None` if it cannot have them.
+fn all_things(source: &Source, layers: &Layers) -> Option<Vec<Thing>> {
     let things = |team_play, timing| {
-        let mut layers = Layers::default();
+        let mut layers = layers.clone();
         let set = (layers.set("teamPlay", team_play)).and_then(|()| layers.set("timing", timing));
         set.expect("both are switches");
-        let map = map::load(source, &layers).map;
-        map.and_then(|map| Some(map.polygons()?.things.clone()))
-            .unwrap_or_default()
+        Some(map::load(source, &layers).map?.polygons()?.things.clone())
     };
-    let course = things("no", "yes").into_iter();
+    let course = things("no", "yes")?.into_iter();
     let course = course.filter(|it| it.kind == ThingKind::Checkpoint);
-    things("yes", "no").into_iter().chain(course).collect()
+    Some(things("yes", "no")?.into_iter().chain(course).collect())
+}
+
+fn note_of_textures(polygons: &Polygons) -> Option<Diagnostic> {
+    let message = "the textures in the .xpd are only named, and not copied";
+    let help = "keep the .xpd beside the new file, under the same name but for the ending";
+    (polygons.styles.textures.iter().any(|it| it.image.is_some()))
+        .then(|| Diagnostic::note("not-kept", message).with_help(help))
 }
 
 /// As the file has them, with those that only XPilot NG acts on. Of a repeated one, the first counts.

@@ -1,15 +1,13 @@
 //! The styles of a map that is being made.
 
 use glam::IVec2;
-use xpilot_formats::map::{EdgeStyle, FillStyle, Polygon, Role, Styles};
+use xpilot_formats::map::{EdgeStyle, FillStyle, MAX_IN_8_BITS, Polygon, Role, Styles};
 
 use super::areas::{Contour, is_clockwise};
 use super::holes;
 
 /// The colour of a block map's walls.
 pub(crate) const BLUE: u32 = 0x4e7cff;
-/// The protocol counts styles with a byte.
-pub(crate) const MAX_STYLES: usize = 255;
 
 pub(crate) const HIDDEN_EDGE: EdgeStyle = line(0, -1);
 
@@ -118,8 +116,8 @@ impl Palette {
 fn index<T: PartialEq>(styles: &mut Vec<T>, first: usize, style: T) -> Option<u8> {
     let found = (first..styles.len()).find(|&at| styles[at] == style);
     let at = found.unwrap_or(styles.len());
-    if at == styles.len() && at < MAX_STYLES {
+    if at == styles.len() && at < MAX_IN_8_BITS {
         styles.push(style);
     }
-    (at < MAX_STYLES).then_some(at as u8)
+    (at < MAX_IN_8_BITS).then_some(at as u8)
 }

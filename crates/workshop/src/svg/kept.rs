@@ -7,11 +7,12 @@ use std::str::FromStr;
 
 use roxmltree::Node;
 use xpilot_formats::Diagnostic;
-use xpilot_formats::map::{EdgeStyle, FillStyle, MAX_VERTICES, Polygon, Styles, Texture};
+use xpilot_formats::map::{
+    EdgeStyle, FillStyle, MAX_IN_8_BITS, MAX_VERTICES, Polygon, Styles, Texture,
+};
 use xpilot_formats::xml::Escaped;
 
 use super::simplify::File;
-use crate::polygons::palette::MAX_STYLES;
 
 pub(super) const NAMESPACE: &str = "urn:xpilot:drawing";
 const VERSION: &str = "1";
@@ -104,7 +105,7 @@ fn styles_in(list: Node) -> Option<Styles> {
     ];
     let is_sound =
         |it: &FillStyle| usize::from(it.edge) < edges && usize::from(it.texture) < textures.max(1);
-    (fills.max(edges).max(textures) <= MAX_STYLES && styles.fills.iter().all(is_sound))
+    (fills.max(edges).max(textures) <= MAX_IN_8_BITS && styles.fills.iter().all(is_sound))
         .then_some(styles)
 }
 

@@ -12,7 +12,7 @@ use super::limits::too_many_vertices;
 use super::paint::Paint;
 use super::shapes::Shape;
 use crate::polygons::areas::{Bounds, Contour};
-use crate::polygons::{MAX_SIDE, MIN_SIDE};
+use crate::polygons::{LONGEST_SIDE, SHORTEST_SIDE};
 
 const PIXEL: f64 = CLICKS_IN_A_PIXEL as f64;
 /// How far an edge may stray from its curve. Clients are sent whole pixels.
@@ -46,15 +46,15 @@ impl Page {
         let exact = DVec2::new(size.width().into(), size.height().into()) * scale;
         let drawn = exact.round().as_ivec2();
         let sides = format!(
-            "the page is {} x {} pixels, and a map's sides are from {MIN_SIDE} to {MAX_SIDE}",
+            "the page is {} x {} pixels, and a map's sides are from {SHORTEST_SIDE} to {LONGEST_SIDE}",
             drawn.x, drawn.y
         );
         let help = "set the page's size under File > Document Properties, or put a line such as `scale: 3` \
                     or `scale: 0.5` in a text that is labelled `options`";
-        if drawn.max_element() > MAX_SIDE || drawn.min_element() < 1 {
+        if drawn.max_element() > LONGEST_SIDE || drawn.min_element() < 1 {
             return Err(Diagnostic::error("bad-size", sides).with_help(help));
         }
-        let size = drawn.max(IVec2::splat(MIN_SIDE));
+        let size = drawn.max(IVec2::splat(SHORTEST_SIDE));
         let margin = (size - drawn) / 2 * CLICKS_IN_A_PIXEL;
         let drawn = Bounds::new(margin, margin + drawn * CLICKS_IN_A_PIXEL);
         // To whole pixels, so that a shape which ends at the page's edge leaves no gap there.

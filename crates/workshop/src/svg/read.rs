@@ -199,8 +199,7 @@ fn infer_the_game(polygons: &mut Polygons, options: &mut Options) {
     }
     for polygon in &mut polygons.polygons {
         if polygon.role == Role::BallTarget(None) {
-            let middle = Bounds::of(polygon.vertices.iter().map(|it| &it.position)).middle();
-            polygon.role = Role::BallTarget(nearest(middle));
+            polygon.role = Role::BallTarget(nearest(polygon.middle()));
         }
     }
 }

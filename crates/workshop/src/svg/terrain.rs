@@ -1,6 +1,8 @@
 //! From figures to polygons: fill rules, cutouts, overlaps and the page's edge.
 
-use xpilot_formats::map::{CLICKS_IN_A_PIXEL, EdgeStyle, Polygon, Role, Vertex};
+use xpilot_formats::map::{
+    CLICKS_IN_A_PIXEL, EdgeStyle, MAX_IN_8_BITS, MAX_IN_16_BITS, Polygon, Role, Vertex,
+};
 use xpilot_formats::{Diagnostic, Findings};
 
 use super::kept::Kept;
@@ -11,14 +13,12 @@ use super::paint::Paint;
 use super::trace::Origin;
 use crate::polygons::areas::{self, Bounds, Contour, FillRule, OverlayRule, Piece, is_clockwise};
 use crate::polygons::holes;
-use crate::polygons::palette::{BLUE, Look, MAX_STYLES, Palette, line, start_on_the_map};
+use crate::polygons::palette::{BLUE, Look, Palette, line, start_on_the_map};
 
 /// The thickness of the wall round a map that does not wrap.
 const FRAME: i32 = 2 * CLICKS_IN_A_PIXEL;
 /// How far back a figure looks for others like it, to be joined with.
 const LOOK_BACK: usize = 32;
-/// The protocol counts a polygon's vertices with 16 bits.
-const MAX_OUTLINE: usize = u16::MAX as usize;
 
 /// Figures that look and act alike, and are joined where they overlap.
 struct Area {
@@ -90,7 +90,8 @@ impl<'a> Terrain<'a> {
         let is_inside_out = figure.shape.label.is_inside_out;
         let kept = Kept::of_element(figure.shape.element, &self.palette.0);
         let look = self.look(figure, kept.as_ref(), role).ok_or_else(|| {
-            let fault = format!("has one colour too many: a map has at most {MAX_STYLES} styles");
+            let fault =
+                format!("has one colour too many: a map has at most {MAX_IN_8_BITS} styles");
             origin.error("too-many-styles", &fault)
         })?;
         if let Some(kept) = &kept {
@@ -300,7 +301,7 @@ impl<'a> Terrain<'a> {
         let (mut piece, is_inside_out) =
             (figure.contours.clone(), figure.shape.label.is_inside_out);
         let is_mirrored = is_clockwise(&piece[0]) != is_inside_out;
-        let count = piece.iter().map(|it| it.len() + 2).sum::<usize>() - 2;
+        let count = holes::count_with_slits(&piece);
         if count != kept.edges.len()
             || piece.iter().any(|it| it.len() < 3)
             || is_mirrored && piece.len() > 1
@@ -369,10 +370,10 @@ impl<'a> Terrain<'a> {
     }
 
     fn spend_on_slits(&mut self, piece: &[Contour], origin: &Origin) -> Result<(), Diagnostic> {
-        let count = piece.iter().map(|it| it.len() + 2).sum::<usize>() - 2;
-        if count > MAX_OUTLINE {
+        let count = holes::count_with_slits(piece);
+        if count > MAX_IN_16_BITS {
             let fault = format!(
-                "and the shapes joined to it have {count} vertices, and a polygon has at most {MAX_OUTLINE}"
+                "and the shapes joined to it have {count} vertices, and a polygon has at most {MAX_IN_16_BITS}"
             );
             let help = "use Path > Simplify, or give a part of it another colour";
             return Err(origin.error("drawing-too-complex", &fault).with_help(help));

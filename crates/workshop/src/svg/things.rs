@@ -3,14 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::{DVec2, IVec2};
-use xpilot_formats::map::{Facing, Gravity, Role, Styles, Team, Thing, ThingKind, Wormhole};
+use xpilot_formats::map::{
+    Facing, Gravity, Role, SYMBOL_FORCE, Styles, Team, Thing, ThingKind, Wormhole,
+};
 
 use super::kept;
 use super::label::{self, Kind};
 use super::page::Figure;
 use super::shapes::Shape;
 use crate::polygons::areas::{Bounds, Contour};
-use crate::polygons::from_blocks::{GRAVITY_FORCE, next};
+use crate::polygons::from_blocks::next;
 
 /// Outlines under one label that overlap, and so are one thing.
 struct Mark<'a> {
@@ -173,7 +175,7 @@ fn kind(shape: &Shape, pointing: Option<u8>, styles: &Styles) -> ThingKind {
         Kind::AsteroidConcentrator => ThingKind::AsteroidConcentrator,
         Kind::Gravity => ThingKind::Gravity {
             kind: label.gravity.unwrap_or(Gravity::Attract),
-            force: label.amount.unwrap_or(GRAVITY_FORCE),
+            force: label.amount.unwrap_or(SYMBOL_FORCE),
         },
         _ => ThingKind::Fuel { team },
     }

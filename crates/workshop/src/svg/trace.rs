@@ -74,7 +74,7 @@ impl Origins {
                 .iter()
                 .flat_map(Document::descendants)
                 .filter(Node::is_element);
-            let element = elements.filter(|it| it.range().contains(&at)).last();
+            let element = elements.rev().find(|it| it.range().contains(&at));
             let shape = element.and_then(|it| it.ancestors().find_map(|it| self.shape(it)));
             let option = element.and_then(|it| self.options.get(it.attribute("name")?));
             let place = shape

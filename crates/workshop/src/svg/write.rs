@@ -39,16 +39,7 @@ struct Writer<'a> {
     out: String,
 }
 
-/// Which of the three lists holds the thing that a polygon is part of, and its place there.
-fn owner(role: Role) -> Option<(usize, usize)> {
-    match role {
-        Role::Target(at) => Some((0, at.into())),
-        Role::Cannon(at) => Some((1, at.into())),
-        Role::Wormhole(at) => Some((2, at.into())),
-        _ => None,
-    }
-}
-
+/// As [`Role::owner`] numbers the lists.
 fn list_of(thing: &Thing) -> Option<usize> {
     match thing.kind {
         ThingKind::Target { .. } => Some(0),
@@ -113,7 +104,7 @@ impl Writer<'_> {
             .map(|list| Vec::from_iter(all.things.iter().filter(|it| list_of(it) == Some(list))));
         let mut bodies = lists.each_ref().map(|list| vec![Vec::new(); list.len()]);
         for polygon in &all.polygons {
-            if let Some((list, at)) = owner(polygon.role) {
+            if let Some((list, at)) = polygon.role.owner() {
                 bodies[list][at].push(polygon);
             }
         }
@@ -126,7 +117,7 @@ impl Writer<'_> {
             Ok(())
         };
         for polygon in &all.polygons {
-            match owner(polygon.role) {
+            match polygon.role.owner() {
                 Some((list, at)) => catch_up(self, list, at + 1)?,
                 None => self.polygon(polygon, role_label(polygon.role))?,
             }

@@ -36,8 +36,10 @@ fn assert_plays_alike(name: &str, blocks: &Loaded, polygons: &Loaded) {
         .iter()
         .flat_map(|it| &it.vertices);
     let corner = new.extent().size() * 64;
+    // A piece in the upper right corner has to begin beyond the seam.
     assert!(
-        vertices.all(|it| it.position.clamp(IVec2::ZERO, corner) == it.position),
+        new.extent().wraps()
+            || vertices.all(|it| it.position.clamp(IVec2::ZERO, corner) == it.position),
         "{name}"
     );
     let (solid, grid) = (solids(polygons), old.blocks().unwrap());
@@ -262,4 +264,13 @@ fn every_real_block_map_plays_alike() {
         }
     }
     assert!(count > 200, "{count}");
+}
+
+#[test]
+fn a_wall_with_too_many_holes_is_refused_before_they_are_cut() {
+    let rows = format!("{}\n{}\n", "x".repeat(400), "x ".repeat(200)).repeat(200);
+    let text = with_rows("", &rows.replacen(' ', "_", 1));
+    let (draft, notes) = Draft::read(&Source::new("sieve.xp", text), &Layers::stock());
+    let error = notes.iter().find(|it| it.is_error()).unwrap();
+    assert!(draft.is_none() && error.message.contains("65535 corners in one piece"));
 }

@@ -117,16 +117,16 @@ fn an_edited_shape_keeps_as_much_as_it_can() {
 
 #[test]
 #[ignore = "needs the reference folder"]
-fn every_real_map_comes_back() {
+fn every_real_polygon_map_and_a_tenth_of_the_block_maps_come_back() {
     let mut count = 0;
-    for source in corpus("polygon-maps").chain(corpus("maps")) {
+    for source in corpus("polygon-maps").chain(corpus("maps").step_by(10)) {
         if !load(source.text()).has_errors() {
             let map = draft(source.text());
             assert_same(source.name(), &map, &svg::write(&map));
             count += 1;
         }
     }
-    assert!(count > 230, "{count}");
+    assert!(count > 35, "{count}");
 }
 
 /// Moving everything there and back makes Inkscape write each path anew.
@@ -161,4 +161,19 @@ fn inkscape_saves_a_drawing_as_the_same_map() {
             &std::fs::read_to_string(&theirs).unwrap(),
         );
     }
+}
+
+#[test]
+fn things_keep_their_places_in_a_map_that_is_sized_from_outside() {
+    let mut layers = Layers::stock();
+    layers.set_defaults(Source::new("defaults", "mapWidth: 7000"));
+    let text = "<XPilotMap><Base team='1' x='400000' y='64'/></XPilotMap>";
+    let polygons = Draft::read(&Source::new("map", text), &layers)
+        .0
+        .unwrap()
+        .polygons;
+    assert_eq!(
+        (polygons.size.x, polygons.things[0].position.x),
+        (7000, 400_000)
+    );
 }

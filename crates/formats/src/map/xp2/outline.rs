@@ -2,10 +2,7 @@
 
 use glam::IVec2;
 
-use crate::map::{Polygon, Role, Vertex, check};
-
-/// XPilot NG splits an edge that is longer on either axis, in clicks.
-const LONGEST_EDGE: u32 = 30_000;
+use crate::map::{Polygon, Role, Vertex, check, split_edge};
 
 pub(super) struct Outline {
     pub(super) polygon: Polygon,
@@ -37,7 +34,7 @@ impl Outline {
     /// Gives the number of edges that the offset has become. `size` is the map's.
     pub(super) fn add(
         &mut self,
-        mut offset: IVec2,
+        offset: IVec2,
         style: Option<u8>,
         size: IVec2,
     ) -> Result<usize, &'static str> {
@@ -48,16 +45,16 @@ impl Outline {
             return Err("this edge leads further beyond the map than twice its size");
         }
         self.edge = style.unwrap_or(self.edge);
-        let edges = (offset.abs().max_element() as u32).div_ceil(LONGEST_EDGE);
-        for to_come in (1..=edges as i32).rev() {
+        let parts = split_edge(offset);
+        let edges = parts.len();
+        for part in parts {
             self.polygon.vertices.push(Vertex {
                 position: self.end,
                 edge: self.edge,
             });
-            let part = offset / to_come;
-            (self.end, offset) = (self.end + part, offset - part);
+            self.end += part;
         }
-        Ok(edges as usize)
+        Ok(edges)
     }
 
     /// The error is a diagnostic's code and message.

@@ -204,11 +204,7 @@ impl<'a> Reader<'a> {
         let is_unplaced = element.value("x").or(element.value("y")).is_none();
         match self.map.polygons.get(first_polygon) {
             // Real maps leave out a target's position.
-            Some(polygon) if is_unplaced && role.is_some() => {
-                let corners = polygon.vertices.iter().map(|it| it.position);
-                let low = corners.clone().fold(IVec2::MAX, IVec2::min);
-                position = (low + corners.fold(IVec2::MIN, IVec2::max)) / 2;
-            }
+            Some(polygon) if is_unplaced && role.is_some() => position = polygon.middle(),
             _ if check::is_on_map(position, self.map.size) => {}
             _ => {
                 let message = format!(
@@ -307,6 +303,13 @@ impl<'a> Reader<'a> {
         match &mut self.outline {
             Some(outline) if state.eq_ignore_ascii_case("destroyed") => {
                 outline.polygon.destroyed_style = style;
+                if !matches!(outline.polygon.role, Role::Target(_) | Role::Cannon(_)) {
+                    self.findings.push_with("idle-style", || {
+                        let message =
+                            "only the solid polygons of a target or a cannon change their style";
+                        Diagnostic::warning("idle-style", message).at(element.place())
+                    });
+                }
             }
             Some(_) => self.error("bad-style", element, "the only state is `destroyed`"),
             None => self.error(

@@ -7,12 +7,9 @@ use image::{DynamicImage, ImageDecoder};
 
 use super::element::Element;
 use crate::findings::{Findings, listing, quoted};
-use crate::map::check::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
+use crate::map::check::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, NG_TEXTURE_NAME};
 use crate::map::{Image, Texture};
 use crate::{Diagnostic, Place};
-
-/// The bytes of a file's name that XPilot NG keeps.
-const NAME_BYTES: usize = 29;
 
 pub(super) struct Textures<'a> {
     beside: &'a dyn Fn(&str) -> Option<Vec<u8>>,
@@ -55,7 +52,7 @@ impl<'a> Textures<'a> {
             }
         }
         Texture {
-            file: name[..name.floor_char_boundary(NAME_BYTES)].to_owned(),
+            file: name[..name.floor_char_boundary(NG_TEXTURE_NAME)].to_owned(),
             scalable: (element.value("scalable")).is_some_and(|it| it.eq_ignore_ascii_case("yes")),
             image: image.and_then(Result::ok).map(Arc::new),
         }

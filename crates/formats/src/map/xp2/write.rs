@@ -99,24 +99,14 @@ fn write_styles(out: &mut String, styles: &Styles) -> fmt::Result {
     Ok(())
 }
 
-/// A key for the thing that a polygon belongs to.
-fn owner(role: Role) -> Option<(u8, u16)> {
-    match role {
-        Role::Target(number) => Some((0, number)),
-        Role::Cannon(number) => Some((1, number)),
-        Role::Wormhole(number) => Some((2, number)),
-        _ => None,
-    }
-}
-
 /// Things keep their order. So do polygons, as far as each can stand inside its thing.
 fn write_contents(out: &mut String, map: &Polygons) -> fmt::Result {
     let (mut tally, mut owners) = (Tally::default(), BTreeMap::new());
     for (index, thing) in map.things.iter().enumerate() {
         let role = (tally.add(&thing.kind).ok()).and_then(|it| things::role(&thing.kind, it));
-        owners.extend(role.and_then(owner).map(|key| (key, index)));
+        owners.extend(role.and_then(Role::owner).map(|key| (key, index)));
     }
-    let thing_of = |polygon: &Polygon| owners.get(&owner(polygon.role)?).copied();
+    let thing_of = |polygon: &Polygon| owners.get(&polygon.role.owner()?).copied();
     let mut parts = vec![Vec::new(); map.things.len()];
     for polygon in &map.polygons {
         if let Some(index) = thing_of(polygon) {

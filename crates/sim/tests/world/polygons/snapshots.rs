@@ -6,7 +6,10 @@ use super::{Cave, cave, own, square};
 use crate::arsenal::plenty;
 use crate::snapshots::{assert_forgeries_are_harmless, assert_go_on_alike, play};
 
-/// It has one of everything.
+/// Made by this release's `to_bytes` on [`battlefield`], and never to be made again.
+const FIXTURE: &[u8] = include_bytes!("../../../fixtures/snapshot-polygons-1.bin");
+
+/// It has one of everything. The fixture depends on its elements, but not on its options.
 fn battlefield() -> Cave {
     let things = [
         "Fuel",
@@ -55,6 +58,17 @@ fn a_world_that_is_read_from_bytes_goes_on_alike() {
         assert_eq!(read.rules(), world.rules());
         assert_go_on_alike(&mut read, &mut world, 10);
     }
+}
+
+#[test]
+fn the_stored_one_is_read_and_goes_on_as_it_did() {
+    let mut world = World::from(melee(&battlefield(), 0).read_snapshot(FIXTURE).unwrap());
+    assert_eq!(
+        (world.steps(), world.digest()),
+        (202, 0x9788_848a_a614_ae9d)
+    );
+    (0..200).for_each(|_| _ = world.step(&[]));
+    assert_eq!(world.digest(), 0xfb1f_5049_cdb7_bb94);
 }
 
 #[test]

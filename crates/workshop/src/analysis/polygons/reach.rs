@@ -128,7 +128,7 @@ impl Survey<'_> {
         });
         let mut travellers = std::collections::BTreeSet::new();
         for entrance in entrances {
-            let area = Bounds::of(entrance.vertices.iter().map(|it| &it.position));
+            let area = Bounds::from(entrance);
             travellers.extend(ways.visitors(area).into_iter().flatten());
         }
         let Some(&first) = travellers.first() else {
@@ -171,7 +171,7 @@ impl Survey<'_> {
             }
         }
         for (index, polygon) in self.all.polygons.iter().enumerate() {
-            let area = || Bounds::of(polygon.vertices.iter().map(|it| &it.position));
+            let area = || Bounds::from(polygon);
             if matches!(polygon.role, Role::BallTarget(_)) && ways.is_out_of_reach(area()) {
                 let message = "this ball target is walled in, so no ball can be brought to it";
                 let finding = walled_off(self.rules, "ball-target-walled-off", message.into());
