@@ -362,6 +362,8 @@ declare_options! {
             /// Start the round again when a person joins, as long as no more than this many
             /// people are in the game.
             "resetOnHuman" | "humanReset" => reset_on_human: i32 = 0, in COUNT; Map tunable listed;
+            /// The chance that a destroyed ship's home is drawn anew from the free bases and its own.
+            "switchBase" => switch_base: f32 = 0.0, in CHANCE; Map tunable listed;
             /// Seconds to wait before a round begins.
             "roundDelay" | "roundDelaySeconds" => round_delay: i32 = 0, in COUNT; Map tunable listed;
             /// Seconds after which a round is over; 0 for no limit.

@@ -288,7 +288,7 @@ fn the_table_is_the_original_s_and_our_own() {
         "banFileName classicSymbols gameSpeed greeting logJson mapFolder mapRotation maxIdleTime \
          metaServer \
          metricsTokenFileName missileRackSpread publicHost recordFile robotSkill seed \
-         stepsPerTick stockDefaults strictShipShapes survivalScore tagGame \
+         stepsPerTick stockDefaults strictShipShapes survivalScore switchBase tagGame \
          tagItKillScoreMult tagKillItScoreMult trustedProxy webHost webPort wideShotsUseMainGun"
     );
 }

@@ -17,6 +17,7 @@ const LATER_RULES: &[(&str, &str)] = &[
     ("tagGame", "no"),
     ("tagItKillScoreMult", "2"),
     ("tagKillItScoreMult", "10"),
+    ("switchBase", "0"),
 ];
 
 /// The map has these, and they can exceed their range: with a border, or in pixels.

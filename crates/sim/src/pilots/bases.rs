@@ -88,6 +88,20 @@ pub(crate) fn free_base(now: &mut Now, pilots: &Pilots, team: Option<Team>) -> O
     base.map(|base| home_at(map, base))
 }
 
+/// Under `switchBase`, draws a dead pilot's home anew. The old base is among those drawn from, and a
+/// guest has none to exchange.
+pub(crate) fn switch_base(now: &mut Now, pilots: &mut Pilots, seat: Seat) {
+    let chance = now.rules.switch_base;
+    // Without the rule the dice stay untouched, as recordings from before it need.
+    if chance == 0.0 || pilots[seat].home.base.is_none() || !now.random.chance(chance) {
+        return;
+    }
+    let old = pilots[seat].home;
+    pilots[seat].home.base = None;
+    let drawn = free_base(now, pilots, pilots[seat].team);
+    pilots[seat].home = drawn.map_or(old, |(home, _)| home);
+}
+
 /// A free base or else, where bases are shared, a guest's home.
 pub(crate) fn find_home(now: &mut Now, pilots: &Pilots, team: Option<Team>) -> Option<Offer> {
     free_base(now, pilots, team)

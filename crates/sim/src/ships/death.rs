@@ -6,6 +6,7 @@ use super::{cargo, leaving, life, pause};
 use crate::now::Now;
 use crate::objects::burst::Burst;
 use crate::objects::sparks;
+use crate::pilots::bases;
 use crate::state::{Bench, Entities, Presence};
 
 pub(crate) fn explode_the_killed(now: &mut Now, all: &mut Entities, trails: &Trails) {
@@ -23,6 +24,7 @@ pub(crate) fn explode_the_killed(now: &mut Now, all: &mut Entities, trails: &Tra
             continue;
         }
         cargo::spill(now, pilots, objects, trails, seat);
+        bases::switch_base(now, pilots, seat);
 
         let (pilot, balls) = (&mut pilots[seat], &mut objects.balls);
         life::send_home(now, pilot, balls);

@@ -1,11 +1,14 @@
 //! Joining, leaving, dying and coming back.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, vec2};
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Key, PilotId, Viewport};
 use xpilot_sim::{Cause, Command, Event, Rejection};
 
 use crate::game::*;
+use crate::yard::{team_yard, yard};
 
 fn one_base() -> Plan {
     space(20, 20).floor().put('_', 10, 10)
@@ -194,4 +197,34 @@ fn a_leavers_ball_goes_home() {
         .press(A, Key::Connector);
     assert_ne!(game.run(40).ball(), home);
     assert_eq!(game.send(Command::Leave(A)).run(1).ball(), home);
+}
+
+/// The bases on which A's next forty ships appear.
+fn homes_of_a(game: &mut Game) -> BTreeSet<usize> {
+    let next = |_| {
+        // A pilot who touches no key is paused in the end.
+        game.tap(A, Key::LockNext).run(1);
+        game.doom(A).run_until(|game| !game.is_flying(A));
+        game.run_until(|game| game.is_flying(A));
+        let base = usize::from(game.listing(A).base.expect("a base"));
+        let home = game.world.map().bases()[base].position.as_vec2() / 64.0;
+        assert!(game.ship(A).position.distance(home) < 1.0);
+        base
+    };
+    (0..40).map(next).collect()
+}
+
+#[test]
+fn switch_base_draws_from_the_pilot_s_own_base_and_the_free_ones_of_the_team() {
+    assert_eq!(homes_of_a(&mut yard("").seat(&[A, B])).len(), 1);
+
+    let mut game = yard("switchBase=1").seat(&[A, B]);
+    let homes = homes_of_a(&mut game);
+    assert_eq!(homes.len(), 3);
+    assert!(!homes.contains(&game.listing(B).base.expect("a base").into()));
+
+    let mut game = team_yard("switchBase=1").seat_teams(&[A], &[]);
+    let homes = homes_of_a(&mut game).into_iter();
+    let teams = Vec::from_iter(homes.map(|base| game.world.map().bases()[base].team));
+    assert_eq!(teams, [Team::new(1); 2]);
 }
