@@ -70,6 +70,13 @@ impl Game {
             .filter(|&pixels| pixels != 0 && self.dialect.has_pointer())
     }
 
+    /// The messages that have come since there were `heard` in all, which is then brought up to date.
+    pub fn new_messages(&self, heard: &mut usize) -> &[Message] {
+        let earlier = std::mem::replace(heard, self.message_count);
+        let new = self.message_count.saturating_sub(earlier);
+        &self.messages[self.messages.len().saturating_sub(new)..]
+    }
+
     /// Who would get this line of chat.
     pub fn preview(&self, typed: &str) -> Preview {
         chat::preview(typed, &self.players, self.dialect)

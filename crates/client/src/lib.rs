@@ -16,6 +16,7 @@ mod login;
 mod map_state;
 mod outbox;
 mod prediction;
+mod server_options;
 mod session;
 mod tracking;
 mod unconfirmed;
@@ -32,6 +33,7 @@ pub use link_meter::LinkQuality;
 pub use login::Login;
 pub use outbox::Transmit;
 pub use prediction::{Forecast, OwnEvent};
+pub use server_options::ServerOptions;
 // For the benchmark of motion, which feeds it without a connection.
 #[doc(hidden)]
 pub use tracking::Tracker;

@@ -6,9 +6,8 @@ use std::net::SocketAddr;
 use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 
-use xpilot_client::{Connection, Disconnect, Game, Login, State, inquiry};
+use xpilot_client::{Connection, Disconnect, Login, State, inquiry};
 use xpilot_formats::Diagnostic;
-use xpilot_pilot::Message;
 use xpilot_robots::{Character, Robot};
 
 use super::address::no_game;
@@ -50,7 +49,7 @@ fn fly(
             State::Closed(why) => return Ok(why),
             State::Playing(game) => {
                 if let Some(pilot) = pilot.as_mut().filter(|pilot| pilot.knows(&game)) {
-                    for message in new_messages(&game, &mut printed) {
+                    for message in game.new_messages(&mut printed) {
                         pilot.hear(&message.text);
                         report::println(&message.text)?;
                     }
@@ -72,10 +71,4 @@ fn fly(
         let _ = woken.recv_timeout(WATCH);
     }
     Ok(Disconnect::Left)
-}
-
-fn new_messages<'a>(game: &'a Game, printed: &mut usize) -> &'a [Message] {
-    let new =
-        game.message_count - std::mem::replace(printed, game.message_count).min(game.message_count);
-    &game.messages[game.messages.len().saturating_sub(new)..]
 }

@@ -1,12 +1,8 @@
 //! What a robot needs to fly from afar: the server's rules, and its way of steering.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use xpilot_client::{Connection, Game, inquiry};
-use xpilot_formats::Map;
-use xpilot_formats::map::{GravityField, Terrain};
-use xpilot_formats::options::{self, Rules, Setting};
+use xpilot_client::{Connection, Game, ServerOptions};
 use xpilot_pilot::{Control, HandlingSet, Input, Key};
 use xpilot_robots::{Character, Chart, Robot};
 
@@ -16,9 +12,7 @@ const KEY_TURN: i16 = 7;
 const KEY_TURN_RESISTANCE: f32 = 0.1;
 
 pub(super) struct Pilot {
-    /// As the connection has it, by which a new game is told from this one.
-    map: Arc<Map>,
-    rules: Rules,
+    options: ServerOptions,
     chart: Chart,
     robot: Robot,
     /// The tick that was last answered.
@@ -31,37 +25,26 @@ impl Pilot {
         listed: &BTreeMap<String, String>,
         character: Character,
     ) -> Self {
-        let mut rules = Rules::default();
-        match game.map.terrain() {
-            Terrain::Polygons(_) => rules = Rules::for_polygons(),
-            Terrain::Blocks(_) => rules.frames_per_second = game.fps.into(),
-        }
-        let known = listed
-            .iter()
-            .filter_map(|(name, value)| options::find(name)?.parse(value).ok());
-        known.for_each(|setting| rules.apply(&setting));
-
+        let options = ServerOptions::new(game, listed);
         // Any seed flies as well as another.
         let seed = getrandom::u64().unwrap_or_default();
         let team = game.player(game.me).and_then(|me| me.team);
         Self {
-            map: Arc::clone(&game.map),
-            chart: Chart::new(with_gravity(&game.map, &rules), &rules),
-            rules,
+            chart: Chart::new(options.map_with_gravity(), &options.rules),
+            options,
             robot: Robot::new(game.me, team, character, seed),
             answered: None,
         }
     }
 
     pub(super) fn knows(&self, game: &Game) -> bool {
-        Arc::ptr_eq(&self.map, &game.map)
+        self.options.are_of(game)
     }
 
     /// Follows a change of rule, if the message is the server's news of one.
     pub(super) fn hear(&mut self, message: &str) {
-        if let Some(setting) = changed_rule(message) {
-            self.rules.apply(&setting);
-            (self.chart).follow_rules(with_gravity(&self.map, &self.rules), &self.rules);
+        if self.options.hear(message) {
+            (self.chart).follow_rules(self.options.map_with_gravity(), &self.options.rules);
         }
     }
 
@@ -92,17 +75,6 @@ impl Pilot {
     }
 }
 
-/// A server sends its map without the pull of gravity.
-fn with_gravity(shown: &Map, rules: &Rules) -> Arc<Map> {
-    Arc::new(shown.with_gravity(GravityField::of(shown, rules)))
-}
-
-fn changed_rule(message: &str) -> Option<Setting> {
-    let (name, value) = inquiry::changed_option(message)?;
-    let spec = options::find(name).filter(|spec| spec.is_rule())?;
-    spec.parse(value).ok()
-}
-
 fn by_keys(Input { mut keys, pointer }: Input) -> Input {
     keys.set(Key::TurnLeft, pointer < -KEY_TURN / 2);
     keys.set(Key::TurnRight, pointer > KEY_TURN / 2);
@@ -111,6 +83,7 @@ fn by_keys(Input { mut keys, pointer }: Input) -> Input {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
     use std::time::Instant;
 
     use xpilot_client::{Client, Login, State};
@@ -155,9 +128,9 @@ mod tests {
         let game = game_after(&["/set gravity 0.375", "/set shotSpeed 33", forged]);
         assert!(game.messages.iter().any(|it| it.text.contains("shotLife")));
         let mut pilot = Pilot::new(&game, &BTreeMap::new(), Character::default());
-        let mut expected = pilot.rules.clone();
+        let mut expected = pilot.options.rules.clone();
         (expected.gravity, expected.shot_speed) = (0.375, 33.0);
         game.messages.iter().for_each(|it| pilot.hear(&it.text));
-        assert_eq!(pilot.rules, expected);
+        assert_eq!(pilot.options.rules, expected);
     }
 }
