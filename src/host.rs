@@ -92,7 +92,31 @@ pub(crate) fn bind(
     opponents: Option<Opponents>,
     is_solo: Arc<AtomicBool>,
 ) -> Result<Server, Diagnostic> {
-    let (address, playable) = (address(&loaded.host)?, !loaded.has_errors());
+    let address = address(&loaded.host)?;
+    let mut config = config(layers, loaded, opponents, is_solo)?;
+    config.metaserver = metaserver(&config.host, address)?;
+    Server::bind(address, config).map_err(|error| {
+        let failure = Diagnostic::error("cannot-serve", error.to_string());
+        match error {
+            StartError::PortTaken(_) => {
+                failure.with_help("choose another with `-port N`; 0 takes any free one")
+            }
+            _ => failure,
+        }
+    })
+}
+
+/// All that a server is started with, but for what concerns the network. It prints the warnings.
+///
+/// # Errors
+/// A map has an error, or a file that an option names cannot be read.
+pub fn config(
+    layers: &Layers,
+    loaded: Loaded,
+    opponents: Option<Opponents>,
+    is_solo: Arc<AtomicBool>,
+) -> Result<Config, Diagnostic> {
+    let playable = !loaded.has_errors();
     let map = loaded.map.filter(|_| playable);
     let map = map.ok_or_else(|| Diagnostic::error("unplayable-map", "the map cannot be played"))?;
     let seed = loaded.host.seed.map_or_else(getrandom::u64, Ok);
@@ -109,7 +133,6 @@ pub(crate) fn bind(
     config.opponents = opponents;
     let ban_file = Some(&config.host.ban_file_name).filter(|name| !name.is_empty());
     config.ban_file = ban_file.map(Into::into);
-    config.metaserver = metaserver(&config.host, address)?;
     let mut warnings = read_files(&mut config)?;
     let robot_layers = Some(maps::with_defaults(layers)?).filter(|_| opponents.is_none());
     if let Some(layers) = &robot_layers {
@@ -127,15 +150,7 @@ pub(crate) fn bind(
         return Err(Diagnostic::error("cannot-serve", message));
     }
     report::eprint(&warnings);
-    Server::bind(address, config).map_err(|error| {
-        let failure = Diagnostic::error("cannot-serve", error.to_string());
-        match error {
-            StartError::PortTaken(_) => {
-                failure.with_help("choose another with `-port N`; 0 takes any free one")
-            }
-            _ => failure,
-        }
-    })
+    Ok(config)
 }
 
 /// Takes in the robots file and the message of the day, and gives the warnings about them.

@@ -30,7 +30,6 @@ fn write(folder: &Path, address: SocketAddr, key: &OwnerKey) -> io::Result<TempP
 /// The key of the server that answers at `server`, if this account runs it.
 ///
 /// It is offered to no other server, since that one could pass the proof on to ours.
-#[cfg(any(feature = "window", test))]
 pub(crate) fn read(folder: &Path, server: SocketAddr) -> Option<OwnerKey> {
     // Only an address of this machine can be bound.
     std::net::UdpSocket::bind((server.ip(), 0)).ok()?;

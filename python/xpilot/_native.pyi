@@ -5,6 +5,7 @@ in 128ths of a turn, anticlockwise from the right.
 """
 
 from os import PathLike
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Final, Literal, TypeAlias, final
 
@@ -23,6 +24,9 @@ VERSION: Final[str]
 
 def xpilots(arguments: list[str]) -> int: ...
 def xp_replay(arguments: list[str]) -> int: ...
+def key_bits() -> dict[str, int]: ...
+def item_names() -> list[str]: ...
+def empty_view() -> View: ...
 def describe_task(name: str) -> tuple[str, int, int]: ...
 
 @final
@@ -46,6 +50,68 @@ class Games:
     def destination(self, row: int) -> _Pair | None: ...
     def render(self, row: int) -> NDArray[np.uint8]: ...
     def save_recording(self, row: int, path: str | PathLike[str]) -> Path: ...
+
+@final
+class Link:
+    """One pilot's connection, to a live server or to a game in lockstep."""
+
+    handlings: Final[list[list[float]]]
+    messages: Final[list[str]]
+    changes: Final[int]
+    ending: Final[str | None]
+    map: Final[Map]
+    players: Final[list[Player]]
+    awards: Final[list[tuple[str, float, int]]]
+    lag: Final[float]
+    @staticmethod
+    def live(words: list[str]) -> Link: ...
+    @staticmethod
+    def lockstep(
+        words: list[str],
+        owner_key: str,
+        options: dict[str, str],
+        exchange: Callable[[list[bytes]], tuple[int, list[bytes]] | None],
+    ) -> Link: ...
+    def wait(self) -> View | None: ...
+    def press(self, keys: int, pointer: int = 0) -> None: ...
+    def tune(self, handling: Sequence[float]) -> None: ...
+    def talk(self, text: str) -> None: ...
+    def option(self, name: str) -> int | float | str: ...
+    def close(self) -> None: ...
+
+@final
+class Lockstep:
+    """A server whose clock moves only when it is told to."""
+
+    owner_key: Final[str]
+    options: Final[dict[str, str]]
+    recording: Final[Path | None]
+    def __new__(cls, words: list[str]) -> Lockstep: ...
+    def tick(self, sent: list[list[bytes]]) -> tuple[int, list[list[bytes]]]: ...
+    def stop(self) -> None: ...
+
+@final
+class Player:
+    """A row of the score list."""
+
+    id: Final[int]
+    name: Final[str]
+    team: Final[int | None]
+    score: Final[float]
+    lives: Final[int]
+    base: Final[int | None]
+    is_paused: Final[bool]
+    is_tank: Final[bool]
+
+@final
+class Walls:
+    """The walls as Xpilot-AI's scripts feel them."""
+
+    def __new__(cls, map: Map) -> Walls: ...
+    def distance(
+        self, x1: float, y1: float, x2: float, y2: float, edge_is_wall: bool
+    ) -> float | None: ...
+    def code(self, column: int, row: int) -> int | None: ...
 
 @final
 class Place:

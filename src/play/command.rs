@@ -62,6 +62,29 @@ fn parse_words(words: Vec<String>) -> Result<Request, Diagnostic> {
     line.finish(layers)
 }
 
+/// The host, its port if that came with it, and the settings. Xpilot-AI's scripts give the original
+/// client's flags, where `-join` with no host searches nearby.
+pub(super) fn parse_for_guest(
+    words: Vec<String>,
+) -> Result<(String, Option<u16>, Flags), Diagnostic> {
+    let mut words = words.into_iter().peekable();
+    let (mut line, mut layers) = (Line::default(), Layers::stock());
+    while let Some(word) = words.next() {
+        match Flag::parse(&word) {
+            Some(flag) => line.take_flag(flag, &mut words, &mut layers)?,
+            None => line.take_host(word)?,
+        }
+    }
+    line.host.get_or_insert_with(|| "127.0.0.1".to_owned());
+    match line.finish(layers)? {
+        Request::Play(GameChoice::At(host, port), flags) => Ok((host, port, flags)),
+        _ => Err(Diagnostic::error(
+            "two-tasks",
+            "a program of your own takes none of `-list`, `-bot` and `-browser`",
+        )),
+    }
+}
+
 #[derive(Default)]
 struct Line {
     host: Option<String>,

@@ -3,6 +3,7 @@
 mod address;
 mod bot;
 mod command;
+mod guest;
 mod headless;
 mod identity;
 mod own;
@@ -25,6 +26,7 @@ use xpilot_formats::options::Layers;
 
 use crate::{flags, report, signals, web};
 use command::{GameChoice, Request};
+pub use guest::Guest;
 use own::OwnGame;
 use settings::{Flags, Profile, UserFiles};
 pub use usage::usage;

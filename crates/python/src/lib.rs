@@ -3,11 +3,14 @@
 
 mod arguments;
 mod games;
+mod link;
+mod lockstep;
 mod map;
 mod programs;
 mod record;
 mod render;
 mod view;
+mod walls;
 
 use pyo3::prelude::*;
 
@@ -15,6 +18,10 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use crate::games::{Games, describe_task};
+    #[pymodule_export]
+    use crate::link::{Link, Player, empty_view, item_names, key_bits};
+    #[pymodule_export]
+    use crate::lockstep::Lockstep;
     #[pymodule_export]
     use crate::map::{Map, Place};
     #[pymodule_export]
@@ -24,6 +31,8 @@ mod _native {
         Appearing, Ball, Beam, Blip, Cannon, Countdown, Hud, Lock, Object, Paused, Ship, Shot,
         Spark, Station, Target, View,
     };
+    #[pymodule_export]
+    use crate::walls::Walls;
 
     #[pymodule_export]
     const ACTION_CHOICES: [i64; 3] = xpilot_training::Action::CHOICES;

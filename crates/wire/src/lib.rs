@@ -40,7 +40,7 @@ pub use frame::{
 };
 pub use pilot_key::{PilotKey, Token};
 pub use reliable::{Segment, StreamReceiver, StreamSender};
-pub use setup::Setup;
+pub use setup::{Setup, block_code};
 pub use ship_text::ShipText;
 pub use speech::Speech;
 pub use stream::{AllianceMark, LoginStep, StreamPacket};

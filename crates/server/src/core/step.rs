@@ -40,6 +40,17 @@ impl Core {
         }
     }
 
+    /// For a game in virtual time: goes on to the end of the next tick, and gives the time then.
+    pub fn run_tick(&mut self) -> Instant {
+        while let Some(due) = self.clock.due {
+            self.handle_timeout(due);
+            if self.clock.is_tick_over() {
+                break;
+            }
+        }
+        self.clock.now
+    }
+
     /// Runs the steps whose time has passed, and gives whether there were any.
     pub(crate) fn catch_up(&mut self) -> bool {
         let mut has_run = false;

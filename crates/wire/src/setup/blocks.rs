@@ -6,7 +6,7 @@ use xpilot_formats::map::{Block, Corner, Facing, Gravity, Grid, Mode, Team, Worm
 
 use super::{BAD_SIZE, Hidden};
 use crate::codec::{Malformed, Result};
-use crate::{Dialect, Extensions};
+use crate::{Dialect, Extensions, Version};
 
 pub(super) const RUN_LENGTH_ORDER: i16 = 1;
 const RAW_ORDER: i16 = 3;
@@ -50,6 +50,12 @@ pub(super) fn read(
         grid[IVec2::new(index / size.y, index % size.y)] = block_of(code, mode, dialect);
     }
     Ok(grid)
+}
+
+/// The number by which the original programs know a block.
+pub fn block_code(block: Block) -> u8 {
+    let original = Dialect::new(Version::NEWEST, None);
+    code_of(block, Hidden::default(), original)
 }
 
 fn code_of(block: Block, hidden: Hidden, dialect: Dialect) -> u8 {

@@ -19,6 +19,7 @@ use xpilot_formats::map::{BLOCK, GravityField, MAX_SIDE, Mode, Terrain};
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Map, printable};
 
+pub use self::blocks::block_code;
 use crate::codec::{Charset, Get, LONG, Malformed, Put, Result, SHORT};
 use crate::{Dialect, Version};
 

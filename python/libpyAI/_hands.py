@@ -1,0 +1,99 @@
+"""What a script presses in a frame, and how that goes to the server."""
+
+from xpilot import _native
+
+KEYS = _native.key_bits()
+SHIELD, FIRE = KEYS["Shield"], KEYS["FireShot"]
+TURNS = KEYS["TurnLeft"] | KEYS["TurnRight"]
+WEAPONS = sum(
+    KEYS[name]
+    for name in (
+        *("FireShot", "FireMissile", "FireTorpedo", "FireHeat", "FireLaser"),
+        *("DropMine", "DetachMine"),
+    )
+)
+POWER, TURN_SPEED, TURN_RESISTANCE = range(3)
+RANGES = ((5, 55), (4, 64), (0, 1))
+
+
+class Hands:
+    """Gathers a frame's keys, so that one which is let go and pressed again simply stays down."""
+
+    def __init__(self, handlings: list[list[float]]) -> None:
+        self.handling, self.spare_handling = handlings
+        self._told_handling = self.handling.copy()
+        self._latched = 0
+        self._for_this_frame = 0
+        self._sent = 0
+        self._taps: list[int] = []
+        self._moves: list[int] = []
+        # A new ship's shield is held until the script first touches that key.
+        self._guards = False
+        self._frames_of_fire = 0
+
+    def latch(self, key: int, is_down: object) -> None:
+        self._latched = self._latched | key if is_down else self._latched & ~key
+        if key == SHIELD:
+            self._guards = False
+
+    def hold(self, key: int) -> None:
+        self._for_this_frame |= key
+        self.latch(key, False)
+
+    def tap(self, key: int, under: int = 0) -> None:
+        """`under` is held from before the tap until its end."""
+        self._taps += (under, under | key, 0)
+
+    def fire(self, reload: int) -> None:
+        """A gun needs a whole reload once the shield is down, so a mere tap would fire nothing."""
+        if self._guards and reload > 0:
+            self._frames_of_fire = reload + 1
+        else:
+            self.tap(FIRE)
+
+    def turn(self, steps: int) -> None:
+        """Moves the pointer by 128ths of a turn, anticlockwise."""
+        if steps:
+            self._moves.append(-steps)
+
+    def tune(self, control: int, value: float) -> None:
+        least, most = RANGES[control]
+        self.handling[control] = float(min(max(least, value), most))
+
+    def let_go(self) -> None:
+        self._latched = self._for_this_frame = 0
+
+    def take_new_ship(self, link: _native.Link, has_shield: bool) -> None:
+        """The server counts all keys of a new ship as up, so it must hear of each anew."""
+        self._guards, self._frames_of_fire = has_shield, 0
+        self._sent = SHIELD if has_shield else 0
+        link.press(0)
+        link.press(self._sent)
+
+    def send(self, link: _native.Link) -> None:
+        held = self._latched | self._for_this_frame
+        self._for_this_frame = 0
+        if self._guards:
+            held |= SHIELD
+        if self._frames_of_fire:
+            self._frames_of_fire -= 1
+            held |= FIRE
+        if self.handling != self._told_handling:
+            self._told_handling = self.handling.copy()
+            link.tune(self.handling)
+            # A turn keeps the speed with which it began.
+            self._press(link, self._sent & ~TURNS)
+        self._press(link, held)
+        for tapped in self._taps:
+            self._press(link, held | tapped)
+        for pixels in self._moves:
+            link.press(self._sent, pixels)
+        self._taps.clear()
+        self._moves.clear()
+
+    def _press(self, link: _native.Link, keys: int) -> None:
+        if keys & WEAPONS:
+            keys &= ~SHIELD
+        if keys != self._sent:
+            self._sent = keys
+            link.press(keys)
