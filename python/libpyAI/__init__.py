@@ -18,7 +18,7 @@ _chosen: ModuleType | None = None
 
 
 def start(loop: Loop, args: Sequence[str] = ()) -> int:
-    """Joins the game that `args` name, and calls `loop` after each frame until that game is over."""
+    """Joins the game that `args` name, and calls `loop` after each frame until it is over."""
     status: int = _choose(loop, args).start(loop, args)
     return status
 

@@ -27,7 +27,7 @@ class Bot:
         self.kept_messages = 8
         # How often the loop has raised an exception and been called again, by the place.
         self.failures = Counter[tuple[str, int | None]]()
-        # These are called in each frame before the loop, once a script has asked for what they track.
+        # Called before the loop in each frame, once a script has asked for what they track.
         self.watchers: list[Callable[[], object]] = []
         self._forget_the_game()
 

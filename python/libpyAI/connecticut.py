@@ -1,4 +1,4 @@
-"""Connecticut College's dialect: keys latch, lists are sorted, and what is absent has a sentinel."""
+"""Connecticut's dialect: keys latch, lists are sorted, and what is absent has a sentinel."""
 
 import math
 import typing

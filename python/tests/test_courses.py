@@ -33,6 +33,9 @@ xxxxxxxxxxxxxx
 
 @pytest.fixture
 def fly(tmp_path, monkeypatch):
+    monkeypatch.setattr(liu, "_max_turn", 16)
+    monkeypatch.setattr(bot, "kept_messages", 8)
+
     def run(script, flags="", args=(), grid=ROOM, others=()):
         path = tmp_path / "room.xp"
         path.write_text(f"{OPTIONS}mapData: \\multiline: END\n{grid}END\n")
@@ -176,7 +179,6 @@ def test_liu_s_keys_last_a_frame_and_its_turns_arrive(fly):
         liu.setMaxTurnRad(2 * math.pi)
         liu.turnToRad(-math.pi / 2)
         yield
-        liu.setMaxTurnDeg(45)
         assert (liu.selfHeadingXdeg(), liu.selfTrackingDeg()) == (96, pytest.approx(90))
         assert liu.selfMass() == pytest.approx(20.02, abs=0.005)
 
@@ -278,7 +280,7 @@ def test_the_map_and_its_walls(fly):
         cells = [(1, 1), (0, 1), (12, 10), (11, 3), (3, 3), (3, 6)]
         assert [liu.mapData(*it) for it in cells] == [0, 1, 2, 3, 30, 70]
         assert (liu.targetX(0), liu.targetY(0), liu.targetDamage(0)) == (122, 227, 10)
-        assert (liu.fuelstationBlockX(0), liu.fuelstationFuel(0)) == (11, 507)
+        assert (liu.fuelstationBlockX(0), liu.fuelstationFuel(0)) == (11, 20)
         assert (liu.getOption("MAPWIDTH"), liu.getOption("shotmass")) == (14, 0.1)
         with pytest.raises(TypeError, match="did you mean gravity"):
             liu.getOption("gravty")

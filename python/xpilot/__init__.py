@@ -10,6 +10,7 @@ from xpilot._native import VERSION as __version__
 from xpilot._native import Map, View
 from xpilot._rows import Buffers
 from xpilot.env import Env
+from xpilot.live import play
 from xpilot.parallel import ParallelEnv, parallel_env
 from xpilot.spaces import parts
 from xpilot.vector import VectorEnv, parallel_vector_env
@@ -26,6 +27,7 @@ __all__ = [
     "parallel_env",
     "parallel_vector_env",
     "parts",
+    "play",
 ]
 
 TASKS = ("Land", "Navigate", "Race", "Duel", "Melee", "Ball")

@@ -4,8 +4,8 @@ Positions are in pixels, with y pointing up, and velocities are in pixels a tick
 in 128ths of a turn, anticlockwise from the right.
 """
 
-from os import PathLike
 from collections.abc import Callable, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Final, Literal, TypeAlias, final
 
@@ -64,7 +64,7 @@ class Link:
     awards: Final[list[tuple[str, float, int]]]
     lag: Final[float]
     @staticmethod
-    def live(words: list[str]) -> Link: ...
+    def live(words: list[str], ship: str | None = None) -> Link: ...
     @staticmethod
     def lockstep(
         words: list[str],
@@ -78,6 +78,15 @@ class Link:
     def talk(self, text: str) -> None: ...
     def option(self, name: str) -> int | float | str: ...
     def close(self) -> None: ...
+
+@final
+class LivePilot:
+    """A policy's observations and actions on a server."""
+
+    def __new__(cls, link: Link, task: str, destination: _Pair | None) -> LivePilot: ...
+    def observe(self, link: Link) -> _Floats: ...
+    def decide(self, action: Sequence[int]) -> None: ...
+    def act(self, link: Link) -> None: ...
 
 @final
 class Lockstep:

@@ -4,6 +4,7 @@
 mod arguments;
 mod games;
 mod link;
+mod live;
 mod lockstep;
 mod map;
 mod programs;
@@ -20,6 +21,8 @@ mod _native {
     use crate::games::{Games, describe_task};
     #[pymodule_export]
     use crate::link::{Link, Player, empty_view, item_names, key_bits};
+    #[pymodule_export]
+    use crate::live::LivePilot;
     #[pymodule_export]
     use crate::lockstep::Lockstep;
     #[pymodule_export]

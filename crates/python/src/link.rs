@@ -14,9 +14,11 @@ use xpilot::report;
 use xpilot_client::{Connection, Disconnect, Game, Login, OwnerKey, ServerOptions, State, inquiry};
 use xpilot_formats::Diagnostic;
 use xpilot_formats::options::{self, Seconds, Value};
-use xpilot_pilot::{Control, Handling, HandlingSet, Input, Item, Key, Keys, PilotId, Status};
+use xpilot_pilot::{
+    Control, Handling, HandlingSet, Input, Item, Key, Keys, PilotId, Status, Viewport,
+};
 
-use crate::arguments::{refusal, wrong};
+use crate::arguments::{self, refusal, wrong};
 use crate::lockstep::Seat;
 use crate::map::Map;
 use crate::record::name_of;
@@ -70,10 +72,14 @@ pub(crate) struct Link {
 
 #[pymethods]
 impl Link {
-    /// Starts to join a server. It takes the flags of `xpilot`.
+    /// Starts to join a server. It takes the flags of `xpilot`, and a ship as an environment does.
     #[staticmethod]
-    fn live(py: Python<'_>, words: Vec<String>) -> PyResult<Self> {
+    #[pyo3(signature = (words, ship = None))]
+    fn live(py: Python<'_>, words: Vec<String>, ship: Option<&str>) -> PyResult<Self> {
         let mut guest = guest(words)?;
+        if let Some(ship) = ship {
+            guest.login.ship = arguments::ship(ship)?;
+        }
         let found = py.detach(|| guest.find_server());
         let server = found.map_err(|error| PyConnectionError::new_err(error.message))?;
         let (wake, woken) = mpsc::sync_channel(1);
@@ -265,6 +271,14 @@ impl Link {
         match &mut self.carrier {
             Carrier::Live { connection, .. } => connection.input(input),
             Carrier::Lockstep(seat) => seat.client.input(input),
+            Carrier::Closed => {}
+        }
+    }
+
+    pub(crate) fn set_viewport(&mut self, viewport: Viewport) {
+        match &mut self.carrier {
+            Carrier::Live { connection, .. } => connection.set_viewport(viewport),
+            Carrier::Lockstep(seat) => seat.client.set_viewport(viewport),
             Carrier::Closed => {}
         }
     }
