@@ -25,6 +25,8 @@ class Bot:
     def __init__(self) -> None:
         self.loop: Loop = lambda: None
         self.kept_messages = 8
+        # Counts the games, the maps and the changes of option.
+        self.changes = 0
         # How often the loop has raised an exception and been called again, by the place.
         self.failures = Counter[tuple[str, int | None]]()
         # Called before the loop in each frame, once a script has asked for what they track.
@@ -32,7 +34,7 @@ class Bot:
         self._forget_the_game()
 
     def _forget_the_game(self) -> None:
-        self._link: _native.Link | None = None
+        self._frame: _native.Frame | None = None
         self.view = _native.empty_view()
         self.hud = self.view.hud
         self.x = self.y = 0
@@ -46,14 +48,14 @@ class Bot:
         self.wants_to_quit = self._is_interrupted = False
 
     @property
-    def link(self) -> _native.Link:
-        if self._link is None:
+    def frame(self) -> _native.Frame:
+        if self._frame is None:
             raise RuntimeError("the game has not been joined yet: call this from the loop")
-        return self._link
+        return self._frame
 
     @property
     def has_joined(self) -> bool:
-        return self._link is not None
+        return self._frame is not None
 
     def play(self, loop: Loop, args: Sequence[str], forgives: bool) -> None:
         """If it `forgives`, an exception in the loop is printed and the game goes on."""
@@ -67,9 +69,9 @@ class Bot:
             self.hands = Hands(link.handlings)
             failed = 0
             for _ in itertools.count() if frames is None else range(frames):
-                if (view := link.wait()) is None:
+                if (frame := link.wait()) is None:
                     break
-                self._take_frame(link, view)
+                self._take_frame(link, frame)
                 try:
                     self.loop()
                     failed = 0
@@ -86,17 +88,19 @@ class Bot:
             if link.ending:
                 print(f"The server ended the game: {link.ending}", file=sys.stderr)
 
-    def _take_frame(self, link: _native.Link, view: _native.View) -> None:
-        self._link, self.view, self.hud = link, view, view.hud
+    def _take_frame(self, link: _native.Link, frame: _native.Frame) -> None:
+        view = frame.view
+        self._frame, self.view, self.hud = frame, view, view.hud
+        self.changes += frame.has_new_options
         x, y = view.centre
         self.x, self.y = int(x), int(y)
         was_alive = self.is_alive
         self.is_alive = self.hud.flying and not (self.hud.game_over or self.hud.paused)
         if self.is_alive and not was_alive:
-            self.hands.take_new_ship(link, bool(link.option("allowShields")))
+            self.hands.take_new_ship(link, bool(frame.option("allowShields")))
         if self.reload:
             self.reload -= 1
-        for text in link.messages:
+        for text in frame.messages:
             lines = self.chat if text.endswith("]") else self.news
             lines.insert(0, text)
             del lines[self.kept_messages :]
@@ -145,14 +149,13 @@ def per_frame(work_out: Callable[[], T]) -> Callable[[], T]:
 
 def per_map(work_out: Callable[[], T]) -> Callable[[], T]:
     """Keeps the answer until the map or an option changes."""
-    seen: tuple[_native.Link, int] | None = None
+    seen: int | None = None
     answer: T
 
     def get() -> T:
         nonlocal seen, answer
-        link = bot.link
-        if seen != (link, link.changes):
-            answer, seen = work_out(), (link, link.changes)
+        if seen != bot.changes:
+            answer, seen = work_out(), bot.changes
         return answer
 
     return get

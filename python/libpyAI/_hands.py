@@ -1,5 +1,7 @@
 """What a script presses in a frame, and how that goes to the server."""
 
+from collections import deque
+
 from xpilot import _native
 
 KEYS = _native.key_bits()
@@ -25,8 +27,9 @@ class Hands:
         self._latched = 0
         self._for_this_frame = 0
         self._sent = 0
-        self._taps: list[int] = []
-        self._moves: list[int] = []
+        self._taps = deque[int]()
+        self._moves = deque[int]()
+        self._lines = deque[str]()
         # A new ship's shield is held until the script first touches that key.
         self._guards = False
         self._frames_of_fire = 0
@@ -60,6 +63,9 @@ class Hands:
         least, most = RANGES[control]
         self.handling[control] = float(min(max(least, value), most))
 
+    def say(self, line: str) -> None:
+        self._lines.append(line)
+
     def let_go(self) -> None:
         self._latched = self._for_this_frame = 0
 
@@ -84,12 +90,13 @@ class Hands:
             # A turn keeps the speed with which it began.
             self._press(link, self._sent & ~TURNS)
         self._press(link, held)
-        for tapped in self._taps:
-            self._press(link, held | tapped)
-        for pixels in self._moves:
-            link.press(self._sent, pixels)
-        self._taps.clear()
-        self._moves.clear()
+        # A script's other threads may add to these at any time.
+        while self._taps:
+            self._press(link, held | self._taps.popleft())
+        while self._moves:
+            link.press(self._sent, self._moves.popleft())
+        while self._lines:
+            link.talk(self._lines.popleft())
 
     def _press(self, link: _native.Link, keys: int) -> None:
         if keys & WEAPONS:

@@ -24,7 +24,7 @@ ships = per_frame(lambda: bot.view.ships)
 shots = per_frame(lambda: bot.view.shots)
 balls = per_frame(lambda: bot.view.balls)
 radar = per_frame(lambda: bot.view.radar)
-world = per_map(lambda: bot.link.map)
+world = per_map(lambda: bot.frame.map)
 walls = per_map(lambda: _native.Walls(world()))
 _objects = per_frame(lambda: bot.view.objects)
 
@@ -41,7 +41,7 @@ def connectors() -> list[_native.Beam]:
 @per_frame
 def players() -> dict[int, _native.Player]:
     """By id, with the own row first."""
-    rows = bot.link.players if bot.has_joined else []
+    rows = bot.frame.players if bot.has_joined else []
     return {it.id: it for it in sorted(rows, key=lambda it: it.id != bot.view.me)}
 
 
@@ -72,7 +72,7 @@ def radar_scale() -> float:
 
 
 def number(option: str) -> float:
-    return float(bot.link.option(option))
+    return float(bot.frame.option(option))
 
 
 def line(lines: list[str], index: float) -> str:

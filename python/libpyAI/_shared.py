@@ -78,7 +78,7 @@ def swapSettings() -> None:
 
 
 def talk(text: str) -> None:
-    bot.link.talk(str(text))
+    bot.hands.say(str(text))
 
 
 def scanGameMsg(index: int) -> str:
@@ -149,7 +149,7 @@ def degToRad(degrees: float) -> float:
 
 def _notice(slot: int) -> tuple[str, str, int]:
     """Its label, its points and the frames that it has left. Slot 0 is the newest."""
-    fresh = [it for it in reversed(bot.link.awards) if it[2] < _NOTICE_FRAMES]
+    fresh = [it for it in reversed(bot.frame.awards) if it[2] < _NOTICE_FRAMES]
     if not 0 <= slot < len(fresh):
         return "", "", 0
     label, points, age = fresh[int(slot)]

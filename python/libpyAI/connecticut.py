@@ -128,7 +128,7 @@ def _drift(velocity: _senses.Pair) -> _senses.Pair:
     return velocity[0] - own[0], velocity[1] - own[1]
 
 
-# Angles and walls
+# Angles and walls. In the release of 2012 the feelers took two more flags, for drawing them.
 
 
 def radToDeg(radians: float) -> int:
@@ -144,18 +144,18 @@ def angleAdd(first: float, second: float) -> int:
     return int(math.fmod(int(first) + int(second), 360))
 
 
-def wallFeelerRad(reach: float, radians: float) -> int:
+def wallFeelerRad(reach: float, radians: float, *_drawing: int) -> int:
     x, y, reach = bot.x, bot.y, int(reach)
     end_x, end_y = x + reach * math.cos(radians), y + reach * math.sin(radians)
     distance = _senses.walls().distance(x, y, end_x, end_y, False)
     return reach if distance is None else int(distance)
 
 
-def wallFeeler(reach: float, degrees: float) -> int:
+def wallFeeler(reach: float, degrees: float, *_drawing: int) -> int:
     return wallFeelerRad(reach, math.radians(int(degrees)))
 
 
-def wallBetween(x1: float, y1: float, x2: float, y2: float) -> float:
+def wallBetween(x1: float, y1: float, x2: float, y2: float, *_drawing: int) -> float:
     return _senses.walls().distance(x1, y1, x2, y2, False) or -1
 
 

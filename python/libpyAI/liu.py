@@ -1,5 +1,6 @@
 """Linköping University's dialect: keys last one frame, turns arrive, and a bad index raises."""
 
+import functools
 import math
 import sys
 from collections import abc
@@ -35,12 +36,12 @@ def version() -> str:
 
 
 def getLag() -> int:
-    return round(bot.link.lag)
+    return round(bot.frame.lag)
 
 
 def getOption(name: str) -> int | float | str:
     try:
-        return bot.link.option(name)
+        return bot.frame.option(name)
     except ValueError as error:
         raise TypeError(error) from None
 
@@ -291,8 +292,16 @@ _WALL, _BURIED_WALL, _CHECKPOINTS = 1, 2, range(80, 106)
 _COVERS = {(-1, 0): (1, 3, 4, 5), (1, 0): (1, 3, 6, 7), (0, 1): (1, 3, 5, 7), (0, -1): (1, 3, 4, 6)}
 
 
+# Many scripts read the whole map in every frame.
+_known_codes = _bot.per_map(lambda: functools.cache(_code))
+
+
 def mapData(column: int, row: int) -> int:
-    column, row, code_at = int(column), int(row), _senses.walls().code
+    return _known_codes()(int(column), int(row))
+
+
+def _code(column: int, row: int) -> int:
+    code_at = _senses.walls().code
     width, height = mapWidthBlocks(), mapHeightBlocks()
     if column >= width or row >= height:
         raise _liu_lists._BadIndex(f"({column}, {row}) is beyond the map's {width} x {height}")
@@ -316,3 +325,21 @@ def wallFeelerRad(reach: float, radians: float) -> float:
 
 def wallFeelerDeg(reach: float, degrees: float) -> float:
     return wallFeelerRad(reach, math.radians(degrees))
+
+
+# Calls that later releases dropped, and which the course's earlier scripts use
+
+
+def _gap_in(unit: float) -> abc.Callable[[float, float], float]:
+    return lambda first, second: abs(math.remainder(second - first, unit))
+
+
+def _sum_in(unit: float) -> abc.Callable[[float, float], float]:
+    return lambda first, second: math.fmod(first + second, unit)
+
+
+angleDiffXdeg, angleDiffDeg, angleDiffRad = map(_gap_in, _UNITS)
+angleAddXdeg, angleAddDeg, angleAddRad = map(_sum_in, _UNITS)
+nextCheckPoint = nextCheckpoint
+checkPointX, checkPointY = _liu_lists.checkpointBlockX, _liu_lists.checkpointBlockY
+numTargetServer = _liu_lists.targetCountServer

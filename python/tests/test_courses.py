@@ -3,15 +3,19 @@
 import csv
 import math
 import random
+import threading
 from pathlib import Path
 
 import pytest
 
-from libpyAI import _dialect, _foresight, _lockstep, _senses, liu
+from libpyAI import _dialect, _foresight, _lockstep, liu
 from libpyAI import connecticut as ai
 from libpyAI._bot import bot
 
 TABLE = Path(__file__).parents[3] / "shared/spec/xpilot-ai.tsv"
+DROPPED = {"nextCheckPoint", "checkPointX", "checkPointY", "numTargetServer"} | {
+    f"angle{kind}{unit}" for kind in ("Diff", "Add") for unit in ("Xdeg", "Deg", "Rad")
+}
 EXACT = ["-turnSpeed", "64", "-turnResistance", "0"]
 OPTIONS = "gravity: 0\nallowShields: no\nplayerStartsShielded: no\nmaxRobots: 0\nshotSpeed: 20\n"
 # The ship is at (122, 122), and faces up.
@@ -80,7 +84,8 @@ def table():
 def test_the_calls_are_those_of_the_table_and_give_its_types(dialect, table, fly, other):
     rows = {row["name"]: row for row in table if row["dialect"] == dialect}
     calls = _dialect.calls(_dialect.NAMES[dialect])
-    assert calls.keys() == rows.keys()
+    assert rows.keys() <= calls.keys()
+    assert calls.keys() - rows.keys() == (DROPPED if dialect == "liu" else set())
     ends_the_game = {"start", "switchLoop", "quitAI", "pauseAI", "selfDestruct"}
     counts = {"wallBetween": 4, "mapData": 2, "angleDiff": 2, "angleAdd": 2}
     words = {"talk": ["hello"], "getOption": ["shotLife"], "setTurnResistance": [0]}
@@ -266,6 +271,7 @@ def test_the_predictions():
     assert _foresight.lead((0, -100), (-10, -3), 20) == 240
     assert _foresight.lead((100, 0), (0, 21), 20) == _foresight.lead((9, 0), (21, 0), 20) == -1
     assert [ai.angleDiff(0, it) for it in (180, -180, 190, 540, 10.9)] == [180, -180, -170, 180, 10]
+    assert (liu.angleDiffDeg(10, 350), liu.angleAddXdeg(100, 64)) == (20, 36)
     assert (ai.angleAdd(-350, -20), ai.angleAdd(350, 20)) == (-10, 10)
 
 
@@ -275,7 +281,7 @@ def test_the_map_and_its_walls(fly):
         assert (ai.selfX(), ai.selfY()) == (122, 122)
         # The target is no wall, and the slant is a whole one.
         assert [ai.wallFeeler(500, it) for it in (0, 90, 180, -90.0)] == [158, 263, 88, 88]
-        assert (ai.wallFeeler(50, 0), liu.wallFeelerDeg(50, 0)) == (50, -1)
+        assert (ai.wallFeeler(50, 0, 1, 1), liu.wallFeelerDeg(50, 0)) == (50, -1)
         assert (ai.wallBetween(0, -5, 0, -50), liu.wallBetween(0, -5, 0, -50)) == (-1, 1)
         cells = [(1, 1), (0, 1), (12, 10), (11, 3), (3, 3), (3, 6)]
         assert [liu.mapData(*it) for it in cells] == [0, 1, 2, 3, 30, 70]
@@ -323,7 +329,8 @@ def test_feelers_find_the_walls_of_a_polygon_map(fly):
         down, up = ai.wallFeeler(5000, 270), ai.wallFeeler(5000, 90)
         assert 0 < down < 35 < up < 5000
         assert ai.wallFeeler(up - 1, 90) == up - 1
-        assert _senses.world().name == "Grotto"
+        columns = range(liu.mapWidthBlocks())
+        assert {liu.mapData(it, ai.selfY() // 35 + 1) for it in columns} == {0, 1, 2}
 
     fly(script, "-map grotto")
 
@@ -355,6 +362,28 @@ def test_a_bot_that_waits_is_not_taken_for_absent(fly, other):
         assert (liu.pausedCountServer(), ai.selfAlive()) == (0, 1)
 
     fly(script, "-maxIdleTime 10", grid=ROOM.replace("!", "_"), others=other("0"))
+
+
+def test_another_thread_can_make_calls_while_the_game_waits(fly, monkeypatch):
+    exchange, answers = _lockstep.Game.exchange, []
+
+    def meddle():
+        liu.talk("hello")
+        answers.append((liu.getOption("mapWidth"), liu.mapData(0, 1), liu.playerCountServer()))
+
+    def exchange_beside_a_thread(game, sent):
+        if bot.has_joined:
+            thread = threading.Thread(target=meddle)
+            thread.start()
+            thread.join()
+        return exchange(game, sent)
+
+    def script():
+        yield from wait(8)
+        assert (answers[-1], liu.scanTalkMsg(0)) == ((14, 1, 1), "hello [Bot]")
+
+    monkeypatch.setattr(_lockstep.Game, "exchange", exchange_beside_a_thread)
+    fly(script)
 
 
 def test_a_call_that_is_left_out_says_so():

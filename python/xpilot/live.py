@@ -55,16 +55,17 @@ def fly(
     max_ticks: int | None,
 ) -> float:
     ticks = ticks_in_flight = 0
-    me = None
-    while ticks != max_ticks and (view := link.wait()):
-        ticks, me = ticks + 1, view.me
+    score = 0.0
+    while ticks != max_ticks and (frame := link.wait()):
+        ticks, view = ticks + 1, frame.view
         if not view.hud.flying:
             ticks_in_flight = 0
-            pilot.observe(link)
+            pilot.observe(frame)
             pilot.decide([2, 0, 0])
         else:
             if ticks_in_flight % frame_skip == 0:
-                pilot.decide(spaces.checked_actions(policy(pilot.observe(link)), (3,)).tolist())
+                pilot.decide(spaces.checked_actions(policy(pilot.observe(frame)), (3,)).tolist())
             ticks_in_flight += 1
-        pilot.act(link)
-    return next((it.score for it in link.players if it.id == me), 0.0)
+        pilot.act(link, frame)
+        score = next((it.score for it in frame.players if it.id == view.me), score)
+    return score

@@ -2,6 +2,7 @@
 //! their documentation are in `python/xpilot/_native.pyi`.
 
 mod arguments;
+mod frame;
 mod games;
 mod link;
 mod live;
@@ -18,9 +19,11 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::frame::{Frame, Player, empty_view, item_names};
+    #[pymodule_export]
     use crate::games::{Games, describe_task};
     #[pymodule_export]
-    use crate::link::{Link, Player, empty_view, item_names, key_bits};
+    use crate::link::{Link, key_bits};
     #[pymodule_export]
     use crate::live::LivePilot;
     #[pymodule_export]

@@ -6,29 +6,23 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyConnectionError, PyRuntimeError};
+use pyo3::exceptions::PyConnectionError;
 use pyo3::prelude::*;
 use xpilot::play::Guest;
 use xpilot::report;
 use xpilot_client::{Connection, Disconnect, Game, Login, OwnerKey, ServerOptions, State, inquiry};
 use xpilot_formats::Diagnostic;
-use xpilot_formats::options::{self, Seconds, Value};
-use xpilot_pilot::{
-    Control, Handling, HandlingSet, Input, Item, Key, Keys, PilotId, Status, Viewport,
-};
+use xpilot_pilot::{Control, Handling, HandlingSet, Input, Key, Keys, Viewport};
 
-use crate::arguments::{self, refusal, wrong};
+use crate::arguments::{self, refusal};
+use crate::frame::Frame;
 use crate::lockstep::Seat;
-use crate::map::Map;
-use crate::record::name_of;
-use crate::view::View;
 
 /// How soon Ctrl-C is noticed while the server is silent.
 const WATCH: Duration = Duration::from_millis(100);
 /// Servers pause a pilot who has not changed a key for a minute, as one who has walked away. So a
-/// key that does nothing is tapped after this many views in flight.
-const VIEWS_BETWEEN_SIGNS_OF_LIFE: u32 = 100;
+/// key that does nothing is tapped after this many frames in flight.
+const FRAMES_BETWEEN_SIGNS_OF_LIFE: u32 = 100;
 
 enum Carrier {
     Live {
@@ -40,31 +34,17 @@ enum Carrier {
     Closed,
 }
 
-/// What the last call of [`Link::wait`] has found.
-pub(crate) struct Known {
-    pub(crate) game: Arc<Game>,
-    pub(crate) options: ServerOptions,
-    /// With gravity. Another allocation means another map, or other rules.
-    pub(crate) map: Arc<xpilot_formats::Map>,
-    /// How many messages have been read.
-    heard: usize,
-}
-
 #[pyclass(module = "xpilot._native")]
 pub(crate) struct Link {
     carrier: Carrier,
-    known: Option<Known>,
+    latest: Option<Frame>,
+    /// How many messages have been read.
+    heard: usize,
     keys: Keys,
-    views_in_flight: u32,
+    frames_in_flight: u32,
     /// The power, turn speed and turn resistance at the start, and the spare ones.
     #[pyo3(get)]
     handlings: [[f32; 3]; 2],
-    /// Those that came with the latest view.
-    #[pyo3(get)]
-    messages: Vec<String>,
-    /// Counts the maps and the changes of option.
-    #[pyo3(get)]
-    changes: u32,
     /// The server's reason, once it has ended the connection.
     #[pyo3(get)]
     ending: Option<String>,
@@ -107,9 +87,9 @@ impl Link {
         Ok(Self::new(Carrier::Lockstep(seat.into()), &login))
     }
 
-    /// Waits for a view of a later tick, and gives the newest. `None` means that the game is over.
-    fn wait(&mut self, py: Python<'_>) -> PyResult<Option<View>> {
-        let answered = self.known.as_ref().map(|known| known.game.view.tick);
+    /// Waits for a frame of a later tick, and gives the newest. `None` means that the game is over.
+    fn wait(&mut self, py: Python<'_>) -> PyResult<Option<Frame>> {
+        let answered = self.latest.as_ref().map(|it| it.game.view.tick);
         let mut place = None;
         loop {
             let state = match &mut self.carrier {
@@ -119,12 +99,10 @@ impl Link {
             };
             match state {
                 State::Playing(game) if Some(game.view.tick) != answered => {
-                    let view = View::new(game.view.clone(), game.me);
-                    self.learn(py, game)?;
-                    if view.view.hud.flying {
+                    if game.view.hud.flying {
                         self.show_life();
                     }
-                    return Ok(Some(view));
+                    return self.next_frame(py, game).map(Some);
                 }
                 State::Closed(Disconnect::Ended(reason)) if answered.is_some() => {
                     self.ending = Some(reason);
@@ -187,7 +165,7 @@ impl Link {
         }
     }
 
-    /// Says goodbye. What is known of the game can still be read.
+    /// Says goodbye.
     fn close(&mut self, py: Python<'_>) -> PyResult<()> {
         if let Carrier::Lockstep(mut seat) = std::mem::replace(&mut self.carrier, Carrier::Closed) {
             seat.client.close(Disconnect::Left);
@@ -195,75 +173,19 @@ impl Link {
         }
         Ok(())
     }
-
-    #[getter]
-    fn map(&self) -> PyResult<Map> {
-        Ok(Map(Arc::clone(&self.known()?.map)))
-    }
-
-    /// The score list, in order of arrival.
-    #[getter]
-    fn players(&self) -> PyResult<Vec<Player>> {
-        Ok(self.known()?.game.players.iter().map(Player::of).collect())
-    }
-
-    /// The label, the points and the age in ticks of the latest awards, oldest first.
-    #[getter]
-    fn awards(&self) -> PyResult<Vec<(&str, f32, u32)>> {
-        let game = &self.known()?.game;
-        let age = |tick| game.view.tick.saturating_sub(tick);
-        let awards = game.awards.iter();
-        Ok(awards
-            .map(|it| (&*it.label, it.points, age(it.tick)))
-            .collect())
-    }
-
-    /// The round trip in ticks, or 0 until it is known.
-    #[getter]
-    fn lag(&self) -> PyResult<f32> {
-        let game = &self.known()?.game;
-        Ok(game.link.ping.unwrap_or_default().as_secs_f32() * game.tick_rate)
-    }
-
-    /// The value of one of the server's options.
-    fn option(&self, py: Python<'_>, name: &str) -> PyResult<Py<PyAny>> {
-        let known = &self.known()?.options;
-        let Some(spec) = options::find(name).filter(|spec| spec.is_listed()) else {
-            let hint = options::nearest(name, &[]).filter(|it| !it.eq_ignore_ascii_case(name));
-            let hint = hint
-                .map(|it| format!("; did you mean {it}?"))
-                .unwrap_or_default();
-            return Err(wrong(format!("servers give out no option {name}{hint}")));
-        };
-        match spec.get(&known.rules, &known.host) {
-            Value::Bool(on) => u8::from(on).into_py_any(py),
-            Value::Int(number) => number.into_py_any(py),
-            // By way of its digits, so that 0.1 is Python's 0.1.
-            Value::Real(real) | Value::Seconds(Seconds(real)) => {
-                real.to_string().parse::<f64>()?.into_py_any(py)
-            }
-            other => other.to_string().into_py_any(py),
-        }
-    }
 }
 
 impl Link {
     fn new(carrier: Carrier, login: &Login) -> Self {
         Self {
             carrier,
-            known: None,
+            latest: None,
+            heard: 0,
             keys: Keys::NONE,
-            views_in_flight: 0,
+            frames_in_flight: 0,
             handlings: [login.handling, login.spare_handling].map(settings),
-            messages: Vec::new(),
-            changes: 0,
             ending: None,
         }
-    }
-
-    pub(crate) fn known(&self) -> PyResult<&Known> {
-        let early = || PyRuntimeError::new_err("the game has not been joined yet");
-        self.known.as_ref().ok_or_else(early)
     }
 
     pub(crate) fn input(&mut self, input: Input) {
@@ -284,8 +206,8 @@ impl Link {
     }
 
     fn show_life(&mut self) {
-        self.views_in_flight = (self.views_in_flight + 1) % VIEWS_BETWEEN_SIGNS_OF_LIFE;
-        if self.views_in_flight == 0 {
+        self.frames_in_flight = (self.frames_in_flight + 1) % FRAMES_BETWEEN_SIGNS_OF_LIFE;
+        if self.frames_in_flight == 0 {
             let mut keys = self.keys;
             for is_down in [true, false] {
                 keys.set(Key::Talk, is_down);
@@ -294,10 +216,11 @@ impl Link {
         }
     }
 
-    fn learn(&mut self, py: Python<'_>, game: Arc<Game>) -> PyResult<()> {
-        let earlier = self.known.take().filter(|it| it.options.are_of(&game));
-        let mut known = match earlier {
-            Some(known) => Known { game, ..known },
+    /// The options are asked for once on each map, and then followed by the server's news.
+    fn next_frame(&mut self, py: Python<'_>, game: Arc<Game>) -> PyResult<Frame> {
+        let known = self.latest.as_ref().filter(|it| it.options.are_of(&game));
+        let (mut options, mut map) = match known {
+            Some(it) => (Arc::clone(&it.options), Some(Arc::clone(&it.map))),
             None => {
                 let listed = match &self.carrier {
                     &Carrier::Live { server, .. } => {
@@ -306,26 +229,25 @@ impl Link {
                     Carrier::Lockstep(seat) => seat.options.clone(),
                     Carrier::Closed => BTreeMap::new(),
                 };
-                let options = ServerOptions::new(&game, &listed);
-                self.changes += 1;
-                Known {
-                    game,
-                    map: options.map_with_gravity(),
-                    options,
-                    heard: 0,
-                }
+                self.heard = 0;
+                (Arc::new(ServerOptions::new(&game, &listed)), None)
             }
         };
-        self.messages.clear();
-        for message in known.game.new_messages(&mut known.heard) {
-            if known.options.hear(&message.text) {
-                known.map = known.options.map_with_gravity();
-                self.changes += 1;
+        let messages = game.new_messages(&mut self.heard).iter();
+        let messages = Vec::from_iter(messages.map(|it| it.text.clone()));
+        for text in &messages {
+            if Arc::make_mut(&mut options).hear(text) {
+                map = None;
             }
-            self.messages.push(message.text.clone());
         }
-        self.known = Some(known);
-        Ok(())
+        let frame = Frame {
+            has_new_options: map.is_none(),
+            map: map.unwrap_or_else(|| options.map_with_gravity()),
+            game,
+            options,
+            messages,
+        };
+        Ok(self.latest.insert(frame).clone())
     }
 }
 
@@ -344,51 +266,9 @@ fn lost(why: Disconnect) -> PyErr {
     PyConnectionError::new_err(why.to_string())
 }
 
-/// A row of the score list.
-#[pyclass(frozen, get_all, module = "xpilot._native")]
-pub(crate) struct Player {
-    id: u16,
-    name: String,
-    team: Option<u8>,
-    score: f32,
-    lives: i16,
-    /// An index into the map's bases.
-    base: Option<u16>,
-    is_paused: bool,
-    is_tank: bool,
-}
-
-impl Player {
-    fn of(player: &xpilot_pilot::Player) -> Self {
-        let standing = player.standing;
-        Self {
-            id: player.id.0,
-            name: player.nick.clone(),
-            team: player.team.map(u8::from),
-            score: standing.score,
-            lives: standing.lives,
-            base: standing.base,
-            is_paused: standing.status == Status::Paused,
-            is_tank: standing.status == Status::Tank,
-        }
-    }
-}
-
 /// The bit that stands for each key.
 #[pyfunction]
 pub(crate) fn key_bits() -> BTreeMap<String, u128> {
     let entry = |&key: &Key| (format!("{key:?}"), Keys::from_iter([key]).bits());
     Key::ALL.iter().map(entry).collect()
-}
-
-/// In the order of their numbers in the protocol.
-#[pyfunction]
-pub(crate) fn item_names() -> [String; Item::ALL.len()] {
-    Item::ALL.map(name_of)
-}
-
-/// What is seen before a game is joined.
-#[pyfunction]
-pub(crate) fn empty_view() -> View {
-    View::new(xpilot_pilot::View::default(), PilotId(0))
 }

@@ -9,6 +9,7 @@ use xpilot_pilot::{Control, Handling, Input, Key, PilotId};
 use xpilot_training::{Action, HANDLING, Helm, OBSERVATION_LEN, Observer, Task, VIEWPORT};
 
 use crate::arguments::wrong;
+use crate::frame::Frame;
 use crate::link::{Link, settings};
 use crate::record::Pair;
 
@@ -51,29 +52,23 @@ impl LivePilot {
         })
     }
 
-    /// Of the link's latest view.
-    fn observe<'py>(
-        &mut self,
-        py: Python<'py>,
-        link: &Link,
-    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
-        let known = link.known()?;
-        let (game, rules) = (&known.game, &known.options.rules);
+    fn observe<'py>(&mut self, py: Python<'py>, frame: &Frame) -> Bound<'py, PyArray1<f32>> {
+        let (game, rules) = (&frame.game, &frame.options.rules);
         let team = game.player(game.me).and_then(|me| me.team);
         self.observer
-            .take_if(|(map, _)| !Arc::ptr_eq(map, &known.map));
+            .take_if(|(map, _)| !Arc::ptr_eq(map, &frame.map));
         // A pilot's id changes with the map, and its team between two lives.
         if self.observer.is_none() || !game.view.hud.flying {
             self.helm = Helm::new(game.me, team);
             self.helm.destination = self.destination;
         }
         let (_, observer) = self.observer.get_or_insert_with(|| {
-            let observer = Observer::new(self.task, Arc::clone(&known.map), rules);
-            (Arc::clone(&known.map), observer)
+            let observer = Observer::new(self.task, Arc::clone(&frame.map), rules);
+            (Arc::clone(&frame.map), observer)
         });
         let mut observation = [0.0; OBSERVATION_LEN];
         observer.observe(&game.view, &mut self.helm, &mut observation);
-        Ok(PyArray1::from_slice(py, &observation))
+        PyArray1::from_slice(py, &observation)
     }
 
     /// Answers the last observation.
@@ -83,10 +78,9 @@ impl LivePilot {
     }
 
     /// Sends the last decision, for one more tick.
-    fn act(&mut self, link: &mut Link) -> PyResult<()> {
-        if link.known()?.game.exact_pointer {
-            link.input(self.input);
-            return Ok(());
+    fn act(&mut self, link: &mut Link, frame: &Frame) {
+        if frame.game.exact_pointer {
+            return link.input(self.input);
         }
         let Input { mut keys, pointer } = self.input;
         if pointer != std::mem::replace(&mut self.key_turn, pointer) {
@@ -103,6 +97,5 @@ impl LivePilot {
         keys.set(Key::TurnLeft, pointer < 0);
         keys.set(Key::TurnRight, pointer > 0);
         link.input(keys.into());
-        Ok(())
     }
 }

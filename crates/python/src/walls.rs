@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{I64Vec2, IVec2, Vec2};
 use pyo3::prelude::*;
-use xpilot_formats::map::{BLOCK, Block, Grid, centre_of};
+use xpilot_formats::map::{BLOCK, Block, Grid};
 use xpilot_motion::{Geometry, Space, Surface, clicks};
 
 use crate::arguments::wrong;
@@ -44,15 +44,16 @@ impl Walls {
     /// The block's number in the protocol. On a polygon map it is a wall if its centre is in one.
     fn code(&self, column: i32, row: i32) -> Option<u8> {
         let cell = IVec2::new(column, row);
-        let block = self.0.map().grid().get(cell)?;
-        let is_filled = self.0.map().polygons().is_some() && {
-            let centre = clicks::confine(self.0.extent(), clicks::from_pixels(centre_of(cell)));
-            self.0.walls(is_wall).embedded(centre).is_some()
+        let block = match self.0.map().blocks() {
+            Some(grid) => grid.get(cell)?,
+            None => {
+                let cell = cell.rem_euclid(self.0.extent().blocks());
+                let centre = clicks::confine(self.0.extent(), clicks::centre_of(cell));
+                let wall = self.0.walls(is_wall).embedded(centre);
+                wall.map_or(Block::Empty, |_| Block::Wall)
+            }
         };
-        Some(xpilot_wire::block_code(match is_filled {
-            true => Block::Wall,
-            false => block,
-        }))
+        Some(xpilot_wire::block_code(block))
     }
 }
 
