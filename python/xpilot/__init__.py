@@ -13,6 +13,7 @@ from xpilot.env import Env
 from xpilot.live import play
 from xpilot.parallel import ParallelEnv, parallel_env
 from xpilot.spaces import parts
+from xpilot.tournament import tournament
 from xpilot.vector import VectorEnv, parallel_vector_env
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "parallel_vector_env",
     "parts",
     "play",
+    "tournament",
 ]
 
 TASKS = ("Land", "Navigate", "Race", "Duel", "Melee", "Ball")
