@@ -47,4 +47,4 @@ def checked_actions(actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.in
         )
     if array.dtype.kind not in "iub":
         raise TypeError(f"actions must be whole numbers, not {array.dtype}")
-    return np.ascontiguousarray(array, dtype=np.int64)
+    return array.astype(np.int64, order="C")

@@ -16,9 +16,14 @@ pub(crate) fn wrong(cause: impl Display) -> PyErr {
 
 /// A line for each error among the diagnostics.
 pub(crate) fn refusal(diagnostics: &[Diagnostic]) -> PyErr {
-    let line = |error: &Diagnostic| match &error.help {
-        Some(help) => format!("{error} ({help})"),
-        None => error.to_string(),
+    let line = |error: &Diagnostic| {
+        let mut error = error.clone();
+        // Python has no command line for a place to be in.
+        (error.place).take_if(|it| it.source().name() == "command line");
+        match &error.help {
+            Some(help) => format!("{error} ({help})"),
+            None => error.to_string(),
+        }
     };
     let errors = diagnostics.iter().filter(|it| it.is_error());
     wrong(Vec::from_iter(errors.map(line)).join("\n"))

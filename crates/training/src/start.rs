@@ -15,12 +15,13 @@ use crate::task::Task;
 /// Pixels from a base to a ship that is to land on it, and from one ship in a fight to the last.
 const APPROACH: Range<f32> = 120.0..350.0;
 const FIGHT: Range<f32> = 280.0..460.0;
+/// The same from a base to a racer's start.
+const GRID: Range<f32> = 0.0..70.0;
 /// A destination lies so many straight lines of this length away.
 const LEGS: usize = 3;
 const LEG: Range<f32> = 250.0..500.0;
-/// Pixels round a start that are free of walls, and of other ships.
+/// Pixels round a start that are free of walls.
 const ROOM: i32 = 40;
-const APART: f32 = 200.0;
 /// In pixels a tick.
 const DRIFT: Range<f32> = 0.0..2.0;
 
@@ -53,7 +54,7 @@ pub(crate) fn deal(setup: &Setup, dice: &mut Dice) -> Vec<(Goal, Option<Placemen
                 let position = beside.or_else(|| scout.hop(place, APPROACH));
                 (Goal::Outlive(foes.map(id_of).collect()), position)
             }
-            (Task::Race | Task::Ball, _) => (Goal::Finish, None),
+            (Task::Race | Task::Ball, _) => (Goal::Finish, scout.hop(place, GRID)),
         };
         scout.taken.extend(position);
         let placement = position.map(|position| Placement {
@@ -77,11 +78,12 @@ struct Scout<'a> {
 }
 
 impl Scout<'_> {
-    /// An open place in sight. In a cramped spot it settles for half of the distance and the room.
+    /// An open place in sight, and well away from other ships. In a cramped spot it settles for half of the distance and the room.
     fn hop(&mut self, from: Vec2, distance: Range<f32>) -> Option<Vec2> {
         const TRIES: usize = 64;
         let (walls, extent) = (self.space.walls(|_| true), self.space.extent());
         let start = clicks::from_pixels(from);
+        let apart = (0.7 * distance.start).max(2.0 * ROOM as f32);
         (0..2 * TRIES).find_map(|tried| {
             let share = if tried < TRIES { 1.0 } else { 0.5 };
             let end = start + clicks::from_pixels(self.dice.vector(distance.clone()) * share);
@@ -90,7 +92,7 @@ impl Scout<'_> {
                 clicks::to_pixels(spot),
                 (ROOM * clicks::PIXEL) as f32 * share,
             );
-            let is_apart = |&other| extent.offset(other, place).length() > APART * share;
+            let is_apart = |&other| extent.offset(other, place).length() > apart * share;
             (self.taken.iter().all(is_apart)
                 && walls.is_clear(spot, glam::IVec2::ZERO, room as i32)
                 && walls.between(start, end).is_none())

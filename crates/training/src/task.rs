@@ -39,6 +39,7 @@ const ONE_ROUND: Options = &[
     ("maxIdleTime", "0"),
     ("keepShots", "yes"),
     ("allowAlliances", "yes"),
+    ("reserveRobotTeam", "no"),
     ("itemProbMult", "0"),
 ];
 const NO_TEAMS_OR_RACE: Options = &[("teamPlay", "no"), ("timing", "no")];
