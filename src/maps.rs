@@ -24,6 +24,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("harbours", include_str!("../assets/maps/harbours.xp")),
     ("serpent", include_str!("../assets/maps/serpent.xp")),
     ("tour", include_str!("../assets/maps/tour.xp")),
+    ("arena", include_str!("../assets/maps/arena.xp")),
 ];
 
 /// The names of the built-in maps, the default first.

@@ -80,7 +80,7 @@ def test_a_pickle_needs_no_map_file(tmp_path):
 def test_a_pickle_of_the_first_release_opens():
     env = pickle.loads((FIXTURES / "duel-1.pickle").read_bytes())
     view = env.view()
-    assert (env.map.name, view.tick, len(view.ships)) == ("Citadel", 11, 2)
+    assert (env.map.name, view.tick, len(view.ships)) == ("Arena", 11, 2)
     env.step([2, 0, 0])
     moved = env.map.offset(view.centre, env.view().centre)
     assert moved == pytest.approx(view.velocity, abs=0.2)

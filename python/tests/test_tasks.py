@@ -83,7 +83,7 @@ def test_an_observation_agrees_with_the_view():
     gravity = as_the_ship_sees(env.map.gravity_at(view.centre), view)
     distance, angle = math.hypot(*way), view.hud.heading * math.tau / 128
     own = [1, *as_the_ship_sees(view.velocity, view) / 15, *gravity / 0.5]
-    own += [math.cos(angle), math.sin(angle), view.hud.fuel / 1000, 1]
+    own += [math.cos(angle), math.sin(angle), view.hud.fuel / 1000, 1, 0]
     assert parts["own"] == pytest.approx(own, abs=1e-4)
     assert parts["goal"][:4] == pytest.approx([1, *way / distance, distance / 1000], abs=1e-4)
     nearest = [1, *way / distance, distance / 512, *drift / 30]
@@ -94,10 +94,22 @@ def test_an_observation_agrees_with_the_view():
 
 def test_feelers_measure_from_the_nose_to_the_left():
     grid = "\n".join(["xxxxxxxx", *["x      x"] * 3, "x _   Ax", "xxxxxxxx"])
-    options = {"mapData": grid.replace("x      x", "xB     x", 1), "gravity": 0}
-    walls = xpilot.parts(xpilot.Env("Race", options=options).reset(seed=0)[0])["walls"]
-    up, left, down, right = 350 * (1 - walls[0:8:2])
-    assert (up, left, down, right) == pytest.approx((122.5, 52.5, 17.5, 157.5), abs=0.1)
+    options = {
+        "mapData": grid.replace("x      x", "xB     x", 1),
+        "gravity": 0,
+        "checkpointRadius": 0,
+    }
+    env = xpilot.Env("Race", options=options)
+    env.reset(seed=0)
+    walls = xpilot.parts(env.step(THRUST)[0])["walls"]
+    view = env.view()
+    angles = np.array([0, 12, 32, 56, -56, -32, -12]) + view.hud.heading
+    ways = [*np.exp(1j * angles * math.tau / 128), complex(*view.velocity)]
+    x, y = view.centre
+    for felt, way in zip(350 * (1 - walls), ways, strict=True):
+        across = ((245 if way.real > 0 else 35) - x) / way.real if way.real else math.inf
+        along = ((175 if way.imag > 0 else 35) - y) / way.imag if way.imag else math.inf
+        assert felt == pytest.approx(min(across, along) * abs(way), abs=0.1)
 
 
 @pytest.mark.parametrize("frame_skip", [1, 3])

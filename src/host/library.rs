@@ -194,7 +194,7 @@ mod tests {
         assert_eq!(
             library.names(),
             [
-                "Cave", "citadel", "grotto", "harbours", "serpent", "tour", "wild"
+                "arena", "Cave", "citadel", "grotto", "harbours", "serpent", "tour", "wild"
             ]
         );
         for (name, title) in [

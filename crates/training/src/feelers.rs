@@ -7,11 +7,13 @@
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
+use wide::{f32x4, i32x4};
 use xpilot_formats::Map;
 use xpilot_formats::map::{BLOCK, Block, Grid};
 use xpilot_motion::{Geometry, Space, Surface, clicks};
 use xpilot_pilot::View;
 
+pub(crate) const COUNT: usize = 8;
 /// The length of a feeler, in blocks and in pixels.
 const BLOCKS: i32 = 10;
 pub(crate) const LENGTH: f32 = (BLOCKS * BLOCK) as f32;
@@ -62,6 +64,81 @@ impl Squares {
     }
 }
 
+/// Four feelers that leap together, since one alone would mostly wait for its own last result.
+/// Lengths are in blocks, and places are measured from a corner [`MARGIN`] blocks from the ship's.
+#[derive(Clone, Copy)]
+struct Bundle {
+    axes: [Axis; 2],
+    diagonal: f32x4,
+    gone: f32x4,
+    /// Of the squares where they are.
+    sides: f32x4,
+}
+
+#[derive(Clone, Copy)]
+struct Axis {
+    direction: f32x4,
+    sign: f32x4,
+    /// The length of feeler that crosses a block.
+    slowness: f32x4,
+    /// The start, a little ahead so that a side which has been reached has been crossed.
+    nudged: f32x4,
+    /// From the start to the side by which it enters block 0.
+    to_first_side: f32x4,
+}
+
+impl Axis {
+    fn new(start: f32, direction: f32x4) -> Self {
+        let sign = (direction.simd_lt(f32x4::ZERO)).select(-f32x4::ONE, f32x4::ONE);
+        Self {
+            direction,
+            sign,
+            slowness: sign / direction.abs().fast_max(f32x4::splat(1e-9)),
+            nudged: sign * 1e-4 + start,
+            to_first_side: (f32x4::ONE - sign) * 0.5 - start,
+        }
+    }
+}
+
+impl Bundle {
+    fn new(start: Vec2, directions: [Vec2; 4]) -> Self {
+        let x = Axis::new(start.x, directions.map(|it| it.x).into());
+        let y = Axis::new(start.y, directions.map(|it| it.y).into());
+        Self {
+            axes: [x, y],
+            diagonal: f32x4::splat(1.5) - x.sign - y.sign * 0.5,
+            gone: f32x4::ZERO,
+            sides: f32x4::ZERO,
+        }
+    }
+
+    /// Takes each across its square. Tells whether any has further to go.
+    #[inline(always)]
+    fn leap(&mut self, sides: &[i8], height: i32) -> bool {
+        let [x, y] = &self.axes;
+        let block = |it: &Axis| {
+            (it.nudged + it.direction * self.gone)
+                .fast_trunc_int()
+                .round_float()
+        };
+        let (column, row) = (block(x), block(y));
+        let index = (column * height as f32 + row) * 4.0 + self.diagonal;
+        let [a, b, c, d] = index.fast_trunc_int().to_array();
+        let side = |index: i32| i32::from(sides[index as usize]);
+        self.sides = i32x4::from_array([side(a), side(b), side(c), side(d)]).round_float();
+        let exit = |it: &Axis, block: f32x4| {
+            (block + it.to_first_side + it.sign * self.sides) * it.slowness
+        };
+        let (exit, end) = (
+            exit(x, column).fast_min(exit(y, row)),
+            f32x4::splat(BLOCKS as f32),
+        );
+        let is_open = self.sides.simd_gt(f32x4::ZERO);
+        self.gone = is_open.select(exit.fast_min(end), self.gone);
+        (is_open & exit.simd_lt(end)).any()
+    }
+}
+
 impl Feelers {
     pub(crate) fn new(map: Arc<Map>) -> Self {
         Self {
@@ -71,52 +148,43 @@ impl Feelers {
     }
 
     /// For each of these unit vectors, the pixels from the view's centre to the first wall, or the [`LENGTH`].
-    pub(crate) fn feel<const N: usize>(&self, view: &View, directions: [Vec2; N]) -> [f32; N] {
+    pub(crate) fn feel(&self, view: &View, directions: &[Vec2; COUNT]) -> [f32; COUNT] {
         const SIDE: f32 = BLOCK as f32;
         let from = clicks::confine(self.space.extent(), clicks::from_pixels(view.centre));
         let Some(Squares { height, sides }) = &self.squares else {
-            return directions
-                .map(|it| self.exactly(view, from, it, 0.0, LENGTH).unwrap_or(LENGTH));
+            return directions.map(|along| self.exactly(view, from, along, 0.0));
         };
-        // Lengths are in blocks from here on, and places are measured from a corner `MARGIN` blocks away.
         let cell = clicks::cell(from);
         let start = clicks::to_pixels(from - cell * clicks::BLOCK_CLICKS) / SIDE + MARGIN as f32;
-        let corner = cell.x * height + cell.y;
-        directions.map(|direction| {
-            let is_back = direction.cmplt(Vec2::ZERO);
-            let diagonal = 2 * usize::from(is_back.x) + usize::from(is_back.y);
-            let sign = Vec2::select(is_back, Vec2::NEG_ONE, Vec2::ONE);
-            let slowness = sign / direction.abs().max(Vec2::splat(1e-9));
-            let (to_near_sides, nudged) = (Vec2::from(is_back) - start, start + 1e-4 * sign);
-            let mut gone = 0.0;
-            while gone < BLOCKS as f32 {
-                let block = (nudged + direction * gone).as_ivec2();
-                let side = sides[(corner + block.x * height + block.y) as usize][diagonal];
-                if side == WALL {
-                    return gone * SIDE;
-                }
-                let far_sides = block.as_vec2() + to_near_sides + sign * f32::from(side.abs());
-                let exit = (far_sides * slowness).min_element();
-                if side == PARTLY_SOLID
-                    && let Some(hit) = self.exactly(view, from, direction, gone * SIDE, exit * SIDE)
-                {
-                    return hit.min(LENGTH);
-                }
-                gone = exit;
+        let sides = sides[(cell.x * height + cell.y) as usize..].as_flattened();
+        let fours = directions.as_chunks().0;
+        let mut bundles = [Bundle::new(start, fours[0]), Bundle::new(start, fours[1])];
+        while bundles[0].leap(sides, *height) | bundles[1].leap(sides, *height) {}
+
+        let mut pixels = [0.0; COUNT];
+        for (number, bundle) in bundles.iter().enumerate() {
+            let pixels = &mut pixels[4 * number..][..4];
+            pixels.copy_from_slice((bundle.gone * SIDE).as_array());
+            let unsure = bundle.sides.simd_lt(f32x4::ZERO).to_bitmask();
+            for lane in (0..4)
+                .take_while(|_| unsure != 0)
+                .filter(|it| unsure >> it & 1 == 1)
+            {
+                pixels[lane] = self.exactly(view, from, fours[number][lane], pixels[lane]);
             }
-            LENGTH
-        })
+        }
+        pixels
     }
 
-    /// The first wall along the part of a feeler from `near` to `far` pixels.
-    fn exactly(&self, view: &View, from: IVec2, along: Vec2, near: f32, far: f32) -> Option<f32> {
+    /// The same for one feeler, which is known to be clear for so many pixels.
+    fn exactly(&self, view: &View, from: IVec2, along: Vec2, clear: f32) -> f32 {
         // Rounding to clicks must not step over a block's face.
-        let (near, far) = ((near - 1.0).max(0.0), far + 1.0);
-        let [start, end] = [near, far].map(|pixels| from + clicks::from_pixels(along * pixels));
+        let near = (clear - 1.0).max(0.0);
+        let [start, end] = [near, LENGTH].map(|pixels| from + clicks::from_pixels(along * pixels));
         let on_map = clicks::confine(self.space.extent(), start);
         let walls = self.space.walls(|surface| is_solid(surface, view));
-        let contact = walls.between(on_map, on_map + end - start)?;
-        Some(near + contact.when.as_f32() * (far - near))
+        let contact = walls.between(on_map, on_map + end - start);
+        contact.map_or(LENGTH, |it| near + it.when.as_f32() * (LENGTH - near))
     }
 }
 
@@ -149,18 +217,19 @@ mod tests {
             let feelers = Feelers::new(loaded.map.unwrap().into());
             let (mut dice, mut view) = (Dice::new(1), View::default());
             let (size, mut hits) = (feelers.space.extent().size() * clicks::PIXEL, 0);
-            for _ in 0..5000 {
+            for _ in 0..500 {
                 let from = size.map(|side| dice.below(side as usize) as i32);
                 if feelers.space.walls(|_| true).embedded(from).is_some() {
                     continue;
                 }
                 view.centre = clicks::to_pixels(from);
-                let along = dice.heading().unit();
-                let exact = feelers.exactly(&view, from, along, 0.0, LENGTH - 1.0);
-                let [felt] = feelers.feel(&view, [along]);
-                hits += usize::from(exact.is_some());
-                let error = (felt - exact.unwrap_or(LENGTH)).abs();
-                assert!(error < 1.0, "{felt}, not {exact:?}, from {from} by {along}");
+                let directions = [(); COUNT].map(|()| dice.heading().unit());
+                for (felt, along) in feelers.feel(&view, &directions).into_iter().zip(directions) {
+                    let exact = feelers.exactly(&view, from, along, 0.0);
+                    hits += usize::from(exact < LENGTH);
+                    let error = (felt - exact).abs();
+                    assert!(error < 1.0, "{felt}, not {exact}, from {from} by {along}");
+                }
             }
             assert!(hits > 1000);
         }

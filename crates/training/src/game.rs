@@ -270,6 +270,7 @@ impl Game {
                 }
             }
         }
+        self.world.prepare_views();
     }
 
     /// Plays the episode again beside a recorder. If it has no step yet, it takes the one before.

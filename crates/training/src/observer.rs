@@ -17,9 +17,9 @@ use crate::task::Task;
 /// The parts of an observation in order, each with how many things it has room for, and the
 /// numbers for one of them.
 pub const OBSERVATION_PARTS: [(&str, usize, usize); 8] = [
-    ("own", 1, 9),
+    ("own", 1, 10),
     ("goal", 1, 8),
-    ("walls", 1, 9),
+    ("walls", 1, feelers::COUNT),
     ("foes", 3, 10),
     ("friends", 1, 10),
     ("dangers", 3, 6),
@@ -165,7 +165,7 @@ impl Observer {
         }
     }
 
-    fn own(&self, frame: &Frame, helm: &Helm) -> [f32; 9] {
+    fn own(&self, frame: &Frame, helm: &Helm) -> [f32; 10] {
         let (view, space) = (frame.view, &self.feelers.space);
         let spot = clicks::confine(space.extent(), clicks::from_pixels(view.centre));
         let velocity = frame.turned(view.velocity) / OWN_SPEED;
@@ -180,16 +180,17 @@ impl Observer {
             frame.nose.y,
             f32::from(view.hud.fuel) / FUEL,
             helm.cues.is_shielded.into(),
+            view.hud.thrusting.into(),
         ]
     }
 
-    /// At each eighth of a turn from the nose to the left, and then the way that the ship moves.
-    fn walls(&self, &Frame { view, nose, .. }: &Frame) -> [f32; 9] {
-        let directions = std::array::from_fn(|eighths| match eighths {
-            8 => view.velocity.normalize_or(nose),
-            _ => (view.hud.heading + 16 * eighths as i32).unit(),
-        });
-        (self.feelers.feel(view, directions)).map(|pixels| 1.0 - pixels / feelers::LENGTH)
+    /// From the nose round to the left, and then the way that the ship moves.
+    fn walls(&self, &Frame { view, nose, .. }: &Frame) -> [f32; feelers::COUNT] {
+        let mut directions = [view.velocity.normalize_or(nose); feelers::COUNT];
+        for (direction, steps) in directions.iter_mut().zip([0, 12, 32, 56, -56, -32, -12]) {
+            *direction = (view.hud.heading + steps).unit();
+        }
+        (self.feelers.feel(view, &directions)).map(|pixels| 1.0 - pixels / feelers::LENGTH)
     }
 
     fn ship(&self, frame: &Frame, at: Vec2, ship: &Ship) -> [f32; 10] {

@@ -40,7 +40,12 @@ const ONE_ROUND: Options = &[
     ("keepShots", "yes"),
     ("allowAlliances", "yes"),
     ("reserveRobotTeam", "no"),
+];
+/// No action uses an item. Sparks are not observed, and would take half of the time.
+const BARE: Options = &[
     ("itemProbMult", "0"),
+    ("useDebris", "no"),
+    ("useWreckage", "no"),
 ];
 const NO_TEAMS_OR_RACE: Options = &[("teamPlay", "no"), ("timing", "no")];
 const UNARMED: Options = &[
@@ -78,7 +83,8 @@ impl Task {
         match self {
             Self::Race => "serpent",
             Self::Ball => "harbours",
-            Self::Land | Self::Navigate | Self::Duel | Self::Melee => "citadel",
+            Self::Duel => "arena",
+            Self::Land | Self::Navigate | Self::Melee => "citadel",
         }
     }
 
@@ -90,7 +96,11 @@ impl Task {
             Self::Duel | Self::Melee => &[NO_TEAMS_OR_RACE],
             Self::Ball => &[TEAMS],
         };
-        (ONE_ROUND.iter().chain(own.iter().copied().flatten())).copied()
+        [ONE_ROUND, BARE]
+            .into_iter()
+            .chain(own.iter().copied())
+            .flatten()
+            .copied()
     }
 
     /// How many ships it has, unless more are asked for. Robots fly those that have no pilot.

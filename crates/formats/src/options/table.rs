@@ -119,7 +119,7 @@ declare_options! {
             /// Multiplies the thrust of a ship that has afterburners.
             "afterburnerPowerMult" | "afterburnerPower" => afterburner_power_mult: f32 = 1.0, in 0.0..=100.0; Map tunable listed, only on Polygons;
             /// There are sparks and debris, and clusters burst into shots.
-            "useDebris" => use_debris: bool = true; Map tunable listed, only on Polygons;
+            "useDebris" => use_debris: bool = true; Map tunable listed;
             /// Multiplies the top speed of an engine's sparks.
             "sparkSpeed" | "sparkVel" => spark_speed: f32 = 30.0, in 0.0..=1000.0; Map tunable listed, only on Polygons;
             /// What a spark weighs. Heavier sparks push harder.

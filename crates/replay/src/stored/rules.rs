@@ -13,6 +13,7 @@ const LATER_RULES: &[(&str, &str)] = &[
     ("stepsPerTick", "1"),
     ("greeting", ""),
     ("maxIdleTime", "0"),
+    ("useDebris", "yes"),
     ("survivalScore", "0"),
     ("tagGame", "no"),
     ("tagItKillScoreMult", "2"),

@@ -39,11 +39,13 @@ pub(super) fn show_fixtures(from: &Viewpoint, view: &mut View) {
         index: index as u16,
         fuel: (fixtures.station_fuel(index) / UNIT) as u16,
     }));
-    let cannons = from.fixtures(&stage.cannons, map.cannons(), |post| post.position);
-    view.cannons.extend(cannons.map(|index| view::Cannon {
-        index: index as u16,
-        standing: fixtures.cannon_stands(index),
-    }));
+    if !map.cannons().is_empty() {
+        let cannons = from.fixtures(&stage.cannons, map.cannons(), |post| post.position);
+        view.cannons.extend(cannons.map(|index| view::Cannon {
+            index: index as u16,
+            standing: fixtures.cannon_stands(index),
+        }));
+    }
     let targets = fixtures.targets.iter().enumerate();
     (view.targets).extend(targets.map(|(index, target)| view::Target {
         index: index as u16,
