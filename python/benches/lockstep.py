@@ -8,8 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-BOT = str(Path(__file__).parents[2] / "examples/wall_dodger.py")
-FRAMES = 50_000
+BOT = str(Path(__file__).parents[1] / "examples/wall_dodger.py")
+FRAMES = 100_000
 FRAMES_A_SECOND = 14
 GAMES = {
     "Against a robot, one step a tick": ["-maxRobots", "2", "-stepsPerTick", "1"],

@@ -37,6 +37,7 @@ class Bot:
         self._frame: _native.Frame | None = None
         self.view = _native.empty_view()
         self.hud = self.view.hud
+        self.centre = self.velocity = 0.0, 0.0
         self.x = self.y = 0
         self.is_alive = False
         self.hands = Hands([[45, 35, 0.12], [35, 25, 0.12]])
@@ -85,14 +86,13 @@ class Bot:
                 self.hands.send(link)
                 if self.wants_to_quit:
                     break
-            if link.ending:
-                print(f"The server ended the game: {link.ending}", file=sys.stderr)
 
     def _take_frame(self, link: _native.Link, frame: _native.Frame) -> None:
         view = frame.view
         self._frame, self.view, self.hud = frame, view, view.hud
         self.changes += frame.has_new_options
-        x, y = view.centre
+        x, y = self.centre = view.centre
+        self.velocity = view.velocity
         self.x, self.y = int(x), int(y)
         was_alive = self.is_alive
         self.is_alive = self.hud.flying and not (self.hud.game_over or self.hud.paused)

@@ -86,9 +86,9 @@ class Hands:
             held |= FIRE
         if self.handling != self._told_handling:
             self._told_handling = self.handling.copy()
-            link.tune(self.handling)
-            # A turn keeps the speed with which it began.
+            # A turn keeps the speed with which it began, and on XPilot 3 must end with it too.
             self._press(link, self._sent & ~TURNS)
+            link.tune(self.handling)
         self._press(link, held)
         # A script's other threads may add to these at any time.
         while self._taps:

@@ -41,7 +41,11 @@ class Game:
     """The server, and the further scripts."""
 
     def __init__(self, plan: Plan, stack: ExitStack) -> None:
-        self.server = _native.Lockstep([*plan.server_flags, "-seed", str(plan.seed)])
+        try:
+            self.server = _native.Lockstep([*plan.server_flags, "-seed", str(plan.seed)])
+        except ValueError as error:
+            # The mistake is on the command line, and not in the script that a traceback would show.
+            sys.exit(f"python -m libpyAI: {error}")
         stack.callback(self.server.stop)
         if self.server.recording:
             print(f"Recording to {self.server.recording}", file=sys.stderr)

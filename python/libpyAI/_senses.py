@@ -55,7 +55,7 @@ def team_of(player: _native.Player) -> int:
 
 def way_to(thing: Placed) -> Pair:
     """From the own ship, over the map's seam if that is shorter."""
-    return world().offset(bot.view.centre, thing.position)
+    return world().offset(bot.centre, thing.position)
 
 
 def distance_to(thing: Placed) -> float:

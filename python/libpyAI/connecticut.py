@@ -103,15 +103,16 @@ def selfID() -> int:
 
 
 def selfVelX() -> int:
-    return int(bot.view.velocity[0])
+    return int(bot.velocity[0])
 
 
 def selfVelY() -> int:
-    return int(bot.view.velocity[1])
+    return int(bot.velocity[1])
 
 
 def selfSpeed() -> float:
-    return math.hypot(selfVelX(), selfVelY())
+    x, y = bot.velocity
+    return math.hypot(int(x), int(y))
 
 
 def selfTrackingDeg() -> float:
@@ -124,7 +125,7 @@ def selfTrackingRad() -> float:
 
 
 def _drift(velocity: _senses.Pair) -> _senses.Pair:
-    own = bot.view.velocity
+    own = bot.velocity
     return velocity[0] - own[0], velocity[1] - own[1]
 
 
@@ -145,14 +146,13 @@ def angleAdd(first: float, second: float) -> int:
 
 
 def wallFeelerRad(reach: float, radians: float, *_drawing: int) -> int:
-    x, y, reach = bot.x, bot.y, int(reach)
-    end_x, end_y = x + reach * math.cos(radians), y + reach * math.sin(radians)
-    distance = _senses.walls().distance(x, y, end_x, end_y, False)
-    return reach if distance is None else int(distance)
+    return int(_senses.walls().feel(bot.x, bot.y, int(reach), radians, False) or reach)
 
 
 def wallFeeler(reach: float, degrees: float, *_drawing: int) -> int:
-    return wallFeelerRad(reach, math.radians(int(degrees)))
+    # Scripts call this more than any other, so it does not go by way of wallFeelerRad.
+    radians = math.radians(int(degrees))
+    return int(_senses.walls().feel(bot.x, bot.y, int(reach), radians, False) or reach)
 
 
 def wallBetween(x1: float, y1: float, x2: float, y2: float, *_drawing: int) -> float:
@@ -342,7 +342,7 @@ def _on_radar(point: _senses.Pair | None) -> _senses.Pair | None:
 
 _items = _senses.objects("item")
 
-selfRadarX, selfRadarY = _axes(lambda: _on_radar(bot.view.centre if bot.is_alive else None))
+selfRadarX, selfRadarY = _axes(lambda: _on_radar(bot.centre if bot.is_alive else None))
 closestRadarX, closestRadarY = _axes(lambda: _on_radar(_nearest(_senses.radar())))
 closestItemX, closestItemY = _axes(lambda: _nearest(_items()))
 ballX, ballY = _axes(lambda: next((it.position for it in _senses.balls()), None))

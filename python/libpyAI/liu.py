@@ -180,19 +180,19 @@ def selfId() -> int:
 
 
 def selfVelX() -> float:
-    return bot.view.velocity[0]
+    return bot.velocity[0]
 
 
 def selfVelY() -> float:
-    return bot.view.velocity[1]
+    return bot.velocity[1]
 
 
 def selfSpeed() -> float:
-    return math.hypot(*bot.view.velocity)
+    return math.hypot(*bot.velocity)
 
 
 def selfTrackingRad() -> float:
-    return _senses.direction(bot.view.velocity) if selfSpeed() else selfHeadingRad()
+    return _senses.direction(bot.velocity) if selfSpeed() else selfHeadingRad()
 
 
 def selfTrackingDeg() -> float:
@@ -319,8 +319,7 @@ def wallBetween(x1: float, y1: float, x2: float, y2: float) -> float:
 
 
 def wallFeelerRad(reach: float, radians: float) -> float:
-    x, y = bot.x, bot.y
-    return float(wallBetween(x, y, x + reach * math.cos(radians), y + reach * math.sin(radians)))
+    return _senses.walls().feel(bot.x, bot.y, reach, radians, True) or -1.0
 
 
 def wallFeelerDeg(reach: float, degrees: float) -> float:

@@ -356,6 +356,20 @@ def test_chat_commands_and_changes_of_option(fly):
     fly(script, args=["-name", "Me"])
 
 
+def test_the_rounds_of_a_course_s_server_end_and_can_be_reset(fly, other):
+    def script():
+        yield from wait(120)
+        assert bot.news.count("Time is up.") == 1
+        ai.talk("/password test")
+        ai.talk("/reset all")
+        yield from wait(10)
+        assert ai.scanMsg(0) == "You are an operator now. [*Server reply*]"
+        assert " < Total reset by Bot! >" in bot.news
+
+    flags = "-limitedLives -worldLives 0 -maxRoundTime 5 -roundsToPlay 2 -password test -fps 20"
+    fly(script, flags, grid=ROOM.replace("!", "_"), others=other("0"))
+
+
 def test_a_bot_that_waits_is_not_taken_for_absent(fly, other):
     def script():
         yield from wait(200)

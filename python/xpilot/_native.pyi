@@ -69,7 +69,6 @@ class Link:
     """One pilot's connection, to a live server or to a game in lockstep."""
 
     handlings: Final[list[list[float]]]
-    ending: Final[str | None]
     @staticmethod
     def live(words: list[str], ship: str | None = None) -> Link: ...
     @staticmethod
@@ -125,6 +124,9 @@ class Walls:
     def __new__(cls, map: Map) -> Walls: ...
     def distance(
         self, x1: float, y1: float, x2: float, y2: float, edge_is_wall: bool
+    ) -> float | None: ...
+    def feel(
+        self, x: float, y: float, reach: float, radians: float, edge_is_wall: bool
     ) -> float | None: ...
     def code(self, column: int, row: int) -> int | None: ...
 

@@ -45,9 +45,6 @@ pub(crate) struct Link {
     /// The power, turn speed and turn resistance at the start, and the spare ones.
     #[pyo3(get)]
     handlings: [[f32; 3]; 2],
-    /// The server's reason, once it has ended the connection.
-    #[pyo3(get)]
-    ending: Option<String>,
 }
 
 #[pymethods]
@@ -104,8 +101,8 @@ impl Link {
                     }
                     return self.next_frame(py, game).map(Some);
                 }
-                State::Closed(Disconnect::Ended(reason)) if answered.is_some() => {
-                    self.ending = Some(reason);
+                State::Closed(why @ Disconnect::Ended(_)) if answered.is_some() => {
+                    report::eprint(&[Diagnostic::note("game-over", why.to_string())]);
                     return Ok(None);
                 }
                 State::Closed(why) => return Err(lost(why)),
@@ -184,7 +181,6 @@ impl Link {
             keys: Keys::NONE,
             frames_in_flight: 0,
             handlings: [login.handling, login.spare_handling].map(settings),
-            ending: None,
         }
     }
 
@@ -217,14 +213,21 @@ impl Link {
     }
 
     /// The options are asked for once on each map, and then followed by the server's news.
-    fn next_frame(&mut self, py: Python<'_>, game: Arc<Game>) -> PyResult<Frame> {
+    fn next_frame(&mut self, py: Python<'_>, mut game: Arc<Game>) -> PyResult<Frame> {
         let known = self.latest.as_ref().filter(|it| it.options.are_of(&game));
         let (mut options, mut map) = match known {
             Some(it) => (Arc::clone(&it.options), Some(Arc::clone(&it.map))),
             None => {
                 let listed = match &self.carrier {
-                    &Carrier::Live { server, .. } => {
-                        py.detach(|| inquiry::options(server)).map_err(lost)?
+                    Carrier::Live {
+                        connection, server, ..
+                    } => {
+                        let listed = py.detach(|| inquiry::options(*server)).map_err(lost)?;
+                        // The answer has taken a few ticks.
+                        if let State::Playing(newer) = connection.state() {
+                            game = newer;
+                        }
+                        listed
                     }
                     Carrier::Lockstep(seat) => seat.options.clone(),
                     Carrier::Closed => BTreeMap::new(),

@@ -90,9 +90,9 @@ impl LivePilot {
             };
             let speed = KEY_TURN_SPEED_A_STEP * f32::from(pointer.abs());
             handling.set(Control::TurnSpeed, speed);
-            link.tune(settings(handling));
-            // A turn keeps the speed with which it began.
+            // A turn keeps the speed with which it began, and must end with it too.
             link.input(keys.into());
+            link.tune(settings(handling));
         }
         keys.set(Key::TurnLeft, pointer < 0);
         keys.set(Key::TurnRight, pointer > 0);

@@ -41,6 +41,19 @@ impl Walls {
         })
     }
 
+    /// The same for a line of this length and direction.
+    fn feel(
+        &self,
+        x: f64,
+        y: f64,
+        reach: f64,
+        radians: f64,
+        edge_is_wall: bool,
+    ) -> PyResult<Option<f64>> {
+        let (sine, cosine) = radians.sin_cos();
+        self.distance(x, y, x + reach * cosine, y + reach * sine, edge_is_wall)
+    }
+
     /// The block's number in the protocol. On a polygon map it is a wall if its centre is in one.
     fn code(&self, column: i32, row: i32) -> Option<u8> {
         let cell = IVec2::new(column, row);
