@@ -101,7 +101,8 @@ class Bot:
         if self.reload:
             self.reload -= 1
         for text in frame.messages:
-            lines = self.chat if text.endswith("]") else self.news
+            # Scripts count on the server's headlines being chat, to find a death among the news.
+            lines = self.chat if text.endswith("]") or text.startswith(" <") else self.news
             lines.insert(0, text)
             del lines[self.kept_messages :]
         for watch in self.watchers:

@@ -363,8 +363,8 @@ def test_the_rounds_of_a_course_s_server_end_and_can_be_reset(fly, other):
         ai.talk("/password test")
         ai.talk("/reset all")
         yield from wait(10)
-        assert ai.scanMsg(0) == "You are an operator now. [*Server reply*]"
-        assert " < Total reset by Bot! >" in bot.news
+        assert ai.scanMsg(1) == "You are an operator now. [*Server reply*]"
+        assert ai.scanMsg(0) == " < Total reset by Bot! >"
 
     flags = "-limitedLives -worldLives 0 -maxRoundTime 5 -roundsToPlay 2 -password test -fps 20"
     fly(script, flags, grid=ROOM.replace("!", "_"), others=other("0"))
