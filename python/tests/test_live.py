@@ -11,11 +11,11 @@ import xpilot
 from xpilot import _native, live
 
 NOTHING = [2, 0, 0]
-# One base, so that both games begin at the same place.
-TRACK = """\
+# Ball is the task that starts on a base. Each team has one, so both games begin at the same place.
+COURT = """\
 gravity: -0.1
-timing: yes
-raceLaps: 99
+teamPlay: yes
+reserveRobotTeam: no
 maxRobots: 0
 allowShields: no
 playerStartsShielded: no
@@ -23,14 +23,15 @@ maxUnshieldedWallBounceSpeed: 99
 maxUnshieldedPlayerWallBounceAngle: 180
 shotsWallBounce: yes
 selfImmunity: yes
+treasureCollisionMayKill: no
 mapData: \\multiline: END
 xxxxxxxxxxxxxxxxxxxxxxxx
 x                      x
-x          B           x
+x                  * 2 x
 x               q      x
-x    A                 x
+x    *                 x
 x                 +    x
-x        _             x
+x        1             x
 x                      x
 x                      x
 x                      x
@@ -40,14 +41,14 @@ END
 
 
 @pytest.fixture
-def track(tmp_path):
-    path = tmp_path / "track.xp"
-    path.write_text(TRACK)
+def court(tmp_path):
+    path = tmp_path / "court.xp"
+    path.write_text(COURT)
     return str(path)
 
 
 @pytest.mark.parametrize("frame_skip", [1, 3])
-def test_a_client_observes_and_acts_as_in_training(track, frame_skip):
+def test_a_client_observes_and_acts_as_in_training(court, frame_skip):
     dice, seen, actions = random.Random(1), [], []
 
     def policy(observation):
@@ -55,18 +56,18 @@ def test_a_client_observes_and_acts_as_in_training(track, frame_skip):
         actions.append([dice.randrange(5), int(dice.random() < 0.3), 0])
         return actions[-1]
 
-    server = _native.Lockstep(["-map", track, "-seed", "1"])
+    server = _native.Lockstep(["-map", court, "-seed", "1"])
 
     def exchange(sent):
         time, (received,) = server.tick([sent])
         return time, received
 
-    link = _native.Link.lockstep([], server.owner_key, server.options, exchange)
-    live.fly(policy, link, _native.LivePilot(link, "Race", None), frame_skip, 150)
+    link = _native.Link.lockstep(["-team", "1"], server.owner_key, server.options, exchange)
+    live.fly(policy, link, _native.LivePilot(link, "Ball", None), frame_skip, 150)
     assert len(seen) == 150 // frame_skip
 
     # The ship has fallen for a few ticks by the time that a client has logged in.
-    env = xpilot.Env("Race", map=track, options={"raceLaps": 99})
+    env = xpilot.Env("Ball", map=court, robots=0)
     observation, _ = env.reset(seed=1)
     for _ in range(5):
         if np.allclose(observation, seen[0], atol=1e-3):
@@ -79,14 +80,14 @@ def test_a_client_observes_and_acts_as_in_training(track, frame_skip):
     assert np.ptp(xpilot.parts(np.array(seen))["walls"], axis=0).min() > 0.1
 
 
-def test_a_policy_flies_on_a_real_server(server, track):
-    port, seen = server(f"-map {track} -gravity 0 -fps 50"), []
+def test_a_policy_flies_on_a_real_server(server, court):
+    port, seen = server(f"-map {court} -gravity 0 -fps 50"), []
 
     def policy(observation):
         seen.append(xpilot.parts(observation)["own"])
         return [1, 0, 0]
 
-    xpilot.play(policy, f"127.0.0.1:{port}", task="Race", name="Ace", max_ticks=30)
+    xpilot.play(policy, f"127.0.0.1:{port}", task="Ball", name="Ace", max_ticks=30)
     headings = np.unwrap([np.arctan2(own[6], own[5]) for own in seen]) * 128 / (2 * np.pi)
     assert len(seen) == 30
     assert headings[-1] - headings[0] > 30
