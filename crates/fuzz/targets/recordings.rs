@@ -7,6 +7,7 @@ mod forgery;
 use xpilot_replay::{Recording, Replay};
 
 const VIEWS: &[u8] = include_bytes!("../../replay/fixtures/views-1.xpr");
+const POLYGON_VIEWS: &[u8] = include_bytes!("../../replay/fixtures/polygon-views-1.xpr");
 
 /// With `is_appended`, only the end is new, so the rest is passed over.
 fn play(file: Vec<u8>, is_appended: bool) {
@@ -28,7 +29,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     play(bytes.to_vec(), false);
     play(forgery::pack(bytes), false);
     // In a pilot's recording: as a tick, and as a map.
-    play(forgery::append(VIEWS, 1, bytes), true);
+    play(
+        forgery::append([VIEWS, POLYGON_VIEWS][bytes.len() % 2], 1, bytes),
+        true,
+    );
     if let Some((map, tick)) = bytes.split_at_checked(bytes.first().map_or(0, |&it| it.into())) {
         let file = forgery::append(VIEWS, 0, map.get(1..).unwrap_or_default());
         play(forgery::append(&file, 1, tick), true);

@@ -7,7 +7,10 @@ use xpilot_formats::{Source, map, options::Layers};
 use xpilot_pilot::{Key, Keys, PilotId, Viewport};
 use xpilot_sim::{Command, Entrant, World};
 
-const MAP: &str = include_str!("../../../assets/maps/tour.xp");
+const MAPS: [&str; 2] = [
+    include_str!("../../../assets/maps/tour.xp"),
+    include_str!("../../workshop/fixtures/everything.xp2"),
+];
 
 /// Each pilot presses other keys in each step.
 fn play(world: &mut World, steps: usize) {
@@ -23,23 +26,25 @@ fn play(world: &mut World, steps: usize) {
     }
 }
 
-static GAME: LazyLock<(World, Vec<u8>)> = LazyLock::new(|| {
+static GAMES: LazyLock<[(World, Vec<u8>); 2]> = LazyLock::new(|| MAPS.map(game));
+
+fn game(map: &str) -> (World, Vec<u8>) {
     let mut layers = Layers::stock();
     for item in ["Mines", "Missiles", "Lasers", "Tanks", "Cloaks", "ECMs"] {
         assert!(layers.set(&format!("initial{item}"), "3").is_ok());
     }
     assert!(layers.set("playerStartsShielded", "no").is_ok());
-    let loaded = map::load(&Source::new("tour.xp", MAP), &layers);
-    let mut world = World::new(loaded.map.expect("a grid").into(), loaded.rules, 1);
+    let loaded = map::load(&Source::new("map", map), &layers);
+    let mut world = World::new(loaded.map.expect("it is sound").into(), loaded.rules, 1);
     world.share_bases();
     world.step(&[1, 2, 3].map(|id| Command::Join(PilotId(id), Entrant::default())));
     play(&mut world, 60);
     let bytes = world.snapshot().to_bytes();
     (world, bytes)
-});
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (world, real) = &*GAME;
+    let (world, real) = &GAMES[bytes.len() % 2];
     // Each four bytes give a place, counted from the end, and a byte to put or to insert there.
     let mut forged = real[..real.len() - 4].to_vec();
     for &[low, high, byte, how] in bytes.as_chunks().0 {
