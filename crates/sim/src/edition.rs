@@ -22,6 +22,8 @@ pub(crate) struct Edition {
     pub(crate) rams_by_force: bool,
     /// A new ship has most of the last one's fuel, or else a little over the usual.
     pub(crate) carries_fuel_over: bool,
+    /// Otherwise they begin nearly empty.
+    pub(crate) has_full_stations: bool,
     /// A wormhole leads anywhere, and not to the exit that lies ahead.
     pub(crate) has_random_wormholes: bool,
     /// A ship knocks a ball loose, and the two part with this share of the speed that they met
@@ -71,6 +73,7 @@ impl Edition {
             exhaust_masses: [0.7, 2.94],
             rams_by_force: false,
             carries_fuel_over: true,
+            has_full_stations: false,
             has_random_wormholes: false,
             ball_bounce: None,
             replacing_points: 5.0,
@@ -99,6 +102,7 @@ impl Edition {
             exhaust_masses: [rules.thrust_mass, 4.2 * rules.thrust_mass],
             rams_by_force: true,
             carries_fuel_over: false,
+            has_full_stations: true,
             has_random_wormholes: true,
             ball_bounce: Some(rules.player_ball_bounce_brake_factor),
             replacing_points: 2.0,

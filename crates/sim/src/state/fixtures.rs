@@ -112,10 +112,14 @@ impl Cannon {
 impl Fixtures {
     pub(crate) fn new(stage: &Stage, rules: &Ruleset, random: &mut Random) -> Self {
         let (map, wormholes) = (stage.map(), Wormholes::new(stage, rules, random));
+        let fuel = match rules.edition.has_full_stations {
+            true => STATION_FULL,
+            false => STATION_START,
+        };
         Self {
             tick: 0,
             supplied: 0,
-            stations: vec![STATION_START.into(); map.fuel_stations().len()],
+            stations: vec![fuel.into(); map.fuel_stations().len()],
             cannons: Vec::from_iter(
                 stage
                     .sites

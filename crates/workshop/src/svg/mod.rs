@@ -90,8 +90,11 @@ pub(crate) fn load_draft(
             loaded.elements = None;
             drawing.origins.trace(&text, &mut loaded.diagnostics);
             for found in &mut loaded.diagnostics {
-                if found.code == analysis::BASE_IN_WALL && !drawing.is_from_a_map {
-                    found.severity = Severity::Error;
+                let is_base = found.code == analysis::BASE_IN_WALL;
+                if (is_base || found.code == "thing-in-wall") && !drawing.is_from_a_map {
+                    if is_base {
+                        found.severity = Severity::Error;
+                    }
                     let help = "every filled shape is a wall, whatever its colour; label one `cutout` to \
                                 make it open space, or `ignore` if it is only a background";
                     *found = found.clone().with_help(help);

@@ -79,7 +79,9 @@ pub(super) fn read(source: &Source, remarks: &mut Findings) -> Result<Drawing, D
             "no-base",
             "no shape in the drawing is a base, so nobody can join",
         );
-        let help = "draw a small circle where a ship should start, and label it `base` under Object > Object Properties";
+        let help = "draw a small circle where a ship should start, and label it `base` under Object > Object \
+                    Properties. The label must begin with that word, a hidden layer does not count, and \
+                    Plain SVG keeps no labels";
         return Err(error.with_help(help).at(root.place));
     }
     if !is_from_a_map {
@@ -156,6 +158,16 @@ fn add<'a>(
             Some(Role::BallTarget(label.team))
         }
         _ if kind.has_body() => things.add_body(figure),
+        Kind::Base | Kind::Ball | Kind::Fuel if figure.contours.iter().any(|it| is_scenery(it)) => {
+            let fault = "is labelled as a base, a ball or fuel, and is far too large for one";
+            let help =
+                "a label on its layer or group counts too, so rename a layer such as `Base layer`";
+            return Err(figure
+                .shape
+                .origin
+                .error("bad-label", fault)
+                .with_help(help));
+        }
         _ if kind.is_marker() => {
             things.add_marker(figure);
             None
@@ -163,6 +175,12 @@ fn add<'a>(
         _ => Some(Role::Wall),
     };
     role.map_or(Ok(()), |role| terrain.add(figure, role, remarks))
+}
+
+/// Whether it is over ten ships across, and so was hardly drawn to mark a place.
+fn is_scenery(contour: &[IVec2]) -> bool {
+    let Bounds { min, max } = Bounds::of(contour);
+    (max - min).max_element() > 300 * CLICKS_IN_A_PIXEL
 }
 
 /// Checkpoints make a race, and bases of several teams a team game. There, as on a block map, what

@@ -449,3 +449,10 @@ fn what_would_cost_too_much_is_refused() {
     let entities = r#"<!DOCTYPE svg [<!ENTITY a "b">]><svg>&a;</svg>"#;
     assert_eq!(only(&read(entities)).code, "xml-entity");
 }
+
+#[test]
+fn a_layer_of_walls_whose_name_begins_with_base_is_refused() {
+    let loaded = drawn(r#"<g label="Base layer"><rect id="rock" width="2000" height="400"/></g>"#);
+    let error = loaded.diagnostics.last().unwrap();
+    assert!(error.is_error() && error.code == "bad-label" && error.message.contains("`rock`"));
+}

@@ -173,3 +173,12 @@ fn a_station_is_not_solid_and_reaches_ninety_pixels() {
         );
     }
 }
+
+#[test]
+fn a_station_begins_full() {
+    let mut game = cave("").put("Fuel", 500, 500).start();
+    assert_eq!(
+        game.launch(A, at(500.0, 500.0)).run(1).view(A).stations[0].fuel,
+        500
+    );
+}
