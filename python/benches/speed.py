@@ -48,15 +48,14 @@ def kilobytes_for_a_game() -> float:
     def resident() -> int:
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
-    games, sizes, kept = 2048, [], []
-    for count in (1, games + 1):
-        before = resident()
-        kept.append(gymnasium.make_vec("xpilot:XPilot/Duel-v0", count, threads=1))
-        kept[-1].reset(seed=0)
-        for _ in range(1000):
-            kept[-1].step(kept[-1].action_space.sample())
-        sizes.append(resident() - before)
-    return sizes[1] / games / 1000
+    # A first environment loads the code, which is no part of a further game.
+    duels(1, threads=1)()
+    games, before = 2048, resident()
+    envs = gymnasium.make_vec("xpilot:XPilot/Duel-v0", games, threads=1)
+    envs.reset(seed=0)
+    for _ in range(1000):
+        envs.step(envs.action_space.sample())
+    return (resident() - before) / games / 1000
 
 
 def main() -> None:

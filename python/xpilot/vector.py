@@ -77,7 +77,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, Any, NDArray[Any]]):
             super().reset(seed=first)
             seeds = [(first + game) % 2**64 for game in range(self.games)]
         observations = (self._buffers or Buffers.empty(self.num_envs)).observations
-        chosen = np.ones(self.num_envs, np.bool_)
+        chosen: Flags = np.ones(self.num_envs, np.bool_)
         if options is not None and "reset_mask" in options:
             chosen = np.asarray(options["reset_mask"])
             if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
