@@ -25,6 +25,7 @@ pub struct Batch {
     pub(crate) games: Vec<Game>,
     pub(crate) workers: Workers,
     reports: Vec<Report>,
+    have_all_begun: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,6 +72,7 @@ impl Batch {
         Ok(Self {
             games: (0..games as u64).map(game).collect(),
             reports: vec![Report::default(); games * setup.settings.pilots],
+            have_all_begun: false,
             workers: Workers::new(threads),
             setup: Arc::new(setup),
         })
@@ -136,13 +138,21 @@ impl Batch {
         expect("actions", actions.len(), self.rows())?;
         expect("observations", out.len(), self.rows())?;
         let (setup, pilots) = (&*self.setup, self.setup.settings.pilots);
-        for (number, game) in self.games.iter().enumerate() {
+        // Looking at every game would take them out of the other cores' caches.
+        let may_need_a_reset = !restarts || !self.have_all_begun;
+        for (number, game) in self
+            .games
+            .iter()
+            .enumerate()
+            .take_while(|_| may_need_a_reset)
+        {
             if !game.has_begun() {
                 return Err(BatchError::NotBegun(number));
             } else if !restarts && game.is_over(setup) {
                 return Err(BatchError::Over(number));
             }
         }
+        self.have_all_begun = true;
         let rows = HANDFUL * pilots;
         let jobs = (self.games.chunks_mut(HANDFUL).zip(actions.chunks(rows)))
             .zip(out.chunks_mut(rows).zip(self.reports.chunks_mut(rows)));

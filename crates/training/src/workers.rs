@@ -1,17 +1,23 @@
 //! The threads of a batch.
 
-use std::sync::Mutex;
-use std::sync::PoisonError;
-use std::{mem, process};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::{hint, iter, mem, process};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::game::Scratch;
 
+/// The most turns that the caller waits for the others before it sleeps, and those that it then
+/// gives them to leave the scope.
+const SPINS: usize = 1000;
+const GRACE: usize = 20;
+
 /// The calling thread works too, so it need not be woken, and one thread needs no pool.
 pub(crate) struct Workers {
     pub(crate) threads: usize,
     scratch: Scratch,
+    is_backwards: bool,
     /// With the process that started it.
     pool: Option<(u32, ThreadPool)>,
 }
@@ -21,6 +27,7 @@ impl Workers {
         Self {
             threads,
             scratch: Scratch::default(),
+            is_backwards: false,
             pool: None,
         }
     }
@@ -36,20 +43,29 @@ impl Workers {
             self.start_pool();
         }
         let Some((_, pool)) = self.pool.as_ref().filter(|_| helpers > 0) else {
-            return jobs.for_each(|job| work(&mut self.scratch, job));
+            // The games that came last are still in the cache, so they come first next time.
+            self.is_backwards ^= true;
+            return match self.is_backwards {
+                true => jobs.rev().for_each(|job| work(&mut self.scratch, job)),
+                false => jobs.for_each(|job| work(&mut self.scratch, job)),
+            };
         };
         // Working from both ends keeps most games in the cache of the core that had them last.
-        let jobs = Mutex::new(jobs);
+        let (jobs, busy) = (Mutex::new(jobs), AtomicUsize::new(helpers));
         let jobs = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
         pool.in_place_scope(|scope| {
             for _ in 0..helpers {
                 scope.spawn(|_| {
                     let mut scratch = Scratch::default();
-                    std::iter::from_fn(|| jobs().next_back())
-                        .for_each(|job| work(&mut scratch, job));
+                    iter::from_fn(|| jobs().next_back()).for_each(|job| work(&mut scratch, job));
+                    drop(scratch);
+                    busy.fetch_sub(1, Ordering::Relaxed);
                 });
             }
-            std::iter::from_fn(|| jobs().next()).for_each(|job| work(&mut self.scratch, job));
+            iter::from_fn(|| jobs().next()).for_each(|job| work(&mut self.scratch, job));
+            // The others' last jobs usually end sooner than this thread could fall asleep and wake.
+            let waits = (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0);
+            waits.chain(0..GRACE).for_each(|_| hint::spin_loop());
         });
     }
 
