@@ -48,7 +48,7 @@ def _ratings(points: Numbers, prior_wins: Numbers, prior_losses: Numbers) -> Num
     games, prior_games = points + points.transpose(0, 2, 1), prior_wins + prior_losses
     won = points.sum(axis=2) + prior_wins
     strengths, each = np.zeros_like(won), np.arange(won.shape[1])
-    for _ in range(100):
+    for _ in range(1000):
         chances, prior = _chance(strengths[:, :, None] - strengths[:, None, :]), _chance(strengths)
         slope = won - (games * chances).sum(axis=2) - prior_games * prior
         curve = -games * chances * (1 - chances)
