@@ -42,8 +42,8 @@ impl Squares {
     fn new(grid: &Grid) -> Self {
         let size = grid.size() + 2 * MARGIN;
         let mut sides = vec![[WALL; 4]; size.element_product() as usize];
-        for diagonal in 0..4 {
-            let sign = IVec2::new(1 - (diagonal as i32 & 2), 1 - 2 * (diagonal as i32 & 1));
+        let signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)].map(IVec2::from);
+        for (diagonal, sign) in signs.into_iter().enumerate() {
             // Each block comes after its neighbours on the diagonal's side. The rim stays wall.
             let inward = |n, side, sign| if sign > 0 { side - 1 - n } else { n };
             for x in (1..size.x - 1).map(|n| inward(n, size.x, sign.x)) {

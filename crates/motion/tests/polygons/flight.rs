@@ -185,7 +185,8 @@ fn shots_balls_and_sparks_bounce_by_their_own_rules() {
 
 #[test]
 fn ten_ticks_of_free_flight_end_where_the_steps_of_a_craft_do() {
-    let changes: [(fn(&mut Rules), f32); 4] = [
+    type Change = fn(&mut Rules);
+    let changes: [(Change, f32); 4] = [
         (|_| {}, 0.6),
         (|it| it.legacy_mode = true, 0.6),
         (

@@ -1,4 +1,5 @@
 //! Flight on polygon maps.
+#![cfg(test)]
 
 mod flight;
 mod never_inside;

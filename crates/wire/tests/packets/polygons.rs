@@ -245,8 +245,8 @@ fn a_damaged_setup_is_refused_or_read_and_a_vast_one_is_not_waited_for() {
         };
         assert_eq!(changed(5, 1), Err(Malformed::Invalid("map size")));
         // Once the map's bytes are all there, nothing in them makes a client wait for more.
-        for at in 26..bytes.len() {
-            assert_ne!(changed(at, !bytes[at]), Ok(1), "byte {at}");
+        for (at, byte) in bytes.iter().enumerate().skip(26) {
+            assert_ne!(changed(at, !byte), Ok(1), "byte {at}");
         }
     }
 }
