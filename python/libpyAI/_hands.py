@@ -14,18 +14,24 @@ WEAPONS = sum(
         *("DropMine", "DetachMine"),
     )
 )
+# These look for a station or a target only at the moment when they are pressed.
+LINKS = KEYS["Refuel"] | KEYS["Repair"]
 POWER, TURN_SPEED, TURN_RESISTANCE = range(3)
 RANGES = ((5, 55), (4, 64), (0, 1))
 
 
 class Hands:
-    """Gathers a frame's keys, so that one which is let go and pressed again simply stays down."""
+    """Gathers a frame's keys, so that one which is let go and pressed again simply stays down.
+
+    Only the `LINKS` are pressed anew.
+    """
 
     def __init__(self, handlings: list[list[float]]) -> None:
         self.handling, self.spare_handling = handlings
         self._told_handling = self.handling.copy()
         self._latched = 0
         self._for_this_frame = 0
+        self._pressed_anew = 0
         self._sent = 0
         self._taps = deque[int]()
         self._moves = deque[int]()
@@ -35,17 +41,25 @@ class Hands:
         self._frames_of_fire = 0
 
     def latch(self, key: int, is_down: object) -> None:
+        if is_down:
+            self._pressed_anew |= key & LINKS & ~self._latched
         self._latched = self._latched | key if is_down else self._latched & ~key
         if key == SHIELD:
             self._guards = False
 
     def hold(self, key: int) -> None:
         self._for_this_frame |= key
+        self._pressed_anew |= key & LINKS
         self.latch(key, False)
 
     def tap(self, key: int, under: int = 0) -> None:
         """`under` is held from before the tap until its end."""
         self._taps += (under, under | key, 0)
+
+    def tap_once(self, key: int) -> None:
+        """Further calls in the same frame do nothing."""
+        if key not in self._taps:
+            self.tap(key)
 
     def fire(self, reload: int) -> None:
         """A gun needs a whole reload once the shield is down, so a mere tap would fire nothing."""
@@ -89,6 +103,9 @@ class Hands:
             # A turn keeps the speed with which it began, and on XPilot 3 must end with it too.
             self._press(link, self._sent & ~TURNS)
             link.tune(self.handling)
+        if self._pressed_anew:
+            self._press(link, self._sent & ~self._pressed_anew)
+            self._pressed_anew = 0
         self._press(link, held)
         # A script's other threads may add to these at any time.
         while self._taps:

@@ -12,13 +12,18 @@ def tap(name: str) -> Callable[[], None]:
     return lambda: bot.hands.tap(key)
 
 
-def hold(name: str) -> Callable[[], None]:
+def tap_once(name: str) -> Callable[[], None]:
     key = KEYS[name]
+    return lambda: bot.hands.tap_once(key)
+
+
+def hold(*names: str) -> Callable[[], None]:
+    key = sum(KEYS[name] for name in names)
     return lambda: bot.hands.hold(key)
 
 
-def latch(name: str) -> Callable[[float], None]:
-    key = KEYS[name]
+def latch(*names: str) -> Callable[[float], None]:
+    key = sum(KEYS[name] for name in names)
     return lambda flag: bot.hands.latch(key, int(flag))
 
 

@@ -35,16 +35,19 @@ turnRight = _makers.latch("TurnRight")
 thrust = _makers.latch("Thrust")
 tractorBeam = _makers.latch("TractorBeam")
 pressorBeam = _makers.latch("PressorBeam")
-connector = _makers.latch("Connector")
-refuel = _makers.latch("Refuel")
+connector = refuel = _makers.latch("Connector", "Refuel")
+lockNext = _makers.tap("LockNext")
+lockPrev = _makers.tap("LockPrev")
+lockClose = _makers.tap("LockClose")
+lockNextClose = _makers.tap("LockNextClose")
 loadLock1, loadLock2, loadLock3, loadLock4 = (_makers.tap(f"LoadLock{n}") for n in "1234")
 loadModifiers1, loadModifiers2, loadModifiers3, loadModifiers4 = (
     _makers.tap(f"LoadModifiers{n}") for n in "1234"
 )
 
 
-def shield(flag: int = 0) -> None:
-    bot.hands.latch(_hands.SHIELD, int(flag))
+def shield(flag: object = 0, *_: object) -> None:
+    bot.hands.latch(_hands.SHIELD, flag)
 
 
 def turn(degrees: float) -> None:

@@ -54,8 +54,11 @@ thrust = _makers.hold("Thrust")
 shield = _makers.hold("Shield")
 tractorBeam = _makers.hold("TractorBeam")
 pressorBeam = _makers.hold("PressorBeam")
-connector = _makers.hold("Connector")
-refuel = _makers.hold("Refuel")
+connector = refuel = _makers.hold("Connector", "Refuel")
+lockNext = _makers.tap_once("LockNext")
+lockPrev = _makers.tap_once("LockPrev")
+lockClose = _makers.tap_once("LockClose")
+lockNextClose = _makers.tap_once("LockNextClose")
 
 
 def _bank_key(name: str, under: int) -> abc.Callable[[int], None]:

@@ -221,6 +221,63 @@ def test_a_new_ship_s_shield_is_down_only_for_shots_until_the_script_takes_it(fl
     fly(script, "-allowShields")
 
 
+def test_connecticut_s_shield_takes_any_arguments(fly):
+    def script():
+        for arguments, is_up in [(("up", 2), 1), ((None,), 0), ((1,), 1), ((), 0)]:
+            ai.shield(*arguments)
+            yield from wait(3)
+            assert ai.selfShield() == is_up
+
+    fly(script, "-allowShields")
+
+
+@pytest.mark.parametrize(
+    "press",
+    [
+        liu.refuel,
+        liu.connector,
+        lambda: (ai.refuel(0), ai.refuel(1)),
+        lambda: (ai.connector(0), ai.connector(1)),
+    ],
+)
+def test_a_ship_that_keeps_pressing_refuels_once_it_comes_near_a_station(fly, press):
+    def script():
+        yield from wait(3)
+        for _ in range(70):
+            press()
+            yield
+        assert liu.selfFuel() > 320
+
+    shaft = ".._..\n" + ".....\n" * 6 + "...#.\n" + ".....\n" * 12
+    fly(script, "-gravity -0.15 -initialFuel 300", grid=shaft)
+
+
+@pytest.mark.parametrize("press", [liu.refuel, liu.connector, lambda: ai.refuel(1)])
+def test_the_same_key_takes_a_ball_in_tow(fly, press):
+    def script():
+        for _ in range(60):
+            press()
+            yield
+        assert ai.ballY() > 150
+
+    shaft = ".......\n" * 16 + ".1.*2..\n" + ".......\n"
+    fly(script, "-teamPlay -gravity 0.2", ["-team", "1"], grid=shaft)
+
+
+def test_liu_s_lock_moves_once_in_a_frame_and_connecticut_s_with_each_call(fly, other):
+    def script():
+        yield from wait(10)
+        for call, moves in [(liu.lockNext, True), (liu.lockPrev, True), (ai.lockNext, False)]:
+            before = liu.getLockId()
+            call()
+            call()
+            yield from wait(3)
+            assert (liu.getLockId() != before) == moves
+
+    grid = ROOM.replace("!", "_").replace("q", "_")
+    fly(script, grid=grid, others=other("0") * 2)
+
+
 def test_absent_things_give_connecticut_s_sentinels(fly):
     def script():
         yield
@@ -290,10 +347,32 @@ def test_the_map_and_its_walls(fly):
         assert (liu.getOption("MAPWIDTH"), liu.getOption("shotmass")) == (14, 0.1)
         with pytest.raises(TypeError, match="did you mean gravity"):
             liu.getOption("gravty")
-        with pytest.raises(ValueError, match="must stay within"):
-            ai.wallFeeler(1e12, 0)
 
     fly(script)
+
+
+@pytest.mark.parametrize("flags", ["-edgeWrap", "+edgeWrap"])
+@pytest.mark.parametrize("far", [1e6, 1e12, 1e15])
+def test_a_line_may_have_any_finite_length(fly, flags, far):
+    def script():
+        yield
+        for feel in (ai.wallFeeler, liu.wallFeelerDeg):
+            assert [feel(far, 0), feel(far, 90), feel(-far, 0)] == [158, 263, 88]
+        for feel in (ai.wallFeelerRad, liu.wallFeelerRad):
+            assert feel(far, math.pi / 2) == 263
+            with pytest.raises(ValueError, match="finite"):
+                feel(100, math.nan)
+        for between in (ai.wallBetween, liu.wallBetween):
+            assert between(122, 122, far, 122) == 158
+            assert between(far, -far, far, -far) == -1
+            assert between(122, 122, -1.7e308, 1.7e308) == pytest.approx(88 * 2**0.5, abs=2)
+            with pytest.raises(ValueError, match="finite"):
+                between(0, 0, math.inf, 0)
+        if flags == "+edgeWrap":
+            assert ai.wallBetween(-far, 122, far, 122) == pytest.approx(far)
+            assert (ai.wallBetween(-5, 122, -far, 122), liu.wallBetween(far, 0, 0, 0)) == (-1, 1)
+
+    fly(script, flags)
 
 
 @pytest.mark.parametrize("flags", ["-edgeWrap", "+edgeWrap"])

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{I64Vec2, IVec2, Vec2};
+use glam::{DVec2, I64Vec2, IVec2, Vec2};
 use pyo3::prelude::*;
 use xpilot_formats::map::{BLOCK, Block, Grid};
 use xpilot_motion::{Geometry, Space, Surface, clicks};
@@ -10,8 +10,8 @@ use xpilot_motion::{Geometry, Space, Surface, clicks};
 use crate::arguments::wrong;
 use crate::map::Map;
 
-/// In pixels, from the map's corner. The largest map is a tenth of this across.
-const FARTHEST: f64 = 320_000.0;
+/// The most pixels of a line that are followed. The largest map is a tenth of this across.
+const LONGEST: f64 = 320_000.0;
 
 #[pyclass(frozen, module = "xpilot._native")]
 pub(crate) struct Walls(Space);
@@ -33,12 +33,14 @@ impl Walls {
         y2: f64,
         edge_is_wall: bool,
     ) -> PyResult<Option<f64>> {
-        let [from, to] = [pixel(x1, y1)?, pixel(x2, y2)?];
-        Ok(match self.0.map().blocks() {
+        let (skipped, ends) = self.shortened(finite(x1, y1)?, finite(x2, y2)?, edge_is_wall);
+        let [from, to] = ends.map(|it| it.as_i64vec2());
+        let distance = match self.0.map().blocks() {
             Some(grid) => first_wall(grid, from, to, edge_is_wall)
                 .map(|wall| (wall - from).as_dvec2().length()),
             None => self.among_polygons(from.as_vec2(), to.as_vec2()),
-        })
+        };
+        Ok(distance.map(|it| skipped + it))
     }
 
     /// The same for a line of this length and direction.
@@ -71,6 +73,29 @@ impl Walls {
 }
 
 impl Walls {
+    /// The part of a line that is worth following, and the pixels of empty space before it.
+    fn shortened(&self, from: DVec2, to: DVec2, edge_is_wall: bool) -> (f64, [DVec2; 2]) {
+        if from.abs().max(to.abs()).max_element() <= LONGEST {
+            return (0.0, [from, to]);
+        }
+        // A quarter, since the whole could overflow.
+        let quarter = to / 4.0 - from / 4.0;
+        let size = quarter.x.hypot(quarter.y).max(f64::MIN_POSITIVE);
+        let (along, length) = (quarter / size, (4.0 * size).min(f64::MAX));
+        let extent = self.0.extent();
+        let skipped = match extent.wraps() || edge_is_wall {
+            true => 0.0,
+            false => (-from.dot(along) - LONGEST / 2.0).clamp(0.0, length),
+        };
+        let out_of_reach = DVec2::splat(2.0 * LONGEST);
+        let start = match extent.wraps() {
+            true => from.rem_euclid(extent.size().as_dvec2()),
+            false => (from + skipped * along).clamp(-out_of_reach, out_of_reach),
+        };
+        let end = start + (length - skipped).min(LONGEST) * along;
+        (skipped, [start, end])
+    }
+
     fn among_polygons(&self, from: Vec2, to: Vec2) -> Option<f64> {
         // The geometry is made for moves that are shorter than a map.
         const LEG: f32 = 500.0;
@@ -93,13 +118,13 @@ fn is_wall(surface: Surface) -> bool {
     surface == Surface::Wall
 }
 
-fn pixel(x: f64, y: f64) -> PyResult<I64Vec2> {
-    match x.abs() <= FARTHEST && y.abs() <= FARTHEST {
-        true => Ok(I64Vec2::new(x as i64, y as i64)),
-        false => Err(wrong(format!(
-            "a feeler must stay within {FARTHEST} pixels of the map's corner, and ({x}, {y}) does not"
-        ))),
-    }
+fn finite(x: f64, y: f64) -> PyResult<DVec2> {
+    let point = Some(DVec2::new(x, y)).filter(|it| it.is_finite());
+    point.ok_or_else(|| {
+        wrong(format!(
+            "a line must have finite ends, and ({x}, {y}) is not"
+        ))
+    })
 }
 
 /// The line has one pixel for each step along its longer axis, and the first is not looked at. Only
