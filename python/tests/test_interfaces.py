@@ -96,6 +96,45 @@ def test_the_batched_parallel_form_plays_as_the_plain_one_does():
     assert not plain.agents
 
 
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_is_playing_tells_whose_next_action_counts(mode):
+    envs = xpilot.parallel_vector_env(2, 2, "Duel", max_episode_steps=2, autoreset_mode=mode)
+    envs.reset(seed=1)
+    actions = random_actions(1, 4)[0]
+    assert envs.step(actions)[4]["is_playing"].all()
+    assert envs.step(actions)[4]["is_playing"].tolist() == [mode is AutoresetMode.SAME_STEP] * 4
+    if mode is AutoresetMode.DISABLED:
+        envs.reset()
+    assert envs.step(actions)[4]["is_playing"].all()
+
+
+@pytest.mark.parametrize("task", xpilot.TASKS)
+@pytest.mark.parametrize(
+    ("settings", "steps"),
+    [
+        ({"options": {"maxRoundTime": 1}}, 14),
+        ({"options": {"maxRoundTime": 1, "roundsToPlay": 1}, "frame_skip": 3}, 5),
+        ({"options": {"gameDuration": 0.01, "maxRoundTime": 1}}, 8),
+    ],
+    ids=str,
+)
+def test_a_server_s_time_limit_truncates_with_the_ship_still_flying(task, settings, steps):
+    env = gymnasium.make(f"XPilot/{task}-v0", **settings)
+    env.reset(seed=1)
+    results = [env.step([2, 0, 0]) for _ in range(steps)]
+    assert [it[2:4] for it in results] == [(False, False)] * (steps - 1) + [(False, True)]
+    observation, reward, *_ = results[-1]
+    assert observation[0] == 1
+    assert reward > -0.5
+
+
+@pytest.mark.parametrize(("limit", "ends"), [({}, [600]), ({"max_episode_steps": None}, [])])
+def test_the_vector_form_has_the_task_s_limit_unless_it_is_lifted(limit, ends):
+    envs = xpilot.VectorEnv(2, pilots=2, options={"gravity": 0}, **limit)
+    envs.reset(seed=1)
+    assert [step for step in range(1, 700) if envs.step([[2, 0, 2]] * 2)[3][0]] == ends
+
+
 def test_render_shows_the_game_with_no_display():
     env = gymnasium.make("XPilot/Land-v0", render_mode="rgb_array")
     env.reset(seed=1)

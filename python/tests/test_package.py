@@ -20,6 +20,11 @@ def test_it_is_typed_and_has_its_notices():
     assert distribution("xpilot").version == xpilot.__version__
 
 
+def test_it_has_one_command_and_no_bill_of_materials():
+    assert [it.name for it in distribution("xpilot").entry_points] == ["xpilots"]
+    assert not any("sboms" in file.parts for file in distribution("xpilot").files)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 def test_the_server_shows_its_page_and_stops_cleanly(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))

@@ -105,7 +105,7 @@ def test_a_forked_child_goes_on_alike():
 
 
 def verify(path):
-    script = "import sys, xpilot._programs as it; sys.exit(it.xp_replay())"
+    script = "import sys, xpilot._native as it; sys.exit(it.xp_replay(sys.argv))"
     command = [sys.executable, "-c", script, "--verify", path]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 

@@ -114,7 +114,7 @@ def test_a_teacher_gives_an_order_and_the_game_is_recorded(python, tmp_path):
     words = ["--frames", "99", "-recordFile", "game.xpr", "--with", "teacher.py", "pupil.py"]
     out, _, status = python(*LOCKSTEP, *words, teacher=teacher, pupil=pupil)
     assert (out, status) == ("move-to-pass 10 20 [Teacherbot]:[Stub]\n", 0)
-    verify = "import sys, xpilot._programs as it; sys.exit(it.xp_replay())"
+    verify = "import sys, xpilot._native as it; sys.exit(it.xp_replay(sys.argv))"
     assert python("-c", verify, "--verify", "game.xpr")[1:] == ("", 0)
 
 

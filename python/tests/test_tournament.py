@@ -29,7 +29,35 @@ def test_each_pair_plays_both_sides_of_the_same_seeds():
     pairs = ["ab", "ac", "ba", "bc", "ca", "cb"]
     played = [("".join(game.sides), game.seed) for game in results.games]
     assert played == [(pair, seed) for pair in pairs for seed in range(20)]
-    assert [record(it) for it in results.standings.values()] == [(0, 80, 0)] * 3
+    assert [sum(record(it)) for it in results.standings.values()] == [80] * 3
+
+
+def test_hiding_behind_the_shield_earns_no_draw():
+    standings = xpilot.tournament({"hider": lambda _: [2, 0, 2], "robot": 4}, rounds=20).standings
+    assert standings["robot"].low > standings["hider"].high
+
+
+def test_when_time_runs_out_rewards_count_first_and_then_fuel():
+    def winners(rival, task):
+        results = xpilot.tournament(
+            {"idle": idle, "rival": rival}, task, rounds=20, max_episode_steps=20
+        )
+        return {game.winner for game in results.games}
+
+    assert winners(idle, "Duel") == {None}
+    assert winners(lambda _: [2, 0, 2], "Duel") == {"idle"}
+    assert winners(9, "Race") == {"rival"}
+
+
+def test_an_entrant_cannot_reach_the_other_s_observation():
+    bases = []
+
+    def spy(observation):
+        bases.append(observation.base)
+        return idle(observation)
+
+    xpilot.tournament({"spy": spy, "idle": idle}, rounds=20, max_episode_steps=2)
+    assert [it is None for it in bases] == [True] * 80
 
 
 def test_a_policy_is_level_with_itself_however_the_starts_fall():

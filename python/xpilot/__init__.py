@@ -32,7 +32,7 @@ __all__ = [
     "tournament",
 ]
 
-TASKS = ("Land", "Navigate", "Race", "Duel", "Melee", "Ball")
+TASKS = tuple(_native.task_names())
 """From easy to hard."""
 
 for _task in TASKS:

@@ -4,6 +4,7 @@ import difflib
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import EllipsisType
 from typing import TypeAlias
 
 import numpy as np
@@ -71,7 +72,7 @@ class Request:
 def request(
     task: str,
     pilots: int,
-    max_episode_steps: int | None,
+    max_episode_steps: int | EllipsisType | None,
     /,
     *,
     map: str | os.PathLike[str] | None = None,
@@ -84,7 +85,10 @@ def request(
     frame_skip: int = 1,
     **unknown: object,
 ) -> Request:
-    """Checks the kinds of the settings, which docs/environments.md describes."""
+    """Checks the kinds of the settings, which docs/environments.md describes.
+
+    A limit of `...` is the task's usual one.
+    """
     for name in unknown:
         others = ["task", "pilots", "max_episode_steps", "render_mode", "threads", "buffers"]
         known = [*(request.__kwdefaults__ or ()), *others, "autoreset_mode"]
@@ -94,7 +98,7 @@ def request(
             f"there is no setting {name!r}; {suggestion(name, known)} "
             "Server options go in `options`."
         )
-    task, usual_ships, _ = _native.describe_task(_text("task", task))
+    task, usual_ships, usual_steps = _native.describe_task(_text("task", task))
     pilots = whole_number("pilots", pilots)
     if robots is None:
         robots = usual_ships - 1 if pilots == 1 else 0
@@ -130,5 +134,9 @@ def request(
         teams=numbers,
         stand_ins=[optional("a stand-in's skill", it) for it in _list("stand_ins", stand_ins)],
         frame_skip=whole_number("frame_skip", frame_skip),
-        max_steps=optional("max_episode_steps", max_episode_steps),
+        max_steps=(
+            usual_steps
+            if max_episode_steps is ...
+            else optional("max_episode_steps", max_episode_steps)
+        ),
     )

@@ -39,8 +39,9 @@ class Env(gymnasium.Env[Floats, Any]):
     def step(self, action: ArrayLike) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         results = Buffers.empty(1)
         verdict = self._games.step(spaces.checked_actions(action, (3,)), False, results).item()
-        info = {"is_success": verdict > 0}
-        return results.observations[0], results.rewards.item(), verdict != 0, False, info
+        observation, reward = results.observations[0], results.rewards.item()
+        truncated = results.truncated.item()
+        return observation, reward, verdict != 0, truncated, {"is_success": verdict > 0}
 
     def render(self) -> NDArray[np.uint8] | None:
         """The pilot's screen, if the `render_mode` is `rgb_array`."""

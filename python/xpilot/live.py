@@ -61,7 +61,7 @@ def fly(
         if not view.hud.flying:
             ticks_in_flight = 0
             pilot.observe(frame)
-            pilot.decide([2, 0, 0])
+            pilot.decide(_native.idle_action())
         else:
             if ticks_in_flight % frame_skip == 0:
                 pilot.decide(spaces.checked_actions(policy(pilot.observe(frame)), (3,)).tolist())

@@ -12,7 +12,7 @@ from gymnasium.spaces import Space
 from numpy.typing import ArrayLike, NDArray
 
 from xpilot import spaces
-from xpilot._native import Map, View, describe_task
+from xpilot._native import Map, View
 from xpilot._rows import RENDER_MODES, Buffers, checked_render_mode, create_games, native_seed
 from xpilot._settings import request, suggestion
 from xpilot.spaces import Floats
@@ -28,7 +28,7 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Floats, Any]):
     def __init__(
         self, pilots: int = 4, task: str = "Melee", render_mode: str | None = None, **settings: Any
     ) -> None:
-        limit = settings.pop("max_episode_steps", describe_task(task)[2])
+        limit = settings.pop("max_episode_steps", ...)
         wanted = request(task, pilots, limit, **settings)
         self._games = create_games(wanted, games=1, threads=1)
         self.render_mode = checked_render_mode(render_mode)

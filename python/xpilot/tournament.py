@@ -20,8 +20,6 @@ from xpilot.live import Policy
 from xpilot.parallel import ParallelEnv
 from xpilot.spaces import Floats
 
-_IDLE = [2, 0, 0]
-
 
 @dataclass(frozen=True)
 class Game:
@@ -78,8 +76,9 @@ def tournament(
     """Rates entrants by rounds in which each pair plays from both sides. Round n has `seed + n`.
 
     An entrant is a function from an observation to an action, or the skill of a robot. The first
-    pilot to meet the task's goal wins, and the first to fail loses. A policy that raises an error,
-    or gives no valid action, forfeits that game. `settings` are those of `parallel_env`.
+    pilot to meet the task's goal wins, and the first to fail loses. If time runs out, the greater
+    sum of rewards wins, and then the most fuel left. A policy that raises an error, or gives no
+    valid action, forfeits that game. `settings` are those of `parallel_env`.
 
     A lead of 400 in the ratings means odds of ten to one, and a pilot who is rated 1000 would take
     half of the points from this field.
@@ -139,6 +138,7 @@ def _play(
     observations, _ = env.reset(seed)
     forfeits: dict[str, str] = {}
     marks = [0, 0]
+    returns = dict.fromkeys(agents, 0.0)
     with _seeded_globals(seed):
         while len(env.agents) == 2:
             actions = {}
@@ -150,10 +150,20 @@ def _play(
             if forfeits:
                 marks = [-(name in forfeits) for name in sides]
                 break
-            observations, _, is_out, _, infos = env.step(actions)
+            observations, rewards, is_out, _, infos = env.step(actions)
+            returns = {agent: returns[agent] + rewards[agent] for agent in agents}
             marks = [1 if infos[agent]["is_success"] else -is_out[agent] for agent in agents]
-    winner = None if marks[0] == marks[1] else sides[marks[1] > marks[0]]
-    return Game(seed, sides, winner, forfeits)
+    # If the time has run out, hiding behind the shield must not earn a draw.
+    one, other = (
+        (mark, 0.0, 0) if any(marks) else (0, returns[agent], _fuel(env, agent))
+        for mark, agent in zip(marks, agents, strict=True)
+    )
+    return Game(seed, sides, None if one == other else sides[other > one], forfeits)
+
+
+def _fuel(env: ParallelEnv, agent: str) -> int:
+    view = env.view(agent)
+    return view.hud.fuel if view else 0
 
 
 class _ForfeitError(Exception):
@@ -162,9 +172,10 @@ class _ForfeitError(Exception):
 
 def _ask(entrant: Policy | int, observation: Floats) -> list[int]:
     if not callable(entrant):
-        return _IDLE
+        return _native.idle_action()
     try:
-        answer = entrant(observation)
+        # The array itself is part of one that also holds the other side's observation.
+        answer = entrant(observation.copy())
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # Not even `exit()` may end the others' games.

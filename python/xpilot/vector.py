@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from types import EllipsisType
 from typing import Any
 
 import gymnasium
@@ -12,7 +13,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from xpilot import spaces
-from xpilot._native import Map, View, describe_task
+from xpilot._native import Map, View
 from xpilot._rows import RENDER_MODES, Buffers, checked_render_mode, create_games, native_seed
 from xpilot._settings import request, suggestion, whole_number
 from xpilot.spaces import Flags, Floats
@@ -35,7 +36,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, Any, NDArray[Any]]):
         task: str = "Duel",
         *,
         pilots: int = 1,
-        max_episode_steps: int | None = None,
+        max_episode_steps: int | EllipsisType | None = ...,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
         buffers: Buffers | None = None,
@@ -96,10 +97,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, Any, NDArray[Any]]):
         )
         ended = results.terminated | results.truncated
         info: dict[str, Any] = {"is_success": verdicts > 0, "_is_success": ended}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP:
+        restarts_now = self.autoreset_mode is AutoresetMode.SAME_STEP
+        if restarts_now:
             info = self._restart(ended, results.observations, info) if ended.any() else {}
         if self.pilots > 1:
-            info |= {"is_playing": (verdicts == 0) & ~ended, "_is_playing": np.ones_like(ended)}
+            is_playing = np.where(ended, restarts_now, verdicts == 0)
+            info |= {"is_playing": is_playing, "_is_playing": np.ones_like(ended)}
         return *results, info
 
     def _restart(self, ended: Flags, observations: Floats, info: dict[str, Any]) -> dict[str, Any]:
@@ -149,7 +152,6 @@ def parallel_vector_env(
     the rows of that game end together.
     """
     rows = whole_number("games", games) * whole_number("pilots", pilots)
-    settings.setdefault("max_episode_steps", describe_task(task)[2])
     return VectorEnv(rows, task, pilots=pilots, **settings)
 
 

@@ -60,9 +60,12 @@ pub(crate) fn load(layers: &Layers) -> PyResult<(Arc<Map>, Rules)> {
 
 /// By a built-in ship's name, a shape, or the path of a file with one ship. Empty is the default.
 pub(crate) fn ship(wanted: &str) -> PyResult<Ship> {
-    let (shape, file) = match Path::new(wanted) {
-        path if path.is_file() => (None, Some(path)),
-        _ => (Some(Excerpt::new("ship", wanted)), None),
+    let path = Path::new(wanted);
+    let looks_like_a_path = wanted.contains(std::path::is_separator)
+        || (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("shp"));
+    let (shape, file) = match path.is_file() || (looks_like_a_path && !wanted.contains('(')) {
+        true => (None, Some(path)),
+        false => (Some(Excerpt::new("ship", wanted)), None),
     };
     let (ship, remarks) = xpilot::ships::resolve(shape.as_ref(), file, Strictness::Lenient)
         .map_err(|errors| refusal(&errors))?;

@@ -46,6 +46,17 @@ pub(crate) fn describe_task(name: &str) -> PyResult<(&'static str, usize, usize)
     Ok((task.name(), task.ships(), task.max_steps()))
 }
 
+/// From easy to hard.
+#[pyfunction]
+pub(crate) fn task_names() -> [&'static str; Task::ALL.len()] {
+    Task::ALL.map(Task::name)
+}
+
+#[pyfunction]
+pub(crate) fn idle_action() -> [i64; 3] {
+    Action::NOTHING.into()
+}
+
 /// The lock turns a call from a second thread into an error, since the first has let go of the GIL.
 #[pyclass(module = "xpilot._native", frozen)]
 pub(crate) struct Games(Mutex<Batch>);

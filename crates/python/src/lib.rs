@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::frame::{Frame, Player, empty_view, item_names};
     #[pymodule_export]
-    use crate::games::{Games, describe_task};
+    use crate::games::{Games, describe_task, idle_action, task_names};
     #[pymodule_export]
     use crate::link::{Link, key_bits};
     #[pymodule_export]

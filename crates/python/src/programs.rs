@@ -1,4 +1,4 @@
-//! The programs that the package brings.
+//! The programs that the package holds.
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -10,6 +10,7 @@ pub(crate) fn xpilots(py: Python, arguments: Vec<OsString>) -> u8 {
     number(py.detach(|| xpilot::server_tool::main(arguments.into_iter())))
 }
 
+/// The tests verify recordings with it. It is no command, since that could hide the one with a window.
 #[pyfunction]
 pub(crate) fn xp_replay(py: Python, arguments: Vec<OsString>) -> u8 {
     number(py.detach(|| xpilot::replay_tool::main(arguments.into_iter())))

@@ -1,5 +1,6 @@
 //! All that the games of a batch share.
 
+use std::mem;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -67,25 +68,25 @@ impl Settings {
     pub const MOST_SHIPS: usize = 64;
     pub const MOST_FRAME_SKIP: usize = 100;
 
-    /// One pilot, and the task's usual robots and limit.
-    pub fn new(task: Task) -> Self {
-        Self {
-            task,
-            pilots: 1,
-            robots: task.ships() - 1,
-            teams: Vec::new(),
-            stand_ins: Vec::new(),
-            frame_skip: 1,
-            max_steps: Some(task.max_steps()),
-        }
-    }
-
     pub(crate) fn ships(&self) -> usize {
         self.pilots + self.robots
     }
 
     pub(crate) fn are_friends(&self, a: usize, b: usize) -> bool {
         a == b || (!self.teams.is_empty() && self.teams[a] == self.teams[b])
+    }
+
+    /// Makes the rules' time limits a limit of steps. The world's own clocks would take the ships
+    /// away before their last observation, which a learner needs from a truncated episode.
+    fn take_over_clocks(&mut self, rules: &mut Rules) {
+        let round = f64::from(mem::take(&mut rules.max_round_time));
+        let game = 60.0 * f64::from(mem::take(&mut rules.game_duration));
+        let limits = [round, game].into_iter().filter(|&it| it > 0.0);
+        let limits = limits.map(|seconds| {
+            let ticks = (seconds * f64::from(rules.ticks_per_second())).round() as u32;
+            (ticks.max(1) as usize).div_ceil(self.frame_skip)
+        });
+        self.max_steps = limits.chain(self.max_steps).min();
     }
 
     fn check(&self) -> Result<(), SetupError> {
@@ -141,7 +142,7 @@ impl Setup {
     pub fn new(
         mut settings: Settings,
         map: Arc<Map>,
-        rules: Rules,
+        mut rules: Rules,
         ship: Ship,
     ) -> Result<Self, SetupError> {
         settings.check()?;
@@ -179,6 +180,7 @@ impl Setup {
             }
         }
 
+        settings.take_over_clocks(&mut rules);
         let mut world = World::new(map, rules, 0);
         world.share_bases();
         let (map, rules) = (world.map(), world.rules());
