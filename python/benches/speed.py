@@ -1,10 +1,12 @@
 """The speed and the memory of `Duel-v0`, beside Atari's Asteroids. It needs `ale-py` and Linux."""
 
 import argparse
+import multiprocessing
 import os
 import statistics
 import time
 from collections.abc import Callable
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import gymnasium
@@ -25,6 +27,28 @@ def duels(games: int, threads: int) -> Callable[[], int]:
         return len(script) * games
 
     return play
+
+
+def play_on_request(pipe: Connection) -> None:
+    play = duels(GAMES, 1)
+    while pipe.recv():
+        pipe.send(play())
+
+
+def two_processes() -> Callable[[], int]:
+    """The control. Processes share nothing, so they show what two cores can give at best."""
+    here, there = multiprocessing.Pipe()
+    context = multiprocessing.get_context("spawn")
+    context.Process(target=play_on_request, args=(there,), daemon=True).start()
+    play = duels(GAMES, 1)
+
+    def play_both() -> int:
+        here.send(True)
+        return play() + int(here.recv())
+
+    # The other process must have started before any timing.
+    play_both()
+    return play_both
 
 
 def alone(name: str, **settings: object) -> Callable[[], int]:
@@ -69,6 +93,7 @@ def main() -> None:
         "Duel-v0, one game": alone("xpilot:XPilot/Duel-v0"),
         f"Duel-v0, {GAMES} games, one thread": duels(GAMES, 1),
         f"Duel-v0, {GAMES} games, two threads": duels(GAMES, 2),
+        "control": two_processes(),
     }
     rates: dict[str, list[tuple[float, float]]] = {name: [] for name in players}
     # They take turns, so that a busy moment of the machine falls on all of them.
@@ -79,13 +104,14 @@ def main() -> None:
             cpu, clock = time.process_time() - cpu, time.perf_counter() - clock
             rates[name].append((steps / cpu, steps / clock))
     medians = [[statistics.median(it) for it in zip(*all, strict=True)] for all in rates.values()]
-    atari, _, one, two = medians
-    for name, (by_cpu, by_clock) in zip(players, medians, strict=True):
+    atari, _, one, two, control = medians
+    for name, (by_cpu, by_clock) in zip(players, medians[:-1], strict=False):
         print(
             f"{name}: {by_cpu:,.0f} steps a CPU second ({by_cpu / atari[0]:.1f} times Asteroids), "
             f"{by_clock:,.0f} a second"
         )
     print(f"Two threads against one: {two[1] / one[1]:.2f} times")
+    print(f"Two processes against one, as a control: {control[1] / one[1]:.2f} times")
 
 
 if __name__ == "__main__":
