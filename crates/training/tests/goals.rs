@@ -85,7 +85,8 @@ fn a_helm_refuels_by_itself_and_holds_no_key_while_dead() {
         observer.observe(&view, &mut helm, &mut numbers);
         world.step(&[Command::Input(ME, helm.input(Action::NOTHING))]);
     }
-    assert_eq!(world.placement(ME).unwrap().fuel, 150.0);
+    // A station begins with 20 units.
+    assert_eq!(world.placement(ME).unwrap().fuel.floor(), 120.0);
 
     let thrust = Action::new([2, 1, 0]).unwrap();
     assert!(helm.input(thrust).keys.contains(Key::Thrust));

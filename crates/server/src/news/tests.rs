@@ -375,7 +375,10 @@ fn awards_have_their_labels() {
 #[test]
 fn the_games_of_ng_have_their_news() {
     let (pilot, from, ticks) = (A, Some(C), 280);
-    assert_news(&Event::Tagged { pilot, from }, " < A is 'it' now. >");
+    assert_eq!(
+        public(&Event::Tagged { pilot, from }),
+        [" < A is 'it' now. >"]
+    );
     assert_news(
         &Event::Survived { pilot, ticks },
         "A lasted 20.00 s with no shield.",
