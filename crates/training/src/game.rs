@@ -73,8 +73,10 @@ pub(crate) struct Seat {
     kills: u16,
 }
 
-/// Working space, which one thread uses for game after game.
+/// Working space, which one thread uses for game after game. It shares no line of the cache
+/// with another thread's.
 #[derive(Default)]
+#[repr(align(128))]
 pub(crate) struct Scratch {
     view: View,
     commands: Vec<Command>,

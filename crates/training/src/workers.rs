@@ -1,23 +1,17 @@
 //! The threads of a batch.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::{hint, iter, mem, process};
+use std::{iter, mem, process};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::game::Scratch;
 
-/// The most turns that the caller waits for the others before it sleeps, and those that it then
-/// gives them to leave the scope.
-const SPINS: usize = 1000;
-const GRACE: usize = 20;
-
 /// The calling thread works too, so it need not be woken, and one thread needs no pool.
 pub(crate) struct Workers {
     pub(crate) threads: usize,
-    scratch: Scratch,
-    is_backwards: bool,
+    /// One for each thread.
+    scratches: Vec<Scratch>,
     /// With the process that started it.
     pool: Option<(u32, ThreadPool)>,
 }
@@ -26,8 +20,7 @@ impl Workers {
     pub(crate) fn new(threads: usize) -> Self {
         Self {
             threads,
-            scratch: Scratch::default(),
-            is_backwards: false,
+            scratches: iter::repeat_with(Scratch::default).take(threads).collect(),
             pool: None,
         }
     }
@@ -42,30 +35,21 @@ impl Workers {
         if helpers > 0 {
             self.start_pool();
         }
+        let (theirs, own) = self.scratches.split_at_mut(self.threads - 1);
+        let own = &mut own[0];
         let Some((_, pool)) = self.pool.as_ref().filter(|_| helpers > 0) else {
-            // The games that came last are still in the cache, so they come first next time.
-            self.is_backwards ^= true;
-            return match self.is_backwards {
-                true => jobs.rev().for_each(|job| work(&mut self.scratch, job)),
-                false => jobs.for_each(|job| work(&mut self.scratch, job)),
-            };
+            return jobs.for_each(|job| work(own, job));
         };
         // Working from both ends keeps most games in the cache of the core that had them last.
-        let (jobs, busy) = (Mutex::new(jobs), AtomicUsize::new(helpers));
+        let jobs = Mutex::new(jobs);
         let jobs = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
         pool.in_place_scope(|scope| {
-            for _ in 0..helpers {
+            for scratch in &mut theirs[..helpers] {
                 scope.spawn(|_| {
-                    let mut scratch = Scratch::default();
-                    iter::from_fn(|| jobs().next_back()).for_each(|job| work(&mut scratch, job));
-                    drop(scratch);
-                    busy.fetch_sub(1, Ordering::Relaxed);
+                    iter::from_fn(|| jobs().next_back()).for_each(|job| work(scratch, job));
                 });
             }
-            iter::from_fn(|| jobs().next()).for_each(|job| work(&mut self.scratch, job));
-            // The others' last jobs usually end sooner than this thread could fall asleep and wake.
-            let waits = (0..SPINS).take_while(|_| busy.load(Ordering::Relaxed) > 0);
-            waits.chain(0..GRACE).for_each(|_| hint::spin_loop());
+            iter::from_fn(|| jobs().next()).for_each(|job| work(own, job));
         });
     }
 
