@@ -289,6 +289,7 @@ fn the_table_is_the_original_s_and_our_own() {
          metaServer \
          metricsTokenFileName missileRackSpread publicHost recordFile robotSkill seed \
          stepsPerTick stockDefaults strictShipShapes survivalScore switchBase tagGame \
-         tagItKillScoreMult tagKillItScoreMult trustedProxy webHost webPort wideShotsUseMainGun"
+         tagItKillScoreMult tagKillItScoreMult trustedProxy useDebris webHost webPort \
+         wideShotsUseMainGun"
     );
 }

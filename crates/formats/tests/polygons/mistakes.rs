@@ -125,8 +125,8 @@ fn what_is_beyond_a_limit_is_refused() {
 }
 
 #[test]
-fn a_style_for_what_is_never_destroyed_gets_a_warning() {
+fn a_style_for_a_target_s_decor_gets_a_warning() {
     let ruin = TRIANGLE.replace("</P", r#"<Style state="destroyed" id="p"/></P"#);
-    let body = format!("<Target>{ruin}\n<Decor>{ruin}</Decor></Target>");
+    let body = format!("{ruin}<Target>{ruin}\n<Decor>{ruin}</Decor></Target>");
     assert_eq!(findings(&load(&text("", &body))), ["idle-style 5"]);
 }

@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
         match element.name().to_ascii_lowercase().as_str() {
             "offset" => self.offset(element)?,
             "polygon" => return self.polygon(element, context),
-            "style" => self.destroyed_style(element),
+            "style" => self.destroyed_style(element, context),
             "generaloptions" => context.is_general = true,
             "option" => self.option(element, context),
             "edgestyle" => self.ids.add_edge(element, styles, findings)?,
@@ -297,13 +297,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn destroyed_style(&mut self, element: Element) {
+    fn destroyed_style(&mut self, element: Element, context: Context) {
         let style = self.ids.fills.required(element, "id", self.findings);
         let state = element.value("state").unwrap_or_default();
         match &mut self.outline {
             Some(outline) if state.eq_ignore_ascii_case("destroyed") => {
                 outline.polygon.destroyed_style = style;
-                if !matches!(outline.polygon.role, Role::Target(_) | Role::Cannon(_)) {
+                if context.is_decor
+                    && matches!(context.role, Some((Role::Target(_) | Role::Cannon(_), _)))
+                {
                     self.findings.push_with("idle-style", || {
                         let message =
                             "only the solid polygons of a target or a cannon change their style";
