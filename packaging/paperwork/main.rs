@@ -1,4 +1,4 @@
-//! Writes the generated files of a release archive. `packaging/release` runs it.
+//! Writes the generated files of a release archive or a wheel, for the scripts in `packaging/`.
 
 mod manuals;
 mod notices;
@@ -19,6 +19,9 @@ struct Arguments {
     /// The programs were built without the window.
     #[arg(long)]
     no_default_features: bool,
+    /// The notices are for the Python wheel.
+    #[arg(long)]
+    wheel: bool,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -33,6 +36,11 @@ fn main() -> anyhow::Result<()> {
         let name = format!("share/man/man6/{}.6", page.program());
         write(&name, page.render(&arguments.date))?;
     }
-    let notices = notices::gather(!arguments.no_default_features)?;
+    let build: &[&str] = match (arguments.wheel, arguments.no_default_features) {
+        (true, _) => &["--package=xpilot-python"],
+        (false, true) => &["--package=xpilot", "--no-default-features"],
+        (false, false) => &["--package=xpilot"],
+    };
+    let notices = notices::gather(build)?;
     write("notices/crates.txt", notices)
 }

@@ -36,10 +36,11 @@ struct Package {
     manifest_path: PathBuf,
 }
 
-pub(crate) fn gather(has_window: bool) -> Result<String> {
+/// `build` has Cargo's flags for the package and its features.
+pub(crate) fn gather(build: &[&str]) -> Result<String> {
     let mut list = String::new();
     let mut holders = BTreeMap::<String, Vec<String>>::new();
-    for package in packages(has_window)? {
+    for package in packages(build)? {
         let title = format!("{} {}", package.name, package.version);
         let licence = package.license.as_deref().unwrap_or("see its files");
         list += &format!("{title}: {licence}\n");
@@ -73,13 +74,9 @@ pub(crate) fn gather(has_window: bool) -> Result<String> {
 }
 
 /// Others' crates that the programs use on this platform. Only `cargo tree` knows which the features leave out.
-fn packages(has_window: bool) -> Result<Vec<Package>> {
-    let features = if has_window {
-        ""
-    } else {
-        "--no-default-features"
-    };
-    let tree = cargo(&format!("tree --edges normal --prefix none {features}"))?;
+fn packages(build: &[&str]) -> Result<Vec<Package>> {
+    let flags = build.join(" ");
+    let tree = cargo(&format!("tree --edges normal --prefix none {flags}"))?;
     let used: BTreeSet<_> = (tree.lines())
         .filter_map(|line| line.split(" (").next()?.split_once(" v"))
         .collect();
