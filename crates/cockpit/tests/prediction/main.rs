@@ -172,6 +172,11 @@ fn a_towed_ball_is_drawn_at_the_end_of_its_tether() {
     rig.tap(Key::TurnRight, 0.3);
     rig.tap(Key::Thrust, 0.3);
     rig.run(1.0);
+    assert_tow_is_true(&rig, 1.5);
+}
+
+/// Neither the towed ball nor the ship is ever drawn so many `pixels` from where it is.
+fn assert_tow_is_true(rig: &Rig, pixels: f32) {
     let ball = |view: &View| Some(view.balls.iter().find(|it| it.towed_by.is_some())?.position);
     let error = |picture: &Picture| {
         let truth = rig.true_place(picture.steps?, ball)?;
@@ -180,7 +185,7 @@ fn a_towed_ball_is_drawn_at_the_end_of_its_tether() {
     let errors: Vec<_> = rig.pictures.iter().filter_map(error).collect();
     assert!(errors.len() > 80, "{}", errors.len());
     let found = [errors, rig.own_errors()].map(|it| spread(it)[2]);
-    assert!(found[0] < 1.5 && found[1] < 1.5, "{found:?}");
+    assert!(found[0] < pixels && found[1] < pixels, "{found:?}");
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Prediction on polygon maps, where flight follows XPilot NG.
 
 use xpilot_motion::{Geometry, Outline};
-use xpilot_pilot::{Key, View};
+use xpilot_pilot::Key;
 
-use crate::assert_shots_are_true;
 use crate::measure::{fly, spread};
 use crate::rig::{Network, Picture, Rig};
+use crate::{assert_shots_are_true, assert_tow_is_true};
 
 /// A map of 4,000 pixels a side with these things in it, whose coordinates are pixels.
 fn rig(things: &str, options: &[(&str, &str)]) -> Rig {
@@ -107,13 +107,5 @@ fn a_towed_ball_is_drawn_as_it_bounces() {
         "{:?}",
         rig.game().view
     );
-    let ball = |view: &View| Some(view.balls.iter().find(|it| it.towed_by.is_some())?.position);
-    let error = |picture: &Picture| {
-        let truth = rig.true_place(picture.steps?, ball)?;
-        Some(rig.offset(truth, ball(&picture.view)?).length())
-    };
-    let errors: Vec<_> = rig.pictures.iter().filter_map(error).collect();
-    assert!(errors.len() > 80, "{}", errors.len());
-    let found = [errors, rig.own_errors()].map(|it| spread(it)[2]);
-    assert!(found[0] < 0.3 && found[1] < 0.3, "{found:?}");
+    assert_tow_is_true(&rig, 0.3);
 }
