@@ -1,6 +1,7 @@
 // The game's screen: it paints what comes, and keeps the menu and the notices.
 
-/** @import { FromPage, KeyUse, Pilot, Screen, ToPage } from "./connection.js" */
+/** @import { Pilot } from "./connection.js" */
+/** @import { FromPage, KeyUse, Screen, ToPage } from "./messages.js" */
 
 import * as chat from "./chat.js";
 import { Connection, send } from "./connection.js";

@@ -1,6 +1,6 @@
 // Sends keys by name, and what each of them types. The gateway has the bindings.
 
-/** @import { KeyUse } from "./connection.js" */
+/** @import { KeyUse } from "./messages.js" */
 
 import { send } from "./connection.js";
 

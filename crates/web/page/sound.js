@@ -1,6 +1,6 @@
 // Plays the gateway's cues. Each sound is fetched once the browser allows any.
 
-/** @import { Cue, Sounds } from "./connection.js" */
+/** @import { Cue, Sounds } from "./messages.js" */
 
 import { find, recall, remember } from "./dom.js";
 

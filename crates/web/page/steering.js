@@ -1,7 +1,7 @@
 // The pilot's own heading and flame, ahead of the server. It knows no physics: the gateway's tables
 // say how far an input has turned the ship after so many steps, and the turns of inputs add up.
 
-/** @import { FromPage, Role, Turning } from "./connection.js" */
+/** @import { FromPage, Role, Turning } from "./messages.js" */
 /** @import { Applied, OwnShip } from "./stream.js" */
 
 import { fade, shortest } from "./playback.js";

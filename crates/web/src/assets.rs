@@ -27,6 +27,7 @@ macro_rules! files {
 const FILES: &[(&str, &[u8])] = files![
     "index.html",
     "style.css",
+    "lobby.css",
     "icon.svg",
     "main.js",
     "areas.js",

@@ -1,4 +1,4 @@
-//! The JSON that goes over a WebSocket beside the scene stream. `page/connection.js` has the same types.
+//! The JSON that goes over a WebSocket beside the scene stream. `page/messages.js` has the same types.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,7 @@ use axum::extract::ws::Message;
 use serde::{Deserialize, Serialize};
 
 use crate::keys::{KeyUse, Role};
+use crate::pilot::{Choice, Join};
 use crate::steering::Turning;
 
 /// A message with its number as an input, which the page gives to those that steer.
@@ -57,31 +58,6 @@ pub(crate) enum FromPage {
     Seen {
         frames: u64,
     },
-}
-
-#[derive(Debug, Deserialize)]
-pub(crate) struct Join {
-    /// The page's secret, by which it gets its ship back after a lost connection.
-    pub(crate) ticket: String,
-    /// The browser's secret, by which the server knows its pilot again in a new session.
-    #[serde(default)]
-    pub(crate) key: String,
-    #[serde(flatten)]
-    pub(crate) choice: Choice,
-    #[serde(flatten)]
-    pub(crate) screen: Screen,
-    #[serde(default)]
-    pub(crate) watch: bool,
-}
-
-#[derive(Debug, Deserialize)]
-pub(crate) struct Choice {
-    pub(crate) name: String,
-    /// See [`choose`](crate::ships::choose).
-    #[serde(default)]
-    pub(crate) ship: String,
-    #[serde(default)]
-    pub(crate) team: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -12,8 +12,8 @@ use xpilot_client::Disconnect;
 use crate::Profile;
 use crate::gateway::Shared;
 use crate::limits::{self, Slot, lock};
-use crate::messages::{FromPage, Join, Numbered, ToPage};
-use crate::pilot::{BrowserPilot, Page};
+use crate::messages::{FromPage, Numbered, ToPage};
+use crate::pilot::{BrowserPilot, Join, Page};
 use crate::socket::{End, Socket};
 use crate::upstream::ServerSocket;
 

@@ -1,5 +1,6 @@
 //! A browser's client and cockpit. They have no socket, and take the time as an argument.
 
+mod entry;
 mod page;
 mod pause;
 #[cfg(test)]
@@ -10,23 +11,20 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use xpilot_client::controls::{Action, Controls, Macro};
-use xpilot_client::{Client, Disconnect, Game, Login, PilotKey, Prospect, State};
+use xpilot_client::{Client, Game, Login, Prospect, State};
 use xpilot_cockpit::Cockpit;
 use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
-use xpilot_formats::map::Team;
-use xpilot_formats::{Diagnostic, Severity, printable};
 
-use crate::messages::{Choice, FromPage, Join, Numbered, Sounds, ToPage};
+use crate::messages::{FromPage, Numbered, Sounds, ToPage};
 use crate::metrics::Counters;
 use crate::upstream::Route;
-use crate::{Config, Profile, Upstream, keys, ships};
+use crate::{Config, Profile, keys};
+use entry::closing_message;
+pub(crate) use entry::{Choice, Join};
 pub(crate) use page::Page;
 use pause::Pause;
 use watcher::Watcher;
 
-/// The account that every browser claims. An original server makes an owner of whoever comes from
-/// its own machine under the name of the account that runs it, and no account has a colon in its name.
-const USER: &str = "web:browser";
 /// The page moves things on between frames, so more would cost bytes and show little.
 const FRAMES_PER_TICK: u8 = 2;
 
@@ -44,24 +42,15 @@ pub(crate) struct BrowserPilot {
 }
 
 impl BrowserPilot {
-    /// The error is for the pilot to read.
-    pub(crate) fn new(
+    /// [`Self::new`] makes the login, and the warnings about it.
+    fn with_login(
         now: Instant,
         config: &Config,
         profile: Arc<Profile>,
         join: &Join,
-        is_second_tab: bool,
+        (mut login, warnings): (Login, Vec<String>),
         route: Route,
-    ) -> Result<Self, String> {
-        let (mut login, warnings) = login(config, &profile, &join.choice)?;
-        // A second tab has the first one's name and key from the same storage.
-        let key = if is_second_tab {
-            &join.ticket
-        } else {
-            &join.key
-        };
-        login.key = Some(PilotKey::new(key.as_bytes()));
-        login.takes_a_number = is_second_tab;
+    ) -> Self {
         login.frames_per_tick = FRAMES_PER_TICK;
         // Only what lies beyond the delay can hide it. Beside our own server, that is the page.
         login.predicts = !route.is_own;
@@ -69,14 +58,7 @@ impl BrowserPilot {
 
         let mut cockpit = Cockpit::new(keys::controls(&profile.preferences));
         (cockpit.warnings, cockpit.options.predicts) = (warnings, login.predicts);
-        if let Upstream::Own(server) = &config.upstream
-            && join.watch
-            && !server.summary().allows_viewing
-        {
-            let why = "This game lets you watch only your team mates (allowViewing is off).";
-            cockpit.warnings.push(why.to_owned());
-        }
-        Ok(Self {
+        Self {
             client: Client::new(now, route.server, route.local_port, login),
             route,
             profile,
@@ -86,7 +68,7 @@ impl BrowserPilot {
             pause: Pause::new(&config.upstream),
             game: None,
             lines: 0,
-        })
+        }
     }
 
     /// Takes on a page that knows nothing yet, and holds no keys.
@@ -106,16 +88,6 @@ impl BrowserPilot {
         page
     }
 
-    fn change(&mut self, config: &Config, choice: &Choice) {
-        self.cockpit.warnings = match login(config, &self.profile, choice) {
-            Ok((login, warnings)) => {
-                self.client.change(&login);
-                warnings
-            }
-            Err(why) => vec![format!("Nothing has changed, since {why}.")],
-        };
-    }
-
     /// Takes a message from the page.
     pub(crate) fn hear(&mut self, now: Instant, config: &Config, heard: Numbered, page: &mut Page) {
         match heard.message {
@@ -129,11 +101,6 @@ impl BrowserPilot {
             }
             page.inputs.add(now, number, self.client.inputs_sent());
         }
-    }
-
-    /// The page has gone, and may come back.
-    pub(crate) fn release_all(&mut self) {
-        self.cockpit.release_all(&mut self.client);
     }
 
     fn obey(&mut self, message: FromPage, page: &mut Page) {
@@ -229,27 +196,6 @@ impl BrowserPilot {
     }
 }
 
-/// With it come the doubts about its ship. The error is for the pilot to read.
-fn login(
-    config: &Config,
-    profile: &Profile,
-    choice: &Choice,
-) -> Result<(Login, Vec<String>), String> {
-    let verdict = ships::choose(&choice.ship, &config.gallery, profile);
-    let (ship, findings) = verdict.map_err(|errors| {
-        let errors = errors.iter().filter(|it| it.is_error());
-        let errors: Vec<_> = errors.map(|it| printable(&it.message)).collect();
-        format!("your ship cannot fly: {}", errors.join("; "))
-    })?;
-    let team = |number| Team::new(number).ok_or(format!("there is no team {number}"));
-    let mut login = profile.login.clone();
-    (login.nick, login.user, login.ship) = (choice.name.clone(), USER.into(), ship);
-    login.team = choice.team.map(team).transpose()?.or(login.team);
-    let doubts = findings.iter().filter(|it| it.severity > Severity::Note);
-    let doubt = |finding: &Diagnostic| format!("Your ship: {}", finding.message);
-    Ok((login, doubts.map(doubt).collect()))
-}
-
 fn say_macro(controls: &Controls, number: u8, game: &Game, client: &mut Client) {
     let text = controls.preferences().macros[usize::from(number)].parse::<Macro>();
     if let (Ok(text), Some(me)) = (text, game.player(game.me)) {
@@ -258,20 +204,5 @@ fn say_macro(controls: &Controls, number: u8, game: &Game, client: &mut Client) 
         text.expand(me, locked, dice)
             .iter()
             .for_each(|line| client.talk(line));
-    }
-}
-
-fn closing_message(why: &Disconnect) -> ToPage {
-    use Disconnect::{NameInUse, Network, NoAnswer, Silent};
-    ToPage::Closed {
-        passing: matches!(why, NoAnswer(_) | Silent | Network(_)),
-        why: match why {
-            NameInUse(name) => {
-                format!("somebody in the game is called {name}: choose another name")
-            }
-            // The server's address is the operator's affair.
-            NoAnswer(_) => "the server does not answer".to_owned(),
-            why => why.to_string(),
-        },
     }
 }

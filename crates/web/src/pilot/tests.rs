@@ -11,6 +11,7 @@ use xpilot_pilot::{Control, HandlingSet, Heading};
 use xpilot_server::Core;
 
 use super::*;
+use crate::Upstream;
 use crate::steering::{Applied, ShipStatus};
 
 const CITADEL: &str = include_str!("../../../../assets/maps/citadel.xp");
