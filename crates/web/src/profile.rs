@@ -7,6 +7,7 @@ use axum::http::Uri;
 use subtle::ConstantTimeEq;
 use xpilot_client::Login;
 use xpilot_client::controls::Preferences;
+use xpilot_settings::Settings;
 
 /// A secret is this many hexadecimal digits.
 const DIGITS: usize = 32;
@@ -17,6 +18,15 @@ pub struct Profile {
     /// What a browser joins with, where it does not choose. An empty nick suggests none.
     pub login: Login,
     pub preferences: Preferences,
+}
+
+impl From<Settings> for Profile {
+    fn from(settings: Settings) -> Self {
+        Self {
+            login: settings.login(),
+            preferences: settings.preferences(),
+        }
+    }
 }
 
 impl Default for Profile {
