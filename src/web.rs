@@ -3,12 +3,12 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::{Arc, OnceLock};
 
-use xpilot_client::controls::Preferences;
-use xpilot_client::{DEFAULT_PORT, Login};
+use xpilot_client::DEFAULT_PORT;
 use xpilot_formats::Diagnostic;
 use xpilot_formats::options::Host;
 use xpilot_server::Handle;
-use xpilot_web::{Config, Profile, StartError};
+use xpilot_settings::Settings;
+use xpilot_web::{Config, StartError};
 pub use xpilot_web::{Gateway, Upstream};
 
 use crate::{files, host, report, ships};
@@ -40,15 +40,14 @@ pub(crate) fn for_friends(server: &Arc<Handle>, host: &Host) -> Result<Gateway, 
 pub(crate) fn play(
     upstream: Upstream,
     host: &Host,
-    login: Login,
-    preferences: Preferences,
+    settings: Settings,
     stop: &OnceLock<()>,
 ) -> Result<(), Diagnostic> {
     let address = address(host, (Ipv4Addr::LOCALHOST, 0))?;
     let mut config = Config::new(upstream);
     // The link to a page that is open to others gets passed on, and macros may hold a password.
     if address.ip().is_loopback() && host.trusted_proxy.is_empty() {
-        config.own_profile = Some(Profile { login, preferences });
+        config.own_profile = Some(settings.into());
     }
     let gateway = start(address, host, config)?;
     let link = gateway.link();

@@ -111,13 +111,7 @@ fn browse(game: GameChoice, options: &Layers, flags: &Flags) -> Result<(), Failu
             web::Upstream::Foreign(address::look_up(&host, port.unwrap_or(settings.port))?)
         }
     };
-    Ok(web::play(
-        upstream,
-        &options.host(),
-        settings.login(),
-        settings.preferences(),
-        stop,
-    )?)
+    Ok(web::play(upstream, &options.host(), settings, stop)?)
 }
 
 fn browse_instead(why: &str, game: GameChoice, flags: &Flags) -> Result<(), Failure> {

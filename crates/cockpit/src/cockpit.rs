@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use xpilot_client::controls::{Action, Controls, Keymap, Keysym};
+use xpilot_client::controls::{Action, Controls, Keymap, Keysym, Preferences};
 use xpilot_client::{Game, State};
 use xpilot_pilot::{HandlingSet, Input, Key, Looks, View};
 use xpilot_scene::{Layout, Scene, Situation, Turn};
@@ -12,8 +12,9 @@ use crate::coach::Coach;
 use crate::easing::{Easing, progress};
 use crate::hints::Hints;
 use crate::sound::{Cue, Ears};
+use crate::trigger::Trigger;
 use crate::turns::Turns;
-use crate::{Link, Options, guide, local_time};
+use crate::{Button, Link, Offer, Options, buttons, guide, local_time};
 
 /// How long the goal and the warnings stay over the game.
 const GOAL_TIME: Duration = Duration::from_secs(15);
@@ -33,6 +34,9 @@ pub struct Cockpit {
     /// XPilot NG does not list them with the map, so there this is known once one has been seen.
     has_balls: bool,
     coach: Coach,
+    /// The buttons that the advice last drawn has named.
+    advised: &'static [Button],
+    trigger: Option<Trigger>,
     hints: Hints,
     /// How many the help had when it was last drawn.
     help_pages: usize,
@@ -67,6 +71,8 @@ impl Cockpit {
             pointer: 0.0,
             has_balls: false,
             coach: Coach::default(),
+            advised: &[],
+            trigger: None,
             hints: Hints::default(),
             help_pages: 0,
             turns: Turns::default(),
@@ -82,6 +88,10 @@ impl Cockpit {
         self.take(game);
         let inputs = self.controls.set_flying(game.view.hud.flying);
         self.send(inputs, link);
+        if self.trigger.take_if(|it| it.is_done(game)).is_some() {
+            let input = self.controls.hold_fire(false);
+            self.send(input, link);
+        }
         // The server turns at least a little for each report, so motion is gathered into few.
         let pixels = self.pointer as i16;
         if pixels != 0 {
@@ -126,11 +136,38 @@ impl Cockpit {
     /// Gives the key's actions that are left to the caller, such as the menu and the chat line.
     #[must_use = "the cockpit cannot do these"]
     pub fn press(&mut self, key: Keysym, link: &mut impl Link) -> Vec<Action> {
-        let input = self.controls.press(key);
+        let actions = self.controls.actions(key).collect();
+        self.carry_out(actions, |controls| controls.press(key), link)
+    }
+
+    /// As [`press`](Self::press), for a button that stands for an action whatever its keys are.
+    #[must_use = "the cockpit cannot do these"]
+    pub fn press_action(&mut self, action: Action, link: &mut impl Link) -> Vec<Action> {
+        self.carry_out(vec![action], |controls| controls.press_action(action), link)
+    }
+
+    fn carry_out(
+        &mut self,
+        mut actions: Vec<Action>,
+        press: impl FnOnce(&mut Controls) -> Option<Input>,
+        link: &mut impl Link,
+    ) -> Vec<Action> {
+        let was_shielded = self.controls.steer(0).keys.contains(Key::Shield);
+        let input = press(&mut self.controls);
+        let fires = |it: Input| it.keys.contains(Key::FireShot) && !it.keys.contains(Key::Shield);
         self.send(input, link);
-        let mut actions: Vec<_> = self.controls.actions(key).collect();
+        if was_shielded && input.is_some_and(fires) {
+            self.trigger = self.game.as_deref().map(Trigger::pull);
+            let input = self.controls.hold_fire(self.trigger.is_some());
+            self.send(input, link);
+        }
         actions.retain(|&action| !self.act(action, link));
         actions
+    }
+
+    pub fn release_action(&mut self, action: Action, link: &mut impl Link) {
+        let input = self.controls.release_action(action);
+        self.send(input, link);
     }
 
     pub fn release(&mut self, key: Keysym, link: &mut impl Link) {
@@ -147,10 +184,39 @@ impl Cockpit {
     /// The keyboard's layout has changed, or more has become known of it.
     pub fn set_keymap(&mut self, keymap: Keymap) {
         self.controls.set_keymap(keymap);
-        // The keys' names are in the picture.
+        self.redraw();
+    }
+
+    /// Held keys are let go, since they may now mean something else.
+    pub fn set_preferences(&mut self, preferences: Preferences, link: &mut impl Link) {
+        let input = self.controls.set_preferences(preferences);
+        self.send(input, link);
+        self.redraw();
+    }
+
+    /// Something in the picture has changed that is neither in the game nor in the options.
+    fn redraw(&mut self) {
         if let Some(picture) = &mut self.picture {
             picture.drawn = None;
         }
+    }
+
+    /// What a touch screen should offer now: what is aboard or applies, and all that the advice names.
+    pub fn buttons(&self) -> Vec<Offer> {
+        self.game.as_ref().map_or_else(Vec::new, |game| {
+            buttons::offers(
+                &Situation::of(game),
+                &game.map,
+                self.has_balls,
+                self.advised,
+            )
+        })
+    }
+
+    /// How the map is won.
+    pub fn goal(&self) -> Option<&'static str> {
+        let game = self.game.as_ref()?;
+        Some(guide::goal(&game.map, self.has_balls, game.limited_lives))
     }
 
     /// Steers by pixels to the right. The next [`follow`](Self::follow) sends them.
@@ -164,7 +230,7 @@ impl Cockpit {
     ///
     /// A new map gets a new scene, whose shapes count from 0 again: compare [`Scene::map`].
     pub fn draw(&mut self, now: Instant, layout: Layout) -> bool {
-        let predicts = self.predicts();
+        let (predicts, goal) = (self.predicts(), self.goal());
         let Some(game) = &self.game else {
             return false;
         };
@@ -205,7 +271,9 @@ impl Cockpit {
         let hints = options.hints && !has_sheet;
         let (keys, sheet, pages, footer, turns);
         let guide = &mut situation.guide;
-        if let Some(advice) = advice.as_ref().filter(|_| hints) {
+        let advice = advice.filter(|_| hints);
+        self.advised = advice.as_ref().map_or(&[], |advice| advice.buttons);
+        if let Some(advice) = &advice {
             (guide.advice, guide.item) = (Some(advice.words.as_str()), advice.item);
         }
         if hints && !options.touch {
@@ -225,7 +293,7 @@ impl Cockpit {
             guide.help_footer = &footer;
         }
         if options.help.is_some() || hints && age < GOAL_TIME {
-            guide.goal = Some(guide::goal(&game.map, self.has_balls, game.limited_lives));
+            guide.goal = goal;
         }
         if age < WARNING_TIME {
             guide.warnings = &self.warnings;
@@ -322,6 +390,7 @@ fn situation<'a>(game: &'a Game, view: &'a View, options: Options, looks: Looks)
     let now = looks.clock.then(local_time);
     situation.time_of_day = now.map(|now| (now.hour(), now.minute()));
     situation.is_recording = options.recording;
+    situation.is_muted = options.muted;
     situation.show_messages = options.messages;
     situation.show_items = options.items;
     let ping = game.link.ping.filter(|_| options.ping);

@@ -3,6 +3,7 @@
 //! A [`Cockpit`] takes each [`Game`](xpilot_client::Game), and the pilot's keys and pointer. It
 //! sends input down a [`Link`], and gives a scene to paint and [cues](sound::Cue) to play.
 
+mod buttons;
 mod clock;
 mod coach;
 mod cockpit;
@@ -11,10 +12,12 @@ mod guide;
 mod hints;
 mod link;
 mod options;
+mod trigger;
 mod turns;
 
 pub mod sound;
 
+pub use buttons::{Button, Offer, Place};
 pub use clock::local_time;
 pub use cockpit::Cockpit;
 pub use guide::key_list;

@@ -17,7 +17,7 @@ pub struct Options {
     pub help: Option<usize>,
     /// The game stands still, so the help may cover it with all its pages at once.
     pub is_paused: bool,
-    /// There is no keyboard, so advice names a control by its purpose.
+    /// There is no keyboard, so advice names a control by its [button](crate::Button).
     pub touch: bool,
     /// The HUD's list of the items on board.
     pub items: bool,
@@ -31,6 +31,8 @@ pub struct Options {
     pub added_ping: Duration,
     /// The sign that the pilot is recording.
     pub recording: bool,
+    /// The sign that the sound is off.
+    pub muted: bool,
 }
 
 impl Default for Options {
@@ -49,6 +51,7 @@ impl Default for Options {
             loss: false,
             added_ping: Duration::ZERO,
             recording: false,
+            muted: false,
         }
     }
 }

@@ -8,6 +8,9 @@ use xpilot_formats::printable;
 use crate::choice::Choice;
 use crate::widgets::{self, AMBER, SLATE, WHITE, focus};
 
+/// What the menu's button takes of the window's lower left corner.
+pub(crate) const MENU_BUTTON_ROOM: glam::Vec2 = glam::vec2(118.0, 38.0);
+
 fn modal(
     context: &Context,
     title: &str,

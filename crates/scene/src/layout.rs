@@ -15,6 +15,8 @@ pub struct Layout {
     factor: f32,
     /// How far below the top of the view the meters begin.
     pub(crate) above_meters: f32,
+    /// What a back end lays over the picture.
+    kept_free: [Option<Rect>; Self::MOST_KEPT_FREE],
 }
 
 impl Layout {
@@ -23,6 +25,7 @@ impl Layout {
     const ROOMY: Vec2 = Vec2::new(1600.0, 900.0);
     /// On a phone that is held upright, the panel is a strip of this size above the view.
     const STRIP: Vec2 = Vec2::new(480.0, 156.0);
+    const MOST_KEPT_FREE: usize = 6;
 
     pub fn new(canvas: Vec2) -> Self {
         let canvas = canvas.max(Vec2::ONE);
@@ -39,6 +42,7 @@ impl Layout {
             view: Rect::new(Vec2::X * panel, size.with_x(size.x - panel)),
             factor: 1.0,
             above_meters: 0.0,
+            kept_free: Default::default(),
         }
     }
 
@@ -52,6 +56,7 @@ impl Layout {
             view,
             factor: 1.0,
             above_meters: 0.0,
+            kept_free: Default::default(),
         }
     }
 
@@ -74,6 +79,36 @@ impl Layout {
     pub fn with_room_above_meters(mut self, height: f32) -> Self {
         self.above_meters = height / self.scale;
         self
+    }
+
+    /// Keeps a part of the canvas for a back end's buttons. Its `corner` is counted from the canvas's
+    /// upper left. Only the radar and the instruments round the ship cannot make way.
+    ///
+    /// # Panics
+    /// Six parts are kept free already.
+    #[must_use]
+    pub fn keeping_free(mut self, corner: Vec2, size: Vec2) -> Self {
+        let (corner, size) = (corner / self.scale, size / self.scale);
+        let part = Rect::new(corner.with_y(self.panel.max.y - corner.y - size.y), size);
+        let slot = self.kept_free.iter_mut().find(|slot| slot.is_none());
+        *slot.expect("a back end has few groups of buttons") = Some(part);
+        self
+    }
+
+    pub(crate) fn kept_free(&self) -> impl Iterator<Item = Rect> {
+        self.kept_free.into_iter().flatten()
+    }
+
+    /// The part of `room` that is above or below all that is kept free.
+    pub(crate) fn free_part(&self, mut room: Rect) -> Rect {
+        for part in self.kept_free() {
+            if part.overlaps(room) && room.max.y - part.max.y > part.min.y - room.min.y {
+                room.min.y = part.max.y;
+            } else if part.overlaps(room) {
+                room.max.y = part.min.y;
+            }
+        }
+        room
     }
 
     /// How much of the world to ask a server for, in its pixels.

@@ -36,6 +36,7 @@ pub struct Situation<'a> {
     pub time_of_day: Option<(u8, u8)>,
     /// Whether the pilot is recording what they see.
     pub is_recording: bool,
+    pub is_muted: bool,
     /// The readings of these two meters, if they are to be shown. The loss is a share.
     pub ping: Option<Duration>,
     pub loss: Option<f32>,
@@ -62,6 +63,7 @@ impl<'a> Situation<'a> {
             looks: Looks::default(),
             time_of_day: None,
             is_recording: false,
+            is_muted: false,
             ping: None,
             loss: None,
             show_messages: true,

@@ -3,6 +3,7 @@
 //! All three spell a setting alike, and one table reads and writes them. This crate opens no file:
 //! [`Sources::resolve`] takes their texts, and [`store`] gives the new text of ours.
 
+mod controls;
 mod folder;
 mod forms;
 mod looks;
@@ -18,6 +19,7 @@ use glam::IVec2;
 use xpilot_client::controls::{Bindings, Preferences, Preset};
 use xpilot_client::{DEFAULT_PORT, Login};
 
+pub use controls::{MOST_KEYS, Slider, Switch, TakenKey, mouse_actions, mouse_buttons};
 pub use folder::config_folder;
 pub use forms::{bank, switch};
 pub use names::{CALL_SIGN, Takes, flags, retired_flag};

@@ -73,6 +73,16 @@ impl Sources {
     }
 }
 
+impl Settings {
+    /// Lays a text that [`store`](crate::store()) has made over these settings, and gives the
+    /// findings about it.
+    pub fn read(&mut self, stored: &Source) -> Vec<Diagnostic> {
+        let (resources, mut findings) = read(stored);
+        findings.extend(apply(&resources, self));
+        findings
+    }
+}
+
 fn read(file: &Source) -> (Resources, Vec<Diagnostic>) {
     let (resources, mut findings) = Resources::parse(file);
     // The original skips such lines in silence, so its pilots have had them for years.

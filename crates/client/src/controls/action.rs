@@ -64,6 +64,14 @@ impl Action {
         rows().find(|row| row.1 == self).map_or("", |row| row.3)
     }
 
+    /// What the server hears of it.
+    pub fn game_key(self) -> Option<Key> {
+        match self {
+            Game(key) => Some(key),
+            _ => None,
+        }
+    }
+
     /// Whether one press of a key would do both.
     pub fn competes_with(self, other: Self) -> bool {
         matches!(self, TalkCursor(_)) == matches!(other, TalkCursor(_))

@@ -21,7 +21,7 @@ pub use macros::{Macro, MacroError};
 pub use preset::Preset;
 
 /// A ship cannot use these behind its shield.
-const WEAPONS: [Key; 7] = [
+pub const WEAPONS: [Key; 7] = [
     Key::FireShot,
     Key::FireLaser,
     Key::FireMissile,
@@ -77,6 +77,14 @@ impl Default for Preferences {
     }
 }
 
+/// What a finger is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Held {
+    Key(Keysym),
+    /// A button that stands for an action, whatever its keys are.
+    Action(Action),
+}
+
 /// Follows the keys, and gives an [`Input`] to send whenever the game should hear of a change.
 #[derive(Clone, Debug)]
 pub struct Controls {
@@ -85,7 +93,9 @@ pub struct Controls {
     /// Those of the preferences, on that keyboard.
     bindings: Bindings,
     /// Each key that is down, with what it meant as it went down. The layout may have changed since.
-    held: Vec<(Keysym, Keys)>,
+    held: Vec<(Held, Keys)>,
+    /// Fire is held for the pilot.
+    holds_fire: bool,
     shield_wanted: bool,
     knows_shield: bool,
     flying: bool,
@@ -100,6 +110,7 @@ impl Controls {
             keymap,
             preferences,
             held: Vec::new(),
+            holds_fire: false,
             shield_wanted: true,
             knows_shield: false,
             flying: false,
@@ -132,7 +143,8 @@ impl Controls {
     /// if the pilot holds Alt for an action of its own.
     pub fn actions(&self, key: Keysym) -> impl Iterator<Item = Action> {
         let is_bound = |key| self.bindings.actions(key).next().is_some();
-        let alt_is_busy = self.held.iter().any(|it| it.0.is_alt() && is_bound(it.0));
+        let is_bound_alt = |held| matches!(held, Held::Key(key) if key.is_alt() && is_bound(key));
+        let alt_is_busy = self.held.iter().any(|it| is_bound_alt(it.0));
         let key = self.keymap.place(key);
         let has_alt = key.has_alt() && is_bound(key) && !alt_is_busy;
         self.bindings.actions(key.with_alt(has_alt))
@@ -157,30 +169,33 @@ impl Controls {
 
     /// A key that is already down changes nothing.
     pub fn press(&mut self, key: Keysym) -> Option<Input> {
-        if self.held.iter().any(|held| held.0 == key.with_alt(false)) {
-            return None;
-        }
-        let meaning: Keys = (self.actions(key))
-            .filter_map(|action| match action {
-                Action::Game(key) => Some(key),
-                _ => None,
-            })
-            .collect();
-        self.held.push((key.with_alt(false), meaning));
-        if meaning.contains(Key::Shield) {
-            self.shield_wanted = !(self.preferences.toggle_shield && self.shield_wanted);
-            self.knows_shield = true;
-        }
-        self.change()
+        let meaning = self.actions(key).filter_map(Action::game_key).collect();
+        self.hold(Held::Key(key.with_alt(false)), meaning)
     }
 
     pub fn release(&mut self, key: Keysym) -> Option<Input> {
-        self.let_go(|held| held == key.with_alt(false))
+        self.let_go(|held| held == Held::Key(key.with_alt(false)))
+    }
+
+    /// For a button on a screen or a gamepad, which needs no key to be bound.
+    pub fn press_action(&mut self, action: Action) -> Option<Input> {
+        self.hold(Held::Action(action), Keys::from_iter(action.game_key()))
+    }
+
+    pub fn release_action(&mut self, action: Action) -> Option<Input> {
+        self.let_go(|held| held == Held::Action(action))
+    }
+
+    /// Keeps Fire down whatever the fingers do, until this is undone or the shield key is pressed.
+    pub fn hold_fire(&mut self, holds: bool) -> Option<Input> {
+        self.holds_fire = holds;
+        self.change()
     }
 
     /// For when the keys go elsewhere: to another window, a menu or the chat line.
     /// A shield that no finger holds stays up.
     pub fn release_all(&mut self) -> Option<Input> {
+        self.holds_fire = false;
         self.let_go(|_| true)
     }
 
@@ -208,7 +223,19 @@ impl Controls {
         Input { keys, pointer }
     }
 
-    fn let_go(&mut self, released: impl Fn(Keysym) -> bool) -> Option<Input> {
+    fn hold(&mut self, held: Held, meaning: Keys) -> Option<Input> {
+        if self.held.iter().any(|it| it.0 == held) {
+            return None;
+        }
+        self.held.push((held, meaning));
+        if meaning.contains(Key::Shield) {
+            self.shield_wanted = !(self.preferences.toggle_shield && self.shield_wanted);
+            (self.knows_shield, self.holds_fire) = (true, false);
+        }
+        self.change()
+    }
+
+    fn let_go(&mut self, released: impl Fn(Held) -> bool) -> Option<Input> {
         let holds_shield = |this: &Self| this.held.iter().any(|it| it.1.contains(Key::Shield));
         let held_shield = holds_shield(self);
         self.held.retain(|held| !released(held.0));
@@ -224,6 +251,9 @@ impl Controls {
 
     fn keys(&self) -> Keys {
         let mut keys: Keys = self.held.iter().flat_map(|held| held.1.iter()).collect();
+        if self.holds_fire {
+            keys.set(Key::FireShot, true);
+        }
         let firing = WEAPONS.into_iter().any(|weapon| keys.contains(weapon));
         let lowered = self.preferences.auto_shield && firing;
         keys.set(Key::Shield, self.flying && self.shield_wanted && !lowered);

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use glam::Vec2;
-use xpilot_client::controls::{Action, Controls};
+use xpilot_client::controls::Controls;
 use xpilot_formats::Map;
 use xpilot_formats::map::{BLOCK, Mode, Team};
 use xpilot_motion::clicks;
 use xpilot_pilot::view::{Ball, BeamKind, Ship};
-use xpilot_pilot::{Inventory, Item, Key, Meter};
+use xpilot_pilot::{Inventory, Item, Meter};
 use xpilot_scene::Situation;
 
-use crate::guide;
+use crate::{Button, guide};
 
 /// Where the gauge turns red.
 pub(crate) const LOW_FUEL: u16 = 100;
@@ -22,13 +22,15 @@ const ITEM_LESSON: u32 = 6;
 const ITEM_REMINDER: u32 = 2;
 const BALL_LESSON: u32 = 20;
 
-/// Words in which each `{}` stands for the next key.
-type Tip = (&'static str, &'static [Key]);
+/// Words in which each `{}` stands for the next button, or its key.
+type Tip = (&'static str, &'static [Button]);
 
 pub(crate) struct Advice {
     pub(crate) words: String,
     /// What it is about.
     pub(crate) item: Option<Item>,
+    /// Those that it names.
+    pub(crate) buttons: &'static [Button],
 }
 
 /// Remembers what has been taught, so that a veteran is soon left in peace.
@@ -44,7 +46,7 @@ pub(crate) struct Coach {
 }
 
 impl Coach {
-    /// With `touch`, controls are named by their purpose.
+    /// With `touch`, controls are named by their buttons.
     pub(crate) fn advise(
         &mut self,
         situation: &Situation,
@@ -56,12 +58,16 @@ impl Coach {
         let ticks = u32::from(self.tick != situation.view.tick);
         self.tick = situation.view.tick;
         self.notice_items(hud.flying.then_some(hud.items), situation.fps);
-        let advice = |tip, item| {
-            let words = spell(tip, controls, touch)?;
-            Some(Advice { words, item })
+        let advice = |tip: Tip, item| {
+            let (words, buttons) = (spell(tip, controls, touch)?, tip.1);
+            Some(Advice {
+                words,
+                item,
+                buttons,
+            })
         };
         if let Some(item) = hud.selected_item {
-            let mut advice = advice((": {} drops one", &[Key::LoseItem]), Some(item))?;
+            let mut advice = advice((": {} drops one", &[Button::DropItem]), Some(item))?;
             advice.words.insert_str(0, name(item));
             return Some(advice);
         }
@@ -74,6 +80,7 @@ impl Coach {
             let keyless = Advice {
                 words,
                 item: Some(item),
+                buttons: &[],
             };
             return advice(about(item), Some(item)).or(Some(keyless));
         }
@@ -107,14 +114,13 @@ impl Coach {
 }
 
 /// `None` if one of its actions has no key.
-fn spell((words, keys): Tip, controls: &Controls, touch: bool) -> Option<String> {
+fn spell((words, buttons): Tip, controls: &Controls, touch: bool) -> Option<String> {
     let mut pieces = words.split("{}");
     let mut line = pieces.next()?.to_owned();
-    for (&key, piece) in keys.iter().zip(pieces) {
-        let action = Action::Game(key);
+    for (button, piece) in buttons.iter().zip(pieces) {
         line += &match touch {
-            true => format!("\"{}\"{piece}", action.label()),
-            false => format!("{}{piece}", controls.labels(action).next()?),
+            true => format!("\"{}\"{piece}", button.label()),
+            false => format!("{}{piece}", controls.labels(button.action()).next()?),
         };
     }
     Some(line)
@@ -136,12 +142,12 @@ fn way_out(situation: &Situation) -> Option<Tip> {
         return None;
     }
     if hud.paused {
-        return Some(("Press {} to fly again", &[Key::Pause]));
+        return Some(("Press {} to fly again", &[Button::Resume]));
     }
     if hud.game_over {
         return Some((
             "{} and {} choose whom to watch",
-            &[Key::LockPrev, Key::LockNext],
+            &[Button::Previous, Button::Next],
         ));
     }
     own_ship(situation)?;
@@ -151,22 +157,21 @@ fn way_out(situation: &Situation) -> Option<Tip> {
             .iter()
             .any(|it| it.meter == Meter::SelfDestruct) =>
         {
-            Some(("Press {} to call it off", &[Key::SelfDestruct]))
+            Some(("Press {} to call it off", &[Button::SelfDestruct]))
         }
         0 => Some((
             "No fuel: hold {} near a station, or {} to self-destruct",
-            &[Key::Refuel, Key::SelfDestruct],
+            &[Button::Refuel, Button::SelfDestruct],
         )),
-        1..LOW_FUEL => Some(("Low on fuel: hold {} near a red station", &[Key::Refuel])),
+        1..LOW_FUEL => Some(("Low on fuel: hold {} near a red station", &[Button::Refuel])),
         _ => None,
     }
 }
 
-/// The gun needs a moment once the shield is down, so a mere tap would fire nothing.
 fn shield_tip(situation: &Situation, controls: &Controls) -> Option<Tip> {
     (own_ship(situation)?.devices.shield && controls.shield_is_untouched()).then_some((
-        "Hold {} to fire. Tap {} to lower the shield and save fuel",
-        &[Key::FireShot, Key::Shield],
+        "{} shoots. Tap {} to lower the shield and save fuel",
+        &[Button::Fire, Button::Shield],
     ))
 }
 
@@ -185,16 +190,16 @@ fn ball_tip(situation: &Situation, map: &Map) -> Option<Tip> {
             true => "Swing the ball into the enemy's goal. {} lets go",
             false => "Swing the ball into your own treasure. {} lets go",
         };
-        Some((words, &[Key::DropBall]))
+        Some((words, &[Button::DropBall]))
     } else if (view.beams.iter()).any(|it| it.kind == BeamKind::Connector && is_within(2.0, it.to))
     {
         Some((
             "Keep {} down, and fly away until the line is solid",
-            &[Key::Connector],
+            &[Button::PickUpBall],
         ))
     } else {
         (view.balls.iter().any(can_be_taken))
-            .then_some(("Hold {} to take the ball", &[Key::Connector]))
+            .then_some(("Hold {} to take the ball", &[Button::PickUpBall]))
     }
 }
 
@@ -219,7 +224,7 @@ fn is_at_home(ball: &Ball, team: Option<Team>, map: &Map) -> bool {
 
 /// Its name, a colon, and its use.
 fn about(item: Item) -> Tip {
-    use Key::*;
+    use Button::*;
     match item {
         Item::Fuel => ("Fuel: it goes straight into the tanks", &[]),
         Item::WideAngle => ("Wide angle: two more shots to the sides", &[]),
@@ -228,20 +233,20 @@ fn about(item: Item) -> Tip {
         Item::Cloak => ("Cloak: {} hides you", &[Cloak]),
         Item::Sensor => ("Sensor: helps you see through cloaks", &[]),
         Item::Transporter => ("Transporter: {} robs a ship nearby", &[Transporter]),
-        Item::Tank => ("Tank: more fuel. {} drops it as a decoy", &[TankDetach]),
-        Item::Mine => ("Mine: {} drops one, {} throws one", &[DropMine, DetachMine]),
+        Item::Tank => ("Tank: more fuel. {} drops it as a decoy", &[DropTank]),
+        Item::Mine => ("Mine: {} drops one, {} throws one", &[DropMine, ThrowMine]),
         Item::Missile => (
             "Missile: {} follows your lock, {} seeks heat, {} flies straight",
-            &[FireMissile, FireHeat, FireTorpedo],
+            &[Missile, HeatSeeker, Torpedo],
         ),
         Item::Ecm => ("ECM: {} blinds ships and confuses missiles", &[Ecm]),
-        Item::Laser => ("Laser: hold {} to fire", &[FireLaser]),
+        Item::Laser => ("Laser: hold {} to fire", &[Laser]),
         Item::EmergencyThrust => ("Emergency thrust: {} switches it on", &[EmergencyThrust]),
         Item::TractorBeam => (
             "Tractor beam: {} pulls the locked ship, {} pushes it",
-            &[TractorBeam, PressorBeam],
+            &[Tractor, Pressor],
         ),
-        Item::Autopilot => ("Autopilot: {} makes the ship hover", &[ToggleAutopilot]),
+        Item::Autopilot => ("Autopilot: {} makes the ship hover", &[Autopilot]),
         Item::EmergencyShield => (
             "Emergency shield: {} switches it on or off",
             &[EmergencyShield],

@@ -66,7 +66,7 @@ impl Flight {
 fn the_advice_names_the_key_that_is_needed_most() {
     let mut flight = Flight::new();
     flight.view.ships[0].devices.shield = true;
-    for (fuel, keys) in [(900, "Hold Enter"), (99, "hold F"), (0, "or Alt+X")] {
+    for (fuel, keys) in [(900, "Enter shoots"), (99, "hold F"), (0, "or Alt+X")] {
         flight.view.hud.fuel = fuel;
         assert!(flight.advice().contains(keys));
     }

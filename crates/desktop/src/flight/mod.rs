@@ -14,13 +14,13 @@ use xpilot_client::controls::{Action, Controls, Keysym, Macro};
 use xpilot_client::{Connection, Game, OwnerKey, State};
 use xpilot_cockpit::Cockpit;
 use xpilot_formats::printable;
-use xpilot_pilot::{Control, HandlingSet, Message, Viewport};
+use xpilot_pilot::{Message, Viewport};
 use xpilot_scene::Layout;
 use xpilot_settings::Settings;
 
-use crate::Error;
 use crate::recorder::ViewRecorder;
 use crate::talk::Said;
+use crate::{Error, dialogs};
 
 const READING_TIME: Duration = Duration::from_secs(5);
 
@@ -114,36 +114,27 @@ impl FlightScreen {
     /// Carries out as much of a change of settings as can be in mid-flight.
     pub(crate) fn adopt(&mut self, before: &Settings, after: &Settings) {
         if before.preferences != after.preferences {
-            if let Some(input) = self.cockpit.controls.set_preferences(after.preferences()) {
-                self.connection.input(input);
-            }
+            (self.cockpit).set_preferences(after.preferences(), &mut self.connection);
             if before.preferences.pointer_control != after.preferences.pointer_control {
                 self.mouse_steers = after.preferences.pointer_control;
             }
         }
-        let [old, new] = [&before.login, &after.login];
-        for (set, old, new) in [
-            (HandlingSet::Active, old.handling, new.handling),
-            (HandlingSet::Spare, old.spare_handling, new.spare_handling),
-        ] {
-            for control in Control::ALL
-                .into_iter()
-                .filter(|&it| old.get(it) != new.get(it))
-            {
-                self.connection.tune(set, control, new.get(control));
-            }
+        for (set, control, value) in after.tunings_since(before) {
+            self.connection.tune(set, control, value);
         }
+        self.cockpit.options.muted = after.mute;
         if before.display != after.display {
             self.show_as(after);
         }
         self.look(Viewport {
-            sparks: new.viewport.sparks,
+            sparks: after.login.viewport.sparks,
             ..self.viewport
         });
     }
 
     fn show_as(&mut self, settings: &Settings) {
         let (options, display) = (&mut self.cockpit.options, settings.display);
+        options.muted = settings.mute;
         options.smooth = display.smooth;
         options.hints = display.hints;
         options.messages = display.messages;
@@ -157,7 +148,10 @@ impl FlightScreen {
 
     /// Also asks the server for a view that fills it.
     pub(crate) fn layout(&mut self, canvas: Vec2) -> Layout {
-        let layout = Layout::new(canvas).with_scale_factor(self.scale_factors[0]);
+        let button = dialogs::MENU_BUTTON_ROOM;
+        let layout = Layout::new(canvas)
+            .with_scale_factor(self.scale_factors[0])
+            .keeping_free(Vec2::Y * (canvas.y - button.y), button);
         let size = layout.view_size();
         self.look(Viewport {
             size,

@@ -1,34 +1,17 @@
 //! The page of keys, the mouse and the ship's handling.
 
 use eframe::egui::{Key, Ui};
-use xpilot_client::controls::{Action, Bindings, Keymap, Keysym, Preset};
-use xpilot_pilot::{Control, Handling};
-use xpilot_settings::Settings;
+use xpilot_client::controls::{Action, Keymap, Keysym};
+use xpilot_settings::{MOST_KEYS, Settings, Slider, Switch, TakenKey};
 
 use crate::widgets::{self, AMBER};
-
-/// The most keys that an action gets here. More would not fit its line.
-const MOST_KEYS: usize = 4;
-const BUTTONS: [&str; 5] = [
-    "Left button",
-    "Middle button",
-    "Right button",
-    "Wheel up",
-    "Wheel down",
-];
 
 #[derive(Default)]
 pub(super) struct Rebinding {
     /// The action that waits for a key, and which of its keys that is to be.
     waiting: Option<(Action, usize)>,
-    taken: Option<Taken>,
-}
-
-/// The last key to be bound, and what it did before.
-struct Taken {
-    key: Keysym,
-    by: Action,
-    from: Vec<Action>,
+    /// The last key to be bound, if it did something else before.
+    taken: Option<TakenKey>,
 }
 
 impl Rebinding {
@@ -42,30 +25,9 @@ impl Rebinding {
         let Some((action, slot)) = self.waiting.take() else {
             return false;
         };
-        if Keysym::from_name("Escape") == Some(key) {
-            return true;
+        if Keysym::from_name("Escape") != Some(key) {
+            self.taken = settings.rebind(action, slot, key, keymap);
         }
-        let key = keymap.place(key);
-        let is_rival = |&other: &Action| other != action && other.competes_with(action);
-        let is_silent = |other: &Action| matches!(other, &Action::Macro(n) if settings.preferences.macros[usize::from(n)].is_empty());
-        let local = settings.preferences.bindings.on(keymap);
-        let bound = local.actions(key);
-        let from: Vec<_> = bound.filter(is_rival).filter(|it| !is_silent(it)).collect();
-        let bindings = &mut settings.preferences.bindings;
-        for &rival in &from {
-            change(bindings, keymap, rival, |keys| {
-                keys.retain(|&old| old != key)
-            });
-        }
-        change(bindings, keymap, action, |keys| match keys.get_mut(slot) {
-            Some(old) => *old = key,
-            None => keys.push(key),
-        });
-        self.taken = (!from.is_empty()).then_some(Taken {
-            key,
-            by: action,
-            from,
-        });
         true
     }
 
@@ -74,23 +36,27 @@ impl Rebinding {
             self.waiting = None;
         }
         widgets::heading(ui, "Preset");
-        if presets(ui, settings) {
-            self.taken = None;
-        }
+        ui.horizontal(|ui| {
+            for (preset, label, is_current) in settings.presets() {
+                if widgets::chip(ui, label, label, is_current).clicked() {
+                    settings.choose_preset(preset);
+                    self.taken = None;
+                }
+            }
+        });
         widgets::note(
             ui,
             "Choose a key below to change it, or + to add one. Delete, Backspace or a right click removes it. A key keeps its place when the keyboard's layout changes, and may be pressed with Alt.",
         );
         let chosen = settings.preferences.bindings.on(keymap);
-        let in_play = settings.preferences.bindings_on(keymap);
+        let displaced = settings.displaced_keys(keymap);
         for (index, (heading, actions)) in Action::groups().enumerate() {
             widgets::heading(ui, heading);
             for action in actions {
                 ui.scope(|ui| {
-                    let bindings = &mut settings.preferences.bindings;
                     let keys: Vec<_> = chosen.keys(action).collect();
-                    self.line(ui, action, &keys, keymap, bindings);
-                    if let Some(text) = displacement(action, &keys, keymap, &in_play) {
+                    self.line(ui, action, &keys, keymap, settings);
+                    if let Some((_, text)) = displaced.iter().find(|it| it.0 == action) {
                         ui.colored_label(AMBER, text);
                     }
                 });
@@ -108,7 +74,7 @@ impl Rebinding {
         action: Action,
         keys: &[Keysym],
         keymap: &Keymap,
-        bindings: &mut Bindings,
+        settings: &mut Settings,
     ) {
         ui.horizontal(|ui| {
             widgets::label_cell(ui, action.label());
@@ -134,118 +100,40 @@ impl Rebinding {
                     .get(slot)
                     .filter(|_| is_deleted || chip.secondary_clicked())
                 {
-                    change(bindings, keymap, action, |keys| {
-                        keys.retain(|old| old != key)
-                    });
+                    settings.unbind(action, *key, keymap);
                 }
             }
         });
-        if let Some(Taken { key, from, .. }) = self.taken.as_ref().filter(|it| it.by == action) {
-            let lost: Vec<_> = from.iter().map(|action| action.label()).collect();
+        if let Some(taken) = self.taken.as_ref().filter(|it| it.by == action) {
             let shown = ui.horizontal_wrapped(|ui| {
                 widgets::label_cell(ui, "");
-                ui.colored_label(
-                    AMBER,
-                    format!(
-                        "{} was taken from {}.",
-                        keymap.label(*key),
-                        lost.join(" and ")
-                    ),
-                );
+                ui.colored_label(AMBER, taken.words(keymap));
                 widgets::button(ui, "Keep both").clicked()
             });
             if shown.inner {
-                for &rival in from {
-                    change(bindings, keymap, rival, |keys| keys.push(*key));
-                }
+                settings.keep_both(taken, keymap);
                 self.taken = None;
             }
         }
     }
 }
 
-/// What to say if one of the action's keys sends a talk macro instead.
-fn displacement(
-    action: Action,
-    chosen: &[Keysym],
-    keymap: &Keymap,
-    in_play: &Bindings,
-) -> Option<String> {
-    let is_lost = |&&key: &&Keysym| in_play.keys(action).all(|it| it != key);
-    let lost = keymap.label(*chosen.iter().find(is_lost)?);
-    let instead = in_play.keys(action).next();
-    let instead = instead.map(|key| format!(", so use {}", keymap.label(key)));
-    Some(format!(
-        "{lost} sends your macro{}.",
-        instead.unwrap_or_default()
-    ))
-}
-
-/// All of the action's keys are then bound by the places that they have on this keyboard.
-fn change(
-    bindings: &mut Bindings,
-    keymap: &Keymap,
-    action: Action,
-    edit: impl FnOnce(&mut Vec<Keysym>),
-) {
-    let mut keys = bindings.on(keymap).keys(action).collect();
-    edit(&mut keys);
-    bindings.set_keys(action, keys);
-}
-
-/// Whether one was chosen.
-fn presets(ui: &mut Ui, settings: &mut Settings) -> bool {
-    let has_own = settings.inherited_keys.is_some();
-    let offered = [
-        (Some(Preset::Default), "Default: arrows"),
-        (Some(Preset::Wasd), "WASD"),
-        (Some(Preset::Classic), "Classic"),
-        (None, "Your .xpilotrc"),
-    ];
-    let current = settings.preset.or((!has_own).then_some(Preset::Default));
-    let mut is_chosen = false;
-    ui.horizontal(|ui| {
-        for (preset, label) in offered.into_iter().filter(|it| it.0.is_some() || has_own) {
-            if widgets::chip(ui, label, label, preset == current).clicked() {
-                settings.choose_preset(preset);
-                is_chosen = true;
-            }
-        }
-    });
-    is_chosen
-}
-
 /// How the ship answers, and the mouse.
 fn feel(ui: &mut Ui, settings: &mut Settings) {
-    let preferences = &mut settings.preferences;
     widgets::heading(ui, "Feel");
-    handling(
-        ui,
-        ["Power", "Turn speed", "Turn resistance"],
-        &mut settings.login.handling,
-    );
-    handling(
-        ui,
-        ["Spare power", "Spare turn speed", "Spare turn resistance"],
-        &mut settings.login.spare_handling,
-    );
-    widgets::switch(ui, "Firing lowers the shield", &mut preferences.auto_shield);
-    widgets::switch(ui, "Shield key switches", &mut preferences.toggle_shield);
+    Slider::handling().for_each(|it| slider(ui, it, settings));
+    for switch in Switch::SHIELD {
+        widgets::switch(ui, switch.label(), switch.of(settings));
+    }
 
     widgets::heading(ui, "Mouse");
-    widgets::switch(ui, "The mouse steers", &mut preferences.pointer_control);
-    widgets::slider(
-        ui,
-        "Mouse speed",
-        &mut preferences.pointer_speed,
-        (10..=400, 10.0),
-        |it| format!("{it}%"),
-    );
-    let in_flight = Action::options()
-        .map(|it| it.1)
-        .filter(|it| matches!(it, Action::Game(_)));
-    let offered: Vec<_> = [None].into_iter().chain(in_flight.map(Some)).collect();
-    for (button, label) in (1..).map_while(Keysym::from_button).zip(BUTTONS) {
+    let steers = Switch::MouseSteers;
+    widgets::switch(ui, steers.label(), steers.of(settings));
+    slider(ui, Slider::MouseSpeed, settings);
+    let preferences = &mut settings.preferences;
+    let in_flight = xpilot_settings::mouse_actions().map(Some);
+    let offered: Vec<_> = [None].into_iter().chain(in_flight).collect();
+    for (button, label) in xpilot_settings::mouse_buttons() {
         let bound: Vec<_> = preferences.bindings.actions(button).collect();
         let index = offered
             .iter()
@@ -267,19 +155,12 @@ fn feel(ui: &mut Ui, settings: &mut Settings) {
     );
 }
 
-fn handling(ui: &mut Ui, labels: [&str; 3], handling: &mut Handling) {
-    for (control, label) in Control::ALL.into_iter().zip(labels) {
-        let (step, decimals) = if control == Control::TurnResistance {
-            (0.01, 2)
-        } else {
-            (1.0, 0)
-        };
-        let mut value = handling.get(control);
-        widgets::slider(ui, label, &mut value, (control.range(), step), |it| {
-            format!("{it:.decimals$}")
-        });
-        handling.set(control, value);
-    }
+fn slider(ui: &mut Ui, slider: Slider, settings: &mut Settings) {
+    let (mut value, scale) = (slider.get(settings), (slider.range(), slider.step()));
+    widgets::slider(ui, slider.label(), &mut value, scale, |it| {
+        slider.reading(it)
+    });
+    slider.set(settings, value);
 }
 
 #[cfg(test)]

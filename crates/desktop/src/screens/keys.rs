@@ -152,17 +152,7 @@ impl Screens {
             }
             Action::TalkCursor(way) if self.overlay.is_some() => self.talk.move_cursor(way),
             Action::Record => self.toggle_recording(),
-            Action::Mute => {
-                settings.mute ^= true;
-                // It lasts over a restart, so a slip of the finger must not go unseen.
-                if let Some(flight) = self.screen.flight_mut() {
-                    flight.tell(if settings.mute {
-                        "Sound off"
-                    } else {
-                        "Sound on"
-                    });
-                }
-            }
+            Action::Mute => settings.mute ^= true,
             Action::FullScreen => {
                 // The desktop may have changed it behind our back.
                 let is_full = self.context.input(|input| input.viewport().fullscreen);

@@ -82,7 +82,12 @@ fn page(layout: &Layout) -> Rect {
     } else {
         page.max.y -= radar;
     }
-    page
+    // It needs room for a heading, a key and its footer.
+    let free = layout.free_part(page);
+    match free.size().y < MARGIN + 4.0 * PAGE_ROW {
+        true => page,
+        false => free,
+    }
 }
 
 pub(crate) fn draw(pen: Pen, guide: &Guide, layout: &Layout) {

@@ -87,6 +87,11 @@ impl HudLayer<'_> {
         if self.situation.is_recording {
             self.recording_sign(&mut corner);
         }
+        if self.situation.is_muted {
+            let text = Text::new("Sound off", corner - vec2(0.0, 7.0), 12.0, Colour::SILVER);
+            self.message_line(text.right_aligned());
+            corner.y -= 22.0;
+        }
         if let Some(seconds) = hud.time_left {
             let time = format!("{}:{:02}", seconds / 60, seconds % 60);
             let colour = if seconds > 30 {

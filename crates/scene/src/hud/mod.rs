@@ -107,7 +107,7 @@ impl Instruments {
         };
         hud.pen.fill(rule, Colour::RULE);
         if situation.guide.help_page.is_empty() {
-            hud.scores(room, &order);
+            hud.scores(layout.free_part(room), &order);
         }
         hud.taken
     }

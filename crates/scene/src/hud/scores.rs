@@ -15,6 +15,8 @@ use crate::{Colour, Text};
 
 const SIZE: f32 = 13.0;
 const ROW: f32 = 19.0;
+/// The height that a line between rows takes.
+const RULE: f32 = 5.0;
 const ADVANCE: f32 = SIZE * Text::ADVANCE;
 
 /// Each pilot's place at the last tick.
@@ -62,6 +64,9 @@ impl HudLayer<'_> {
             room.min.with_y(room.max.y - ROW - 9.0),
             room.size().with_y(ROW),
         );
+        if row.min.y < room.min.y {
+            return;
+        }
         let at = vec2(row.min.x, row.centre().y);
         let title = Text::new(self.map.name(), at, 14.0, Colour::WHITE);
         let mut width = room.size().x;
@@ -72,6 +77,10 @@ impl HudLayer<'_> {
         }
         self.pen.write(title.within(width));
         step(&mut row, ROW + 8.0);
+        // The heading needs a pilot under it.
+        if row.min.y - ROW - RULE < room.min.y {
+            return;
+        }
 
         let heading = Row {
             name: "PILOT",
@@ -92,7 +101,8 @@ impl HudLayer<'_> {
         let mut teams = self.situation.team_scores.to_vec();
         teams.retain(|_| self.map.mode() == Mode::Teams);
         teams.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-        let rows = ((row.max.y - room.min.y) / ROW) as usize;
+        let rule = if teams.is_empty() { 0.0 } else { RULE };
+        let rows = ((row.max.y - rule - room.min.y) / ROW) as usize;
         teams.truncate(rows / 2);
         self.pilots(&mut row, order, rows - teams.len());
         if !teams.is_empty() {
@@ -157,7 +167,7 @@ impl HudLayer<'_> {
             }
             self.pilot(row, player);
         }
-        if players.len() < all {
+        if players.len() < all.min(rows) {
             let name = &format!("and {} more", all - players.len());
             let cells = Row {
                 name,
@@ -240,7 +250,7 @@ impl HudLayer<'_> {
     fn rule(&mut self, row: &mut Rect) {
         let line = Rect::new(row.min.with_y(row.max.y - 2.0), row.size().with_y(1.0));
         self.pen.fill(line, Colour::RULE);
-        step(row, 5.0);
+        step(row, RULE);
     }
 }
 
