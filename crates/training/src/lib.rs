@@ -10,7 +10,6 @@ mod course;
 mod dice;
 mod feelers;
 mod game;
-mod goal;
 mod helm;
 mod observer;
 mod saved;
@@ -18,6 +17,8 @@ mod setup;
 mod start;
 mod task;
 mod workers;
+
+use xpilot_goals as goal;
 
 pub use batch::{Batch, BatchError};
 pub use game::Report;
