@@ -43,7 +43,12 @@ impl Changes {
         }
         self.team = team.or(self.team);
         self.has_new_ship |= is_new_ship;
-        (login.team, login.ship) = (wanted.team, wanted.ship.clone());
+        (login.team, login.ship) = (wanted.team.or(login.team), wanted.ship.clone());
+    }
+
+    /// The server has moved the pilot, perhaps at a command.
+    pub(crate) fn moved(&self, login: &mut Login, team: Option<Team>) {
+        login.team = self.team.or(team);
     }
 
     /// For our server, until it has answered.

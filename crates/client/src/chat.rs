@@ -14,6 +14,7 @@ use xpilot_wire::{ClientPacket, Dialect, Extensions, Speech, names};
 const MAX_UNSENT_LINES: usize = 256;
 /// In characters. It takes half a minute to send so many to an original server.
 const MAX_TYPED: usize = 4000;
+const SPECTATORS_ARE_SILENT: &str = "spectators can read the chat, but must join to talk";
 
 /// What Enter would do with a line that is being typed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +46,15 @@ enum Refusal {
     NoSecret,
     #[error("this older server cannot tell {0} from another pilot, because of the colon")]
     ColonInNick(String),
+}
+
+impl Preview {
+    pub(crate) fn for_a_spectator() -> Self {
+        Self {
+            words: format!("To nobody: {SPECTATORS_ARE_SILENT}."),
+            verdict: Prospect::Refused,
+        }
+    }
 }
 
 pub(crate) fn preview(typed: &str, players: &[Player], dialect: Dialect) -> Preview {
@@ -246,6 +256,13 @@ impl Chat {
             }),
             Utterance::Speak(speech) => Some(ClientPacket::Speak(sequence, speech.clone())),
             Utterance::Seal(..) => None,
+        }
+    }
+
+    /// Refuses all that a spectator has typed.
+    pub(crate) fn keep_silent(&mut self) {
+        if !std::mem::take(&mut self.typed).is_empty() {
+            self.refusals.push(SPECTATORS_ARE_SILENT.to_owned());
         }
     }
 

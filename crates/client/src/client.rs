@@ -1,5 +1,7 @@
 //! The client as a state machine.
 
+mod watching;
+
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,7 +10,7 @@ use xpilot_formats::map::Team;
 use xpilot_formats::printable;
 use xpilot_pilot::{Control, HandlingSet, Input, Viewport};
 use xpilot_wire::contact::{
-    Answer, Application, Introduction, Query, Refusal, Reply, Request, is_request,
+    Answer, Application, Introduction, Purpose, Query, Refusal, Reply, Request, is_request,
 };
 use xpilot_wire::{ClientPacket, Dialect, Extensions, Token, Version, names};
 
@@ -17,6 +19,7 @@ use crate::chat::Chat;
 use crate::outbox::{Outbox, Transmit};
 use crate::session::{DISPLAY, Heard, Session, Uplink};
 use crate::unconfirmed::Unconfirmed;
+use crate::watcher::Watcher;
 use crate::{Disconnect, Game, Login};
 
 /// How often a login step, or in play a sign of life, is sent.
@@ -26,6 +29,8 @@ const CONTACT_PATIENCE: Duration = Duration::from_secs(6);
 const PATIENCE: Duration = Duration::from_secs(15);
 /// After so long a silence we may have a new address, which the server must be told of.
 const LOST_TOUCH: Duration = Duration::from_secs(3);
+/// For how long a login that comes back tries to. Our server keeps a score for as long.
+const COMING_BACK: Duration = Duration::from_secs(300);
 /// The highest number that a nick is tried with.
 const MAX_NAMESAKES: u32 = 99;
 /// An original passes everyone through its queue, so a shorter wait than this says nothing.
@@ -58,6 +63,8 @@ struct Entry {
     team: Option<Team>,
     /// Our place, and when we were first given one.
     queued: Option<(u16, Instant)>,
+    /// The server's refusal to let us watch while we wait. It may come more than once.
+    no_watching: Option<Answer>,
 }
 
 /// One connection, with no socket and no clock.
@@ -77,6 +84,9 @@ pub struct Client {
     token: Option<Token>,
     /// The number that our nick has been given, counting the bare nick as 1.
     namesake: u32,
+    /// When a frame last came.
+    last_played: Option<Instant>,
+    is_coming_back: bool,
 }
 
 impl Client {
@@ -96,6 +106,8 @@ impl Client {
                 login,
                 unconfirmed,
                 outbox,
+                watcher: Watcher::default(),
+                is_away: false,
             },
             local_port,
             last_heard: now,
@@ -103,6 +115,8 @@ impl Client {
             change: None,
             token,
             namesake: 1,
+            last_played: None,
+            is_coming_back: false,
         };
         client.nudge(now);
         client
@@ -119,10 +133,32 @@ impl Client {
         }
     }
 
+    /// What the pilot would join with now: the present nick, team and ship, or those that are to come
+    /// with the next life, and whether they still only watch.
+    pub fn login(&self) -> &Login {
+        &self.uplink.login
+    }
+
+    /// Whether a game has fallen silent or stopped, and the client is trying to get back into it.
+    pub fn is_coming_back(&self) -> bool {
+        self.is_coming_back && !matches!(self.phase, Phase::Closed(_))
+    }
+
+    /// For a gateway that has lost touch with its pilot, or found them again. Our server keeps the
+    /// ship from harm meanwhile, as it does when the link falls silent, if the login has a key.
+    pub fn set_away(&mut self, is_away: bool) {
+        if std::mem::replace(&mut self.uplink.is_away, is_away) != is_away
+            && let Phase::Connected(session) = &mut self.phase
+            && session.is_playing()
+        {
+            session.nudge(&mut self.uplink);
+        }
+    }
+
     /// From 1, while we wait for a base on a full server. There is no limit to that wait.
     pub fn queue_place(&self) -> Option<u16> {
         let Phase::Entering(entry) = &self.phase else {
-            return None;
+            return self.awaited_game().and(self.uplink.watcher.queue_place);
         };
         let (place, since) = entry.queued?;
         (entry.dialect.extensions().is_some() || self.last_heard >= since + FORMALITY)
@@ -151,7 +187,8 @@ impl Client {
             Phase::Connected(session) => {
                 return match Reply::read(datagram).map(|it| it.answer) {
                     Ok(Answer::Options(entries)) => session.note_options(&entries),
-                    Ok(Answer::Admitted { .. }) => self.resume(now),
+                    Ok(Answer::Admitted { .. }) => self.enter_again(now),
+                    Ok(answer) if self.awaited_game().is_some() => self.hear_of_the_queue(&answer),
                     _ => {}
                 };
             }
@@ -164,11 +201,29 @@ impl Client {
             },
         };
         match understood {
-            Ok(Heard::News) => self.last_heard = now,
-            Ok(Heard::Rejoin(change)) if self.change != Some(change) => self.rejoin(now, change),
+            Ok(Heard::News) => {
+                self.last_heard = now;
+                if matches!(&self.phase, Phase::Connected(session) if session.is_playing()) {
+                    (self.last_played, self.is_coming_back) = (Some(now), false);
+                }
+            }
+            Ok(Heard::Rejoin(change)) if self.change != Some(change) => {
+                self.rejoin(now, Some(change))
+            }
             Ok(Heard::Nothing | Heard::Rejoin(_)) => {}
+            Err(why) if why.is_stopping() => self.come_back_or_close(now, why),
             Err(why) => self.close(why),
         }
+    }
+
+    fn come_back_or_close(&mut self, now: Instant, why: Disconnect) {
+        let is_recent = self.last_played.is_some_and(|it| now < it + COMING_BACK);
+        if !self.uplink.login.comes_back || !is_recent {
+            return self.close(why);
+        }
+        self.is_coming_back = true;
+        // A server that starts again counts its changes of map afresh.
+        self.rejoin(now, None);
     }
 
     /// The dialect of a game in which we have lost touch, and can ask for our place again.
@@ -178,11 +233,12 @@ impl Client {
         };
         let is_lost = session.is_playing() && now >= self.last_heard + LOST_TOUCH;
         let can_resume = self.token.is_some() && session.dialect().uses(Extensions::PILOT);
-        (is_lost && can_resume).then(|| session.dialect())
+        (is_lost && (can_resume || session.is_spectator())).then(|| session.dialect())
     }
 
-    fn resume(&mut self, now: Instant) {
-        if let Some(dialect) = self.lost_game(now) {
+    /// The server has a new connection for one who had lost touch, or a base for a spectator.
+    fn enter_again(&mut self, now: Instant) {
+        if let Some(dialect) = self.lost_game(now).or(self.awaited_game()) {
             self.last_heard = now;
             self.uplink.unconfirmed.start_again();
             self.connect(dialect);
@@ -194,10 +250,11 @@ impl Client {
         let nick = names::classic(&self.uplink.login.nick);
         self.phase = Phase::Connected(Box::new(Session::new(dialect, nick)));
         self.uplink.chat.begin(dialect);
+        self.uplink.watcher.start_again();
     }
 
-    fn rejoin(&mut self, now: Instant, change: u32) {
-        (self.phase, self.change, self.last_heard) = (Phase::Contacting, Some(change), now);
+    fn rejoin(&mut self, now: Instant, change: Option<u32>) {
+        (self.phase, self.change, self.last_heard) = (Phase::Contacting, change, now);
         self.uplink.unconfirmed.start_again();
         self.nudge(now);
     }
@@ -206,10 +263,12 @@ impl Client {
         let silence = now.saturating_duration_since(self.last_heard);
         match self.phase {
             Phase::Closed(_) => {}
-            Phase::Contacting if self.change.is_none() && silence >= CONTACT_PATIENCE => {
+            Phase::Contacting
+                if self.change.is_none() && !self.is_coming_back && silence >= CONTACT_PATIENCE =>
+            {
                 self.close(Disconnect::NoAnswer(self.uplink.outbox.server));
             }
-            _ if silence >= PATIENCE => self.close(Disconnect::Silent),
+            _ if silence >= PATIENCE => self.come_back_or_close(now, Disconnect::Silent),
             _ if now >= self.next_nudge => self.nudge(now),
             _ => {}
         }
@@ -255,6 +314,7 @@ impl Client {
     fn send_input(&mut self, now: Option<Instant>, input: Input) {
         let inputs = &mut self.uplink.unconfirmed.inputs;
         match &mut self.phase {
+            _ if self.uplink.login.watches => {}
             Phase::Connected(session) if session.is_playing() => {
                 session.input(now, input, &mut self.uplink);
             }
@@ -324,6 +384,7 @@ impl Client {
 
     /// Says goodbye, if there is anyone to say it to. Does nothing once closed.
     pub fn close(&mut self, why: Disconnect) {
+        self.leave_the_queue();
         match &self.phase {
             Phase::Closed(_) => return,
             Phase::Connected(session) if !matches!(why, Disconnect::Ended(_)) => {
@@ -352,14 +413,31 @@ impl Client {
                     let version = session.dialect().version();
                     self.ask(version, None, Query::Options);
                 }
-                if let Some(dialect) = self.lost_game(now) {
-                    self.ask_to_enter(dialect, self.uplink.login.team);
+                match self.lost_game(now) {
+                    Some(dialect) => {
+                        self.is_coming_back = true;
+                        self.ask_to_enter(dialect, self.uplink.login.team);
+                    }
+                    None => self.ask_for_a_base(),
                 }
             }
         }
     }
 
     fn ask_to_enter(&mut self, dialect: Dialect, team: Option<Team>) {
+        let purpose = match self.uplink.login.watches && dialect.uses(Extensions::PRESENCE) {
+            true => Purpose::Watch,
+            false => Purpose::Play,
+        };
+        self.apply(
+            dialect,
+            team,
+            purpose,
+            matches!(self.phase, Phase::Connected(_)),
+        );
+    }
+
+    fn apply(&mut self, dialect: Dialect, team: Option<Team>, purpose: Purpose, is_resuming: bool) {
         let nick = &self.uplink.login.nick;
         let application = Application {
             nick: names::classic(nick),
@@ -369,7 +447,8 @@ impl Client {
             introduction: Some(Introduction {
                 nick: nick.clone(),
                 token: self.token,
-                is_resuming: matches!(self.phase, Phase::Connected(_)),
+                is_resuming,
+                purpose,
             }),
         };
         self.ask(
@@ -395,6 +474,10 @@ impl Client {
         now: Instant,
         Reply { version, answer }: Reply,
     ) -> Result<(), Disconnect> {
+        if matches!(self.phase, Phase::Entering(_)) && self.take_a_number(&answer) {
+            self.nudge(now);
+            return Ok(());
+        }
         let login = &self.uplink.login;
         match (&mut self.phase, answer) {
             (Phase::Contacting, _) if !version.is_supported() => {
@@ -410,6 +493,7 @@ impl Client {
                     dialect: Dialect::new(version, greeting),
                     team: login.team,
                     queued: None,
+                    no_watching: None,
                 });
             }
             (&mut Phase::Entering(Entry { dialect, .. }), Answer::Admitted { port }) => {
@@ -419,19 +503,32 @@ impl Client {
                 }
                 self.connect(dialect);
             }
+            (Phase::Entering(entry), answer) if entry.no_watching.as_ref() == Some(&answer) => {
+                return Ok(());
+            }
+            (Phase::Entering(entry), Answer::Queued(place))
+                if login.watches_in_queue
+                    && !login.watches
+                    && entry.no_watching.is_none()
+                    && entry.dialect.uses(Extensions::PRESENCE) =>
+            {
+                let Uplink { login, watcher, .. } = &mut self.uplink;
+                (login.watches, watcher.wants_to_play, watcher.queue_place) =
+                    (true, true, Some(place));
+            }
             (Phase::Entering(entry), Answer::Queued(place)) => {
                 entry.queued = Some((place, entry.queued.map_or(now, |(_, since)| since)));
                 // Asking again at once would make the two ends chase each other.
                 return Ok(());
             }
-            (Phase::Entering(_), answer)
-                if matches!(answer.entry_refusal(), Some((Refusal::NAME_IN_USE, _)))
-                    && login.takes_a_number
-                    && self.namesake < MAX_NAMESAKES =>
+            // One who may not watch still wants a base.
+            (Phase::Entering(entry), answer)
+                if self.uplink.watcher.wants_to_play
+                    && entry.dialect.uses(Extensions::PRESENCE)
+                    && answer.entry_refusal().is_some() =>
             {
-                self.namesake += 1;
-                let wanted = self.uplink.changes.wanted_nick();
-                self.uplink.login.nick = names::numbered(wanted, self.namesake);
+                entry.no_watching = Some(answer);
+                self.uplink.stop_watching();
             }
             (Phase::Entering(entry), answer) if login.team.is_none() => {
                 let next = match (answer.entry_refusal(), entry.team) {
@@ -446,6 +543,24 @@ impl Client {
         }
         self.nudge(now);
         Ok(())
+    }
+
+    /// Gives whether the answer says that our nick is in use, and we have another to try.
+    fn take_a_number(&mut self, answer: &Answer) -> bool {
+        let Uplink {
+            login,
+            changes,
+            watcher,
+            ..
+        } = &mut self.uplink;
+        let tries_again = matches!(answer.entry_refusal(), Some((Refusal::NAME_IN_USE, _)))
+            && (login.takes_a_number || login.watches && !watcher.wants_to_play)
+            && self.namesake < MAX_NAMESAKES;
+        if tries_again {
+            self.namesake += 1;
+            login.nick = names::numbered(changes.wanted_nick(), self.namesake);
+        }
+        tries_again
     }
 
     fn check_refusal(&self, answer: &Answer) -> Result<(), Disconnect> {

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token, Waker};
-use xpilot_pilot::{Control, HandlingSet, Input, Viewport};
+use xpilot_pilot::{Control, Follow, HandlingSet, Input, Viewport};
 use xpilot_wire::MAX_DATAGRAM;
 
 use crate::{Client, Disconnect, Game, Login, State, Transmit};
@@ -75,6 +75,31 @@ impl Connection {
     /// See [`Client::queue_place`].
     pub fn queue_place(&self) -> Option<u16> {
         self.link.with(|client| client.queue_place())
+    }
+
+    /// See [`Client::login`].
+    pub fn login(&self) -> Login {
+        self.link.with(|client| client.login().clone())
+    }
+
+    /// See [`Client::is_coming_back`].
+    pub fn is_coming_back(&self) -> bool {
+        self.link.with(|client| client.is_coming_back())
+    }
+
+    /// See [`Client::follow`].
+    pub fn follow(&self, whom: Follow) {
+        self.link.with(|client| client.follow(whom));
+    }
+
+    /// See [`Client::play`].
+    pub fn play(&self, wanted: &Login) {
+        self.link.with(|client| client.play(wanted));
+    }
+
+    /// See [`Client::stop_waiting`].
+    pub fn stop_waiting(&self) {
+        self.link.with(Client::stop_waiting);
     }
 
     /// Sent at once; a quick tap is never merged away.

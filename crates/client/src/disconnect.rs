@@ -32,6 +32,13 @@ pub enum Disconnect {
     Left,
 }
 
+impl Disconnect {
+    /// Whether a signal has stopped the server, which may well be started again.
+    pub fn is_stopping(&self) -> bool {
+        matches!(self, Self::Ended(why) if why == xpilot_wire::SERVER_EXITING)
+    }
+}
+
 impl From<io::Error> for Disconnect {
     fn from(error: io::Error) -> Self {
         Self::Network(error.to_string())

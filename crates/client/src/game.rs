@@ -4,14 +4,16 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Instant;
 
-use xpilot_formats::map::Team;
+use xpilot_formats::map::{Mode, Team};
 use xpilot_formats::{Map, printable};
-use xpilot_pilot::{Award, GameView, Message, PilotId, Player, Status, View};
-use xpilot_wire::{AllianceMark, Dialect, Setup, StreamPacket, motd};
+use xpilot_pilot::{
+    Award, Death, GameView, Message, PilotId, Player, Results, Status, View, Watching, Winner,
+};
+use xpilot_wire::{AllianceMark, Dialect, Extensions, Setup, StreamPacket, motd};
 
-use crate::LinkQuality;
 use crate::chat::{self, Preview};
 use crate::prediction::Prediction;
+use crate::{LinkQuality, old_news};
 
 /// How many messages, and how many awards, are kept.
 const RECENT: usize = 48;
@@ -19,6 +21,8 @@ const RECENT: usize = 48;
 const MAX_PLAYERS: usize = 4096;
 /// How many lines of the message of the day appear among the chat.
 const GREETING_LINES: usize = 4;
+/// The least that a pause lasts, for a server that does not show it.
+const PAUSE_SECONDS: f32 = 10.0;
 
 /// The game as of the latest frame. It also has the fields of a [`GameView`], such as `view`.
 ///
@@ -43,6 +47,16 @@ pub struct Game {
     pub message_count: usize,
     /// The message of the day, once all of it is here. Its first lines are among the messages too.
     pub motd: Option<Arc<str>>,
+    /// For a spectator. `me` and the HUD are then the followed pilot's, or [`PilotId::NOBODY`]'s.
+    pub watching: Option<Watching>,
+    /// Of the last round, race or game to end.
+    pub results: Option<Arc<Results>>,
+    /// The pilot's last. An original server does not tell.
+    pub death: Option<Death>,
+    /// Of a race. An original server tells only when somebody starts.
+    pub laps: Option<u16>,
+    /// The tick from which the pilot's pause may be ended.
+    pause_ends: Option<u32>,
     pub(crate) prediction: Prediction,
     dialect: Dialect,
 }
@@ -79,7 +93,21 @@ impl Game {
 
     /// Who would get this line of chat.
     pub fn preview(&self, typed: &str) -> Preview {
-        chat::preview(typed, &self.players, self.dialect)
+        match self.watching.is_some() && self.dialect.uses(Extensions::PRESENCE) {
+            true => Preview::for_a_spectator(),
+            false => chat::preview(typed, &self.players, self.dialect),
+        }
+    }
+
+    /// Whether the server keeps the ship from harm while the link is down, for a login with a key.
+    pub fn is_kept_safe(&self) -> bool {
+        self.dialect.uses(Extensions::PRESENCE)
+    }
+
+    /// The seconds until the pilot's pause may be ended. `None` if it may now, or there is none.
+    pub fn pause_wait(&self) -> Option<f32> {
+        let ticks = self.pause_ends?.saturating_sub(self.view.tick);
+        (ticks > 0).then(|| ticks as f32 / self.tick_rate)
     }
 }
 
@@ -98,7 +126,13 @@ pub(crate) struct LatestFrame {
 pub(crate) struct Record {
     /// The nick to know ourselves by, on a server that does not say who we are and where nicks do not change.
     nick: Option<String>,
-    me: Option<PilotId>,
+    pub(crate) me: Option<PilotId>,
+    pub(crate) is_spectator: bool,
+    results: Option<Arc<Results>>,
+    death: Option<Death>,
+    /// From the news of a server whose rules do not have it.
+    laps: Option<u16>,
+    pause_ends: Option<u32>,
     players: Arc<Vec<Player>>,
     team_scores: Vec<(Team, f32)>,
     messages: Vec<Message>,
@@ -115,6 +149,11 @@ impl Record {
         Self {
             nick,
             me: None,
+            is_spectator: false,
+            results: None,
+            death: None,
+            laps: None,
+            pause_ends: None,
             players: Arc::default(),
             team_scores: Vec::new(),
             messages: Vec::new(),
@@ -136,6 +175,48 @@ impl Record {
         self.tick = tick;
     }
 
+    /// The pilot's marker says how long a pause must last. It is out of sight while the view
+    /// follows another, so it is read as the pause begins.
+    pub(crate) fn note_pause(&mut self, view: &View, tick_rate: f32) {
+        let own = view
+            .paused
+            .iter()
+            .find(|it| it.position.distance(view.centre) < 2.0);
+        let shown = own.map(|it| view.tick.saturating_add(it.ticks_left.into()));
+        let usual = view.tick.saturating_add((PAUSE_SECONDS * tick_rate) as u32);
+        self.pause_ends = (view.hud.paused).then(|| shown.or(self.pause_ends).unwrap_or(usual));
+    }
+
+    pub(crate) fn note_message(&mut self, text: &str, dialect: Dialect) {
+        let text = printable(text);
+        if !dialect.uses(Extensions::RESULTS) {
+            self.laps = old_news::laps(&text).or(self.laps);
+            if let Some((contest, winner)) = old_news::winner(&text, &self.players) {
+                let (tallies, tick) = (Vec::new(), self.tick);
+                self.results = Some(Arc::new(Results {
+                    contest,
+                    winner,
+                    tallies,
+                    tick,
+                }));
+            }
+        }
+        self.say(text);
+    }
+
+    fn note_results(&mut self, mut results: Results) {
+        results.tick = self.tick;
+        if let Winner::Pilot(_, nick) = &mut results.winner {
+            *nick = printable(nick);
+        }
+        (results.tallies.iter_mut()).for_each(|it| it.nick = printable(&it.nick));
+        self.results = Some(Arc::new(results));
+    }
+
+    pub(crate) fn own_team(&self) -> Option<Team> {
+        self.player(self.me?)?.team
+    }
+
     pub(crate) fn note(&mut self, packet: StreamPacket, map: &Map) {
         match packet {
             StreamPacket::Player(player) => self.add(player),
@@ -147,6 +228,16 @@ impl Record {
                 if let Some(player) = self.player_mut(pilot) {
                     player.team = team;
                 }
+            }
+            StreamPacket::Spectator => (self.me, self.is_spectator) = (Some(PilotId::NOBODY), true),
+            StreamPacket::Results(results) => self.note_results(results),
+            StreamPacket::Death(killer, cause) => {
+                let (cause, tick) = (printable(&cause), self.tick);
+                self.death = Some(Death {
+                    killer,
+                    cause,
+                    tick,
+                });
             }
             StreamPacket::Leave(pilot) => self.remove(pilot),
             StreamPacket::Score {
@@ -251,9 +342,19 @@ impl Record {
         latest: &LatestFrame,
         prediction: Prediction,
         dialect: Dialect,
+        watching: Option<Watching>,
     ) -> Option<Game> {
-        let mut view = latest.view.clone();
-        let me = self.me?;
+        let (mut view, mut me) = (latest.view.clone(), self.me?);
+        if let Some(watching) = &watching {
+            me = watching.followed.unwrap_or(PilotId::NOBODY);
+            // A server without spectators has sent our own status.
+            (view.hud.paused, view.hud.game_over) = (false, false);
+            view.hud.flying = view.ships.iter().any(|ship| ship.pilot == me);
+        }
+        let rules = prediction
+            .rules()
+            .filter(|_| dialect.uses(Extensions::RESULTS));
+        let laps = rules.and_then(|it| u16::try_from(it.race_laps.max(1)).ok());
         let team_of = |id| self.player(id).and_then(|player| player.team);
         let my_team = team_of(me);
         for ship in view.ships.iter_mut().filter(|ship| ship.pilot != me) {
@@ -289,6 +390,13 @@ impl Record {
             exact_pointer: dialect.has_exact_pointer(),
             message_count: self.message_count,
             motd: self.motd.clone(),
+            watching,
+            results: self.results.clone(),
+            death: self.death.clone(),
+            laps: laps
+                .or(self.laps)
+                .filter(|_| setup.map.mode() == Mode::Race),
+            pause_ends: self.pause_ends,
             prediction,
             dialect,
         })
@@ -353,7 +461,7 @@ impl Record {
         );
     }
 
-    fn player(&self, id: PilotId) -> Option<&Player> {
+    pub(crate) fn player(&self, id: PilotId) -> Option<&Player> {
         self.players.iter().find(|player| player.id == id)
     }
 

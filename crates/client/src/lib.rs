@@ -14,12 +14,14 @@ mod input_log;
 mod link_meter;
 mod login;
 mod map_state;
+mod old_news;
 mod outbox;
 mod prediction;
 mod server_options;
 mod session;
 mod tracking;
 mod unconfirmed;
+mod watcher;
 
 pub mod controls;
 pub mod inquiry;
@@ -37,6 +39,7 @@ pub use server_options::ServerOptions;
 // For the benchmark of motion, which feeds it without a connection.
 #[doc(hidden)]
 pub use tracking::Tracker;
+pub use xpilot_pilot::{Contest, Death, Follow, Results, Tally, Watching, Winner};
 pub use xpilot_wire::contact::DEFAULT_PORT;
 pub use xpilot_wire::secret::OwnerKey;
 pub use xpilot_wire::talk::holds_password;

@@ -34,6 +34,13 @@ pub struct Login {
     /// Lets the pilot take up their seat and score again from any address. Two connections with the
     /// same key and nick count as one pilot, and the later ends the earlier.
     pub key: Option<PilotKey>,
+    /// Joins as a spectator, who needs no nick. On a server that has no spectators, the client takes
+    /// a base, pauses, and locks on to somebody.
+    pub watches: bool,
+    /// Whether a pilot who must wait for a base watches meanwhile, where our server allows that.
+    pub watches_in_queue: bool,
+    /// Whether a game that falls silent, or whose server is stopped, is tried again for five minutes.
+    pub comes_back: bool,
 }
 
 impl Login {
@@ -52,6 +59,9 @@ impl Login {
             predicts: false,
             owner_key: None,
             key: None,
+            watches: false,
+            watches_in_queue: false,
+            comes_back: false,
         }
     }
 }

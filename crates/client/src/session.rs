@@ -1,6 +1,7 @@
 //! A connection to a game port, from VERIFY on.
 
 mod timing;
+mod watching;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -22,6 +23,7 @@ use crate::outbox::Outbox;
 use crate::prediction::Predictor;
 use crate::tracking::Tracker;
 use crate::unconfirmed::{Unconfirmed, bank_packets};
+use crate::watcher::Watcher;
 use crate::{Disconnect, Game, Login, inquiry};
 
 /// The X display that a player sits at, which servers insist on being told and then ignore.
@@ -35,6 +37,15 @@ pub(crate) struct Uplink {
     pub(crate) chat: Chat,
     pub(crate) changes: Changes,
     pub(crate) outbox: Outbox,
+    pub(crate) watcher: Watcher,
+    /// A gateway has lost touch with the pilot.
+    pub(crate) is_away: bool,
+}
+
+impl Uplink {
+    pub(crate) fn stop_watching(&mut self) {
+        (self.login.watches, self.watcher) = (false, Watcher::default());
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,8 +156,12 @@ impl Session {
                 Vec::from_iter(self.last_ack.clone())
             }
             Handshake::AskingToPlay => self.request_to_play(uplink),
+            Handshake::Playing if self.is_spectator() => {
+                vec![ClientPacket::Follow(uplink.watcher.choice)]
+            }
             Handshake::Playing => {
                 let mut packets = uplink.unconfirmed.controls(self.dialect);
+                packets.push(ClientPacket::Away(uplink.is_away));
                 // A paused game has no new frames to answer.
                 packets.extend(self.next_change(uplink));
                 packets.extend(self.next_line(uplink));
@@ -167,7 +182,13 @@ impl Session {
     }
 
     fn next_line(&mut self, uplink: &mut Uplink) -> Option<ClientPacket> {
-        let packet = uplink.chat.packet(self.record.players(), self.dialect);
+        let packet = match self.is_spectator() {
+            true => {
+                uplink.chat.keep_silent();
+                None
+            }
+            false => uplink.chat.packet(self.record.players(), self.dialect),
+        };
         for refusal in uplink.chat.take_refusals() {
             self.record.say(refusal);
             self.publish(uplink);
@@ -175,11 +196,18 @@ impl Session {
         packet
     }
 
-    fn publish(&mut self, uplink: &Uplink) {
+    pub(crate) fn say(&mut self, text: String) {
+        self.record.say(text);
+    }
+
+    pub(crate) fn publish(&mut self, uplink: &Uplink) {
         if let (Some((setup, _)), Some(latest)) = (&self.arena, &self.latest) {
             let mut prediction = self.predictor.prediction.clone();
             prediction.inputs = uplink.unconfirmed.inputs.entries();
-            let game = self.record.game(setup, latest, prediction, self.dialect);
+            let watching = uplink.login.watches.then(|| uplink.watcher.watching());
+            let game = self
+                .record
+                .game(setup, latest, prediction, self.dialect, watching);
             self.game = game.map(Arc::new);
         }
     }
@@ -243,8 +271,13 @@ impl Session {
         let mut frame = frame.filter(|frame| self.is_news(frame));
         let mut seen = Vec::new();
         if let (Some(frame), Some((setup, map_state))) = (&mut frame, &mut self.arena) {
+            // A spectator's frame has all of the map's state, and needs no answer.
+            if self.record.is_spectator {
+                *map_state = MapState::new(&setup.map);
+            }
             // The answers name the frame by the server's number.
             seen = map_state.learn(&frame.view, &setup.map);
+            seen.retain(|_| !self.record.is_spectator);
             if let Some(clock) = &mut self.clock {
                 clock.convert(&mut frame.view);
             }
@@ -291,7 +324,7 @@ impl Session {
                     if let Some(option) = inquiry::changed_option(&text) {
                         self.note_option(option);
                     }
-                    self.record.say(printable(&text));
+                    self.record.note_message(&text, self.dialect);
                 }
                 StreamPacket::TalkAck(sequence) => uplink.chat.heard(sequence),
                 StreamPacket::ChangeAck(sequence, nick) => {
@@ -309,7 +342,15 @@ impl Session {
                 }
                 news => {
                     if let Some((setup, _)) = &self.arena {
+                        let team = self.record.own_team();
                         self.record.note(news, &setup.map);
+                        if team.is_some()
+                            && self.record.own_team().is_some_and(|it| Some(it) != team)
+                        {
+                            uplink
+                                .changes
+                                .moved(&mut uplink.login, self.record.own_team());
+                        }
                     }
                 }
             }
@@ -333,7 +374,16 @@ impl Session {
             uplink.chat.say(&command, false);
         }
         let line = self.next_line(uplink);
-        self.keep_time(now, &frame, &uplink.login);
+        uplink.unconfirmed.shares_frames = self.is_spectator();
+        if self.is_spectator() {
+            let wanted = uplink.unconfirmed.wanted_viewport(self.dialect);
+            frame.view.size = frame.view.size.min(wanted.size);
+        } else {
+            self.keep_time(now, &frame, &uplink.login);
+        }
+        if uplink.login.watches {
+            self.watch(&frame, uplink);
+        }
         self.predictor.prediction.sparks = uplink.unconfirmed.viewport.sparks;
         self.predictor.note_frame(self.game.as_deref(), &mut frame);
         let Some((setup, map_state)) = &mut self.arena else {
@@ -366,10 +416,12 @@ impl Session {
             view.hud.time_left = time_left;
         }
         map_state.fill_in(&mut view, &setup.map);
+        let tick_rate = (self.clock.as_ref()).map_or(setup.fps.into(), FrameClock::tick_rate);
+        self.record.note_pause(&view, tick_rate);
         self.latest = Some(LatestFrame {
             view,
             arrived: now,
-            tick_rate: (self.clock.as_ref()).map_or(setup.fps.into(), FrameClock::tick_rate),
+            tick_rate,
             applied_input,
             link: self.meter.quality(),
         });

@@ -33,6 +33,8 @@ pub(crate) struct Unconfirmed {
     pub(crate) viewport: Viewport,
     display_repeats: u8,
     predicts: bool,
+    /// A spectator's frames are shared, and so may be larger than it has asked for.
+    pub(crate) shares_frames: bool,
     /// The latest frame shows no turn resistance.
     turns_exactly: bool,
 }
@@ -46,6 +48,7 @@ impl Unconfirmed {
             viewport,
             display_repeats: 0,
             predicts,
+            shares_frames: false,
             turns_exactly: false,
         }
     }
@@ -90,8 +93,8 @@ impl Unconfirmed {
         packets
     }
 
-    fn wanted_viewport(&self, dialect: Dialect) -> Viewport {
-        let is_ahead = self.predicts && dialect.uses(Extensions::PREDICTION);
+    pub(crate) fn wanted_viewport(&self, dialect: Dialect) -> Viewport {
+        let is_ahead = self.predicts && !self.shares_frames && dialect.uses(Extensions::PREDICTION);
         let margins = IVec2::splat(2 * FORECAST_MARGIN * i32::from(is_ahead));
         dialect.fit(Viewport {
             size: self.viewport.size.saturating_add(margins),
@@ -115,7 +118,7 @@ impl Unconfirmed {
     ) {
         self.inputs.confirm(frame.key_sequence, frame.applied());
         self.turns_exactly = frame.view.hud.handling.turn_resistance == 0.0;
-        if self.inputs.is_all_received() {
+        if self.inputs.is_all_received() || self.shares_frames {
             self.settings.clear();
             self.banks = None;
         } else {

@@ -13,7 +13,9 @@ mod looks;
 mod modifiers;
 mod pace;
 mod player;
+mod results;
 pub mod view;
+mod watching;
 
 pub use game_view::GameView;
 pub use heading::Heading;
@@ -24,4 +26,6 @@ pub use looks::Looks;
 pub use modifiers::{LaserMode, Modifiers, Nuclear};
 pub use pace::{Pace, Step};
 pub use player::{Award, Message, PilotId, Player, Standing, Status};
+pub use results::{Contest, Death, Results, Tally, Winner};
 pub use view::{View, Viewport};
+pub use watching::{Follow, Watching};

@@ -12,6 +12,11 @@ use xpilot_formats::map::Team;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PilotId(pub u16);
 
+impl PilotId {
+    /// No ship has it.
+    pub const NOBODY: Self = Self(u16::MAX);
+}
+
 impl fmt::Display for PilotId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

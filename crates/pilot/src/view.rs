@@ -273,6 +273,10 @@ pub struct Station {
 
 impl Station {
     pub const FULL: u16 = 500;
+    /// A ship can draw fuel within so many pixels of its centre.
+    pub const RANGE: f32 = 90.0;
+    /// The same with room to spare, since the rules measure from whole pixels.
+    pub const SURE_RANGE: f32 = Self::RANGE - 2.0;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -45,8 +45,8 @@ pub(crate) fn plan(
         None => {}
     }
     if team.is_some() {
-        peer.next_team = team.filter(|_| team != peer.guest.identity.team);
-        parts.extend(peer.next_team.map(|_| "team"));
+        peer.guest.next_team = team.filter(|_| team != peer.guest.identity.team);
+        parts.extend(peer.guest.next_team.map(|_| "team"));
     }
     if let Some((ship, excuse)) = ship {
         parts.extend(excuse.is_none().then_some("ship"));
@@ -104,7 +104,7 @@ impl Changer<'_> {
         let Some(peer) = listeners.peers.of_pilot(id) else {
             return;
         };
-        let (team, ship) = (peer.next_team.take(), peer.next_ship.take());
+        let (team, ship) = (peer.guest.next_team.take(), peer.next_ship.take());
         let nick = peer.guest.next_nick().map(str::to_owned);
         let looks_different = nick.is_some() || ship.is_some();
         if let Some(nick) = nick {

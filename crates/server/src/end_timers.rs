@@ -1,7 +1,7 @@
 //! What follows a game over, and the countdown to a shutdown.
 
 use xpilot_formats::options::Rules;
-use xpilot_pilot::{Countdown, Meter};
+use xpilot_pilot::{Countdown, Hud, Meter};
 
 use crate::game::HostedGame;
 use crate::listeners::Listeners;
@@ -157,5 +157,13 @@ impl EndTimers {
             None if !is_frozen => Timer::run(&mut self.intermission),
             sequel => sequel,
         }
+    }
+}
+
+/// It takes the place of the world's own countdown on that meter.
+pub(crate) fn show(countdown: Option<Countdown>, hud: &mut Hud) {
+    if let Some(countdown) = countdown {
+        hud.countdowns.retain(|it| it.meter != countdown.meter);
+        hud.countdowns.push(countdown);
     }
 }

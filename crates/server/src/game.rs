@@ -62,6 +62,10 @@ impl HostedGame {
         self.ships = ShipPolicy::new(rules, &self.host);
     }
 
+    pub(crate) fn assigns_teams(&self) -> bool {
+        self.world.rules().team_assign || self.seating.is_solo()
+    }
+
     /// False for a dialect that was agreed on before a change to the other kind of map.
     pub(crate) fn suits(&self, dialect: Dialect) -> bool {
         match self.setup.map.polygons() {

@@ -1,9 +1,9 @@
-//! A person who wants to play, or is playing.
+//! A person who wants to play or to watch, or is doing so.
 
 use std::cell::OnceCell;
 
 use xpilot_formats::map::Team;
-use xpilot_wire::contact::Application;
+use xpilot_wire::contact::{Application, Purpose};
 use xpilot_wire::names::{self, Likeness};
 use xpilot_wire::secret::Secret;
 use xpilot_wire::{Dialect, Extensions, Token};
@@ -21,6 +21,8 @@ pub(crate) struct Guest {
     is_renamed: bool,
     /// The one that they will have from their next life on.
     next_nick: Option<String>,
+    pub(crate) next_team: Option<Team>,
+    pub(crate) purpose: Purpose,
     /// Of each nick that nobody else may have while they are here. They are slow to work out, so
     /// that waits until a nick is compared.
     likenesses: OnceCell<Vec<Likeness>>,
@@ -50,6 +52,9 @@ impl Guest {
             sent_nick: asked.nick.clone(),
             is_renamed: false,
             next_nick: None,
+            next_team: None,
+            purpose: (introduction.filter(|_| dialect.uses(Extensions::PRESENCE)))
+                .map_or(Purpose::Play, |it| it.purpose),
             likenesses: OnceCell::new(),
             token: introduction.and_then(|it| it.token),
             machine,
@@ -63,6 +68,10 @@ impl Guest {
 
     pub(crate) fn is_operator(&self) -> bool {
         self.operator.is_some()
+    }
+
+    pub(crate) fn watches(&self) -> bool {
+        self.purpose == Purpose::Watch
     }
 
     pub(crate) fn has_token(&self) -> bool {

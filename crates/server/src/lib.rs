@@ -33,6 +33,7 @@ mod peers;
 mod picture;
 mod recording;
 mod report;
+mod results;
 mod robots;
 mod roster;
 mod salt;
@@ -40,6 +41,7 @@ mod scores;
 mod seating;
 mod server;
 mod ships;
+mod spectators;
 mod status;
 mod summary;
 

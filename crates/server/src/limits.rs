@@ -16,6 +16,7 @@ use crate::salt::Salt;
 const REQUESTS: Rate = Rate::new(200, Duration::from_millis(10));
 const LOGINS: Rate = Rate::new(64, Duration::from_secs(2));
 const ALL_LOGINS: Rate = Rate::new(256, Duration::from_millis(250));
+const SPECTATORS: Rate = Rate::new(128, Duration::from_secs(1));
 const GUESSES: Rate = Rate::new(5, Duration::from_secs(10));
 /// Status texts and option lists are far longer than the requests for them, whose source can be forged.
 const REPORT_BYTES: Rate = Rate::new(32_000 + LONGEST_REPORT, Duration::from_millis(1));
@@ -113,6 +114,8 @@ pub(crate) struct Limits {
     requests: PerAddress,
     logins: PerAddress,
     all_logins: Allowance,
+    spectators: PerAddress,
+    all_spectators: Allowance,
     guesses: PerAddress,
     report_bytes: PerAddress,
     all_report_bytes: Allowance,
@@ -128,6 +131,8 @@ impl Limits {
             requests: PerAddress::new(now, REQUESTS, salt),
             logins: PerAddress::new(now, LOGINS, salt),
             all_logins: Allowance::new(now, ALL_LOGINS),
+            spectators: PerAddress::new(now, SPECTATORS, salt),
+            all_spectators: Allowance::new(now, ALL_LOGINS),
             guesses: PerAddress::new(now, GUESSES, salt),
             report_bytes: PerAddress::new(now, REPORT_BYTES, salt),
             all_report_bytes: Allowance::new(now, ALL_REPORT_BYTES),
@@ -147,6 +152,11 @@ impl Limits {
     /// Ask only for an address that has been proven, since all addresses share a part of this.
     pub(crate) fn may_log_in(&mut self, now: Instant, machine: Machine) -> bool {
         machine.is_local || self.logins.take(now, machine) && self.all_logins.take(now)
+    }
+
+    /// Spectators have allowances of their own, so that they use up none of the pilots'.
+    pub(crate) fn may_watch(&mut self, now: Instant, machine: Machine) -> bool {
+        machine.is_local || self.spectators.take(now, machine) && self.all_spectators.take(now)
     }
 
     pub(crate) fn may_guess(&mut self, now: Instant, machine: Machine) -> bool {
@@ -181,7 +191,13 @@ impl Limits {
     /// Lets go of the addresses that have their whole allowance again.
     pub(crate) fn forget(&mut self, now: Instant) {
         let (requests, logins) = (&self.requests, &self.logins);
-        for table in [requests, logins, &self.guesses, &self.report_bytes] {
+        for table in [
+            requests,
+            logins,
+            &self.spectators,
+            &self.guesses,
+            &self.report_bytes,
+        ] {
             table.limiter.clock().0.set(now);
             table.limiter.retain_recent();
         }

@@ -8,6 +8,7 @@ use crate::message::{self, Audience};
 use crate::peers::Peers;
 use crate::recording::OptionalRecorder;
 use crate::roster::Roster;
+use crate::spectators::Spectators;
 
 /// Leaves room for a heading and a last name.
 const LIST_WIDTH: usize = 120;
@@ -15,6 +16,7 @@ const MAX_LIST_LINES: usize = 12;
 
 pub(crate) struct Listeners {
     pub(crate) peers: Peers,
+    pub(crate) spectators: Spectators,
     pub(crate) recording: OptionalRecorder,
     pub(crate) roster: Roster,
 }
@@ -22,9 +24,17 @@ pub(crate) struct Listeners {
 impl Listeners {
     /// The recording is not told.
     pub(crate) fn tell(&mut self, audience: Audience, packet: &StreamPacket) {
+        self.tell_spectators(audience, packet);
         let plain = self.roster.in_plain(packet);
         for peer in self.peers.iter_mut().filter(|it| it.is_among(audience)) {
             peer.tell_either(packet, plain.as_ref());
+        }
+    }
+
+    /// They hear only what everyone does.
+    pub(crate) fn tell_spectators(&mut self, audience: Audience, packet: &StreamPacket) {
+        if audience == Audience::Everyone {
+            self.spectators.tell(packet);
         }
     }
 
@@ -40,6 +50,7 @@ impl Listeners {
     pub(crate) fn pass_on(&mut self, audience: Audience, sender: PilotId, text: String) {
         self.record_line(audience, &text);
         let message = StreamPacket::Message(text);
+        self.tell_spectators(audience, &message);
         let plain = self.roster.in_plain(&message);
         for peer in self.peers.iter_mut() {
             let hears = peer.is_among(audience) || peer.is_among(Audience::Pilot(sender));

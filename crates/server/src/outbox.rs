@@ -43,6 +43,10 @@ impl Outbox {
         }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.datagrams.is_empty()
+    }
+
     pub(crate) fn pop(&mut self) -> Option<(SocketAddr, &[u8])> {
         let (to, range) = self.datagrams.pop_front()?;
         Some((to, &self.bytes[range]))

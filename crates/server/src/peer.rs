@@ -1,5 +1,6 @@
 //! One client's connection, from the proof of its address on.
 
+mod absence;
 mod frame_rate;
 mod inputs;
 
@@ -8,16 +9,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use xpilot_formats::Ship;
-use xpilot_formats::map::Team;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Modifiers, PilotId, Step, View, Viewport};
-use xpilot_sim::{Command, World};
+use xpilot_sim::{Career, Command, World};
 use xpilot_wire::secret::{Checker, Secret};
 use xpilot_wire::{
-    Change, ClientPacket, ExactShip, Extensions, FrameWriter, LoginStep, Malformed, Receipt,
-    Speech, StreamPacket, StreamSender, motd,
+    Change, ClientPacket, ExactShip, Extensions, FrameWriter, LoginStep, MAX_DATAGRAM, Malformed,
+    Receipt, Speech, StreamPacket, StreamSender, motd,
 };
 
+use self::absence::Absence;
 use self::frame_rate::FrameRate;
 use self::inputs::Inputs;
 use crate::clock::Clock;
@@ -34,6 +35,8 @@ const LOGIN_PATIENCE: Duration = Duration::from_secs(40);
 const LONGEST_LOGIN: Duration = Duration::from_secs(600);
 /// How long a pilot may send nothing.
 const PLAY_PATIENCE: Duration = Duration::from_secs(30);
+/// How long a gateway may hold the seat of a pilot who is away.
+const LONGEST_ABSENCE: Duration = Duration::from_secs(300);
 /// Room for the arrival of every ship at once. The map has a limit of its own.
 const MAX_BACKLOG: usize = 1 << 20;
 /// A client that is this far behind misses chat, so that others' talk cannot end its connection.
@@ -73,6 +76,8 @@ pub(crate) enum PeerRequest {
     Talk(PilotId, String),
     Speak(PilotId, Speech),
     Change(PilotId, Change),
+    /// Only a spectator's counts.
+    Follow(Option<PilotId>),
     Quit,
 }
 
@@ -84,16 +89,18 @@ pub(crate) struct Peer {
     pub(crate) is_owed_options: bool,
     /// The secret that the client is about to prove.
     pub(crate) claim: Option<(Secret, Checker)>,
-    /// For the pilot's next life, as is the guest's next nick.
-    pub(crate) next_team: Option<Team>,
+    /// For the pilot's next life, as are the guest's next nick and team.
     pub(crate) next_ship: Option<Arc<Ship>>,
     pub(crate) changes: Allowance,
     change_sequence: u32,
     last_heard: Instant,
+    /// A gateway has lost touch with the pilot, though we have not with the gateway.
+    says_away: bool,
+    absence: Option<Absence>,
     state: PeerState,
     verified: Instant,
     last_progress: Instant,
-    stream: StreamSender,
+    pub(crate) stream: StreamSender,
     frames: FrameWriter,
     /// What it has been sent in place of a polygon map.
     picture: Option<Arc<Picture>>,
@@ -139,7 +146,8 @@ impl Peer {
             viewport: Viewport::default(),
             is_owed_options: true,
             claim: None,
-            next_team: None,
+            says_away: false,
+            absence: None,
             next_ship: None,
             changes: Allowance::new(now, CHANGES),
             change_sequence: 0,
@@ -183,7 +191,7 @@ impl Peer {
     }
 
     /// The pilot, once the stream may carry the game's news.
-    fn listener(&self) -> Option<PilotId> {
+    pub(crate) fn listener(&self) -> Option<PilotId> {
         self.pilot()
             .filter(|&id| self.state != PeerState::Boarding(id))
     }
@@ -237,7 +245,9 @@ impl Peer {
     }
 
     pub(crate) fn wants_change(&self) -> bool {
-        self.next_team.is_some() || self.next_ship.is_some() || self.guest.next_nick().is_some()
+        self.guest.next_team.is_some()
+            || self.next_ship.is_some()
+            || self.guest.next_nick().is_some()
     }
 
     /// Whether it takes news to find out if the client is still there.
@@ -247,7 +257,55 @@ impl Peer {
 
     /// Whether the client has stopped answering, though its connection may not have timed out.
     pub(crate) fn is_gone(&self, now: Instant) -> bool {
-        self.is_playing() && !self.has_just_spoken(now)
+        self.is_playing() && (self.says_away || !self.has_just_spoken(now))
+    }
+
+    /// Whether the ship is out of play because the link is down.
+    pub(crate) fn is_sheltered(&self) -> bool {
+        self.absence.as_ref().and_then(Absence::career).is_some()
+    }
+
+    /// Gives what to say of the pilot, if the ship leaves play or returns to it. Only a client with a
+    /// token is looked after, since an original may be silent for seconds, and so may a script.
+    pub(crate) fn mind_absence(
+        &mut self,
+        now: Instant,
+        world: &World,
+        commands: &mut Vec<Command>,
+    ) -> Option<&'static str> {
+        let id = self
+            .pilot()
+            .filter(|_| self.is_playing() && self.guest.has_token())?;
+        let is_away = self.says_away || now >= self.last_heard + QUIET;
+        if let Some(absence) = self.absence.take_if(|it| !is_away && it.may_end(now)) {
+            commands.push(match absence.career() {
+                Some(career) => Command::Resume(id, career),
+                None => Command::Input(id, self.inputs.keys.into()),
+            });
+            return absence.career().map(|_| "is back");
+        }
+        if is_away && self.absence.is_none() {
+            self.absence = Some(Absence::begin(self.last_heard, id, world, commands));
+        }
+        let has_left = self.absence.as_mut()?.go_on(now, id, world, commands);
+        has_left.then_some("has lost touch, and is out of play until the link returns")
+    }
+
+    /// What the pilot would take along by leaving now.
+    pub(crate) fn career(&self, game: &HostedGame) -> Option<Career> {
+        let id = self.pilot()?;
+        let Some(career) = game.world.career(id) else {
+            // What they have brought back is still on its way into the world.
+            return game.commands.iter().find_map(|command| match command {
+                Command::Join(pilot, entrant) if *pilot == id => entrant.career,
+                _ => None,
+            });
+        };
+        let (score, earlier) = (
+            career.score,
+            self.absence.as_ref().and_then(Absence::career),
+        );
+        Some(earlier.map_or(career, |it| Career { score, ..it }))
     }
 
     /// In the game, or on the way in.
@@ -266,7 +324,11 @@ impl Peer {
             state if state != PeerState::Downloading && self.stream.backlog() > MAX_BACKLOG => {
                 Some("your client has fallen too far behind")
             }
-            PeerState::Playing(_) => (idle >= PLAY_PATIENCE).then_some("timeout"),
+            PeerState::Playing(_) => {
+                let has_stayed_away =
+                    (self.absence.as_ref()).is_some_and(|it| now >= it.since + LONGEST_ABSENCE);
+                (idle >= PLAY_PATIENCE || has_stayed_away).then_some("timeout")
+            }
             _ => (idle >= LOGIN_PATIENCE || now >= self.verified + LONGEST_LOGIN)
                 .then_some("the login took too long"),
         }
@@ -321,6 +383,8 @@ impl Peer {
                 self.inputs.take_ping(number);
                 self.frame_rate.ask_per_tick(frames_per_tick);
             }
+            ClientPacket::Follow(choice) => return Ok(Some(PeerRequest::Follow(choice))),
+            ClientPacket::Away(is_away) => self.says_away = is_away && self.guest.has_token(),
             ClientPacket::Motd { .. } => self.wants_motd = true,
             ClientPacket::Talk { sequence, text } => {
                 return Ok(self
@@ -395,7 +459,7 @@ impl Peer {
     pub(crate) fn hand_over_commands(&mut self, step: u64, commands: &mut Vec<Command>) {
         if let Some(id) = self.pilot() {
             commands.append(&mut self.settings);
-            let inputs = self.inputs.due_in(step);
+            let inputs = self.inputs.due_in(step).filter(|_| self.absence.is_none());
             commands.extend(inputs.map(|input| Command::Input(id, input)));
         }
     }
@@ -426,6 +490,25 @@ impl Peer {
             while let Some(segment) = self.stream.poll_segment(self.stamp(tick)) {
                 outbox.send(address, |out| segment.write(out));
             }
+        }
+    }
+
+    /// For a spectator. The stream rides on the frame if there is room.
+    pub(crate) fn send_shared_frame(
+        &mut self,
+        to: SocketAddr,
+        frame: &[u8],
+        tick: u32,
+        outbox: &mut Outbox,
+    ) {
+        let mut segment = self.stream.poll_segment(self.stamp(tick));
+        let tail = segment.take_if(|it| frame.len() + it.size() <= MAX_DATAGRAM);
+        outbox.send(to, |out| {
+            out.extend_from_slice(frame);
+            tail.inspect(|it| it.write(out));
+        });
+        if let Some(segment) = segment {
+            outbox.send(to, |out| segment.write(out));
         }
     }
 

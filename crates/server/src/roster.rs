@@ -164,6 +164,10 @@ impl Roster {
         (self.members.get(&id)).is_some_and(|member| member.role != Role::Tank)
     }
 
+    pub(crate) fn is_person(&self, id: PilotId) -> bool {
+        (self.members.get(&id)).is_some_and(|member| member.role == Role::Person)
+    }
+
     /// All who have arrived, by id.
     pub(crate) fn players(&self) -> impl Iterator<Item = &Player> {
         self.arrived(|_| true)

@@ -8,9 +8,6 @@ use xpilot_wire::{AllianceMark, StreamPacket};
 use crate::listeners::Listeners;
 use crate::message::Audience;
 
-/// The owner of a base that a paused pilot has given up.
-const NOBODY: PilotId = PilotId(u16::MAX);
-
 /// Brings the roster's standings up to date, and tells of each change. A pause costs a little in
 /// every tick, which is worth a packet only `on_the_second`.
 pub(crate) fn update(listeners: &mut Listeners, world: &World, on_the_second: bool) {
@@ -33,7 +30,7 @@ pub(crate) fn update(listeners: &mut Listeners, world: &World, on_the_second: bo
         alliances_changed |= told.alliance != now.alliance;
         if let (Some(base), None) = (told.base, now.base) {
             // It goes first, since another may have taken the base already.
-            changes.insert(0, StreamPacket::Base(NOBODY, base));
+            changes.insert(0, StreamPacket::Base(PilotId::NOBODY, base));
         }
         changes.extend(base(player).filter(|_| told.base != now.base));
         if (told.lap, told.checkpoint) != (now.lap, now.checkpoint) {
@@ -66,8 +63,7 @@ pub(crate) fn tell_player(listeners: &mut Listeners, world: &World, to: Audience
     let Some(player) = listeners.roster.get(id).cloned() else {
         return;
     };
-    let lap = (player.standing.lap > 0).then(|| timing(&player));
-    let rest = base(&player).into_iter().chain(lap);
+    let rest = whereabouts(&player);
     listeners.tell(to, &StreamPacket::Player(player));
     tell_score(listeners, world, to, id);
     rest.for_each(|packet| listeners.tell(to, &packet));
@@ -81,21 +77,44 @@ pub(crate) fn tell_score(listeners: &mut Listeners, world: &World, to: Audience,
     let Listeners { peers, roster, .. } = listeners;
     let standing_of = |pilot| roster.get(pilot).map(|it| it.standing).unwrap_or_default();
     let standing = standing_of(pilot);
+    let public = public_score(pilot, standing, world);
+    let is_secret = standing.alliance.is_some() && !world.rules().announce_alliances;
     let is_ally = |reader| standing_of(reader).alliance == standing.alliance;
     for peer in peers.iter_mut().filter(|peer| peer.is_among(to)) {
-        let alliance = match standing.alliance {
-            Some(number) if world.rules().announce_alliances => AllianceMark::Announced(number),
-            Some(_) if peer.pilot().is_some_and(is_ally) => AllianceMark::Yours,
-            _ => AllianceMark::Blank,
-        };
-        peer.tell(&StreamPacket::Score {
-            pilot,
-            score: standing.score,
-            lives: standing.lives,
-            status: standing.status,
-            alliance,
-        });
+        match is_secret && peer.pilot().is_some_and(is_ally) {
+            true => peer.tell(&score(pilot, standing, AllianceMark::Yours)),
+            false => peer.tell(&public),
+        }
     }
+    listeners.tell_spectators(to, &public);
+}
+
+/// As those see it who are not in the pilot's alliance.
+pub(crate) fn public_score(pilot: PilotId, standing: Standing, world: &World) -> StreamPacket {
+    let announced = standing
+        .alliance
+        .filter(|_| world.rules().announce_alliances);
+    score(
+        pilot,
+        standing,
+        announced.map_or(AllianceMark::Blank, AllianceMark::Announced),
+    )
+}
+
+fn score(pilot: PilotId, standing: Standing, alliance: AllianceMark) -> StreamPacket {
+    StreamPacket::Score {
+        pilot,
+        score: standing.score,
+        lives: standing.lives,
+        status: standing.status,
+        alliance,
+    }
+}
+
+/// A player's base, and their place in a race.
+pub(crate) fn whereabouts(player: &Player) -> impl Iterator<Item = StreamPacket> + use<> {
+    let lap = (player.standing.lap > 0).then(|| timing(player));
+    base(player).into_iter().chain(lap)
 }
 
 fn base(player: &Player) -> Option<StreamPacket> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xpilot_formats::options::{Host, Rules};
 use xpilot_formats::{Diagnostic, Ship};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ShipPolicy {
     default: Arc<Ship>,
     allows_shapes: bool,

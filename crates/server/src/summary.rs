@@ -3,8 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use xpilot_formats::Map;
+use xpilot_formats::map::Team;
+use xpilot_formats::{Map, Ship};
 use xpilot_pilot::{Pace, Player};
+
+use crate::ships::ShipPolicy;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -23,6 +26,15 @@ pub struct Summary {
     pub people: usize,
     /// How many wait in the queue.
     pub waiting: usize,
+    pub spectators: usize,
+    /// Whether one more spectator would be let in.
+    pub can_watch: bool,
+    /// Whether a newcomer would have to wait. Robots and paused pilots give way, so they do not count.
+    pub is_full: bool,
+    /// Those that have a seat for a newcomer. There are none outside team play.
+    pub open_teams: Vec<Team>,
+    /// Whether a newcomer may leave the choice of team to the server.
+    pub assigns_teams: bool,
     /// Whether paused pilots may follow any ship.
     pub allows_viewing: bool,
     pub is_locked: bool,
@@ -32,6 +44,14 @@ pub struct Summary {
     pub counts: Counts,
     /// All 0 from a [`Core`](crate::Core), which has no clock.
     pub tick_times: TickTimes,
+    pub(crate) ships: ShipPolicy,
+}
+
+impl Summary {
+    /// A sentence on why a pilot who brought this ship would fly another, if that is so.
+    pub fn objection_to(&self, ship: &Ship) -> Option<String> {
+        self.ships.issue(Some(&ship.to_wire().concat())).1
+    }
 }
 
 /// Since the server started.

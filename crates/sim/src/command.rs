@@ -29,6 +29,12 @@ pub enum Command {
     Reshape(PilotId, Arc<Ship>),
     /// Takes the ship away, unscored, and pauses the pilot.
     Pause(PilotId),
+    /// The same for a pilot whose link has failed. A pause is free for its first ten seconds, and
+    /// this starts them again for one who is paused already.
+    Shelter(PilotId),
+    /// Ends a pause at once. The career is the one that the pilot had just before it: if that round
+    /// is still on, the pilot has those lives again, and keeps any progress in a race.
+    Resume(PilotId, Career),
     /// Changes a rule that [is tunable](xpilot_formats::options::Spec::is_tunable). A new number of
     /// lives or laps starts a new round, and a new time limit starts its clock again.
     Set(Setting),

@@ -39,6 +39,14 @@ pub struct ShipState {
     pub ball: Option<Body>,
 }
 
+/// What a pilot's plain gun has done since the pilot joined. The counts wrap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gunnery {
+    pub shots: u32,
+    /// Those that met another's ship, shielded or not.
+    pub hits: u32,
+}
+
 /// Something in flight other than a ship.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -49,7 +49,7 @@ pub use event::{
     AllianceNews, Cause, Crash, Deadliest, Denial, Event, Obstacle, Outcome, Reason, Victory,
     Weapon, WeaponKind,
 };
-pub use exact::{ObjectClass, ObjectState, ShipState};
+pub use exact::{Gunnery, ObjectClass, ObjectState, ShipState};
 pub use rejection::{Rejection, RuleError};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use state::{ObjectId, TANK_IDS};

@@ -68,6 +68,13 @@ pub(crate) fn carry_out(
             }
             pause::take_out(now, &mut pilots[seat], balls);
         }
+        Command::Shelter(id) => {
+            let seat = seat_of(pilots, id)?;
+            pause::take_out(now, &mut pilots[seat], balls);
+        }
+        Command::Resume(id, career) => {
+            pause::come_back(now, all, round, seat_of(&all.pilots, id)?, career)
+        }
         Command::Set(ref setting) => follow_rule(now, all, round, setting.spec()),
         Command::NewRound => round::restart(now, all, round),
         Command::NewGame => round::new_game(now, all, round),
@@ -105,6 +112,7 @@ fn bad_number(command: &Command) -> Option<&'static str> {
             unless(career.score.is_finite(), "score")
                 .or(unless(career.lives >= 0, "number of lives"))
         }
+        Command::Resume(_, career) => unless(career.lives >= 0, "number of lives"),
         Command::Tune(.., value) => unless(!value.is_nan(), "setting"),
         Command::Bank(.., modifiers) => unless(is_in_range(modifiers), "level of a modifier"),
         Command::Place(_, at) => {
@@ -121,7 +129,7 @@ fn bad_number(command: &Command) -> Option<&'static str> {
         Command::Leave(_) | Command::Input(..) | Command::Ally(..) | Command::ChangeTeam(..) => {
             None
         }
-        Command::Reshape(..) | Command::Pause(_) | Command::Set(_) => None,
+        Command::Reshape(..) | Command::Pause(_) | Command::Shelter(_) | Command::Set(_) => None,
         Command::NewRound | Command::NewGame => None,
     }
 }

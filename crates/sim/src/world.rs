@@ -10,15 +10,15 @@ use xpilot_pilot::{Pace, PilotId, Standing, View, Viewport};
 
 use crate::command::{Career, Command, Placement};
 use crate::event::Event;
-use crate::exact::{self, ObjectState, ShipState};
+use crate::exact::{self, Gunnery, ObjectState, ShipState};
 use crate::pilots::alliance;
 use crate::rejection::{Rejection, RuleError};
 use crate::ruleset::{self, Ruleset};
 use crate::scratch::Scratch;
 use crate::snapshot::{self, Snapshot, SnapshotError};
 use crate::stage::Stage;
-use crate::state::{Objects, Pilots, WorldState};
-use crate::view::{self, LazyIndex, Viewpoint};
+use crate::state::{Objects, Pilots, Presence, WorldState};
+use crate::view::{self, LazyIndex, Onlooker, Viewpoint};
 use crate::{digest, fuel, keys, orders, step};
 
 /// One game. It has no clock: time passes only in [`step`](Self::step).
@@ -274,20 +274,49 @@ impl World {
 
     /// As [`view`](Self::view), but reuses the memory of an earlier one. Tells whether there is such a pilot.
     pub fn view_into(&self, pilot: PilotId, viewport: Viewport, view: &mut View) -> bool {
-        self.show(pilot, viewport, view, self.rules.allow_viewing)
+        let may_spy = self.rules.allow_viewing;
+        self.show(pilot, viewport, view, Onlooker::Pilot { may_spy })
     }
 
     /// As [`view_into`](Self::view_into), for a server's owner, who needs no `allowViewing`.
     pub fn owners_view_into(&self, pilot: PilotId, viewport: Viewport, view: &mut View) -> bool {
-        self.show(pilot, viewport, view, true)
+        self.show(pilot, viewport, view, Onlooker::Pilot { may_spy: true })
     }
 
-    fn show(&self, pilot: PilotId, viewport: Viewport, view: &mut View, may_spy: bool) -> bool {
+    /// Whether a spectator may follow the pilot now: one who is flying or on the way home, with no cloak on.
+    pub fn can_be_followed(&self, pilot: PilotId) -> bool {
+        self.everyone()
+            .by_id(pilot)
+            .is_some_and(|it| match it.presence {
+                Presence::Flying | Presence::Killed => !it.is_tank() && !it.ship.cloak,
+                Presence::Returning { ticks_left } => ticks_left > 0 || it.bench.is_none(),
+                Presence::Paused { .. } => false,
+            })
+    }
+
+    /// What the pilot sees, less what cloaks and secret alliances hide from the pilot's foes. Tells
+    /// whether the pilot [can be followed](Self::can_be_followed).
+    pub fn spectators_view_into(
+        &self,
+        pilot: PilotId,
+        viewport: Viewport,
+        view: &mut View,
+    ) -> bool {
+        self.can_be_followed(pilot) && self.show(pilot, viewport, view, Onlooker::Spectator)
+    }
+
+    fn show(
+        &self,
+        pilot: PilotId,
+        viewport: Viewport,
+        view: &mut View,
+        onlooker: Onlooker,
+    ) -> bool {
         let Some(seat) = self.everyone().find(pilot) else {
             return false;
         };
         let game = (&*self.stage, &*self.rules, &self.state);
-        let from = Viewpoint::new(game, &self.index, seat, viewport, may_spy);
+        let from = Viewpoint::new(game, &self.index, seat, viewport, onlooker);
         view::show(&from, view);
         true
     }
@@ -305,6 +334,10 @@ impl World {
     pub fn standing(&self, pilot: PilotId) -> Option<Standing> {
         let checkpoints = self.map().checkpoints().len();
         Some(self.everyone().by_id(pilot)?.standing(checkpoints))
+    }
+
+    pub fn gunnery(&self, pilot: PilotId) -> Option<Gunnery> {
+        Some(self.everyone().by_id(pilot)?.gunnery)
     }
 
     pub fn team(&self, pilot: PilotId) -> Option<Team> {

@@ -2,7 +2,7 @@
 
 use bytes::{Buf, BufMut};
 use glam::IVec2;
-use xpilot_pilot::{Control, HandlingSet, Keys, Viewport};
+use xpilot_pilot::{Control, HandlingSet, Keys, PilotId, Viewport};
 
 use crate::codec::{Charset::Latin1, Get, Malformed, Put, Result, SHORT};
 use crate::dialect::since;
@@ -99,6 +99,10 @@ pub enum ClientPacket {
     Audio(bool),
     /// `u8 frames a second`
     FrameRate(u8),
+    /// `id`: whom a spectator wants to follow. Nobody leaves the choice to the server.
+    Follow(Option<PilotId>),
+    /// `u8 away`: whether a gateway has lost touch with the pilot that it speaks for.
+    Away(bool),
 }
 
 impl ClientPacket {
@@ -179,7 +183,8 @@ impl ClientPacket {
                 out.put_u8(*bank);
                 out.put_text(modifiers, SHORT, Latin1);
             }
-            Self::Audio(on) => out.put_u8((*on).into()),
+            Self::Audio(on) | Self::Away(on) => out.put_u8((*on).into()),
+            Self::Follow(pilot) => out.put_pilot(*pilot),
             Self::FrameRate(rate) => out.put_u8(*rate),
         }
     }
@@ -249,6 +254,8 @@ impl ClientPacket {
                 modifiers: input.get_text(SHORT, Latin1)?,
             },
             code::REQUEST_AUDIO => Self::Audio(input.get_flag()?),
+            code::FOLLOW => Self::Follow(input.get_pilot_or_nobody()?),
+            code::AWAY => Self::Away(input.get_flag()?),
             code::ASYNC_FPS => Self::FrameRate(input.try_get_u8()?),
             code => return Err(Malformed::UnknownPacket(code)),
         })
@@ -288,6 +295,8 @@ impl ClientPacket {
             Self::ModifierBank { .. } => code::MODIFIERBANK,
             Self::Audio(_) => code::REQUEST_AUDIO,
             Self::FrameRate(_) => code::ASYNC_FPS,
+            Self::Follow(_) => code::FOLLOW,
+            Self::Away(_) => code::AWAY,
         }
     }
 }
@@ -301,6 +310,7 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
         code::SPEAK => dialect.uses(Extensions::SPEECH),
         code::CHANGE => dialect.uses(Extensions::PILOT),
         code::INPUT | code::PING => dialect.uses(Extensions::PREDICTION),
+        code::FOLLOW | code::AWAY => dialect.uses(Extensions::PRESENCE),
         _ => true,
     }
 }

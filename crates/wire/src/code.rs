@@ -93,6 +93,13 @@ pub(crate) const STEP: u8 = 121;
 pub(crate) const OWN_SHIP: u8 = 122;
 pub(crate) const INPUT: u8 = 123;
 pub(crate) const PING: u8 = 124;
+// Ours, sent only under `Extensions::PRESENCE`.
+pub(crate) const FOLLOW: u8 = 108;
+pub(crate) const AWAY: u8 = 109;
+pub(crate) const SPECTATOR: u8 = 110;
+// Ours, sent only under `Extensions::RESULTS`.
+pub(crate) const RESULTS: u8 = 125;
+pub(crate) const DEATH: u8 = 126;
 
 /// This and every type above it; the rest of the byte is the bucket.
 pub(crate) const DEBRIS: u8 = 128;

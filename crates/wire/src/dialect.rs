@@ -94,6 +94,11 @@ bitflags::bitflags! {
         const PREDICTION = 1 << 6;
         /// A polygon map is sent whole: exact, with all that stands on it, and with its textures.
         const WHOLE_MAP = 1 << 7;
+        /// A client may watch without playing, leave the queue, and say that its pilot is away. Needs
+        /// `UTF8`, `MOTION`, `REJOIN`, `PILOT` and `WHOLE_MAP`.
+        const PRESENCE = 1 << 8;
+        /// A client is told who has won and what has killed its pilot, and the rules have the laps.
+        const RESULTS = 1 << 9;
     }
 }
 
@@ -119,6 +124,14 @@ impl Dialect {
             let mut agreed = offered & Extensions::all();
             if !agreed.contains(Extensions::MOTION) {
                 agreed.remove(Extensions::WIDE_VIEW | Extensions::PREDICTION);
+            }
+            let needed = Extensions::UTF8
+                | Extensions::MOTION
+                | Extensions::REJOIN
+                | Extensions::PILOT
+                | Extensions::WHOLE_MAP;
+            if !agreed.contains(needed) {
+                agreed.remove(Extensions::PRESENCE);
             }
             agreed
         });

@@ -19,6 +19,7 @@ mod dialect;
 mod frame;
 mod pilot_key;
 mod reliable;
+mod results;
 mod rules;
 mod setup;
 mod ship_text;
@@ -47,3 +48,6 @@ pub use stream::{AllianceMark, LoginStep, StreamPacket};
 
 /// The largest datagram that a client takes, in bytes.
 pub const MAX_DATAGRAM: usize = 4096;
+
+/// The goodbye of a server that a signal has stopped. The originals use the same words.
+pub const SERVER_EXITING: &str = "server exiting";

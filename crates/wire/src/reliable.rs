@@ -33,7 +33,8 @@ impl<'a> Segment<'a> {
         out.put_slice(self.data);
     }
 
-    pub(crate) fn size(&self) -> usize {
+    /// In bytes, as it is written.
+    pub fn size(&self) -> usize {
         11 + self.data.len()
     }
 
@@ -105,6 +106,21 @@ impl StreamSender {
             packet.write(&mut bytes, self.dialect);
         }
         self.unacknowledged.extend_from_slice(&bytes);
+    }
+
+    /// The packets as this stream would carry them, for [`queue_encoded`](Self::queue_encoded).
+    pub fn encode(&self, packets: &[StreamPacket]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        packets
+            .iter()
+            .for_each(|it| it.write(&mut bytes, self.dialect));
+        bytes
+    }
+
+    /// Takes what a stream of the same dialect and map has encoded, so that many can share that work.
+    pub fn queue_encoded(&mut self, bytes: &[u8]) {
+        (self.unacknowledged).extend_from_slice(&std::mem::take(&mut self.waiting));
+        self.unacknowledged.extend_from_slice(bytes);
     }
 
     /// The bytes that are queued or on their way. It is for the caller to set a limit.

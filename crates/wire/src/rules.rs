@@ -1,4 +1,4 @@
-//! The options that a client needs to predict flight.
+//! The options that a client needs to predict flight, to count laps, and to say why a key does nothing.
 //!
 //! ```text
 //! RULES: u8 n, n x (s name, s value), as a map would set them
@@ -23,7 +23,8 @@ const NAMES: &str = "\
     maxBallConnectorRatio connectorIsString \
     constantSpeed legacyMode ngControls fastAim afterburnerPowerMult playerWallBounceType \
     playerWallFriction turnPushPersistence turnGrip maxSparkWallBounceSpeed ballRadius \
-    treasureCollisionKills specialBallTeam sparkSpeed thrustWidth useDebris";
+    treasureCollisionKills specialBallTeam sparkSpeed thrustWidth useDebris \
+    raceLaps allowSmartMissiles allowHeatSeekers allowTorpedoes shieldedMining";
 
 const POLYGON_MAP: &str = "polygonMap";
 

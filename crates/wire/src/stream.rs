@@ -7,17 +7,17 @@ use glam::IVec2;
 use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_formats::options::Rules;
-use xpilot_pilot::{PilotId, Player, Status};
+use xpilot_pilot::{PilotId, Player, Results, Status};
 
 use crate::codec::{Charset, Get, LONG, Malformed, Put, Result, SHORT};
 use crate::dialect::since;
 use crate::secret::Share;
 use crate::speech::read_share;
-use crate::{Dialect, Extensions, Setup, ShipText, code, rules};
+use crate::{Dialect, Extensions, Setup, ShipText, code, results, rules};
 
 const SUCCESS: u8 = 102;
 const FAILURE: u8 = 101;
-const NO_TEAM: u8 = 255;
+pub(crate) const NO_TEAM: u8 = 255;
 
 /// What a score list tells its reader of a pilot's alliance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +122,12 @@ pub enum StreamPacket {
     ChangeAck(u32, String),
     /// Only those that flight depends on travel. The others arrive as their defaults.
     Rules(Arc<Rules>),
+    /// The connection is a spectator's. It comes before any player.
+    Spectator,
+    /// Their tick does not travel.
+    Results(Results),
+    /// `id, s cause`: who and what has destroyed the receiver's ship.
+    Death(Option<PilotId>, String),
     /// `i32 offset, i16 length, i32 total, bytes`; no bytes end the message of the day.
     Motd {
         offset: u32,
@@ -152,6 +158,12 @@ impl StreamPacket {
                 out.put_text(nick, SHORT, Charset::Utf8);
             }
             Self::Rules(all) => rules::write(out, all),
+            Self::Spectator => {}
+            Self::Results(it) => results::write(out, it, dialect),
+            Self::Death(killer, cause) => {
+                out.put_pilot(*killer);
+                out.put_text(cause, SHORT, Charset::Utf8);
+            }
             Self::Setup(setup) => {
                 let rest = setup.write(out, dialect);
                 out.put_slice(&rest);
@@ -300,6 +312,12 @@ impl StreamPacket {
                 Self::ChangeAck(input.try_get_u32()?, input.get_text(SHORT, Charset::Utf8)?)
             }
             code::RULES => Self::Rules(Arc::new(rules::read(input)?)),
+            code::SPECTATOR => Self::Spectator,
+            code::RESULTS => Self::Results(results::read(input, dialect)?),
+            code::DEATH => Self::Death(
+                input.get_pilot_or_nobody()?,
+                input.get_text(SHORT, Charset::Utf8)?,
+            ),
             code::MOTD => {
                 let (offset, length) = (input.try_get_u32()?, input.try_get_u16()?);
                 let total = input.try_get_u32()?;
@@ -334,6 +352,9 @@ impl StreamPacket {
             Self::Share(_) => code::SHARE,
             Self::ChangeAck(..) => code::CHANGE_ACK,
             Self::Rules(_) => code::RULES,
+            Self::Spectator => code::SPECTATOR,
+            Self::Results(_) => code::RESULTS,
+            Self::Death(..) => code::DEATH,
             Self::Motd { .. } => code::MOTD,
             Self::Reserved => code::STRING,
         })
@@ -348,11 +369,13 @@ fn is_spoken(code: u8, dialect: Dialect) -> bool {
         code::SHARE => dialect.uses(Extensions::SPEECH),
         code::CHANGE_ACK => dialect.uses(Extensions::PILOT),
         code::RULES => dialect.uses(Extensions::PREDICTION),
+        code::SPECTATOR => dialect.uses(Extensions::PRESENCE),
+        code::RESULTS | code::DEATH => dialect.uses(Extensions::RESULTS),
         _ => true,
     }
 }
 
-fn write_points(out: &mut Vec<u8>, points: f32, dialect: Dialect) {
+pub(crate) fn write_points(out: &mut Vec<u8>, points: f32, dialect: Dialect) {
     if dialect.has(since::FINE_SCORES) {
         out.put_i32((f64::from(points) * 100.0).round() as i32);
     } else {
@@ -360,7 +383,7 @@ fn write_points(out: &mut Vec<u8>, points: f32, dialect: Dialect) {
     }
 }
 
-fn read_points(input: &mut &[u8], dialect: Dialect) -> Result<f32> {
+pub(crate) fn read_points(input: &mut &[u8], dialect: Dialect) -> Result<f32> {
     Ok(if dialect.has(since::FINE_SCORES) {
         (f64::from(input.try_get_i32()?) / 100.0) as f32
     } else {

@@ -110,7 +110,7 @@ impl Session {
         if std::mem::take(&mut self.stands_still) || self.meter.next_ping.is_none() {
             self.meter.next_ping = Some(now + step.min(PING_FOR_FORECAST));
         }
-        if login.predicts {
+        if login.predicts && !login.watches {
             let spare = SECOND_COPY * (self.meter.quality().loss > 0.0).into();
             self.predictor.keep_time(now, &frame.view, spare);
         }

@@ -819,6 +819,8 @@ declare_options! {
             "denyHosts" => deny_hosts: String = String::new(); Defaults tunable, affects DeniedHosts;
             /// How many pilots may join from the same address.
             "maxClientsPerIP" | "maxPerIP" => max_clients_per_ip: i32 = 32, in COUNT; Defaults tunable listed;
+            /// How many may watch without playing; 0 for nobody. The map must have `allowViewing` on.
+            "maxSpectators" => max_spectators: i32 = 200, in COUNT; Defaults tunable listed;
             /// Refuse ships that would trouble an original server.
             "strictShipShapes" => strict_ship_shapes: bool = false; Defaults tunable listed;
             /// Makes the game's chance events repeatable. Without it every game is different.

@@ -94,6 +94,14 @@ pub(crate) enum Deed {
         deaths: u16,
         is_out: bool,
     },
+    Shelter,
+    /// With the career, less its score, which stays in the world.
+    Resume {
+        left_at: u32,
+        lives: i16,
+        deaths: u16,
+        is_out: bool,
+    },
 }
 
 impl Order {
@@ -129,6 +137,16 @@ impl Order {
             Command::ChangeTeam(pilot, team) => (pilot, Deed::ChangeTeam(team.number())),
             Command::Reshape(pilot, ref ship) => (pilot, Deed::Reshape(ship.to_wire().concat())),
             Command::Pause(pilot) => (pilot, Deed::Pause),
+            Command::Shelter(pilot) => (pilot, Deed::Shelter),
+            Command::Resume(pilot, it) => (
+                pilot,
+                Deed::Resume {
+                    left_at: it.tick,
+                    lives: it.lives,
+                    deaths: it.deaths,
+                    is_out: it.is_out,
+                },
+            ),
             Command::Place(pilot, placement) => (pilot, Deed::place(placement)),
             _ => return None,
         };
@@ -300,6 +318,25 @@ impl Deed {
                 Command::ChangeTeam(pilot, Team::new(number).ok_or("a team is unknown")?)
             }
             Self::Pause => Command::Pause(pilot),
+            Self::Shelter => Command::Shelter(pilot),
+            Self::Resume { lives: ..0, .. } => {
+                return Err("a pilot's lives are out of range".into());
+            }
+            Self::Resume {
+                left_at,
+                lives,
+                deaths,
+                is_out,
+            } => Command::Resume(
+                pilot,
+                Career {
+                    tick: left_at,
+                    score: 0.0,
+                    lives,
+                    deaths,
+                    is_out,
+                },
+            ),
             Self::Place {
                 motion,
                 heading,

@@ -7,8 +7,9 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use xpilot_formats::options::Rules;
-use xpilot_sim::{Career, World};
+use xpilot_sim::Career;
 
+use crate::game::HostedGame;
 use crate::guest::Guest;
 use crate::peer::Peer;
 
@@ -57,8 +58,8 @@ impl Absentees {
         Some(it.career)
     }
 
-    pub(crate) fn add(&mut self, now: Instant, peer: &Peer, world: &World) {
-        let Some(career) = peer.pilot().and_then(|id| world.career(id)) else {
+    pub(crate) fn add(&mut self, now: Instant, peer: &Peer, game: &HostedGame) {
+        let Some(career) = peer.career(game) else {
             return;
         };
         if self.0.len() == MAX_ABSENTEES {

@@ -13,6 +13,7 @@ use crate::guest::Guest;
 use crate::listeners::Listeners;
 use crate::peers::Peers;
 use crate::salt::Salt;
+use crate::spectators::NO_VIEWING;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Lock {
@@ -57,6 +58,12 @@ impl Door {
         from: SocketAddr,
         guest: &Guest,
     ) -> Result<Seat, Refused> {
+        if guest.watches() {
+            let (team, pauser) = (None, None);
+            return self
+                .check_spectator(seats, from, guest)
+                .map(|()| Seat { team, pauser });
+        }
         let predecessor = seats.predecessor(guest).map(|(_, old)| &old.guest);
         let is_predecessor = |other| predecessor.is_some_and(|old| std::ptr::eq(old, other));
         let mut holders = self.name_holders(seats.peers, from, guest);
@@ -84,6 +91,50 @@ impl Door {
         }
     }
 
+    /// Why nobody more may watch, if that is so. `from` is the one who asks.
+    pub(crate) fn objection_to_watching(
+        &self,
+        seats: Seats<'_>,
+        from: Option<SocketAddr>,
+    ) -> Option<&'static str> {
+        let others = seats
+            .spectators
+            .guests()
+            .filter(|&(it, _)| Some(it) != from);
+        let is_known = |it| seats.spectators.is_returning(it) || seats.spectators.at(it).is_some();
+        if !seats.game.world.rules().allow_viewing {
+            Some(NO_VIEWING)
+        } else if self.lock != Lock::Open && !from.is_some_and(is_known) {
+            Some("the game is locked, so it takes no spectators")
+        } else if others.count() >= usize::try_from(seats.game.host.max_spectators).unwrap_or(0) {
+            Some("it has no room for another spectator (maxSpectators)")
+        } else {
+            None
+        }
+    }
+
+    /// Spectators are counted apart from pilots, so that they keep none out.
+    fn check_spectator(
+        &self,
+        seats: Seats<'_>,
+        from: SocketAddr,
+        guest: &Guest,
+    ) -> Result<(), Refused> {
+        if let Some(why) = self.objection_to_watching(seats, Some(from)) {
+            return reject(Refusal::LOCKED, why);
+        }
+        let others = seats.spectators.guests().filter(|&(it, _)| it != from);
+        let neighbours =
+            others.filter(|(_, it)| it.machine.household() == guest.machine.household());
+        if 2 * neighbours.count() >= usize::try_from(seats.game.host.max_spectators).unwrap_or(0) {
+            return reject(
+                Refusal::LOCKED,
+                "half of its places for spectators are taken from your address",
+            );
+        }
+        Ok(())
+    }
+
     /// All whose names are kept from the guest at `from`, who may be among them. Robots are not,
     /// since they give their names up.
     pub(crate) fn name_holders<'a>(
@@ -108,13 +159,16 @@ impl Door {
 
     /// Settles the nick that a guest will have, and whether they are coming back to a seat.
     pub(super) fn recognise(&self, seats: Seats<'_>, from: SocketAddr, guest: &mut Guest) {
+        if guest.watches() {
+            return;
+        }
         let rejoiner = self.rejoiners.find(from, guest);
         guest.is_back |= rejoiner.is_some();
         let connected = seats.predecessor(guest).map(|(_, it)| (&it.guest, true));
         let earlier = connected.or(self.absentees.find(guest));
         guest.has_dropped = earlier.is_some_and(|(_, has_dropped)| has_dropped);
         if let Some((earlier, true)) = earlier {
-            guest.identity.team = earlier.identity.team;
+            (guest.identity.team, guest.next_team) = (earlier.identity.team, earlier.next_team);
         }
         let is_free = |nick: &str, guest: &Guest| {
             let likeness = Likeness::of(nick);

@@ -23,9 +23,9 @@ use self::queue::Queue;
 pub(crate) use self::seats::{Refused, Seats};
 use crate::guest::Guest;
 use crate::limits::Limits;
+use crate::listeners::Listeners;
 use crate::machine::Machine;
 use crate::outbox::{GOODBYES, Outbox};
-use crate::peers::Peers;
 use crate::salt::Salt;
 
 const TOO_MANY_LOGINS: &str = "too many logins have come at once; try again in a minute";
@@ -78,6 +78,11 @@ impl Admission {
         guest: &Guest,
         is_resuming: bool,
     ) -> bool {
+        if guest.watches() {
+            let mut known =
+                (seats.spectators.at(from).into_iter()).chain(seats.peers.by_address.get(&from));
+            return known.any(|peer| is_resuming || peer.has_just_spoken(seats.now));
+        }
         let is_late_copy = seats.peers.by_address.get(&from).is_some_and(|peer| {
             guest.has_token() && guest.succeeds(&peer.guest) && peer.has_just_spoken(seats.now)
         });
@@ -92,9 +97,13 @@ impl Admission {
         mut guest: Guest,
         takes_a_queue: bool,
     ) -> Result<Answer, Refused> {
+        if guest.watches() {
+            self.door.check(seats, from, &guest)?;
+            return Ok(self.admit(seats.now, from, guest));
+        }
         let place_in_queue = self.door.queue.refresh(seats.now, from, &mut guest);
         self.door.recognise(seats, from, &mut guest);
-        let is_proven = self.logins.is_proven(from, &guest);
+        let is_proven = self.logins.is_proven(from, &guest) || seats.spectators.at(from).is_some();
         match (self.door.check(seats, from, &guest), place_in_queue) {
             (Ok(_), _) => Ok(self.admit(seats.now, from, guest)),
             (Err(rejection @ (Refusal::NAME_IN_USE, _)), _) => Err(rejection),
@@ -163,7 +172,20 @@ impl Admission {
             false => self.door.check(seats, address, &guest),
         };
         let why = match verdict {
-            Ok(seat) if guest.is_back || limits.may_log_in(now, guest.machine) => {
+            Ok(_)
+                if guest.watches()
+                    && (seats.spectators.is_returning(address)
+                        || limits.may_watch(now, guest.machine)) =>
+            {
+                return Some(Entry {
+                    guest,
+                    stamp,
+                    displaced: None,
+                });
+            }
+            Ok(seat)
+                if !guest.watches() && (guest.is_back || limits.may_log_in(now, guest.machine)) =>
+            {
                 guest.join_team(seat.team);
                 self.door.queue.note_entry(address, &guest);
                 self.door.rejoiners.note_return(address, &mut guest);
@@ -205,12 +227,19 @@ impl Admission {
     }
 
     /// Ends every connection, and asks its pilot to come back on the new map.
-    pub(crate) fn change_map(&mut self, now: Instant, map: &Map, peers: Peers, out: &mut Outbox) {
+    pub(crate) fn change_map(
+        &mut self,
+        now: Instant,
+        map: &Map,
+        listeners: &mut Listeners,
+        out: &mut Outbox,
+    ) {
         let door = &mut self.door;
         door.absentees = Default::default();
         door.queue.held_until = now + HEAD_START;
         door.rejoiners.changes += 1;
-        for (address, peer) in peers.by_address {
+        listeners.spectators.change_map(door.rejoiners.changes, out);
+        for (address, peer) in std::mem::take(&mut listeners.peers).by_address {
             door.rejoiners.add(now, address, peer.guest);
             (0..GOODBYES).for_each(|_| door.rejoiners.tell_map_change(address, map, out));
         }

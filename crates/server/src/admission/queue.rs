@@ -37,7 +37,13 @@ struct Waiter {
 
 impl Waiter {
     fn is(&self, from: SocketAddr, guest: &Guest) -> bool {
-        self.guest.is_like(guest) && (self.address == from || !self.is_proven)
+        self.has_token_of(guest)
+            || self.guest.is_like(guest) && (self.address == from || !self.is_proven)
+    }
+
+    /// A pilot who has started again, at any address, takes up their own place.
+    fn has_token_of(&self, guest: &Guest) -> bool {
+        guest.has_token() && guest.succeeds(&self.guest) && guest.is_namesake_of(&self.guest)
     }
 }
 
@@ -142,10 +148,19 @@ impl Queue {
             .zip(&mut self.waiters)
             .find(|(_, waiter)| waiter.is(from, guest))?;
         (waiter.address, waiter.heard) = (from, now);
+        if waiter.has_token_of(guest) {
+            (guest.is_back, guest.has_dropped) = (waiter.guest.is_back, waiter.guest.has_dropped);
+            waiter.guest.clone_from(guest);
+        }
         let dialect = guest.dialect;
         guest.clone_from(&waiter.guest);
         guest.dialect = dialect;
         Some(place)
+    }
+
+    /// It takes the waiter's own address, which a stranger does not know.
+    pub(crate) fn leave(&mut self, from: SocketAddr, guest: &Guest) {
+        (self.waiters).retain(|waiter| waiter.address != from || !waiter.is(from, guest));
     }
 
     /// Someone has taken a base, so the next one is offered afresh.

@@ -9,9 +9,11 @@ use xpilot_wire::contact::Refusal;
 
 use crate::game::HostedGame;
 use crate::guest::Guest;
+use crate::listeners::Listeners;
 use crate::peer::Peer;
 use crate::peers::Peers;
 use crate::robots::Robots;
+use crate::spectators::Spectators;
 
 /// A refusal, with the reason if its status does not give that.
 pub(crate) type Refused = (Refusal, Option<String>);
@@ -34,6 +36,7 @@ pub(crate) struct Seats<'a> {
     pub(super) now: Instant,
     pub(super) game: &'a HostedGame,
     pub(super) peers: &'a Peers,
+    pub(super) spectators: &'a Spectators,
     robots: &'a Robots,
 }
 
@@ -41,13 +44,14 @@ impl<'a> Seats<'a> {
     pub(crate) fn new(
         now: Instant,
         game: &'a HostedGame,
-        peers: &'a Peers,
+        listeners: &'a Listeners,
         robots: &'a Robots,
     ) -> Self {
         Self {
             now,
             game,
-            peers,
+            peers: &listeners.peers,
+            spectators: &listeners.spectators,
             robots,
         }
     }
@@ -66,13 +70,13 @@ impl<'a> Seats<'a> {
             Ok(team) => Seat { team, pauser: None },
             Err(_) => self.pausers_seat().ok_or(FULL)?,
         };
-        let may_assign = world.rules().team_assign || seating.is_solo() || guest.had_a_seat();
+        let may_assign = self.game.assigns_teams() || guest.had_a_seat();
         match asked {
             _ if seat.team.is_none() || seat.team == asked || may_assign => Ok(seat),
             _ if seat.pauser.is_some() => Err(FULL),
             None => reject(
                 Refusal::TEAM_NOT_SET,
-                "it assigns no teams, so choose one with -team",
+                "it assigns no teams, so you must choose one",
             ),
             Some(asked) => reject(
                 Refusal::TEAM_FULL,
@@ -81,11 +85,25 @@ impl<'a> Seats<'a> {
         }
     }
 
+    /// Whether a newcomer would have to wait, and the teams that have a seat for one.
+    pub(crate) fn vacancies(self) -> (bool, Vec<Team>) {
+        let (seating, all) = (
+            &self.game.seating,
+            self.robots.occupants(&self.game.world, self.peers),
+        );
+        if seating.place_person(&all, None).is_err() {
+            let seat = self.pausers_seat();
+            return (seat.is_none(), Vec::from_iter(seat.and_then(|it| it.team)));
+        }
+        let is_open = |&team: &Team| seating.place_person(&all, Some(team)) == Ok(Some(team));
+        (false, Team::all().filter(is_open).collect())
+    }
+
     fn pausers_seat(self) -> Option<Seat> {
         let (address, peer) = self.peers.find(|peer| {
             let standing = peer.pilot().and_then(|id| self.game.world.standing(id));
             let keeps_a_base = |it: Standing| it.status == Status::Paused && it.base.is_some();
-            !peer.guest.is_operator() && standing.is_some_and(keeps_a_base)
+            !peer.guest.is_operator() && !peer.is_sheltered() && standing.is_some_and(keeps_a_base)
         })?;
         let (team, pauser) = (peer.guest.identity.team, Some(address));
         Some(Seat { team, pauser })

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Instant;
 
 use xpilot_formats::{options, printable};
-use xpilot_wire::contact::{Answer, Query, Refusal, Reply, Request};
+use xpilot_wire::contact::{Answer, Purpose, Query, Refusal, Reply, Request};
 use xpilot_wire::secret::Secret;
 use xpilot_wire::{Dialect, Extensions, Version};
 
@@ -95,7 +95,11 @@ impl Core {
             }
             Query::Enter(asked) => {
                 let guest = Guest::new(machine, dialect, &request.user, asked);
-                let seats = Seats::new(now, &self.game, &self.listeners.peers, &self.robots);
+                if guest.purpose == Purpose::LeaveTheQueue {
+                    self.admission.door.queue.leave(from, &guest);
+                    return Vec::new();
+                }
+                let seats = Seats::new(now, &self.game, &self.listeners, &self.robots);
                 let is_resuming = asked.introduction.as_ref().is_some_and(|it| it.is_resuming);
                 if self.admission.is_stale(seats, from, &guest, is_resuming) {
                     return Vec::new();

@@ -33,6 +33,10 @@ impl Core {
                 .claimed_by(from, machine, datagram)
                 .is_some()
         };
+        let spectators = &mut self.listeners.spectators;
+        if spectators.at(from).is_some() && !is_request(datagram) && !is_newcomer() {
+            return spectators.hear(from, datagram, &self.clock, &self.game, &mut self.outbox);
+        }
         if is_playing.is_some() && !is_request(datagram) && !is_newcomer() {
             self.hear_peer(now, from, datagram);
             if is_playing == Some(true) {
@@ -50,11 +54,18 @@ impl Core {
     }
 
     fn hear_login(&mut self, now: Instant, sender: (SocketAddr, Machine), datagram: &[u8]) {
-        let (peers, from) = (&mut self.listeners.peers, sender.0);
-        let seats = Seats::new(now, &self.game, peers, &self.robots);
+        let (listeners, from) = (&mut self.listeners, sender.0);
+        let seats = Seats::new(now, &self.game, listeners, &self.robots);
         match (self.admission).hear(seats, sender, datagram, &mut self.limits, &mut self.outbox) {
             Some(Progress::Challenged) => {
-                peers.dismiss(from, "a newcomer has its port", Parting::Silent)
+                listeners.spectators.remove(from);
+                (listeners.peers).dismiss(from, "a newcomer has its port", Parting::Silent)
+            }
+            Some(Progress::Entered(entry)) if entry.guest.watches() => {
+                let (clock, game) = (&self.clock, &self.game);
+                let peer = Peer::new(now, clock.ticks, entry.stamp, entry.guest, game);
+                listeners.spectators.add(from, peer);
+                (listeners.spectators).hear(from, datagram, clock, game, &mut self.outbox);
             }
             Some(Progress::Entered(entry)) => {
                 self.connect(now, from, *entry);
@@ -104,6 +115,7 @@ impl Core {
             PeerRequest::Talk(pilot, line) => self.relay(now, pilot, |it| it.types(&line)),
             PeerRequest::Speak(pilot, speech) => self.hear_speech(now, pilot, speech),
             PeerRequest::Change(id, it) => changes::plan(id, it, door, &self.game, listeners),
+            PeerRequest::Follow(_) => {}
             PeerRequest::Quit => (listeners.peers).dismiss(from, "client quit", Parting::Goodbye),
         }
     }

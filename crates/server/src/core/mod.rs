@@ -16,7 +16,7 @@ use xpilot_replay::Take;
 use xpilot_sim::{Command, Event};
 use xpilot_wire::secret::OwnerKey;
 
-use crate::admission::{Admission, Lock};
+use crate::admission::{Admission, Lock, Seats};
 use crate::changes::Changer;
 use crate::chat::Note;
 use crate::clock::Clock;
@@ -34,9 +34,11 @@ use crate::outbox::Outbox;
 use crate::peer::Peer;
 use crate::peers::{Parting, Peers};
 use crate::recording::OptionalRecorder;
+use crate::results::Scorer;
 use crate::robots::Robots;
 use crate::roster::Roster;
 use crate::salt::Salt;
+use crate::spectators::{Show, Spectators};
 use crate::summary::{Counts, Summary, TickTimes};
 
 /// One game and its connections, with no socket and no clock.
@@ -49,6 +51,7 @@ pub struct Core {
     pub(crate) game: HostedGame,
     pub(crate) listeners: Listeners,
     robots: Robots,
+    scorer: Scorer,
     end_timers: EndTimers,
     maps: Maps,
 
@@ -83,12 +86,14 @@ impl Core {
             clock: Clock::new(now, world.rules()),
             listeners: Listeners {
                 peers: Peers::default(),
+                spectators: Spectators::default(),
                 recording: OptionalRecorder::new(now, recorded),
                 roster: Roster::default(),
             },
             denied: Denied::new(&config.host.deny_hosts)?,
             game: HostedGame::new(world, config.host, config.opponents),
             robots: Robots::new(config.robots, &config.robot_ships, config.seed),
+            scorer: Scorer::default(),
             end_timers: EndTimers::new(config.hosts_game_duration),
             maps: Maps {
                 library: config.library,
@@ -121,7 +126,27 @@ impl Core {
 
     /// The next datagram to send, and where to.
     pub fn poll_transmit(&mut self) -> Option<(SocketAddr, &[u8])> {
+        if self.outbox.is_empty() {
+            self.serve_spectators();
+        }
         self.outbox.pop()
+    }
+
+    /// Call it once the pilots' frames have gone out, so that those never wait for it.
+    pub(crate) fn serve_spectators(&mut self) {
+        let Listeners {
+            spectators, roster, ..
+        } = &mut self.listeners;
+        if std::mem::take(&mut spectators.is_due) {
+            let show = Show {
+                clock: &self.clock,
+                game: &self.game,
+                roster,
+                countdown: self.end_timers.countdown(),
+                motd: &self.motd,
+            };
+            spectators.serve(show, &mut self.view, &mut self.outbox);
+        }
     }
 
     /// Work to be [run](MapJob::run) on another thread. There is no other until this one has been
@@ -164,6 +189,8 @@ impl Core {
         let (HostedGame { world, setup, .. }, roster) = (&self.game, &self.listeners.roster);
         let mut players: Vec<_> = roster.pilots().cloned().collect();
         players.sort_by(|a, b| b.standing.score.total_cmp(&a.standing.score));
+        let seats = Seats::new(self.clock.now, &self.game, &self.listeners, &self.robots);
+        let (is_full, open_teams) = seats.vacancies();
         Summary {
             map: Arc::clone(&setup.map),
             fps: setup.fps,
@@ -173,6 +200,11 @@ impl Core {
             players,
             people: roster.people().count(),
             waiting: self.admission.door.queue.guests().len(),
+            spectators: self.listeners.spectators.guests().len(),
+            can_watch: (self.admission.door.objection_to_watching(seats, None)).is_none(),
+            is_full,
+            open_teams,
+            assigns_teams: self.game.assigns_teams(),
             allows_viewing: world.rules().allow_viewing,
             is_locked: self.admission.door.lock != Lock::Open,
             is_paused: self.is_frozen(),
@@ -185,12 +217,13 @@ impl Core {
                 ..self.counts
             },
             tick_times: TickTimes::default(),
+            ships: self.game.ships.clone(),
         }
     }
 
     /// Says goodbye to everyone, and takes no more datagrams.
     pub fn stop(&mut self) {
-        self.stop_because("server exiting");
+        self.stop_because(xpilot_wire::SERVER_EXITING);
     }
 
     fn stop_because(&mut self, reason: &str) {
@@ -201,6 +234,7 @@ impl Core {
             lister.unlist(&mut self.outbox);
         }
         self.listeners.peers.dismiss_each(|_| Some(reason));
+        (self.listeners.spectators).dismiss_each(&mut self.outbox, |_| Some(reason));
         self.see_off();
         (self.listeners.recording).note(|recorder| recorder.cut(&self.game.world));
     }
@@ -216,7 +250,7 @@ impl Core {
                 self.outbox.say_goodbye(it.address, reason, guest.dialect);
             }
             if it.parting != Parting::ForGood {
-                absentees.add(self.clock.now, &it.peer, &self.game.world);
+                absentees.add(self.clock.now, &it.peer, &self.game);
             }
             (self.game.commands).extend(it.peer.pilot().map(Command::Leave));
         }

@@ -10,13 +10,15 @@ use xpilot_wire::Setup;
 
 use super::Core;
 use crate::admission::{Lock, Seats};
-use crate::end_timers::Sequel;
+use crate::end_timers::{self, Sequel};
 use crate::maps::{Found, MapOutcome};
 use crate::message::Audience;
 use crate::peer::Peer;
 use crate::peers::Parting::Goodbye;
 use crate::report::{report, report_rejection};
+use crate::results::Scorer;
 use crate::robots::Rivalry;
+use crate::spectators::NO_VIEWING;
 use crate::{news, scores};
 
 /// With `noQuit` off.
@@ -96,19 +98,35 @@ impl Core {
                 id,
             );
         }
-        (self.listeners.peers).dismiss_each(|peer| {
-            match self.denied.contains(peer.guest.machine.ip) {
-                true => Some("your address is no longer welcome (denyHosts)"),
-                false => peer.fault(now),
-            }
-        });
+        let fault = |peer: &Peer| match self.denied.contains(peer.guest.machine.ip) {
+            true => Some("your address is no longer welcome (denyHosts)"),
+            false => peer.fault(now),
+        };
+        self.listeners.peers.dismiss_each(fault);
+        let ban = (!self.game.world.rules().allow_viewing).then_some(NO_VIEWING);
+        (self.listeners.spectators)
+            .dismiss_each(&mut self.outbox, |peer| ban.or_else(|| fault(peer)));
         self.see_off();
         if self.admission.door.lock == Lock::ByOperator && self.is_deserted() {
             (self.admission.door).set_lock(Lock::Open, "the server", &mut self.listeners);
         }
+        if !self.is_frozen() {
+            self.mind_absences(now);
+        }
         self.changer().make_due(now);
-        let seats = Seats::new(now, &self.game, &self.listeners.peers, &self.robots);
+        let seats = Seats::new(now, &self.game, &self.listeners, &self.robots);
         self.admission.tend(seats, &mut self.outbox);
+    }
+
+    fn mind_absences(&mut self, now: Instant) {
+        let (world, commands) = (&self.game.world, &mut self.game.commands);
+        let news = self.listeners.peers.iter_mut().filter_map(|peer| {
+            let words = peer.mind_absence(now, world, commands)?;
+            Some(format!("{} {words}.", peer.guest.identity.nick))
+        });
+        for text in news.collect::<Vec<_>>() {
+            self.listeners.say(Audience::Everyone, text);
+        }
     }
 
     fn run_timers(&mut self, now: Instant) {
@@ -124,7 +142,8 @@ impl Core {
 
     /// Decides whether the world moves in this tick, and lets the robots choose their keys for it.
     fn begin_tick(&mut self) {
-        let is_watched = self.listeners.peers.pilots().next().is_some();
+        let is_watched =
+            self.listeners.peers.pilots().next().is_some() || !self.listeners.spectators.is_empty();
         let is_running = (is_watched || self.game.host.idle_run) && !self.is_frozen();
         if is_running {
             (self.robots).fly(&self.game.world, &mut self.view, &mut self.game.commands);
@@ -148,6 +167,7 @@ impl Core {
     fn move_world(&mut self) {
         self.gather_commands(self.game.world.steps() + 1);
         let (world, ends_a_tick) = (&mut self.game.world, self.clock.step.is_last());
+        (self.game.commands.iter()).for_each(|it| self.scorer.foresee(it, world));
         self.listeners.recording.step(world, &self.game.commands);
         for event in world.events() {
             if let Event::Rejected { command, why } = event {
@@ -175,6 +195,7 @@ impl Core {
     fn follow(&mut self, event: &Event) {
         let (game, listeners, robots) = (&mut self.game, &mut self.listeners, &mut self.robots);
         report(event, listeners, &game.world, robots);
+        self.scorer.follow(event, listeners, &game.world);
         match *event {
             Event::Joined(id) if listeners.peers.of_pilot(id).is_some() => self.counts.joins += 1,
             // Seats are counted before anyone is let in, so this takes a map with no base at all.
@@ -207,7 +228,9 @@ impl Core {
 
     fn send_frames(&mut self) {
         let (clock, game, view) = (&self.clock, &self.game, &mut self.view);
-        let end_timers = self.end_timers.countdown();
+        let countdown = self.end_timers.countdown();
+        let spectators = &mut self.listeners.spectators;
+        spectators.is_due |= clock.step.is_last() && !spectators.is_empty();
         for (&address, peer) in &mut self.listeners.peers.by_address {
             if clock.step.is_last() {
                 peer.send_motd(&self.motd);
@@ -220,12 +243,7 @@ impl Core {
             if let Some(id) = peer.due_a_frame(clock, game)
                 && view_into(&game.world, id, peer.viewport, view)
             {
-                if let Some(end_timers) = end_timers {
-                    view.hud
-                        .countdowns
-                        .retain(|it| it.meter != end_timers.meter);
-                    view.hud.countdowns.push(end_timers);
-                }
+                end_timers::show(countdown, &mut view.hud);
                 self.outbox.send(address, |out| {
                     peer.write_frame(out, view, &game.world, clock.ticks)
                 });
@@ -275,10 +293,10 @@ impl Core {
     fn change_map(&mut self, now: Instant, (world, setup, chart): (World, Setup, Chart)) {
         let (map, seed) = (world.map().name(), world.seed());
         tracing::info!(map, seed, "changed the map");
-        let peers = std::mem::take(&mut self.listeners.peers);
-        (self.admission).change_map(now, world.map(), peers, &mut self.outbox);
+        (self.admission).change_map(now, world.map(), &mut self.listeners, &mut self.outbox);
         (self.listeners.recording).note(|it| it.change_world(&self.game.world, &world));
         self.listeners.roster.clear();
+        self.scorer = Scorer::default();
         self.clock.set_pace(world.rules());
         (self.end_timers).change_map(self.game.world.rules(), world.rules());
         self.game.change_map(world, setup);

@@ -99,6 +99,24 @@ impl Reporter<'_> {
     }
 }
 
+/// Who has caused a death, and with what.
+pub(crate) fn blame(cause: &Cause) -> (Option<PilotId>, String) {
+    let (by, what) = match *cause {
+        Cause::Weapon { weapon, by } => return (by, describe(weapon)),
+        Cause::Crash { obstacle, .. } => return (None, one(&name_of(obstacle).to_lowercase())),
+        Cause::Shot { by } => (by, "a shot"),
+        Cause::CannonFire { .. } => (None, "a cannon"),
+        Cause::Explosion { by } => (by, "an explosion"),
+        Cause::Ball { by } => (by, "a ball"),
+        Cause::Asteroid => (None, "an asteroid"),
+        Cause::RunOver { by } | Cause::Collision { with: by } => (Some(by), "a collision"),
+        Cause::SelfDestruct => (None, "self-destruct"),
+        Cause::TeamBeaten => (None, "the team's defeat"),
+        _ => (None, "something unknown"),
+    };
+    (by, what.to_owned())
+}
+
 fn verb(obstacle: Obstacle, how: Crash) -> &'static str {
     match (obstacle, how) {
         (Obstacle::Wall, Crash::Trashed) => "was trashed",

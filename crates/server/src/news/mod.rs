@@ -14,6 +14,7 @@ use xpilot_formats::{Map, printable};
 use xpilot_pilot::Player;
 use xpilot_sim::Event;
 
+pub(crate) use self::combat::blame;
 pub(crate) use self::labels::label;
 pub(crate) use self::reporter::Reporter;
 pub(crate) use self::rounds::NEW_GAME;

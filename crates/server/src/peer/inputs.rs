@@ -15,7 +15,7 @@ pub(super) struct Inputs {
     pub(super) applied: u32,
     /// No input waits for more steps than this.
     pub(super) longest_wait: u64,
-    keys: Keys,
+    pub(super) keys: Keys,
     pointer_total: i16,
     /// In the order that they were made in.
     waiting: VecDeque<Waiting>,

@@ -162,6 +162,8 @@ impl Server {
                 self.note_step(now);
                 last_arrivals = std::mem::take(&mut arrivals);
             }
+            self.core.serve_spectators();
+            self.flush();
             if is_drained {
                 self.wait(last_arrivals.max(arrivals))?;
             }

@@ -64,6 +64,7 @@ pub(crate) fn fire(now: &Now, pilots: &mut Pilots, objects: &mut Objects, seat: 
         shot.fuse = rules.pace.steps_in(fuse(rules.shot_speed));
         ship.fuel -= SHOT_COST;
         pilot.shots_in_flight += 1;
+        pilot.gunnery.shots = pilot.gunnery.shots.wrapping_add(1);
     }
 }
 
@@ -99,6 +100,10 @@ pub(crate) fn collide(now: &mut Now, pilots: &mut Pilots, shots: &mut [Shot], sc
         let Some(seat) = scratch.ship_met(pilots, &shot.body, reach, can_hit) else {
             continue;
         };
+        let gunner = pilots.find(shot.owner.pilot).filter(|&it| it != seat);
+        if let (Some(gunner), ShotKind::Gun) = (gunner, &shot.kind) {
+            pilots[gunner].gunnery.hits = pilots[gunner].gunnery.hits.wrapping_add(1);
+        }
         let body = pilots[seat].body_mut();
         let blow = (shot.weapon(), shot.owner, shot.damage(body.velocity, rules));
         body.absorb(&shot.body);

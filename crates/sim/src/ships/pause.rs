@@ -4,6 +4,7 @@ use glam::Vec2;
 use xpilot_formats::map::Mode;
 
 use super::life;
+use crate::command::Career;
 use crate::event::{Denial, Event};
 use crate::now::Now;
 use crate::objects::balls;
@@ -87,10 +88,8 @@ fn gives_up_bases(now: &Now) -> bool {
 /// Pausing is no way back into a round that the pilot is out of.
 fn resume(now: &mut Now, all: &mut Entities, round: &Round, seat: Seat) {
     let (pilots, balls, rules) = (&mut all.pilots, &mut all.objects.balls, now.rules);
-    let is_guest = pilots.shares_bases && !gives_up_bases(now);
-    if pilots[seat].home.base.is_none() && !is_guest && !bases::rehouse(now, pilots, seat) {
-        let (pilot, denial) = (pilots[seat].id, Denial::NoFreeBase);
-        return now.events.push(Event::Denied { pilot, denial });
+    if !has_a_home(now, pilots, seat) {
+        return;
     }
     let is_foe = |other: &Pilot| !rules.are_friends(other.team, pilots[seat].team);
     let waits =
@@ -103,6 +102,40 @@ fn resume(now: &mut Now, all: &mut Entities, round: &Round, seat: Seat) {
     if waits {
         life::bench(now, pilots, balls, seat, Bench::Waiting);
     }
+}
+
+/// Ends a pause that the pilot did not choose.
+pub(crate) fn come_back(
+    now: &mut Now,
+    all: &mut Entities,
+    round: &Round,
+    seat: Seat,
+    career: Career,
+) {
+    if !all.pilots[seat].is_paused() {
+        return;
+    }
+    if career.tick < round.began || round.game_over {
+        return resume(now, all, round, seat);
+    }
+    let (pilots, balls) = (&mut all.pilots, &mut all.objects.balls);
+    if has_a_home(now, pilots, seat) {
+        (pilots[seat].lives, pilots[seat].round_deaths) = (career.lives, career.deaths);
+        life::respawn(now, &mut pilots[seat], balls, &all.fixtures);
+        if career.is_out {
+            let why = pilots[seat].bench.unwrap_or(Bench::Waiting);
+            life::bench(now, pilots, balls, seat, why);
+        }
+    }
+}
+
+/// One who has given up their base takes another, or is told that none is free.
+fn has_a_home(now: &mut Now, pilots: &mut Pilots, seat: Seat) -> bool {
+    let is_guest = pilots.shares_bases && !gives_up_bases(now);
+    let has_one = pilots[seat].home.base.is_some() || is_guest || bases::rehouse(now, pilots, seat);
+    let (pilot, denial) = (pilots[seat].id, Denial::NoFreeBase);
+    (now.events).extend((!has_one).then_some(Event::Denied { pilot, denial }));
+    has_one
 }
 
 /// One tick of a pause.

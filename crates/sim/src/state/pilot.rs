@@ -8,6 +8,7 @@ use xpilot_pilot::{Handling, Heading, Item, Keys, Modifiers, PilotId, Standing, 
 
 use super::owner::{Allegiance, Owner};
 use super::ship::{Shape, Ship};
+use crate::exact::Gunnery;
 use crate::ruleset::Ruleset;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +83,9 @@ pub(crate) struct Pilot {
     pub(crate) round_kills: u16,
     pub(crate) round_deaths: u16,
     pub(crate) progress: Progress,
+    /// The game does not depend on it, so a snapshot's bytes leave it out.
+    #[serde(skip)]
+    pub(crate) gunnery: Gunnery,
 }
 
 impl Pilot {
@@ -122,6 +126,7 @@ impl Pilot {
             round_kills: 0,
             round_deaths: 0,
             progress: Progress::default(),
+            gunnery: Gunnery::default(),
         }
     }
 

@@ -35,7 +35,8 @@ pub(super) fn show_hud(from: &Viewpoint, hud: &mut Hud) {
     }
     hud.next_checkpoint = pilot.progress.next;
     hud.autopilot_lamp = pilot.is_flying() && ship.autopilot.is_some() && from.tick % 8 < 4;
-    let bearing = lock::shown(from.stage, rules, from.pilots, from.seat).map(|other| {
+    let shown = lock::shown(from.stage, rules, from.pilots, from.seat);
+    let bearing = shown.filter(|&it| !from.is_secret(it)).map(|other| {
         let offset = from.gap_to(from.pilots[other].body());
         (Heading::towards(offset), offset.length() as u16)
     });
@@ -121,6 +122,7 @@ fn show_ships(from: &Viewpoint, range: f32, radar: &mut Vec<Blip>) {
         let is_seen = || !ship.cloaked || from.pilots.sees(rules, from.seat, ship.seat);
         let shows = ship.id != eyes.id
             && Some(ship.id) != blinked_off
+            && !from.is_secret(ship.seat)
             && (friend || rules.players_on_radar && is_seen())
             && (!rules.limited_visibility
                 || from.stage.extent().offset(own, ship.position).length() <= range);

@@ -8,4 +8,4 @@ mod viewpoint;
 
 pub(crate) use index::LazyIndex;
 pub(crate) use show::show;
-pub(crate) use viewpoint::Viewpoint;
+pub(crate) use viewpoint::{Onlooker, Viewpoint};

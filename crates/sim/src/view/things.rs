@@ -66,7 +66,10 @@ pub(super) fn show_ships(from: &Viewpoint, view: &mut View) {
                     ticks_left: ticks_left as u16,
                 });
             }
-        } else if pilot.is_flying() && from.pilots.sees(from.rules, from.seat, seat) {
+        } else if pilot.is_flying()
+            && from.pilots.sees(from.rules, from.seat, seat)
+            && !from.is_secret(seat)
+        {
             view.ships.push(view::Ship {
                 pilot: pilot.id,
                 position,

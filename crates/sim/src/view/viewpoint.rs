@@ -25,6 +25,7 @@ pub(crate) struct Viewpoint<'a> {
     pub(super) viewer: &'a Pilot,
     pub(super) eyes: &'a Pilot,
     pub(super) seat: Seat,
+    pub(super) is_public: bool,
     pub(super) viewport: Viewport,
     pub(super) centre: Vec2,
     pub(super) area: PlotArea,
@@ -33,19 +34,30 @@ pub(crate) struct Viewpoint<'a> {
     period: Vec2,
 }
 
+/// Whom a view is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Onlooker {
+    /// The pilot. One who is out of play looks through the ship that it has locked, if it `may_spy`
+    /// or that is a friend's.
+    Pilot { may_spy: bool },
+    /// Anyone at all, who may be the pilot's foe, and so must not learn what a cloak hides.
+    Spectator,
+}
+
 impl<'a> Viewpoint<'a> {
-    /// One who is out of play looks through the ship that it has locked, if it `may_spy` or that is
-    /// a friend's.
     pub(crate) fn new(
         (stage, rules, state): (&'a Stage, &'a Ruleset, &'a WorldState),
         index: &'a LazyIndex,
         own: Seat,
         viewport: Viewport,
-        may_spy: bool,
+        onlooker: Onlooker,
     ) -> Self {
         let (pilots, (tick, step)) = (&state.entities.pilots, state.time(rules.pace));
         let viewer = &pilots[own];
+        let is_public = onlooker == Onlooker::Spectator;
+        let may_spy = onlooker == Onlooker::Pilot { may_spy: true };
         let may_follow = |&other: &Seat| match (viewer.presence, viewer.bench) {
+            _ if is_public => false,
             (Presence::Paused { .. }, _) => {
                 may_spy || rules.are_friends(viewer.team, pilots[other].team)
             }
@@ -66,6 +78,7 @@ impl<'a> Viewpoint<'a> {
             viewer,
             eyes,
             seat,
+            is_public,
             viewport,
             centre: eyes.body().exact(),
             area: (stage.stations).area(eyes.body().position, half, viewport.sparks),
@@ -75,6 +88,12 @@ impl<'a> Viewpoint<'a> {
                 false => Vec2::INFINITY,
             },
         }
+    }
+
+    /// Whether a cloak keeps that ship from this view, though the followed pilot may see it.
+    #[inline]
+    pub(super) fn is_secret(&self, other: Seat) -> bool {
+        self.is_public && self.pilots[other].ship.cloak
     }
 
     #[inline]

@@ -16,7 +16,7 @@ use bytes::{Buf, BufMut};
 
 pub use listing::{Listing, METASERVER_PORT, write_unlisting};
 pub use reply::{Answer, Refusal, Reply};
-pub use request::{Application, Introduction, Order, Query, Request};
+pub use request::{Application, Introduction, Order, Purpose, Query, Request};
 
 use crate::codec::{Malformed, Result};
 use crate::{Extensions, Version, code};

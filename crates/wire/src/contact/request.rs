@@ -14,6 +14,8 @@ use crate::{Extensions, Token, Version};
 const ANY_TEAM: i32 = 0xFFFF;
 const HAS_TOKEN: u8 = 1;
 const IS_RESUMING: u8 = 2;
+const TO_WATCH: u8 = 4;
+const TO_LEAVE_THE_QUEUE: u8 = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
@@ -62,6 +64,16 @@ pub struct Introduction {
     pub token: Option<Token>,
     /// The client has lost touch, and wants to be let in only if its place is still there.
     pub is_resuming: bool,
+    pub purpose: Purpose,
+}
+
+/// What a request to enter is for. All but the first need [`Extensions::PRESENCE`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Play,
+    Watch,
+    /// It gets no answer.
+    LeaveTheQueue,
 }
 
 /// What a server's owner can tell it.
@@ -153,7 +165,12 @@ impl Introduction {
     fn write(&self, out: &mut Vec<u8>) {
         out.put_text(&self.nick, SHORT, Utf8);
         let has_token = HAS_TOKEN * u8::from(self.token.is_some());
-        out.put_u8(has_token | (IS_RESUMING * u8::from(self.is_resuming)));
+        let purpose = match self.purpose {
+            Purpose::Play => 0,
+            Purpose::Watch => TO_WATCH,
+            Purpose::LeaveTheQueue => TO_LEAVE_THE_QUEUE,
+        };
+        out.put_u8(has_token | (IS_RESUMING * u8::from(self.is_resuming)) | purpose);
         if let Some(Token(token)) = self.token {
             out.put_u128(token);
         }
@@ -166,6 +183,11 @@ impl Introduction {
             nick,
             token: token.transpose()?.map(Token),
             is_resuming: flags & IS_RESUMING != 0,
+            purpose: match flags & (TO_WATCH | TO_LEAVE_THE_QUEUE) {
+                0 => Purpose::Play,
+                TO_WATCH => Purpose::Watch,
+                _ => Purpose::LeaveTheQueue,
+            },
         })
     }
 }

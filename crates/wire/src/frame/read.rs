@@ -3,7 +3,7 @@
 use bytes::Buf;
 use glam::Vec2;
 use xpilot_formats::map::Extent;
-use xpilot_pilot::View;
+use xpilot_pilot::{PilotId, View};
 
 use super::particles::{self, Window};
 use super::prediction::{self, ExactShip, Omitted, Receipt};
@@ -31,6 +31,8 @@ pub struct Frame {
     pub receipt: Option<Receipt>,
     pub own_ship: Option<ExactShip>,
     pub omitted: Omitted,
+    /// Whom the view follows, if the server says so.
+    pub eyes: Option<PilotId>,
     /// Only what this datagram says: stations, cannons, targets and styles are those that have
     /// changed, no ship is marked as a friend, and a blinded view has neither a centre nor instruments.
     pub view: View,
@@ -94,6 +96,7 @@ fn read_frame(input: &mut &[u8], dialect: Dialect, extent: Extent) -> Result<Fra
                 (scan.view.step, frame.omitted, frame.receipt) = (step, omitted, Some(receipt));
             }
             code::OWN_SHIP if predicts => frame.own_ship = ExactShip::read(scan.input)?,
+            code::EYES => frame.eyes = scan.input.get_pilot_or_nobody()?,
             code => scan.packet(code)?,
         }
     }
@@ -142,8 +145,8 @@ impl Scan<'_, '_> {
             code::MOVING_SHOTS | code::MOVING_SPARKS if moving => {
                 particles::read_moving(self, code)?
             }
-            // A view has no place for a sound, nor for whose eyes it is seen through.
-            code::AUDIO | code::EYES => drop(self.input.get_slice(2)?),
+            // A view has no place for a sound.
+            code::AUDIO => drop(self.input.get_slice(2)?),
             _ => match hud::meter_of(code) {
                 Some(meter) => hud::read_meter(self, meter)?,
                 None => bodies::read_object(self, code)?,

@@ -4,7 +4,7 @@ use bytes::BufMut;
 use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_formats::map::Extent;
-use xpilot_pilot::{Meter, View};
+use xpilot_pilot::{Meter, PilotId, View};
 
 use super::fixtures::Ledger;
 use super::particles::{self, MAX_SPARK_COLOURS};
@@ -29,6 +29,8 @@ pub struct FrameWriter {
     round_delay_echoes: u8,
     /// The tick whose radar has been sent, and how many sparks were last sent.
     told: (u32, usize),
+    /// Whom a spectator's view follows.
+    eyes: Option<PilotId>,
 }
 
 impl FrameWriter {
@@ -40,7 +42,25 @@ impl FrameWriter {
             ledger: Ledger::new(map, dialect),
             round_delay_echoes: 0,
             told: (0, 0),
+            eyes: None,
         }
+    }
+
+    /// Appends a frame that any number of spectators can be sent. It depends on no earlier one: it
+    /// has all of the map's state in sight that is not as it was at the start.
+    pub fn write_shared(
+        out: &mut Vec<u8>,
+        dialect: Dialect,
+        map: &Map,
+        view: &View,
+        eyes: Option<PilotId>,
+    ) {
+        let mut writer = Self {
+            spark_colours: MAX_SPARK_COLOURS,
+            eyes,
+            ..Self::new(dialect, map)
+        };
+        writer.write(out, view, 0, None);
     }
 
     /// From [`ClientPacket::Display`](crate::ClientPacket::Display).
@@ -86,6 +106,10 @@ impl FrameWriter {
         page.out.put_u8(code::START);
         page.out.put_u32(view.tick);
         page.out.put_u32(key_sequence);
+        if let Some(pilot) = self.eyes {
+            page.out.put_u8(code::EYES);
+            page.out.put_pilot(pilot);
+        }
         let mut omitted = Omitted::default();
         if let Some((receipt, own_ship)) = prediction {
             omitted = self.omit(view);

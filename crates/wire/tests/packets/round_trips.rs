@@ -9,7 +9,7 @@ use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Control, HandlingSet, Keys, PilotId, Player, Status, Viewport};
 use xpilot_wire::contact::{
-    Answer, Application, Introduction, Order, Query, Refusal, Reply, Request,
+    Answer, Application, Introduction, Order, Purpose, Query, Refusal, Reply, Request,
 };
 use xpilot_wire::secret::{Secret, Share};
 use xpilot_wire::talk::Addressee;
@@ -302,7 +302,7 @@ proptest! {
             display: String::new(),
             host: String::new(),
             team: None,
-            introduction: Some(Introduction { nick: nick.clone(), token, is_resuming }),
+            introduction: Some(Introduction { nick: nick.clone(), token, is_resuming, purpose: [Purpose::Play, Purpose::Watch, Purpose::LeaveTheQueue][nick.len() % 3] }),
         });
         let (version, greeting) = (ours.version(), ours.extensions());
         let request = Request { version, user: String::new(), port: 1, query, greeting };

@@ -1,0 +1,118 @@
+//! Keeping a pilot from harm while their link is down.
+//!
+//! At first the ship only lets go of its keys and raises its shield, as the pilot could have done. It
+//! is taken out of play after a while, and not until what was already flying at it has passed, so
+//! that a cut is no way to dodge.
+
+use std::time::{Duration, Instant};
+
+use xpilot_pilot::{Key, Keys, PilotId, Status};
+use xpilot_sim::{Career, Command, ObjectClass, ObjectId, ObjectState, World};
+
+/// The least and the most time that the ship stays in play for.
+const LEAST_EXPOSURE: Duration = Duration::from_secs(2);
+const LONGEST_EXPOSURE: Duration = Duration::from_secs(6);
+/// In pixels. A weapon that is further off holds nothing up.
+const THREAT_RANGE: f32 = 600.0;
+/// As long as the way home after a death, so that a cut is no quicker.
+const LEAST_SHELTER: Duration = Duration::from_secs(3);
+/// Well within the time for which a pause is free.
+const RENEWAL: Duration = Duration::from_secs(2);
+
+#[derive(Debug)]
+pub(super) struct Absence {
+    pub(super) since: Instant,
+    /// The weapons that were in flight when it was noticed.
+    threats: Vec<ObjectId>,
+    shelter: Option<Shelter>,
+}
+
+#[derive(Debug)]
+struct Shelter {
+    /// From just before it.
+    career: Career,
+    since: Instant,
+    renewed: Instant,
+}
+
+impl Absence {
+    pub(super) fn begin(
+        since: Instant,
+        id: PilotId,
+        world: &World,
+        commands: &mut Vec<Command>,
+    ) -> Self {
+        // The key would lower a new ship's shield when it is let go.
+        let ship = world.ship_state(id);
+        let needs_key = ship.is_some_and(|it| !it.shield || it.keys.contains(Key::Shield));
+        let keys = Keys::from_iter(needs_key.then_some(Key::Shield));
+        commands.push(Command::Input(id, keys.into()));
+        let mut threats: Vec<_> = weapons(world, id).map(|it| it.id).collect();
+        threats.sort_unstable();
+        Self {
+            since,
+            threats,
+            shelter: None,
+        }
+    }
+
+    pub(super) fn career(&self) -> Option<Career> {
+        Some(self.shelter.as_ref()?.career)
+    }
+
+    /// Gives whether the ship is taken out of play just now.
+    pub(super) fn go_on(
+        &mut self,
+        now: Instant,
+        id: PilotId,
+        world: &World,
+        commands: &mut Vec<Command>,
+    ) -> bool {
+        if let Some(shelter) = &mut self.shelter {
+            if now >= shelter.renewed + RENEWAL {
+                shelter.renewed = now;
+                commands.push(Command::Shelter(id));
+            }
+            return false;
+        }
+        let is_in_play = world
+            .standing(id)
+            .is_some_and(|it| it.status == Status::Playing);
+        let is_due = is_in_play
+            && now >= self.since + LEAST_EXPOSURE
+            && (now >= self.since + LONGEST_EXPOSURE || !self.is_threatened(id, world));
+        if is_due {
+            let (since, renewed) = (now, now);
+            self.shelter = (world.career(id)).map(|career| Shelter {
+                career,
+                since,
+                renewed,
+            });
+            commands.push(Command::Shelter(id));
+        }
+        is_due
+    }
+
+    pub(super) fn may_end(&self, now: Instant) -> bool {
+        (self.shelter.as_ref()).is_none_or(|it| now >= it.since + LEAST_SHELTER)
+    }
+
+    fn is_threatened(&self, id: PilotId, world: &World) -> bool {
+        let Some(ship) = world.placement(id) else {
+            return false;
+        };
+        let mut old = weapons(world, id).filter(|it| self.threats.binary_search(&it.id).is_ok());
+        old.any(|it| {
+            let gap = world.map().extent().offset(it.position, ship.position);
+            gap.length() < THREAT_RANGE && gap.dot(it.velocity - ship.velocity) > 0.0
+        })
+    }
+}
+
+/// Those that are not the pilot's own.
+fn weapons(world: &World, id: PilotId) -> impl Iterator<Item = ObjectState> {
+    let all = world
+        .objects()
+        .filter(|it| matches!(it.class, ObjectClass::Weapon(_)));
+    all.filter(move |it| it.owner != Some(id))
+}
