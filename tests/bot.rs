@@ -79,7 +79,7 @@ fn mistakes_and_silence_are_explained() {
             "`-gravity` sets up a game of your own",
         ),
         ("-list -robotSkill 3", 2, "`-robotSkill` sets up"),
-        ("-bot -robotSkill 10", 2, "from 1 to 9"),
+        ("-bot -robotSkill 10", 2, "from 0 to 9"),
         ("-bot -name", 2, "`-bot` needs a host"),
     ] {
         let Output { status, stderr, .. } =

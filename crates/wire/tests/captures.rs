@@ -298,6 +298,7 @@ fn stream_name(packet: &StreamPacket) -> &'static str {
         StreamPacket::Motd { .. } => "motd",
         StreamPacket::Share(_) | StreamPacket::ChangeAck(..) | StreamPacket::Rules(_) => "ours",
         StreamPacket::Reserved => "string",
+        StreamPacket::Spectator | StreamPacket::Results(_) | StreamPacket::Death(..) => "ours",
     }
 }
 

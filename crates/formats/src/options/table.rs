@@ -472,8 +472,8 @@ declare_options! {
             "maxRobots" | "robots" => max_robots: i32 = 4, in -1..=1_000_000; Map tunable listed, affects MostRobots;
             /// This many robots stay when people join, if there is room; -1 for maxRobots.
             "minRobots" => min_robots: i32 = -1, in -1..=1_000_000; Map tunable listed, affects FewestRobots;
-            /// How well robots fly, from 1 for a gentle novice to 9 for an ace.
-            "robotSkill" => robot_skill: i32 = 4, in 1..=9; Map tunable listed;
+            /// How well robots fly, from 1 for a gentle novice to 9 for an ace. With 0, the default in a solo game, they adjust to the people who play.
+            "robotSkill" => robot_skill: i32 = 4, in 0..=9; Map tunable listed;
             /// The robots' team.
             "robotTeam" => robot_team: i32 = 0, in 0..=9; Map tunable listed;
             /// Keep robots out of all other teams.

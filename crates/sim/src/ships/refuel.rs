@@ -9,7 +9,7 @@ use crate::now::Now;
 use crate::state::{Fixtures, Pilot, Ship, Target};
 
 /// Pixels from the station's centre. Walls do not matter.
-const RANGE: f32 = 90.0;
+const RANGE: f32 = xpilot_pilot::view::Station::RANGE;
 /// Each tick, for each tank.
 const RATE: Fuel = 5 * UNIT;
 /// From nothing to full strength, with one tank.
