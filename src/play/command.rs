@@ -27,7 +27,7 @@ pub(super) enum Headless {
 }
 
 /// The flags that say what to do at a host.
-const VERBS: [&str; 4] = ["join", "list", "bot", "browser"];
+const VERBS: [&str; 5] = ["join", "watch", "list", "bot", "browser"];
 /// The server's options that `-browser` needs even for someone else's game.
 const PAGE_OPTIONS: [&str; 3] = ["webPort", "webHost", "trustedProxy"];
 
@@ -37,6 +37,8 @@ pub(super) enum GameChoice {
     Own(Layers),
     /// Someone else's, with the port if that came with the host.
     At(String, Option<u16>),
+    /// The same, for a spectator.
+    Watched(String, Option<u16>),
 }
 
 /// # Errors
@@ -80,7 +82,7 @@ pub(super) fn parse_for_guest(
         Request::Play(GameChoice::At(host, port), flags) => Ok((host, port, flags)),
         _ => Err(Diagnostic::error(
             "two-tasks",
-            "a program of your own takes none of `-list`, `-bot` and `-browser`",
+            "a program of your own takes none of `-watch`, `-list`, `-bot` and `-browser`",
         )),
     }
 }
@@ -204,7 +206,10 @@ impl Line {
                         self.settings,
                     ));
                 }
-                GameChoice::At(host.to_owned(), port)
+                match self.verb {
+                    Some("watch") => GameChoice::Watched(host.to_owned(), port),
+                    _ => GameChoice::At(host.to_owned(), port),
+                }
             }
             (None, _) => {
                 if let Some(verb) = self.verb {

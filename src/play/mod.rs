@@ -107,7 +107,7 @@ fn browse(game: GameChoice, options: &Layers, flags: &Flags) -> Result<(), Failu
             game.announce()?;
             web::Upstream::Own(game.handle)
         }
-        GameChoice::At(host, port) => {
+        GameChoice::At(host, port) | GameChoice::Watched(host, port) => {
             web::Upstream::Foreign(address::look_up(&host, port.unwrap_or(settings.port))?)
         }
     };
@@ -119,7 +119,7 @@ fn browse_instead(why: &str, game: GameChoice, flags: &Flags) -> Result<(), Fail
     report::eprint(&[Diagnostic::note("no-window", message)]);
     let options = match &game {
         GameChoice::Own(layers) => layers.clone(),
-        GameChoice::At(..) => Layers::stock(),
+        GameChoice::At(..) | GameChoice::Watched(..) => Layers::stock(),
     };
     browse(game, &options, flags)
 }
@@ -139,7 +139,7 @@ fn run_game(game: GameChoice, flags: &Flags) -> Result<(), Failure> {
     let login = &mut pilot.settings.login;
     let _key = identity::take_key(home.folder.as_deref(), "window", flags, login);
     let stop = signals::catch()?;
-    let (program, venue) = services::Program::with_game(home, &mut pilot, game)?;
-    let outcome = program.run(xpilot_desktop::Opening::Game(venue), &pilot, stop);
+    let (program, opening) = services::Program::with_game(home, &mut pilot, game)?;
+    let outcome = program.run(opening, &pilot, stop);
     Ok(outcome.map_err(services::explain)?)
 }

@@ -105,7 +105,11 @@ impl Program {
         home: UserFiles,
         pilot: &mut Profile,
         game: GameChoice,
-    ) -> Result<(Self, Venue), Diagnostic> {
+    ) -> Result<(Self, Opening), Diagnostic> {
+        let opening = match game {
+            GameChoice::Watched(..) => Opening::Watch,
+            _ => Opening::Game,
+        };
         match game {
             GameChoice::Own(flags) => {
                 let mut game =
@@ -116,12 +120,12 @@ impl Program {
                     public_address: game.public_address,
                     ..Self::new(home, pilot, flags)
                 };
-                Ok((program, Venue::Own(Box::new(game))))
+                Ok((program, opening(Venue::Own(Box::new(game)))))
             }
-            GameChoice::At(host, port) => {
+            GameChoice::At(host, port) | GameChoice::Watched(host, port) => {
                 let server = address::look_up(&host, port.unwrap_or(pilot.settings.port))?;
                 let venue = Venue::Remote(address::name(&host, server.port()), server);
-                Ok((Self::new(home, pilot, Layers::stock()), venue))
+                Ok((Self::new(home, pilot, Layers::stock()), opening(venue)))
             }
         }
     }

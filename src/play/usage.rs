@@ -10,6 +10,7 @@ const FORMS: &[(&str, &str)] = &[
         "play, and let friends join",
     ),
     ("HOST[:PORT] [SETTING]...", "join a server"),
+    ("-watch HOST[:PORT]", "watch its game"),
     (
         "-browser [HOST[:PORT]] [-webPort N]",
         "print a link to play at",

@@ -4,8 +4,10 @@
 use xpilot_client::controls::Action;
 use xpilot_formats::Map;
 use xpilot_formats::map::Mode;
-use xpilot_pilot::{Hud, Item, Key, Meter};
+use xpilot_pilot::Key;
 use xpilot_scene::Situation;
+
+use crate::kit::{Kit, item_for};
 
 /// Where a button belongs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +50,7 @@ buttons! {
     Thrust, Thrust, "Thrust", "Pushes the ship the way that it points.";,
     Gear:
     Refuel, Refuel, "Refuel", "Hold it near a red fuel station.";
-    PickUpBall, Connector, "Pick up ball", "Hold it near a ball, and fly away until the line is solid.";
+    PickUpBall, Connector, "Pick up ball", "Hold it near a ball, and fly away until the line is solid. Never touch the treasure.";
     DropBall, DropBall, "Drop ball", "Lets go of the ball.";
     Missile, FireMissile, "Missile", "Follows the ship that you have locked.";
     Lock, LockClose, "Lock", "Locks on the nearest enemy.";
@@ -77,6 +79,9 @@ buttons! {
     Watching:
     Previous, LockPrev, "Previous", "Follows the previous pilot.";
     Next, LockNext, "Next", "Follows the next pilot.";
+    FollowAction, LockClose, "Action", "Follows whoever is most worth watching.";
+    Join, FireShot, "Join", "Takes a base, or a place in the queue if the game is full.";
+    LeaveQueue, Shield, "Leave queue", "Gives up your place, and goes on watching.";
     Resume, Pause, "Resume", "Ends your pause.";,
 }
 
@@ -110,21 +115,26 @@ impl Button {
         self.row().3
     }
 
-    fn is_of_use(self, situation: &Situation, map: &Map, has_balls: bool) -> bool {
+    fn is_of_use(self, situation: &Situation, map: &Map, kit: &Kit) -> bool {
         let (view, hud) = (situation.view, &situation.view.hud);
-        if (self.place() == Place::Watching) != (hud.paused || hud.game_over) {
+        let watching = situation.watching;
+        if (self.place() == Place::Watching) != (hud.paused || hud.game_over || watching.is_some())
+        {
             return false;
         }
         let is_towing = || (view.balls.iter()).any(|ball| ball.towed_by == Some(situation.me));
         match self {
             Self::Refuel => !map.fuel_stations().is_empty(),
-            Self::PickUpBall => has_balls && !is_towing(),
+            Self::PickUpBall => kit.has_balls && !is_towing(),
             Self::DropBall => is_towing(),
             Self::Repair => map.mode() == Mode::Teams && !map.targets().is_empty(),
             Self::Lock | Self::NextLock => situation.players.len() > 1,
             Self::DropItem => hud.selected_item.is_some(),
-            Self::Resume => hud.paused,
-            _ => item_for(self.row().1).is_none_or(|item| is_aboard(item, hud)),
+            Self::FollowAction => watching.is_some(),
+            Self::Join => watching.is_some_and(|it| !it.wants_to_play),
+            Self::LeaveQueue => watching.is_some_and(|it| it.wants_to_play),
+            Self::Resume => hud.paused && watching.is_none(),
+            _ => kit.lacks_for(self.row().1, hud).is_none(),
         }
     }
 }
@@ -133,49 +143,17 @@ impl Button {
 pub(crate) fn offers(
     situation: &Situation,
     map: &Map,
-    has_balls: bool,
+    kit: &Kit,
     advised: &[Button],
 ) -> Vec<Offer> {
     let offer = |&button: &Button| {
         let is_advised = advised.contains(&button);
         let count = item_for(button.row().1).map(|item| situation.view.hud.items[item]);
-        (is_advised || button.is_of_use(situation, map, has_balls)).then_some(Offer {
+        (is_advised || button.is_of_use(situation, map, kit)).then_some(Offer {
             button,
             count: count.filter(|&count| count > 0),
             is_advised,
         })
     };
     Button::ALL.iter().filter_map(offer).collect()
-}
-
-/// What a key cannot work without.
-pub(crate) fn item_for(key: Key) -> Option<Item> {
-    Some(match key {
-        Key::FireMissile | Key::FireHeat | Key::FireTorpedo => Item::Missile,
-        Key::DropMine | Key::DetachMine => Item::Mine,
-        Key::TractorBeam | Key::PressorBeam => Item::TractorBeam,
-        Key::TankDetach | Key::TankNext | Key::TankPrev => Item::Tank,
-        Key::FireLaser => Item::Laser,
-        Key::Ecm => Item::Ecm,
-        Key::Cloak => Item::Cloak,
-        Key::Transporter => Item::Transporter,
-        Key::Deflector => Item::Deflector,
-        Key::Phasing => Item::Phasing,
-        Key::Hyperjump => Item::Hyperjump,
-        Key::EmergencyThrust => Item::EmergencyThrust,
-        Key::EmergencyShield => Item::EmergencyShield,
-        Key::ToggleAutopilot => Item::Autopilot,
-        _ => return None,
-    })
-}
-
-/// One that runs on a charge counts until that is spent.
-pub(crate) fn is_aboard(item: Item, hud: &Hud) -> bool {
-    let meter = match item {
-        Item::EmergencyThrust => Some(Meter::EmergencyThrust),
-        Item::EmergencyShield => Some(Meter::EmergencyShield),
-        Item::Phasing => Some(Meter::Phasing),
-        _ => None,
-    };
-    hud.items[item] > 0 || hud.countdowns.iter().any(|it| Some(it.meter) == meter)
 }

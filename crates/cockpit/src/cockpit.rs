@@ -8,13 +8,15 @@ use xpilot_client::{Game, State};
 use xpilot_pilot::{HandlingSet, Input, Key, Looks, View};
 use xpilot_scene::{Layout, Scene, Situation, Turn};
 
-use crate::coach::Coach;
+use crate::answers::Answers;
+use crate::coach::{self, Coach};
 use crate::easing::{Easing, progress};
 use crate::hints::Hints;
+use crate::kit::Kit;
 use crate::sound::{Cue, Ears};
 use crate::trigger::Trigger;
 use crate::turns::Turns;
-use crate::{Button, Link, Offer, Options, buttons, guide, local_time};
+use crate::{Button, Link, Offer, Options, buttons, guide, local_time, spectator};
 
 /// How long the goal and the warnings stay over the game.
 const GOAL_TIME: Duration = Duration::from_secs(15);
@@ -31,8 +33,8 @@ pub struct Cockpit {
     game: Option<Arc<Game>>,
     /// Pixels that the pointer has moved and the server has yet to hear of.
     pointer: f64,
-    /// XPilot NG does not list them with the map, so there this is known once one has been seen.
-    has_balls: bool,
+    kit: Kit,
+    answers: Answers,
     coach: Coach,
     /// The buttons that the advice last drawn has named.
     advised: &'static [Button],
@@ -69,7 +71,8 @@ impl Cockpit {
             warnings: Vec::new(),
             game: None,
             pointer: 0.0,
-            has_balls: false,
+            kit: Kit::default(),
+            answers: Answers::default(),
             coach: Coach::default(),
             advised: &[],
             trigger: None,
@@ -86,7 +89,7 @@ impl Cockpit {
     /// and after the pointer has moved; the same game twice does no harm.
     pub fn follow(&mut self, game: &Arc<Game>, link: &mut impl Link) {
         self.take(game);
-        let inputs = self.controls.set_flying(game.view.hud.flying);
+        let inputs = self.controls.set_flying(is_flying(game));
         self.send(inputs, link);
         if self.trigger.take_if(|it| it.is_done(game)).is_some() {
             let input = self.controls.hold_fire(false);
@@ -107,24 +110,29 @@ impl Cockpit {
             self.coach.change_map();
             self.ears.change_map();
             self.easing = Easing::default();
-            self.has_balls = guide::has_balls(&game.map);
+            (self.kit, self.answers) = (Kit::on(&game.map), Answers::default());
             return self
                 .turns
                 .follow(&game.view, game.me, 0.0, game.pending_moves());
         };
-        self.ears.listen(&last, game);
+        // A spectator's view cuts from one pilot to another, and that is no event to be heard.
+        match last.me == game.me {
+            true => self.ears.listen(&last, game),
+            false => self.ears.change_map(),
+        }
         if last.view.steps() != game.view.steps() {
             let t = progress(&last, game.view_arrived);
             self.turns
                 .follow(&game.view, game.me, t, game.pending_moves());
-            self.has_balls = self.has_balls || guide::shows_a_ball(&game.view);
+            self.kit.follow(&game.view);
+            self.answers.follow(game);
             if self.predicts() {
                 self.easing.follow(&last, game);
             }
         } else {
             self.turns.point(&game.view, game.pending_moves());
         }
-        if last.view.tick != game.view.tick && game.view.hud.flying {
+        if last.view.tick != game.view.tick && is_flying(game) {
             self.hints.fly(game.tick_rate.recip());
         }
     }
@@ -152,7 +160,23 @@ impl Cockpit {
         press: impl FnOnce(&mut Controls) -> Option<Input>,
         link: &mut impl Link,
     ) -> Vec<Action> {
-        let was_shielded = self.controls.steer(0).keys.contains(Key::Shield);
+        if let Some(watching) = self.game.as_ref().and_then(|game| game.watching.as_ref()) {
+            let act = |action| spectator::act(action, watching, link);
+            actions = actions.into_iter().filter_map(act).collect();
+        } else {
+            self.fly(&actions, press, link);
+        }
+        actions.retain(|&action| !self.act(action, link));
+        actions
+    }
+
+    fn fly(
+        &mut self,
+        actions: &[Action],
+        press: impl FnOnce(&mut Controls) -> Option<Input>,
+        link: &mut impl Link,
+    ) {
+        let was_shielded = self.controls.held().contains(Key::Shield);
         let input = press(&mut self.controls);
         let fires = |it: Input| it.keys.contains(Key::FireShot) && !it.keys.contains(Key::Shield);
         self.send(input, link);
@@ -161,8 +185,18 @@ impl Cockpit {
             let input = self.controls.hold_fire(self.trigger.is_some());
             self.send(input, link);
         }
-        actions.retain(|&action| !self.act(action, link));
-        actions
+        let keys: Option<Vec<_>> = actions.iter().map(|action| action.game_key()).collect();
+        if let (Some(keys), Some(game)) = (keys, &self.game) {
+            self.answers.hear(&keys, game, &self.kit, &self.controls);
+        }
+    }
+
+    /// Shows a line in place of the advice for a few seconds.
+    pub fn tell(&mut self, words: &str) {
+        if let Some(game) = &self.game {
+            self.answers.tell(words, game);
+            self.redraw();
+        }
     }
 
     pub fn release_action(&mut self, action: Action, link: &mut impl Link) {
@@ -204,19 +238,19 @@ impl Cockpit {
     /// What a touch screen should offer now: what is aboard or applies, and all that the advice names.
     pub fn buttons(&self) -> Vec<Offer> {
         self.game.as_ref().map_or_else(Vec::new, |game| {
-            buttons::offers(
-                &Situation::of(game),
-                &game.map,
-                self.has_balls,
-                self.advised,
-            )
+            let situation = situation(game, &game.view);
+            buttons::offers(&situation, &game.map, &self.kit, self.advised)
         })
     }
 
     /// How the map is won.
     pub fn goal(&self) -> Option<&'static str> {
         let game = self.game.as_ref()?;
-        Some(guide::goal(&game.map, self.has_balls, game.limited_lives))
+        Some(guide::goal(
+            &game.map,
+            self.kit.has_balls,
+            game.limited_lives,
+        ))
     }
 
     /// Steers by pixels to the right. The next [`follow`](Self::follow) sends them.
@@ -249,7 +283,10 @@ impl Cockpit {
         );
         // A forecast has the pilot's turn already, whenever the keys fly the ship.
         let round_trip = game.link.ping.unwrap_or_default().as_secs_f32() * game.tick_rate;
-        let steered = predicts && forecast.is_none() && self.turns.steer(&game.view, t, round_trip);
+        let steered = predicts
+            && forecast.is_none()
+            && game.watching.is_none()
+            && self.turns.steer(&game.view, t, round_trip);
         let is_news = steered
             || !last.is_some_and(|last| {
                 Arc::ptr_eq(&last.0, game) && (last.1, last.2) == (layout, self.options)
@@ -265,20 +302,29 @@ impl Cockpit {
         };
         let (options, controls) = (self.options, &self.controls);
         let age = game.view_arrived.duration_since(picture.since);
-        let mut situation = situation(game, &picture.view, options, controls.preferences().looks);
-        let advice = (self.coach).advise(&situation, &game.map, &self.controls, options.touch);
+        let mut situation = situation(game, &picture.view);
+        show_as(&mut situation, game, options, controls.preferences().looks);
         let has_sheet = options.help.is_some() && options.is_paused;
-        let hints = options.hints && !has_sheet;
-        let (keys, sheet, pages, footer, turns);
-        let guide = &mut situation.guide;
-        let advice = advice.filter(|_| hints);
+        let hints = options.hints && !has_sheet && game.watching.is_none();
+        let advice = (self.coach).advise(&situation, &game.map, controls, options.touch);
+        let advice = (game.pause_wait().filter(|_| game.watching.is_none()))
+            .map(coach::pause_countdown)
+            .or_else(|| self.answers.current(controls, options.touch))
+            .or(advice.filter(|_| hints));
         self.advised = advice.as_ref().map_or(&[], |advice| advice.buttons);
-        if let Some(advice) = &advice {
+        let alarm = options.silence.map(|seconds| silence(game, seconds));
+        let keys = match &game.watching {
+            _ if options.touch || has_sheet => Vec::new(),
+            Some(watching) => spectator::key_hints(watching, controls),
+            None if hints => self.hints.current(controls, &game.map, self.kit.has_balls),
+            None => Vec::new(),
+        };
+        let (sheet, pages, footer, turns);
+        let guide = &mut situation.guide;
+        guide.keys = &keys;
+        guide.alarm = alarm.as_deref().map(|words| ("LINK LOST", words));
+        if let Some(advice) = advice.as_ref().filter(|_| !has_sheet) {
             (guide.advice, guide.item) = (Some(advice.words.as_str()), advice.item);
-        }
-        if hints && !options.touch {
-            keys = self.hints.current(controls, &game.map, self.has_balls);
-            guide.keys = &keys;
         }
         if has_sheet {
             (sheet, footer) = (guide::help(controls, 2), guide::footer(controls, None, 1));
@@ -299,7 +345,9 @@ impl Cockpit {
             guide.warnings = &self.warnings;
         }
         if options.smooth {
-            let is_shown = |turn: &Turn| turn.pilot != game.me || predicts && own_turn.is_none();
+            let is_shown = |turn: &Turn| {
+                turn.pilot != game.me || game.watching.is_some() || predicts && own_turn.is_none()
+            };
             turns = Vec::from_iter(self.turns.current(t).filter(is_shown).chain(own_turn));
             situation.turns = &turns;
         }
@@ -383,9 +431,29 @@ impl Cockpit {
     }
 }
 
-fn situation<'a>(game: &'a Game, view: &'a View, options: Options, looks: Looks) -> Situation<'a> {
+/// A spectator's instruments are those of the pilot who is followed.
+fn is_flying(game: &Game) -> bool {
+    game.view.hud.flying && game.watching.is_none()
+}
+
+fn silence(game: &Game, seconds: u64) -> String {
+    match game.is_kept_safe() && game.watching.is_none() {
+        true => format!("Your ship is kept safe. Waiting for {seconds} s"),
+        false => format!("No word from the server for {seconds} s"),
+    }
+}
+
+fn situation<'a>(game: &'a Game, view: &'a View) -> Situation<'a> {
     let mut situation = Situation::of(game);
     situation.view = view;
+    situation.watching = game.watching.as_ref();
+    situation.laps = game.laps;
+    situation.results = game.results.as_deref();
+    situation.death = game.death.as_ref();
+    situation
+}
+
+fn show_as(situation: &mut Situation, game: &Game, options: Options, looks: Looks) {
     situation.looks = looks;
     let now = looks.clock.then(local_time);
     situation.time_of_day = now.map(|now| (now.hour(), now.minute()));
@@ -397,5 +465,4 @@ fn situation<'a>(game: &'a Game, view: &'a View, options: Options, looks: Looks)
     situation.ping = ping.map(|ping| ping + options.added_ping);
     situation.loss = options.loss.then_some(game.link.loss);
     situation.show_logins = options.logins;
-    situation
 }

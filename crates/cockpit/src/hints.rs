@@ -58,16 +58,14 @@ impl Hints {
             (true, &[Press(Key::LockClose)], "lock"),
             (true, &[Action::Talk], "chat"),
         ];
-        let hint = |(matters, actions, does): (bool, &[Action], _)| {
+        let faded = |(matters, actions, does): (bool, &[Action], _)| {
             let opacity =
                 Some(self.opacity(actions)).filter(|&opacity| matters && opacity > 0.0)?;
-            let best = |&action: &Action| controls.labels(action).next();
-            let keys: Vec<_> = actions.iter().filter_map(best).collect();
-            let mut hint = KeyHint::new(keys.join("/"), does);
+            let mut hint = hint(actions, does, controls)?;
             hint.opacity = opacity;
-            (!keys.is_empty()).then_some(hint)
+            Some(hint)
         };
-        entries.into_iter().filter_map(hint).collect()
+        entries.into_iter().filter_map(faded).collect()
     }
 
     fn opacity(&self, actions: &[Action]) -> f32 {
@@ -75,6 +73,13 @@ impl Hints {
         let end = uses.map(|used| used.1 + AFTER_USE).fold(UNUSED, f32::min);
         ((end - self.flown) / FADE).min(1.0)
     }
+}
+
+/// With the best key of each action, unless none has one.
+pub(crate) fn hint(actions: &[Action], does: &'static str, controls: &Controls) -> Option<KeyHint> {
+    let best = |&action: &Action| controls.labels(action).next();
+    let keys: Vec<_> = actions.iter().filter_map(best).collect();
+    (!keys.is_empty()).then(|| KeyHint::new(keys.join("/"), does))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! A [`Cockpit`] takes each [`Game`](xpilot_client::Game), and the pilot's keys and pointer. It
 //! sends input down a [`Link`], and gives a scene to paint and [cues](sound::Cue) to play.
 
+mod answers;
 mod buttons;
 mod clock;
 mod coach;
@@ -10,8 +11,10 @@ mod cockpit;
 mod easing;
 mod guide;
 mod hints;
+mod kit;
 mod link;
 mod options;
+mod spectator;
 mod trigger;
 mod turns;
 

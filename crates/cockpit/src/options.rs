@@ -33,6 +33,8 @@ pub struct Options {
     pub recording: bool,
     /// The sign that the sound is off.
     pub muted: bool,
+    /// The sign that the server has been silent for so many seconds.
+    pub silence: Option<u64>,
 }
 
 impl Default for Options {
@@ -52,6 +54,7 @@ impl Default for Options {
             added_ping: Duration::ZERO,
             recording: false,
             muted: false,
+            silence: None,
         }
     }
 }

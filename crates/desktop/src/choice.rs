@@ -4,6 +4,13 @@ use std::net::SocketAddr;
 
 use xpilot_formats::Ship;
 
+/// As what a game is joined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Pilot,
+    Spectator,
+}
+
 /// What the pilot asks for in the menu or a dialog.
 pub(crate) enum Choice {
     Menu,
@@ -14,7 +21,7 @@ pub(crate) enum Choice {
     Play(String),
     Fly(Box<Ship>),
     Host,
-    Join(String, SocketAddr),
+    Join(String, SocketAddr, Role),
     ShipEditor,
     MapEditor,
     /// From a test flight to its editor.

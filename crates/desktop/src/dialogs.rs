@@ -1,8 +1,6 @@
 //! What is shown before and after a game, and the small things over it.
 
-use eframe::egui::{
-    Align2, Area, Context, Id, Label, Modal, Rect, RichText, Sense, Ui, pos2, vec2,
-};
+use eframe::egui::{Align2, Context, Id, Modal, Rect, RichText, Sense, Ui, vec2};
 use xpilot_formats::printable;
 
 use crate::choice::Choice;
@@ -54,6 +52,16 @@ pub(crate) fn connecting(
     })
 }
 
+/// The client tries again by itself.
+pub(crate) fn coming_back(context: &Context, server: &str) -> Option<Choice> {
+    modal(context, "Link lost", |ui| {
+        ui.label(format!(
+            "Trying to reach {server} again. You rejoin as soon as it answers."
+        ));
+        ways_out(ui, false, false)
+    })
+}
+
 /// No button has the focus at first: a pilot who is firing would press it before reading why.
 pub(crate) fn closed(
     context: &Context,
@@ -70,19 +78,6 @@ pub(crate) fn closed(
         ui.colored_label(AMBER, printable(why));
         ways_out(ui, is_test, true)
     })
-}
-
-/// A line over the game. It takes no keys, since the game may go on.
-pub(crate) fn notice(context: &Context, view: Rect, text: &str) {
-    Area::new(Id::unique("notice"))
-        .pivot(Align2::CENTER_CENTER)
-        .fixed_pos(pos2(view.center().x, view.height() * 0.25))
-        .interactable(false)
-        .show(context, |ui| {
-            let text = RichText::new(text).color(AMBER);
-            ui.set_max_width(view.width() - 24.0);
-            widgets::frame(12).show(ui, |ui| ui.add(Label::new(text).wrap()))
-        });
 }
 
 /// With the classic keys, Escape does not open the menu. This never takes the focus.

@@ -41,6 +41,8 @@ pub use xpilot_editors as editors;
 #[non_exhaustive]
 pub enum Opening {
     Game(Venue),
+    /// As a spectator.
+    Watch(Venue),
     /// Closing it ends the program.
     Editor(Box<dyn editors::Editor>),
 }

@@ -1,15 +1,9 @@
 //! Whether the game is over, and who has won it. A frame only says that its own pilot is out of play.
 
 use xpilot_formats::map::{Mode, Team};
-use xpilot_pilot::{Player, Status};
+use xpilot_pilot::{Player, Status, Winner};
 
 use crate::Situation;
-
-/// How the game has ended for the pilot.
-pub(crate) struct TopScore {
-    pub(crate) has_won: bool,
-    pub(crate) words: String,
-}
 
 impl Situation<'_> {
     /// Whether the whole game has ended, rather than the pilot's part in a round.
@@ -28,44 +22,32 @@ impl Situation<'_> {
                 text => text.contains(" reset by ").then_some(false),
             })
         };
-        (hud.game_over || hud.paused)
+        (hud.game_over || hud.paused || self.watching.is_some())
             && self.view.ships.is_empty()
             && (all_are_out || announced() == Some(true))
     }
 
-    /// By the scores in the list.
-    pub(crate) fn top_score(&self, mode: Mode) -> TopScore {
+    /// By the scores in the list, for a game whose server has named no winner.
+    pub(crate) fn top_scorer(&self, mode: Mode) -> Winner {
         let pilots = self.players.iter();
         let pilots = pilots.filter(|player| player.standing.status != Status::Tank);
-        if mode != Mode::Teams {
-            let side = |it: &Player| (it.nick.clone(), it.standing.score, it.id == self.me);
-            return TopScore::among(pilots.map(side).collect(), "You have the top score");
-        }
-        let side = |team| {
+        let pilot = |it: &Player| (Winner::Pilot(it.id, it.nick.clone()), it.standing.score);
+        let team = |team| {
             let members = pilots.clone().filter(|player| player.team == Some(team));
             let sum = members.map(|it| it.standing.score).reduce(|a, b| a + b)?;
             // Servers before XPilot 4.5 keep no score for a team.
             let kept = self.team_scores.iter().find(|it| it.0 == team);
-            let score = kept.map_or(sum, |it| it.1);
-            Some((format!("Team {team}"), score, self.is_my_team(Some(team))))
+            Some((Winner::Team(team), kept.map_or(sum, |it| it.1)))
         };
-        let teams = Team::all().filter_map(side).collect();
-        TopScore::among(teams, "Your team has the top score")
-    }
-}
-
-impl TopScore {
-    /// Each side has a name and a score, and may be the pilot's own.
-    fn among(mut sides: Vec<(String, f32, bool)>, victory: &str) -> Self {
+        let mut sides: Vec<_> = match mode {
+            Mode::Teams => Team::all().filter_map(team).collect(),
+            Mode::FreeForAll | Mode::Race => pilots.clone().map(pilot).collect(),
+        };
         let best = sides.iter().map(|it| it.1).fold(f32::MIN, f32::max);
         sides.retain(|it| it.1 == best);
-        let words = match &sides[..] {
-            [(_, _, true)] => victory.to_owned(),
-            [(name, ..)] => format!("{name} has the top score"),
-            _ if sides.iter().any(|it| it.2) => "You share the top score".to_owned(),
-            _ => "Others share the top score".to_owned(),
-        };
-        let has_won = matches!(sides[..], [(_, _, true)]);
-        Self { has_won, words }
+        match &sides[..] {
+            [(winner, _)] => winner.clone(),
+            _ => Winner::Nobody,
+        }
     }
 }

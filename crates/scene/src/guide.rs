@@ -7,6 +7,8 @@ use xpilot_pilot::Item;
 pub struct Guide<'a> {
     /// For the foot of the view. A narrow one leaves out the last.
     pub keys: &'a [KeyHint],
+    /// A title and a line, for a sign that comes before all others.
+    pub alarm: Option<(&'a str, &'a str)>,
     /// What to do now, shown below the HUD.
     pub advice: Option<&'a str>,
     /// What the advice is about.

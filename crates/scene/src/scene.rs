@@ -6,7 +6,9 @@ use std::time::Duration;
 use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_formats::map::Team;
-use xpilot_pilot::{Award, GameView, Looks, Message, Meter, PilotId, Player, View};
+use xpilot_pilot::{
+    Award, Death, GameView, Looks, Message, Meter, PilotId, Player, Results, View, Watching,
+};
 
 use crate::art::Catalogue;
 use crate::hud::{Instruments, help};
@@ -19,10 +21,17 @@ use crate::{Colour, Frame, Guide, Layout, Picture, Shape};
 #[non_exhaustive]
 pub struct Situation<'a> {
     pub view: &'a View,
+    /// For a spectator, the pilot who is followed.
     pub me: PilotId,
+    pub watching: Option<&'a Watching>,
     pub players: &'a [Player],
     pub team_scores: &'a [(Team, f32)],
     pub limited_lives: bool,
+    /// How many a race has.
+    pub laps: Option<u16>,
+    /// The latest of each, however old.
+    pub results: Option<&'a Results>,
+    pub death: Option<&'a Death>,
     /// Ticks in a second.
     pub fps: u32,
     /// Oldest first, as are the awards.
@@ -55,6 +64,10 @@ impl<'a> Situation<'a> {
             players,
             team_scores: &[],
             limited_lives: false,
+            watching: None,
+            laps: None,
+            results: None,
+            death: None,
             fps: 14,
             messages: &[],
             awards: &[],
@@ -98,6 +111,11 @@ impl<'a> Situation<'a> {
         } else {
             Colour::RED
         }
+    }
+
+    /// A racer's count of laps goes one past the last.
+    pub(crate) fn has_finished(&self, player: &Player) -> bool {
+        self.laps.is_some_and(|laps| player.standing.lap > laps)
     }
 
     /// A team mate or an ally.
@@ -239,6 +257,6 @@ impl Scene {
             rect.max = view.centre + (rect.max - middle) / magnification;
             world.labels.keep_clear(rect);
         }
-        *own_ship = world.draw(&mut self.chunks);
+        *own_ship = (world.draw(&mut self.chunks)).filter(|_| situation.watching.is_none());
     }
 }

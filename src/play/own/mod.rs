@@ -54,7 +54,7 @@ impl OwnGame {
             solo.robots = Some(u8::try_from(rules.max_robots).unwrap_or(u8::MAX));
         }
         if flags.has_flag("robotSkill") {
-            solo.skill = u8::try_from(rules.robot_skill).ok();
+            solo.skill = u8::try_from(rules.robot_skill).ok().filter(|&it| it > 0);
         }
         if flags.has_flag("stepsPerTick") {
             solo.steps = u8::try_from(rules.steps_per_tick).ok();

@@ -10,7 +10,7 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 use xpilot_client::controls::Keysym;
 use xpilot_client::{Connection, Game, Login, State};
-use xpilot_desktop::{Opening, Screens, Venue};
+use xpilot_desktop::Screens;
 use xpilot_formats::options::Layers;
 use xpilot_settings::Solo;
 
@@ -28,7 +28,7 @@ impl Window {
             xpilotrc: Some(home.path().join("rc")).filter(|path| path.exists()),
         };
         let (game, mut pilot) = super::start(words, &home).unwrap();
-        let (mut program, venue): (_, Venue) = Program::with_game(home, &mut pilot, game).unwrap();
+        let (mut program, opening) = Program::with_game(home, &mut pilot, game).unwrap();
         (program.public_address, program.neighbours) =
             ((Ipv4Addr::LOCALHOST, 0).into(), vec![Ipv4Addr::LOCALHOST]);
         let show = |ui: &mut egui::Ui, screens: &mut Option<Screens>| {
@@ -42,7 +42,7 @@ impl Window {
             .allow_missing_glyphs();
         let mut harness = builder.build_ui_state(show, None);
         let screens = Screens::new(
-            Opening::Game(venue),
+            opening,
             services::startup(&pilot),
             Arc::new(program),
             &harness.ctx,
@@ -78,9 +78,16 @@ impl Window {
     }
 
     pub(super) fn reads(&mut self, text: &str) {
-        self.wait(text, |window| {
-            window.0.query_all_by_label_contains(text).next().is_some()
-        });
+        self.wait(text, |window| window.says(text));
+    }
+
+    /// In a widget or in the game's picture, which may break a line anywhere.
+    fn says(&mut self, text: &str) -> bool {
+        let scene = self.screens().scene().into_iter();
+        let drawn = scene.flat_map(|it| &it.frame().hud.texts);
+        let drawn: String = drawn.flat_map(|it| it.text.split(' ')).collect();
+        drawn.contains(&text.replace(' ', ""))
+            || self.0.query_all_by_label_contains(text).next().is_some()
     }
 
     pub(super) fn click(&mut self, label: &str) {
@@ -204,7 +211,7 @@ fn a_map_a_ship_robots_and_a_key_are_chosen_and_last_over_a_restart() {
     window.sees("a standstill", |game| {
         game.view_arrived.elapsed().as_secs() >= 3
     });
-    assert!(window.0.query_by_label_contains("No word").is_none());
+    assert!(!window.says("LINK LOST"));
     window.click("Ship");
     window.click("Manta");
     window.click("Controls");
@@ -307,7 +314,7 @@ fn a_veteran_has_classic_keys_macros_and_a_button_for_the_menu() {
         // An answer is shown only for a moment.
         window.wait(answer, |window| {
             window.tap(key);
-            window.0.query_by_label_contains(answer).is_some()
+            window.says(answer)
         });
     }
     window.click("Open the menu");
@@ -417,4 +424,37 @@ fn a_damaged_settings_file_is_reported_and_left_alone() {
     window.reads("your choices are not saved");
     window.quit();
     assert_eq!(fs::read(file).unwrap(), damaged);
+}
+
+#[test]
+fn a_full_game_is_watched_and_joined_from_its_queue() {
+    let (home, mut layers) = (TempDir::new().unwrap(), Layers::stock());
+    let map = home.path().join("one-base.xp");
+    let rows = "xxxxxxx\nx     x\nx     x\nx     x\nx  _  x\nxxxxxxx";
+    fs::write(&map, format!("mapData: \\multiline: End\n{rows}\nEnd\n")).unwrap();
+    layers.set("mapFileName", map.to_str().unwrap()).unwrap();
+    layers.set("robots", "0").unwrap();
+    let server = OwnGame::first(&layers, &mut Solo::default(), None).unwrap();
+    let address = server.address();
+    let first = Connection::open(address, Login::new("First"), || ()).unwrap();
+
+    let mut window = Window::open(&home, &format!("-watch {address} -name Second"));
+    window.reads("The action: First");
+    window.tap("Right");
+    window.reads("Watching First");
+    window.tap("Return");
+    window.reads("Number 1 in the queue");
+    window.tap("Down");
+    window.reads("Enter join");
+    window.quit();
+
+    let mut window = Window::open(&home, &format!("{address} -name Second"));
+    window.reads("Number 1 in the queue");
+    drop(first);
+    window.sees("a ship of one's own", |game| game.watching.is_none());
+    window.thrusts_with("Up");
+    window.tap("Escape");
+    window.click("Join");
+    window.click(&format!("Watch {address}"));
+    window.sees("the game from outside", |game| game.watching.is_some());
 }

@@ -31,6 +31,8 @@ pub enum Action {
     Mute,
     /// To the other scale of the view.
     SwapScale,
+    /// A spectator asks to play. It has no key of its own: the cockpit gives it in place of Fire.
+    Join,
     /// Sends a talk macro. They count from 0.
     Macro(u8),
     /// Acts only in the chat line, where no other action does.

@@ -217,6 +217,11 @@ impl Controls {
         inputs
     }
 
+    /// The keys that the game has been told are down.
+    pub fn held(&self) -> Keys {
+        self.sent
+    }
+
     /// The mouse has moved so many pixels to the right.
     pub fn steer(&self, pointer: i16) -> Input {
         let keys = self.sent;

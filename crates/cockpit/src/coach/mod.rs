@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec2;
 use xpilot_client::controls::Controls;
 use xpilot_formats::Map;
-use xpilot_formats::map::{BLOCK, Mode, Team};
+use xpilot_formats::map::{BLOCK, Mode, Site, Team};
 use xpilot_motion::clicks;
 use xpilot_pilot::view::{Ball, BeamKind, Ship};
 use xpilot_pilot::{Inventory, Item, Meter};
@@ -23,7 +23,12 @@ const ITEM_REMINDER: u32 = 2;
 const BALL_LESSON: u32 = 20;
 
 /// Words in which each `{}` stands for the next button, or its key.
-type Tip = (&'static str, &'static [Button]);
+pub(crate) type Tip = (&'static str, &'static [Button]);
+
+pub(crate) const NO_FUEL: Tip = (
+    "No fuel: hold {} near a station, or press {} to get a new ship",
+    &[Button::Refuel, Button::SelfDestruct],
+);
 
 pub(crate) struct Advice {
     pub(crate) words: String,
@@ -31,6 +36,38 @@ pub(crate) struct Advice {
     pub(crate) item: Option<Item>,
     /// Those that it names.
     pub(crate) buttons: &'static [Button],
+}
+
+impl Advice {
+    pub(crate) fn plain(words: &str, item: Option<Item>) -> Self {
+        Self {
+            words: words.to_owned(),
+            item,
+            buttons: &[],
+        }
+    }
+
+    /// With `touch`, controls are named by their buttons. `None` if one that is needed has no key.
+    pub(crate) fn of(
+        tip: Tip,
+        item: Option<Item>,
+        controls: &Controls,
+        touch: bool,
+    ) -> Option<Self> {
+        let (mut pieces, buttons) = (tip.0.split("{}"), tip.1);
+        let mut words = pieces.next()?.to_owned();
+        for (button, piece) in buttons.iter().zip(pieces) {
+            words += &match touch {
+                true => format!("\"{}\"{piece}", button.label()),
+                false => format!("{}{piece}", controls.labels(button.action()).next()?),
+            };
+        }
+        Some(Self {
+            words,
+            item,
+            buttons,
+        })
+    }
 }
 
 /// Remembers what has been taught, so that a veteran is soon left in peace.
@@ -58,14 +95,7 @@ impl Coach {
         let ticks = u32::from(self.tick != situation.view.tick);
         self.tick = situation.view.tick;
         self.notice_items(hud.flying.then_some(hud.items), situation.fps);
-        let advice = |tip: Tip, item| {
-            let (words, buttons) = (spell(tip, controls, touch)?, tip.1);
-            Some(Advice {
-                words,
-                item,
-                buttons,
-            })
-        };
+        let advice = |tip, item| Advice::of(tip, item, controls, touch);
         if let Some(item) = hud.selected_item {
             let mut advice = advice((": {} drops one", &[Button::DropItem]), Some(item))?;
             advice.words.insert_str(0, name(item));
@@ -76,15 +106,11 @@ impl Coach {
         }
         if let Some((item, due)) = self.found.first_mut() {
             *due = due.saturating_sub(ticks);
-            let (words, item) = (name(*item).to_owned(), *item);
-            let keyless = Advice {
-                words,
-                item: Some(item),
-                buttons: &[],
-            };
-            return advice(about(item), Some(item)).or(Some(keyless));
+            let keyless = || Advice::plain(name(*item), Some(*item));
+            return Some(advice(about(*item), Some(*item)).unwrap_or_else(keyless));
         }
-        let lesson = ball_tip(situation, map).filter(|(words, _)| {
+        let lessons = [ball_tip(situation, map), treasure_tip(situation, map)];
+        let lesson = lessons.into_iter().flatten().find(|(words, _)| {
             let taught = self.taught.entry(words).or_default();
             *taught += ticks;
             *taught <= BALL_LESSON * situation.fps
@@ -113,21 +139,18 @@ impl Coach {
     }
 }
 
-/// `None` if one of its actions has no key.
-fn spell((words, buttons): Tip, controls: &Controls, touch: bool) -> Option<String> {
-    let mut pieces = words.split("{}");
-    let mut line = pieces.next()?.to_owned();
-    for (button, piece) in buttons.iter().zip(pieces) {
-        line += &match touch {
-            true => format!("\"{}\"{piece}", button.label()),
-            false => format!("{}{piece}", controls.labels(button.action()).next()?),
-        };
-    }
-    Some(line)
+/// The words before the colon.
+pub(crate) fn subject((words, _): Tip) -> &'static str {
+    words.split(':').next().unwrap_or_default()
 }
 
-fn name(item: Item) -> &'static str {
-    about(item).0.split(':').next().unwrap_or_default()
+pub(crate) fn name(item: Item) -> &'static str {
+    subject(about(item))
+}
+
+/// For one who has paused a moment ago, and may not fly for so many seconds.
+pub(crate) fn pause_countdown(seconds: f32) -> Advice {
+    Advice::plain(&format!("You can fly again in {} s", seconds.ceil()), None)
 }
 
 fn own_ship<'a>(situation: &Situation<'a>) -> Option<&'a Ship> {
@@ -159,10 +182,7 @@ fn way_out(situation: &Situation) -> Option<Tip> {
         {
             Some(("Press {} to call it off", &[Button::SelfDestruct]))
         }
-        0 => Some((
-            "No fuel: hold {} near a station, or {} to self-destruct",
-            &[Button::Refuel, Button::SelfDestruct],
-        )),
+        0 => Some(NO_FUEL),
         1..LOW_FUEL => Some(("Low on fuel: hold {} near a red station", &[Button::Refuel])),
         _ => None,
     }
@@ -198,9 +218,23 @@ fn ball_tip(situation: &Situation, map: &Map) -> Option<Tip> {
             &[Button::PickUpBall],
         ))
     } else {
-        (view.balls.iter().any(can_be_taken))
-            .then_some(("Hold {} to take the ball", &[Button::PickUpBall]))
+        let words = match treasure_tip(situation, map) {
+            Some(_) => "Hold {} to take the ball. Touching the treasure destroys you",
+            None => "Hold {} to take the ball",
+        };
+        (view.balls.iter().any(can_be_taken)).then_some((words, &[Button::PickUpBall]))
     }
+}
+
+/// It looks like something to fly into. On a polygon map a ball's home is only a point.
+fn treasure_tip(situation: &Situation, map: &Map) -> Option<Tip> {
+    let ship = own_ship(situation).filter(|_| map.blocks().is_some())?;
+    let is_ahead = |site: &Site| {
+        let way = (map.extent()).offset(ship.position, clicks::to_pixels(site.position));
+        way.length() < 2.5 * BALL_REACH && way.dot(ship.velocity) > 0.0
+    };
+    (map.treasures().iter().any(is_ahead))
+        .then_some(("Keep off the treasure: touching it destroys you", &[]))
 }
 
 /// Whether it lies in a treasure of this team's. XPilot NG does not tell of those, so there a ball at

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{IVec2, ivec2};
@@ -66,7 +67,7 @@ impl Flight {
 fn the_advice_names_the_key_that_is_needed_most() {
     let mut flight = Flight::new();
     flight.view.ships[0].devices.shield = true;
-    for (fuel, keys) in [(900, "Enter shoots"), (99, "hold F"), (0, "or Alt+X")] {
+    for (fuel, keys) in [(900, "Enter shoots"), (99, "hold F"), (0, "press Alt+X")] {
         flight.view.hud.fuel = fuel;
         assert!(flight.advice().contains(keys));
     }
@@ -100,6 +101,29 @@ fn every_item_s_tip_has_a_key_for_each_gap() {
 }
 
 #[test]
+fn on_a_touch_screen_advice_names_buttons_and_no_two_have_one_label() {
+    let mut flight = Flight::new();
+    flight.view.balls.push(Ball {
+        position: centre_of(THEIRS),
+        velocity: Vec2::ZERO,
+        towed_by: None,
+        style: None,
+    });
+    let players = [Player::new(ME, "Ace", Team::new(2), Arc::default())];
+    let (situation, controls) = (
+        Situation::new(&flight.view, ME, &players),
+        Controls::new(Preferences::default()),
+    );
+    let advice = (flight.coach)
+        .advise(&situation, &flight.map, &controls, true)
+        .unwrap();
+    assert_eq!(advice.words, "Hold \"Pick up ball\" to take the ball");
+    assert_eq!(advice.buttons, [Button::PickUpBall]);
+    let labels: HashSet<_> = Button::ALL.iter().map(|it| it.label()).collect();
+    assert_eq!(labels.len(), Button::ALL.len());
+}
+
+#[test]
 fn taking_a_ball_is_taught_step_by_step() {
     let mut flight = Flight::new();
     flight.view.balls.push(Ball {
@@ -109,8 +133,16 @@ fn taking_a_ball_is_taught_step_by_step() {
         style: None,
     });
     assert_eq!(flight.advice(), "", "one's own ball is safe where it is");
+    flight.view.ships[0].velocity = -Vec2::ONE;
+    assert_eq!(
+        flight.advice(),
+        "Keep off the treasure: touching it destroys you"
+    );
     flight.view.balls[0].position = centre_of(THEIRS);
-    assert_eq!(flight.advice(), "Hold LeftCtrl to take the ball");
+    assert_eq!(
+        flight.advice(),
+        "Hold LeftCtrl to take the ball. Touching the treasure destroys you"
+    );
     flight.view.beams.push(Beam {
         kind: BeamKind::Connector,
         from: centre_of(THEIRS),

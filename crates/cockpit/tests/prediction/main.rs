@@ -1,6 +1,7 @@
 //! What the pilot sees and hears over a real connection, against what the server judges.
 #![cfg(test)]
 
+mod keys;
 mod measure;
 mod polygons;
 mod rig;

@@ -15,7 +15,7 @@ use xpilot_cockpit::sound::Cue;
 use xpilot_cockpit::{Cockpit, Link};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
-use xpilot_pilot::{Control, HandlingSet, Input, Key, View};
+use xpilot_pilot::{Control, Follow, HandlingSet, Input, Key, View};
 use xpilot_scene::Layout;
 use xpilot_server::{Config, Core, Opponents};
 use xpilot_wire::contact::{Query, Request};
@@ -78,6 +78,14 @@ impl Link for TimedClient {
 
     fn tune(&mut self, set: HandlingSet, control: Control, value: f32) {
         self.client.tune(set, control, value);
+    }
+
+    fn follow(&mut self, whom: Follow) {
+        self.client.follow(whom);
+    }
+
+    fn stop_waiting(&mut self) {
+        self.client.stop_waiting();
     }
 }
 

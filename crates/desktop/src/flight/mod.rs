@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::Context;
 use glam::Vec2;
 use xpilot_client::controls::{Action, Controls, Keysym, Macro};
-use xpilot_client::{Connection, Game, OwnerKey, State};
+use xpilot_client::{Connection, Game, Login, State};
 use xpilot_cockpit::Cockpit;
 use xpilot_formats::printable;
 use xpilot_pilot::{Message, Viewport};
@@ -22,8 +22,6 @@ use crate::recorder::ViewRecorder;
 use crate::talk::Said;
 use crate::{Error, dialogs};
 
-const READING_TIME: Duration = Duration::from_secs(5);
-
 pub(crate) struct FlightScreen {
     pub(crate) server: SocketAddr,
     pub(crate) state: State,
@@ -31,8 +29,6 @@ pub(crate) struct FlightScreen {
     pub(crate) mouse_steers: bool,
     /// When the game was last known to be paused, which is no silence of the server's.
     pub(crate) last_paused: Instant,
-    /// The answer to a key that would otherwise seem dead, and when it was pressed.
-    answer: Option<(String, Instant)>,
     /// A paused server's datagrams bring nothing to paint.
     is_paused: Arc<AtomicBool>,
     connection: Connection,
@@ -45,11 +41,11 @@ pub(crate) struct FlightScreen {
 impl FlightScreen {
     pub(crate) fn join(
         server: SocketAddr,
-        owner_key: Option<OwnerKey>,
+        mut login: Login,
         settings: &Settings,
         context: &Context,
     ) -> Result<Self, Error> {
-        let (mut login, is_paused) = (settings.login(), Arc::new(AtomicBool::new(false)));
+        let is_paused = Arc::new(AtomicBool::new(false));
         let (context, is_idle) = (context.clone(), Arc::clone(&is_paused));
         let wake = move || {
             if !is_idle.load(Ordering::Relaxed) {
@@ -57,7 +53,6 @@ impl FlightScreen {
                 context.request_repaint_after(Duration::from_micros(1));
             }
         };
-        login.owner_key = owner_key;
         (login.predicts, login.frames_per_tick) = (true, u8::MAX);
         let viewport = login.viewport;
         let connection = Connection::open(server, login, wake);
@@ -68,7 +63,6 @@ impl FlightScreen {
             mouse_steers: settings.preferences.pointer_control,
             is_paused,
             last_paused: Instant::now(),
-            answer: None,
             connection: connection.map_err(Error::Socket)?,
             viewport,
             scale_factors: settings.display.scale_factors,
@@ -174,14 +168,13 @@ impl FlightScreen {
         }
     }
 
-    /// Shows a line over the game for a moment.
-    pub(crate) fn tell(&mut self, text: &str) {
-        self.answer = Some((text.to_owned(), Instant::now()));
+    /// For a spectator: asks for a base, as the pilot of the settings.
+    pub(crate) fn play(&self, settings: &Settings) {
+        self.connection.play(&settings.login());
     }
 
-    pub(crate) fn answer(&self) -> Option<&str> {
-        let (text, since) = self.answer.as_ref()?;
-        (since.elapsed() < READING_TIME).then_some(text)
+    pub(crate) fn is_coming_back(&self) -> bool {
+        self.connection.is_coming_back()
     }
 
     pub(crate) fn queue_place(&self) -> Option<u16> {

@@ -7,7 +7,6 @@ use glam::Vec2;
 use xpilot_paint as paint;
 
 use super::FlightScreen;
-use crate::dialogs;
 
 /// How long the server may be silent before the pilot is told.
 const LONG_SILENCE: Duration = Duration::from_secs(2);
@@ -20,6 +19,9 @@ impl FlightScreen {
         let canvas = context.content_rect();
         let layout = self.layout(Vec2::new(canvas.width(), canvas.height()));
         let view = canvas.with_min_x(layout.view_left());
+        let silence = (self.game()).map(|game| game.view_arrived.max(self.last_paused).elapsed());
+        let silence = silence.filter(|&it| it >= LONG_SILENCE);
+        self.cockpit.options.silence = silence.map(|it| it.as_secs());
         self.cockpit.draw(began, layout);
 
         let moves = refresh.is_some() && self.game().is_some();
@@ -34,17 +36,8 @@ impl FlightScreen {
             context
                 .request_repaint_after(guess + (refresh * 3 / 4).saturating_sub(began.elapsed()));
         }
-        if let Some(game) = self.game() {
-            let silence = game.view_arrived.max(self.last_paused).elapsed();
-            if silence >= LONG_SILENCE {
-                let text = format!("No word from the server for {} s", silence.as_secs());
-                dialogs::notice(context, view, &text);
-            } else if let Some(text) = self.answer() {
-                dialogs::notice(context, view, text);
-            }
-            // A silent server wakes nobody.
-            context.request_repaint_after(Duration::from_secs(1));
-        }
+        // A silent server wakes nobody.
+        context.request_repaint_after(Duration::from_secs(1));
         view
     }
 }

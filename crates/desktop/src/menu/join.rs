@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use eframe::egui::{Align2, Context, Ui};
+use eframe::egui::{Align2, Context, Ui, vec2};
 use xpilot_client::inquiry::{self, Status};
 use xpilot_formats::{Diagnostic, printable};
 
@@ -11,7 +11,7 @@ use super::data::{MenuData, sentence};
 use super::search;
 use super::task::Task;
 use crate::Venue;
-use crate::choice::Choice;
+use crate::choice::{Choice, Role};
 use crate::widgets::{self, AMBER, GREEN, SLATE, WHITE};
 
 /// A host's name has at most 253 characters.
@@ -21,7 +21,7 @@ const LONGEST_ADDRESS: usize = 260;
 pub(super) struct JoinPage {
     typed: String,
     /// The server that the pilot has chosen, while its address is looked up.
-    finding: Option<(String, Task<SocketAddr>)>,
+    finding: Option<(String, Role, Task<SocketAddr>)>,
     recent: Option<Vec<ListedServer>>,
     search: Option<Task<Vec<SocketAddr>>>,
     found: Option<Vec<ListedServer>>,
@@ -45,8 +45,11 @@ impl JoinPage {
             "HOST or HOST:PORT, then Enter",
             LONGEST_ADDRESS,
         );
-        let mut chosen =
-            Some(self.typed.trim().to_owned()).filter(|it| is_entered && !it.is_empty());
+        let roles = vec![("Join the game", Role::Pilot), ("Watch", Role::Spectator)];
+        let role = ui.horizontal(|ui| widgets::choices(ui, roles)).inner;
+        let role = role.or(is_entered.then_some(Role::Pilot));
+        let typed = Some(self.typed.trim()).filter(|it| !it.is_empty());
+        let mut chosen = typed.zip(role).map(|(name, role)| (name.to_owned(), role));
         let choice = ui.scope(|ui| self.follow_finding(ui)).inner;
 
         widgets::heading(ui, "Recent servers");
@@ -88,10 +91,11 @@ impl JoinPage {
             ui.label(lines.join("\n"));
         }
 
-        if let Some(name) = chosen {
+        if let Some((name, role)) = chosen {
             let (services, server, port) = (Arc::clone(data.services), name.clone(), settings.port);
             self.finding = Some((
                 name,
+                role,
                 Task::start(&context, move || services.look_up(&server, port)),
             ));
         }
@@ -99,11 +103,15 @@ impl JoinPage {
     }
 
     fn follow_finding(&mut self, ui: &mut Ui) -> Option<Choice> {
-        let (name, task) = self.finding.as_ref()?;
+        let (name, role, task) = self.finding.as_ref()?;
         match task.outcome() {
             None => widgets::note(ui, format!("Looking for {name}...")),
             Some(Err(error)) => _ = ui.colored_label(AMBER, sentence(error)),
-            Some(Ok(&address)) => return Some(Choice::Join(self.finding.take()?.0, address)),
+            Some(Ok(&address)) => {
+                let choice = Choice::Join(name.clone(), address, *role);
+                self.finding = None;
+                return Some(choice);
+            }
         }
         None
     }
@@ -124,14 +132,22 @@ impl ListedServer {
     }
 }
 
-/// Gives the name of the one that is pressed.
-fn servers(ui: &mut Ui, list: &[ListedServer], if_none: &str) -> Option<String> {
+/// Gives the name of the one that is pressed, to play or to watch there.
+fn servers(ui: &mut Ui, list: &[ListedServer], if_none: &str) -> Option<(String, Role)> {
     if list.is_empty() {
         widgets::note(ui, if_none);
     }
     let mut chosen = None;
     for ListedServer { name, status } in list {
-        let (response, room) = widgets::row(ui, name);
+        let line = ui.horizontal(|ui| {
+            let width = ui.available_width() - widgets::chip_width("Watch") - widgets::GAP;
+            let row = ui.allocate_ui(vec2(width, 0.0), |ui| widgets::row(ui, name));
+            (
+                row.inner,
+                widgets::chip(ui, "Watch", &format!("Watch {name}"), false),
+            )
+        });
+        let ((response, room), watch) = line.inner;
         let (about, figures) = room.split_left_right_at_x(room.right() - 170.0);
         match status.outcome() {
             None => widgets::write(ui, room, Align2::LEFT_CENTER, "Asking...", SLATE),
@@ -146,7 +162,9 @@ fn servers(ui: &mut Ui, list: &[ListedServer], if_none: &str) -> Option<String> 
             }
         }
         if response.clicked() {
-            chosen = Some(name.clone());
+            chosen = Some((name.clone(), Role::Pilot));
+        } else if watch.clicked() {
+            chosen = Some((name.clone(), Role::Spectator));
         }
     }
     chosen

@@ -63,7 +63,7 @@ impl MapsPage {
         solo.robots = u8::try_from(robots).ok();
         let mut skill = solo.skill.unwrap_or(0);
         widgets::slider(ui, "Skill", &mut skill, (0..=9, 1.0), |skill| match skill {
-            0 => "Map's choice".to_owned(),
+            0 => "Adjusts to you".to_owned(),
             _ => format!("{skill}, {}", SKILLS[usize::from(skill.min(9)) - 1]),
         });
         solo.skill = Some(skill).filter(|&skill| skill > 0);

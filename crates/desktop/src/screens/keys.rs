@@ -151,6 +151,7 @@ impl Screens {
                 self.overlay = Some(Overlay::Talk);
             }
             Action::TalkCursor(way) if self.overlay.is_some() => self.talk.move_cursor(way),
+            Action::Join => self.screen.flight().iter().for_each(|it| it.play(settings)),
             Action::Record => self.toggle_recording(),
             Action::Mute => settings.mute ^= true,
             Action::FullScreen => {

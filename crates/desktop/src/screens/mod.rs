@@ -13,9 +13,10 @@ use eframe::egui::{Context, Ui, ViewportCommand};
 use xpilot_client::controls::{Action, Keysym};
 use xpilot_client::{Game, State};
 use xpilot_editors::Editor;
+use xpilot_scene::Scene;
 use xpilot_settings::Settings;
 
-use crate::choice::Choice;
+use crate::choice::{Choice, Role};
 use crate::flight::FlightScreen;
 use crate::menu::{self, Menu};
 use crate::recorder::ViewRecorder;
@@ -72,6 +73,8 @@ pub struct Screens {
     screen: Screen,
     /// The game that closing an editor leads back to. It is dropped after the flight.
     venue: Option<Venue>,
+    /// As what the pilot was last at that game.
+    role: Role,
     recorder: Option<ViewRecorder>,
     overlay: Option<Overlay>,
     menu: Menu,
@@ -102,6 +105,7 @@ impl Screens {
             services,
             screen: Screen::Gone(Ok(())),
             venue: None,
+            role: Role::Pilot,
             recorder: None,
             overlay: None,
             menu: Menu::default(),
@@ -113,7 +117,8 @@ impl Screens {
             speaker: None,
         };
         match opening {
-            Opening::Game(venue) => screens.move_to(venue),
+            Opening::Game(venue) => screens.move_to(venue, Role::Pilot),
+            Opening::Watch(venue) => screens.move_to(venue, Role::Spectator),
             Opening::Editor(editor) => screens.screen = Screen::Editor(editor),
         }
         screens
@@ -122,6 +127,11 @@ impl Screens {
     /// The game on the screen, once it has begun.
     pub fn game(&self) -> Option<&Game> {
         self.screen.flight()?.game().map(|game| &**game)
+    }
+
+    /// What was last drawn of that game.
+    pub fn scene(&self) -> Option<&Scene> {
+        self.screen.flight()?.cockpit.scene()
     }
 
     /// Stores what is yet to be, and says how the program ends.
@@ -150,6 +160,11 @@ impl Screens {
                 speaker.play(&cues);
             }
             let has_begun = flight.game().is_some();
+            match flight.game().map(|game| &game.watching) {
+                Some(Some(watching)) if !watching.wants_to_play => self.role = Role::Spectator,
+                Some(_) => self.role = Role::Pilot,
+                None => {}
+            }
             if let (Some(Venue::Remote(name, _)), Screen::Game(_)) = (&self.venue, &self.screen)
                 && has_begun
                 && !had_begun
@@ -227,6 +242,9 @@ impl Screens {
                 (is_shown && dialogs::menu_button(ui, key)).then_some(Choice::Menu)
             }
             (None, State::Connecting) => match &self.venue {
+                Some(Venue::Remote(name, _)) if flight.is_coming_back() => {
+                    dialogs::coming_back(context, name)
+                }
                 Some(Venue::Remote(name, _)) if !is_test => {
                     dialogs::connecting(context, name, flight.queue_place(), false)
                 }

@@ -16,7 +16,7 @@ impl Screens {
             },
             (None, None) => return,
         };
-        flight.tell(&words);
+        flight.cockpit.tell(&words);
         flight.record_with(self.recorder.as_ref());
     }
 

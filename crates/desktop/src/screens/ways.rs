@@ -7,7 +7,7 @@ use xpilot_editors::{Browse, Editor, MapEditor, Request, ShipEditor, TestFlight}
 use xpilot_formats::{Diagnostic, Ship};
 
 use super::{Overlay, Screen, Screens};
-use crate::choice::Choice;
+use crate::choice::{Choice, Role};
 use crate::flight::FlightScreen;
 use crate::{OwnServer, Venue};
 
@@ -34,14 +34,14 @@ impl Screens {
             Choice::Play(map) => self.play(map)?,
             Choice::Fly(ship) => self.adopt_ship(*ship)?,
             Choice::Host => self.host()?,
-            Choice::Join(name, address) => {
+            Choice::Join(name, address, role) => {
                 if self.own_port() == Some(address.port()) && is_this_machine(address) {
                     return Err(Diagnostic::error(
                         "own-game",
                         "that is the game that you are hosting",
                     ));
                 }
-                self.move_to(Venue::Remote(name, address));
+                self.move_to(Venue::Remote(name, address), role);
             }
             Choice::ShipEditor => {
                 let editor = ShipEditor::new(
@@ -140,7 +140,12 @@ impl Screens {
             Some(Venue::Remote(_, address)) => (*address, self.services.owner_key(*address)),
             None => return,
         };
-        self.screen = match FlightScreen::join(server, key, &self.startup.settings, &self.context) {
+        let mut login = self.startup.settings.login();
+        (login.owner_key, login.watches) = (key, self.role == Role::Spectator);
+        login.watches_in_queue = true;
+        login.comes_back = matches!(self.venue, Some(Venue::Remote(..)));
+        self.screen = match FlightScreen::join(server, login, &self.startup.settings, &self.context)
+        {
             Ok(mut flight) => {
                 flight.cockpit.warnings.clone_from(&self.startup.warnings);
                 Screen::Game(Box::new(flight))
@@ -149,9 +154,9 @@ impl Screens {
         };
     }
 
-    pub(super) fn move_to(&mut self, venue: Venue) {
+    pub(super) fn move_to(&mut self, venue: Venue, role: Role) {
         self.go(Screen::Gone(Ok(())));
-        self.venue = Some(venue);
+        (self.venue, self.role) = (Some(venue), role);
         self.go_home();
     }
 
@@ -162,7 +167,7 @@ impl Screens {
         let was_open = self.own_port().is_some();
         let server = self.services.start(&solo, was_open)?;
         self.startup.settings.solo = solo;
-        self.move_to(Venue::Own(server));
+        self.move_to(Venue::Own(server), Role::Pilot);
         if was_open {
             self.host().inspect_err(|_| self.carry_out(Choice::Menu))?;
         }
@@ -232,8 +237,9 @@ impl Screens {
         settings.login.ship = test.ship.map_or(settings.login.ship, |ship| *ship);
         // The pilot's usual team may have no base on this map.
         settings.login.team = None;
-        let key = Some(server.owner_key());
-        let mut flight = FlightScreen::join(server.address(), key, &settings, &self.context)
+        let mut login = settings.login();
+        login.owner_key = Some(server.owner_key());
+        let mut flight = FlightScreen::join(server.address(), login, &settings, &self.context)
             .map_err(|error| Diagnostic::error("no-game", error.to_string()))?;
         flight.cockpit.warnings = vec!["Test flight. F5 goes back to the editor.".to_owned()];
         Ok((Box::new(flight), server))

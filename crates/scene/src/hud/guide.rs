@@ -1,19 +1,18 @@
-//! The guide's words over the view: key hints, advice, warnings and the goal.
+//! The guide's words over the view: key hints, advice, warnings, the goal and whom a spectator follows.
 
 use glam::{Vec2, vec2};
 
 use super::notices::{LINE, SIZE, wrap};
-use super::{HudLayer, MARGIN, meters};
+use super::{HudLayer, MARGIN};
 use crate::art::Art;
 use crate::rect::Rect;
 use crate::{Colour, KeyHint, Text};
 
 /// The height kept for the key hints.
-const KEY_STRIP: f32 = 30.0;
+pub(super) const KEY_STRIP: f32 = 30.0;
 
 impl HudLayer<'_> {
-    /// Gives the height of their top.
-    pub(super) fn key_hints(&mut self) -> f32 {
+    pub(super) fn key_hints(&mut self) {
         const SIZE: f32 = 12.0;
         const PAD: f32 = 5.0;
         let width = |hint: &KeyHint| {
@@ -25,11 +24,18 @@ impl HudLayer<'_> {
         while let ([fewer @ .., _], true) = (hints, total(hints) > self.view.size().x - MARGIN) {
             hints = fewer;
         }
-        let mut corner =
-            (self.view.min + vec2((self.view.size().x - total(hints)) / 2.0, PAD)).floor();
+        let size = vec2(total(hints), KEY_STRIP - 2.0 * PAD);
+        let corner = (self.view.min + vec2((self.view.size().x - size.x) / 2.0, PAD)).floor();
+        let strip = (!hints.is_empty()).then(|| self.take_room(Rect::new(corner, size)));
+        let Some(Rect {
+            min: mut corner, ..
+        }) = strip.flatten()
+        else {
+            return;
+        };
         for hint in hints {
             let faded = |colour: Colour| colour.faded(hint.opacity);
-            let whole = Rect::new(corner, vec2(width(hint), KEY_STRIP - 2.0 * PAD));
+            let whole = Rect::new(corner, size.with_x(width(hint)));
             let at = vec2(corner.x + PAD, whole.centre().y);
             let keys = Text::new(&hint.keys, at, SIZE, faded(Colour::WHITE));
             let cap = Rect::new(
@@ -44,59 +50,71 @@ impl HudLayer<'_> {
                 .write(Text::new(hint.does, at, SIZE, faded(Colour::SILVER)));
             corner.x = whole.max.x + PAD;
         }
-        self.view.min.y + KEY_STRIP
     }
 
-    /// Well below the instruments, so as to leave the ship's surroundings clear. Gives the height of
-    /// its foot.
-    pub(super) fn advice(&mut self) -> Option<f32> {
+    /// Well below the instruments, so as to leave the ship's surroundings clear.
+    pub(super) fn advice(&mut self) {
         let guide = self.situation.guide;
+        let Some(advice) = guide.advice else { return };
         let icon = if guide.item.is_some() { 26.0 } else { 0.0 };
         let room = self.view.size().x - 4.0 * MARGIN - icon;
-        let lines = wrap(guide.advice?, Text::columns(room, SIZE));
+        let lines = wrap(advice, Text::columns(room, SIZE));
         let size = extent(&lines) + vec2(icon, 0.0);
-        let drop = (self.view.size().y * 0.24).max(110.0);
-        let plate = Rect::new(
-            (self.centre - vec2(size.x / 2.0, drop + size.y)).floor(),
-            size,
-        );
-        self.plate(plate, Colour::RULE);
+        let mut corner = self.centre - vec2(size.x / 2.0, size.y);
+        corner.y = (corner.y - (self.view.size().y * 0.24).max(110.0)).max(self.view.min.y);
+        let Some(plate) = self.plate(Rect::new(corner.ceil(), size), Colour::RULE) else {
+            return;
+        };
         if let Some(item) = guide.item {
             let at = vec2(plate.min.x + 20.0, plate.centre().y);
             self.pen.put(Art::Icon(item), at, Colour::GREEN);
         }
         self.paragraph(&lines, vec2(plate.min.x + icon, plate.max.y), Colour::WHITE);
-        Some(plate.min.y)
     }
 
-    /// The goal and the warnings. Gives the height at which talk may begin.
-    pub(super) fn announcements(&mut self) -> f32 {
-        const MOST_LINES: usize = 6;
+    /// Whom they follow, and how their wish to play stands.
+    pub(super) fn spectator_s_lines(&mut self) {
+        let Some(watching) = self.situation.watching else {
+            return;
+        };
+        let whom = match watching.followed.and_then(|id| self.situation.player(id)) {
+            Some(player) if watching.follows_action => format!("The action: {}", player.nick),
+            Some(player) => format!("Watching {}", player.nick),
+            None => "No ship to watch".to_owned(),
+        };
+        let wish = match watching.queue_place {
+            Some(place) => Some(format!("Number {place} in the queue")),
+            None if watching.wants_to_play => Some("Joining…".to_owned()),
+            None => watching.refusal.clone(),
+        };
+        self.announce([&whom].into_iter().chain(&wish), Colour::FRIEND);
+    }
+
+    /// The goal and the warnings.
+    pub(super) fn announcements(&mut self) {
         let guide = self.situation.guide;
-        let mut corner = vec2(self.view.min.x + MARGIN, self.view.max.y - MARGIN).floor();
-        let columns = Text::columns(self.view.size().x - 5.0 * MARGIN - meters::WIDTH, SIZE);
-        let goal = guide
-            .goal
-            .filter(|_| guide.help.is_empty())
-            .map(|goal| wrap(goal, columns))
-            .unwrap_or_default();
-        let warnings = guide.warnings.iter().flat_map(|it| wrap(it, columns));
-        for (mut lines, colour) in [(goal, Colour::GREEN), (warnings.collect(), Colour::AMBER)] {
-            if lines.len() > MOST_LINES {
-                lines.truncate(MOST_LINES - 1);
-                lines.push("…".to_owned());
-            }
-            if !lines.is_empty() {
-                let size = extent(&lines);
-                self.plate(
-                    Rect::new(corner - size.with_x(0.0), size),
-                    colour.faded(0.5),
-                );
-                self.paragraph(&lines, corner, colour);
-                corner.y -= size.y + MARGIN / 2.0;
-            }
+        self.announce(guide.goal.filter(|_| guide.help.is_empty()), Colour::GREEN);
+        self.announce(guide.warnings, Colour::AMBER);
+    }
+
+    /// On one plate, at the upper left.
+    fn announce(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>, colour: Colour) {
+        const MOST_LINES: usize = 6;
+        let width = self.view.size().x - 5.0 * MARGIN - self.meter_width();
+        let wrapped = |text: &str| wrap(text, Text::columns(width, SIZE));
+        let mut lines = Vec::from_iter(texts.into_iter().flat_map(|it| wrapped(it.as_ref())));
+        if lines.is_empty() {
+            return;
         }
-        corner.y
+        if lines.len() > MOST_LINES {
+            lines.truncate(MOST_LINES - 1);
+            lines.push("…".to_owned());
+        }
+        let size = extent(&lines);
+        let corner = vec2(self.view.min.x + MARGIN, self.view.max.y - MARGIN - size.y);
+        if let Some(plate) = self.plate(Rect::new(corner.floor(), size), colour.faded(0.5)) {
+            self.paragraph(&lines, plate.min.with_y(plate.max.y), colour);
+        }
     }
 
     /// Within a plate that has this upper left corner.

@@ -1,21 +1,20 @@
 //! The time left and the bars at the top right.
 
 use glam::{Vec2, vec2};
-use xpilot_pilot::{Control, Handling, Inventory, Meter};
+use xpilot_pilot::{Control, Handling, Inventory, Meter, PilotId};
 
+use super::room::SURROUNDINGS;
 use super::{HudLayer, MARGIN};
 use crate::art::Art;
 use crate::rect::Rect;
 use crate::{Colour, Situation, Text};
-
-/// The width kept for them.
-pub(super) const WIDTH: f32 = 150.0;
 
 /// Notices which readings have just changed.
 #[derive(Default)]
 pub(super) struct Changes {
     last: Option<(Handling, u16, u8, Inventory)>,
     first_tick: Option<u32>,
+    pilot: Option<PilotId>,
     tick: u32,
     handling_until: u32,
     fuel_until: u32,
@@ -32,11 +31,11 @@ impl Changes {
     pub(super) fn watch(&mut self, situation: &Situation) {
         let (view, hud) = (situation.view, &situation.view.hud);
         let now = (hud.handling, hud.fuel, hud.selected_tank, hud.items);
-        if view.tick < self.tick {
-            // A replay has gone back, so what was noticed lies in the future.
+        if view.tick < self.tick || self.pilot != Some(situation.me) {
+            // A replay has gone back, or the view has gone to another pilot.
             *self = Self::default();
         }
-        self.tick = view.tick;
+        (self.tick, self.pilot) = (view.tick, Some(situation.me));
         self.was_benched = hud.game_over || hud.paused || self.was_benched && !hud.flying;
         if hud.autopilot_lamp {
             self.autopilot_until = view.tick.saturating_add(Self::LAMP_TICKS);
@@ -81,29 +80,23 @@ impl Changes {
 }
 
 impl HudLayer<'_> {
+    /// In a narrow view they shrink, so as to fit beside the instruments round the ship.
+    pub(super) fn meter_width(&self) -> f32 {
+        let beside = (self.view.size().x - SURROUNDINGS.x) / 2.0 - MARGIN - 2.0;
+        beside.floor().min(150.0)
+    }
+
     pub(super) fn meters(&mut self, changes: &Changes, room_above: f32) {
         let (hud, looks) = (&self.situation.view.hud, self.situation.looks);
         let mut corner = (self.view.max - vec2(MARGIN, MARGIN + room_above)).floor();
+        if let Some(seconds) = hud.time_left {
+            self.clock(&mut corner, seconds);
+        }
         if self.situation.is_recording {
-            self.recording_sign(&mut corner);
+            self.lamp(&mut corner, "REC", Art::Disc(5), Colour::RED);
         }
         if self.situation.is_muted {
-            let text = Text::new("Sound off", corner - vec2(0.0, 7.0), 12.0, Colour::SILVER);
-            self.message_line(text.right_aligned());
-            corner.y -= 22.0;
-        }
-        if let Some(seconds) = hud.time_left {
-            let time = format!("{}:{:02}", seconds / 60, seconds % 60);
-            let colour = if seconds > 30 {
-                Colour::GREEN
-            } else {
-                Colour::AMBER
-            };
-            let name = Text::new("Time left", corner - vec2(WIDTH, 9.0), 12.0, Colour::SILVER);
-            self.message_line(name);
-            let text = Text::new(&time, corner - vec2(0.0, 9.0), 18.0, colour);
-            self.message_line(text.right_aligned());
-            corner.y -= 28.0;
+            self.lamp(&mut corner, "Sound off", Art::Cross(5), Colour::SILVER);
         }
         for countdown in &hud.countdowns {
             let (name, colour) = match countdown.meter {
@@ -155,25 +148,59 @@ impl HudLayer<'_> {
         }
     }
 
-    /// Draws under an upper right corner, and moves that down.
-    fn recording_sign(&mut self, corner: &mut Vec2) {
-        let text = Text::new("REC", *corner - vec2(0.0, 7.0), 14.0, Colour::RED).right_aligned();
-        let dot = *corner - vec2(text.width() + 12.0, 7.0);
-        self.message_line(text);
-        self.pen.put(Art::Disc(5), dot, Colour::RED);
-        corner.y -= 22.0;
+    /// Room under an upper right corner, which is then moved down past it.
+    fn slot(&mut self, corner: &mut Vec2, height: f32) -> Option<Rect> {
+        let size = vec2(self.meter_width(), height);
+        let slot = self.take_room(Rect::new(*corner - size, size))?;
+        corner.y = slot.min.y - 8.0;
+        Some(slot)
     }
 
-    /// Draws one under an upper right corner, and moves that down.
+    fn clock(&mut self, corner: &mut Vec2, seconds: u32) {
+        let Some(slot) = self.slot(corner, 22.0) else {
+            return;
+        };
+        let time = format!("{}:{:02}", seconds / 60, seconds % 60);
+        let colour = match seconds {
+            ..=30 => Colour::AMBER,
+            _ => Colour::GREEN,
+        };
+        self.pen.fill(slot, Colour::BLACK.faded(0.6));
+        let time = Text::new(&time, slot.centre(), 18.0, colour);
+        self.reading(slot, "Time left", time);
+    }
+
+    fn lamp(&mut self, corner: &mut Vec2, words: &str, art: Art, colour: Colour) {
+        if let Some(slot) = self.slot(corner, 14.0) {
+            let at = slot.centre().with_x(slot.max.x);
+            let text = Text::new(words, at, 13.0, colour).right_aligned();
+            self.pen.put(art, text.position - Vec2::X * 12.0, colour);
+            self.pen.write(text);
+        }
+    }
+
     fn meter(&mut self, corner: &mut Vec2, name: &str, reading: &str, share: f32, colour: Colour) {
-        let text = |text, x| Text::new(text, *corner + vec2(x, -7.0), 12.0, Colour::SILVER);
-        self.pen.write(text(name, -WIDTH));
-        self.pen.write(text(reading, 0.0).right_aligned());
-        let bar = Rect::new(*corner - vec2(WIDTH, 22.0), vec2(WIDTH, 5.0));
+        let Some(slot) = self.slot(corner, 23.0) else {
+            return;
+        };
+        let reading = Text::new(reading, slot.max - 7.0, 12.0, Colour::SILVER);
+        self.reading(slot, name, reading);
+        let bar = Rect::new(slot.min, slot.size().with_y(5.0));
         let filled = bar.size() * vec2(share.clamp(0.0, 1.0), 1.0);
         self.pen.fill(bar, colour.faded(0.25));
         self.pen.fill(Rect::new(bar.min, filled), colour);
-        self.taken.push(bar);
-        corner.y -= 32.0;
+    }
+
+    /// Puts the `reading` at the slot's right and its name at the left, cut to one word if need be.
+    fn reading(&mut self, slot: Rect, name: &str, mut reading: Text) {
+        let room = slot.size().x - reading.width() - 4.0;
+        let name = match name.split_once(' ') {
+            Some((first, _)) if name.len() > Text::columns(room, 12.0) => first,
+            _ => name,
+        };
+        let at = reading.position.with_x(slot.min.x);
+        (self.pen).write(Text::new(name, at, 12.0, Colour::SILVER).within(room));
+        reading.position.x = slot.max.x;
+        self.pen.write(reading.right_aligned());
     }
 }

@@ -8,11 +8,13 @@ mod meters;
 mod notices;
 mod pointers;
 mod radar;
+mod room;
 mod scores;
 mod signs;
 
 use glam::{Vec2, vec2};
 use xpilot_formats::Map;
+use xpilot_formats::map::Mode;
 use xpilot_pilot::{Award, Player, Status};
 
 use crate::pen::Pen;
@@ -74,22 +76,31 @@ impl Instruments {
             view: layout.view,
             centre: layout.view.centre().floor(),
             magnification: layout.magnification(situation.view.size),
-            taken: Vec::new(),
+            taken: layout.kept_free().collect(),
         };
         hud.blindness();
         let follows_a_ship = situation.view.hud.flying || situation.watched().is_some();
-        if follows_a_ship && situation.looks.hud {
+        if follows_a_ship && situation.looks.hud && situation.watching.is_none() {
             hud.gauges(&self.changes);
         }
-        hud.meters(&self.changes, layout.above_meters);
-        hud.notices();
-        hud.sign(&self.changes);
-        if follows_a_ship {
-            hud.pointers(&order);
+        if follows_a_ship && map.mode() == Mode::Race {
+            hud.race_readings(&order);
         }
         let written = hud.pen.layer.texts.iter();
         hud.taken
             .extend(written.map(|text| text.bounds().grown(Vec2::splat(2.0))));
+
+        // Each of these makes way for those before it.
+        hud.sign(&self.changes, &order);
+        hud.advice();
+        hud.spectator_s_lines();
+        hud.meters(&self.changes, layout.above_meters);
+        hud.key_hints();
+        hud.announcements();
+        hud.notices();
+        if follows_a_ship {
+            hud.pointers();
+        }
 
         let panel = layout.panel;
         hud.pen.fill(panel, Colour::PANEL);

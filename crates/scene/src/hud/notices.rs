@@ -1,16 +1,20 @@
 //! Words over the view: messages and awards.
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 use xpilot_formats::printable;
-use xpilot_pilot::Message;
+use xpilot_pilot::{Award, Message};
 
-use super::{AWARD_TICKS, HudLayer, MARGIN, award_colour, fade_out, meters};
+use super::guide::KEY_STRIP;
+use super::room::SURROUNDINGS;
+use super::{AWARD_TICKS, HudLayer, MARGIN, award_colour, fade_out};
 use crate::art::{Art, scatter};
 use crate::rect::Rect;
 use crate::{Colour, Text};
 
 pub(super) const SIZE: f32 = 13.0;
 pub(super) const LINE: f32 = 17.0;
+/// From a message's letters to the edges of its shade.
+pub(super) const SHADE: Vec2 = vec2(4.0, (LINE - SIZE) / 2.0);
 
 /// In ticks: how long a message is bright, and how long news and talk stay.
 const FRESH: u32 = 70;
@@ -37,45 +41,49 @@ impl HudLayer<'_> {
         self.pen.write(text.centred());
     }
 
-    pub(super) fn plate(&mut self, rect: Rect, border: Colour) {
-        self.pen.cover(rect, Colour::PANEL.faded(0.9));
-        self.pen.border(rect, border);
-        self.taken.push(rect);
+    /// As near to the place that is wanted as there is room. Gives where that is.
+    pub(super) fn plate(&mut self, wanted: Rect, border: Colour) -> Option<Rect> {
+        let plate = self.take_room(wanted)?;
+        self.pen.fill(plate, Colour::PANEL.faded(0.9));
+        self.pen.border(plate, border);
+        Some(plate)
     }
 
     pub(super) fn notices(&mut self) {
-        let bottom = self.key_hints();
-        let top = self.announcements();
-        let ceiling = self.advice().unwrap_or(self.centre.y - 110.0);
-        let lines = |room: f32| (room / LINE).clamp(0.0, 6.0) as usize;
-        let news_lines = lines(ceiling - bottom - LINE / 2.0);
-        let awards = self.awards(bottom, news_lines);
+        let (left, width) = (self.view.min.x + MARGIN, self.view.size().x - 2.0 * MARGIN);
+        let top = (self.view.max.y - MARGIN).floor() - LINE / 2.0;
+        let bottom = self.view.min.y + KEY_STRIP + LINE;
 
-        // Each stack stops short of the instruments round the ship.
-        let width = self.view.size().x - 2.0 * MARGIN;
-        let left = self.view.min.x + MARGIN;
-        let talk = self.stack(
-            true,
-            width - meters::WIDTH,
-            lines(top - self.centre.y - 110.0),
-        );
-        for (n, (line, colour)) in (0u8..).zip(talk.iter().rev()) {
-            let at = vec2(left, top - LINE * (f32::from(n) + 0.5));
+        let talk_width = width - self.meter_width() - MARGIN;
+        let rows = self.rows(vec2(left, top), talk_width);
+        let talk = self.stack(true, talk_width, rows.len());
+        for (at, (line, colour)) in rows.into_iter().zip(talk.iter().rev()) {
             self.message_line(Text::new(line, at, SIZE, *colour));
         }
-        let news = self.stack(false, width - awards, news_lines);
-        for (n, (line, colour)) in (0u8..).zip(&news) {
-            let at = vec2(left, bottom + LINE * (f32::from(n) + 1.0));
+        let news_width = width - self.awards(bottom);
+        let rows = self.rows(vec2(left, bottom), news_width);
+        let news = self.stack(false, news_width, rows.len());
+        for (at, (line, colour)) in rows.into_iter().zip(&news) {
             self.message_line(Text::new(line, at, SIZE, *colour));
         }
+    }
+
+    /// Where lines of this width can begin, from the `first` towards the ship, and short of it.
+    fn rows(&self, first: Vec2, width: f32) -> Vec<Vec2> {
+        let way = self.centre.y - first.y;
+        let count = ((way.abs() - SURROUNDINGS.y / 2.0) / LINE + 0.5) as u16;
+        let rows = (0..count).map(|n| first + Vec2::Y * LINE.copysign(way) * f32::from(n));
+        let line = |at: Vec2| Rect::new(at - Vec2::Y * SIZE / 2.0, vec2(width, SIZE));
+        let clear = rows.filter(|&at| self.is_clear(line(at).grown(SHADE)));
+        clear.take(6).collect()
     }
 
     /// On a shade, so that walls do not cross it out.
     pub(super) fn message_line(&mut self, text: Text) {
-        let shade = Colour([0, 0, 0, text.colour.0[3]]).faded(0.6);
-        let margin = vec2(4.0, (LINE - SIZE) / 2.0);
-        self.pen.fill(text.bounds().grown(margin), shade);
+        let shade = text.bounds().grown(SHADE);
+        (self.pen).fill(shade, Colour([0, 0, 0, text.colour.0[3]]).faded(0.6));
         self.pen.write(text);
+        self.taken.push(shade);
     }
 
     /// The latest lines of talk or of news, last first.
@@ -101,20 +109,26 @@ impl HudLayer<'_> {
     }
 
     /// The latest, in the lower right corner. Gives the width that they take.
-    fn awards(&mut self, bottom: f32, most: usize) -> f32 {
+    fn awards(&mut self, bottom: f32) -> f32 {
         let situation = self.situation;
-        let latest = situation.awards.iter().rev().take(most.min(3));
-        let mut width = 0.0;
-        for (n, award) in (1u8..).zip(latest.filter(|it| situation.age(it.tick) < AWARD_TICKS)) {
+        let latest = situation.awards.iter().rev().take(3);
+        let text = |award: &Award| {
             let colour =
                 award_colour(award).faded(fade_out(situation.age(award.tick), AWARD_TICKS));
             let line = format!("{:.16} {:+.1}", award.label, award.points);
-            let at = vec2(self.view.max.x - MARGIN, bottom + LINE * f32::from(n));
-            let text = Text::new(&line, at, SIZE, colour).right_aligned();
-            width = (text.width() + MARGIN).max(width);
-            self.message_line(text);
+            Text::new(&line, Vec2::ZERO, SIZE, colour)
+        };
+        let fresh = latest.filter(|it| situation.age(it.tick) < AWARD_TICKS);
+        let texts: Vec<_> = fresh.map(text).collect();
+        let Some(width) = texts.iter().map(Text::width).reduce(f32::max) else {
+            return 0.0;
+        };
+        let rows = self.rows(vec2(self.view.max.x - MARGIN - width, bottom), width);
+        for (at, mut text) in rows.into_iter().zip(texts) {
+            text.position = at + Vec2::X * width;
+            self.message_line(text.right_aligned());
         }
-        width
+        width + MARGIN
     }
 }
 

@@ -4,6 +4,7 @@ use glam::{Vec2, vec2};
 use xpilot_formats::map::{BLOCK, Block, Mode, Site};
 use xpilot_pilot::Player;
 
+use super::notices::SHADE;
 use super::{HudLayer, competes};
 use crate::art::Art;
 use crate::art::symbols::checkpoint_name;
@@ -14,23 +15,26 @@ use crate::{Colour, Text};
 /// From the view's edges to the arrows, which leaves room for the key line.
 const INSET: Vec2 = vec2(22.0, 44.0);
 
-impl HudLayer<'_> {
-    /// `order` is the score list's.
-    pub(super) fn pointers(&mut self, order: &[&Player]) {
-        match self.map.mode() {
-            Mode::Race => self.course(order),
-            Mode::Teams => self.treasures(),
-            Mode::FreeForAll => {}
+impl<'a> HudLayer<'a> {
+    pub(super) fn pointers(&mut self) {
+        match (self.map.mode(), self.next_checkpoint()) {
+            (Mode::Race, Some((site, letter))) => self.edge_arrow(site, &letter, Colour::AMBER),
+            (Mode::Teams, _) if self.situation.watching.is_none() => self.treasures(),
+            _ => {}
         }
     }
 
-    fn course(&mut self, order: &[&Player]) {
+    fn next_checkpoint(&self) -> Option<(&'a Site, String)> {
         let next = self.situation.view.hud.next_checkpoint;
-        let Some(site) = self.map.checkpoints().get(usize::from(next)) else {
+        let site = self.map.checkpoints().get(usize::from(next))?;
+        Some((site, checkpoint_name(next)))
+    }
+
+    /// `order` is the score list's.
+    pub(super) fn race_readings(&mut self, order: &[&Player]) {
+        let Some((site, letter)) = self.next_checkpoint() else {
             return;
         };
-        let letter = checkpoint_name(next);
-        self.edge_arrow(site, &letter, Colour::AMBER);
         // At speed, a pilot's eyes do not leave the ship.
         if let Some(direction) = self.way_to(site).try_normalize() {
             self.pen
@@ -46,9 +50,14 @@ impl HudLayer<'_> {
             return;
         };
         let mut lines = vec![format!("Next {letter}")];
-        if let lap @ 1.. = order[place].standing.lap {
+        let lap = order[place].standing.lap;
+        lines.push(match self.situation.laps {
+            Some(laps) => format!("Lap {} of {laps}", lap.max(1).min(laps)),
+            None => format!("Lap {}", lap.max(1)),
+        });
+        if lap > 0 {
             let field = order.iter().filter(|player| competes(player)).count();
-            lines.extend([format!("Lap {lap}"), format!("Place {}/{field}", place + 1)]);
+            lines.push(format!("Place {}/{field}", place + 1));
         }
         for (n, line) in (0u8..).zip(lines) {
             let y = 57.0 - 19.0 * f32::from(n);
@@ -110,16 +119,19 @@ impl HudLayer<'_> {
         };
         // It comes nearer to keep clear of messages, meters and the other arrow.
         let is_clear = |(arrow, label): &(Rect, Text)| {
-            let written = self.pen.layer.texts.iter().map(Text::bounds);
-            let mut taken = written.chain(self.taken.iter().copied());
-            !taken.any(|other| other.overlaps(*arrow) || other.overlaps(label.bounds()))
+            self.is_clear(*arrow) && self.is_clear(label.bounds().grown(SHADE))
         };
-        let clear = (0..12).map(placed).find(is_clear);
-        let (arrow, label) = clear.unwrap_or_else(|| placed(0));
+        let named = (0..12).map(placed).find(is_clear);
+        let bare = || (0..12).map(|it| placed(it).0).find(|&it| self.is_clear(it));
+        let Some(arrow) = named.as_ref().map(|it| it.0).or_else(bare) else {
+            return;
+        };
         self.pen
             .put(Art::Arrow, arrow.centre(), colour)
             .turned(way.to_angle());
         self.taken.push(arrow);
-        self.message_line(label);
+        if let Some((_, label)) = named {
+            self.message_line(label);
+        }
     }
 }

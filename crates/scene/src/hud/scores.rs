@@ -207,6 +207,7 @@ impl HudLayer<'_> {
             },
             lap: match standing.lap {
                 0 => String::new(),
+                _ if self.situation.has_finished(player) => "FIN".to_owned(),
                 lap => format!("{lap}{}", checkpoint_name(standing.checkpoint)),
             },
             lives: standing.lives.to_string(),

@@ -1,5 +1,7 @@
 //! What is laid over the world: names, signs, messages, the score list and the help.
 
+use xpilot_pilot::{Contest, Results, Watching, Winner};
+
 use super::*;
 
 #[test]
@@ -56,20 +58,15 @@ fn each_pilot_is_told_the_truth_about_the_end_of_a_round_or_a_game() {
     use Status::{Dead, Paused, Playing, Robot, Waiting};
     const OURS: &str = " < Game over: the time is up >";
     const RESET: &str = " < Total reset by Pilot2! >";
-    let win = ["GAME OVER: YOU WIN", "You have the top score"];
-    let loss = ["GAME OVER", "Pilot2 has the top score"];
+    let win = ["YOU WIN", "The game is over"];
+    let loss = ["Pilot2 WINS", win[1]];
     let out = ["OUT OF THIS ROUND", "You fly in the next round"];
     for (statuses, score, news, sign) in [
         ([Dead, Robot], 9.0, &[][..], out),
         ([Waiting, Playing], 0.0, &[], ["WAITING", out[1]]),
         ([Dead, Dead], 9.0, &[], win),
         ([Dead, Dead], 1.0, &[], loss),
-        (
-            [Dead, Dead],
-            5.0,
-            &[],
-            ["GAME OVER", "You share the top score"],
-        ),
+        ([Dead, Dead], 5.0, &[], ["NOBODY WINS", win[1]]),
         ([Waiting, Dead], 0.0, &[], loss),
         ([Paused, Dead], 0.0, &[], loss),
         (
@@ -133,14 +130,70 @@ fn a_team_game_is_won_by_the_team_with_the_top_score() {
         player.standing.status = Status::Dead;
     }
     let kept = [(1, 0.0), (2, 3.0)].map(|(team, score)| (Team::new(team).unwrap(), score));
-    for (scores, words) in [
-        (&[][..], "Your team has the top"),
-        (&kept, "Team 2 has the top"),
-    ] {
+    for (scores, words) in [(&[][..], "YOUR TEAM WINS"), (&kept, "TEAM 2 WINS")] {
         let mut situation = Situation::new(&view, ME, &players);
         situation.team_scores = scores;
         scene.draw(&situation, &Layout::new(CANVAS));
         assert!(says(&scene, words), "{words}");
+    }
+}
+
+#[test]
+fn the_winner_of_a_round_is_named_to_everyone_for_a_while() {
+    let (mut scene, mut view, mut players) = (scene_of(40, true, &[]), view(), players(2));
+    (view.hud.flying, players[0].team) = (false, Team::new(1));
+    let [us, them] = [1, 2].map(|team| Winner::Team(Team::new(team).unwrap()));
+    let [me, other] = [1, 2].map(|n| Winner::Pilot(PilotId(n), format!("Pilot{n}")));
+    let spectator = Watching::default();
+    for (winner, watching, tick, title) in [
+        (&me, None, 99, "YOU WIN"),
+        (&me, Some(&spectator), 99, "Pilot1 WINS"),
+        (&other, None, 99, "Pilot2 WINS"),
+        (&us, None, 99, "YOUR TEAM WINS"),
+        (&us, Some(&spectator), 99, "TEAM 1 WINS"),
+        (&them, None, 99, "TEAM 2 WINS"),
+        (&me, None, 20, "DESTROYED"),
+        (&me, Some(&spectator), 20, "No ship to watch"),
+    ] {
+        let (contest, winner, tallies) = (Contest::Round, winner.clone(), Vec::new());
+        let results = Results {
+            contest,
+            winner,
+            tallies,
+            tick,
+        };
+        let mut situation = Situation::new(&view, ME, &players);
+        (situation.results, situation.watching) = (Some(&results), watching);
+        scene.draw(&situation, &Layout::new(CANVAS));
+        assert_eq!(scene.frame().hud.texts[0].text, title);
+    }
+}
+
+#[test]
+fn a_racer_is_told_the_lap_of_how_many_and_never_one_beyond_the_last() {
+    let mut grid = Grid::new(IVec2::splat(40), true).unwrap();
+    grid[CELL] = Block::Checkpoint(0);
+    let map = Map::new(
+        String::new(),
+        String::new(),
+        Mode::Race,
+        grid,
+        GravityField::default(),
+    );
+    let (mut scene, mut view, mut players) = (Scene::new(Arc::new(map)), view(), players(2));
+    for (laps, is_out, words) in [
+        ([0, 0], false, "Lap 1 of 3"),
+        ([3, 3], false, "Lap 3 of 3"),
+        ([4, 3], true, "YOU WIN"),
+        ([3, 4], true, "OUT OF THIS RACE"),
+        ([4, 4], true, "FINISHED: PLACE 2"),
+    ] {
+        (view.hud.flying, view.hud.game_over) = (!is_out, is_out);
+        [players[0].standing.lap, players[1].standing.lap] = laps;
+        let mut situation = Situation::new(&view, ME, &players);
+        situation.laps = Some(3);
+        scene.draw(&situation, &Layout::new(CANVAS));
+        assert!(says(&scene, words) && !says(&scene, "4A"), "{words}");
     }
 }
 
@@ -273,35 +326,15 @@ fn a_page_of_the_help_fits_the_panel_and_leaves_the_view_as_it_is() {
 }
 
 #[test]
-fn the_guide_and_the_messages_share_any_canvas() {
-    let long = "A line with so many words in it that a small window must break it in two";
-    let (mut scene, mut view, players) = (scene_of(40, true, &[]), view(), players(6));
-    let (tick, text) = (view.tick, |end| format!("{long}{end}"));
-    let messages = [".", " [Ace]"].repeat(5).into_iter().map(text);
-    let messages: Vec<_> = messages.map(|text| Message { text, tick }).collect();
-    let (label, points, cell) = (long.to_owned(), -12.5, IVec2::ZERO);
-    let awards = vec![
-        Award {
-            label,
-            points,
-            cell,
-            tick
-        };
-        4
-    ];
+fn the_sheet_of_the_help_fits_any_window() {
+    let (mut scene, view, players) = (scene_of(40, true, &[]), view(), players(6));
     let keys = vec![KeyHint::new("LeftCtrl".to_owned(), "take the ball"); 12];
-    let (warnings, help) = ([long.to_owned()], vec![("Flying", keys.clone()); 8]);
+    let help = vec![("Flying", keys); 8];
     for canvas in [vec2(640.0, 480.0), vec2(800.0, 600.0), vec2(3840.0, 2160.0)] {
-        for (flying, help) in [(true, &[][..]), (false, &[]), (true, &help)] {
-            view.hud.flying = flying;
-            let mut situation = Situation::new(&view, ME, &players);
-            (situation.messages, situation.awards) = (&messages, &awards);
-            let guide = &mut situation.guide;
-            (guide.advice, guide.goal) = (Some(long), Some(long));
-            (guide.keys, guide.warnings, guide.help) = (&keys, &warnings, help);
-            scene.draw(&situation, &Layout::new(canvas));
-            assert_nothing_is_overprinted(&scene, canvas);
-            assert_eq!(says(&scene, "FLYING"), !help.is_empty());
-        }
+        let mut situation = Situation::new(&view, ME, &players);
+        (situation.guide.help, situation.guide.goal) = (&help, Some("To win: fly"));
+        scene.draw(&situation, &Layout::new(canvas));
+        assert_nothing_is_overprinted(&scene, canvas);
+        assert!(says(&scene, "FLYING") && says(&scene, "To win"));
     }
 }

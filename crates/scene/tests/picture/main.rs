@@ -16,6 +16,7 @@ use xpilot_scene::{Colour, Figure, Instance, KeyHint, Layout, Path, Scene, Situa
 
 mod hud;
 mod looks;
+mod room;
 
 const CANVAS: Vec2 = vec2(1024.0, 768.0);
 const ME: PilotId = PilotId(1);
