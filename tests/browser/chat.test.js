@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { FAR_HOST, launch, overhear, visit } from "./chromium.js";
-import { probe, serve } from "./programs.js";
+import { probe, serve, until } from "./programs.js";
 
 const browser = await launch();
 const folder = mkdtempSync(join(tmpdir(), "xpilot-"));
@@ -74,4 +74,26 @@ test("a password leaves the page only over loopback or HTTPS", async (t) => {
   await near.draws("fuel");
   await near.keyboard.type("m/password club#42\n");
   await near.draws("You are an operator now.");
+});
+
+test("the keys reach the line or the ship, wherever the focus has been", async (t) => {
+  const server = await serve(t);
+  const other = await probe(t, server);
+  const { page } = await joined(t, server.link);
+  await page.keyboard.type("mone");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type(" two");
+  await page.locator("#lines p").first().dblclick();
+  await page.keyboard.type(" three");
+  await page.locator("#addressee").click();
+  await page.evaluate(() => document.activeElement.blur());
+  await page.keyboard.press("Enter");
+  await other.hears("one two three [Web]");
+
+  // Neither button may keep the focus, and take Enter from the gun.
+  await page.getByRole("button", { name: "Chat" }).click();
+  await page.getByRole("button", { name: "Menu" }).click();
+  await page.getByRole("button", { name: "Resume" }).click();
+  await page.keyboard.down("Enter");
+  await until("a shot", other.seesShots);
 });

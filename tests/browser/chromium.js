@@ -4,13 +4,21 @@ import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 import { PATIENCE, until } from "./programs.js";
 
-export const DESKTOP = { viewport: { width: 1024, height: 640 } };
+/** With the bar under it, the canvas is 1024 x 640. */
+export const DESKTOP = { viewport: { width: 1024, height: 676 } };
 export const PHONE = {
   viewport: { width: 390, height: 760 },
   deviceScaleFactor: 3,
   isMobile: true,
   hasTouch: true,
 };
+
+/** A phone of that size. A lower density is quicker to paint. */
+export const phone = (width, height) => ({
+  ...PHONE,
+  viewport: { width, height },
+  deviceScaleFactor: 1,
+});
 
 /** A name that leads to this machine, though the browser takes it for another. */
 export const FAR_HOST = "game.test";
@@ -51,6 +59,30 @@ export async function overhear(page) {
     };
   });
   return () => page.evaluate(() => window.sent.join());
+}
+
+/**
+ * Fingers on a touch screen, which come down and go up one by one.
+ * @param {import("playwright-core").Page} page
+ */
+export async function thumbs(page) {
+  const screen = await page.context().newCDPSession(page);
+  const fingers = new Map();
+  let count = 0;
+  const tell = (type, touchPoints) =>
+    screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  const down = async (name) => {
+    const button = page.getByRole("button", { name, exact: true });
+    await button.waitFor();
+    const { x, y, width, height } = await button.boundingBox();
+    fingers.set(name, { x: x + width / 2, y: y + height / 2, id: count++ });
+    await tell("touchStart", [...fingers.values()]);
+  };
+  const up = async (name) => {
+    await tell("touchEnd", [fingers.get(name)]);
+    fingers.delete(name);
+  };
+  return { down, up, tap: (name) => down(name).then(() => up(name)) };
 }
 
 /**

@@ -30,7 +30,8 @@ test("keys go by their places, and get the names that they are found to have", a
   await page.locator("#chat:not(.closed)").waitFor();
   await page.keyboard.press("Escape");
   await page.keyboard.press("Escape");
-  await page.locator("#keys div", { hasText: /^ChatЬ$/ }).waitFor();
+  await page.getByRole("button", { name: "Keys" }).click();
+  await page.getByRole("button", { name: "Chat: Ь" }).waitFor();
 });
 
 test("what is typed in the chat line tells the gateway nothing of the layout", async (t) => {
@@ -51,7 +52,8 @@ test("the browser's own map names the keys before they are pressed", async (t) =
     dispatchEvent(new Event("focus"));
   });
   await page.keyboard.press("Escape");
-  await page.locator("#keys div", { hasText: /^Heat seekerÖ$/ }).waitFor();
+  await page.getByRole("button", { name: "Keys" }).click();
+  await page.getByRole("button", { name: "Heat seeker: Ö" }).waitFor();
 });
 
 test("a named key is the one that types it, and a dead key works by its place", async (t) => {
@@ -95,6 +97,20 @@ test("the help and the menu hold a game of one's own still", async (t) => {
     await until(`${key} to pause`, standsStill);
     await page.keyboard.press(key);
     await until(`${key} to resume`, async () => !(await standsStill()));
+  }
+});
+
+test("Escape closes the help and F10 the menu, even with the classic keys", async (t) => {
+  const { page } = await solo(t, "-preset", "classic");
+  await page.keyboard.press("F1");
+  await until("the help", () => page.evaluate(() => window.written.has("Turn left")));
+  await page.keyboard.press("Escape");
+  const sent = await overhear(page);
+  await page.draws("fuel");
+  await until("the game to go on", async () => (await sent()).split("seen").length > 4);
+  for (const state of ["visible", "hidden"]) {
+    await page.keyboard.press("F10");
+    await page.getByRole("dialog").waitFor({ state });
   }
 });
 

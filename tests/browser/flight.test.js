@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, PHONE, visit } from "./chromium.js";
+import { launch, visit } from "./chromium.js";
 import { probe, relay, serve, until } from "./programs.js";
 
 /** The heading at the start, of 128. */
@@ -93,23 +93,4 @@ test("the ping is shown on request, with the way from the page in it", async (t)
   const ping = async () => Number((await written(/^(\d+) ms$/m))?.[1]);
   assert.ok((await until("a ping", ping)) >= 130);
   assert.equal(await written(/loss/i), null);
-});
-
-test("on a phone that is held sideways, the meters lie below the buttons", async (t) => {
-  const server = await serve(t, "-gameDuration", "60");
-  const device = { ...PHONE, viewport: { width: 760, height: 360 } };
-  const page = await visit(t, browser, `${server.link}?name=Web`, device);
-  await page.draws("Time left");
-  await page.evaluate(() => {
-    const pen = CanvasRenderingContext2D.prototype;
-    const { fillText } = pen;
-    pen.fillText = function (text, x, y) {
-      const middle = this.getTransform().transformPoint({ x, y }).y / this.canvas.height;
-      if (text === "Time left") window.firstMeter = middle * this.canvas.clientHeight;
-      fillText.call(this, text, x, y);
-    };
-  });
-  const firstMeter = await until("the first meter", () => page.evaluate(() => window.firstMeter));
-  const { y, height } = await page.getByRole("button", { name: "Menu" }).boundingBox();
-  assert.ok(firstMeter > y + height + 8 && firstMeter < 90, `${firstMeter}`);
 });

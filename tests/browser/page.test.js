@@ -111,7 +111,7 @@ test("a phone plays by touch, with two thumbs at once", async (t) => {
     const type = names.length > 0 ? "touchStart" : "touchEnd";
     await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
   };
-  await hold("Thrust", "Turn left");
+  await hold("Thrust", "Left");
   await changes("y");
   await changes("dir");
   await hold();

@@ -2,6 +2,7 @@
 
 import { send } from "./connection.js";
 import { find, make } from "./dom.js";
+import { onTap } from "./touch.js";
 
 const KEPT_LINES = 200;
 /** More than a server takes, and less than would make the gateway close the connection. */
@@ -12,6 +13,8 @@ const PASSWORD =
 const NOT_SECURE =
   "To nobody: a password is sent only from a page whose address begins with https.";
 const form = find("chat");
+/** Its style sheet keeps it at its last line, whatever its height and its lines do. */
+const log = find("log");
 const lines = find("lines");
 const line = find("line", HTMLInputElement);
 const addressee = find("addressee");
@@ -28,7 +31,7 @@ export function isOpen() {
 
 export function open() {
   form.classList.remove("closed");
-  lines.scrollTop = lines.scrollHeight;
+  log.scrollTop = 0;
   line.focus();
   askAddressee();
 }
@@ -70,7 +73,7 @@ function askAddressee() {
   send({ type: "draft", text: secret ? `${secret[0]} x` : start });
 }
 
-function close() {
+export function close() {
   form.classList.add("closed");
   line.blur();
   recalled = -1;
@@ -83,10 +86,8 @@ export function clear() {
 
 /** @param {string[]} texts */
 export function hear(texts) {
-  const follows = isOpen() && lines.scrollTop + lines.clientHeight > lines.scrollHeight - 4;
   lines.append(...texts.map((text) => make("p", {}, text)));
   while (lines.childElementCount > KEPT_LINES) lines.firstElementChild?.remove();
-  if (follows) lines.scrollTop = lines.scrollHeight;
 }
 
 form.addEventListener("submit", (event) => {
@@ -107,8 +108,16 @@ form.addEventListener("submit", (event) => {
 line.addEventListener("input", askAddressee);
 // After a stray click, what is typed stays for the next time.
 find("canvas").addEventListener("pointerdown", close);
+onTap(find("close-chat"), close);
+// A drag over the log selects its words, and those are left for copying.
+form.addEventListener("click", () => {
+  if (isOpen() && getSelection()?.type !== "Range") line.focus();
+});
 addEventListener("keydown", (event) => {
   if (!isOpen()) return;
+  // Wherever the focus has strayed, the keys are for the line.
+  const mayCopy = (event.ctrlKey || event.metaKey) && event.code !== "KeyV";
+  if (!mayCopy) line.focus();
   if (event.key === "Escape") {
     [line.value, doubted] = ["", ""];
     close();
@@ -121,7 +130,7 @@ addEventListener("keydown", (event) => {
     );
     line.value = said[recalled] ?? "";
     askAddressee();
-  } else {
+  } else if (event.key !== "Tab") {
     return;
   }
   event.preventDefault();

@@ -1,19 +1,23 @@
-// The game's screen: it paints what comes, and keeps the menu and the notices.
+// The game's screen: it paints what comes, shows the notices, and hands on the rest.
 
 /** @import { Pilot } from "./connection.js" */
-/** @import { FromPage, KeyUse, Screen, ToPage } from "./messages.js" */
+/** @import { Button, FromPage, KeyUse, Screen, ToPage } from "./messages.js" */
 
+import * as buttons from "./buttons.js";
 import * as chat from "./chat.js";
 import { Connection, send } from "./connection.js";
-import { find, make, sentence } from "./dom.js";
+import { find, sentence } from "./dom.js";
 import * as gamepad from "./gamepad.js";
 import * as keyboard from "./keyboard.js";
+import * as menu from "./menu.js";
 import * as mouse from "./mouse.js";
 import { paint } from "./paint.js";
 import { Playback } from "./playback.js";
+import * as settings from "./settings.js";
 import * as sound from "./sound.js";
 import { Steering } from "./steering.js";
 import * as touch from "./touch.js";
+import * as watching from "./watching.js";
 
 /** A phone's third pixel costs more than twice the paint, and nobody sees it. */
 const DENSEST = 2;
@@ -26,7 +30,6 @@ const SEEN_PERIOD = 60;
 
 const flight = find("flight");
 const canvas = find("canvas", HTMLCanvasElement);
-const menu = find("menu", HTMLDialogElement);
 const pen = canvas.getContext("2d", { alpha: false });
 
 /** @type {{ connection: Connection, end: (why: string) => void } | undefined} */
@@ -69,6 +72,7 @@ export async function fly(pilot) {
   keyboard.forget();
   mouse.letGo();
   chat.clear();
+  showButtons([]);
   menu.close();
   flight.hidden = true;
   document.title = "XPilot";
@@ -77,7 +81,14 @@ export async function fly(pilot) {
 
 /** @returns {Screen} */
 function screen() {
-  return { size: [canvas.clientWidth, canvas.clientHeight], touch: touch.isInUse() };
+  const { right, bottom } = canvas.getBoundingClientRect();
+  // These are all that the style sheet ever lays on the canvas, and only on the foot of its panel.
+  const heights = [...flight.querySelectorAll("#chat:not(.closed) #log, #pad button")]
+    .map((element) => element.getBoundingClientRect())
+    .filter(({ left, width }) => width > 0 && left < right)
+    .map(({ top }) => Math.ceil(bottom - top));
+  const foot = Math.max(0, ...heights);
+  return { size: [canvas.clientWidth, canvas.clientHeight], touch: touch.isInUse(), foot };
 }
 
 function density() {
@@ -87,7 +98,9 @@ function density() {
 function resize() {
   if (!game) return;
   sizedFor = density();
-  [canvas.width, canvas.height] = screen().size.map((side) => Math.round(side * sizedFor));
+  const [width, height] = screen().size.map((side) => Math.round(side * sizedFor));
+  // This blanks the canvas, even if the size is the same.
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   painted = Number.NaN;
   send({ type: "screen", ...screen() });
 }
@@ -103,8 +116,9 @@ function notify(text) {
 function hear(message) {
   if (message.type === "welcome") {
     reading = { help: false, paused: false };
+    settings.tellStored();
     keyboard.tellLayout();
-    if (menu.open) tellMenu();
+    if (menu.isOpen()) menu.tell();
     releaseAll();
     sound.prepare(message.sounds);
   } else if (message.type === "reading") {
@@ -113,10 +127,18 @@ function hear(message) {
     keyboard.setUses(message.uses);
     mouse.setSpeed(message.pointerSpeed);
     steering.roles = message.roles;
-    const entries = message.list.map(([keys, does]) =>
-      make("div", {}, make("dt", {}, does), make("dd", {}, keys)),
-    );
-    find("keys").replaceChildren(...entries);
+  } else if (message.type === "settings") {
+    settings.show(message);
+    sound.setVolume(message.volume);
+  } else if (message.type === "panel") {
+    flight.style.setProperty("--scene-panel", `${message.width}px`);
+    flight.classList.toggle("has-panel", message.width > 0);
+  } else if (message.type === "buttons") {
+    showButtons(message.buttons);
+  } else if (message.type === "help") {
+    menu.showHelp(message.goal, message.buttons);
+  } else if (message.type === "pilots") {
+    watching.showPilots(message.pilots, message.followed);
   } else if (message.type === "turning") {
     steering.turning = message;
   } else if (message.type === "connecting") {
@@ -139,6 +161,13 @@ function hear(message) {
   } else if (message.type === "closed") {
     game?.end(message.why);
   }
+}
+
+/** @param {Button[]} offered */
+function showButtons(offered) {
+  watching.show(offered.filter(({ place }) => place === "watching"));
+  buttons.show(offered);
+  resize();
 }
 
 /** @param {string} why */
@@ -186,7 +215,7 @@ function repaint() {
 }
 
 function hasTheKeys() {
-  return game !== undefined && !menu.open && !chat.isOpen();
+  return game !== undefined && !menu.isOpen() && !chat.isOpen();
 }
 
 function releaseAll() {
@@ -196,22 +225,18 @@ function releaseAll() {
   send({ type: "releaseAll" });
 }
 
-function toggleMenu() {
+/** @param {string} sheet */
+function openMenu(sheet) {
   releaseAll();
   mouse.letGo();
-  if (menu.open) menu.close();
-  else menu.showModal();
-  tellMenu();
+  chat.close();
+  menu.open(sheet);
 }
 
-/** The gateway pauses for the menu where it can, and closes the help. */
-function tellMenu() {
-  send({ type: "menu", open: menu.open });
-}
-
-function closeHelpOrToggleMenu() {
-  if (reading.help) tellMenu();
-  else toggleMenu();
+function toggleMenu() {
+  if (menu.isOpen()) menu.close();
+  else if (reading.help) menu.tell();
+  else openMenu("general");
 }
 
 function fill() {
@@ -224,13 +249,21 @@ function talk() {
   chat.open();
 }
 
+// These two keys come before the bindings, which may give them another use in flight.
+addEventListener("keydown", (event) => {
+  if (!hasTheKeys() || event.defaultPrevented) return;
+  if (event.key === "Escape" && reading.help) menu.tell();
+  else if (event.key === "Tab" && watching.isOn()) watching.askForName();
+  else return;
+  event.preventDefault();
+});
 /** @type {Record<Exclude<KeyUse, "send">, () => void>} */
-const uses = { menu: closeHelpOrToggleMenu, talk, mouse: mouse.toggle, mute: sound.toggle, fill };
+const uses = { menu: toggleMenu, talk, mouse: mouse.toggle, fill };
 keyboard.listen(hasTheKeys, (use) => uses[use]());
 mouse.listen(hasTheKeys);
 touch.listen(resize);
-menu.addEventListener("close", tellMenu);
-new ResizeObserver(resize).observe(canvas);
+const sizes = new ResizeObserver(resize);
+for (const element of [canvas, find("log")]) sizes.observe(element);
 addEventListener("resize", resize);
 addEventListener("blur", releaseAll);
 addEventListener("pagehide", () => game?.end(""));
@@ -238,9 +271,10 @@ document.fonts.addEventListener("loadingdone", resize);
 
 find("full").hidden = !document.fullscreenEnabled;
 for (const [id, act] of Object.entries({
-  "open-menu": toggleMenu,
+  "open-help": () => openMenu("help"),
+  "open-menu": () => openMenu("general"),
   "open-chat": talk,
-  resume: toggleMenu,
+  resume: menu.close,
   leave: () => game?.end(""),
   "give-up": () => game?.end(""),
   steer: () => {
@@ -252,9 +286,5 @@ for (const [id, act] of Object.entries({
     fill();
   },
 })) {
-  find(id).addEventListener("click", () => {
-    // With the focus, the button would take Enter and Space for its own.
-    find(id).blur();
-    act();
-  });
+  touch.onTap(find(id), act);
 }

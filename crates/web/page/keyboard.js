@@ -89,6 +89,23 @@ function withAlt(event) {
 }
 
 /**
+ * What a key would do in flight.
+ * @param {KeyboardEvent} event
+ */
+export function useOf(event) {
+  return uses[withAlt(event)];
+}
+
+/**
+ * The name under which to bind a key.
+ * @param {KeyboardEvent} event
+ */
+export function nameToBind(event) {
+  learn(event);
+  return event.altKey && event.key !== "Alt" ? `Alt+${nameOf(event)}` : nameOf(event);
+}
+
+/**
  * @param {() => boolean} hasTheKeys
  * @param {(use: Exclude<KeyUse, "send">) => void} act
  */

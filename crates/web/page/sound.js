@@ -2,12 +2,8 @@
 
 /** @import { Cue, Sounds } from "./messages.js" */
 
-import { find, recall, remember } from "./dom.js";
-
 /** In seconds: how quickly a loop follows its volume. */
 const GLIDE = 0.04;
-const slider = find("volume", HTMLInputElement);
-slider.value = recall("volume") ?? "0.6";
 
 /** @type {Sounds | undefined} */
 let sounds;
@@ -17,31 +13,27 @@ let master;
 const buffers = [];
 /** @type {Map<number, { gain: AudioParam, pan: AudioParam }>} */
 const loops = new Map();
-let isMuted = false;
+let volume = 0;
 
 /** @param {Sounds} list */
 export function prepare(list) {
   sounds = list;
+}
+
+/** @param {number} percent */
+export function setVolume(percent) {
+  volume = (percent / 100) ** 2;
+  if (master) master.gain.value = volume;
   if (navigator.userActivation?.hasBeenActive) start();
-}
-
-export function toggle() {
-  isMuted = !isMuted;
-  setVolume();
-}
-
-function setVolume() {
-  if (master) master.gain.value = isMuted ? 0 : slider.valueAsNumber ** 2;
 }
 
 function start() {
   if (master?.context instanceof AudioContext && master.context.state !== "running")
     master.context.resume();
-  if (master || !sounds || slider.valueAsNumber === 0) return;
+  if (master || !sounds || volume === 0) return;
   const context = new AudioContext();
-  master = context.createGain();
+  master = new GainNode(context, { gain: volume });
   master.connect(context.createDynamicsCompressor()).connect(context.destination);
-  setVolume();
   // A sound that does not come is not played.
   for (const number of sounds.loops.keys()) load(number, sounds.rate).catch(() => {});
 }
@@ -62,7 +54,7 @@ async function load(number, sampleRate) {
 export function play(cues) {
   if (!sounds || master?.context.state !== "running") return;
   const now = master.context.currentTime;
-  for (const [number, volume, pan] of cues.filter(([number]) => buffers[number])) {
+  for (const [number, level, pan] of cues.filter(([number]) => buffers[number])) {
     const loop = sounds.loops[number];
     const voice = loops.get(number) ?? begin(master, buffers[number], loop);
     voice.pan.value = pan / 100;
@@ -70,10 +62,10 @@ export function play(cues) {
       loops.set(number, voice);
       voice.gain.cancelScheduledValues(now);
       voice.gain
-        .setTargetAtTime(volume / 100, now, GLIDE)
+        .setTargetAtTime(level / 100, now, GLIDE)
         .setTargetAtTime(0, now + sounds.hold, GLIDE);
     } else {
-      voice.gain.value = volume / 100;
+      voice.gain.value = level / 100;
     }
   }
 }
@@ -93,9 +85,3 @@ function begin(output, buffer, loop) {
 }
 
 for (const type of ["keydown", "pointerup"]) addEventListener(type, start);
-slider.addEventListener("input", () => {
-  isMuted = false;
-  remember("volume", slider.value);
-  start();
-  setVolume();
-});

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use xpilot_client::controls::{Action, Controls, Keymap, Keysym, Preferences};
+use xpilot_cockpit::Button;
 use xpilot_pilot::Key;
+use xpilot_settings::Settings;
 
 use crate::messages::ToPage;
 
@@ -12,35 +14,57 @@ use crate::messages::ToPage;
 const ALT: &str = "Alt+";
 
 /// A page can do none of these, so its keys and its help leave them out.
-pub(crate) fn controls(preferences: &Preferences) -> Controls {
-    let mut preferences = preferences.clone();
-    for action in [Action::Record, Action::PrintMessages, Action::SwapScale] {
+const BEYOND_A_PAGE: [Action; 3] = [Action::Record, Action::PrintMessages, Action::SwapScale];
+
+pub(crate) fn preferences(settings: &Settings) -> Preferences {
+    let mut preferences = settings.preferences();
+    for action in BEYOND_A_PAGE {
         preferences.bindings.set_keys(action, []);
     }
-    Controls::new(preferences)
+    preferences
 }
 
-/// `name` is a keyboard event's `code` or `key`, a button such as `Button1`, or an option such as
-/// `keyThrust`, which stands for the first key that is bound to it.
-pub(crate) fn keysym(name: &str, controls: &Controls) -> Option<Keysym> {
-    if let Some(button) = name.strip_prefix("Button") {
-        Keysym::from_button(button.parse().ok()?)
-    } else if let Some((_, action)) = Action::options().find(|it| it.0 == name) {
-        controls.bindings().keys(action).next()
-    } else {
-        let rest = name.strip_prefix(ALT).unwrap_or(name);
-        let typed = || rest.parse().ok().map(Keysym::from_char);
-        Some(
-            Keysym::from_w3c(rest)
-                .or_else(typed)?
-                .with_alt(rest != name),
-        )
+/// Whether a key for it would do anything. The chat line is the browser's, with its own keys.
+pub(crate) fn is_of_use(action: Action, preferences: &Preferences) -> bool {
+    match action {
+        Action::Macro(n) => !preferences.macros[usize::from(n)].is_empty(),
+        Action::TalkCursor(_) => false,
+        _ => !BEYOND_A_PAGE.contains(&action),
     }
+}
+
+/// What a button or a gamepad presses, whatever the keys are: an option such as `keyThrust`, or
+/// for an action that has none a name such as `Join`.
+pub(crate) fn name(action: Action) -> String {
+    let option = Action::options().find(|it| it.1 == action);
+    option.map_or_else(|| format!("{action:?}"), |it| it.0.to_owned())
+}
+
+/// The reverse of [`name`].
+pub(crate) fn action(wanted: &str) -> Option<Action> {
+    let option = Action::options().find(|it| it.0 == wanted);
+    let mut of_buttons = Button::ALL.iter().map(|button| button.action());
+    (option.map(|it| it.1)).or_else(|| of_buttons.find(|&action| name(action) == wanted))
+}
+
+/// `name` is a keyboard event's `code` or `key`, or a button of the mouse such as `Button1`.
+pub(crate) fn keysym(name: &str) -> Option<Keysym> {
+    match name.strip_prefix("Button") {
+        Some(button) => Keysym::from_button(button.parse().ok()?),
+        None => keyboard_key(name),
+    }
+}
+
+pub(crate) fn keyboard_key(name: &str) -> Option<Keysym> {
+    let rest = name.strip_prefix(ALT).unwrap_or(name);
+    let typed = || rest.parse().ok().map(Keysym::from_char);
+    let key = Keysym::from_w3c(rest).or_else(typed)?;
+    Some(key.with_alt(rest != name))
 }
 
 /// Only a key that is bound, or a page could hold down keys without number.
 pub(crate) fn bound(name: &str, controls: &Controls) -> Option<Keysym> {
-    keysym(name, controls).filter(|&key| controls.actions(key).next().is_some())
+    keysym(name).filter(|&key| controls.actions(key).next().is_some())
 }
 
 /// From what the page has found each `code` to type.
@@ -61,7 +85,6 @@ pub(crate) fn message(controls: &Controls) -> ToPage {
         roles: roles(uses.keys().cloned(), controls),
         uses,
         pointer_speed: controls.preferences().pointer_speed,
-        list: xpilot_cockpit::key_list(controls),
     }
 }
 
@@ -74,22 +97,22 @@ pub(crate) enum Role {
     Thrust,
 }
 
-/// For the keyboard's `keys`, and for all other names that [`keysym`] knows.
+/// For the keyboard's `keys`, the mouse's buttons and the options.
 fn roles(keys: impl Iterator<Item = String>, controls: &Controls) -> BTreeMap<String, Vec<Role>> {
     let buttons = (1..=5).map(|number| format!("Button{number}"));
-    let options = Action::options().map(|(option, _)| option.to_owned());
     let role = |action| match action {
         Action::Game(Key::TurnLeft) => Some(Role::Left),
         Action::Game(Key::TurnRight) => Some(Role::Right),
         Action::Game(Key::Thrust) => Some(Role::Thrust),
         _ => None,
     };
-    let roles = keys.chain(buttons).chain(options).filter_map(|name| {
-        let actions = controls.actions(keysym(&name, controls)?);
-        let roles: Vec<_> = actions.filter_map(role).collect();
+    let of_keys = keys.chain(buttons).filter_map(|name| {
+        let roles: Vec<_> = controls.actions(keysym(&name)?).filter_map(role).collect();
         (!roles.is_empty()).then_some((name, roles))
     });
-    roles.collect()
+    let of_options = Action::options()
+        .filter_map(|(option, action)| Some((option.to_owned(), vec![role(action)?])));
+    of_keys.chain(of_options).collect()
 }
 
 /// What the page must do about a key by itself. A browser lets it take the pointer or show a
@@ -102,7 +125,6 @@ pub(crate) enum KeyUse {
     Talk,
     Menu,
     Mouse,
-    Mute,
     /// The whole screen.
     Fill,
 }
@@ -116,7 +138,6 @@ fn uses(controls: &Controls) -> BTreeMap<String, KeyUse> {
         let key_use = match action {
             // The browser keeps the function keys that have nothing to say.
             Action::Macro(n) if preferences.macros[usize::from(n)].is_empty() => continue,
-            Action::Mute => KeyUse::Mute,
             Action::FullScreen => KeyUse::Fill,
             Action::Talk => KeyUse::Talk,
             Action::Menu => KeyUse::Menu,
@@ -149,19 +170,20 @@ mod tests {
 
     #[test]
     fn only_bound_keys_can_be_held() {
-        let controls = controls(&Preferences::default());
+        let controls = Controls::new(preferences(&Settings::new("")));
         let found = ["0x1234567", "ж", "Digit9", "KeyA"].map(|it| bound(it, &controls).is_some());
         assert_eq!(found, [false, false, false, true]);
     }
 
     #[test]
     fn every_bound_action_has_its_key_in_the_browser() {
-        let controls = controls(&Preferences::default());
+        let controls = Controls::new(preferences(&Settings::new("")));
         let uses = uses(&controls);
         let keys: Vec<_> = uses.keys().map(|it| bound(it, &controls)).collect();
         for (option, action) in Action::options() {
             if !matches!(action, Action::Macro(_)) && controls.labels(action).next().is_some() {
-                assert!(keys.contains(&keysym(option, &controls)), "{option}");
+                let best = controls.bindings().keys(action).next();
+                assert!(keys.contains(&best), "{option}");
             }
         }
         let some = ["KeyM", "Escape", "Alt+KeyM", "Space"].map(|name| uses[name]);
@@ -174,7 +196,7 @@ mod tests {
 
     #[test]
     fn the_page_is_told_which_keys_buttons_and_options_steer() {
-        let controls = controls(&Preferences::default());
+        let controls = Controls::new(preferences(&Settings::new("")));
         let roles = roles(uses(&controls).into_keys(), &controls);
         let some = ["ArrowLeft", "keyTurnRight", "Button2", "ShiftRight"].map(|it| &roles[it][..]);
         let (left, right, thrust) = ([Role::Left], [Role::Right], [Role::Thrust]);
@@ -186,7 +208,7 @@ mod tests {
     fn a_key_that_is_named_by_its_character_follows_the_page_s_layout() {
         let mut preferences = Preferences::default();
         assert!(preferences.bindings.bind(Action::Talk, "z").is_empty());
-        let mut controls = controls(&preferences);
+        let mut controls = Controls::new(preferences);
         let talks = |controls: &Controls| {
             ["KeyY", "KeyZ", "z"].map(|it| uses(controls)[it] == KeyUse::Talk)
         };

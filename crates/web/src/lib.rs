@@ -18,6 +18,7 @@ mod pilot;
 mod profile;
 mod routes;
 mod session;
+mod settings;
 mod ships;
 mod socket;
 mod steering;

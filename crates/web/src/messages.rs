@@ -6,7 +6,9 @@ use axum::extract::ws::Message;
 use serde::{Deserialize, Serialize};
 
 use crate::keys::{KeyUse, Role};
+use crate::pilot::ButtonRow;
 use crate::pilot::{Choice, Join};
+use crate::settings::{Adjustment, Sheet};
 use crate::steering::Turning;
 
 /// A message with its number as an input, which the page gives to those that steer.
@@ -25,7 +27,7 @@ pub(crate) enum FromPage {
     /// For the pilot's next life.
     Change(Choice),
     Screen(Screen),
-    /// See [`keysym`](crate::keys::keysym).
+    /// A [key](crate::keys::keysym), or an [action](crate::keys::name).
     Press {
         key: String,
     },
@@ -36,6 +38,11 @@ pub(crate) enum FromPage {
     Keymap {
         typed: BTreeMap<String, char>,
     },
+    /// The text of the settings, after each `Welcome` and when another tab has changed it.
+    Stored {
+        text: String,
+    },
+    Adjust(Adjustment),
     Menu {
         open: bool,
     },
@@ -67,6 +74,9 @@ pub(crate) struct Screen {
     /// Whether the pilot has no keyboard.
     #[serde(default)]
     pub(crate) touch: bool,
+    /// How high the page's own things reach at the foot of the side panel.
+    #[serde(default)]
+    pub(crate) foot: u16,
 }
 
 #[derive(Debug, Serialize)]
@@ -80,10 +90,22 @@ pub(crate) enum ToPage {
         uses: BTreeMap<String, KeyUse>,
         /// Of the keys and buttons that steer.
         roles: BTreeMap<String, Vec<Role>>,
-        /// Keys and what they do, for the menu.
-        list: Vec<(String, &'static str)>,
         /// How much of the mouse's motion counts, in percent.
         pointer_speed: u16,
+    },
+    Settings(Sheet),
+    /// The scene's side panel is so many CSS pixels wide, or 0 where it lies across the top.
+    Panel {
+        width: f32,
+    },
+    /// All that are of use now. A pilot with a keyboard gets only those for watching.
+    Buttons {
+        buttons: Vec<ButtonRow>,
+    },
+    /// For a touch screen: how the map is won, and each button's label and use.
+    Help {
+        goal: &'static str,
+        buttons: Vec<(&'static str, &'static str)>,
     },
     /// Before the first frame, and whenever it changes, if the page is to turn its own ship.
     Turning(Turning),

@@ -1,40 +1,44 @@
 //! What a browser plays with, and the secret in the link by which one pilot gets their own.
 
 use std::io;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use axum::http::Uri;
 use subtle::ConstantTimeEq;
-use xpilot_client::Login;
-use xpilot_client::controls::Preferences;
 use xpilot_settings::Settings;
 
 /// A secret is this many hexadecimal digits.
 const DIGITS: usize = 32;
 
-/// A name, a ship, keys and macros. The default is what a stranger gets.
+/// The settings that a browser starts from, with a name and a ship for where it does not choose.
+/// The default is what a stranger gets, and its empty nick suggests none.
 #[derive(Clone, Debug)]
-pub struct Profile {
-    /// What a browser joins with, where it does not choose. An empty nick suggests none.
-    pub login: Login,
-    pub preferences: Preferences,
-}
+pub struct Profile(pub(crate) Settings);
 
 impl From<Settings> for Profile {
     fn from(settings: Settings) -> Self {
-        Self {
-            login: settings.login(),
-            preferences: settings.preferences(),
-        }
+        Self(settings)
     }
 }
 
 impl Default for Profile {
     fn default() -> Self {
-        Self {
-            login: Login::new(""),
-            preferences: Preferences::default(),
-        }
+        Self(Settings::new(""))
+    }
+}
+
+impl Deref for Profile {
+    type Target = Settings;
+
+    fn deref(&self) -> &Settings {
+        &self.0
+    }
+}
+
+impl DerefMut for Profile {
+    fn deref_mut(&mut self) -> &mut Settings {
+        &mut self.0
     }
 }
 

@@ -1,5 +1,6 @@
 //! A browser's client and cockpit. They have no socket, and take the time as an argument.
 
+mod deck;
 mod entry;
 mod page;
 mod pause;
@@ -17,8 +18,10 @@ use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
 
 use crate::messages::{FromPage, Numbered, Sounds, ToPage};
 use crate::metrics::Counters;
+use crate::settings::PageSettings;
 use crate::upstream::Route;
 use crate::{Config, Profile, keys};
+pub(crate) use deck::ButtonRow;
 use entry::closing_message;
 pub(crate) use entry::{Choice, Join};
 pub(crate) use page::Page;
@@ -31,6 +34,7 @@ const FRAMES_PER_TICK: u8 = 2;
 pub(crate) struct BrowserPilot {
     pub(crate) client: Client,
     profile: Arc<Profile>,
+    settings: PageSettings,
     cockpit: Cockpit,
     watcher: Option<Watcher>,
     is_in_menu: bool,
@@ -56,11 +60,12 @@ impl BrowserPilot {
         login.predicts = !route.is_own;
         login.viewport.size = page::layout(join.screen).view_size();
 
-        let mut cockpit = Cockpit::new(keys::controls(&profile.preferences));
+        let mut cockpit = Cockpit::new(Controls::new(keys::preferences(&profile)));
         (cockpit.warnings, cockpit.options.predicts) = (warnings, login.predicts);
         Self {
             client: Client::new(now, route.server, route.local_port, login),
             route,
+            settings: PageSettings::new(now, Arc::clone(&profile)),
             profile,
             cockpit,
             watcher: join.watch.then(Watcher::default),
@@ -108,6 +113,7 @@ impl BrowserPilot {
             client,
             cockpit,
             game,
+            settings,
             ..
         } = self;
         page.has_acted |= !matches!(message, FromPage::Seen { .. });
@@ -117,25 +123,19 @@ impl BrowserPilot {
                 cockpit.options.touch = screen.touch;
                 client.set_viewport(page.resize(screen));
             }
-            FromPage::Press { key } => {
-                if let Some(key) = keys::bound(&key, &cockpit.controls) {
-                    // The page opens its menu and chat line by itself.
-                    for action in cockpit.press(key, client) {
-                        if let (Action::Macro(number), Some(game)) = (action, game.as_deref()) {
-                            say_macro(&cockpit.controls, number, game, client);
-                        }
-                    }
-                }
-            }
-            FromPage::Release { key } => {
-                if let Some(key) = keys::keysym(&key, &cockpit.controls) {
-                    cockpit.release(key, client);
-                }
-            }
+            FromPage::Press { key } => self.press(&key),
+            FromPage::Release { key } => match (keys::keysym(&key), keys::action(&key)) {
+                (Some(key), _) => cockpit.release(key, client),
+                (_, Some(action)) => cockpit.release_action(action, client),
+                _ => {}
+            },
+            FromPage::Stored { text } => settings.read(text),
+            FromPage::Adjust(adjustment) => settings.adjust(adjustment, &cockpit.controls),
             FromPage::Keymap { typed } => {
                 let keymap = keys::keymap(&typed);
                 if keymap != *cockpit.controls.keymap() {
                     cockpit.set_keymap(keymap);
+                    settings.relabel();
                     page.tell(&keys::message(&cockpit.controls));
                 }
             }
@@ -166,6 +166,24 @@ impl BrowserPilot {
         }
     }
 
+    fn press(&mut self, name: &str) {
+        let (cockpit, client) = (&mut self.cockpit, &mut self.client);
+        let left_to_do = match keys::bound(name, &cockpit.controls) {
+            Some(key) => cockpit.press(key, client),
+            None => keys::action(name).map_or_else(Vec::new, |it| cockpit.press_action(it, client)),
+        };
+        for action in left_to_do {
+            match (action, self.game.as_deref()) {
+                (Action::Mute, _) => self.settings.toggle_mute(),
+                (Action::Macro(number), Some(game)) => {
+                    say_macro(&cockpit.controls, number, game, client);
+                }
+                // The page opens its menu and chat line by itself.
+                _ => {}
+            }
+        }
+    }
+
     /// To be called after anything has happened.
     pub(crate) fn follow(&mut self, now: Instant, page: Option<&mut Page>, counters: &Counters) {
         let state = self.client.state();
@@ -183,6 +201,12 @@ impl BrowserPilot {
         let options = &mut self.cockpit.options;
         options.is_paused = self.pause.ask(self.is_in_menu || options.help.is_some());
         let Some(page) = page else { return };
+        if let Some(sheet) = (self.settings).settle(now, &mut self.cockpit, &mut self.client) {
+            page.tell(&keys::message(&self.cockpit.controls));
+            page.tell(&ToPage::Settings(sheet));
+            page.has_acted = true;
+        }
+        let options = &mut self.cockpit.options;
         options.added_ping = page.round_trip;
         // Nothing is lost within this program, or on a WebSocket.
         options.loss &= !self.route.is_own;

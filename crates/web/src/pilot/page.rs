@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::extract::ws::Message;
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use xpilot_client::Game;
 use xpilot_cockpit::Cockpit;
 use xpilot_formats::{Map, printable};
@@ -13,6 +13,7 @@ use xpilot_pilot::{Handling, Pace, Viewport};
 use xpilot_scene::Layout;
 
 use super::FRAMES_PER_TICK;
+use super::deck::Deck;
 use crate::messages::{Screen, ToPage};
 use crate::metrics::Counters;
 use crate::steering::{Inputs, ShipStatus, Turning};
@@ -20,21 +21,22 @@ use crate::stream::{Encoder, Header};
 
 /// Where the cockpit predicts, a view is drawn again to show what the pilot has done since.
 const DRAWINGS_PER_VIEW: u8 = 2;
-/// In CSS pixels: what the buttons take of the top right corner, on a touch screen that is held sideways.
-const BUTTONS_HEIGHT: f32 = 44.0;
 
 pub(super) fn layout(screen: Screen) -> Layout {
     let size = Vec2::from(screen.size.map(f32::from));
-    let has_buttons = screen.touch && size.x > size.y;
     // A phone draws the world smaller, or its pilot would be shot by ships out of sight.
     let factor = if size.min_element() < 500.0 {
         1.25
     } else {
         1.0
     };
-    Layout::new(size.clamp(Vec2::splat(200.0), Vec2::splat(8192.0)))
-        .with_scale_factor(factor)
-        .with_room_above_meters(if has_buttons { BUTTONS_HEIGHT } else { 0.0 })
+    let size = size.clamp(Vec2::splat(200.0), Vec2::splat(8192.0));
+    let layout = Layout::new(size).with_scale_factor(factor);
+    let foot = vec2(layout.view_left(), screen.foot.into());
+    match foot.min_element() > 0.0 {
+        true => layout.keeping_free(vec2(0.0, size.y - foot.y), foot),
+        false => layout,
+    }
 }
 
 pub(crate) struct Page {
@@ -44,6 +46,7 @@ pub(crate) struct Page {
     pub(crate) round_trip: Duration,
     pub(super) inputs: Inputs,
     layout: Layout,
+    deck: Deck,
     /// `None` while the page has been told to wait.
     stream: Option<MapStream>,
     /// The place in the queue that the page was last told to wait at.
@@ -79,6 +82,7 @@ impl Page {
             round_trip: Duration::ZERO,
             inputs: Inputs::default(),
             layout: layout(screen),
+            deck: Deck::default(),
             stream: None,
             waiting: None,
             lines,
@@ -98,6 +102,8 @@ impl Page {
     /// Gives what to ask the server for.
     pub(super) fn resize(&mut self, screen: Screen) -> Viewport {
         self.layout = layout(screen);
+        let width = self.layout.view_left();
+        self.tell(&ToPage::Panel { width });
         Viewport {
             size: self.layout.view_size(),
             ..Viewport::default()
@@ -189,6 +195,9 @@ impl Page {
         self.outbox.push(Message::binary(frame));
         self.tell_lines(game);
         self.tell_cues(cockpit);
+        for news in self.deck.news(cockpit) {
+            self.tell(&news);
+        }
     }
 
     /// Of the last frame.

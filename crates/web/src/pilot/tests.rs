@@ -245,3 +245,28 @@ fn a_ship_that_stands_on_its_base_has_little_room_to_turn() {
         "{room:?}"
     );
 }
+
+#[test]
+fn the_stored_handling_reaches_the_ship_and_a_run_of_changes_is_stored_whole() {
+    let mut trial = Trial::new(SPACE, "", 1);
+    let text = "xpilot.settingsVersion: 1\nxpilot.power: 21\n";
+    trial.send(0, json!({ "type": "stored", "text": text }));
+    let adjust =
+        |dial, value| json!({ "type": "adjust", "kind": "set", "dial": dial, "value": value });
+    for speed in 10..=20 {
+        trial.send(0, adjust("Turn speed", speed));
+    }
+    trial.send(0, adjust("Volume", 400));
+    trial.send(0, adjust("Warp", 9));
+    trial.run(1000);
+
+    let browser = &trial.browsers[0];
+    let handling = browser.pilot.game.as_ref().unwrap().view.hud.handling;
+    assert_eq!((handling.power, handling.turn_speed), (21.0, 20.0));
+    let kept: Vec<_> = browser
+        .told("settings")
+        .map(|it| it["keep"].as_str())
+        .collect();
+    let changed = format!("{text}xpilot.volume: 100\nxpilot.turnSpeed: 20\n");
+    assert_eq!(kept, [None, Some(&*changed)]);
+}
