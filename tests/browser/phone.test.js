@@ -16,7 +16,7 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 const gear = (page) => page.locator("#gear [data-key]:visible").allTextContents();
 
 test("nothing covers anything, in flight, in the chat or under a notice", async (t) => {
-  const crowd = ["-map", "citadel", "-robots", "10", "-allowPlayerKilling", "no"];
+  const crowd = ["-map", "citadel", "-robots", "10", "+allowPlayerKilling"];
   const server = await serve(t, ...crowd, ...ARSENAL, "-gameDuration", "60");
   const front = await proxy(t, server);
   for (const [name, device, sizes] of [
@@ -66,7 +66,7 @@ test("gear is what is aboard, and it and the tools work while a thumb is on the 
 });
 
 test("a tap fires through the first shield, and the advice's buttons are in sight", async (t) => {
-  const server = await serve(t, "-allowShields", "yes");
+  const server = await serve(t, "-allowShields");
   const other = await probe(t, server);
   const page = await visit(t, browser, `${server.link}?name=Web`, phone(360, 640));
   await page.draws('"Shield"');
