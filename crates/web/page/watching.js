@@ -20,7 +20,7 @@ export function show(buttons) {
   box.hidden = buttons.length === 0;
   for (const old of box.querySelectorAll("button")) old.remove();
   for (const { label, key } of buttons) {
-    const button = box.appendChild(make("button", { type: "button" }, label));
+    const button = box.appendChild(make("button", { type: "button", value: key }, label));
     onTap(button, () => {
       send({ type: "press", key });
       send({ type: "release", key });

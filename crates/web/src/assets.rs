@@ -16,7 +16,7 @@ use xpilot_cockpit::sound::Sound;
 use xpilot_formats::Ship;
 
 use crate::gateway::Shared;
-use crate::{Profile, ships};
+use crate::{Profile, font, ships};
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
@@ -104,7 +104,7 @@ fn make(name: &str, gallery: &[Ship], profile: &Profile) -> Option<Bytes> {
         return Some(content.into());
     }
     match name {
-        FONT => Some(epaint_default_fonts::HACK_REGULAR.into()),
+        FONT => Some(font::without_hints(epaint_default_fonts::HACK_REGULAR)?.into()),
         GALLERY => Some(
             serde_json::to_vec(&ships::Gallery::of(gallery, profile))
                 .ok()?

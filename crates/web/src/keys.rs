@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use xpilot_client::controls::{Action, Controls, Keymap, Keysym, Preferences};
-use xpilot_cockpit::Button;
 use xpilot_pilot::Key;
 use xpilot_settings::Settings;
 
@@ -33,18 +32,14 @@ pub(crate) fn is_of_use(action: Action, preferences: &Preferences) -> bool {
     }
 }
 
-/// What a button or a gamepad presses, whatever the keys are: an option such as `keyThrust`, or
-/// for an action that has none a name such as `Join`.
-pub(crate) fn name(action: Action) -> String {
-    let option = Action::options().find(|it| it.1 == action);
-    option.map_or_else(|| format!("{action:?}"), |it| it.0.to_owned())
+/// Such as `keyThrust`. By this a button or a gamepad presses an action, whatever its keys are.
+pub(crate) fn option(action: Action) -> &'static str {
+    let found = Action::options().find(|it| it.1 == action);
+    found.map_or("", |it| it.0)
 }
 
-/// The reverse of [`name`].
-pub(crate) fn action(wanted: &str) -> Option<Action> {
-    let option = Action::options().find(|it| it.0 == wanted);
-    let mut of_buttons = Button::ALL.iter().map(|button| button.action());
-    (option.map(|it| it.1)).or_else(|| of_buttons.find(|&action| name(action) == wanted))
+pub(crate) fn action(option: &str) -> Option<Action> {
+    Some(Action::options().find(|it| it.0 == option)?.1)
 }
 
 /// `name` is a keyboard event's `code` or `key`, or a button of the mouse such as `Button1`.
@@ -167,6 +162,13 @@ fn typed(key: Keysym) -> Option<char> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_button_can_be_pressed_by_its_option() {
+        for button in xpilot_cockpit::Button::ALL {
+            assert_eq!(action(option(button.action())), Some(button.action()));
+        }
+    }
 
     #[test]
     fn only_bound_keys_can_be_held() {

@@ -7,6 +7,7 @@
 mod address;
 mod assets;
 mod connections;
+mod font;
 mod gateway;
 mod keys;
 mod limits;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use axum::extract::ws::Message;
 use serde::{Deserialize, Serialize};
+use xpilot_pilot::PilotId;
 
 use crate::keys::{KeyUse, Role};
 use crate::pilot::ButtonRow;
@@ -27,7 +28,7 @@ pub(crate) enum FromPage {
     /// For the pilot's next life.
     Change(Choice),
     Screen(Screen),
-    /// A [key](crate::keys::keysym), or an [action](crate::keys::name).
+    /// A [key](crate::keys::keysym), or an action's [option](crate::keys::option).
     Press {
         key: String,
     },
@@ -43,6 +44,10 @@ pub(crate) enum FromPage {
         text: String,
     },
     Adjust(Adjustment),
+    /// For a spectator.
+    Follow {
+        pilot: PilotId,
+    },
     Menu {
         open: bool,
     },
@@ -101,6 +106,11 @@ pub(crate) enum ToPage {
     /// All that are of use now. A pilot with a keyboard gets only those for watching.
     Buttons {
         buttons: Vec<ButtonRow>,
+    },
+    /// Those whom a spectator can follow, by name. Nobody is `followed` while the action is.
+    Pilots {
+        pilots: Vec<(PilotId, String)>,
+        followed: Option<PilotId>,
     },
     /// For a touch screen: how the map is won, and each button's label and use.
     Help {

@@ -1,7 +1,10 @@
 //! What the page shows beside the canvas: buttons, their help, and the pilots to follow.
 
 use serde::Serialize;
+use xpilot_client::Game;
 use xpilot_cockpit::{Button, Cockpit, Offer, Place};
+use xpilot_formats::printable;
+use xpilot_pilot::{PilotId, Player, Status};
 
 use crate::keys;
 use crate::messages::ToPage;
@@ -11,7 +14,7 @@ use crate::messages::ToPage;
 pub(crate) struct ButtonRow {
     label: &'static str,
     /// What the page is to press.
-    key: String,
+    key: &'static str,
     place: &'static str,
     /// How many are aboard.
     count: Option<u8>,
@@ -23,10 +26,12 @@ pub(crate) struct ButtonRow {
 pub(super) struct Deck {
     offers: Vec<Offer>,
     goal: Option<&'static str>,
+    pilots: Vec<(PilotId, String)>,
+    followed: Option<PilotId>,
 }
 
 impl Deck {
-    pub(super) fn news(&mut self, cockpit: &Cockpit) -> Vec<ToPage> {
+    pub(super) fn news(&mut self, game: &Game, cockpit: &Cockpit) -> Vec<ToPage> {
         let mut news = Vec::new();
         let mut offers = cockpit.buttons();
         offers.retain(|it| cockpit.options.touch || it.button.place() == Place::Watching);
@@ -41,14 +46,31 @@ impl Deck {
             news.push(ToPage::Help { goal, buttons });
             self.goal = Some(goal);
         }
+        let pilots = pilots_to_follow(game);
+        let watching = game.watching.as_ref().filter(|it| !it.follows_action);
+        let followed = watching.and_then(|it| it.followed);
+        if (&pilots, followed) != (&self.pilots, self.followed) {
+            (self.pilots, self.followed) = (pilots.clone(), followed);
+            news.push(ToPage::Pilots { pilots, followed });
+        }
         news
     }
+}
+
+fn pilots_to_follow(game: &Game) -> Vec<(PilotId, String)> {
+    let is_listed = |it: &&Player| {
+        game.watching.is_some() && !matches!(it.standing.status, Status::Tank | Status::Paused)
+    };
+    let listed = game.players.iter().filter(is_listed);
+    let mut pilots: Vec<_> = listed.map(|it| (it.id, printable(&it.nick))).collect();
+    pilots.sort_by(|a, b| a.1.cmp(&b.1));
+    pilots
 }
 
 fn row(offer: &Offer) -> ButtonRow {
     ButtonRow {
         label: offer.button.label(),
-        key: keys::name(offer.button.action()),
+        key: keys::option(offer.button.action()),
         place: match offer.button.place() {
             Place::Pad => "pad",
             Place::Gear => "gear",

@@ -6,13 +6,12 @@ mod page;
 mod pause;
 #[cfg(test)]
 mod tests;
-mod watcher;
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use xpilot_client::controls::{Action, Controls, Macro};
-use xpilot_client::{Client, Game, Login, Prospect, State};
+use xpilot_client::{Client, Follow, Game, Login, Prospect, State};
 use xpilot_cockpit::Cockpit;
 use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
 
@@ -26,7 +25,6 @@ use entry::closing_message;
 pub(crate) use entry::{Choice, Join};
 pub(crate) use page::Page;
 use pause::Pause;
-use watcher::Watcher;
 
 /// The page moves things on between frames, so more would cost bytes and show little.
 const FRAMES_PER_TICK: u8 = 2;
@@ -36,7 +34,6 @@ pub(crate) struct BrowserPilot {
     profile: Arc<Profile>,
     settings: PageSettings,
     cockpit: Cockpit,
-    watcher: Option<Watcher>,
     is_in_menu: bool,
     pause: Pause,
     pub(crate) game: Option<Arc<Game>>,
@@ -55,6 +52,7 @@ impl BrowserPilot {
         (mut login, warnings): (Login, Vec<String>),
         route: Route,
     ) -> Self {
+        login.watches |= join.watch;
         login.frames_per_tick = FRAMES_PER_TICK;
         // Only what lies beyond the delay can hide it. Beside our own server, that is the page.
         login.predicts = !route.is_own;
@@ -68,7 +66,6 @@ impl BrowserPilot {
             settings: PageSettings::new(now, Arc::clone(&profile)),
             profile,
             cockpit,
-            watcher: join.watch.then(Watcher::default),
             is_in_menu: false,
             pause: Pause::new(&config.upstream),
             game: None,
@@ -129,6 +126,7 @@ impl BrowserPilot {
                 (_, Some(action)) => cockpit.release_action(action, client),
                 _ => {}
             },
+            FromPage::Follow { pilot } => client.follow(Follow::Pilot(pilot)),
             FromPage::Stored { text } => settings.read(text),
             FromPage::Adjust(adjustment) => settings.adjust(adjustment, &cockpit.controls),
             FromPage::Keymap { typed } => {
@@ -174,6 +172,7 @@ impl BrowserPilot {
         };
         for action in left_to_do {
             match (action, self.game.as_deref()) {
+                (Action::Join, _) => client.play(&client.login().clone()),
                 (Action::Mute, _) => self.settings.toggle_mute(),
                 (Action::Macro(number), Some(game)) => {
                     say_macro(&cockpit.controls, number, game, client);
@@ -188,15 +187,8 @@ impl BrowserPilot {
     pub(crate) fn follow(&mut self, now: Instant, page: Option<&mut Page>, counters: &Counters) {
         let state = self.client.state();
         if let State::Playing(game) = &state {
-            let last = self.game.replace(Arc::clone(game));
-            if !last.is_some_and(|last| Arc::ptr_eq(&last.map, &game.map)) {
-                // One who was watching the last map watches this one too.
-                self.watcher = self.watcher.take().map(|_| Watcher::default());
-            }
+            self.game = Some(Arc::clone(game));
             self.cockpit.follow(game, &mut self.client);
-            let held = self.cockpit.controls.steer(0);
-            self.watcher
-                .take_if(|watcher| !watcher.follow(game, held, &mut self.client));
         }
         let options = &mut self.cockpit.options;
         options.is_paused = self.pause.ask(self.is_in_menu || options.help.is_some());

@@ -195,7 +195,7 @@ impl Page {
         self.outbox.push(Message::binary(frame));
         self.tell_lines(game);
         self.tell_cues(cockpit);
-        for news in self.deck.news(cockpit) {
+        for news in self.deck.news(game, cockpit) {
             self.tell(&news);
         }
     }

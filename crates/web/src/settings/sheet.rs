@@ -25,7 +25,7 @@ pub(crate) struct Sheet {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct KeyRow {
-    option: String,
+    option: &'static str,
     label: &'static str,
     keys: Vec<String>,
     /// For another key.
@@ -46,7 +46,7 @@ impl Sheet {
             let taken = of.taken.as_ref().filter(|it| it.by == action);
             let displaced = || Some(displaced.iter().find(|it| it.0 == action)?.1.clone());
             KeyRow {
-                option: keys::name(action),
+                option: keys::option(action),
                 label: action.label(),
                 has_room: keys.len() < MOST_KEYS,
                 keys,
