@@ -4,6 +4,7 @@
 mod contact;
 mod datagrams;
 mod orders;
+mod staging;
 mod step;
 
 use std::net::{IpAddr, SocketAddr};

@@ -290,7 +290,11 @@ impl Core {
         }
     }
 
-    fn change_map(&mut self, now: Instant, (world, setup, chart): (World, Setup, Chart)) {
+    pub(super) fn change_map(
+        &mut self,
+        now: Instant,
+        (world, setup, chart): (World, Setup, Chart),
+    ) {
         let (map, seed) = (world.map().name(), world.seed());
         tracing::info!(map, seed, "changed the map");
         (self.admission).change_map(now, world.map(), &mut self.listeners, &mut self.outbox);
