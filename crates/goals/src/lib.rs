@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use xpilot_formats::map::{Extent, Team};
 use xpilot_pilot::{Heading, Item, PilotId, View};
-use xpilot_sim::{Cause, Event};
+use xpilot_sim::{Cause, Event, TANK_IDS};
 
 /// A pilot who dies has failed, whatever the goal.
 // Saved games number the variants, so a new one goes last.
@@ -68,11 +68,11 @@ impl Goal {
                 }
                 (
                     Event::Killed {
+                        victim,
                         cause: Cause::Shot { by } | Cause::Weapon { by, .. },
-                        ..
                     },
                     Self::ShootDown(left),
-                ) if *by == Some(me) => verdict = count_down(left),
+                ) if *by == Some(me) && !TANK_IDS.contains(&victim.0) => verdict = count_down(left),
                 (&Event::TargetDestroyed { by, .. }, Self::Destroy(left)) if by == me => {
                     verdict = count_down(left)
                 }
