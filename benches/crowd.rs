@@ -1,6 +1,7 @@
 //! What a server costs with many ships, as network clients and as robots, at one density.
 //!
-//! `-- 200`, say, runs only the games of that size. `XPILOT_BENCH_PORT` fixes the port, so that other
+//! `-- 200`, say, runs only the games of that size, and `-- spectators` those that show what
+//! watching costs. `XPILOT_BENCH_PORT` fixes the port, so that other
 //! clients can join.
 
 mod caves;
@@ -13,10 +14,10 @@ use std::{env, thread};
 use anyhow::{Context, Result, bail, ensure};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use xpilot_client::{Client, Login, State};
+use xpilot_client::{Client, Follow, Login, State};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
-use xpilot_pilot::{Key, Keys};
+use xpilot_pilot::{Key, Keys, PilotId};
 use xpilot_server::{Config, Handle, Server};
 
 const FPS: u32 = 50;
@@ -42,22 +43,33 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let only = env::args().find_map(|word| word.parse::<u32>().ok());
+    if env::args().any(|word| word == "spectators") {
+        for (spectators, ships) in [(0, 0), (100, 0), (100, 25)] {
+            println!("{spectators} spectators, who have chosen {ships} ships to follow:");
+            measure(25, 0, (spectators, ships))?;
+        }
+        return Ok(());
+    }
     for (clients, robots) in [(25, 0), (200, 0), (250, 0), (0, 25), (0, 250)] {
         if only.is_none_or(|ships| ships == clients + robots) {
-            measure(clients, robots)?;
+            measure(clients, robots, (0, 0))?;
         }
     }
     Ok(())
 }
 
-fn measure(clients: u32, robots: u32) -> Result<()> {
+/// With no `chosen` ships, the spectators follow the action.
+fn measure(clients: u32, robots: u32, (spectators, chosen): (u32, u32)) -> Result<()> {
     let ships = clients + robots;
     let server = serve(((ships - 1).isqrt() + 1) as i32 * SPACING, robots)?;
     let mut pilots = Vec::new();
-    for number in 0..clients {
-        pilots.push(Pilot::new(number, server.local_addr())?);
+    for number in 0..clients + spectators {
+        pilots.push(Pilot::new(number, number >= clients, server.local_addr())?);
         while pilots[number as usize].frames == 0 {
             fly(&mut pilots, Duration::ZERO)?;
+        }
+        if let Some(ship) = number.checked_rem(chosen) {
+            (pilots[number as usize].client).follow(Follow::Pilot(PilotId(1 + ship as u16)));
         }
     }
     fly(&mut pilots, WARM_UP)?;
@@ -92,6 +104,7 @@ fn serve(side: i32, robots: u32) -> Result<Handle> {
         ("maxRobots", robots),
         ("robotsLeave", 0),
         ("idleRun", 1),
+        ("allowViewing", 1),
         ("maxClientsPerIP", 0),
     ] {
         layers.set(name, &value.to_string())?;
@@ -124,10 +137,11 @@ struct Pilot {
 }
 
 impl Pilot {
-    fn new(number: u32, server: SocketAddr) -> Result<Self> {
+    fn new(number: u32, watches: bool, server: SocketAddr) -> Result<Self> {
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
         socket.set_nonblocking(true)?;
-        let login = Login::new(format!("P{number}"));
+        let mut login = Login::new(format!("P{number}"));
+        login.watches = watches;
         Ok(Self {
             client: Client::new(Instant::now(), server, socket.local_addr()?.port(), login),
             socket,

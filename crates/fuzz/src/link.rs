@@ -4,10 +4,10 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use xpilot_client::{Client, Login, PilotKey, State};
+use xpilot_client::{Client, Follow, Login, PilotKey, State};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
-use xpilot_pilot::{Input, Keys};
+use xpilot_pilot::{Input, Keys, PilotId};
 use xpilot_server::{Config, Core};
 use xpilot_wire::contact::{Query, Request};
 use xpilot_wire::{Dialect, Extensions, MAX_DATAGRAM, Version};
@@ -22,6 +22,7 @@ const MAX_STEPS: usize = 24;
 const MAP: &str = r"
 mapName: Fuzz
 teamPlay: yes
+allowViewing: yes
 maxRobots: 0
 stepsPerTick: 2
 password: p
@@ -44,6 +45,7 @@ const POLYGON_MAP: &str = r#"<XPilotMap><GeneralOptions>
 <Option name="mapWidth" value="1100"/><Option name="mapHeight" value="1200"/>
 <Option name="teamPlay" value="yes"/><Option name="maxRobots" value="0"/>
 <Option name="FPS" value="28"/><Option name="gameSpeed" value="14"/>
+<Option name="allowViewing" value="yes"/>
 <Option name="password" value="p"/><Option name="baselessPausing" value="yes"/>
 <Option name="pausedFPS" value="9"/><Option name="initialMissiles" value="4"/>
 </GeneralOptions>
@@ -73,6 +75,8 @@ static GAMES: LazyLock<[Config; 2]> = LazyLock::new(|| {
 
 /// The bit of a script's first byte that chooses the polygon map.
 const ON_POLYGONS: u8 = 0x80;
+/// The one that makes the client a spectator, of a robot.
+const WATCHING: u8 = 0x40;
 
 fn game(choice: u8) -> &'static Config {
     &GAMES[usize::from(choice & ON_POLYGONS != 0)]
@@ -111,7 +115,8 @@ pub enum End {
 
 /// Plays a script: a map and a dialect, and then steps of a verb, a length and that many bytes. A step hands
 /// over its bytes as a datagram, has the pilot type them or take them for a nick, or writes them into
-/// the next honest datagram, or takes them for keys and a move of the pointer. It then lets up to 7 ticks pass.
+/// the next honest datagram, or takes them for keys and a move of the pointer, or for a spectator's or a
+/// gateway's wish. It then lets up to 7 ticks pass.
 pub fn play(victim: End, script: &[u8]) {
     let [choice, script @ ..] = script else {
         return;
@@ -129,6 +134,7 @@ pub fn play(victim: End, script: &[u8]) {
             0..3 => link.deliver(victim, bytes),
             3 => link.client.talk(&text),
             4 => link.client.change(&Login::new(text)),
+            5 if verb & 0x10 != 0 => link.ask(bytes),
             5 => link.press(bytes),
             _ => link.forgery = bytes,
         }
@@ -154,10 +160,13 @@ impl Link<'_> {
         let mut login = Login::new("Ace");
         (login.predicts, login.frames_per_tick) = (true, u8::MAX);
         login.key = Some(PilotKey::new(b"key"));
+        (login.watches, login.comes_back) = (choice & WATCHING != 0, true);
+        let mut config = game(choice).clone();
+        config.rules.max_robots = 2 * i32::from(login.watches);
+        config.rules.restrict_robots = false;
         Self {
             now,
-            server: Core::new(now, SERVER.port(), game(choice).clone())
-                .expect("the game can start"),
+            server: Core::new(now, SERVER.port(), config).expect("the game can start"),
             client: Client::new(now, SERVER, CLIENT.port(), login),
             dialect: dialect(choice),
             victim,
@@ -171,6 +180,18 @@ impl Link<'_> {
             .fold(0, |bits, &byte| bits << 8 | u128::from(byte));
         let (keys, pointer) = (Keys::from_bits(bits >> 16), bits as i16);
         self.client.input_at(self.now, Input { keys, pointer });
+    }
+
+    fn ask(&mut self, bytes: &[u8]) {
+        let client = &mut self.client;
+        match *bytes {
+            [0] => client.follow(Follow::Next),
+            [1] => client.follow(Follow::Previous),
+            [2, id] => client.follow(Follow::Pilot(PilotId(id.into()))),
+            [3] => client.stop_waiting(),
+            [4, is_away] => client.set_away(is_away != 0),
+            _ => client.play(&Login::new(String::from_utf8_lossy(bytes))),
+        }
     }
 
     fn step(&mut self) {

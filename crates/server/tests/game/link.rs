@@ -12,6 +12,7 @@ use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
 use xpilot_pilot::{Input, Key, Keys, Player};
 use xpilot_server::{Config, Core};
+use xpilot_wire::contact::{Query, Request};
 use xpilot_wire::{ClientPacket, Dialect, Version};
 
 pub(crate) const SERVER: SocketAddr =
@@ -77,6 +78,10 @@ pub(crate) struct Net {
     pub(crate) mail: BTreeMap<SocketAddr, Vec<Vec<u8>>>,
     /// The clients whose programs are dead.
     pub(crate) killed: Vec<usize>,
+    /// Those that nothing reaches.
+    pub(crate) deaf: Vec<usize>,
+    /// Clients that make contact from now on take the server for an original.
+    pub(crate) hides_extensions: bool,
     /// Otherwise they wait, as on a slow disk.
     pub(crate) runs_map_jobs: bool,
     /// The clients that are not on the usual machine.
@@ -104,6 +109,8 @@ impl Net {
             overheard: None,
             mail: BTreeMap::new(),
             killed: Vec::new(),
+            deaf: Vec::new(),
+            hides_extensions: false,
             runs_map_jobs: true,
             elsewhere: BTreeMap::new(),
             in_flight: BTreeMap::new(),
@@ -274,11 +281,28 @@ impl Net {
         self.now = end;
     }
 
-    fn deliver(&mut self, Datagram { from, to, bytes }: Datagram) {
+    fn deliver(
+        &mut self,
+        Datagram {
+            from,
+            to,
+            mut bytes,
+        }: Datagram,
+    ) {
+        if self.hides_extensions
+            && to == SERVER
+            && let Ok(mut request) = Request::read(&bytes)
+            && request.query == Query::Contact
+        {
+            request.greeting = None;
+            bytes.clear();
+            request.write(&mut bytes);
+        }
         if to == SERVER {
             return self.server.handle_datagram(self.now, from, &bytes);
         }
         match (0..self.clients.len()).find(|&client| self.source(client) == to) {
+            Some(client) if self.deaf.contains(&client) => {}
             Some(client) => self.clients[client].handle_datagram(self.now, from, &bytes),
             None => self
                 .mail

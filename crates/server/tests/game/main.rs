@@ -4,6 +4,7 @@
     reason = "clippy does not see that the helpers here are tests too"
 )]
 
+mod absence;
 mod alliances;
 mod bans;
 mod changes;
@@ -26,6 +27,7 @@ mod play;
 mod polygons;
 mod privacy;
 mod recording;
+mod results;
 mod returning;
 mod robots;
 mod rounds;
@@ -33,4 +35,5 @@ mod seats;
 mod secrets;
 mod ships;
 mod sockets;
+mod spectators;
 mod views;

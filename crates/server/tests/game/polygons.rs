@@ -34,7 +34,7 @@ fn at(x: i32, y: i32) -> String {
 }
 
 /// 40 blocks a side, with no gravity, shields or robots.
-fn field(elements: &str, options: &[(&str, &str)]) -> Config {
+pub(crate) fn field(elements: &str, options: &[(&str, &str)]) -> Config {
     let text = format!(
         "<XPilotMap><GeneralOptions><Option name='mapName' value='Cave'/>\
          <Option name='mapWidth' value='1400'/><Option name='mapHeight' value='1400'/>\

@@ -9,7 +9,7 @@ use crate::link::{Net, SERVER, room};
 use crate::operators::{is_operator, owner};
 use crate::original::Original;
 
-fn keyed(nick: &str, secret: &str) -> Login {
+pub(crate) fn keyed(nick: &str, secret: &str) -> Login {
     let mut login = Login::new(nick);
     login.key = Some(PilotKey::new(secret.as_bytes()));
     login

@@ -2,6 +2,7 @@
 
 mod polygons;
 mod prediction;
+mod presence;
 mod round_trips;
 
 use std::sync::Arc;
