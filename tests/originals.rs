@@ -117,6 +117,23 @@ fn our_client_plays_on(version: &str, points: usize) {
     });
 }
 
+fn our_client_watches_on(version: &str) {
+    let (home, map) = home_with_map();
+    let (_server, address) = original_server(version, &home, &map, "-allowViewing");
+    let ace = Witness::join(address, Login::new("Ace"));
+    let flier = ace.sees("its own ship", |game| Some(game.me));
+    let mut login = Login::new("Eye");
+    login.watches = true;
+    let eye = Witness::join(address, login.clone());
+    eye.sees("Ace's view", |game| {
+        (game.watching.as_ref()?.followed == Some(flier)).then_some(())
+    });
+    eye.0.play(&login);
+    eye.sees("a ship of its own", |game| {
+        (game.watching.is_none() && game.view.hud.flying).then_some(())
+    });
+}
+
 macro_rules! pairings {
     ($($name:ident: $pairing:expr;)+) => {$(
         #[test]
@@ -132,6 +149,8 @@ pairings! {
     original_program_3_3_0_serves_us: our_client_plays_on("330", 18);
     original_program_4_5_5_serves_us: our_client_plays_on("455", 18);
     original_program_ng_serves_us: our_client_plays_on("ng", 18);
+    original_program_4_5_5_lets_us_watch: our_client_watches_on("455");
+    original_program_ng_lets_us_watch: our_client_watches_on("ng");
     original_program_ng_serves_us_blocks_at_its_own_pace: on_ng::our_client_keeps_time_on_blocks();
     original_program_ng_serves_us_polygons: on_ng::our_client_plays_on_polygons(50);
     original_program_ng_serves_us_polygons_at_60_frames: on_ng::our_client_plays_on_polygons(60);

@@ -211,7 +211,7 @@ impl Client {
                 self.rejoin(now, Some(change))
             }
             Ok(Heard::Nothing | Heard::Rejoin(_)) => {}
-            Err(why) if why.is_stopping() => self.come_back_or_close(now, why),
+            Err(why) if why.is_stopping() || why.is_timeout() => self.come_back_or_close(now, why),
             Err(why) => self.close(why),
         }
     }

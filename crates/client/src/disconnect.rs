@@ -37,6 +37,11 @@ impl Disconnect {
     pub fn is_stopping(&self) -> bool {
         matches!(self, Self::Ended(why) if why == xpilot_wire::SERVER_EXITING)
     }
+
+    /// Whether the server has stopped hearing us, though we still hear it.
+    pub(crate) fn is_timeout(&self) -> bool {
+        matches!(self, Self::Ended(why) if why == xpilot_wire::TIMEOUT)
+    }
 }
 
 impl From<io::Error> for Disconnect {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use xpilot_formats::Ship;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::{Modifiers, PilotId, Step, View, Viewport};
-use xpilot_sim::{Career, Command, World};
+use xpilot_sim::{Command, World};
 use xpilot_wire::secret::{Checker, Secret};
 use xpilot_wire::{
     Change, ClientPacket, ExactShip, Extensions, FrameWriter, LoginStep, MAX_DATAGRAM, Malformed,
@@ -260,54 +260,6 @@ impl Peer {
         self.is_playing() && (self.says_away || !self.has_just_spoken(now))
     }
 
-    /// Whether the ship is out of play because the link is down.
-    pub(crate) fn is_sheltered(&self) -> bool {
-        self.absence.as_ref().and_then(Absence::career).is_some()
-    }
-
-    /// Gives what to say of the pilot, if the ship leaves play or returns to it. Only a client with a
-    /// token is looked after, since an original may be silent for seconds, and so may a script.
-    pub(crate) fn mind_absence(
-        &mut self,
-        now: Instant,
-        world: &World,
-        commands: &mut Vec<Command>,
-    ) -> Option<&'static str> {
-        let id = self
-            .pilot()
-            .filter(|_| self.is_playing() && self.guest.has_token())?;
-        let is_away = self.says_away || now >= self.last_heard + QUIET;
-        if let Some(absence) = self.absence.take_if(|it| !is_away && it.may_end(now)) {
-            commands.push(match absence.career() {
-                Some(career) => Command::Resume(id, career),
-                None => Command::Input(id, self.inputs.keys.into()),
-            });
-            return absence.career().map(|_| "is back");
-        }
-        if is_away && self.absence.is_none() {
-            self.absence = Some(Absence::begin(self.last_heard, id, world, commands));
-        }
-        let has_left = self.absence.as_mut()?.go_on(now, id, world, commands);
-        has_left.then_some("has lost touch, and is out of play until the link returns")
-    }
-
-    /// What the pilot would take along by leaving now.
-    pub(crate) fn career(&self, game: &HostedGame) -> Option<Career> {
-        let id = self.pilot()?;
-        let Some(career) = game.world.career(id) else {
-            // What they have brought back is still on its way into the world.
-            return game.commands.iter().find_map(|command| match command {
-                Command::Join(pilot, entrant) if *pilot == id => entrant.career,
-                _ => None,
-            });
-        };
-        let (score, earlier) = (
-            career.score,
-            self.absence.as_ref().and_then(Absence::career),
-        );
-        Some(earlier.map_or(career, |it| Career { score, ..it }))
-    }
-
     /// In the game, or on the way in.
     pub(crate) fn has_just_spoken(&self, now: Instant) -> bool {
         now < self.last_heard + GONE
@@ -327,7 +279,7 @@ impl Peer {
             PeerState::Playing(_) => {
                 let has_stayed_away =
                     (self.absence.as_ref()).is_some_and(|it| now >= it.since + LONGEST_ABSENCE);
-                (idle >= PLAY_PATIENCE || has_stayed_away).then_some("timeout")
+                (idle >= PLAY_PATIENCE || has_stayed_away).then_some(xpilot_wire::TIMEOUT)
             }
             _ => (idle >= LOGIN_PATIENCE || now >= self.verified + LONGEST_LOGIN)
                 .then_some("the login took too long"),

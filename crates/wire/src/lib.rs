@@ -51,3 +51,5 @@ pub const MAX_DATAGRAM: usize = 4096;
 
 /// The goodbye of a server that a signal has stopped. The originals use the same words.
 pub const SERVER_EXITING: &str = "server exiting";
+/// That of one which has heard nothing from its client for too long.
+pub const TIMEOUT: &str = "timeout";

@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 use xpilot_pilot::{Key, Keys, PilotId, Status};
 use xpilot_sim::{Career, Command, ObjectClass, ObjectId, ObjectState, World};
 
+use super::{Peer, QUIET};
+use crate::game::HostedGame;
+
 /// The least and the most time that the ship stays in play for.
 const LEAST_EXPOSURE: Duration = Duration::from_secs(2);
 const LONGEST_EXPOSURE: Duration = Duration::from_secs(6);
@@ -35,13 +38,58 @@ struct Shelter {
     renewed: Instant,
 }
 
-impl Absence {
-    pub(super) fn begin(
-        since: Instant,
-        id: PilotId,
+impl Peer {
+    /// Whether the ship is out of play because the link is down.
+    pub(crate) fn is_sheltered(&self) -> bool {
+        self.absence.as_ref().and_then(Absence::career).is_some()
+    }
+
+    /// Gives what to say of the pilot, if the ship leaves play or returns to it. Only a client with a
+    /// token is looked after, since an original may be silent for seconds, and so may a script.
+    pub(crate) fn mind_absence(
+        &mut self,
+        now: Instant,
         world: &World,
         commands: &mut Vec<Command>,
-    ) -> Self {
+    ) -> Option<&'static str> {
+        let id = self
+            .pilot()
+            .filter(|_| self.is_playing() && self.guest.has_token())?;
+        let is_away = self.says_away || now >= self.last_heard + QUIET;
+        if let Some(absence) = self.absence.take_if(|it| !is_away && it.may_end(now)) {
+            commands.push(match absence.career() {
+                Some(career) => Command::Resume(id, career),
+                None => Command::Input(id, self.inputs.keys.into()),
+            });
+            return absence.career().map(|_| "is back");
+        }
+        if is_away && self.absence.is_none() {
+            self.absence = Some(Absence::begin(self.last_heard, id, world, commands));
+        }
+        let has_left = self.absence.as_mut()?.go_on(now, id, world, commands);
+        has_left.then_some("has lost touch, and is out of play until the link returns")
+    }
+
+    /// What the pilot would take along by leaving now.
+    pub(crate) fn career(&self, game: &HostedGame) -> Option<Career> {
+        let id = self.pilot()?;
+        let Some(career) = game.world.career(id) else {
+            // What they have brought back is still on its way into the world.
+            return game.commands.iter().find_map(|command| match command {
+                Command::Join(pilot, entrant) if *pilot == id => entrant.career,
+                _ => None,
+            });
+        };
+        let (score, earlier) = (
+            career.score,
+            self.absence.as_ref().and_then(Absence::career),
+        );
+        Some(earlier.map_or(career, |it| Career { score, ..it }))
+    }
+}
+
+impl Absence {
+    fn begin(since: Instant, id: PilotId, world: &World, commands: &mut Vec<Command>) -> Self {
         // The key would lower a new ship's shield when it is let go.
         let ship = world.ship_state(id);
         let needs_key = ship.is_some_and(|it| !it.shield || it.keys.contains(Key::Shield));
@@ -56,12 +104,12 @@ impl Absence {
         }
     }
 
-    pub(super) fn career(&self) -> Option<Career> {
+    fn career(&self) -> Option<Career> {
         Some(self.shelter.as_ref()?.career)
     }
 
     /// Gives whether the ship is taken out of play just now.
-    pub(super) fn go_on(
+    fn go_on(
         &mut self,
         now: Instant,
         id: PilotId,
@@ -93,7 +141,7 @@ impl Absence {
         is_due
     }
 
-    pub(super) fn may_end(&self, now: Instant) -> bool {
+    fn may_end(&self, now: Instant) -> bool {
         (self.shelter.as_ref()).is_none_or(|it| now >= it.since + LEAST_SHELTER)
     }
 

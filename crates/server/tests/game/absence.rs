@@ -41,7 +41,7 @@ fn a_cut_of_any_length_among_robots_costs_nothing_and_ends_by_itself() {
         wreck(&mut net, ace);
         net.tap(ace, Key::Shield);
         let boss = owner(&mut net, "Boss");
-        let before = standing(&net, "Ace");
+        let before = own_row(&net, ace).standing;
         assert!(before.score < 0.0);
         net.clients[boss].talk("/set maxRobots 3");
         match by_gateway {
@@ -124,15 +124,16 @@ fn a_short_silence_lets_go_of_the_keys_and_raises_the_shield_until_it_ends() {
 #[test]
 fn a_cut_costs_the_life_that_leaving_would_and_nobody_takes_the_base() {
     let mut net = Net::new(room(
-        "_   _",
+        "   _   _",
         &[
             ("limitedLives", "yes"),
             ("worldLives", "2"),
             ("resetOnHuman", "2"),
         ],
     ));
-    let (ace, _) = (net.join_as(persistent("Ace")), net.join("Bob"));
+    let (ace, bob) = (net.join_as(persistent("Ace")), net.join("Bob"));
     net.run(4.0);
+    wreck(&mut net, bob);
     cut(&mut net, ace);
     net.run(4.0);
     let late = net.join("Late");
@@ -213,4 +214,18 @@ fn a_team_that_was_still_to_come_outlasts_a_reload() {
     let again = net.join_as(net.clients[ace].login().clone());
     wreck(&mut net, again);
     assert_eq!(own_row(&net, again).team, Team::new(4));
+}
+
+#[test]
+fn a_pilot_whom_the_server_has_not_heard_for_long_comes_back_too() {
+    let mut net = Net::new(room("   _", &[]));
+    let ace = net.join_as(persistent("Ace"));
+    wreck(&mut net, ace);
+    let score = own_row(&net, ace).standing.score;
+    net.killed.push(ace);
+    net.run(35.0);
+    assert!(net.server.summary().players.is_empty());
+    mend(&mut net);
+    net.run(1.5);
+    assert_eq!(own_row(&net, ace).standing.score, score);
 }

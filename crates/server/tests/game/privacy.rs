@@ -9,10 +9,11 @@ use crate::operators::ruled;
 
 /// The host's options that anyone may see. Add one here only if it tells nothing of the machine, its
 /// files, its network or a person, and update "Who can see what" in `docs/hosting.md`.
-const PUBLIC: [&str; 15] = [
+const PUBLIC: [&str; 16] = [
     "mapRotation",
     "contactPort",
     "maxClientsPerIP",
+    "maxSpectators",
     "strictShipShapes",
     "idleRun",
     "noQuit",

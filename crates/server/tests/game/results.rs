@@ -65,13 +65,13 @@ fn a_round_and_a_game_end_with_a_winner_and_each_pilot_s_figures() {
 
 #[test]
 fn a_race_has_its_laps_and_its_winner() {
-    let air = "x   x\n".repeat(6);
-    let grid = format!("xxxxx\n{air}x B x\n{air}x A x\nx _ x\nxxxxx");
+    let air = "     \n".repeat(6);
+    let grid = format!("  B  \n{air}  A  \n  _  \n{air}");
     let options = [
         ("timing", "yes"),
         ("raceLaps", "1"),
         ("checkpointRadius", "2"),
-        ("maxShieldedWallBounceSpeed", "100"),
+        ("edgeWrap", "yes"),
     ];
     let mut net = Net::new(config(&grid, &options));
     let ace = net.join("Ace");

@@ -194,7 +194,7 @@ fn without_team_assign_a_pilot_must_name_a_team_that_has_room() {
         join_team(&mut net, "Ace", 2),
         join_team(&mut net, "Bob", 2),
     );
-    assert!(net.farewell(unsure).to_string().contains("-team"));
+    assert!(net.farewell(unsure).to_string().contains("must choose one"));
     assert!(net.farewell(bob).to_string().contains("team 2 has no base"));
     assert_eq!(line_up(&net, ace), "P2");
 }

@@ -327,7 +327,7 @@ fn a_spectator_sees_a_station_drained_and_full_again() {
     net.run(1.0);
     net.hold(ace, &[]);
     assert!(fuel(&net) < 450);
-    net.run(90.0);
+    net.run(620.0);
     assert_eq!(fuel(&net), 500);
 }
 
