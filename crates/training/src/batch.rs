@@ -7,15 +7,15 @@ use xpilot_pilot::{PilotId, View};
 use xpilot_sim::World;
 
 use crate::dice::Dice;
-use crate::game::{Game, Report};
+use crate::game::{self, Game, Report, Turn};
 use crate::goal::Goal;
 use crate::helm::Action;
 use crate::observer::Observation;
 use crate::setup::{Setup, SetupError, id_of, within};
 use crate::workers::Workers;
 
-/// A thread takes so many games at a time.
-const HANDFUL: usize = 4;
+/// A thread takes games with about so many ships at a time.
+const HANDFUL: usize = 16;
 
 /// Its lists have a *row* for each pilot of each game: first all those of game 0, and so on.
 /// The games share nothing that changes, so the number of threads makes no difference to them.
@@ -107,9 +107,9 @@ impl Batch {
         let setup = &*self.setup;
         let games = (self.games.iter_mut()).zip(out.chunks_mut(setup.settings.pilots));
         let jobs = games.zip(seeds).zip(chosen).filter(|it| *it.1);
-        let jobs = Vec::from_iter(jobs.map(|it| it.0)).into_iter();
-        self.workers.run(jobs, |scratch, ((game, out), seed)| {
-            if let Some(seed) = *seed {
+        let mut jobs = Vec::from_iter(jobs.map(|it| it.0));
+        self.workers.run(&mut jobs, |scratch, ((game, out), seed)| {
+            if let Some(seed) = **seed {
                 game.play.seeds = Dice::new(seed);
             }
             game.reset(setup, scratch, out);
@@ -153,20 +153,29 @@ impl Batch {
             }
         }
         self.have_all_begun = true;
-        let rows = HANDFUL * pilots;
-        let jobs = (self.games.chunks_mut(HANDFUL).zip(actions.chunks(rows)))
+        let handful = HANDFUL.div_ceil(setup.settings.ships());
+        let rows = handful * pilots;
+        let jobs = (self.games.chunks_mut(handful).zip(actions.chunks(rows)))
             .zip(out.chunks_mut(rows).zip(self.reports.chunks_mut(rows)));
-        (self.workers).run(jobs, |scratch, ((games, actions), (out, reports))| {
+        let mut jobs = Vec::from_iter(jobs);
+        (self.workers).run(&mut jobs, |scratch, ((games, actions), (out, reports))| {
             let results = out.chunks_mut(pilots).zip(reports.chunks_mut(pilots));
             let games = games.iter_mut().zip(actions.chunks(pilots));
+            let mut turns = Vec::with_capacity(handful);
             for ((game, actions), (out, reports)) in games.zip(results) {
                 if game.is_over(setup) {
                     game.reset(setup, scratch, out);
                     reports.fill(Report::default());
                 } else {
-                    game.step(setup, scratch, actions, out, reports);
+                    turns.push(Turn {
+                        game,
+                        actions,
+                        out,
+                        reports,
+                    });
                 }
             }
+            game::step(setup, scratch, turns);
         });
         Ok(&self.reports)
     }

@@ -33,6 +33,8 @@ pub(crate) struct Game {
     /// Those that are still in the game.
     pub(crate) robots: Vec<(PilotId, Robot)>,
     pub(crate) play: Play,
+    /// For the next tick. It is empty between steps.
+    commands: Vec<Command>,
 }
 
 /// The rest of a game, which is plain data.
@@ -79,7 +81,6 @@ pub(crate) struct Seat {
 #[repr(align(128))]
 pub(crate) struct Scratch {
     view: View,
-    commands: Vec<Command>,
     recorder: Option<Recorder>,
 }
 
@@ -89,6 +90,7 @@ impl Game {
         Self {
             world: setup.world.with_seed(seed),
             robots: Vec::new(),
+            commands: Vec::new(),
             play: Play {
                 seeds: Dice::new(seed),
                 seats: Vec::new(),
@@ -125,7 +127,7 @@ impl Game {
     /// Fills the empty world.
     fn begin(&mut self, setup: &Setup, scratch: &mut Scratch, out: &mut [Observation]) {
         let (settings, seed) = (&setup.settings, self.world.seed());
-        let commands = &mut scratch.commands;
+        let commands = &mut self.commands;
         self.robots.clear();
         self.play.seats.clear();
         self.play.leaving.clear();
@@ -175,17 +177,8 @@ impl Game {
         }
     }
 
-    /// There is an action, an observation and a report for each pilot.
-    pub(crate) fn step(
-        &mut self,
-        setup: &Setup,
-        scratch: &mut Scratch,
-        actions: &[Action],
-        out: &mut [Observation],
-        reports: &mut [Report],
-    ) {
+    fn take(&mut self, setup: &Setup, actions: &[Action], out: &mut [Observation]) {
         self.play.episode.actions.extend(actions);
-        reports.fill(Report::default());
         for (ship, seat) in self.play.seats.iter_mut().enumerate() {
             let steers = !seat.is_out && setup.skill(ship).is_none();
             seat.input = steers.then(|| seat.helm.input(actions[ship]));
@@ -193,38 +186,10 @@ impl Game {
                 out[ship] = [0.0; OBSERVATION_LEN];
             }
         }
-        for ticks_left in (0..setup.settings.frame_skip).rev() {
-            self.give_orders(setup, scratch);
-            self.run_tick(setup, scratch);
-            let (Play { seats, leaving, .. }, view) = (&mut self.play, &mut scratch.view);
-            for (ship, seat) in seats.iter_mut().enumerate().filter(|it| !it.1.is_out) {
-                if ticks_left > 0 && seat.verdict.is_none() && seat.goal.place().is_none() {
-                    continue;
-                }
-                look(&self.world, seat.helm.me, view);
-                seat.verdict =
-                    (seat.verdict).or_else(|| seat.goal.look(view, setup.map().extent()));
-                if ticks_left == 0 || seat.verdict.is_some() {
-                    let pixels = seat.observe(setup, view, &mut out[ship]);
-                    let kills = std::mem::take(&mut seat.kills);
-                    reports[ship].reward = setup.settings.task.reward(pixels, kills, seat.verdict);
-                }
-                if seat.verdict.is_some() {
-                    (seat.is_out, seat.input) = (true, None);
-                    leaving.push(seat.helm.me);
-                }
-            }
-            if seats.iter().all(|it| it.is_out) {
-                break;
-            }
-        }
-        let is_over = self.is_over(setup);
-        for (seat, report) in self.play.seats.iter().zip(reports) {
-            (report.verdict, report.is_over) = (seat.verdict, is_over);
-        }
     }
 
-    fn give_orders(&mut self, setup: &Setup, Scratch { view, commands, .. }: &mut Scratch) {
+    fn give_orders(&mut self, setup: &Setup, view: &mut View) {
+        let commands = &mut self.commands;
         for id in self.play.leaving.drain(..) {
             self.robots.retain(|robot| robot.0 != id);
             commands.push(Command::Leave(id));
@@ -249,10 +214,10 @@ impl Game {
     fn run_tick(&mut self, setup: &Setup, scratch: &mut Scratch) {
         for _ in 0..self.world.pace().steps() {
             let events = match &mut scratch.recorder {
-                Some(recorder) => recorder.step(&mut self.world, &scratch.commands),
-                None => self.world.step(&scratch.commands),
+                Some(recorder) => recorder.step(&mut self.world, &self.commands),
+                None => self.world.step(&self.commands),
             };
-            scratch.commands.clear();
+            self.commands.clear();
             if events.is_empty() {
                 continue;
             }
@@ -272,7 +237,6 @@ impl Game {
                 }
             }
         }
-        self.world.prepare_views();
     }
 
     /// Plays the episode again beside a recorder. If it has no step yet, it takes the one before.
@@ -294,12 +258,71 @@ impl Game {
         let mut reports = vec![Report::default(); pilots];
         again.begin(setup, &mut scratch, &mut out);
         for actions in episode.actions.chunks_exact(pilots) {
-            again.step(setup, &mut scratch, actions, &mut out, &mut reports);
+            let turn = Turn {
+                game: &mut again,
+                actions,
+                out: &mut out,
+                reports: &mut reports,
+            };
+            step(setup, &mut scratch, vec![turn]);
         }
         match scratch.recorder.filter(|_| again.world.digest() == digest) {
             Some(recorder) => recording(recorder, &again.world),
             None => Err(io::Error::other("the episode was begun by another release")),
         }
+    }
+}
+
+/// One game's part in a step. There is an action, an observation and a report for each pilot.
+pub(crate) struct Turn<'a> {
+    pub(crate) game: &'a mut Game,
+    pub(crate) actions: &'a [Action],
+    pub(crate) out: &'a mut [Observation],
+    pub(crate) reports: &'a mut [Report],
+}
+
+/// The games go through each stage together, since the code of one stage fits in a core's nearest
+/// cache, and that of a whole step does not.
+pub(crate) fn step(setup: &Setup, scratch: &mut Scratch, mut turns: Vec<Turn>) {
+    for turn in &mut turns {
+        turn.reports.fill(Report::default());
+        turn.game.take(setup, turn.actions, turn.out);
+    }
+    for ticks_left in (0..setup.settings.frame_skip).rev() {
+        (turns.iter_mut()).for_each(|turn| turn.game.give_orders(setup, &mut scratch.view));
+        (turns.iter_mut()).for_each(|turn| turn.game.run_tick(setup, scratch));
+        turns.retain_mut(|turn| turn.judge(setup, &mut scratch.view, ticks_left == 0));
+    }
+}
+
+impl Turn<'_> {
+    /// Looks at what a tick has done, and tells whether the step needs another.
+    fn judge(&mut self, setup: &Setup, view: &mut View, is_last: bool) -> bool {
+        let Play { seats, leaving, .. } = &mut self.game.play;
+        for (ship, seat) in seats.iter_mut().enumerate().filter(|it| !it.1.is_out) {
+            if !is_last && seat.verdict.is_none() && seat.goal.place().is_none() {
+                continue;
+            }
+            look(&self.game.world, seat.helm.me, view);
+            seat.verdict = (seat.verdict).or_else(|| seat.goal.look(view, setup.map().extent()));
+            if is_last || seat.verdict.is_some() {
+                let pixels = seat.observe(setup, view, &mut self.out[ship]);
+                let kills = std::mem::take(&mut seat.kills);
+                self.reports[ship].reward = setup.settings.task.reward(pixels, kills, seat.verdict);
+            }
+            if seat.verdict.is_some() {
+                (seat.is_out, seat.input) = (true, None);
+                leaving.push(seat.helm.me);
+            }
+        }
+        if !is_last && seats.iter().any(|it| !it.is_out) {
+            return true;
+        }
+        let is_over = self.game.is_over(setup);
+        for (seat, report) in self.game.play.seats.iter().zip(&mut *self.reports) {
+            (report.verdict, report.is_over) = (seat.verdict, is_over);
+        }
+        false
     }
 }
 
