@@ -1,3 +1,4 @@
+import contextlib
 import random
 import sys
 
@@ -122,6 +123,21 @@ def test_a_faulty_policy_forfeits_with_its_reason(policy, reason):
         (40, 0, 0),
         {},
     )
+
+
+def test_an_endless_loop_is_waited_for_once_and_loses_every_game():
+    calls = []
+
+    def looper(observation):
+        calls.append(observation)
+        while True:
+            with contextlib.suppress(Exception):
+                int("again")
+
+    results = xpilot.tournament({"looper": looper, "robot": 4}, patience=0.1, **BRIEF)
+    ((reason, count),) = results.standings["looper"].forfeits.items()
+    assert reason.startswith("had no answer after 0.1 s, at ")
+    assert (len(calls), count, record(results.standings["robot"])) == (1, 40, (40, 0, 0))
 
 
 def test_faulty_policies_leave_the_others_games_and_gap_as_they_were():

@@ -4,21 +4,20 @@ import functools
 import itertools
 import random
 import reprlib
-import traceback
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from xpilot import _native, spaces
+from xpilot import _native
 from xpilot._ratings import FEWEST_SEEDS, rate
+from xpilot._referee import ForfeitError, Referee
 from xpilot._settings import whole_number
 from xpilot.live import Policy
 from xpilot.parallel import ParallelEnv
-from xpilot.spaces import Floats
 
 
 @dataclass(frozen=True)
@@ -71,6 +70,7 @@ def tournament(
     *,
     rounds: int = 50,
     seed: int = 0,
+    patience: float = 30,
     **settings: Any,
 ) -> Results:
     """Rates entrants by rounds in which each pair plays from both sides. Round n has `seed + n`.
@@ -78,7 +78,8 @@ def tournament(
     An entrant is a function from an observation to an action, or the skill of a robot. The first
     pilot to meet the task's goal wins, and the first to fail loses. If time runs out, the greater
     sum of rewards wins, and then the most fuel left. A policy that raises an error, or gives no
-    valid action, forfeits that game. `settings` are those of `parallel_env`.
+    valid action, forfeits that game. One that takes more than `patience` seconds over an answer
+    forfeits its later games too. `settings` are those of `parallel_env`.
 
     A lead of 400 in the ratings means odds of ten to one, and a pilot who is rated 1000 would take
     half of the points from this field.
@@ -88,6 +89,8 @@ def tournament(
         raise ValueError(f"rounds is {rounds}, but reliable intervals need at least {FEWEST_SEEDS}")
     first = whole_number("seed", seed)
     seeds = range(first, first + rounds)
+    if not isinstance(patience, int | float) or not patience > 0:
+        raise ValueError(f"patience must be a number of seconds above 0, not {patience!r}")
     for name in sorted(settings.keys() & {"pilots", "teams", "stand_ins"}):
         raise TypeError(f"a tournament has no setting {name!r}: it pairs the entrants itself")
 
@@ -97,11 +100,13 @@ def tournament(
 
     # Sorted, so that the order of the entries cannot change a result.
     names = sorted(entrants)
-    games = [
-        _play(arena(skills[one], skills[other]), entrants, (one, other), it)
-        for one, other in itertools.permutations(names, 2)
-        for it in seeds
-    ]
+    referee = Referee(patience)
+    with referee.watching():
+        games = [
+            _play(arena(skills[one], skills[other]), referee, entrants, (one, other), it)
+            for one, other in itertools.permutations(names, 2)
+            for it in seeds
+        ]
     return Results(_standings(names, games, seeds), games)
 
 
@@ -132,7 +137,11 @@ def _skills(entrants: Mapping[str, object]) -> dict[str, int | None]:
 
 
 def _play(
-    env: ParallelEnv, entrants: Mapping[str, Policy | int], sides: tuple[str, str], seed: int
+    env: ParallelEnv,
+    referee: Referee,
+    entrants: Mapping[str, Policy | int],
+    sides: tuple[str, str],
+    seed: int,
 ) -> Game:
     agents = dict(zip(env.possible_agents, sides, strict=True))
     observations, _ = env.reset(seed)
@@ -141,11 +150,12 @@ def _play(
     returns = dict.fromkeys(agents, 0.0)
     with _seeded_globals(seed):
         while len(env.agents) == 2:
-            actions = {}
+            actions = dict.fromkeys(agents, _native.idle_action())
             for agent, name in agents.items():
                 try:
-                    actions[agent] = _ask(entrants[name], observations[agent])
-                except _ForfeitError as reason:
+                    if callable(policy := entrants[name]):
+                        actions[agent] = referee.ask(name, policy, observations[agent])
+                except ForfeitError as reason:
                     forfeits[name] = str(reason)
             if forfeits:
                 marks = [-(name in forfeits) for name in sides]
@@ -164,32 +174,6 @@ def _play(
 def _fuel(env: ParallelEnv, agent: str) -> int:
     view = env.view(agent)
     return view.hud.fuel if view else 0
-
-
-class _ForfeitError(Exception):
-    pass
-
-
-def _ask(entrant: Policy | int, observation: Floats) -> list[int]:
-    if not callable(entrant):
-        return _native.idle_action()
-    try:
-        # The array itself is part of one that also holds the other side's observation.
-        answer = entrant(observation.copy())
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:  # Not even `exit()` may end the others' games.
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        raise _ForfeitError(f"raised {error!r} at {place.filename}:{place.lineno}") from error
-    # An answer is a stranger's object, which can raise anything as it becomes an array.
-    with suppress(Exception):
-        action: list[int] = spaces.checked_actions(answer, (3,)).tolist()
-        if all(0 <= it < end for it, end in zip(action, _native.ACTION_CHOICES, strict=True)):
-            return action
-    raise _ForfeitError(
-        f"returned {reprlib.repr(answer)}, which is no action: that is three whole numbers, "
-        "the turn from 0 to 4, the thrust 0 or 1, and the gun from 0 to 2"
-    )
 
 
 @contextmanager
