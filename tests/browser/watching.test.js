@@ -11,7 +11,7 @@ after(() => browser.close());
 
 test("a spectator chooses whom to follow, queues and joins, by thumb, mouse and key", async (t) => {
   const server = await serve(t, "-gameDuration", "60");
-  await probe(t, server, "--nick", "Alpha");
+  await probe(t, server);
   const beta = await visit(t, browser, `${server.link}?name=Beta`, phone(320, 568));
   await beta.draws("fuel");
 
@@ -31,23 +31,23 @@ test("a spectator chooses whom to follow, queues and joins, by thumb, mouse and 
     assert.equal(await button("Thrust").count(), 0);
     await assertNothingIsCovered(page, sizes);
     for (const [name, followed] of [
-      ["Next", "Alpha"],
+      ["Next", "Probe"],
       ["Previous", "Beta"],
-      ["Action", "Follow…"],
+      ["Action", "Choose a pilot"],
     ]) {
       await button(name)[press]();
       await follows(followed);
     }
     await button("Join")[press]();
-    await page.draws("1 in the queue");
+    await page.draws("Number 1 in the queue");
     await assertNothingIsCovered(page, sizes.slice(0, 3));
     await button("Leave queue")[press]();
     await until("an empty queue", async () => (await server.status()).waiting === 0);
   }
 
   await page.keyboard.press("Tab");
-  await page.keyboard.type("a\n");
-  await follows("Alpha");
+  await page.keyboard.type("p\n");
+  await follows("Probe");
   await page.keyboard.press("ArrowRight");
   await follows("Beta");
   await page.keyboard.press("Enter");

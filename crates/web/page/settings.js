@@ -9,7 +9,7 @@ import { showKeys } from "./rebinding.js";
 /** In characters, as `LONGEST` in `src/settings/mod.rs`. */
 const LONGEST = 10_000;
 const UNREADABLE =
-  "The settings that this browser has stored are damaged or too long. They are left as they are, so your changes last only for this game.";
+  "The settings that this browser has stored are damaged or too long. They are left as they are, so your changes last only until you reload.";
 
 /** @type {Map<string, HTMLElement>} For each dial. */
 const controls = new Map();

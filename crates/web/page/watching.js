@@ -37,7 +37,10 @@ export function showPilots(pilots, followed) {
   if (listed !== JSON.stringify(pilots)) {
     listed = JSON.stringify(pilots);
     const options = pilots.map(([id, name]) => make("option", { value: `${id}` }, name));
-    names.replaceChildren(make("option", { value: "", disabled: true }, "Follow…"), ...options);
+    names.replaceChildren(
+      make("option", { value: "", disabled: true }, "Choose a pilot"),
+      ...options,
+    );
   }
   names.hidden = pilots.length === 0;
   names.value = `${followed ?? ""}`;

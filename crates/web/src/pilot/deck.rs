@@ -21,12 +21,12 @@ pub(crate) struct ButtonRow {
     is_advised: bool,
 }
 
-/// As the page was last told.
+/// As the page was last told. A page that comes back still shows what it had, so it is told all.
 #[derive(Default)]
 pub(super) struct Deck {
-    offers: Vec<Offer>,
+    offers: Option<Vec<Offer>>,
     goal: Option<&'static str>,
-    pilots: Vec<(PilotId, String)>,
+    pilots: Option<Vec<(PilotId, String)>>,
     followed: Option<PilotId>,
 }
 
@@ -35,10 +35,10 @@ impl Deck {
         let mut news = Vec::new();
         let mut offers = cockpit.buttons();
         offers.retain(|it| cockpit.options.touch || it.button.place() == Place::Watching);
-        if offers != self.offers {
+        if Some(&offers) != self.offers.as_ref() {
             let buttons = offers.iter().map(row).collect();
             news.push(ToPage::Buttons { buttons });
-            self.offers = offers;
+            self.offers = Some(offers);
         }
         if let Some(goal) = cockpit.goal().filter(|&goal| Some(goal) != self.goal) {
             let buttons = Button::ALL.iter().map(|it| (it.label(), it.does()));
@@ -49,8 +49,8 @@ impl Deck {
         let pilots = pilots_to_follow(game);
         let watching = game.watching.as_ref().filter(|it| !it.follows_action);
         let followed = watching.and_then(|it| it.followed);
-        if (&pilots, followed) != (&self.pilots, self.followed) {
-            (self.pilots, self.followed) = (pilots.clone(), followed);
+        if (Some(&pilots), followed) != (self.pilots.as_ref(), self.followed) {
+            (self.pilots, self.followed) = (Some(pilots.clone()), followed);
             news.push(ToPage::Pilots { pilots, followed });
         }
         news
