@@ -5,6 +5,7 @@ mod game;
 mod manuals;
 mod map_check;
 mod map_convert;
+mod map_gravity;
 mod map_new;
 mod map_render;
 mod mapmapper;

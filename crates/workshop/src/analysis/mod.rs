@@ -1,14 +1,21 @@
 //! What spoils a game on a map that loads.
 
+mod gravity;
+mod lattice;
 mod polygons;
 mod reach;
 pub(crate) mod regions;
 mod teams;
 
+use std::collections::BTreeMap;
+
 use glam::IVec2;
 use xpilot_formats::map::{Block, Facing, Grid, Loaded, Written};
 use xpilot_formats::options::Rules;
 use xpilot_formats::{Diagnostic, Map, counted};
+use xpilot_motion::clicks;
+
+use self::lattice::Lattice;
 
 /// The code of the warning for a base that is not in the open.
 pub(crate) const BASE_IN_WALL: &str = "base-in-wall";
@@ -62,6 +69,7 @@ pub fn check(loaded: &Loaded) -> Vec<Finding> {
             findings: Vec::new(),
         };
         survey.check_reach();
+        survey.check_gravity();
         survey.check_teams();
         survey.check_base_turners();
         findings.append(&mut survey.findings);
@@ -83,6 +91,11 @@ pub fn check(loaded: &Loaded) -> Vec<Finding> {
     findings
 }
 
+/// The order of the file.
+fn as_read(cell: &IVec2) -> (i32, i32) {
+    (-cell.y, cell.x)
+}
+
 struct Survey<'a> {
     map: &'a Map,
     grid: &'a Grid,
@@ -95,10 +108,13 @@ impl Survey<'_> {
     /// Findings of one kind, each with its cells on the map.
     fn report(&mut self, found: impl IntoIterator<Item = (Diagnostic, Vec<IVec2>)>) {
         let mut found: Vec<_> = found.into_iter().collect();
-        let as_read = |cell: &IVec2| (-cell.y, cell.x);
         for (_, cells) in &mut found {
             cells.sort_by_key(as_read);
         }
+        self.report_at_first_cells(found);
+    }
+
+    fn report_at_first_cells(&mut self, mut found: Vec<(Diagnostic, Vec<IVec2>)>) {
         found.sort_by_key(|(_, cells)| cells.first().map(as_read));
         let surplus = found.split_off(found.len().min(SHOWN));
         if let Some((last, cells)) = found.last_mut().filter(|_| !surplus.is_empty()) {
@@ -112,6 +128,23 @@ impl Survey<'_> {
                 diagnostic: diagnostic.at(place),
                 cells: cells.into_iter().map(|cell| cell - border).collect(),
             });
+        }
+    }
+
+    fn check_gravity(&mut self) {
+        if !gravity::matters(self.map, self.rules) {
+            return;
+        }
+        let lattice = Lattice::of_blocks(self.grid);
+        let points_by = |place| vec![lattice.index(clicks::cell(place))];
+        let mut by_code = BTreeMap::<_, Vec<_>>::new();
+        for fault in gravity::check(self.map, self.rules, &lattice, points_by) {
+            let places = std::iter::once(fault.position).chain(fault.others);
+            let kind = by_code.entry(fault.diagnostic.code).or_default();
+            kind.push((fault.diagnostic, places.map(clicks::cell).collect()));
+        }
+        for found in by_code.into_values() {
+            self.report_at_first_cells(found);
         }
     }
 

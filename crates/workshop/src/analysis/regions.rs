@@ -22,7 +22,7 @@ pub(crate) struct Regions<'a> {
 }
 
 /// Whether a ship can pass the side of a block that lies in a direction from its centre.
-fn is_open(block: Block, side: IVec2) -> bool {
+pub(super) fn is_open(block: Block, side: IVec2) -> bool {
     match block {
         Block::Wall | Block::Fuel { .. } | Block::Treasure { .. } => false,
         Block::HalfWall(corner) => corner.diagonal().dot(side) < 0,

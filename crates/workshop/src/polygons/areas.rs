@@ -4,6 +4,7 @@ use glam::IVec2;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 pub(crate) use i_overlay::core::{fill_rule::FillRule, overlay_rule::OverlayRule};
 use i_overlay::i_float::int::point::IntPoint;
+use i_overlay::i_shape::int::path::ContourExtension;
 use xpilot_formats::map::Polygon;
 
 /// A closed line. The last point leads back to the first.
@@ -48,6 +49,12 @@ pub(crate) fn side([from, to]: [IVec2; 2], point: IVec2) -> i64 {
     (to - from)
         .as_i64vec2()
         .perp_dot((point - from).as_i64vec2())
+}
+
+/// Whether a contour goes round a point, in either direction.
+pub(crate) fn holds(contour: &[IVec2], point: IVec2) -> bool {
+    let theirs = |at: &IVec2| IntPoint::new(at.x, at.y);
+    Vec::from_iter(contour.iter().map(theirs)).contains_point(theirs(&point))
 }
 
 pub(crate) fn is_clockwise(contour: &[IVec2]) -> bool {

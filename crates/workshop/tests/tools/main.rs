@@ -6,6 +6,7 @@ mod convert;
 mod drawings;
 mod from_blocks;
 mod generate;
+mod gravity;
 mod polygon_analysis;
 mod round_trip;
 

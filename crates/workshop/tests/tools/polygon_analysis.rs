@@ -93,6 +93,18 @@ fn a_thing_in_a_wall_or_outside_the_cage_is_pointed_at() {
 }
 
 #[test]
+fn a_cannon_is_buried_only_if_none_of_it_shows() {
+    for (corner, expected) in [(850, &[("thing-in-wall", 3)][..]), (950, &[])] {
+        let shape = obstacle(790, corner);
+        let cannon = format!(r#"<Cannon x="51200" y="51200" dir="0">{shape}</Cannon>"#);
+        assert_eq!(
+            findings("edgeWrap", &[obstacle(700, 900), cannon]),
+            expected
+        );
+    }
+}
+
+#[test]
 fn outlines_that_are_inside_out_are_pointed_at() {
     assert_eq!(
         findings("edgeWrap", &[cage(700, 900)]),

@@ -1,6 +1,5 @@
 //! What spoils a game on a polygon map.
 
-mod lattice;
 mod outlines;
 mod reach;
 
@@ -76,11 +75,27 @@ impl<'a> Survey<'a> {
         (self.all.things.iter().enumerate()).filter(move |(_, thing)| !is_seat(thing))
     }
 
+    /// For each cannon, whether a corner of its shape is in the open.
+    fn showing_cannons(&self) -> Vec<bool> {
+        let mut shows = vec![false; self.map.cannons().len()];
+        for polygon in &self.all.polygons {
+            if let Role::Cannon(at) = polygon.role {
+                let (shows, mut corners) = (&mut shows[usize::from(at)], polygon.vertices.iter());
+                *shows = *shows || corners.any(|it| self.walls().embedded(it.position).is_none());
+            }
+        }
+        shows
+    }
+
     fn check_footings(&mut self) {
+        let mut cannons_show = self.showing_cannons().into_iter();
         for (index, thing) in self.things() {
             let (code, noun) = match thing.kind {
                 ThingKind::Base { .. } => (BASE_IN_WALL, "base"),
                 ThingKind::Ball { .. } => ("thing-in-wall", "ball"),
+                ThingKind::Cannon { .. } if cannons_show.next() == Some(false) => {
+                    ("thing-in-wall", "cannon")
+                }
                 ThingKind::Wormhole(kind) if kind.is_exit() => ("thing-in-wall", "wormhole's exit"),
                 _ => continue,
             };

@@ -5,7 +5,7 @@ use xpilot_formats::Diagnostic;
 use xpilot_formats::map::{CLICKS_IN_A_PIXEL, EdgeStyle, Polygon, Role, ThingKind};
 
 use super::Survey;
-use crate::polygons::areas::{Bounds, Contour, edges, is_clockwise, side};
+use crate::polygons::areas::{Bounds, Contour, holds, is_clockwise};
 use crate::polygons::crossings::{Meeting, neighbours};
 
 /// Crossings are looked for among this many pairs of edges, which is far more than real maps have.
@@ -23,13 +23,7 @@ fn surrounds(contour: &[IVec2], bounds: Bounds, point: IVec2, size: IVec2) -> bo
     let along = |from: i32, to: i32, step: i32| (from..=to).step_by(step as usize);
     let mut copies = along(first.x, bounds.max.x, size.x)
         .flat_map(|x| along(first.y, bounds.max.y, size.y).map(move |y| IVec2::new(x, y)));
-    copies.any(|point| {
-        let is_ahead = |&[from, to]: &[IVec2; 2]| {
-            (from.y <= point.y) != (to.y <= point.y)
-                && (side([from, to], point) > 0) == (from.y < to.y)
-        };
-        edges(contour).filter(is_ahead).count() % 2 == 1
-    })
+    copies.any(|point| holds(contour, point))
 }
 
 impl Survey<'_> {

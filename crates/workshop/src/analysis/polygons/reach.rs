@@ -8,7 +8,8 @@ use xpilot_formats::map::{BLOCK, CLICKS_IN_A_PIXEL, Role, Thing, ThingKind, Worm
 use xpilot_motion::Geometry;
 
 use super::Survey;
-use super::lattice::Lattice;
+use crate::analysis::gravity::{self, Subject};
+use crate::analysis::lattice::Lattice;
 use crate::analysis::reach::{these_are, walled_off};
 use crate::polygons::areas::Bounds;
 
@@ -37,6 +38,7 @@ impl Ways {
                     front.extend(
                         self.lattice
                             .steps(point)
+                            .map(|(_, next)| next)
                             .filter(|&it| self.first[it] != Some(base)),
                     );
                 }
@@ -76,7 +78,7 @@ impl Survey<'_> {
         if bases.is_empty() {
             return;
         }
-        let lattice = Lattice::new(self.all);
+        let lattice = Lattice::of_polygons(self.all);
         let mut ways = Ways {
             first: vec![None; lattice.len()],
             arenas: (0..bases.len() as u8).collect(),
@@ -104,6 +106,30 @@ impl Survey<'_> {
             );
         }
         self.check_things(&mut ways);
+        if gravity::matters(self.map, self.rules) {
+            self.check_gravity(&ways.lattice);
+        }
+    }
+
+    fn check_gravity(&mut self, lattice: &Lattice) {
+        let points_by = |place| match self.walls().embedded(place) {
+            Some(_) => Vec::new(),
+            None => self.points_by(lattice, place),
+        };
+        for fault in gravity::check(self.map, self.rules, lattice, points_by) {
+            let is_meant = |(_, thing): &(usize, &Thing)| {
+                let subject = match thing.kind {
+                    ThingKind::Base { .. } => Subject::Base,
+                    ThingKind::Checkpoint => Subject::Checkpoint,
+                    ThingKind::Ball { .. } => Subject::Treasure,
+                    _ => return false,
+                };
+                (subject, thing.position) == (fault.subject, fault.position)
+            };
+            if let Some((index, _)) = self.things().find(is_meant) {
+                self.at_thing(index, fault.diagnostic);
+            }
+        }
     }
 
     /// The lattice's points that can be seen from a place in the open.
