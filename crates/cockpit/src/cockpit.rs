@@ -185,7 +185,9 @@ impl Cockpit {
             let input = self.controls.hold_fire(self.trigger.is_some());
             self.send(input, link);
         }
-        let keys: Option<Vec<_>> = actions.iter().map(|action| action.game_key()).collect();
+        // A key that also does something of the client's own is never dead.
+        let in_flight = (actions.iter()).filter(|it| !matches!(it, Action::TalkCursor(_)));
+        let keys: Option<Vec<_>> = in_flight.map(|action| action.game_key()).collect();
         if let (Some(keys), Some(game)) = (keys, &self.game) {
             self.answers.hear(&keys, game, &self.kit, &self.controls);
         }
@@ -438,7 +440,7 @@ fn is_flying(game: &Game) -> bool {
 
 fn silence(game: &Game, seconds: u64) -> String {
     match game.is_kept_safe() && game.watching.is_none() {
-        true => format!("Your ship is kept safe. Waiting for {seconds} s"),
+        true => format!("No word for {seconds} s. Your ship is kept safe"),
         false => format!("No word from the server for {seconds} s"),
     }
 }

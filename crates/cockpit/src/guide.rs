@@ -91,12 +91,6 @@ pub(crate) fn footer(controls: &Controls, page: Option<usize>, pages: usize) -> 
     }
 }
 
-/// Every action that has a key: the keys, and what they do.
-pub fn key_list(controls: &Controls) -> Vec<(String, &'static str)> {
-    let hints = help(controls, 2).into_iter().flat_map(|(_, hints)| hints);
-    hints.map(|hint| (hint.keys, hint.does)).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use xpilot_client::controls::Preferences;
@@ -140,7 +134,8 @@ mod tests {
     #[test]
     fn the_pages_hold_every_key_once_and_each_begins_with_a_heading() {
         let controls = Controls::new(Preferences::default());
-        let all: Vec<_> = key_list(&controls).iter().map(|it| it.1).collect();
+        let hints = help(&controls, 2).into_iter().flat_map(|(_, hints)| hints);
+        let all: Vec<_> = hints.map(|it| it.does).collect();
         for rows in [2, 7, 29, 200] {
             let pages = pages(&controls, rows);
             for page in &pages {

@@ -23,6 +23,5 @@ pub mod sound;
 pub use buttons::{Button, Offer, Place};
 pub use clock::local_time;
 pub use cockpit::Cockpit;
-pub use guide::key_list;
 pub use link::Link;
 pub use options::Options;

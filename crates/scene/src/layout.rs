@@ -13,8 +13,6 @@ pub struct Layout {
     pub(crate) view: Rect,
     /// Pixels of the world to one of the HUD's units, where the server gives enough.
     factor: f32,
-    /// How far below the top of the view the meters begin.
-    pub(crate) above_meters: f32,
     /// What a back end lays over the picture.
     kept_free: [Option<Rect>; Self::MOST_KEPT_FREE],
 }
@@ -41,7 +39,6 @@ impl Layout {
             panel: Rect::new(Vec2::ZERO, size.with_x(panel)),
             view: Rect::new(Vec2::X * panel, size.with_x(size.x - panel)),
             factor: 1.0,
-            above_meters: 0.0,
             kept_free: Default::default(),
         }
     }
@@ -55,7 +52,6 @@ impl Layout {
             panel: Rect::new(view.max.with_x(0.0), size.with_y(Self::STRIP.y)),
             view,
             factor: 1.0,
-            above_meters: 0.0,
             kept_free: Default::default(),
         }
     }
@@ -71,13 +67,6 @@ impl Layout {
         if !factor.is_nan() {
             self.factor = factor.clamp(0.2, 8.0);
         }
-        self
-    }
-
-    /// Leaves so many canvas units free above the meters at the top right, for a back end's buttons.
-    #[must_use]
-    pub fn with_room_above_meters(mut self, height: f32) -> Self {
-        self.above_meters = height / self.scale;
         self
     }
 

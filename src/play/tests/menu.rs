@@ -434,6 +434,7 @@ fn a_full_game_is_watched_and_joined_from_its_queue() {
     fs::write(&map, format!("mapData: \\multiline: End\n{rows}\nEnd\n")).unwrap();
     layers.set("mapFileName", map.to_str().unwrap()).unwrap();
     layers.set("robots", "0").unwrap();
+    layers.set("allowViewing", "yes").unwrap();
     let server = OwnGame::first(&layers, &mut Solo::default(), None).unwrap();
     let address = server.address();
     let first = Connection::open(address, Login::new("First"), || ()).unwrap();

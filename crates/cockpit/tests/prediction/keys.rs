@@ -119,9 +119,16 @@ fn a_pause_counts_down_until_it_may_end_and_is_refused_at_speed() {
 
 #[test]
 fn a_pilot_with_no_fuel_has_the_buttons_that_the_advice_names() {
-    let mut rig = room(&BASE, &[("initialFuel", "1"), ("initialPhasings", "1")]);
+    let mut rig = room(
+        &BASE,
+        &[
+            ("gravity", "0"),
+            ("initialFuel", "1"),
+            ("initialPhasings", "1"),
+        ],
+    );
     (rig.cockpit.options.hints, rig.cockpit.options.touch) = (true, true);
-    rig.tap(Key::Thrust, 1.0);
+    rig.tap(Key::Shield, 1.0);
     assert_says(&rig, "\"Self-destruct\"");
     for button in [Button::Refuel, Button::SelfDestruct] {
         assert!(offer(&rig, button).unwrap().is_advised);

@@ -139,7 +139,7 @@ fn servers(ui: &mut Ui, list: &[ListedServer], if_none: &str) -> Option<(String,
     }
     let mut chosen = None;
     for ListedServer { name, status } in list {
-        let line = ui.horizontal(|ui| {
+        let line = ui.horizontal_top(|ui| {
             let width = ui.available_width() - widgets::chip_width("Watch") - widgets::GAP;
             let row = ui.allocate_ui(vec2(width, 0.0), |ui| widgets::row(ui, name));
             (

@@ -86,17 +86,17 @@ impl HudLayer<'_> {
         beside.floor().min(150.0)
     }
 
-    pub(super) fn meters(&mut self, changes: &Changes, room_above: f32) {
+    pub(super) fn meters(&mut self, changes: &Changes) {
         let (hud, looks) = (&self.situation.view.hud, self.situation.looks);
-        let mut corner = (self.view.max - vec2(MARGIN, MARGIN + room_above)).floor();
+        let mut corner = (self.view.max - MARGIN).floor();
         if let Some(seconds) = hud.time_left {
             self.clock(&mut corner, seconds);
         }
         if self.situation.is_recording {
-            self.lamp(&mut corner, "REC", Art::Disc(5), Colour::RED);
+            self.lamp(&mut corner, "REC", Colour::RED);
         }
         if self.situation.is_muted {
-            self.lamp(&mut corner, "Sound off", Art::Cross(5), Colour::SILVER);
+            self.lamp(&mut corner, "Sound off", Colour::SILVER);
         }
         for countdown in &hud.countdowns {
             let (name, colour) = match countdown.meter {
@@ -170,11 +170,12 @@ impl HudLayer<'_> {
         self.reading(slot, "Time left", time);
     }
 
-    fn lamp(&mut self, corner: &mut Vec2, words: &str, art: Art, colour: Colour) {
+    fn lamp(&mut self, corner: &mut Vec2, words: &str, colour: Colour) {
         if let Some(slot) = self.slot(corner, 14.0) {
             let at = slot.centre().with_x(slot.max.x);
             let text = Text::new(words, at, 13.0, colour).right_aligned();
-            self.pen.put(art, text.position - Vec2::X * 12.0, colour);
+            self.pen
+                .put(Art::Disc(5), text.position - Vec2::X * 12.0, colour);
             self.pen.write(text);
         }
     }

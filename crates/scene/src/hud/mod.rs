@@ -94,7 +94,7 @@ impl Instruments {
         hud.sign(&self.changes, &order);
         hud.advice();
         hud.spectator_s_lines();
-        hud.meters(&self.changes, layout.above_meters);
+        hud.meters(&self.changes);
         hud.key_hints();
         hud.announcements();
         hud.notices();
