@@ -71,6 +71,7 @@ impl Watcher {
             Some(key) => key,
             None if is_waiting => return None,
             None if !view.hud.paused || self.wants_to_play && may_resume => Key::Pause,
+            None if self.followed.is_none() && view.hud.lock.is_none() => Key::LockClose,
             None if is_wrong => Key::LockNext,
             None => return None,
         };

@@ -35,6 +35,8 @@ impl Session {
         }
         let is_flying_again = watcher.wants_to_play && view.blinded == 0 && !view.hud.paused;
         if self.dialect.uses(Extensions::PRESENCE) || is_flying_again {
+            // NG would pause again if the key stayed down.
+            uplink.unconfirmed.inputs.push(0, Keys::NONE.into());
             return uplink.stop_watching();
         }
         let eyes = frame.eyes.or_else(|| ship_at_the_centre(view));
