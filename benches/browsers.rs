@@ -27,6 +27,7 @@ fn main() {
     let crowd = ["-map", map.to_str().expect("a plain path"), "-robots", "0"];
     for steps in [1, 4] {
         game("Citadel, 2 flying, 2 watching", &citadel, steps, [2, 2]);
+        game("Citadel, 2 flying, 100 watching", &citadel, steps, [2, 100]);
         game("160 x 120 blocks, 50 flying", &crowd, steps, [50, 0]);
     }
 }
@@ -42,6 +43,8 @@ fn first_load() {
     };
     let files = fs::read_dir("crates/web/page").expect("the page").flatten();
     let files = files.map(|file| file.file_name().to_string_lossy().into_owned());
+    // No browser loads the file of types.
+    let files = files.filter(|file| file != "messages.js");
     let files = files.chain(["hack.ttf", "gallery.json", "status.json"].map(String::from));
     let page: f64 = files.map(|file| size(&file)).sum();
     println!(
@@ -90,13 +93,17 @@ fn game(title: &str, flags: &[&str], steps: u64, [flying, watching]: [usize; 2])
 
         let counts = browsers.into_iter().map(|it| it.join().expect("it plays"));
         let (bytes, frames): (Vec<_>, Vec<_>) = counts.unzip();
-        assert_eq!(people, bytes.len() as f64, "some had not joined in time");
+        assert!(
+            people == flying as f64 && !frames.contains(&0.0),
+            "some had not joined in time"
+        );
         let mean = |all: &[f64]| all.iter().sum::<f64>() / all.len() as f64 / seconds;
         let most = bytes.iter().copied().fold(0.0, f64::max) / seconds;
-        let [gateway, server] = [0, 1].map(|n| 100.0 * (after[n] - before[n]) / seconds);
+        let [gateway, spectators, server] =
+            [0, 1, 2].map(|n| 100.0 * (after[n] - before[n]) / seconds);
         println!(
             "{title}, {robots} robots, {steps} steps a tick: {:.1} kB/s each, {:.1} for the busiest, {:.1} frames/s; \
-             of a core, the gateway {gateway:.1}% and the server {server:.1}%",
+             of a core, the gateway {gateway:.1}%, its spectators {spectators:.1}% and the server {server:.1}%",
             mean(&bytes) / 1000.0,
             most / 1000.0,
             mean(&frames),
@@ -137,15 +144,19 @@ fn browse(
     }
 }
 
-/// Of the gateway's thread, and of all the others.
-fn cpu_seconds(site: &Site) -> [f64; 2] {
-    let mut seconds = [0.0; 2];
+/// Of the gateway's own thread, of its thread for spectators, and of all the others.
+fn cpu_seconds(site: &Site) -> [f64; 3] {
+    let mut seconds = [0.0; 3];
     let threads = fs::read_dir(format!("/proc/{}/task", site.server.id())).expect("Linux");
     for thread in threads.flatten() {
         let read = |file| fs::read_to_string(thread.path().join(file)).unwrap_or_default();
         let nanoseconds = read("schedstat").split(' ').next().map(str::parse::<f64>);
         let nanoseconds = nanoseconds.and_then(Result::ok).expect("the kernel counts");
-        seconds[usize::from(read("comm") != "gateway\n")] += nanoseconds / 1e9;
+        let name = read("comm");
+        let known = ["gateway\n", "spectators\n"]
+            .iter()
+            .position(|&it| it == name);
+        seconds[known.unwrap_or(2)] += nanoseconds / 1e9;
     }
     seconds
 }

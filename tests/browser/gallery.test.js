@@ -31,7 +31,7 @@ test("pasted shapes outlast the choice of another ship, until they are forgotten
   await page.getByLabel("Your name").fill("Web");
   await page.getByRole("button", { name: "Play" }).click();
   await page.draws("fuel");
-  await page.reload();
+  await page.goto(page.url());
 
   await ship("Shape 2").waitFor();
   assert.ok(await ship("Kestrel").isChecked());
@@ -57,4 +57,15 @@ test("what a later version stored is not written over, whatever its form", async
   await box.blur();
   await ship("Shape 1").waitFor();
   assert.equal(await page.evaluate(() => localStorage.getItem("xpilot.shapes")), stored);
+});
+
+test("a sound shape is kept, but not said to fly where the server would replace it", async (t) => {
+  const page = await visit(t, browser, (await serve(t, "+allowShipShapes")).link);
+  await page.getByText("Kestrel").click();
+  await page.getByText("ship shapes turned off").waitFor();
+  await page.getByLabel("paste a shape").fill(DART);
+  await page.getByAltText("Your ship").waitFor();
+  await page.getByText("ship shapes turned off").click();
+  await page.getByRole("radio", { name: "Dart" }).waitFor();
+  assert.equal(await page.getByText("This ship flies").count(), 0);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, PHONE, visit } from "./chromium.js";
-import { probe, proxy, RANGE, serve, start, until } from "./programs.js";
+import { probe, RANGE, serve, start, until } from "./programs.js";
 
 const MARKUP = "A<img src=x>";
 const SHAPE = "(shape: 15,0 -9,11 -3,0 -9,-11) (engine: -3,0)";
@@ -163,49 +163,6 @@ test("markup stays text as a name, in chat and as a map's title", async (t) => {
   for (const one of [page, lobby]) assert.equal(await one.locator("img[src=x], b").count(), 0);
 });
 
-test("under a proxy's prefix, a lost connection is told, and a reload gets the seat back", async (t) => {
-  const server = await serve(t, "-trustedProxy", "127.0.0.1");
-  const [other, front] = [await probe(t, server), await proxy(t, server)];
-  const page = await visit(t, browser, `${front.link}?name=Web`);
-  await page.draws("fuel");
-  const { id } = await until("Web", () => other.player("Web"));
-
-  front.setDown(true);
-  await page.getByRole("status").filter({ hasText: "Joining again" }).waitFor();
-  await page.reload();
-  front.setDown(false);
-  await page.draws("fuel");
-  await page.getByRole("status").waitFor({ state: "hidden" });
-  await page.keyboard.type("mback\n");
-  await other.hears("back [Web]");
-  assert.equal(other.player("Web").id, id);
-});
-
-test("the page follows a change of map, and a restart of the server", async (t) => {
-  const server = await serve(t, "-password", "sesame");
-  const page = await visit(t, browser, `${server.link}?name=Web`);
-  await page.draws("fuel");
-  await page.keyboard.type("m/password sesame\nm/map serpent\n");
-  await until("the new map", async () => (await page.title()).startsWith("Serpent"));
-  await page.draws("LAP");
-
-  await server.stop("SIGKILL");
-  await page.getByRole("status").filter({ hasText: "Joining again" }).waitFor();
-  await serve(t, "-webPort", new URL(server.link).port);
-  await page.draws(MARKUP);
-});
-
-test("a watcher sits out, and sees through another's eyes", async (t) => {
-  const server = await serve(t);
-  await probe(t, server);
-  const page = await visit(t, browser, server.link);
-  await page.getByLabel("Your name").fill("Web");
-  await page.getByRole("button", { name: "Watch" }).click();
-  await page.draws("atching Probe");
-  const isPaused = ({ name, status }) => name === "Web" && status === "paused";
-  await until("the pause", async () => (await server.status()).players.some(isPaused));
-});
-
 test("the first load is under 200 kB, and sounds follow", async (t) => {
   const server = await serve(t);
   const page = await visit(t, browser, server.link);
@@ -284,8 +241,10 @@ test("a visitor gets a call sign, changes name and ship in the menu, and keeps t
   assert.match(JSON.stringify(changed), /-9,11 -3,0 -9,-11/);
 
   const row = async () => (await server.status()).players.find((it) => it.name === "Björn");
-  await page.reload();
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").getByRole("button", { name: "Leave" }).click();
   await until("the pilot to go", async () => !(await row()));
+  await page.reload();
   await page.getByRole("button", { name: "Play" }).click();
   assert.notEqual((await until("the pilot to come back", row)).score, 0);
 });

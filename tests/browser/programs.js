@@ -1,9 +1,8 @@
-// The programs that a browser meets: our own, an independent UDP client, and a proxy.
+// The programs that a browser meets: our own, an independent UDP client, a proxy and a bad line.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import http from "node:http";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import net from "node:net";
 import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
@@ -110,51 +109,43 @@ export async function probe(test, { port }, ...flags) {
   };
 }
 
+/** Debian's, which is not on every user's path. */
+export const NGINX = process.env.NGINX ?? "/usr/sbin/nginx";
+
 /**
- * Serves the page under /games/xpilot/ to a browser that seems to be at 192.0.2.7.
+ * Serves the page over HTTPS at `site`, with the manual's own lines and a new certificate.
  * @param {Parameters<typeof run>[0]} test
  * @param {{ link: string }} server
+ * @param {string} site
  */
-export async function proxy(test, { link }) {
-  const prefix = "/games/xpilot/";
-  const { hostname: host, port } = new URL(link);
-  /** @type {Set<import("node:stream").Duplex>} */
-  const tunnels = new Set();
-  /** @param {http.IncomingMessage} request */
-  const forward = ({ method, url = "", headers }) => ({
-    host,
-    port,
-    method,
-    path: url.startsWith(prefix) ? url.slice(prefix.length - 1) : "/outside-the-prefix",
-    headers: { ...headers, "x-forwarded-for": "192.0.2.7" },
-  });
-  const front = http.createServer((request, response) => {
-    const inner = http.request(forward(request), (answer) => {
-      answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers));
-    });
-    request.pipe(inner).on("error", () => response.destroy());
-  });
-  let isDown = false;
-  front.on("upgrade", (request, outer) => {
-    if (isDown) return void outer.destroy();
-    const { path, headers } = forward(request);
-    const inner = net.connect(Number(port), host);
-    const head = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
-    inner.write(`GET ${path} HTTP/1.1\r\n${head.join("")}\r\n`);
-    outer.pipe(inner).pipe(outer);
-    for (const end of [outer, inner]) tunnels.add(end.on("error", () => end.destroy()));
-  });
-  await once(front.listen(0, "127.0.0.1"), "listening");
-  /** @param {boolean} down While it is, WebSockets are cut with no goodbye. */
-  const setDown = (down) => {
-    isDown = down;
-    for (const end of down ? tunnels : []) end.destroy();
-  };
-  test.after(() => {
-    setDown(true);
-    front.close().closeAllConnections();
-  });
-  return { link: `http://127.0.0.1:${front.address().port}${prefix}`, setDown };
+export async function tlsProxy(test, { link }, site) {
+  const manual = readFileSync(path("../../docs/browser.md"), "utf8");
+  const [, location] = /```nginx\n(.*?)```/s.exec(manual);
+  const folder = mkdtempSync(`${HOME}/nginx-`);
+  const making = `req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=${site}`;
+  execFileSync("openssl", making.split(" "), { cwd: folder, stdio: "pipe" });
+  // nginx cannot choose a free port itself.
+  const finder = net.createServer().listen(0, "127.0.0.1");
+  await once(finder, "listening");
+  const { port } = finder.address();
+  await once(finder.close(), "close");
+  const buffers = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+  const settings = `daemon off; master_process off; pid pid; events {}
+    http {
+      access_log off;
+      ${buffers.map((kind) => `${kind}_temp_path ${kind};`).join(" ")}
+      server {
+        listen 127.0.0.1:${port} ssl http2;
+        ssl_certificate cert.pem;
+        ssl_certificate_key key.pem;
+        ${location.replace("127.0.0.1:8080", new URL(link).host)}
+      }
+    }`;
+  writeFileSync(`${folder}/nginx.conf`, settings);
+  run(test, NGINX, ["-p", folder, "-c", "nginx.conf", "-e", "errors"]);
+  // It writes this file once it is listening.
+  await until("nginx", () => existsSync(`${folder}/pid`));
+  return { link: `https://${site}:${port}${/location (\S+)/.exec(location)[1]}` };
 }
 
 /**
@@ -168,7 +159,7 @@ export async function relay(test, { link }, roundTrip = 150, jitter = 0) {
   const { hostname: host, port } = address;
   /** @type {Set<net.Socket>} */
   const ends = new Set();
-  let upward = Promise.resolve();
+  let [upward, downward] = [Promise.resolve(), Promise.resolve()];
   /** @type {(from: net.Socket, to: net.Socket, gate: () => unknown) => void} */
   const pass = (from, to, gate) => {
     let last = Promise.resolve();
@@ -183,7 +174,7 @@ export async function relay(test, { link }, roundTrip = 150, jitter = 0) {
   const front = net.createServer((outer) => {
     const inner = net.connect(Number(port), host);
     pass(outer, inner, () => upward);
-    pass(inner, outer, () => {});
+    pass(inner, outer, () => downward);
   });
   await once(front.listen(0, "127.0.0.1"), "listening");
   test.after(() => {
@@ -198,6 +189,12 @@ export async function relay(test, { link }, roundTrip = 150, jitter = 0) {
     });
     return letGo;
   };
+  /** Nothing passes either way until the result is called, and neither end is told. */
+  const cut = () => {
+    const mend = holdBack();
+    downward = upward;
+    return mend;
+  };
   address.port = front.address().port;
-  return { link: address.href, holdBack };
+  return { link: address.href, holdBack, cut };
 }

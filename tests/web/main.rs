@@ -136,6 +136,18 @@ fn one_address_cannot_take_every_socket() {
 }
 
 #[test]
+fn a_class_that_watches_leaves_room_for_its_pilots() {
+    let site = Site::start(&[&BEHIND_A_PROXY[..], &["-robots", "0"]].concat());
+    let watch = |number| {
+        let mut visitor = Visitor::join(site.address, "192.0.2.1", &format!("S{number}"), true);
+        hear(&mut visitor, "null");
+        visitor
+    };
+    let _class: Vec<_> = (0..41).map(watch).collect();
+    pilot(site.address, "192.0.2.1", "Web");
+}
+
+#[test]
 fn too_many_requests_are_refused_for_that_address_alone() {
     let site = Site::start(&BEHIND_A_PROXY);
     let review = |from: &str| {
@@ -336,4 +348,40 @@ fn a_wrong_setting_is_named() {
             "{said}"
         );
     }
+}
+
+/// Joins from a tab of one and the same browser.
+fn tab(site: &Site, ticket: char, visit: u32, name: &str) -> Visitor {
+    let mut visitor = Visitor::open(site.address, "Accept", "*/*").expect("it lets us in");
+    visitor.send(json!({
+        "type": "join", "ticket": ticket.to_string().repeat(16), "visit": visit,
+        "key": "the browser's own key", "name": name, "size": [1280, 768],
+    }));
+    visitor
+}
+
+#[test]
+fn a_tabs_later_visit_ends_its_earlier_one() {
+    let site = Site::start(&[]);
+    let mut stalled = tab(&site, 'a', 1, "Old");
+    hear(&mut stalled, "standing");
+    let mut later = tab(&site, 'a', 2, "New");
+    assert!(hear(&mut later, "standing").contains("New"));
+    while stalled.next().is_some() {}
+    assert_eq!(tab(&site, 'a', 1, "Old").next(), None);
+    wait_for("one pilot", || {
+        let report = report(&site);
+        report.contains(" New ") && !report.contains(" Old ")
+    });
+}
+
+#[test]
+fn a_new_tab_takes_over_from_one_that_has_fallen_silent() {
+    let site = Site::start(&[]);
+    let mut silent = tab(&site, 'a', 1, "Web");
+    hear(&mut silent, "standing");
+    wait_for("the ship to be taken out", || {
+        get(site.address, "/status.json").contains("paused")
+    });
+    assert!(hear(&mut tab(&site, 'b', 1, "Web"), "standing").contains(r#""Web""#));
 }

@@ -2,13 +2,15 @@
 
 /** @import { FromPage, Screen, ToPage } from "./messages.js" */
 
-import { recall, remember } from "./dom.js";
+import { recall, recallInTab, remember } from "./dom.js";
 
 /**
  * @typedef {{ name: string, ship: string, team: number | null }} Choice
  * @typedef {Choice & { watch: boolean }} Pilot
- * @typedef {{ type: "join", ticket: string, key: string } & Pilot & Screen
+ * @typedef {{ type: "join", ticket: string, visit: number, key: string } & Pilot & Screen
  *   | { type: "change" } & Choice} Entry
+ *
+ * @typedef {{ type: "standing", name: string, team: number | null, watch: boolean }} Standing
  *
  * @typedef {object} Listener
  * @property {() => Screen} screen
@@ -18,9 +20,11 @@ import { recall, remember } from "./dom.js";
  * @property {(why: string) => void} lost Another try follows.
  */
 
-/** The gateway says something every second. */
+/** The gateway says something twice a second. */
 const PATIENCE = 8000;
-const [FIRST_DELAY, LONGEST_DELAY] = [250, 5000];
+const [FIRST_DELAY, LONGEST_DELAY] = [250, 2000];
+/** A socket that is closed with one of these codes says no goodbye, and its seat waits. */
+const [GIVEN_UP, UNLOADED] = [4000, 4001];
 
 /** @type {Connection | undefined} */
 let current;
@@ -47,18 +51,38 @@ function newSecret() {
 /** By this the server knows a pilot who comes back, even after the browser has been closed. */
 const key = recall("key") ?? newSecret();
 
+/**
+ * The ticket is this tab's secret, and a visit lasts from Play to Leave. They are stored only from
+ * one page's end to the next one's start, or a copy of the tab would take the ship.
+ * @type {{ ticket: string, visit: number, pilot?: Pilot }}
+ */
+const tab = recallInTab("tab") ?? { ticket: newSecret(), visit: 0 };
+remember("tab", "", "sessionStorage");
+
+/** Who was in the game when the tab's last page ended. Joining as them goes on with that visit. */
+export const interrupted = tab.pilot;
+
+// This runs before the flight's own listener, which would say goodbye.
+addEventListener("pagehide", () => {
+  remember("tab", JSON.stringify({ ...tab, pilot: current?.pilot }), "sessionStorage");
+  current?.close(UNLOADED);
+});
+
+// The Back button has woken a page whose connection is gone.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
 export class Connection {
   /** @type {WebSocket | undefined} */
   socket;
   /** How many this socket has brought. */
   frames = 0;
-  #ticket = newSecret();
   #delay = FIRST_DELAY;
   #timer = 0;
+  /** It is kept as the pilot now is, so that they come back that way. */
   pilot;
   #listener;
   /**
-   * Those that fell silent. Closing one says goodbye, so that waits until another has the ship.
+   * Those that fell silent. Until another is heard from, they may yet carry a goodbye.
    * @type {Set<WebSocket>}
    */
   #silent = new Set();
@@ -70,7 +94,7 @@ export class Connection {
   constructor(pilot, listener) {
     this.pilot = pilot;
     this.#listener = listener;
-    this.#ticket = this.#keep(null) ?? this.#ticket;
+    if (pilot !== interrupted) tab.visit += 1;
     remember("key", key);
     current = this;
     this.#open();
@@ -83,26 +107,11 @@ export class Connection {
     return true;
   }
 
-  close() {
+  /** @param {number} [code] With none it says goodbye. */
+  close(code) {
+    current = undefined;
     this.#abandon();
-    this.#closeSilent();
-  }
-
-  /**
-   * A page that is reloaded while its connection is lost needs the ticket, to get its ship back.
-   * At other times none is kept, since a copy of the tab would take the ship. Gives the last one.
-   * @param {string | null} ticket
-   */
-  #keep(ticket) {
-    const name = `xpilot.ticket.${this.pilot.name}`;
-    try {
-      const last = sessionStorage.getItem(name);
-      if (ticket) sessionStorage.setItem(name, ticket);
-      else sessionStorage.removeItem(name);
-      return last;
-    } catch {
-      return null;
-    }
+    this.#closeSilent(code);
   }
 
   #open() {
@@ -112,8 +121,9 @@ export class Connection {
     const socket = new WebSocket(address);
     [this.socket, this.frames] = [socket, 0];
     socket.binaryType = "arraybuffer";
+    const { ticket, visit } = tab;
     socket.onopen = () =>
-      send({ type: "join", ticket: this.#ticket, key, ...this.pilot, ...this.#listener.screen() });
+      send({ type: "join", ticket, visit, key, ...this.pilot, ...this.#listener.screen() });
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = () =>
       this.#lose(this.frames ? "the connection was lost" : "the server is away or too busy");
@@ -128,23 +138,25 @@ export class Connection {
   /** @param {ArrayBuffer | string} data */
   #receive(data) {
     this.#listen();
-    this.#closeSilent();
+    this.#closeSilent(GIVEN_UP);
     if (typeof data !== "string") {
-      if (this.frames === 0) this.#keep(null);
       this.frames += 1;
       this.#delay = FIRST_DELAY;
       this.#listener.frame(data);
       return;
     }
-    /** @type {ToPage} */
+    /** @type {ToPage | Standing} */
     const message = JSON.parse(data);
-    if (message.type === "closed" && message.passing) this.#lose(message.why);
+    if (message.type === "standing") {
+      // A map with no teams leaves the team for the next one that has them.
+      const { name, watch, team } = message;
+      Object.assign(this.pilot, { name, watch, team: team ?? this.pilot.team });
+    } else if (message.type === "closed" && message.passing) this.#lose(message.why);
     else this.#listener.message(message);
   }
 
   /** @param {string} why */
   #lose(why) {
-    this.#keep(this.#ticket);
     this.#abandon();
     this.#timer = setTimeout(() => this.#open(), this.#delay);
     this.#delay = Math.min(2 * this.#delay, LONGEST_DELAY);
@@ -160,8 +172,9 @@ export class Connection {
     else socket.close();
   }
 
-  #closeSilent() {
-    for (const socket of this.#silent) socket.close();
+  /** @param {number} [code] */
+  #closeSilent(code) {
+    for (const socket of this.#silent) socket.close(code);
     this.#silent.clear();
   }
 }

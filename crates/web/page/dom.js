@@ -29,10 +29,15 @@ export function sentence(clause) {
   return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.?!]$/.test(clause) ? "" : ".");
 }
 
-/** @param {string} name */
-export function recall(name) {
+/** @typedef {"localStorage" | "sessionStorage"} Store The browser's memory, or this tab's alone. */
+
+/**
+ * @param {string} name
+ * @param {Store} store
+ */
+export function recall(name, store = "localStorage") {
   try {
-    return localStorage.getItem(`xpilot.${name}`);
+    return window[store].getItem(`xpilot.${name}`);
   } catch {
     return null;
   }
@@ -41,11 +46,24 @@ export function recall(name) {
 /**
  * @param {string} name
  * @param {string} value
+ * @param {Store} store
  */
-export function remember(name, value) {
+export function remember(name, value, store = "localStorage") {
   try {
-    localStorage.setItem(`xpilot.${name}`, value);
+    window[store].setItem(`xpilot.${name}`, value);
   } catch {
     // A browser that stores nothing still plays.
+  }
+}
+
+/**
+ * Gives what this tab has noted as JSON, or null.
+ * @param {string} name
+ */
+export function recallInTab(name) {
+  try {
+    return JSON.parse(recall(name, "sessionStorage") ?? "");
+  } catch {
+    return null;
   }
 }

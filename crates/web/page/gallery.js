@@ -6,7 +6,8 @@ import { find, make, recall, remember, sentence } from "./dom.js";
 /**
  * @typedef {{ label: string, text: string, picture: string }} GalleryShip
  * @typedef {{ severity: string, message: string, help?: string | null, span?: [number, number] | null }} Finding
- * @typedef {{ accepted: boolean, picture: string | null, findings: Finding[] }} Review
+ * @typedef {{ accepted?: boolean, objection?: string | null, is_certain?: boolean,
+ *   picture?: string | null, findings: Finding[] }} Review
  * @typedef {{ version: number, draft: string, ships: GalleryShip[] }} Kept The draft is the box's text.
  */
 
@@ -21,6 +22,7 @@ const forget = find("forget", HTMLButtonElement);
 /** A shape, a name in the gallery, or nothing for the usual ship. */
 let chosen = "";
 let timer = 0;
+let isFilled = false;
 
 box.addEventListener("input", (event) => {
   chosen = box.value;
@@ -55,13 +57,17 @@ export function choice() {
 /** @param {string} text */
 export function choose(text) {
   chosen = text;
+  if (!isFilled) return;
+  if (!markChosen()) box.value = text;
+  review();
 }
 
 /** Fills the gallery the first time, and gives a name to suggest for the pilot. */
 export async function open() {
-  if (gallery.childElementCount > 0) return "";
+  if (isFilled) return "";
   /** @type {{ nick: string, call_signs: string[], ships: GalleryShip[] }} */
   const { nick, call_signs, ships } = await (await fetch("gallery.json")).json();
+  isFilled = true;
   const { draft, ships: own } = kept();
   gallery.replaceChildren(...[...ships, ...own].map(tile));
   box.value = markChosen() ? draft : chosen;
@@ -99,7 +105,7 @@ function store(change) {
  * Adds a shape to the gallery, if it flies and is not there yet.
  * @param {string} shape
  */
-async function keep(shape) {
+export async function keep(shape) {
   const text = shape.trim();
   if (!text.includes("(") || radioOf(text)) return;
   const { accepted, picture } = await ask(text);
@@ -132,21 +138,16 @@ function markChosen() {
 function tile({ label, text, picture }) {
   const radio = make("input", { type: "radio", name: "ship", value: text });
   radio.addEventListener("change", () => {
-    choose(text);
-    markChosen();
     // A kept shape comes into the box to be copied or changed, but never over one that is not kept.
-    if (text.includes("(") && radioOf(box.value.trim())) {
-      box.value = text;
-      review();
-    }
+    if (text.includes("(") && radioOf(box.value.trim())) box.value = text;
+    choose(text);
   });
   return make("label", {}, radio, make("img", { src: image(picture), alt: "" }), label);
 }
 
 // What is in the box stays there, and a click on it chooses it again.
 box.addEventListener("click", () => {
-  if (box.value.trim()) choose(box.value);
-  markChosen();
+  if (box.value.trim() && box.value !== chosen) choose(box.value);
 });
 
 /** @param {string} svg */
@@ -154,14 +155,18 @@ function image(svg) {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-async function review() {
-  const text = box.value;
-  const verdict = text.trim() ? await ask(text) : { accepted: false, picture: null, findings: [] };
-  if (text !== box.value) return;
+/** Shows what the gateway says of the box's shape, and whether the server would fly the chosen ship. */
+export async function review() {
+  const [text, ship] = [box.value, chosen];
+  const verdict = await ask(text);
+  const objection = (ship === text ? verdict : await ask(ship)).objection ?? verdict.objection;
+  if (text !== box.value || ship !== chosen) return;
   preview.hidden = !verdict.picture;
   if (verdict.picture) preview.src = image(verdict.picture);
   const lines = verdict.findings.map((finding) => explain(finding, text));
-  if (verdict.accepted) lines.unshift(make("li", { className: "accepted" }, "This ship flies."));
+  const praise = verdict.is_certain ? "This ship flies." : "This shape is sound.";
+  if (objection) lines.unshift(make("li", { className: "warning" }, sentence(objection)));
+  else if (verdict.accepted) lines.unshift(make("li", { className: "accepted" }, praise));
   find("findings").replaceChildren(...lines);
 }
 
@@ -170,13 +175,14 @@ async function review() {
  * @returns {Promise<Review>}
  */
 async function ask(text) {
+  if (!text.trim()) return { findings: [] };
   const answer = await fetch("ship", { method: "POST", body: text }).catch(() => null);
   if (answer?.ok) return answer.json();
   const message =
     answer?.status === 413
       ? "this is too long for one ship"
       : "the server cannot check the ship just now";
-  return { accepted: false, picture: null, findings: [{ severity: "error", message }] };
+  return { findings: [{ severity: "error", message }] };
 }
 
 /**

@@ -1,27 +1,44 @@
-// Goes between the landing page and the game.
+// Goes between the first page and the game, and remembers the visitor's choices.
 
-import { change } from "./connection.js";
-import { find, recall, remember, sentence } from "./dom.js";
+/** @import { Choice, Pilot } from "./connection.js" */
+
+import { change, interrupted } from "./connection.js";
+import { find, recall, recallInTab, remember, sentence } from "./dom.js";
 import { fly } from "./flight.js";
 import * as gallery from "./gallery.js";
-import { followGame } from "./lobby.js";
+import * as game from "./lobby.js";
 
 const lobby = find("lobby");
 const form = find("join");
 const inMenu = find("pilot", HTMLDetailsElement);
 const name = find("name", HTMLInputElement);
-const team = find("team", HTMLSelectElement);
 const refusal = find("refusal");
-const link = new URLSearchParams(location.search);
+/**
+ * Who is in the game. The connection keeps it up to date.
+ * @type {Pilot | undefined}
+ */
+let pilot;
 
-/** @param {string} wantedTeam */
-function choice(wantedTeam) {
-  const number = /^\d$/.test(wantedTeam) ? Number(wantedTeam) : null;
-  return { name: name.value, ship: gallery.choice(), team: number };
+/** @param {string | null} text */
+function teamNumber(text) {
+  return /^\d$/.test(text ?? "") ? Number(text) : null;
 }
 
-/** @param {boolean} isFlying The form is then in the game's menu, and changes the pilot. */
-function placeForm(isFlying) {
+/** @returns {Choice} */
+function choice() {
+  return { name: name.value, ship: gallery.choice(), team: game.chosenTeam() };
+}
+
+/** @param {Choice} choice */
+function fillForm(choice) {
+  name.value = choice.name;
+  gallery.choose(choice.ship);
+  game.chooseTeam(choice.team);
+}
+
+/** In flight the form is in the game's menu, and changes the pilot. */
+function placeForm() {
+  const isFlying = pilot !== undefined;
   lobby.hidden = isFlying;
   inMenu.open = false;
   refusal.textContent = "";
@@ -30,14 +47,14 @@ function placeForm(isFlying) {
   else find("game").before(form);
 }
 
-/**
- * @param {string} wantedTeam
- * @param {boolean} watch
- */
-async function join(wantedTeam, watch) {
-  placeForm(true);
-  const why = await fly({ ...choice(wantedTeam), watch });
-  placeForm(false);
+/** @param {Pilot} who */
+async function join(who) {
+  pilot = who;
+  placeForm();
+  const why = await fly(who);
+  pilot = undefined;
+  fillForm(who);
+  placeForm();
   refusal.textContent = why ? sentence(why) : "";
   await showLobby();
 }
@@ -52,31 +69,69 @@ async function fillGallery() {
   }
 }
 
+/** What was said of the last game may not hold for this one. */
+function meetNewGame() {
+  refusal.textContent = "";
+  gallery.review();
+}
+
 async function showLobby() {
-  followGame(() => !lobby.hidden, link.get("team"));
+  game.follow({ isWanted: () => !lobby.hidden, changed: meetNewGame });
   await fillGallery();
   if (matchMedia("(pointer: fine)").matches && document.activeElement === document.body)
     name.focus();
 }
 
 inMenu.addEventListener("toggle", () => {
-  if (!inMenu.open) return;
-  followGame(() => inMenu.open, link.get("team"));
+  if (!inMenu.open || !pilot) return;
+  fillForm(pilot);
+  find("next-life").textContent = pilot.watch ? "Use when I join" : "Use from my next life";
+  const ownTeam = pilot.watch ? null : pilot.team;
+  game.follow({ isWanted: () => inMenu.open, changed: meetNewGame, ownTeam });
   fillGallery();
+});
+
+form.addEventListener("input", () => {
+  refusal.textContent = "";
 });
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  remember("name", name.value);
-  remember("ship", gallery.choice());
-  if (inMenu.contains(form)) {
-    change(choice(team.value));
+  const chosen = choice();
+  if (chosen.name.trim()) remember("name", chosen.name);
+  remember("ship", chosen.ship);
+  remember("team", `${chosen.team ?? ""}`);
+  gallery.keep(chosen.ship);
+  if (pilot) {
+    change(chosen);
     inMenu.open = false;
     find("menu", HTMLDialogElement).close();
-  } else join(team.value, event.submitter === find("watch"));
+  } else join({ ...chosen, watch: event.submitter === find("watch") });
 });
 
-name.value = link.get("name") ?? recall("name") ?? "";
-gallery.choose(link.get("ship") ?? recall("ship") ?? "");
-if (link.get("name")) join(link.get("team") ?? "", link.has("watch"));
+// Each tab has its own choices through a reload. A phone may drop a hidden page with no warning.
+const keepChoice = () => remember("choice", JSON.stringify(pilot ?? choice()), "sessionStorage");
+document.addEventListener("visibilitychange", keepChoice);
+addEventListener("pagehide", keepChoice);
+
+const link = new URLSearchParams(location.search);
+// A link has its say once. After that a reload gives what the visitor has chosen since.
+history.replaceState(null, "", location.pathname);
+const [loading] = performance.getEntriesByType("navigation");
+const isBack = loading instanceof PerformanceNavigationTiming && loading.type !== "navigate";
+/** @type {Choice} */
+const own = (isBack && recallInTab("choice")) || {
+  name: recall("name") ?? "",
+  ship: recall("ship") ?? "",
+  team: teamNumber(recall("team")),
+};
+const first = {
+  name: link.get("name") || own.name,
+  ship: link.get("ship") ?? own.ship,
+  team: link.has("team") ? teamNumber(link.get("team")) : own.team,
+};
+fillForm(first);
+gallery.keep(link.get("ship") ?? "");
+if (link.get("name") || link.has("watch")) join({ ...first, watch: link.has("watch") });
+else if (isBack && interrupted) join(interrupted);
 else showLobby();

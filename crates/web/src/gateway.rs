@@ -11,7 +11,8 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::watch;
+use tokio::runtime::{Builder, Handle};
+use tokio::sync::{oneshot, watch};
 use tokio::time::{sleep, timeout};
 use xpilot_formats::Ship;
 
@@ -22,7 +23,7 @@ use crate::limits::{self, Requests, Slots};
 use crate::lobby::Lobby;
 use crate::metrics::Counters;
 use crate::profile::Profiles;
-use crate::session::Tickets;
+use crate::tickets::Tickets;
 use crate::{MetricsToken, Profile, Proxies, Upstream, routes};
 
 /// How long the browsers get to hear that the gateway is stopping.
@@ -64,7 +65,7 @@ pub enum StartError {
     NotPrivate,
 }
 
-/// Serves on a thread of its own. Dropping it stops it, and its pilots leave the game.
+/// Serves on threads of its own. Dropping it stops it, and its pilots leave the game.
 #[must_use = "the gateway stops when it is dropped"]
 pub struct Gateway {
     address: SocketAddr,
@@ -84,6 +85,8 @@ pub(crate) struct Shared {
     pub(crate) requests: Requests,
     pub(crate) browsers: Slots,
     pub(crate) tickets: Tickets,
+    /// Runs the sessions of those who watch.
+    pub(crate) spectators: Handle,
     pub(crate) stop: watch::Receiver<bool>,
 }
 
@@ -115,7 +118,7 @@ impl Gateway {
     }
 
     fn listen(address: SocketAddr, mut config: Config, is_private: bool) -> io::Result<Self> {
-        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let mut runtime = Builder::new_current_thread();
         let runtime = runtime.enable_all().max_blocking_threads(4).build()?;
         let socket = match address {
             SocketAddr::V4(_) => TcpSocket::new_v4()?,
@@ -129,6 +132,7 @@ impl Gateway {
 
         let profiles = Profiles::new(config.own_profile.take())?;
         let own_path = profiles.own_path();
+        let spectators = Builder::new_current_thread().enable_time().build()?;
         let (stop, stopped) = watch::channel(false);
         let shared = Arc::new(Shared {
             config,
@@ -140,11 +144,18 @@ impl Gateway {
             requests: Requests::new(),
             browsers: Slots::new(limits::BROWSERS, limits::BROWSERS_PER_ADDRESS),
             tickets: Tickets::default(),
+            spectators: spectators.handle().clone(),
             stop: stopped,
         });
+        let (serving, served) = oneshot::channel::<()>();
+        let thread = thread::Builder::new().name("spectators".to_owned());
+        let second_thread = thread.spawn(move || spectators.block_on(served))?;
         let thread = thread::Builder::new().name("gateway".to_owned());
         let thread = thread.spawn(move || {
             runtime.block_on(serve(listener, shared));
+            drop(serving);
+            // A panic there has been printed.
+            let _ = second_thread.join();
             // A question to a silent server may still be waiting.
             runtime.shutdown_background();
         })?;

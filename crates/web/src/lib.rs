@@ -24,6 +24,7 @@ mod ships;
 mod socket;
 mod steering;
 mod stream;
+mod tickets;
 mod upstream;
 
 pub use address::{BadProxy, Proxies};

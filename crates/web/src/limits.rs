@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use xpilot_server::household;
 pub(crate) const CONNECTIONS: usize = 400;
 pub(crate) const BROWSERS: usize = 256;
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 100;
+/// Spectators are not among these. The server has its own limits for them.
 pub(crate) const BROWSERS_PER_ADDRESS: usize = 40;
 /// Those that the system holds until they are accepted. One more must wait a second to try again.
 pub(crate) const WAITING_CONNECTIONS: u32 = 1024;
@@ -85,17 +87,22 @@ impl Requests {
     }
 }
 
-type Counts = Mutex<HashMap<IpNet, usize>>;
+/// Spectators are counted under no address.
+type Counts = HashMap<Option<IpNet>, usize>;
 
 /// Room for so many browsers.
 pub(crate) struct Slots {
     most: usize,
     most_per_address: usize,
-    counts: Arc<Counts>,
+    counts: Arc<Mutex<Counts>>,
 }
 
 /// The room that one browser takes, until this is dropped.
-pub(crate) struct Slot(Arc<Counts>, IpNet);
+pub(crate) struct Slot {
+    counts: Arc<Mutex<Counts>>,
+    ip: IpNet,
+    is_watching: AtomicBool,
+}
 
 impl Slots {
     pub(crate) fn new(most: usize, most_per_address: usize) -> Self {
@@ -109,10 +116,14 @@ impl Slots {
     pub(crate) fn admit(&self, ip: IpAddr) -> Option<Slot> {
         let ip = household(ip);
         let mut counts = lock(&self.counts);
-        let crowded = counts.get(&ip) >= Some(&self.most_per_address);
+        let crowded = counts.get(&Some(ip)) >= Some(&self.most_per_address);
         (!crowded && counts.values().sum::<usize>() < self.most).then(|| {
-            *counts.entry(ip).or_default() += 1;
-            Slot(Arc::clone(&self.counts), ip)
+            *counts.entry(Some(ip)).or_default() += 1;
+            Slot {
+                counts: Arc::clone(&self.counts),
+                ip,
+                is_watching: AtomicBool::new(false),
+            }
         })
     }
 
@@ -121,12 +132,28 @@ impl Slots {
     }
 }
 
+impl Slot {
+    pub(crate) fn set_watching(&self, is_watching: bool) {
+        let mut counts = lock(&self.counts);
+        self.give_back(&mut counts);
+        self.is_watching.store(is_watching, Ordering::Relaxed);
+        *counts.entry(self.account()).or_default() += 1;
+    }
+
+    fn account(&self) -> Option<IpNet> {
+        (!self.is_watching.load(Ordering::Relaxed)).then_some(self.ip)
+    }
+
+    fn give_back(&self, counts: &mut Counts) {
+        if let Some(count @ 2..) = counts.remove(&self.account()) {
+            counts.insert(self.account(), count - 1);
+        }
+    }
+}
+
 impl Drop for Slot {
     fn drop(&mut self) {
-        let mut counts = lock(&self.0);
-        if let Some(count @ 2..) = counts.remove(&self.1) {
-            counts.insert(self.1, count - 1);
-        }
+        self.give_back(&mut lock(&self.counts));
     }
 }
 

@@ -62,7 +62,12 @@ struct GameStatus {
     seats: usize,
     people: usize,
     waiting: usize,
+    spectators: usize,
     allows_viewing: bool,
+    can_watch: bool,
+    is_full: bool,
+    open_teams: Vec<u8>,
+    assigns_teams: bool,
     players: Vec<PlayerStatus>,
 }
 
@@ -192,7 +197,12 @@ impl GameStatus {
             seats: summary.seats,
             people: summary.people,
             waiting: summary.waiting,
+            spectators: summary.spectators,
             allows_viewing: summary.allows_viewing,
+            can_watch: summary.can_watch,
+            is_full: summary.is_full,
+            open_teams: summary.open_teams.iter().map(|it| it.number()).collect(),
+            assigns_teams: summary.assigns_teams,
             players: summary.players.iter().map(PlayerStatus::of).collect(),
         }
     }

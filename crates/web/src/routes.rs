@@ -153,7 +153,7 @@ async fn ship(
     request: Request,
 ) -> Response {
     match timeout(limits::BODY_TIME, String::from_request(request, &())).await {
-        Ok(Ok(text)) => json(&ships::Review::of(&text, &shared.config.gallery, &profile)),
+        Ok(Ok(text)) => json(&ships::Review::of(&text, &shared.config, &profile)),
         Ok(Err(refusal)) => refusal.into_response(),
         Err(_) => (
             StatusCode::REQUEST_TIMEOUT,

@@ -1,66 +1,29 @@
-//! One browser's time in the game. It outlasts a lost connection.
+//! One browser's time in the game. It outlasts a lost connection, and a reload.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tokio::sync::mpsc;
-use tokio::time::{interval, sleep_until, timeout};
+use tokio::time::{MissedTickBehavior, interval, sleep_until, timeout};
 use xpilot_client::Disconnect;
 
 use crate::Profile;
 use crate::gateway::Shared;
-use crate::limits::{self, Slot, lock};
+use crate::limits::{self, Slot};
 use crate::messages::{FromPage, Numbered, ToPage};
-use crate::pilot::{BrowserPilot, Join, Page};
-use crate::socket::{End, Socket};
+use crate::pilot::{BrowserPilot, Page, Standing};
+use crate::socket::{End, Heard, Socket};
+use crate::tickets::{self, Arrival, Ticket};
 use crate::upstream::ServerSocket;
 
-/// How long a ship waits for its page to come back.
-const GRACE: Duration = Duration::from_secs(20);
-const HEARTBEAT: Duration = Duration::from_secs(1);
-/// In characters. The page's has 32 random hexadecimal digits.
-const TICKET: std::ops::RangeInclusive<usize> = 16..=64;
+/// How long a seat waits for a page that has fallen silent.
+const GRACE: Duration = Duration::from_secs(30);
+/// The same for one that was unloaded. That may be a reload, or a closed tab whose seat others want.
+const RELOAD_TIME: Duration = Duration::from_secs(3);
+/// A page that is asleep says nothing but its answers to these, so they come well within a silence.
+const HEARTBEAT: Duration = Duration::from_millis(500);
 /// An original server's frames can pass the protocol's limit of 4096.
 const DATAGRAM_BYTES: usize = 16 << 10;
-
-type Return = (Socket, Join);
-
-#[derive(Default)]
-pub(crate) struct Tickets {
-    /// The way to each running session.
-    sessions: Mutex<HashMap<String, mpsc::Sender<Return>>>,
-    /// The keys of the browsers that have a page in the game.
-    in_use: Mutex<HashMap<String, Weak<()>>>,
-}
-
-impl Tickets {
-    /// The key is in use for as long as the result lives. `None` if it is in use already.
-    fn hold(&self, key: &str) -> Option<Arc<()>> {
-        let (mut in_use, hold) = (lock(&self.in_use), Arc::new(()));
-        in_use.retain(|_, hold| hold.strong_count() > 0);
-        if in_use.contains_key(key) {
-            return None;
-        }
-        in_use.insert(key.to_owned(), Arc::downgrade(&hold));
-        Some(hold)
-    }
-
-    /// Hands the socket to the session with its ticket, or else begins one.
-    fn present(&self, socket: Socket, join: Join) -> Option<(Return, mpsc::Receiver<Return>)> {
-        let mut sessions = lock(&self.sessions);
-        sessions.retain(|_, session| !session.is_closed());
-        if let Some(session) = sessions.get(&join.ticket) {
-            // If this fails the socket closes, and its page tries again.
-            let _ = session.try_send((socket, join));
-            return None;
-        }
-        let (session, returns) = mpsc::channel(1);
-        sessions.insert(join.ticket.clone(), session);
-        Some(((socket, join), returns))
-    }
-}
 
 pub(crate) async fn run(
     shared: Arc<Shared>,
@@ -68,50 +31,51 @@ pub(crate) async fn run(
     ip: IpAddr,
     profile: Arc<Profile>,
 ) {
-    let join = match timeout(limits::HEAD_TIME, socket.next()).await {
+    let join = match timeout(limits::HEAD_TIME, socket.next_message()).await {
         Ok(Ok(Numbered {
             message: FromPage::Join(join),
             ..
-        })) if TICKET.contains(&join.ticket.len()) => join,
+        })) if tickets::SECRET.contains(&join.ticket.len()) => join,
         Ok(Err(End::Fault(why))) => return refuse(&mut socket, why),
         _ => {
-            return refuse(
-                &mut socket,
-                "the page must first join, with a ticket".to_owned(),
-            );
+            let why = "the page must first join, with a ticket";
+            return refuse(&mut socket, why.to_owned());
         }
     };
-    let Some(((mut socket, mut join), returns)) = shared.tickets.present(socket, join) else {
+    let Some(((mut socket, join), ticket)) = shared.tickets.present((socket, join)) else {
         return;
     };
-    if !TICKET.contains(&join.key.len()) {
-        join.key.clone_from(&join.ticket);
-    }
-    let key_hold = shared.tickets.hold(&join.key);
-    let is_second_tab = key_hold.is_none();
     let joined = async {
         let failure = |error| Disconnect::from(error).to_string();
         let to_server = shared.config.upstream.connect(ip).await.map_err(failure)?;
         let (now, config, route) = (Instant::now(), &shared.config, to_server.route);
-        let pilot = BrowserPilot::new(now, config, profile, &join, is_second_tab, route)?;
+        let pilot = BrowserPilot::new(now, config, profile, &join, ticket.is_second_tab, route)?;
         Ok((pilot, to_server))
     };
-    match joined.await {
-        Ok((mut pilot, to_server)) => {
-            let _slot = Arc::clone(&socket.slot);
-            let page = Some((socket, pilot.welcome(&join)));
-            let session = Session {
-                shared: &shared,
-                to_server,
-                pilot,
-                page,
-                _slot,
-                key_hold,
-                lost: Instant::now(),
-            };
-            session.play(returns).await;
-        }
-        Err(why) => refuse(&mut socket, why),
+    let (pilot, to_server) = match joined.await {
+        Ok(joined) => joined,
+        Err(why) => return refuse(&mut socket, why),
+    };
+    let mut session = Box::new(Session {
+        shared: Arc::clone(&shared),
+        to_server,
+        pilot,
+        page: None,
+        told: None,
+        slot: Arc::clone(&socket.slot),
+        ticket,
+        given_up_at: None,
+    });
+    session.welcome((socket, join));
+    // A crowd of spectators has its frames drawn on another thread, where no pilot waits behind them.
+    while session.pilot.client.poll_timeout().is_some() {
+        session = match session.pilot.is_watching() {
+            true => match shared.spectators.spawn(session.play()).await {
+                Ok(session) => session,
+                Err(_) => return,
+            },
+            false => session.play().await,
+        };
     }
 }
 
@@ -120,26 +84,33 @@ fn refuse(socket: &mut Socket, why: String) {
     socket.tell(&ToPage::Closed { why, passing });
 }
 
-struct Session<'a> {
-    shared: &'a Shared,
+struct Session {
+    shared: Arc<Shared>,
     to_server: ServerSocket,
     pilot: BrowserPilot,
     page: Option<(Socket, Page)>,
+    /// What this page was last told of its pilot.
+    told: Option<Standing>,
     /// A ship that waits for its page counts towards the limits too.
-    _slot: Arc<Slot>,
-    /// Given up with the page, so that a browser that starts again can take over this pilot.
-    key_hold: Option<Arc<()>>,
-    /// When the last page went.
-    lost: Instant,
+    slot: Arc<Slot>,
+    ticket: Ticket,
+    /// When the pilot leaves the game, if their page is still away.
+    given_up_at: Option<Instant>,
 }
 
-impl Session<'_> {
-    async fn play(mut self, mut returns: mpsc::Receiver<Return>) {
+impl Session {
+    /// Until the session is over, or the pilot begins or ceases to watch.
+    async fn play(mut self: Box<Self>) -> Box<Self> {
         let (mut stop, mut heartbeat) = (self.shared.stop.clone(), interval(HEARTBEAT));
+        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut datagram = vec![0; DATAGRAM_BYTES];
+        let is_watching = self.pilot.is_watching();
+        self.slot.set_watching(is_watching);
         self.follow();
-        while let Some(deadline) = self.pilot.client.poll_timeout() {
-            let message = async {
+        while let Some(deadline) = self.pilot.client.poll_timeout()
+            && self.pilot.is_watching() == is_watching
+        {
+            let heard = async {
                 match &mut self.page {
                     Some((socket, _)) => socket.next().await,
                     None => std::future::pending().await,
@@ -147,32 +118,59 @@ impl Session<'_> {
             };
             tokio::select! {
                 // An error tells of a port that is closed, which the client finds by the silence.
-                received = self.to_server.socket.recv_from(&mut datagram) => {
-                    if let Ok((length, from)) = received && self.to_server.hears(from) {
-                        self.pilot.client.handle_datagram(Instant::now(), from, &datagram[..length]);
+                mut received = self.to_server.socket.recv_from(&mut datagram) => {
+                    while let Ok((length, from)) = received {
+                        if self.to_server.hears(from) {
+                            self.pilot.client.handle_datagram(Instant::now(), from, &datagram[..length]);
+                        }
+                        if !is_watching {
+                            break;
+                        }
+                        // In too great a crowd, spectators miss frames and do not fall behind.
+                        received = self.to_server.socket.try_recv_from(&mut datagram);
                     }
                 }
-                message = message => self.take(message),
-                Some((socket, join)) = returns.recv() => {
-                    self._slot = Arc::clone(&socket.slot);
-                    if self.key_hold.is_none() && TICKET.contains(&join.key.len()) {
-                        self.key_hold = self.shared.tickets.hold(&join.key);
+                heard = heard => self.take(heard),
+                arrival = self.ticket.returns.recv() => match arrival {
+                    Some(arrival) => {
+                        // A choice may have been made while nothing got through.
+                        self.pilot.change(&self.shared.config, &arrival.1.choice);
+                        self.welcome(arrival);
                     }
-                    self.page = Some((socket, self.pilot.welcome(&join)));
-                }
+                    None => self.leave(),
+                },
                 () = sleep_until(deadline.into()) => self.pilot.client.handle_timeout(Instant::now()),
                 _ = heartbeat.tick() => match &mut self.page {
+                    _ if self.given_up_at.is_some_and(|it| it <= Instant::now()) => self.leave(),
                     Some((socket, _)) => socket.ping(),
-                    None if self.lost.elapsed() > GRACE => self.pilot.client.close(Disconnect::Left),
                     None => {}
                 },
-                _ = stop.changed() => {
-                    // The page finds its socket closed, and waits for us to start again.
-                    self.page = None;
-                    self.pilot.client.close(Disconnect::Left);
-                }
+                // The page finds its socket closed, and waits for us to start again.
+                _ = stop.changed() => self.leave(),
             }
             self.follow();
+        }
+        self
+    }
+
+    fn welcome(&mut self, (socket, join): Arrival) {
+        (self.slot, self.told) = (Arc::clone(&socket.slot), None);
+        self.slot.set_watching(self.pilot.is_watching());
+        self.page = Some((socket, self.pilot.welcome(&join)));
+        self.wait_for_page(None);
+    }
+
+    fn leave(&mut self) {
+        self.page = None;
+        self.pilot.client.close(Disconnect::Left);
+    }
+
+    /// For at most so long, while the server keeps the ship safe. `None` says that the page is here.
+    fn wait_for_page(&mut self, patience: Option<Duration>) {
+        let limit = patience.map(|it| Instant::now() + it);
+        self.given_up_at = limit.map(|new| self.given_up_at.map_or(new, |old| old.min(new)));
+        if self.ticket.set_away(limit.is_some()) {
+            self.pilot.client.set_away(limit.is_some());
         }
     }
 
@@ -188,6 +186,10 @@ impl Session<'_> {
             .follow(Instant::now(), page, &self.shared.counters);
         self.to_server.flush(&mut self.pilot.client);
         if let Some((socket, page)) = &mut self.page {
+            let standing = self.pilot.standing();
+            if let Some(standing) = standing.filter(|it| Some(it) != self.told.as_ref()) {
+                socket.send((&*self.told.insert(standing)).into());
+            }
             page.outbox.drain(..).for_each(|it| socket.send(it));
         }
         if let Some(game) = &self.pilot.game {
@@ -195,23 +197,31 @@ impl Session<'_> {
         }
     }
 
-    fn take(&mut self, message: Result<Numbered, End>) {
+    fn take(&mut self, heard: Result<Heard, End>) {
+        self.wait_for_page(match heard {
+            Ok(Heard::Message(_) | Heard::Life) => None,
+            Err(End::Unloaded) => Some(RELOAD_TIME),
+            Ok(Heard::Silence) | Err(_) => Some(GRACE),
+        });
         let Some((socket, page)) = &mut self.page else {
             return;
         };
-        match message {
-            Ok(it) => return (self.pilot).hear(Instant::now(), &self.shared.config, it, page),
-            Err(End::Lost) => {
-                self.pilot.release_all();
-                (self.lost, self.key_hold) = (Instant::now(), None);
+        match heard {
+            Ok(Heard::Message(it)) => {
+                self.pilot
+                    .hear(Instant::now(), &self.shared.config, it, page)
             }
-            Err(End::Left) => self.pilot.client.close(Disconnect::Left),
+            Ok(Heard::Life | Heard::Silence) => {}
+            Err(End::Lost | End::Unloaded) => {
+                self.pilot.release_all();
+                self.page = None;
+            }
+            Err(End::Left) => self.leave(),
             Err(End::Fault(why)) => {
                 self.shared.counters.refusals.add(1);
                 refuse(socket, why);
-                self.pilot.client.close(Disconnect::Left);
+                self.leave();
             }
         }
-        self.page = None;
     }
 }

@@ -7,7 +7,7 @@ use xpilot_formats::ship::{Verdict, nearest_name};
 use xpilot_formats::{Diagnostic, Ship, printable};
 use xpilot_scene::Picture;
 
-use crate::{Profile, limits};
+use crate::{Config, Profile, limits};
 
 /// `text` is a shape, or a name in the gallery, or empty for the usual ship.
 pub(crate) fn choose(text: &str, gallery: &[Ship], profile: &Profile) -> Verdict {
@@ -92,6 +92,10 @@ impl<'a> Gallery<'a> {
 #[derive(Serialize)]
 pub(crate) struct Review {
     accepted: bool,
+    /// Why the server would fly another in its place, though it is sound.
+    objection: Option<String>,
+    /// Another's server does not say that beforehand.
+    is_certain: bool,
     /// A refused ship has one too, if it has any points.
     picture: Option<String>,
     findings: Vec<Finding>,
@@ -107,11 +111,17 @@ struct Finding {
 }
 
 impl Review {
-    pub(crate) fn of(text: &str, gallery: &[Ship], profile: &Profile) -> Self {
-        let (accepted, ship, findings) = match choose(text, gallery, profile) {
+    pub(crate) fn of(text: &str, config: &Config, profile: &Profile) -> Self {
+        let (accepted, ship, findings) = match choose(text, &config.gallery, profile) {
             Ok((ship, findings)) => (true, Some(ship), findings),
             Err(findings) => (false, Ship::parse_unchecked(text), findings),
         };
+        let summary = config.upstream.summary();
+        let sound = ship.as_ref().filter(|_| accepted);
+        let objection = summary
+            .as_ref()
+            .zip(sound)
+            .and_then(|(it, ship)| it.objection_to(ship));
         let units = |bytes: usize| Some(text.get(..bytes)?.encode_utf16().count());
         let findings = findings.iter().map(|finding| Finding {
             severity: finding.severity.to_string(),
@@ -122,6 +132,8 @@ impl Review {
         });
         Self {
             accepted,
+            objection: objection.as_deref().map(printable),
+            is_certain: summary.is_some(),
             picture: ship.map(|ship| picture(5.0, |it, at, zoom| it.ship(&ship, at, zoom))),
             findings: findings.collect(),
         }

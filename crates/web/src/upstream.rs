@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tokio::net::UdpSocket;
 use xpilot_client::{Client, Transmit};
-use xpilot_server::{Handle, StandIn};
+use xpilot_server::{Handle, StandIn, Summary};
 
 #[derive(Clone, Debug)]
 pub enum Upstream {
@@ -34,6 +34,14 @@ pub(crate) struct Route {
 }
 
 impl Upstream {
+    /// Another's server gives none.
+    pub(crate) fn summary(&self) -> Option<Arc<Summary>> {
+        match self {
+            Self::Own(handle) => Some(handle.summary()),
+            Self::Foreign(_) => None,
+        }
+    }
+
     pub(crate) async fn connect(&self, browser: IpAddr) -> io::Result<ServerSocket> {
         let (server, source) = match self {
             Self::Own(handle) => {

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use serde::Deserialize;
-use xpilot_client::{Disconnect, Login, PilotKey};
+use axum::extract::ws::Message;
+use serde::{Deserialize, Serialize};
+use xpilot_client::{Disconnect, Login, PilotKey, State, names};
 use xpilot_formats::map::Team;
 use xpilot_formats::{Diagnostic, Severity, printable};
 
 use super::BrowserPilot;
 use crate::messages::{Screen, ToPage};
 use crate::upstream::Route;
-use crate::{Config, Profile, Upstream, ships};
+use crate::{Config, Profile, ships};
 
 /// The account that every browser claims. An original server makes an owner of whoever comes from
 /// its own machine under the name of the account that runs it, and no account has a colon in its name.
@@ -19,8 +20,11 @@ const USER: &str = "web:browser";
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Join {
-    /// The page's secret, by which it gets its ship back after a lost connection.
+    /// The tab's secret, by which it gets its ship back after a lost connection or a reload.
     pub(crate) ticket: String,
+    /// It grows with each press of Play or Watch in that tab.
+    #[serde(default)]
+    pub(crate) visit: u32,
     /// The browser's secret, by which the server knows its pilot again in a new session.
     #[serde(default)]
     pub(crate) key: String,
@@ -34,12 +38,30 @@ pub(crate) struct Join {
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Choice {
+    /// With none, the visitor is given a call sign.
+    #[serde(default)]
     pub(crate) name: String,
     /// See [`choose`](crate::ships::choose).
     #[serde(default)]
     pub(crate) ship: String,
     #[serde(default)]
     pub(crate) team: Option<u8>,
+}
+
+/// Who the pilot is by now. The page joins as that the next time, even if this program has ended.
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename = "standing")]
+pub(crate) struct Standing {
+    name: String,
+    team: Option<u8>,
+    /// One who watches only while they wait for a base is to ask for one again.
+    watch: bool,
+}
+
+impl From<&Standing> for Message {
+    fn from(standing: &Standing) -> Self {
+        Self::text(serde_json::to_string(standing).expect("it has no map in it"))
+    }
 }
 
 impl BrowserPilot {
@@ -52,34 +74,58 @@ impl BrowserPilot {
         is_second_tab: bool,
         route: Route,
     ) -> Result<Self, String> {
-        let (mut login, mut warnings) = login(config, &profile, &join.choice)?;
-        // A second tab has the first one's name and key from the same storage.
-        let key = if is_second_tab {
-            &join.ticket
-        } else {
-            &join.key
+        let mut login = profile.login.clone();
+        let warnings = match take_choice(&mut login, &join.choice, config, &profile) {
+            Ok(doubts) => doubts,
+            Err(why) if join.watch => {
+                vec![format!("You would join in the usual ship, since {why}.")]
+            }
+            Err(why) => return Err(why),
         };
-        login.key = Some(PilotKey::new(key.as_bytes()));
-        login.takes_a_number = is_second_tab;
-        if let Upstream::Own(server) = &config.upstream
-            && join.watch
-            && !server.summary().allows_viewing
-        {
-            let why = "This game lets you watch only your team mates (allowViewing is off).";
-            warnings.push(why.to_owned());
+        login.takes_a_number = is_second_tab || login.nick.is_empty();
+        if login.nick.is_empty() {
+            login.nick = names::call_sign(getrandom::u64().unwrap_or(0));
         }
+        (login.user, login.key) = (USER.into(), Some(PilotKey::new(join.key.as_bytes())));
+        if let Some(summary) = config.upstream.summary().filter(|it| !it.assigns_teams) {
+            let size = |&team: &Team| {
+                let players = summary.players.iter();
+                players.filter(|it| it.team == Some(team)).count()
+            };
+            let smallest = summary.open_teams.iter().copied().min_by_key(size);
+            login.team = login.team.or(smallest);
+        }
+        (login.watches, login.watches_in_queue) = (join.watch, true);
         let login = (login, warnings);
         Ok(Self::with_login(now, config, profile, join, login, route))
     }
 
-    pub(super) fn change(&mut self, config: &Config, choice: &Choice) {
-        self.cockpit.warnings = match login(config, &self.profile, choice) {
-            Ok((login, warnings)) => {
-                self.client.change(&login);
-                warnings
+    pub(crate) fn change(&mut self, config: &Config, choice: &Choice) {
+        let mut wanted = self.client.login().clone();
+        self.cockpit.warnings = match take_choice(&mut wanted, choice, config, &self.profile) {
+            Ok(doubts) => {
+                self.client.change(&wanted);
+                doubts
             }
             Err(why) => vec![format!("Nothing has changed, since {why}.")],
         };
+    }
+
+    pub(crate) fn is_watching(&self) -> bool {
+        self.client.login().watches
+    }
+
+    /// `None` until the server has had its say.
+    pub(crate) fn standing(&self) -> Option<Standing> {
+        let State::Playing(game) = self.client.state() else {
+            return None;
+        };
+        let login = self.client.login();
+        Some(Standing {
+            name: login.nick.clone(),
+            team: login.team.map(Team::number),
+            watch: game.watching.as_ref().is_some_and(|it| !it.wants_to_play),
+        })
     }
 
     /// The page has gone, and may come back.
@@ -88,37 +134,42 @@ impl BrowserPilot {
     }
 }
 
-/// With it come the doubts about its ship. The error is for the pilot to read.
-fn login(
+/// Puts what has been chosen into the login, and gives the doubts about the ship. The error is for
+/// the pilot to read.
+fn take_choice(
+    login: &mut Login,
+    choice: &Choice,
     config: &Config,
     profile: &Profile,
-    choice: &Choice,
-) -> Result<(Login, Vec<String>), String> {
+) -> Result<Vec<String>, String> {
+    if !choice.name.trim().is_empty() {
+        login.nick.clone_from(&choice.name);
+    }
+    let team = |number| Team::new(number).ok_or(format!("there is no team {number}"));
+    login.team = choice.team.map(team).transpose()?.or(login.team);
     let verdict = ships::choose(&choice.ship, &config.gallery, profile);
     let (ship, findings) = verdict.map_err(|errors| {
         let errors = errors.iter().filter(|it| it.is_error());
         let errors: Vec<_> = errors.map(|it| printable(&it.message)).collect();
         format!("your ship cannot fly: {}", errors.join("; "))
     })?;
-    let team = |number| Team::new(number).ok_or(format!("there is no team {number}"));
-    let mut login = profile.login.clone();
-    (login.nick, login.user, login.ship) = (choice.name.clone(), USER.into(), ship);
-    login.team = choice.team.map(team).transpose()?.or(login.team);
+    login.ship = ship;
     let doubts = findings.iter().filter(|it| it.severity > Severity::Note);
     let doubt = |finding: &Diagnostic| format!("Your ship: {}", finding.message);
-    Ok((login, doubts.map(doubt).collect()))
+    Ok(doubts.map(doubt).collect())
 }
 
 pub(super) fn closing_message(why: &Disconnect) -> ToPage {
     use Disconnect::{NameInUse, Network, NoAnswer, Silent};
     ToPage::Closed {
-        passing: matches!(why, NoAnswer(_) | Silent | Network(_)),
+        passing: why.is_stopping() || matches!(why, NoAnswer(_) | Silent | Network(_)),
         why: match why {
             NameInUse(name) => {
                 format!("somebody in the game is called {name}: choose another name")
             }
             // The server's address is the operator's affair.
             NoAnswer(_) => "the server does not answer".to_owned(),
+            why if why.is_stopping() => "the server has stopped".to_owned(),
             why => why.to_string(),
         },
     }

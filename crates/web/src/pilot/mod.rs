@@ -22,7 +22,7 @@ use crate::upstream::Route;
 use crate::{Config, Profile, keys};
 pub(crate) use deck::ButtonRow;
 use entry::closing_message;
-pub(crate) use entry::{Choice, Join};
+pub(crate) use entry::{Choice, Join, Standing};
 pub(crate) use page::Page;
 use pause::Pause;
 
@@ -52,7 +52,6 @@ impl BrowserPilot {
         (mut login, warnings): (Login, Vec<String>),
         route: Route,
     ) -> Self {
-        login.watches |= join.watch;
         login.frames_per_tick = FRAMES_PER_TICK;
         // Only what lies beyond the delay can hide it. Beside our own server, that is the page.
         login.predicts = !route.is_own;
