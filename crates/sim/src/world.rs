@@ -164,12 +164,6 @@ impl World {
         &self.events
     }
 
-    /// Does at once what the first view after a step would do under a lock. It changes no view, and
-    /// saves a little time where views follow every step.
-    pub fn prepare_views(&mut self) {
-        (self.index).gather_early(&self.stage, &self.rules, &self.state.entities);
-    }
-
     /// Other worlds may share the rules and the stage, so this one gets new ones.
     fn change_rule(&mut self, setting: &Setting) -> Result<(), Rejection> {
         orders::check_rule(setting.spec(), self.rules())?;

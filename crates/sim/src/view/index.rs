@@ -57,9 +57,6 @@ pub(super) struct Index {
 #[derive(Debug, Default)]
 pub(crate) struct LazyIndex {
     gathered: OnceLock<Box<Index>>,
-    /// One that was gathered before anyone looked, which takes no lock. It is good while `is_early`.
-    early: Option<Box<Index>>,
-    is_early: bool,
     /// An earlier one, for its memory.
     spare: Mutex<Option<Box<Index>>>,
 }
@@ -67,25 +64,13 @@ pub(crate) struct LazyIndex {
 impl LazyIndex {
     /// For when the state changes.
     pub(crate) fn expire(&mut self) {
-        self.is_early = false;
         if let Some(index) = self.gathered.take() {
             self.spare = Mutex::new(Some(index));
         }
     }
 
-    pub(crate) fn gather_early(&mut self, stage: &Stage, rules: &Ruleset, all: &Entities) {
-        let index = self
-            .early
-            .get_or_insert_with(|| Box::new(Index::new(stage)));
-        index.gather(stage, rules, all);
-        self.is_early = true;
-    }
-
     #[inline]
     pub(super) fn get(&self, stage: &Stage, rules: &Ruleset, all: &Entities) -> &Index {
-        if let Some(index) = self.early.as_ref().filter(|_| self.is_early) {
-            return index;
-        }
         self.gathered.get_or_init(|| {
             let spare = self.spare.lock().ok().and_then(|mut spare| spare.take());
             let mut index = spare.unwrap_or_else(|| Box::new(Index::new(stage)));
