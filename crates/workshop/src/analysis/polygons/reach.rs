@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 use xpilot_formats::map::{BLOCK, CLICKS_IN_A_PIXEL, Role, Thing, ThingKind, Wormhole};
 use xpilot_motion::Geometry;
+use xpilot_pilot::view::Station;
 
 use super::Survey;
 use crate::analysis::gravity::{self, Subject};
@@ -13,8 +14,6 @@ use crate::analysis::lattice::Lattice;
 use crate::analysis::reach::{these_are, walled_off};
 use crate::polygons::areas::Bounds;
 
-/// In pixels.
-const FUEL_RANGE: f32 = 90.0;
 /// Things are looked for among this many points, which is far more than real maps need.
 const MOST_POINTS: usize = 50_000_000;
 
@@ -181,7 +180,7 @@ impl Survey<'_> {
                 ),
                 ThingKind::Fuel { .. } => (
                     "fuel-walled-off",
-                    FUEL_RANGE,
+                    Station::RANGE,
                     "no ship can get near enough to this fuel station",
                 ),
                 _ => continue,
