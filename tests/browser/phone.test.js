@@ -66,7 +66,7 @@ test("gear is what is aboard, and it and the tools work while a thumb is on the 
 });
 
 test("a tap fires through the first shield, and the advice's buttons are in sight", async (t) => {
-  const server = await serve(t, "-allowShields");
+  const server = await serve(t, "-allowShields", "-shotSpeed", "5", "-shotLife", "400");
   const other = await probe(t, server);
   const page = await visit(t, browser, `${server.link}?name=Web`, phone(360, 640));
   await page.draws('"Shield"');

@@ -33,7 +33,7 @@ test("a spectator chooses whom to follow, queues and joins, by thumb, mouse and 
     for (const [name, followed] of [
       ["Next", "Probe"],
       ["Previous", "Beta"],
-      ["Action", "Choose a pilot"],
+      ["Action", "By name"],
     ]) {
       await button(name)[press]();
       await follows(followed);
@@ -46,6 +46,7 @@ test("a spectator chooses whom to follow, queues and joins, by thumb, mouse and 
   }
 
   await page.keyboard.press("Tab");
+  await page.locator("#followed:open").waitFor();
   await page.keyboard.type("p\n");
   await follows("Probe");
   await page.keyboard.press("ArrowRight");

@@ -37,10 +37,7 @@ export function showPilots(pilots, followed) {
   if (listed !== JSON.stringify(pilots)) {
     listed = JSON.stringify(pilots);
     const options = pilots.map(([id, name]) => make("option", { value: `${id}` }, name));
-    names.replaceChildren(
-      make("option", { value: "", disabled: true }, "Choose a pilot"),
-      ...options,
-    );
+    names.replaceChildren(make("option", { value: "", disabled: true }, "By name"), ...options);
   }
   names.hidden = pilots.length === 0;
   names.value = `${followed ?? ""}`;
