@@ -5,6 +5,11 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Looks {
+    /// Bare lines, with no glow, stars, fire or shake.
+    pub plain: bool,
+    /// No shake, no flicker, no shock waves, and stars that keep their place on the map.
+    pub reduced_motion: bool,
+
     /// The time of day.
     pub clock: bool,
     pub clock_am_pm: bool,
@@ -56,6 +61,8 @@ pub struct Looks {
 impl Default for Looks {
     fn default() -> Self {
         Self {
+            plain: false,
+            reduced_motion: false,
             clock: false,
             clock_am_pm: false,
             hud: true,

@@ -21,6 +21,8 @@ macro_rules! look {
 pub(crate) fn settings() -> impl Iterator<Item = Setting> {
     let (fuel, colour) = (|| rounded(0..=u16::MAX), || number(0..=15));
     let usual = [
+        look!("plainPicture", yes_or_no(), plain),
+        look!("reducedMotion", yes_or_no(), reduced_motion),
         look!("clock", yes_or_no(), clock),
         look!("clockAMPM", yes_or_no(), clock_am_pm),
         look!("showHUD", yes_or_no(), hud),
