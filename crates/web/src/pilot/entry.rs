@@ -104,11 +104,22 @@ impl BrowserPilot {
         let mut wanted = self.client.login().clone();
         self.cockpit.warnings = match take_choice(&mut wanted, choice, config, &self.profile) {
             Ok(doubts) => {
-                self.client.change(&wanted);
+                self.take_on(&wanted);
                 doubts
             }
             Err(why) => vec![format!("Nothing has changed, since {why}.")],
         };
+    }
+
+    fn take_on(&mut self, wanted: &Login) {
+        let Some(watching) = self.game.as_ref().and_then(|it| it.watching.as_ref()) else {
+            return self.client.change(wanted);
+        };
+        // A spectator has no next life, and takes a new name only by asking for a base with it.
+        self.client.play(wanted);
+        if !watching.wants_to_play {
+            self.client.stop_waiting();
+        }
     }
 
     pub(crate) fn is_watching(&self) -> bool {
