@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, phone, thumbs, visit } from "./chromium.js";
 import { assertNothingIsCovered, PHONES, WINDOWS } from "./layout.js";
-import { probe, proxy, serve, until } from "./programs.js";
+import { probe, relay, serve, until } from "./programs.js";
 
 const ITEMS = ["Missiles", "Mines", "Lasers", "ECMs", "Transporters", "EmergencyShields"];
 const ARSENAL = ITEMS.flatMap((item) => [`-initial${item}`, "1"]);
@@ -18,12 +18,11 @@ const gear = (page) => page.locator("#gear [data-key]:visible").allTextContents(
 test("nothing covers anything, in flight, in the chat or under a notice", async (t) => {
   const crowd = ["-map", "citadel", "-robots", "10", "+allowPlayerKilling"];
   const server = await serve(t, ...crowd, ...ARSENAL, "-gameDuration", "60");
-  const front = await proxy(t, server);
+  const front = await relay(t, server, 0);
   for (const [name, device, sizes] of [
     ["Thumbs", phone(320, 568), PHONES],
     ["Keys", undefined, WINDOWS],
   ]) {
-    front.setDown(false);
     const page = await visit(t, browser, `${front.link}?name=${name}`, device);
     await page.draws("fuel");
     await assertNothingIsCovered(page, sizes);
@@ -31,9 +30,10 @@ test("nothing covers anything, in flight, in the chat or under a notice", async 
     await page.locator("#addressee").getByText("To everyone").waitFor();
     await assertNothingIsCovered(page, sizes);
     await page.keyboard.press("Escape");
-    front.setDown(true);
+    const mend = front.cut();
     await page.getByRole("status").waitFor();
     await assertNothingIsCovered(page, sizes, false);
+    mend();
     await page.close();
   }
 });
