@@ -172,6 +172,21 @@ test("a link has its say once, and only teams with room are offered", async (t) 
   await other.draws("fuel");
 });
 
+test("a page of another version reloads itself, once, and goes on", async (t) => {
+  const server = await serve(t);
+  const page = await visit(t, browser, `${server.link}?name=Web`);
+  await page.draws("fuel");
+  await page.locator("#edition").evaluate((it) => it.setAttribute("content", "older"));
+  const reloaded = page.waitForEvent("load");
+  const again = await restart(t, server, page);
+  await reloaded;
+  await page.draws("fuel");
+
+  await page.locator("#edition").evaluate((it) => it.setAttribute("content", "older"));
+  await restart(t, again, page);
+  await page.getByRole("alert").getByText("a reload did not bring").waitFor();
+});
+
 const skip = !existsSync(NGINX) && `there is no ${NGINX}`;
 test("the manual's nginx serves the game over TLS, and through a restart", { skip }, async (t) => {
   const flags = ["-webHost", "127.0.0.1", "-trustedProxy", "127.0.0.1", "-password", "sesame"];

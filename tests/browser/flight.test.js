@@ -20,7 +20,7 @@ function noteShip() {
     fillRect.apply(this, area);
   };
   pen.fill = function (outline) {
-    window.ship.hasFlame ||= this.fillStyle.startsWith("rgba(245, 143, 20");
+    window.ship.hasFlame ||= String(this.fillStyle).startsWith("rgba(245, 143, 20");
     fill.call(this, outline);
   };
   pen.stroke = function (outline) {

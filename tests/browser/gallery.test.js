@@ -43,6 +43,22 @@ test("pasted shapes outlast the choice of another ship, until they are forgotten
   assert.equal(await ship("Dart").count(), 0);
 });
 
+test("the gallery is searched by name and author, and Enter chooses the first ship", async (t) => {
+  const { page, ship } = await returning(t, "xpilot.ship", `${DART} (author: Björn)`);
+  await ship("Dart").waitFor();
+  const search = page.getByLabel("Search the ships");
+  const finds = async (words) => {
+    await search.fill(words);
+    return page.locator("#gallery label:visible").allTextContents();
+  };
+  assert.deepEqual(await finds(" bjorn DA"), ["Dart"]);
+  assert.deepEqual(await finds("no such"), []);
+  await page.getByText("No ship has that").waitFor();
+  assert.deepEqual(await finds("estre"), ["Kestrel"]);
+  await search.press("Enter");
+  assert.ok(await ship("Kestrel").isChecked());
+});
+
 test("shapes that version 1 stored are shown, and a choice spares an unfinished one", async (t) => {
   const stored = readFileSync(new URL("shapes-1.json", import.meta.url), "utf8");
   const { page, box } = await returning(t, "xpilot.shapes", stored);

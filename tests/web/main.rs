@@ -280,7 +280,7 @@ fn only_the_printed_link_gives_a_pilots_own_name_ship_and_keys() {
         let mut web = Visitor::open_at(address, path, "Accept", "*/*").unwrap();
         web.send(json!({
             "type": "join", "ticket": format!("{number:16}"), "name": format!("Web{number}"),
-            "size": [1280, 768],
+            "visit": 1, "size": [1280, 768],
         }));
         hear(&mut web, "Welcome to");
         web.send(json!({ "type": "press", "key": "F7" }));
@@ -368,7 +368,10 @@ fn a_tabs_later_visit_ends_its_earlier_one() {
     let mut later = tab(&site, 'a', 2, "New");
     assert!(hear(&mut later, "standing").contains("New"));
     while stalled.next().is_some() {}
-    assert_eq!(tab(&site, 'a', 1, "Old").next(), None);
+    let mut late = tab(&site, 'a', 1, "Old");
+    hear(&mut late, "edition");
+    assert_eq!(late.next(), None);
+    assert!(hear(&mut tab(&site, 'b', 0, "Ancient"), "closed").contains("reload it"));
     wait_for("one pilot", || {
         let report = report(&site);
         report.contains(" New ") && !report.contains(" Old ")

@@ -125,8 +125,8 @@ impl Visitor {
     pub(crate) fn join(site: SocketAddr, from: &str, name: &str, watch: bool) -> Self {
         let mut visitor = Self::open(site, "X-Forwarded-For", from).expect("it lets us in");
         visitor.send(json!({
-            "type": "join", "ticket": format!("{name:16}"), "name": name, "watch": watch,
-            "size": [1280, 768], "touch": false,
+            "type": "join", "ticket": format!("{name:16}"), "visit": 1, "name": name,
+            "watch": watch, "size": [1280, 768], "touch": false,
         }));
         visitor
     }

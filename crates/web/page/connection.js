@@ -2,7 +2,7 @@
 
 /** @import { FromPage, Screen, ToPage } from "./messages.js" */
 
-import { recall, recallInTab, remember } from "./dom.js";
+import { find, recall, recallInTab, remember } from "./dom.js";
 
 /**
  * @typedef {{ name: string, ship: string, team: number | null }} Choice
@@ -11,6 +11,7 @@ import { recall, recallInTab, remember } from "./dom.js";
  *   | { type: "change" } & Choice} Entry
  *
  * @typedef {{ type: "standing", name: string, team: number | null, watch: boolean }} Standing
+ * @typedef {{ type: "edition", edition: string }} Edition
  *
  * @typedef {object} Listener
  * @property {() => Screen} screen
@@ -145,14 +146,28 @@ export class Connection {
       this.#listener.frame(data);
       return;
     }
-    /** @type {ToPage | Standing} */
+    /** @type {ToPage | Standing | Edition} */
     const message = JSON.parse(data);
-    if (message.type === "standing") {
+    if (message.type === "edition") this.#check(message.edition);
+    else if (message.type === "standing") {
       // A map with no teams leaves the team for the next one that has them.
       const { name, watch, team } = message;
       Object.assign(this.pilot, { name, watch, team: team ?? this.pilot.team });
     } else if (message.type === "closed" && message.passing) this.#lose(message.why);
     else this.#listener.message(message);
+  }
+
+  /** @param {string} edition The gateway's. If it is not this page's, the program has changed. */
+  #check(edition) {
+    if (edition === find("edition", HTMLMetaElement).content) return;
+    this.#abandon();
+    // A cache on the way may go on giving the old page.
+    if (history.state?.edition === edition) {
+      const why = "the server has a newer version of this page, which a reload did not bring";
+      return this.#listener.message({ type: "closed", why, passing: false });
+    }
+    history.replaceState({ edition }, "");
+    location.reload();
   }
 
   /** @param {string} why */

@@ -4,7 +4,7 @@
 import { find, make, recall, remember, sentence } from "./dom.js";
 
 /**
- * @typedef {{ label: string, text: string, picture: string }} GalleryShip
+ * @typedef {{ label: string, text: string, author?: string | null, picture: string }} GalleryShip
  * @typedef {{ severity: string, message: string, help?: string | null, span?: [number, number] | null }} Finding
  * @typedef {{ accepted?: boolean, objection?: string | null, is_certain?: boolean,
  *   picture?: string | null, findings: Finding[] }} Review
@@ -17,6 +17,7 @@ const KEPT_VERSION = 1;
 const LONGEST_LABEL = 10;
 const gallery = find("gallery");
 const box = find("shape", HTMLTextAreaElement);
+const search = find("search", HTMLInputElement);
 const preview = find("preview", HTMLImageElement);
 const forget = find("forget", HTMLButtonElement);
 /** A shape, a name in the gallery, or nothing for the usual ship. */
@@ -50,6 +51,25 @@ forget.addEventListener("click", () => {
   review();
 });
 
+search.addEventListener("input", sift);
+// Enter would join the game.
+search.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  if (search.value.trim())
+    gallery.querySelector("label:not([hidden])")?.querySelector("input")?.click();
+});
+
+/** Shows the ships that have each of the search's words in their name or their author's. */
+function sift() {
+  const plain = (/** @type {string} */ text) =>
+    text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const words = plain(search.value).split(/\s+/);
+  const tiles = [...gallery.querySelectorAll("label")];
+  for (const tile of tiles) tile.hidden = !words.every((it) => plain(tile.title).includes(it));
+  find("no-ship").hidden = tiles.some((tile) => !tile.hidden);
+}
+
 export function choice() {
   return chosen;
 }
@@ -70,6 +90,7 @@ export async function open() {
   isFilled = true;
   const { draft, ships: own } = kept();
   gallery.replaceChildren(...[...ships, ...own].map(tile));
+  sift();
   box.value = markChosen() ? draft : chosen;
   review();
   keep(draft);
@@ -111,11 +132,20 @@ export async function keep(shape) {
   const { accepted, picture } = await ask(text);
   if (!accepted || !picture || radioOf(text)) return;
   const ships = kept().ships.filter((ship) => ship.text !== text);
-  const name = /\(\s*(?:name|NM)\s*:([^()]*)/i.exec(text)?.[1]?.trim();
-  const label = (name || `Shape ${ships.length + 1}`).slice(0, LONGEST_LABEL);
+  const label = (field(text, "name|NM") || `Shape ${ships.length + 1}`).slice(0, LONGEST_LABEL);
   store({ ships: [...ships, { label, text, picture }] });
   gallery.append(tile({ label, text, picture }));
+  search.value = "";
+  sift();
   markChosen();
+}
+
+/**
+ * @param {string} shape
+ * @param {string} keywords
+ */
+function field(shape, keywords) {
+  return new RegExp(`\\(\\s*(?:${keywords})\\s*:([^()]*)`, "i").exec(shape)?.[1]?.trim();
 }
 
 /** @param {string} text */
@@ -135,14 +165,15 @@ function markChosen() {
 }
 
 /** @param {GalleryShip} ship */
-function tile({ label, text, picture }) {
+function tile({ label, text, author = field(text, "author|AU"), picture }) {
   const radio = make("input", { type: "radio", name: "ship", value: text });
   radio.addEventListener("change", () => {
     // A kept shape comes into the box to be copied or changed, but never over one that is not kept.
     if (text.includes("(") && radioOf(box.value.trim())) box.value = text;
     choose(text);
   });
-  return make("label", {}, radio, make("img", { src: image(picture), alt: "" }), label);
+  const title = [field(text, "name|NM") || label, author].filter(Boolean).join(", by ");
+  return make("label", { title }, radio, make("img", { src: image(picture), alt: "" }), label);
 }
 
 // What is in the box stays there, and a click on it chooses it again.

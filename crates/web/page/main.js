@@ -116,7 +116,7 @@ addEventListener("pagehide", keepChoice);
 
 const link = new URLSearchParams(location.search);
 // A link has its say once. After that a reload gives what the visitor has chosen since.
-history.replaceState(null, "", location.pathname);
+history.replaceState(history.state, "", location.pathname);
 const [loading] = performance.getEntriesByType("navigation");
 const isBack = loading instanceof PerformanceNavigationTiming && loading.type !== "navigate";
 /** @type {Choice} */

@@ -48,6 +48,7 @@
  * @typedef {{ kind: "set", dial: string, value: number }
  *   | { kind: "preset", index: number }
  *   | { kind: "bind", option: string, slot: number, key: string | null }
+ *   | { kind: "motion", reduced: boolean }
  *   | { kind: "keepBoth" }} Adjustment
  *
  * @typedef {Entry

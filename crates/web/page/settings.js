@@ -15,6 +15,7 @@ const UNREADABLE =
 const controls = new Map();
 /** Stands in for the storage, in a browser that has none. */
 let latest = "";
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Gives nothing if the gateway would not take the text, as with half of a UTF-16 pair. */
 function stored() {
@@ -24,6 +25,7 @@ function stored() {
 
 export function tellStored() {
   send({ type: "stored", text: stored() ?? latest });
+  send({ type: "adjust", kind: "motion", reduced: lessMotion.matches });
   // Earlier releases stored nothing else, and gave it from 0 to 1.
   const volume = recall("volume");
   if (volume && stored() === "") set("Volume", Math.round(100 * Number(volume)) || 0);
@@ -87,3 +89,4 @@ function addDial(dial) {
 addEventListener("storage", ({ key }) => {
   if (key === "xpilot.settings") tellStored();
 });
+lessMotion.addEventListener("change", tellStored);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::body::Bytes;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -56,6 +56,11 @@ const FILES: &[(&str, &[u8])] = files![
     "watching.js",
 ];
 
+/// Tells this program's page from that of any other version. `index.html` has it, so a tab that was
+/// left open can see that the program has changed.
+pub(crate) static EDITION: LazyLock<String> =
+    LazyLock::new(|| digest(&(env!("CARGO_PKG_VERSION"), FILES)));
+
 const FONT: &str = "hack.ttf";
 const GALLERY: &str = "gallery.json";
 
@@ -94,6 +99,12 @@ impl Assets {
     }
 }
 
+fn digest(content: &impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    format!("{:x}", hasher.finish())
+}
+
 fn sound(name: &str) -> Option<Sound> {
     let mut sounds = Sound::ALL.iter().copied();
     sounds.find(|&sound| name == format!("sounds/{}.pcm", sound as usize))
@@ -101,7 +112,10 @@ fn sound(name: &str) -> Option<Sound> {
 
 fn make(name: &str, gallery: &[Ship], profile: &Profile) -> Option<Bytes> {
     if let Some(&(_, content)) = FILES.iter().find(|file| file.0 == name) {
-        return Some(content.into());
+        return Some(match name {
+            "index.html" => (str::from_utf8(content).ok()?.replace("EDITION", &EDITION)).into(),
+            _ => content.into(),
+        });
     }
     match name {
         FONT => Some(font::without_hints(epaint_default_fonts::HACK_REGULAR)?.into()),
@@ -140,14 +154,12 @@ impl Asset {
             Some("ttf") => "font/ttf",
             _ => "application/octet-stream",
         };
-        let mut hasher = DefaultHasher::new();
-        plain.hash(&mut hasher);
         let mut packer = GzEncoder::new(Vec::new(), Compression::best());
         let packed = packer.write_all(&plain).and_then(|()| packer.finish());
         let packed = packed.ok().filter(|packed| packed.len() < plain.len());
         Self {
             kind,
-            tag: format!("W/\"{:x}\"", hasher.finish()),
+            tag: format!("W/\"{}\"", digest(&plain)),
             plain,
             packed: packed.map(Bytes::from),
         }

@@ -91,6 +91,10 @@ pub(crate) struct Screen {
     rename_all_fields = "camelCase"
 )]
 pub(crate) enum ToPage {
+    /// First on each socket. Its form must never change, since pages of other versions read it.
+    Edition {
+        edition: &'static str,
+    },
     Keys {
         uses: BTreeMap<String, KeyUse>,
         /// Of the keys and buttons that steer.

@@ -8,6 +8,7 @@ use tokio::time::{MissedTickBehavior, interval, sleep_until, timeout};
 use xpilot_client::Disconnect;
 
 use crate::Profile;
+use crate::assets::EDITION;
 use crate::gateway::Shared;
 use crate::limits::{self, Slot};
 use crate::messages::{FromPage, Numbered, ToPage};
@@ -31,6 +32,7 @@ pub(crate) async fn run(
     ip: IpAddr,
     profile: Arc<Profile>,
 ) {
+    socket.tell(&ToPage::Edition { edition: &EDITION });
     let join = match timeout(limits::HEAD_TIME, socket.next_message()).await {
         Ok(Ok(Numbered {
             message: FromPage::Join(join),
@@ -42,6 +44,10 @@ pub(crate) async fn run(
             return refuse(&mut socket, why.to_owned());
         }
     };
+    if join.visit == 0 {
+        let why = "the server has a newer version of this page: reload it";
+        return refuse(&mut socket, why.to_owned());
+    }
     let Some(((mut socket, join), ticket)) = shared.tickets.present((socket, join)) else {
         return;
     };

@@ -61,6 +61,7 @@ struct GalleryShip<'a> {
     label: &'a str,
     /// What to [`choose`] it by.
     text: &'a str,
+    author: Option<&'a str>,
     picture: String,
 }
 
@@ -78,6 +79,7 @@ impl<'a> Gallery<'a> {
         let ships = ships.map(|(label, text, ship)| GalleryShip {
             label,
             text,
+            author: ship.author(),
             picture: picture(1.5, |it, at, zoom| it.hull(ship.outline(), at, zoom)),
         });
         Self {

@@ -22,7 +22,8 @@ const USER: &str = "web:browser";
 pub(crate) struct Join {
     /// The tab's secret, by which it gets its ship back after a lost connection or a reload.
     pub(crate) ticket: String,
-    /// It grows with each press of Play or Watch in that tab.
+    /// It grows with each press of Play or Watch in that tab. It is 0 from a page so old that it
+    /// does not reload by itself.
     #[serde(default)]
     pub(crate) visit: u32,
     /// The browser's secret, by which the server knows its pilot again in a new session.

@@ -8,6 +8,8 @@ use xpilot_settings::{Settings, Slider, Switch, mouse_actions, mouse_buttons};
 pub(super) enum Dial {
     Volume,
     Mute,
+    Plain,
+    ReducedMotion,
     Slider(Slider),
     Switch(Switch),
     MouseButton(Keysym, &'static str),
@@ -42,7 +44,7 @@ enum Face {
 impl Dial {
     pub(super) fn all() -> impl Iterator<Item = Self> {
         let sliders = Slider::handling().chain([Slider::MouseSpeed]);
-        ([Self::Volume, Self::Mute].into_iter())
+        ([Self::Volume, Self::Mute, Self::Plain, Self::ReducedMotion].into_iter())
             .chain(sliders.map(Self::Slider))
             .chain(Switch::SHIELD.map(Self::Switch))
             .chain(mouse_buttons().map(|(button, label)| Self::MouseButton(button, label)))
@@ -52,6 +54,8 @@ impl Dial {
         match self {
             Self::Volume => "Volume",
             Self::Mute => "Mute",
+            Self::Plain => "Plain picture",
+            Self::ReducedMotion => "Reduced motion",
             Self::Slider(slider) => slider.label(),
             Self::Switch(switch) => switch.label(),
             Self::MouseButton(_, label) => label,
@@ -62,6 +66,8 @@ impl Dial {
         match self {
             Self::Volume => (settings.volume, settings.mute) = ((value as u8).min(100), false),
             Self::Mute => settings.mute = value != 0.0,
+            Self::Plain => settings.preferences.looks.plain = value != 0.0,
+            Self::ReducedMotion => settings.preferences.looks.reduced_motion = value != 0.0,
             Self::Slider(slider) => slider.set(settings, value),
             Self::Switch(switch) => *switch.of(settings) = value != 0.0,
             Self::MouseButton(button, _) => {
@@ -80,12 +86,14 @@ impl Dial {
         let face = match self {
             Self::Volume => slider(settings.volume.into(), (0.0, 100.0), 5.0),
             Self::Mute => switch(settings.mute),
+            Self::Plain => switch(settings.preferences.looks.plain),
+            Self::ReducedMotion => switch(settings.preferences.looks.reduced_motion),
             Self::Slider(it) => slider(it.get(settings), it.range().into_inner(), it.step()),
             Self::Switch(it) => switch(*it.of(settings)),
             Self::MouseButton(button, _) => choice(button, settings),
         };
         let sheet = match self {
-            Self::Volume | Self::Mute => "sound",
+            Self::Volume | Self::Mute | Self::Plain | Self::ReducedMotion => "general",
             Self::Slider(Slider::MouseSpeed) | Self::MouseButton(..) => "mouse",
             Self::Slider(_) | Self::Switch(_) => "handling",
         };

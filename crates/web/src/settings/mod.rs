@@ -43,6 +43,10 @@ pub(crate) enum Adjustment {
         key: Option<String>,
     },
     KeepBoth,
+    /// What the browser itself asks for. It is not stored.
+    Motion {
+        reduced: bool,
+    },
 }
 
 pub(crate) struct PageSettings {
@@ -54,6 +58,7 @@ pub(crate) struct PageSettings {
     stored: (String, Settings),
     doubts: Vec<String>,
     taken: Option<TakenKey>,
+    wants_less_motion: bool,
     /// Whether the page is to get a new sheet, and from when it may.
     has_news: bool,
     due: Instant,
@@ -68,6 +73,7 @@ impl PageSettings {
             stored: (String::new(), start.clone()),
             doubts: Vec::new(),
             taken: None,
+            wants_less_motion: false,
             has_news: false,
             due: now,
             profile,
@@ -116,6 +122,7 @@ impl PageSettings {
                     }
                 }
             }
+            Adjustment::Motion { reduced } => self.wants_less_motion = reduced,
             Adjustment::KeepBoth => {
                 if let Some(taken) = taken {
                     settings.keep_both(&taken, keymap);
@@ -146,14 +153,16 @@ impl PageSettings {
         }
         (self.has_news, self.due) = (false, now + PERIOD);
         let current = &self.current;
-        for (set, control, value) in current.tunings_since(&self.in_play) {
+        let mut wanted = current.clone();
+        wanted.preferences.looks.reduced_motion |= self.wants_less_motion;
+        for (set, control, value) in wanted.tunings_since(&self.in_play) {
             client.tune(set, control, value);
         }
-        if current.preferences != self.in_play.preferences {
-            cockpit.set_preferences(keys::preferences(current), client);
+        if wanted.preferences != self.in_play.preferences {
+            cockpit.set_preferences(keys::preferences(&wanted), client);
         }
-        cockpit.options.muted = current.mute;
-        self.in_play.clone_from(current);
+        cockpit.options.muted = wanted.mute;
+        self.in_play = wanted;
 
         let (text, before) = &mut self.stored;
         let keep = (current != before).then(|| {
