@@ -71,17 +71,17 @@ fn block_at(chart: &Chart, position: Vec2) -> Block {
 #[derive(Debug)]
 pub(super) struct BlockWalls {
     has_friction_areas: bool,
-    /// By the index of a cell that has a fixture, its number among the targets and then the cannons.
-    fixtures: Vec<u32>,
+    /// The targets and cannons, each with the index of its cell, and sorted by that.
+    fixtures: Vec<(u32, Surface)>,
 }
 
 impl BlockWalls {
     pub(super) fn new(map: &Map, cells: &Cells, has_friction_areas: bool) -> Self {
-        let targets = map.targets().iter().map(|it| it.cell());
-        let mut fixtures = vec![0; cells.count()];
-        for (number, cell) in (0..).zip(targets.chain(map.cannons().iter().map(|it| it.cell()))) {
-            fixtures[cells.index(cell)] = number;
-        }
+        let targets = (map.targets().iter().map(|it| it.cell())).zip((0..).map(Surface::Target));
+        let cannons = (map.cannons().iter().map(|it| it.cell())).zip((0..).map(Surface::Cannon));
+        let indexed = |(cell, fixture)| (cells.index(cell) as u32, fixture);
+        let mut fixtures: Vec<_> = targets.chain(cannons).map(indexed).collect();
+        fixtures.sort_unstable_by_key(|&(index, _)| index);
         Self {
             has_friction_areas,
             fixtures,
@@ -90,9 +90,8 @@ impl BlockWalls {
 
     /// For a cell that has one.
     fn fixture_in(&self, chart: &Chart, cell: IVec2) -> Surface {
-        let number = self.fixtures[chart.cells.index(chart.cells.wrapped(cell))] as usize;
-        (number.checked_sub(chart.map.targets().len()))
-            .map_or(Surface::Target(number), Surface::Cannon)
+        let index = chart.cells.index(chart.cells.wrapped(cell)) as u32;
+        self.fixtures[self.fixtures.partition_point(|it| it.0 < index)].1
     }
 
     /// Whether the block in a cell on the map, or next to one, would stop this ship now.
