@@ -7,7 +7,7 @@ use xpilot_formats::Map;
 use xpilot_formats::options::Rules;
 use xpilot_motion::clicks;
 use xpilot_pilot::View;
-use xpilot_pilot::view::{BeamKind, ObjectKind, Ship, ShotKind};
+use xpilot_pilot::view::{BeamKind, ObjectKind, Ship, ShotKind, Station};
 
 use crate::course::{Course, Courses, nearest};
 use crate::feelers::{self, Feelers};
@@ -41,9 +41,8 @@ const GRAVITY: f32 = 0.5;
 const FUEL: f32 = 1000.0;
 const AIM: f32 = 16.0;
 
-/// The fuel below which a ship draws from a station that is within so many pixels.
+/// The fuel below which a ship draws from a station that is in range.
 const LOW_FUEL: u16 = 500;
-const REFUEL_RANGE: f32 = 88.0;
 
 /// Serves any number of pilots who have one task, map and set of rules.
 #[derive(Debug)]
@@ -147,7 +146,8 @@ impl Observer {
 
     fn cues(&self, view: &View, helm: &Helm) -> Cues {
         let map = self.feelers.space.map();
-        let is_near = |place| map.extent().offset(view.centre, place).length() < REFUEL_RANGE;
+        let is_near =
+            |place| map.extent().offset(view.centre, place).length() < Station::SURE_RANGE;
         let is_by_a_station = || {
             let seen = view.stations.iter();
             let sites = seen.filter_map(|it| map.fuel_stations().get(usize::from(it.index)));
