@@ -38,6 +38,7 @@ fn main() {
         ("ball game", ball_game),
         ("race maps", race_maps),
         ("ladder", ladder),
+        ("aces", aces),
         ("remote", remote),
         ("built in", built_in),
         ("crowd", crowd),
@@ -215,6 +216,15 @@ fn ladder(corpus: &Corpus) {
     }
 }
 
+/// Two aces with shields for an hour.
+fn aces(corpus: &Corpus) {
+    let mut arena = open(corpus, "globe.xp", 1);
+    arena.fill(2, ACE);
+    arena.run(HOUR);
+    let (kills, deaths) = (arena.killers().count(), arena.deaths().count());
+    println!("  {kills} kills in {deaths} deaths");
+}
+
 /// An ace at the end of a link, against four robots of the usual skill for an hour.
 fn remote(corpus: &Corpus) {
     let links = [
@@ -287,22 +297,29 @@ fn crowd(corpus: &Corpus) {
 /// Four robots for 2,000 ticks on every map that loads.
 fn all_maps(corpus: &Corpus) {
     for skill in [1, 5, ACE] {
-        let (mut maps, mut kills, mut crashes, mut gave_up, mut costs) = (0, 0, 0, 0, 0.0);
-        for mut arena in corpus
-            .iter()
-            .filter_map(|(_, source)| Arena::load(source, &layers(), 1))
-        {
+        let (mut maps, mut kills, mut crashes, mut costs) = (0, 0, 0, 0.0);
+        let (mut gave_up, mut idle) = (Vec::new(), Vec::new());
+        for (name, source) in corpus {
+            let Some(mut arena) = Arena::load(source, &layers(), 1) else {
+                continue;
+            };
             arena.fill(4, skill);
-            arena.run(2000);
+            let has_idler = arena.run_and_find_one_idle(2000);
+            if arena.pressed.contains(Key::SelfDestruct) {
+                gave_up.push(name);
+            } else if has_idler {
+                idle.push(name);
+            }
             maps += 1;
             kills += arena.killers().count();
             crashes += arena.crashed().count();
-            gave_up += u32::from(arena.pressed.contains(Key::SelfDestruct));
             costs += cost([&arena]);
         }
         println!(
-            "  skill {skill}: {maps} maps, {kills} kills, {crashes} crashes, stranded on {gave_up} maps, {:.1} µs",
+            "  skill {skill}: {maps} maps, {kills} kills, {crashes} crashes, {:.1} µs",
             costs / f64::from(maps)
         );
+        println!("    a self-destruct on {}: {gave_up:?}", gave_up.len());
+        println!("    an idle robot on {} more: {idle:?}", idle.len());
     }
 }

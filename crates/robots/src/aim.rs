@@ -32,21 +32,24 @@ impl Aim {
         .then_some(aim)
     }
 
-    /// The same for a cannon or a target.
+    /// The same for a cannon or a target. Where there are no guns, it is for a laser.
     pub(crate) fn at_fixture(spot: Vec2, senses: &Senses) -> Option<Self> {
-        let (aim, path) = Self::solve(spot, Vec2::ZERO, 1.0, senses)?;
+        let (aim, path) = match senses.rules.max_player_shots > 0 {
+            true => Self::solve(spot, Vec2::ZERO, 1.0, senses)?,
+            false => (Self::laser(spot, Vec2::ZERO, senses), senses.way_to(spot)),
+        };
         (senses.obstacles.is_in_sight(senses.ship.position, path)
             && !endangers_friend(path, senses))
         .then_some(aim)
     }
 
     /// A laser's pulse flies straight, and takes nothing of the ship's own speed.
-    pub(crate) fn laser(foe: &Ship, senses: &Senses) -> Self {
+    pub(crate) fn laser(position: Vec2, velocity: Vec2, senses: &Senses) -> Self {
         const PULSE_SPEED: f32 = 90.0;
-        let gap = senses.way_to(foe.position) - senses.ship.velocity;
-        let meeting = gap + foe.velocity * senses.talent.lead * gap.length() / PULSE_SPEED;
+        let gap = senses.way_to(position) - senses.ship.velocity;
+        let meeting = gap + velocity * senses.talent.lead * gap.length() / PULSE_SPEED;
         let (direction, range) = meeting.normalize_and_length();
-        let next_direction = (meeting + foe.velocity - senses.ship.velocity).normalize_or_zero();
+        let next_direction = (meeting + velocity - senses.ship.velocity).normalize_or_zero();
         Self {
             direction,
             next_direction,

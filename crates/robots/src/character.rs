@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::plan::{LONGEST_PLAN, SHORT_PLAN};
 
-/// Values out of range count as the nearest in range.
+/// Values out of range count as the nearest in range, except that a skill of 0 is the default one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Character {
@@ -37,7 +37,8 @@ pub(crate) struct Talent {
     pub(crate) race_pace: f32,
     /// How long a foe is in range before it answers.
     pub(crate) reaction: u32,
-    /// Off an open course it looks in every tick, where others skip one if they have room.
+    /// Off an open course it looks in every tick, where others skip one if they have room. It also
+    /// closes in as a fight drags on.
     pub(crate) is_keen: bool,
     /// The most ticks that it flies on one look.
     pub(crate) plan: usize,
@@ -67,11 +68,15 @@ impl From<Talent> for Character {
 
 impl From<Character> for Talent {
     fn from(character: Character) -> Self {
-        let skill = f32::from(character.skill.clamp(1, 9) - 1) / 8.0;
+        let level = match character.skill {
+            0 => Character::default().skill,
+            level => level.min(9),
+        };
+        let skill = f32::from(level - 1) / 8.0;
         let [attack, defence] =
             [character.attack, character.defence].map(|n| f32::from(n.clamp(1, 99)) / 100.0);
         let between = |novice: f32, ace: f32| novice + (ace - novice) * skill;
-        let is_keen = character.skill >= 7;
+        let is_keen = level >= 7;
         Self {
             character,
             power: between(45.0, 55.0),

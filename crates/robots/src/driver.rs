@@ -108,12 +108,15 @@ impl Driver {
         }
     }
 
+    /// With its gun, or where there are none, its laser.
     pub(crate) fn fire(&mut self, senses: &Senses) {
         // The last of the fuel is for flying.
         if senses.fuel() < 5.0 {
             return;
         }
-        if senses.rules.fire_repeat_rate > 0.0 {
+        if senses.rules.max_player_shots == 0 {
+            self.keys.insist(Key::FireLaser, false);
+        } else if senses.rules.fire_repeat_rate > 0.0 {
             self.keys
                 .insist(Key::FireShot, !senses.view.shots.is_empty());
         } else {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use xpilot_formats::map::{Post, Site};
 use xpilot_motion::Surface;
 use xpilot_motion::clicks::to_pixels;
-use xpilot_pilot::view::{BeamKind, Object, ObjectKind};
+use xpilot_pilot::view::{BeamKind, Object, ObjectKind, Station};
 use xpilot_pilot::{Heading, Item, Key, PilotId};
 
 use crate::driver::Driver;
@@ -13,8 +13,6 @@ use crate::map::{Goal, HALF_BLOCK};
 use crate::senses::Senses;
 use crate::ship::Manoeuvre;
 
-/// Pixels from a station's centre within which it asks for fuel.
-const REFUEL_RANGE: f32 = 88.0;
 /// Seconds after which a trip is given up.
 const PATIENCE: u32 = 40;
 /// Ticks that it spends on one item, and then goes without looking for another.
@@ -44,10 +42,10 @@ pub(crate) struct Errands {
 pub(crate) fn top_up(driver: &mut Driver, senses: &Senses) {
     let hud = &senses.view.hud;
     let mut near = stations_in_view(senses)
-        .filter(|&(place, fuel)| fuel > 0 && senses.distance_to(place) < REFUEL_RANGE);
+        .filter(|&(place, fuel)| fuel > 0 && senses.distance_to(place) < Station::SURE_RANGE);
     // On a block map a station is a wall too, which is quicker to rule out.
     let may_be_near = senses.map.blocks().is_none()
-        || senses.obstacles.room(senses.ship.position) < REFUEL_RANGE - HALF_BLOCK;
+        || senses.obstacles.room(senses.ship.position) < Station::SURE_RANGE - HALF_BLOCK;
     if may_be_near && hud.fuel.saturating_add(50) < hud.fuel_capacity && near.next().is_some() {
         (driver.keys).insist(Key::Refuel, senses.is_linked(BeamKind::Refuel));
     }
@@ -93,11 +91,10 @@ impl Errands {
             });
         }
         let trip = self.station.take().filter(|_| senses.fuel() < 3.0 * low)?;
-        // One that is deep in a polygon leaves no room for the usual margin.
-        let is_buried =
-            senses.map.polygons().is_some() && !senses.obstacles.is_free(trip.place, 0.0);
-        let range = REFUEL_RANGE + if is_buried { 10.0 } else { 0.0 };
-        let manoeuvre = driver.travel(Goal::within(range, trip.place), senses)?;
+        let manoeuvre = driver.travel(
+            Goal::resting_within(Station::SURE_RANGE, trip.place),
+            senses,
+        )?;
         self.station = Some(trip);
         Some(manoeuvre)
     }

@@ -1,27 +1,26 @@
 //! What a robot does first, tick by tick.
 
-use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use xpilot_motion::clicks::to_pixels;
 use xpilot_pilot::{Key, Meter, PilotId};
 
 use crate::driver::Driver;
-use crate::duel::Duel;
+use crate::duel::{Duel, Impatience};
 use crate::errands::{self, Errands};
 use crate::items::{self, Danger, ItemUse};
 use crate::map::Goal;
 use crate::mood::{Age, Dice};
 use crate::plan::{Move, Plan, SHORT_PLAN};
 use crate::race;
+use crate::run_up::{self, RunUp};
 use crate::safety::{self, SafeAction};
 use crate::senses::{Senses, is_running};
 use crate::ship::Manoeuvre;
+use crate::stranding::{self, Landmark, NOWHERE};
 use crate::team_play::TeamPlay;
 use crate::threats::Threats;
 use crate::towing::{self, Towing};
 
-/// Seconds that a ship may go nowhere before it blows itself up.
-const STRANDED: u32 = 60;
 /// Pixels within which a foe is fought even by a robot with other things to do.
 const SELF_DEFENCE: f32 = 330.0;
 
@@ -41,11 +40,15 @@ struct Life {
     age: Age,
     /// Ticks for which foes have been in range, up to its time of reaction and a little more.
     contact: u32,
-    /// Where and at what age it was last seen to get anywhere.
-    landmark: (Vec2, u32),
+    landmark: Landmark,
     errands: Errands,
     towing: Towing,
     item_use: ItemUse,
+    // Format 1 of a saved robot ends here.
+    run_up: Option<RunUp>,
+    impatience: Impatience,
+    /// Ticks since its fuel ran out.
+    dry_for: u32,
 }
 
 impl Mind {
@@ -76,8 +79,9 @@ impl Mind {
         self.take_stock(senses);
         self.driver.cruising = None;
         let duel = self.pick_a_fight(senses);
-        let intent = self
-            .pursue(duel.as_ref(), senses)
+        let intent = self.pursue(duel.as_ref(), senses);
+        let intent = run_up::steer(&mut self.life.run_up, &mut self.driver, senses)
+            .or(intent)
             .unwrap_or_else(|| senses.ship.brake(senses.chart));
         if let Some(duel) = &duel {
             duel.shoot(&mut self.driver, senses);
@@ -99,10 +103,7 @@ impl Mind {
         if safe.manoeuvre.thrust {
             (self.driver.keys).insist(Key::Thrust, senses.view.hud.thrusting);
         }
-        if self.is_stranded(duel.is_some(), senses) != is_running(Meter::SelfDestruct, senses.view)
-        {
-            self.driver.keys.tap(Key::SelfDestruct);
-        }
+        self.break_deadlock(duel.is_some(), senses);
         if plan.ticks > 2 && self.driver.keys.are_busy() {
             plan.ticks = 1;
         }
@@ -155,8 +156,10 @@ impl Mind {
         let duel = if self.driver.mood.merciful {
             None
         } else {
-            Duel::choose(self.quarry, senses)
+            Duel::choose(self.quarry, self.life.impatience, senses)
         };
+        let ticks = self.life.age.since_last_look();
+        self.life.impatience = self.life.impatience.after(ticks, duel.is_some());
         if let Some(pilot) = duel.as_ref().map(|duel| duel.foe.pilot).or(self.quarry) {
             items::lock_on(pilot, &mut self.driver, senses);
         }
@@ -179,7 +182,7 @@ impl Mind {
         if let Some(checkpoints) = race::checkpoints_ahead(senses) {
             return self.race(&checkpoints, senses);
         }
-        let ticks = 1 + u32::from(self.life.age.idle);
+        let ticks = self.life.age.since_last_look();
         let (driver, life) = (&mut self.driver, &mut self.life);
         let errands = &mut life.errands;
         if let Some(ball) = senses.ship.ball {
@@ -202,13 +205,13 @@ impl Mind {
             life.item_use.fortify(driver, senses);
         }
         let detour = senses.talent.cunning.max(0.5) * if busy { 150.0 } else { 450.0 };
-        let merciful = driver.mood.merciful;
+        let hunts = !driver.mood.merciful && (senses.is_armed() || senses.can_ram());
         errands
             .collect(detour, ticks, senses)
             .or_else(|| errands.refuel(low, driver, senses))
             .or_else(|| self.team_play.play(driver, senses))
             .or_else(|| Errands::silence_cannon(driver, senses))
-            .or_else(|| (!merciful).then(|| errands.hunt(self.quarry, driver, senses))?)
+            .or_else(|| hunts.then(|| errands.hunt(self.quarry, driver, senses))?)
             .or_else(|| errands.roam(driver, senses))
     }
 
@@ -254,17 +257,24 @@ impl Mind {
         }
     }
 
-    /// Out of fuel, or wedged somewhere. A new ship is the only way on.
-    fn is_stranded(&mut self, is_fighting: bool, senses: &Senses) -> bool {
-        let life = &mut self.life;
-        if life.age.ticks == 0
-            || is_fighting
-            || senses.distance_to(life.landmark.0) > 70.0
-            || self.team_play.is_guarding()
-        {
-            life.landmark = (senses.ship.position, life.age.ticks);
+    /// Tries for another goal if it gets nowhere, and for a new ship if that does not help.
+    fn break_deadlock(&mut self, is_fighting: bool, senses: &Senses) {
+        let (age, life) = (self.life.age, &mut self.life);
+        let has_arrived = (senses.destination).is_some_and(|it| senses.distance_to(it) < NOWHERE);
+        let means_to_stay = is_fighting || has_arrived || self.team_play.is_guarding();
+        life.landmark.watch(age, means_to_stay, senses);
+        if life.landmark.calls_for_another_goal(age, senses) && !life.errands.is_refuelling() {
+            self.driver.navigator.give_up(senses.view.tick);
         }
-        let stuck_for = life.age.ticks.saturating_sub(life.landmark.1);
-        senses.view.hud.fuel == 0 || stuck_for > senses.chart.ticks(STRANDED)
+        let is_dry = senses.view.hud.fuel == 0;
+        life.dry_for = life.dry_for.saturating_add(age.since_last_look()) * u32::from(is_dry);
+        let is_counting = is_running(Meter::SelfDestruct, senses.view);
+        let is_hopeless = match is_dry {
+            true => is_counting || stranding::is_adrift_for_good(life.dry_for, senses),
+            false => life.landmark.is_stranded(age, senses),
+        };
+        if is_hopeless != is_counting {
+            self.driver.keys.tap(Key::SelfDestruct);
+        }
     }
 }

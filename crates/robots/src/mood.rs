@@ -20,6 +20,10 @@ pub(crate) struct Age {
 }
 
 impl Age {
+    pub(crate) fn since_last_look(self) -> u32 {
+        1 + u32::from(self.idle)
+    }
+
     /// Whether it is time for what is done at first, and then every `period` ticks.
     pub(crate) fn is_due(self, period: u32) -> bool {
         self.ticks % period <= self.idle.into()

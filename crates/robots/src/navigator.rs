@@ -77,6 +77,23 @@ impl Navigator {
         self.shunned.push((place, now + SHUN_TICKS));
     }
 
+    /// Leaves alone the goal that it was last bound for.
+    pub(crate) fn give_up(&mut self, now: u32) {
+        self.shun(self.bound_for, now);
+    }
+
+    /// What is left of the route to the first goal, or to the last once that is passed.
+    pub(crate) fn places_ahead(&self) -> impl Iterator<Item = Vec2> {
+        let (route, from) = (&self.route, self.abreast);
+        let count = route.gate.checked_sub(from).unwrap_or(usize::MAX);
+        (route
+            .waypoints
+            .iter()
+            .skip(from)
+            .take(count.saturating_add(1)))
+        .map(|it| it.place)
+    }
+
     pub(crate) fn shuns(&self, place: Vec2, now: u32) -> bool {
         self.shunned
             .iter()

@@ -64,6 +64,12 @@ impl Robot {
         }
     }
 
+    /// Changes its skill in mid flight. Its [`handling`](Self::handling) changes too.
+    pub fn set_skill(&mut self, skill: u8) {
+        let character = self.talent.into();
+        self.talent = Character { skill, ..character }.into();
+    }
+
     /// Makes one pilot its first choice of foe, as after a declaration of war or an ECM's order.
     pub fn hunt(&mut self, quarry: Option<PilotId>) {
         self.mind.quarry = quarry;

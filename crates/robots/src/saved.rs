@@ -3,7 +3,9 @@
 use crate::robot::Robot;
 
 const HEADING: &[u8] = b"XPilot robot\n";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
+/// Format 2 has three more fields at the end. This is how they are written in a new robot.
+const ADDED_IN_2: [u8; 3] = [0; 3];
 
 /// Why bytes gave no robot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,7 +13,7 @@ const VERSION: u8 = 1;
 pub enum LoadError {
     #[error("this is not a saved robot")]
     NotARobot,
-    #[error("this robot was saved in format {0}, and this release reads format {VERSION}")]
+    #[error("this robot was saved in format {0}, and this release reads formats 1 to {VERSION}")]
     Version(u8),
     #[error("this saved robot is damaged or cut short")]
     Damaged,
@@ -29,8 +31,9 @@ impl Robot {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let state = match bytes.strip_prefix(HEADING).ok_or(LoadError::NotARobot)? {
+            [1, state @ .., _, _, _, _] => &[state, &ADDED_IN_2].concat(),
             [VERSION, state @ .., _, _, _, _] => state,
-            [VERSION, ..] | [] => return Err(LoadError::Damaged),
+            [1..=VERSION, ..] | [] => return Err(LoadError::Damaged),
             [version, ..] => return Err(LoadError::Version(*version)),
         };
         let (summed, sum) = bytes.split_at(bytes.len() - 4);

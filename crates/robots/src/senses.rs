@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use xpilot_formats::Map;
+use xpilot_formats::map::Mode;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::view::{BeamKind, Blip, Devices, Ship};
 use xpilot_pilot::{Item, Meter, PilotId, View};
@@ -70,6 +71,16 @@ impl<'a> Senses<'a> {
     /// Whether its gun can hurt a ship.
     pub(crate) fn is_armed(&self) -> bool {
         self.rules.max_player_shots > 0 && self.rules.allow_player_killing
+    }
+
+    /// Whether running into a ship can kill it, or push it into a wall. A push costs both of them fuel.
+    pub(crate) fn can_ram(&self) -> bool {
+        let rules = self.rules;
+        rules.allow_player_crashes
+            || rules.allow_player_bounces
+                && rules.allow_player_killing
+                && self.map.mode() != Mode::Race
+                && self.fuel() > 4.0 * rules.player_collision_fuel_drain
     }
 
     /// The far ends of the beams of one kind that touch its ship.

@@ -187,7 +187,7 @@ impl TeamPlay {
         );
         let mark = senses.nearest(
             targets(senses, |site, _| self.is_rival(site.team, senses))
-                .filter(|place| open(place) && senses.rules.max_player_shots > 0),
+                .filter(|place| open(place) && senses.obstacles.can_shoot()),
         );
         let raid = loot.map(Role::Fetch).or(mark.map(Role::Besiege));
         let place_in_line = loot

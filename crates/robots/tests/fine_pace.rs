@@ -29,6 +29,8 @@ mod remote;
 mod saving;
 #[path = "robots/stage.rs"]
 mod stage;
+#[path = "robots/stranding.rs"]
+mod stranding;
 #[path = "robots/teams.rs"]
 mod teams;
 

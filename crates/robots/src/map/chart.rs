@@ -6,11 +6,12 @@ use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_formats::map::{Block, Extent, Role, Team, Terrain, ThingKind};
 use xpilot_formats::options::Rules;
+use xpilot_motion::clicks::to_pixels;
 use xpilot_motion::{FreeFlight, Friction, Surface, Surroundings};
 
 use super::blocks::{self, BlockWalls};
 use super::caves::Caves;
-use super::cells::Cells;
+use super::cells::{Cells, square};
 use super::places::Places;
 use super::polygons::PolygonWalls;
 use super::walls::Walls;
@@ -98,6 +99,22 @@ impl Chart {
     #[inline]
     pub(crate) fn distance(&self, from: Vec2, to: Vec2) -> f32 {
         self.offset(from, to).length()
+    }
+
+    /// Whether a place is in a small cave that has a base, but no way to the map's other bases.
+    pub fn is_caged_base(&self, position: Vec2) -> bool {
+        /// The cells to each side beyond which a cave is not small.
+        const REACH: i32 = 10;
+        let (cells, middle) = (&self.cells, self.cells.at(position));
+        let ours = self.caves.at(cells, middle);
+        let is_inside =
+            |cell| cell == middle || ours.is_some() && self.caves.at(cells, cell) == ours;
+        let bases = || (self.map.bases().iter()).map(|it| cells.at(to_pixels(it.position)));
+        let rim = square(REACH).filter(|hop| hop.abs().max_element() == REACH);
+        let mouths = self.places.mouths.iter().map(|&it| cells.at(it));
+        !(rim.map(|hop| middle.wrapping_add(hop)).chain(mouths)).any(is_inside)
+            && bases().any(is_inside)
+            && !bases().all(is_inside)
     }
 
     /// The team that has a base there.

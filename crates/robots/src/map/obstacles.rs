@@ -3,7 +3,7 @@
 use glam::Vec2;
 use xpilot_formats::map::Team;
 use xpilot_motion::Surface;
-use xpilot_pilot::View;
+use xpilot_pilot::{Item, View};
 
 use super::chart::Chart;
 use super::edges::ERROR;
@@ -67,6 +67,11 @@ impl<'a> Obstacles<'a> {
             && (seen.find(|it| usize::from(it.index) == index)).is_none_or(|it| it.standing)
     }
 
+    /// Whether this ship has a gun or a laser.
+    pub(crate) fn can_shoot(&self) -> bool {
+        self.chart.rules.max_player_shots > 0 || self.view.hud.items[Item::Laser] > 0
+    }
+
     /// Where to shoot to remove a cannon or a target, if it is in this ship's way and the ship can.
     pub(crate) fn weak_spot(&self, fixture: Surface) -> Option<Vec2> {
         let Chart { map, places, .. } = self.chart;
@@ -75,7 +80,7 @@ impl<'a> Obstacles<'a> {
             Surface::Cannon(it) => places.cannons[it],
             _ => return None,
         };
-        (self.chart.rules.max_player_shots > 0 && self.is_solid(fixture)).then_some(spot)
+        (self.can_shoot() && self.is_solid(fixture)).then_some(spot)
     }
 
     /// The same for whatever closes the way at a waypoint.

@@ -26,6 +26,8 @@ const LONGEST_STRIDE: u8 = 3;
 pub(crate) struct Goal {
     pub(crate) place: Vec2,
     pub(crate) radius: f32,
+    /// Pixels by which a ship aims inside the radius, so as not to miss.
+    margin: f32,
     /// Otherwise it does not matter what walls are between.
     is_to_be_seen: bool,
 }
@@ -38,7 +40,16 @@ impl Goal {
         Self {
             place,
             radius,
+            margin: 15.0,
             is_to_be_seen: radius <= Self::BESIDE,
+        }
+    }
+
+    /// For a ship that stays there, and so needs less of a margin than one that flies past.
+    pub(crate) fn resting_within(radius: f32, place: Vec2) -> Self {
+        Self {
+            margin: 5.0,
+            ..Self::within(radius, place)
         }
     }
 
@@ -57,9 +68,9 @@ impl Goal {
         }
     }
 
-    /// The part of the radius that a ship aims for, so as not to miss.
+    /// The part of the radius that a ship aims for.
     pub(super) fn sure_radius(&self) -> f32 {
-        (self.radius - 15.0).max(0.0)
+        (self.radius - self.margin).max(0.0)
     }
 
     fn cell_radius(&self) -> f32 {
@@ -165,11 +176,10 @@ pub(super) fn find(
     SEARCH.with_borrow_mut(|search| {
         search.explore(obstacles, &costs, from, &goals[..open.count()])?;
         let is_passable = |it: &Stop| it.hop.is_none_or(|hop| costs.at(it.cell, hop) < BARRED);
-        search
-            .path
-            .iter()
-            .all(is_passable)
-            .then(|| take(&search.path))
+        let passable = search.path.iter().take_while(|it| is_passable(it)).count();
+        let (path, barred) = search.path.split_at(passable);
+        let meets_a_goal = barred.first().is_none_or(|stop| stop.leg > 0);
+        meets_a_goal.then(|| take(path))
     })
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::Vec2;
 use xpilot_formats::map::Team;
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
@@ -174,6 +175,25 @@ impl Arena {
             let first = std::mem::replace(&mut heard, arena.events.len());
             arena.events[first..].iter().any(&wanted)
         })
+    }
+
+    /// Runs for so many ticks, and tells whether any robot's ship stayed in one spot for 50 seconds
+    /// of them without firing. That is less than a robot waits before it self-destructs.
+    pub(crate) fn run_and_find_one_idle(&mut self, ticks: u32) -> bool {
+        let (mut spots, mut longest) = (vec![(Vec2::ZERO, 0); self.robots.len()], 0);
+        self.run_until(ticks, |Self { world, robots, .. }| {
+            for ((id, _), (spot, stay)) in robots.iter().zip(&mut spots) {
+                let at_rest = world.ship_state(*id).filter(|ship| !ship.firing);
+                let place = at_rest.map(|ship| ship.craft.body.exact());
+                *stay += 1;
+                if place.is_none_or(|it| world.map().extent().offset(it, *spot).length() > 70.0) {
+                    (*spot, *stay) = (place.unwrap_or(*spot), 0);
+                }
+                longest = longest.max(*stay);
+            }
+            false
+        });
+        longest > self.world.rules().ticks(50)
     }
 
     pub(crate) fn run(&mut self, ticks: u32) {

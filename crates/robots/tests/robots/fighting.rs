@@ -1,7 +1,7 @@
 //! Guns, shields and the skills' order.
 
 use glam::Vec2;
-use xpilot_pilot::PilotId;
+use xpilot_pilot::{Key, PilotId};
 use xpilot_sim::{Cause, Command, Event, Thing};
 
 use crate::arena::Arena;
@@ -49,6 +49,16 @@ fn an_ace_shields_or_dodges_a_stream_of_shots() {
         assert!(arena.run_to(300, is_kill));
         arena.run(30);
         assert!(arena.deaths().all(|(victim, _)| victim == DUMMY));
+    }
+}
+
+#[test]
+fn two_aces_with_shields_reach_a_result() {
+    for (rows, seed) in [(HALL, 1), (HALL, 2), (CAVE, 1), (CAVE, 2)] {
+        let mut arena = Arena::new("", rows, seed);
+        arena.fill(2, ACE);
+        assert!(arena.run_until(2500, |arena| arena.killers().count() > 0));
+        assert!(!arena.pressed.contains(Key::SelfDestruct));
     }
 }
 

@@ -80,22 +80,29 @@ fn a_robot_that_is_reset_is_as_new() {
     assert_eq!(robot.to_bytes(), new);
 }
 
+/// The same robot in each format.
+const FIXTURES: [&[u8]; 2] = [
+    include_bytes!("../../fixtures/robot-1.bin"),
+    include_bytes!("../../fixtures/robot-2.bin"),
+];
+
 #[test]
-fn a_robot_saved_in_format_1_loads_whole_and_flies() {
-    let bytes = include_bytes!("../../fixtures/robot-1.bin");
-    let mut arena = Arena::new("", CAVE, 1).with_dummy(1);
-    arena.robots[0].1 = Robot::from_bytes(bytes).unwrap();
-    assert_eq!(arena.robots[0].1.to_bytes(), bytes);
-    assert!(arena.run_until(900, |arena| arena.killers().count() > 0));
+fn a_robot_saved_in_any_format_loads_whole_and_flies() {
+    for bytes in FIXTURES {
+        let mut arena = Arena::new("", CAVE, 1).with_dummy(1);
+        arena.robots[0].1 = Robot::from_bytes(bytes).unwrap();
+        assert_eq!(arena.robots[0].1.to_bytes(), FIXTURES[1]);
+        assert!(arena.run_until(900, |arena| arena.killers().count() > 0));
+    }
 }
 
 #[test]
 fn bytes_that_are_cut_changed_or_something_else_are_refused() {
-    let bytes = include_bytes!("../../fixtures/robot-1.bin");
+    let bytes = FIXTURES[1];
     let error = |bytes: &[u8]| Robot::from_bytes(bytes).err();
     for at in 0..bytes.len() {
         let mut changed = bytes.to_vec();
-        changed[at] ^= 2;
+        changed[at] ^= 1;
         let expected = match at {
             ..13 => LoadError::NotARobot,
             13 => LoadError::Version(3),
