@@ -79,7 +79,7 @@ impl MapLibrary {
             |files: Vec<String>| (files.iter()).any(|file| is_same_name(file_name(file), name));
         let mut layers = self.layers.clone();
         if let Some(is_solo) = &self.is_solo {
-            layers.set_fine_pace(is_solo.load(Ordering::Relaxed));
+            layers.set_solo(is_solo.load(Ordering::Relaxed));
         }
         let mut loaded = match self.first_called(name) {
             Some(_) if !maps::in_folder(&self.folder).is_ok_and(is_in_folder) => {
@@ -278,6 +278,27 @@ mod tests {
             library.is_solo = Some(Arc::new(is_solo.into()));
             let steps = |name| library.load(name).unwrap().1.steps_per_tick;
             assert_eq!(["tour", "old", "classic"].map(steps), expected);
+        }
+    }
+
+    #[test]
+    fn robots_adjust_only_in_a_solo_game_that_names_no_skill() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, line) in [("open.xp", ""), ("fixed.xp", "robotSkill: 4")] {
+            fs::write(folder.path().join(name), format!("{line}\nmapData: x_x\n")).unwrap();
+        }
+        for (is_solo, flag, expected) in [
+            (false, None, [4, 4, 4]),
+            (true, None, [0, 0, 4]),
+            (true, Some("4"), [4, 4, 4]),
+        ] {
+            let mut layers = Layers::stock();
+            (layers.set("mapFolder", folder.path().to_str().unwrap())).unwrap();
+            flag.inspect(|skill| layers.set("robotSkill", skill).unwrap());
+            let mut library = MapLibrary::new(&layers, &layers.host(), None);
+            library.is_solo = Some(Arc::new(is_solo.into()));
+            let skill = |name| library.load(name).unwrap().1.robot_skill;
+            assert_eq!(["grotto", "open", "fixed"].map(skill), expected);
         }
     }
 

@@ -30,7 +30,7 @@ pub(super) struct OwnGame {
     page_options: Option<xpilot_formats::options::Host>,
     /// Its public port, and words on how to join.
     pub(super) invitation: Option<(u16, String)>,
-    /// Until it is open, every map that it changes to has the fine pace by default.
+    /// Until it is open, every map that it changes to has the defaults of a solo game.
     is_solo: Arc<AtomicBool>,
 }
 
@@ -134,10 +134,10 @@ fn has_address(flags: &Layers) -> bool {
 }
 
 /// The flags, with the menu's choices over them. A game that is open to friends from its start
-/// has the pace that `xpilots` would give it.
+/// has the pace and the robots that `xpilots` would give it.
 pub(super) fn layers_for(flags: &Layers, solo: &Solo, is_open: bool) -> Result<Layers, Diagnostic> {
     let mut layers = flags.clone();
-    layers.set_fine_pace(!is_open);
+    layers.set_solo(!is_open);
     // Here no team is kept for the robots, so a map whose bases are all theirs must load too.
     layers.set("reserveRobotTeam", "no")?;
     if let Some(map) = &solo.map {

@@ -9,7 +9,8 @@ use crate::{Diagnostic, Place, Source};
 /// The command line, the password file and the defaults file. The default has none of them.
 ///
 /// From strongest to weakest: the command line, the password file, defaults with `\override:`,
-/// the map, other defaults, the [fine pace](Self::set_fine_pace), the stock defaults, built-in defaults.
+/// the map, other defaults, what [a solo game](Self::set_solo) or the
+/// [fine pace](Self::set_fine_pace) implies, the stock defaults, built-in defaults.
 #[derive(Clone, Debug, Default)]
 pub struct Layers {
     flags: Vec<(&'static str, Place)>,
@@ -17,6 +18,7 @@ pub struct Layers {
     password_file: Option<Source>,
     has_stock: bool,
     has_fine_pace: bool,
+    is_solo: bool,
 }
 
 impl Layers {
@@ -31,6 +33,11 @@ impl Layers {
     /// Whether `stepsPerTick` is 4 on a block map, where no flag or file sets it.
     pub fn set_fine_pace(&mut self, is_fine: bool) {
         self.has_fine_pace = is_fine;
+    }
+
+    /// A solo game has the fine pace, and `robotSkill` is 0 in it, where no flag or file sets them.
+    pub fn set_solo(&mut self, is_solo: bool) {
+        (self.is_solo, self.has_fine_pace) = (is_solo, is_solo);
     }
 
     /// No diagnostic quotes this file, since it may hold the password.
@@ -133,6 +140,6 @@ impl Layers {
         for (_, names) in macros {
             resolver.expand_all(names);
         }
-        resolver.finish(self.has_stock, self.has_fine_pace)
+        resolver.finish(self.has_stock, self.has_fine_pace, self.is_solo)
     }
 }

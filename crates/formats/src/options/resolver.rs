@@ -295,7 +295,12 @@ impl Resolver {
         }
     }
 
-    pub(crate) fn finish(mut self, has_stock: bool, has_fine_pace: bool) -> Resolved {
+    pub(crate) fn finish(
+        mut self,
+        has_stock: bool,
+        has_fine_pace: bool,
+        is_solo: bool,
+    ) -> Resolved {
         let (mut idle, refused): (Vec<_>, Vec<_>) = self
             .refused
             .into_iter()
@@ -329,6 +334,9 @@ impl Resolver {
         };
         if has_fine_pace && !self.is_polygon_map {
             rules.steps_per_tick = FINE_STEPS;
+        }
+        if is_solo {
+            rules.robot_skill = 0;
         }
         settings.iter().for_each(|setting| rules.apply(setting));
         for (spec, text) in &self.unreadable {

@@ -13,6 +13,7 @@ use xpilot_robots::{Character, Chart, Robot};
 use xpilot_sim::{Command, World};
 
 use super::cast::Cast;
+use super::level::{Bout, Level};
 
 pub(super) struct FlyingRobot {
     robot: Robot,
@@ -29,6 +30,8 @@ pub(crate) struct Robots {
     chart: Option<Chart>,
     pub(super) flying: BTreeMap<PilotId, FlyingRobot>,
     pub(super) cast: Cast,
+    /// It lasts through changes of map, as the people's skill does.
+    level: Level,
     dice: Pcg32,
 }
 
@@ -38,6 +41,7 @@ impl Robots {
             chart: None,
             flying: BTreeMap::new(),
             cast: Cast::new(records, ships, seed),
+            level: Level::default(),
             dice: Pcg32::new(seed, 0),
         }
     }
@@ -63,7 +67,7 @@ impl Robots {
             .get_or_insert_with(|| Chart::new(Arc::clone(world.map()), world.rules()));
         let attack = 25 + self.roll(51) as u8;
         let mut character = Character::default();
-        character.skill = world.rules().robot_skill as u8;
+        character.skill = self.level.skill(world.rules());
         (character.attack, character.defence) = record.temper.unwrap_or((attack, 100 - attack));
         let robot = Robot::new(id, team, character, self.dice.next_u64());
         commands.extend(settings(id, &robot));
@@ -89,10 +93,25 @@ impl Robots {
             chart.follow_rules(Arc::clone(world.map()), world.rules());
         }
         for (&id, member) in &mut self.flying {
-            member.character.skill = world.rules().robot_skill as u8;
+            member.character.skill = self.level.skill(world.rules());
             member.robot = Robot::new(id, member.team, member.character, self.dice.next_u64());
             member.robot.hunt(member.quarry);
             commands.extend(settings(id, &member.robot));
+        }
+    }
+
+    /// Under `robotSkill` 0, makes them all a little better or worse.
+    pub(super) fn adjust(&mut self, bout: Bout, world: &World, commands: &mut Vec<Command>) {
+        if world.rules().robot_skill != 0 {
+            return;
+        }
+        self.level = self.level.after(bout);
+        let skill = self.level.skill(world.rules());
+        for (&id, member) in &mut self.flying {
+            if std::mem::replace(&mut member.character.skill, skill) != skill {
+                member.robot.set_skill(skill);
+                commands.extend(settings(id, &member.robot));
+            }
         }
     }
 

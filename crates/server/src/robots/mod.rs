@@ -2,6 +2,7 @@
 
 mod banter;
 mod cast;
+mod level;
 mod members;
 mod rivalry;
 mod seats;

@@ -1,4 +1,4 @@
-//! How robots take what happens to them: war, alliances, talk and giving up.
+//! How robots take what happens to them: war, alliances, talk, giving up and adjusting their skill.
 
 use xpilot_formats::map::Mode;
 use xpilot_formats::options::Rules;
@@ -7,6 +7,7 @@ use xpilot_sim::{AllianceNews, Cause, Command, Diplomacy, Event};
 use xpilot_wire::StreamPacket;
 
 use super::banter;
+use super::level::Bout;
 use super::members::Robots;
 use crate::game::HostedGame;
 use crate::listeners::Listeners;
@@ -24,6 +25,9 @@ pub(crate) struct Rivalry<'a> {
 
 impl Rivalry<'_> {
     pub(crate) fn follow(&mut self, event: &Event) {
+        if let Some(bout) = self.bout(event) {
+            (self.robots).adjust(bout, &self.game.world, &mut self.game.commands);
+        }
         match *event {
             Event::Killed { victim, ref cause } => {
                 let is_pilot = |id| self.listeners.roster.is_pilot(id);
@@ -68,6 +72,33 @@ impl Rivalry<'_> {
                 (self.robots.resigned().iter()).for_each(|&it| self.give_up(it))
             }
             _ => {}
+        }
+    }
+
+    /// What an event tells of how the people do against the robots. A crash counts as a loss.
+    fn bout(&self, event: &Event) -> Option<Bout> {
+        let roster = &self.listeners.roster;
+        let is_person = |id| roster.is_person(id);
+        match *event {
+            Event::Killed {
+                cause: Cause::SelfDestruct | Cause::TeamBeaten,
+                ..
+            } => None,
+            Event::Killed { victim, ref cause } => {
+                match killer(cause).filter(|&it| it != victim && is_person(it)) {
+                    Some(person) => (self.robots.contains(victim)
+                        && !self.are_friends(person, victim))
+                    .then_some(Bout::FightWon),
+                    None => is_person(victim).then_some(Bout::Lost),
+                }
+            }
+            Event::Finished {
+                pilot, position: 1, ..
+            } => match is_person(pilot) {
+                true => self.robots.ids().next().map(|_| Bout::RaceWon),
+                false => roster.people().next().map(|_| Bout::Lost),
+            },
+            _ => None,
         }
     }
 

@@ -1,8 +1,12 @@
 //! Who the robots are, and how they take the game.
 
+use std::sync::Arc;
+
+use xpilot_formats::options::Layers;
 use xpilot_formats::ship::Strictness;
-use xpilot_formats::{Source, robots};
-use xpilot_pilot::{Key, Status};
+use xpilot_formats::{Source, map, robots};
+use xpilot_pilot::{Control, HandlingSet, Input, Key, Keys, Status};
+use xpilot_robots::{Character, Chart, Robot};
 use xpilot_server::{Config, Opponents};
 
 use crate::link::{Net, config, room};
@@ -240,4 +244,59 @@ fn an_ecm_sends_a_robot_after_the_locked_ship() {
         "{:?}",
         net.messages(bob)
     );
+}
+
+/// The kills and the deaths of a stand-in for a newcomer, in ten minutes against three robots on
+/// the default map. It is a robot of skill 1 that only steers and shoots, and lets go of the keys for
+/// one second in every three.
+fn newcomers_results(skill: &str) -> (usize, usize) {
+    let mut layers = Layers::stock();
+    layers.set("robotSkill", skill).unwrap();
+    let text = include_str!("../../../../assets/maps/citadel.xp");
+    let loaded = map::load(&Source::new("citadel.xp", text), &layers);
+    let map = Arc::new(loaded.map.unwrap());
+    let chart = Chart::new(Arc::clone(&map), &loaded.rules);
+    let mut config = Config::new(map, loaded.rules, loaded.host, 1);
+    config.opponents = Some(Opponents::Exactly(3));
+    let mut net = Net::new(config);
+    let client = net.join("Newcomer");
+    let mut character = Character::default();
+    character.skill = 1;
+    let mut robot = Robot::new(net.game(client).me, None, character, 1);
+    for control in Control::ALL {
+        net.clients[client].tune(HandlingSet::Active, control, robot.handling().get(control));
+    }
+    let (mut heard, mut kills) = (0, 0);
+    for tick in 0..14 * 600 {
+        let game = net.game(client);
+        let Input { keys, pointer } = robot.fly(&chart, &game.view);
+        // The shield that a ship appears with comes down only after its key has been pressed.
+        let is_shielded =
+            (game.view.ships.iter()).any(|it| it.pilot == game.me && it.devices.shield);
+        let is_known = |key: &Key| match key {
+            Key::Shield => is_shielded,
+            _ => matches!(key, Key::Thrust | Key::FireShot),
+        };
+        let keys = keys.iter().filter(is_known).collect::<Keys>();
+        let input = (tick % 42 < 28).then_some(Input { keys, pointer });
+        net.clients[client].input(input.unwrap_or_default());
+        net.run(1.0 / 14.0);
+        let news = game.new_messages(&mut heard).iter();
+        kills += news
+            .filter(|it| {
+                it.text.contains("a shot from Newcomer") && !it.text.starts_with("Newcomer")
+            })
+            .count();
+    }
+    (kills, net.row(client, "Newcomer").standing.lives as usize)
+}
+
+#[test]
+fn a_newcomer_wins_some_fights_against_robots_that_adjust() {
+    let (kills, deaths) = newcomers_results("0");
+    println!("against robots that adjust: {kills} kills, {deaths} deaths");
+    assert!(kills >= 8 && 3 * kills > deaths);
+    let (kills, deaths) = newcomers_results("4");
+    println!("against a skill that stays 4: {kills} kills, {deaths} deaths");
+    assert!(3 * kills < deaths);
 }
