@@ -70,7 +70,13 @@ impl Answers {
                     (game.view.hud.clone(), tick + trip as u32 + PATIENCE + blink);
                 Awaited { key, before, until }
             };
-            if excuse(key, game).is_some() && !may_hover && !held.contains(Key::Reprogram) {
+            // With the compass off, a lock does not show.
+            let is_unseen = kit.compass_is_off && key != Key::Pause;
+            if excuse(key, game).is_some()
+                && !may_hover
+                && !is_unseen
+                && !held.contains(Key::Reprogram)
+            {
                 self.awaited = Some(awaited());
             }
         }
@@ -154,7 +160,7 @@ fn obstacle(key: Key, game: &Game, ship: &Ship, kit: &Kit, is_shielded: bool) ->
             ("Your shield is up: lower it with {}", &[Button::Shield])
         }
         Shield if is_shieldless => ("This map allows no shields", &[]),
-        TractorBeam | PressorBeam if hud.lock.is_none() => NO_LOCK,
+        TractorBeam | PressorBeam if hud.lock.is_none() && !kit.compass_is_off => NO_LOCK,
         Refuel if map.fuel_stations().is_empty() => ("This map has no fuel stations", &[]),
         Refuel if !map.fuel_stations().iter().any(is_near) => {
             ("No fuel station is near: fly close to a red one", &[])

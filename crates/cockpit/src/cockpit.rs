@@ -1,26 +1,29 @@
 //! From the game and the pilot's hands to input, picture and sound.
 
+mod drawing;
+mod progress;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use xpilot_client::controls::{Action, Controls, Keymap, Keysym, Preferences};
 use xpilot_client::{Game, State};
-use xpilot_pilot::{HandlingSet, Input, Key, Looks, View};
-use xpilot_scene::{Layout, Scene, Situation, Turn};
+use xpilot_pilot::{HandlingSet, Input, Key, View};
+use xpilot_scene::{Layout, Scene, Situation};
 
 use crate::answers::Answers;
-use crate::coach::{self, Coach};
-use crate::easing::{Easing, progress};
+use crate::coach::Coach;
+use crate::easing::{self, Easing};
 use crate::hints::Hints;
 use crate::kit::Kit;
+use crate::logbook::Logbook;
 use crate::sound::{Cue, Ears};
+use crate::teacher::Teacher;
+use crate::tour::{self, Tour};
 use crate::trigger::Trigger;
 use crate::turns::Turns;
-use crate::{Button, Link, Offer, Options, buttons, guide, local_time, spectator};
+use crate::{Button, Link, Offer, Options, buttons, guide, spectator};
 
-/// How long the goal and the warnings stay over the game.
-const GOAL_TIME: Duration = Duration::from_secs(15);
-const WARNING_TIME: Duration = Duration::from_secs(20);
 /// Without a new frame, nothing moves for longer than this.
 const MOTION_TIME: Duration = Duration::from_millis(700);
 
@@ -37,7 +40,11 @@ pub struct Cockpit {
     answers: Answers,
     coach: Coach,
     /// The buttons that the advice last drawn has named.
-    advised: &'static [Button],
+    advised: Vec<Button>,
+    /// In a lesson, it speaks in place of the coach.
+    teacher: Option<Teacher>,
+    tour: Tour,
+    logbook: Logbook,
     trigger: Option<Trigger>,
     hints: Hints,
     /// How many the help had when it was last drawn.
@@ -74,7 +81,10 @@ impl Cockpit {
             kit: Kit::default(),
             answers: Answers::default(),
             coach: Coach::default(),
-            advised: &[],
+            advised: Vec::new(),
+            teacher: None,
+            tour: Tour::default(),
+            logbook: Logbook::default(),
             trigger: None,
             hints: Hints::default(),
             help_pages: 0,
@@ -109,7 +119,8 @@ impl Cockpit {
         let Some(last) = last.filter(|last| Arc::ptr_eq(&last.map, &game.map)) else {
             self.coach.change_map();
             self.ears.change_map();
-            self.easing = Easing::default();
+            self.logbook.change_map();
+            (self.easing, self.tour) = (Easing::default(), Tour::of(&game.map));
             (self.kit, self.answers) = (Kit::on(&game.map), Answers::default());
             return self
                 .turns
@@ -120,8 +131,9 @@ impl Cockpit {
             true => self.ears.listen(&last, game),
             false => self.ears.change_map(),
         }
+        self.keep_log(&last, game);
         if last.view.steps() != game.view.steps() {
-            let t = progress(&last, game.view_arrived);
+            let t = easing::progress(&last, game.view_arrived);
             self.turns
                 .follow(&game.view, game.me, t, game.pending_moves());
             self.kit.follow(&game.view);
@@ -151,7 +163,18 @@ impl Cockpit {
     /// As [`press`](Self::press), for a button that stands for an action whatever its keys are.
     #[must_use = "the cockpit cannot do these"]
     pub fn press_action(&mut self, action: Action, link: &mut impl Link) -> Vec<Action> {
-        self.carry_out(vec![action], |controls| controls.press_action(action), link)
+        self.press_actions(&[action], link)
+    }
+
+    /// For a button that stands for several at once. It is told that it did nothing only if none can work.
+    #[must_use = "the cockpit cannot do these"]
+    pub fn press_actions(&mut self, actions: &[Action], link: &mut impl Link) -> Vec<Action> {
+        let press = |controls: &mut Controls| {
+            actions
+                .iter()
+                .fold(None, |input, &it| controls.press_action(it).or(input))
+        };
+        self.carry_out(actions.to_vec(), press, link)
     }
 
     fn carry_out(
@@ -185,6 +208,7 @@ impl Cockpit {
             let input = self.controls.hold_fire(self.trigger.is_some());
             self.send(input, link);
         }
+        self.kit.compass_is_off ^= actions.contains(&Action::Game(Key::ToggleCompass));
         // A key that also does something of the client's own is never dead.
         let in_flight = (actions.iter()).filter(|it| !matches!(it, Action::TalkCursor(_)));
         let keys: Option<Vec<_>> = in_flight.map(|action| action.game_key()).collect();
@@ -241,13 +265,16 @@ impl Cockpit {
     pub fn buttons(&self) -> Vec<Offer> {
         self.game.as_ref().map_or_else(Vec::new, |game| {
             let situation = situation(game, &game.view);
-            buttons::offers(&situation, &game.map, &self.kit, self.advised)
+            buttons::offers(&situation, &game.map, &self.kit, &self.advised)
         })
     }
 
-    /// How the map is won.
+    /// How the map is won. A lesson says that for itself.
     pub fn goal(&self) -> Option<&'static str> {
-        let game = self.game.as_ref()?;
+        let game = self.game.as_ref().filter(|_| self.teacher.is_none())?;
+        if !self.tour.signposts.is_empty() {
+            return Some(tour::GOAL);
+        }
         Some(guide::goal(
             &game.map,
             self.kit.has_balls,
@@ -260,101 +287,6 @@ impl Cockpit {
         if pixels.is_finite() {
             self.pointer += pixels;
         }
-    }
-
-    /// Draws the [scene](Self::scene) as it is at `now`, and says whether more than the time has changed.
-    ///
-    /// A new map gets a new scene, whose shapes count from 0 again: compare [`Scene::map`].
-    pub fn draw(&mut self, now: Instant, layout: Layout) -> bool {
-        let (predicts, goal) = (self.predicts(), self.goal());
-        let Some(game) = &self.game else {
-            return false;
-        };
-        self.picture
-            .take_if(|picture| !Arc::ptr_eq(picture.scene.map(), &game.map));
-        let picture = self.picture.get_or_insert_with(|| Picture {
-            scene: Scene::new(game.map.clone()),
-            since: game.view_arrived,
-            drawn: None,
-            view: View::default(),
-        });
-        let last = picture.drawn.replace((game.clone(), layout, self.options));
-        let (t, forecast) = (
-            progress(game, now),
-            predicts.then(|| game.forecast(now)).flatten(),
-        );
-        // A forecast has the pilot's turn already, whenever the keys fly the ship.
-        let round_trip = game.link.ping.unwrap_or_default().as_secs_f32() * game.tick_rate;
-        let steered = predicts
-            && forecast.is_none()
-            && game.watching.is_none()
-            && self.turns.steer(&game.view, t, round_trip);
-        let is_news = steered
-            || !last.is_some_and(|last| {
-                Arc::ptr_eq(&last.0, game) && (last.1, last.2) == (layout, self.options)
-            });
-        if !is_news && !self.options.smooth {
-            return false;
-        }
-        forecast.iter().for_each(|it| self.ears.foresee(it));
-        let own_turn;
-        (picture.view, own_turn) = match predicts {
-            true => self.easing.view(game, forecast, now),
-            false => (game.view.clone(), None),
-        };
-        let (options, controls) = (self.options, &self.controls);
-        let age = game.view_arrived.duration_since(picture.since);
-        let mut situation = situation(game, &picture.view);
-        show_as(&mut situation, game, options, controls.preferences().looks);
-        let has_sheet = options.help.is_some() && options.is_paused;
-        let hints = options.hints && !has_sheet && game.watching.is_none();
-        let advice = (self.coach).advise(&situation, &game.map, controls, options.touch);
-        let advice = (game.pause_wait().filter(|_| game.watching.is_none()))
-            .map(coach::pause_countdown)
-            .or_else(|| self.answers.current(controls, options.touch))
-            .or(advice.filter(|_| hints));
-        self.advised = advice.as_ref().map_or(&[], |advice| advice.buttons);
-        let alarm = options.silence.map(|seconds| silence(game, seconds));
-        let keys = match &game.watching {
-            _ if options.touch || has_sheet => Vec::new(),
-            Some(watching) => spectator::key_hints(watching, controls),
-            None if hints => self.hints.current(controls, &game.map, self.kit.has_balls),
-            None => Vec::new(),
-        };
-        let (sheet, pages, footer, turns);
-        let guide = &mut situation.guide;
-        guide.keys = &keys;
-        guide.alarm = alarm.as_deref().map(|words| ("LINK LOST", words));
-        if let Some(advice) = advice.as_ref().filter(|_| !has_sheet) {
-            (guide.advice, guide.item) = (Some(advice.words.as_str()), advice.item);
-        }
-        if has_sheet {
-            (sheet, footer) = (guide::help(controls, 2), guide::footer(controls, None, 1));
-            (guide.help, guide.help_footer) = (&sheet, &footer);
-        } else if let Some(page) = options.help {
-            pages = guide::pages(controls, layout.help_rows());
-            self.help_pages = pages.len();
-            // A window that has grown has fewer pages.
-            let page = page.min(pages.len().saturating_sub(1));
-            footer = guide::footer(controls, Some(page), pages.len());
-            guide.help_page = pages.get(page).map_or(&[], Vec::as_slice);
-            guide.help_footer = &footer;
-        }
-        if options.help.is_some() || hints && age < GOAL_TIME {
-            guide.goal = goal;
-        }
-        if age < WARNING_TIME {
-            guide.warnings = &self.warnings;
-        }
-        if options.smooth {
-            let is_shown = |turn: &Turn| {
-                turn.pilot != game.me || game.watching.is_some() || predicts && own_turn.is_none()
-            };
-            turns = Vec::from_iter(self.turns.current(t).filter(is_shown).chain(own_turn));
-            situation.turns = &turns;
-        }
-        picture.scene.draw(&situation, &layout);
-        is_news
     }
 
     /// What was last drawn.
@@ -377,7 +309,7 @@ impl Cockpit {
     /// `None` if smooth motion is off; then paint at 0.
     pub fn progress(&self, now: Instant) -> Option<f32> {
         let (game, ..) = self.picture.as_ref()?.drawn.as_ref()?;
-        self.options.smooth.then(|| progress(game, now))
+        self.options.smooth.then(|| easing::progress(game, now))
     }
 
     /// What the latest tick sounds like. Each tick's cues are given once.
@@ -407,7 +339,7 @@ impl Cockpit {
         match action {
             Action::Game(_) => {}
             Action::Help => {
-                let has_more = |&next: &usize| !self.options.is_paused && next < self.help_pages;
+                let has_more = |&next: &usize| next < self.help_pages;
                 self.options.help = match self.options.help {
                     None => Some(0),
                     Some(page) => Some(page + 1).filter(has_more),
@@ -438,13 +370,6 @@ fn is_flying(game: &Game) -> bool {
     game.view.hud.flying && game.watching.is_none()
 }
 
-fn silence(game: &Game, seconds: u64) -> String {
-    match game.is_kept_safe() && game.watching.is_none() {
-        true => format!("No word for {seconds} s. Your ship is kept safe"),
-        false => format!("No word from the server for {seconds} s"),
-    }
-}
-
 fn situation<'a>(game: &'a Game, view: &'a View) -> Situation<'a> {
     let mut situation = Situation::of(game);
     situation.view = view;
@@ -453,18 +378,4 @@ fn situation<'a>(game: &'a Game, view: &'a View) -> Situation<'a> {
     situation.results = game.results.as_deref();
     situation.death = game.death.as_ref();
     situation
-}
-
-fn show_as(situation: &mut Situation, game: &Game, options: Options, looks: Looks) {
-    situation.looks = looks;
-    let now = looks.clock.then(local_time);
-    situation.time_of_day = now.map(|now| (now.hour(), now.minute()));
-    situation.is_recording = options.recording;
-    situation.is_muted = options.muted;
-    situation.show_messages = options.messages;
-    situation.show_items = options.items;
-    let ping = game.link.ping.filter(|_| options.ping);
-    situation.ping = ping.map(|ping| ping + options.added_ping);
-    situation.loss = options.loss.then_some(game.link.loss);
-    situation.show_logins = options.logins;
 }

@@ -77,18 +77,15 @@ pub(crate) fn pages(controls: &Controls, rows: usize) -> Vec<Vec<HelpRow<'static
     pages
 }
 
-/// The line under the help. `page` counts from 0, and is `None` while the game stands still.
-pub(crate) fn footer(controls: &Controls, page: Option<usize>, pages: usize) -> String {
+/// The line under a page of the help, which counts from 0.
+pub(crate) fn footer(controls: &Controls, page: usize, pages: usize) -> String {
     let key = |action| controls.labels(action).next();
-    let help = key(Action::Help).unwrap_or_default();
-    match page.map(|page| page + 1) {
-        None => format!("The game is paused. {help} goes back to it"),
-        Some(page) if page == pages => format!("{page}/{pages}  {help} closes"),
-        Some(page) => {
-            let close = key(Action::Menu).map(|menu| format!(", {menu} closes"));
-            format!("{page}/{pages}  {help} more{}", close.unwrap_or_default())
-        }
+    let (help, page) = (key(Action::Help).unwrap_or_default(), page + 1);
+    if page == pages {
+        return format!("{page}/{pages}  {help} closes");
     }
+    let close = key(Action::Menu).map(|menu| format!(", {menu} closes"));
+    format!("{page}/{pages}  {help} more{}", close.unwrap_or_default())
 }
 
 #[cfg(test)]

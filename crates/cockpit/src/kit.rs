@@ -16,6 +16,8 @@ const CHARGED: [(Item, Meter); 3] = [
 pub(crate) struct Kit {
     /// XPilot NG does not list them with the map, so there this is known once one has been seen.
     pub(crate) has_balls: bool,
+    /// The instruments then show no lock, even if there is one.
+    pub(crate) compass_is_off: bool,
     /// What is left of a charge keeps while its device is off, and the instruments do not show it.
     has_charge: [bool; CHARGED.len()],
 }
@@ -30,6 +32,7 @@ impl Kit {
 
     pub(crate) fn follow(&mut self, view: &View) {
         self.has_balls = self.has_balls || guide::shows_a_ball(view);
+        self.compass_is_off &= view.hud.flying;
         for (has_charge, (_, meter)) in self.has_charge.iter_mut().zip(CHARGED) {
             let running = view.hud.countdowns.iter().find(|it| it.meter == meter);
             *has_charge = view.hud.flying && running.map_or(*has_charge, |it| it.ticks_left > 1);

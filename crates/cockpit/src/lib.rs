@@ -5,23 +5,34 @@
 
 mod answers;
 mod buttons;
+mod class;
 mod clock;
 mod coach;
 mod cockpit;
 mod easing;
 mod guide;
+mod help;
 mod hints;
 mod kit;
+mod legend;
 mod link;
+mod logbook;
 mod options;
 mod spectator;
+mod stopwatch;
+mod teacher;
+mod tour;
 mod trigger;
 mod turns;
 
 pub mod sound;
 
 pub use buttons::{Button, Offer, Place};
+pub use class::{Class, next_lesson};
 pub use clock::local_time;
 pub use cockpit::Cockpit;
 pub use link::Link;
 pub use options::Options;
+pub use teacher::medal_colour;
+pub use xpilot_records::Records;
+pub use xpilot_school::{Lesson, Medal, Pass, syllabus};

@@ -15,6 +15,10 @@ pub struct Options {
     pub hints: bool,
     /// The page of the help that is shown, from 0.
     pub help: Option<usize>,
+    /// The help leaves out its keys, and has only its pages of pictures.
+    pub help_is_pictures: bool,
+    /// The first seconds of a map name the key of the flight school.
+    pub offers_school: bool,
     /// The game stands still, so the help may cover it with all its pages at once.
     pub is_paused: bool,
     /// There is no keyboard, so advice names a control by its [button](crate::Button).
@@ -44,6 +48,8 @@ impl Default for Options {
             predicts: true,
             hints: true,
             help: None,
+            help_is_pictures: false,
+            offers_school: false,
             is_paused: false,
             touch: false,
             items: true,

@@ -9,13 +9,14 @@ use crate::{Link, hints};
 /// Gives what is left to do.
 pub(crate) fn act(action: Action, watching: &Watching, link: &mut impl Link) -> Option<Action> {
     let Action::Game(key) = action else {
-        return Some(action);
+        // The handling on the instruments is another pilot's.
+        return (!matches!(action, Action::Increase(_) | Action::Decrease(_))).then_some(action);
     };
     match key {
         Key::TurnLeft | Key::LockPrev => link.follow(Follow::Previous),
         Key::TurnRight | Key::LockNext => link.follow(Follow::Next),
         Key::Thrust | Key::LockClose => link.follow(Follow::Action),
-        Key::FireShot if !watching.wants_to_play => return Some(Action::Join),
+        Key::FireShot | Key::Pause if !watching.wants_to_play => return Some(Action::Join),
         Key::Shield if watching.wants_to_play => link.stop_waiting(),
         _ => {}
     }

@@ -56,6 +56,10 @@ impl Layout {
         }
     }
 
+    pub(crate) fn canvas(&self) -> Rect {
+        Rect::new(Vec2::ZERO, self.view.max.max(self.panel.max))
+    }
+
     pub(crate) fn is_upright(&self) -> bool {
         self.view.min.x == 0.0
     }

@@ -32,7 +32,10 @@ mod world;
 pub use area::{Area, Fill, Mesh};
 pub use colour::Colour;
 pub use frame::{Frame, Instance, Layer, OwnShip, Text};
-pub use guide::{Guide, HelpRow, KeyHint};
+pub use guide::{
+    Banner, Emblem, GhostShip, Guide, HelpRow, KeyHint, LegendEntry, LessonCard, Marker,
+    MarkerShape,
+};
 pub use layout::Layout;
 pub use picture::{Camera, Exhibit, Picture, Poster, Symbols};
 pub use scene::{Scene, Situation, Turn};

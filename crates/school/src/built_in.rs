@@ -1,5 +1,7 @@
 //! The lessons that come with the game.
 
+use std::sync::{Arc, LazyLock};
+
 use xpilot_formats::Source;
 
 use crate::Lesson;
@@ -27,5 +29,18 @@ pub fn built_in_names() -> impl ExactSizeIterator<Item = &'static str> {
 pub fn built_in(name: &str) -> Option<Lesson> {
     let &(_, text, map) = LESSONS.iter().find(|lesson| lesson.0 == name)?;
     let source = Source::new(format!("{name}.lesson"), text);
-    Lesson::read(&source, |file| Ok(Source::new(file, map))).0
+    let lesson = Lesson::read(&source, |file| Ok(Source::new(file, map))).0?;
+    let id = name.to_owned();
+    Some(Lesson { id, ..lesson })
+}
+
+/// All of them, in order. They are read at the first call.
+pub fn syllabus() -> &'static [Arc<Lesson>] {
+    static ALL: LazyLock<Vec<Arc<Lesson>>> = LazyLock::new(|| {
+        built_in_names()
+            .filter_map(built_in)
+            .map(Arc::new)
+            .collect()
+    });
+    &ALL
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use xpilot_formats::Map;
 use xpilot_formats::options::{Rules, Setting};
 use xpilot_goals::Goal;
@@ -15,6 +16,8 @@ use crate::Words;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Lesson {
+    /// What its records are kept under: a built-in lesson's name, or else a digest of its two files.
+    pub id: String,
     pub title: String,
     /// It has a base, and the pilot starts on the first.
     pub map: Arc<Map>,
@@ -57,7 +60,8 @@ pub struct Supply {
 }
 
 /// A better medal is greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Medal {
     Bronze,
     Silver,

@@ -16,7 +16,7 @@ mod school;
 mod tutor;
 mod words;
 
-pub use built_in::{built_in, built_in_names};
+pub use built_in::{built_in, built_in_names, syllabus};
 pub use lesson::{Exercise, Lesson, Medal, Supply};
 pub use mark::{Mark, MarkKind};
 pub use mishap::Mishap;

@@ -27,6 +27,10 @@ pub enum Action {
     /// Starts or stops a recording of what the pilot sees.
     Record,
     Help,
+    /// To the flight school, or to its next lesson.
+    School,
+    /// Starts the lesson afresh.
+    Again,
     FullScreen,
     Mute,
     /// To the other scale of the view.

@@ -48,6 +48,8 @@ pub(super) const WINDOW_KEYS: Moves = &[
     (Mute, "F8"),
     (Menu, "F10"),
     (FullScreen, "F11"),
+    (School, "F6"),
+    (Again, "F7"),
     (LinkMeters, "Alt+@g"),
 ];
 
@@ -74,7 +76,7 @@ pub(super) const LAPTOP_KEYS: Moves = &[
 ];
 
 /// Where the window's keys go when a macro needs their key. F5 is left out, since it ends a test flight.
-pub(super) const SPARE_KEYS: &str = "F2 F3 F4 F6 F7 F9 F12";
+pub(super) const SPARE_KEYS: &str = "F2 F3 F4 F9 F12";
 
 /// What the left, middle and right buttons do while the mouse steers.
 pub(super) const BUTTONS: [Key; 3] = [Key::FireShot, Key::Thrust, Key::Shield];

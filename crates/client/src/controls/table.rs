@@ -93,6 +93,8 @@ pub(super) const GROUPS: &[(&str, &[Row])] = &[
     ("Window", &[
         ("keyMenu", Menu, "Menu", "Menu"),
         ("keyHelp", Help, "", "Help"),
+        ("keySchool", School, "", "School, next lesson"),
+        ("keyLessonAgain", Again, "", "Lesson again"),
         ("keyToggleFullScreen", FullScreen, "", "Full screen"),
         ("keyToggleSound", Mute, "", "Mute"),
         ("keySwapScaleFactor", SwapScale, "", "Swap the scale"),

@@ -35,7 +35,7 @@ pub(crate) struct Advice {
     /// What it is about.
     pub(crate) item: Option<Item>,
     /// Those that it names.
-    pub(crate) buttons: &'static [Button],
+    pub(crate) buttons: Vec<Button>,
 }
 
 impl Advice {
@@ -43,7 +43,7 @@ impl Advice {
         Self {
             words: words.to_owned(),
             item,
-            buttons: &[],
+            buttons: Vec::new(),
         }
     }
 
@@ -65,7 +65,7 @@ impl Advice {
         Some(Self {
             words,
             item,
-            buttons,
+            buttons: buttons.to_vec(),
         })
     }
 }
@@ -257,7 +257,7 @@ fn is_at_home(ball: &Ball, team: Option<Team>, map: &Map) -> bool {
 }
 
 /// Its name, a colon, and its use.
-fn about(item: Item) -> Tip {
+pub(crate) fn about(item: Item) -> Tip {
     use Button::*;
     match item {
         Item::Fuel => ("Fuel: it goes straight into the tanks", &[]),

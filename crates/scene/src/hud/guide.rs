@@ -58,18 +58,33 @@ impl HudLayer<'_> {
         let Some(advice) = guide.advice else { return };
         let icon = if guide.item.is_some() { 26.0 } else { 0.0 };
         let room = self.view.size().x - 4.0 * MARGIN - icon;
-        let lines = wrap(advice, Text::columns(room, SIZE));
-        let size = extent(&lines) + vec2(icon, 0.0);
+        // A lesson's line is all that there is to read.
+        let (letters, border) = match guide.lesson {
+            Some(_) if guide.is_correction => (15.0, Colour::AMBER),
+            Some(_) => (15.0, Colour::BLUE),
+            None => (SIZE, Colour::RULE),
+        };
+        let lines = wrap(advice, Text::columns(room, letters));
+        let size = extent(&lines, letters) + vec2(icon, 0.0);
         let mut corner = self.centre - vec2(size.x / 2.0, size.y);
         corner.y = (corner.y - (self.view.size().y * 0.24).max(110.0)).max(self.view.min.y);
-        let Some(plate) = self.plate(Rect::new(corner.ceil(), size), Colour::RULE) else {
+        let Some(plate) = self.plate(Rect::new(corner.ceil(), size), border) else {
             return;
         };
         if let Some(item) = guide.item {
             let at = vec2(plate.min.x + 20.0, plate.centre().y);
             self.pen.put(Art::Icon(item), at, Colour::GREEN);
         }
-        self.paragraph(&lines, vec2(plate.min.x + icon, plate.max.y), Colour::WHITE);
+        let colour = match guide.is_correction {
+            true => Colour::AMBER,
+            false => Colour::WHITE,
+        };
+        self.paragraph(
+            &lines,
+            vec2(plate.min.x + icon, plate.max.y),
+            letters,
+            colour,
+        );
     }
 
     /// Whom they follow, and how their wish to play stands.
@@ -90,10 +105,11 @@ impl HudLayer<'_> {
         self.announce([&whom].into_iter().chain(&wish), Colour::FRIEND);
     }
 
-    /// The goal and the warnings.
+    /// The goal, the offer and the warnings.
     pub(super) fn announcements(&mut self) {
         let guide = self.situation.guide;
         self.announce(guide.goal.filter(|_| guide.help.is_empty()), Colour::GREEN);
+        self.announce(guide.offer, Colour::FRIEND);
         self.announce(guide.warnings, Colour::AMBER);
     }
 
@@ -110,26 +126,26 @@ impl HudLayer<'_> {
             lines.truncate(MOST_LINES - 1);
             lines.push("…".to_owned());
         }
-        let size = extent(&lines);
+        let size = extent(&lines, SIZE);
         let corner = vec2(self.view.min.x + MARGIN, self.view.max.y - MARGIN - size.y);
         if let Some(plate) = self.plate(Rect::new(corner.floor(), size), colour.faded(0.5)) {
-            self.paragraph(&lines, plate.min.with_y(plate.max.y), colour);
+            self.paragraph(&lines, plate.min.with_y(plate.max.y), SIZE, colour);
         }
     }
 
     /// Within a plate that has this upper left corner.
-    fn paragraph(&mut self, lines: &[String], corner: Vec2, colour: Colour) {
+    fn paragraph(&mut self, lines: &[String], corner: Vec2, letters: f32, colour: Colour) {
         for (n, line) in (0u8..).zip(lines) {
             let at = corner + vec2(MARGIN, -MARGIN / 2.0 - LINE * (f32::from(n) + 0.5));
-            self.pen.write(Text::new(line, at, SIZE, colour));
+            self.pen.write(Text::new(line, at, letters, colour));
         }
     }
 }
 
 /// The size of a plate for them.
-fn extent(lines: &[String]) -> Vec2 {
+fn extent(lines: &[String], letters: f32) -> Vec2 {
     let columns = lines.iter().map(|line| line.chars().count()).max();
-    let width = columns.unwrap_or(0) as f32 * SIZE * Text::ADVANCE;
+    let width = columns.unwrap_or(0) as f32 * letters * Text::ADVANCE;
     vec2(
         width.ceil() + 2.0 * MARGIN,
         lines.len() as f32 * LINE + MARGIN,

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, vec2};
 
-use super::MARGIN;
 use super::notices::wrap;
+use super::{MARGIN, legend};
 use crate::pen::Pen;
 use crate::rect::Rect;
 use crate::{Colour, Guide, HelpRow, KeyHint, Layout, Text};
@@ -91,8 +91,11 @@ fn page(layout: &Layout) -> Rect {
 }
 
 pub(crate) fn draw(pen: Pen, guide: &Guide, layout: &Layout) {
-    if !guide.help.is_empty() {
-        draw_sheet(pen, guide, layout);
+    let canvas = layout.canvas();
+    if let Some((title, entries)) = guide.legend {
+        legend::draw(pen, title, entries, guide.help_footer, canvas);
+    } else if !guide.help.is_empty() {
+        draw_sheet(pen, guide, canvas);
     } else if !guide.help_page.is_empty() {
         draw_page(pen, guide, layout);
     }
@@ -131,8 +134,7 @@ fn draw_page(mut pen: Pen, guide: &Guide, layout: &Layout) {
     pen.write(Text::new(guide.help_footer, room.min, size, Colour::GREEN));
 }
 
-fn draw_sheet(mut pen: Pen, guide: &Guide, layout: &Layout) {
-    let canvas = Rect::new(Vec2::ZERO, layout.view.max.max(layout.panel.max));
+fn draw_sheet(mut pen: Pen, guide: &Guide, canvas: Rect) {
     // Of all the ways to deal out the groups, the one that allows the largest letters.
     let fit = |columns: &[Column]| (canvas.size() * 0.98 / extent(columns)).min_element();
     let ways = (16..100).map(|rows| columns(guide.help, rows));

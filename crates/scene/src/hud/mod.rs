@@ -4,6 +4,9 @@ mod chart;
 mod gauges;
 mod guide;
 pub(crate) mod help;
+mod legend;
+mod lesson;
+mod marks;
 mod meters;
 mod notices;
 mod pointers;
@@ -11,6 +14,7 @@ mod radar;
 mod room;
 mod scores;
 mod signs;
+mod summary;
 
 use glam::{Vec2, vec2};
 use xpilot_formats::Map;
@@ -78,6 +82,7 @@ impl Instruments {
             magnification: layout.magnification(situation.view.size),
             taken: layout.kept_free().collect(),
         };
+        hud.marker();
         hud.blindness();
         let follows_a_ship = situation.view.hud.flying || situation.watched().is_some();
         if follows_a_ship && situation.looks.hud && situation.watching.is_none() {
@@ -91,7 +96,9 @@ impl Instruments {
             .extend(written.map(|text| text.bounds().grown(Vec2::splat(2.0))));
 
         // Each of these makes way for those before it.
+        hud.lesson_card();
         hud.sign(&self.changes, &order);
+        hud.summary();
         hud.advice();
         hud.spectator_s_lines();
         hud.meters(&self.changes);
@@ -101,6 +108,8 @@ impl Instruments {
         if follows_a_ship {
             hud.pointers();
         }
+        hud.signposts();
+        hud.ghost();
 
         let panel = layout.panel;
         hud.pen.fill(panel, Colour::PANEL);

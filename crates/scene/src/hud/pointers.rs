@@ -1,4 +1,4 @@
-//! The way to the next checkpoint, and to the treasures.
+//! The way to the next checkpoint, to the treasures, and to a lesson's marker.
 
 use glam::{Vec2, vec2};
 use xpilot_formats::map::{BLOCK, Block, Mode, Site};
@@ -10,33 +10,45 @@ use crate::art::Art;
 use crate::art::symbols::checkpoint_name;
 use crate::places::in_pixels;
 use crate::rect::Rect;
-use crate::{Colour, Text};
+use crate::{Colour, Marker, MarkerShape, Text};
 
 /// From the view's edges to the arrows, which leaves room for the key line.
 const INSET: Vec2 = vec2(22.0, 44.0);
 
-impl<'a> HudLayer<'a> {
+impl HudLayer<'_> {
     pub(super) fn pointers(&mut self) {
+        if let Some(lesson) = self.situation.guide.lesson {
+            return (lesson.marker.iter()).for_each(|it| self.marker_arrow(it));
+        }
         match (self.map.mode(), self.next_checkpoint()) {
-            (Mode::Race, Some((site, letter))) => self.edge_arrow(site, &letter, Colour::AMBER),
+            (Mode::Race, Some((place, letter))) => self.edge_arrow(place, &letter, Colour::AMBER),
             (Mode::Teams, _) if self.situation.watching.is_none() => self.treasures(),
             _ => {}
         }
     }
 
-    fn next_checkpoint(&self) -> Option<(&'a Site, String)> {
+    fn marker_arrow(&mut self, marker: &Marker) {
+        let name = match marker.shape {
+            MarkerShape::Ring => "Ring",
+            MarkerShape::Pad => "Pad",
+            MarkerShape::Cross => "Cross",
+        };
+        self.edge_arrow(marker.place, name, Colour::AMBER);
+    }
+
+    fn next_checkpoint(&self) -> Option<(Vec2, String)> {
         let next = self.situation.view.hud.next_checkpoint;
         let site = self.map.checkpoints().get(usize::from(next))?;
-        Some((site, checkpoint_name(next)))
+        Some((in_pixels(site.position), checkpoint_name(next)))
     }
 
     /// `order` is the score list's.
     pub(super) fn race_readings(&mut self, order: &[&Player]) {
-        let Some((site, letter)) = self.next_checkpoint() else {
+        let Some((checkpoint, letter)) = self.next_checkpoint() else {
             return;
         };
         // At speed, a pilot's eyes do not leave the ship.
-        if let Some(direction) = self.way_to(site).try_normalize() {
+        if let Some(direction) = self.way_to(checkpoint).try_normalize() {
             self.pen
                 .put(Art::Arrow, self.centre + direction * 42.0, Colour::AMBER)
                 .turned(direction.to_angle());
@@ -59,6 +71,9 @@ impl<'a> HudLayer<'a> {
             let field = order.iter().filter(|player| competes(player)).count();
             lines.push(format!("Place {}/{field}", place + 1));
         }
+        let guide = self.situation.guide;
+        lines.extend(guide.lap_time.map(|it| format!("Time {it:.1}")));
+        lines.extend(guide.best_lap.map(|it| format!("Best {it:.2}")));
         for (n, line) in (0u8..).zip(lines) {
             let y = 57.0 - 19.0 * f32::from(n);
             self.pen.write(self.text(&line, 98.0, y, Colour::AMBER));
@@ -83,25 +98,27 @@ impl<'a> HudLayer<'a> {
         // A ball that nobody defends is worth little.
         let rank = |site: &&Site| {
             let manned = situation.players.iter().any(|it| it.team == site.team);
-            (!manned, self.way_to(site).length() as u32)
+            (
+                !manned,
+                self.way_to(in_pixels(site.position)).length() as u32,
+            )
         };
         let sites = || map.treasures().iter();
         let own = sites().filter(is_mine).min_by_key(rank);
         let prize = sites().filter(is_prize).min_by_key(rank);
         if let (Some(own), Some(prize)) = (own, prize) {
-            self.edge_arrow(own, "Your treasure", Colour::FRIEND);
-            self.edge_arrow(prize, "Enemy treasure", Colour::RED);
+            self.edge_arrow(in_pixels(own.position), "Your treasure", Colour::FRIEND);
+            self.edge_arrow(in_pixels(prize.position), "Enemy treasure", Colour::RED);
         }
     }
 
-    fn way_to(&self, site: &Site) -> Vec2 {
-        let from = self.situation.view.centre;
-        self.map.extent().offset(from, in_pixels(site.position))
+    pub(super) fn way_to(&self, place: Vec2) -> Vec2 {
+        self.map.extent().offset(self.situation.view.centre, place)
     }
 
     /// For a thing that is out of sight: an arrow, its name and how many blocks away it is.
-    fn edge_arrow(&mut self, site: &Site, name: &str, colour: Colour) {
-        let way = self.way_to(site);
+    fn edge_arrow(&mut self, place: Vec2, name: &str, colour: Colour) {
+        let way = self.way_to(place);
         let room = self.view.size() / 2.0 - INSET;
         let beyond = (way.abs() * self.magnification / room).max_element();
         if beyond <= 1.0 {

@@ -22,6 +22,13 @@ impl HudLayer<'_> {
         self.view.within(rect) == rect && !self.obstacles().any(|it| it.overlaps(rect))
     }
 
+    /// Likewise, but it may be right beside the ship.
+    pub(super) fn is_untaken(&self, rect: Rect) -> bool {
+        let ship = Rect::around(self.centre, Vec2::splat(40.0));
+        let mut obstacles = self.taken.iter().chain([&ship]);
+        self.view.within(rect) == rect && !obstacles.any(|it| it.overlaps(rect))
+    }
+
     /// The nearest clear place straight above or below the one that is wanted.
     pub(super) fn find_room(&self, wanted: Rect) -> Option<Rect> {
         if self.is_clear(wanted) {

@@ -46,7 +46,9 @@ impl HudLayer<'_> {
                 .or_else(|| self.returning(changes))
         };
         let is_spectator = situation.watching.is_some();
-        let sign = alarm.or_else(|| self.outcome());
+        let banner = (situation.guide.lesson).and_then(|it| it.banner.as_ref());
+        let banner = banner.map(|it| Sign::new(&it.title, &it.detail, it.colour).large());
+        let sign = alarm.or(banner).or_else(|| self.outcome());
         let Some(sign) = sign.or_else(|| (!is_spectator).then(own)?) else {
             return;
         };

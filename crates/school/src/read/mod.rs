@@ -119,6 +119,7 @@ fn read(
     let gold = head.need("gold", "lesson")?.number(0.0..=MOST_SECONDS)?;
     let farewell = head.get("farewell");
     Ok(Lesson {
+        id: format!("{:08x}-{:08x}", digest(source), digest(&file)),
         title: head.need("title", "lesson")?.sentence()?,
         gold,
         silver: head.need("silver", "lesson")?.number(gold..=MOST_SECONDS)?,
@@ -128,6 +129,12 @@ fn read(
         robots: count,
         exercises,
     })
+}
+
+/// The same for each way of saving a text.
+fn digest(source: &Source) -> u32 {
+    let words = source.lines().map(|(_, line)| line.trim_end());
+    crc32fast::hash(Vec::from_iter(words).join("\n").trim().as_bytes())
 }
 
 /// The lines about the whole lesson, and those of each exercise. None of the sections is empty.

@@ -30,6 +30,8 @@ pub struct Ears {
     /// The view that was last listened to, once later steps of its tick have come.
     heard: Option<View>,
     foreseen: Foreseen,
+    /// For what no view shows. These wait until they are taken.
+    chime: Option<Sound>,
 }
 
 impl Ears {
@@ -105,7 +107,12 @@ impl Ears {
         }
     }
 
+    pub(crate) fn chime(&mut self, sound: Sound) {
+        self.chime = Some(sound);
+    }
+
     pub fn take_cues(&mut self) -> Vec<Cue> {
+        self.cues.extend(self.chime.take().map(Cue::from));
         self.cues.append(&mut self.foreseen.cues);
         std::mem::take(&mut self.cues)
     }
