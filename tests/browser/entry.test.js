@@ -104,41 +104,58 @@ test("a full game is watched with no name, and its queue moves up at once", asyn
   await reaches(again, { people: 1, spectators: 1 });
 });
 
-test("a drop among robots costs nothing, nor does a reload, nor leaving in a stall", async (t) => {
-  const server = await serve(t, "-robots", "1", "-allowShields");
+/** Waits for Web to be playing or paused, and gives the score. */
+async function scoreWhen(server, status) {
+  const found = async () => [await row(server, "Web")].find((it) => it?.status === status);
+  return (await until(`Web to be ${status}`, found)).score;
+}
+
+test("a drop among robots costs nothing", async (t) => {
+  // A robot that rammed the shield would be worth points.
+  const server = await serve(t, "-robots", "1", "-allowShields", "+allowPlayerCrashes");
+  const line = await relay(t, server, 0);
+  const page = await visit(t, browser, `${line.link}?name=Web`);
+  await page.draws("fuel");
+  await page.keyboard.down("Space");
+  const before = await scoreWhen(server, "playing");
+  const mend = line.cut();
+  assert.equal(await scoreWhen(server, "paused"), before);
+  await notice(page, "Joining again");
+  assert.equal(await scoreWhen(server, "paused"), before);
+  mend();
+  await scoreWhen(server, "playing");
+});
+
+test("the score outlasts a cut, a reload, and leaving in a stall", async (t) => {
+  const server = await serve(t);
+  const other = await probe(t, server);
   const line = await relay(t, server, 0);
   const page = await visit(t, browser, `${line.link}?name=Web`);
   await page.draws("fuel");
   await page.keyboard.down("Enter");
-  await until("a score", async () => (await row(server, "Web"))?.score);
+  await other.hears("Probe was killed");
   await page.keyboard.up("Enter");
-  const takenOut = () =>
-    until("the ship to be taken out", async () => {
-      const web = await row(server, "Web");
-      return web?.status === "paused" && web;
-    });
+  await until("the last shot", () => !other.seesShots());
 
   let mend = line.cut();
-  const before = await takenOut();
-  await notice(page, "Joining again");
-  assert.deepEqual(await row(server, "Web"), before);
+  const score = await scoreWhen(server, "paused");
+  assert.ok(score > 0);
   mend();
-  await until("the ship", async () => (await row(server, "Web")).status === "playing");
+  assert.equal(await scoreWhen(server, "playing"), score);
   await page.reload();
   await page.draws("fuel");
-  assert.notEqual((await until("Web", () => row(server, "Web"))).score, 0);
+  assert.equal(await scoreWhen(server, "playing"), score);
 
   mend = line.cut();
-  await takenOut();
+  await scoreWhen(server, "paused");
   await leave(page);
   // This lets new bytes pass, while the goodbye is still held up.
   line.cut()();
   await button(page, "Play").click();
   await page.draws("fuel");
   mend();
-  await until("the ship", async () => (await row(server, "Web"))?.status === "playing");
-  assert.notEqual((await row(server, "Web")).score, 0);
-  await reaches(server, { people: 1 });
+  assert.equal(await scoreWhen(server, "playing"), score);
+  await reaches(server, { people: 2 });
 });
 
 test("a link has its say once, and only teams with room are offered", async (t) => {

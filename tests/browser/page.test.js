@@ -172,7 +172,7 @@ test("the first load is under 200 kB, and sounds follow", async (t) => {
     const loads = performance.getEntries().filter(({ name }) => !name.includes("map.png"));
     return font && loads.reduce((sum, load) => sum + (load.transferSize ?? 0), 0);
   });
-  assert.ok(bytes > 100_000 && bytes < 200_000, `${bytes} bytes`);
+  assert.ok(bytes > 80_000 && bytes < 200_000, `${bytes} bytes`);
 
   await page.evaluate(() => {
     AudioBufferSourceNode.prototype.start = function () {

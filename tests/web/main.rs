@@ -388,3 +388,22 @@ fn a_new_tab_takes_over_from_one_that_has_fallen_silent() {
     });
     assert!(hear(&mut tab(&site, 'b', 1, "Web"), "standing").contains(r#""Web""#));
 }
+
+#[test]
+fn a_tab_that_only_watches_leaves_the_key_to_one_that_plays() {
+    let site = Site::start(&[]);
+    let mut watcher = Visitor::open(site.address, "Accept", "*/*").unwrap();
+    watcher.send(json!({
+        "type": "join", "ticket": "a".repeat(16), "visit": 1, "watch": true,
+        "key": "the browser's own key", "size": [1280, 768],
+    }));
+    hear(&mut watcher, "standing");
+    let mut silent = tab(&site, 'b', 1, "Web");
+    hear(&mut silent, "standing");
+    while watcher.next().is_some() {}
+    wait_for("the ship to be taken out", || {
+        get(site.address, "/status.json").contains("paused")
+    });
+    // Only with the same key can this take over the name.
+    assert!(hear(&mut tab(&site, 'c', 1, "Web"), "standing").contains(r#""Web""#));
+}

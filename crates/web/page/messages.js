@@ -26,7 +26,7 @@
  *
  * @typedef {{ label: string, sheet: string } & (
  *   | { kind: "switch", value: boolean }
- *   | { kind: "slider", value: number, range: [number, number], step: number }
+ *   | { kind: "slider", value: number, range: [number, number], step: number, unit: string }
  *   | { kind: "choice", value: number, offers: string[] })} Dial
  *
  * @typedef {object} KeyRow

@@ -74,7 +74,7 @@ function addDial(dial) {
     Object.assign(control, { type: "range", min, max, step: dial.step });
     const reading = row.appendChild(make("span", {}));
     control.addEventListener("input", () => {
-      reading.textContent = Number(control.value).toFixed(dial.step < 1 ? 2 : 0);
+      reading.textContent = Number(control.value).toFixed(dial.step < 1 ? 2 : 0) + dial.unit;
     });
   }
   control.addEventListener("change", () =>

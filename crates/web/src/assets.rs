@@ -16,7 +16,7 @@ use xpilot_cockpit::sound::Sound;
 use xpilot_formats::Ship;
 
 use crate::gateway::Shared;
-use crate::{Profile, font, ships};
+use crate::{Profile, ships};
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
@@ -31,6 +31,7 @@ const FILES: &[(&str, &[u8])] = files![
     "flight.css",
     "menu.css",
     "icon.svg",
+    "hack.woff2",
     "main.js",
     "areas.js",
     "buttons.js",
@@ -61,7 +62,6 @@ const FILES: &[(&str, &[u8])] = files![
 pub(crate) static EDITION: LazyLock<String> =
     LazyLock::new(|| digest(&(env!("CARGO_PKG_VERSION"), FILES)));
 
-const FONT: &str = "hack.ttf";
 const GALLERY: &str = "gallery.json";
 
 /// Each is made and packed when it is first asked for. They go by their name, and by whether they
@@ -81,7 +81,7 @@ impl Assets {
             name => name,
         };
         let is_file = FILES.iter().any(|file| file.0 == name);
-        if !is_file && ![FONT, GALLERY].contains(&name) && sound(name).is_none() {
+        if !is_file && name != GALLERY && sound(name).is_none() {
             return None;
         }
         let mut made = self.0.lock().await;
@@ -118,7 +118,6 @@ fn make(name: &str, gallery: &[Ship], profile: &Profile) -> Option<Bytes> {
         });
     }
     match name {
-        FONT => Some(font::without_hints(epaint_default_fonts::HACK_REGULAR)?.into()),
         GALLERY => Some(
             serde_json::to_vec(&ships::Gallery::of(gallery, profile))
                 .ok()?
@@ -151,7 +150,7 @@ impl Asset {
             Some("json") => "application/json",
             Some("svg") => "image/svg+xml",
             Some("png") => "image/png",
-            Some("ttf") => "font/ttf",
+            Some("woff2") => "font/woff2",
             _ => "application/octet-stream",
         };
         let mut packer = GzEncoder::new(Vec::new(), Compression::best());

@@ -12,7 +12,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::runtime::{Builder, Handle};
-use tokio::sync::{oneshot, watch};
+use tokio::sync::{Semaphore, oneshot, watch};
 use tokio::time::{sleep, timeout};
 use xpilot_formats::Ship;
 
@@ -84,6 +84,7 @@ pub(crate) struct Shared {
     pub(crate) counters: Counters,
     pub(crate) requests: Requests,
     pub(crate) browsers: Slots,
+    pub(crate) bystanders: Arc<Semaphore>,
     pub(crate) tickets: Tickets,
     /// Runs the sessions of those who watch.
     pub(crate) spectators: Handle,
@@ -143,6 +144,7 @@ impl Gateway {
             counters: Counters::default(),
             requests: Requests::new(),
             browsers: Slots::new(limits::BROWSERS, limits::BROWSERS_PER_ADDRESS),
+            bystanders: Arc::new(Semaphore::new(limits::BYSTANDERS)),
             tickets: Tickets::default(),
             spectators: spectators.handle().clone(),
             stop: stopped,

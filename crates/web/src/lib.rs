@@ -7,7 +7,6 @@
 mod address;
 mod assets;
 mod connections;
-mod font;
 mod gateway;
 mod keys;
 mod limits;

@@ -14,6 +14,8 @@ use xpilot_server::household;
 /// With two descriptors for each browser, these stay within the usual 1024 of a process.
 pub(crate) const CONNECTIONS: usize = 400;
 pub(crate) const BROWSERS: usize = 256;
+/// Those who came only to watch. The rest of the browsers' room is kept for pilots.
+pub(crate) const BYSTANDERS: usize = 200;
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 100;
 /// Spectators are not among these. The server has its own limits for them.
 pub(crate) const BROWSERS_PER_ADDRESS: usize = 40;

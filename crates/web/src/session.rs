@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{MissedTickBehavior, interval, sleep_until, timeout};
 use xpilot_client::Disconnect;
 
@@ -25,6 +26,7 @@ const RELOAD_TIME: Duration = Duration::from_secs(3);
 const HEARTBEAT: Duration = Duration::from_millis(500);
 /// An original server's frames can pass the protocol's limit of 4096.
 const DATAGRAM_BYTES: usize = 16 << 10;
+const CROWDED: &str = "too many are watching just now, but you can still play";
 
 pub(crate) async fn run(
     shared: Arc<Shared>,
@@ -52,13 +54,15 @@ pub(crate) async fn run(
         return;
     };
     let joined = async {
+        let room = (join.watch).then(|| Arc::clone(&shared.bystanders).try_acquire_owned());
+        let room = room.transpose().map_err(|_| CROWDED.to_owned())?;
         let failure = |error| Disconnect::from(error).to_string();
         let to_server = shared.config.upstream.connect(ip).await.map_err(failure)?;
         let (now, config, route) = (Instant::now(), &shared.config, to_server.route);
         let pilot = BrowserPilot::new(now, config, profile, &join, ticket.is_second_tab, route)?;
-        Ok((pilot, to_server))
+        Ok((pilot, to_server, room))
     };
-    let (pilot, to_server) = match joined.await {
+    let (pilot, to_server, room) = match joined.await {
         Ok(joined) => joined,
         Err(why) => return refuse(&mut socket, why),
     };
@@ -69,6 +73,7 @@ pub(crate) async fn run(
         page: None,
         told: None,
         slot: Arc::clone(&socket.slot),
+        room,
         ticket,
         given_up_at: None,
     });
@@ -99,6 +104,8 @@ struct Session {
     told: Option<Standing>,
     /// A ship that waits for its page counts towards the limits too.
     slot: Arc<Slot>,
+    /// Among the bystanders, until the visitor has a ship.
+    room: Option<OwnedSemaphorePermit>,
     ticket: Ticket,
     /// When the pilot leaves the game, if their page is still away.
     given_up_at: Option<Instant>,
@@ -112,6 +119,7 @@ impl Session {
         let mut datagram = vec![0; DATAGRAM_BYTES];
         let is_watching = self.pilot.is_watching();
         self.slot.set_watching(is_watching);
+        self.room.take_if(|_| !is_watching);
         self.follow();
         while let Some(deadline) = self.pilot.client.poll_timeout()
             && self.pilot.is_watching() == is_watching
@@ -194,6 +202,7 @@ impl Session {
         if let Some((socket, page)) = &mut self.page {
             let standing = self.pilot.standing();
             if let Some(standing) = standing.filter(|it| Some(it) != self.told.as_ref()) {
+                self.ticket.set_only_watching(standing.watch);
                 socket.send((&*self.told.insert(standing)).into());
             }
             page.outbox.drain(..).for_each(|it| socket.send(it));

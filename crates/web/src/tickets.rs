@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::mpsc;
@@ -23,8 +24,15 @@ pub(crate) struct Tickets(Mutex<HashMap<String, Tab>>);
 struct Tab {
     visit: u32,
     key: String,
-    is_away: Arc<AtomicBool>,
+    presence: Arc<Presence>,
     session: mpsc::Sender<Arrival>,
+}
+
+/// What decides whether a tab keeps its browser's key from another tab.
+#[derive(Default)]
+struct Presence {
+    is_away: AtomicBool,
+    only_watches: AtomicBool,
 }
 
 /// A session's end of its ticket.
@@ -33,14 +41,18 @@ pub(crate) struct Ticket {
     pub(crate) returns: mpsc::Receiver<Arrival>,
     /// Another tab of the browser is in the game, with the key and perhaps the name of this one.
     pub(crate) is_second_tab: bool,
-    is_away: Arc<AtomicBool>,
+    presence: Arc<Presence>,
 }
 
 impl Ticket {
     /// While the page is away, a new tab of its browser may take over the pilot. Gives whether
     /// this is news.
     pub(crate) fn set_away(&self, is_away: bool) -> bool {
-        self.is_away.swap(is_away, Ordering::Relaxed) != is_away
+        self.presence.is_away.swap(is_away, Relaxed) != is_away
+    }
+
+    pub(crate) fn set_only_watching(&self, only_watches: bool) {
+        self.presence.only_watches.store(only_watches, Relaxed);
     }
 }
 
@@ -59,24 +71,29 @@ impl Tickets {
             return None;
         }
         tabs.remove(&join.ticket);
-        let has_the_key = |tab: &Tab| tab.key == join.key && !tab.is_away.load(Ordering::Relaxed);
+        if !join.watch {
+            // A tab that only watches gives up the key. Its page comes back as a second tab.
+            tabs.retain(|_, tab| tab.key != join.key || !tab.presence.only_watches.load(Relaxed));
+        }
+        let has_the_key = |tab: &Tab| tab.key == join.key && !tab.presence.is_away.load(Relaxed);
         let is_second_tab = tabs.values().any(has_the_key);
         if is_second_tab || !SECRET.contains(&join.key.len()) {
             join.key.clone_from(&join.ticket);
         }
-        let ((session, returns), is_away) = (mpsc::channel(1), Arc::default());
+        let ((session, returns), presence) = (mpsc::channel(1), Arc::default());
         let tab = Tab {
             visit: join.visit,
             key: join.key.clone(),
-            is_away: Arc::clone(&is_away),
+            presence: Arc::clone(&presence),
             session,
         };
         tabs.insert(join.ticket.clone(), tab);
         let ticket = Ticket {
             returns,
             is_second_tab,
-            is_away,
+            presence,
         };
+        ticket.set_only_watching(join.watch);
         Some(((socket, join), ticket))
     }
 }

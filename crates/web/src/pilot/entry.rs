@@ -56,7 +56,7 @@ pub(crate) struct Standing {
     name: String,
     team: Option<u8>,
     /// One who watches only while they wait for a base is to ask for one again.
-    watch: bool,
+    pub(crate) watch: bool,
 }
 
 impl From<&Standing> for Message {

@@ -189,8 +189,10 @@ impl BrowserPilot {
             self.game = Some(Arc::clone(game));
             self.cockpit.follow(game, &mut self.client);
         }
+        let is_in_the_game = matches!(state, State::Playing(_)) && !self.is_watching();
         let options = &mut self.cockpit.options;
-        options.is_paused = self.pause.ask(self.is_in_menu || options.help.is_some());
+        let is_reading = self.is_in_menu || options.help.is_some();
+        options.is_paused = self.pause.ask(is_reading && is_in_the_game);
         let Some(page) = page else { return };
         if let Some(sheet) = (self.settings).settle(now, &mut self.cockpit, &mut self.client) {
             page.tell(&keys::message(&self.cockpit.controls));

@@ -34,6 +34,7 @@ enum Face {
         value: f32,
         range: (f32, f32),
         step: f64,
+        unit: &'static str,
     },
     Choice {
         value: usize,
@@ -82,7 +83,16 @@ impl Dial {
     /// It changes nothing, but a [`Switch`] lends its value only for writing.
     pub(super) fn row(self, settings: &mut Settings) -> DialRow {
         let switch = |value| Face::Switch { value };
-        let slider = |value, range, step| Face::Slider { value, range, step };
+        let unit = match self {
+            Self::Volume | Self::Slider(Slider::MouseSpeed) => "%",
+            _ => "",
+        };
+        let slider = |value, range, step| Face::Slider {
+            value,
+            range,
+            step,
+            unit,
+        };
         let face = match self {
             Self::Volume => slider(settings.volume.into(), (0.0, 100.0), 5.0),
             Self::Mute => switch(settings.mute),
