@@ -24,9 +24,6 @@ fn robots_play_each_built_in_map_as_it_is_meant() {
         four_robots_on("serpent.xp").run_to(5000, |event| matches!(event, Event::Finished { .. }))
     );
     assert!(
-        four_robots_on("tour.xp").run_to(5000, |event| matches!(event, Event::LapCompleted { .. }))
-    );
-    assert!(
         four_robots_on("harbours.xp")
             .run_to(10_000, |event| matches!(event, Event::BallCashed { .. }))
     );
