@@ -98,10 +98,10 @@ impl Instruments {
         // Each of these makes way for those before it.
         hud.lesson_card();
         hud.sign(&self.changes, &order);
-        hud.summary();
         hud.advice();
         hud.spectator_s_lines();
         hud.meters(&self.changes);
+        hud.summary();
         hud.key_hints();
         hud.announcements();
         hud.notices();

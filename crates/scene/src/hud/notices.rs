@@ -16,6 +16,8 @@ pub(super) const LINE: f32 = 17.0;
 /// From a message's letters to the edges of its shade.
 pub(super) const SHADE: Vec2 = vec2(4.0, (LINE - SIZE) / 2.0);
 
+const MOST_ROWS: usize = 6;
+
 /// In ticks: how long a message is bright, and how long news and talk stay.
 const FRESH: u32 = 70;
 const NEWS_LIFE: u32 = 280;
@@ -69,13 +71,18 @@ impl HudLayer<'_> {
     }
 
     /// Where lines of this width can begin, from the `first` towards the ship, and short of it.
+    /// They are one block: the largest that is clear.
     fn rows(&self, first: Vec2, width: f32) -> Vec<Vec2> {
         let way = self.centre.y - first.y;
         let count = ((way.abs() - SURROUNDINGS.y / 2.0) / LINE + 0.5) as u16;
         let rows = (0..count).map(|n| first + Vec2::Y * LINE.copysign(way) * f32::from(n));
         let line = |at: Vec2| Rect::new(at - Vec2::Y * SIZE / 2.0, vec2(width, SIZE));
-        let clear = rows.filter(|&at| self.is_clear(line(at).grown(SHADE)));
-        clear.take(6).collect()
+        let rows = Vec::from_iter(rows);
+        let blocks = rows.split(|&at| !self.is_clear(line(at).grown(SHADE)));
+        let blocks = blocks.map(|block| &block[..block.len().min(MOST_ROWS)]);
+        // Of equals, that gives the last, which is then the one at the view's edge.
+        let largest = blocks.rev().max_by_key(|block| block.len());
+        largest.unwrap_or_default().to_vec()
     }
 
     /// On a shade, so that walls do not cross it out.
@@ -86,7 +93,8 @@ impl HudLayer<'_> {
         self.taken.push(shade);
     }
 
-    /// The latest lines of talk or of news, last first.
+    /// The latest lines of talk or of news, last first. A message is there whole or not at all, but
+    /// the very latest is cut short rather than lost.
     fn stack(&self, talk: bool, width: f32, most: usize) -> Vec<(String, Colour)> {
         let (life, fresh, stale) = if talk {
             (TALK_LIFE, Colour::AMBER, Colour::SILVER)
@@ -95,17 +103,24 @@ impl HudLayer<'_> {
         };
         let age = |message: &Message| self.situation.age(message.tick);
         let messages = self.situation.messages.iter().rev();
-        messages
+        let shown = messages
             .filter(|message| message.is_talk() == talk && age(message) < life)
-            .filter(|_| self.situation.show_messages)
-            .flat_map(|message| {
-                let colour = if age(message) < FRESH { fresh } else { stale };
-                let colour = colour.faded(fade_out(age(message), life));
-                let lines = wrap(&message.text, Text::columns(width, SIZE));
-                lines.into_iter().rev().map(move |line| (line, colour))
-            })
-            .take(most)
-            .collect()
+            .filter(|_| self.situation.show_messages);
+        let (columns, mut stack) = (Text::columns(width, SIZE), Vec::new());
+        for message in shown {
+            let colour = if age(message) < FRESH { fresh } else { stale };
+            let colour = colour.faded(fade_out(age(message), life));
+            let mut lines = wrap(&message.text, columns);
+            if stack.len() + lines.len() > most {
+                if !stack.is_empty() || most == 0 {
+                    break;
+                }
+                lines.truncate(most);
+                lines[most - 1] = format!("{:.*}…", columns - 1, lines[most - 1]);
+            }
+            stack.extend(lines.into_iter().rev().map(|line| (line, colour)));
+        }
+        stack
     }
 
     /// The latest, in the lower right corner. Gives the width that they take.

@@ -14,7 +14,7 @@ const READING_TIME: u32 = 8;
 const MOST_ROWS: usize = 10;
 /// In characters: the nick with its place, and then each figure.
 const NICK: usize = 18;
-const FIGURES: [(&str, usize); 4] = [("Score", 7), ("Kills", 6), ("Deaths", 7), ("Accuracy", 9)];
+const FIGURES: [(&str, usize); 4] = [("Score", 7), ("Kills", 7), ("Deaths", 8), ("Accuracy", 10)];
 
 impl<'a> HudLayer<'a> {
     fn results_to_show(&self) -> Option<&'a Results> {

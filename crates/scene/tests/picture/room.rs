@@ -1,6 +1,8 @@
 //! Nothing over the view covers anything else, on any canvas.
 
-use xpilot_pilot::{Contest, Countdown, Lock, Meter, Results, Watching, Winner};
+use xpilot_pilot::{Contest, Countdown, Lock, Meter, Results, Tally, Watching, Winner};
+
+use xpilot_scene::LessonCard;
 
 use super::*;
 
@@ -35,6 +37,7 @@ enum Moment {
     Destroyed,
     Paused,
     Beaten,
+    Learning,
     Watching,
 }
 
@@ -99,7 +102,7 @@ fn draw_crowded(scene: &mut Scene, moment: Moment, layout: &Layout) {
     let (hud, tick) = (&mut view.hud, view.tick);
     hud.flying = matches!(
         moment,
-        Moment::Flying | Moment::CountingDown | Moment::Watching
+        Moment::Flying | Moment::Learning | Moment::CountingDown | Moment::Watching
     );
     (hud.paused, hud.time_left) = (moment == Moment::Paused, Some(3599));
     (hud.fuel, hud.fuel_capacity, hud.modifiers) = (1800, 2000, "FNC V3 X2".into());
@@ -131,10 +134,29 @@ fn draw_crowded(scene: &mut Scene, moment: Moment, layout: &Layout) {
         4
     ];
     let keys = vec![KeyHint::new("LeftCtrl".to_owned(), "take the ball"); 12];
+    let tally = |player: &Player| Tally {
+        pilot: player.id,
+        nick: player.nick.clone(),
+        team: player.team,
+        score: -1234.5,
+        kills: 100,
+        deaths: 100,
+        shots: 9,
+        hits: 9,
+    };
+    let card = LessonCard {
+        title: LONG.to_owned(),
+        done: 1,
+        exercises: 3,
+        seconds: 123.4,
+        targets: LONG.to_owned(),
+        marker: None,
+        banner: None,
+    };
     let results = Results {
         contest: Contest::Round,
         winner: Winner::Pilot(pilot, players[1].nick.clone()),
-        tallies: Vec::new(),
+        tallies: players.iter().map(tally).collect(),
         tick,
     };
     let watching = Watching {
@@ -152,6 +174,7 @@ fn draw_crowded(scene: &mut Scene, moment: Moment, layout: &Layout) {
     let guide = &mut situation.guide;
     (guide.advice, guide.goal) = (Some(ADVICE), Some(LONG));
     (guide.keys, guide.warnings) = (&keys, &warnings);
+    guide.lesson = (moment == Moment::Learning).then_some(&card);
     scene.draw(&situation, layout);
 }
 
@@ -199,6 +222,7 @@ fn check(scene: &mut Scene, moment: Moment, canvas: Vec2, has_buttons: bool) {
         Moment::Destroyed => "RETURNING",
         Moment::Paused => "PAUSED",
         Moment::Beaten => "WINS",
+        Moment::Learning => "123.4 s",
         Moment::Watching => "Number 12",
     };
     for words in [headline, "No fuel", "59:59"] {
@@ -211,12 +235,50 @@ fn nothing_covers_anything_and_what_matters_most_is_never_left_out() {
     use Moment::*;
     for mut scene in [Mode::FreeForAll, Mode::Teams, Mode::Race].map(scene_for) {
         for canvas in CANVASES.map(Vec2::from) {
-            for moment in [Flying, CountingDown, Destroyed, Paused, Beaten, Watching] {
+            for moment in [
+                Flying,
+                CountingDown,
+                Destroyed,
+                Paused,
+                Beaten,
+                Learning,
+                Watching,
+            ] {
                 check(&mut scene, moment, canvas, false);
                 if canvas.y > 330.0 {
                     check(&mut scene, moment, canvas, true);
                 }
             }
         }
+    }
+}
+
+#[test]
+fn the_news_is_one_block_of_whole_messages() {
+    let (view, players, mut scene) = (view(), players(1), scene_for(Mode::FreeForAll));
+    let message = |n| Message {
+        text: format!("First{n} {} last{n}.", "news ".repeat(16)),
+        tick: view.tick,
+    };
+    let messages = Vec::from_iter((0..5).map(message));
+    for canvas in CANVASES.map(Vec2::from) {
+        let mut situation = Situation::new(&view, ME, &players);
+        (situation.messages, situation.guide.advice) = (&messages, Some("Refuel"));
+        scene.draw(&situation, &Layout::new(canvas));
+        let texts = scene.frame().hud.texts.iter();
+        let lines =
+            Vec::from_iter(texts.filter(|it| it.text.contains("news") || it.text.contains("last")));
+        let gaps = lines
+            .array_windows()
+            .map(|[lower, upper]| upper.position.y - lower.position.y);
+        assert!(
+            gaps.into_iter().all(|gap| (gap - 17.0).abs() < 0.1),
+            "{canvas}"
+        );
+        assert!(
+            lines.last().is_none_or(|it| it.text.starts_with("First")),
+            "{canvas}"
+        );
+        assert!(canvas.y < 400.0 || says(&scene, "First4"), "{canvas}");
     }
 }
