@@ -4,6 +4,7 @@
 mod keys;
 mod measure;
 mod polygons;
+mod records;
 mod rig;
 
 use std::time::Duration;
