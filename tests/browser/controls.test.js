@@ -92,10 +92,10 @@ test("the help and the menu hold a game of one's own still", async (t) => {
   };
   for (const key of ["F1", "Escape"]) {
     await page.keyboard.press(key);
-    const hasSheet = () => window.written.has("The game is paused. F1 goes back to it");
+    const hasSheet = () => [...window.written].some((it) => it.startsWith("Paused.  1/"));
     if (key === "F1") await until("the whole help", () => page.evaluate(hasSheet));
     await until(`${key} to pause`, standsStill);
-    await page.keyboard.press(key);
+    await page.keyboard.press("Escape");
     await until(`${key} to resume`, async () => !(await standsStill()));
   }
 });

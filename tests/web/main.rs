@@ -407,3 +407,24 @@ fn a_tab_that_only_watches_leaves_the_key_to_one_that_plays() {
     // Only with the same key can this take over the name.
     assert!(hear(&mut tab(&site, 'c', 1, "Web"), "standing").contains(r#""Web""#));
 }
+
+#[test]
+fn the_school_has_room_of_its_own_and_takes_none_in_the_game() {
+    let site = Site::start(&[&BEHIND_A_PROXY[..], &["-robots", "0"]].concat());
+    let enrol = |number: usize| {
+        let from = format!("192.0.2.{number}");
+        let mut pupil = Visitor::open(site.address, "X-Forwarded-For", &from).unwrap();
+        pupil.send(json!({
+            "type": "join", "ticket": format!("{number:16}"), "visit": 1, "lesson": "turn",
+            "size": [320, 400],
+        }));
+        pupil
+    };
+    let mut class: Vec<_> = (0..64).map(enrol).collect();
+    for pupil in &mut class {
+        hear(pupil, r#""lesson":"turn""#);
+    }
+    assert!(hear(&mut enrol(64), "closed").contains("the flight school is full"));
+    let _web = pilot(site.address, "192.0.2.99", "Web");
+    wait_for("the one pilot", || metric(site.address, "people") == 1.0);
+}

@@ -6,11 +6,11 @@ import { find, recall, recallInTab, remember } from "./dom.js";
 
 /**
  * @typedef {{ name: string, ship: string, team: number | null }} Choice
- * @typedef {Choice & { watch: boolean }} Pilot
+ * @typedef {Choice & { watch: boolean, lesson: string | null }} Pilot
  * @typedef {{ type: "join", ticket: string, visit: number, key: string } & Pilot & Screen
  *   | { type: "change" } & Choice} Entry
  *
- * @typedef {{ type: "standing", name: string, team: number | null, watch: boolean }} Standing
+ * @typedef {{ type: "standing" } & Omit<Pilot, "ship">} Standing
  * @typedef {{ type: "edition", edition: string }} Edition
  *
  * @typedef {object} Listener
@@ -38,6 +38,12 @@ export function send(message) {
   return current?.send(message) ?? false;
 }
 
+/** @param {string} key */
+export function tap(key) {
+  send({ type: "press", key });
+  send({ type: "release", key });
+}
+
 /** @param {Choice} choice For the pilot's next life, and for any later joining. */
 export function change(choice) {
   if (current) Object.assign(current.pilot, choice);
@@ -51,6 +57,7 @@ function newSecret() {
 
 /** By this the server knows a pilot who comes back, even after the browser has been closed. */
 const key = recall("key") ?? newSecret();
+export const isFirstVisit = recall("key") === null;
 
 /**
  * The ticket is this tab's secret, and a visit lasts from Play to Leave. They are stored only from
@@ -108,6 +115,15 @@ export class Connection {
     return true;
   }
 
+  /** @param {string | null} lesson Ends this visit, and begins one to that lesson or to the game. */
+  goTo(lesson) {
+    Object.assign(this.pilot, { lesson, watch: false });
+    tab.visit += 1;
+    this.#abandon();
+    this.#closeSilent();
+    this.#open();
+  }
+
   /** @param {number} [code] With none it says goodbye. */
   close(code) {
     current = undefined;
@@ -151,8 +167,8 @@ export class Connection {
     if (message.type === "edition") this.#check(message.edition);
     else if (message.type === "standing") {
       // A map with no teams leaves the team for the next one that has them.
-      const { name, watch, team } = message;
-      Object.assign(this.pilot, { name, watch, team: team ?? this.pilot.team });
+      const { name, watch, lesson, team } = message;
+      Object.assign(this.pilot, { name, watch, lesson, team: team ?? this.pilot.team });
     } else if (message.type === "closed" && message.passing) this.#lose(message.why);
     else this.#listener.message(message);
   }

@@ -24,6 +24,19 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+/**
+ * Gives a table these rows under its head, and hides it if there are none.
+ * @param {string} id
+ * @param {string[][]} rows
+ */
+export function fillTable(id, rows) {
+  const table = find(id, HTMLTableElement);
+  const row = (/** @type {string[]} */ cells) =>
+    make("tr", {}, ...cells.map((text) => make("td", {}, text)));
+  table.hidden = rows.length === 0;
+  (table.tBodies[0] ?? table.createTBody()).replaceChildren(...rows.map(row));
+}
+
 /** @param {string} clause As the gateway words its errors. */
 export function sentence(clause) {
   return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.?!]$/.test(clause) ? "" : ".");
@@ -44,6 +57,7 @@ export function recall(name, store = "localStorage") {
 }
 
 /**
+ * Gives whether it was stored.
  * @param {string} name
  * @param {string} value
  * @param {Store} store
@@ -51,8 +65,10 @@ export function recall(name, store = "localStorage") {
 export function remember(name, value, store = "localStorage") {
   try {
     window[store].setItem(`xpilot.${name}`, value);
+    return true;
   } catch {
     // A browser that stores nothing still plays.
+    return false;
   }
 }
 

@@ -1,11 +1,11 @@
 // The game's screen: it paints what comes, shows the notices, and hands on the rest.
 
 /** @import { Pilot } from "./connection.js" */
-/** @import { Button, FromPage, KeyUse, Screen, ToPage } from "./messages.js" */
+/** @import { Button, FromPage, KeyUse, Screen, Stage, ToPage } from "./messages.js" */
 
 import * as buttons from "./buttons.js";
 import * as chat from "./chat.js";
-import { Connection, send } from "./connection.js";
+import { Connection, send, tap } from "./connection.js";
 import { find, sentence } from "./dom.js";
 import * as gamepad from "./gamepad.js";
 import * as keyboard from "./keyboard.js";
@@ -13,6 +13,7 @@ import * as menu from "./menu.js";
 import * as mouse from "./mouse.js";
 import { paint } from "./paint.js";
 import { Playback } from "./playback.js";
+import * as records from "./records.js";
 import * as settings from "./settings.js";
 import * as sound from "./sound.js";
 import { Steering } from "./steering.js";
@@ -57,8 +58,8 @@ let reading = { help: false, paused: false };
 export async function fly(pilot) {
   if (!pen) return "this browser cannot draw on a canvas";
   flight.hidden = false;
-  [playback, steering] = [new Playback(), new Steering()];
-  notify("Connecting…");
+  playback = new Playback();
+  beginVisit();
   /** @type {string} */
   const why = await new Promise((end) => {
     const listener = { screen, message: hear, sending, frame, lost };
@@ -71,12 +72,32 @@ export async function fly(pilot) {
   keyboard.setUses({});
   keyboard.forget();
   mouse.letGo();
-  chat.clear();
   showButtons([]);
   menu.close();
   flight.hidden = true;
   document.title = "XPilot";
   return why;
+}
+
+/** @param {string | null} lesson Goes to that lesson, or else to the game. */
+export function goTo(lesson) {
+  menu.close();
+  beginVisit();
+  game?.connection.goTo(lesson);
+}
+
+function beginVisit() {
+  steering = new Steering();
+  chat.clear();
+  showStage(null);
+  notify("Connecting…");
+}
+
+/** @param {Stage | null} stage */
+function showStage(stage) {
+  flight.classList.toggle("in-school", stage !== null);
+  find("next").classList.toggle("advised", stage?.isPassed ?? false);
+  find("next").textContent = stage?.isLast ? "Join" : "Next";
 }
 
 /** @returns {Screen} */
@@ -116,13 +137,16 @@ function notify(text) {
 function hear(message) {
   if (message.type === "welcome") {
     reading = { help: false, paused: false };
+    flight.classList.remove("has-help");
     settings.tellStored();
+    records.meet(null);
     keyboard.tellLayout();
     if (menu.isOpen()) menu.tell();
     releaseAll();
     sound.prepare(message.sounds);
   } else if (message.type === "reading") {
     [reading, asked] = [message, performance.now()];
+    flight.classList.toggle("has-help", message.help);
   } else if (message.type === "keys") {
     keyboard.setUses(message.uses);
     mouse.setSpeed(message.pointerSpeed);
@@ -130,6 +154,12 @@ function hear(message) {
   } else if (message.type === "settings") {
     settings.show(message);
     sound.setVolume(message.volume);
+  } else if (message.type === "earned") {
+    records.earn(message.text);
+  } else if (message.type === "lesson") {
+    showStage(message.stage);
+  } else if (message.type === "go") {
+    goTo(message.lesson);
   } else if (message.type === "panel") {
     flight.style.setProperty("--scene-panel", `${message.width}px`);
     flight.classList.toggle("has-panel", message.width > 0);
@@ -150,6 +180,7 @@ function hear(message) {
   } else if (message.type === "map") {
     document.title = `${message.name} · XPilot`;
     find("menu-title").textContent = message.name;
+    records.meet(message.name);
   } else if (message.type === "lines") {
     chat.hear(message.lines);
   } else if (message.type === "addressee") {
@@ -269,11 +300,21 @@ addEventListener("blur", releaseAll);
 addEventListener("pagehide", () => game?.end(""));
 document.fonts.addEventListener("loadingdone", resize);
 
+canvas.addEventListener("pointerup", () => {
+  if (reading.help && touch.isInUse()) tap("keyHelp");
+});
+
 find("full").hidden = !document.fullscreenEnabled;
 for (const [id, act] of Object.entries({
   "open-help": () => openMenu("help"),
   "open-menu": () => openMenu("general"),
   "open-chat": talk,
+  again: () => tap("keyLessonAgain"),
+  next: () => tap("keySchool"),
+  "to-game": () => goTo(null),
+  "to-school": async () => goTo(await records.openLesson()),
+  // Closing the menu closes the help too, so that has to come first.
+  pictures: () => menu.closeThen(() => tap("keyHelp")),
   resume: menu.close,
   leave: () => game?.end(""),
   "give-up": () => game?.end(""),

@@ -1,6 +1,6 @@
 // The first page's picture of the game: its map, who is playing, and where there is room.
 
-import { find, make, sentence } from "./dom.js";
+import { fillTable, find, make, sentence } from "./dom.js";
 
 /**
  * @typedef {{ name: string, team: number | null, score: number, status: string }} Player
@@ -95,8 +95,7 @@ function showGame({ state, map, players = [], people, waiting, spectators, repor
   find("facts").textContent =
     state === SILENT.state ? "The server does not answer." : facts.filter(Boolean).join(" · ");
   find("report").textContent = state === "unreachable" ? sentence(report) : report;
-  find("players").hidden = players.length === 0;
-  find("rows").replaceChildren(...players.map(row));
+  fillTable("players", players.map(row));
 
   if (shownMap === JSON.stringify(map)) return;
   shownMap = JSON.stringify(map);
@@ -145,6 +144,5 @@ function showTeams({ map, open_teams, assigns_teams = true }, ownTeam) {
 function row({ name, team, score, status }) {
   const remarks = [team !== null && `team ${team}`, status !== "playing" && status];
   const points = (Math.round(score * 10) / 10).toFixed(1);
-  const cells = [name, remarks.filter(Boolean).join(", "), points];
-  return make("tr", {}, ...cells.map((text) => make("td", {}, text)));
+  return [name, remarks.filter(Boolean).join(", "), points];
 }

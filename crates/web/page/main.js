@@ -4,9 +4,10 @@
 
 import { change, interrupted } from "./connection.js";
 import { find, recall, recallInTab, remember, sentence } from "./dom.js";
-import { fly } from "./flight.js";
+import { fly, goTo } from "./flight.js";
 import * as gallery from "./gallery.js";
 import * as game from "./lobby.js";
+import * as records from "./records.js";
 
 const lobby = find("lobby");
 const form = find("join");
@@ -36,7 +37,7 @@ function fillForm(choice) {
   game.chooseTeam(choice.team);
 }
 
-/** In flight the form is in the game's menu, and changes the pilot. */
+/** In flight the form and the lessons are in the game's menu, and the form changes the pilot. */
 function placeForm() {
   const isFlying = pilot !== undefined;
   lobby.hidden = isFlying;
@@ -44,7 +45,8 @@ function placeForm() {
   refusal.textContent = "";
   [find("joining").hidden, find("changing").hidden] = [isFlying, !isFlying];
   if (isFlying) inMenu.append(form);
-  else find("game").before(form);
+  else find("news").before(form);
+  find(isFlying ? "learning" : "lobby").append(find("school"));
 }
 
 /** @param {Pilot} who */
@@ -77,6 +79,7 @@ function meetNewGame() {
 
 async function showLobby() {
   game.follow({ isWanted: () => !lobby.hidden, changed: meetNewGame });
+  records.refresh();
   await fillGallery();
   if (matchMedia("(pointer: fine)").matches && document.activeElement === document.body)
     name.focus();
@@ -95,18 +98,33 @@ form.addEventListener("input", () => {
   refusal.textContent = "";
 });
 
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
+/** What the form says, which the browser now remembers. */
+function takeChoice() {
   const chosen = choice();
   if (chosen.name.trim()) remember("name", chosen.name);
   remember("ship", chosen.ship);
   remember("team", `${chosen.team ?? ""}`);
   gallery.keep(chosen.ship);
+  return chosen;
+}
+
+/** @param {string} lesson */
+function learn(lesson) {
+  if (pilot) goTo(lesson);
+  else join({ ...takeChoice(), watch: false, lesson });
+}
+
+records.listen(learn);
+find("learn").addEventListener("click", async () => learn(await records.openLesson()));
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const chosen = takeChoice();
   if (pilot) {
     change(chosen);
     inMenu.open = false;
     find("menu", HTMLDialogElement).close();
-  } else join({ ...chosen, watch: event.submitter === find("watch") });
+  } else join({ ...chosen, watch: event.submitter === find("watch"), lesson: null });
 });
 
 // Each tab has its own choices through a reload. A phone may drop a hidden page with no warning.
@@ -132,6 +150,9 @@ const first = {
 };
 fillForm(first);
 gallery.keep(link.get("ship") ?? "");
-if (link.get("name") || link.has("watch")) join({ ...first, watch: link.has("watch") });
+if (link.has("school"))
+  join({ ...first, watch: false, lesson: link.get("school") || (await records.openLesson()) });
+else if (link.get("name") || link.has("watch"))
+  join({ ...first, watch: link.has("watch"), lesson: null });
 else if (isBack && interrupted) join(interrupted);
 else showLobby();

@@ -22,6 +22,12 @@ export function close() {
   dialog.close();
 }
 
+/** @param {() => void} act Runs once the gateway has been told. */
+export function closeThen(act) {
+  dialog.addEventListener("close", act, { once: true });
+  close();
+}
+
 /** The gateway pauses for the menu where it can, and closes the help. */
 export function tell() {
   send({ type: "menu", open: dialog.open });

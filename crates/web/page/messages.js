@@ -6,6 +6,7 @@
  * @typedef {{ size: [number, number], touch: boolean, foot: number }} Screen
  * @typedef {"send" | "talk" | "menu" | "mouse" | "fill"} KeyUse What the page does about a key.
  * @typedef {"left" | "right" | "thrust"} Role What a key does to the ship.
+ * @typedef {{ isPassed: boolean, isLast: boolean }} Stage Of a lesson.
  * @typedef {{ rate: number, hold: number, loops: boolean[] }} Sounds
  * @typedef {[sound: number, volume: number, pan: number]} Cue The last two are in hundredths.
  *
@@ -57,6 +58,7 @@
  *   | { type: "keymap", typed: Record<string, string> }
  *   | { type: "stored", text: string }
  *   | { type: "adjust" } & Adjustment
+ *   | { type: "records", text: string, offer: boolean }
  *   | { type: "follow", pilot: number }
  *   | { type: "menu", open: boolean }
  *   | { type: "releaseAll" }
@@ -69,6 +71,9 @@
  *   | { type: "keys", uses: Record<string, KeyUse>, roles: Record<string, Role[]>,
  *       pointerSpeed: number }
  *   | { type: "settings" } & Sheet
+ *   | { type: "earned", text: string }
+ *   | { type: "lesson", stage: Stage | null }
+ *   | { type: "go", lesson: string | null }
  *   | { type: "panel", width: number }
  *   | { type: "buttons", buttons: Button[] }
  *   | { type: "help", goal: string, buttons: [label: string, does: string][] }

@@ -2,7 +2,7 @@
 
 /** @import { Button } from "./messages.js" */
 
-import { send } from "./connection.js";
+import { send, tap } from "./connection.js";
 import { find, make } from "./dom.js";
 import { onTap } from "./touch.js";
 
@@ -21,10 +21,7 @@ export function show(buttons) {
   for (const old of box.querySelectorAll("button")) old.remove();
   for (const { label, key } of buttons) {
     const button = box.appendChild(make("button", { type: "button", value: key }, label));
-    onTap(button, () => {
-      send({ type: "press", key });
-      send({ type: "release", key });
-    });
+    onTap(button, () => tap(key));
   }
 }
 

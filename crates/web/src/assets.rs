@@ -49,6 +49,7 @@ const FILES: &[(&str, &[u8])] = files![
     "paint.js",
     "playback.js",
     "rebinding.js",
+    "records.js",
     "settings.js",
     "sound.js",
     "steering.js",

@@ -85,9 +85,12 @@ pub(crate) struct Shared {
     pub(crate) requests: Requests,
     pub(crate) browsers: Slots,
     pub(crate) bystanders: Arc<Semaphore>,
+    pub(crate) lessons: Arc<Semaphore>,
     pub(crate) tickets: Tickets,
     /// Runs the sessions of those who watch.
     pub(crate) spectators: Handle,
+    /// Runs those in a lesson, with their games.
+    pub(crate) school: Handle,
     pub(crate) stop: watch::Receiver<bool>,
 }
 
@@ -133,7 +136,10 @@ impl Gateway {
 
         let profiles = Profiles::new(config.own_profile.take())?;
         let own_path = profiles.own_path();
-        let spectators = Builder::new_current_thread().enable_time().build()?;
+        let (spectators, school) = (
+            SideThread::start("spectators")?,
+            SideThread::start("school")?,
+        );
         let (stop, stopped) = watch::channel(false);
         let shared = Arc::new(Shared {
             config,
@@ -145,19 +151,17 @@ impl Gateway {
             requests: Requests::new(),
             browsers: Slots::new(limits::BROWSERS, limits::BROWSERS_PER_ADDRESS),
             bystanders: Arc::new(Semaphore::new(limits::BYSTANDERS)),
+            lessons: Arc::new(Semaphore::new(limits::LESSONS)),
             tickets: Tickets::default(),
-            spectators: spectators.handle().clone(),
+            spectators: spectators.handle.clone(),
+            school: school.handle.clone(),
             stop: stopped,
         });
-        let (serving, served) = oneshot::channel::<()>();
-        let thread = thread::Builder::new().name("spectators".to_owned());
-        let second_thread = thread.spawn(move || spectators.block_on(served))?;
         let thread = thread::Builder::new().name("gateway".to_owned());
         let thread = thread.spawn(move || {
             runtime.block_on(serve(listener, shared));
-            drop(serving);
-            // A panic there has been printed.
-            let _ = second_thread.join();
+            spectators.stop();
+            school.stop();
             // A question to a silent server may still be waiting.
             runtime.shutdown_background();
         })?;
@@ -167,6 +171,34 @@ impl Gateway {
             stop,
             thread: Some(thread),
         })
+    }
+}
+
+/// For sessions that no pilot's frame is to wait behind.
+struct SideThread {
+    handle: Handle,
+    /// The thread ends when this is dropped.
+    life: oneshot::Sender<()>,
+    thread: JoinHandle<()>,
+}
+
+impl SideThread {
+    fn start(name: &str) -> io::Result<Self> {
+        let runtime = Builder::new_current_thread().enable_time().build()?;
+        let (handle, (life, end)) = (runtime.handle().clone(), oneshot::channel());
+        let thread = thread::Builder::new().name(name.to_owned());
+        let thread = thread.spawn(move || runtime.block_on(end).unwrap_or_default())?;
+        Ok(Self {
+            handle,
+            life,
+            thread,
+        })
+    }
+
+    fn stop(self) {
+        drop(self.life);
+        // A panic there has been printed.
+        let _ = self.thread.join();
     }
 }
 

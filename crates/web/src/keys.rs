@@ -42,6 +42,11 @@ pub(crate) fn action(option: &str) -> Option<Action> {
     Some(Action::options().find(|it| it.0 == option)?.1)
 }
 
+/// Of a button that stands for one option, or for a few with spaces between.
+pub(crate) fn actions(options: &str) -> impl Iterator<Item = Action> {
+    options.split(' ').take(4).filter_map(action)
+}
+
 /// `name` is a keyboard event's `code` or `key`, or a button of the mouse such as `Button1`.
 pub(crate) fn keysym(name: &str) -> Option<Keysym> {
     match name.strip_prefix("Button") {

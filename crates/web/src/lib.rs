@@ -16,6 +16,7 @@ mod metrics;
 mod outward;
 mod pilot;
 mod profile;
+mod records;
 mod routes;
 mod session;
 mod settings;

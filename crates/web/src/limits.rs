@@ -9,13 +9,18 @@ use std::time::Duration;
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use ipnet::IpNet;
+use xpilot_cockpit::Records;
 use xpilot_server::household;
 
 /// With two descriptors for each browser, these stay within the usual 1024 of a process.
 pub(crate) const CONNECTIONS: usize = 400;
 pub(crate) const BROWSERS: usize = 256;
-/// Those who came only to watch. The rest of the browsers' room is kept for pilots.
+/// Those who came only to watch, or for a lesson. The rest of the browsers' room is kept for pilots.
 pub(crate) const BYSTANDERS: usize = 200;
+/// Each of those in a lesson has a whole game to themselves.
+pub(crate) const LESSONS: usize = 64;
+/// After so long with no key or touch, a lesson makes room for another.
+pub(crate) const IDLE_LESSON: Duration = Duration::from_secs(15 * 60);
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 100;
 /// Spectators are not among these. The server has its own limits for them.
 pub(crate) const BROWSERS_PER_ADDRESS: usize = 40;
@@ -26,17 +31,20 @@ pub(crate) const WAITING_CONNECTIONS: u32 = 1024;
 pub(crate) const HEAD_BYTES: usize = 32 << 10;
 /// Also how long a connection may lie idle.
 pub(crate) const HEAD_TIME: Duration = Duration::from_secs(10);
-/// How long a ship may take to arrive.
+/// How long a ship, or a pilot's records, may take to arrive.
 pub(crate) const BODY_TIME: Duration = Duration::from_secs(10);
 /// After this a connection takes no new request, and after as long again it is cut.
 pub(crate) const CONNECTION_TIME: Duration = Duration::from_secs(60);
 pub(crate) const SHIP_BYTES: usize = 8 << 10;
+pub(crate) const RECORDS_BYTES: usize = Records::MOST_BYTES;
+/// Long records count as one more request for each so many bytes.
+const RECORDS_UNIT: usize = 32 << 10;
 /// Room for the longest ship with every character escaped.
 pub(crate) const MESSAGE_BYTES: usize = 64 << 10;
 
 /// The burst lets a class open the page together.
 const REQUESTS: Quota = quota(50, 2000);
-/// For checking a ship, and apart from that for joining, since each has a ship read.
+/// For checking a ship, for joining, and for reading records. Each is counted apart.
 const COSTLY_REQUESTS: Quota = quota(5, 200);
 pub(crate) const MESSAGES: Quota = quota(400, 4000);
 /// A long message counts as one for each so many bytes.
@@ -58,6 +66,7 @@ pub(crate) struct Requests {
     pages: DefaultKeyedRateLimiter<IpNet>,
     ships: DefaultKeyedRateLimiter<IpNet>,
     joins: DefaultKeyedRateLimiter<IpNet>,
+    records: DefaultKeyedRateLimiter<IpNet>,
 }
 
 impl Requests {
@@ -66,15 +75,22 @@ impl Requests {
             pages: RateLimiter::keyed(REQUESTS),
             ships: RateLimiter::keyed(COSTLY_REQUESTS),
             joins: RateLimiter::keyed(COSTLY_REQUESTS),
+            records: RateLimiter::keyed(COSTLY_REQUESTS),
         }
     }
 
-    pub(crate) fn allows(&self, ip: IpAddr, path: &str) -> bool {
+    /// `length` is that of the body, if the request tells it.
+    pub(crate) fn allows(&self, ip: IpAddr, path: &str, length: Option<u64>) -> bool {
         let limiter = match path {
             // Its answer costs no more than a refusal, which a monitor would take for a failure.
             "/healthz" => return true,
             "/ship" => &self.ships,
             "/play" => &self.joins,
+            "/records" => {
+                let bytes = length.unwrap_or(u64::MAX).min(RECORDS_BYTES as u64) as usize;
+                let cost = NonZeroU32::MIN.saturating_add((bytes / RECORDS_UNIT) as u32);
+                return matches!(self.records.check_key_n(&household(ip), cost), Ok(Ok(())));
+            }
             _ => &self.pages,
         };
         limiter.check_key(&household(ip)).is_ok()
@@ -82,7 +98,7 @@ impl Requests {
 
     /// Lets go of the addresses that have their whole allowance again.
     pub(crate) fn forget(&self) {
-        for limiter in [&self.pages, &self.ships, &self.joins] {
+        for limiter in [&self.pages, &self.ships, &self.joins, &self.records] {
             limiter.retain_recent();
             limiter.shrink_to_fit();
         }

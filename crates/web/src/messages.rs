@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use xpilot_pilot::PilotId;
 
 use crate::keys::{KeyUse, Role};
-use crate::pilot::ButtonRow;
-use crate::pilot::{Choice, Join};
+use crate::pilot::{ButtonRow, Choice, Join, Stage};
 use crate::settings::{Adjustment, Sheet};
 use crate::steering::Turning;
 
@@ -28,7 +27,7 @@ pub(crate) enum FromPage {
     /// For the pilot's next life.
     Change(Choice),
     Screen(Screen),
-    /// A [key](crate::keys::keysym), or an action's [option](crate::keys::option).
+    /// A [key](crate::keys::keysym), or the options of some [actions](crate::keys::actions).
     Press {
         key: String,
     },
@@ -44,6 +43,11 @@ pub(crate) enum FromPage {
         text: String,
     },
     Adjust(Adjustment),
+    /// The [excerpt](crate::records::Answer) for this map, and whether to offer the flight school.
+    Records {
+        text: String,
+        offer: bool,
+    },
     /// For a spectator.
     Follow {
         pilot: PilotId,
@@ -103,6 +107,18 @@ pub(crate) enum ToPage {
         pointer_speed: u16,
     },
     Settings(Sheet),
+    /// New records, which the page is to have added to its own.
+    Earned {
+        text: String,
+    },
+    /// Only in the flight school.
+    Lesson {
+        stage: Option<Stage>,
+    },
+    /// The page is to begin a new visit: to that lesson, or else to the game.
+    Go {
+        lesson: Option<&'static str>,
+    },
     /// The scene's side panel is so many CSS pixels wide, or 0 where it lies across the top.
     Panel {
         width: f32,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axum::body::HttpBody;
 use axum::extract::{DefaultBodyLimit, FromRequest, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
@@ -9,10 +10,12 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use serde::Serialize;
+use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
 use crate::address::{self, BrowserAddress, TcpAddress};
 use crate::gateway::Shared;
+use crate::records::Question;
 use crate::socket::Socket;
 use crate::{Profile, limits, metrics, session, ships};
 
@@ -31,6 +34,10 @@ pub(crate) fn router(shared: &Arc<Shared>) -> Router {
         .route("/healthz", get(health))
         .route("/map.png", get(map))
         .route("/ship", post(ship))
+        .route(
+            "/records",
+            post(records).layer(DefaultBodyLimit::max(limits::RECORDS_BYTES)),
+        )
         .route("/play", get(play))
         .fallback(get(asset))
         .layer(DefaultBodyLimit::max(limits::SHIP_BYTES))
@@ -78,7 +85,7 @@ fn refusal(
     BrowserAddress(ip): BrowserAddress,
     request: &Request,
 ) -> Option<(StatusCode, &'static str)> {
-    let headers = request.headers();
+    let (headers, length) = (request.headers(), request.body().size_hint().exact());
     Some(
         if shared.is_private && !address::names_this_machine(headers) {
             let why = "This page answers only to localhost. Behind a proxy, set -trustedProxy.\n";
@@ -87,7 +94,7 @@ fn refusal(
             let why =
                 "The Origin is another site. A proxy must pass on the browser's Host header.\n";
             (StatusCode::FORBIDDEN, why)
-        } else if !shared.requests.allows(ip, request.uri().path()) {
+        } else if !shared.requests.allows(ip, request.uri().path(), length) {
             let why = "Too many requests have come from your address.\n";
             (StatusCode::TOO_MANY_REQUESTS, why)
         } else {
@@ -147,20 +154,40 @@ async fn map(State(shared): SharedState, headers: HeaderMap) -> Response {
     }
 }
 
+/// A request's body, if that has come in time.
+struct Text(String);
+
+impl<S: Sync> FromRequest<S> for Text {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Response> {
+        let late = (StatusCode::REQUEST_TIMEOUT, "It did not arrive in time.\n");
+        let text = timeout(limits::BODY_TIME, String::from_request(request, &())).await;
+        let text = text.map_err(|_| late.into_response())?;
+        text.map(Self).map_err(IntoResponse::into_response)
+    }
+}
+
 async fn ship(
     State(shared): SharedState,
     Extension(profile): WithProfile,
-    request: Request,
+    Text(text): Text,
 ) -> Response {
-    match timeout(limits::BODY_TIME, String::from_request(request, &())).await {
-        Ok(Ok(text)) => json(&ships::Review::of(&text, &shared.config, &profile)),
-        Ok(Err(refusal)) => refusal.into_response(),
+    json(&ships::Review::of(&text, &shared.config, &profile))
+}
+
+async fn records(Text(text): Text) -> Response {
+    // Long records take a while, which no pilot's frame is to wait for.
+    let answer = spawn_blocking(move || match serde_json::from_str::<Question>(&text) {
+        Ok(question) => json(&question.answer()),
         Err(_) => (
-            StatusCode::REQUEST_TIMEOUT,
-            "The ship did not arrive in time.\n",
+            StatusCode::BAD_REQUEST,
+            "This is no question about records.\n",
         )
             .into_response(),
-    }
+    });
+    let failure = |_| StatusCode::INTERNAL_SERVER_ERROR.into_response();
+    answer.await.unwrap_or_else(failure)
 }
 
 async fn play(

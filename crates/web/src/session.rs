@@ -13,7 +13,7 @@ use crate::assets::EDITION;
 use crate::gateway::Shared;
 use crate::limits::{self, Slot};
 use crate::messages::{FromPage, Numbered, ToPage};
-use crate::pilot::{BrowserPilot, Page, Standing};
+use crate::pilot::{BrowserPilot, Join, Page, Standing};
 use crate::socket::{End, Heard, Socket};
 use crate::tickets::{self, Arrival, Ticket};
 use crate::upstream::ServerSocket;
@@ -26,7 +26,6 @@ const RELOAD_TIME: Duration = Duration::from_secs(3);
 const HEARTBEAT: Duration = Duration::from_millis(500);
 /// An original server's frames can pass the protocol's limit of 4096.
 const DATAGRAM_BYTES: usize = 16 << 10;
-const CROWDED: &str = "too many are watching just now, but you can still play";
 
 pub(crate) async fn run(
     shared: Arc<Shared>,
@@ -50,15 +49,33 @@ pub(crate) async fn run(
         let why = "the server has a newer version of this page: reload it";
         return refuse(&mut socket, why.to_owned());
     }
-    let Some(((mut socket, join), ticket)) = shared.tickets.present((socket, join)) else {
+    let Some((arrival, ticket)) = shared.tickets.present((socket, join)) else {
         return;
     };
+    let school = arrival.1.lesson.is_some().then(|| shared.school.clone());
+    let visit = visit(shared, arrival, ticket, ip, profile);
+    match school {
+        Some(school) => drop(school.spawn(visit)),
+        None => visit.await,
+    }
+}
+
+async fn visit(
+    shared: Arc<Shared>,
+    (mut socket, join): Arrival,
+    ticket: Ticket,
+    ip: IpAddr,
+    profile: Arc<Profile>,
+) {
     let joined = async {
-        let room = (join.watch).then(|| Arc::clone(&shared.bystanders).try_acquire_owned());
-        let room = room.transpose().map_err(|_| CROWDED.to_owned())?;
+        let room = take_room(&shared, &join)?;
         let failure = |error| Disconnect::from(error).to_string();
-        let to_server = shared.config.upstream.connect(ip).await.map_err(failure)?;
-        let (now, config, route) = (Instant::now(), &shared.config, to_server.route);
+        let to_server = match join.lesson {
+            Some(_) => None,
+            None => Some(shared.config.upstream.connect(ip).await.map_err(failure)?),
+        };
+        let (now, config) = (Instant::now(), &shared.config);
+        let route = to_server.as_ref().map(|it| it.route);
         let pilot = BrowserPilot::new(now, config, profile, &join, ticket.is_second_tab, route)?;
         Ok((pilot, to_server, room))
     };
@@ -79,7 +96,7 @@ pub(crate) async fn run(
     });
     session.welcome((socket, join));
     // A crowd of spectators has its frames drawn on another thread, where no pilot waits behind them.
-    while session.pilot.client.poll_timeout().is_some() {
+    while session.pilot.poll_timeout().is_some() {
         session = match session.pilot.is_watching() {
             true => match shared.spectators.spawn(session.play()).await {
                 Ok(session) => session,
@@ -90,6 +107,21 @@ pub(crate) async fn run(
     }
 }
 
+/// What a visitor takes up who does not come to play. The error is for them to read.
+fn take_room(shared: &Shared, join: &Join) -> Result<Vec<OwnedSemaphorePermit>, String> {
+    let (needs, lack): (&[_], _) = match join.lesson {
+        Some(_) => (
+            &[&shared.bystanders, &shared.lessons],
+            "the flight school is full",
+        ),
+        None if join.watch => (&[&shared.bystanders], "too many are watching"),
+        None => return Ok(Vec::new()),
+    };
+    let permits = needs.iter().map(|it| Arc::clone(it).try_acquire_owned());
+    let permits: Result<_, _> = permits.collect();
+    permits.map_err(|_| format!("{lack} just now, but you can still play"))
+}
+
 fn refuse(socket: &mut Socket, why: String) {
     let passing = false;
     socket.tell(&ToPage::Closed { why, passing });
@@ -97,15 +129,16 @@ fn refuse(socket: &mut Socket, why: String) {
 
 struct Session {
     shared: Arc<Shared>,
-    to_server: ServerSocket,
+    /// A lesson has none.
+    to_server: Option<ServerSocket>,
     pilot: BrowserPilot,
     page: Option<(Socket, Page)>,
     /// What this page was last told of its pilot.
     told: Option<Standing>,
     /// A ship that waits for its page counts towards the limits too.
     slot: Arc<Slot>,
-    /// Among the bystanders, until the visitor has a ship.
-    room: Option<OwnedSemaphorePermit>,
+    /// Held until the visitor has a ship in the game.
+    room: Vec<OwnedSemaphorePermit>,
     ticket: Ticket,
     /// When the pilot leaves the game, if their page is still away.
     given_up_at: Option<Instant>,
@@ -119,9 +152,11 @@ impl Session {
         let mut datagram = vec![0; DATAGRAM_BYTES];
         let is_watching = self.pilot.is_watching();
         self.slot.set_watching(is_watching);
-        self.room.take_if(|_| !is_watching);
+        if self.to_server.is_some() && !is_watching {
+            self.room.clear();
+        }
         self.follow();
-        while let Some(deadline) = self.pilot.client.poll_timeout()
+        while let Some(deadline) = self.pilot.poll_timeout()
             && self.pilot.is_watching() == is_watching
         {
             let heard = async {
@@ -130,20 +165,18 @@ impl Session {
                     None => std::future::pending().await,
                 }
             };
-            tokio::select! {
-                // An error tells of a port that is closed, which the client finds by the silence.
-                mut received = self.to_server.socket.recv_from(&mut datagram) => {
-                    while let Ok((length, from)) = received {
-                        if self.to_server.hears(from) {
-                            self.pilot.client.handle_datagram(Instant::now(), from, &datagram[..length]);
-                        }
-                        if !is_watching {
-                            break;
-                        }
-                        // In too great a crowd, spectators miss frames and do not fall behind.
-                        received = self.to_server.socket.try_recv_from(&mut datagram);
+            let received = async {
+                match &self.to_server {
+                    // In too great a crowd, spectators miss frames and do not fall behind.
+                    Some(it) => {
+                        it.receive(&mut self.pilot.client, &mut datagram, is_watching)
+                            .await
                     }
+                    None => std::future::pending().await,
                 }
+            };
+            tokio::select! {
+                () = received => {}
                 heard = heard => self.take(heard),
                 arrival = self.ticket.returns.recv() => match arrival {
                     Some(arrival) => {
@@ -153,7 +186,7 @@ impl Session {
                     }
                     None => self.leave(),
                 },
-                () = sleep_until(deadline.into()) => self.pilot.client.handle_timeout(Instant::now()),
+                () = sleep_until(deadline.into()) => self.pilot.handle_timeout(Instant::now()),
                 _ = heartbeat.tick() => match &mut self.page {
                     _ if self.given_up_at.is_some_and(|it| it <= Instant::now()) => self.leave(),
                     Some((socket, _)) => socket.ping(),
@@ -191,14 +224,14 @@ impl Session {
     /// Sends all that has come of what just happened.
     fn follow(&mut self) {
         // A key must not wait while a frame is drawn.
-        self.to_server.flush(&mut self.pilot.client);
+        self.flush();
         let page = self.page.as_mut().map(|(socket, page)| {
             page.round_trip = socket.round_trip;
             page
         });
         self.pilot
             .follow(Instant::now(), page, &self.shared.counters);
-        self.to_server.flush(&mut self.pilot.client);
+        self.flush();
         if let Some((socket, page)) = &mut self.page {
             let standing = self.pilot.standing();
             if let Some(standing) = standing.filter(|it| Some(it) != self.told.as_ref()) {
@@ -207,8 +240,14 @@ impl Session {
             }
             page.outbox.drain(..).for_each(|it| socket.send(it));
         }
-        if let Some(game) = &self.pilot.game {
+        if let (Some(game), Some(_)) = (&self.pilot.game, &self.to_server) {
             self.shared.lobby.saw(&game.map);
+        }
+    }
+
+    fn flush(&mut self) {
+        if let Some(to_server) = &self.to_server {
+            to_server.flush(&mut self.pilot.client);
         }
     }
 

@@ -71,7 +71,10 @@ impl Tickets {
             return None;
         }
         tabs.remove(&join.ticket);
-        if !join.watch {
+        if join.lesson.is_some() {
+            // A lesson needs no key, and must keep none from a tab that is in the game.
+            join.key.clone_from(&join.ticket);
+        } else if !join.watch {
             // A tab that only watches gives up the key. Its page comes back as a second tab.
             tabs.retain(|_, tab| tab.key != join.key || !tab.presence.only_watches.load(Relaxed));
         }

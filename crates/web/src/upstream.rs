@@ -3,6 +3,7 @@
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
+use std::time::Instant;
 
 use tokio::net::UdpSocket;
 use xpilot_client::{Client, Transmit};
@@ -21,7 +22,7 @@ pub enum Upstream {
 pub(crate) struct ServerSocket {
     /// Declared first, since it must end before the socket closes.
     _stand_in: Option<StandIn>,
-    pub(crate) socket: UdpSocket,
+    socket: UdpSocket,
     pub(crate) route: Route,
 }
 
@@ -81,8 +82,23 @@ impl Upstream {
 impl ServerSocket {
     /// A client follows a server that answers from another of its addresses. Ours never does, so
     /// such an answer is a stranger's, who would then have the browser.
-    pub(crate) fn hears(&self, from: SocketAddr) -> bool {
+    fn hears(&self, from: SocketAddr) -> bool {
         !self.route.is_own || from == self.route.server
+    }
+
+    /// Gives the client the next datagram, or `all` that are waiting. Nothing is lost if this is cancelled.
+    pub(crate) async fn receive(&self, client: &mut Client, room: &mut [u8], all: bool) {
+        // An error tells of a port that is closed, which the client finds by the silence.
+        let mut received = self.socket.recv_from(room).await;
+        while let Ok((length, from)) = received {
+            if self.hears(from) {
+                client.handle_datagram(Instant::now(), from, &room[..length]);
+            }
+            if !all {
+                break;
+            }
+            received = self.socket.try_recv_from(room);
+        }
     }
 
     pub(crate) fn flush(&self, client: &mut Client) {

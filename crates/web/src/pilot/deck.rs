@@ -31,16 +31,25 @@ pub(super) struct Deck {
 }
 
 impl Deck {
-    pub(super) fn news(&mut self, game: &Game, cockpit: &Cockpit) -> Vec<ToPage> {
+    pub(super) fn news(&mut self, game: &Game, cockpit: &Cockpit, is_lesson: bool) -> Vec<ToPage> {
         let mut news = Vec::new();
         let mut offers = cockpit.buttons();
         offers.retain(|it| cockpit.options.touch || it.button.place() == Place::Watching);
+        // A lesson has Again and the menu, and no place for a slip of the thumb.
+        let is_needless = |button| {
+            matches!(
+                button,
+                Button::Pause | Button::SelfDestruct | Button::Repair
+            )
+        };
+        offers.retain(|it| it.is_advised || !(is_lesson && is_needless(it.button)));
         if Some(&offers) != self.offers.as_ref() {
             let buttons = offers.iter().map(row).collect();
             news.push(ToPage::Buttons { buttons });
             self.offers = Some(offers);
         }
-        if let Some(goal) = cockpit.goal().filter(|&goal| Some(goal) != self.goal) {
+        let goal = cockpit.goal().unwrap_or_default();
+        if Some(goal) != self.goal {
             let buttons = Button::ALL.iter().map(|it| (it.label(), it.does()));
             let buttons = buttons.collect();
             news.push(ToPage::Help { goal, buttons });

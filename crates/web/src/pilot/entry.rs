@@ -35,6 +35,9 @@ pub(crate) struct Join {
     pub(crate) screen: Screen,
     #[serde(default)]
     pub(crate) watch: bool,
+    /// With the id of a lesson, the visit is to the flight school and not to the game.
+    #[serde(default)]
+    pub(crate) lesson: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -57,6 +60,7 @@ pub(crate) struct Standing {
     team: Option<u8>,
     /// One who watches only while they wait for a base is to ask for one again.
     pub(crate) watch: bool,
+    lesson: Option<String>,
 }
 
 impl From<&Standing> for Message {
@@ -66,14 +70,14 @@ impl From<&Standing> for Message {
 }
 
 impl BrowserPilot {
-    /// The error is for the pilot to read.
+    /// With no `route` to a server, the pilot is in the flight school. The error is for them to read.
     pub(crate) fn new(
         now: Instant,
         config: &Config,
         profile: Arc<Profile>,
         join: &Join,
         is_second_tab: bool,
-        route: Route,
+        route: Option<Route>,
     ) -> Result<Self, String> {
         let mut login = profile.login.clone();
         let warnings = match take_choice(&mut login, &join.choice, config, &profile) {
@@ -137,6 +141,7 @@ impl BrowserPilot {
             name: login.nick.clone(),
             team: login.team.map(Team::number),
             watch: game.watching.as_ref().is_some_and(|it| !it.wants_to_play),
+            lesson: self.schooling.as_ref().map(|it| it.lesson().to_owned()),
         })
     }
 

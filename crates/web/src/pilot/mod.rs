@@ -4,6 +4,7 @@ mod deck;
 mod entry;
 mod page;
 mod pause;
+mod school;
 #[cfg(test)]
 mod tests;
 
@@ -12,8 +13,8 @@ use std::time::Instant;
 
 use xpilot_client::controls::{Action, Controls, Macro};
 use xpilot_client::{Client, Follow, Game, Login, Prospect, State};
-use xpilot_cockpit::Cockpit;
 use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
+use xpilot_cockpit::{Cockpit, Records, next_lesson};
 
 use crate::messages::{FromPage, Numbered, Sounds, ToPage};
 use crate::metrics::Counters;
@@ -25,6 +26,8 @@ use entry::closing_message;
 pub(crate) use entry::{Choice, Join, Standing};
 pub(crate) use page::Page;
 use pause::Pause;
+use school::Schooling;
+pub(crate) use school::Stage;
 
 /// The page moves things on between frames, so more would cost bytes and show little.
 const FRAMES_PER_TICK: u8 = 2;
@@ -37,7 +40,9 @@ pub(crate) struct BrowserPilot {
     is_in_menu: bool,
     pause: Pause,
     pub(crate) game: Option<Arc<Game>>,
-    route: Route,
+    schooling: Option<Schooling>,
+    /// The server is in this program.
+    is_near: bool,
     /// How many messages its pages have had.
     lines: usize,
 }
@@ -50,18 +55,31 @@ impl BrowserPilot {
         profile: Arc<Profile>,
         join: &Join,
         (mut login, warnings): (Login, Vec<String>),
-        route: Route,
+        route: Option<Route>,
     ) -> Self {
+        let is_near = route.is_none_or(|it| it.is_own);
         login.frames_per_tick = FRAMES_PER_TICK;
         // Only what lies beyond the delay can hide it. Beside our own server, that is the page.
-        login.predicts = !route.is_own;
+        login.predicts = !is_near;
         login.viewport.size = page::layout(join.screen).view_size();
 
         let mut cockpit = Cockpit::new(Controls::new(keys::preferences(&profile)));
         (cockpit.warnings, cockpit.options.predicts) = (warnings, login.predicts);
+        let (schooling, client) = match route {
+            Some(route) => (
+                None,
+                Client::new(now, route.server, route.local_port, login),
+            ),
+            None => {
+                let lesson = join.lesson.as_deref().unwrap_or_default();
+                let (schooling, client) = Schooling::open(now, lesson, login);
+                (Some(schooling), client)
+            }
+        };
         Self {
-            client: Client::new(now, route.server, route.local_port, login),
-            route,
+            client,
+            schooling,
+            is_near,
             settings: PageSettings::new(now, Arc::clone(&profile)),
             profile,
             cockpit,
@@ -89,8 +107,24 @@ impl BrowserPilot {
         page
     }
 
+    /// `None` once the pilot has left.
+    pub(crate) fn poll_timeout(&self) -> Option<Instant> {
+        let own = self.client.poll_timeout()?;
+        Some(self.schooling.as_ref().map_or(own, Schooling::poll_timeout))
+    }
+
+    /// A lesson keeps its client's time in [`follow`](Self::follow).
+    pub(crate) fn handle_timeout(&mut self, now: Instant) {
+        if self.schooling.is_none() {
+            self.client.handle_timeout(now);
+        }
+    }
+
     /// Takes a message from the page.
     pub(crate) fn hear(&mut self, now: Instant, config: &Config, heard: Numbered, page: &mut Page) {
+        if let (Some(it), FromPage::Press { .. }) = (&mut self.schooling, &heard.message) {
+            it.last_pressed = now;
+        }
         match heard.message {
             FromPage::Change(choice) => self.change(config, &choice),
             message => self.obey(message, page),
@@ -116,17 +150,21 @@ impl BrowserPilot {
         match message {
             FromPage::Join(_) | FromPage::Change(_) => {}
             FromPage::Screen(screen) => {
-                cockpit.options.touch = screen.touch;
+                (cockpit.options.touch, cockpit.options.help_is_pictures) =
+                    (screen.touch, screen.touch);
                 client.set_viewport(page.resize(screen));
             }
-            FromPage::Press { key } => self.press(&key),
-            FromPage::Release { key } => match (keys::keysym(&key), keys::action(&key)) {
-                (Some(key), _) => cockpit.release(key, client),
-                (_, Some(action)) => cockpit.release_action(action, client),
-                _ => {}
+            FromPage::Press { key } => self.press(&key, page),
+            FromPage::Release { key } => match keys::keysym(&key) {
+                Some(key) => cockpit.release(key, client),
+                None => keys::actions(&key).for_each(|it| cockpit.release_action(it, client)),
             },
             FromPage::Follow { pilot } => client.follow(Follow::Pilot(pilot)),
             FromPage::Stored { text } => settings.read(text),
+            FromPage::Records { text, offer } => {
+                cockpit.set_records(Records::read(&text).unwrap_or_default());
+                cockpit.options.offers_school = offer;
+            }
             FromPage::Adjust(adjustment) => settings.adjust(adjustment, &cockpit.controls),
             FromPage::Keymap { typed } => {
                 let keymap = keys::keymap(&typed);
@@ -163,16 +201,25 @@ impl BrowserPilot {
         }
     }
 
-    fn press(&mut self, name: &str) {
+    fn press(&mut self, name: &str, page: &mut Page) {
         let (cockpit, client) = (&mut self.cockpit, &mut self.client);
         let left_to_do = match keys::bound(name, &cockpit.controls) {
             Some(key) => cockpit.press(key, client),
-            None => keys::action(name).map_or_else(Vec::new, |it| cockpit.press_action(it, client)),
+            None => cockpit.press_actions(&Vec::from_iter(keys::actions(name)), client),
         };
         for action in left_to_do {
             match (action, self.game.as_deref()) {
                 (Action::Join, _) => client.play(&client.login().clone()),
                 (Action::Mute, _) => self.settings.toggle_mute(),
+                (Action::Again, _) => self.schooling.iter_mut().for_each(Schooling::again),
+                (Action::School, _) => match self.schooling.as_mut().map(Schooling::go_on) {
+                    Some(true) => {}
+                    Some(false) => page.tell(&ToPage::Go { lesson: None }),
+                    None => {
+                        let lesson = Some(&*next_lesson(cockpit.records()).id);
+                        page.tell(&ToPage::Go { lesson });
+                    }
+                },
                 (Action::Macro(number), Some(game)) => {
                     say_macro(&cockpit.controls, number, game, client);
                 }
@@ -184,16 +231,29 @@ impl BrowserPilot {
 
     /// To be called after anything has happened.
     pub(crate) fn follow(&mut self, now: Instant, page: Option<&mut Page>, counters: &Counters) {
+        let is_reading = self.is_in_menu || self.cockpit.options.help.is_some();
+        if let Some(schooling) = &mut self.schooling {
+            // A lesson waits for a page that is hidden or cut off.
+            let is_paused = is_reading || page.as_ref().is_none_or(|it| it.is_behind());
+            schooling.serve(now, is_paused, &mut self.client, &mut self.cockpit);
+        }
         let state = self.client.state();
         if let State::Playing(game) = &state {
             self.game = Some(Arc::clone(game));
             self.cockpit.follow(game, &mut self.client);
         }
         let is_in_the_game = matches!(state, State::Playing(_)) && !self.is_watching();
-        let options = &mut self.cockpit.options;
-        let is_reading = self.is_in_menu || options.help.is_some();
-        options.is_paused = self.pause.ask(is_reading && is_in_the_game);
+        self.cockpit.options.is_paused = match self.schooling {
+            Some(_) => is_reading,
+            None => self.pause.ask(is_reading && is_in_the_game),
+        };
         let Some(page) = page else { return };
+        if let Some(earned) = self.cockpit.take_earned() {
+            page.tell(&ToPage::Earned {
+                text: earned.write(),
+            });
+        }
+        page.set_stage(self.schooling.as_ref().map(Schooling::stage));
         if let Some(sheet) = (self.settings).settle(now, &mut self.cockpit, &mut self.client) {
             page.tell(&keys::message(&self.cockpit.controls));
             page.tell(&ToPage::Settings(sheet));
@@ -202,7 +262,7 @@ impl BrowserPilot {
         let options = &mut self.cockpit.options;
         options.added_ping = page.round_trip;
         // Nothing is lost within this program, or on a WebSocket.
-        options.loss &= !self.route.is_own;
+        options.loss &= !self.is_near;
         page.set_reading(options.help.is_some(), options.is_paused);
         match state {
             State::Connecting => page.wait(self.client.queue_place()),

@@ -12,8 +12,8 @@ use xpilot_motion::Movement;
 use xpilot_pilot::{Handling, Pace, Viewport};
 use xpilot_scene::Layout;
 
-use super::FRAMES_PER_TICK;
 use super::deck::Deck;
+use super::{FRAMES_PER_TICK, Stage};
 use crate::messages::{Screen, ToPage};
 use crate::metrics::Counters;
 use crate::steering::{Inputs, ShipStatus, Turning};
@@ -58,9 +58,12 @@ pub(crate) struct Page {
     /// As the page was last told.
     has_help: bool,
     is_paused: bool,
+    stage: Option<Stage>,
     turning: Option<(Handling, Pace, f32)>,
     sent: u64,
     seen: u64,
+    /// How many frames may be on their way.
+    room: u64,
 }
 
 /// The frames of one map.
@@ -89,9 +92,11 @@ impl Page {
             has_acted: false,
             has_help: false,
             is_paused: false,
+            stage: None,
             turning: None,
             sent: 0,
             seen: 0,
+            room: 1,
         }
     }
 
@@ -117,13 +122,27 @@ impl Page {
         }
     }
 
+    pub(super) fn set_stage(&mut self, stage: Option<Stage>) {
+        if std::mem::replace(&mut self.stage, stage) != stage {
+            self.tell(&ToPage::Lesson { stage });
+        }
+    }
+
+    pub(super) fn is_behind(&self) -> bool {
+        self.sent - self.seen >= self.room
+    }
+
     pub(super) fn has_seen(&mut self, frames: u64) {
         self.seen = frames.min(self.sent);
     }
 
-    pub(super) fn wait(&mut self, queue: Option<u16>) {
+    fn leave_map(&mut self) {
         (self.stream, self.lines) = (None, 0);
         self.inputs.start_again();
+    }
+
+    pub(super) fn wait(&mut self, queue: Option<u16>) {
+        self.leave_map();
         if self.waiting.replace(queue) != Some(queue) {
             self.tell(&ToPage::Connecting { queue });
         }
@@ -142,7 +161,10 @@ impl Page {
         if page_predicts {
             self.tell_turning(game);
         }
-        self.stream.take_if(|it| !Arc::ptr_eq(&it.map, &game.map));
+        // A lesson goes from one map to the next with no wait between.
+        if (self.stream.as_ref()).is_some_and(|it| !Arc::ptr_eq(&it.map, &game.map)) {
+            self.leave_map();
+        }
         let stream = self.stream.get_or_insert_with(|| {
             let name = printable(game.map.name());
             self.outbox.push((&ToPage::Map { name }).into());
@@ -178,8 +200,8 @@ impl Page {
         // Half a second's frames may be on their way. More would only lie in a queue and grow old.
         // Further drawings get half of that room, so that they never cost a view its own.
         let rate = game.tick_rate * f32::from(step.pace().steps().min(FRAMES_PER_TICK));
-        let room = ((rate / 2.0) as u64).clamp(4, 60) >> u8::from(!is_new_view);
-        if !is_due || self.sent - self.seen >= room {
+        self.room = ((rate / 2.0) as u64).clamp(4, 60);
+        if !is_due || self.sent - self.seen >= self.room >> u8::from(!is_new_view) {
             return;
         }
         (stream.drawings, self.has_acted) = (stream.drawings.saturating_add(1), false);
@@ -195,7 +217,7 @@ impl Page {
         self.outbox.push(Message::binary(frame));
         self.tell_lines(game);
         self.tell_cues(cockpit);
-        for news in self.deck.news(game, cockpit) {
+        for news in self.deck.news(game, cockpit, self.stage.is_some()) {
             self.tell(&news);
         }
     }

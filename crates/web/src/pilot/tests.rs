@@ -61,7 +61,7 @@ impl Trial {
                 local_port,
                 is_own: true,
             };
-            let pilot = BrowserPilot::new(now, &config, Arc::default(), &join, false, route);
+            let pilot = BrowserPilot::new(now, &config, Arc::default(), &join, false, Some(route));
             let mut pilot = pilot.unwrap();
             Browser {
                 page: pilot.welcome(&join),
