@@ -15,6 +15,8 @@ pub(crate) struct Changes {
     team: Option<Team>,
     has_new_ship: bool,
     sequence: u32,
+    /// What the login asked for, until the pilot moves from the team that the server gave them.
+    first_wish: Option<Option<Team>>,
 }
 
 impl Changes {
@@ -25,6 +27,7 @@ impl Changes {
             team: None,
             has_new_ship: false,
             sequence: 0,
+            first_wish: None,
         }
     }
 
@@ -42,13 +45,24 @@ impl Changes {
             (self.wanted_nick, self.nick) = (nick.clone(), Some(nick));
         }
         self.team = team.or(self.team);
+        self.first_wish.take_if(|_| team.is_some());
         self.has_new_ship |= is_new_ship;
         (login.team, login.ship) = (wanted.team.or(login.team), wanted.ship.clone());
     }
 
-    /// The server has moved the pilot, perhaps at a command.
-    pub(crate) fn moved(&self, login: &mut Login, team: Option<Team>) {
-        login.team = self.team.or(team);
+    /// The server has said which team the pilot is on. It `was` none if they have only just joined.
+    pub(crate) fn placed(&mut self, login: &mut Login, was: Option<Team>, team: Team) {
+        match was {
+            None => _ = self.first_wish.get_or_insert(login.team),
+            Some(was) if was != team => self.first_wish = None,
+            Some(_) => {}
+        }
+        login.team = self.team.or(Some(team));
+    }
+
+    /// A team that the server chose is not asked for on another map, where it may be full.
+    pub(crate) fn change_map(&mut self, login: &mut Login) {
+        login.team = self.first_wish.take().unwrap_or(login.team);
     }
 
     /// For our server, until it has answered.

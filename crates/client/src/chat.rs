@@ -8,7 +8,7 @@ use std::fmt;
 use xpilot_pilot::{Player, Status};
 use xpilot_wire::secret::{OwnerKey, Prover, Secret, Share};
 use xpilot_wire::talk::{self, Addressee, Line, MAX_LINE, Misaddressed};
-use xpilot_wire::{ClientPacket, Dialect, Extensions, Speech, names};
+use xpilot_wire::{ClientPacket, Dialect, Extensions, SignedBadge, Speech, names};
 
 /// The most lines that wait for the server; nobody types this far ahead of a live connection.
 const MAX_UNSENT_LINES: usize = 256;
@@ -231,6 +231,10 @@ impl Chat {
             self.utterances
                 .push_front(Utterance::Speak(Speech::Proof(sealed)));
         }
+    }
+
+    pub(crate) fn show_badge(&mut self, badge: SignedBadge) {
+        (self.utterances).push_back(Utterance::Speak(Speech::Badge(badge)));
     }
 
     /// What is to be sent, or sent again.

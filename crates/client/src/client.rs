@@ -1,23 +1,22 @@
 //! The client as a state machine.
 
+mod entry;
 mod watching;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use xpilot_formats::map::Team;
-use xpilot_formats::printable;
 use xpilot_pilot::{Control, HandlingSet, Input, Viewport};
-use xpilot_wire::contact::{
-    Answer, Application, Introduction, Purpose, Query, Refusal, Reply, Request, is_request,
-};
+use xpilot_wire::contact::{Answer, GateReply, Query, Reply, is_request};
 use xpilot_wire::{ClientPacket, Dialect, Extensions, Token, Version, names};
 
+use self::entry::Entry;
 use crate::changes::Changes;
 use crate::chat::Chat;
+use crate::gate::Gate;
 use crate::outbox::{Outbox, Transmit};
-use crate::session::{DISPLAY, Heard, Session, Uplink};
+use crate::session::{Heard, Session, Uplink};
 use crate::unconfirmed::Unconfirmed;
 use crate::watcher::Watcher;
 use crate::{Disconnect, Game, Login};
@@ -31,14 +30,10 @@ const PATIENCE: Duration = Duration::from_secs(15);
 const LOST_TOUCH: Duration = Duration::from_secs(3);
 /// For how long a login that comes back tries to. Our server keeps a score for as long.
 const COMING_BACK: Duration = Duration::from_secs(300);
-/// The highest number that a nick is tried with.
-const MAX_NAMESAKES: u32 = 99;
 /// An original passes everyone through its queue, so a shorter wait than this says nothing.
 const FORMALITY: Duration = Duration::from_secs(2);
 /// A goodbye is not acknowledged, so it is said this many times.
 const GOODBYES: usize = 3;
-/// The host name that we claim. A 4.5.5 server freezes on any that it would have to look up.
-const HOST: &str = "127.0.0.1";
 
 #[derive(Clone, Debug)]
 pub enum State {
@@ -56,17 +51,6 @@ enum Phase {
     Closed(Disconnect),
 }
 
-#[derive(Debug)]
-struct Entry {
-    dialect: Dialect,
-    /// The one that we ask for: the pilot's, or our guess for a server that will not choose.
-    team: Option<Team>,
-    /// Our place, and when we were first given one.
-    queued: Option<(u16, Instant)>,
-    /// The server's refusal to let us watch while we wait. It may come more than once.
-    no_watching: Option<Answer>,
-}
-
 /// One connection, with no socket and no clock.
 ///
 /// Pass it each datagram that arrives, and call [`handle_timeout`](Self::handle_timeout) once the
@@ -82,6 +66,7 @@ pub struct Client {
     /// The latest change of map that we have followed.
     change: Option<u32>,
     token: Option<Token>,
+    gate: Gate,
     /// The number that our nick has been given, counting the bare nick as 1.
     namesake: u32,
     /// When a frame last came.
@@ -114,6 +99,7 @@ impl Client {
             next_nudge: now,
             change: None,
             token,
+            gate: Gate::default(),
             namesake: 1,
             last_played: None,
             is_coming_back: false,
@@ -188,6 +174,11 @@ impl Client {
                 return match Reply::read(datagram).map(|it| it.answer) {
                     Ok(Answer::Options(entries)) => session.note_options(&entries),
                     Ok(Answer::Admitted { .. }) => self.enter_again(now),
+                    // One who is in already can wait.
+                    Ok(Answer::Gate(GateReply::TooManyTries)) => {}
+                    Ok(Answer::Gate(reply)) => {
+                        (self.hear_gate(now, reply)).unwrap_or_else(|why| self.close(why))
+                    }
                     Ok(answer) if self.awaited_game().is_some() => self.hear_of_the_queue(&answer),
                     _ => {}
                 };
@@ -208,6 +199,7 @@ impl Client {
                 }
             }
             Ok(Heard::Rejoin(change)) if self.change != Some(change) => {
+                self.uplink.changes.change_map(&mut self.uplink.login);
                 self.rejoin(now, Some(change))
             }
             Ok(Heard::Nothing | Heard::Rejoin(_)) => {}
@@ -367,7 +359,13 @@ impl Client {
 
     /// Takes on the nick, team, ship and modifier banks of `wanted`. The banks change at once, and
     /// the rest at the pilot's next life. If the server is too old for a change, a message says so.
+    /// A spectator in the queue who takes another nick or team goes to its end.
     pub fn change(&mut self, wanted: &Login) {
+        match (self.is_baseless(), self.uplink.watcher.wants_to_play) {
+            (true, true) => return self.play(wanted),
+            (true, false) => return self.take_on(wanted),
+            (false, _) => {}
+        }
         let Uplink {
             login,
             changes,
@@ -422,156 +420,5 @@ impl Client {
                 }
             }
         }
-    }
-
-    fn ask_to_enter(&mut self, dialect: Dialect, team: Option<Team>) {
-        let purpose = match self.uplink.login.watches && dialect.uses(Extensions::PRESENCE) {
-            true => Purpose::Watch,
-            false => Purpose::Play,
-        };
-        self.apply(
-            dialect,
-            team,
-            purpose,
-            matches!(self.phase, Phase::Connected(_)),
-        );
-    }
-
-    fn apply(&mut self, dialect: Dialect, team: Option<Team>, purpose: Purpose, is_resuming: bool) {
-        let nick = &self.uplink.login.nick;
-        let application = Application {
-            nick: names::classic(nick),
-            display: DISPLAY.to_owned(),
-            host: HOST.to_owned(),
-            team,
-            introduction: Some(Introduction {
-                nick: nick.clone(),
-                token: self.token,
-                is_resuming,
-                purpose,
-            }),
-        };
-        self.ask(
-            dialect.version(),
-            dialect.extensions(),
-            Query::Enter(application),
-        );
-    }
-
-    fn ask(&mut self, version: Version, greeting: Option<Extensions>, query: Query) {
-        let (user, port) = (self.uplink.login.user.clone(), self.local_port);
-        self.uplink.outbox.ask(&Request {
-            version,
-            user,
-            port,
-            query,
-            greeting,
-        });
-    }
-
-    fn on_reply(
-        &mut self,
-        now: Instant,
-        Reply { version, answer }: Reply,
-    ) -> Result<(), Disconnect> {
-        if matches!(self.phase, Phase::Entering(_)) && self.take_a_number(&answer) {
-            self.nudge(now);
-            return Ok(());
-        }
-        let login = &self.uplink.login;
-        match (&mut self.phase, answer) {
-            (Phase::Contacting, _) if !version.is_supported() => {
-                return Err(Disconnect::Incompatible(version));
-            }
-            (Phase::Contacting, answer) => {
-                let greeting = match answer {
-                    Answer::Contact(greeting) => greeting,
-                    // An old server may balk at our version, and still tell us its own.
-                    _ => None,
-                };
-                self.phase = Phase::Entering(Entry {
-                    dialect: Dialect::new(version, greeting),
-                    team: login.team,
-                    queued: None,
-                    no_watching: None,
-                });
-            }
-            (&mut Phase::Entering(Entry { dialect, .. }), Answer::Admitted { port }) => {
-                // Ours plays on its contact port, which a router may know by another number.
-                if dialect.extensions().is_none() {
-                    self.uplink.outbox.game_port = port;
-                }
-                self.connect(dialect);
-            }
-            (Phase::Entering(entry), answer) if entry.no_watching.as_ref() == Some(&answer) => {
-                return Ok(());
-            }
-            (Phase::Entering(entry), Answer::Queued(place))
-                if login.watches_in_queue
-                    && !login.watches
-                    && entry.no_watching.is_none()
-                    && entry.dialect.uses(Extensions::PRESENCE) =>
-            {
-                let Uplink { login, watcher, .. } = &mut self.uplink;
-                (login.watches, watcher.wants_to_play, watcher.queue_place) =
-                    (true, true, Some(place));
-            }
-            (Phase::Entering(entry), Answer::Queued(place)) => {
-                entry.queued = Some((place, entry.queued.map_or(now, |(_, since)| since)));
-                // Asking again at once would make the two ends chase each other.
-                return Ok(());
-            }
-            // One who may not watch still wants a base.
-            (Phase::Entering(entry), answer)
-                if self.uplink.watcher.wants_to_play
-                    && entry.dialect.uses(Extensions::PRESENCE)
-                    && answer.entry_refusal().is_some() =>
-            {
-                entry.no_watching = Some(answer);
-                self.uplink.stop_watching();
-            }
-            (Phase::Entering(entry), answer) if login.team.is_none() => {
-                let next = match (answer.entry_refusal(), entry.team) {
-                    (Some((Refusal::TEAM_NOT_SET, None)), None) => Some(Team::ZERO),
-                    (Some((Refusal::TEAM_NOT_SET, _)), Some(_)) => return Ok(()),
-                    (Some((Refusal::TEAM_FULL, _)), Some(full)) => Team::new(full.number() + 1),
-                    _ => return self.check_refusal(&answer),
-                };
-                entry.team = Some(next.ok_or(Disconnect::GameFull)?);
-            }
-            (_, answer) => return self.check_refusal(&answer),
-        }
-        self.nudge(now);
-        Ok(())
-    }
-
-    /// Gives whether the answer says that our nick is in use, and we have another to try.
-    fn take_a_number(&mut self, answer: &Answer) -> bool {
-        let Uplink {
-            login,
-            changes,
-            watcher,
-            ..
-        } = &mut self.uplink;
-        let tries_again = matches!(answer.entry_refusal(), Some((Refusal::NAME_IN_USE, _)))
-            && (login.takes_a_number || login.watches && !watcher.wants_to_play)
-            && self.namesake < MAX_NAMESAKES;
-        if tries_again {
-            self.namesake += 1;
-            login.nick = names::numbered(changes.wanted_nick(), self.namesake);
-        }
-        tries_again
-    }
-
-    fn check_refusal(&self, answer: &Answer) -> Result<(), Disconnect> {
-        Err(match answer.entry_refusal() {
-            None => return Ok(()),
-            Some((Refusal::GAME_FULL, _)) => Disconnect::GameFull,
-            Some((Refusal::NAME_IN_USE, _)) => {
-                Disconnect::NameInUse(self.uplink.login.nick.clone())
-            }
-            Some((_, Some(detail))) => Disconnect::Refused(printable(detail)),
-            Some((refusal, None)) => Disconnect::Refused(refusal.to_string()),
-        })
     }
 }

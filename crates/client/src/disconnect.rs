@@ -15,6 +15,10 @@ pub enum Disconnect {
     GameFull,
     #[error("the name {0} is in use on that server: choose another with -name")]
     NameInUse(String),
+    #[error("this game is private: give its password on the Join page, or with -joinPassword")]
+    NeedsPassword,
+    #[error("that is not this game's password")]
+    WrongPassword,
     #[error("the server will not let you in: {0}")]
     Refused(String),
     #[error("the server speaks protocol {0}, and we speak {old} to {new}", old = Version::OLDEST, new = Version::NEWEST)]
@@ -39,7 +43,7 @@ impl Disconnect {
     }
 
     /// Whether the server has stopped hearing us, though we still hear it.
-    pub(crate) fn is_timeout(&self) -> bool {
+    pub fn is_timeout(&self) -> bool {
         matches!(self, Self::Ended(why) if why == xpilot_wire::TIMEOUT)
     }
 }

@@ -21,6 +21,7 @@ const RECENT: usize = 48;
 const MAX_PLAYERS: usize = 4096;
 /// How many lines of the message of the day appear among the chat.
 const GREETING_LINES: usize = 4;
+const GREETING_WIDTH: usize = 160;
 /// The least that a pause lasts, for a server that does not show it.
 const PAUSE_SECONDS: f32 = 10.0;
 
@@ -328,8 +329,12 @@ impl Record {
             let worded = lines
                 .iter()
                 .filter(|line| line.contains(char::is_alphanumeric));
-            for line in worded.take(GREETING_LINES) {
-                self.say(format!("{:.160} [*Message of the day*]", line.trim()));
+            let worded = Vec::from_iter(worded.map(|line| line.trim()));
+            let is_cut = worded.len() > GREETING_LINES
+                || (worded.iter()).any(|line| line.chars().count() > GREETING_WIDTH);
+            let more = is_cut.then_some("The menu has the whole message.");
+            for line in worded.into_iter().take(GREETING_LINES).chain(more) {
+                self.say(format!("{line:.GREETING_WIDTH$} [*Message of the day*]"));
             }
             self.motd = Some(lines.join("\n").into());
         }

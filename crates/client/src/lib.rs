@@ -10,6 +10,7 @@ mod connection;
 mod disconnect;
 mod frame_clock;
 mod game;
+mod gate;
 mod input_log;
 mod link_meter;
 mod login;
@@ -25,6 +26,7 @@ mod watcher;
 
 pub mod controls;
 pub mod inquiry;
+pub mod metaserver;
 
 pub use chat::{Preview, Prospect};
 pub use client::{Client, State};
@@ -41,6 +43,6 @@ pub use server_options::ServerOptions;
 pub use tracking::Tracker;
 pub use xpilot_pilot::{Contest, Death, Follow, Results, Tally, Watching, Winner};
 pub use xpilot_wire::contact::DEFAULT_PORT;
-pub use xpilot_wire::secret::OwnerKey;
+pub use xpilot_wire::secret::{OwnerKey, Password};
 pub use xpilot_wire::talk::holds_password;
 pub use xpilot_wire::{PilotKey, names};

@@ -4,7 +4,7 @@ use xpilot_formats::Ship;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Handling, Modifiers, Viewport};
 use xpilot_wire::PilotKey;
-use xpilot_wire::secret::OwnerKey;
+use xpilot_wire::secret::{OwnerKey, Password};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -34,6 +34,10 @@ pub struct Login {
     /// Lets the pilot take up their seat and score again from any address. Two connections with the
     /// same key and nick count as one pilot, and the later ends the earlier.
     pub key: Option<PilotKey>,
+    /// Whether a server that keeps rankings is shown the key's badge. Turn it off for a key that is not kept.
+    pub is_ranked: bool,
+    /// For a private game. It is proved, and never sent. The owner's key does as well.
+    pub join_password: Option<Password>,
     /// Joins as a spectator, who needs no nick. On a server that has no spectators, the client takes
     /// a base, pauses, and locks on to somebody.
     pub watches: bool,
@@ -59,6 +63,8 @@ impl Login {
             predicts: false,
             owner_key: None,
             key: None,
+            is_ranked: true,
+            join_password: None,
             watches: false,
             watches_in_queue: false,
             comes_back: false,

@@ -88,6 +88,7 @@ pub(crate) struct Session {
     second_copy: Option<Instant>,
     /// The server sends one view over and over, as in a paused solo game.
     stands_still: bool,
+    has_shown_badge: bool,
     game: Option<Arc<Game>>,
 }
 
@@ -110,6 +111,7 @@ impl Session {
             pings: 0,
             second_copy: None,
             stands_still: false,
+            has_shown_badge: false,
             game: None,
         }
     }
@@ -337,19 +339,30 @@ impl Session {
                     }
                 }
                 StreamPacket::Share(share) => uplink.chat.answer(share),
+                StreamPacket::BadgeRequest(request) => {
+                    if let Some(key) = uplink.login.key.as_ref().filter(|_| uplink.login.is_ranked)
+                        && self.dialect.uses(Extensions::SPEECH)
+                        && !std::mem::replace(&mut self.has_shown_badge, true)
+                    {
+                        uplink.chat.show_badge(request.sign(key));
+                    }
+                }
                 StreamPacket::Motd { offset, bytes, .. } => {
                     self.record.note_motd(offset, &bytes, self.dialect)
                 }
                 news => {
                     if let Some((setup, _)) = &self.arena {
-                        let team = self.record.own_team();
+                        let was = self.record.own_team();
+                        let placed = match &news {
+                            StreamPacket::Player(it) | StreamPacket::OwnPlayer(it) => Some(it.id),
+                            &StreamPacket::Team(pilot, _) => Some(pilot),
+                            _ => None,
+                        };
                         self.record.note(news, &setup.map);
-                        if team.is_some()
-                            && self.record.own_team().is_some_and(|it| Some(it) != team)
+                        if let Some(team) =
+                            self.record.own_team().filter(|_| placed == self.record.me)
                         {
-                            uplink
-                                .changes
-                                .moved(&mut uplink.login, self.record.own_team());
+                            uplink.changes.placed(&mut uplink.login, was, team);
                         }
                     }
                 }

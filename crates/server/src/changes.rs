@@ -126,6 +126,8 @@ impl Changer<'_> {
         }
         if let Some(Err(why)) = team.map(|team| self.move_to(now, id, team)) {
             self.listeners.notify(Audience::Pilot(id), &why);
+            // The client has taken the new team for granted.
+            scores::tell_player(self.listeners, &self.game.world, Audience::Pilot(id), id);
         }
     }
 

@@ -98,6 +98,11 @@ pub enum StartError {
     DenyHosts(String),
     #[error("cannot read the bans in {}: {cause}", path.display())]
     Bans { path: PathBuf, cause: io::Error },
+    #[error("cannot keep the rankings in {path}: {cause}")]
+    Rankings {
+        path: String,
+        cause: xpilot_ranks::FileError,
+    },
     #[error("cannot write to {path}, which adminMessageFileName names: {cause}")]
     Notes { path: String, cause: io::Error },
     #[error("cannot write to {path}, which recordFile names: {cause}")]

@@ -62,6 +62,11 @@ impl HostedGame {
         self.ships = ShipPolicy::new(rules, &self.host);
     }
 
+    /// `None` unless the game is private.
+    pub(crate) fn join_password(&self) -> Option<&str> {
+        Some(self.host.join_password.trim()).filter(|it| !it.is_empty())
+    }
+
     pub(crate) fn assigns_teams(&self) -> bool {
         self.world.rules().team_assign || self.seating.is_solo()
     }

@@ -1,6 +1,7 @@
 //! How often a stranger may make the server work or speak. `docs/hosting.md` lists the figures.
 
 use std::cell::Cell;
+use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,14 @@ const LOGINS: Rate = Rate::new(64, Duration::from_secs(2));
 const ALL_LOGINS: Rate = Rate::new(256, Duration::from_millis(250));
 const SPECTATORS: Rate = Rate::new(128, Duration::from_secs(1));
 const GUESSES: Rate = Rate::new(5, Duration::from_secs(10));
+/// For the password to join. A class may share an address, so a right one costs little.
+const GATE_POINTS: Rate = Rate::new(6 * WRONG_PROOF.get(), Duration::from_millis(10));
+const WRONG_PROOF: NonZeroU32 = NonZeroU32::new(1000).expect("it is not zero");
+const CLAIM: NonZeroU32 = NonZeroU32::new(20).expect("it is not zero");
+/// Each takes some of the processor's time.
+const ALL_CLAIMS: Rate = Rate::new(256, Duration::from_millis(20));
+/// Between two addresses, whoever wins them.
+const RATED_DUELS: Rate = Rate::new(50, Duration::from_secs(120));
 /// Status texts and option lists are far longer than the requests for them, whose source can be forged.
 const REPORT_BYTES: Rate = Rate::new(32_000 + LONGEST_REPORT, Duration::from_millis(1));
 const ALL_REPORT_BYTES: Rate = Rate::new(200_000 + LONGEST_REPORT, Duration::from_micros(40));
@@ -101,7 +110,11 @@ impl PerAddress {
     }
 
     fn spend(&mut self, now: Instant, machine: Machine, amount: NonZeroU32) -> Option<u32> {
-        let key = self.salt.digest(machine.household()) as u16;
+        self.spend_for(now, machine.household(), amount)
+    }
+
+    fn spend_for(&mut self, now: Instant, whom: impl Hash, amount: NonZeroU32) -> Option<u32> {
+        let key = self.salt.digest(whom) as u16;
         self.limiter.clock().0.set(now);
         let state = self.limiter.check_key_n(&key, amount).ok()?.ok()?;
         Some(state.remaining_burst_capacity())
@@ -117,6 +130,9 @@ pub(crate) struct Limits {
     spectators: PerAddress,
     all_spectators: Allowance,
     guesses: PerAddress,
+    gate_points: PerAddress,
+    all_claims: Allowance,
+    rated_duels: PerAddress,
     report_bytes: PerAddress,
     all_report_bytes: Allowance,
     logged_refusals: Allowance,
@@ -134,6 +150,9 @@ impl Limits {
             spectators: PerAddress::new(now, SPECTATORS, salt),
             all_spectators: Allowance::new(now, ALL_LOGINS),
             guesses: PerAddress::new(now, GUESSES, salt),
+            gate_points: PerAddress::new(now, GATE_POINTS, salt),
+            all_claims: Allowance::new(now, ALL_CLAIMS),
+            rated_duels: PerAddress::new(now, RATED_DUELS, salt),
             report_bytes: PerAddress::new(now, REPORT_BYTES, salt),
             all_report_bytes: Allowance::new(now, ALL_REPORT_BYTES),
             logged_refusals: Allowance::new(now, LOGGED_REFUSALS),
@@ -161,6 +180,26 @@ impl Limits {
 
     pub(crate) fn may_guess(&mut self, now: Instant, machine: Machine) -> bool {
         self.guesses.take(now, machine)
+    }
+
+    /// To begin proving the password to join. Ask only for an address that has been proven.
+    pub(crate) fn may_claim(&mut self, now: Instant, machine: Machine) -> bool {
+        self.gate_points.spend(now, machine, CLAIM).is_some() && self.all_claims.take(now)
+    }
+
+    /// Follow a wrong one with [`charge_wrong_proof`](Self::charge_wrong_proof).
+    pub(crate) fn may_prove(&mut self, now: Instant, machine: Machine) -> bool {
+        self.gate_points.spend(now, machine, NonZeroU32::MIN) >= Some(WRONG_PROOF.get())
+    }
+
+    pub(crate) fn charge_wrong_proof(&mut self, now: Instant, machine: Machine) {
+        self.gate_points.spend(now, machine, WRONG_PROOF);
+    }
+
+    pub(crate) fn may_rate(&mut self, now: Instant, duellists: [Machine; 2]) -> bool {
+        let mut pair = duellists.map(Machine::household);
+        pair.sort();
+        (self.rated_duels.spend_for(now, pair, NonZeroU32::MIN)).is_some()
     }
 
     /// Follow it with [`charge_report`](Self::charge_report).
@@ -196,6 +235,8 @@ impl Limits {
             logins,
             &self.spectators,
             &self.guesses,
+            &self.gate_points,
+            &self.rated_duels,
             &self.report_bytes,
         ] {
             table.limiter.clock().0.set(now);

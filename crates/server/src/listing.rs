@@ -77,7 +77,7 @@ impl Lister {
             active: people.iter().filter(is_active).count(),
             waiting: summary.waiting,
             free: &free,
-            people: &people,
+            people: if summary.is_private { &[] } else { &people },
             status: &status::report(&summary),
         };
         outbox.send(self.metaserver.address, |out| listing.write(out));

@@ -15,6 +15,10 @@ use crate::roster::Roster;
 /// Kills, deaths, shots and hits.
 type Counts = [u32; 4];
 
+fn less(counts: Counts, before: Counts) -> Counts {
+    std::array::from_fn(|at| counts[at].wrapping_sub(before[at]))
+}
+
 #[derive(Clone, Copy, Default)]
 struct Account {
     /// These two count from the pilot's arrival, as the world's count of shots does.
@@ -31,8 +35,21 @@ impl Account {
     }
 }
 
+/// What a pilot who leaves has done, for when they come back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Figures {
+    /// Each with the number of that round or game.
+    round: (u32, Counts),
+    game: (u32, Counts),
+}
+
 #[derive(Default)]
 pub(crate) struct Scorer {
+    /// How many have begun.
+    rounds: u32,
+    games: u32,
+    /// Of those who are about to join.
+    brought_back: BTreeMap<PilotId, Figures>,
     accounts: BTreeMap<PilotId, Account>,
     first_to_finish: Option<Winner>,
 }
@@ -45,8 +62,43 @@ impl Scorer {
         }
     }
 
+    pub(crate) fn figures(&self, id: PilotId, world: &World) -> Option<Figures> {
+        let Some(account) = self.accounts.get(&id) else {
+            return self.brought_back.get(&id).copied();
+        };
+        let since = |before| less(account.totals(id, world), before);
+        Some(Figures {
+            round: (self.rounds, since(account.before_round)),
+            game: (self.games, since(account.before_game)),
+        })
+    }
+
+    pub(crate) fn expect(&mut self, id: PilotId, figures: Option<Figures>) {
+        self.brought_back.extend(figures.map(|it| (id, it)));
+    }
+
+    /// One who has come back counts from before their arrival.
+    fn open_account(&mut self, id: PilotId) {
+        let mut account = Account::default();
+        if let Some(Figures { round, game }) = self.brought_back.remove(&id) {
+            let start = |(number, counts), present| match number == present {
+                true => less(Counts::default(), counts),
+                false => Counts::default(),
+            };
+            account.before_round = start(round, self.rounds);
+            account.before_game = start(game, self.games);
+        }
+        self.accounts.insert(id, account);
+    }
+
+    pub(crate) fn so_far(&self, roster: &Roster, world: &World) -> Vec<Tally> {
+        self.tallies(|it| it.before_game, roster, world)
+    }
+
     fn begin(&mut self, is_new_game: bool, world: &World) {
         self.first_to_finish = None;
+        self.rounds += 1;
+        self.games += u32::from(is_new_game);
         for (&id, account) in &mut self.accounts {
             account.before_round = account.totals(id, world);
             if is_new_game {
@@ -55,10 +107,17 @@ impl Scorer {
         }
     }
 
-    pub(crate) fn follow(&mut self, event: &Event, listeners: &mut Listeners, world: &World) {
+    /// Gives the results, if the event ends a contest.
+    pub(crate) fn follow(
+        &mut self,
+        event: &Event,
+        listeners: &mut Listeners,
+        world: &World,
+    ) -> Option<Results> {
         let named = |id| Winner::Pilot(id, listeners.roster.nick(id).to_owned());
         match *event {
-            Event::Joined(id) => _ = self.accounts.insert(id, Account::default()),
+            Event::Joined(id) => self.open_account(id),
+            Event::Refused(id) => _ = self.brought_back.remove(&id),
             Event::Left(id) => _ = self.accounts.remove(&id),
             Event::Killed { victim, ref cause } => self.note_death(victim, cause, listeners),
             Event::Finished { pilot, .. } => _ = self.first_to_finish.get_or_insert(named(pilot)),
@@ -73,18 +132,23 @@ impl Scorer {
                     Mode::Race => Contest::Race,
                     Mode::FreeForAll | Mode::Teams => Contest::Round,
                 };
-                if outcome != Outcome::Restarted {
-                    let tallies = self.tallies(|it| it.before_round, &listeners.roster, world);
-                    publish(contest, winner, tallies, listeners);
-                }
+                let tallies = self.tallies(|it| it.before_round, &listeners.roster, world);
                 self.begin(false, world);
+                return (outcome != Outcome::Restarted)
+                    .then(|| publish(contest, winner, tallies, listeners));
             }
             Event::GameOver { .. } => {
-                let tallies = self.tallies(|it| it.before_game, &listeners.roster, world);
-                publish(Contest::Game, on_points(&tallies), tallies, listeners);
+                let tallies = self.so_far(&listeners.roster, world);
+                return Some(publish(
+                    Contest::Game,
+                    on_points(&tallies, world),
+                    tallies,
+                    listeners,
+                ));
             }
             _ => {}
         }
+        None
     }
 
     fn note_death(&mut self, victim: PilotId, cause: &Cause, listeners: &mut Listeners) {
@@ -93,26 +157,17 @@ impl Scorer {
             return;
         };
         account.deaths += 1;
-        let (killer, words) = news::blame(cause);
-        let is_kill = killer != Some(victim) && !matches!(cause, Cause::Collision { .. });
-        if let Some(account) = killer
-            .filter(|_| is_kill)
-            .and_then(|id| self.accounts.get_mut(&id))
-        {
+        if let Some(account) = killer_of(victim, cause).and_then(|id| self.accounts.get_mut(&id)) {
             account.kills += 1;
         }
+        let (killer, words) = news::blame(cause);
         listeners.tell(Audience::Pilot(victim), &StreamPacket::Death(killer, words));
     }
 
     fn tallies(&self, start: fn(&Account) -> Counts, roster: &Roster, world: &World) -> Vec<Tally> {
         let all = self.accounts.iter().filter_map(|(&pilot, account)| {
-            let (player, totals, before) = (
-                roster.get(pilot)?,
-                account.totals(pilot, world),
-                start(account),
-            );
-            let [kills, deaths, shots, hits] =
-                std::array::from_fn(|at| totals[at].wrapping_sub(before[at]));
+            let player = roster.get(pilot)?;
+            let [kills, deaths, shots, hits] = less(account.totals(pilot, world), start(account));
             Some(Tally {
                 pilot,
                 nick: player.nick.clone(),
@@ -130,15 +185,16 @@ impl Scorer {
     }
 }
 
+/// The one for whom a death counts as a kill.
+pub(crate) fn killer_of(victim: PilotId, cause: &Cause) -> Option<PilotId> {
+    let (blamed, _) = news::blame(cause);
+    blamed.filter(|&it| it != victim && !matches!(cause, Cause::Collision { .. }))
+}
+
 /// The team with the most points, or the pilot where there are no teams. A tie has no winner.
-fn on_points(tallies: &[Tally]) -> Winner {
-    let teams = Team::all().filter_map(|team| {
-        let members = tallies.iter().filter(|it| it.team == Some(team));
-        Some((
-            Winner::Team(team),
-            members.map(|it| it.score).reduce(|a, b| a + b)?,
-        ))
-    });
+fn on_points(tallies: &[Tally], world: &World) -> Winner {
+    let teams = Team::all().filter(|&team| tallies.iter().any(|it| it.team == Some(team)));
+    let teams = teams.map(|team| (Winner::Team(team), world.team_score(team)));
     let loners = tallies.iter().filter(|it| it.team.is_none());
     let loners = loners.map(|it| (Winner::Pilot(it.pilot, it.nick.clone()), it.score));
     let mut sides: Vec<_> = teams.chain(loners).collect();
@@ -150,7 +206,12 @@ fn on_points(tallies: &[Tally]) -> Winner {
     }
 }
 
-fn publish(contest: Contest, winner: Winner, tallies: Vec<Tally>, listeners: &mut Listeners) {
+fn publish(
+    contest: Contest,
+    winner: Winner,
+    tallies: Vec<Tally>,
+    listeners: &mut Listeners,
+) -> Results {
     // Robots that play by themselves would fill the log.
     if listeners.roster.people().next().is_some() {
         log(contest, &winner, &tallies);
@@ -161,7 +222,8 @@ fn publish(contest: Contest, winner: Winner, tallies: Vec<Tally>, listeners: &mu
         tallies,
         tick: 0,
     };
-    listeners.tell(Audience::Everyone, &StreamPacket::Results(results));
+    listeners.tell(Audience::Everyone, &StreamPacket::Results(results.clone()));
+    results
 }
 
 fn log(contest: Contest, winner: &Winner, tallies: &[Tally]) {

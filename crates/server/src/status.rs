@@ -2,6 +2,7 @@
 
 use xpilot_formats::printable;
 use xpilot_pilot::{Player, Status};
+use xpilot_wire::contact::PRIVATE;
 use xpilot_wire::names;
 
 use crate::summary::Summary;
@@ -16,6 +17,7 @@ pub(crate) fn in_plain(mut summary: Summary) -> Summary {
 
 pub(crate) fn state(summary: &Summary) -> &'static str {
     match (summary.is_locked, summary.is_shutting_down) {
+        (false, false) if summary.is_private => PRIVATE,
         (false, false) => "ok",
         (true, false) => "locked",
         (false, true) => "shutting down",
@@ -51,7 +53,7 @@ pub(crate) fn report(summary: &Summary) -> String {
         format!("      AUTHOR.....: {:.79}", printable(map.author())),
         format!("PLAYERS ({:2}/{seats:2})..:", players.len()),
     ];
-    if !players.is_empty() {
+    if !players.is_empty() && !summary.is_private {
         lines.push("\nNO:  TM: NAME:             LIFE:   SC:    PLAYER:".to_owned());
         lines.push("-".repeat(49));
         lines.extend((1..).zip(players).map(|(rank, player)| row(rank, player)));

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use xpilot_formats::map::Team;
 use xpilot_formats::{Map, Ship};
-use xpilot_pilot::{Pace, Player};
+use xpilot_pilot::{Pace, Player, Tally};
+use xpilot_ranks::Board;
 
 use crate::ships::ShipPolicy;
 
@@ -22,7 +23,9 @@ pub struct Summary {
     pub seats: usize,
     /// People and robots, by falling score.
     pub players: Vec<Player>,
-    /// How many of those are people.
+    /// What each has done in the game so far, by falling score.
+    pub tallies: Vec<Tally>,
+    /// How many of the players are people.
     pub people: usize,
     /// How many wait in the queue.
     pub waiting: usize,
@@ -38,6 +41,12 @@ pub struct Summary {
     /// Whether paused pilots may follow any ship.
     pub allows_viewing: bool,
     pub is_locked: bool,
+    /// Whether it takes a password to join. Strangers are then to see no names, nor the message of the day.
+    pub is_private: bool,
+    /// The message of the day, in printable lines.
+    pub motd: Arc<str>,
+    /// If the server keeps rankings. The laps are those of this map.
+    pub ranking: Option<Arc<Board>>,
     /// Whether a solo game stands still.
     pub is_paused: bool,
     pub is_shutting_down: bool,

@@ -70,7 +70,7 @@ pub(crate) fn carry_out(
         }
         Command::Shelter(id) => {
             let seat = seat_of(pilots, id)?;
-            pause::take_out(now, &mut pilots[seat], balls);
+            pause::shelter(now, &mut pilots[seat], balls);
         }
         Command::Resume(id, career) => {
             pause::come_back(now, all, round, seat_of(&all.pilots, id)?, career)

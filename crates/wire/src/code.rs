@@ -100,6 +100,8 @@ pub(crate) const SPECTATOR: u8 = 110;
 // Ours, sent only under `Extensions::RESULTS`.
 pub(crate) const RESULTS: u8 = 125;
 pub(crate) const DEATH: u8 = 126;
+/// Ours, sent only under `Extensions::BADGE`.
+pub(crate) const BADGE_REQUEST: u8 = 111;
 
 /// This and every type above it; the rest of the byte is the bucket.
 pub(crate) const DEBRIS: u8 = 128;

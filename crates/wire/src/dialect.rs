@@ -99,6 +99,10 @@ bitflags::bitflags! {
         const PRESENCE = 1 << 8;
         /// A client is told who has won and what has killed its pilot, and the rules have the laps.
         const RESULTS = 1 << 9;
+        /// A client can prove the password of a private game. It is of use only with `PILOT`.
+        const GATE = 1 << 10;
+        /// A client can show the badge by which the rankings know it. It is of use only with `SPEECH`.
+        const BADGE = 1 << 11;
     }
 }
 

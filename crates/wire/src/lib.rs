@@ -11,6 +11,7 @@
 //!
 //! No input makes a decoder panic, and none holds more than one map's worth of bytes.
 
+mod badge;
 mod change;
 mod client_packet;
 mod code;
@@ -32,6 +33,7 @@ pub mod names;
 pub mod secret;
 pub mod talk;
 
+pub use badge::{Badge, BadgeRequest, ServerId, SignedBadge};
 pub use change::Change;
 pub use client_packet::{ClientPacket, Fixture, StampedInput};
 pub use codec::Malformed;

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 /// It never leaves the pilot's program.
 #[derive(Clone, PartialEq, Eq)]
-pub struct PilotKey([u8; 32]);
+pub struct PilotKey(pub(crate) [u8; 32]);
 
 /// What one server is shown of a key. It is of no use at another server, and tells nobody that two
 /// servers have had the same pilot.

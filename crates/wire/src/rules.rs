@@ -24,7 +24,9 @@ const NAMES: &str = "\
     constantSpeed legacyMode ngControls fastAim afterburnerPowerMult playerWallBounceType \
     playerWallFriction turnPushPersistence turnGrip maxSparkWallBounceSpeed ballRadius \
     treasureCollisionKills specialBallTeam sparkSpeed thrustWidth useDebris \
-    raceLaps allowSmartMissiles allowHeatSeekers allowTorpedoes shieldedMining";
+    raceLaps allowSmartMissiles allowHeatSeekers allowTorpedoes shieldedMining \
+    checkpointRadius ballrace ballraceConnected initialAfterburners initialEmergencyThrusts \
+    initialFuel maxShieldedWallBounceSpeed maxUnshieldedWallBounceSpeed";
 
 const POLYGON_MAP: &str = "polygonMap";
 

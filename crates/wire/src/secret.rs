@@ -9,7 +9,7 @@ use std::fmt;
 use chacha20poly1305::aead::Aead;
 use chacha20poly1305::{ChaCha20Poly1305, KeyInit, Nonce};
 use rand_core::{OsRng, RngCore};
-use spake2::{Ed25519Group, Identity, Password, Spake2};
+use spake2::{Ed25519Group, Identity, Spake2};
 
 /// A sealed text is padded to a multiple of this, which hides the length of a new password.
 const PADDING: usize = 64;
@@ -46,6 +46,28 @@ impl fmt::Debug for OwnerKey {
     }
 }
 
+/// The one that a private game asks of those who join.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Password(String);
+
+impl Password {
+    /// Blanks at its ends do not count, so it is `None` if there is nothing else.
+    pub fn new(text: &str) -> Option<Self> {
+        let text = text.trim();
+        (!text.is_empty()).then(|| Self(text.to_owned()))
+    }
+
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Password {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Password(..)")
+    }
+}
+
 /// Which of a server's two secrets is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Secret {
@@ -77,7 +99,7 @@ pub struct Prover(Spake2<Ed25519Group>);
 impl Prover {
     pub fn new(secret: &str) -> (Self, Share) {
         let [pilot, server] = parties();
-        let (state, share) = Spake2::start_a(&Password::new(secret), &pilot, &server);
+        let (state, share) = Spake2::start_a(&spake2::Password::new(secret), &pilot, &server);
         (Self(state), Share::of(&share))
     }
 
@@ -98,7 +120,7 @@ impl Checker {
     pub fn new(secret: &str, theirs: Share) -> (Self, Share) {
         let [pilot, server] = parties();
         let (state, answer) =
-            Spake2::<Ed25519Group>::start_b(&Password::new(secret), &pilot, &server);
+            Spake2::<Ed25519Group>::start_b(&spake2::Password::new(secret), &pilot, &server);
         let key = state.finish(&theirs.0).ok();
         let cipher = key.and_then(|key| ChaCha20Poly1305::new_from_slice(&key).ok());
         (Self(cipher), Share::of(&answer))

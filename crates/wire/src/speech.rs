@@ -3,6 +3,7 @@
 use bytes::{Buf, BufMut};
 use xpilot_formats::map::Team;
 
+use crate::badge::{SignedBadge, array};
 use crate::codec::{Charset::Utf8, Get, Malformed, Put, Result};
 use crate::secret::{Secret, Share};
 use crate::talk::Addressee;
@@ -18,6 +19,8 @@ pub enum Speech {
     Claim(Secret, Share),
     /// 7, `u16 length, bytes`: a sealed command, which may be empty. It settles the last claim.
     Proof(Vec<u8>),
+    /// 8, and the answer to a [`BadgeRequest`](crate::BadgeRequest).
+    Badge(SignedBadge),
 }
 
 impl Speech {
@@ -53,6 +56,10 @@ impl Speech {
                 out.put_u16(sealed.len() as u16);
                 out.put_slice(sealed);
             }
+            Self::Badge(badge) => {
+                out.put_u8(8);
+                badge.write(out);
+            }
         }
     }
 
@@ -69,6 +76,7 @@ impl Speech {
                 let length = input.try_get_u16()?;
                 return Ok(Self::Proof(input.get_slice(length.into())?.to_vec()));
             }
+            8 => return Ok(Self::Badge(SignedBadge::read(input)?)),
             _ => return Err(Malformed::Invalid("speech")),
         };
         Ok(Self::Chat(to, whole_text(input, Self::MAX_CHAT)?))
@@ -83,7 +91,5 @@ fn whole_text(input: &mut &[u8], limit: usize) -> Result<String> {
 }
 
 pub(crate) fn read_share(input: &mut &[u8]) -> Result<Share> {
-    let mut share = [0; Share::LENGTH];
-    input.try_copy_to_slice(&mut share)?;
-    Ok(Share(share))
+    array(input).map(Share)
 }

@@ -13,7 +13,7 @@ use crate::codec::{Charset, Get, LONG, Malformed, Put, Result, SHORT};
 use crate::dialect::since;
 use crate::secret::Share;
 use crate::speech::read_share;
-use crate::{Dialect, Extensions, Setup, ShipText, code, results, rules};
+use crate::{BadgeRequest, Dialect, Extensions, Setup, ShipText, code, results, rules};
 
 const SUCCESS: u8 = 102;
 const FAILURE: u8 = 101;
@@ -118,6 +118,8 @@ pub enum StreamPacket {
     TalkAck(u32),
     /// 33 bytes, in answer to a [`Speech::Claim`](crate::Speech::Claim).
     Share(Share),
+    /// From a server that keeps rankings, to a pilot who has just joined.
+    BadgeRequest(BadgeRequest),
     /// `i32 sequence, s nick`: the server has that change, after which the pilot will have this nick.
     ChangeAck(u32, String),
     /// Only those that flight depends on travel. The others arrive as their defaults.
@@ -153,6 +155,7 @@ impl StreamPacket {
             }
             Self::Magic(number) | Self::TalkAck(number) => out.put_u32(*number),
             Self::Share(share) => out.put_slice(&share.0),
+            Self::BadgeRequest(request) => out.put_slice(&request.bytes()),
             Self::ChangeAck(sequence, nick) => {
                 out.put_u32(*sequence);
                 out.put_text(nick, SHORT, Charset::Utf8);
@@ -308,6 +311,7 @@ impl StreamPacket {
             }
             code::TALK_ACK => Self::TalkAck(input.try_get_u32()?),
             code::SHARE => Self::Share(read_share(input)?),
+            code::BADGE_REQUEST => Self::BadgeRequest(BadgeRequest::read(input)?),
             code::CHANGE_ACK => {
                 Self::ChangeAck(input.try_get_u32()?, input.get_text(SHORT, Charset::Utf8)?)
             }
@@ -350,6 +354,7 @@ impl StreamPacket {
             Self::Timing { .. } => code::TIMING,
             Self::TalkAck(_) => code::TALK_ACK,
             Self::Share(_) => code::SHARE,
+            Self::BadgeRequest(_) => code::BADGE_REQUEST,
             Self::ChangeAck(..) => code::CHANGE_ACK,
             Self::Rules(_) => code::RULES,
             Self::Spectator => code::SPECTATOR,

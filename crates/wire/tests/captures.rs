@@ -298,7 +298,10 @@ fn stream_name(packet: &StreamPacket) -> &'static str {
         StreamPacket::Motd { .. } => "motd",
         StreamPacket::Share(_) | StreamPacket::ChangeAck(..) | StreamPacket::Rules(_) => "ours",
         StreamPacket::Reserved => "string",
-        StreamPacket::Spectator | StreamPacket::Results(_) | StreamPacket::Death(..) => "ours",
+        StreamPacket::Spectator
+        | StreamPacket::Results(_)
+        | StreamPacket::Death(..)
+        | StreamPacket::BadgeRequest(_) => "ours",
     }
 }
 

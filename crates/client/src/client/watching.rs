@@ -28,13 +28,9 @@ impl Client {
         if (&nick, wanted.team) != (&login.nick, login.team) {
             self.stop_waiting();
         }
-        if matches!(&self.phase, Phase::Connected(it) if !it.dialect().uses(Extensions::PRESENCE)) {
-            self.change(wanted);
-        } else {
-            let login = &mut self.uplink.login;
-            (login.nick, login.team, login.ship) = (nick, wanted.team, wanted.ship.clone());
-            login.modifier_banks = wanted.modifier_banks;
-            (self.uplink.changes, self.namesake) = (Changes::new(login), 1);
+        match self.is_baseless() {
+            true => self.take_on(wanted),
+            false => self.change(wanted),
         }
         self.uplink.login.takes_a_number = wanted.takes_a_number;
         (
@@ -43,6 +39,21 @@ impl Client {
         ) = (true, None);
         self.ask_for_a_base();
         self.publish();
+    }
+
+    /// Whether we watch as a true spectator, and not as a paused pilot.
+    pub(super) fn is_baseless(&self) -> bool {
+        let has_a_base =
+            matches!(&self.phase, Phase::Connected(it) if !it.dialect().uses(Extensions::PRESENCE));
+        self.uplink.login.watches && !has_a_base
+    }
+
+    /// A spectator's choices wait in the login until they ask for a base.
+    pub(super) fn take_on(&mut self, wanted: &Login) {
+        let login = &mut self.uplink.login;
+        (login.nick, login.team) = (names::nick(&wanted.nick), wanted.team);
+        (login.ship, login.modifier_banks) = (wanted.ship.clone(), wanted.modifier_banks);
+        (self.uplink.changes, self.namesake) = (Changes::new(login), 1);
     }
 
     /// Gives up a spectator's place in the queue. The watching goes on.

@@ -106,8 +106,9 @@ mod tests {
         let list = listed(&rules, &Host::default());
         assert!(list.contains(&("gravity", "-0.333333".into())));
         assert!(list.contains(&("noQuit", "yes".into())));
-        let secret =
-            |name: &str| ["password", "seed"].contains(&name) || name.ends_with("FileName");
+        let secret = |name: &str| {
+            ["password", "joinPassword", "seed"].contains(&name) || name.ends_with("FileName")
+        };
         assert!(!list.iter().any(|(name, _)| secret(name)));
     }
 

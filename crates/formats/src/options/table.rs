@@ -784,10 +784,12 @@ declare_options! {
             /// Start from the stock defaults, which are the rules of an installed XPilot 4.5.5.
             /// Without them, an option that nothing sets has its built-in value.
             "stockDefaults" => stock_defaults: bool = true; Defaults;
-            /// A file that sets `password`, to keep it off the command line.
+            /// A file that sets `password`, `joinPassword` or both, to keep them off the command line.
             "passwordFileName" => password_file_name: String = String::new(); Defaults;
             /// The file that keeps operators' bans, if not `bans` in the config folder.
             "banFileName" => ban_file_name: String = String::new(); Defaults;
+            /// The file that keeps ratings, totals and lap records. Without it there are no rankings.
+            "rankingsFileName" | "rankings" => rankings_file_name: String = String::new(); Defaults;
             /// A file with the token that a reader of `/metrics` must send. Without it nobody may.
             "metricsTokenFileName" => metrics_token_file_name: String = String::new(); Defaults;
             /// A text file to greet pilots with.
@@ -815,6 +817,8 @@ declare_options! {
             "trustedProxy" => trusted_proxy: String = String::new(); Defaults;
             /// Pilots who know it can become operators.
             "password" => password: String = String::new(); PasswordFile tunable, affects Password;
+            /// Makes the game private: only those who know it can play or watch.
+            "joinPassword" => join_password: String = String::new(); PasswordFile tunable;
             /// Addresses that may not join, as `address` or `address/mask`.
             "denyHosts" => deny_hosts: String = String::new(); Defaults tunable, affects DeniedHosts;
             /// How many pilots may join from the same address.

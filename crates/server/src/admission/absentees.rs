@@ -12,6 +12,7 @@ use xpilot_sim::Career;
 use crate::game::HostedGame;
 use crate::guest::Guest;
 use crate::peer::Peer;
+use crate::results::Figures;
 
 /// For how long a score is kept.
 const MEMORY: Duration = Duration::from_secs(300);
@@ -22,6 +23,7 @@ const MAX_ABSENTEES: usize = 1024;
 struct Absentee {
     guest: Guest,
     career: Career,
+    figures: Option<Figures>,
     /// They fell silent, and did not leave by their own wish or the server's.
     has_dropped: bool,
     left_at: Instant,
@@ -50,15 +52,25 @@ impl Absentees {
     }
 
     /// What a guest who is about to get a ship has brought back.
-    pub(crate) fn take_career(&mut self, guest: &Guest, rules: &Rules) -> Option<Career> {
+    pub(crate) fn take_career(
+        &mut self,
+        guest: &Guest,
+        rules: &Rules,
+    ) -> Option<(Career, Option<Figures>)> {
         let theirs = self.0.iter().rposition(|it| guest.succeeds(&it.guest))?;
         let mut it = self.0.remove(theirs)?;
         // As with /team, nobody changes sides within a round.
         it.career.is_out |= rules.limited_lives && it.guest.identity.team != guest.identity.team;
-        Some(it.career)
+        Some((it.career, it.figures))
     }
 
-    pub(crate) fn add(&mut self, now: Instant, peer: &Peer, game: &HostedGame) {
+    pub(crate) fn add(
+        &mut self,
+        now: Instant,
+        peer: &Peer,
+        game: &HostedGame,
+        figures: Option<Figures>,
+    ) {
         let Some(career) = peer.career(game) else {
             return;
         };
@@ -68,6 +80,7 @@ impl Absentees {
         self.0.push_back(Absentee {
             guest: peer.guest.clone(),
             career,
+            figures,
             has_dropped: peer.is_gone(now),
             left_at: now,
         });

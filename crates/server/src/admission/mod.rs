@@ -6,6 +6,7 @@
 
 mod absentees;
 mod door;
+mod gate;
 mod logins;
 mod queue;
 mod rejoiners;
@@ -18,6 +19,7 @@ use xpilot_formats::Map;
 use xpilot_wire::contact::{Answer, Refusal};
 
 pub(crate) use self::door::{Door, Lock};
+pub(crate) use self::gate::Gate;
 use self::logins::{Challenge, Key, Logins};
 use self::queue::Queue;
 pub(crate) use self::seats::{Refused, Seats};

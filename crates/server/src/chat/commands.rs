@@ -20,7 +20,7 @@ struct ChatCommand {
     run: fn(&Talker<'_>, &str) -> Responses,
 }
 
-const COMMANDS: [ChatCommand; 17] = [
+const COMMANDS: [ChatCommand; 19] = [
     ChatCommand {
         name: "advance",
         stem: "ad",
@@ -107,6 +107,13 @@ const COMMANDS: [ChatCommand; 17] = [
         run: |_, _| Ok(Order::Queue.into()),
     },
     ChatCommand {
+        name: "rank",
+        stem: "ra",
+        for_operators: false,
+        help: "/rank gives your record and the best ones, and /rank NICK another pilot's.",
+        run: |_, name| Ok(Order::Rank(name.to_owned()).into()),
+    },
+    ChatCommand {
         name: "reset",
         stem: "r",
         for_operators: true,
@@ -144,6 +151,13 @@ const COMMANDS: [ChatCommand; 17] = [
         for_operators: true,
         help: "/unban NICK or /unban ADDRESS lifts a ban.",
         run: |_, name| Ok(Order::Unban(needed(name, "unban")?.to_owned()).into()),
+    },
+    ChatCommand {
+        name: "unrank",
+        stem: "unrank",
+        for_operators: true,
+        help: "/unrank NICK or /unrank #NUMBER removes a record from the rankings for good.",
+        run: |_, name| Ok(Order::Unrank(needed(name, "unrank")?.to_owned()).into()),
     },
     ChatCommand {
         name: "version",
@@ -192,7 +206,7 @@ fn needed<'a>(words: &'a str, command: &str) -> Result<&'a str, String> {
 
 fn command_called(word: &str) -> Result<&'static ChatCommand, String> {
     let lower = word.to_ascii_lowercase();
-    // The stem alone is not enough: `/rank` must not reset the game.
+    // The stem alone is not enough: `/rules` must not reset the game.
     let found = COMMANDS.iter().find(|ChatCommand { name, stem, .. }| {
         lower.starts_with(name) || lower.starts_with(stem) && name.starts_with(&lower)
     });

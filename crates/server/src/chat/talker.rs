@@ -36,12 +36,15 @@ pub(crate) enum Order {
     Password(String),
     Pause(PilotId),
     Queue,
+    /// No name asks for the talker's record, and the best ones.
+    Rank(String),
     Reset {
         all: bool,
     },
     Set(&'static Spec, String),
     Team(Team),
     Unban(String),
+    Unrank(String),
 }
 
 impl From<Order> for Vec<Response> {

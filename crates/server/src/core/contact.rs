@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::time::Instant;
 
 use xpilot_formats::{options, printable};
-use xpilot_wire::contact::{Answer, Purpose, Query, Refusal, Reply, Request};
+use xpilot_wire::contact::{Answer, Application, Purpose, Query, Refusal, Reply, Request};
 use xpilot_wire::secret::Secret;
 use xpilot_wire::{Dialect, Extensions, Version};
 
@@ -64,6 +64,26 @@ impl Core {
         }
     }
 
+    /// The answer to one who has yet to prove the password of a private game.
+    fn stop_at_gate(
+        &mut self,
+        now: Instant,
+        from: SocketAddr,
+        guest: &Guest,
+        (request, asked): (&Request, &Application),
+    ) -> Option<Answer> {
+        let (password, limits) = (self.game.join_password()?, &mut self.limits);
+        let (machine, nick) = (guest.machine, guest.identity.nick.as_str());
+        if !guest.dialect.uses(Extensions::GATE | Extensions::PILOT) {
+            let why = "the game is private, and this client cannot give its password";
+            limits.log_refusal(now, machine, nick, why);
+            return Some(Answer::refuse(request, Refusal::LOCKED, Some(why.into())));
+        }
+        let knock = asked.introduction.as_ref().and_then(|it| it.knock.as_ref());
+        let reply = (self.gate).hear(now, (from, machine), (knock, nick), password, limits);
+        reply.map(Answer::Gate)
+    }
+
     fn answers(
         &mut self,
         now: Instant,
@@ -98,6 +118,9 @@ impl Core {
                 if guest.purpose == Purpose::LeaveTheQueue {
                     self.admission.door.queue.leave(from, &guest);
                     return Vec::new();
+                }
+                if let Some(answer) = self.stop_at_gate(now, from, &guest, (request, asked)) {
+                    return vec![answer];
                 }
                 let seats = Seats::new(now, &self.game, &self.listeners, &self.robots);
                 let is_resuming = asked.introduction.as_ref().is_some_and(|it| it.is_resuming);

@@ -132,8 +132,11 @@ impl Core {
         }
         let mut entrant = Entrant::human(Arc::clone(&ship), identity.team);
         let absentees = &mut self.admission.door.absentees;
-        entrant.career = absentees.take_career(&peer.guest, self.game.world.rules());
+        let (career, figures) =
+            (absentees.take_career(&peer.guest, self.game.world.rules())).unzip();
+        entrant.career = career;
         let id = self.listeners.roster.enrol(identity, Role::Person, ship);
+        self.scorer.expect(id, figures.flatten());
         self.game.commands.push(Command::Join(id, entrant));
         peer.board(now, id);
     }

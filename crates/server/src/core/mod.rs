@@ -4,6 +4,7 @@
 mod contact;
 mod datagrams;
 mod orders;
+mod rankings;
 mod staging;
 mod step;
 
@@ -17,7 +18,7 @@ use xpilot_replay::Take;
 use xpilot_sim::{Command, Event};
 use xpilot_wire::secret::OwnerKey;
 
-use crate::admission::{Admission, Lock, Seats};
+use crate::admission::{Admission, Gate, Lock, Seats};
 use crate::changes::Changer;
 use crate::chat::Note;
 use crate::clock::Clock;
@@ -34,6 +35,7 @@ use crate::operators::Secrets;
 use crate::outbox::Outbox;
 use crate::peer::Peer;
 use crate::peers::{Parting, Peers};
+use crate::ranking::Ranker;
 use crate::recording::OptionalRecorder;
 use crate::results::Scorer;
 use crate::robots::Robots;
@@ -53,9 +55,11 @@ pub struct Core {
     pub(crate) listeners: Listeners,
     robots: Robots,
     scorer: Scorer,
+    ranker: Option<Ranker>,
     end_timers: EndTimers,
     maps: Maps,
 
+    gate: Gate,
     admission: Admission,
     machines: Machines,
     pub(crate) denied: Denied,
@@ -67,7 +71,7 @@ pub struct Core {
     pub(crate) notes: Vec<Note>,
     lister: Option<Lister>,
     counts: Counts,
-    motd: String,
+    motd: Arc<str>,
     is_paused: bool,
     /// Whether the world takes the steps of this tick. It takes all of them or none.
     is_moving: bool,
@@ -83,6 +87,7 @@ impl Core {
         let recorded = Some(&world).filter(|_| !config.host.record_file.is_empty());
         let (salt, owner_key) = (Salt(config.secret), OwnerKey::random());
         let motd = config.motd.replace('\t', "    ");
+        let motd = String::from_iter(motd.lines().map(|line| printable(line) + "\n"));
         let mut core = Self {
             clock: Clock::new(now, world.rules()),
             listeners: Listeners {
@@ -95,12 +100,14 @@ impl Core {
             game: HostedGame::new(world, config.host, config.opponents),
             robots: Robots::new(config.robots, &config.robot_ships, config.seed),
             scorer: Scorer::default(),
+            ranker: None,
             end_timers: EndTimers::new(config.hosts_game_duration),
             maps: Maps {
                 library: config.library,
                 rotation: config.rotation,
                 ..Maps::default()
             },
+            gate: Gate::new(now, salt, owner_key.clone()),
             admission: Admission::new(now, port, salt),
             machines: Machines::default(),
             limits: Limits::new(now, salt),
@@ -109,7 +116,7 @@ impl Core {
             notes: Vec::new(),
             lister: config.metaserver.map(|it| Lister::new(now, it)),
             counts: Counts::default(),
-            motd: motd.lines().map(|line| printable(line) + "\n").collect(),
+            motd: motd.into(),
             is_paused: false,
             is_moving: false,
             view: View::default(),
@@ -170,7 +177,7 @@ impl Core {
         }
     }
 
-    /// Holds a solo game still for as long as no second person is in it. Connections and chat go on.
+    /// Holds a solo game still for as long as no second person is in it, or watches it. Connections and chat go on.
     pub fn set_paused(&mut self, paused: bool) {
         self.is_paused = paused;
     }
@@ -199,6 +206,7 @@ impl Core {
             pace: world.pace(),
             seats: self.game.seating.seats,
             players,
+            tallies: self.scorer.so_far(roster, world),
             people: roster.people().count(),
             waiting: self.admission.door.queue.guests().len(),
             spectators: self.listeners.spectators.guests().len(),
@@ -208,6 +216,9 @@ impl Core {
             assigns_teams: self.game.assigns_teams(),
             allows_viewing: world.rules().allow_viewing,
             is_locked: self.admission.door.lock != Lock::Open,
+            is_private: self.game.join_password().is_some(),
+            motd: Arc::clone(&self.motd),
+            ranking: self.ranker.as_ref().map(|it| Arc::clone(&it.board)),
             is_paused: self.is_frozen(),
             is_shutting_down: self.end_timers.is_shutting_down(),
             counts: Counts {
@@ -251,7 +262,9 @@ impl Core {
                 self.outbox.say_goodbye(it.address, reason, guest.dialect);
             }
             if it.parting != Parting::ForGood {
-                absentees.add(self.clock.now, &it.peer, &self.game);
+                let figures =
+                    (it.peer.pilot()).and_then(|id| self.scorer.figures(id, &self.game.world));
+                absentees.add(self.clock.now, &it.peer, &self.game, figures);
             }
             (self.game.commands).extend(it.peer.pilot().map(Command::Leave));
         }
@@ -287,7 +300,9 @@ impl Core {
     }
 
     fn is_frozen(&self) -> bool {
-        self.is_paused && self.game.seating.is_solo() && self.listeners.peers.pilots().count() <= 1
+        let is_alone =
+            self.listeners.peers.pilots().count() <= 1 && self.listeners.spectators.is_empty();
+        self.is_paused && self.game.seating.is_solo() && is_alone
     }
 
     /// Whether there are pilots, and nobody is on the way in.

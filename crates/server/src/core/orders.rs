@@ -17,6 +17,7 @@ use crate::listeners::log_deed;
 use crate::message::{Audience, signed};
 use crate::operators::{self, AfterProof, OWNER};
 use crate::peers::Parting;
+use crate::ranking::NO_RANKINGS;
 use crate::{bans, changes, options};
 
 impl Core {
@@ -28,6 +29,11 @@ impl Core {
             Speech::Chat(to, text) => self.relay(now, pilot, |it| it.says(to, &text)),
             Speech::Command(line) => self.relay(now, pilot, |it| it.command(&line)),
             Speech::Claim(secret, share) => self.secrets.answer_claim(host, peer, secret, share),
+            Speech::Badge(badge) => {
+                if let Some(ranker) = &mut self.ranker {
+                    ranker.take_badge(pilot, &badge, &mut self.listeners);
+                }
+            }
             Speech::Proof(sealed) => {
                 match operators::check_proof(now, peer, &sealed, host, &mut self.limits) {
                     Some(AfterProof::Obey(line)) => self.relay(now, pilot, |it| it.command(&line)),
@@ -130,6 +136,9 @@ impl Core {
                 let nicks = door.queue.guests().map(|it| it.identity.nick.clone());
                 listeners.reply_with_list(pilot, "Waiting", &nicks.collect::<Vec<_>>());
             }
+            Order::Rank(name) => {
+                (self.ranker.as_mut().ok_or(NO_RANKINGS)?).show(pilot, &name, &listeners.roster);
+            }
             Order::Reset { all } => {
                 let (command, what) = match all {
                     true => (Command::NewGame, "Total"),
@@ -148,6 +157,9 @@ impl Core {
             }
             Order::Team(team) => self.changer().move_to(now, pilot, team)?,
             Order::Unban(name) => bans::unban(pilot, &name, denied, listeners)?,
+            Order::Unrank(name) => {
+                (self.ranker.as_mut().ok_or(NO_RANKINGS)?).remove(pilot, name, &listeners.roster);
+            }
         }
         Ok(())
     }

@@ -193,9 +193,10 @@ impl Core {
     }
 
     fn follow(&mut self, event: &Event) {
+        report(event, &mut self.listeners, &self.game.world, &self.robots);
+        let results = (self.scorer).follow(event, &mut self.listeners, &self.game.world);
+        self.rank(event, results);
         let (game, listeners, robots) = (&mut self.game, &mut self.listeners, &mut self.robots);
-        report(event, listeners, &game.world, robots);
-        self.scorer.follow(event, listeners, &game.world);
         match *event {
             Event::Joined(id) if listeners.peers.of_pilot(id).is_some() => self.counts.joins += 1,
             // Seats are counted before anyone is let in, so this takes a map with no base at all.
@@ -261,6 +262,7 @@ impl Core {
             (self.counts.joins, roster.people().count()),
             (door.queue.guests().len(), self.game.setup.map.name()),
             (is_locked, self.end_timers.is_shutting_down(), port),
+            self.game.join_password().is_some(),
         ));
         if lister.is_due(now, state)
             && let Some(lister) = &self.lister
@@ -301,6 +303,7 @@ impl Core {
         (self.listeners.recording).note(|it| it.change_world(&self.game.world, &world));
         self.listeners.roster.clear();
         self.scorer = Scorer::default();
+        self.ranker.iter_mut().for_each(|it| it.change_map(&world));
         self.clock.set_pace(world.rules());
         (self.end_timers).change_map(self.game.world.rules(), world.rules());
         self.game.change_map(world, setup);

@@ -6,6 +6,8 @@
 
 use std::time::{Duration, Instant};
 
+use glam::Vec2;
+use xpilot_formats::map::Team;
 use xpilot_pilot::{Key, Keys, PilotId, Status};
 use xpilot_sim::{Career, Command, ObjectClass, ObjectId, ObjectState, World};
 
@@ -19,7 +21,7 @@ const LONGEST_EXPOSURE: Duration = Duration::from_secs(6);
 const THREAT_RANGE: f32 = 600.0;
 /// As long as the way home after a death, so that a cut is no quicker.
 const LEAST_SHELTER: Duration = Duration::from_secs(3);
-/// Well within the time for which a pause is free.
+/// Well within the time that the world's shelter lasts.
 const RENEWAL: Duration = Duration::from_secs(2);
 
 #[derive(Debug)]
@@ -34,6 +36,7 @@ pub(super) struct Absence {
 struct Shelter {
     /// From just before it.
     career: Career,
+    team: Option<Team>,
     since: Instant,
     renewed: Instant,
 }
@@ -41,7 +44,7 @@ struct Shelter {
 impl Peer {
     /// Whether the ship is out of play because the link is down.
     pub(crate) fn is_sheltered(&self) -> bool {
-        self.absence.as_ref().and_then(Absence::career).is_some()
+        (self.absence.as_ref()).is_some_and(|it| it.shelter.is_some())
     }
 
     /// Gives what to say of the pilot, if the ship leaves play or returns to it. Only a client with a
@@ -57,16 +60,18 @@ impl Peer {
             .filter(|_| self.is_playing() && self.guest.has_token())?;
         let is_away = self.says_away || now >= self.last_heard + QUIET;
         if let Some(absence) = self.absence.take_if(|it| !is_away && it.may_end(now)) {
-            commands.push(match absence.career() {
+            commands.push(match absence.career(id, world) {
                 Some(career) => Command::Resume(id, career),
                 None => Command::Input(id, self.inputs.keys.into()),
             });
-            return absence.career().map(|_| "is back");
+            return absence.shelter.map(|_| "is back");
         }
         if is_away && self.absence.is_none() {
             self.absence = Some(Absence::begin(self.last_heard, id, world, commands));
         }
-        let has_left = self.absence.as_mut()?.go_on(now, id, world, commands);
+        // Once the link is back, the shelter's countdown is left to show when the ship returns.
+        let absence = self.absence.as_mut().filter(|_| is_away)?;
+        let has_left = absence.go_on(now, id, world, commands);
         has_left.then_some("has lost touch, and is out of play until the link returns")
     }
 
@@ -82,7 +87,7 @@ impl Peer {
         };
         let (score, earlier) = (
             career.score,
-            self.absence.as_ref().and_then(Absence::career),
+            (self.absence.as_ref()).and_then(|it| it.career(id, &game.world)),
         );
         Some(earlier.map_or(career, |it| Career { score, ..it }))
     }
@@ -104,8 +109,13 @@ impl Absence {
         }
     }
 
-    fn career(&self) -> Option<Career> {
-        Some(self.shelter.as_ref()?.career)
+    fn career(&self, id: PilotId, world: &World) -> Option<Career> {
+        let &Shelter {
+            mut career, team, ..
+        } = self.shelter.as_ref()?;
+        // As with /team, nobody changes sides within a round.
+        career.is_out |= world.rules().limited_lives && team != world.team(id);
+        Some(career)
     }
 
     /// Gives whether the ship is taken out of play just now.
@@ -133,6 +143,7 @@ impl Absence {
             let (since, renewed) = (now, now);
             self.shelter = (world.career(id)).map(|career| Shelter {
                 career,
+                team: world.team(id),
                 since,
                 renewed,
             });
@@ -157,10 +168,12 @@ impl Absence {
     }
 }
 
-/// Those that are not the pilot's own.
+/// Those in flight that are not the pilot's own, nor a harmless team mate's.
 fn weapons(world: &World, id: PilotId) -> impl Iterator<Item = ObjectState> {
     let all = world
         .objects()
         .filter(|it| matches!(it.class, ObjectClass::Weapon(_)));
-    all.filter(move |it| it.owner != Some(id))
+    let team = world.team(id).filter(|_| world.rules().team_immunity);
+    let is_harmless = move |owner| owner == id || team.is_some() && world.team(owner) == team;
+    all.filter(move |it| it.velocity != Vec2::ZERO && !it.owner.is_some_and(is_harmless))
 }

@@ -3,6 +3,7 @@
 mod ban_file;
 mod handle;
 mod note_file;
+mod rank_file;
 mod record_file;
 mod sockets;
 mod stopwatch;
@@ -22,6 +23,7 @@ pub use self::ban_file::parse_bans;
 pub use self::handle::{Handle, StandIn};
 use self::handle::{Request, lock};
 use self::note_file::NoteFile;
+use self::rank_file::RankFile;
 use self::record_file::RecordFile;
 use self::sockets::Sockets;
 use self::stopwatch::Stopwatch;
@@ -44,6 +46,7 @@ pub struct Server {
     note_file: Option<NoteFile>,
     record_file: Option<RecordFile>,
     ban_file: Option<BanFile>,
+    rank_file: Option<RankFile>,
     /// The thread that is on a map job, and the outcome if it fails.
     runner: Option<(JoinHandle<MapOutcome>, MapOutcome)>,
     sockets: Sockets,
@@ -77,11 +80,17 @@ impl Server {
             BanFile::open(path.clone(), &mut core.denied)
                 .map_err(|cause| StartError::Bans { path, cause })
         });
+        let ban_file = ban_file.transpose()?;
+        let path = core.game.host.rankings_file_name.clone();
+        let rank_file = (!path.is_empty()).then(|| RankFile::open(path.as_ref(), &mut core));
+        let rank_file =
+            (rank_file.transpose()).map_err(|cause| StartError::Rankings { path, cause })?;
         Ok(Self {
             summary: Arc::new(Mutex::new(Arc::new(core.summary()))),
             core,
             note_file,
-            ban_file: ban_file.transpose()?,
+            ban_file,
+            rank_file,
             // Last, so that a server that cannot start leaves no empty file.
             record_file: RecordFile::open(record_path)?,
             runner: None,
@@ -256,6 +265,7 @@ impl Server {
             file.follow(&mut core.notes, &mut core.listeners);
         }
         self.record_file.iter().for_each(|file| file.follow(core));
+        self.rank_file.iter().for_each(|file| file.follow(core));
         if let Some(file) = &self.ban_file {
             file.follow(&mut core.denied, &mut core.listeners);
         }

@@ -229,3 +229,98 @@ fn a_pilot_whom_the_server_has_not_heard_for_long_comes_back_too() {
     net.run(1.5);
     assert_eq!(own_row(&net, ace).standing.score, score);
 }
+
+#[test]
+fn a_cut_is_no_way_to_change_sides_within_a_round() {
+    let options = [
+        ("teamPlay", "yes"),
+        ("limitedLives", "yes"),
+        ("worldLives", "3"),
+        ("resetOnHuman", "3"),
+    ];
+    let mut net = Net::new(room("3  3   4  4", &options));
+    let mut login = persistent("Ace");
+    login.team = Team::new(3);
+    let ace = net.join_as(login.clone());
+    join_team(&mut net, "Bob", 3);
+    let cat = join_team(&mut net, "Cat", 4);
+    net.run(4.0);
+    wreck(&mut net, cat);
+    assert_eq!(standing(&net, "Ace").status, Status::Playing);
+    login.team = Team::new(4);
+    net.clients[ace].change(&login);
+    net.run(1.0);
+    cut(&mut net, ace);
+    net.run(4.0);
+    mend(&mut net);
+    net.run(3.0);
+    let row = own_row(&net, ace);
+    assert_eq!(
+        (row.team, row.standing.status),
+        (Team::new(4), Status::Waiting)
+    );
+}
+
+#[test]
+fn a_short_cut_counts_down_to_the_ship_s_return_and_costs_nothing() {
+    let mut net = Net::new(room("_", &[]));
+    let ace = net.join_as(persistent("Ace"));
+    cut(&mut net, ace);
+    net.run(2.5);
+    mend(&mut net);
+    net.run(1.0);
+    let wait = net.game(ace).pause_wait().unwrap();
+    assert!((1.0..2.5).contains(&wait), "{wait}");
+    net.run(wait - 0.6);
+    assert!(!net.game(ace).view.hud.flying);
+    net.run(0.7);
+    assert!(net.game(ace).view.hud.flying && standing(&net, "Ace").score == 0.0);
+}
+
+#[test]
+fn a_team_mate_s_harmless_shot_holds_no_shelter_up() {
+    let grid = format!("xxxxx\nx   x\nx 1 x\n{}x 1 x\nxxxxx", "x   x\n".repeat(10));
+    let options = [
+        ("teamPlay", "yes"),
+        ("teamImmunity", "yes"),
+        ("shotSpeed", "6.5"),
+        ("shotLife", "200"),
+    ];
+    let mut net = Net::new(config(&grid, &options));
+    let both = ["Ace", "Bob"].map(|nick| net.join_as(persistent(nick)));
+    both.into_iter().for_each(|it| net.tap(it, Key::Shield));
+    both.into_iter().for_each(|it| net.tap(it, Key::FireShot));
+    both.into_iter().for_each(|it| cut(&mut net, it));
+    net.run(2.4);
+    assert_eq!(
+        ["Ace", "Bob"].map(|it| standing(&net, it).status),
+        [Status::Paused; 2]
+    );
+}
+
+#[test]
+fn the_login_has_the_team_that_the_server_gave_and_not_one_that_it_refused() {
+    let mut net = Net::new(room("3      4", &[("teamPlay", "yes")]));
+    join_team(&mut net, "Bob", 3);
+    let ace = net.join("Ace");
+    let mut wanted = net.clients[ace].login().clone();
+    assert_eq!(wanted.team, Team::new(4));
+    wanted.team = Team::new(3);
+    net.clients[ace].change(&wanted);
+    wreck(&mut net, ace);
+    assert!(net.has_heard(ace, "no base for you"));
+    assert_eq!(net.clients[ace].login().team, Team::new(4));
+}
+
+#[test]
+fn one_who_comes_back_to_a_full_game_is_told_of_the_queue() {
+    let mut net = Net::new(room("_", &[("allowViewing", "no")]));
+    let ace = net.join_as(persistent("Ace"));
+    cut(&mut net, ace);
+    net.run(35.0);
+    net.join("Bob");
+    mend(&mut net);
+    net.run(3.0);
+    let ace = &net.clients[ace];
+    assert_eq!((ace.queue_place(), ace.is_coming_back()), (Some(1), false));
+}

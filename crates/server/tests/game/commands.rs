@@ -27,8 +27,8 @@ fn commands_answer_their_sender_alone() {
         ),
         (
             "/help",
-            "Commands: /ally /get /help /lock /name /password /queue /team /version. For operators: \
-             /advance /ban /kick /map /pause /reset /set /unban. /help COMMAND explains one.",
+            "Commands: /ally /get /help /lock /name /password /queue /rank /team /version. For operators: \
+             /advance /ban /kick /map /pause /reset /set /unban /unrank. /help COMMAND explains one.",
         ),
         ("/h /ver", "/version gives the server's version."),
         (
@@ -60,7 +60,8 @@ fn the_message_of_the_day_arrives_whole_over_a_bad_link() {
     let expected = format!("=====\n    Hej \\u{{1b}}på\n{}", rest.trim_end());
     assert_eq!(net.game(ace).motd.as_deref(), Some(&*expected));
     assert_eq!(net.messages(ace)[1], r"Hej \u{1b}på [*Message of the day*]");
-    assert_eq!(net.messages(ace).len(), 1 + 4);
+    assert_eq!(net.messages(ace).len(), 1 + 4 + 1);
+    assert!(net.messages(ace)[5].starts_with("The menu has the whole message."));
 }
 
 #[test]

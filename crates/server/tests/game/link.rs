@@ -11,7 +11,7 @@ use xpilot_client::{Client, Disconnect, Game, Login, State};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
 use xpilot_pilot::{Input, Key, Keys, Player};
-use xpilot_server::{Config, Core};
+use xpilot_server::{Config, Core, RankKeeper};
 use xpilot_wire::contact::{Query, Request};
 use xpilot_wire::{ClientPacket, Dialect, Version};
 
@@ -84,6 +84,7 @@ pub(crate) struct Net {
     pub(crate) hides_extensions: bool,
     /// Otherwise they wait, as on a slow disk.
     pub(crate) runs_map_jobs: bool,
+    pub(crate) keeper: Option<RankKeeper>,
     /// The clients that are not on the usual machine.
     pub(crate) elsewhere: BTreeMap<usize, IpAddr>,
     /// By arrival, and then by the order of sending.
@@ -112,6 +113,7 @@ impl Net {
             deaf: Vec::new(),
             hides_extensions: false,
             runs_map_jobs: true,
+            keeper: None,
             elsewhere: BTreeMap::new(),
             in_flight: BTreeMap::new(),
             sent: 0,
@@ -313,6 +315,9 @@ impl Net {
     }
 
     fn collect(&mut self) {
+        if let Some((keeper, job)) = self.keeper.as_mut().zip(self.server.poll_rank_job()) {
+            self.server.handle_rank_outcome(keeper.run([job]));
+        }
         if let Some(job) = self
             .runs_map_jobs
             .then(|| self.server.poll_map_job())

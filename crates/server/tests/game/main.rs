@@ -26,6 +26,8 @@ mod pace;
 mod play;
 mod polygons;
 mod privacy;
+mod private;
+mod rankings;
 mod recording;
 mod results;
 mod returning;

@@ -316,7 +316,7 @@ fn whoever_starts_a_solo_game_rules_it_and_friends_do_not() {
 #[test]
 fn a_word_that_only_starts_like_a_command_does_nothing() {
     let (mut net, ace) = solo("_  _", &[], 0);
-    for line in ["/rank", "/kill Ace", "/leave"] {
+    for line in ["/rules", "/kill Ace", "/leave"] {
         assert!(net.ask(ace, line).contains("has no command"), "{line}");
     }
     assert!(net.ask(ace, "/res").contains("Round reset"));

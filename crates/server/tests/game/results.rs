@@ -1,12 +1,13 @@
 //! Who has won, what has killed a pilot, and what else a client is told in order to explain.
 
-use xpilot_client::{Contest, Winner};
+use xpilot_client::{Contest, Disconnect, Winner};
 use xpilot_formats::map::Team;
 use xpilot_pilot::Key;
 
 use crate::absence::in_the_line_of_fire;
 use crate::link::{Net, config, room};
-use crate::returning::{own_row, wreck};
+use crate::returning::{keyed, own_row, wreck};
+use crate::seats::join_team;
 use crate::spectators::{VIEWING, spectator};
 
 #[test]
@@ -103,4 +104,36 @@ fn a_pilot_is_told_of_the_wall_and_of_how_long_a_pause_must_last() {
     assert_eq!(net.game(ace).pause_wait(), None);
     net.tap(ace, Key::Pause);
     assert!(net.game(ace).view.hud.flying);
+}
+
+#[test]
+fn a_game_is_won_by_the_team_s_score_which_keeps_what_leavers_lost() {
+    let mut net = Net::new(room(
+        "3  3   4",
+        &[("teamPlay", "yes"), ("gameDuration", "0.7")],
+    ));
+    let [ace, bob, cat] =
+        [("Ace", 3), ("Bob", 3), ("Cat", 4)].map(|(nick, team)| join_team(&mut net, nick, team));
+    [cat, bob, bob]
+        .into_iter()
+        .for_each(|it| wreck(&mut net, it));
+    net.clients[bob].close(Disconnect::Left);
+    net.run_until_heard(ace, "Game over", 45);
+    let results = net.game(ace).results.clone().unwrap();
+    assert_eq!(results.winner, Winner::Team(Team::new(4).unwrap()));
+}
+
+#[test]
+fn a_pilot_who_comes_back_has_their_figures_again() {
+    let mut net = Net::new(room("   _", &[]));
+    for deaths in [1, 2] {
+        let ace = net.join_as(keyed("Ace", "a"));
+        net.tap(ace, Key::Shield);
+        net.tap(ace, Key::FireShot);
+        wreck(&mut net, ace);
+        let tally = &net.server.summary().tallies[0];
+        assert_eq!((tally.deaths, tally.shots), (deaths, deaths));
+        net.clients[ace].close(Disconnect::Left);
+        net.run(1.0);
+    }
 }

@@ -19,7 +19,7 @@ fn with_password(password: &str) -> Net {
     Net::new(config)
 }
 
-fn was_on_the_wire(net: &Net, text: &str) -> bool {
+pub(crate) fn was_on_the_wire(net: &Net, text: &str) -> bool {
     let has_it = |datagram: &Vec<u8>| datagram.windows(text.len()).any(|it| it == text.as_bytes());
     net.overheard.iter().flatten().any(has_it)
 }

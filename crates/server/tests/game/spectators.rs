@@ -374,3 +374,48 @@ fn the_summary_says_what_a_newcomer_would_meet() {
         None
     );
 }
+
+#[test]
+fn a_solo_game_does_not_stand_still_while_it_is_watched() {
+    let mut config = room("_  _", &[VIEWING]);
+    config.opponents = Some(xpilot_server::Opponents::Exactly(0));
+    let mut net = Net::new(config);
+    net.join("Ace");
+    net.server.set_paused(true);
+    assert!(net.server.summary().is_paused);
+    net.join_as(spectator());
+    assert!(!net.server.summary().is_paused);
+}
+
+#[test]
+fn a_spectator_is_blinded_with_the_pilot_and_shown_no_secret_ally() {
+    let options = [VIEWING, ("playersOnRadar", "no"), ("initialECMs", "1")];
+    let mut net = Net::new(room("_  _  _", &options));
+    let [ace, bob, cat] = ["Ace", "Bob", "Cat"].map(|nick| net.join(nick));
+    let (eye, id) = (net.join_as(spectator()), net.game(ace).me);
+    follow(&mut net, eye, Follow::Pilot(id));
+    net.ask(ace, "/ally invite Bob");
+    net.ask(bob, "/ally accept");
+    let seen = |client| {
+        let view = &net.game(client).view;
+        let friends = view.ships.iter().filter(|it| it.friend);
+        (friends.count(), view.radar.len())
+    };
+    assert_eq!((seen(ace), seen(eye)), ((1, 1), (0, 0)));
+    net.tap(cat, Key::Ecm);
+    let view = &net.game(eye).view;
+    assert!(view.blinded > 0 && view.ships.is_empty());
+}
+
+#[test]
+fn a_spectator_s_new_name_is_the_one_that_they_later_play_under() {
+    let mut net = Net::new(room("_", &[VIEWING]));
+    let eye = net.join_as(spectator());
+    net.clients[eye].change(&Login::new("Cat"));
+    net.run(1.0);
+    assert!(!watching(&net, eye).wants_to_play);
+    let login = net.clients[eye].login().clone();
+    net.clients[eye].play(&login);
+    net.run(2.0);
+    assert_eq!(own_row(&net, eye).nick, "Cat");
+}

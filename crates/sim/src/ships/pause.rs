@@ -16,6 +16,9 @@ use crate::state::{
 /// A pause lasts at least this long, and is free for as long.
 const PAUSE_SECONDS: i32 = 10;
 
+/// A shelter is free for so long, and a little more, in which the server renews or ends it.
+const SHELTER_SECONDS: i32 = 3;
+
 const HOVER_SECONDS: i32 = 5;
 /// A human who dies after this long without touching a key is paused.
 const IDLE_SECONDS: i32 = 60;
@@ -79,6 +82,14 @@ pub(crate) fn take_out(now: &mut Now, pilot: &mut Pilot, balls: &mut [Ball]) {
         life::send_home(now, pilot, balls);
     }
     pause(now, pilot, balls);
+}
+
+/// The same for a pilot whose link is down, who keeps the base.
+pub(crate) fn shelter(now: &mut Now, pilot: &mut Pilot, balls: &mut [Ball]) {
+    let base = pilot.home.base;
+    take_out(now, pilot, balls);
+    let ticks_left = now.rules.ticks(SHELTER_SECONDS) + now.rules.ticks(1) / 4 + 1;
+    (pilot.home.base, pilot.presence) = (base, Presence::Paused { ticks_left });
 }
 
 fn gives_up_bases(now: &Now) -> bool {

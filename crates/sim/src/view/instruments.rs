@@ -118,7 +118,7 @@ fn show_ships(from: &Viewpoint, range: f32, radar: &mut Vec<Blip>) {
         .filter(|_| eyes.ship.compass && from.tick % 5 >= 3);
     let (own, allegiance) = (eyes.body().pixel(), eyes.allegiance());
     let blip = |ship: &RadarShip| {
-        let friend = allegiance.is_shared_by(ship.allegiance, rules);
+        let friend = allegiance.is_shared_by(ship.allegiance, rules) && !from.hides_allies();
         let is_seen = || !ship.cloaked || from.pilots.sees(rules, from.seat, ship.seat);
         let shows = ship.id != eyes.id
             && Some(ship.id) != blinked_off

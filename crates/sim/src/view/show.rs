@@ -1,7 +1,7 @@
 //! Filling a view.
 
 use xpilot_pilot::View;
-use xpilot_pilot::view::{Blip, ObjectKind, ShotKind};
+use xpilot_pilot::view::{ObjectKind, ShotKind};
 
 use super::viewpoint::Viewpoint;
 use super::{instruments, things};
@@ -11,11 +11,7 @@ pub(crate) fn show(from: &Viewpoint, view: &mut View) {
     (view.tick, view.step) = (from.tick, from.step);
     (view.centre, view.velocity) = (from.centre, from.eyes.body().velocity);
     (view.size, view.has_velocities) = (from.viewport.size, true);
-    view.blinded = if from.is_public {
-        0
-    } else {
-        from.eyes.ship.blinded as u8
-    };
+    view.blinded = from.eyes.ship.blinded as u8;
     instruments::show_hud(from, &mut view.hud);
     if view.blinded == 0 {
         things::show_fixtures(from, view);
@@ -26,16 +22,14 @@ pub(crate) fn show(from: &Viewpoint, view: &mut View) {
         things::show_objects(from, view);
         instruments::show_radar(from, &mut view.radar);
     }
-    if from.is_public && from.eyes.alliance.is_some() && !from.rules.announce_alliances {
+    if from.hides_allies() {
         hide_allies(view);
     }
 }
 
-/// Shows everything as a foe's, since the pilot's alliance is secret.
+/// Shows everything in sight as a foe's.
 fn hide_allies(view: &mut View) {
     view.ships.iter_mut().for_each(|it| it.friend = false);
-    let ships = view.radar.iter_mut().filter(|it| it.size == Blip::SHIP);
-    ships.for_each(|it| it.friend = false);
     let spared = view
         .shots
         .iter_mut()

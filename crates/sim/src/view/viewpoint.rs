@@ -25,7 +25,7 @@ pub(crate) struct Viewpoint<'a> {
     pub(super) viewer: &'a Pilot,
     pub(super) eyes: &'a Pilot,
     pub(super) seat: Seat,
-    pub(super) is_public: bool,
+    is_public: bool,
     pub(super) viewport: Viewport,
     pub(super) centre: Vec2,
     pub(super) area: PlotArea,
@@ -94,6 +94,12 @@ impl<'a> Viewpoint<'a> {
     #[inline]
     pub(super) fn is_secret(&self, other: Seat) -> bool {
         self.is_public && self.pilots[other].ship.cloak
+    }
+
+    /// Whether the followed pilot's alliance is a secret from the onlooker.
+    #[inline]
+    pub(super) fn hides_allies(&self) -> bool {
+        self.is_public && self.eyes.alliance.is_some() && !self.rules.announce_alliances
     }
 
     #[inline]

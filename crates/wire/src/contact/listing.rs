@@ -1,14 +1,21 @@
-//! What a server tells a metaserver: one text of `add KEY VALUE` lines.
+//! What a server tells a metaserver, which is one text of `add KEY VALUE` lines, and the line that
+//! the metaserver makes of it for clients.
+
+use std::net::SocketAddrV4;
 
 use xpilot_formats::map::{Mode, Team};
 use xpilot_formats::{Map, printable};
 use xpilot_pilot::Player;
 
 use crate::MAX_DATAGRAM;
-use crate::codec::{Charset::Latin1, Put};
+use crate::codec::{Charset::Latin1, Put, latin1};
 
 /// Where metaservers take reports.
 pub const METASERVER_PORT: u16 = 5500;
+/// The TCP port at which they give their list.
+pub const LIST_PORT: u16 = 4401;
+/// In characters, of a text in that list.
+const LONGEST_TEXT: usize = 80;
 
 #[derive(Debug)]
 pub struct Listing<'a> {
@@ -83,4 +90,38 @@ pub fn write_unlisting(out: &mut Vec<u8>, host: &str) {
 /// The list that clients fetch has colons between its fields.
 fn field(value: &str) -> String {
     printable(value).replace(':', "_")
+}
+
+/// What a metaserver's list says of one game. Its texts are printable, and none of it has been checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListedGame {
+    /// The name that the server goes by.
+    pub host: String,
+    pub address: SocketAddrV4,
+    pub map: String,
+    /// As in the status text.
+    pub state: String,
+    /// Those who are not paused.
+    pub people: u16,
+    pub bases: u16,
+}
+
+impl ListedGame {
+    /// A line has 18 fields with colons between them. `None` if it is anything else.
+    pub fn read(line: &[u8]) -> Option<Self> {
+        let line = str::from_utf8(line).map_or_else(|_| latin1(line), str::to_owned);
+        let fields = Vec::from_iter(line.splitn(19, ':').map(str::trim));
+        let [_, host, port, people, map, _, _, state, bases, .., ip, _, _] =
+            <[&str; 18]>::try_from(fields).ok()?;
+        let text = |field: &str| printable(field).chars().take(LONGEST_TEXT).collect();
+        Some(Self {
+            host: text(if host.is_empty() { ip } else { host }),
+            address: SocketAddrV4::new(ip.parse().ok()?, port.parse().ok()?),
+            map: text(map),
+            state: text(state),
+            people: people.parse().ok()?,
+            bases: bases.parse().ok()?,
+        })
+    }
 }

@@ -8,13 +8,15 @@
 //!
 //! The originals ignore what follows a CONTACT request, so that is where our client greets.
 
+mod gate;
 mod listing;
 mod reply;
 mod request;
 
 use bytes::{Buf, BufMut};
 
-pub use listing::{Listing, METASERVER_PORT, write_unlisting};
+pub use gate::{GateReply, Knock};
+pub use listing::{LIST_PORT, ListedGame, Listing, METASERVER_PORT, write_unlisting};
 pub use reply::{Answer, Refusal, Reply};
 pub use request::{Application, Introduction, Order, Purpose, Query, Request};
 
@@ -23,6 +25,9 @@ use crate::{Extensions, Version, code};
 
 /// Where servers listen unless told otherwise.
 pub const DEFAULT_PORT: u16 = 15345;
+
+/// The state of our server, in its status text and on a metaserver, while it takes a password to join.
+pub const PRIVATE: &str = "needs a password";
 
 const MAGIC_WORD: u16 = 0xF4ED;
 const GREETING_TAG: &[u8] = b"XPrs";
@@ -33,6 +38,8 @@ const REPORT_STATUS: u8 = 0x21;
 const OPTION_LIST: u8 = 0x28;
 const CONTACT: u8 = 0x31;
 const CREDENTIALS: u8 = 0x69;
+/// Ours, and only in replies.
+const GATE: u8 = 0x70;
 
 /// Tells a contact request from the game packets of a peer that sends both from one socket.
 pub fn is_request(datagram: &[u8]) -> bool {

@@ -5,8 +5,8 @@ use std::fmt;
 use bytes::{Buf, BufMut};
 
 use super::{
-    CONTACT, CREDENTIALS, ENTER_GAME, ENTER_QUEUE, OPTION_LIST, REPORT_STATUS, Request,
-    get_greeting, get_head, put_greeting, put_head,
+    CONTACT, CREDENTIALS, ENTER_GAME, ENTER_QUEUE, GATE, GateReply, OPTION_LIST, REPORT_STATUS,
+    Request, get_greeting, get_head, put_greeting, put_head,
 };
 use crate::codec::{Charset, Get, LONG, Put, Result, latin1};
 use crate::{Extensions, MAX_DATAGRAM, Version};
@@ -36,6 +36,8 @@ pub enum Answer {
     Admitted {
         port: u16,
     },
+    /// To a request to enter a private game, under [`Extensions::GATE`].
+    Gate(GateReply),
     Key(u32),
     /// The owner's order with this code was carried out.
     Done {
@@ -135,6 +137,7 @@ impl Answer {
             Self::Options(_) => [OPTION_LIST, SUCCESS],
             Self::Queued(_) => [ENTER_QUEUE, SUCCESS],
             Self::Admitted { .. } => [ENTER_GAME, SUCCESS],
+            Self::Gate(_) => [GATE, SUCCESS],
             Self::Key(_) => [CREDENTIALS, SUCCESS],
             Self::Done { code } => [code, SUCCESS],
             Self::Refused { code, refusal, .. } => [code, refusal.0],
@@ -169,6 +172,7 @@ impl Reply {
                 }
             }
             Answer::Queued(number) | Answer::Admitted { port: number } => out.put_u16(*number),
+            Answer::Gate(reply) => reply.write(out),
             Answer::Key(key) => out.put_u32(*key),
             Answer::Refused {
                 code: ENTER_GAME | ENTER_QUEUE,
@@ -202,6 +206,7 @@ impl Reply {
             (ENTER_GAME, SUCCESS) => Answer::Admitted {
                 port: input.try_get_u16()?,
             },
+            (GATE, SUCCESS) => Answer::Gate(GateReply::read(input)?),
             (CREDENTIALS, SUCCESS) => Answer::Key(input.try_get_u32()?),
             (code, SUCCESS) => Answer::Done { code },
             (code, status) => Answer::Refused {

@@ -4,7 +4,7 @@ use bytes::{Buf, BufMut};
 use xpilot_formats::map::Team;
 
 use super::{
-    CONTACT, CREDENTIALS, ENTER_GAME, ENTER_QUEUE, OPTION_LIST, REPORT_STATUS, get_greeting,
+    CONTACT, CREDENTIALS, ENTER_GAME, ENTER_QUEUE, Knock, OPTION_LIST, REPORT_STATUS, get_greeting,
     get_head, put_greeting, put_head,
 };
 use crate::codec::{Charset::Latin1, Charset::Utf8, Get, LONG, Put, Result, SHORT};
@@ -16,6 +16,7 @@ const HAS_TOKEN: u8 = 1;
 const IS_RESUMING: u8 = 2;
 const TO_WATCH: u8 = 4;
 const TO_LEAVE_THE_QUEUE: u8 = 8;
+const HAS_KNOCK: u8 = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
@@ -57,7 +58,7 @@ pub struct Application {
 }
 
 /// What our client adds after its greeting: `s nick` in UTF-8, `u8 flags`, and with the first flag
-/// a token of 16 bytes.
+/// a token of 16 bytes. With the fifth, a knock comes last.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Introduction {
     pub nick: String,
@@ -65,6 +66,8 @@ pub struct Introduction {
     /// The client has lost touch, and wants to be let in only if its place is still there.
     pub is_resuming: bool,
     pub purpose: Purpose,
+    /// Once a private game has asked for its password.
+    pub knock: Option<Knock>,
 }
 
 /// What a request to enter is for. All but the first need [`Extensions::PRESENCE`].
@@ -170,18 +173,22 @@ impl Introduction {
             Purpose::Watch => TO_WATCH,
             Purpose::LeaveTheQueue => TO_LEAVE_THE_QUEUE,
         };
-        out.put_u8(has_token | (IS_RESUMING * u8::from(self.is_resuming)) | purpose);
+        let has_knock = HAS_KNOCK * u8::from(self.knock.is_some());
+        out.put_u8(has_token | has_knock | (IS_RESUMING * u8::from(self.is_resuming)) | purpose);
         if let Some(Token(token)) = self.token {
             out.put_u128(token);
         }
+        self.knock.iter().for_each(|knock| knock.write(out));
     }
 
     fn read(input: &mut &[u8]) -> Result<Self> {
         let (nick, flags) = (input.get_text(SHORT, Utf8)?, input.try_get_u8()?);
         let token = (flags & HAS_TOKEN != 0).then(|| input.try_get_u128());
+        let knock = (flags & HAS_KNOCK != 0).then(|| Knock::read(input));
         Ok(Self {
             nick,
             token: token.transpose()?.map(Token),
+            knock: knock.transpose()?,
             is_resuming: flags & IS_RESUMING != 0,
             purpose: match flags & (TO_WATCH | TO_LEAVE_THE_QUEUE) {
                 0 => Purpose::Play,

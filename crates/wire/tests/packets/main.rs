@@ -51,7 +51,7 @@ fn a_greeting_follows_a_contact_request() {
     let bytes = [
         0x45, 0x01, 0xF4, 0xED,             // version, magic word
         b'm', b'e', 0, 0x12, 0x34, 0x31,    // user, port, CONTACT
-        b'X', b'P', b'r', b's', 0, 0, 3, 0xff, // tag, extensions
+        b'X', b'P', b'r', b's', 0, 0, 15, 0xff, // tag, extensions
     ];
     assert_eq!(written(|out| request.write(out)), bytes);
     assert_eq!(Request::read(&bytes), Ok(request));

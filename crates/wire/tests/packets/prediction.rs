@@ -193,7 +193,7 @@ fn rules_travel_by_name_and_those_that_cannot_be_used_keep_their_defaults() {
     rules.gravity_point = IVec2::new(3, 4);
     let packet = StreamPacket::Rules(Arc::new(rules));
     let bytes = written(|out| packet.write(out, ours()));
-    assert!(bytes.starts_with(b"\x78\x2cframesPerSecond\x0014\0gameSpeed\x0012.5\0"));
+    assert!(bytes.starts_with(b"\x78\x34framesPerSecond\x0014\0gameSpeed\x0012.5\0"));
     assert_eq!(written(|out| packet.write(out, released())), []);
     assert_eq!(read_stream(&bytes, ours()), Ok(vec![packet]));
 

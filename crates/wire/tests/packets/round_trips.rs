@@ -302,7 +302,7 @@ proptest! {
             display: String::new(),
             host: String::new(),
             team: None,
-            introduction: Some(Introduction { nick: nick.clone(), token, is_resuming, purpose: [Purpose::Play, Purpose::Watch, Purpose::LeaveTheQueue][nick.len() % 3] }),
+            introduction: Some(Introduction { nick: nick.clone(), token, is_resuming, knock: has[1].then_some(xpilot_wire::contact::Knock::Pass(7)), purpose: [Purpose::Play, Purpose::Watch, Purpose::LeaveTheQueue][nick.len() % 3] }),
         });
         let (version, greeting) = (ours.version(), ours.extensions());
         let request = Request { version, user: String::new(), port: 1, query, greeting };
