@@ -1,12 +1,14 @@
 //! What a server costs with many ships, as network clients and as robots, at one density.
 //!
 //! `-- 200`, say, runs only the games of that size, and `-- spectators` those that show what
-//! watching costs. `XPILOT_BENCH_PORT` fixes the port, so that other
+//! watching costs. `-- rankings` shows what 100,000 stored pilots cost.
+//! `XPILOT_BENCH_PORT` fixes the port, so that other
 //! clients can join.
 
 mod caves;
 
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -14,13 +16,16 @@ use std::{env, thread};
 use anyhow::{Context, Result, bail, ensure};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use xpilot_client::{Client, Follow, Login, State};
+use xpilot_client::{Client, Follow, Login, PilotKey, State};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
 use xpilot_pilot::{Key, Keys, PilotId};
+use xpilot_ranks::{Day, Deed, Rankings};
 use xpilot_server::{Config, Handle, Server};
+use xpilot_wire::Badge;
 
 const FPS: u32 = 50;
+const STORED_PILOTS: u32 = 100_000;
 const WARM_UP: Duration = Duration::from_secs(5);
 /// As many ticks as the server's percentiles cover.
 const MEASURED: Duration = Duration::from_secs(1000 / FPS as u64);
@@ -46,22 +51,58 @@ fn main() -> Result<()> {
     if env::args().any(|word| word == "spectators") {
         for (spectators, ships) in [(0, 0), (100, 0), (100, 25)] {
             println!("{spectators} spectators, who have chosen {ships} ships to follow:");
-            measure(25, 0, (spectators, ships))?;
+            measure(25, 0, (spectators, ships), None)?;
         }
         return Ok(());
     }
+    if env::args().any(|word| word == "rankings") {
+        return compare_rankings();
+    }
     for (clients, robots) in [(25, 0), (200, 0), (250, 0), (0, 25), (0, 250)] {
         if only.is_none_or(|ships| ships == clients + robots) {
-            measure(clients, robots, (0, 0))?;
+            measure(clients, robots, (0, 0), None)?;
+        }
+    }
+    Ok(())
+}
+
+/// The games take turns, so that a busy machine slows each kind alike.
+fn compare_rankings() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let [empty, full] = ["empty", "full"].map(|name| folder.path().join(name));
+    let mut rankings = Rankings::open(&full)?;
+    let mut dice = Pcg32::new(1, 0);
+    for number in 0..STORED_PILOTS / 2 {
+        let [winner, loser] = ["Ace", "Bob"].map(|nick| xpilot_ranks::Pilot {
+            badge: Badge(std::array::from_fn(|_| dice.next_u32() as u8)),
+            nick: format!("{nick} {number}"),
+        });
+        rankings.note(&Deed::Duel { winner, loser }, Day::today());
+    }
+    rankings.save()?;
+    drop(rankings);
+    let began = Instant::now();
+    Rankings::open(&full)?;
+    let (time, megabytes) = (began.elapsed(), full.metadata()?.len() as f64 / 1e6);
+    println!("{STORED_PILOTS} pilots take {megabytes:.1} MB, and open in {time:.2?}");
+    for _ in 0..2 {
+        for (name, file) in [("No", None), ("New", Some(&*empty)), ("Full", Some(&*full))] {
+            println!("{name} rankings:");
+            measure(25, 0, (0, 0), file)?;
         }
     }
     Ok(())
 }
 
 /// With no `chosen` ships, the spectators follow the action.
-fn measure(clients: u32, robots: u32, (spectators, chosen): (u32, u32)) -> Result<()> {
+fn measure(
+    clients: u32,
+    robots: u32,
+    (spectators, chosen): (u32, u32),
+    rankings: Option<&Path>,
+) -> Result<()> {
     let ships = clients + robots;
-    let server = serve(((ships - 1).isqrt() + 1) as i32 * SPACING, robots)?;
+    let server = serve(((ships - 1).isqrt() + 1) as i32 * SPACING, robots, rankings)?;
     let mut pilots = Vec::new();
     for number in 0..clients + spectators {
         pilots.push(Pilot::new(number, number >= clients, server.local_addr())?);
@@ -89,6 +130,14 @@ fn measure(clients: u32, robots: u32, (spectators, chosen): (u32, u32)) -> Resul
     let times = game.tick_times;
     let (median, slow) = (times.median, times.percentile_99);
     println!("  a tick takes {median:.2?}, and {slow:.2?} at the 99th percentile");
+    if let Some(board) = &game.ranking {
+        let cpu = caves::cpu_seconds("ranks");
+        let deaths: u32 = game.tallies.iter().map(|it| it.deaths).sum();
+        println!(
+            "  with {} records, {deaths} deaths took {cpu:.3} s of CPU on the rankings' thread",
+            board.pilots
+        );
+    }
     if let Some(fewest) = pilots.iter().map(|pilot| pilot.frames).min() {
         let share = 100.0 * f64::from(fewest) / ticks;
         println!("  the client that got fewest frames got {share:.1}%");
@@ -96,7 +145,7 @@ fn measure(clients: u32, robots: u32, (spectators, chosen): (u32, u32)) -> Resul
     Ok(())
 }
 
-fn serve(side: i32, robots: u32) -> Result<Handle> {
+fn serve(side: i32, robots: u32, rankings: Option<&Path>) -> Result<Handle> {
     let mut layers = Layers::stock();
     for (name, value) in [
         ("FPS", FPS),
@@ -108,6 +157,9 @@ fn serve(side: i32, robots: u32) -> Result<Handle> {
         ("maxClientsPerIP", 0),
     ] {
         layers.set(name, &value.to_string())?;
+    }
+    if let Some(file) = rankings {
+        layers.set("rankingsFileName", &file.to_string_lossy())?;
     }
     let loaded = map::load(&Source::new("caves", caves::map(side, SPACING)), &layers);
     let map = Arc::new(loaded.map.context("the map has no grid")?);
@@ -141,7 +193,7 @@ impl Pilot {
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
         socket.set_nonblocking(true)?;
         let mut login = Login::new(format!("P{number}"));
-        login.watches = watches;
+        (login.watches, login.key) = (watches, Some(PilotKey::new(&number.to_be_bytes())));
         Ok(Self {
             client: Client::new(Instant::now(), server, socket.local_addr()?.port(), login),
             socket,

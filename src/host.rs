@@ -27,9 +27,10 @@ pub fn load(layers: &Layers) -> Loaded {
     let first = library::rotation(&loaded.host).next().filter(|_| !is_named);
     let from_rotation = first.map(|name| MapLibrary::new(layers, &loaded.host, None).read(name));
     let mut loaded = from_rotation.unwrap_or(loaded);
-    if !loaded.host.password_file_name.is_empty() && loaded.host.password.is_empty() {
+    let has_one = !loaded.host.password.is_empty() || !loaded.host.join_password.is_empty();
+    if !loaded.host.password_file_name.is_empty() && !has_one {
         let message = "the file that passwordFileName names sets no password";
-        let help = "its line must be `password: ` and then the password";
+        let help = "its line must be `password: ` or `joinPassword: `, and then the password";
         (loaded.diagnostics).push(Diagnostic::error("no-password", message).with_help(help));
     }
     loaded

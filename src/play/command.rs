@@ -221,8 +221,10 @@ impl Line {
                             .with_help(help),
                     );
                 }
-                if let Some(port) = self.settings.remove("port") {
-                    layers.set("port", port.text())?;
+                for name in ["port", "joinPassword"] {
+                    if let Some(value) = self.settings.remove(name) {
+                        layers.set(name, value.text())?;
+                    }
                 }
                 GameChoice::Own(layers)
             }

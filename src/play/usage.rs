@@ -31,6 +31,8 @@ const SETTINGS: &[(&str, &str)] = &[
     ("-user NAME", "Given to the server beside the nick. [pilot]"),
     ("-team 0..9", "The team to ask for. [the server chooses]"),
     ("-port PORT", "The server's UDP port. [15345]"),
+    ("-joinPassword TEXT", "The password of a private game. With no host, it makes your own game private."),
+    ("-serverList HOST[:PORT]", "The metaserver whose games the Join page lists, when you ask. [meta.xpilot.org]"),
     (SHIP, "A shape, a name in shipShapeFile, or one of"),
     ("-shipShapeFile FILE", "A collection of ships."),
     ("-power 5..55", "The engine's power. [45]"),

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use glam::IVec2;
+use xpilot_client::Password;
 use xpilot_formats::map::Team;
 use xpilot_pilot::{Modifiers, Viewport};
 
@@ -53,6 +54,15 @@ pub(crate) fn yes_or_no() -> Form<bool> {
 
 pub(crate) fn text() -> Form<String> {
     form("a text", |text| Some(text.to_owned()), String::clone)
+}
+
+/// It is written as nothing, so that it is never stored.
+pub(crate) fn password() -> Form<Option<Password>> {
+    form(
+        "a text",
+        |text| Some(Password::new(text)),
+        |_| String::new(),
+    )
 }
 
 pub(crate) fn number<T>(range: RangeInclusive<T>) -> Form<T>

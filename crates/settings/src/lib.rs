@@ -39,6 +39,8 @@ pub struct Settings {
     pub inherited_keys: Option<Bindings>,
     /// Of a server to join.
     pub port: u16,
+    /// The metaserver that the Join page asks when it is told to, as `HOST[:PORT]`.
+    pub server_list: String,
     pub display: Display,
     /// In percent.
     pub volume: u8,
@@ -94,6 +96,7 @@ impl Settings {
             preset: None,
             inherited_keys: None,
             port: DEFAULT_PORT,
+            server_list: "meta.xpilot.org".to_owned(),
             display: Display {
                 geometry: WindowGeometry::default(),
                 full_screen: false,

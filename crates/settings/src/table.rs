@@ -41,6 +41,8 @@ fn fields() -> impl Iterator<Item = Setting> {
         field!("user", text(), login.user),
         field!("team", forms::team(), login.team),
         field!("port", number(1..=u16::MAX), port),
+        field!("joinPassword", forms::password(), login.join_password),
+        field!("serverList", text(), server_list),
         field!("autoShield", yes_or_no(), preferences.auto_shield),
         field!("toggleShield", yes_or_no(), preferences.toggle_shield),
         field!("pointerControl", yes_or_no(), preferences.pointer_control),

@@ -97,6 +97,12 @@ impl Window {
         self.0.run_steps(2);
     }
 
+    /// As a screen reader would, so it need not be in sight.
+    pub(super) fn activate(&mut self, label: &str) {
+        self.0.get_by_label(label).click_accesskit();
+        self.0.run_steps(2);
+    }
+
     /// Each key goes where the event loop would send it.
     pub(super) fn tap(&mut self, names: &str) {
         for name in names.split(' ') {
@@ -380,6 +386,7 @@ fn a_server_is_found_joined_and_remembered() {
     window.tap("Escape");
     window.click("Join");
     window.reads(&address.to_string());
+    window.reads("Ask who is playing there");
     window.tap("Down");
     window.paste("127.0.0.1:x");
     window.tap("Return");

@@ -1,4 +1,6 @@
 #[cfg(feature = "window")]
+mod finding;
+#[cfg(feature = "window")]
 mod menu;
 #[cfg(feature = "window")]
 mod own_work;

@@ -10,7 +10,7 @@ use eframe::egui::{
 };
 use xpilot_scene::Colour;
 
-pub(crate) use rows::{field, label_cell, row, slider, stepper, switch};
+pub(crate) use rows::{field, label_cell, row, secret_field, slider, stepper, switch};
 
 const fn opaque(Colour([red, green, blue, _]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)

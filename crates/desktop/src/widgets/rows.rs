@@ -161,13 +161,34 @@ pub(crate) fn stepper(
 
 /// A line of text of up to `limit` characters. Says whether Enter was pressed in it.
 pub(crate) fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, limit: usize) -> bool {
+    text_row(ui, label, TextEdit::singleline(text), hint, limit)
+}
+
+/// The same, with dots for its letters.
+pub(crate) fn secret_field(
+    ui: &mut Ui,
+    label: &str,
+    text: &mut String,
+    hint: &str,
+    limit: usize,
+) -> bool {
+    text_row(
+        ui,
+        label,
+        TextEdit::singleline(text).password(true),
+        hint,
+        limit,
+    )
+}
+
+fn text_row(ui: &mut Ui, label: &str, edit: TextEdit, hint: &str, limit: usize) -> bool {
     let shown = ui.horizontal(|ui| {
         label_cell(ui, label);
         let frame = Frame::new()
             .fill(Color32::BLACK)
             .stroke((1.0, RULE))
             .corner_radius(4);
-        let edit = TextEdit::singleline(text)
+        let edit = edit
             .frame(frame.inner_margin(Margin::symmetric(MARGIN as i8, 5)))
             .text_color(WHITE)
             .char_limit(limit)
