@@ -47,6 +47,7 @@ const SETTINGS: &[(&str, &str)] = &[
     ("-volume 0..100", "How loud the sounds are. [70]"),
     ("-scaleFactor 0.2..8", "Pixels of the world to one of the window. A key swaps in -altScaleFactor. [1, 2]"),
     ("-sparkProb 0..1", "The share of sparks shown. [0.66]"),
+    ("-plainPicture", "Draws bare lines, with no glow, stars or fire. -reducedMotion leaves out only what shakes, flickers or drifts."),
     ("-clock, -filledWorld", "Switches for the picture, as are -clockAMPM, -filledDecor, -slidingRadar, -verticalHUDLine, -fuelMeter, -powerMeter, -turnSpeedMeter, -packetLagMeter (the ping) and -packetLossMeter."),
     ("-showHUD no", "Hides the instruments round the ship. So also -showItems, -fuelGauge, -horizontalHUDLine, -showShipName, -showMineName, -markingLights and -showDecor."),
     ("-fuelWarning N", "The fuel turns amber below this, and red below -fuelCritical. It is hidden from -fuelNotify up. [200, 100, never]"),

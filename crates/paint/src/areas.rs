@@ -10,11 +10,13 @@ use egui::{
 use glam::Vec2;
 use xpilot_scene::{Area, Texture};
 
+use crate::batch::Batch;
+
 pub(crate) fn paint(
     context: &Context,
     area: &Area,
     place: impl Fn(&Vec2) -> Pos2,
-    painted: &mut Vec<Shape>,
+    batch: &mut Batch,
 ) {
     let (texture, colour) = (area.fill.texture.as_ref(), crate::colour(area.fill.colour));
     let vertex = |point: &Vec2| {
@@ -25,7 +27,7 @@ pub(crate) fn paint(
         let pos = place(point);
         Vertex { pos, uv, color }
     };
-    painted.push(Shape::mesh(Mesh {
+    batch.add(Shape::mesh(Mesh {
         indices: area.mesh().corners.clone(),
         vertices: area.mesh().points.iter().map(vertex).collect(),
         texture_id: texture.map_or(TextureId::default(), |it| loaded(context, &it.0)),
@@ -33,10 +35,12 @@ pub(crate) fn paint(
     if texture.is_none() {
         // A mesh has hard edges, and a line has soft ones.
         let hairline = (context.pixels_per_point().recip(), colour);
-        let outlines = area.outlines.iter();
-        painted.extend(
-            outlines.map(|it| Shape::closed_line(it.iter().map(&place).collect(), hairline)),
-        );
+        for outline in &area.outlines {
+            batch.add(Shape::closed_line(
+                outline.iter().map(&place).collect(),
+                hairline,
+            ));
+        }
     }
 }
 

@@ -1,10 +1,13 @@
 //! The scene's back end for egui, which the window and the editors share. It knows nothing of the game.
 
 mod areas;
+mod batch;
 
-use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, pos2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, pos2};
 use glam::{Affine2, Vec2};
 use xpilot_scene::{Colour, Figure, Frame, Layer, Picture, Scene, Shape};
+
+use batch::Batch;
 
 /// A thinner line would fade away, as on a map that is seen from afar.
 const THINNEST: f32 = 1.0;
@@ -44,7 +47,7 @@ fn on_screen(canvas: Rect, point: Vec2) -> Pos2 {
 }
 
 fn instances(painter: &Painter, canvas: Rect, layer: &Layer, shapes: &[Shape], t: f32) {
-    let mut painted = Vec::new();
+    let mut batch = Batch::new(painter);
     for instance in &layer.instances {
         let transform = Affine2::from_scale_angle_translation(
             instance.scale * layer.zoom,
@@ -54,33 +57,34 @@ fn instances(painter: &Painter, canvas: Rect, layer: &Layer, shapes: &[Shape], t
         let place = |&point: &Vec2| on_screen(canvas, transform.transform_point2(point));
         let shape = &shapes[instance.shape.0];
         for area in &shape.areas {
-            areas::paint(painter.ctx(), area, place, &mut painted);
+            areas::paint(painter.ctx(), area, place, &mut batch);
         }
-        painted.extend(shape.paths.iter().map(|path| {
-            let points = path.points.iter().map(place).collect();
+        for path in &shape.paths {
+            let points = || path.points.iter().map(place).collect();
             let colour = colour(path.colour.tinted(instance.colour));
             match path.figure {
                 Figure::Line { width, closed } => {
                     let line = [egui::Shape::line, egui::Shape::closed_line][usize::from(closed)];
-                    line(points, ((width * layer.zoom).max(THINNEST), colour))
+                    batch.add(line(points(), ((width * layer.zoom).max(THINNEST), colour)));
                 }
-                Figure::Convex => egui::Shape::convex_polygon(points, colour, egui::Stroke::NONE),
-                Figure::Tiles => tiles(&points, colour),
+                Figure::Convex => {
+                    batch.add(egui::Shape::convex_polygon(
+                        points(),
+                        colour,
+                        egui::Stroke::NONE,
+                    ));
+                }
+                Figure::Tiles => {
+                    for corners in path.points.as_chunks().0 {
+                        batch.tile(corners.each_ref().map(place), colour);
+                    }
+                }
+                Figure::Glow => {
+                    let ellipse = Figure::ellipse(&path.points);
+                    batch.glow(|it| place(&ellipse.transform_point2(it)), colour);
+                }
             }
-        }));
+        }
     }
-    painter.extend(painted);
-}
-
-/// A bare mesh has no soft edge, which would show between the tiles.
-fn tiles(points: &[Pos2], colour: Color32) -> egui::Shape {
-    let mut mesh = Mesh::default();
-    for &point in points {
-        mesh.colored_vertex(point, colour);
-    }
-    for first in (0..points.len() as u32).step_by(4) {
-        mesh.add_triangle(first, first + 1, first + 2);
-        mesh.add_triangle(first, first + 2, first + 3);
-    }
-    egui::Shape::mesh(mesh)
+    batch.flush();
 }

@@ -47,3 +47,11 @@ pub(crate) fn line(from: Vec2, to: Vec2, rect: Rect) -> Option<[f32; 2]> {
     }
     (enters < leaves).then_some([enters, leaves])
 }
+
+/// The part of an edge that belongs to the rectangle from zero up to `size`, and to none beside it.
+pub(crate) fn edge(from: Vec2, to: Vec2, size: Vec2) -> Option<[Vec2; 2]> {
+    // Moved by a little, the rectangle holds what runs along its left and lower sides.
+    let shares = line(from, to, Rect::new(Vec2::splat(-0.01), size))?;
+    let [from, to] = shares.map(|share| from * (1.0 - share) + to * share);
+    (from.distance(to) > 0.1).then_some([from, to])
+}

@@ -66,6 +66,17 @@ impl Colour {
         (dimmed / brightness).min(1.0)
     }
 
+    /// Tints a fire that has this share of its heat left. It reddens as it fades.
+    pub(crate) fn ember(heat: f32) -> Self {
+        let level = |share: f32| (255.0 * share) as u8;
+        Self([
+            255,
+            level(0.35 + 0.65 * heat),
+            level(heat * heat),
+            level(heat * (2.0 - heat)),
+        ])
+    }
+
     pub(crate) fn is_nearly_black(self) -> bool {
         self.0[..3].iter().all(|&channel| channel < 0x30)
     }

@@ -25,7 +25,8 @@ pub struct Frame {
 pub struct OwnShip {
     /// The world's instances that turn with the ship. The first is its hull.
     pub parts: Range<usize>,
-    /// It begins at its zero and points to the left. No layer has an instance of it.
+    /// It begins at its zero and points to the left. A back end that draws it leaves out
+    /// the world's instance of it.
     pub flame: ShapeId,
     /// From the ship's centre, while the ship faces right.
     pub engine: Vec2,
@@ -49,6 +50,19 @@ impl Layer {
     /// Where a moving point is on the canvas, `t` ticks after the frame's own moment.
     pub fn locate(&self, position: Vec2, velocity: Vec2, t: f32) -> Vec2 {
         self.origin + self.drift * t + (position + velocity * t) * self.zoom
+    }
+
+    /// Puts all things where they are `t` ticks later.
+    pub(crate) fn carry_on(&mut self, t: f32) {
+        // On whole pixels the walls look the same in each picture of a clip, which packs better.
+        self.origin = (self.origin + self.drift * t).round();
+        for it in &mut self.instances {
+            it.position += it.velocity * t;
+            it.angle += it.spin * t;
+        }
+        for it in &mut self.texts {
+            it.position += it.velocity * t;
+        }
     }
 
     pub(crate) fn restart(&mut self, origin: Vec2, drift: Vec2, zoom: f32) {

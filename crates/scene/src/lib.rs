@@ -13,6 +13,7 @@ mod area;
 mod art;
 mod clip;
 mod colour;
+mod comparison;
 mod ending;
 mod fixtures;
 mod frame;
@@ -31,6 +32,7 @@ mod world;
 
 pub use area::{Area, Fill, Mesh};
 pub use colour::Colour;
+pub use comparison::Comparison;
 pub use frame::{Frame, Instance, Layer, OwnShip, Text};
 pub use guide::{
     Banner, Emblem, GhostShip, Guide, HelpRow, KeyHint, LegendEntry, LessonCard, Marker,

@@ -13,7 +13,7 @@ use xpilot_pilot::{
 use crate::art::Catalogue;
 use crate::hud::{Instruments, help};
 use crate::pen::Pen;
-use crate::world::{MapChunks, VisibleArea, WorldLayer};
+use crate::world::{Effects, MapChunks, VisibleArea, WorldLayer};
 use crate::{Colour, Frame, Guide, Layout, Picture, Shape};
 
 /// All that a pilot knows at one tick.
@@ -176,11 +176,29 @@ pub struct Turn {
     pub rate: f32,
 }
 
+impl Turn {
+    /// For a recording: through a step, each ship turns from its last heading to its new one.
+    pub fn between(before: &View, view: &View) -> Vec<Self> {
+        let follows = view.steps() == before.steps() + 1;
+        let turn = |ship: &xpilot_pilot::view::Ship| {
+            let was = before.ships.iter().find(|it| it.pilot == ship.pilot)?;
+            let turned = was.heading.turn_to(ship.heading) as f32;
+            follows.then_some(Self {
+                pilot: ship.pilot,
+                offset: -turned,
+                rate: turned / view.step.pace().share(),
+            })
+        };
+        view.ships.iter().filter_map(turn).collect()
+    }
+}
+
 /// The picture of a game on one map.
 pub struct Scene {
     map: Arc<Map>,
     catalogue: Catalogue,
     chunks: MapChunks,
+    effects: Effects,
     instruments: Instruments,
     frame: Frame,
 }
@@ -192,6 +210,7 @@ impl Scene {
             map,
             catalogue: Catalogue::default(),
             chunks: MapChunks::default(),
+            effects: Effects::default(),
             instruments: Instruments::default(),
             frame: Frame::default(),
         }
@@ -214,6 +233,14 @@ impl Scene {
     /// What was last drawn, for a canvas of the size that its layout had.
     pub fn into_picture(self, size: Vec2) -> Picture {
         Picture::of_frame(size, self.catalogue, self.frame)
+    }
+
+    /// The same, as it is `t` ticks later, from a scene that goes on.
+    pub fn picture(&self, size: Vec2, t: f32) -> Picture {
+        let mut frame = self.frame.clone();
+        frame.world.carry_on(t);
+        frame.hud.carry_on(t);
+        Picture::of_frame(size, Catalogue::of(self.shapes()), frame)
     }
 
     /// Replaces the frame.
@@ -240,8 +267,10 @@ impl Scene {
         let magnification = layout.magnification(view.size);
         let zoom = layout.scale * magnification;
         let middle = layout.view.centre();
-        let origin = middle * layout.scale - view.centre * zoom;
-        world.restart(origin, -view.velocity * zoom, zoom);
+        self.effects.watch(&self.map, situation);
+        let (shake, shaking) = self.effects.shake(situation);
+        let origin = middle * layout.scale - (view.centre - shake) * zoom;
+        world.restart(origin, (shaking - view.velocity) * zoom, zoom);
         let mut world = WorldLayer {
             pen: Pen {
                 catalogue: &mut self.catalogue,
@@ -257,6 +286,7 @@ impl Scene {
             rect.max = view.centre + (rect.max - middle) / magnification;
             world.labels.keep_clear(rect);
         }
-        *own_ship = (world.draw(&mut self.chunks)).filter(|_| situation.watching.is_none());
+        *own_ship =
+            (world.draw(&mut self.chunks, &self.effects)).filter(|_| situation.watching.is_none());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 use crate::{Area, Colour};
 
@@ -53,9 +53,20 @@ pub enum Figure {
     Convex,
     /// An area of any form, as convex pieces of four points each. They must join without a seam.
     Tiles,
+    /// A soft light: an ellipse that [fades](Self::GLOW) to its rim. The two points are its centre,
+    /// and the upper right corner of the rectangle round it.
+    Glow,
 }
 
 impl Figure {
+    /// A glow's opacity at some shares of the way to its rim. Between them it changes evenly.
+    pub const GLOW: [(f32, f32); 4] = [(0.0, 1.0), (0.28, 0.55), (0.6, 0.15), (1.0, 0.0)];
+
+    /// From the unit circle to the glow that has these points.
+    pub fn ellipse(points: &[Vec2]) -> Affine2 {
+        Affine2::from_scale_angle_translation(points[1] - points[0], 0.0, points[0])
+    }
+
     pub(crate) fn is_closed(self) -> bool {
         !matches!(self, Self::Line { closed: false, .. })
     }
@@ -79,6 +90,7 @@ impl Point for (i32, i32) {
 }
 
 /// Draws a [`Shape`], in white until told otherwise.
+#[derive(Clone)]
 pub(crate) struct Sketch {
     shape: Shape,
     colour: Colour,
@@ -130,6 +142,37 @@ impl Sketch {
     pub(crate) fn outline(self, points: impl IntoIterator<Item: Point>) -> Self {
         let (width, closed) = (self.width, true);
         self.path(Figure::Line { width, closed }, points)
+    }
+
+    /// A line, or an outline if it ends where it began.
+    pub(crate) fn coast(self, points: &[Vec2]) -> Self {
+        match points {
+            [first, .., last] if first == last => self.outline(points[1..].iter().copied()),
+            _ => self.line(points.iter().copied()),
+        }
+    }
+
+    pub(crate) fn glow(self, centre: impl Point, radii: Vec2) -> Self {
+        let centre = centre.vec2();
+        self.path(Figure::Glow, [centre, centre + radii])
+    }
+
+    /// Lays a wide, faint line under each of its lines.
+    pub(crate) fn haloed(mut self) -> Self {
+        let halos = self.shape.paths.iter().filter_map(|path| {
+            let Figure::Line { width, closed } = path.figure else {
+                return None;
+            };
+            let width = width + 3.6;
+            Some(Path {
+                figure: Figure::Line { width, closed },
+                points: path.points.clone(),
+                colour: path.colour.faded(0.16),
+            })
+        });
+        let halos = Vec::from_iter(halos);
+        self.shape.paths.splice(..0, halos);
+        self
     }
 
     pub(crate) fn convex(self, points: impl IntoIterator<Item: Point>) -> Self {

@@ -16,6 +16,17 @@ import { angleOf, positionOf } from "./playback.js";
 
 /** @type {WeakMap<Path[], Stroke[]>} */
 const prepared = new WeakMap();
+/** @type {Map<number, CanvasGradient>} By their red, green and blue. */
+const gradients = new Map();
+/** A glow's opacity on the way to its rim, as `Figure::GLOW` in the crate `scene`. */
+const GLOW = [
+  [0, 1],
+  [0.28, 0.55],
+  [0.6, 0.15],
+  [1, 0],
+];
+const SQUARE = new Path2D("M-1-1H1V1H-1Z");
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const WHITE = /** @type {Colour} */ ([255, 255, 255, 255]);
 
 /**
@@ -47,13 +58,15 @@ export function paint(pen, scene, density, moment, steered) {
     const seamWidth = layer === scene.layers[0] && !Number.isInteger(zoom) ? 1 / zoom : 0;
     const ship = scene.ownShip;
     for (const row of layer.instances) {
+      if (steered && row.thing === ship?.flame) continue;
       let [position, angle] = [positionOf(row, moment), angleOf(row, moment)];
       if (steered && ship?.parts.includes(row)) {
         const [hull] = ship.parts;
         const [[x, y], turn] = [positionOf(hull, moment), steered.heading - angleOf(hull, moment)];
         if (row === hull && steered.hasFlame) {
           goTo(turned(ship.engine, steered.heading, [x, y]), steered.heading);
-          const flicker = { scaleX: 0.8 + 0.4 * Math.random(), scaleY: 1 };
+          const size = lessMotion.matches ? 1 : 0.85 + 0.3 * Math.random();
+          const flicker = { scaleX: size, scaleY: size };
           instance(pen, strokesOf(scene.shapes[ship.flame].paths), flicker, WHITE, 0);
         }
         position = turned([position[0] - x, position[1] - y], turn, [x, y]);
@@ -103,6 +116,10 @@ function instance(pen, strokes, { scaleX, scaleY }, tint, seamWidth) {
   if (isEven) pen.scale(scaleX, scaleY);
   for (const stroke of strokes) {
     const { figure, width, colour } = stroke.style;
+    if (figure === "glow") {
+      glow(pen, stroke.style, tint, isEven ? [1, 1] : [scaleX, scaleY]);
+      continue;
+    }
     if (stroke.tint !== tint) [stroke.tint, stroke.css] = [tint, css(colour, tint)];
     let outline = stroke.outline;
     if (!isEven) {
@@ -120,6 +137,30 @@ function instance(pen, strokes, { scaleX, scaleY }, tint, seamWidth) {
       pen.stroke(outline);
     }
   }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Path} path
+ * @param {Colour} tint
+ * @param {number[]} scale
+ */
+function glow(pen, { colour, points: [[x, y], [right, top]] }, tint, [scaleX, scaleY]) {
+  const [red, green, blue, alpha] = tinted(colour, tint);
+  // Near colours share a gradient, so that a fading fire makes few.
+  const key = ((red >> 3) << 10) | ((green >> 3) << 5) | (blue >> 3);
+  let gradient = gradients.get(key);
+  if (!gradient) {
+    gradient = pen.createRadialGradient(0, 0, 0, 0, 0, 1);
+    for (const [share, opacity] of GLOW)
+      gradient.addColorStop(share, `rgba(${red},${green},${blue},${opacity})`);
+    gradients.set(key, gradient);
+  }
+  pen.save();
+  pen.transform((right - x) * scaleX, 0, 0, (top - y) * scaleY, x * scaleX, y * scaleY);
+  [pen.fillStyle, pen.globalAlpha] = [gradient, alpha / 255];
+  pen.fill(SQUARE);
+  pen.restore();
 }
 
 /** @param {Path[]} shape */
@@ -156,7 +197,15 @@ function isAlike(a, b) {
  * @param {Colour} colour
  * @param {Colour} tint
  */
+function tinted(colour, tint) {
+  return colour.map((it, n) => Math.floor((it * tint[n]) / 255));
+}
+
+/**
+ * @param {Colour} colour
+ * @param {Colour} tint
+ */
 function css(colour, tint) {
-  const [red, green, blue, alpha] = colour.map((it, n) => Math.floor((it * tint[n]) / 255));
+  const [red, green, blue, alpha] = tinted(colour, tint);
   return `rgba(${red},${green},${blue},${alpha / 255})`;
 }

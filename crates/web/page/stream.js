@@ -4,7 +4,7 @@
  * @typedef {[number, number, number, number]} Colour Red, green, blue and opacity, up to 255.
  *
  * @typedef {object} Path
- * @property {"line" | "outline" | "convex" | "tiles"} figure
+ * @property {"line" | "outline" | "convex" | "tiles" | "glow"} figure
  * @property {number} width
  * @property {Colour} colour
  * @property {[number, number][]} points
@@ -53,7 +53,7 @@
  * @property {boolean} isThrusting
  */
 
-const FIGURES = /** @type {const} */ (["line", "outline", "convex", "tiles"]);
+const FIGURES = /** @type {const} */ (["line", "outline", "convex", "tiles", "glow"]);
 const [NEW_SHAPES, NEW_TABLES, OWN_SHIP, THRUSTING] = [1, 2, 4, 8];
 const [THING, WHOLE, FINE, VELOCITY, TURN, SCALE, COLOUR, CARRIED] = [1, 2, 4, 8, 16, 32, 64, 128];
 /** The parts of a unit that each field is counted in. */
@@ -176,10 +176,10 @@ function readShape(reader, textures) {
 function readPath(reader) {
   const kind = reader.byte();
   return {
-    figure: FIGURES[kind & 3],
+    figure: FIGURES[kind & 7],
     width: reader.count() / 16,
     colour: reader.colour(),
-    points: readPoints(reader, 1 << (kind >> 2)),
+    points: readPoints(reader, 1 << (kind >> 3)),
   };
 }
 

@@ -1,45 +1,28 @@
-//! The game's name, in the same strokes as its ships.
+//! The title picture at the head of the menu, or in a small window the game's name alone.
 
-use eframe::egui::{Sense, Shape, Ui, vec2};
+use eframe::egui::{Color32, Rect, Sense, Ui, vec2};
+use glam::Vec2;
+use xpilot_scene::Picture;
 
-use crate::widgets::{AMBER, BLUE, HEIGHT, WHITE};
+use crate::widgets::HEIGHT;
 
-/// On a grid six high, with y down.
-const STROKES: &[&[(u8, u8)]] = &[
-    &[(0, 0), (5, 6)],
-    &[(5, 0), (0, 6)],
-    &[(7, 6), (7, 0), (10, 0), (11, 1), (11, 2), (10, 3), (7, 3)],
-    &[(13, 0), (13, 6)],
-    &[(15, 0), (15, 6), (19, 6)],
-    &[
-        (22, 0),
-        (23, 0),
-        (24, 1),
-        (24, 5),
-        (23, 6),
-        (21, 6),
-        (20, 5),
-        (20, 1),
-        (21, 0),
-        (22, 0),
-    ],
-    &[(25, 0), (30, 0)],
-];
-const UNIT: f32 = 3.6;
+/// The title picture needs a window of this size.
+const ROOMY: [f32; 2] = [948.0, 700.0];
+const TITLE_HEIGHT: f32 = 100.0;
 
+/// The title picture runs on behind the rest of the row.
 pub(super) fn show(ui: &mut Ui) {
-    let (rect, _) = ui.allocate_exact_size(vec2(35.0 * UNIT, HEIGHT), Sense::hover());
-    let slanted = |x: f32, y: f32| rect.left_center() + vec2(x + 2.0 - y / 4.0, y - 3.0) * UNIT;
-    let place = |&(x, y): &(u8, u8)| slanted(x.into(), y.into());
-    let stem = vec![slanted(27.5, 0.0), slanted(27.5, 6.0)];
-    let lines = STROKES.iter().map(|line| line.iter().map(place).collect());
-    for (index, points) in lines.chain([stem]).enumerate() {
-        let points: Vec<_> = points;
-        ui.painter()
-            .add(Shape::line(points.clone(), (5.0, BLUE.gamma_multiply(0.3))));
-        ui.painter().add(Shape::line(
-            points,
-            (1.8, if index < 2 { AMBER } else { WHITE }),
-        ));
+    let window = ui.ctx().content_rect().size();
+    let is_roomy = window.x >= ROOMY[0] && window.y >= ROOMY[1];
+    let (size, draw): (_, fn(Vec2) -> Picture) = match is_roomy {
+        true => (vec2(ui.available_width(), TITLE_HEIGHT), Picture::title),
+        false => (vec2(4.5 * HEIGHT, HEIGHT), Picture::logo),
+    };
+    let (taken, _) = ui.allocate_exact_size(vec2(4.5 * HEIGHT, size.y), Sense::hover());
+    let canvas = Rect::from_min_size(taken.min, size);
+    let picture = draw(Vec2::new(size.x, size.y));
+    if is_roomy {
+        ui.painter().rect_filled(canvas, 0.0, Color32::BLACK);
     }
+    xpilot_paint::picture(&ui.painter().with_clip_rect(canvas), canvas, &picture);
 }

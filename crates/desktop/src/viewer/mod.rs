@@ -13,7 +13,7 @@ use eframe::NativeOptions;
 use eframe::egui::{Align2, Context, Key, Rect, Ui, ViewportBuilder, ViewportCommand, Visuals};
 use glam::Vec2;
 use xpilot_paint as paint;
-use xpilot_pilot::{Looks, PilotId, View, Viewport, view};
+use xpilot_pilot::{Looks, PilotId, View, Viewport};
 use xpilot_replay::{Ending, RecordingKind, Replay};
 use xpilot_scene::{KeyHint, Layout, Scene, Situation, Turn};
 use xpilot_settings::Settings;
@@ -199,7 +199,7 @@ impl Viewer<'_> {
         if !Arc::ptr_eq(self.scene.map(), &game_view.map) {
             self.scene = Scene::new(game_view.map.clone());
         }
-        let (turns, notice) = (turns(&self.view, &game_view.view), self.notice());
+        let (turns, notice) = (Turn::between(&self.view, &game_view.view), self.notice());
         (self.speaker).play(&self.hearing.cues(&self.playhead, &self.view, &game_view));
 
         let mut situation = Situation::of(&game_view);
@@ -222,19 +222,4 @@ impl Viewer<'_> {
             _ => Some("The recording ends here.".into()),
         }
     }
-}
-
-/// Through a step, each ship is drawn turning from its last heading to its new one.
-fn turns(before: &View, view: &View) -> Vec<Turn> {
-    let follows = view.steps() == before.steps() + 1;
-    let turn = |ship: &view::Ship| {
-        let was = before.ships.iter().find(|it| it.pilot == ship.pilot)?;
-        let turned = was.heading.turn_to(ship.heading) as f32;
-        follows.then_some(Turn {
-            pilot: ship.pilot,
-            offset: -turned,
-            rate: turned / view.step.pace().share(),
-        })
-    };
-    view.ships.iter().filter_map(turn).collect()
 }

@@ -4,6 +4,7 @@ use glam::IVec2;
 use xpilot_formats::map::{Block, centre_of};
 use xpilot_pilot::Looks;
 
+use super::RimEdge;
 use super::symbols::{self, SIDE};
 use crate::Colour;
 use crate::shape::Sketch;
@@ -68,11 +69,19 @@ pub(crate) fn styled_chunk(
 fn ground(size: IVec2, cover: impl Fn(IVec2) -> Cover, [fill, line]: [Colour; 2]) -> Sketch {
     let filled = Sketch::new().colour(fill).tiles(tiles::area(size, &cover));
     let coasts = tiles::coasts(size, cover).into_iter();
-    coasts.fold(filled.colour(line).width(1.6), |sketch, coast| {
-        if coast.first() == coast.last() {
-            sketch.outline(coast.into_iter().skip(1))
-        } else {
-            sketch.line(coast)
-        }
+    coasts.fold(filled.colour(line).width(1.6), |sketch, it| {
+        sketch.coast(&it)
     })
+}
+
+/// The edges of a chunk's walls, in pixels.
+pub(crate) fn rim(looks: &Looks, size: IVec2, block: impl Fn(IVec2) -> Block) -> Vec<RimEdge> {
+    let ([_, line], mut edges) = (wall_colours(looks), Vec::new());
+    if !looks.plain && !line.is_nearly_black() {
+        for coast in tiles::coasts(size, |cell| Cover::wall(block(cell))) {
+            let ends = coast.array_windows().map(|it| it.map(|point| point * SIDE));
+            edges.extend(ends.map(|it| (it, Some(line))));
+        }
+    }
+    edges
 }

@@ -3,8 +3,11 @@
 use glam::{IVec2, Vec2, vec2};
 
 use super::Catalogue;
-use crate::ShapeId;
 use crate::shape::Sketch;
+use crate::{Colour, ShapeId};
+
+/// The light round a ship. A cloaked one has none.
+const AURA: Colour = Colour([0x7a, 0xa8, 0xff, 0x70]);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HullShapes {
@@ -19,8 +22,12 @@ impl HullShapes {
         let points: Vec<_> = outline.iter().map(|point| point.as_vec2()).collect();
         let sides = sides(&points);
         // Side by side, since shapes often retrace a line, and a join cannot turn right back.
+        let mut aura = Sketch::new();
+        if catalogue.glows {
+            aura = (aura.colour(AURA)).glow(Vec2::ZERO, Vec2::splat(32.0));
+        }
         let drawn = |opacity| {
-            let body = Sketch::new().opacity(opacity).tiles(inside(&sides));
+            let body = aura.clone().opacity(opacity).tiles(inside(&sides));
             let strokes = sides.iter().filter(|[from, to]| from != to);
             strokes.fold(body.opacity(1.0).width(1.4), |sketch, &[from, to]| {
                 let cap = (to - from).normalize() * 0.4;

@@ -1,6 +1,7 @@
 //! Every drawing that does not depend on the map, and the catalogue that defines each once.
 
 mod edges;
+mod effects;
 pub(crate) mod ground;
 mod hull;
 mod items;
@@ -14,11 +15,15 @@ use glam::{IVec2, Vec2, vec2};
 use xpilot_formats::map::Gravity;
 use xpilot_pilot::Item;
 
+pub(crate) use effects::{STAR_FIELD, halo};
 pub(crate) use hull::{HullShapes, inside, sides};
 
 use crate::rect::Rect;
 use crate::shape::{Sketch, circle, polygon};
 use crate::{Colour, Shape, ShapeId};
+
+/// An edge that shows, with the ground on its left, and the colour of its line if it has one.
+pub(crate) type RimEdge = ([Vec2; 2], Option<Colour>);
 
 /// A white drawing about its own zero, which points to the right where it has a direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,8 +51,21 @@ pub(crate) enum Art {
     Mine,
     /// Of this length, with its nose at zero.
     Missile(u8),
-    /// Of an engine at zero that drives to the right.
-    Flame,
+    /// Of an engine at zero that drives to the right. The pilot's own is a shape apart, so that a
+    /// back end can [draw it sooner](crate::OwnShip).
+    Flame {
+        is_own: bool,
+    },
+    /// These six are [effects].
+    Stars(u8),
+    Fireball,
+    ShockWave,
+    LitEdge {
+        half_pixels: u8,
+        has_line: bool,
+    },
+    Tracer,
+    Streak,
     /// A small arrowhead.
     Arrow,
     /// Wreckage or an asteroid at about radius 1, in one of a few forms.
@@ -72,7 +90,14 @@ pub(crate) enum Art {
 }
 
 impl Art {
-    fn sketch(self) -> Sketch {
+    /// Whether its lines have a halo where things glow. What comes in great numbers has none.
+    fn has_halo(self) -> bool {
+        use Art::*;
+        matches!(self, Ball | Mine | Rock(_) | Crate | Polygon(_))
+            || matches!(self, Cannon | Base | Treasure | Target | Checkpoint)
+    }
+
+    fn sketch(self, glows: bool) -> Sketch {
         let sketch = Sketch::new();
         let unit = Rect::around(Vec2::ZERO, Vec2::ONE).corners();
         let along = [Vec2::ZERO, Vec2::X];
@@ -96,17 +121,22 @@ impl Art {
             }
             Self::Polygon(corners) => sketch.outline(polygon(corners.into(), 1.0)),
             Self::Shot => glowing(2.0),
-            Self::Light => glowing(3.0).with(Self::Cross(7).sketch(), |point| point),
+            Self::Light => glowing(3.0).with(Self::Cross(7).sketch(glows), |point| point),
             Self::Ball => sketch.width(1.6).pane(circle(Vec2::ZERO, 10.0)),
             Self::Mine => sketch
                 .pane([(-8, 0), (-4, -3), (4, -3), (8, 0), (4, 3), (-4, 3)])
                 .line([(0, 3), (0, 6)]),
             Self::Missile(length) => missile(length.into()),
-            Self::Flame => sketch
-                .colour(Colour::hex(0xf58f14).faded(0.75))
-                .convex([(0, 2), (-4, 4), (-17, 0), (-4, -4), (0, -2)])
-                .colour(Colour::hex(0xffd98a))
-                .convex([(0, 1), (-3, 2), (-9, 0), (-3, -2), (0, -1)]),
+            Self::Flame { .. } => effects::flame(glows),
+            Self::Stars(depth) => effects::stars(depth),
+            Self::Fireball => effects::fireball(),
+            Self::ShockWave => effects::shock_wave(),
+            Self::LitEdge {
+                half_pixels,
+                has_line,
+            } => effects::lit_edge(f32::from(half_pixels) / 2.0, has_line),
+            Self::Tracer => effects::tracer(),
+            Self::Streak => effects::streak(),
             Self::Arrow => {
                 sketch
                     .convex([(7, 0), (-5, 6), (-2, 0)])
@@ -168,12 +198,13 @@ fn lump(form: u8, corners: u8, roughness: f32) -> impl Iterator<Item = Vec2> {
 #[derive(Default)]
 pub(crate) struct Catalogue {
     shapes: Vec<Shape>,
-    art: HashMap<Art, ShapeId>,
-    hulls: HashMap<Vec<IVec2>, HullShapes>,
+    /// Whether the drawings that are asked for from now on glow. Each is kept both ways.
+    pub(crate) glows: bool,
+    art: HashMap<(Art, bool), ShapeId>,
+    hulls: [HashMap<Vec<IVec2>, HullShapes>; 2],
 }
 
 impl Catalogue {
-    #[cfg(test)]
     pub(crate) fn of(shapes: &[Shape]) -> Self {
         let shapes = shapes.to_vec();
         Self {
@@ -197,20 +228,23 @@ impl Catalogue {
     }
 
     pub(crate) fn art(&mut self, art: Art) -> ShapeId {
-        if let Some(&shape) = self.art.get(&art) {
+        if let Some(&shape) = self.art.get(&(art, self.glows)) {
             return shape;
         }
-        let shape = self.define(art.sketch());
-        self.art.insert(art, shape);
+        let shape = self.define(match art.sketch(self.glows) {
+            sketch if self.glows && art.has_halo() => sketch.haloed(),
+            sketch => sketch,
+        });
+        self.art.insert((art, self.glows), shape);
         shape
     }
 
     pub(crate) fn hull(&mut self, outline: &[IVec2]) -> HullShapes {
-        if let Some(&hull) = self.hulls.get(outline) {
+        if let Some(&hull) = self.hulls[usize::from(self.glows)].get(outline) {
             return hull;
         }
         let hull = HullShapes::define(outline, self);
-        self.hulls.insert(outline.to_vec(), hull);
+        self.hulls[usize::from(self.glows)].insert(outline.to_vec(), hull);
         hull
     }
 }

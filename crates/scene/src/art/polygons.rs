@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 use xpilot_formats::map::{EdgeStyle, FillStyle, Polygon, Polygons, Styles};
 
+use super::RimEdge;
 use super::edges::{Edges, Stroke};
 use crate::places::{bounds, in_pixels};
 use crate::rect::Rect;
@@ -91,6 +92,17 @@ impl PolygonArt {
 
     /// It is measured from the lower left corner of the piece's rectangle.
     pub(crate) fn sketch(&mut self, map: &Polygons, piece: Piece, look: Look) -> Sketch {
+        self.sketch_with_rim(map, piece, look, |_| ())
+    }
+
+    /// Also tells of each edge that may glow or be lit. One that cannot be seen is not among them.
+    pub(crate) fn sketch_with_rim(
+        &mut self,
+        map: &Polygons,
+        piece: Piece,
+        look: Look,
+        mut rim: impl FnMut(RimEdge),
+    ) -> Sketch {
         let (styles, polygon) = (&map.styles, &map.polygons[piece.polygon]);
         let own = fill_style(styles, polygon.style);
         let style = match look {
@@ -145,8 +157,21 @@ impl PolygonArt {
                 style.edge
             };
             let edge = edge_style(styles, number);
+            if number == EdgeStyle::INTERNAL {
+                continue;
+            }
+            let line = Some(Colour::hex(edge.colour)).filter(|_| edge.width >= 0);
+            if matches!(look, Look::Styled(_))
+                && !piece.is_buried
+                && line
+                    .or(hidden_colour)
+                    .is_some_and(|it| !it.is_nearly_black())
+                && let Some([from, to]) = clip::edge(from, to, piece.rect.size())
+            {
+                let is_thin = edge.width <= WIDEST_BRIGHT && edge.dash == 0;
+                rim(([from, to], line.filter(|_| is_thin)));
+            }
             let colour = match edge.width {
-                _ if number == EdgeStyle::INTERNAL => continue,
                 ..0 if is_filled => continue,
                 ..0 => hidden_colour.unwrap_or(Colour::hex(edge.colour)),
                 0..=WIDEST_BRIGHT => Colour::hex(edge.colour),

@@ -13,6 +13,7 @@ mod svg;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod title;
 
 use std::collections::HashMap;
 

@@ -9,7 +9,7 @@ use xpilot_formats::map::{
     Texture, Thing, ThingKind, Vertex,
 };
 use xpilot_pilot::view::{self, Appearing, Ball, Restyled};
-use xpilot_pilot::{Looks, PilotId, View};
+use xpilot_pilot::{Heading, Looks, PilotId, View};
 
 use super::*;
 use crate::{Colour, Layout, Scene, Situation};
@@ -177,6 +177,7 @@ impl Game {
         let (mut view, mut looks) = (View::default(), Looks::default());
         view.centre = ivec2(x, y).as_vec2();
         (view.hud.flying, looks.hud, looks.dot_size) = (true, false, 0);
+        looks.plain = true;
         let scene = Scene::new(Arc::new(map(polygons)));
         Self { scene, view, looks }
     }
@@ -488,4 +489,41 @@ fn a_tangle_is_left_as_an_outline_and_broken_outlines_do_no_harm() {
             );
         }
     }
+}
+
+#[test]
+fn an_explosion_lights_no_wall_that_is_invisible_or_covered() {
+    let lit = |polygons: &[Polygon]| {
+        let mut game = Game::new(terrain(polygons.to_vec()), (200, 200));
+        let (position, velocity) = (game.view.centre, Vec2::ZERO);
+        game.looks.plain = false;
+        game.view.ships = vec![view::Ship {
+            pilot: PilotId(2),
+            position,
+            velocity,
+            heading: Heading::UP,
+            friend: false,
+            devices: view::Devices::default(),
+        }];
+        game.draw();
+        let (life, blue) = (9, false);
+        let sparks = vec![
+            view::Spark {
+                position,
+                velocity,
+                life,
+                blue
+            };
+            20
+        ];
+        (game.view.tick, game.view.ships, game.view.sparks) = (2, Vec::new(), sparks);
+        let pixels = game.pixels();
+        Vec::from_iter((230..330).map(|x| pixels.at(x, 200)))
+    };
+    let (wall, cover) = (square(EDGED, (290, 180), 40), square(ROCK, (250, 130), 140));
+    assert_eq!(lit(&[square(INVISIBLE, (290, 180), 40)]), lit(&[]));
+    let covered = lit(std::slice::from_ref(&cover));
+    assert_eq!(lit(&[wall, cover]), covered);
+    // The near side of the cover is lit, and its middle is not.
+    assert!(covered[25] >> 16 > NAVY >> 16 && covered[90] == NAVY);
 }

@@ -2,8 +2,8 @@
 
 use glam::{Affine2, IVec2, Vec2};
 use resvg::tiny_skia::{
-    self, FillRule, FilterQuality, LineJoin, Paint, PathBuilder, Pattern, Pixmap, SpreadMode,
-    Stroke, Transform,
+    self, FillRule, FilterQuality, GradientStop, LineJoin, Paint, PathBuilder, Pattern, Pixmap,
+    RadialGradient, SpreadMode, Stroke, Transform,
 };
 use resvg::usvg;
 
@@ -83,11 +83,49 @@ impl Picture {
                         pixels.stroke_path(&path, &paint, &line, still, None);
                     }
                 }
+            } else if figure == Figure::Glow {
+                for points in pieces {
+                    glow(
+                        place * Figure::ellipse(points),
+                        colour.tinted(instance.colour),
+                        pixels,
+                    );
+                }
             } else if let Some(path) = trace(pieces, place, true) {
                 pixels.fill_path(&path, &paint, rule, still, None);
             }
         }
     }
+}
+
+/// `place` takes the unit circle to it.
+fn glow(place: Affine2, colour: Colour, pixels: &mut Pixmap) -> Option<()> {
+    let stops = Figure::GLOW.map(|(share, opacity)| {
+        let [red, green, blue, alpha] = colour.faded(opacity).0;
+        GradientStop::new(share, tiny_skia::Color::from_rgba8(red, green, blue, alpha))
+    });
+    let (centre, still) = (tiny_skia::Point::zero(), Transform::identity());
+    let paint = Paint {
+        shader: RadialGradient::new(
+            centre,
+            0.0,
+            centre,
+            1.0,
+            stops.into(),
+            SpreadMode::Pad,
+            still,
+        )?,
+        anti_alias: false,
+        ..Paint::default()
+    };
+    let circle = PathBuilder::from_circle(0.0, 0.0, 1.0)?;
+    pixels.fill_path(&circle, &paint, FillRule::Winding, transform(place), None);
+    Some(())
+}
+
+fn transform(place: Affine2) -> Transform {
+    let [a, b, c, d, e, f] = place.to_cols_array();
+    Transform::from_row(a, b, c, d, e, f)
 }
 
 fn trace<'a>(
@@ -132,11 +170,7 @@ fn ground(fill: &Fill, place: Affine2) -> Paint<'_> {
     if let Some((texture, corner)) = &fill.texture {
         let place = place * texture.placing(*corner);
         if place.x_axis.length() >= LEAST_TEXTURE_ZOOM {
-            let [a, b, c, d, e, f] = place.to_cols_array();
-            let (image, place) = (
-                texture.pixels.as_ref(),
-                Transform::from_row(a, b, c, d, e, f),
-            );
+            let (image, place) = (texture.pixels.as_ref(), transform(place));
             paint.shader = Pattern::new(
                 image,
                 SpreadMode::Repeat,

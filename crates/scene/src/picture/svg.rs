@@ -1,5 +1,6 @@
 //! A picture as SVG.
 
+use std::collections::HashSet;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
@@ -46,6 +47,7 @@ impl Picture {
             ) + "\n",
             textures: Vec::new(),
             patterns: 0,
+            gradients: HashSet::new(),
         };
         body(&mut svg).expect("a string takes all that is written to it");
         svg.out + "</svg>\n"
@@ -66,6 +68,8 @@ struct Svg<'a> {
     /// Those that have been written. Each is written once, and a pattern for each area refers to it.
     textures: Vec<Arc<Texture>>,
     patterns: usize,
+    /// The colours of the glows so far, which have one each.
+    gradients: HashSet<String>,
 }
 
 impl Svg<'_> {
@@ -89,9 +93,13 @@ impl Svg<'_> {
         for area in &shape.areas {
             self.area(area, place)?;
         }
-        let f = &mut self.out;
-        for (figure, colour, pieces) in shape.strokes() {
+        for (figure, colour, mut pieces) in shape.strokes() {
             let colour = colour.tinted(instance.colour);
+            if figure == Figure::Glow {
+                pieces.try_for_each(|it| self.glow(place * Figure::ellipse(it), colour))?;
+                continue;
+            }
+            let f = &mut self.out;
             begin_path(f, pieces, place, figure.is_closed())?;
             match figure {
                 Figure::Line { width, .. } => {
@@ -99,7 +107,7 @@ impl Svg<'_> {
                     let width = Tenths((width * layer.zoom).max(THINNEST));
                     write!(f, r#" stroke-width="{width}""#)?;
                 }
-                Figure::Convex => paint(f, "fill", colour)?,
+                Figure::Convex | Figure::Glow => paint(f, "fill", colour)?,
                 Figure::Tiles => {
                     paint(f, "fill", colour)?;
                     f.write_str(r#" shape-rendering="crispEdges""#)?;
@@ -108,6 +116,30 @@ impl Svg<'_> {
             f.write_str("/>\n")?;
         }
         Ok(())
+    }
+
+    /// `place` takes the unit circle to it.
+    fn glow(&mut self, place: Affine2, Colour([red, green, blue, alpha]): Colour) -> fmt::Result {
+        let (f, rgb) = (&mut self.out, format!("{red:02x}{green:02x}{blue:02x}"));
+        if self.gradients.insert(rgb.clone()) {
+            write!(f, r#"<radialGradient id="g{rgb}">"#)?;
+            for (share, opacity) in Figure::GLOW {
+                write!(
+                    f,
+                    r##"<stop offset="{share}" stop-color="#{rgb}" stop-opacity="{opacity}"/>"##
+                )?;
+            }
+            f.write_str("</radialGradient>\n")?;
+        }
+        let matrix = place
+            .to_cols_array()
+            .map(|it| Tenths(it).to_string())
+            .join(" ");
+        let opacity = f32::from(alpha) / 255.0;
+        writeln!(
+            f,
+            r#"<circle r="1" transform="matrix({matrix})" fill="url(#g{rgb})" fill-opacity="{opacity:.2}"/>"#
+        )
     }
 
     fn area(&mut self, area: &Area, place: Affine2) -> fmt::Result {

@@ -7,9 +7,9 @@ use glam::{IVec2, Vec2};
 use xpilot_formats::Map;
 use xpilot_pilot::Looks;
 
-use super::WorldLayer;
 use super::fixtures::{self, Fixture};
 use super::polygons::PolygonPieces;
+use super::{Light, Rim, WorldLayer};
 use crate::art::ground::{self, CHUNK};
 use crate::art::symbols::SIDE;
 use crate::rect::Rect;
@@ -30,13 +30,14 @@ pub(crate) struct MapChunks {
 struct Chunk {
     /// Its blocks, and the dots of open space.
     shape: ShapeId,
+    rim: Rim,
     polygon_pieces: Range<usize>,
     /// What is drawn anew each tick, with its place from the chunk's corner.
     fixtures: Vec<(Vec2, Fixture)>,
 }
 
 impl MapChunks {
-    pub(super) fn draw(&mut self, world: &mut WorldLayer) {
+    pub(super) fn draw(&mut self, world: &mut WorldLayer, lights: &[Light]) {
         let (map, looks) = (world.map, world.situation.looks);
         if self.looks != looks {
             *self = Self::default();
@@ -56,8 +57,11 @@ impl MapChunks {
             world.pen.place(chunk.shape, at, Colour::WHITE);
             pieces.extend(chunk.polygon_pieces.clone().map(|piece| (piece, at)));
         }
+        for (number, at) in &in_sight {
+            self.chunks[number].rim.draw(*at, lights, &mut world.pen);
+        }
         if let (Some(polygons), Some(map)) = (&mut self.polygons, map.polygons()) {
-            polygons.draw(map, world.situation.view, pieces, &mut world.pen);
+            polygons.draw(map, world.situation.view, &pieces, lights, &mut world.pen);
         }
         if extent.has_edges() {
             beyond(world, ground::wall_colours(&looks));
@@ -80,10 +84,12 @@ impl MapChunks {
     fn define(&mut self, map: &Map, number: IVec2, world: &mut WorldLayer) -> Chunk {
         let (extent, corner) = (map.extent(), number * CHUNK);
         let size = (extent.blocks() - corner).min(IVec2::splat(CHUNK));
-        let block = |cell| map.blocks()?.get(corner + cell);
-        let blocks = ground::styled_chunk(&self.looks, corner, size, |cell| {
-            block(cell).unwrap_or_default()
-        });
+        let block = |cell| {
+            map.blocks()
+                .and_then(|it| it.get(corner + cell))
+                .unwrap_or_default()
+        };
+        let blocks = ground::styled_chunk(&self.looks, corner, size, block);
         let square = Rect::new(number.as_vec2() * CHUNK_SIDE, Vec2::splat(CHUNK_SIDE));
         let polygon_pieces = map.polygons().map(|polygons| {
             let pieces = (self.polygons).get_or_insert_with(|| PolygonPieces::new(polygons));
@@ -92,6 +98,7 @@ impl MapChunks {
         let fixtures = fixtures::of(map).filter(|&(place, _)| square.contains(place));
         Chunk {
             shape: world.pen.catalogue.define(blocks),
+            rim: Rim::new(&ground::rim(&self.looks, size, block), world.pen.catalogue),
             polygon_pieces: polygon_pieces.unwrap_or_default(),
             fixtures: fixtures.map(|(at, it)| (at - square.min, it)).collect(),
         }

@@ -1,6 +1,7 @@
 //! The world layer: the map, and all that flies over it.
 
 mod chunks;
+mod effects;
 mod fixtures;
 mod labels;
 mod objects;
@@ -13,12 +14,14 @@ use xpilot_formats::Map;
 use xpilot_formats::map::centre_of;
 
 pub(crate) use chunks::MapChunks;
+pub(crate) use effects::Effects;
 pub(crate) use visible::VisibleArea;
 
 use crate::art::Art;
 use crate::hud::{AWARD_TICKS, award_colour, fade_out};
 use crate::pen::Pen;
 use crate::{Colour, Instance, OwnShip, Situation, Text};
+use effects::{Light, Rim};
 use labels::{Labels, Rank};
 
 pub(crate) struct WorldLayer<'a> {
@@ -30,12 +33,15 @@ pub(crate) struct WorldLayer<'a> {
 }
 
 impl WorldLayer<'_> {
-    pub(crate) fn draw(mut self, chunks: &mut MapChunks) -> Option<OwnShip> {
-        chunks.draw(&mut self);
+    pub(crate) fn draw(mut self, chunks: &mut MapChunks, effects: &Effects) -> Option<OwnShip> {
+        self.pen.catalogue.glows = !self.situation.looks.plain;
+        let lights = effects.draw(&mut self);
+        chunks.draw(&mut self, &lights);
         self.objects();
         let own_ship = self.ships();
         self.awards();
         self.labels.write(&mut self.pen);
+        self.pen.catalogue.glows = false;
         own_ship
     }
 

@@ -8,12 +8,20 @@ use xpilot_pilot::view::{
 use super::WorldLayer;
 use super::labels::Rank;
 use crate::art::Art;
-use crate::pen::radians;
+use crate::pen::{STEP, radians};
 use crate::{Colour, Text};
 
 /// From nearly dead to fresh, a colour for every four ticks of life.
 const EMBERS: [u32; 6] = [0x6e1c06, 0xa8360a, 0xd9600f, 0xf58f14, 0xffb733, 0xffd98a];
 const BLUE_EMBERS: [u32; 6] = [0x1a2a70, 0x2743b0, 0x3a63e8, 0x4e8cff, 0x7db8ff, 0xc4e4ff];
+
+/// In pixels a tick. A faster spark is debris, and is drawn with a tail.
+const STREAK_SPEED: f32 = 13.0;
+
+/// The angle of a tail. It is rounded, so that a distant back end is seldom told of a change.
+fn course(velocity: Vec2) -> f32 {
+    (velocity.to_angle() / (2.0 * STEP)).round() * 2.0 * STEP
+}
 
 impl WorldLayer<'_> {
     pub(super) fn objects(&mut self) {
@@ -28,19 +36,31 @@ impl WorldLayer<'_> {
     fn spark(&mut self, spark: &Spark) {
         let embers = if spark.blue { BLUE_EMBERS } else { EMBERS };
         let colour = Colour::hex(embers[usize::from(spark.life / 4).min(embers.len() - 1)]);
+        let (art, angle) = match spark.velocity.length() > STREAK_SPEED {
+            true if !self.situation.looks.plain => (Art::Streak, course(spark.velocity)),
+            _ => (Art::Speck, 0.0),
+        };
         for at in self.visible.copies(spark.position) {
             self.pen
-                .put(Art::Speck, at, colour)
+                .put(art, at, colour)
+                .turned(angle)
                 .moving(spark.velocity)
                 .scaled(self.situation.looks.spark_size.into());
         }
     }
 
     fn shot(&mut self, shot: &Shot) {
+        let has_tail = !self.situation.looks.plain && shot.velocity != Vec2::ZERO;
         let (art, colour) = match shot.kind {
             ShotKind::Harmless => (Art::Cross(3), Colour::FRIEND),
             ShotKind::Nuclear => (Art::Light, Colour::RED),
+            ShotKind::Plain if has_tail => (Art::Tracer, Colour::WHITE),
             ShotKind::Plain => (Art::Shot, Colour::WHITE),
+        };
+        let angle = if art == Art::Tracer {
+            course(shot.velocity)
+        } else {
+            0.0
         };
         // The drawings are of the usual size, which is 3.
         let scale = f32::from(self.situation.looks.shot_size) / 3.0;
@@ -48,6 +68,7 @@ impl WorldLayer<'_> {
             self.pen
                 .put(art, at, colour)
                 .moving(shot.velocity)
+                .turned(angle)
                 .scaled(scale);
         }
     }

@@ -4,6 +4,7 @@ use glam::Vec2;
 use xpilot_formats::map::{Polygons, Role};
 use xpilot_pilot::View;
 
+use super::{Light, Rim};
 use crate::art::Catalogue;
 use crate::art::polygons::{Look, Piece, PolygonArt};
 use crate::pen::Pen;
@@ -11,7 +12,7 @@ use crate::rect::Rect;
 use crate::{Colour, ShapeId};
 
 /// One for each look that a piece has had, unless that shows nothing.
-type Shapes = Vec<(Look, Option<ShapeId>)>;
+type Shapes = Vec<(Look, Option<(ShapeId, Rim)>)>;
 
 pub(super) struct PolygonPieces {
     art: PolygonArt,
@@ -40,34 +41,50 @@ impl PolygonPieces {
         &mut self,
         map: &Polygons,
         view: &View,
-        mut in_sight: Vec<(usize, Vec2)>,
+        in_sight: &[(usize, Vec2)],
+        lights: &[Light],
         pen: &mut Pen,
     ) {
         // Chunks overlap a little, so all of one polygon must be drawn before any of the next.
-        in_sight.sort_by_key(|&(piece, _)| self.pieces[piece].0.polygon);
-        for (piece, at) in in_sight {
-            let look = look(map, self.pieces[piece].0.polygon, view);
-            if let Some(shape) = self.shape(map, piece, look, pen.catalogue) {
-                pen.place(shape, at, Colour::WHITE);
+        let mut in_sight = Vec::from_iter(
+            in_sight
+                .iter()
+                .map(|&(piece, at)| (self.pieces[piece].0.polygon, piece, at)),
+        );
+        in_sight.sort_by_key(|it| it.0);
+        for pieces in in_sight.chunk_by(|one, other| one.0 == other.0) {
+            let look = look(map, pieces[0].0, view);
+            for &(_, piece, at) in pieces {
+                if let Some(&(shape, _)) = self.drawing(map, piece, look, pen.catalogue) {
+                    pen.place(shape, at, Colour::WHITE);
+                }
+            }
+            // What covers a polygon covers its light too.
+            for &(_, piece, at) in pieces {
+                if let Some((_, rim)) = self.drawing(map, piece, look, pen.catalogue) {
+                    rim.draw(at, lights, pen);
+                }
             }
         }
     }
 
-    fn shape(
+    fn drawing(
         &mut self,
         map: &Polygons,
         piece: usize,
         look: Look,
         catalogue: &mut Catalogue,
-    ) -> Option<ShapeId> {
+    ) -> Option<&(ShapeId, Rim)> {
         let (piece, shapes) = &mut self.pieces[piece];
-        if let Some(&(_, shape)) = shapes.iter().find(|it| it.0 == look) {
-            return shape;
+        if !shapes.iter().any(|it| it.0 == look) {
+            let mut edges = Vec::new();
+            let keep = |edge| edges.extend(catalogue.glows.then_some(edge));
+            let sketch = self.art.sketch_with_rim(map, *piece, look, keep);
+            let drawing = (!sketch.is_blank())
+                .then(|| (catalogue.define(sketch), Rim::new(&edges, catalogue)));
+            shapes.push((look, drawing));
         }
-        let sketch = self.art.sketch(map, *piece, look);
-        let shape = (!sketch.is_blank()).then(|| catalogue.define(sketch));
-        shapes.push((look, shape));
-        shape
+        shapes.iter().find(|it| it.0 == look)?.1.as_ref()
     }
 }
 

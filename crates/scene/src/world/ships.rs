@@ -1,6 +1,7 @@
 //! Ships, with their shields, lights and names.
 
 use glam::{Vec2, vec2};
+use xpilot_formats::map::Mode;
 use xpilot_pilot::view::{Appearing, Paused, Ship};
 use xpilot_pilot::{Meter, Player};
 
@@ -42,7 +43,7 @@ impl WorldLayer<'_> {
                 if ship.pilot == self.situation.me && at.distance(view.centre) < radius.into() {
                     own_ship = Some(OwnShip {
                         parts: first..self.pen.layer.instances.len(),
-                        flame: self.pen.catalogue.art(Art::Flame),
+                        flame: self.pen.catalogue.art(Art::Flame { is_own: true }),
                         engine: shape.engine().as_vec2(),
                     });
                 }
@@ -54,9 +55,7 @@ impl WorldLayer<'_> {
                     self.labels
                         .keep_clear(Rect::around(above, Vec2::splat(6.0)));
                 }
-                if let Some(player) = player.filter(|player| player.id != self.situation.me)
-                    && self.situation.looks.ship_names
-                {
+                if let Some(player) = player.filter(|player| player.id != self.situation.me) {
                     self.name(ship, player, radius, at);
                 }
             }
@@ -75,7 +74,7 @@ impl WorldLayer<'_> {
     }
 
     /// Its angle at the start of the tick, and how much that grows.
-    fn bearing(&self, ship: &Ship) -> (f32, f32) {
+    pub(super) fn bearing(&self, ship: &Ship) -> (f32, f32) {
         let turn = self
             .situation
             .turns
@@ -160,14 +159,22 @@ impl WorldLayer<'_> {
         }
     }
 
+    /// It begins with the team's number, as on a base, so that any two teams can be told apart.
     fn name(&mut self, ship: &Ship, player: &Player, radius: u8, at: Vec2) {
+        let team = player.team.filter(|_| self.map.mode() == Mode::Teams);
+        let name = match (team, self.situation.looks.ship_names) {
+            (Some(team), true) => format!("{team} {}", player.nick),
+            (Some(team), false) => team.to_string(),
+            (None, true) => player.nick.clone(),
+            (None, false) => return,
+        };
         let colour = if ship.friend {
             Colour::FRIEND
         } else {
             Colour::SILVER
         };
         let drop = f32::from(radius) + 11.0;
-        let text = Text::new(&player.nick, at - vec2(0.0, drop), 13.0, colour);
+        let text = Text::new(&name, at - vec2(0.0, drop), 13.0, colour);
         let text = text.centred().moving(ship.velocity);
         self.labels
             .offer(Rank::Ship, text, Some(vec2(0.0, 2.0 * drop)));

@@ -57,6 +57,8 @@ fn drawn(view: &View, change: impl Fn(&mut Situation)) -> Scene {
 fn each_setting_gives_a_picture_of_its_own() {
     let changes: [fn(&mut Looks); _] = [
         |_| (),
+        |it| it.plain = true,
+        |it| it.reduced_motion = true,
         |it| it.clock = true,
         |it| it.hud = false,
         |it| it.hud_colour = 1,

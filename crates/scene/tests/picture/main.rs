@@ -14,6 +14,7 @@ use xpilot_pilot::view::{Cannon, Devices, Object, ObjectKind, Ship};
 use xpilot_pilot::{Award, Heading, Item, Message, PilotId, Player, Status, View};
 use xpilot_scene::{Colour, Figure, Instance, KeyHint, Layout, Path, Scene, Situation, Text};
 
+mod effects;
 mod hud;
 mod looks;
 mod room;
@@ -59,7 +60,10 @@ fn ship(pilot: u16, position: Vec2) -> Ship {
 }
 
 fn draw(scene: &mut Scene, view: &View) {
-    scene.draw(&Situation::new(view, ME, &players(6)), &Layout::new(CANVAS));
+    let players = players(6);
+    let mut situation = Situation::new(view, ME, &players);
+    situation.looks.plain = true;
+    scene.draw(&situation, &Layout::new(CANVAS));
 }
 
 fn paths<'a>(scene: &'a Scene, instance: &Instance) -> &'a [Path] {

@@ -50,9 +50,10 @@ fn path(out: &mut Writer, path: &Path) {
         Figure::Line { width, closed } => (u8::from(closed), width),
         Figure::Convex => (2, 0.0),
         Figure::Tiles => (3, 0.0),
+        Figure::Glow => (4, 0.0),
     };
     let precision = precision(path);
-    out.bytes(&[precision << 2 | figure]);
+    out.bytes(&[precision << 3 | figure]);
     out.count((width * 16.0).round() as usize);
     out.bytes(&path.colour.0);
     points(out, &path.points, f32::from(1_u16 << precision));
