@@ -35,8 +35,27 @@ impl Destination {
         }
     }
 
-    /// It replaces an earlier picture, and no other file.
+    /// Like [`parse`](Self::parse), for what cannot be SVG.
+    pub(crate) fn parse_png(path: PathBuf) -> Result<Self, &'static str> {
+        let png = Self::parse(path).ok().filter(|it| it.is_png);
+        png.ok_or("the name must end in .png")
+    }
+
     pub(crate) fn write(&self, picture: &Picture) -> Result<(), Diagnostic> {
+        self.write_with(|| match self.is_png {
+            true => picture.to_png().ok_or_else(|| {
+                let message = format!("a PNG has up to {} pixels on a side", Picture::MAX_SIDE);
+                Diagnostic::error("too-large", message).with_help("write SVG instead")
+            }),
+            false => Ok(picture.to_svg().into_bytes()),
+        })
+    }
+
+    /// It replaces an earlier picture, and no other file.
+    pub(crate) fn write_with(
+        &self,
+        draw: impl FnOnce() -> Result<Vec<u8>, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         let what = match () {
             () if self.path.as_os_str() == "-" || !self.path.is_file() => None,
             () if !may_replace(&self.path) => Some("not a PNG or SVG picture"),
@@ -51,14 +70,7 @@ impl Destination {
                 Diagnostic::error("not-a-picture", message).with_help("choose another name")
             );
         }
-        let bytes = match self.is_png {
-            true => picture.to_png().ok_or_else(|| {
-                let message = format!("a PNG has up to {} pixels on a side", Picture::MAX_SIDE);
-                Diagnostic::error("too-large", message).with_help("write SVG instead")
-            })?,
-            false => picture.to_svg().into_bytes(),
-        };
-        files::write(&self.path, &bytes, Overwrite::Yes)
+        files::write(&self.path, &draw()?, Overwrite::Yes)
     }
 }
 

@@ -276,3 +276,43 @@ fn a_server_whose_page_cannot_start_removes_its_own_recording_and_no_other() {
     assert!(!folder.path().join("game-2.xpr").exists());
     assert_eq!(fs::read(folder.path().join("game.xpr")).unwrap(), FIXTURE);
 }
+
+#[test]
+fn a_clip_is_an_animated_png_and_replaces_no_other_kind_of_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.xpr"), FIXTURE).unwrap();
+    fs::write(folder.path().join("notes.png"), "mine").unwrap();
+    let clip = |words: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_xp-replay"));
+        command
+            .current_dir(&folder)
+            .args("game.xpr --seconds 1 --clip".split(' '));
+        run(command.args(words.split(' ')))
+    };
+    for (words, status, said) in [
+        ("a.gif", 2, "must end in .png"),
+        ("a.png --from soon", 2, "looks like 83.5"),
+        ("a.png --size 9x9", 2, "from 160 to 1920"),
+        ("a.png --from 7:00", 1, "ends at 6:52"),
+        ("a.png --from 0:02 --pilot Nobody", 1, "there are Øy 1, "),
+        ("notes.png", 1, "left as it is"),
+        ("a.png --size 200x160", 0, ""),
+    ] {
+        let (found, printed) = clip(words);
+        assert!(
+            found == status && printed.contains(said),
+            "{words}: {printed}"
+        );
+    }
+    assert_eq!(fs::read(folder.path().join("notes.png")).unwrap(), b"mine");
+    let file = BufReader::new(File::open(folder.path().join("a.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    assert_eq!(reader.info().animation_control.unwrap().num_frames, 20);
+    let pictures = (0..20).map(|_| {
+        let mut pixels = vec![0; 3 * 200 * 160];
+        reader.next_frame(&mut pixels).unwrap();
+        pixels
+    });
+    let pictures = Vec::from_iter(pictures);
+    assert_ne!(pictures[0], pictures[19]);
+}

@@ -1,5 +1,6 @@
-//! `xp-replay`, which shows and checks recordings.
+//! `xp-replay`, which shows and checks recordings, and makes clips of them.
 
+mod clip;
 mod verify;
 
 use std::ffi::OsString;
@@ -29,6 +30,8 @@ pub struct Arguments {
     verify: bool,
     /// The recording, or - for standard input.
     file: PathBuf,
+    #[command(flatten)]
+    clip: clip::Clip,
 }
 
 /// `arguments` begin with the program's name.
@@ -42,7 +45,7 @@ pub fn main(arguments: impl Iterator<Item = OsString>) -> ExitCode {
 }
 
 /// Tells whether the recording is sound.
-fn run(Arguments { verify, file }: &Arguments) -> Result<bool, Diagnostic> {
+fn run(Arguments { verify, file, clip }: &Arguments) -> Result<bool, Diagnostic> {
     let name = match file.to_string_lossy() {
         name if name == "-" => "<stdin>".to_owned(),
         name => printable(&name),
@@ -58,6 +61,8 @@ fn run(Arguments { verify, file }: &Arguments) -> Result<bool, Diagnostic> {
     })?;
     if *verify {
         report::println(verify::summary(&name, &mut playback))?;
+    } else if let Some(destination) = &clip.destination {
+        destination.write_with(|| clip.film(&mut playback))?;
     } else {
         watch(&name, &mut playback)?;
     }
@@ -87,7 +92,7 @@ fn watch(name: &str, playback: &mut Replay) -> Result<(), Diagnostic> {
 
 #[cfg(not(feature = "window"))]
 fn watch(_: &str, _: &mut Replay) -> Result<(), Diagnostic> {
-    Err(report::no_window().with_help("only --verify works without it"))
+    Err(report::no_window().with_help("only --verify and --clip work without it"))
 }
 
 /// Reads no further than it takes to refuse what is no recording, or is endless.
