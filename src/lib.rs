@@ -4,6 +4,7 @@
 mod files;
 pub mod flags;
 pub mod host;
+mod lessons;
 pub mod map_tool;
 pub mod mapmapper;
 pub mod maps;

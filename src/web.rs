@@ -33,7 +33,7 @@ pub(crate) fn for_friends(server: &Arc<Handle>, host: &Host) -> Result<Gateway, 
     start(address(host, (Ipv4Addr::UNSPECIFIED, 0))?, host, config)
 }
 
-/// Serves the page to this machine's own pilot, until `stop` is filled.
+/// Serves the page to this machine's own pilot, until `stop` is filled. The link ends in `query`.
 ///
 /// # Errors
 /// As for [`beside`].
@@ -41,6 +41,7 @@ pub(crate) fn play(
     upstream: Upstream,
     host: &Host,
     settings: Settings,
+    query: &str,
     stop: &OnceLock<()>,
 ) -> Result<(), Diagnostic> {
     let address = address(host, (Ipv4Addr::LOCALHOST, 0))?;
@@ -51,7 +52,9 @@ pub(crate) fn play(
     }
     let gateway = start(address, host, config)?;
     let link = gateway.link();
-    report::println(format!("Open {link} in a browser to play. Ctrl-C ends it."))?;
+    report::println(format!(
+        "Open {link}{query} in a browser to play. Ctrl-C ends it."
+    ))?;
     stop.wait();
     Ok(())
 }

@@ -76,6 +76,7 @@ fn the_command_line_is_answered_without_a_display() {
         ("-robots 3 127.0.0.1", 2, "`-robots` sets up a game of your"),
         ("127.0.0.1:x", 2, "not a port"),
         ("127.0.0.1:5 -port 6", 2, "two ports"),
+        ("-school -robots 3", 2, "`-robots` does not go with it"),
         ("-join", 2, "needs a host"),
         ("cave.xp", 2, "-map cave.xp"),
         ("-map nowhere", 1, "`nowhere` is not found"),

@@ -37,7 +37,7 @@ enum Command {
         strict: bool,
         #[command(flatten)]
         defaults: Defaults,
-        /// A file, the name of a built-in map, or - for standard input.
+        /// A file, the name of a built-in map, or - for standard input. Also a FILE.lesson.
         #[arg(value_name = "MAP", required = true)]
         maps: Vec<PathBuf>,
     },
@@ -115,10 +115,7 @@ fn run(command: Command) -> Result<bool, Diagnostic> {
             strict,
             defaults,
             maps,
-        } => {
-            let layers = defaults.layers()?;
-            check::run(maps.iter().map(|name| open(name, &layers)), json, strict)
-        }
+        } => check::run(&maps, &defaults.layers()?, json, strict),
         Command::Info {
             json,
             defaults,

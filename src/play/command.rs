@@ -1,6 +1,7 @@
 //! The command line of `xpilot`.
 
 use std::iter::Peekable;
+use std::path::PathBuf;
 
 use xpilot_formats::options::{self, Flag, Kind, Layers};
 use xpilot_formats::{Diagnostic, Excerpt};
@@ -26,8 +27,8 @@ pub(super) enum Headless {
     Bot { skill: u8 },
 }
 
-/// The flags that say what to do at a host.
-const VERBS: [&str; 5] = ["join", "watch", "list", "bot", "browser"];
+/// The flags that say what to do. All but the last are for a host.
+const VERBS: [&str; 6] = ["join", "watch", "list", "bot", "browser", "school"];
 /// The server's options that `-browser` needs even for someone else's game.
 const PAGE_OPTIONS: [&str; 3] = ["webPort", "webHost", "trustedProxy"];
 
@@ -39,6 +40,8 @@ pub(super) enum GameChoice {
     At(String, Option<u16>),
     /// The same, for a spectator.
     Watched(String, Option<u16>),
+    /// The lesson in this file, or else the first of the flight school that is not passed.
+    School(Option<PathBuf>),
 }
 
 /// # Errors
@@ -91,6 +94,7 @@ pub(super) fn parse_for_guest(
 struct Line {
     host: Option<String>,
     verb: Option<&'static str>,
+    lesson: Option<PathBuf>,
     settings: Flags,
     /// As they were typed.
     game_options: Vec<String>,
@@ -131,6 +135,9 @@ impl Line {
             if flag.switch()? {
                 self.take_verb(verb)?;
             }
+        } else if flag.is("lesson") {
+            self.lesson = Some(flag.value(words)?.into());
+            self.take_verb("school")?;
         } else if let Some((name, takes)) = settings::flags().find(|(name, _)| flag.is(name)) {
             let value = Excerpt::new(&format!("-{name}"), &value(flag, takes, words)?);
             self.settings.insert(name, value);
@@ -158,13 +165,26 @@ impl Line {
             let known = settings::flags()
                 .map(|(name, _)| name)
                 .chain(flags::QUESTIONS)
-                .chain(VERBS);
+                .chain(VERBS)
+                .chain(["lesson"]);
             return Err(flag.unknown(&known.collect::<Vec<_>>()));
         }
         Ok(())
     }
 
     fn finish(mut self, mut layers: Layers) -> Result<Request, Diagnostic> {
+        if self.verb == Some("school") {
+            let option = self.game_options.first().map(|name| format!("-{name}"));
+            if let Some(word) = self.host.or(option) {
+                let message = format!("a lesson has its own game, so `{word}` does not go with it");
+                return Err(Diagnostic::error("two-tasks", message)
+                    .with_help("`-lesson FILE` flies a lesson of your own"));
+            }
+            return Ok(Request::Play(
+                GameChoice::School(self.lesson),
+                self.settings,
+            ));
+        }
         let headless = match self.verb {
             Some("list") => Some(Headless::List),
             Some("bot") => {

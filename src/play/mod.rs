@@ -10,6 +10,8 @@ mod own;
 #[cfg(feature = "window")]
 mod own_ships;
 #[cfg(feature = "window")]
+mod records;
+#[cfg(feature = "window")]
 pub(crate) mod services;
 mod settings;
 #[cfg(test)]
@@ -100,7 +102,19 @@ fn pilot(home: &UserFiles, flags: &Flags) -> Result<Profile, Failure> {
 fn browse(game: GameChoice, options: &Layers, flags: &Flags) -> Result<(), Failure> {
     let mut settings = pilot(&UserFiles::of_user(), flags)?.settings;
     let stop = signals::catch()?;
+    let (game, query) = match game {
+        GameChoice::School(None) => (GameChoice::Own(Layers::stock()), "?school"),
+        GameChoice::Watched(..) => (game, "?watch"),
+        _ => (game, ""),
+    };
     let upstream = match game {
+        GameChoice::School(_) => {
+            return Err(Diagnostic::error(
+                "no-window",
+                "a lesson's file can be flown only in the window",
+            )
+            .into());
+        }
         GameChoice::Own(layers) => {
             let folder = xpilot_settings::config_folder();
             let game = OwnGame::first(&layers, &mut settings.solo, folder.as_deref())?;
@@ -111,7 +125,7 @@ fn browse(game: GameChoice, options: &Layers, flags: &Flags) -> Result<(), Failu
             web::Upstream::Foreign(address::look_up(&host, port.unwrap_or(settings.port))?)
         }
     };
-    Ok(web::play(upstream, &options.host(), settings, stop)?)
+    Ok(web::play(upstream, &options.host(), settings, query, stop)?)
 }
 
 fn browse_instead(why: &str, game: GameChoice, flags: &Flags) -> Result<(), Failure> {
@@ -119,7 +133,7 @@ fn browse_instead(why: &str, game: GameChoice, flags: &Flags) -> Result<(), Fail
     report::eprint(&[Diagnostic::note("no-window", message)]);
     let options = match &game {
         GameChoice::Own(layers) => layers.clone(),
-        GameChoice::At(..) | GameChoice::Watched(..) => Layers::stock(),
+        _ => Layers::stock(),
     };
     browse(game, &options, flags)
 }

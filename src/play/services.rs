@@ -9,6 +9,8 @@ use xpilot_desktop::editors::{self, Browse, MapEditor, ShipEditor};
 use xpilot_desktop::{Error, Opening, OwnServer, Services, Startup, Stop, Venue};
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
+use xpilot_pilot::Tally;
+use xpilot_records::Records;
 use xpilot_settings::{Settings, Solo};
 use xpilot_workshop::own_files::OwnFiles;
 
@@ -17,7 +19,7 @@ use super::command::GameChoice;
 use super::own::{self, OwnGame};
 use super::own_ships::OwnShips;
 use super::settings::{Flags, Profile, SETTINGS_FILE, UserFiles};
-use crate::{maps, owner_key, ships, signals};
+use crate::{lessons, maps, owner_key, report, ships, signals};
 
 /// The most maps that the menu shows of the pilot's own.
 const MOST_SHOWN: usize = 1000;
@@ -122,6 +124,25 @@ impl Program {
                 };
                 Ok((program, opening(Venue::Own(Box::new(game)))))
             }
+            GameChoice::School(file) => {
+                let lesson = match file {
+                    Some(path) => {
+                        let (lesson, diagnostics) = lessons::read(&path);
+                        report::eprint(&diagnostics);
+                        let refusal =
+                            || Diagnostic::error("bad-lesson", "this lesson cannot be flown");
+                        Arc::new(lesson.ok_or_else(refusal)?)
+                    }
+                    // The window tells of records that it cannot read.
+                    None => Arc::clone(xpilot_desktop::next_lesson(
+                        &home.records().unwrap_or_default(),
+                    )),
+                };
+                Ok((
+                    Self::new(home, pilot, Layers::stock()),
+                    opening(Venue::School(lesson)),
+                ))
+            }
             GameChoice::At(host, port) | GameChoice::Watched(host, port) => {
                 let server = address::look_up(&host, port.unwrap_or(pilot.settings.port))?;
                 let venue = Venue::Remote(address::name(&host, server.port()), server);
@@ -222,6 +243,14 @@ impl Services for Program {
         }
     }
 
+    fn records(&self) -> Result<Records, Diagnostic> {
+        self.home.records()
+    }
+
+    fn keep_records(&self, earned: &Records) -> Result<Records, Diagnostic> {
+        self.home.keep_records(earned)
+    }
+
     fn folder(&self) -> Option<PathBuf> {
         self.home.folder.clone()
     }
@@ -258,6 +287,10 @@ impl OwnServer for OwnGame {
 
     fn is_paused(&self) -> bool {
         self.handle.summary().is_paused
+    }
+
+    fn tallies(&self) -> Vec<Tally> {
+        self.handle.summary().tallies.clone()
     }
 
     fn open_to_friends(&mut self) -> Result<(), Diagnostic> {

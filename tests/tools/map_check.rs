@@ -19,6 +19,14 @@ fn xp_map_reading(arguments: &str, input: &str) -> Run {
         ("cave.xp", CAVE),
         ("typo.xp", "gravty: 1\nmapData: _\n"),
         ("solid.xp", "mapData: x\n"),
+        (
+            "tow.lesson",
+            "lessonVersion: 1\ntitle: Tow\nmap: cave.xp\ngold: 5\nsilver: 9\ngoal: tow\nsay: Go\n",
+        ),
+        (
+            "lost.lesson",
+            "lessonVersion: 1\nmap: nowhere.xp\ngoal: tow\nsay: Go\n",
+        ),
         ("upward", "gravity: 1\n"),
     ]);
     desk.run_reading(&format!("xp-map {arguments}"), input)
@@ -37,6 +45,9 @@ fn the_exit_status_tells_faulty_input_from_faulty_usage() {
         ("check --strict typo", 1),
         ("check solid cave", 1),
         ("check absent", 1),
+        ("check tow.lesson", 0),
+        ("check lost.lesson", 1),
+        ("check absent.lesson", 1),
         ("check --defaults absent cave", 1),
         ("info typo", 0),
         ("info solid", 1),

@@ -1,7 +1,9 @@
 //! What the menu and the dialogs hand to the screens.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 
+use xpilot_cockpit::Lesson;
 use xpilot_formats::Ship;
 
 /// As what a game is joined.
@@ -19,6 +21,13 @@ pub(crate) enum Choice {
     Retry,
     /// A game of one's own on this map, with the robots of the settings.
     Play(String),
+    Learn(Arc<Lesson>),
+    /// The lesson, from its start.
+    Again,
+    /// To the next lesson, from a game or from a lesson.
+    Next,
+    /// Go on with leaving a game, now that its summary has been read.
+    Leave,
     Fly(Box<Ship>),
     Host,
     Join(String, SocketAddr, Role),

@@ -25,7 +25,9 @@ mod window;
 mod x11;
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 
+use xpilot_cockpit::Lesson;
 use xpilot_formats::Diagnostic;
 use xpilot_settings::Settings;
 
@@ -35,6 +37,7 @@ pub use services::{OwnServer, Services};
 pub use stop::Stop;
 pub use viewer::watch;
 pub use window::run;
+pub use xpilot_cockpit::next_lesson;
 pub use xpilot_editors as editors;
 
 /// What the window shows first.
@@ -52,6 +55,7 @@ pub enum Venue {
     Own(Box<dyn OwnServer>),
     /// Someone else's server, with the `HOST[:PORT]` by which the pilot knows it.
     Remote(String, SocketAddr),
+    School(Arc<Lesson>),
 }
 
 /// The pilot, and what they should be told.

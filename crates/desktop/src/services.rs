@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use xpilot_client::OwnerKey;
 use xpilot_editors::TestFlight;
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
+use xpilot_pilot::Tally;
+use xpilot_records::Records;
 use xpilot_settings::{Settings, Solo};
 
 /// The window knows no server and no file, so the program lends it these. Slow calls are made
@@ -38,6 +40,12 @@ pub trait Services: Send + Sync {
     /// Stores what differs between the two, but for the ship.
     fn keep_settings(&self, before: &Settings, after: &Settings) -> Result<(), Diagnostic>;
 
+    fn records(&self) -> Result<Records, Diagnostic>;
+
+    /// Adds to what is stored by now, perhaps by another window, and gives the sum. Records that
+    /// cannot be read are left as they are.
+    fn keep_records(&self, earned: &Records) -> Result<Records, Diagnostic>;
+
     /// Where the settings are kept, beside a folder `maps`.
     fn folder(&self) -> Option<PathBuf>;
 
@@ -63,6 +71,9 @@ pub trait OwnServer {
     fn set_paused(&self, paused: bool);
 
     fn is_paused(&self) -> bool;
+
+    /// What each pilot has done in the game so far, by falling score.
+    fn tallies(&self) -> Vec<Tally>;
 
     fn open_to_friends(&mut self) -> Result<(), Diagnostic>;
 

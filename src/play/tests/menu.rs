@@ -53,7 +53,7 @@ impl Window {
         window
     }
 
-    fn screens(&mut self) -> &mut Screens {
+    pub(super) fn screens(&mut self) -> &mut Screens {
         self.0.state_mut().as_mut().unwrap()
     }
 
@@ -262,7 +262,7 @@ fn a_key_with_alt_and_alt_itself_can_be_chosen() {
 fn the_help_holds_a_game_of_one_s_own_still() {
     let home = TempDir::new().unwrap();
     let mut window = Window::open(&home, "-robots 1");
-    for closing in ["F1", "Escape"] {
+    for closing in ["F1 F1 F1", "Escape"] {
         window.sees("a running game", |game| {
             game.view_arrived.elapsed().as_secs() < 1
         });
@@ -282,7 +282,7 @@ fn the_keyboard_alone_changes_the_name_and_the_ship() {
     window.tap("Escape Down Right Down");
     window.paste("örn");
     window.reads("know you as Bjorn");
-    window.tap("Down Down Right Return Escape");
+    window.tap("Down Down Down Right Return Escape");
     let mut id = None;
     window.sees("the promise", |game| {
         id = game

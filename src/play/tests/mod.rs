@@ -4,6 +4,8 @@ mod finding;
 mod menu;
 #[cfg(feature = "window")]
 mod own_work;
+#[cfg(feature = "window")]
+mod progress;
 
 use std::fs;
 use std::path::Path;

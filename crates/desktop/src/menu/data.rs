@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use xpilot_formats::Diagnostic;
+use xpilot_records::Records;
 
 use crate::flight::FlightScreen;
 use crate::{Services, Startup, Venue};
@@ -12,6 +13,9 @@ pub(crate) struct MenuData<'a> {
     pub(crate) services: &'a Arc<dyn Services>,
     pub(crate) startup: &'a mut Startup,
     pub(crate) flight: &'a FlightScreen,
+    pub(crate) records: &'a Records,
+    /// Why they are not being saved.
+    pub(crate) records_fault: Option<&'a Diagnostic>,
     pub(crate) is_paused: bool,
     /// Why there is no sound.
     pub(crate) sound_fault: Option<String>,

@@ -12,7 +12,7 @@ use crate::widgets::{self, GREEN};
 pub(super) fn show(ui: &mut Ui, data: &MenuData) -> Option<Choice> {
     widgets::heading(ui, "Host for friends");
     let Some(Venue::Own(server)) = data.venue else {
-        ui.label("You are on someone else's server. Start a game under Play, and open it here.");
+        ui.label("This is no game of your own. Start a game under Play, and open it here.");
         return None;
     };
     let Some((port, invitation)) = server.invitation() else {

@@ -8,6 +8,8 @@ mod logo;
 mod macros;
 mod maps;
 mod options;
+mod records;
+mod school;
 mod search;
 mod ships;
 mod task;
@@ -33,6 +35,8 @@ enum Page {
     #[default]
     Play,
     Ship,
+    School,
+    Records,
     Host,
     Join,
     Controls,
@@ -40,9 +44,11 @@ enum Page {
     Settings,
 }
 
-const PAGES: [(Page, &str); 7] = [
+const PAGES: [(Page, &str); 9] = [
     (Page::Play, "Play"),
     (Page::Ship, "Ship"),
+    (Page::School, "School"),
+    (Page::Records, "Records"),
     (Page::Host, "Host"),
     (Page::Join, "Join"),
     (Page::Controls, "Controls"),
@@ -50,7 +56,9 @@ const PAGES: [(Page, &str); 7] = [
     (Page::Settings, "Settings"),
 ];
 /// A test flight has only those from here on.
-const FIRST_OF_ANY_FLIGHT: usize = 4;
+const FIRST_OF_ANY_FLIGHT: usize = 6;
+/// With less room for each, the tabs take two rows.
+const NARROWEST_TAB: f32 = 66.0;
 
 #[derive(Default)]
 pub(crate) struct Menu {
@@ -76,6 +84,10 @@ impl Menu {
     pub(crate) fn open(&mut self) {
         (self.is_fresh, self.pages) = (true, Pages::default());
         self.complaint.take_if(|_| self.is_complaint_seen);
+    }
+
+    pub(crate) fn turn_to_school(&mut self) {
+        self.page = Page::School;
     }
 
     pub(crate) fn complain(&mut self, error: &Diagnostic) {
@@ -157,7 +169,9 @@ impl Menu {
         widgets::grid(
             ui,
             pages.len(),
-            (ui.available_width() / pages.len() as f32 - GAP).floor(),
+            (ui.available_width() / pages.len() as f32 - GAP)
+                .floor()
+                .max(NARROWEST_TAB),
             |ui, index, width| {
                 let (this, label) = pages[index];
                 let tab = widgets::wide_chip(ui, width, label, label, this == current);
@@ -210,6 +224,8 @@ impl Menu {
         match self.page {
             Page::Play => return pages.maps.show(ui, data),
             Page::Ship => return pages.ships.show(ui, data),
+            Page::School => return school::show(ui, data),
+            Page::Records => records::show(ui, data),
             Page::Host => return host::show(ui, data),
             Page::Join => return pages.join.show(ui, data),
             Page::Macros => pages.macros.show(ui, data),

@@ -24,6 +24,9 @@ pub(super) fn show(ui: &mut Ui, data: &mut MenuData) {
     widgets::heading(ui, "Picture");
     widgets::switch(ui, "Full screen", &mut display.full_screen);
     widgets::switch(ui, "Smooth motion", &mut display.smooth);
+    let looks = &mut settings.preferences.looks;
+    widgets::switch(ui, "Plain picture", &mut looks.plain);
+    widgets::switch(ui, "Reduced motion", &mut looks.reduced_motion);
     widgets::switch(ui, "Hints", &mut display.hints);
     widgets::switch(ui, "Messages", &mut display.messages);
     let scale = &mut display.scale_factors[0];

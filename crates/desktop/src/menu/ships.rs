@@ -20,6 +20,7 @@ pub(super) struct ShipsPage {
     gallery: Vec<Ship>,
     /// As typed, which may be empty for a while.
     name: String,
+    search: String,
     picture: Picture,
 }
 
@@ -73,14 +74,13 @@ impl ShipsPage {
 
         widgets::heading(ui, "Ship");
         let mine = &data.startup.settings.login.ship;
-        widgets::grid(ui, self.gallery.len(), 96.0, |ui, index, width| {
-            let ship = &self.gallery[index];
-            let unnamed = if *ship == Ship::default() {
-                "Classic"
-            } else {
-                "Unnamed"
-            };
-            let name = printable(ship.name().unwrap_or(unnamed));
+        widgets::field(ui, "Search", &mut self.search, "A name or an author", 100);
+        let found = Vec::from_iter(self.gallery.iter().filter(|it| is_found(it, &self.search)));
+        if found.is_empty() {
+            widgets::note(ui, "No ship has that name or author.");
+        }
+        widgets::grid(ui, found.len(), 96.0, |ui, index, width| {
+            let (ship, name) = (found[index], name(found[index]));
             let (response, ground) = widgets::card(
                 ui,
                 vec2(width, (width * 0.85).round()),
@@ -109,6 +109,20 @@ impl ShipsPage {
         }
         choice
     }
+}
+
+fn name(ship: &Ship) -> String {
+    match ship.name() {
+        Some(name) => printable(name),
+        None if *ship == Ship::default() => "Classic".to_owned(),
+        None => "Unnamed".to_owned(),
+    }
+}
+
+/// Whether its name or its author has each of the words, in any case.
+fn is_found(ship: &Ship, words: &str) -> bool {
+    let text = format!("{} {}", name(ship), ship.author().unwrap_or_default()).to_lowercase();
+    (words.to_lowercase().split_whitespace()).all(|word| text.contains(word))
 }
 
 /// With its nose up, as on a base.

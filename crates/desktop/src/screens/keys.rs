@@ -151,7 +151,13 @@ impl Screens {
                 self.overlay = Some(Overlay::Talk);
             }
             Action::TalkCursor(way) if self.overlay.is_some() => self.talk.move_cursor(way),
-            Action::Join => self.screen.flight().iter().for_each(|it| it.play(settings)),
+            Action::Join => self
+                .screen
+                .flight_mut()
+                .into_iter()
+                .for_each(|it| it.play(settings)),
+            Action::School => self.carry_out(Choice::Next),
+            Action::Again => self.carry_out(Choice::Again),
             Action::Record => self.toggle_recording(),
             Action::Mute => settings.mute ^= true,
             Action::FullScreen => {

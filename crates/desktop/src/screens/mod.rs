@@ -1,7 +1,9 @@
 //! Which screen the window shows, and the ways from one to another.
 
 mod frame;
+mod keeper;
 mod keys;
+mod progress;
 mod recording;
 mod saver;
 mod ways;
@@ -10,9 +12,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use eframe::egui::{Context, Ui, ViewportCommand};
-use xpilot_client::controls::{Action, Keysym};
+use xpilot_client::controls::Keysym;
 use xpilot_client::{Game, State};
 use xpilot_editors::Editor;
+use xpilot_pilot::Tally;
 use xpilot_scene::Scene;
 use xpilot_settings::Settings;
 
@@ -24,6 +27,7 @@ use crate::speaker::Speaker;
 use crate::talk::Talk;
 use crate::{Error, Opening, OwnServer, Services, Startup, Venue, dialogs, widgets};
 use frame::WindowFrame;
+use keeper::RecordKeeper;
 use saver::SettingsSaver;
 
 enum Screen {
@@ -60,6 +64,8 @@ impl Screen {
 enum Overlay {
     Menu,
     Talk,
+    /// Of a solo game that is being left.
+    Summary,
 }
 
 /// All that is in the window, apart from the window itself, so that a test can drive it.
@@ -70,6 +76,7 @@ pub struct Screens {
     /// The settings as the flight and the window have them.
     adopted: Settings,
     saver: SettingsSaver,
+    keeper: RecordKeeper,
     screen: Screen,
     /// The game that closing an editor leads back to. It is dropped after the flight.
     venue: Option<Venue>,
@@ -77,6 +84,8 @@ pub struct Screens {
     role: Role,
     recorder: Option<ViewRecorder>,
     overlay: Option<Overlay>,
+    /// What the summary shows, and what is done after it.
+    leaving: Option<(Vec<Tally>, Choice)>,
     menu: Menu,
     talk: Talk,
     frame: WindowFrame,
@@ -101,6 +110,7 @@ impl Screens {
             context: context.clone(),
             saver: SettingsSaver::new(&startup.settings),
             adopted: startup.settings.clone(),
+            keeper: RecordKeeper::new(&services),
             startup,
             services,
             screen: Screen::Gone(Ok(())),
@@ -108,6 +118,7 @@ impl Screens {
             role: Role::Pilot,
             recorder: None,
             overlay: None,
+            leaving: None,
             menu: Menu::default(),
             talk: Talk::default(),
             frame: WindowFrame::default(),
@@ -140,6 +151,7 @@ impl Screens {
     /// The game ended by no wish of the pilot's.
     pub fn leave(mut self) -> Result<(), Error> {
         self.keep_settings(true);
+        self.settle_records();
         match self.screen {
             Screen::Game(flight) => flight.outcome(),
             Screen::Gone(outcome) => outcome,
@@ -152,7 +164,7 @@ impl Screens {
         let is_paused = self.is_paused();
         if let Some(flight) = self.screen.flight_mut() {
             let had_begun = flight.game().is_some();
-            flight.follow(is_paused);
+            flight.follow(is_paused, &self.context);
             let (cues, settings) = (flight.cockpit.take_cues(), &self.startup.settings);
             if let Some(speaker) = &mut self.speaker {
                 speaker.set_muted(settings.mute);
@@ -176,6 +188,7 @@ impl Screens {
             }
         }
         self.follow_recording();
+        self.keep_records();
         self.adopt_settings();
         self.keep_settings(self.overlay != Some(Overlay::Menu));
         if self
@@ -226,6 +239,8 @@ impl Screens {
                     services: &self.services,
                     startup: &mut self.startup,
                     flight,
+                    records: &self.keeper.records,
+                    records_fault: self.keeper.fault.as_ref(),
                     is_paused,
                     sound_fault: self.speaker.as_ref().and_then(Speaker::fault),
                     venue: self.venue.as_ref().filter(|_| !is_test),
@@ -233,13 +248,25 @@ impl Screens {
                 self.menu.show(context, data)
             }
             (Some(Overlay::Talk), _) => {
-                flight.talk(&self.talk.show(context, view, flight.game()?)?);
+                let said = self.talk.show(context, view, flight.game()?)?;
+                flight.talk(&said);
                 Some(Choice::Resume)
             }
+            (Some(Overlay::Summary), _) => {
+                let me = flight.game().map(|game| game.me);
+                dialogs::summary(context, &self.leaving.as_ref()?.0, me)
+            }
+            (None, State::Playing(_)) if is_steering || flight.cockpit.options.help.is_some() => {
+                None
+            }
             (None, State::Playing(_)) => {
-                let key = flight.cockpit.controls.labels(Action::Menu).next();
-                let is_shown = !is_steering && flight.cockpit.options.help.is_none();
-                (is_shown && dialogs::menu_button(ui, key)).then_some(Choice::Menu)
+                let passed = flight.class().filter(|class| class.pass().is_some());
+                let has_next = passed.map(|class| class.next().is_some());
+                let controls = &flight.cockpit.controls;
+                let onward = has_next.and_then(|it| dialogs::after_lesson(ui, view, it, controls));
+                dialogs::menu_button(ui, controls)
+                    .then_some(Choice::Menu)
+                    .or(onward)
             }
             (None, State::Connecting) => match &self.venue {
                 Some(Venue::Remote(name, _)) if flight.is_coming_back() => {
@@ -250,7 +277,7 @@ impl Screens {
                 }
                 // One's own server answers at once, and a dialog would only flash.
                 _ => flight.queue_place().and_then(|place| {
-                    dialogs::connecting(context, &flight.server.to_string(), Some(place), is_test)
+                    dialogs::connecting(context, "this machine", Some(place), is_test)
                 }),
             },
             (None, State::Closed(why)) => {

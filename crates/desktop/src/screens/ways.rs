@@ -3,6 +3,8 @@
 use std::net::{SocketAddr, UdpSocket};
 
 use eframe::egui::ViewportCommand;
+use xpilot_client::Login;
+use xpilot_cockpit::Class;
 use xpilot_editors::{Browse, Editor, MapEditor, Request, ShipEditor, TestFlight};
 use xpilot_formats::{Diagnostic, Ship};
 
@@ -13,7 +15,14 @@ use crate::{OwnServer, Venue};
 
 impl Screens {
     pub(super) fn carry_out(&mut self, choice: Choice) {
-        if let Err(error) = self.try_to_carry_out(choice) {
+        if let Some(tallies) = self.summary_before(&choice) {
+            self.let_go();
+            self.leaving = Some((tallies, choice));
+            self.set_overlay(Some(Overlay::Summary));
+        } else if let Err(error) = self.try_to_carry_out(choice) {
+            if self.overlay != Some(Overlay::Menu) {
+                self.carry_out(Choice::Menu);
+            }
             self.menu.complain(&error);
         }
         self.context.request_repaint();
@@ -30,7 +39,27 @@ impl Screens {
             Choice::Retry if matches!(self.screen, Screen::TestFlight { .. }) => {
                 _ = self.end_test_flight()
             }
-            Choice::Retry => self.go_home(),
+            Choice::Retry => {
+                let (flight, settings) = (self.screen.flight(), &self.startup.settings);
+                self.go_home_as(
+                    flight.map_or_else(|| settings.login(), |it| it.login_again(settings)),
+                );
+            }
+            Choice::Learn(lesson) => self.move_to(Venue::School(lesson), Role::Pilot),
+            Choice::Again => {
+                let class = self.screen.flight_mut().and_then(FlightScreen::class);
+                class.into_iter().for_each(Class::restart);
+            }
+            Choice::Next => {
+                let choice = self.way_to_school();
+                self.carry_out(choice);
+            }
+            Choice::Leave => {
+                if let Some((_, choice)) = self.leaving.take() {
+                    self.set_overlay(Some(Overlay::Menu));
+                    self.try_to_carry_out(choice)?;
+                }
+            }
             Choice::Play(map) => self.play(map)?,
             Choice::Fly(ship) => self.adopt_ship(*ship)?,
             Choice::Host => self.host()?,
@@ -62,7 +91,9 @@ impl Screens {
 
     /// The server hears of changes only now, and not of each letter of a name as it is typed.
     fn resume(&mut self) {
-        if let (Screen::Game(flight), Some(Overlay::Menu)) = (&mut self.screen, self.overlay) {
+        if let (Screen::Game(flight), Some(Overlay::Menu | Overlay::Summary)) =
+            (&mut self.screen, self.overlay)
+        {
             flight.ask_for_changes(&self.startup.settings);
             // Those about a ship that has been given up must go.
             flight
@@ -94,13 +125,15 @@ impl Screens {
     pub(super) fn is_paused(&self) -> bool {
         // A server takes a moment to say so, and one that is closed to friends always pauses.
         let stands = |server: &dyn OwnServer| server.invitation().is_none() || server.is_paused();
-        self.is_reading() && self.own_server().is_some_and(stands)
+        let is_lesson = matches!(self.venue, Some(Venue::School(_)));
+        self.is_reading() && self.own_server().map_or(is_lesson, stands)
     }
 
-    /// The pilot has the menu or the help open.
+    /// The pilot has the menu, a summary or the help open.
     fn is_reading(&self) -> bool {
         let has_help = |flight: &FlightScreen| flight.cockpit.options.help.is_some();
-        self.overlay == Some(Overlay::Menu) || self.screen.flight().is_some_and(has_help)
+        matches!(self.overlay, Some(Overlay::Menu | Overlay::Summary))
+            || self.screen.flight().is_some_and(has_help)
     }
 
     pub(super) fn pause_while_reading(&self) {
@@ -123,6 +156,7 @@ impl Screens {
 
     /// Gives the screen that was shown before.
     fn go(&mut self, screen: Screen) -> Screen {
+        self.settle_records();
         if let Some(flight) = self.screen.flight_mut() {
             flight.cockpit.options.help = None;
         }
@@ -133,14 +167,22 @@ impl Screens {
 
     /// Joins the game that the pilot is at, if any.
     fn go_home(&mut self) {
+        self.go_home_as(self.startup.settings.login());
+    }
+
+    fn go_home_as(&mut self, mut login: Login) {
         // The old flight goes first, or the server would find its name taken.
         self.go(Screen::Gone(Ok(())));
         let (server, key) = match &self.venue {
             Some(Venue::Own(server)) => (server.address(), Some(server.owner_key())),
             Some(Venue::Remote(_, address)) => (*address, self.services.owner_key(*address)),
+            Some(Venue::School(lesson)) => {
+                let mut flight = FlightScreen::in_school(lesson.clone(), &self.startup.settings);
+                self.brief(&mut flight);
+                return self.screen = Screen::Game(Box::new(flight));
+            }
             None => return,
         };
-        let mut login = self.startup.settings.login();
         (login.owner_key, login.watches) = (key, self.role == Role::Spectator);
         login.watches_in_queue = true;
         login.comes_back = matches!(self.venue, Some(Venue::Remote(..)));
@@ -148,6 +190,7 @@ impl Screens {
         {
             Ok(mut flight) => {
                 flight.cockpit.warnings.clone_from(&self.startup.warnings);
+                self.brief(&mut flight);
                 Screen::Game(Box::new(flight))
             }
             Err(error) => Screen::Gone(Err(error)),

@@ -2,6 +2,7 @@
 
 pub(crate) mod focus;
 mod rows;
+mod table;
 
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
@@ -12,7 +13,9 @@ use xpilot_scene::Colour;
 
 pub(crate) use rows::{field, label_cell, row, secret_field, slider, stepper, switch};
 
-const fn opaque(Colour([red, green, blue, _]): Colour) -> Color32 {
+pub(crate) use table::{percent, table};
+
+pub(crate) const fn opaque(Colour([red, green, blue, _]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
