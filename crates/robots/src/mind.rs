@@ -16,7 +16,7 @@ use crate::run_up::{self, RunUp};
 use crate::safety::{self, SafeAction};
 use crate::senses::{Senses, is_running};
 use crate::ship::Manoeuvre;
-use crate::stranding::{self, Landmark, NOWHERE};
+use crate::stranding::{self, Landmark, NOWHERE, Remedy};
 use crate::team_play::TeamPlay;
 use crate::threats::Threats;
 use crate::towing::{self, Towing};
@@ -262,8 +262,8 @@ impl Mind {
         let (age, life) = (self.life.age, &mut self.life);
         let has_arrived = (senses.destination).is_some_and(|it| senses.distance_to(it) < NOWHERE);
         let means_to_stay = is_fighting || has_arrived || self.team_play.is_guarding();
-        life.landmark.watch(age, means_to_stay, senses);
-        if life.landmark.calls_for_another_goal(age, senses) && !life.errands.is_refuelling() {
+        let remedy = life.landmark.watch(age, means_to_stay, senses);
+        if remedy == Some(Remedy::AnotherGoal) && !life.errands.is_refuelling() {
             self.driver.navigator.give_up(senses.view.tick);
         }
         let is_dry = senses.view.hud.fuel == 0;
@@ -271,7 +271,7 @@ impl Mind {
         let is_counting = is_running(Meter::SelfDestruct, senses.view);
         let is_hopeless = match is_dry {
             true => is_counting || stranding::is_adrift_for_good(life.dry_for, senses),
-            false => life.landmark.is_stranded(age, senses),
+            false => remedy == Some(Remedy::NewShip),
         };
         if is_hopeless != is_counting {
             self.driver.keys.tap(Key::SelfDestruct);

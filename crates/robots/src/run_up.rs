@@ -36,6 +36,10 @@ pub(crate) fn steer(
     senses: &Senses,
 ) -> Option<Manoeuvre> {
     let (under_way, (wanted, _)) = (run_up.take(), driver.cruising?);
+    // Gravity that is the same all over has no far side.
+    if senses.chart.even.is_some() {
+        return None;
+    }
     let mut run = under_way.or_else(|| RunUp::plan(wanted, driver, senses))?;
     let line = senses.chart.offset(run.start, run.beyond);
     if senses.way_to(run.beyond).dot(line) <= 0.0 {
@@ -85,7 +89,7 @@ impl RunUp {
     fn plan(wanted: Vec2, driver: &Driver, senses: &Senses) -> Option<Self> {
         /// The waypoints over which a current may stretch.
         const WIDEST: usize = 30;
-        if senses.chart.even.is_some() || !is_held_back(wanted, senses) {
+        if !is_held_back(wanted, senses) {
             return None;
         }
         let (from, mut is_in_it, mut beyond) = (senses.ship.position, false, None);

@@ -19,30 +19,38 @@ const COUNTDOWN: u32 = 150;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Landmark(Vec2, u32);
 
+/// What a spell of going nowhere calls for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    AnotherGoal,
+    NewShip,
+}
+
 impl Landmark {
     /// A ship that `means_to_stay` is not stuck.
-    pub(crate) fn watch(&mut self, age: Age, means_to_stay: bool, senses: &Senses) {
+    pub(crate) fn watch(
+        &mut self,
+        age: Age,
+        means_to_stay: bool,
+        senses: &Senses,
+    ) -> Option<Remedy> {
         if age.ticks == 0 || means_to_stay || senses.distance_to(self.0) > NOWHERE {
             *self = Self(senses.ship.position, age.ticks);
+            return None;
         }
-    }
-
-    fn stay(self, age: Age) -> Age {
-        let ticks = age.ticks.saturating_sub(self.1);
-        Age { ticks, ..age }
-    }
-
-    /// True for one look in each spell of going nowhere.
-    pub(crate) fn calls_for_another_goal(self, age: Age, senses: &Senses) -> bool {
-        let (stay, period) = (self.stay(age), senses.chart.ticks(STALLED).max(1));
-        stay.ticks >= period && stay.is_due(period)
-    }
-
-    /// A ship that is walled in on a base would only come back to it. It gives up all the same where
-    /// lives are limited, since the round could not end otherwise.
-    pub(crate) fn is_stranded(self, age: Age, senses: &Senses) -> bool {
-        self.stay(age).ticks > senses.chart.ticks(STRANDED)
-            && (senses.rules.limited_lives || !senses.chart.is_caged_base(senses.ship.position))
+        let (chart, ticks) = (senses.chart, age.ticks.saturating_sub(self.1));
+        let period = chart.ticks(STALLED).max(1);
+        if ticks < period {
+            return None;
+        }
+        // A ship that is walled in on a base would only come back to it. It gives up all the same
+        // where lives are limited, since the round could not end otherwise.
+        if ticks > chart.ticks(STRANDED)
+            && (senses.rules.limited_lives || !chart.is_caged_base(senses.ship.position))
+        {
+            return Some(Remedy::NewShip);
+        }
+        (Age { ticks, ..age }.is_due(period)).then_some(Remedy::AnotherGoal)
     }
 }
 

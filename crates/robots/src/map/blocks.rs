@@ -153,9 +153,8 @@ impl Walls for BlockWalls {
     }
 
     fn swallows(&self, obstacles: &Obstacles, place: Vec2, reach: Vec2) -> bool {
-        [place - reach, place + reach].into_iter().any(|point| {
-            matches!(block_at(obstacles.chart, point), Block::Wormhole(kind) if kind.is_entrance())
-        })
+        let is_entrance = |point| matches!(block_at(obstacles.chart, point), Block::Wormhole(kind) if kind.is_entrance());
+        is_entrance(place - reach) || reach != Vec2::ZERO && is_entrance(place + reach)
     }
 
     fn blocker(&self, obstacles: &Obstacles, place: Vec2) -> Option<Vec2> {

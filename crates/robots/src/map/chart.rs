@@ -102,7 +102,7 @@ impl Chart {
     }
 
     /// Whether a place is in a small cave that has a base, but no way to the map's other bases.
-    pub fn is_caged_base(&self, position: Vec2) -> bool {
+    pub(crate) fn is_caged_base(&self, position: Vec2) -> bool {
         /// The cells to each side beyond which a cave is not small.
         const REACH: i32 = 10;
         let (cells, middle) = (&self.cells, self.cells.at(position));
