@@ -21,18 +21,14 @@ pub(super) fn stars(depth: u8) -> Sketch {
     let (count, side, colour) = match depth {
         0 => (130, 1.0, Colour::hex(0x8f9cff).faded(0.5)),
         1 => (45, 2.0, Colour::hex(0x8fa8ff).faded(0.3)),
-        _ => (12, 2.0, Colour::hex(0xa8c8ff).faded(0.45)),
+        _ => (12, 2.0, Colour::hex(0x9cbcff).faded(0.6)),
     };
     let places = (0..count).map(|n| {
         let seed = u32::from(depth) << 16 | n << 1;
         (vec2(scatter(seed), scatter(seed + 1)) * STAR_FIELD).floor()
     });
-    let mut sketch = Sketch::new().colour(Colour::BLUE.faded(0.35));
-    for place in places.clone().filter(|_| depth > 1) {
-        sketch = sketch.glow(place + side / 2.0, Vec2::splat(8.0));
-    }
     let squares = places.map(|it| Rect::new(it, Vec2::splat(side)).corners());
-    sketch.colour(colour).tiles(squares)
+    Sketch::new().colour(colour).tiles(squares)
 }
 
 pub(super) fn flame(glows: bool) -> Sketch {
@@ -67,7 +63,7 @@ pub(super) fn shock_wave() -> Sketch {
 
 /// About its middle, with the ground above it.
 pub(super) fn lit_edge(length: f32, has_line: bool) -> Sketch {
-    let bands = [(16.0, 0.12), (9.5, 0.16), (4.5, 0.24)].into_iter();
+    let bands = [(13.0, 0.17), (6.0, 0.28)].into_iter();
     let wash = bands.fold(Sketch::new(), |sketch, (depth, opacity)| {
         let sketch = sketch.colour(Colour::hex(0xff7a2a).faded(opacity));
         sketch.tiles([Rect::new(-Vec2::X * length / 2.0, vec2(length, depth)).corners()])
@@ -84,8 +80,8 @@ pub(super) fn tracer() -> Sketch {
     Sketch::new()
         .colour(Colour::BLACK.faded(0.7))
         .convex(polygon(8, 4.2))
-        .colour(Colour::hex(0xa8d4ff).faded(0.75))
-        .glow((-4, 0), vec2(16.0, 7.0))
+        .colour(Colour::hex(0x8fc4ff).faded(0.42))
+        .convex([(4, 0), (1, 3), (-18, 0), (1, -3)])
         .colour(Colour::WHITE)
         .convex(polygon(8, 2.4))
 }
