@@ -186,6 +186,9 @@ impl Cockpit {
         if let Some(watching) = self.game.as_ref().and_then(|game| game.watching.as_ref()) {
             let act = |action| spectator::act(action, watching, link);
             actions = actions.into_iter().filter_map(act).collect();
+        } else if self.teacher.is_some() && actions.contains(&Action::Game(Key::Pause)) {
+            // The game's own pause would run the clock, or hover for the pilot. The help stops both.
+            actions = vec![Action::Help];
         } else {
             self.fly(&actions, press, link);
         }

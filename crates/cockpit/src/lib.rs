@@ -32,6 +32,7 @@ pub use class::{Class, next_lesson};
 pub use clock::local_time;
 pub use cockpit::Cockpit;
 pub use link::Link;
+pub use logbook::Counted;
 pub use options::Options;
 pub use teacher::medal_colour;
 pub use xpilot_records::Records;

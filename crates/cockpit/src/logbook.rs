@@ -23,9 +23,13 @@ pub(crate) struct Logbook {
     /// The tick at which a rule of flight was last changed.
     rules_since: u32,
     stopwatch: Stopwatch,
-    /// Of this game's rounds. A game's own results include them.
-    counted: Totals,
+    pub(crate) counted: Counted,
 }
+
+/// How much of a game is in the records already. A server counts from the game's start, also for a
+/// pilot who has left and come back.
+#[derive(Clone, Debug, Default)]
+pub struct Counted(Option<(MapId, Totals)>);
 
 impl Logbook {
     pub(crate) fn change_map(&mut self) {
@@ -36,6 +40,7 @@ impl Logbook {
         *self = Self {
             records,
             earned,
+            counted: std::mem::take(&mut self.counted),
             ..Self::default()
         };
     }
@@ -69,8 +74,9 @@ impl Logbook {
 
     /// For a game that is left before its end. The `tally` counts from that game's start.
     pub(crate) fn enter_unfinished(&mut self, tally: &Tally, game: &Game) {
-        let new = totals(tally).minus(self.counted);
-        self.counted = self.counted.plus(new);
+        let counted = self.take_counted(Some(totals(tally)), game);
+        let new = totals(tally).minus(counted);
+        self.counted.0 = Some((self.map_id(game).clone(), counted.plus(new)));
         self.enter(new, None, game);
     }
 
@@ -119,13 +125,23 @@ impl Logbook {
         let mut new = tally.map(totals).unwrap_or_default();
         (new.played, new.won) = (1, results.is_won_by(me).into());
         if results.contest == Contest::Game {
-            let rounds = std::mem::take(&mut self.counted);
-            new = new.minus(rounds);
+            new = new.minus(self.take_counted(Some(new), game));
             new.won = new.won.min(new.played);
         } else {
-            self.counted = self.counted.plus(new);
+            let counted = self.take_counted(None, game).plus(new);
+            self.counted.0 = Some((self.map_id(game).clone(), counted));
         }
         self.enter(new, None, game);
+    }
+
+    /// It is nothing on another map, or if the server's count of the `whole` game has begun anew. That
+    /// count may lag by a second, so only one that is far smaller is taken for new.
+    fn take_counted(&mut self, whole: Option<Totals>, game: &Game) -> Totals {
+        let size = |it: Totals| u64::from(it.kills) + u64::from(it.deaths) + u64::from(it.shots);
+        let counted = self.counted.0.take().filter(|(id, counted)| {
+            id == self.map_id(game) && whole.is_none_or(|whole| 2 * size(whole) >= size(*counted))
+        });
+        counted.map(|it| it.1).unwrap_or_default()
     }
 
     fn enter(&mut self, totals: Totals, lap: Option<Lap>, game: &Game) {

@@ -61,7 +61,7 @@ impl Window {
         self.0.into_state().unwrap().leave().unwrap();
     }
 
-    fn wait(&mut self, what: &str, mut is_done: impl FnMut(&mut Self) -> bool) {
+    pub(super) fn wait(&mut self, what: &str, mut is_done: impl FnMut(&mut Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(60);
         self.0.step();
         while !is_done(self) {

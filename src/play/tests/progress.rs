@@ -109,6 +109,15 @@ fn a_solo_game_ends_with_a_summary_and_counts_once() {
     window.tap("F6");
     window.reads("1 Ace, ");
     window.click("Play on");
+    window.tap("Escape");
+    window.click("Map editor");
+    let shots = || Some(files(&home).records().ok()?.maps().first()?.totals.shots);
+    window.wait("the records", |_| shots().is_some());
+    let fired = shots();
+    window.click("Close");
+    window.sees("the game again", |_| true);
+    let back = window.screens().game().unwrap().view.tick;
+    window.sees("a while", |game| game.view.tick > back + 20);
     window.tap("F6");
     window.click("Leave");
     window.reads("1/11 Lift off");
@@ -124,5 +133,10 @@ fn a_solo_game_ends_with_a_summary_and_counts_once() {
             && window.0.query_by_label("Classic").is_none()
     );
     window.quit();
-    assert!(files(&home).records().unwrap().maps()[0].totals.shots > 10);
+    // A few may have been missing from the server's count at first, and none may count twice.
+    let (fired, kept) = (fired.unwrap(), shots().unwrap());
+    assert!(
+        fired > 10 && (fired..2 * fired).contains(&kept),
+        "{fired}, {kept}"
+    );
 }

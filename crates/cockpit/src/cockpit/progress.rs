@@ -8,9 +8,9 @@ use xpilot_records::Records;
 use xpilot_school::{Lesson, Report, Subject};
 
 use super::{Cockpit, situation};
-use crate::Link;
 use crate::sound::Sound;
 use crate::teacher::Teacher;
+use crate::{Counted, Link};
 
 impl Cockpit {
     /// All that is kept, with what has been earned here.
@@ -21,6 +21,11 @@ impl Cockpit {
     /// What has been earned and not yet [taken](Self::take_earned) is added to them.
     pub fn set_records(&mut self, mut records: Records) {
         records.add(&self.logbook.earned);
+        if let Some(teacher) = &mut self.teacher
+            && !matches!(teacher.report.subject, Subject::Pass(_))
+        {
+            teacher.best = records.lesson(&teacher.lesson.id);
+        }
         self.logbook.records = records;
         self.redraw();
     }
@@ -42,9 +47,9 @@ impl Cockpit {
         }
     }
 
-    /// For a cockpit that goes from a [`Class`](crate::Class) to a game.
-    pub fn leave_class(&mut self) {
-        self.teacher = None;
+    /// Pass it on to the cockpit with which the pilot comes back to the same game.
+    pub fn counted_mut(&mut self) -> &mut Counted {
+        &mut self.logbook.counted
     }
 
     /// As [`follow`](Self::follow), in a lesson.

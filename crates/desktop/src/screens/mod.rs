@@ -14,6 +14,7 @@ use std::time::Duration;
 use eframe::egui::{Context, Ui, ViewportCommand};
 use xpilot_client::controls::Keysym;
 use xpilot_client::{Game, State};
+use xpilot_cockpit::Counted;
 use xpilot_editors::Editor;
 use xpilot_pilot::Tally;
 use xpilot_scene::Scene;
@@ -77,6 +78,10 @@ pub struct Screens {
     adopted: Settings,
     saver: SettingsSaver,
     keeper: RecordKeeper,
+    /// Of the game at the venue, while the pilot is away from it.
+    counted: Counted,
+    /// Of the pilot's own game, as they were when it was last seen.
+    tallies: Vec<Tally>,
     screen: Screen,
     /// The game that closing an editor leads back to. It is dropped after the flight.
     venue: Option<Venue>,
@@ -118,6 +123,8 @@ impl Screens {
             role: Role::Pilot,
             recorder: None,
             overlay: None,
+            counted: Counted::default(),
+            tallies: Vec::new(),
             leaving: None,
             menu: Menu::default(),
             talk: Talk::default(),

@@ -29,6 +29,7 @@ impl Screens {
         let is_solo =
             matches!(&self.venue, Some(Venue::Own(server)) if server.invitation().is_none());
         let (cockpit, keeper) = (&mut flight.cockpit, &self.keeper);
+        cockpit.counted_mut().clone_from(&self.counted);
         cockpit.set_records(keeper.records.clone());
         cockpit.options.offers_school = is_solo && keeper.records.is_newcomer();
         cockpit
@@ -41,6 +42,13 @@ impl Screens {
         let fault = self.keeper.follow().map(|it| it.message.clone());
         if let Screen::Game(flight) = &mut self.screen {
             fault.iter().for_each(|words| flight.cockpit.tell(words));
+            match (&self.venue, flight.game()) {
+                (Some(Venue::Own(server)), Some(_)) => self.tallies = server.tallies(),
+                // The map is changing, and the cockpit still has the old game.
+                _ => flight
+                    .cockpit
+                    .leave_game(&std::mem::take(&mut self.tallies)),
+            }
             if let Some(earned) = flight.cockpit.take_earned() {
                 self.keeper.add(earned);
             }
@@ -49,10 +57,15 @@ impl Screens {
 
     /// For a flight that is about to end.
     pub(super) fn settle_records(&mut self) {
-        if let (Screen::Game(flight), Some(Venue::Own(server))) = (&mut self.screen, &self.venue) {
-            flight.cockpit.leave_game(&server.tallies());
-        }
         self.keep_records();
+        if let Screen::Game(flight) = &mut self.screen {
+            let cockpit = &mut flight.cockpit;
+            cockpit.leave_game(&std::mem::take(&mut self.tallies));
+            self.counted = cockpit.counted_mut().clone();
+            if let Some(earned) = cockpit.take_earned() {
+                self.keeper.add(earned);
+            }
+        }
     }
 
     /// If the choice leaves a solo game in which the pilot has fought.

@@ -200,6 +200,7 @@ impl Screens {
     pub(super) fn move_to(&mut self, venue: Venue, role: Role) {
         self.go(Screen::Gone(Ok(())));
         (self.venue, self.role) = (Some(venue), role);
+        self.counted = Default::default();
         self.go_home();
     }
 

@@ -15,7 +15,7 @@ use crate::{Colour, Emblem, Layout, LegendEntry, Text};
 /// These are in the HUD's units, for a canvas that has room for them.
 const LETTERS: f32 = 13.0;
 const LINE: f32 = 15.0;
-const CELL: Vec2 = vec2(350.0, 52.0);
+const CELL: Vec2 = vec2(380.0, 52.0);
 const PICTURE: f32 = 48.0;
 /// Round the cells. The title and the footer are within it.
 const BORDER: Vec2 = vec2(12.0, 40.0);
