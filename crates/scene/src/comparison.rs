@@ -6,7 +6,7 @@ use std::mem::discriminant;
 use glam::Vec2;
 use xpilot_formats::Map;
 use xpilot_pilot::View;
-use xpilot_pilot::view::{Object, ObjectKind, Shot, ShotKind};
+use xpilot_pilot::view::{Object, ObjectKind, Ship, Shot, ShotKind};
 
 use crate::places::in_pixels;
 
@@ -63,6 +63,7 @@ impl<'a> Comparison<'a> {
         (before.iter())
             .filter(|was| !now.iter().any(|is| is.pilot == was.pilot))
             .filter(|was| self.has_burst(self.later(was.position, was.velocity)))
+            .filter(|was| !self.now.has_velocities || self.has_debris(was))
             .map(|was| was.position)
             .collect()
     }
@@ -85,6 +86,16 @@ impl<'a> Comparison<'a> {
             }
         }
         blasts
+    }
+
+    /// An engine that starts also adds sparks, but throws them only astern.
+    fn has_debris(&self, ship: &Ship) -> bool {
+        let place = self.later(ship.position, ship.velocity);
+        let ahead = self.now.sparks.iter().filter(|it| {
+            self.distance(place, it.position) < BURST.1
+                && (it.velocity - ship.velocity).dot(ship.heading.unit()) > 0.0
+        });
+        ahead.count() >= BURST.0 / 2
     }
 
     fn has_burst(&self, place: Vec2) -> bool {

@@ -138,3 +138,16 @@ fn ships_of_two_enemy_teams_bear_their_numbers_even_with_names_off() {
         assert_eq!(Vec::from_iter(texts.map(|it| it.text.as_str())), labels);
     }
 }
+
+#[test]
+fn a_ship_that_starts_its_engine_and_cloaks_has_not_exploded() {
+    for (way, has_exploded) in [(-5.0, false), (5.0, true)] {
+        let (mut scene, mut view) = (scene_of(40, true, &[]), view());
+        (view.has_velocities, view.ships) = (true, vec![ship(2, centre_of(CELL))]);
+        show(&mut scene, &view, |_| ());
+        (view.tick, view.ships) = (101, Vec::new());
+        view.sparks = sparks(10, centre_of(CELL), Vec2::Y * way);
+        show(&mut scene, &view, |_| ());
+        assert_eq!(!fires(&scene).is_empty(), has_exploded);
+    }
+}

@@ -74,7 +74,9 @@ impl Effects {
         let ships = comparison.exploded_ships().into_iter().map(|at| (at, 1.0));
         for (at, size) in ships.chain(comparison.blasts().into_iter().map(|at| (at, 0.65))) {
             let is_known = |it: &Explosion| now - it.time < 2.0 && distance(it.at, at) < 30.0;
-            if !self.explosions.iter().any(is_known) {
+            // A view tells of targets all over the map.
+            let is_near = distance(view.centre, at) <= view.size.as_vec2().length() / 2.0;
+            if (is_near || view.size.x == 0) && !self.explosions.iter().any(is_known) {
                 let time = now;
                 self.explosions.push(Explosion { at, size, time });
                 shake = shake.max(BLAST_SHAKE * (1.0 - distance(view.centre, at) / FELT_WITHIN));
