@@ -33,7 +33,26 @@ pub fn load(layers: &Layers) -> Loaded {
         let help = "its line must be `password: ` or `joinPassword: `, and then the password";
         (loaded.diagnostics).push(Diagnostic::error("no-password", message).with_help(help));
     }
+    if loaded.host.join_password.is_empty() && means_to_be_private(&loaded.host) {
+        let message =
+            "the file that passwordFileName names speaks of joinPassword, but does not set it";
+        let help = "it needs a line of its own: `joinPassword: ` and then the password";
+        (loaded.diagnostics).push(Diagnostic::error("no-password", message).with_help(help));
+    }
     loaded
+}
+
+/// A slip in the password file must not leave a club's game open to everyone.
+fn means_to_be_private(host: &Host) -> bool {
+    let name = Some(&host.password_file_name).filter(|it| !it.is_empty());
+    let file = name.and_then(|it| files::read(it.as_ref()).ok());
+    file.is_some_and(|file| {
+        let lines = file.text().split(['\r', '\n']).map(str::trim);
+        let mut lines = lines
+            .filter(|it| !it.starts_with('#'))
+            .map(str::to_lowercase);
+        lines.any(|line| line.starts_with("jo") || line.contains("joinpass"))
+    })
 }
 
 /// Has the bans kept in the config folder, unless the host has named a file for them.

@@ -241,6 +241,12 @@ impl Line {
                             .with_help(help),
                     );
                 }
+                // The menu starts each game before the last has let go of its files.
+                if page.is_none() && layers.has_flag("rankingsFileName") {
+                    let error =
+                        Diagnostic::error("no-rankings", "the window's own games keep no rankings");
+                    return Err(error.with_help("start the server with `xpilots -rankings FILE`"));
+                }
                 for name in ["port", "joinPassword"] {
                     if let Some(value) = self.settings.remove(name) {
                         layers.set(name, value.text())?;

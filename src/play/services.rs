@@ -2,7 +2,7 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use xpilot_client::OwnerKey;
 use xpilot_desktop::editors::{self, Browse, MapEditor, ShipEditor};
@@ -11,6 +11,7 @@ use xpilot_formats::options::Layers;
 use xpilot_formats::{Diagnostic, Map, Ship, Source};
 use xpilot_pilot::Tally;
 use xpilot_records::Records;
+use xpilot_server::Handle;
 use xpilot_settings::{Settings, Solo};
 use xpilot_workshop::own_files::OwnFiles;
 
@@ -88,6 +89,8 @@ pub(super) struct Program {
     pub(super) public_address: SocketAddr,
     /// Whom a search of the local network calls, in turn.
     pub(super) neighbours: Vec<Ipv4Addr>,
+    /// The game of one's own that is running, whose password to join the next one takes over.
+    present_game: Mutex<Weak<Handle>>,
 }
 
 impl Program {
@@ -99,6 +102,7 @@ impl Program {
             public_address: own::USUAL_ADDRESS,
             // A server on loopback hears no broadcast.
             neighbours: vec![Ipv4Addr::BROADCAST, Ipv4Addr::LOCALHOST],
+            present_game: Mutex::default(),
         }
     }
 
@@ -120,6 +124,7 @@ impl Program {
                 game.announce()?;
                 let program = Self {
                     public_address: game.public_address,
+                    present_game: Mutex::new(Arc::downgrade(&game.handle)),
                     ..Self::new(home, pilot, flags)
                 };
                 Ok((program, opening(Venue::Own(Box::new(game)))))
@@ -165,14 +170,21 @@ impl Program {
 
 impl Services for Program {
     fn start(&self, solo: &Solo, will_open: bool) -> Result<Box<dyn OwnServer>, Diagnostic> {
+        let mut present = (self.present_game.lock()).unwrap_or_else(PoisonError::into_inner);
+        let mut flags = self.flags.clone();
+        if let Some(summary) = present.upgrade().map(|it| it.summary()) {
+            let password = summary.join_password.as_ref();
+            flags.set("joinPassword", password.map_or("", |it| it.reveal()))?;
+        }
         let game = OwnGame::next(
-            &self.flags,
+            &flags,
             solo,
             will_open,
             self.public_address,
             self.home.folder.as_deref(),
-        );
-        Ok(Box::new(game?))
+        )?;
+        *present = Arc::downgrade(&game.handle);
+        Ok(Box::new(game))
     }
 
     fn serve(&self, test: &editors::TestFlight) -> Result<Box<dyn OwnServer>, Diagnostic> {

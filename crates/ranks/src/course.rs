@@ -1,9 +1,10 @@
 //! Which laps can be compared, and the fastest of them.
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use xpilot_formats::Map;
-use xpilot_formats::map::Terrain;
-use xpilot_formats::options::Rules;
+use xpilot_formats::map::{Role, Terrain, ThingKind};
+use xpilot_formats::options::{self, Host, Rules};
 use xpilot_wire::Badge;
 
 use crate::Day;
@@ -11,38 +12,76 @@ use crate::Day;
 /// How many pilots' laps a course keeps.
 const MAX_LAPS: usize = 100;
 
-/// A map's name, walls and checkpoints, with the rules that matter most to a lap's time.
+/// The rules that make a lap quicker or slower. The pace is not among them, since a ship flies alike
+/// at each. Any change to this list, or to how a map is digested, orphans every stored record.
+const LAP_RULES: &str = "\
+    gravity gravityAngle gravityPointSource gravityPoint gravityClockwise gravityAnticlockwise \
+    friction blockFriction coriolis edgeBounce shipMass minItemMass allowShields \
+    playerWallBounceBrakeFactor maxShieldedWallBounceSpeed maxUnshieldedWallBounceSpeed \
+    constantSpeed legacyMode ngControls afterburnerPowerMult playerWallBounceType playerWallFriction \
+    checkpointRadius ballrace ballraceConnected initialAfterburners initialEmergencyThrusts initialFuel";
+
+/// A digest of a map's walls and things, and of the rules of flight there.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Course(pub(crate) String);
 
 impl Course {
-    /// Stored laps are found by what this gives, so it must never change.
-    pub fn of(map: &Map, rules: &Rules) -> Self {
-        let mut sum = crc32fast::Hasher::new();
-        let mut add = |pair: [i32; 2]| sum.update(pair.map(i32::to_be_bytes).as_flattened());
-        match map.terrain() {
-            Terrain::Blocks(grid) => {
-                let walls = grid.cells().filter(|(_, block)| block.is_solid());
-                walls.for_each(|(cell, _)| add(cell.into()));
-            }
-            Terrain::Polygons(plan) => {
-                let corners = plan.polygons.iter().flat_map(|it| &it.vertices);
-                corners.for_each(|corner| add(corner.position.into()));
+    /// An original server does not tell its `rules`, so its maps have records of their own.
+    pub fn of(map: &Map, rules: Option<&Rules>) -> Self {
+        let mut digest = Sha256::new();
+        for number in numbers(map) {
+            digest.update(number.to_le_bytes());
+        }
+        if let Some(grid) = map.blocks() {
+            digest.update(String::from_iter(grid.cells().map(|it| it.1.symbol())));
+        }
+        if let Some(rules) = rules {
+            let host = Host::default();
+            digest.update(rules.ticks_per_second().to_le_bytes());
+            for spec in LAP_RULES.split(' ').filter_map(options::find) {
+                digest.update(format!("{};", spec.get(rules, &host)));
             }
         }
-        (map.checkpoints().iter()).for_each(|it| add(it.position.into()));
-        for rule in [
-            rules.ticks_per_second(),
-            rules.gravity,
-            rules.gravity_angle,
-            rules.friction,
-            rules.ship_mass,
-            rules.checkpoint_radius,
-        ] {
-            sum.update(&rule.to_be_bytes());
-        }
-        Self(format!("{:08x} {:.80}", sum.finalize(), map.name()))
+        Self(format!("{:x}", digest.finalize())[..24].to_owned())
     }
+
+    pub fn digest(&self) -> &str {
+        &self.0
+    }
+}
+
+/// All but the blocks. Colours, textures and decoration on a polygon map do not count.
+fn numbers(map: &Map) -> Vec<i32> {
+    let (extent, size) = (map.extent(), map.extent().size());
+    let mut numbers = vec![size.x, size.y, extent.wraps().into(), map.mode() as i32];
+    if let Terrain::Polygons(terrain) = map.terrain() {
+        for polygon in terrain.polygons.iter().filter(|it| it.role != Role::Decor) {
+            let kind = match polygon.role {
+                Role::FrictionArea(friction) => friction.to_bits() as i32,
+                role => (role == Role::Wall).into(),
+            };
+            numbers.extend([kind, polygon.vertices.len() as i32]);
+            numbers.extend(
+                polygon
+                    .vertices
+                    .iter()
+                    .flat_map(|it| it.position.to_array()),
+            );
+        }
+        for thing in &terrain.things {
+            let force = match thing.kind {
+                ThingKind::Gravity { force, .. } => force,
+                _ => 0.0,
+            };
+            numbers.extend([thing.position.x, thing.position.y, force.to_bits() as i32]);
+        }
+    }
+    numbers.extend(
+        map.checkpoints()
+            .iter()
+            .flat_map(|it| it.position.to_array()),
+    );
+    numbers
 }
 
 /// A pilot's fastest lap, as it is shown.
@@ -96,5 +135,17 @@ impl Laps {
         let before = self.fastest.len();
         self.fastest.retain(|it| it.1 != badge.0);
         self.fastest.len() < before
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_is_that_of_a_rule() {
+        for name in LAP_RULES.split(' ') {
+            assert!(options::find(name).expect(name).is_rule(), "{name}");
+        }
     }
 }

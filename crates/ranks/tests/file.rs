@@ -25,7 +25,7 @@ fn pilot(number: u8, nick: &str) -> Pilot {
 fn course() -> Course {
     let text = "mapName: Ring\ntiming: yes\nmapData: \\multiline: End\nxA B_x\nEnd\n";
     let loaded = map::load(&Source::new("ring", text), &Layers::default());
-    Course::of(&loaded.map.unwrap(), &loaded.rules)
+    Course::of(&loaded.map.unwrap(), Some(&loaded.rules))
 }
 
 fn fill(path: &Path) -> Rankings {

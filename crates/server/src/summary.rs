@@ -7,6 +7,7 @@ use xpilot_formats::map::Team;
 use xpilot_formats::{Map, Ship};
 use xpilot_pilot::{Pace, Player, Tally};
 use xpilot_ranks::Board;
+use xpilot_wire::secret::Password;
 
 use crate::ships::ShipPolicy;
 
@@ -43,6 +44,8 @@ pub struct Summary {
     pub is_locked: bool,
     /// Whether it takes a password to join. Strangers are then to see no names, nor the message of the day.
     pub is_private: bool,
+    /// That password, for a game that is to follow this one. Show it to nobody.
+    pub join_password: Option<Password>,
     /// The message of the day, in printable lines.
     pub motd: Arc<str>,
     /// If the server keeps rankings. The laps are those of this map.

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::net::{TcpListener, UdpSocket};
 
+use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 use xpilot_settings::Solo;
 
@@ -69,4 +70,63 @@ fn a_private_game_is_found_on_a_metaserver_joined_with_its_password_and_its_mess
     window.quit();
     let stored = fs::read_to_string(home.path().join("xpilot/settings")).unwrap();
     assert!(stored.contains(&port.to_string()) && !stored.contains("xyzzy"));
+}
+
+#[test]
+fn a_password_that_was_set_in_the_game_outlasts_another_map_from_the_menu() {
+    let home = TempDir::new().unwrap();
+    let mut window = Window::open(&home, "-map serpent -robots 0");
+    window.tap("m");
+    window.paste("/set joinPassword xyzzy");
+    window.tap("Return");
+    window.reads("joinPassword is set");
+    window.tap("Escape");
+    window.click("Host");
+    window.click("Open this game to friends");
+    let is_private = |window: &Window| {
+        let invitation = window
+            .0
+            .get_by_label_contains("Listening on")
+            .value()
+            .unwrap();
+        let address = invitation
+            .split(' ')
+            .find_map(|word| word.parse().ok())
+            .unwrap();
+        xpilot_client::inquiry::status(address)
+            .unwrap()
+            .text
+            .contains("needs a password")
+    };
+    assert!(is_private(&window));
+    // The server renews its summary four times a second.
+    window.reads("Paused.");
+    window.click("Play");
+    window.click("Harbours");
+    window.sees("the next map", |game| game.map.name() == "Harbours");
+    window.tap("Escape");
+    window.click("Host");
+    assert!(is_private(&window));
+}
+
+#[test]
+fn a_password_file_with_a_slip_in_its_password_to_join_stops_the_server() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (text, is_refused) in [
+        ("password: joiner\n# joinPassword: b", false),
+        ("joinPassword: b", false),
+        ("password: a\njoinPasword: b", true),
+        ("password: ajoinPassword: b", true),
+    ] {
+        fs::write(&file, text).unwrap();
+        let mut layers = xpilot_formats::options::Layers::stock();
+        layers
+            .set("passwordFileName", file.path().to_str().unwrap())
+            .unwrap();
+        assert_eq!(
+            crate::host::load(&layers).has_errors(),
+            is_refused,
+            "{text}"
+        );
+    }
 }

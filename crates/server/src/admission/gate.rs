@@ -47,19 +47,24 @@ impl Gate {
         }
     }
 
+    /// Gives whether it is a new one.
+    pub(crate) fn follow(&mut self, password: &str) -> bool {
+        let is_new = self.password != password;
+        if is_new {
+            (self.password, self.changes) = (password.to_owned(), self.changes + 1);
+            self.claims.clear();
+        }
+        is_new
+    }
+
     /// What to answer a request to enter with, or `None` if it has a pass.
     pub(crate) fn hear(
         &mut self,
         now: Instant,
         (from, machine): (SocketAddr, Machine),
         (knock, nick): (Option<&Knock>, &str),
-        password: &str,
         limits: &mut Limits,
     ) -> Option<GateReply> {
-        if self.password != password {
-            (self.password, self.changes) = (password.to_owned(), self.changes + 1);
-            self.claims.clear();
-        }
         let period = (now - self.started).as_secs() / PERIOD.as_secs();
         let [cookies, passes] = ["cookie", "pass"].map(|kind| {
             let number =

@@ -71,6 +71,11 @@ impl Admission {
         Self { door, logins, port }
     }
 
+    /// All who wait, or are on their way in, must ask again.
+    pub(crate) fn forget_newcomers(&mut self, now: Instant) {
+        (self.logins, self.door.queue) = (Logins::new(self.door.salt), Queue::new(now));
+    }
+
     /// Whether a request to enter is to go unanswered. It may be the very one that began the
     /// connection at its address, and to admit it would end that connection.
     pub(crate) fn is_stale(

@@ -64,6 +64,16 @@ impl Core {
         }
     }
 
+    /// A new one shuts out all who have no seat. A spectator has no name by which to be kicked.
+    pub(super) fn follow_join_password(&mut self, now: Instant) {
+        let password = self.game.join_password();
+        if self.gate.follow(password.unwrap_or_default()) && password.is_some() {
+            self.admission.forget_newcomers(now);
+            let reason = Some("the game has a new password");
+            (self.listeners.spectators).dismiss_each(&mut self.outbox, |_| reason);
+        }
+    }
+
     /// The answer to one who has yet to prove the password of a private game.
     fn stop_at_gate(
         &mut self,
@@ -72,7 +82,8 @@ impl Core {
         guest: &Guest,
         (request, asked): (&Request, &Application),
     ) -> Option<Answer> {
-        let (password, limits) = (self.game.join_password()?, &mut self.limits);
+        self.follow_join_password(now);
+        let limits = self.game.join_password().and(Some(&mut self.limits))?;
         let (machine, nick) = (guest.machine, guest.identity.nick.as_str());
         if !guest.dialect.uses(Extensions::GATE | Extensions::PILOT) {
             let why = "the game is private, and this client cannot give its password";
@@ -80,7 +91,7 @@ impl Core {
             return Some(Answer::refuse(request, Refusal::LOCKED, Some(why.into())));
         }
         let knock = asked.introduction.as_ref().and_then(|it| it.knock.as_ref());
-        let reply = (self.gate).hear(now, (from, machine), (knock, nick), password, limits);
+        let reply = (self.gate).hear(now, (from, machine), (knock, nick), limits);
         reply.map(Answer::Gate)
     }
 

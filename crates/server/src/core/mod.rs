@@ -16,7 +16,7 @@ use xpilot_formats::printable;
 use xpilot_pilot::View;
 use xpilot_replay::Take;
 use xpilot_sim::{Command, Event};
-use xpilot_wire::secret::OwnerKey;
+use xpilot_wire::secret::{OwnerKey, Password};
 
 use crate::admission::{Admission, Gate, Lock, Seats};
 use crate::changes::Changer;
@@ -217,6 +217,7 @@ impl Core {
             allows_viewing: world.rules().allow_viewing,
             is_locked: self.admission.door.lock != Lock::Open,
             is_private: self.game.join_password().is_some(),
+            join_password: Password::new(&self.game.host.join_password),
             motd: Arc::clone(&self.motd),
             ranking: self.ranker.as_ref().map(|it| Arc::clone(&it.board)),
             is_paused: self.is_frozen(),

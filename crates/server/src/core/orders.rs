@@ -158,7 +158,7 @@ impl Core {
             Order::Team(team) => self.changer().move_to(now, pilot, team)?,
             Order::Unban(name) => bans::unban(pilot, &name, denied, listeners)?,
             Order::Unrank(name) => {
-                (self.ranker.as_mut().ok_or(NO_RANKINGS)?).remove(pilot, name, &listeners.roster);
+                (self.ranker.as_mut().ok_or(NO_RANKINGS)?).remove(pilot, &name, &listeners.roster);
             }
         }
         Ok(())

@@ -88,6 +88,7 @@ impl Core {
     fn tend_connections(&mut self, now: Instant) {
         self.machines.forget(now);
         self.limits.forget(now);
+        self.follow_join_password(now);
         // An idle original speaks only every 5 s, but it acknowledges any news at once.
         let quiet = (self.listeners.peers.iter()).filter(|peer| peer.needs_calling(now));
         for id in quiet.filter_map(Peer::pilot).collect::<Vec<_>>() {

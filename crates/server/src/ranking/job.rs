@@ -30,7 +30,7 @@ pub(super) enum Errand {
     Remove {
         operator: PilotId,
         by: String,
-        name: String,
+        whose: Whose,
     },
 }
 
@@ -94,7 +94,8 @@ impl RankKeeper {
         for errand in jobs.into_iter().flat_map(|job| job.0) {
             match errand {
                 Errand::Course(map, rules) => {
-                    self.course = (map.mode() == Mode::Race).then(|| Course::of(&map, &rules));
+                    self.course =
+                        (map.mode() == Mode::Race).then(|| Course::of(&map, Some(&rules)));
                 }
                 Errand::Deed(deed) => self.rankings.note(&deed, today),
                 Errand::Lap(pilot, millis) => {
@@ -107,7 +108,11 @@ impl RankKeeper {
                 }
                 Errand::Show(asker, whose) => reply(asker, self.show(whose)),
                 Errand::ShowBoard(asker) => reply(asker, top(&self.board())),
-                Errand::Remove { operator, by, name } => reply(operator, self.remove(&name, &by)),
+                Errand::Remove {
+                    operator,
+                    by,
+                    whose,
+                } => reply(operator, self.remove(whose, &by)),
             }
         }
         self.save();
@@ -172,17 +177,26 @@ impl RankKeeper {
         ))
     }
 
-    fn remove(&mut self, name: &str, by: &str) -> Vec<String> {
-        let found = self.rankings.find(name);
-        let mut lines = self.list(name, &found);
-        match found[..] {
-            [] => {}
-            [badge] => {
-                self.rankings.remove(badge);
-                log_deed(&format!("{by} has removed the record {}", lines[0]));
-                lines.push("That record is removed, with its laps.".to_owned());
-            }
-            _ => lines.push("Nothing is removed. Say which one, with /unrank #NUMBER.".to_owned()),
+    /// A pilot who has taken a name must not cost its absent owner their record.
+    fn remove(&mut self, whose: Whose, by: &str) -> Vec<String> {
+        let (name, meant) = match whose {
+            Whose::Ranked(Pilot { badge, nick }) => (nick, Some(badge)),
+            Whose::Unranked(nick) => (nick, None),
+            Whose::Named(name) => match self.rankings.find(&name)[..] {
+                [only] => (name, Some(only)),
+                _ => (name, None),
+            },
+        };
+        if let Some((badge, record)) = meant.and_then(|it| Some((it, self.describe(it)?))) {
+            self.rankings.remove(badge);
+            log_deed(&format!("{by} has removed the record {record}"));
+            return vec![record, "That record is removed, with its laps.".to_owned()];
+        }
+        let found = self.rankings.find(&name);
+        let mut lines = self.list(&name, &found);
+        if !found.is_empty() {
+            let why = "Nothing is removed, since that may be another pilot's. Say /unrank #NUMBER.";
+            lines.push(why.to_owned());
         }
         lines
     }

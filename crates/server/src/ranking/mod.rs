@@ -173,24 +173,37 @@ impl Ranker {
         })
     }
 
-    /// `/rank`. A pilot in the game is known by their badge, so that a name shows nobody else's record.
-    pub(crate) fn show(&mut self, asker: PilotId, name: &str, roster: &Roster) {
+    /// A pilot in the game is known by their badge, so that a name leads to nobody else's record.
+    fn whose(&self, asker: PilotId, name: &str, roster: &Roster) -> Whose {
         let present = match name {
             "" => roster.get(asker),
+            _ if name.starts_with('#') => None,
             _ => talk::called(name, &Vec::from_iter(roster.pilots())),
         };
-        let whose = match present.map(|it| (self.pilot(it.id, roster), it)) {
+        match present.map(|it| (self.pilot(it.id, roster), it)) {
             Some((Some(pilot), _)) => Whose::Ranked(pilot),
             Some((None, player)) => Whose::Unranked(player.nick.clone()),
             None => Whose::Named(name.to_owned()),
-        };
+        }
+    }
+
+    /// `/rank`.
+    pub(crate) fn show(&mut self, asker: PilotId, name: &str, roster: &Roster) {
+        let whose = self.whose(asker, name, roster);
         self.errands.push(Errand::Show(asker, whose));
         (self.errands).extend(name.is_empty().then_some(Errand::ShowBoard(asker)));
     }
 
     /// `/unrank`.
-    pub(crate) fn remove(&mut self, operator: PilotId, name: String, roster: &Roster) {
-        let by = roster.nick(operator).to_owned();
-        self.errands.push(Errand::Remove { operator, by, name });
+    pub(crate) fn remove(&mut self, operator: PilotId, name: &str, roster: &Roster) {
+        let (by, whose) = (
+            roster.nick(operator).to_owned(),
+            self.whose(operator, name, roster),
+        );
+        self.errands.push(Errand::Remove {
+            operator,
+            by,
+            whose,
+        });
     }
 }

@@ -132,6 +132,7 @@ fn the_owner_needs_no_password_and_a_new_one_shuts_the_old_out_at_the_next_map()
     let mut login = with(PASSWORD, Login::new("Ace"));
     login.owner_key = Some(OwnerKey::random());
     let (ace, boss) = (net.join_as(login), owner(&mut net, "Boss"));
+    let eye = net.join_as(with(PASSWORD, spectator()));
     net.overheard = Some(Vec::new());
     assert!(
         net.ask(boss, "/set joinPassword new-eel")
@@ -139,6 +140,7 @@ fn the_owner_needs_no_password_and_a_new_one_shuts_the_old_out_at_the_next_map()
     );
     assert!(!was_on_the_wire(&net, "-eel"));
     assert_eq!(own_row(&net, ace).nick, "Ace");
+    assert!(net.farewell(eye).to_string().contains("a new password"));
     net.clients[boss].talk("/map teams");
     net.run(3.0);
     assert_eq!(net.game(boss).map.name(), "teams");

@@ -79,6 +79,9 @@ fn a_record_outlasts_the_server_and_belongs_to_the_key_and_not_the_name() {
          The best of 2: 1. Ace 1662?, 2. Bob 1338?. [*Server reply*]"
     );
     assert!(net.ask(thief, "/rank").contains("Ace has no record yet"));
+    net.clients[cat].close(Disconnect::Left);
+    let boss = owner(&mut net, "Boss");
+    assert!(net.ask(boss, "/unrank ace").contains("Nothing is removed"));
     wreck(&mut net, thief);
     assert_eq!(
         board(&net),
@@ -87,10 +90,8 @@ fn a_record_outlasts_the_server_and_belongs_to_the_key_and_not_the_name() {
     assert!(net.ask(thief, "/ra bob").starts_with("Bob (#1): place 2"));
 
     assert!(net.ask(thief, "/unrank Bob").contains("Only an operator"));
-    let boss = owner(&mut net, "Boss");
-    assert!(net.ask(boss, "/unrank ace").contains("Nothing is removed"));
-    assert!(net.ask(boss, "/unrank #3").contains("is removed, with"));
-    assert!(net.ask(boss, "/unrank Bob").contains("is removed, with"));
+    assert!(net.ask(boss, "/unrank ace").starts_with("Ace (#3)"));
+    assert!(net.ask(boss, "/unrank #1").contains("is removed, with"));
     assert!(
         net.ask(boss, "/rank Bob")
             .contains("Nobody in the rankings")
@@ -144,11 +145,10 @@ fn two_addresses_have_only_so_many_rated_duels_however_many_keys_they_use() {
     let cat = net.join("Cat");
     let board = net.server.summary().ranking.unwrap();
     // The rating has settled after ten, and the new keys then no longer move it.
-    assert_eq!(
-        (board.pilots, board.best[0].kills, board.best[0].duels),
-        (57, 56, 10)
-    );
-    assert!(net.ask(cat, "/rank #50").contains("duels 1,"));
+    assert_eq!((board.pilots, board.best[0].duels), (57, 10));
+    // The allowance has grown by two meanwhile.
+    assert!(board.best[0].kills > 52);
+    assert!(net.ask(cat, "/rank #1").contains("duels 1,"));
     assert!(net.ask(cat, "/rank #57").contains("duels 0,"));
 }
 

@@ -117,7 +117,8 @@ impl JoinPage {
 
         if choice.is_some() {
             // The last game's password is not offered to this one.
-            data.startup.settings.login.join_password = Password::new(&self.password);
+            data.startup.settings.login.join_password =
+                Password::new(&std::mem::take(&mut self.password));
         }
         if let Some((name, role)) = chosen {
             let (services, server) = (Arc::clone(data.services), name.clone());
