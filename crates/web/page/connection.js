@@ -3,11 +3,13 @@
 /** @import { FromPage, Screen, ToPage } from "./messages.js" */
 
 import { find, recall, recallInTab, remember } from "./dom.js";
+import * as password from "./password.js";
 
 /**
  * @typedef {{ name: string, ship: string, team: number | null }} Choice
  * @typedef {Choice & { watch: boolean, lesson: string | null }} Pilot
- * @typedef {{ type: "join", ticket: string, visit: number, key: string } & Pilot & Screen
+ * @typedef {{ type: "join", ticket: string, visit: number, key: string, password: string }
+ *     & Pilot & Screen
  *   | { type: "change" } & Choice} Entry
  *
  * @typedef {{ type: "standing" } & Omit<Pilot, "ship">} Standing
@@ -56,8 +58,8 @@ function newSecret() {
 }
 
 /** By this the server knows a pilot who comes back, even after the browser has been closed. */
-const key = recall("key") ?? newSecret();
-export const isFirstVisit = recall("key") === null;
+const storedKey = () => recall("key") ?? "";
+export const isFirstVisit = !storedKey();
 
 /**
  * The ticket is this tab's secret, and a visit lasts from Play to Leave. They are stored only from
@@ -103,7 +105,7 @@ export class Connection {
     this.pilot = pilot;
     this.#listener = listener;
     if (pilot !== interrupted) tab.visit += 1;
-    remember("key", key);
+    if (!storedKey()) remember("key", newSecret());
     current = this;
     this.#open();
   }
@@ -139,8 +141,9 @@ export class Connection {
     [this.socket, this.frames] = [socket, 0];
     socket.binaryType = "arraybuffer";
     const { ticket, visit } = tab;
+    const proofs = { ticket, visit, key: storedKey(), password: password.given() };
     socket.onopen = () =>
-      send({ type: "join", ticket, visit, key, ...this.pilot, ...this.#listener.screen() });
+      send({ type: "join", ...proofs, ...this.pilot, ...this.#listener.screen() });
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = () =>
       this.#lose(this.frames ? "the connection was lost" : "the server is away or too busy");

@@ -12,6 +12,7 @@ import * as keyboard from "./keyboard.js";
 import * as menu from "./menu.js";
 import * as mouse from "./mouse.js";
 import { paint } from "./paint.js";
+import * as password from "./password.js";
 import { Playback } from "./playback.js";
 import * as records from "./records.js";
 import * as settings from "./settings.js";
@@ -181,6 +182,8 @@ function hear(message) {
     document.title = `${message.name} · XPilot`;
     find("menu-title").textContent = message.name;
     records.meet(message.name);
+  } else if (message.type === "motd") {
+    find("menu-motd").textContent = message.text.trim() && message.text;
   } else if (message.type === "lines") {
     chat.hear(message.lines);
   } else if (message.type === "addressee") {
@@ -190,6 +193,7 @@ function hear(message) {
   } else if (message.type === "cues") {
     sound.play(message.cues);
   } else if (message.type === "closed") {
+    if (message.wantsPassword) password.ask();
     game?.end(message.why);
   }
 }

@@ -1,6 +1,10 @@
 // The first page's picture of the game: its map, who is playing, and where there is room.
 
+/** @import { Board } from "./ranking.js" */
+
 import { fillTable, find, make, sentence } from "./dom.js";
+import * as password from "./password.js";
+import * as ranking from "./ranking.js";
 
 /**
  * @typedef {{ name: string, team: number | null, score: number, status: string }} Player
@@ -22,6 +26,9 @@ import { fillTable, find, make, sentence } from "./dom.js";
  * @property {boolean} [is_full]
  * @property {number[]} [open_teams]
  * @property {boolean} [assigns_teams]
+ * @property {boolean} [is_private]
+ * @property {string} [motd]
+ * @property {Board} [ranking]
  * @property {string} [report]
  *
  * @typedef {object} Follower
@@ -72,6 +79,9 @@ export async function follow(follower, last) {
     /** @type {Status} */
     const status = await answer.then((it) => it.json()).catch(() => SILENT);
     showGame(status);
+    showMotd(status.motd ?? "");
+    ranking.show(status.ranking);
+    if (status !== SILENT) password.offer(status.is_private ?? false);
     showRoom(status, !find("joining").hidden);
     showTeams(status, follower.ownTeam);
     game = JSON.stringify([status.state, status.map]);
@@ -101,6 +111,12 @@ function showGame({ state, map, players = [], people, waiting, spectators, repor
   shownMap = JSON.stringify(map);
   if (map) picture.src = `map.png?${Date.now()}`;
   else picture.hidden = true;
+}
+
+/** @param {string} text */
+function showMotd(text) {
+  // Words that are set anew cannot be selected and copied.
+  if (find("motd").textContent !== text) find("motd").textContent = text.trim() && text;
 }
 
 /**

@@ -82,12 +82,13 @@
  *   | { type: "reading", help: boolean, paused: boolean }
  *   | { type: "connecting", queue: number | null }
  *   | { type: "map", name: string }
+ *   | { type: "motd", text: string }
  *   | { type: "lines", lines: string[] }
  *   | { type: "addressee", words: string, goes: boolean }
  *   | { type: "unsent", text: string, why: string, doubtful: boolean }
  *   | { type: "cues", cues: Cue[] }
  *   | { type: "heartbeat" }
- *   | { type: "closed", why: string, passing: boolean }} ToPage
+ *   | { type: "closed", why: string, passing: boolean, wantsPassword?: boolean }} ToPage
  */
 
 export {};

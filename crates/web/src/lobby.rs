@@ -12,7 +12,7 @@ use xpilot_formats::map::{Mode, Team};
 use xpilot_formats::{Map, printable};
 use xpilot_pilot::Player;
 use xpilot_scene::Picture;
-use xpilot_server::Summary;
+use xpilot_server::{Board, Summary};
 
 use crate::Upstream;
 use crate::assets::Asset;
@@ -68,7 +68,12 @@ struct GameStatus {
     is_full: bool,
     open_teams: Vec<u8>,
     assigns_teams: bool,
+    /// Then anyone may ask and only members may know, so the rest is empty.
+    is_private: bool,
     players: Vec<PlayerStatus>,
+    motd: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ranking: Option<Board>,
 }
 
 #[derive(Serialize)]
@@ -192,6 +197,8 @@ impl MapStatus {
 
 impl GameStatus {
     fn of(summary: &Summary) -> Self {
+        let public = Some(summary).filter(|it| !it.is_private);
+        let players = public.iter().flat_map(|it| &it.players);
         Self {
             fps: summary.fps,
             seats: summary.seats,
@@ -203,7 +210,10 @@ impl GameStatus {
             is_full: summary.is_full,
             open_teams: summary.open_teams.iter().map(|it| it.number()).collect(),
             assigns_teams: summary.assigns_teams,
-            players: summary.players.iter().map(PlayerStatus::of).collect(),
+            is_private: summary.is_private,
+            players: players.map(PlayerStatus::of).collect(),
+            motd: public.map_or_else(String::new, |it| it.motd.to_string()),
+            ranking: public.and_then(|it| it.ranking.as_deref().cloned()),
         }
     }
 }

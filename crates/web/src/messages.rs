@@ -12,14 +12,14 @@ use crate::settings::{Adjustment, Sheet};
 use crate::steering::Turning;
 
 /// A message with its number as an input, which the page gives to those that steer.
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct Numbered {
     #[serde(flatten)]
     pub(crate) message: FromPage,
     pub(crate) input: Option<u32>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub(crate) enum FromPage {
     /// First, and once.
@@ -156,6 +156,10 @@ pub(crate) enum ToPage {
     Map {
         name: String,
     },
+    /// The whole message of the day.
+    Motd {
+        text: String,
+    },
     /// The scene shows these too, but not for long, and not to a screen reader.
     Lines {
         lines: Vec<String>,
@@ -182,6 +186,7 @@ pub(crate) enum ToPage {
         why: String,
         /// Whether joining again could help.
         passing: bool,
+        wants_password: bool,
     },
 }
 

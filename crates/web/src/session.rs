@@ -123,8 +123,11 @@ fn take_room(shared: &Shared, join: &Join) -> Result<Vec<OwnedSemaphorePermit>, 
 }
 
 fn refuse(socket: &mut Socket, why: String) {
-    let passing = false;
-    socket.tell(&ToPage::Closed { why, passing });
+    socket.tell(&ToPage::Closed {
+        why,
+        passing: false,
+        wants_password: false,
+    });
 }
 
 struct Session {

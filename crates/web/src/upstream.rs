@@ -35,12 +35,16 @@ pub(crate) struct Route {
 }
 
 impl Upstream {
-    /// Another's server gives none.
-    pub(crate) fn summary(&self) -> Option<Arc<Summary>> {
+    pub(crate) fn own(&self) -> Option<Arc<Handle>> {
         match self {
-            Self::Own(handle) => Some(handle.summary()),
+            Self::Own(handle) => Some(Arc::clone(handle)),
             Self::Foreign(_) => None,
         }
+    }
+
+    /// Another's server gives none.
+    pub(crate) fn summary(&self) -> Option<Arc<Summary>> {
+        Some(self.own()?.summary())
     }
 
     pub(crate) async fn connect(&self, browser: IpAddr) -> io::Result<ServerSocket> {

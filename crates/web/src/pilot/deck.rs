@@ -1,4 +1,7 @@
-//! What the page shows beside the canvas: buttons, their help, and the pilots to follow.
+//! What the page shows beside the canvas: buttons, their help, the pilots to follow, and the message
+//! of the day.
+
+use std::sync::Arc;
 
 use serde::Serialize;
 use xpilot_client::Game;
@@ -28,6 +31,7 @@ pub(super) struct Deck {
     goal: Option<&'static str>,
     pilots: Option<Vec<(PilotId, String)>>,
     followed: Option<PilotId>,
+    motd: Option<Arc<str>>,
 }
 
 impl Deck {
@@ -61,6 +65,11 @@ impl Deck {
         if (Some(&pilots), followed) != (self.pilots.as_ref(), self.followed) {
             (self.pilots, self.followed) = (Some(pilots.clone()), followed);
             news.push(ToPage::Pilots { pilots, followed });
+        }
+        let motd = game.motd.clone().unwrap_or_default();
+        if Some(&motd) != self.motd.as_ref() {
+            let text = self.motd.insert(motd).to_string();
+            news.push(ToPage::Motd { text });
         }
         news
     }

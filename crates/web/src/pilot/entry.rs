@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use axum::extract::ws::Message;
 use serde::{Deserialize, Serialize};
-use xpilot_client::{Disconnect, Login, PilotKey, State, names};
+use xpilot_client::{Disconnect, Login, Password, PilotKey, State, names};
 use xpilot_formats::map::Team;
 use xpilot_formats::{Diagnostic, Severity, printable};
 
@@ -18,7 +18,7 @@ use crate::{Config, Profile, ships};
 /// its own machine under the name of the account that runs it, and no account has a colon in its name.
 const USER: &str = "web:browser";
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct Join {
     /// The tab's secret, by which it gets its ship back after a lost connection or a reload.
     pub(crate) ticket: String,
@@ -29,6 +29,9 @@ pub(crate) struct Join {
     /// The browser's secret, by which the server knows its pilot again in a new session.
     #[serde(default)]
     pub(crate) key: String,
+    /// For a private game.
+    #[serde(default)]
+    password: String,
     #[serde(flatten)]
     pub(crate) choice: Choice,
     #[serde(flatten)]
@@ -92,6 +95,9 @@ impl BrowserPilot {
             login.nick = names::call_sign(getrandom::u64().unwrap_or(0));
         }
         (login.user, login.key) = (USER.into(), Some(PilotKey::new(join.key.as_bytes())));
+        // Nobody could open a record again that belonged to a tab.
+        login.is_ranked = join.key != join.ticket;
+        login.join_password = Password::new(&join.password).or(login.join_password);
         if let Some(summary) = config.upstream.summary().filter(|it| !it.assigns_teams) {
             let size = |&team: &Team| {
                 let players = summary.players.iter();
@@ -109,22 +115,11 @@ impl BrowserPilot {
         let mut wanted = self.client.login().clone();
         self.cockpit.warnings = match take_choice(&mut wanted, choice, config, &self.profile) {
             Ok(doubts) => {
-                self.take_on(&wanted);
+                self.client.change(&wanted);
                 doubts
             }
             Err(why) => vec![format!("Nothing has changed, since {why}.")],
         };
-    }
-
-    fn take_on(&mut self, wanted: &Login) {
-        let Some(watching) = self.game.as_ref().and_then(|it| it.watching.as_ref()) else {
-            return self.client.change(wanted);
-        };
-        // A spectator has no next life, and takes a new name only by asking for a base with it.
-        self.client.play(wanted);
-        if !watching.wants_to_play {
-            self.client.stop_waiting();
-        }
     }
 
     pub(crate) fn is_watching(&self) -> bool {
@@ -177,13 +172,17 @@ fn take_choice(
 }
 
 pub(super) fn closing_message(why: &Disconnect) -> ToPage {
-    use Disconnect::{NameInUse, Network, NoAnswer, Silent};
+    use Disconnect::{NameInUse, NeedsPassword, Network, NoAnswer, Silent, WrongPassword};
     ToPage::Closed {
-        passing: why.is_stopping() || matches!(why, NoAnswer(_) | Silent | Network(_)),
+        wants_password: matches!(why, NeedsPassword | WrongPassword),
+        passing: why.is_stopping()
+            || why.is_timeout()
+            || matches!(why, NoAnswer(_) | Silent | Network(_)),
         why: match why {
             NameInUse(name) => {
                 format!("somebody in the game is called {name}: choose another name")
             }
+            NeedsPassword => "this game is private: give its password".to_owned(),
             // The server's address is the operator's affair.
             NoAnswer(_) => "the server does not answer".to_owned(),
             why if why.is_stopping() => "the server has stopped".to_owned(),

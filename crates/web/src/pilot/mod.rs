@@ -5,6 +5,7 @@ mod entry;
 mod page;
 mod pause;
 mod school;
+mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -28,6 +29,7 @@ pub(crate) use page::Page;
 use pause::Pause;
 use school::Schooling;
 pub(crate) use school::Stage;
+use tally::Tallier;
 
 /// The page moves things on between frames, so more would cost bytes and show little.
 const FRAMES_PER_TICK: u8 = 2;
@@ -41,6 +43,7 @@ pub(crate) struct BrowserPilot {
     pause: Pause,
     pub(crate) game: Option<Arc<Game>>,
     schooling: Option<Schooling>,
+    tallier: Option<Tallier>,
     /// The server is in this program.
     is_near: bool,
     /// How many messages its pages have had.
@@ -79,12 +82,13 @@ impl BrowserPilot {
         Self {
             client,
             schooling,
+            tallier: route.and(config.upstream.own()).map(Tallier::new),
             is_near,
             settings: PageSettings::new(now, Arc::clone(&profile)),
             profile,
             cockpit,
             is_in_menu: false,
-            pause: Pause::new(&config.upstream),
+            pause: Pause::new(config.upstream.own()),
             game: None,
             lines: 0,
         }
@@ -124,6 +128,9 @@ impl BrowserPilot {
     pub(crate) fn hear(&mut self, now: Instant, config: &Config, heard: Numbered, page: &mut Page) {
         if let (Some(it), FromPage::Press { .. }) = (&mut self.schooling, &heard.message) {
             it.last_pressed = now;
+        }
+        if let (Some(it), FromPage::Menu { open: true }) = (&mut self.tallier, &heard.message) {
+            it.hurry(now);
         }
         match heard.message {
             FromPage::Change(choice) => self.change(config, &choice),
@@ -252,6 +259,9 @@ impl BrowserPilot {
             page.tell(&ToPage::Earned {
                 text: earned.write(),
             });
+        }
+        if let (Some(tallier), State::Playing(game)) = (&mut self.tallier, &state) {
+            tallier.count(now, game, &mut self.cockpit);
         }
         page.set_stage(self.schooling.as_ref().map(Schooling::stage));
         if let Some(sheet) = (self.settings).settle(now, &mut self.cockpit, &mut self.client) {

@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use xpilot_server::Handle;
 
-use crate::Upstream;
-
 /// The server decides whether it can stand still. It does only in a pilot's own game, and only while
 /// nobody else is there.
 pub(super) struct Pause {
@@ -14,11 +12,7 @@ pub(super) struct Pause {
 }
 
 impl Pause {
-    pub(super) fn new(upstream: &Upstream) -> Self {
-        let server = match upstream {
-            Upstream::Own(server) => Some(Arc::clone(server)),
-            Upstream::Foreign(_) => None,
-        };
+    pub(super) fn new(server: Option<Arc<Handle>>) -> Self {
         Self {
             server,
             is_asked: false,
