@@ -45,7 +45,7 @@ fn first_load() {
     let files = files.map(|file| file.file_name().to_string_lossy().into_owned());
     // No browser loads the file of types.
     let files = files.filter(|file| file != "messages.js");
-    let files = files.chain(["gallery.json", "status.json"].map(String::from));
+    let files = files.chain(["title.svg", "gallery.json", "status.json"].map(String::from));
     let page: f64 = files.map(|file| size(&file)).sum();
     println!(
         "first load: {page:.0} kB, of which the font {:.0}",

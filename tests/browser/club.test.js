@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
-import { launch, visit } from "./chromium.js";
+import { FAR_HOST, launch, overhear, visit } from "./chromium.js";
 import { probe, serve, until } from "./programs.js";
 
 const PASSWORD = "open sesame&more+1";
@@ -27,7 +27,14 @@ after(async () => {
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 test("a private game asks for its password, and shows strangers no names", async (t) => {
-  const server = await serve(t, ...club("private"), "-joinPassword", PASSWORD);
+  const server = await serve(
+    t,
+    ...club("private"),
+    "-trustedProxy",
+    "127.0.0.1",
+    "-joinPassword",
+    PASSWORD,
+  );
   const page = await visit(t, browser, `${server.link}?name=Web`);
   await page.getByRole("alert").getByText("give its password").waitFor();
   await page.getByLabel("Password").fill("guess");
@@ -52,6 +59,14 @@ test("a private game asks for its password, and shows strangers no names", async
   await button(guest, "Watch").click();
   await guest.draws("The action: Web");
   assert.doesNotMatch(await guest.evaluate(() => JSON.stringify(localStorage)), /sesame/);
+
+  const far = await visit(t, browser, server.link.replace("127.0.0.1", FAR_HOST));
+  await far.getByText("begins with https").waitFor();
+  await far.goto(`${far.url()}#password=sesame`);
+  const sent = await overhear(far);
+  await button(far, "Play").click();
+  await far.getByRole("alert").getByText("give its password").waitFor();
+  assert.doesNotMatch(await sent(), /sesame/);
 });
 
 test("the first page has the whole message, the rankings and one's own kills", async (t) => {

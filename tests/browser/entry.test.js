@@ -116,7 +116,7 @@ test("a drop among robots costs nothing", async (t) => {
   const line = await relay(t, server, 0);
   const page = await visit(t, browser, `${line.link}?name=Web`);
   await page.draws("fuel");
-  await page.keyboard.down("Space");
+  await page.keyboard.down("ArrowDown");
   const before = await scoreWhen(server, "playing");
   const mend = line.cut();
   assert.equal(await scoreWhen(server, "paused"), before);

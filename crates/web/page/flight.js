@@ -140,7 +140,6 @@ function hear(message) {
     reading = { help: false, paused: false };
     flight.classList.remove("has-help");
     settings.tellStored();
-    records.meet(null);
     keyboard.tellLayout();
     if (menu.isOpen()) menu.tell();
     releaseAll();
@@ -155,6 +154,8 @@ function hear(message) {
   } else if (message.type === "settings") {
     settings.show(message);
     sound.setVolume(message.volume);
+  } else if (message.type === "course") {
+    records.meet(message.id);
   } else if (message.type === "earned") {
     records.earn(message.text);
   } else if (message.type === "lesson") {
@@ -181,7 +182,6 @@ function hear(message) {
   } else if (message.type === "map") {
     document.title = `${message.name} · XPilot`;
     find("menu-title").textContent = message.name;
-    records.meet(message.name);
   } else if (message.type === "motd") {
     find("menu-motd").textContent = message.text.trim() && message.text;
   } else if (message.type === "lines") {

@@ -71,6 +71,7 @@
  *   | { type: "keys", uses: Record<string, KeyUse>, roles: Record<string, Role[]>,
  *       pointerSpeed: number }
  *   | { type: "settings" } & Sheet
+ *   | { type: "course", id: string | null }
  *   | { type: "earned", text: string }
  *   | { type: "lesson", stage: Stage | null }
  *   | { type: "go", lesson: string | null }

@@ -6,8 +6,9 @@ const field = find("password", HTMLInputElement);
 /** Whether the server has turned us away for it. Another's server tells in no other way. */
 let wasAsked = false;
 
+/** Only HTTPS and this machine's own pages are secure contexts. */
 export function given() {
-  return field.value;
+  return isSecureContext ? field.value : "";
 }
 
 /** @param {boolean} isPrivate As the server's status has it. */
@@ -37,6 +38,6 @@ function keep() {
 
 field.value = recall("password", "sessionStorage") ?? "";
 field.addEventListener("input", keep);
-find("in-the-clear").hidden = isSecureContext;
+[find("in-the-clear").hidden, field.disabled] = [isSecureContext, !isSecureContext];
 takeFromLink();
 addEventListener("hashchange", takeFromLink);

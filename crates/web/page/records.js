@@ -2,7 +2,7 @@
 // and changes it.
 
 import { isFirstVisit, send } from "./connection.js";
-import { fillTable, find, make, recall, remember } from "./dom.js";
+import { fillTable, find, make, recall, recallInTab, remember } from "./dom.js";
 
 /**
  * @typedef {{ id: string, title: string, pass: [medal: string, seconds: number] | null }} Lesson
@@ -18,12 +18,12 @@ const [PATIENCE, RETRY] = [15_000, 3000];
 const LONGEST_EXCERPT = 56_000;
 const UNTIL_RELOAD = "What you achieve now lasts only until you reload.";
 
-/** @type {string[]} What has yet to be added, the oldest first. */
-const earned = [];
+/** @type {string[]} What has yet to be added, the oldest first. It outlasts a reload. */
+const earned = recallInTab("earned") ?? [];
 /** @type {string | undefined} Stands in for a storage that cannot be read or written. */
 let standIn;
-/** @type {string | null} The name of the map that is being flown. */
-let map = null;
+/** @type {string | null} The id of the race that is being flown. */
+let course = null;
 let nextLesson = "";
 /** One question is asked at a time, so that each builds on the answer to the last. */
 let turn = Promise.resolve();
@@ -45,14 +45,14 @@ export async function openLesson() {
 /** @param {string} text */
 export function earn(text) {
   earned.push(text);
+  noteEarned();
   refresh();
 }
 
-/** @param {string | null} name Of the map, or nothing for a cockpit that has yet to see one. */
-export function meet(name) {
-  if (name === map) return;
-  map = name;
-  if (name !== null) refresh();
+/** @param {string | null} id The cockpit is to have this course's best lap. */
+export function meet(id) {
+  course = id;
+  refresh();
 }
 
 /** Stores what has been earned, and shows the result to the pilot and to their cockpit. */
@@ -63,6 +63,10 @@ export function refresh() {
     timer = setTimeout(refresh, RETRY);
   });
   return turn;
+}
+
+function noteEarned() {
+  remember("earned", JSON.stringify(earned), "sessionStorage");
 }
 
 function stored() {
@@ -80,6 +84,7 @@ async function settle() {
     return settle();
   }
   if (news) earned.shift();
+  noteEarned();
   if (answer.keep) keep(answer.keep);
   if (earned.length > 0) return settle();
   show(answer);
@@ -93,7 +98,7 @@ async function settle() {
 async function ask(stored, earned) {
   // JSON cannot carry half of a UTF-16 pair.
   if (/\p{Cs}/u.test(stored)) return { why: "they are damaged" };
-  const body = JSON.stringify({ stored, earned, map: map ?? "" });
+  const body = JSON.stringify({ stored, earned, course });
   const answer = await fetch("records", {
     method: "POST",
     body,

@@ -10,10 +10,12 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use glam::vec2;
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 use xpilot_cockpit::sound::Sound;
 use xpilot_formats::Ship;
+use xpilot_scene::Picture;
 
 use crate::gateway::Shared;
 use crate::{Profile, ships};
@@ -65,6 +67,7 @@ const FILES: &[(&str, &[u8])] = files![
 pub(crate) static EDITION: LazyLock<String> =
     LazyLock::new(|| digest(&(env!("CARGO_PKG_VERSION"), FILES)));
 
+const TITLE: &str = "title.svg";
 const GALLERY: &str = "gallery.json";
 
 /// Each is made and packed when it is first asked for. They go by their name, and by whether they
@@ -84,7 +87,7 @@ impl Assets {
             name => name,
         };
         let is_file = FILES.iter().any(|file| file.0 == name);
-        if !is_file && name != GALLERY && sound(name).is_none() {
+        if !is_file && ![TITLE, GALLERY].contains(&name) && sound(name).is_none() {
             return None;
         }
         let mut made = self.0.lock().await;
@@ -121,6 +124,7 @@ fn make(name: &str, gallery: &[Ship], profile: &Profile) -> Option<Bytes> {
         });
     }
     match name {
+        TITLE => Some(Picture::title(vec2(1120.0, 246.0)).to_svg().into()),
         GALLERY => Some(
             serde_json::to_vec(&ships::Gallery::of(gallery, profile))
                 .ok()?

@@ -21,6 +21,8 @@ pub(crate) const BYSTANDERS: usize = 200;
 pub(crate) const LESSONS: usize = 64;
 /// After so long with no key or touch, a lesson makes room for another.
 pub(crate) const IDLE_LESSON: Duration = Duration::from_secs(15 * 60);
+/// The same for one whose page is hidden.
+pub(crate) const HIDDEN_LESSON: Duration = Duration::from_secs(2 * 60);
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 100;
 /// Spectators are not among these. The server has its own limits for them.
 pub(crate) const BROWSERS_PER_ADDRESS: usize = 40;

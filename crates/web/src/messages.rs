@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use axum::extract::ws::Message;
 use serde::{Deserialize, Serialize};
 use xpilot_pilot::PilotId;
+use xpilot_records::MapId;
 
 use crate::keys::{KeyUse, Role};
 use crate::pilot::{ButtonRow, Choice, Join, Stage};
@@ -107,6 +108,10 @@ pub(crate) enum ToPage {
         pointer_speed: u16,
     },
     Settings(Sheet),
+    /// The page is to send its records. In a race, they are to have the best lap of this map.
+    Course {
+        id: Option<MapId>,
+    },
     /// New records, which the page is to have added to its own.
     Earned {
         text: String,

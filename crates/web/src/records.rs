@@ -4,9 +4,7 @@
 use serde::{Deserialize, Serialize};
 use xpilot_cockpit::{Lesson, Medal, Records, next_lesson, syllabus};
 use xpilot_formats::printable;
-
-/// Maps of one name have a record for each set of rules. So many ghosts fit in one message.
-const MOST_NAMESAKES: usize = 4;
+use xpilot_records::MapId;
 
 /// The body of `POST /records`.
 #[derive(Deserialize)]
@@ -15,9 +13,8 @@ pub(crate) struct Question {
     /// What a session has told the page to add.
     #[serde(default)]
     earned: String,
-    /// The name of the map that is being flown.
-    #[serde(default)]
-    map: String,
+    /// The race that is being flown.
+    course: Option<MapId>,
 }
 
 #[derive(Serialize)]
@@ -94,10 +91,7 @@ impl Question {
     }
 
     fn excerpt(&self, mut records: Records) -> String {
-        // A record has only the start of a long name.
-        records.retain_maps(|it| it.lap.is_some() && self.map.trim().starts_with(&it.name));
-        let mut places = 0..MOST_NAMESAKES;
-        records.retain_maps(|_| places.next().is_some());
+        records.retain_maps(|it| Some(&it.id) == self.course.as_ref());
         records.write()
     }
 }

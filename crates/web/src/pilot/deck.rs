@@ -6,8 +6,10 @@ use std::sync::Arc;
 use serde::Serialize;
 use xpilot_client::Game;
 use xpilot_cockpit::{Button, Cockpit, Offer, Place};
+use xpilot_formats::map::Mode;
 use xpilot_formats::printable;
 use xpilot_pilot::{PilotId, Player, Status};
+use xpilot_records::MapId;
 
 use crate::keys;
 use crate::messages::ToPage;
@@ -32,9 +34,16 @@ pub(super) struct Deck {
     pilots: Option<Vec<(PilotId, String)>>,
     followed: Option<PilotId>,
     motd: Option<Arc<str>>,
+    course: Option<Option<MapId>>,
+    /// Where the rules were from which that was worked out. They move when one is changed.
+    rules: Option<Option<usize>>,
 }
 
 impl Deck {
+    pub(super) fn leave_map(&mut self) {
+        self.rules = None;
+    }
+
     pub(super) fn news(&mut self, game: &Game, cockpit: &Cockpit, is_lesson: bool) -> Vec<ToPage> {
         let mut news = Vec::new();
         let mut offers = cockpit.buttons();
@@ -65,6 +74,13 @@ impl Deck {
         if (Some(&pilots), followed) != (self.pilots.as_ref(), self.followed) {
             (self.pilots, self.followed) = (Some(pilots.clone()), followed);
             news.push(ToPage::Pilots { pilots, followed });
+        }
+        let rules = Some(game.rules().map(|it| std::ptr::from_ref(it).addr()));
+        if std::mem::replace(&mut self.rules, rules) != rules {
+            let id = (game.map.mode() == Mode::Race).then(|| MapId::of(&game.map, game.rules()));
+            if self.course.replace(id.clone()).as_ref() != Some(&id) {
+                news.push(ToPage::Course { id });
+            }
         }
         let motd = game.motd.clone().unwrap_or_default();
         if Some(&motd) != self.motd.as_ref() {

@@ -97,7 +97,9 @@ impl BrowserPilot {
         (login.user, login.key) = (USER.into(), Some(PilotKey::new(join.key.as_bytes())));
         // Nobody could open a record again that belonged to a tab.
         login.is_ranked = join.key != join.ticket;
-        login.join_password = Password::new(&join.password).or(login.join_password);
+        login.join_password = Password::new(&join.password).or(login
+            .join_password
+            .filter(|_| route.is_some_and(|it| !it.is_own)));
         if let Some(summary) = config.upstream.summary().filter(|it| !it.assigns_teams) {
             let size = |&team: &Team| {
                 let players = summary.players.iter();

@@ -16,6 +16,7 @@ use xpilot_client::controls::{Action, Controls, Macro};
 use xpilot_client::{Client, Follow, Game, Login, Prospect, State};
 use xpilot_cockpit::sound::{LOOP_HOLD, SAMPLE_RATE, Sound};
 use xpilot_cockpit::{Cockpit, Records, next_lesson};
+use xpilot_pilot::Status;
 
 use crate::messages::{FromPage, Numbered, Sounds, ToPage};
 use crate::metrics::Counters;
@@ -222,6 +223,12 @@ impl BrowserPilot {
                 (Action::School, _) => match self.schooling.as_mut().map(Schooling::go_on) {
                     Some(true) => {}
                     Some(false) => page.tell(&ToPage::Go { lesson: None }),
+                    // A slip of the finger must not take a pilot from the others.
+                    None if !cockpit.options.offers_school
+                        && self.game.as_deref().is_some_and(has_company) =>
+                    {
+                        cockpit.tell("The flight school is in the menu");
+                    }
                     None => {
                         let lesson = Some(&*next_lesson(cockpit.records()).id);
                         page.tell(&ToPage::Go { lesson });
@@ -241,8 +248,16 @@ impl BrowserPilot {
         let is_reading = self.is_in_menu || self.cockpit.options.help.is_some();
         if let Some(schooling) = &mut self.schooling {
             // A lesson waits for a page that is hidden or cut off.
-            let is_paused = is_reading || page.as_ref().is_none_or(|it| it.is_behind());
-            schooling.serve(now, is_paused, &mut self.client, &mut self.cockpit);
+            let is_unseen = page.as_ref().is_none_or(|it| it.is_behind());
+            if !is_unseen {
+                schooling.last_seen = now;
+            }
+            schooling.serve(
+                now,
+                is_reading || is_unseen,
+                &mut self.client,
+                &mut self.cockpit,
+            );
         }
         let state = self.client.state();
         if let State::Playing(game) = &state {
@@ -281,6 +296,12 @@ impl BrowserPilot {
         }
         self.lines = page.lines;
     }
+}
+
+fn has_company(game: &Game) -> bool {
+    let is_person = |status| !matches!(status, Status::Robot | Status::Tank);
+    let mut others = game.players.iter().filter(|it| it.id != game.me);
+    game.watching.is_none() && others.any(|it| is_person(it.standing.status))
 }
 
 fn say_macro(controls: &Controls, number: u8, game: &Game, client: &mut Client) {

@@ -139,6 +139,7 @@ impl Page {
     fn leave_map(&mut self) {
         (self.stream, self.lines) = (None, 0);
         self.inputs.start_again();
+        self.deck.leave_map();
     }
 
     pub(super) fn wait(&mut self, queue: Option<u16>) {

@@ -18,6 +18,7 @@ pub(super) struct Schooling {
     wanted: Option<Arc<Lesson>>,
     due: Instant,
     pub(super) last_pressed: Instant,
+    pub(super) last_seen: Instant,
 }
 
 /// For the page's own buttons.
@@ -39,6 +40,7 @@ impl Schooling {
             wanted: None,
             due: now,
             last_pressed: now,
+            last_seen: now,
         };
         (schooling, client)
     }
@@ -75,7 +77,9 @@ impl Schooling {
         client: &mut Client,
         cockpit: &mut Cockpit,
     ) {
-        if now >= self.last_pressed + limits::IDLE_LESSON {
+        if now
+            >= (self.last_pressed + limits::IDLE_LESSON).min(self.last_seen + limits::HIDDEN_LESSON)
+        {
             client.close(Disconnect::Ended(
                 "the lesson was left alone for too long".into(),
             ));
