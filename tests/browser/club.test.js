@@ -66,7 +66,7 @@ test("a private game asks for its password, and shows strangers no names", async
   const sent = await overhear(far);
   await button(far, "Play").click();
   await far.getByRole("alert").getByText("give its password").waitFor();
-  assert.doesNotMatch(await sent(), /sesame/);
+  assert.match(await sent(), /"key":"","password":""/);
 });
 
 test("the first page has the whole message, the rankings and one's own kills", async (t) => {

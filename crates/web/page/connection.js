@@ -141,7 +141,9 @@ export class Connection {
     [this.socket, this.frames] = [socket, 0];
     socket.binaryType = "arraybuffer";
     const { ticket, visit } = tab;
-    const proofs = { ticket, visit, key: storedKey(), password: password.given() };
+    // Whoever overheard the key would have the pilot's place in the rankings.
+    const key = isSecureContext ? storedKey() : "";
+    const proofs = { ticket, visit, key, password: password.given() };
     socket.onopen = () =>
       send({ type: "join", ...proofs, ...this.pilot, ...this.#listener.screen() });
     socket.onmessage = ({ data }) => this.#receive(data);
