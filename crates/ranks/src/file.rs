@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | `xpilot-rankings` | `version`, `server` | The version in decimal digits, and the server's id |
 //! | `pilots` | A badge | A [`Record`], encoded by `postcard` |
-//! | `courses` | A [`Course`] | Its [`Laps`], likewise |
+//! | `courses` | A [`MapId`] | Its [`Laps`], likewise |
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -19,8 +19,8 @@ use redb::{
 use serde::Serialize;
 use xpilot_wire::{Badge, ServerId};
 
-use crate::Course;
-use crate::course::Laps;
+use crate::MapId;
+use crate::laps::Laps;
 use crate::record::Record;
 
 const ABOUT: TableDefinition<&str, &[u8]> = TableDefinition::new("xpilot-rankings");
@@ -62,7 +62,7 @@ fn failure(cause: impl Into<redb::Error>) -> FileError {
 pub(crate) struct Contents {
     pub(crate) server: ServerId,
     pub(crate) pilots: BTreeMap<Badge, Record>,
-    pub(crate) courses: BTreeMap<Course, Laps>,
+    pub(crate) courses: BTreeMap<MapId, Laps>,
 }
 
 #[derive(Debug)]
@@ -90,7 +90,7 @@ impl RankFile {
         &mut self,
         contents: &Contents,
         pilots: impl IntoIterator<Item = &'a Badge>,
-        courses: impl IntoIterator<Item = &'a Course>,
+        courses: impl IntoIterator<Item = &'a MapId>,
     ) -> Result<(), FileError> {
         let database = (self.database.take()).map_or_else(|| builder().open(&self.path), Ok);
         let database = database.map_err(failure)?;
@@ -204,7 +204,7 @@ fn read(database: &Database) -> Result<Contents, FileError> {
     for entry in courses.iter().map_err(damaged)? {
         let (course, laps) = entry.map_err(damaged)?;
         let laps = postcard::from_bytes(laps.value()).map_err(damaged)?;
-        (contents.courses).insert(Course(course.value().to_owned()), laps);
+        (contents.courses).insert(MapId(course.value().to_owned()), laps);
     }
     Ok(contents)
 }

@@ -7,10 +7,10 @@ use serde::Serialize;
 use skillratings::Outcomes;
 use xpilot_wire::{Badge, ServerId};
 
-use crate::course::Laps;
 use crate::file::{Contents, RankFile};
+use crate::laps::Laps;
 use crate::record::Record;
-use crate::{Course, Day, FileError, Lap, Row};
+use crate::{Day, FileError, Lap, MapId, Row};
 
 /// Keys cost nothing to make, so this is what bounds the file.
 pub const MAX_PILOTS: usize = 200_000;
@@ -58,7 +58,7 @@ pub struct Rankings {
     file: RankFile,
     contents: Contents,
     unsaved_pilots: BTreeSet<Badge>,
-    unsaved_courses: BTreeSet<Course>,
+    unsaved_courses: BTreeSet<MapId>,
     last_number: u32,
     max_pilots: usize,
 }
@@ -121,7 +121,7 @@ impl Rankings {
     }
 
     /// Gives whether it is the fastest lap of the course so far.
-    pub fn note_lap(&mut self, pilot: &Pilot, course: &Course, millis: u32, today: Day) -> bool {
+    pub fn note_lap(&mut self, pilot: &Pilot, course: &MapId, millis: u32, today: Day) -> bool {
         if self.count(pilot, |it| &mut it.laps, today).is_none() {
             return false;
         }
@@ -199,11 +199,11 @@ impl Rankings {
     }
 
     /// In milliseconds, if it is among those that the course keeps.
-    pub fn best_lap(&self, badge: Badge, course: &Course) -> Option<u32> {
+    pub fn best_lap(&self, badge: Badge, course: &MapId) -> Option<u32> {
         self.contents.courses.get(course)?.of(badge)
     }
 
-    pub fn board(&self, course: Option<&Course>) -> Board {
+    pub fn board(&self, course: Option<&MapId>) -> Board {
         let pilots = &self.contents.pilots;
         let mut best = Vec::from_iter(pilots.values());
         if best.len() > ROWS_ON_A_BOARD {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use xpilot_formats::options::Layers;
 use xpilot_formats::{Source, map};
-use xpilot_ranks::{Course, Day, Deed, FileError, Pilot, Rankings};
+use xpilot_ranks::{Day, Deed, FileError, MapId, Pilot, Rankings};
 use xpilot_wire::Badge;
 
 /// What [`fill`] wrote in the first release with rankings, as a kill left it. Never change that file.
@@ -22,10 +22,10 @@ fn pilot(number: u8, nick: &str) -> Pilot {
     Pilot { badge, nick }
 }
 
-fn course() -> Course {
+fn course() -> MapId {
     let text = "mapName: Ring\ntiming: yes\nmapData: \\multiline: End\nxA B_x\nEnd\n";
     let loaded = map::load(&Source::new("ring", text), &Layers::default());
-    Course::of(&loaded.map.unwrap(), Some(&loaded.rules))
+    MapId::of(&loaded.map.unwrap(), Some(&loaded.rules))
 }
 
 fn fill(path: &Path) -> Rankings {

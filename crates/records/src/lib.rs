@@ -5,11 +5,10 @@
 //! [add](Records::add) only what is new, and write. Then two windows lose nothing of each other's.
 
 mod ghost;
-mod map_id;
 mod records;
 mod stored;
 
 pub use ghost::{Ghost, Pose};
-pub use map_id::MapId;
 pub use records::{Lap, MapRecord, Records, Totals};
 pub use stored::ReadError;
+pub use xpilot_formats::map::MapId;

@@ -5,6 +5,7 @@ mod check;
 mod extent;
 mod gravity;
 mod grid;
+mod id;
 mod intent;
 mod load;
 mod nearest;
@@ -30,6 +31,7 @@ pub use check::{
 pub use extent::{CLICKS_IN_A_PIXEL, Extent};
 pub use gravity::{GravityField, SYMBOL_FORCE};
 pub use grid::{BLOCK, Grid, MAX_SIDE, cell_at, centre_of};
+pub use id::MapId;
 pub use load::{Loaded, load, load_with_files};
 pub use old::OldMap;
 pub use polygons::{

@@ -7,7 +7,7 @@ use xpilot_formats::Map;
 use xpilot_formats::map::Mode;
 use xpilot_formats::options::Rules;
 use xpilot_pilot::PilotId;
-use xpilot_ranks::{Board, Course, Day, Deed, FileError, Pilot, Rankings, Row};
+use xpilot_ranks::{Board, Day, Deed, FileError, MapId, Pilot, Rankings, Row};
 use xpilot_sim::World;
 use xpilot_wire::{Badge, ServerId};
 
@@ -64,7 +64,7 @@ pub struct RankOutcome {
 pub struct RankKeeper {
     rankings: Rankings,
     /// `None` outside a race.
-    course: Option<Course>,
+    course: Option<MapId>,
     is_failing: bool,
 }
 
@@ -94,8 +94,7 @@ impl RankKeeper {
         for errand in jobs.into_iter().flat_map(|job| job.0) {
             match errand {
                 Errand::Course(map, rules) => {
-                    self.course =
-                        (map.mode() == Mode::Race).then(|| Course::of(&map, Some(&rules)));
+                    self.course = (map.mode() == Mode::Race).then(|| MapId::of(&map, Some(&rules)));
                 }
                 Errand::Deed(deed) => self.rankings.note(&deed, today),
                 Errand::Lap(pilot, millis) => {

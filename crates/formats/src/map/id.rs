@@ -1,16 +1,10 @@
-//! Which laps can be compared, and the fastest of them.
+//! Telling maps apart by what is on them. Two maps may share a name, and a renamed one is the same.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use xpilot_formats::Map;
-use xpilot_formats::map::{Role, Terrain, ThingKind};
-use xpilot_formats::options::{self, Host, Rules};
-use xpilot_wire::Badge;
 
-use crate::Day;
-
-/// How many pilots' laps a course keeps.
-const MAX_LAPS: usize = 100;
+use super::{Map, Role, Terrain, ThingKind};
+use crate::options::{self, Host, Rules};
 
 /// The rules that make a lap quicker or slower. The pace is not among them, since a ship flies alike
 /// at each. Any change to this list, or to how a map is digested, orphans every stored record.
@@ -22,10 +16,10 @@ const LAP_RULES: &str = "\
     checkpointRadius ballrace ballraceConnected initialAfterburners initialEmergencyThrusts initialFuel";
 
 /// A digest of a map's walls and things, and of the rules of flight there.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Course(pub(crate) String);
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct MapId(pub String);
 
-impl Course {
+impl MapId {
     /// An original server does not tell its `rules`, so its maps have records of their own.
     pub fn of(map: &Map, rules: Option<&Rules>) -> Self {
         let mut digest = Sha256::new();
@@ -43,10 +37,6 @@ impl Course {
             }
         }
         Self(format!("{:x}", digest.finalize())[..24].to_owned())
-    }
-
-    pub fn digest(&self) -> &str {
-        &self.0
     }
 }
 
@@ -82,60 +72,6 @@ fn numbers(map: &Map) -> Vec<i32> {
             .flat_map(|it| it.position.to_array()),
     );
     numbers
-}
-
-/// A pilot's fastest lap, as it is shown.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Lap {
-    pub nick: String,
-    /// Of the pilot's record.
-    pub number: u32,
-    pub millis: u32,
-}
-
-/// Of one course. The order and the types of its fields are the file's format.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Laps {
-    pub(crate) last_flown: Day,
-    /// Milliseconds and a badge, the fastest first.
-    fastest: Vec<(u32, [u8; 32])>,
-}
-
-impl Laps {
-    pub(crate) fn new(today: Day) -> Self {
-        Self {
-            last_flown: today,
-            fastest: Vec::new(),
-        }
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, Badge)> {
-        (self.fastest.iter()).map(|&(millis, badge)| (millis, Badge(badge)))
-    }
-
-    pub(crate) fn of(&self, badge: Badge) -> Option<u32> {
-        Some(self.iter().find(|it| it.1 == badge)?.0)
-    }
-
-    /// Gives whether it is faster than all before it.
-    pub(crate) fn add(&mut self, badge: Badge, millis: u32) -> bool {
-        if self.of(badge).is_some_and(|best| best <= millis) {
-            return false;
-        }
-        self.remove(badge);
-        let index = self.fastest.partition_point(|it| it.0 <= millis);
-        self.fastest.insert(index, (millis, badge.0));
-        self.fastest.truncate(MAX_LAPS);
-        index == 0
-    }
-
-    /// Gives whether the pilot had a lap.
-    pub(crate) fn remove(&mut self, badge: Badge) -> bool {
-        let before = self.fastest.len();
-        self.fastest.retain(|it| it.1 != badge.0);
-        self.fastest.len() < before
-    }
 }
 
 #[cfg(test)]
