@@ -6,6 +6,7 @@ import os
 import statistics
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -31,8 +32,9 @@ def duels(games: int, threads: int) -> Callable[[], int]:
 
 def play_on_request(pipe: Connection) -> None:
     play = duels(GAMES, 1)
-    while pipe.recv():
-        pipe.send(play())
+    with suppress(EOFError):
+        while pipe.recv():
+            pipe.send(play())
 
 
 def two_processes() -> Callable[[], int]:
