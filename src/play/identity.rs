@@ -47,6 +47,8 @@ pub(super) fn take_key(
         None | Some(Err(_)) => (None, 1, new_secret().ok()),
     };
     login.key = secret.map(|secret| PilotKey::new(&secret));
+    // A record under a key that is not kept could never be opened again.
+    login.is_ranked &= file.is_some();
     // A second program has the first one's name from the same settings.
     login.takes_a_number |= number > 1 && !flags.contains_key("name");
     KeyLock { _file: file }
@@ -109,6 +111,14 @@ mod tests {
         }
         drop(first.0);
         assert_eq!(start(&folder).1.key, first.1.key);
+    }
+
+    #[test]
+    fn only_a_key_that_is_kept_is_ranked() {
+        let mut login = Login::new("Ace");
+        take_key(None, "window", &Flags::new(), &mut login);
+        assert!(login.key.is_some() && !login.is_ranked);
+        assert!(start(&TempDir::new().unwrap()).1.is_ranked);
     }
 
     #[test]

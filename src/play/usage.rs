@@ -48,7 +48,6 @@ const SETTINGS: &[(&str, &str)] = &[
     ("-fullScreen, -mute", "Each a switch, as are these, which are on unless you write `no`: -smooth, -showHints, -showMessages."),
     ("-volume 0..100", "How loud the sounds are. [70]"),
     ("-scaleFactor 0.2..8", "Pixels of the world to one of the window. A key swaps in -altScaleFactor. [1, 2]"),
-    ("-plainPicture, -reducedMotion", "Switches that take the effects out of the picture, or only those that move it."),
     ("-sparkProb 0..1", "The share of sparks shown. [0.66]"),
     ("-plainPicture", "Draws bare lines, with no glow, stars or fire. -reducedMotion leaves out only what shakes, flickers or drifts."),
     ("-clock, -filledWorld", "Switches for the picture, as are -clockAMPM, -filledDecor, -slidingRadar, -verticalHUDLine, -fuelMeter, -powerMeter, -turnSpeedMeter, -packetLagMeter (the ping) and -packetLossMeter."),

@@ -345,7 +345,7 @@ declare_options! {
             "treasuresOnRadar" | "treasuresRadar" => treasures_on_radar: bool = false; Map tunable listed;
             /// Asteroids appear on the radar.
             "asteroidsOnRadar" | "asteroidsRadar" => asteroids_on_radar: bool = false; Map tunable listed;
-            /// Paused pilots can follow any ship.
+            /// Spectators are let in, and paused pilots can follow any ship.
             "allowViewing" => allow_viewing: bool = false; Map tunable listed;
             /// Pilots who are out of the round can lock on to the other side.
             "lockOtherTeam" => lock_other_team: bool = true; Map tunable listed;

@@ -285,9 +285,9 @@ fn the_table_is_the_original_s_and_our_own() {
     ours.sort_unstable();
     assert_eq!(
         ours.join(" "),
-        "banFileName classicSymbols gameSpeed greeting logJson mapFolder mapRotation maxIdleTime \
-         metaServer \
-         metricsTokenFileName missileRackSpread publicHost recordFile robotSkill seed \
+        "banFileName classicSymbols gameSpeed greeting joinPassword logJson mapFolder mapRotation \
+         maxIdleTime maxSpectators metaServer metricsTokenFileName missileRackSpread publicHost \
+         rankingsFileName recordFile robotSkill seed \
          stepsPerTick stockDefaults strictShipShapes survivalScore switchBase tagGame \
          tagItKillScoreMult tagKillItScoreMult trustedProxy useDebris webHost webPort \
          wideShotsUseMainGun"
