@@ -1,9 +1,13 @@
 import os
 import re
+import signal
 import subprocess
 import sys
 
 import pytest
+
+# A shell's background job starts with Ctrl-C ignored, and two tests send it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
