@@ -255,7 +255,9 @@ fn remote(corpus: &Corpus) {
 
 /// Four robots for half an hour on each of our own maps.
 fn built_in(_: &Corpus) {
-    for (name, source) in arena::maps_in(arena::BUILT_IN) {
+    let maps = arena::maps_in(arena::BUILT_IN).into_iter();
+    // A drawing is only the source of the polygon map beside it.
+    for (name, source) in maps.filter(|(name, _)| !name.ends_with(".svg")) {
         for skill in [1, USUAL, ACE] {
             let mut arena = Arena::load(&source, &layers(), 1).expect("our maps are sound");
             arena.fill(4, skill);
