@@ -1,7 +1,7 @@
 //! A real server's rankings, through a kill.
 #![cfg(test)]
 
-#[allow(dead_code, reason = "other tests use the rest")]
+#[expect(dead_code, reason = "other tests use the rest")]
 mod rig;
 
 use std::fs;

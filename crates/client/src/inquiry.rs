@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
 use xpilot_formats::printable;
@@ -175,4 +175,27 @@ impl Line {
             }
         }
     }
+}
+
+/// A new socket, and the request with which it asks who is there. One that `is_local` reaches only
+/// this machine.
+///
+/// # Errors
+/// The system gives no socket.
+pub fn contact_call(is_local: bool) -> io::Result<(UdpSocket, Vec<u8>)> {
+    let here = match is_local {
+        true => Ipv4Addr::LOCALHOST,
+        false => Ipv4Addr::UNSPECIFIED,
+    };
+    let socket = UdpSocket::bind((here, 0))?;
+    let request = Request {
+        version: Version::NEWEST,
+        user: "pilot".to_owned(),
+        port: socket.local_addr()?.port(),
+        query: Query::Contact,
+        greeting: None,
+    };
+    let mut datagram = Vec::new();
+    request.write(&mut datagram);
+    Ok((socket, datagram))
 }

@@ -5,12 +5,12 @@
 
 use std::cmp::Reverse;
 use std::io::{self, ErrorKind, Read};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpStream, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
+use xpilot_wire::MAX_DATAGRAM;
+use xpilot_wire::contact::Reply;
 pub use xpilot_wire::contact::{LIST_PORT, ListedGame, PRIVATE};
-use xpilot_wire::contact::{Query, Reply, Request};
-use xpilot_wire::{MAX_DATAGRAM, Version};
 
 pub const MAX_GAMES: usize = 256;
 /// Of a /24 range, which may be one victim's.
@@ -170,21 +170,10 @@ impl Reach {
 
 /// Once each, from a new socket, so that no late answer is taken for a quick one.
 fn call(mut games: Vec<&mut FoundGame>) -> io::Result<()> {
-    let here = match games.iter().all(|it| it.listed.address.ip().is_loopback()) {
-        true => Ipv4Addr::LOCALHOST,
-        false => Ipv4Addr::UNSPECIFIED,
-    };
-    let socket = UdpSocket::bind((here, 0))?;
+    let is_local = games.iter().all(|it| it.listed.address.ip().is_loopback());
+    let (socket, datagram) = crate::inquiry::contact_call(is_local)?;
     socket.set_read_timeout(Some(CALL_INTERVAL))?;
-    let request = Request {
-        version: Version::NEWEST,
-        user: "pilot".to_owned(),
-        port: socket.local_addr()?.port(),
-        query: Query::Contact,
-        greeting: None,
-    };
-    let (mut datagram, mut buffer) = (Vec::new(), [0; MAX_DATAGRAM]);
-    request.write(&mut datagram);
+    let mut buffer = [0; MAX_DATAGRAM];
     let mut called = Vec::<Instant>::new();
     while games.iter().any(|it| it.ping.is_none()) {
         let pause = called.last().map_or(Duration::MAX, Instant::elapsed);

@@ -8,11 +8,11 @@ use xpilot_sim::World;
 
 use crate::dice::Dice;
 use crate::game::{self, Game, Report, Turn};
-use crate::goal::Goal;
 use crate::helm::Action;
 use crate::observer::Observation;
 use crate::setup::{Setup, SetupError, id_of, within};
 use crate::workers::Workers;
+use xpilot_goals::Goal;
 
 /// A thread takes games with about so many ships at a time.
 const HANDFUL: usize = 16;

@@ -11,11 +11,11 @@ use xpilot_sim::{Cause, Command, Diplomacy, Entrant, Event, World};
 
 use crate::course::Course;
 use crate::dice::Dice;
-use crate::goal::{Goal, Verdict};
 use crate::helm::{Action, HANDLING, Helm, VIEWPORT};
 use crate::observer::{OBSERVATION_LEN, Observation};
 use crate::setup::{Setup, id_of};
 use crate::start;
+use xpilot_goals::{Goal, Verdict};
 
 /// What a step has brought one pilot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -18,13 +18,11 @@ mod start;
 mod task;
 mod workers;
 
-use xpilot_goals as goal;
-
 pub use batch::{Batch, BatchError};
 pub use game::Report;
-pub use goal::{Goal, Verdict};
 pub use helm::{Action, ActionError, HANDLING, Helm, VIEWPORT};
 pub use observer::{OBSERVATION_LEN, OBSERVATION_PARTS, Observation, Observer};
 pub use saved::LoadError;
 pub use setup::{Settings, Setup, SetupError};
 pub use task::{Task, UnknownTask};
+pub use xpilot_goals::{Goal, Verdict};

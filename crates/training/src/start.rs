@@ -8,9 +8,9 @@ use xpilot_pilot::Heading;
 use xpilot_sim::Placement;
 
 use crate::dice::Dice;
-use crate::goal::Goal;
 use crate::setup::{Setup, id_of};
 use crate::task::Task;
+use xpilot_goals::Goal;
 
 /// Pixels from a base to a ship that is to land on it, and from one ship in a fight to the last.
 const APPROACH: Range<f32> = 120.0..350.0;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xpilot_formats::quoted;
 use xpilot_formats::ship::nearest_name;
 
-use crate::goal::Verdict;
+use xpilot_goals::Verdict;
 
 /// From easy to hard. Saved games name a task by its place in this list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,12 +1,13 @@
 //! Calling out to the local network for servers.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use xpilot_client::inquiry;
 use xpilot_formats::Diagnostic;
-use xpilot_wire::contact::{Query, Reply, Request};
-use xpilot_wire::{MAX_DATAGRAM, Version};
+use xpilot_wire::MAX_DATAGRAM;
+use xpilot_wire::contact::Reply;
 
 /// A broadcast is easily lost, so there are several.
 const CALLS: usize = 3;
@@ -26,23 +27,10 @@ pub(super) fn run(targets: &[SocketAddr]) -> Result<Vec<SocketAddr>, Diagnostic>
 }
 
 fn call(target: SocketAddr) -> io::Result<Vec<SocketAddr>> {
-    let here = if target.ip().is_loopback() {
-        Ipv4Addr::LOCALHOST
-    } else {
-        Ipv4Addr::UNSPECIFIED
-    };
-    let socket = UdpSocket::bind((here, 0))?;
+    let (socket, datagram) = inquiry::contact_call(target.ip().is_loopback())?;
     socket.set_broadcast(true)?;
     socket.set_read_timeout(Some(PATIENCE / 4))?;
-    let request = Request {
-        version: Version::NEWEST,
-        user: "pilot".to_owned(),
-        port: socket.local_addr()?.port(),
-        query: Query::Contact,
-        greeting: None,
-    };
-    let (mut datagram, mut buffer, mut found) = (Vec::new(), [0; MAX_DATAGRAM], Vec::new());
-    request.write(&mut datagram);
+    let (mut buffer, mut found) = ([0; MAX_DATAGRAM], Vec::new());
     for _ in 0..CALLS {
         socket.send_to(&datagram, target)?;
         let called = Instant::now();
